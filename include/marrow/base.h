@@ -1,0 +1,104 @@
+/* What every other header needs: the version, errors, the allocator, the log and small values.
+ *
+ * Conventions of the whole API:
+ * - A call that can fail returns false, NULL or a null id, and fills its last argument, an
+ *   mrw_error that may be NULL. Success leaves the error untouched.
+ * - A zeroed descriptor is the default, and is copied: it need not outlive the call.
+ * - Descriptors grow only at the end. Each call that takes one is an inline wrapper that hands its
+ *   size to an exported `_sized` function, so a program keeps working with a later library.
+ * - Structures returned by pointer belong to the library, and may also grow at the end.
+ * - X is forward, Y is left and Z is up, in game units. Angles are in degrees.
+ *
+ * Threads: the functions here may be called from any thread. */
+#ifndef MARROW_BASE_H
+#define MARROW_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MRW_VERSION_MAJOR 0
+#define MRW_VERSION_MINOR 1
+#define MRW_VERSION_PATCH 0
+
+/* Only the shared library exports anything, so two plugins can each link a static Marrow. */
+#if !defined(MRW_BUILD_SHARED)
+#define MRW_API
+#elif defined(_WIN32)
+#define MRW_API __declspec(dllexport)
+#else
+#define MRW_API __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+#define MRW_BEGIN_DECLARATIONS extern "C" {
+#define MRW_END_DECLARATIONS }
+#else
+#define MRW_BEGIN_DECLARATIONS
+#define MRW_END_DECLARATIONS
+#endif
+
+MRW_BEGIN_DECLARATIONS
+
+/* Owns models, GPU resources and the queue. See renderer.h. */
+typedef struct mrw_renderer mrw_renderer;
+
+/* The library's version, such as "1.2.3". */
+MRW_API const char *mrw_version(void);
+
+typedef enum mrw_code {
+    MRW_OK,
+    MRW_ERROR_MISUSE,        /* the call is wrong; the message says how to fix it */
+    MRW_ERROR_STALE_ID,      /* the id is null, or what it named is gone */
+    MRW_ERROR_OUT_OF_MEMORY, /* on the CPU or the GPU */
+    MRW_ERROR_NOT_FOUND,     /* the file that was asked for does not exist */
+    MRW_ERROR_NO_COMPANION,  /* a texture or sequence file that a model needs does not exist */
+    MRW_ERROR_UNREADABLE,    /* the file exists but cannot be read */
+    MRW_ERROR_CORRUPT,       /* the file is truncated or damaged */
+    MRW_ERROR_UNSUPPORTED,   /* another kind of file, or a feature that Marrow or GL lacks */
+    MRW_ERROR_LIMIT,         /* past a documented limit */
+    MRW_ERROR_NO_CONTEXT,    /* no GL context, or it is not current */
+    MRW_ERROR_PROGRAM,       /* a shader did not compile or link */
+    MRW_ERROR_CANCELLED      /* a callback or an earlier failure ended the operation */
+} mrw_code;
+
+typedef struct mrw_error {
+    mrw_code code;
+    char message[1020]; /* one sentence: the file, the place and the cause */
+} mrw_error;
+
+/* Set both functions or neither. The default is malloc and free. */
+typedef struct mrw_allocator {
+    void *(*allocate)(void *user, size_t size); /* aligned like malloc; NULL on failure */
+    void (*release)(void *user, void *memory);  /* never given NULL */
+    void *user;
+} mrw_allocator;
+
+typedef enum mrw_log_level {
+    MRW_LOG_INFO,
+    MRW_LOG_WARNING,
+    MRW_LOG_ERROR
+} mrw_log_level;
+
+/* The default discards everything. `write` must not call Marrow. */
+typedef struct mrw_log {
+    void (*write)(void *user, mrw_log_level level, const char *message);
+    void *user;
+} mrw_log;
+
+typedef struct mrw_vec3 {
+    float x, y, z;
+} mrw_vec3;
+
+typedef struct mrw_rgb {
+    uint8_t r, g, b;
+} mrw_rgb;
+
+/* A row-major 3x4 matrix with the translation in its last column, as the engines store bones. */
+typedef struct mrw_transform {
+    float rows[3][4];
+} mrw_transform;
+
+MRW_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,139 @@
+/* Drawing. Each draw is captured whole, so its inputs may change as soon as the call returns. It is
+ * then queued, and reaches the GPU in order at the next barrier or the end of the pass.
+ *
+ * Models go to the framebuffer that is bound when the queue drains, and the host's GL state is
+ * restored exactly. Call mrw_barrier before changing the framebuffer or viewport, and before
+ * drawing anything that must come after the queued models. A pass may not run inside transform
+ * feedback or a primitive-count query; timer queries work.
+ *
+ * Threads: only the thread that owns the renderer, with its GL context current. */
+#ifndef MARROW_DRAW_H
+#define MARROW_DRAW_H
+
+#include <marrow/camera.h>
+#include <marrow/model.h>
+#include <marrow/shading.h>
+
+MRW_BEGIN_DECLARATIONS
+
+typedef enum mrw_pass_kind {
+    MRW_PASS_OPAQUE,
+    MRW_PASS_TRANSPARENT,
+    MRW_PASS_IMMEDIATE /* nothing is deferred, as for a view model */
+} mrw_pass_kind;
+
+/* In pixels, from the lower left. */
+typedef struct mrw_rectangle {
+    int32_t x, y, width, height;
+} mrw_rectangle;
+
+typedef struct mrw_pass_desc {
+    mrw_camera camera;
+    mrw_pass_kind kind;
+    mrw_rectangle viewport; /* zeros keep the host's */
+    float depth_range[2];   /* zeros mean 0 to 1; a view model uses 0 to 0.3 */
+    mrw_fog fog;
+    float time;              /* in seconds; swirls the image on glow shells */
+    float shell_frequency;   /* of that swirl, in radians a second; 0 means 2.2 */
+    bool keep_host_clipping; /* leaves the host's scissor and stencil tests on */
+} mrw_pass_desc;
+
+typedef enum mrw_culling {
+    MRW_CULL_HIDDEN, /* shows the outside, also of a mirrored model or in a mirrored view */
+    MRW_CULL_NONE    /* as the engines draw a mirrored view model */
+} mrw_culling;
+
+/* A GL_TEXTURE_2D that the host owns. It is bound as it is, on unit 0, so a change of it ends a
+ * batch. It must stay alive until the queue drains. */
+typedef struct mrw_host_skin {
+    uint32_t texture; /* its GL name; 0 leaves the skin to Marrow */
+    bool rewritten;   /* the host changes its pixels in place, so the draw cannot wait */
+} mrw_host_skin;
+
+typedef struct mrw_draw_desc {
+    mrw_model_id model;
+    /* One for each bone of the model. NULL shows the start of sequence 0, at the origin. */
+    const mrw_transform *bones;
+    /* A second set for light and chrome, where an effect distorts the first. NULL means `bones`. */
+    const mrw_transform *light_bones;
+    uint32_t body; /* the packed choice of submodels */
+    uint32_t skin; /* the skin family; past the last one means 0 */
+    mrw_light light;
+
+    /* Every live light. Marrow picks those that are strongest at `origin`, as the engine does. */
+    const mrw_entity_light *entity_lights;
+    uint32_t entity_light_count;
+    mrw_vec3 origin;
+
+    mrw_render_mode render_mode;
+    mrw_culling culling;
+    uint8_t render_amount; /* opacity, unless the mode is normal; also the shell's thickness */
+    mrw_rgb render_color;  /* of the shell */
+    bool glow_shell;
+    mrw_team_colors team_colors;
+
+    const mrw_host_skin *host_skins; /* NULL, or one for each texture of the model */
+    mrw_host_skin host_shell_skin;   /* instead of the image of mrw_set_shell_image */
+} mrw_draw_desc;
+
+MRW_API bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc,
+                                  size_t desc_size, mrw_error *error);
+MRW_API bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t desc_size,
+                            mrw_error *error);
+MRW_API bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *desc,
+                                   size_t desc_size, mrw_error *error);
+
+/* Starts a pass: a series of draws under one camera. Passes do not nest. */
+static inline bool mrw_begin_pass(mrw_renderer *renderer, const mrw_pass_desc *desc,
+                                  mrw_error *error)
+{
+    return mrw_begin_pass_sized(renderer, desc, sizeof *desc, error);
+}
+
+/* Captures one model. On failure none of it is drawn, and earlier draws have been submitted, so the
+ * host can draw it by other means and keep the order. */
+static inline bool mrw_draw(mrw_renderer *renderer, const mrw_draw_desc *desc, mrw_error *error)
+{
+    return mrw_draw_sized(renderer, desc, sizeof *desc, error);
+}
+
+/* Submits what is queued and ends the pass. Fails if no pass is open, or if draws of this pass were
+ * dropped because the context was not current. */
+MRW_API bool mrw_end_pass(mrw_renderer *renderer, mrw_error *error);
+
+/* Submits what is queued. With nothing queued it costs nothing. */
+MRW_API void mrw_barrier(mrw_renderer *renderer);
+
+/* A barrier, after which each draw is submitted at once until the matching resume. Pauses nest. */
+MRW_API void mrw_pause(mrw_renderer *renderer);
+MRW_API void mrw_resume(mrw_renderer *renderer);
+
+typedef enum mrw_layer {
+    MRW_LAYER_SURFACE,
+    MRW_LAYER_SHELL
+} mrw_layer;
+
+/* For a host that is handed a model one body part at a time. This captures the pose and all else
+ * once, apart from `body` and `glow_shell`, which each part decides, and `host_skins`, which must
+ * stay valid until mrw_end_parts and is read anew for each part. */
+static inline bool mrw_begin_parts(mrw_renderer *renderer, const mrw_draw_desc *desc,
+                                   mrw_error *error)
+{
+    return mrw_begin_parts_sized(renderer, desc, sizeof *desc, error);
+}
+
+/* Captures one submodel. On failure the part is the host's to draw: earlier parts have been
+ * submitted, and later parts of this model fail with MRW_ERROR_CANCELLED. */
+MRW_API bool mrw_draw_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel,
+                           mrw_layer layer, mrw_error *error);
+
+/* Ends the model. So do the next mrw_begin_parts and the end of the pass. */
+MRW_API void mrw_end_parts(mrw_renderer *renderer);
+
+/* Issues the GL draw calls of the last merged run again, with no capture and no upload: the least
+ * that this picture can cost. Fails if anything was drawn, unloaded or changed since. */
+MRW_API bool mrw_repeat_run(mrw_renderer *renderer, mrw_error *error);
+
+MRW_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,20 @@
+/* All of Marrow. Start with renderer.h, model.h and draw.h; base.h has the conventions. */
+#ifndef MARROW_MARROW_H
+#define MARROW_MARROW_H
+
+#include <marrow/backend.h>
+#include <marrow/base.h>
+#include <marrow/camera.h>
+#include <marrow/draw.h>
+#include <marrow/files.h>
+#include <marrow/gl.h>
+#include <marrow/mdl_format.h>
+#include <marrow/mock.h>
+#include <marrow/model.h>
+#include <marrow/offscreen.h>
+#include <marrow/pose.h>
+#include <marrow/renderer.h>
+#include <marrow/shading.h>
+#include <marrow/stats.h>
+
+#endif

@@ -1,0 +1,120 @@
+/* A backend that draws nothing. It counts and records each command, checks that it is legal, and
+ * fails or loses its context on demand. Link marrow::mock. It allocates with malloc.
+ *
+ * Threads: only the thread that owns the renderers that use it. */
+#ifndef MARROW_MOCK_H
+#define MARROW_MOCK_H
+
+#include <marrow/backend.h>
+#include <marrow/base.h>
+
+MRW_BEGIN_DECLARATIONS
+
+typedef struct mrw_mock mrw_mock;
+
+/* Everything that a renderer can ask of GL. */
+typedef enum mrw_command {
+    MRW_COMMAND_CREATE_BUFFER,
+    MRW_COMMAND_CREATE_TEXTURE,
+    MRW_COMMAND_CREATE_VERTEX_ARRAY,
+    MRW_COMMAND_CREATE_PROGRAM,
+    MRW_COMMAND_DELETE,
+    MRW_COMMAND_WRITE_BUFFER,
+    MRW_COMMAND_COPY_BUFFER,
+    MRW_COMMAND_WRITE_TEXTURE,
+    MRW_COMMAND_COPY_TEXTURE,
+    MRW_COMMAND_SAVE_STATE,
+    MRW_COMMAND_RESTORE_STATE,
+    MRW_COMMAND_STREAM_BUFFER,
+    MRW_COMMAND_USE_PROGRAM,
+    MRW_COMMAND_SET_UNIFORMS,
+    MRW_COMMAND_BIND_VERTEX_ARRAY,
+    MRW_COMMAND_BIND_TEXTURE,
+    MRW_COMMAND_BIND_UNIFORM_BUFFER,
+    MRW_COMMAND_SET_RASTER,
+    MRW_COMMAND_MULTI_DRAW,
+    MRW_COMMAND_MULTI_DRAW_INDIRECT,
+    MRW_COMMAND_DRAW_INSTANCED
+} mrw_command;
+
+/* The length of the array indexed by a command, with room for later ones. */
+#define MRW_MAX_COMMANDS 48
+
+typedef struct mrw_mock_desc {
+    /* The driver to imitate. Zeros give a current one. */
+    uint32_t max_buffer_texels;  /* GL 3.3 promises 65,536 */
+    uint32_t max_texture_size;   /* GL 3.3 promises 1,024 */
+    uint32_t max_texture_layers; /* GL 3.3 promises 256 */
+    bool only_gl33;              /* no indirect draws */
+
+    /* Keeps no records and no bytes, so as to measure the core alone. Totals are still kept, but
+     * for the triangles of indirect draws. */
+    bool null_backend;
+} mrw_mock_desc;
+
+typedef struct mrw_mock_totals {
+    uint64_t commands;
+    uint64_t calls[MRW_MAX_COMMANDS]; /* by mrw_command */
+    uint64_t draw_calls;
+    uint64_t triangles;
+    uint64_t bytes_uploaded;
+    uint64_t live_objects; /* now, whatever has been cleared */
+    uint64_t live_bytes;   /* in those objects */
+    uint64_t violations;   /* never cleared */
+} mrw_mock_totals;
+
+typedef struct mrw_mock_record {
+    mrw_command command;
+    uint32_t object;  /* the GL name that it made or used, or 0 */
+    uint32_t count;   /* ranges or instances drawn, or the texture unit bound */
+    const void *data; /* a copy of the bytes that it uploaded, or NULL */
+    size_t size;      /* of `data` */
+} mrw_mock_record;
+
+MRW_API mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size);
+
+/* `desc` may be NULL. Returns NULL only when memory runs out. */
+static inline mrw_mock *mrw_mock_create(const mrw_mock_desc *desc)
+{
+    return mrw_mock_create_sized(desc, sizeof *desc);
+}
+
+/* NULL is ignored. */
+MRW_API void mrw_mock_destroy(mrw_mock *mock);
+
+/* For mrw_renderer_desc. It belongs to `mock`. */
+MRW_API mrw_backend *mrw_mock_backend(mrw_mock *mock);
+
+/* Live totals, valid until the mock is destroyed. */
+MRW_API const mrw_mock_totals *mrw_mock_get_totals(const mrw_mock *mock);
+
+/* The commands in order, then NULL. The result is valid until the next command or clear. */
+MRW_API const mrw_mock_record *mrw_mock_get_record(const mrw_mock *mock, size_t index);
+
+/* Forgets the records and zeroes the counts, as between two frames. */
+MRW_API void mrw_mock_clear(mrw_mock *mock);
+
+/* NULL, or a sentence about the first illegal command: a use after delete, a call with no context,
+ * a write or draw out of bounds, an unbound sampler, a host's texture unit, unbalanced state. */
+MRW_API const char *mrw_mock_violation(const mrw_mock *mock);
+
+/* Call it once the renderers are gone. Returns false, and counts a violation, if an object lives.
+ */
+MRW_API bool mrw_mock_check_leaks(mrw_mock *mock);
+
+/* Lets `successes` more objects be created, of any kind, then fails one creation. */
+MRW_API void mrw_mock_fail_creation(mrw_mock *mock, uint32_t successes);
+
+/* While the context is not current, every command is a violation. */
+MRW_API void mrw_mock_set_current(mrw_mock *mock, bool current);
+
+/* Destroys every object and leaves no context current. Making it current again stands for a new
+ * context, which hands out the same names again, as drivers do. */
+MRW_API void mrw_mock_lose_context(mrw_mock *mock);
+
+/* Such as "multi_draw", or NULL past the last command. */
+MRW_API const char *mrw_command_name(mrw_command command);
+
+MRW_END_DECLARATIONS
+
+#endif

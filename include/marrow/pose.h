@@ -1,0 +1,98 @@
+/* Animation: from a sequence and a frame to bone matrices, and what follows from those. A host that
+ * has bones of its own, as an engine does, needs none of this.
+ *
+ * Threads: calls that take a renderer belong to its thread. They need no GL context. */
+#ifndef MARROW_POSE_H
+#define MARROW_POSE_H
+
+#include <marrow/model.h>
+
+MRW_BEGIN_DECLARATIONS
+
+/* A moment in a sequence. */
+typedef struct mrw_playback {
+    uint32_t sequence; /* past the last one means 0 */
+    float frame;       /* in the sequence's own frames; wraps if it loops, else stops at the end */
+    float blends[2];   /* 0 to 255: across, then down, a grid of 2, 4 or 9 blends */
+} mrw_playback;
+
+typedef struct mrw_pose_desc {
+    mrw_model_id model;
+    mrw_vec3 origin;
+    mrw_vec3 angles; /* pitch, yaw, roll; positive pitch lifts the nose */
+    float scale;     /* 0 means 1 */
+    bool mirrored;   /* swaps left and right, as for a view model in the other hand */
+
+    mrw_playback playback;
+    float controllers[4]; /* 0 to 255; fractions let a host smooth them */
+    float mouth;          /* fully open from 64 */
+
+    mrw_playback previous; /* the sequence being left, frozen where it was */
+    float previous_weight; /* 0 to 1; see mrw_cross_fade_weight */
+
+    uint32_t gait_sequence; /* what a player's legs play; 0 for none */
+    float gait_frame;
+
+    /* Bones named like one of the parent's take its matrix: a carried weapon, or a follower. */
+    mrw_model_id parent;
+    const mrw_transform *parent_bones;
+} mrw_pose_desc;
+
+MRW_API bool mrw_pose_evaluate_sized(const mrw_renderer *renderer, const mrw_pose_desc *desc,
+                                     size_t desc_size, mrw_transform *bones, mrw_error *error);
+
+/* Writes one bone-to-world matrix for each of the model's bones, MRW_MAX_BONES at most. `bones`
+ * must not overlap `parent_bones`. Fails if a sequence lies in a group that could not be loaded. */
+static inline bool mrw_pose_evaluate(const mrw_renderer *renderer, const mrw_pose_desc *desc,
+                                     mrw_transform *bones, mrw_error *error)
+{
+    return mrw_pose_evaluate_sized(renderer, desc, sizeof *desc, bones, error);
+}
+
+/* Where an attachment is in the world. */
+MRW_API bool mrw_pose_attachment(const mrw_renderer *renderer, mrw_model_id model,
+                                 const mrw_transform *bones, uint32_t index, mrw_vec3 *position,
+                                 mrw_error *error);
+
+/* An axis-aligned box. With nothing in it, min is greater than max. */
+typedef struct mrw_bounds {
+    mrw_vec3 min, max;
+} mrw_bounds;
+
+/* A box that holds every body of the posed model. It costs a step for each bone: use it to cull. */
+MRW_API bool mrw_pose_bounds(const mrw_renderer *renderer, mrw_model_id model,
+                             const mrw_transform *bones, mrw_bounds *bounds, mrw_error *error);
+
+/* The smallest box round one body. It costs a step for each vertex: use it to frame. */
+MRW_API bool mrw_pose_tight_bounds(const mrw_renderer *renderer, mrw_model_id model,
+                                   const mrw_transform *bones, uint32_t body, mrw_bounds *bounds,
+                                   mrw_error *error);
+
+/* The frame that an entity shows: it was at `cycle` (0 to 256) `seconds` ago, and has played at
+ * `rate` times the sequence's speed since. */
+MRW_API float mrw_sequence_frame(const mrw_sequence_info *sequence, float cycle, float rate,
+                                 float seconds);
+
+/* The weight of the previous sequence, `seconds` after a change. It reaches 0 at 0.2 s. */
+MRW_API float mrw_cross_fade_weight(float seconds);
+
+/* What a player's legs remember between frames. Start it zeroed. */
+typedef struct mrw_gait {
+    float yaw;   /* draw the model at this yaw */
+    float twist; /* from the legs to the view, -120 to 120 */
+    float frame; /* for mrw_pose_desc.gait_frame */
+} mrw_gait;
+
+/* Turns and steps the legs, given the `sequence` that they play. */
+MRW_API void mrw_gait_advance(mrw_gait *gait, const mrw_sequence_info *sequence, mrw_vec3 velocity,
+                              float view_yaw, float seconds);
+
+/* Makes a player walk by `gait` and aim up or down by `pitch`, as an entity's angles give it: a
+ * third of the view's. Sets the angles, gait frame, blends and controllers of `pose`, whose
+ * playback is of `sequence`. Nine blends follow Counter-Strike, anything else Half-Life. */
+MRW_API void mrw_gait_apply(const mrw_gait *gait, const mrw_sequence_info *sequence, float pitch,
+                            mrw_pose_desc *pose);
+
+MRW_END_DECLARATIONS
+
+#endif

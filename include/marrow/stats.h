@@ -1,0 +1,69 @@
+/* What was asked for, what it cost, and why it did not cost less.
+ *
+ * Threads: only the thread that owns the renderer. */
+#ifndef MARROW_STATS_H
+#define MARROW_STATS_H
+
+#include <marrow/base.h>
+
+MRW_BEGIN_DECLARATIONS
+
+/* The length of the arrays indexed by a reason, with room for later ones. */
+#define MRW_MAX_REASONS 24
+
+/* Why a batch, which is one draw call, ended. The first five also end the run. */
+typedef enum mrw_batch_end {
+    MRW_END_PASS,
+    MRW_END_BARRIER,
+    MRW_END_QUEUE_FULL,
+    MRW_END_RESOURCE_CHANGE,
+    MRW_END_NOT_DEFERRED, /* an immediate schedule or pass, a pause, or a rewritten host skin */
+    MRW_END_RASTER_STATE, /* blending, depth writing or culling changed */
+    MRW_END_TEXTURE,      /* a host's skin, or one too large for the shared pages */
+    MRW_END_PACKET,       /* per-packet only: the next packet began */
+    MRW_END_MESH_INPUTS   /* per-packet only: the next mesh has another skin or other flags */
+} mrw_batch_end;
+
+/* Why the per-packet schedule did not instance a packet. */
+typedef enum mrw_rigid_fallback {
+    MRW_RIGID_SEVERAL_MESHES,
+    MRW_RIGID_SEVERAL_BONES,
+    MRW_RIGID_TOO_LARGE,
+    MRW_RIGID_OTHER_MODEL, /* the next packet is of another model, or there is none */
+    MRW_RIGID_OTHER_STATE  /* the next packet differs in light, skin or raster state */
+} mrw_rigid_fallback;
+
+/* Totals since the renderer was created, or since mrw_reset_stats. */
+typedef struct mrw_stats {
+    uint64_t packets;            /* one for each draw or part, and one more for its glow shell */
+    uint64_t meshes;             /* in those packets */
+    uint64_t triangles_selected; /* in those meshes */
+
+    uint64_t runs; /* times that the queue drained; each saves the host's state once */
+    uint64_t draw_calls;
+    uint64_t single_groups; /* multi-draws of one mesh */
+    uint64_t multi_groups;  /* multi-draws of several */
+    uint64_t instanced_draws;
+    uint64_t instances;
+    uint64_t triangles_submitted; /* includes those that instances clip away */
+    uint64_t bytes_uploaded;      /* to buffers, textures and uniforms */
+    uint64_t unmerged_runs;       /* drawn per packet, as the geometry outgrew a GL 3.3 limit */
+
+    uint64_t batch_ends[MRW_MAX_REASONS];      /* by mrw_batch_end; they add up to draw_calls */
+    uint64_t rigid_fallbacks[MRW_MAX_REASONS]; /* by mrw_rigid_fallback */
+} mrw_stats;
+
+/* Live totals, valid until the renderer is destroyed. Queued draws count once submitted. */
+MRW_API const mrw_stats *mrw_get_stats(const mrw_renderer *renderer);
+MRW_API void mrw_reset_stats(mrw_renderer *renderer);
+
+/* The bytes of geometry and skins that the renderer holds on the GPU, unused space included. */
+MRW_API uint64_t mrw_gpu_bytes(const mrw_renderer *renderer);
+
+/* A reason's name, such as "raster_state", or NULL past the last one. */
+MRW_API const char *mrw_batch_end_name(mrw_batch_end reason);
+MRW_API const char *mrw_rigid_fallback_name(mrw_rigid_fallback reason);
+
+MRW_END_DECLARATIONS
+
+#endif
