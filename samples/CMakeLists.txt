@@ -2,7 +2,18 @@ add_library(marrow_samples STATIC
     buffer.c
     mdl_animation.c
     mdl_geometry.c
-    mdl_writer.c)
+    mdl_writer.c
+    paint.c
+    player.c
+    prop.c
+    shape.c
+    skeleton.c
+    weapon.c)
 target_include_directories(marrow_samples PUBLIC .)
 target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm m)
 marrow_strict(marrow_samples)
+
+add_executable(marrow-samples demo.c main.c)
+target_link_libraries(marrow-samples PRIVATE marrow_samples)
+set_target_properties(marrow-samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+marrow_strict(marrow-samples)

@@ -1,0 +1,80 @@
+/* marrow-samples: writes every generated model, and a scene that shows them, into a folder. */
+#include "demo.h"
+#include "samples.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: marrow-samples DIR\n"
+    "Writes the sample models and the scene demo.json into DIR.\n\n"
+    "Example: marrow-samples demo && marrow render demo/demo.json -o demo.png\n";
+
+static bool complain(const char *name)
+{
+    fprintf(stderr, "marrow-samples: cannot write %s: %s\n", name, strerror(errno));
+    return false;
+}
+
+static bool close_file(FILE *file, const char *name)
+{
+    bool failed = ferror(file);
+    return (fclose(file) == 0 && !failed) || complain(name);
+}
+
+static bool save(const mrw_memory_file *contents)
+{
+    FILE *file = fopen(contents->name, "wb");
+    if (!file)
+        return complain(contents->name);
+    fwrite(contents->data, 1, contents->size, file);
+    return close_file(file, contents->name);
+}
+
+static bool save_models(sample_files (*generate)(uint32_t), uint32_t count)
+{
+    bool saved = true;
+    for (uint32_t kind = 0; saved && kind < count; kind++) {
+        sample_files model = generate(kind);
+        for (size_t i = 0; saved && i < model.count; i++)
+            saved = save(&model.files[i]);
+        sample_files_free(&model);
+    }
+    return saved;
+}
+
+static bool save_demo(const char *name)
+{
+    FILE *file = fopen(name, "w");
+    if (!file)
+        return complain(name);
+    sample_print_demo(file);
+    return close_file(file, name);
+}
+
+static bool enter(const char *folder)
+{
+    return ((mkdir(folder, 0777) == 0 || errno == EEXIST) && chdir(folder) == 0) ||
+           complain(folder);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "--help") == 0) {
+        fputs(usage, stdout);
+        return 0;
+    }
+    if (argc != 2 || argv[1][0] == '-') {
+        fputs(usage, stderr);
+        return 2;
+    }
+    bool saved = enter(argv[1]) && save_models(sample_player, SAMPLE_PLAYER_COUNT) &&
+                 save_models(sample_heavy_player, 1) &&
+                 save_models(sample_weapon, SAMPLE_WEAPON_COUNT) &&
+                 save_models(sample_prop, SAMPLE_PROP_COUNT) &&
+                 save_models(sample_scenery, SAMPLE_SCENERY_COUNT) && save_demo("demo.json");
+    return saved ? 0 : 1;
+}

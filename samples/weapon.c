@@ -1,0 +1,96 @@
+/* Carried weapons: one frame, and a front end for each kind. The grip is at the origin. */
+#include "samples.h"
+#include "shape.h"
+
+#define BORE 3.4f /* the barrel's height above the grip */
+
+enum {
+    CASING,
+    METAL,
+    GRIP,
+    CELL
+};
+
+static const sample_skin finish = {
+    "weapon.bmp", 0, 24, 72,
+    PANELS(STROKES({PLATE, BASE, 19, 0, 0, 100, 100}, {RIBS, DARK, 16, 28, 8, 44, 26},
+                   {PLATE, ACCENT, 19, 0, 40, 100, 12}, {PLATE, DARK, 18, 22, 60, 56, 26},
+                   {FILL, LIGHT, 23, 42, 65, 16, 16}),
+           STROKES({FILL, DARK, 22, 0, 0, 100, 100}, {PLATE, STEEL, 13, -20, 0, 140, 14},
+                   {PLATE, DARK, 16, -20, 60, 140, 24}),
+           STROKES({RIBS, DARK, 18, 0, 0, 100, 100}),
+           STROKES({RIBS, LIGHT, 24, 0, 0, 100, 100}, {PLATE, DARK, 20, -20, 0, 140, 14},
+                   {PLATE, DARK, 20, -20, 86, 140, 14}))};
+
+static const sample_shapes frame =
+    SHAPES({RINGS({-4, 1.2f, 0.8f, 0}, {-2, 1.7f, 1, 0}, {6, 1.7f, 1, 0}, {13, 1.1f, 0.9f, -0.2f}),
+            .axis = FORWARD, .at = {0, 0, BORE}, .sides = 8, .square = 0.8f, .creased = true},
+           {RINGS({-10.5f, 2.1f, 0.7f, -0.9f}, {-8, 1.7f, 0.7f, -0.5f}, {-4, 0.8f, 0.6f, 0}),
+            .axis = FORWARD, .at = {0, 0, BORE}, .panel = METAL},
+           {RINGS({-2.6f, 0.9f, 0.6f, -0.8f}, {2, 0.9f, 0.6f, 0.3f}), .panel = GRIP},
+           {PRISM(-2, 9, 0.25f, 0.45f), .axis = FORWARD, .at = {0, 0, BORE + 1.8f}, .panel = GRIP});
+
+typedef struct weapon {
+    const char *name;
+    sample_scheme scheme;
+    float muzzle;
+    sample_shapes shapes;
+} weapon;
+
+static const weapon weapons[SAMPLE_WEAPON_COUNT] = {
+    {"p_rifle.mdl",
+     {{92, 98, 108}, {220, 150, 40}, {90, 220, 255}},
+     22,
+     SHAPES({RINGS({13, 0.5f, 0.5f, 0}, {19, 0.5f, 0.5f, 0}, {19.3f, 0.8f, 0.8f, 0},
+                   {22, 0.7f, 0.7f, 0}),
+             .axis = FORWARD, .at = {0, 0, BORE}, .sides = 8, .creased = true, .panel = METAL},
+            {RINGS({-4, 1.2f, 0.55f, 1.4f}, {-1, 1.2f, 0.55f, 0.4f}, {2, 1.2f, 0.55f, 0}),
+             .at = {4, 0, 0}, .panel = METAL},
+            {PRISM(0, 4, 0.8f, 0.8f), .axis = FORWARD, .at = {0, 0, BORE + 2.8f}, .sides = 8,
+             .panel = METAL, .cap = CELL - METAL})},
+    {"p_scattergun.mdl",
+     {{120, 76, 48}, {170, 174, 180}, {255, 120, 50}},
+     19,
+     SHAPES({PRISM(10, 19, 0.75f, 0.75f), .axis = FORWARD, .at = {0, 0.7f, BORE + 0.3f}, .sides = 8,
+             .paired = true, .panel = METAL},
+            {PRISM(7, 15, 1, 1.2f), .axis = FORWARD, .at = {0, 0, BORE - 1.5f}, .sides = 8,
+             .panel = GRIP},
+            {PRISM(-1.5f, 1.5f, 2.2f, 2.2f), .axis = SIDEWAYS, .at = {4.2f, 0, 0.4f}, .sides = 10,
+             .panel = METAL})},
+    {"p_longshot.mdl",
+     {{150, 136, 100}, {64, 70, 56}, {120, 255, 150}},
+     31,
+     SHAPES({RINGS({13, 0.6f, 0.6f, 0}, {27, 0.4f, 0.4f, 0}, {27.2f, 0.7f, 1, 0}, {31, 0.7f, 1, 0}),
+             .axis = FORWARD, .at = {0, 0, BORE}, .sides = 8, .creased = true, .panel = METAL},
+            {RINGS({-1, 0.9f, 0.9f, 0}, {1, 0.6f, 0.6f, 0}, {6, 0.6f, 0.6f, 0}, {9, 1.2f, 1.2f, 0}),
+             .axis = FORWARD, .at = {0, 0, BORE + 2.8f}, .sides = 8, .panel = METAL,
+             .cap = CELL - METAL},
+            {PRISM(-1, 2, 1.3f, 0.55f), .at = {4, 0, 0}, .panel = METAL})},
+    {"p_plasma.mdl",
+     {{206, 210, 216}, {52, 110, 200}, {60, 230, 255}},
+     21,
+     SHAPES({PRISM(11, 17, 1.3f, 1.3f), .axis = FORWARD, .at = {0, 0, BORE}, .sides = 10,
+             .panel = CELL},
+            {RINGS({9, 1, 0.4f, 0}, {17, 1.3f, 0.5f, 0}, {21, 0.4f, 0.2f, 0}), .axis = FORWARD,
+             .at = {0, 1.6f, BORE}, .paired = true},
+            {PRISM(-2, 2, 1.1f, 1.1f), .at = {4.2f, 0, 0}, .sides = 8, .panel = CELL})},
+};
+
+sample_files sample_weapon(uint32_t kind)
+{
+    const weapon *chosen = &weapons[kind % SAMPLE_WEAPON_COUNT];
+    sample_builder builder = {.skins = {&finish}, .scheme = chosen->scheme};
+    sample_add_shapes(&builder, frame, (mrw_vec3){0});
+    sample_add_shapes(&builder, chosen->shapes, (mrw_vec3){0});
+    sample_bone hand = {.name = "Bip01 R Hand"};
+    sample_attachment muzzle = {"muzzle", 0, {chosen->muzzle, 0, BORE}};
+    sample_model model = {
+        .name = chosen->name,
+        .box = {{-11, -3, -4}, {chosen->muzzle, 3, 8}},
+        .bones = &hand,
+        .bone_count = 1,
+        .attachments = &muzzle,
+        .attachment_count = 1,
+    };
+    return sample_build(&builder, model);
+}
