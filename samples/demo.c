@@ -18,32 +18,33 @@ typedef struct soldier {
 /* The camera looks along -X, so +Y is to the right. */
 static const char opening[] =
     "{\"version\": 1, \"size\": [1280, 640], \"background\": [12, 16, 26],\n"
-    " \"camera\": {\"origin\": [196, 0, 58], \"angles\": [7, 180, 0], \"fov_y\": 32, \"near\": 8, "
+    " \"camera\": {\"origin\": [214, 0, 60], \"angles\": [7, 180, 0], \"fov_y\": 32, \"near\": 8, "
     "\"far\": 2048},\n"
-    " \"fog\": {\"mode\": \"linear\", \"start\": 170, \"end\": 440, \"color\": [12, 16, 26]},\n"
+    " \"fog\": {\"mode\": \"linear\", \"start\": 215, \"end\": 450, \"color\": [12, 16, 26]},\n"
     " \"entities\": [";
 
 static const char lighting[] =
-    "\"lighting\": {\"ambient\": 72, \"shade\": 183, \"color\": [1, 0.97, 0.92], "
-    "\"direction\": [-0.58, 0.5, -0.643]}";
+    "\"lighting\": {\"ambient\": 84, \"shade\": 171, \"color\": [1, 0.97, 0.92], "
+    "\"direction\": [-0.7, 0.42, -0.578]}";
 
 static const soldier squad[] = {
-    {{"trooper", 40, -2, 0, -14}, "p_rifle", SAMPLE_IDLE, 0, 0, 150},
-    {{"breacher", 8, -42, 0, -38}, "p_scattergun", SAMPLE_AIM, 0, 127, 0},
-    {{"captain", 4, 40, 0, 34}, "p_plasma", SAMPLE_AIM, 6, 105, 24},
-    {{"ranger", 30, 66, 0, 48}, "p_longshot", SAMPLE_CROUCH_AIM, 0, 120, 18},
-    {{"pilot", -8, -88, 0, -42}, "p_rifle", SAMPLE_RUN, 5, 0, 12},
+    {{"trooper", 50, -4, 0, 16}, "p_rifle", SAMPLE_IDLE, 0, 0, 150},
+    {{"breacher", 14, -42, 0, -52}, "p_scattergun", SAMPLE_AIM, 17, 135, 0},
+    {{"captain", 0, 36, 0, 44}, "p_plasma", SAMPLE_AIM, 6, 100, 38},
+    {{"ranger", 22, 64, 0, 34}, "p_longshot", SAMPLE_CROUCH_AIM, 0, 120, 20},
+    {{"pilot", -20, -102, 0, 24}, "p_rifle", SAMPLE_RUN, 5, 0, 14},
 };
+
+static const placement hangar[] = {{"floor", 0, 0, 0, 0}, {"wall", -120, 0, 0, 0}};
 
 static const placement props[] = {
-    {"floor", 0, 0, 0, 0},         {"wall", -120, 0, 0, 0},      {"cargo", -70, -20, 0, 12},
-    {"crate", -72, -22, 38, -8},   {"crate", -78, 24, 0, 30},    {"barrel", -48, 96, 0, 0},
-    {"barrel", -72, 116, 0, 70},   {"canister", -40, 120, 0, 0}, {"barrier", -56, -128, 0, 15},
-    {"terminal", -98, 76, 0, -10}, {"fence", -92, -82, 0, 0},    {"cone", 44, -68, 0, 0},
-    {"ammo_box", 46, 32, 0, -25},  {"medkit", 52, -34, 0, 20},   {"fern", -90, 150, 0, 30},
+    {"cargo", -76, -34, 0, 12},    {"crate", -78, -36, 38, -8},   {"crate", -84, 16, 0, 30},
+    {"ammo_box", -82, 16, 32, 10}, {"barrel", -44, 128, 0, 0},    {"barrel", -76, 140, 0, 70},
+    {"canister", -18, 120, 0, 0},  {"barrier", -50, -136, 0, 15}, {"terminal", -98, 84, 0, -10},
+    {"fence", -96, -88, 0, 0},     {"cone", 34, -76, 0, 0},       {"medkit", -44, -20, 0, 20},
 };
 
-static const placement lamps[] = {{"lamp", -96, -122, 0, 20}, {"lamp", -96, 122, 0, -20}};
+static const placement lamps[] = {{"lamp", -96, -140, 0, 20}, {"lamp", -100, 116, 0, -20}};
 
 /* Leaves the entity open for more keys. */
 static void begin_entity(FILE *file, size_t *count, const char *model, placement at)
@@ -54,17 +55,27 @@ static void begin_entity(FILE *file, size_t *count, const char *model, placement
     ++*count;
 }
 
+/* As begin_entity, with a soft shadow under whatever stands on the floor. */
+static void begin_grounded(FILE *file, size_t *count, placement at)
+{
+    if (at.z == 0) {
+        begin_entity(file, count, "shadow", at);
+        fputs(", \"render_mode\": \"texture\", \"render_amount\": 36", file);
+    }
+    begin_entity(file, count, at.model, at);
+}
+
 void sample_print_demo(FILE *file)
 {
     size_t count = 0;
     fputs(opening, file);
+    for (size_t i = 0; i < SAMPLE_COUNT(hangar); i++)
+        begin_entity(file, &count, hangar[i].model, hangar[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(props); i++)
-        begin_entity(file, &count, props[i].model, props[i]);
+        begin_grounded(file, &count, props[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(squad); i++) {
         const soldier *member = &squad[i];
-        begin_entity(file, &count, "shadow", member->place);
-        fputs(", \"render_mode\": \"texture\", \"render_amount\": 36", file);
-        begin_entity(file, &count, member->place.model, member->place);
+        begin_grounded(file, &count, member->place);
         fprintf(file,
                 ", \"sequence\": %d, \"frame\": %d, \"blending\": [%d, 0], \"controllers\": [127, "
                 "0, 0, 0], "

@@ -94,9 +94,9 @@ static float brush_shade(const sample_stroke *stroke, spot at)
     case FADE:
         return stroke->shade * (powf((1 - down) / 2, 2) - 1);
     case HORIZON:
-        /* Chrome maps what faces up to the bottom rows. */
-        return (down > 0 ? 7 - 13 * down : -13 - 7 * down) +
-               14 * fmaxf(0, 1 - 3 * hypotf(across + 0.35f, down - 0.5f));
+        /* Chrome maps what faces up to the top rows. */
+        return (down < 0.15f ? 6 + 12 * down : -12 + 8 * down) +
+               14 * fmaxf(0, 1 - 3 * hypotf(across + 0.35f, down + 0.4f));
     default:
         return 0;
     }

@@ -31,7 +31,7 @@ static const sample_skin kit = {
 static const sample_skin banded = {
     "banded.bmp", 0, 16, 32,
     PANELS(STROKES({FILL, BASE, 20, 0, 0, 100, 100}, {FILL, ACCENT, 21, 0, 22, 100, 14},
-                   {FILL, ACCENT, 21, 0, 50, 100, 14}, {FILL, DARK, 18, 0, 92, 100, 8}))};
+                   {FILL, ACCENT, 21, 0, 50, 100, 14}, {FILL, DARK, 18, 0, 86, 100, 14}))};
 static const sample_skin stone = {
     "stone.bmp", 0, 72, 56,
     PANELS(STROKES({FILL, BASE, 19, 0, 0, 100, 100}, {BLOTS, BASE, 18, 0, 0, 100, 100},

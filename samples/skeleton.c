@@ -48,9 +48,9 @@ typedef struct stance {
 } stance;
 
 static const stance stances[SAMPLE_SEQUENCE_COUNT] = {
-    [SAMPLE_IDLE] = {"idle", 10, false, 1.2f, 0, 0, 0, 3, 7, 22, 42},
-    [SAMPLE_WALK] = {"walk", 24, false, 2.2f, 4, 10, 3.5f, 0, 4.5f, 18, 34},
-    [SAMPLE_RUN] = {"run", 36, false, 4.5f, 14, 16, 10, 0, 4, 8, 28},
+    [SAMPLE_IDLE] = {"idle", 10, false, 1.2f, 0, 0, 0, 3, 7, 20, 58},
+    [SAMPLE_WALK] = {"walk", 24, false, 2.2f, 4, 10, 3.5f, 0, 4.5f, 16, 52},
+    [SAMPLE_RUN] = {"run", 36, false, 4.5f, 14, 16, 10, 0, 4, 4, 44},
     [SAMPLE_AIM] = {"aim", 10, true, 3, 7, 0, 0, 8, 7, 0, 0},
     [SAMPLE_CROUCH_AIM] = {"crouch_aim", 10, true, 15, 16, 0, 0, 9, 7, 0, 0},
 };
@@ -124,11 +124,13 @@ static void pose_leg(posing *pose, const stance *style, float phase, float side)
     reach(pose, side > 0 ? THIGH : THIGH + RIGHT, foot, glms_vec3(turn(0, toe_out).col[0]));
 }
 
-static void pose_arms(posing *pose, mat4s weapon)
+static void pose_arms(posing *pose, const stance *style, mat4s weapon)
 {
     face(pose, CLAVICLE, glms_rotate_z(pose->world[CHEST], glm_rad(-14)));
     face(pose, CLAVICLE + RIGHT, pose->world[CHEST]);
-    vec3s shoulder = glms_mat4_mulv3(pose->world[CHEST], (vec3s){{3, -4.5f, 6}}, 1);
+    /* A weapon at rest lies across the chest, so it is held further out. */
+    vec3s held = style->aims ? (vec3s){{3, -4.5f, 6}} : (vec3s){{7.5f, -10, 7}};
+    vec3s shoulder = glms_mat4_mulv3(pose->world[CHEST], held, 1);
     weapon.col[3] = glms_vec4(shoulder, 1);
     weapon = glms_translate(weapon, (vec3s){{10, 0, -3}});
     reach(pose, UPPER_ARM + RIGHT, weapon, (vec3s){{-0.4f, -0.7f, -1}});
@@ -151,7 +153,7 @@ static void pose_frame(posing *pose, const stance *style, float phase, float aim
     }
     face(pose, NECK, turn(style->lean + aim / 2, twist / 2));
     face(pose, HEAD, turn(3 + aim * 0.8f, 0));
-    pose_arms(pose, turn(style->weapon_pitch + aim + breath, style->weapon_yaw));
+    pose_arms(pose, style, turn(style->weapon_pitch + aim + breath, style->weapon_yaw));
     pose_leg(pose, style, phase, 1);
     pose_leg(pose, style, phase, -1);
 }

@@ -39,7 +39,7 @@ typedef struct weapon {
 
 static const weapon weapons[SAMPLE_WEAPON_COUNT] = {
     {"p_rifle.mdl",
-     {{92, 98, 108}, {220, 150, 40}, {90, 220, 255}},
+     {{72, 78, 90}, {220, 150, 40}, {90, 220, 255}},
      22,
      SHAPES({RINGS({13, 0.5f, 0.5f, 0}, {19, 0.5f, 0.5f, 0}, {19.3f, 0.8f, 0.8f, 0},
                    {22, 0.7f, 0.7f, 0}),
