@@ -29,10 +29,10 @@ static const char lighting[] =
 
 static const soldier squad[] = {
     {{"trooper", 50, -4, 0, 16}, "p_rifle", SAMPLE_IDLE, 0, 0, 150},
-    {{"breacher", 14, -42, 0, -52}, "p_scattergun", SAMPLE_AIM, 17, 135, 0},
+    {{"breacher", 14, -44, 0, 4}, "p_scattergun", SAMPLE_WALK, 17, 0, 0},
     {{"captain", 0, 36, 0, 44}, "p_plasma", SAMPLE_AIM, 6, 100, 38},
     {{"ranger", 22, 64, 0, 34}, "p_longshot", SAMPLE_CROUCH_AIM, 0, 120, 20},
-    {{"pilot", -20, -102, 0, 24}, "p_rifle", SAMPLE_RUN, 5, 0, 14},
+    {{"pilot", -12, -94, 0, 62}, "p_rifle", SAMPLE_RUN, 5, 0, 14},
 };
 
 static const placement hangar[] = {{"floor", 0, 0, 0, 0}, {"wall", -120, 0, 0, 0}};
@@ -41,7 +41,7 @@ static const placement props[] = {
     {"cargo", -76, -34, 0, 12},    {"crate", -78, -36, 38, -8},   {"crate", -84, 16, 0, 30},
     {"ammo_box", -82, 16, 32, 10}, {"barrel", -44, 128, 0, 0},    {"barrel", -76, 140, 0, 70},
     {"canister", -18, 120, 0, 0},  {"barrier", -50, -136, 0, 15}, {"terminal", -98, 84, 0, -10},
-    {"fence", -96, -88, 0, 0},     {"cone", 34, -76, 0, 0},       {"medkit", -44, -20, 0, 20},
+    {"fence", -96, -88, 0, 0},     {"cone", 40, -82, 0, 0},       {"medkit", -36, 18, 0, -20},
 };
 
 static const placement lamps[] = {{"lamp", -96, -140, 0, 20}, {"lamp", -100, 116, 0, -20}};

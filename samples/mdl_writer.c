@@ -31,13 +31,12 @@ static char *file_name(const sample_model *model, const char *suffix)
     return name;
 }
 
-static void add_file(sample_files *files, size_t index, const char *name, sample_buffer *file)
+static mrw_memory_file hand_over(const char *name, sample_buffer *file)
 {
     /* An exact fit lets a sanitizer see a read past the end. */
     void *data = realloc(file->data, file->size);
     sample_require(data, "out of memory");
-    files->files[index] = (mrw_memory_file){name, data, file->size};
-    files->count++;
+    return (mrw_memory_file){name, data, file->size};
 }
 
 static mrw_mdl_bone bone_record(const sample_model *model, uint32_t index)
@@ -108,9 +107,8 @@ static void write_sequences(sample_buffer *file, const sample_model *model, mrw_
     }
 }
 
-static void write_group_file(sample_buffer *file, const sample_model *model,
-                             const mrw_mdl_header *model_header, uint32_t group,
-                             sample_files *files)
+static mrw_memory_file write_group_file(sample_buffer *file, const sample_model *model,
+                                        const mrw_mdl_header *model_header, uint32_t group)
 {
     char number[16];
     snprintf(number, sizeof number, "%02u", group);
@@ -126,7 +124,7 @@ static void write_group_file(sample_buffer *file, const sample_model *model,
     write_sequences(file, model, model_header->sequences, group, &group_file);
     header.length = (int32_t)group_file.size;
     sample_store(&group_file, 0, 0, &header, sizeof header);
-    add_file(files, group + model->texture_companion, name, &group_file);
+    return hand_over(name, &group_file);
 }
 
 static void write_groups(sample_buffer *file, const sample_model *model, mrw_mdl_header *header,
@@ -144,7 +142,7 @@ static void write_groups(sample_buffer *file, const sample_model *model, mrw_mdl
     sample_store(file, header->groups.offset, 0, &own, sizeof own);
     write_sequences(file, model, header->sequences, 0, file);
     for (uint32_t group = 1; group <= last_group; group++)
-        write_group_file(file, model, header, group, files);
+        files->files[files->count++] = write_group_file(file, model, header, group);
 }
 
 static mrw_mdl_table write_body_parts(sample_buffer *file, const sample_model *model)
@@ -218,15 +216,14 @@ static sample_buffer begin_file(void)
     return file;
 }
 
-static void end_file(sample_files *files, size_t index, const char *name, sample_buffer *file,
-                     mrw_mdl_header *header)
+static mrw_memory_file end_file(const char *name, sample_buffer *file, mrw_mdl_header *header)
 {
     set_name(header->magic, sizeof header->magic, MRW_MDL_MAGIC);
     set_name(header->name, sizeof header->name, name);
     header->version = MRW_MDL_VERSION;
     header->length = (int32_t)file->size;
     sample_store(file, 0, 0, header, sizeof *header);
-    add_file(files, index, name, file);
+    return hand_over(name, file);
 }
 
 static sample_model with_defaults(sample_model model)
@@ -254,7 +251,7 @@ static sample_model with_defaults(sample_model model)
 sample_files sample_write(const sample_model *model)
 {
     sample_model full = with_defaults(*model);
-    sample_files files = {0};
+    sample_files files = {.count = full.texture_companion ? 2 : 1};
     sample_buffer file = begin_file();
     mrw_mdl_header header = {
         .hull = {full.box[0], full.box[1]},
@@ -268,11 +265,11 @@ sample_files sample_write(const sample_model *model)
         sample_buffer companion = begin_file();
         mrw_mdl_header companion_header = {0};
         write_skins(&companion, &full, &companion_header);
-        end_file(&files, 1, file_name(&full, "T"), &companion, &companion_header);
+        files.files[1] = end_file(file_name(&full, "T"), &companion, &companion_header);
     } else {
         write_skins(&file, &full, &header);
     }
-    end_file(&files, 0, file_name(&full, ""), &file, &header);
+    files.files[0] = end_file(file_name(&full, ""), &file, &header);
     return files;
 }
 

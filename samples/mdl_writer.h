@@ -82,13 +82,12 @@ typedef struct sample_texture {
     uint32_t width, height; /* 0 means 1 */
     const uint8_t *indices; /* top row first; NULL means all 0 */
     const mrw_rgb *palette; /* NULL is a ramp from white at 0 to black at 255 */
-    uint32_t palette_count; /* 0 means 256; later entries are black */
+    size_t palette_count;   /* 0 means 256; later entries are black */
 } sample_texture;
 
 typedef struct sample_model {
     const char *name; /* of the file, ending in ".mdl"; NULL means "sample.mdl" */
-    uint32_t flags;
-    mrw_vec3 box[2]; /* the hull, the clip box and the box of every sequence */
+    mrw_vec3 box[2];  /* the hull, the clip box and the box of every sequence */
 
     const sample_bone *bones; /* none means one root */
     uint32_t bone_count;
@@ -106,6 +105,7 @@ typedef struct sample_model {
     const int16_t *skins;          /* [skin][reference]; NULL gives reference n texture n */
     uint32_t skin_count;           /* 0 means 1 */
     uint32_t skin_reference_count; /* 0 means one for each texture */
+    uint32_t flags;                /* the header's */
     bool texture_companion;        /* moves the textures and skins to NAMET.mdl */
 } sample_model;
 
