@@ -1,0 +1,14 @@
+/* The benchmark cannot go on past a failure, so it ends there, with exit status 1. */
+#ifndef BENCH_FAIL_H
+#define BENCH_FAIL_H
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static inline _Noreturn void bench_fail(const char *subject, const char *problem)
+{
+    fprintf(stderr, "marrow-bench: %s: %s\n", subject, problem);
+    exit(1);
+}
+
+#endif

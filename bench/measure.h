@@ -1,0 +1,24 @@
+/* Times the paths in turn, so that a busy machine slows all of them alike. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include "paths.h"
+
+#define BENCH_MAX_ROUNDS 1000
+
+typedef enum bench_figure {
+    BENCH_SUBMIT_MS, /* until the last call returns */
+    BENCH_FRAME_MS,  /* until glFinish does */
+    BENCH_DRAW_CALLS,
+    BENCH_ALLOCATIONS,
+    BENCH_FIGURE_COUNT
+} bench_figure;
+
+typedef struct bench_results {
+    double medians[BENCH_PATH_COUNT][BENCH_FIGURE_COUNT]; /* per frame */
+} bench_results;
+
+/* `rounds` of 0 means as many as fit a few seconds. */
+bench_results bench_measure(bench_rig *rig, uint32_t rounds);
+
+#endif

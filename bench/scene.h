@@ -1,0 +1,44 @@
+/* The scenes: posed entities on a grid that fills the view. Every path draws from the same one. */
+#ifndef BENCH_SCENE_H
+#define BENCH_SCENE_H
+
+#include "cast.h"
+
+#include <marrow/camera.h>
+#include <marrow/shading.h>
+
+#define BENCH_WIDTH 640
+#define BENCH_HEIGHT 480
+
+typedef struct bench_entity {
+    const stock_model *model;
+    const mrw_transform *bones;
+    mrw_light light; /* its direction has length 1 */
+    mrw_render_mode render_mode;
+    uint8_t render_amount;
+    uint8_t team; /* below STOCK_TEAMS */
+} bench_entity;
+
+typedef struct bench_scene {
+    const char *name;
+    bench_cast leads, carried;
+    bench_entity *entities;
+    size_t entity_count;
+    mrw_transform *bones; /* of all entities, end to end */
+    size_t bone_count;
+    mrw_camera camera;
+    mrw_vec3 eye, right; /* the camera's, in the world */
+} bench_scene;
+
+extern const mrw_team_colors bench_team_colors[STOCK_TEAMS];
+
+/* NULL past the last scene. */
+const char *bench_scene_name(size_t index);
+
+/* Loads the scene's models into `renderer`. `folder` is as for bench_cast_load. */
+bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scale,
+                               const char *folder);
+
+void bench_scene_free(bench_scene *scene);
+
+#endif

@@ -1,0 +1,26 @@
+/* The two baselines, which draw through fixed-function GL as the engines do. */
+#ifndef BENCH_STOCK_DRAW_H
+#define BENCH_STOCK_DRAW_H
+
+#include "scene.h"
+
+#include <marrow/offscreen.h>
+
+typedef struct stock_renderer stock_renderer;
+
+typedef enum stock_method {
+    STOCK_IMMEDIATE, /* glBegin for each strip or fan */
+    STOCK_ARRAYS     /* an indexed draw from client arrays for each mesh */
+} stock_method;
+
+/* Uploads the scene's skins, which live as long as the context. With no `offscreen`, the baselines
+ * do their work on the CPU and make no GL call. */
+stock_renderer *stock_create(mrw_offscreen *offscreen, const mrw_renderer *renderer,
+                             const bench_scene *scene);
+
+void stock_destroy(stock_renderer *stock);
+
+/* Draws a frame, and returns the number of draw calls in it. */
+uint64_t stock_draw(stock_renderer *stock, stock_method method);
+
+#endif

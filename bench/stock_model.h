@@ -1,0 +1,56 @@
+/* A model as the two baselines hold it: body 0 in skin 0, with everything done at load time that
+ * does not depend on the pose. */
+#ifndef BENCH_STOCK_MODEL_H
+#define BENCH_STOCK_MODEL_H
+
+#include <marrow/model.h>
+
+#define STOCK_TEAMS 4
+#define STOCK_MAX_POINTS 32768  /* a file's vertex and normal indices are signed 16-bit */
+#define STOCK_MAX_CORNERS 65536 /* distinct ones in a mesh, so that indices fit 16 bits */
+
+typedef struct stock_corner {
+    float uv[2];
+    uint16_t vertex, normal;
+} stock_corner;
+
+typedef struct stock_mesh {
+    uint32_t texture, flags;
+    float chrome_scale[2];             /* from a normal's part, plus one, to a coordinate */
+    uint32_t first_normal, end_normal; /* those that it uses */
+
+    int16_t *runs; /* corner counts, negative for a fan, ending in 0 */
+    stock_corner *run_corners;
+    uint32_t run_count;
+
+    stock_corner *corners; /* each distinct one once */
+    uint16_t *indices;
+    uint32_t corner_count, index_count;
+} stock_mesh;
+
+typedef struct stock_point {
+    mrw_vec3 vector;
+    uint32_t bone;
+} stock_point;
+
+typedef struct stock_part {
+    stock_point *vertices, *normals; /* the normals have length 1, or 0 */
+    stock_mesh *meshes;
+    uint32_t vertex_count, mesh_count;
+} stock_part;
+
+typedef struct stock_model {
+    mrw_model_id id;
+    stock_part *parts;
+    uint32_t part_count, bone_count, triangle_count;
+    uint32_t flags;                    /* of all its meshes together */
+    uint32_t (*textures)[STOCK_TEAMS]; /* GL names, 0 until they are uploaded */
+} stock_model;
+
+/* `file` holds the bytes that Marrow loaded as `id` with no draw error, so they are not checked. */
+stock_model stock_model_read(const mrw_renderer *renderer, mrw_model_id id, const uint8_t *file);
+
+/* GL textures are left to their context. */
+void stock_model_free(stock_model *model);
+
+#endif

@@ -1,0 +1,33 @@
+/* The CPU's share of the baselines: skinning, GoldSrc's vertex light, and chrome. */
+#ifndef BENCH_STOCK_SHADE_H
+#define BENCH_STOCK_SHADE_H
+
+#include "scene.h"
+
+typedef struct stock_color {
+    uint8_t rgba[4];
+} stock_color;
+
+typedef struct stock_shader {
+    float light_table[256];
+
+    /* Of the entity, in each bone's space. */
+    mrw_vec3 light_directions[MRW_MAX_BONES];
+    mrw_vec3 chrome_axes[MRW_MAX_BONES][2];
+    bool has_chrome_axes[MRW_MAX_BONES];
+
+    /* The results: by vertex, and by normal. */
+    mrw_vec3 positions[STOCK_MAX_POINTS];
+    stock_color colors[STOCK_MAX_POINTS];
+    float chrome[STOCK_MAX_POINTS][2];
+} stock_shader;
+
+void stock_shader_init(stock_shader *shader);
+
+/* Call these for each entity, each of its parts, and each of the part's meshes. */
+void stock_shade_entity(stock_shader *shader, const bench_entity *entity);
+void stock_shade_part(stock_shader *shader, const bench_entity *entity, const stock_part *part);
+void stock_shade_mesh(stock_shader *shader, const bench_scene *scene, const bench_entity *entity,
+                      const stock_part *part, const stock_mesh *mesh);
+
+#endif
