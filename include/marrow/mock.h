@@ -20,7 +20,7 @@ typedef enum mrw_command {
     MRW_COMMAND_CREATE_PROGRAM,
     MRW_COMMAND_DELETE,
     MRW_COMMAND_WRITE_BUFFER,
-    MRW_COMMAND_COPY_BUFFER,
+    MRW_COMMAND_RESIZE_BUFFER,
     MRW_COMMAND_WRITE_TEXTURE,
     MRW_COMMAND_COPY_TEXTURE,
     MRW_COMMAND_SAVE_STATE,
@@ -102,7 +102,7 @@ MRW_API const char *mrw_mock_violation(const mrw_mock *mock);
  */
 MRW_API bool mrw_mock_check_leaks(mrw_mock *mock);
 
-/* Lets `successes` more objects be created, of any kind, then fails one creation. */
+/* Lets `successes` more objects be created or resized, then fails one such command. */
 MRW_API void mrw_mock_fail_creation(mrw_mock *mock, uint32_t successes);
 
 /* While the context is not current, every command is a violation. */

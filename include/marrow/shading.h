@@ -32,8 +32,8 @@ typedef struct mrw_gamma {
 
 /* The light that an entity stands in. All zeros is an even white light of 192. */
 typedef struct mrw_light {
-    float ambient;      /* 0 to 255 */
-    float shade;        /* 0 to 255: the directional part */
+    float ambient;      /* 0 to 255, rounded to a whole number as in the engines */
+    float shade;        /* likewise: the directional part */
     mrw_vec3 color;     /* red, green, blue from 0 to 1; zeros mean white */
     mrw_vec3 direction; /* along which the light travels, of any length; zeros mean down */
 } mrw_light;

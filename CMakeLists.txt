@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.21)
+
+# The version is written once, in the header that programs see.
+file(STRINGS include/marrow/base.h marrow_version REGEX "^#define MRW_VERSION_")
+string(REGEX MATCHALL "[0-9]+" marrow_version "${marrow_version}")
+list(JOIN marrow_version . marrow_version)
+project(marrow VERSION ${marrow_version} LANGUAGES C
+        DESCRIPTION "Draws GoldSrc studio models in a few GL calls")
+
+option(MARROW_OFFSCREEN "Build the OSMesa and EGL contexts" ${UNIX})
+option(MARROW_TOOLS "Build the command line, samples, benchmark and examples" ${PROJECT_IS_TOP_LEVEL})
+option(MARROW_TESTS "Build the tests, which need the tools" ${MARROW_TOOLS})
+option(MARROW_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(MARROW_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Warnings.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+if(MARROW_TOOLS)
+  add_subdirectory(samples)
+  add_subdirectory(integrations)
+  add_subdirectory(bench)
+endif()
+if(MARROW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(MARROW_INSTALL)
+  include(cmake/Install.cmake)
+endif()

@@ -1,0 +1,101 @@
+#include "backend_gl/backend.h"
+
+#include "core/base/descriptor.h"
+#include "core/base/error.h"
+#include "core/base/memory.h"
+
+static bool is_current(mrw_backend *backend)
+{
+    const mrw_gl_backend *self = mrw_gl_self(backend);
+    return !self->desc.get_current_context ||
+           self->desc.get_current_context(self->desc.user) == self->context;
+}
+
+static void delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    switch (kind) {
+    case MRW_OBJECT_BUFFER:
+        gl->DeleteBuffers(1, &name);
+        break;
+    case MRW_OBJECT_TEXTURE:
+        gl->DeleteTextures(1, &name);
+        break;
+    case MRW_OBJECT_VERTEX_ARRAY:
+        gl->DeleteVertexArrays(1, &name);
+        break;
+    case MRW_OBJECT_PROGRAM:
+        gl->DeleteProgram(name);
+        break;
+    }
+}
+
+static bool load(mrw_gl_backend *self, mrw_error *error)
+{
+    const mrw_gl_desc *desc = &self->desc;
+    if (desc->get_current_context)
+        self->context = desc->get_current_context(desc->user);
+    int version = 0;
+    if (self->context || !desc->get_current_context)
+        version = gladLoadGLContextUserPtr(&self->gl, desc->get_proc_address, desc->user);
+    if (version == 0)
+        return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
+                        "no GL context is current, or get_proc_address cannot find glGetString");
+    if (!self->gl.VERSION_3_3)
+        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "Marrow needs OpenGL 3.3, and this is %d.%d",
+                        GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
+    return true;
+}
+
+static void assemble(mrw_gl_backend *self)
+{
+    const GladGLContext *gl = &self->gl;
+    self->compatibility =
+        mrw_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    self->base.limits = (mrw_gpu_limits){
+        .buffer_texels = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
+        .texture_size = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_SIZE),
+        .texture_layers = (uint32_t)mrw_gl_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS),
+        .indirect_draws = gl->VERSION_4_3 && !self->desc.only_gl33,
+    };
+    self->base.commands = &self->commands;
+    self->commands.is_current = is_current;
+    self->commands.delete_object = delete_object;
+    mrw_gl_add_buffer_commands(&self->commands);
+    mrw_gl_add_texture_commands(&self->commands);
+    mrw_gl_add_program_commands(&self->commands);
+    mrw_gl_add_state_commands(&self->commands);
+    mrw_gl_add_draw_commands(&self->commands);
+}
+
+mrw_backend *mrw_gl_create_sized(const mrw_gl_desc *desc, size_t desc_size, mrw_error *error)
+{
+    mrw_gl_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!given.get_proc_address) {
+        mrw_set_error(error, MRW_ERROR_MISUSE, "set get_proc_address in the mrw_gl_desc");
+        return NULL;
+    }
+    if (!mrw_allocator_resolve(&given.allocator, error))
+        return NULL;
+    mrw_gl_backend *self = mrw_allocate_zeroed(&given.allocator, 1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->desc = given;
+    if (!load(self, error)) {
+        mrw_release(&given.allocator, self);
+        return NULL;
+    }
+    assemble(self);
+    return &self->base;
+}
+
+void mrw_gl_destroy(mrw_backend *backend)
+{
+    if (!backend)
+        return;
+    if (mrw_gl_self(backend)->debug != MRW_GL_DEBUG_OFF)
+        mrw_gl_set_debug(backend, MRW_GL_DEBUG_OFF, NULL);
+    mrw_allocator allocator = mrw_gl_self(backend)->desc.allocator;
+    mrw_release(&allocator, backend);
+}

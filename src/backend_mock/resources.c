@@ -1,0 +1,154 @@
+/* Object lifetimes, and the commands that are issued outside a run. */
+#include "backend_mock/mock.h"
+
+#include <stdlib.h>
+
+static bool fails_now(mrw_mock *mock)
+{
+    return mock->creations_until_failure > 0 && --mock->creations_until_failure == 0;
+}
+
+static mrw_gpu_name create(mrw_mock *mock, mrw_command command, mrw_mock_object object)
+{
+    mrw_mock_object *objects = NULL;
+    if (!fails_now(mock))
+        objects = mrw_mock_grow(mock->objects, mock->object_count, &mock->object_capacity,
+                                sizeof *objects);
+    if (objects) {
+        object.alive = true;
+        mock->objects = objects;
+        objects[mock->object_count++] = object;
+        mock->totals.live_objects++;
+        mock->totals.live_bytes += object.size;
+    }
+    mrw_gpu_name name = objects ? (mrw_gpu_name)mock->object_count : 0;
+    mrw_mock_note(mock, (mrw_mock_record){.command = command, .object = name});
+    return name;
+}
+
+static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool streamed)
+{
+    (void)streamed;
+    return create(mrw_mock_self(backend), MRW_COMMAND_CREATE_BUFFER,
+                  (mrw_mock_object){.kind = MRW_OBJECT_BUFFER, .size = size});
+}
+
+static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
+{
+    mrw_mock *mock = mrw_mock_self(backend);
+    const mrw_command command = MRW_COMMAND_CREATE_TEXTURE;
+    const mrw_gpu_limits *limits = &backend->limits;
+    if (layout->kind == MRW_KIND_BUFFER)
+        mrw_mock_find(mock, command, MRW_OBJECT_BUFFER, layout->buffer);
+    mrw_mock_expect(mock,
+                    layout->width <= limits->texture_size &&
+                        layout->height <= limits->texture_size &&
+                        layout->layers <= limits->texture_layers,
+                    command, "the texture is larger than the driver allows");
+    uint64_t size = (uint64_t)layout->width * layout->height * layout->layers * 4;
+    return create(mock, command,
+                  (mrw_mock_object){.kind = MRW_OBJECT_TEXTURE, .size = size, .layout = *layout});
+}
+
+static mrw_gpu_name create_vertex_array(mrw_backend *backend, const mrw_vertex_layout *layout)
+{
+    return create(mrw_mock_self(backend), MRW_COMMAND_CREATE_VERTEX_ARRAY,
+                  (mrw_mock_object){.kind = MRW_OBJECT_VERTEX_ARRAY, .arrays = *layout});
+}
+
+static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_source *source,
+                                   int32_t *locations, mrw_error *error)
+{
+    mrw_mock_object program = {.kind = MRW_OBJECT_PROGRAM};
+    for (uint32_t i = 0; i < source->sampler_count; i++)
+        program.sampled_units |= 1u << source->samplers[i].unit;
+    for (uint32_t i = 0; i < source->uniform_count; i++)
+        locations[i] = (int32_t)i;
+    mrw_gpu_name name = create(mrw_mock_self(backend), MRW_COMMAND_CREATE_PROGRAM, program);
+    if (!name)
+        *error = (mrw_error){MRW_ERROR_PROGRAM, "a program did not compile, as the mock was told"};
+    return name;
+}
+
+static mrw_mock_object *use(mrw_backend *backend, mrw_object_kind kind, mrw_mock_record record)
+{
+    mrw_mock_note(mrw_mock_self(backend), record);
+    return mrw_mock_find(mrw_mock_self(backend), record.command, kind, record.object);
+}
+
+static void delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name)
+{
+    mrw_mock_totals *totals = &mrw_mock_self(backend)->totals;
+    mrw_mock_object *object =
+        use(backend, kind, (mrw_mock_record){.command = MRW_COMMAND_DELETE, .object = name});
+    if (!object)
+        return;
+    totals->live_objects--;
+    totals->live_bytes -= object->size;
+    free(object->streamed);
+    *object = (mrw_mock_object){.kind = kind};
+}
+
+static void write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+                         size_t size)
+{
+    mrw_mock_record record = {MRW_COMMAND_WRITE_BUFFER, buffer, 0, data, size};
+    const mrw_mock_object *object = use(backend, MRW_OBJECT_BUFFER, record);
+    mrw_mock_expect(mrw_mock_self(backend), !object || offset + size <= object->size,
+                    record.command, "the bytes do not fit the buffer");
+}
+
+static bool resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t kept, size_t size)
+{
+    mrw_mock *mock = mrw_mock_self(backend);
+    mrw_mock_record record = {.command = MRW_COMMAND_RESIZE_BUFFER, .object = buffer};
+    mrw_mock_object *object = use(backend, MRW_OBJECT_BUFFER, record);
+    if (!object || fails_now(mock))
+        return false;
+    mrw_mock_expect(mock, kept <= object->size && kept <= size, record.command,
+                    "more bytes are kept than there are");
+    mock->totals.live_bytes += size - object->size;
+    object->size = size;
+    return true;
+}
+
+static bool contains(const mrw_mock_object *texture, mrw_texture_region region)
+{
+    return !texture || (region.x + region.width <= texture->layout.width &&
+                        region.y + region.height <= texture->layout.height &&
+                        region.layer < texture->layout.layers);
+}
+
+static void write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+                          const uint8_t *rgba)
+{
+    mrw_mock_record record = {MRW_COMMAND_WRITE_TEXTURE, texture, 0, rgba,
+                              (size_t)region.width * region.height * 4};
+    mrw_mock_expect(mrw_mock_self(backend),
+                    contains(use(backend, MRW_OBJECT_TEXTURE, record), region), record.command,
+                    "the region does not fit the texture");
+}
+
+static void copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
+                         const mrw_texture_layout *layout)
+{
+    mrw_mock *mock = mrw_mock_self(backend);
+    mrw_mock_record record = {.command = MRW_COMMAND_COPY_TEXTURE, .object = to};
+    mrw_texture_region last = {0, 0, layout->layers - 1, layout->width, layout->height};
+    bool fits = contains(use(backend, MRW_OBJECT_TEXTURE, record), last) &&
+                contains(mrw_mock_find(mock, record.command, MRW_OBJECT_TEXTURE, from), last);
+    mrw_mock_expect(mock, fits, record.command, "the layers do not fit both textures");
+}
+
+void mrw_mock_add_resource_commands(mrw_commands *commands)
+{
+    commands->create_buffer = create_buffer;
+    commands->create_texture = create_texture;
+    commands->create_vertex_array = create_vertex_array;
+    commands->create_program = create_program;
+    commands->delete_object = delete_object;
+    commands->write_buffer = write_buffer;
+    commands->resize_buffer = resize_buffer;
+    commands->write_texture = write_texture;
+    commands->copy_texture = copy_texture;
+}

@@ -1,0 +1,204 @@
+#include "core/draw/capture.h"
+
+#include "core/base/geometry.h"
+#include "core/base/memory.h"
+#include "core/model/limits.h"
+
+typedef struct capture {
+    mrw_run *run;
+    mrw_store *store;
+    const mrw_subject *subject;
+    const mrw_submodel **submodels;
+    uint32_t submodel_count;
+    uint32_t bones; /* in the stream */
+    bool mirrored;
+    bool urgent;
+    mrw_error *error;
+
+    /* Of the packet being written. */
+    mrw_layer layer;
+    const mrw_mesh_style *styles;
+    uint32_t record;
+    uint8_t faces;
+    uint8_t level;
+} capture;
+
+/* Returns the number of meshes. */
+static uint32_t select_submodels(capture *state, const mrw_submodel *only)
+{
+    const mrw_model *model = state->subject->model;
+    uint32_t mesh_count = 0;
+    for (uint32_t i = 0; i < (only ? 1 : model->info.body_part_count); i++) {
+        const mrw_submodel *submodel =
+            only ? only : mrw_select_submodel(&model->body_parts[i], state->subject->desc.body);
+        if (submodel) {
+            state->submodels[state->submodel_count++] = submodel;
+            mesh_count += submodel->mesh_count;
+        }
+    }
+    return mesh_count;
+}
+
+static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *draw)
+{
+    const mrw_draw_desc *desc = &state->subject->desc;
+    bool shell = state->layer == MRW_LAYER_SHELL;
+    mrw_host_skin host_skin = {0};
+    if (shell || desc->host_skins)
+        host_skin = shell ? desc->host_shell_skin : desc->host_skins[texture_index];
+    if (host_skin.texture) {
+        draw->texture = host_skin.texture;
+        draw->record.flags |= MRW_MESH_HOST_SKIN;
+        state->level = MRW_LEVEL_HOST_SKINS;
+        state->urgent |= host_skin.rewritten;
+        return true;
+    }
+
+    mrw_texture *texture = &state->subject->model->textures[texture_index];
+    const mrw_skin_slot *slot = &texture->slot;
+    if (shell)
+        slot = mrw_store_shell_skin(state->store, state->error);
+    else if (!slot->bytes)
+        slot = mrw_store_skin(state->store, texture, desc->team_colors, state->error);
+    if (!slot)
+        return false;
+    draw->texture = slot->own_texture;
+    draw->record.layer = slot->layer;
+    draw->record.flags |= slot->mipmapped ? MRW_MESH_MIPMAPS : 0;
+    memcpy(draw->record.skin_rectangle, slot->rectangle, sizeof slot->rectangle);
+    return true;
+}
+
+static bool write_mesh(capture *state, const mrw_mesh *mesh, uint32_t texture_index)
+{
+    const mrw_model *model = state->subject->model;
+    const mrw_texture_info *texture = &model->textures[texture_index].info;
+    const mrw_mesh_style *style = &state->styles[texture->flags % MRW_STYLED_FLAGS];
+    mrw_mesh_draw *draw = &state->run->meshes[state->run->mesh_count++];
+    *draw = (mrw_mesh_draw){
+        .record = {.packet = state->record,
+                   .base_vertex = model->vertices[state->layer].first + mesh->base_vertex,
+                   .flags = style->flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
+                   .skin_size = {(uint16_t)texture->width, (uint16_t)texture->height}},
+        .first_index = model->indices.first + mesh->first_index,
+        .index_count = mesh->index_count,
+        .raster = {style->blend, state->faces, style->writes_depth},
+        /* An instance has one matrix, for shape and light alike. */
+        .rigid_bone = state->subject->palette.light_bones ? MRW_NOT_RIGID : mesh->rigid_bone,
+        .mesh = (uint16_t)(mesh - model->meshes),
+    };
+    state->level = MRW_MAX(state->level, style->level);
+    return choose_skin(state, texture_index, draw);
+}
+
+static void write_record(capture *state)
+{
+    const mrw_subject *subject = state->subject;
+    const mrw_packet_record *lit = &subject->records[state->layer];
+    uint32_t texels = mrw_record_texels(lit);
+    state->record = state->run->stream.count;
+    mrw_packet_record *record = mrw_stream_append(&state->run->stream, texels);
+    memcpy(record, lit, texels * sizeof(mrw_texel));
+    record->bones = record->light_bones = state->bones;
+    record->mirrored = state->mirrored;
+    if (subject->palette.light_bones)
+        record->light_bones += subject->palette.count * MRW_TEXELS_IN(mrw_transform);
+
+    bool elaborate =
+        lit->light_count > 0 || subject->palette.light_bones || subject->model->has_split_corners;
+    state->level = (uint8_t)(elaborate ? MRW_LEVEL_EVERYTHING : state->run->view.level);
+}
+
+static bool write_packet(capture *state)
+{
+    mrw_run *run = state->run;
+    const mrw_subject *subject = state->subject;
+    const uint16_t *skin = mrw_select_skin(subject->model, subject->desc.skin);
+    uint32_t first_mesh = run->mesh_count;
+    write_record(state);
+    for (uint32_t i = 0; i < state->submodel_count; i++) {
+        const mrw_submodel *submodel = state->submodels[i];
+        for (uint32_t j = 0; j < submodel->mesh_count; j++) {
+            if (!write_mesh(state, &submodel->meshes[j], skin[submodel->meshes[j].skin_reference]))
+                return false;
+        }
+    }
+    run->packets[run->packet_count++] =
+        (mrw_packet){subject->desc.model.index, first_mesh, run->mesh_count - first_mesh,
+                     (uint8_t)subject->palette.count, state->level};
+    return true;
+}
+
+static bool prepare_last_packet(mrw_pipeline *pipeline, mrw_run *run, mrw_error *error)
+{
+    const mrw_packet *packet = &run->packets[run->packet_count - 1];
+    if (!mrw_run_is_merged(run)) {
+        bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
+        return mrw_pipeline_prepare(pipeline, MRW_UNIFORMS, packet->level, 0, error) &&
+               (!rigid || mrw_pipeline_prepare(pipeline, MRW_INSTANCES, packet->level, 0, error));
+    }
+    mrw_level level = MRW_MAX(run->level, packet->level);
+    if (!mrw_pipeline_prepare(pipeline, run->addressing, level, run->stream.capacity, error))
+        return false;
+    run->level = level;
+    return true;
+}
+
+static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_styles *styles,
+                          mrw_selection selection)
+{
+    mrw_run *run = state->run;
+    const mrw_subject *subject = state->subject;
+    state->bones = subject->pose ? mrw_pose_stage(subject->pose, &run->stream)
+                                 : mrw_palette_stage(&subject->palette, &run->stream);
+    state->mirrored = mrw_transform_is_mirrored(subject->palette.bones);
+    state->faces =
+        state->mirrored != run->view.mirrored ? MRW_FACES_COUNTERCLOCKWISE : MRW_FACES_CLOCKWISE;
+    if (subject->desc.culling == MRW_CULL_NONE)
+        state->faces = MRW_FACES_BOTH;
+
+    for (state->layer = selection.first_layer; state->layer <= selection.last_layer;
+         state->layer++) {
+        state->styles = styles->by[subject->desc.render_mode][state->layer];
+        if (!write_packet(state) || !prepare_last_packet(queue->pipeline, run, state->error))
+            return false;
+    }
+    return true;
+}
+
+bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
+                 mrw_selection selection, bool *urgent, mrw_error *error)
+{
+    const mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
+    mrw_run *run = &queue->run;
+    capture state = {.run = run,
+                     .store = queue->pipeline->store,
+                     .subject = subject,
+                     .submodels = submodels,
+                     .error = error};
+    uint32_t layer_meshes = select_submodels(&state, selection.submodel);
+    if (layer_meshes == 0)
+        return true;
+
+    uint32_t meshes = 0, texels = mrw_palette_texels(&subject->palette);
+    for (mrw_layer layer = selection.first_layer; layer <= selection.last_layer; layer++) {
+        if (subject->model->vertices[layer].count == 0 &&
+            !mrw_store_upload_geometry(state.store, subject->model, layer, error))
+            return false;
+        meshes += layer_meshes;
+        texels += MRW_PACKET_TEXELS;
+    }
+    if (!mrw_queue_reserve(queue, meshes, texels, error))
+        return false;
+
+    uint32_t packet_count = run->packet_count, mesh_count = run->mesh_count;
+    uint32_t texel_count = run->stream.count;
+    if (!write_packets(&state, queue, styles, selection)) {
+        run->packet_count = packet_count;
+        run->mesh_count = mesh_count;
+        mrw_stream_rewind(&run->stream, texel_count);
+        return false;
+    }
+    *urgent = state.urgent;
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Turns a draw into packets at the end of the queue's run. Whatever they need is uploaded, compiled
+ * and reserved first, so a draw is either queued whole or not at all. */
+#ifndef MRW_DRAW_CAPTURE_H
+#define MRW_DRAW_CAPTURE_H
+
+#include "core/draw/mesh_style.h"
+#include "core/draw/queue.h"
+#include "core/pose/pool.h"
+
+/* A checked draw, with its lighting worked out. */
+typedef struct mrw_subject {
+    mrw_model *model;
+    mrw_draw_desc desc;
+    mrw_packet_record records[MRW_LAYER_SHELL + 1]; /* by mrw_layer, without their bones */
+    mrw_palette palette;
+    mrw_pose *pose; /* owns the palette, if the draw is held */
+} mrw_subject;
+
+/* Which of its meshes to capture. */
+typedef struct mrw_selection {
+    const mrw_submodel *submodel; /* NULL for the whole body */
+    mrw_layer first_layer, last_layer;
+} mrw_selection;
+
+/* Sets `*urgent` if the packets use a skin that the host is about to rewrite. */
+bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
+                 mrw_selection selection, bool *urgent, mrw_error *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* Turns a draw's light, opacity and shell into packet records. The bones are left to the caller. */
+#ifndef MRW_DRAW_LIGHTING_H
+#define MRW_DRAW_LIGHTING_H
+
+#include "core/draw/packet.h"
+#include "core/shading/look.h"
+
+void mrw_light_surface(mrw_packet_record *record, const mrw_draw_desc *desc, const mrw_look *look);
+void mrw_light_shell(mrw_packet_record *record, const mrw_draw_desc *desc, const mrw_look *look);
+
+#endif

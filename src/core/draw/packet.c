@@ -1,0 +1,35 @@
+#include "core/draw/packet.h"
+
+#include <assert.h>
+#include <string.h>
+
+static_assert(sizeof(mrw_packet_record) == sizeof(mrw_texel) * MRW_PACKET_TEXELS &&
+                  sizeof(mrw_mesh_record) == sizeof(mrw_texel) * 2 &&
+                  sizeof(mrw_instance_record) == sizeof(mrw_texel) * 4,
+              "see prelude.vert");
+
+mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet)
+{
+    const mrw_texel *texels = run->stream.texels + run->meshes[packet->first_mesh].record.packet;
+    mrw_packet_record record = {0};
+    memcpy(&record, texels, offsetof(mrw_packet_record, lights));
+    memcpy(&record, texels, mrw_record_texels(&record) * sizeof *texels);
+    return record;
+}
+
+void mrw_run_discard_model(mrw_run *run, uint32_t model)
+{
+    uint32_t packet_count = 0, mesh_count = 0;
+    for (uint32_t i = 0; i < run->packet_count; i++) {
+        mrw_packet packet = run->packets[i];
+        if (packet.model == model)
+            continue;
+        memmove(run->meshes + mesh_count, run->meshes + packet.first_mesh,
+                packet.mesh_count * sizeof *run->meshes);
+        packet.first_mesh = mesh_count;
+        mesh_count += packet.mesh_count;
+        run->packets[packet_count++] = packet;
+    }
+    run->packet_count = packet_count;
+    run->mesh_count = mesh_count;
+}

@@ -1,0 +1,200 @@
+#include "core/draw/queue.h"
+
+#include "core/base/error.h"
+#include "core/base/memory.h"
+#include "core/model/mesh_builder.h"
+
+#define DEFAULT_BUDGET (1u << 20)
+#define LARGEST_BUDGET (1u << 26)
+
+/* What GL 3.3 promises a buffer texture, and enough for the largest single draw. */
+#define LEAST_TEXEL_BUDGET 65536u
+
+/* At worst each mesh is a packet and a batch of its own. */
+#define BYTES_PER_MESH                                                                             \
+    (sizeof(void *) + 2 * sizeof(int32_t) + sizeof(mrw_mesh_draw) + sizeof(mrw_packet) +           \
+     sizeof(mrw_batch))
+
+static mrw_device *device_of(const mrw_queue *queue)
+{
+    return queue->pipeline->store->device;
+}
+
+void mrw_queue_init(mrw_queue *queue, mrw_pipeline *pipeline, mrw_schedule schedule, size_t budget)
+{
+    budget = budget ? MRW_MIN(budget, LARGEST_BUDGET) : DEFAULT_BUDGET;
+    *queue = (mrw_queue){
+        .pipeline = pipeline,
+        .schedule = schedule,
+        .mesh_budget = (uint32_t)(budget / BYTES_PER_MESH),
+        .texel_budget = (uint32_t)MRW_MAX(budget, LEAST_TEXEL_BUDGET),
+    };
+}
+
+mrw_addressing mrw_queue_addressing(const mrw_queue *queue)
+{
+    const mrw_gpu_limits *limits = &device_of(queue)->backend->limits;
+    if (queue->schedule != MRW_SCHEDULE_MERGED)
+        return MRW_UNIFORMS;
+    if (limits->indirect_draws)
+        return MRW_BASE_INSTANCE;
+    uint32_t vertices = mrw_shared_buffer_end(&queue->pipeline->store->vertices);
+    bool fits = vertices <= limits->buffer_texels / MRW_TEXELS_IN(mrw_vertex);
+    return fits ? MRW_BASE_VERTEX : MRW_UNIFORMS;
+}
+
+static uint32_t grown_capacity(uint32_t capacity, uint32_t needed, uint32_t budget)
+{
+    return MRW_MAX(needed, MRW_MIN(MRW_MAX(capacity + capacity / 2, 256), budget));
+}
+
+static bool grow_meshes(mrw_queue *queue, uint32_t needed, mrw_error *error)
+{
+    const mrw_allocator *allocator = &device_of(queue)->allocator;
+    uint32_t capacity = grown_capacity(queue->mesh_capacity, needed, queue->mesh_budget);
+    const void **block = mrw_allocate(allocator, capacity, BYTES_PER_MESH, error);
+    if (!block)
+        return false;
+    int32_t *index_counts = (void *)(block + capacity);
+    int32_t *base_vertices = index_counts + capacity;
+    mrw_mesh_draw *meshes = (void *)(base_vertices + capacity);
+    mrw_packet *packets = (void *)(meshes + capacity);
+
+    mrw_run *run = &queue->run;
+    if (run->mesh_count > 0) {
+        memcpy(meshes, run->meshes, run->mesh_count * sizeof *meshes);
+        memcpy(packets, run->packets, run->packet_count * sizeof *packets);
+    }
+    mrw_release(allocator, (void *)queue->plan.ranges.index_offsets);
+    run->meshes = meshes;
+    run->packets = packets;
+    queue->plan.batches = (void *)(packets + capacity);
+    queue->plan.ranges = (mrw_ranges){block, index_counts, base_vertices};
+    queue->mesh_capacity = capacity;
+    return true;
+}
+
+static bool grow_stream(mrw_queue *queue, uint32_t needed, uint32_t most, mrw_error *error)
+{
+    mrw_stream *stream = &queue->run.stream;
+    uint32_t capacity = grown_capacity(stream->capacity, needed, most);
+    mrw_texel *texels = mrw_reallocate(&device_of(queue)->allocator, stream->texels, stream->count,
+                                       capacity, sizeof *texels, error);
+    if (!texels)
+        return false;
+    stream->texels = texels;
+    stream->capacity = capacity;
+    return true;
+}
+
+static uint32_t texels_needed(const mrw_run *run, uint32_t mesh_count, uint32_t texel_count)
+{
+    return run->stream.count + texel_count + mrw_tail_texels(run->mesh_count + mesh_count);
+}
+
+bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_count,
+                       mrw_error *error)
+{
+    mrw_run *run = &queue->run;
+    mrw_addressing addressing = mrw_queue_addressing(queue);
+    uint32_t most_texels =
+        MRW_MIN(queue->texel_budget, device_of(queue)->backend->limits.buffer_texels);
+    uint32_t most_meshes =
+        MRW_MIN(queue->mesh_budget,
+                addressing == MRW_BASE_VERTEX ? MRW_MAX_BASE_VERTEX_MESHES : UINT32_MAX);
+
+    if (addressing != run->addressing)
+        mrw_queue_settle(queue);
+    else if (run->mesh_count + mesh_count > most_meshes ||
+             texels_needed(run, mesh_count, texel_count) > most_texels)
+        mrw_queue_drain(queue, MRW_END_QUEUE_FULL);
+    run->addressing = addressing;
+    run->instancing = mrw_queue_instances(queue, addressing);
+    queue->submitted.mesh_count = 0;
+
+    uint32_t meshes = run->mesh_count + mesh_count;
+    uint32_t texels = texels_needed(run, mesh_count, texel_count);
+    return (meshes <= queue->mesh_capacity || grow_meshes(queue, meshes, error)) &&
+           (texels <= run->stream.capacity || grow_stream(queue, texels, most_texels, error));
+}
+
+static void submit(mrw_queue *queue, mrw_batch_end reason)
+{
+    mrw_run *run = &queue->run;
+    mrw_device *device = device_of(queue);
+    if (!mrw_device_check_current(device, NULL)) {
+        queue->dropped = true;
+        return;
+    }
+    queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches);
+    if (mrw_run_is_merged(run)) {
+        mrw_submit_merged(queue->pipeline, run, &queue->plan);
+        queue->submitted = *run;
+    } else {
+        mrw_submit_per_packet(queue->pipeline, run, &queue->plan);
+        device->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
+    }
+}
+
+static void empty_run(mrw_run *run)
+{
+    run->packet_count = run->mesh_count = 0;
+    run->level = MRW_LEVEL_PLAIN;
+    mrw_stream_rewind(&run->stream, 0);
+}
+
+static void release_meshes(mrw_queue *queue)
+{
+    mrw_release(&device_of(queue)->allocator, (void *)queue->plan.ranges.index_offsets);
+    queue->plan = (mrw_plan){0};
+    queue->mesh_capacity = queue->submitted.mesh_count = 0;
+}
+
+void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason)
+{
+    if (queue->run.mesh_count > 0)
+        submit(queue, reason);
+    empty_run(&queue->run);
+    /* One draw may be larger than the budget, but its storage is not kept. */
+    if (queue->mesh_capacity > queue->mesh_budget)
+        release_meshes(queue);
+}
+
+void mrw_queue_settle(mrw_queue *queue)
+{
+    mrw_queue_drain(queue, MRW_END_RESOURCE_CHANGE);
+    queue->submitted.mesh_count = 0;
+}
+
+void mrw_queue_discard_model(mrw_queue *queue, uint32_t model)
+{
+    mrw_run_discard_model(&queue->run, model);
+    queue->submitted.mesh_count = 0;
+}
+
+void mrw_queue_discard(mrw_queue *queue)
+{
+    empty_run(&queue->run);
+    queue->submitted.mesh_count = 0;
+    queue->dropped = false;
+}
+
+bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error)
+{
+    if (queue->submitted.mesh_count == 0)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "there is no run to repeat; call this right after a merged pass");
+    if (!mrw_device_check_current(device_of(queue), error))
+        return false;
+    mrw_repeat_merged(queue->pipeline, &queue->submitted, &queue->plan);
+    return true;
+}
+
+void mrw_queue_release(mrw_queue *queue)
+{
+    mrw_queue_discard(queue);
+    release_meshes(queue);
+    mrw_stream *stream = &queue->run.stream;
+    mrw_release(&device_of(queue)->allocator, stream->texels);
+    *stream = (mrw_stream){.epoch = stream->epoch};
+}

@@ -1,0 +1,51 @@
+/* Holds the run that is being captured, within a budget, and drains it. */
+#ifndef MRW_DRAW_QUEUE_H
+#define MRW_DRAW_QUEUE_H
+
+#include "core/draw/submit.h"
+
+#include <marrow/renderer.h>
+
+typedef struct mrw_queue {
+    mrw_pipeline *pipeline;
+    mrw_schedule schedule;
+    uint32_t mesh_budget;
+    uint32_t texel_budget;
+
+    mrw_run run;
+    mrw_plan plan;
+    uint32_t mesh_capacity; /* of the arrays of both, which share one block */
+
+    mrw_run
+        submitted; /* the last merged run while it can be repeated; otherwise it has no meshes */
+    bool dropped;  /* a run found no context to drain to */
+} mrw_queue;
+
+void mrw_queue_init(mrw_queue *queue, mrw_pipeline *pipeline, mrw_schedule schedule, size_t budget);
+
+/* How runs are drawn under this schedule, on this GL, with the geometry that there is now. */
+mrw_addressing mrw_queue_addressing(const mrw_queue *queue);
+
+/* Whether runs with this addressing instance their rigid packets. */
+static inline bool mrw_queue_instances(const mrw_queue *queue, mrw_addressing addressing)
+{
+    return addressing == MRW_UNIFORMS && queue->schedule != MRW_SCHEDULE_IMMEDIATE;
+}
+
+/* Makes room for a draw at the end of the run, after draining it if it is full. */
+bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_count,
+                       mrw_error *error);
+
+void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason);
+
+/* Drains, and gives up the last run, since what it refers to is about to change. */
+void mrw_queue_settle(mrw_queue *queue);
+
+void mrw_queue_discard_model(mrw_queue *queue, uint32_t model);
+void mrw_queue_discard(mrw_queue *queue);
+bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error);
+
+/* Discards, and frees the storage. */
+void mrw_queue_release(mrw_queue *queue);
+
+#endif

@@ -1,0 +1,31 @@
+/* Executes a planned run. It decides nothing, allocates nothing and cannot fail. */
+#ifndef MRW_DRAW_SUBMIT_H
+#define MRW_DRAW_SUBMIT_H
+
+#include "core/draw/pipeline.h"
+#include "core/draw/planner.h"
+
+typedef struct mrw_plan {
+    mrw_batch *batches; /* these two have room for every mesh */
+    mrw_ranges ranges;
+    uint32_t batch_count;
+    uint32_t records, commands; /* where a merged run's are in the stream, in texels */
+} mrw_plan;
+
+/* The room that submitting a merged run needs at the end of its stream. */
+static inline uint32_t mrw_tail_texels(uint32_t mesh_count)
+{
+    uint32_t bytes = mesh_count * (uint32_t)(sizeof(mrw_mesh_record) + sizeof(mrw_indirect_draw));
+    return bytes / (uint32_t)sizeof(mrw_texel) + MRW_TEXELS_IN(mrw_mesh_record);
+}
+
+/* By base vertex, a mesh's number has 15 bits. */
+#define MRW_MAX_BASE_VERTEX_MESHES 32767u
+
+void mrw_submit_merged(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan);
+void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan);
+
+/* The draw calls of a merged run that has been submitted, without its upload. */
+void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan);
+
+#endif

@@ -1,0 +1,76 @@
+#include "core/draw/view.h"
+
+#include "core/base/error.h"
+#include "core/base/geometry.h"
+
+#include <assert.h>
+#include <string.h>
+
+static_assert(sizeof(mrw_view_uniforms) == sizeof(vec4) * MRW_VIEW_TEXELS, "see common.glsl");
+
+static void read_matrix(const float values[16], mat4 matrix)
+{
+    glm_mat4_identity(matrix);
+    for (int i = 0; i < 16; i++) {
+        if (values[i] != 0) {
+            memcpy(matrix, values, sizeof(mat4));
+            return;
+        }
+    }
+}
+
+static void set_camera(mrw_view *view, const mrw_camera *camera)
+{
+    mat4 eye_from_world, projection, world_from_eye;
+    read_matrix(camera->view, eye_from_world);
+    read_matrix(camera->projection, projection);
+    glm_mat4_inv(eye_from_world, world_from_eye);
+
+    mrw_view_uniforms *uniforms = &view->uniforms;
+    glm_mat4_mul(projection, eye_from_world, uniforms->clip_from_world);
+    glm_vec3_copy(world_from_eye[3], uniforms->eye);
+    glm_vec3_normalize_to(world_from_eye[0], uniforms->right);
+    for (int column = 0; column < 4; column++)
+        uniforms->depth_from_world[column] = -eye_from_world[column][2];
+
+    /* A reflection in the view, or a projection that flips the picture, reverses every triangle. */
+    float picture_area = projection[0][0] * projection[1][1] - projection[0][1] * projection[1][0];
+    view->mirrored = (glm_mat4_det(eye_from_world) < 0) != (picture_area < 0);
+}
+
+static void set_fog(mrw_view *view, const mrw_fog *fog)
+{
+    mrw_view_uniforms *uniforms = &view->uniforms;
+    if (fog->mode == MRW_FOG_NONE)
+        return;
+    view->level = MRW_LEVEL_FOG;
+    glm_vec3_copy(MRW_XYZ(fog->color), uniforms->fog_color);
+    glm_vec3_clamp(uniforms->fog_color, 0, 1);
+    uniforms->fog_mode = (float)fog->mode;
+    uniforms->fog_scale = fog->density;
+    if (fog->mode == MRW_FOG_LINEAR) {
+        uniforms->fog_scale = fog->end != fog->start ? 1 / (fog->end - fog->start) : 1;
+        uniforms->fog_offset = 1 - fog->end * uniforms->fog_scale;
+    }
+}
+
+bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
+{
+    if ((unsigned)desc->fog.mode > MRW_FOG_EXP2)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the fog's mode is not an mrw_fog_mode");
+    if (desc->viewport.width < 0 || desc->viewport.height < 0)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the viewport has a negative size");
+
+    bool whole_range = desc->depth_range[0] == 0 && desc->depth_range[1] == 0;
+    *view = (mrw_view){.target = {desc->viewport,
+                                  {desc->depth_range[0], whole_range ? 1 : desc->depth_range[1]},
+                                  desc->keep_host_clipping}};
+    set_camera(view, &desc->camera);
+    set_fog(view, &desc->fog);
+
+    /* A shell's chrome is seen from a distant point that circles the world. */
+    float phase = desc->time * (desc->shell_frequency != 0 ? desc->shell_frequency : 2.2f);
+    glm_vec3_scale((vec3){cosf(phase), sinf(phase), cosf(0.33f * phase)}, 4000,
+                   view->uniforms.shell_eye);
+    return true;
+}

@@ -1,0 +1,186 @@
+/* The only way from the core to a GPU: a table of GL-level commands that carries no policy.
+ *
+ * Resource commands are called outside a run, and leave the host's state as they found it. All the
+ * others are called between save_state and restore_state. */
+#ifndef MRW_GPU_COMMANDS_H
+#define MRW_GPU_COMMANDS_H
+
+#include <marrow/backend.h>
+#include <marrow/draw.h>
+
+/* A GL name. 0 is none, and is what a failed creation returns. */
+typedef uint32_t mrw_gpu_name;
+
+typedef enum mrw_object_kind {
+    MRW_OBJECT_BUFFER,
+    MRW_OBJECT_TEXTURE,
+    MRW_OBJECT_VERTEX_ARRAY,
+    MRW_OBJECT_PROGRAM
+} mrw_object_kind;
+
+/* Units 1 and 2 are the engine's, for its lightmaps and detail textures. */
+typedef enum mrw_texture_unit {
+    MRW_UNIT_HOST_SKIN = 0,
+    MRW_UNIT_SKIN_PAGES = 3,
+    MRW_UNIT_GAMMA,
+    MRW_UNIT_STREAM,
+    MRW_UNIT_VERTICES,
+    MRW_UNIT_COUNT
+} mrw_texture_unit;
+
+typedef enum mrw_texture_kind {
+    MRW_KIND_ARRAY,  /* RGBA8 layers of one level, clamped */
+    MRW_KIND_BUFFER, /* a buffer seen as texels of four 32-bit words */
+    MRW_KIND_HOST    /* a GL_TEXTURE_2D of the host's: bound, never created */
+} mrw_texture_kind;
+
+typedef struct mrw_texture_layout {
+    mrw_texture_kind kind;
+    mrw_gpu_name buffer;
+    uint32_t width, height, layers;
+    mrw_filter filter;
+} mrw_texture_layout;
+
+typedef struct mrw_texture_region {
+    uint32_t x, y, layer, width, height;
+} mrw_texture_region;
+
+typedef enum mrw_value_type {
+    MRW_VALUE_FLOAT,
+    MRW_VALUE_WORD /* uint32_t */
+} mrw_value_type;
+
+/* Four 32-bit words, like a texel of a buffer texture, so that a shader unpacks both alike. */
+typedef struct mrw_attribute {
+    mrw_gpu_name buffer;
+    uint32_t offset, stride; /* in bytes */
+    bool per_instance;
+} mrw_attribute;
+
+#define MRW_MAX_ATTRIBUTES 8
+
+typedef struct mrw_vertex_layout {
+    mrw_gpu_name index_buffer; /* of uint16_t */
+    uint32_t attribute_count;
+    mrw_attribute attributes[MRW_MAX_ATTRIBUTES]; /* by location */
+} mrw_vertex_layout;
+
+typedef struct mrw_sampler {
+    const char *name;
+    mrw_texture_unit unit;
+} mrw_sampler;
+
+/* Its uniform block, if it has one, is on binding 0. */
+typedef struct mrw_program_source {
+    const char *const *vertex; /* pieces of text, then NULL */
+    const char *const *fragment;
+    const mrw_sampler *samplers;
+    uint32_t sampler_count;
+    const char *const *uniforms; /* arrays of four-component vectors */
+    uint32_t uniform_count;
+} mrw_program_source;
+
+typedef enum mrw_blend {
+    MRW_BLEND_OFF,
+    MRW_BLEND_ALPHA,       /* alpha, 1 - alpha */
+    MRW_BLEND_ADD,         /* one, one */
+    MRW_BLEND_ADD_BY_ALPHA /* alpha, one */
+} mrw_blend;
+
+typedef enum mrw_visible_faces {
+    MRW_FACES_CLOCKWISE,
+    MRW_FACES_COUNTERCLOCKWISE,
+    MRW_FACES_BOTH
+} mrw_visible_faces;
+
+/* All the raster state that can differ within a run. */
+typedef struct mrw_raster {
+    uint8_t blend; /* mrw_blend */
+    uint8_t faces; /* mrw_visible_faces */
+    bool writes_depth;
+} mrw_raster;
+
+static inline bool mrw_raster_equal(mrw_raster a, mrw_raster b)
+{
+    return a.blend == b.blend && a.faces == b.faces && a.writes_depth == b.writes_depth;
+}
+
+/* And what stays the same. Everything else that affects a triangle is set to GL's default, with
+ * the depth test on, at "less or equal". */
+typedef struct mrw_target {
+    mrw_rectangle viewport; /* left alone if its width is 0 */
+    float depth_range[2];
+    bool keep_host_clipping;
+} mrw_target;
+
+/* Parallel arrays, as glMultiDrawElementsBaseVertex takes them. */
+typedef struct mrw_ranges {
+    const void **index_offsets; /* in bytes */
+    int32_t *index_counts;
+    int32_t *base_vertices;
+} mrw_ranges;
+
+/* As glMultiDrawElementsIndirect reads it. */
+typedef struct mrw_indirect_draw {
+    uint32_t index_count;
+    uint32_t instance_count;
+    uint32_t first_index;
+    uint32_t base_vertex;
+    uint32_t base_instance;
+} mrw_indirect_draw;
+
+typedef struct mrw_commands {
+    /* The one entry that may be called with no context. */
+    bool (*is_current)(mrw_backend *backend);
+
+    mrw_gpu_name (*create_buffer)(mrw_backend *backend, size_t size, bool streamed);
+    mrw_gpu_name (*create_texture)(mrw_backend *backend, const mrw_texture_layout *layout);
+    mrw_gpu_name (*create_vertex_array)(mrw_backend *backend, const mrw_vertex_layout *layout);
+    /* Writes a location for each uniform, -1 where it is unused. */
+    mrw_gpu_name (*create_program)(mrw_backend *backend, const mrw_program_source *source,
+                                   int32_t *locations, mrw_error *error);
+    void (*delete_object)(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
+    void (*write_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+                         size_t size);
+    /* Keeps the name, so that whatever refers to the buffer stays valid, and the first `kept`
+     * bytes. On failure the buffer is as it was. */
+    bool (*resize_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t kept, size_t size);
+    void (*write_texture)(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+                          const uint8_t *rgba);
+    /* Copies all of `from`, whose layout is given, to the same place in `to`. */
+    void (*copy_texture)(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
+                         const mrw_texture_layout *layout);
+
+    void (*save_state)(mrw_backend *backend, const mrw_target *target);
+    void (*restore_state)(mrw_backend *backend);
+    /* Replaces the contents without waiting for earlier draws. The rest becomes undefined. */
+    void (*stream_buffer)(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size);
+    void (*use_program)(mrw_backend *backend, mrw_gpu_name program);
+    void (*set_uniforms)(mrw_backend *backend, int32_t location, mrw_value_type type,
+                         const void *vectors, uint32_t count);
+    void (*bind_vertex_array)(mrw_backend *backend, mrw_gpu_name vertex_array);
+    /* A unit takes only one kind within a run. */
+    void (*bind_texture)(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
+                         mrw_gpu_name texture);
+    void (*bind_uniform_buffer)(mrw_backend *backend, mrw_gpu_name buffer);
+    void (*set_raster)(mrw_backend *backend, mrw_raster raster);
+    void (*multi_draw)(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
+    void (*multi_draw_indirect)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
+                                uint32_t count);
+    void (*draw_instanced)(mrw_backend *backend, const mrw_indirect_draw *draw);
+} mrw_commands;
+
+typedef struct mrw_gpu_limits {
+    uint32_t buffer_texels;
+    uint32_t texture_size;
+    uint32_t texture_layers;
+    bool indirect_draws;
+} mrw_gpu_limits;
+
+/* The first member of each backend's own structure. */
+struct mrw_backend {
+    const mrw_commands *commands;
+    mrw_gpu_limits limits;
+};
+
+#endif

@@ -1,0 +1,84 @@
+#include "core/gpu/device.h"
+
+#include "core/base/error.h"
+
+bool mrw_device_check_current(const mrw_device *device, mrw_error *error)
+{
+    if (!device->backend)
+        return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
+                        "the renderer has no backend; give it one with mrw_set_backend");
+    if (!device->backend->commands->is_current(device->backend))
+        return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
+                        "the renderer's GL context is not current; make it current, or call "
+                        "mrw_context_lost if it is gone");
+    return true;
+}
+
+static mrw_gpu_name created(mrw_gpu_name name, const char *what, mrw_error *error)
+{
+    if (!name)
+        mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "the GL driver has no memory for %s", what);
+    return name;
+}
+
+bool mrw_device_size_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t kept, size_t size,
+                            bool streamed, mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return false;
+    mrw_backend *backend = device->backend;
+    if (*buffer) {
+        bool resized = backend->commands->resize_buffer(backend, *buffer, kept, size);
+        return created(resized ? *buffer : 0, "a larger buffer", error) != 0;
+    }
+    *buffer = created(backend->commands->create_buffer(backend, size, streamed), "a buffer", error);
+    return *buffer != 0;
+}
+
+mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_layout *layout,
+                                       mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return 0;
+    return created(device->backend->commands->create_texture(device->backend, layout), "a texture",
+                   error);
+}
+
+mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex_layout *layout,
+                                            mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return 0;
+    return created(device->backend->commands->create_vertex_array(device->backend, layout),
+                   "a vertex array", error);
+}
+
+bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t offset,
+                             const void *data, size_t size, mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return false;
+    device->backend->commands->write_buffer(device->backend, buffer, offset, data, size);
+    device->stats.bytes_uploaded += size;
+    return true;
+}
+
+bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_texture_region region,
+                              const uint8_t *rgba, mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return false;
+    device->backend->commands->write_texture(device->backend, texture, region, rgba);
+    device->stats.bytes_uploaded += (uint64_t)region.width * region.height * 4;
+    return true;
+}
+
+void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name)
+{
+    if (*name && mrw_device_check_current(device, NULL))
+        device->backend->commands->delete_object(device->backend, kind, *name);
+    else if (*name && device->backend)
+        mrw_log_message(&device->log, MRW_LOG_WARNING,
+                        "a GL object was abandoned, because its context is not current");
+    *name = 0;
+}

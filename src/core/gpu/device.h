@@ -1,0 +1,36 @@
+/* A renderer's link to its context: the backend if there is one, and the resource commands with
+ * their errors and accounting. */
+#ifndef MRW_GPU_DEVICE_H
+#define MRW_GPU_DEVICE_H
+
+#include "core/gpu/commands.h"
+
+#include <marrow/stats.h>
+
+typedef struct mrw_device {
+    mrw_backend *backend; /* NULL while there is no context */
+    mrw_allocator allocator;
+    mrw_log log;
+    mrw_stats stats;
+} mrw_device;
+
+/* Whether commands may be issued now. The functions below that can fail ask this themselves. */
+bool mrw_device_check_current(const mrw_device *device, mrw_error *error);
+
+/* Creates `*buffer` if it is 0, and otherwise resizes it and keeps its first `kept` bytes. */
+bool mrw_device_size_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t kept, size_t size,
+                            bool streamed, mrw_error *error);
+mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_layout *layout,
+                                       mrw_error *error);
+mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex_layout *layout,
+                                            mrw_error *error);
+bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t offset,
+                             const void *data, size_t size, mrw_error *error);
+bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_texture_region region,
+                              const uint8_t *rgba, mrw_error *error);
+
+/* Zeroes the name. With no context current it is only forgotten, so that one release path serves
+ * both a shutdown and a lost context. */
+void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name);
+
+#endif

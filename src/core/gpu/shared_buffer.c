@@ -1,0 +1,68 @@
+#include "core/gpu/shared_buffer.h"
+
+#include "core/base/error.h"
+#include "core/base/memory.h"
+
+#include <string.h>
+
+/* Offsets stay within a 32-bit GLintptr. */
+#define MAX_BYTES (1u << 30)
+#define LEAST_CAPACITY 16384u
+
+static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed, mrw_error *error)
+{
+    uint32_t most = MAX_BYTES / buffer->item_size;
+    if (needed > most)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT,
+                        "the geometry of all models would pass 1 GiB; unload some");
+    /* A quarter at a time wastes little, and copies each item five times at most on average. */
+    uint32_t capacity = MRW_MIN(MRW_MAX(needed + needed / 4, LEAST_CAPACITY), most);
+    size_t kept = (size_t)mrw_shared_buffer_end(buffer) * buffer->item_size;
+    if (!mrw_device_size_buffer(device, &buffer->name, kept, (size_t)capacity * buffer->item_size,
+                                false, error))
+        return false;
+    buffer->capacity = capacity;
+    return true;
+}
+
+bool mrw_shared_buffer_add(mrw_shared_buffer *buffer, mrw_device *device, const void *items,
+                           uint32_t count, mrw_span *span, mrw_error *error)
+{
+    mrw_span *spans = mrw_reserve(&device->allocator, buffer->spans, &buffer->span_capacity,
+                                  buffer->span_count + 1, sizeof *spans, error);
+    if (!spans)
+        return false;
+    buffer->spans = spans;
+
+    uint32_t place = 0, first = 0;
+    for (; place < buffer->span_count && spans[place].first - first < count; place++)
+        first = spans[place].first + spans[place].count;
+    if (first + count > buffer->capacity && !grow(buffer, device, first + count, error))
+        return false;
+    if (!mrw_device_write_buffer(device, buffer->name, (size_t)first * buffer->item_size, items,
+                                 (size_t)count * buffer->item_size, error))
+        return false;
+
+    memmove(spans + place + 1, spans + place, (buffer->span_count++ - place) * sizeof *spans);
+    *span = spans[place] = (mrw_span){first, count};
+    return true;
+}
+
+void mrw_shared_buffer_remove(mrw_shared_buffer *buffer, mrw_span *span)
+{
+    if (span->count == 0)
+        return;
+    mrw_span *found = buffer->spans;
+    while (found->first != span->first)
+        found++;
+    mrw_span *end = buffer->spans + --buffer->span_count;
+    memmove(found, found + 1, (size_t)(end - found) * sizeof *found);
+    *span = (mrw_span){0};
+}
+
+void mrw_shared_buffer_release(mrw_shared_buffer *buffer, mrw_device *device)
+{
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &buffer->name);
+    mrw_release(&device->allocator, buffer->spans);
+    *buffer = (mrw_shared_buffer){.item_size = buffer->item_size};
+}

@@ -1,0 +1,41 @@
+/* Skins of any size, packed into the layers of one array texture, so that a change of skin is no
+ * change of state. A skin never moves, so adding one disturbs nothing that is queued. */
+#ifndef MRW_GPU_SKIN_PAGES_H
+#define MRW_GPU_SKIN_PAGES_H
+
+#include "core/gpu/device.h"
+#include "core/gpu/page_grid.h"
+#include "core/gpu/skin_tile.h"
+
+/* Where a skin is. Zeroed is nowhere. */
+typedef struct mrw_skin_slot {
+    float rectangle[4]; /* x, y, width and height of level 0, in texture coordinates */
+    /* A skin that no page can hold gets an array texture of one layer to itself. */
+    mrw_gpu_name own_texture;
+    uint32_t bytes; /* that it takes up; never 0 for a skin that is there */
+    uint16_t layer;
+    bool mipmapped;
+    mrw_cells cells;
+} mrw_skin_slot;
+
+typedef struct mrw_skin_pages {
+    mrw_filter filter; /* a new one needs these two set */
+    bool roomy;        /* pages twice as wide, for skins with mipmaps */
+    mrw_gpu_name texture;
+    uint32_t side; /* in texels */
+    uint32_t layer_count;
+    mrw_page_grid *grids;
+    uint64_t bytes; /* on the GPU, own textures included */
+} mrw_skin_pages;
+
+/* Overwrites the image's texels if there are mipmaps. */
+bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
+                        mrw_skin_slot *slot, mrw_error *error);
+
+/* Zeroes `slot`. A zeroed one is ignored. */
+void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_slot *slot);
+
+/* Every skin must have been removed. */
+void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device);
+
+#endif

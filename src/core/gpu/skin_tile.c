@@ -1,0 +1,110 @@
+#include "core/gpu/skin_tile.h"
+
+#include "core/base/memory.h"
+
+#include <string.h>
+
+typedef struct texel_sum {
+    uint32_t color[3]; /* weighted by alpha */
+    uint32_t alpha;
+    uint32_t count;
+} texel_sum;
+
+/* Of the texels from (left, top) to just before (right, bottom) that lie in the image. */
+static texel_sum sum_texels(mrw_image image, uint32_t left, uint32_t top, uint32_t right,
+                            uint32_t bottom)
+{
+    texel_sum sum = {0};
+    for (uint32_t y = top; y < MRW_MIN(bottom, image.height); y++) {
+        for (uint32_t x = left; x < MRW_MIN(right, image.width); x++) {
+            const uint8_t *texel = mrw_image_texel(image, x, y);
+            for (int channel = 0; channel < 3; channel++)
+                sum.color[channel] += (uint32_t)texel[channel] * texel[3];
+            sum.alpha += texel[3];
+            sum.count++;
+        }
+    }
+    return sum;
+}
+
+void mrw_image_bleed(mrw_image image)
+{
+    for (uint32_t y = 0; y < image.height; y++) {
+        for (uint32_t x = 0; x < image.width; x++) {
+            uint8_t *texel = mrw_image_texel(image, x, y);
+            if (texel[3] != 0)
+                continue;
+            texel_sum sum = sum_texels(image, x ? x - 1 : 0, y ? y - 1 : 0, x + 2, y + 2);
+            for (int channel = 0; channel < 3; channel++)
+                texel[channel] = sum.alpha ? (uint8_t)(sum.color[channel] / sum.alpha) : 0;
+        }
+    }
+}
+
+static uint32_t level_size(uint32_t size, uint32_t level)
+{
+    return MRW_MAX(size >> level, 1);
+}
+
+/* A box filter, in place: each texel is written before the ones that it came from. */
+static mrw_image halve(mrw_image image)
+{
+    mrw_image half = {image.rgba, level_size(image.width, 1), level_size(image.height, 1)};
+    for (uint32_t y = 0; y < half.height; y++) {
+        for (uint32_t x = 0; x < half.width; x++) {
+            texel_sum sum = sum_texels(
+                image, x * image.width / half.width, y * image.height / half.height,
+                (x + 1) * image.width / half.width, (y + 1) * image.height / half.height);
+            uint8_t *texel = mrw_image_texel(half, x, y);
+            for (int channel = 0; channel < 3; channel++)
+                texel[channel] =
+                    (uint8_t)((sum.color[channel] + sum.alpha / 2) / MRW_MAX(sum.alpha, 1));
+            texel[3] = (uint8_t)((sum.alpha + sum.count / 2) / MRW_MAX(sum.count, 1));
+        }
+    }
+    mrw_image_bleed(half);
+    return half;
+}
+
+static void copy_with_border(mrw_image tile, uint32_t left, uint32_t top, mrw_image image)
+{
+    for (uint32_t y = 0; y < image.height + 2; y++) {
+        const uint8_t *from = mrw_image_texel(image, 0, (y + image.height - 1) % image.height);
+        uint8_t *to = mrw_image_texel(tile, left, top + y);
+        size_t row_size = (size_t)image.width * 4;
+        memcpy(to, from + row_size - 4, 4);
+        memcpy(to + 4, from, row_size);
+        memcpy(to + 4 + row_size, from, 4);
+    }
+}
+
+/* Leaves a row more than the borders need, so that the shader can find a level without a loop. */
+static uint32_t level_top(uint32_t height, uint32_t level)
+{
+    return height - (height >> (level - 1)) + 3 * (level - 1);
+}
+
+bool mrw_skin_tile_build(mrw_image *tile, mrw_image image, bool mipmapped,
+                         const mrw_allocator *allocator, mrw_error *error)
+{
+    uint32_t last_level = 0;
+    while (mipmapped && MRW_MAX(image.width, image.height) >> (last_level + 1))
+        last_level++;
+
+    *tile = (mrw_image){NULL, image.width + 2, image.height + 2};
+    if (last_level > 0) {
+        tile->width += level_size(image.width, 1) + 2;
+        tile->height = MRW_MAX(tile->height, level_top(image.height, last_level) + 3);
+    }
+    tile->rgba = mrw_allocate_zeroed(allocator, (size_t)tile->width * tile->height, 4, error);
+    if (!tile->rgba)
+        return false;
+
+    copy_with_border(*tile, 0, 0, image);
+    mrw_image smaller = image;
+    for (uint32_t level = 1; level <= last_level; level++) {
+        smaller = halve(smaller);
+        copy_with_border(*tile, image.width + 2, level_top(image.height, level), smaller);
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Lays a skin out so that, inside a shared page, it filters and repeats like a texture of its own.
+ *
+ * Each mipmap level gets a border of one texel, copied from its opposite edge. Level 0 is at the
+ * left, and the others are stacked to its right. stock.frag finds them by the same rule. */
+#ifndef MRW_GPU_SKIN_TILE_H
+#define MRW_GPU_SKIN_TILE_H
+
+#include <marrow/base.h>
+
+/* RGBA, top row first. */
+typedef struct mrw_image {
+    uint8_t *rgba;
+    uint32_t width, height;
+} mrw_image;
+
+static inline uint8_t *mrw_image_texel(mrw_image image, uint32_t x, uint32_t y)
+{
+    return image.rgba + ((size_t)y * image.width + x) * 4;
+}
+
+/* Gives each transparent texel the mean colour of its visible neighbours, so that filtering draws
+ * no fringe round a cut-out. */
+void mrw_image_bleed(mrw_image image);
+
+/* The caller releases the tile's texels. The image's are overwritten if there are mipmaps. */
+bool mrw_skin_tile_build(mrw_image *tile, mrw_image image, bool mipmapped,
+                         const mrw_allocator *allocator, mrw_error *error);
+
+#endif

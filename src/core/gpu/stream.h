@@ -1,0 +1,35 @@
+/* The bones and lighting of a run, written once, in the layout in which the GPU reads them. */
+#ifndef MRW_GPU_STREAM_H
+#define MRW_GPU_STREAM_H
+
+#include <marrow/base.h>
+
+/* The unit in which a shader fetches. */
+typedef struct mrw_texel {
+    uint32_t words[4];
+} mrw_texel;
+
+#define MRW_TEXELS_IN(type) ((uint32_t)(sizeof(type) / sizeof(mrw_texel)))
+
+typedef struct mrw_stream {
+    mrw_texel *texels;
+    uint32_t count;
+    uint32_t capacity;
+    uint64_t epoch; /* counts rewinds: an offset is good for one epoch */
+} mrw_stream;
+
+/* The room must have been reserved. */
+static inline void *mrw_stream_append(mrw_stream *stream, uint32_t texel_count)
+{
+    mrw_texel *appended = stream->texels + stream->count;
+    stream->count += texel_count;
+    return appended;
+}
+
+static inline void mrw_stream_rewind(mrw_stream *stream, uint32_t count)
+{
+    stream->count = count;
+    stream->epoch++;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* Builds a model's indexed geometry: equal corners merged, triangle order kept. */
+#ifndef MRW_MODEL_MESH_BUILDER_H
+#define MRW_MODEL_MESH_BUILDER_H
+
+#include "core/model/model.h"
+
+/* Two texels, which prelude.vert unpacks. */
+typedef struct mrw_vertex {
+    float position[3];
+    uint8_t bone;
+    uint8_t normal_bone;
+    uint16_t mesh;     /* so that an instance can clip away the bodies that it does not show */
+    int16_t normal[4]; /* a direction: the shader makes it unit */
+    float texel[2];    /* or texture coordinates, on a mesh with half-float UVs */
+} mrw_vertex;
+
+typedef struct mrw_geometry {
+    mrw_vertex *vertices;
+    uint32_t vertex_count;
+    uint16_t *indices; /* model->index_count of them, each from its mesh's base vertex */
+} mrw_geometry;
+
+/* Also sets each mesh's base vertex. Neighbours share one for as long as 16 bits reach, so that a
+ * single range can cover several bodies of a small model. */
+bool mrw_geometry_build(mrw_geometry *geometry, mrw_model *model, mrw_layer layer,
+                        const mrw_profile *profile, const mrw_allocator *allocator,
+                        mrw_error *error);
+
+void mrw_geometry_release(mrw_geometry *geometry, const mrw_allocator *allocator);
+
+#endif

@@ -1,0 +1,153 @@
+/* A loaded model. The reader has checked every index and offset here, so users need not. Bulk data
+ * stays in the copied files, at any alignment. */
+#ifndef MRW_MODEL_MODEL_H
+#define MRW_MODEL_MODEL_H
+
+#include "core/base/arena.h"
+#include "core/gpu/shared_buffer.h"
+#include "core/gpu/skin_pages.h"
+#include "core/model/team_colors.h"
+
+#include <marrow/mdl_format.h>
+#include <marrow/pose.h>
+
+#include <string.h>
+
+typedef struct mrw_bone {
+    mrw_bone_info info;
+    float defaults[6];
+    float scales[6];
+    int8_t controllers[6]; /* -1 for none */
+    bool takes_gait;
+    uint32_t name_hash;
+    mrw_bounds box; /* of its vertices in every submodel, in its own space */
+} mrw_bone;
+
+typedef struct mrw_controller {
+    mrw_controller_info info;
+    bool moves;
+} mrw_controller;
+
+typedef struct mrw_sequence {
+    mrw_sequence_info info;
+    const uint8_t *channels; /* mrw_mdl_channels[blends][bones]; NULL if info.error is set */
+    const uint8_t *file_end;
+    int32_t channels_offset;
+    uint32_t pinned_axes; /* of the motion bone's position, one bit each */
+    uint32_t motion_bone;
+} mrw_sequence;
+
+typedef struct mrw_team_skin {
+    mrw_skin_slot slot;
+    mrw_team_colors colors;
+    uint32_t last_pass;
+} mrw_team_skin;
+
+typedef struct mrw_texture {
+    mrw_texture_info info;
+    const uint8_t *indices; /* followed by the palette */
+    mrw_remap remap;
+
+    /* On the GPU: one skin, or one for each pair of team colours in use. */
+    mrw_skin_slot slot;
+    mrw_team_skin *team_skins;
+    uint32_t team_skin_count;
+    uint32_t team_skin_capacity;
+} mrw_texture;
+
+/* So that 16-bit indices reach every corner. A longer mesh of the file becomes several. */
+#define MRW_MAX_MESH_TRIANGLES 21845u
+#define MRW_NOT_RIGID 0xFFu
+
+typedef struct mrw_mesh {
+    const uint8_t *commands; /* NULL if it goes on where the mesh before it stopped */
+    uint32_t first_index;    /* both count from the start of the model's geometry */
+    uint32_t base_vertex;    /* known once the geometry is built */
+    uint32_t index_count;
+    uint16_t skin_reference;
+    uint8_t rigid_bone; /* the one bone that it hangs on, or MRW_NOT_RIGID */
+    bool half_float_uv;
+} mrw_mesh;
+
+typedef struct mrw_points {
+    const uint8_t *bones;
+    const uint8_t *vectors;
+    uint32_t count;
+} mrw_points;
+
+typedef struct mrw_submodel {
+    mrw_submodel_info info;
+    const uint8_t *record;
+    mrw_points vertices, normals;
+    mrw_mesh *meshes;
+    uint32_t mesh_count;
+} mrw_submodel;
+
+typedef struct mrw_body_part {
+    mrw_body_part_info info;
+    mrw_submodel *submodels;
+} mrw_body_part;
+
+typedef struct mrw_model {
+    mrw_model_info info;
+    mrw_arena arena;
+    mrw_memory_file file;
+    const char **companions; /* their paths */
+    uint32_t companion_count;
+
+    mrw_bone *bones;
+    uint8_t bone_order[MRW_MAX_BONES]; /* parents first */
+    mrw_controller *controllers;
+    mrw_attachment_info *attachments;
+    mrw_sequence *sequences;
+    mrw_texture *textures;
+    uint16_t *skin_table;
+    mrw_body_part *body_parts;
+    mrw_mesh *meshes; /* of every submodel, in order */
+    uint32_t mesh_count;
+    uint32_t index_count;
+    bool has_split_corners; /* some normal is on another bone than its vertex */
+
+    /* On the GPU. Both layers have the same corners, and so share the indices. */
+    mrw_span indices;
+    mrw_span vertices[2]; /* by mrw_layer */
+} mrw_model;
+
+static inline mrw_vec3 mrw_point_at(const mrw_points *points, uint32_t index)
+{
+    mrw_vec3 point;
+    memcpy(&point, points->vectors + index * sizeof point, sizeof point);
+    return point;
+}
+
+/* NULL if the part has no submodels. */
+static inline const mrw_submodel *mrw_select_submodel(const mrw_body_part *part, uint32_t body)
+{
+    if (part->info.submodel_count <= 1 || part->info.base == 0)
+        return part->info.submodel_count ? part->submodels : NULL;
+    return &part->submodels[body / part->info.base % part->info.submodel_count];
+}
+
+/* Texture indices, by skin reference. */
+static inline const uint16_t *mrw_select_skin(const mrw_model *model, uint32_t skin)
+{
+    uint32_t family = skin < model->info.skin_count ? skin : 0;
+    return model->skin_table + family * model->info.skin_reference_count;
+}
+
+#define MRW_EMPTY_BOUNDS ((mrw_bounds){{1, 1, 1}, {-1, -1, -1}})
+
+static inline bool mrw_bounds_are_empty(const mrw_bounds *bounds)
+{
+    return bounds->min.x > bounds->max.x;
+}
+
+void mrw_bounds_add(mrw_bounds *bounds, mrw_vec3 point);
+
+/* Every bone at its defaults, in the model's own space. */
+void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones);
+
+/* It must have nothing on the GPU. NULL is ignored. */
+void mrw_model_free(mrw_model *model);
+
+#endif

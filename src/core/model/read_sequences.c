@@ -1,0 +1,163 @@
+/* Sequences and their animation. Every run is walked once here, so that posing needs no checks. */
+#include "core/model/reader.h"
+
+#include <math.h>
+
+static bool check_sequence(mrw_reader *reader, const mrw_mdl_sequence *record)
+{
+    const mrw_model *model = reader->model;
+    const size_t event_size = 76;
+    if (record->frame_count < 0 || record->frame_count > MRW_LIMIT_FRAMES)
+        return MRW_CORRUPT(reader, "it claims %d frames", record->frame_count);
+    if (record->blend_count < 1 || record->blend_count > MRW_LIMIT_BLENDS)
+        return MRW_CORRUPT(reader, "it claims %d blends", record->blend_count);
+    if (record->group != 0 && (uint32_t)record->group >= (uint32_t)reader->header.groups.count)
+        return MRW_CORRUPT(reader, "it is in group %d, and there are %d", record->group,
+                           reader->header.groups.count);
+    if ((record->motion & MRW_MDL_MOVE_X * 7) &&
+        (uint32_t)record->motion_bone >= model->info.bone_count)
+        return MRW_CORRUPT(reader, "its motion bone is %d, and there are %u bones",
+                           record->motion_bone, model->info.bone_count);
+    return mrw_reader_table(reader, &model->file, record->events, event_size, INT32_MAX, "events");
+}
+
+static bool read_sequence(mrw_reader *reader, const mrw_mdl_sequence *record,
+                          mrw_sequence *sequence)
+{
+    if (!check_sequence(reader, record))
+        return false;
+    uint32_t blends = (uint32_t)record->blend_count;
+    *sequence = (mrw_sequence){
+        .info = {.name = mrw_reader_name(reader, record->label, sizeof record->label),
+                 .fps = isfinite(record->fps) ? record->fps : 0,
+                 .frame_count = record->frame_count > 1 ? (uint32_t)record->frame_count : 1,
+                 .blend_count = blends,
+                 .group = (uint32_t)record->group,
+                 .linear_movement = record->linear_movement,
+                 .blend_start = record->blend_starts[0],
+                 .blend_end = record->blend_ends[0],
+                 .loops = (record->flags & MRW_MDL_LOOPING) != 0},
+        .channels_offset = record->animation,
+        .pinned_axes = record->motion & MRW_MDL_MOVE_X * 7,
+        .motion_bone = (uint32_t)record->motion_bone,
+    };
+    mrw_reader_note(reader, MRW_ODDITY_ONE_FRAME_SEQUENCE, sequence->info.frame_count == 1);
+    mrw_reader_note(reader, MRW_ODDITY_STOPPED_SEQUENCE, sequence->info.fps <= 0);
+    mrw_reader_note(reader, MRW_ODDITY_UNUSUAL_BLEND_COUNT,
+                    blends > 2 && blends != 4 && blends != 9);
+    return sequence->info.name != NULL;
+}
+
+/* Whether the runs that cover `frame_count` frames all lie within the `room` bytes at `runs`. */
+static bool runs_fit(const uint8_t *runs, size_t room, uint32_t frame_count, uint32_t *steps)
+{
+    size_t offset = 0;
+    for (uint32_t covered = 0; covered < frame_count; ++*steps) {
+        if (room - offset < 2 || room - offset - 2 < runs[offset] * sizeof(int16_t))
+            return false;
+        covered += runs[offset + 1];
+        offset += 2 + runs[offset] * sizeof(int16_t);
+    }
+    return true;
+}
+
+static bool bind_animation(mrw_reader *reader, const mrw_memory_file *file, mrw_sequence *sequence,
+                           uint32_t *step_total)
+{
+    mrw_mdl_channels entry;
+    uint32_t count = sequence->info.blend_count * reader->model->info.bone_count;
+    const uint8_t *table =
+        mrw_reader_table(reader, file, (mrw_mdl_table){(int32_t)count, sequence->channels_offset},
+                         sizeof entry, INT32_MAX, "animation entries");
+    if (!table)
+        return false;
+    sequence->channels = table;
+    sequence->file_end = (const uint8_t *)file->data + file->size;
+    for (uint32_t i = 0; i < count; i++) {
+        MRW_READ_RECORD(entry, table, i);
+        const uint8_t *start = table + i * sizeof entry;
+        size_t room = (size_t)(sequence->file_end - start);
+        for (int channel = 0; channel < 6; channel++) {
+            size_t offset = entry.offsets[channel];
+            uint32_t steps = 1;
+            if (offset && (offset > room || !runs_fit(start + offset, room - offset,
+                                                      sequence->info.frame_count, &steps)))
+                return MRW_CORRUPT(reader, "its animation runs past the end of the file");
+            if (!mrw_reader_count(reader, step_total, steps, MRW_LIMIT_ANIMATION_STEPS,
+                                  "animation runs"))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool bind_group(mrw_reader *reader, uint32_t group, const mrw_memory_file *file,
+                       uint32_t *step_total)
+{
+    mrw_model *model = reader->model;
+    for (uint32_t i = 0; i < model->info.sequence_count; i++) {
+        if (model->sequences[i].info.group == group &&
+            !bind_animation(reader, file, &model->sequences[i], step_total))
+            return MRW_FAIL_IN(reader->error, "sequence %u", i);
+    }
+    return true;
+}
+
+/* A group that cannot be loaded takes only its own sequences with it. */
+static bool read_group(mrw_reader *reader, uint32_t group, const mrw_mdl_group *record,
+                       uint32_t *step_total)
+{
+    mrw_memory_file file;
+    if (mrw_open_group_file(reader, group, record, &file)) {
+        if (bind_group(reader, group, &file, step_total))
+            return true;
+        mrw_locate_error(reader->error, "its sequence group %s", file.name);
+    }
+    const mrw_error *kept =
+        reader->error->code == MRW_ERROR_LIMIT ? NULL : mrw_reader_keep_error(reader);
+    for (uint32_t i = 0; i < reader->model->info.sequence_count; i++) {
+        mrw_sequence *sequence = &reader->model->sequences[i];
+        if (sequence->info.group == group) {
+            sequence->info.error = kept;
+            sequence->channels = NULL;
+        }
+    }
+    mrw_reader_note(reader, MRW_ODDITY_UNAVAILABLE_GROUP, true);
+    return kept != NULL;
+}
+
+bool mrw_read_sequences(mrw_reader *reader)
+{
+    mrw_model *model = reader->model;
+    mrw_mdl_sequence record;
+    mrw_mdl_group group_record;
+    const uint8_t *table = mrw_reader_table(reader, &model->file, reader->header.sequences,
+                                            sizeof record, MRW_LIMIT_SEQUENCES, "sequences");
+    const uint8_t *groups =
+        mrw_reader_table(reader, &model->file, reader->header.groups, sizeof group_record,
+                         MRW_LIMIT_GROUPS, "sequence groups");
+    if (!table || !groups)
+        return false;
+    uint32_t count = model->info.sequence_count = (uint32_t)reader->header.sequences.count;
+    model->sequences = mrw_reader_allocate(reader, count, sizeof *model->sequences);
+    if (!model->sequences)
+        return false;
+
+    bool group_is_used[MRW_LIMIT_GROUPS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        MRW_READ_RECORD(record, table, i);
+        if (!read_sequence(reader, &record, &model->sequences[i]))
+            return MRW_FAIL_IN(reader->error, "sequence %u", i);
+        group_is_used[record.group] = true;
+    }
+
+    uint32_t step_total = 0;
+    bool intact = bind_group(reader, 0, &model->file, &step_total);
+    for (uint32_t group = 1; intact && group < MRW_LIMIT_GROUPS; group++) {
+        if (group_is_used[group]) {
+            MRW_READ_RECORD(group_record, groups, group);
+            intact = read_group(reader, group, &group_record, &step_total);
+        }
+    }
+    return intact;
+}

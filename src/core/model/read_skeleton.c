@@ -1,0 +1,158 @@
+/* Bones, their controllers and attachments. */
+#include "core/base/geometry.h"
+#include "core/base/text.h"
+#include "core/model/reader.h"
+
+static bool read_controllers(mrw_reader *reader)
+{
+    mrw_model *model = reader->model;
+    mrw_mdl_controller record;
+    const uint8_t *table = mrw_reader_table(reader, &model->file, reader->header.controllers,
+                                            sizeof record, MRW_LIMIT_CONTROLLERS, "controllers");
+    uint32_t count = model->info.controller_count = (uint32_t)reader->header.controllers.count;
+    if (!table)
+        return false;
+    model->controllers = mrw_reader_allocate(reader, count, sizeof *model->controllers);
+    for (uint32_t i = 0; model->controllers && i < count; i++) {
+        MRW_READ_RECORD(record, table, i);
+        if (record.input < 0 || !isfinite(record.start) || !isfinite(record.end))
+            return MRW_CORRUPT(reader, "controller %u has a negative input or no finite range", i);
+        model->controllers[i] = (mrw_controller){
+            .info = {.input = record.input < 4 ? (uint32_t)record.input : 4,
+                     .start = record.start,
+                     .end = record.end,
+                     .rotates = (record.motion & MRW_MDL_ROTATE_X * 7) != 0,
+                     .wraps = record.input < 4 && (record.motion & MRW_MDL_WRAPPING)},
+            .moves = (record.motion & MRW_MDL_MOVE_X * 7) != 0,
+        };
+    }
+    return model->controllers != NULL;
+}
+
+static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, mrw_bone *bone)
+{
+    const mrw_model_info *info = &reader->model->info;
+    if (record->parent < -1 || record->parent >= (int32_t)info->bone_count)
+        return MRW_CORRUPT(reader, "its parent is %d, and there are %u bones", record->parent,
+                           info->bone_count);
+    for (int channel = 0; channel < 6; channel++) {
+        int32_t controller = record->controllers[channel];
+        if (controller < -1 || controller >= (int32_t)info->controller_count)
+            return MRW_CORRUPT(reader, "it uses controller %d, and there are %u", controller,
+                               info->controller_count);
+        if (!isfinite(record->defaults[channel]) || !isfinite(record->scales[channel]))
+            return MRW_CORRUPT(reader, "its position or rotation is not a finite number");
+        bone->controllers[channel] = (int8_t)controller;
+        bone->defaults[channel] = record->defaults[channel];
+        bone->scales[channel] = record->scales[channel];
+    }
+    bone->box = MRW_EMPTY_BOUNDS;
+    bone->info.parent = record->parent;
+    bone->info.name = mrw_reader_name(reader, record->name, sizeof record->name);
+    if (!bone->info.name)
+        return false;
+    bone->name_hash = mrw_hash_ignoring_case(bone->info.name);
+    return true;
+}
+
+static bool order_bones(mrw_reader *reader)
+{
+    mrw_model *model = reader->model;
+    bool placed[MRW_MAX_BONES] = {0};
+    for (uint32_t count = 0; count < model->info.bone_count;) {
+        uint32_t count_before = count;
+        for (uint32_t i = 0; i < model->info.bone_count; i++) {
+            int32_t parent = model->bones[i].info.parent;
+            if (!placed[i] && (parent < 0 || placed[parent])) {
+                placed[i] = true;
+                model->bone_order[count++] = (uint8_t)i;
+            }
+        }
+        if (count == count_before)
+            return MRW_CORRUPT(reader, "the bones' parents form a cycle");
+    }
+    return true;
+}
+
+/* The legs are whatever comes before the spine or hangs from the pelvis after it. */
+static void mark_gait_bones(mrw_model *model)
+{
+    bool takes_gait = true;
+    for (uint32_t i = 0; i < model->info.bone_count; i++) {
+        mrw_bone *bone = &model->bones[i];
+        if (strcmp(bone->info.name, "Bip01 Spine") == 0)
+            takes_gait = false;
+        else if (bone->info.parent >= 0 &&
+                 strcmp(model->bones[bone->info.parent].info.name, "Bip01 Pelvis") == 0)
+            takes_gait = true;
+        bone->takes_gait = takes_gait;
+    }
+}
+
+static void note_bone_oddities(mrw_reader *reader)
+{
+    const mrw_bone *bones = reader->model->bones;
+    uint32_t roots = 0;
+    for (uint32_t i = 0; i < reader->model->info.bone_count; i++) {
+        roots += bones[i].info.parent < 0;
+        mrw_reader_note(reader, MRW_ODDITY_PARENT_AFTER_CHILD, bones[i].info.parent > (int32_t)i);
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            mrw_reader_note(reader, MRW_ODDITY_DUPLICATE_BONE_NAME,
+                            mrw_equal_ignoring_case(bones[i].info.name, bones[earlier].info.name));
+    }
+    mrw_reader_note(reader, MRW_ODDITY_SEVERAL_ROOTS, roots > 1);
+}
+
+static bool read_bones(mrw_reader *reader)
+{
+    mrw_model *model = reader->model;
+    mrw_mdl_bone record;
+    const uint8_t *table = mrw_reader_table(reader, &model->file, reader->header.bones,
+                                            sizeof record, MRW_MAX_BONES, "bones");
+    uint32_t count = model->info.bone_count = (uint32_t)reader->header.bones.count;
+    if (!table)
+        return false;
+    model->bones = mrw_reader_allocate(reader, count, sizeof *model->bones);
+    if (!model->bones)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        MRW_READ_RECORD(record, table, i);
+        if (!read_bone(reader, &record, &model->bones[i]))
+            return MRW_FAIL_IN(reader->error, "bone %u", i);
+    }
+    mark_gait_bones(model);
+    note_bone_oddities(reader);
+    return order_bones(reader);
+}
+
+static bool read_attachments(mrw_reader *reader)
+{
+    mrw_model *model = reader->model;
+    mrw_mdl_attachment record;
+    const uint8_t *table = mrw_reader_table(reader, &model->file, reader->header.attachments,
+                                            sizeof record, MRW_LIMIT_ATTACHMENTS, "attachments");
+    uint32_t count = model->info.attachment_count = (uint32_t)reader->header.attachments.count;
+    if (!table)
+        return false;
+    model->attachments = mrw_reader_allocate(reader, count, sizeof *model->attachments);
+    for (uint32_t i = 0; model->attachments && i < count; i++) {
+        MRW_READ_RECORD(record, table, i);
+        if ((uint32_t)record.bone >= model->info.bone_count)
+            return MRW_CORRUPT(reader, "attachment %u is on bone %d, and there are %u", i,
+                               record.bone, model->info.bone_count);
+        const char *name = mrw_reader_name(reader, record.name, sizeof record.name);
+        if (!name)
+            return false;
+        model->attachments[i] = (mrw_attachment_info){name, (uint32_t)record.bone, record.point};
+    }
+    return model->attachments != NULL;
+}
+
+bool mrw_read_skeleton(mrw_reader *reader)
+{
+    /* Hitboxes are not used here, but a table that leaves the file is a sure sign of damage. */
+    const size_t hitbox_size = 32;
+    return read_controllers(reader) && read_bones(reader) && read_attachments(reader) &&
+           mrw_reader_table(reader, &reader->model->file, reader->header.hitboxes, hitbox_size,
+                            INT32_MAX, "hitboxes");
+}

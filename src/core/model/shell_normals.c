@@ -1,0 +1,60 @@
+#include "core/model/shell_normals.h"
+
+#include "core/base/geometry.h"
+#include "core/model/triangle_walk.h"
+
+static void keep_first_normals(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
+                               mrw_normal *normals)
+{
+    for (int i = 0; i < 3; i++) {
+        uint32_t index = (uint32_t)corners[i].normal;
+        if (!normals[corners[i].vertex].found)
+            normals[corners[i].vertex] = (mrw_normal){mrw_point_at(&submodel->normals, index),
+                                                      submodel->normals.bones[index], true};
+    }
+}
+
+/* Xash3D does this for every pose. Doing it once, at rest, differs only where joints bend. */
+static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
+                            const mrw_transform *rest_pose, mrw_normal *normals)
+{
+    const mrw_points *vertices = &submodel->vertices;
+    mrw_vec3 points[3];
+    for (int i = 0; i < 3; i++) {
+        uint32_t index = (uint32_t)corners[i].vertex;
+        points[i] =
+            mrw_transform_point(&rest_pose[vertices->bones[index]], mrw_point_at(vertices, index));
+    }
+    vec3 first_edge, last_edge, outward;
+    glm_vec3_sub(MRW_XYZ(points[1]), MRW_XYZ(points[0]), first_edge);
+    glm_vec3_sub(MRW_XYZ(points[2]), MRW_XYZ(points[0]), last_edge);
+    glm_vec3_cross(last_edge, first_edge, outward);
+
+    for (int i = 0; i < 3; i++) {
+        mrw_normal *normal = &normals[corners[i].vertex];
+        normal->bone = vertices->bones[corners[i].vertex];
+        vec3 sum = {normal->direction.x, normal->direction.y, normal->direction.z};
+        /* Into the bone's space, by the transpose of its rotation. */
+        for (int axis = 0; axis < 3; axis++)
+            glm_vec3_muladds((float *)rest_pose[normal->bone].rows[axis], outward[axis], sum);
+        normal->direction = mrw_vec3_from(sum);
+    }
+}
+
+void mrw_find_shell_normals(const mrw_submodel *submodel, const mrw_profile *profile,
+                            const mrw_transform *rest_pose, mrw_normal *normals)
+{
+    memset(normals, 0, submodel->vertices.count * sizeof *normals);
+    mrw_triangle_walk walk = {0};
+    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
+        mrw_walk_enter(&walk, &submodel->meshes[i]);
+        for (uint32_t left = submodel->meshes[i].index_count; left > 0; left -= 3) {
+            mrw_mdl_corner corners[3];
+            mrw_walk_take(&walk, corners);
+            if (profile->shell_has_smooth_normals)
+                add_face_normal(submodel, corners, rest_pose, normals);
+            else
+                keep_first_normals(submodel, corners, normals);
+        }
+    }
+}

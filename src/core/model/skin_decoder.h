@@ -1,0 +1,14 @@
+/* From palette indices to the texels that are drawn. */
+#ifndef MRW_MODEL_SKIN_DECODER_H
+#define MRW_MODEL_SKIN_DECODER_H
+
+#include "core/model/model.h"
+#include "core/shading/look.h"
+
+/* Writes width * height RGBA texels. */
+void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const mrw_look *look,
+                     uint8_t *rgba);
+
+bool mrw_skin_has_mipmaps(const mrw_texture *texture, const mrw_look *look);
+
+#endif

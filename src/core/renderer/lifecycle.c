@@ -1,0 +1,66 @@
+/* The phases of a renderer's life. Each discards queued work before it touches a resource. */
+#include "core/renderer/renderer.h"
+
+static void discard_work(mrw_renderer *renderer)
+{
+    mrw_end_parts(renderer);
+    mrw_queue_discard(&renderer->queue);
+    renderer->in_pass = false;
+}
+
+static void release_gpu_storage(mrw_renderer *renderer)
+{
+    mrw_cache_evict_each(&renderer->models, mrw_store_evict);
+    mrw_pipeline_release(&renderer->pipeline);
+    mrw_store_release(&renderer->store);
+}
+
+static void leave_backend(mrw_renderer *renderer)
+{
+    discard_work(renderer);
+    release_gpu_storage(renderer);
+    mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
+    /* Its size followed this backend's limits. */
+    mrw_queue_release(&renderer->queue);
+    renderer->device.backend = NULL;
+}
+
+void mrw_change_map(mrw_renderer *renderer)
+{
+    discard_work(renderer);
+    mrw_cache_clear(&renderer->models);
+}
+
+void mrw_disconnect(mrw_renderer *renderer)
+{
+    mrw_change_map(renderer);
+    release_gpu_storage(renderer);
+    mrw_queue_release(&renderer->queue);
+    mrw_pose_pool_reset(&renderer->poses);
+}
+
+void mrw_context_lost(mrw_renderer *renderer)
+{
+    /* With no backend, releasing only forgets the names. */
+    renderer->device.backend = NULL;
+    leave_backend(renderer);
+}
+
+bool mrw_set_backend(mrw_renderer *renderer, mrw_backend *backend, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error))
+        return false;
+    if (backend != renderer->device.backend)
+        leave_backend(renderer);
+    renderer->device.backend = backend;
+    return true;
+}
+
+void mrw_shutdown(mrw_renderer *renderer)
+{
+    mrw_disconnect(renderer);
+    leave_backend(renderer);
+    mrw_store_set_shell_image(&renderer->store, NULL, 0, 0, NULL);
+    mrw_id_pool_release(&renderer->models.ids, &renderer->device.allocator);
+    renderer->shut_down = true;
+}

@@ -1,0 +1,158 @@
+/* Loading, replacing and unloading models. A file callback may call back in and do any of these, so
+ * nothing found in the cache before a read is trusted after it. */
+#include "core/base/memory.h"
+#include "core/base/text.h"
+#include "core/model/reader.h"
+#include "core/renderer/renderer.h"
+
+static const mrw_model_id NULL_ID = {0};
+
+static void log_faults(const mrw_renderer *renderer, const mrw_model *model)
+{
+    const mrw_log *log = &renderer->device.log;
+    if (model->info.draw_error)
+        mrw_log_message(log, MRW_LOG_WARNING, model->info.draw_error->message);
+    bool logged[MRW_LIMIT_GROUPS] = {0};
+    for (uint32_t i = 0; i < model->info.sequence_count; i++) {
+        const mrw_sequence_info *sequence = &model->sequences[i].info;
+        if (sequence->error && !logged[sequence->group])
+            mrw_log_message(log, MRW_LOG_WARNING, sequence->error->message);
+        logged[sequence->group] = true;
+    }
+}
+
+static mrw_model *read_model(mrw_renderer *renderer, const char *path, const mrw_memory_file *files,
+                             size_t file_count, mrw_error *error)
+{
+    mrw_source source = {&renderer->files, files, file_count, MRW_LIMIT_FILE_BYTES};
+    uint32_t session = renderer->models.session;
+    mrw_model *model =
+        mrw_read_model(&source, path, renderer->look.profile, &renderer->device.allocator, error);
+    if (model && session != renderer->models.session) {
+        mrw_set_error(error, MRW_ERROR_CANCELLED, "%s: the map changed while it was being read",
+                      model->info.path);
+        mrw_model_free(model);
+        return NULL;
+    }
+    if (model)
+        log_faults(renderer, model);
+    return model;
+}
+
+static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
+{
+    mrw_queue_settle(&renderer->queue);
+    mrw_renderer_refuse_parts_of(renderer, mrw_cache_get(&renderer->models, id, NULL));
+}
+
+static bool has_bytes(const mrw_model *model, const mrw_memory_file *file)
+{
+    return model->file.size == file->size && memcmp(model->file.data, file->data, file->size) == 0;
+}
+
+/* The same bytes under the same name are the same model; other bytes replace it. */
+static mrw_model_id publish(mrw_renderer *renderer, mrw_model *model, mrw_error *error)
+{
+    if (!model)
+        return NULL_ID;
+    mrw_model_id old = mrw_cache_find(&renderer->models, model->info.path);
+    if (!mrw_model_is_null(old)) {
+        if (has_bytes(mrw_cache_get(&renderer->models, old, NULL), &model->file)) {
+            mrw_model_free(model);
+            return old;
+        }
+        prepare_to_replace(renderer, old);
+        mrw_cache_remove(&renderer->models, old);
+    }
+    return mrw_cache_add(&renderer->models, model, error);
+}
+
+mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error))
+        return NULL_ID;
+    if (!path) {
+        mrw_set_error(error, MRW_ERROR_MISUSE, "the model's path is NULL");
+        return NULL_ID;
+    }
+    mrw_model_id id = mrw_cache_find(&renderer->models, path);
+    if (!mrw_model_is_null(id))
+        return id;
+    return publish(renderer, read_model(renderer, path, NULL, 0, error), error);
+}
+
+static bool check_memory_files(const mrw_memory_file *files, size_t count, mrw_error *error)
+{
+    if (!files || count == 0)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "give at least the model's own file");
+    for (size_t i = 0; i < count; i++) {
+        if (!files[i].name || (!files[i].data && files[i].size > 0))
+            return MRW_FAIL(error, MRW_ERROR_MISUSE, "give each file in memory a name and data");
+    }
+    return true;
+}
+
+mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
+                                   size_t file_count, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error) || !check_memory_files(files, file_count, error))
+        return NULL_ID;
+    mrw_model_id id = mrw_cache_find(&renderer->models, files->name);
+    const mrw_model *cached = mrw_cache_get(&renderer->models, id, NULL);
+    if (cached && has_bytes(cached, files))
+        return id;
+    return publish(renderer, read_model(renderer, files->name, files, file_count, error), error);
+}
+
+bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *error)
+{
+    const mrw_model *old = mrw_cache_get(&renderer->models, model, error);
+    if (!old)
+        return false;
+    /* A callback may unload the model, and its path with it. */
+    mrw_arena scratch = {.allocator = &renderer->device.allocator};
+    const char *path = mrw_arena_copy_text(&scratch, old->info.path, SIZE_MAX, error);
+    mrw_model *fresh = path ? read_model(renderer, path, NULL, 0, error) : NULL;
+    mrw_arena_release(&scratch);
+    if (!fresh || !mrw_cache_get(&renderer->models, model, error)) {
+        mrw_model_free(fresh);
+        return false;
+    }
+    prepare_to_replace(renderer, model);
+    mrw_cache_replace(&renderer->models, model, fresh);
+    return true;
+}
+
+void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model)
+{
+    const mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
+    if (!loaded)
+        return;
+    mrw_queue_discard_model(&renderer->queue, model.index);
+    mrw_renderer_refuse_parts_of(renderer, loaded);
+    mrw_cache_remove(&renderer->models, model);
+}
+
+static bool was_read_from(const mrw_model *model, const char *path)
+{
+    for (uint32_t i = 0; i < model->companion_count; i++) {
+        if (mrw_equal_ignoring_case(model->companions[i], path))
+            return true;
+    }
+    return mrw_equal_ignoring_case(model->info.path, path);
+}
+
+void mrw_model_unload_file(mrw_renderer *renderer, const char *path)
+{
+    /* `path` may be a model's own, which goes with it; so that model goes last. */
+    mrw_model_id owner = NULL_ID;
+    for (uint32_t i = 0; i < renderer->models.ids.count; i++) {
+        mrw_model_id id = mrw_cache_id_at(&renderer->models, i);
+        const mrw_model *model = mrw_cache_get(&renderer->models, id, NULL);
+        if (model && model->info.path == path)
+            owner = id;
+        else if (model && was_read_from(model, path))
+            mrw_model_unload(renderer, id);
+    }
+    mrw_model_unload(renderer, owner);
+}

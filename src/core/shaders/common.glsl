@@ -1,0 +1,26 @@
+// What both stages share: the view, laid out as in view.h, and the values between the stages.
+
+uniform vec4 u_view[VIEW_TEXELS];
+
+#define CLIP_FROM_WORLD mat4(u_view[0], u_view[1], u_view[2], u_view[3])
+#define DEPTH_FROM_WORLD u_view[4]
+#define EYE u_view[5].xyz
+#define SHELL_EYE u_view[6].xyz
+#define VIEW_RIGHT u_view[7].xyz
+#define FOG_COLOR u_view[8].rgb
+#define FOG_MODE int(u_view[8].w)
+#define FOG_SCALE u_view[9].x
+#define FOG_OFFSET u_view[9].y
+
+// Software rasterisers pay for each vector here, so they are packed, and left out when unused.
+VARYING vec4 v_place; // texture coordinates, page layer, eye depth
+VARYING vec4 v_color;
+flat VARYING vec4 v_skin_rectangle;
+#if LEVEL >= LEVEL_CUTOUT || MIPMAPS
+flat VARYING uint v_flags;
+#endif
+
+bool has(uint flags, uint flag)
+{
+    return (flags & flag) != 0u;
+}

@@ -1,0 +1,10 @@
+/* The GLSL files of this folder, which the build turns into terminated arrays. */
+#ifndef MRW_SHADERS_EMBEDDED_H
+#define MRW_SHADERS_EMBEDDED_H
+
+extern const char mrw_common_glsl[];
+extern const char mrw_prelude_vert[];
+extern const char mrw_stock_vert[];
+extern const char mrw_stock_frag[];
+
+#endif

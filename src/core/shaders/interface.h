@@ -1,0 +1,58 @@
+/* The numbers that the C code and the shaders share. programs.c defines each of them in GLSL. */
+#ifndef MRW_SHADERS_INTERFACE_H
+#define MRW_SHADERS_INTERFACE_H
+
+#include "core/shading/profile.h"
+
+#include <marrow/model.h>
+
+/* How a vertex finds the values of its draw. */
+typedef enum mrw_addressing {
+    MRW_UNIFORMS,      /* per packet */
+    MRW_INSTANCES,     /* per packet, rigid: the one bone is an instanced attribute */
+    MRW_BASE_INSTANCE, /* merged, from GL 4.3 */
+    MRW_BASE_VERTEX,   /* merged, on GL 3.3 */
+    MRW_ADDRESSING_COUNT
+} mrw_addressing;
+
+/* Each level can draw all that the ones before it can, a little slower. A chain, rather than every
+ * combination, keeps the programs few enough to compile ahead. */
+typedef enum mrw_level {
+    MRW_LEVEL_PLAIN,
+    MRW_LEVEL_CHROME,
+    MRW_LEVEL_CUTOUT,
+    MRW_LEVEL_FOG,
+    MRW_LEVEL_EVERYTHING, /* entity lights, shells, and normals on other bones than their vertices
+                           */
+    MRW_LEVEL_HOST_SKINS,
+    MRW_LEVEL_COUNT
+} mrw_level;
+
+enum {
+    MRW_MESH_FLAT = 1 << 0,
+    MRW_MESH_UNLIT = 1 << 1, /* the packet's colour as it is */
+    MRW_MESH_GRAY = 1 << 2,  /* its opacity in each channel */
+    MRW_MESH_CHROME = 1 << 3,
+    MRW_MESH_SHELL = 1 << 4,
+    MRW_MESH_MASKED = 1 << 5,
+    MRW_MESH_BLENDED = 1 << 6,
+    MRW_MESH_UNFOGGED = 1 << 7,
+    MRW_MESH_UNIT_UV = 1 << 8,
+    MRW_MESH_MIPMAPS = 1 << 9,
+    MRW_MESH_HOST_SKIN = 1 << 10
+};
+
+enum {
+    MRW_VIEW_TEXELS = 10,
+    MRW_PACKET_TEXELS = 3 + 2 * MRW_MAX_ENTITY_LIGHTS,
+    MRW_BONE_ROWS = 2 * 3 * MRW_MAX_BONES /* the bones, then the light bones */
+};
+
+typedef enum mrw_uniform {
+    MRW_UNIFORM_VIEW,
+    MRW_UNIFORM_PACKET,
+    MRW_UNIFORM_MESH,
+    MRW_UNIFORM_COUNT
+} mrw_uniform;
+
+#endif

@@ -1,0 +1,28 @@
+/* The stock programs, compiled when first needed. */
+#ifndef MRW_SHADERS_PROGRAMS_H
+#define MRW_SHADERS_PROGRAMS_H
+
+#include "core/gpu/device.h"
+#include "core/shaders/interface.h"
+#include "core/shading/look.h"
+
+/* Every uniform is set anew in each run, so a GL name that is reused inherits nothing. */
+typedef struct mrw_program {
+    mrw_gpu_name name;
+    int32_t locations[MRW_UNIFORM_COUNT];
+    bool failed;
+} mrw_program;
+
+/* Zeroed is empty. */
+typedef struct mrw_programs {
+    mrw_program variants[MRW_ADDRESSING_COUNT][MRW_LEVEL_COUNT];
+    mrw_error failure; /* the latest */
+} mrw_programs;
+
+/* A compile that fails is logged, and not tried again until the programs are released. */
+bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
+                          mrw_addressing addressing, mrw_level level, mrw_error *error);
+
+void mrw_programs_release(mrw_programs *programs, mrw_device *device);
+
+#endif

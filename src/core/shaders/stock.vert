@@ -1,0 +1,102 @@
+// The engines' skinning and per-vertex lighting.
+
+// Programs of different levels must agree on depth, or coplanar surfaces would flicker.
+invariant gl_Position;
+
+// Zero stays zero: files have zero normals, and a view model's bone can sit at the eye.
+vec3 unit(vec3 vector)
+{
+    return vector * inversesqrt(max(dot(vector, vector), 1e-30));
+}
+
+float light_level(Packet packet, uint flags, vec3 normal)
+{
+    const float WRAP = 1.4953241; // how far past the terminator light reaches
+    float incidence = min(dot(normal, packet.light_direction), 1.0);
+    float shadow = max((incidence + WRAP - 1.0) / WRAP, 0.0);
+    float level = has(flags, MESH_FLAT) ? packet.ambient + 0.8 * packet.shade
+                                        : packet.ambient + packet.shade - packet.shade * shadow;
+    return gamma_entry(4.0 * min(level, 255.0)).x;
+}
+
+vec2 chrome_texel(vec3 normal, mat3x4 bone, vec3 eye)
+{
+    vec3 forward = unit(vec3(bone[0].w, bone[1].w, bone[2].w) - eye);
+    vec3 up = unit(cross(forward, VIEW_RIGHT));
+    vec3 right = unit(cross(up, forward));
+    return 32.0 * (vec2(dot(normal, right), dot(normal, up)) + 1.0);
+}
+
+// In the space of the vertex's bone, as the engines do it.
+vec3 add_entity_lights(vec3 color, Mesh mesh, Packet packet, Vertex vertex)
+{
+    mat3x4 bone = load_bone(packet.light_bones, vertex.bone);
+    vec3 normal = unit(vertex.normal);
+    if (packet.mirrored && MIRROR_NEGATES_LIGHT_INCIDENCE)
+        normal = -normal;
+    else if (packet.mirrored && !has(mesh.flags, MESH_CHROME))
+        normal.y = -normal.y;
+
+    vec3 added = vec3(0.0);
+    for (int i = 0; i < packet.entity_light_count; i++) {
+        EntityLight light = load_entity_light(mesh, i);
+        vec3 from_bone = light.origin - vec3(bone[0].w, bone[1].w, bone[2].w);
+        vec3 offset = vertex.position - (bone * from_bone).xyz;
+        float incidence = -dot(offset, normal);
+        if (incidence > 0.0) {
+            float squared = dot(offset, offset);
+            float falloff = incidence * light.radius_squared / (squared * sqrt(squared));
+            added += ADDS_FALLOFF_TO_LIGHT_COLOR ? light.linear_color + falloff
+                                                 : light.linear_color * falloff;
+        }
+    }
+    if (added == vec3(0.0))
+        return color;
+    // The colour is often a table entry over 1023, and must find that entry again.
+    vec3 index = color * 1023.0 + 1e-3;
+    for (int channel = 0; channel < 3; channel++)
+        color[channel] = gamma_entry(added[channel] + gamma_entry(index[channel]).y).z;
+    return color;
+}
+
+void main()
+{
+    Mesh mesh = load_mesh();
+    Vertex vertex = load_vertex(mesh);
+    Packet packet = load_packet(mesh);
+    mat3x4 bone = load_bone(packet.bones, vertex.bone);
+
+    mat3x4 normal_bone = bone;
+    vec3 position = vertex.position;
+    vec3 eye = EYE;
+#if LEVEL >= LEVEL_EVERYTHING
+    normal_bone = load_bone(packet.light_bones, vertex.normal_bone);
+    if (has(mesh.flags, MESH_SHELL)) {
+        position += unit(vertex.normal) * packet.shell_thickness;
+        eye = SHELL_EYE;
+    }
+#endif
+    vec4 world = vec4(vec4(position, 1.0) * bone, 1.0);
+    vec3 normal = unit(vec4(vertex.normal, 0.0) * normal_bone);
+    gl_Position = vertex.hidden ? vec4(2.0, 2.0, 2.0, 1.0) : CLIP_FROM_WORLD * world;
+
+    vec3 color = packet.color;
+    color *= has(mesh.flags, MESH_UNLIT) ? 1.0 : light_level(packet, mesh.flags, normal);
+    color = has(mesh.flags, MESH_GRAY) ? vec3(packet.opacity) : color;
+#if LEVEL >= LEVEL_EVERYTHING
+    color = add_entity_lights(color, mesh, packet, vertex);
+#endif
+    if (TRUNCATES_COLORS_TO_BYTES)
+        color = floor(color * 255.0 + 1e-3) / 255.0;
+    v_color = vec4(color, packet.opacity);
+
+    vec2 uv = has(mesh.flags, MESH_UNIT_UV) ? vertex.texel : vertex.texel / mesh.skin_size;
+#if LEVEL >= LEVEL_CHROME
+    uv = has(mesh.flags, MESH_CHROME) ? chrome_texel(normal, normal_bone, eye) / mesh.skin_size : uv;
+#endif
+    v_place = vec4(uv, mesh.layer, dot(DEPTH_FROM_WORLD, world));
+    v_skin_rectangle = mesh.skin_rectangle;
+#if LEVEL >= LEVEL_CUTOUT || MIPMAPS
+    v_flags = mesh.flags;
+#endif
+}
