@@ -1,0 +1,109 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void report(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("marrow: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+static void *or_exit(void *memory)
+{
+    if (!memory) {
+        report("out of memory");
+        exit(STATUS_FAILURE);
+    }
+    return memory;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return or_exit(calloc(count ? count : 1, size));
+}
+
+char *join_path(const char *folder, size_t folder_length, const char *path)
+{
+    if (path[0] == '/')
+        folder_length = 0;
+    bool needs_slash = folder_length > 0 && folder[folder_length - 1] != '/';
+    size_t size = folder_length + strlen(path) + 2;
+    char *joined = allocate(size, 1);
+    snprintf(joined, size, "%.*s%s%s", (int)folder_length, folder, needs_slash ? "/" : "", path);
+    return joined;
+}
+
+static mrw_error last_logged;
+
+static void write_log(void *user, mrw_log_level level, const char *message)
+{
+    (void)user;
+    (void)level;
+    snprintf(last_logged.message, sizeof last_logged.message, "%s", message);
+    report("%s", message);
+}
+
+mrw_renderer *create_renderer(const mrw_renderer_desc *desc)
+{
+    mrw_error error;
+    mrw_renderer_desc logging = *desc;
+    logging.log.write = write_log;
+    mrw_renderer *renderer = mrw_renderer_create(&logging, &error);
+    if (!renderer)
+        report_error(&error);
+    return renderer;
+}
+
+bool report_error(const mrw_error *error)
+{
+    if (strcmp(error->message, last_logged.message) != 0)
+        report("%s", error->message);
+    return false;
+}
+
+mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *game,
+                        const char *path_in_game)
+{
+    mrw_error error;
+    mrw_model_id model = mrw_model_load(renderer, path, &error);
+    if (mrw_model_is_null(model) && error.code == MRW_ERROR_NOT_FOUND && game) {
+        char *joined = join_path(game, strlen(game), path_in_game);
+        model = mrw_model_load(renderer, joined, &error);
+        free(joined);
+    }
+    if (mrw_model_is_null(model))
+        report_error(&error);
+    return model;
+}
+
+bool check_output_path(const char *output, const char *input)
+{
+    struct stat written, read;
+    bool same = output && input && stat(output, &written) == 0 && stat(input, &read) == 0 &&
+                written.st_dev == read.st_dev && written.st_ino == read.st_ino;
+    return !same || FAIL("%s: it is also an input; write to another file", output);
+}
+
+bool close_output(FILE *file, const char *path)
+{
+    bool written = file && !ferror(file);
+    if (file && fclose(file) != 0)
+        written = false;
+    return written || FAIL("%s: it cannot be written: %s", path, strerror(errno));
+}
+
+void print_json(cJSON *json)
+{
+    char *text = or_exit(cJSON_PrintUnformatted(json));
+    puts(text);
+    cJSON_free(text);
+    cJSON_Delete(json);
+}

@@ -1,0 +1,51 @@
+/* What the verbs share. Results go to standard output, and messages to standard error. */
+#ifndef MARROW_CLI_H
+#define MARROW_CLI_H
+
+#include <marrow/marrow.h>
+
+#include <cjson/cJSON.h>
+
+#include <stdio.h>
+
+typedef enum exit_status {
+    STATUS_SUCCESS,
+    STATUS_FAILURE, /* bad input, or a failed check */
+    STATUS_USAGE
+} exit_status;
+
+/* Each takes the arguments from the verb on. */
+exit_status run_render(int argc, char **argv);
+exit_status run_info(int argc, char **argv);
+exit_status run_compare(int argc, char **argv);
+
+#ifdef __GNUC__
+__attribute__((format(printf, 1, 2)))
+#endif
+void report(const char *format, ...);
+
+/* Reports, as an expression that is false. */
+#define FAIL(...) (report(__VA_ARGS__), false)
+
+/* These end the program if memory runs out. The first returns zeroes. */
+void *allocate(size_t count, size_t size);
+char *join_path(const char *folder, size_t folder_length, const char *path);
+
+/* With its log on standard error. Reports a failure. */
+mrw_renderer *create_renderer(const mrw_renderer_desc *desc);
+
+/* Reports the library's error, unless the log has just said the same. Returns false. */
+bool report_error(const mrw_error *error);
+
+/* Looks for the model as it is given, then under `game` if that is not NULL. Reports a failure. */
+mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *game,
+                        const char *path_in_game);
+
+/* Refuses to write over `input`. Both report a failure. */
+bool check_output_path(const char *output, const char *input);
+bool close_output(FILE *file, const char *path);
+
+/* Prints it on one line, and deletes it. */
+void print_json(cJSON *json);
+
+#endif

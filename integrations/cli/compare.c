@@ -1,0 +1,151 @@
+/* The A/B verdict. The share of differing pixels alone misleads, since edges always differ a
+ * little: a real fault is a dense patch that is all brighter, or all darker. */
+#include "arguments.h"
+#include "picture.h"
+
+#include <stdlib.h>
+
+#define TOLERANCE 12
+#define ALLOWED_PER_THOUSAND 2u
+#define TILE_SIDE 16u
+#define DENSE_PERCENT 15u
+#define FAULT_PIXELS 64u
+#define FAULT_BIAS_PERCENT 60
+
+typedef struct tally {
+    uint32_t pixels, differing;
+    int64_t change, magnitude; /* over the channels of the differing pixels */
+} tally;
+
+typedef struct tiling {
+    tally *tiles;
+    uint32_t columns, rows;
+} tiling;
+
+static tally compare_pixel(const uint8_t *a, const uint8_t *b)
+{
+    tally found = {.pixels = 1};
+    for (int channel = 0; channel < 3; channel++) {
+        int change = b[channel] - a[channel];
+        found.differing |= abs(change) > TOLERANCE;
+        found.change += change;
+        found.magnitude += abs(change);
+    }
+    return found.differing ? found : (tally){.pixels = 1};
+}
+
+static void add(tally *sum, tally part)
+{
+    *sum = (tally){sum->pixels + part.pixels, sum->differing + part.differing,
+                   sum->change + part.change, sum->magnitude + part.magnitude};
+}
+
+/* Also turns `a` into the picture of the differences: red where `b` is brighter, blue darker. */
+static tiling compare_tiles(picture *a, const picture *b, tally *total)
+{
+    tiling grid = {NULL, (a->width + TILE_SIDE - 1) / TILE_SIDE,
+                   (a->height + TILE_SIDE - 1) / TILE_SIDE};
+    grid.tiles = allocate((size_t)grid.columns * grid.rows, sizeof *grid.tiles);
+    for (size_t i = 0; i < pixel_count(a); i++) {
+        uint8_t *pixel = a->pixels + i * 4;
+        tally found = compare_pixel(pixel, b->pixels + i * 4);
+        add(&grid.tiles[i / a->width / TILE_SIDE * grid.columns + i % a->width / TILE_SIDE], found);
+        add(total, found);
+
+        uint8_t dimmed = (uint8_t)((pixel[0] + pixel[1] + pixel[2]) / 9);
+        pixel[0] = found.differing && found.change >= 0 ? 255 : dimmed;
+        pixel[1] = dimmed;
+        pixel[2] = found.differing && found.change < 0 ? 255 : dimmed;
+    }
+    return grid;
+}
+
+static bool is_dense(const tally *tile)
+{
+    return tile->differing > 0 && tile->differing * 100 >= tile->pixels * DENSE_PERCENT;
+}
+
+/* Sums the dense tiles that touch `first`, corners included, and empties them. */
+static tally take_cluster(tiling *grid, uint32_t first, uint32_t *pending)
+{
+    tally cluster = grid->tiles[first];
+    grid->tiles[first] = (tally){0};
+    pending[0] = first;
+    for (size_t count = 1; count > 0;) {
+        uint32_t tile = pending[--count];
+        for (uint32_t around = 0; around < 9; around++) {
+            uint32_t x = tile % grid->columns + around % 3 - 1;
+            uint32_t y = tile / grid->columns + around / 3 - 1;
+            uint32_t neighbour = y * grid->columns + x;
+            if (x < grid->columns && y < grid->rows && is_dense(&grid->tiles[neighbour])) {
+                add(&cluster, grid->tiles[neighbour]);
+                grid->tiles[neighbour] = (tally){0};
+                pending[count++] = neighbour;
+            }
+        }
+    }
+    return cluster;
+}
+
+static uint32_t print_faults(tiling *grid)
+{
+    uint32_t tile_count = grid->columns * grid->rows, faults = 0;
+    uint32_t *pending = allocate(tile_count, sizeof *pending);
+    for (uint32_t tile = 0; tile < tile_count; tile++) {
+        if (!is_dense(&grid->tiles[tile]))
+            continue;
+        tally cluster = take_cluster(grid, tile, pending);
+        if (cluster.differing >= FAULT_PIXELS &&
+            llabs(cluster.change) * 100 >= cluster.magnitude * FAULT_BIAS_PERCENT) {
+            printf("A cluster of %u pixels near %u,%u is %s.\n", cluster.differing,
+                   tile % grid->columns * TILE_SIDE, tile / grid->columns * TILE_SIDE,
+                   cluster.change > 0 ? "brighter" : "darker");
+            faults++;
+        }
+    }
+    free(pending);
+    return faults;
+}
+
+static bool judge(picture *a, const picture *b)
+{
+    tally total = {0};
+    tiling grid = compare_tiles(a, b, &total);
+    printf("%u of %u pixels differ (%.3f%%; 0.2%% may).\n", total.differing, total.pixels,
+           100.0 * total.differing / total.pixels);
+    bool passed = print_faults(&grid) == 0 &&
+                  total.differing * UINT64_C(1000) <= (uint64_t)total.pixels * ALLOWED_PER_THOUSAND;
+    puts(passed ? "PASS" : "FAIL");
+    free(grid.tiles);
+    return passed;
+}
+
+exit_status run_compare(int argc, char **argv)
+{
+    const char *paths[2], *output = NULL;
+    const flag flags[] = {
+        {"output", "DIFF.png", "Mark where B is brighter in red, and darker in blue", &output, 'o'},
+        {0},
+    };
+    const syntax verb = {"compare A.png B.png [-o DIFF.png]",
+                         "Judges whether two PNG or TGA pictures show the same thing.",
+                         "compare engine.png marrow.png -o diff.png",
+                         flags,
+                         paths,
+                         2};
+    exit_status status;
+    if (!parse_arguments(&verb, argc, argv, &status))
+        return status;
+
+    picture a = {0}, b = {0};
+    bool comparable = check_output_path(output, paths[0]) && check_output_path(output, paths[1]) &&
+                      read_picture(&a, paths[0]) && read_picture(&b, paths[1]) &&
+                      ((a.width == b.width && a.height == b.height) ||
+                       FAIL("the sizes differ: %s is %ux%u, and %s is %ux%u", paths[0], a.width,
+                            a.height, paths[1], b.width, b.height));
+    bool passed = comparable && judge(&a, &b);
+    bool written = !comparable || !output || write_png(&a, false, output);
+    free(a.pixels);
+    free(b.pixels);
+    return passed && written ? STATUS_SUCCESS : STATUS_FAILURE;
+}

@@ -1,0 +1,183 @@
+#include "portrait.h"
+
+#include "picture.h"
+
+#include <cglm/cglm.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_SIDE 512u
+#define FIELD_OF_VIEW 25.0f
+#define MARGIN 1.06f
+
+/* Pitch and yaw. A model faces +X, and the first is a three-quarter view of its front. */
+static const float viewpoints[][2] = {{12, 210}, {12, 30},  {12, 300},
+                                      {12, 120}, {60, 210}, {-60, 210}};
+
+void set_up_portrait(scene *stage, const portrait *wanted)
+{
+    *stage = (scene){.size = {DEFAULT_SIDE, DEFAULT_SIDE},
+                     .background = {72, 78, 90},
+                     .entities = allocate(2, sizeof *stage->entities),
+                     .entity_count = wanted->weapon_path ? 2 : 1};
+    entity *model = &stage->entities[0];
+    *model = (entity){
+        .model_path = wanted->model_path,
+        .draw = {.body = wanted->body, .skin = wanted->skin, .team_colors = wanted->colors}};
+    stage->entities[1] = (entity){.model_path = wanted->weapon_path, .parent = model};
+}
+
+/* The inputs at which each controller does nothing. At 0, a player's spine is twisted right round.
+ */
+static void center_inputs(mrw_pose_desc *pose, const mrw_renderer *renderer)
+{
+    pose->playback.blends[0] = pose->playback.blends[1] = 127;
+    const mrw_controller_info *each;
+    for (uint32_t i = 0; (each = mrw_model_get_controller(renderer, pose->model, i)); i++) {
+        if (each->input >= 4 || each->end == each->start)
+            continue;
+        pose->controllers[each->input] =
+            -each->start * (each->wraps ? 256.0f / 360 : 255 / (each->end - each->start));
+    }
+}
+
+bool prepare_portrait(scene *stage, const portrait *wanted, const mrw_renderer *renderer)
+{
+    mrw_pose_desc *pose = &stage->entities[0].pose;
+    center_inputs(pose, renderer);
+    const char *name = wanted->sequence;
+    if (!name)
+        return true;
+
+    const mrw_model_info *info = mrw_model_get_info(renderer, pose->model);
+    bool is_number = *name && !name[strspn(name, "0123456789")];
+    long long sequence =
+        is_number ? strtoll(name, NULL, 10) : mrw_model_find_sequence(renderer, pose->model, name);
+    if (sequence < 0 || sequence >= info->sequence_count)
+        return FAIL("%s has no sequence \"%s\"; marrow info lists its %u", info->path, name,
+                    info->sequence_count);
+    pose->playback.sequence = (uint32_t)sequence;
+    return true;
+}
+
+bool pose_shot(scene *stage, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer)
+{
+    mrw_pose_desc *pose = &stage->entities[0].pose;
+    const mrw_sequence_info *sequence =
+        mrw_model_get_sequence(renderer, pose->model, pose->playback.sequence);
+    bool plays = wanted->sequence && sequence->frame_count > 1;
+    /* The last frame of a loop or a turn is its first again, so it is left out. */
+    uint32_t steps = wanted->shot_count - (plays && !sequence->loops && wanted->shot_count > 1);
+    float progress = (float)shot / (float)steps;
+    pose->playback.frame =
+        wanted->frame + (plays ? progress * (float)(sequence->frame_count - 1) : 0);
+    for (uint32_t i = 0; i < stage->entity_count; i++)
+        stage->entities[i].pose.angles.y = plays ? 0 : 360 * progress;
+    return pose_scene(stage, renderer);
+}
+
+/* Grows a box in the space of a camera that only turns. */
+static void add_to_box(const entity *each, const mrw_renderer *renderer, mat4 view, vec3 box[2])
+{
+    mrw_transform turned[MRW_MAX_BONES] = {0};
+    for (uint32_t bone = 0; bone < each->bone_count; bone++) {
+        for (int row = 0; row < 3; row++) {
+            for (int axis = 0; axis < 3; axis++)
+                glm_vec4_muladds(each->bones[bone].rows[axis], view[axis][row],
+                                 turned[bone].rows[row]);
+        }
+    }
+    mrw_bounds bounds;
+    if (mrw_pose_tight_bounds(renderer, each->draw.model, turned, each->draw.body, &bounds, NULL) &&
+        bounds.min.x <= bounds.max.x) {
+        glm_vec3_minv(box[0], (vec3){bounds.min.x, bounds.min.y, bounds.min.z}, box[0]);
+        glm_vec3_maxv(box[1], (vec3){bounds.max.x, bounds.max.y, bounds.max.z}, box[1]);
+    }
+}
+
+static mrw_vec3 to_world(mat4 view, vec3 seen)
+{
+    return (mrw_vec3){glm_vec3_dot(view[0], seen), glm_vec3_dot(view[1], seen),
+                      glm_vec3_dot(view[2], seen)};
+}
+
+static void fit_camera(scene *stage, mat4 view, vec3 box[2])
+{
+    vec3 size, eye;
+    glm_vec3_sub(box[1], box[0], size);
+    glm_aabb_center(box, eye);
+    float aspect = (float)stage->size[0] / (float)stage->size[1];
+    float half_height = fmaxf(fmaxf(size[0] / aspect, size[1]) / 2, 1e-3f);
+    float gap = half_height * MARGIN / tanf(glm_rad(FIELD_OF_VIEW / 2));
+    eye[2] = box[1][2] + gap;
+    stage->camera.origin = to_world(view, eye);
+    stage->camera.near_plane = gap / 2;
+    stage->camera.far_plane = (gap + size[2]) * 2;
+
+    /* From over the viewer's left shoulder. */
+    for (uint32_t i = 0; i < stage->entity_count; i++)
+        stage->entities[i].draw.light = (mrw_light){
+            .ambient = 90, .shade = 165, .direction = to_world(view, (vec3){-0.4f, -0.6f, -0.7f})};
+}
+
+static bool look_from(scene *stage, const portrait *wanted, const mrw_renderer *renderer,
+                      const float viewpoint[2])
+{
+    stage->camera =
+        (mrw_camera_desc){.angles = {viewpoint[0], viewpoint[1], 0}, .fov_y = FIELD_OF_VIEW};
+    mrw_camera turned = mrw_camera_perspective(&stage->camera);
+    mat4 view;
+    memcpy(view, turned.view, sizeof view);
+    vec3 box[2];
+    glm_aabb_invalidate(box);
+    /* Backwards, which leaves the first shot posed. */
+    for (uint32_t shot = wanted->shot_count; shot-- > 0;) {
+        if (!pose_shot(stage, wanted, shot, renderer))
+            return false;
+        for (uint32_t i = 0; i < stage->entity_count; i++)
+            add_to_box(&stage->entities[i], renderer, view, box);
+    }
+    if (glm_aabb_isvalid(box))
+        fit_camera(stage, view, box);
+    return true;
+}
+
+static bool measure_coverage(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen,
+                             double *share)
+{
+    scene probe = *stage;
+    probe.transparent = true;
+    if (!draw_scene(&probe, renderer, offscreen))
+        return false;
+    picture image = new_picture(stage->size[0], stage->size[1]);
+    mrw_offscreen_read(offscreen, image.pixels);
+    size_t covered = 0;
+    for (size_t i = 0; i < pixel_count(&image); i++)
+        covered += memcmp(image.pixels + i * 4, (uint8_t[4]){0}, 4) != 0;
+    free(image.pixels);
+    uint32_t side = image.width < image.height ? image.width : image.height;
+    *share = (double)covered / side / side;
+    return true;
+}
+
+bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
+                    mrw_offscreen *offscreen)
+{
+    const double enough = 0.03, clearly_better = 3;
+    size_t best = 0;
+    double best_share = 0;
+    for (size_t i = 0; i < sizeof viewpoints / sizeof *viewpoints && best_share < enough; i++) {
+        double share;
+        if (!look_from(stage, wanted, renderer, viewpoints[i]) ||
+            !measure_coverage(stage, renderer, offscreen, &share))
+            return false;
+        if (share > best_share * clearly_better) {
+            best = i;
+            best_share = share;
+        }
+    }
+    if (best_share == 0)
+        report("%s shows nothing in this body, sequence and frame", wanted->model_path);
+    return look_from(stage, wanted, renderer, viewpoints[best]);
+}

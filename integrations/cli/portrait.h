@@ -1,0 +1,28 @@
+/* Shows one model by itself, and its weapon if it has one: a neutral pose, a light, and a camera
+ * that frames it. */
+#ifndef MARROW_CLI_PORTRAIT_H
+#define MARROW_CLI_PORTRAIT_H
+
+#include "scene.h"
+
+typedef struct portrait {
+    const char *model_path, *weapon_path;
+    const char *sequence; /* a name, a number or NULL */
+    float frame;
+    uint32_t body, skin;
+    mrw_team_colors colors;
+    uint32_t shot_count; /* through the sequence if one is named, otherwise round the model */
+} portrait;
+
+/* Sets the scene's entities, and its default size and background. */
+void set_up_portrait(scene *stage, const portrait *wanted);
+
+/* The rest report their failures, and need the models to be loaded. */
+bool prepare_portrait(scene *stage, const portrait *wanted, const mrw_renderer *renderer);
+bool pose_shot(scene *stage, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer);
+
+/* Places one camera for all the shots. It draws, to find a side from which a flat model shows. */
+bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
+                    mrw_offscreen *offscreen);
+
+#endif

@@ -1,0 +1,147 @@
+#include "picture.h"
+#include "render_options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct job {
+    render_options options;
+    scene stage;
+    mrw_renderer *renderer;
+    mrw_offscreen *offscreen;
+} job;
+
+static void print_stats(const mrw_renderer *renderer)
+{
+    const mrw_stats *stats = mrw_get_stats(renderer);
+    const struct {
+        const char *key;
+        uint64_t value;
+    } totals[] = {
+        {"packets", stats->packets},
+        {"draw_calls", stats->draw_calls},
+        {"meshes", stats->meshes},
+        {"runs", stats->runs},
+        {"unmerged_runs", stats->unmerged_runs},
+        {"single_groups", stats->single_groups},
+        {"multi_groups", stats->multi_groups},
+        {"instanced_draws", stats->instanced_draws},
+        {"instances", stats->instances},
+        {"triangles_selected", stats->triangles_selected},
+        {"triangles_submitted", stats->triangles_submitted},
+        {"bytes_uploaded", stats->bytes_uploaded},
+        {"gpu_bytes", mrw_gpu_bytes(renderer)},
+    };
+    cJSON *root = cJSON_CreateObject();
+    for (size_t i = 0; i < sizeof totals / sizeof *totals; i++)
+        cJSON_AddNumberToObject(root, totals[i].key, (double)totals[i].value);
+
+    cJSON *reasons = cJSON_AddObjectToObject(root, "batch_ends");
+    for (mrw_batch_end end = 0; mrw_batch_end_name(end); end++)
+        cJSON_AddNumberToObject(reasons, mrw_batch_end_name(end), (double)stats->batch_ends[end]);
+    reasons = cJSON_AddObjectToObject(root, "rigid_fallbacks");
+    for (mrw_rigid_fallback cause = 0; mrw_rigid_fallback_name(cause); cause++)
+        cJSON_AddNumberToObject(reasons, mrw_rigid_fallback_name(cause),
+                                (double)stats->rigid_fallbacks[cause]);
+    print_json(root);
+}
+
+/* All that can be wrong with the input shows here, before GL is started or a file is written. */
+static bool load(job *work)
+{
+    render_options *options = &work->options;
+    scene *stage = &work->stage;
+    if (!options->input_is_scene)
+        set_up_portrait(stage, &options->portrait);
+    else if (!read_scene_file(stage, options->input))
+        return false;
+    if (options->size[0])
+        memcpy(stage->size, options->size, sizeof stage->size);
+    if (options->overrides_background) {
+        stage->background = options->background;
+        stage->transparent = options->transparent;
+    }
+
+    options->renderer.gamma = stage->gamma;
+    work->renderer = create_renderer(&options->renderer);
+    if (!work->renderer || !load_scene_models(stage, work->renderer, options->game))
+        return false;
+    for (uint32_t i = 0; i < stage->entity_count; i++) {
+        const char *path = mrw_model_get_info(work->renderer, stage->entities[i].draw.model)->path;
+        if (!check_output_path(options->output, path) ||
+            !check_output_path(options->bones_output, path))
+            return false;
+    }
+    if (options->input_is_scene)
+        return check_output_path(options->output, options->input) &&
+               check_output_path(options->bones_output, options->input) &&
+               pose_scene(stage, work->renderer);
+    return prepare_portrait(stage, &options->portrait, work->renderer) &&
+           pose_shot(stage, &options->portrait, 0, work->renderer);
+}
+
+static bool start_gl(job *work)
+{
+    mrw_error error;
+    mrw_offscreen_desc *desc = &work->options.offscreen;
+    desc->width = work->stage.size[0];
+    desc->height = work->stage.size[1];
+    work->offscreen = mrw_offscreen_create(desc, &error);
+    return (work->offscreen &&
+            mrw_set_backend(work->renderer, mrw_offscreen_backend(work->offscreen), &error)) ||
+           report_error(&error);
+}
+
+/* Of several shots, "out.png" becomes "out_000.png" and on. */
+static bool save_shot(const job *work, uint32_t shot)
+{
+    const char *output = work->options.output, *dot = strrchr(output, '.');
+    size_t size = strlen(output) + sizeof "_4294967295";
+    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - output) : strlen(output);
+    char *numbered = allocate(size, 1);
+    snprintf(numbered, size, "%.*s_%03u%s", (int)stem, output, shot, output + stem);
+
+    picture image = new_picture(work->stage.size[0], work->stage.size[1]);
+    mrw_offscreen_read(work->offscreen, image.pixels);
+    bool written = write_png(&image, work->stage.transparent,
+                             work->options.portrait.shot_count > 1 ? numbered : output);
+    free(image.pixels);
+    free(numbered);
+    return written;
+}
+
+static bool shoot(job *work)
+{
+    const render_options *options = &work->options;
+    const portrait *wanted = options->input_is_scene ? NULL : &options->portrait;
+    if (wanted && !frame_portrait(&work->stage, wanted, work->renderer, work->offscreen))
+        return false;
+    mrw_reset_stats(work->renderer);
+    for (uint32_t shot = 0; shot < options->portrait.shot_count; shot++) {
+        if ((wanted && !pose_shot(&work->stage, wanted, shot, work->renderer)) ||
+            !draw_scene(&work->stage, work->renderer, work->offscreen) ||
+            (options->output && !save_shot(work, shot)))
+            return false;
+    }
+    if (options->prints_stats)
+        print_stats(work->renderer);
+    return true;
+}
+
+exit_status run_render(int argc, char **argv)
+{
+    job work = {0};
+    exit_status status;
+    if (!parse_render_options(&work.options, argc, argv, &status))
+        return status;
+
+    const render_options *options = &work.options;
+    bool draws = options->output || options->prints_stats;
+    bool done = load(&work) &&
+                (!options->bones_output || write_bones_file(&work.stage, options->bones_output)) &&
+                (!draws || (start_gl(&work) && shoot(&work)));
+    mrw_renderer_destroy(work.renderer);
+    mrw_offscreen_destroy(work.offscreen);
+    free_scene(&work.stage);
+    return done ? STATUS_SUCCESS : STATUS_FAILURE;
+}

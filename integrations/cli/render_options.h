@@ -1,0 +1,25 @@
+/* The arguments of `marrow render`. */
+#ifndef MARROW_CLI_RENDER_OPTIONS_H
+#define MARROW_CLI_RENDER_OPTIONS_H
+
+#include "portrait.h"
+
+typedef struct render_options {
+    const char *input;
+    bool input_is_scene;
+    const char *output, *bones_output, *game; /* each may be NULL */
+    bool prints_stats;
+
+    uint32_t size[2]; /* zeros keep the scene's */
+    bool overrides_background, transparent;
+    mrw_rgb background;
+
+    portrait portrait;
+    mrw_renderer_desc renderer;
+    mrw_offscreen_desc offscreen;
+} render_options;
+
+/* False if the verb is to end at once, with `*status`. */
+bool parse_render_options(render_options *options, int argc, char **argv, exit_status *status);
+
+#endif

@@ -1,0 +1,122 @@
+#include "scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static mrw_model_id load_entity_model(const scene *stage, const entity *each,
+                                      mrw_renderer *renderer, const char *game)
+{
+    const char *slash = stage->path ? strrchr(stage->path, '/') : NULL;
+    char *path = join_path(slash ? stage->path : "", slash ? (size_t)(slash + 1 - stage->path) : 0,
+                           each->model_path);
+    mrw_model_id model = load_model(renderer, path, game, each->model_path);
+    free(path);
+    return model;
+}
+
+static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer, const char *game)
+{
+    mrw_model_id model = load_entity_model(stage, each, renderer, game);
+    const mrw_model_info *info = mrw_model_get_info(renderer, model);
+    if (!info || info->draw_error)
+        return info && report_error(info->draw_error);
+
+    if (each->sequence_name) {
+        int32_t sequence = mrw_model_find_sequence(renderer, model, each->sequence_name);
+        if (sequence < 0)
+            return FAIL("%s has no sequence named \"%s\"; marrow info lists them", info->path,
+                        each->sequence_name);
+        each->pose.playback.sequence = (uint32_t)sequence;
+    }
+    if (each->pose.playback.sequence > 0 && each->pose.playback.sequence >= info->sequence_count)
+        report("%s has no sequence %u, so 0 is shown", info->path, each->pose.playback.sequence);
+    if (each->draw.skin > 0 && each->draw.skin >= info->skin_count)
+        report("%s has no skin %u, so 0 is shown", info->path, each->draw.skin);
+
+    each->bone_count = info->bone_count;
+    each->bones = allocate(info->bone_count, sizeof *each->bones);
+    each->pose.model = each->draw.model = model;
+    each->draw.bones = each->bones;
+    each->draw.entity_lights = stage->lights;
+    each->draw.entity_light_count = stage->light_count;
+    if (each->parent) {
+        each->pose.parent = each->parent->pose.model;
+        each->pose.parent_bones = each->parent->bones;
+    }
+    return true;
+}
+
+bool load_scene_models(scene *stage, mrw_renderer *renderer, const char *game)
+{
+    for (uint32_t i = 0; i < stage->entity_count; i++) {
+        if (!load_entity(stage, &stage->entities[i], renderer, game))
+            return stage->path && FAIL("%s: entities[%u] cannot be drawn", stage->path, i);
+    }
+    return true;
+}
+
+bool pose_scene(scene *stage, const mrw_renderer *renderer)
+{
+    mrw_error error;
+    for (uint32_t i = 0; i < stage->entity_count; i++) {
+        if (!mrw_pose_evaluate(renderer, &stage->entities[i].pose, stage->entities[i].bones,
+                               &error))
+            return report_error(&error);
+    }
+    return true;
+}
+
+bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen)
+{
+    mrw_camera_desc camera = stage->camera;
+    camera.aspect = (float)stage->size[0] / (float)stage->size[1];
+    mrw_pass_desc pass = stage->pass;
+    pass.camera = mrw_camera_perspective(&camera);
+    mrw_offscreen_clear(offscreen, stage->transparent ? (mrw_rgb){0} : stage->background,
+                        stage->transparent ? 0 : 255);
+
+    mrw_error error;
+    bool drawn = mrw_begin_pass(renderer, &pass, &error);
+    for (uint32_t i = 0; drawn && i < stage->entity_count; i++)
+        drawn = mrw_draw(renderer, &stage->entities[i].draw, &error);
+    return (drawn && mrw_end_pass(renderer, &error)) || report_error(&error);
+}
+
+static void write_bone(FILE *file, const mrw_transform *bone)
+{
+    for (int i = 0; i < 12; i++) {
+        double value = bone->rows[i / 4][i % 4];
+        fputc(i ? ',' : '[', file);
+        /* JSON has no infinity, and a damaged scale can give one. */
+        fprintf(file, isfinite(value) ? "%.6g" : "null", value);
+    }
+    fputc(']', file);
+}
+
+bool write_bones_file(const scene *stage, const char *path)
+{
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return close_output(file, path);
+    fputs("{\"entities\":[", file);
+    for (uint32_t i = 0; i < stage->entity_count; i++) {
+        fputs(i ? ",\n[" : "\n[", file);
+        for (uint32_t bone = 0; bone < stage->entities[i].bone_count; bone++) {
+            fputs(bone ? ",\n" : "", file);
+            write_bone(file, &stage->entities[i].bones[bone]);
+        }
+        fputc(']', file);
+    }
+    fputs("\n]}\n", file);
+    return close_output(file, path);
+}
+
+void free_scene(scene *stage)
+{
+    for (uint32_t i = 0; i < stage->entity_count; i++)
+        free(stage->entities[i].bones);
+    free(stage->entities);
+    free(stage->lights);
+    cJSON_Delete(stage->document);
+}

@@ -1,0 +1,41 @@
+/* What `marrow render` draws, whether it came from a scene file or was set up round one model. */
+#ifndef MARROW_CLI_SCENE_H
+#define MARROW_CLI_SCENE_H
+
+#include "cli.h"
+
+typedef struct entity {
+    const char *model_path;
+    const char *sequence_name; /* NULL if pose.playback has the number */
+    const struct entity *parent;
+    mrw_pose_desc pose;
+    mrw_draw_desc draw;
+    mrw_transform *bones;
+    uint32_t bone_count;
+} entity;
+
+typedef struct scene {
+    const char *path; /* of the scene file, or NULL */
+    cJSON *document;  /* owns the strings of a scene file */
+    uint32_t size[2];
+    mrw_rgb background;
+    bool transparent;
+    mrw_camera_desc camera;
+    mrw_gamma gamma;
+    mrw_pass_desc pass; /* but for its camera */
+    mrw_entity_light *lights;
+    uint32_t light_count;
+    entity *entities;
+    uint32_t entity_count;
+} scene;
+
+/* All of these report their failures. */
+bool read_scene_file(scene *stage, const char *path);
+bool load_scene_models(scene *stage, mrw_renderer *renderer, const char *game);
+bool pose_scene(scene *stage, const mrw_renderer *renderer);
+bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen);
+bool write_bones_file(const scene *stage, const char *path);
+
+void free_scene(scene *stage);
+
+#endif
