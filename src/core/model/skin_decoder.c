@@ -18,12 +18,15 @@ void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const m
             uint8_t value = palette[i][channel];
             texels[i][channel] = skips_gamma ? value : look->gamma.texture[value];
         }
-        texels[i][3] = masked && i == TRANSPARENT_INDEX ? 0 : 255;
+        texels[i][3] = 255;
     }
+    if (masked)
+        memset(texels[TRANSPARENT_INDEX], 0, sizeof *texels);
 
     for (size_t i = 0; i < texel_count; i++)
         memcpy(rgba + i * 4, texels[texture->indices[i]], 4);
-    if (masked)
+    bool flagged = texture->info.flags & MRW_TEXTURE_MIPMAP_FLAG;
+    if (masked && !(flagged && look->profile->mipmap_flag_keeps_holes_black))
         mrw_image_bleed((mrw_image){rgba, texture->info.width, texture->info.height});
 }
 

@@ -14,6 +14,7 @@ static const mrw_profile profiles[] = {
         {
             .masked_skins_skip_gamma = true,
             .mipmap_flag_means_none = true,
+            .mipmap_flag_keeps_holes_black = true,
             .remaps_by_prefix = true,
             .light_table_step = 1,
             .truncates_colors_to_bytes = true,

@@ -10,6 +10,7 @@ typedef struct mrw_profile {
     /* Skins */
     bool masked_skins_skip_gamma;
     bool mipmap_flag_means_none;
+    bool mipmap_flag_keeps_holes_black; /* otherwise they take their neighbours' colour */
     bool remaps_by_prefix; /* otherwise the whole name must fit the pattern */
 
     /* Vertex light */
