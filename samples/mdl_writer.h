@@ -4,8 +4,10 @@
  *     sample_mesh mesh = {.corners = corners, .triangle_count = 2};
  *     sample_submodel submodel = {.meshes = &mesh, .mesh_count = 1};
  *     sample_body_part part = {.submodels = &submodel, .submodel_count = 1};
- *     sample_files model = sample_write(&(sample_model){.body_parts = &part, .body_part_count =
- * 1}); mrw_model_load_memory(renderer, model.files, model.count, NULL); sample_files_free(&model);
+ *     sample_model description = {.body_parts = &part, .body_part_count = 1};
+ *     sample_files model = sample_write(&description);
+ *     mrw_model_load_memory(renderer, model.files, model.count, NULL);
+ *     sample_files_free(&model);
  *
  * Indices are written as given, so a test can also describe a faulty model. What the format cannot
  * hold aborts with a message. */

@@ -1,0 +1,39 @@
+find_path(MARROW_CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(MARROW_CMOCKA_LIBRARY cmocka)
+marrow_require(MARROW_CMOCKA_LIBRARY libcmocka-dev)
+
+add_library(marrow_test_support STATIC support/testing.c)
+marrow_strict(marrow_test_support)
+target_compile_definitions(marrow_test_support PRIVATE
+  TEST_SCRATCH_ROOT="${CMAKE_CURRENT_BINARY_DIR}/scratch")
+target_include_directories(marrow_test_support PUBLIC .)
+target_include_directories(marrow_test_support SYSTEM PUBLIC ${MARROW_CMOCKA_INCLUDE_DIR})
+target_link_libraries(marrow_test_support PUBLIC
+  marrow::static marrow::mock marrow_samples ${MARROW_CMOCKA_LIBRARY} m)
+
+# Builds NAME.c of the calling folder as the target test_FOLDER_NAME, and runs it as FOLDER/NAME.
+# It is run once, or once for each of VARIANTS, which it is given as its argument.
+function(marrow_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "LIBRARIES;VARIANTS")
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+  string(MAKE_C_IDENTIFIER test_${path} target)
+  add_executable(${target} ${name}.c)
+  marrow_strict(${target})
+  target_link_libraries(${target} PRIVATE ${test_LIBRARIES} marrow_test_support)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+  if(NOT test_VARIANTS)
+    add_test(NAME ${path} COMMAND ${target})
+  endif()
+  foreach(variant ${test_VARIANTS})
+    add_test(NAME ${path}:${variant} COMMAND ${target} ${variant})
+  endforeach()
+  get_directory_property(tests TESTS)
+  set_tests_properties(${tests} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(mock)
+add_subdirectory(pixel)
+add_subdirectory(tools)
+add_subdirectory(package)

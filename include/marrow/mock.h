@@ -98,8 +98,7 @@ MRW_API void mrw_mock_clear(mrw_mock *mock);
  * a write or draw out of bounds, an unbound sampler, a host's texture unit, unbalanced state. */
 MRW_API const char *mrw_mock_violation(const mrw_mock *mock);
 
-/* Call it once the renderers are gone. Returns false, and counts a violation, if an object lives.
- */
+/* For when the renderers are gone. Returns false, and counts a violation, if an object lives. */
 MRW_API bool mrw_mock_check_leaks(mrw_mock *mock);
 
 /* Lets `successes` more objects be created or resized, then fails one such command. */

@@ -16,9 +16,8 @@ typedef struct mrw_queue {
     mrw_plan plan;
     uint32_t mesh_capacity; /* of the arrays of both, which share one block */
 
-    mrw_run
-        submitted; /* the last merged run while it can be repeated; otherwise it has no meshes */
-    bool dropped;  /* a run found no context to drain to */
+    mrw_run submitted; /* the last merged run; it has no meshes once it cannot be repeated */
+    bool dropped;      /* a run found no context to drain to */
 } mrw_queue;
 
 void mrw_queue_init(mrw_queue *queue, mrw_pipeline *pipeline, mrw_schedule schedule, size_t budget);

@@ -16,8 +16,7 @@ static void write_commands(mrw_run *run, mrw_plan *plan)
     }
 }
 
-/* GL 3.3 has no base instance, but gl_VertexID includes the base vertex, whose high half is free.
- */
+/* GL 3.3 has no base instance, but gl_VertexID adds the base vertex, whose high half is free. */
 static void write_ranges(const mrw_run *run, const mrw_ranges *ranges)
 {
     for (uint32_t i = 0; i < run->mesh_count; i++) {

@@ -22,8 +22,7 @@ typedef enum mrw_level {
     MRW_LEVEL_CHROME,
     MRW_LEVEL_CUTOUT,
     MRW_LEVEL_FOG,
-    MRW_LEVEL_EVERYTHING, /* entity lights, shells, and normals on other bones than their vertices
-                           */
+    MRW_LEVEL_EVERYTHING, /* entity lights, shells, and normals with bones of their own */
     MRW_LEVEL_HOST_SKINS,
     MRW_LEVEL_COUNT
 } mrw_level;

@@ -11,7 +11,7 @@ typedef struct mrw_profile {
     bool masked_skins_skip_gamma;
     bool mipmap_flag_means_none;
     bool mipmap_flag_keeps_holes_black; /* otherwise they take their neighbours' colour */
-    bool remaps_by_prefix; /* otherwise the whole name must fit the pattern */
+    bool remaps_by_prefix;              /* otherwise the whole name must fit the pattern */
 
     /* Vertex light */
     uint32_t light_table_step; /* of the 1,024 entries, only each nth is used */

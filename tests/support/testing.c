@@ -1,0 +1,94 @@
+#include "support/testing.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+mrw_error test_error;
+
+void test_stop(const char *message, const char *file, int line)
+{
+    _assert_true(false, message, file, line);
+    abort();
+}
+
+void test_check_contains(const char *text, const char *words, const char *file, int line)
+{
+    if (text && strstr(text, words))
+        return;
+    char message[4096];
+    snprintf(message, sizeof message, "\"%s\" is not in \"%s\"", words, text ? text : "(null)");
+    test_stop(message, file, line);
+}
+
+void test_check_failure(bool succeeded, mrw_code code, const char *words, const char *file,
+                        int line)
+{
+    if (succeeded)
+        test_stop("the call succeeded", file, line);
+    test_check_contains(test_error.message, words, file, line);
+    _assert_int_equal(test_error.code, code, file, line);
+}
+
+mrw_model_id test_load_files(mrw_renderer *renderer, sample_files files)
+{
+    mrw_model_id model = mrw_model_load_memory(renderer, files.files, files.count, &test_error);
+    sample_files_free(&files);
+    assert_ok(!mrw_model_is_null(model));
+    return model;
+}
+
+void test_skip_program(const char *reason)
+{
+    printf("Skipped: %s\n", reason);
+    exit(77);
+}
+
+const char *test_data_folder(void)
+{
+    const char *folder = getenv("MARROW_TEST_DATA");
+    if (!folder || !*folder)
+        test_skip_program("MARROW_TEST_DATA is not set");
+    return folder;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+static void make_parents(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+}
+
+const char *test_scratch_folder(const char *name)
+{
+    static char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", TEST_SCRATCH_ROOT, name);
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    make_parents(path);
+    REQUIRE(mkdir(path, 0777) == 0);
+    return path;
+}
+
+void test_write_file(const char *folder, const char *name, const void *data, size_t size)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    make_parents(path);
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file);
+    bool written = fwrite(data, 1, size, file) == size;
+    REQUIRE(fclose(file) == 0 && written);
+}
