@@ -38,6 +38,18 @@ static void describe(const syntax *verb, struct option *options, char *letters)
     }
 }
 
+static bool refuse_option(int code, char **argv)
+{
+    /* Within a word such as -size, optind has not moved on, so only the letter is known. */
+    if (code == '?' && optopt && optopt < FIRST_CODE)
+        return FAIL("-%c is not an option, and names take two dashes; see marrow %s --help", optopt,
+                    argv[0]);
+    const char *cause = code == ':' ? "needs a value"
+                        : optopt    ? "takes no value"
+                                    : "is not an option";
+    return FAIL("%s %s; see marrow %s --help", argv[optind - 1], cause, argv[0]);
+}
+
 bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *status)
 {
     struct option options[MAX_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
@@ -52,8 +64,7 @@ bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *sta
             return false;
         }
         if (code == '?' || code == ':')
-            return FAIL("%s %s; see marrow %s --help", argv[optind - 1],
-                        code == ':' ? "needs a value" : "is not an option", argv[0]);
+            return refuse_option(code, argv);
         for (int i = 0; verb->flags[i].name; i++) {
             if (options[i + 1].val == code)
                 *verb->flags[i].value = optarg ? optarg : "";

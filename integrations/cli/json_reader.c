@@ -126,7 +126,8 @@ static const cJSON *find(json_object *object, const char *key, presence need)
     }
     if (!found && need == REQUIRED)
         json_fault(object, key, "is missing");
-    return found;
+    /* Programs that write JSON spell "none" as null. */
+    return need == OPTIONAL && cJSON_IsNull(found) ? NULL : found;
 }
 
 json_object json_member(json_object *parent, const char *key, presence need)

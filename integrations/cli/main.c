@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "arguments.h"
 
 #include <string.h>
 
@@ -40,7 +40,7 @@ static exit_status dispatch(int argc, char **argv)
         printf("marrow %s\n", mrw_version());
         return STATUS_SUCCESS;
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+    if (find_name((const char *[]){"--help", "-h", "help", NULL}, argv[1]) >= 0) {
         print_help(stdout);
         return STATUS_SUCCESS;
     }

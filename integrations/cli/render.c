@@ -11,7 +11,7 @@ typedef struct job {
     mrw_offscreen *offscreen;
 } job;
 
-static void print_stats(const mrw_renderer *renderer)
+static void print_stats(const mrw_renderer *renderer, const mrw_offscreen *offscreen)
 {
     const mrw_stats *stats = mrw_get_stats(renderer);
     const struct {
@@ -33,6 +33,7 @@ static void print_stats(const mrw_renderer *renderer)
         {"gpu_bytes", mrw_gpu_bytes(renderer)},
     };
     cJSON *root = cJSON_CreateObject();
+    cJSON_AddStringToObject(root, "renderer", mrw_offscreen_renderer_name(offscreen));
     for (size_t i = 0; i < sizeof totals / sizeof *totals; i++)
         cJSON_AddNumberToObject(root, totals[i].key, (double)totals[i].value);
 
@@ -124,7 +125,7 @@ static bool shoot(job *work)
             return false;
     }
     if (options->prints_stats)
-        print_stats(work->renderer);
+        print_stats(work->renderer, work->offscreen);
     return true;
 }
 

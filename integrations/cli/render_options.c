@@ -122,6 +122,9 @@ bool parse_render_options(render_options *options, int argc, char **argv, exit_s
     options->prints_stats = text.stats != NULL;
     if (!options->output && !options->bones_output && !options->prints_stats)
         return FAIL("say where the picture goes, with -o OUT.png");
+    if (options->output && options->bones_output &&
+        strcmp(options->output, options->bones_output) == 0)
+        return FAIL("-o and --bones both name %s; give each a file of its own", options->output);
     return read_choices(&text, options) && read_canvas(&text, options) &&
            read_portrait(&text, options);
 }

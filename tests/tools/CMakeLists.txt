@@ -1,0 +1,19 @@
+add_library(marrow_test_programs STATIC flag_model.c pictures.c program.c)
+marrow_strict(marrow_test_programs)
+target_link_libraries(marrow_test_programs PUBLIC marrow_test_support marrow_cjson marrow_stb)
+target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FILE:marrow_cli>")
+add_dependencies(marrow_test_programs marrow_cli)
+
+foreach(name bad_files benchmark compare drivers examples info real_models reference_frames
+             render_options scene_files usage)
+  marrow_test(${name} LIBRARIES marrow_test_programs)
+endforeach()
+marrow_test(real_crowd)
+
+target_compile_definitions(test_tools_benchmark PRIVATE BENCH_PATH="$<TARGET_FILE:marrow-bench>")
+add_dependencies(test_tools_benchmark marrow-bench)
+
+target_compile_definitions(test_tools_examples PRIVATE
+  HOST_CONTEXT_PATH="$<TARGET_FILE:marrow-example-host-context>"
+  CALL_ACCOUNTING_PATH="$<TARGET_FILE:marrow-example-call-accounting>")
+add_dependencies(test_tools_examples marrow-example-host-context marrow-example-call-accounting)
