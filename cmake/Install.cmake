@@ -9,7 +9,7 @@ endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/marrow)
 install(EXPORT marrow NAMESPACE marrow:: FILE marrow-config.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(marrow-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(marrow-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/marrow-config-version.cmake DESTINATION ${package_dir})
 
 # Paths start from the .pc file itself, so that `cmake --install --prefix` and a move both work.

@@ -1,0 +1,78 @@
+#!/bin/sh
+# Builds and runs another project's programs against Marrow.
+# Usage: consume.sh find_package|pkg_config|add_subdirectory|fetch_content
+set -eux
+rm -rf "${SCRATCH:?}"
+mkdir -p "$SCRATCH"
+cd "$SCRATCH"
+"${BUILD:?}/marrow-samples" models
+model=models/trooper.mdl
+example=${SOURCE:?}/integrations/examples/call_accounting.c
+
+# It is moved afterwards, since an install must not know where it lies.
+install_to_prefix() {
+    DESTDIR=$SCRATCH "${CMAKE:?}" --install "$BUILD" --prefix /staging
+    mv staging prefix
+}
+
+links_shared() {
+    readelf --dynamic "$1" | grep -q 'NEEDED.*libmarrow\.so'
+}
+
+build_and_run_consumer() {
+    "$CMAKE" -S "$SOURCE/tests/package/consumer" -B build -DEXAMPLE="$example" "$@"
+    "$CMAKE" --build build
+    build/program $model
+    build/plugin_host build/plugin.so $model
+    # Two plugins in one process may each hold a Marrow of another version.
+    nm --dynamic --defined-only build/plugin.so >plugin_exports
+    grep -q ' plugin_count_draw_calls$' plugin_exports
+    [ "$(grep -c -E 'mrw_|glad' plugin_exports)" -eq 0 ]
+}
+
+find_package() {
+    install_to_prefix
+    prefix/bin/marrow info $model >/dev/null
+    build_and_run_consumer -DCMAKE_PREFIX_PATH="$SCRATCH/prefix"
+    build/program_shared $model
+    links_shared build/program_shared
+}
+
+# shellcheck disable=SC2046
+pkg_config() {
+    install_to_prefix
+    # A relative path, so that the flags have no spaces wherever the build folder is.
+    export PKG_CONFIG_PATH="prefix/${LIBDIR:?}/pkgconfig"
+    [ "marrow $(pkg-config --modversion marrow)" = "$(prefix/bin/marrow --version)" ]
+
+    "${CC:?}" -o shared "$example" $(pkg-config --cflags --libs marrow-mock)
+    links_shared shared
+    LD_LIBRARY_PATH=prefix/$LIBDIR ./shared $model
+
+    "$CC" -static -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
+    ./static $model
+}
+
+add_subdirectory() {
+    build_and_run_consumer -DMARROW_SOURCE="$SOURCE"
+    # The parent gets what it links and no more.
+    [ -z "$(find build -name 'libmarrow.so*' -o -name marrow-bench)" ]
+}
+
+fetch_content() {
+    mkdir repository
+    for part in CMakeLists.txt LICENSE cmake include src; do
+        cp -R "$SOURCE/$part" repository
+    done
+    # Run from a git hook, these would name the caller's repository.
+    unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
+    export GIT_CONFIG_GLOBAL=/dev/null
+    git -C repository init --quiet --initial-branch=main
+    git -C repository add .
+    git -C repository -c user.name=Test -c user.email=test@example.invalid commit --quiet -m Marrow
+
+    build_and_run_consumer -DMARROW_URL="file://$SCRATCH/repository" -DBUILD_SHARED_LIBS=ON
+    links_shared build/program
+}
+
+"$1"

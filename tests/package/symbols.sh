@@ -1,0 +1,44 @@
+#!/bin/sh
+# The libraries define what the headers declare, and nothing that could collide in a plugin.
+set -eu
+export LC_ALL=C
+mkdir -p "${SCRATCH:?}"
+cd "$SCRATCH"
+
+# Every function that a header names, less the inline wrappers.
+declared() {
+    "${CC:?}" -E -P -I"${SOURCE:?}/include" "$SOURCE/include/marrow/$1" | grep -v '^static inline' |
+        grep -o 'mrw_[a-z0-9_]*(' | tr -d '(' | sort -u
+}
+
+defined() {
+    nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | sort -u
+}
+
+require_empty() {
+    if grep . >found; then
+        echo "$1:" && cat found && exit 1
+    fi
+}
+
+declared marrow.h >all
+declared mock.h | grep -vx mrw_version >mock
+comm -23 all mock >library
+grep -qx mrw_draw_sized library
+grep -qx mrw_mock_create_sized mock
+
+echo "The shared library exports exactly the declared functions"
+defined --dynamic "${BUILD:?}/libmarrow.so" | diff library -
+defined "$BUILD/libmarrow.a" | comm -23 library - | require_empty "Missing from libmarrow.a"
+defined "$BUILD/libmarrow-mock.a" | comm -23 mock - | require_empty "Missing from libmarrow-mock.a"
+defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" | grep -v '^mrw_' |
+    require_empty "Global symbols outside mrw_"
+readelf --dynamic "$BUILD/libmarrow.so" | grep NEEDED | grep -Ev '\[lib(c|m|dl)\.so' |
+    require_empty "The shared library needs more than the C library"
+
+echo "A C++ program finds every function under its C name"
+{
+    echo '#include <marrow/marrow.h>'
+    sed 's/.*/auto address_of_& = \&&;/' all
+} | "${CXX:-c++}" -x c++ -I"$SOURCE/include" -c -o from_cpp.o -
+nm --undefined-only from_cpp.o | awk '{ print $2 }' | sort | diff all -
