@@ -4,6 +4,7 @@
 #include "pictures.h"
 
 #include <cjson/cJSON.h>
+#include <malloc.h>
 #include <string.h>
 
 static const char *const figure_names[BENCH_FIGURE_COUNT] = {"submit_ms", "frame_ms", "draw_calls",
@@ -47,8 +48,17 @@ static void add_scene(cJSON *scenes, const char *name, const bench_results *resu
     }
 }
 
+/* llvmpipe allocates and frees megabytes for each frame. Whether glibc then returns them to the
+ * system depends on the heap's layout, and the page faults can triple any path's time. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+}
+
 int main(int argc, char **argv)
 {
+    keep_freed_memory();
     bench_options options = bench_parse_options(argc, argv);
     cJSON *report = checked(cJSON_CreateObject());
     cJSON *scenes = NULL;

@@ -34,7 +34,8 @@ typedef enum mrw_command {
     MRW_COMMAND_SET_RASTER,
     MRW_COMMAND_MULTI_DRAW,
     MRW_COMMAND_MULTI_DRAW_INDIRECT,
-    MRW_COMMAND_DRAW_INSTANCED
+    MRW_COMMAND_DRAW_INSTANCED,
+    MRW_COMMAND_FLUSH
 } mrw_command;
 
 /* The length of the array indexed by a command, with room for later ones. */
@@ -46,6 +47,7 @@ typedef struct mrw_mock_desc {
     uint32_t max_texture_size;   /* GL 3.3 promises 1,024 */
     uint32_t max_texture_layers; /* GL 3.3 promises 256 */
     bool only_gl33;              /* no indirect draws */
+    bool software;               /* llvmpipe, to which a long run goes in slices */
 
     /* Keeps no records and no bytes, so as to measure the core alone. Totals are still kept, but
      * for the triangles of indirect draws. */

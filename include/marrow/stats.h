@@ -20,6 +20,7 @@ typedef enum mrw_batch_end {
     MRW_END_NOT_DEFERRED, /* an immediate schedule or pass, a pause, or a rewritten host skin */
     MRW_END_RASTER_STATE, /* blending, depth writing or culling changed */
     MRW_END_TEXTURE,      /* a host's skin, or one too large for the shared pages */
+    MRW_END_SLICE,        /* llvmpipe only: its threads get each part of a long run early */
     MRW_END_PACKET,       /* per-packet only: the next packet began */
     MRW_END_MESH_INPUTS   /* per-packet only: the next mesh has another skin or other flags */
 } mrw_batch_end;

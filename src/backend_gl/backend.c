@@ -4,6 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 
+#include <string.h>
+
 static bool is_current(mrw_backend *backend)
 {
     const mrw_gl_backend *self = mrw_gl_self(backend);
@@ -57,6 +59,7 @@ static void assemble(mrw_gl_backend *self)
         .texture_size = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_SIZE),
         .texture_layers = (uint32_t)mrw_gl_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS),
         .indirect_draws = gl->VERSION_4_3 && !self->desc.only_gl33,
+        .software = strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") != NULL,
     };
     self->base.commands = &self->commands;
     self->commands.is_current = is_current;

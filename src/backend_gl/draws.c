@@ -60,6 +60,11 @@ static void draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw)
         (GLint)draw->base_vertex);
 }
 
+static void flush(mrw_backend *backend)
+{
+    mrw_gl_of(backend)->Flush();
+}
+
 void mrw_gl_add_draw_commands(mrw_commands *commands)
 {
     commands->stream_buffer = stream_buffer;
@@ -69,4 +74,5 @@ void mrw_gl_add_draw_commands(mrw_commands *commands)
     commands->multi_draw = multi_draw;
     commands->multi_draw_indirect = multi_draw_indirect;
     commands->draw_instanced = draw_instanced;
+    commands->flush = flush;
 }

@@ -23,6 +23,7 @@ mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size)
         .texture_size = given.max_texture_size ? given.max_texture_size : 16384,
         .texture_layers = given.max_texture_layers ? given.max_texture_layers : 2048,
         .indirect_draws = !given.only_gl33,
+        .software = given.software,
     };
     mock->commands.is_current = is_current;
     mrw_mock_add_resource_commands(&mock->commands);
@@ -188,6 +189,7 @@ const char *mrw_command_name(mrw_command command)
         [MRW_COMMAND_MULTI_DRAW] = "multi_draw",
         [MRW_COMMAND_MULTI_DRAW_INDIRECT] = "multi_draw_indirect",
         [MRW_COMMAND_DRAW_INSTANCED] = "draw_instanced",
+        [MRW_COMMAND_FLUSH] = "flush",
     };
     return (size_t)command < sizeof names / sizeof *names ? names[command] : NULL;
 }

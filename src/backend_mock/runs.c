@@ -160,6 +160,11 @@ static void draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw)
     count_range(backend, command, begin_draw(backend, command, draw->instance_count), *draw);
 }
 
+static void flush(mrw_backend *backend)
+{
+    note(backend, MRW_COMMAND_FLUSH, 0, 0);
+}
+
 void mrw_mock_add_run_commands(mrw_commands *commands)
 {
     commands->save_state = save_state;
@@ -174,4 +179,5 @@ void mrw_mock_add_run_commands(mrw_commands *commands)
     commands->multi_draw = multi_draw;
     commands->multi_draw_indirect = multi_draw_indirect;
     commands->draw_instanced = draw_instanced;
+    commands->flush = flush;
 }

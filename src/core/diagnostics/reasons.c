@@ -12,6 +12,7 @@ const char *mrw_batch_end_name(mrw_batch_end reason)
         [MRW_END_NOT_DEFERRED] = "not_deferred",
         [MRW_END_RASTER_STATE] = "raster_state",
         [MRW_END_TEXTURE] = "texture",
+        [MRW_END_SLICE] = "slice",
         [MRW_END_PACKET] = "packet",
         [MRW_END_MESH_INPUTS] = "mesh_inputs",
     };

@@ -74,6 +74,7 @@ typedef struct mrw_run {
     mrw_view view;
     mrw_addressing addressing; /* never MRW_INSTANCES, which is for single batches */
     bool instancing;
+    bool sliced;     /* for a software rasteriser; see MRW_SLICE_PACKETS */
     mrw_level level; /* the highest of its packets' */
 
     mrw_stream stream;

@@ -127,10 +127,23 @@ static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch)
     return batch;
 }
 
+static mrw_batch *plan_slices(const mrw_run *run, mrw_batch *batch)
+{
+    uint32_t first = 0;
+    for (uint32_t next = MRW_SLICE_PACKETS;
+         run->sliced && next + MRW_SLICE_PACKETS <= run->packet_count; next += MRW_SLICE_PACKETS) {
+        uint32_t end = run->packets[next].first_mesh;
+        batch = cut(run, first, end, 0, batch);
+        batch[-1].end = MRW_END_SLICE;
+        first = end;
+    }
+    return cut(run, first, run->mesh_count, 0, batch);
+}
+
 uint32_t mrw_plan_run(const mrw_run *run, mrw_batch_end reason, mrw_batch *batches)
 {
-    mrw_batch *end = mrw_run_is_merged(run) ? cut(run, 0, run->mesh_count, 0, batches)
-                                            : plan_packets(run, batches);
+    mrw_batch *end =
+        mrw_run_is_merged(run) ? plan_slices(run, batches) : plan_packets(run, batches);
     if (end > batches)
         end[-1].end = (uint8_t)reason;
     return (uint32_t)(end - batches);

@@ -13,6 +13,10 @@
 /* Above this a draw call is cheap next to its triangles, or to those that instances clip away. */
 #define MRW_MAX_RIGID_INDICES 768u
 
+/* llvmpipe's threads get no pixel to draw until it is flushed, so in one long call they idle while
+ * the caller shades every vertex. A merged run reaches it in slices of at least this many. */
+#define MRW_SLICE_PACKETS 80u
+
 /* Values of `fallback` besides the mrw_rigid_fallback ones. */
 #define MRW_NO_FALLBACK MRW_MAX_REASONS
 

@@ -110,6 +110,7 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
         mrw_queue_drain(queue, MRW_END_QUEUE_FULL);
     run->addressing = addressing;
     run->instancing = mrw_queue_instances(queue, addressing);
+    run->sliced = device_of(queue)->backend->limits.software;
     queue->submitted.mesh_count = 0;
 
     uint32_t meshes = run->mesh_count + mesh_count;

@@ -69,6 +69,8 @@ static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
                                  plan->ranges.base_vertices + first};
             submitter->gl->multi_draw(submitter->backend, ranges, batch->mesh_count);
         }
+        if (batch->end == MRW_END_SLICE)
+            submitter->gl->flush(submitter->backend);
     }
 }
 

@@ -168,6 +168,8 @@ typedef struct mrw_commands {
     void (*multi_draw_indirect)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
                                 uint32_t count);
     void (*draw_instanced)(mrw_backend *backend, const mrw_indirect_draw *draw);
+    /* Starts the work so far, and does not wait for it. */
+    void (*flush)(mrw_backend *backend);
 } mrw_commands;
 
 typedef struct mrw_gpu_limits {
@@ -175,6 +177,7 @@ typedef struct mrw_gpu_limits {
     uint32_t texture_size;
     uint32_t texture_layers;
     bool indirect_draws;
+    bool software; /* vertices are shaded within the draw call, and pixels only after a flush */
 } mrw_gpu_limits;
 
 /* The first member of each backend's own structure. */
