@@ -55,14 +55,12 @@ static void begin_entity(FILE *file, size_t *count, const char *model, placement
     ++*count;
 }
 
-/* As begin_entity, with a soft shadow under whatever stands on the floor. */
-static void begin_grounded(FILE *file, size_t *count, placement at)
+static void add_shadow(FILE *file, size_t *count, placement at)
 {
     if (at.z == 0) {
         begin_entity(file, count, "shadow", at);
         fputs(", \"render_mode\": \"texture\", \"render_amount\": 36", file);
     }
-    begin_entity(file, count, at.model, at);
 }
 
 void sample_print_demo(FILE *file)
@@ -72,10 +70,10 @@ void sample_print_demo(FILE *file)
     for (size_t i = 0; i < SAMPLE_COUNT(hangar); i++)
         begin_entity(file, &count, hangar[i].model, hangar[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(props); i++)
-        begin_grounded(file, &count, props[i]);
+        begin_entity(file, &count, props[i].model, props[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(squad); i++) {
         const soldier *member = &squad[i];
-        begin_grounded(file, &count, member->place);
+        begin_entity(file, &count, member->place.model, member->place);
         fprintf(file,
                 ", \"sequence\": %d, \"frame\": %d, \"blending\": [%d, 0], \"controllers\": [127, "
                 "0, 0, 0], "
@@ -85,7 +83,11 @@ void sample_print_demo(FILE *file)
         begin_entity(file, &count, member->weapon, member->place);
         fprintf(file, ", \"follow\": %zu", carrier);
     }
-    /* Their beams are additive, so they come after all that shows through them. */
+    /* As in an engine, what blends comes after all that shows through it. */
+    for (size_t i = 0; i < SAMPLE_COUNT(props); i++)
+        add_shadow(file, &count, props[i]);
+    for (size_t i = 0; i < SAMPLE_COUNT(squad); i++)
+        add_shadow(file, &count, squad[i].place);
     for (size_t i = 0; i < SAMPLE_COUNT(lamps); i++)
         begin_entity(file, &count, lamps[i].model, lamps[i]);
     fputs("}]}\n", file);
