@@ -27,19 +27,16 @@ static void *get_current_context(void *user)
     return eglGetCurrentContext();
 }
 
-static bool open_window(EGLDisplay display)
+/* It stays open until the program ends. */
+static bool open_window(void)
 {
-    const EGLint format[] = {EGL_SURFACE_TYPE,
-                             EGL_PBUFFER_BIT,
-                             EGL_RENDERABLE_TYPE,
-                             EGL_OPENGL_BIT,
-                             EGL_RED_SIZE,
-                             8,
-                             EGL_DEPTH_SIZE,
-                             24,
-                             EGL_NONE};
+    /* clang-format off */
+    const EGLint format[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+                             EGL_RED_SIZE, 8, EGL_DEPTH_SIZE, 24, EGL_NONE};
+    /* clang-format on */
     const EGLint size[] = {EGL_WIDTH, WIDTH, EGL_HEIGHT, HEIGHT, EGL_NONE};
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     EGLConfig config;
     EGLint count;
     if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API) ||
@@ -112,14 +109,11 @@ int main(int argc, char **argv)
         fprintf(stderr, "Usage: %s MODEL > OUT.ppm\n", argv[0]);
         return 2;
     }
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     mrw_error error = {.message = "EGL has no OpenGL 3.3 context"};
-    bool shown = open_window(display) && show_model(argv[1], &error);
+    bool shown = open_window() && show_model(argv[1], &error);
     if (shown)
         print_picture();
     else
         fprintf(stderr, "%s\n", error.message);
-    eglReleaseThread();
-    eglTerminate(display);
     return shown ? 0 : 1;
 }

@@ -1,7 +1,8 @@
 add_library(marrow_test_programs STATIC flag_model.c pictures.c program.c)
 marrow_strict(marrow_test_programs)
 target_link_libraries(marrow_test_programs PUBLIC marrow_test_support marrow_cjson marrow_stb)
-target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FILE:marrow_cli>")
+target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FILE:marrow_cli>"
+  PRIVATE SUPPRESSIONS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/mesa_leaks.txt")
 add_dependencies(marrow_test_programs marrow_cli)
 
 foreach(name bad_files benchmark compare drivers examples info real_models reference_frames

@@ -13,14 +13,15 @@ extern char **environ;
 
 static int spawn_and_wait(const char *const *arguments)
 {
+    setenv("LSAN_OPTIONS", "print_suppressions=0:suppressions='" SUPPRESSIONS_PATH "'", true);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const int mode = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout.txt", mode, 0666);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr.txt", mode, 0666);
     pid_t child;
-    int status,
-        failure = posix_spawn(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
+    int status;
+    int failure = posix_spawn(&child, arguments[0], &actions, NULL, (char **)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     REQUIRE(!failure && waitpid(child, &status, 0) == child);
     return status;

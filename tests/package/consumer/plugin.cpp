@@ -1,13 +1,19 @@
 /* A plugin as most are written: in C++, with a GL loader of its own. */
 #include <marrow/marrow.h>
 
+extern "C" {
+__attribute__((visibility("hidden"))) int gladLoadGLContext();
+__attribute__((visibility("hidden"))) int gladLoadGLContextUserPtr();
+int plugin_count_draw_calls(const char *path);
+}
+
 /* Marrow's copy of glad must neither collide with these nor call them. */
-extern "C" __attribute__((visibility("hidden"))) int gladLoadGLContext()
+int gladLoadGLContext()
 {
     __builtin_trap();
 }
 
-extern "C" __attribute__((visibility("hidden"))) int gladLoadGLContextUserPtr()
+int gladLoadGLContextUserPtr()
 {
     __builtin_trap();
 }
@@ -30,7 +36,7 @@ static int count_draw_calls(mrw_backend *backend, const char *path)
 }
 
 /* Draws the model once on the mock, and once on real GL. */
-extern "C" int plugin_count_draw_calls(const char *path)
+int plugin_count_draw_calls(const char *path)
 {
     mrw_mock *mock = mrw_mock_create(nullptr);
     mrw_offscreen *offscreen = mrw_offscreen_create(nullptr, nullptr);
