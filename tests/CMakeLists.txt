@@ -2,7 +2,7 @@ find_path(MARROW_CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(MARROW_CMOCKA_LIBRARY cmocka)
 marrow_require(MARROW_CMOCKA_LIBRARY libcmocka-dev)
 
-add_library(marrow_test_support STATIC support/testing.c)
+add_library(marrow_test_support STATIC support/host.c support/shapes.c support/testing.c)
 marrow_strict(marrow_test_support)
 target_compile_definitions(marrow_test_support PRIVATE
   TEST_SCRATCH_ROOT="${CMAKE_CURRENT_BINARY_DIR}/scratch")
@@ -10,6 +10,11 @@ target_include_directories(marrow_test_support PUBLIC .)
 target_include_directories(marrow_test_support SYSTEM PUBLIC ${MARROW_CMOCKA_INCLUDE_DIR})
 target_link_libraries(marrow_test_support PUBLIC
   marrow::static marrow::mock marrow_samples ${MARROW_CMOCKA_LIBRARY} m)
+
+# For the few tests of a private piece, such as the planner.
+add_library(marrow_test_internals INTERFACE)
+target_include_directories(marrow_test_internals INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(marrow_test_internals INTERFACE marrow_cglm)
 
 # Builds NAME.c of the calling folder as the target test_FOLDER_NAME, and runs it as FOLDER/NAME.
 # It is run once, or once for each of VARIANTS, which it is given as its argument.

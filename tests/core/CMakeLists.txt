@@ -1,0 +1,5 @@
+foreach(name animation api bad_models files metadata skeleton)
+  marrow_test(${name})
+endforeach()
+marrow_test(planner LIBRARIES marrow_test_internals)
+marrow_test(pose_pool LIBRARIES marrow_test_internals)

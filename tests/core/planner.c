@@ -1,0 +1,85 @@
+/* The planner, with no renderer and no backend. */
+#include "support/testing.h"
+
+#include "core/draw/planner.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MOST = 400
+};
+
+/* Each word is a packet and each letter a mesh: 'a' and 'b' are skins in the shared pages, 'h' is
+ * the host's, and '+' adds. Returns the plan as "meshes:reason" for each batch. */
+static const char *plan(const char *packets, mrw_addressing addressing, bool sliced)
+{
+    static mrw_mesh_draw meshes[MOST];
+    static mrw_packet packet_list[MOST];
+    static mrw_batch batches[MOST];
+    static char text[1024];
+    mrw_run run = {
+        .addressing = addressing, .sliced = sliced, .packets = packet_list, .meshes = meshes};
+    while (*packets) {
+        uint32_t count = (uint32_t)strcspn(packets, " ");
+        run.packets[run.packet_count++] =
+            (mrw_packet){.first_mesh = run.mesh_count, .mesh_count = count};
+        for (; count > 0; count--, packets++)
+            meshes[run.mesh_count++] =
+                (mrw_mesh_draw){.record.layer = *packets == 'b',
+                                .texture = *packets == 'h',
+                                .raster.blend = *packets == '+' ? MRW_BLEND_ADD : MRW_BLEND_OFF};
+        packets += *packets == ' ';
+    }
+
+    uint32_t batch_count = mrw_plan_run(&run, MRW_END_BARRIER, batches), covered = 0;
+    text[0] = '\0';
+    for (uint32_t i = 0; i < batch_count; i++) {
+        assert_int_equal(batches[i].first_mesh, covered);
+        covered += batches[i].mesh_count;
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%s%u:%s", i ? " " : "",
+                 batches[i].mesh_count, mrw_batch_end_name(batches[i].end));
+    }
+    assert_int_equal(covered, run.mesh_count);
+    return text;
+}
+
+TEST(a_merged_batch_spans_packets_and_skins)
+{
+    assert_string_equal(plan("ab a bba", MRW_BASE_INSTANCE, false), "6:barrier");
+    assert_string_equal(plan("", MRW_BASE_INSTANCE, false), "");
+}
+
+TEST(only_neighbours_share_a_batch)
+{
+    assert_string_equal(plan("a+ +a ha", MRW_BASE_VERTEX, false),
+                        "1:raster_state 2:raster_state 1:texture 1:texture 1:barrier");
+}
+
+TEST(per_packet_groups_need_equal_inputs_within_one_packet)
+{
+    assert_string_equal(plan("aaba a+", MRW_UNIFORMS, false),
+                        "2:mesh_inputs 1:mesh_inputs 1:packet 1:raster_state 1:barrier");
+}
+
+TEST(a_long_run_is_sliced_only_for_software_and_leaves_no_sliver)
+{
+    char packets[2 * 250 + 1] = {0};
+    for (size_t i = 0; i < 250; i++)
+        memcpy(packets + 2 * i, "a ", 3);
+    assert_string_equal(plan(packets, MRW_BASE_INSTANCE, false), "250:barrier");
+    assert_string_equal(plan(packets, MRW_BASE_INSTANCE, true), "80:slice 80:slice 90:barrier");
+    packets[2 * 159] = '\0';
+    assert_string_equal(plan(packets, MRW_BASE_INSTANCE, true), "159:barrier");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_merged_batch_spans_packets_and_skins),
+        cmocka_unit_test(only_neighbours_share_a_batch),
+        cmocka_unit_test(per_packet_groups_need_equal_inputs_within_one_packet),
+        cmocka_unit_test(a_long_run_is_sliced_only_for_software_and_leaves_no_sliver),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,100 @@
+/* GPU memory: it is reused, it is counted, and it respects the driver's limits. */
+#include "support/host.h"
+
+#include <samples.h>
+
+static mrw_model_id load_skin(test_host *host, sample_texture texture)
+{
+    return test_load_files(host->renderer, test_write_triangle((sample_model){.textures = &texture,
+                                                                              .texture_count = 1}));
+}
+
+HOST_TEST(models_that_come_and_go_reuse_their_space)
+{
+    mrw_model_id models[6] = {0};
+    uint64_t settled_bytes = 0;
+    for (uint32_t turn = 0; turn < 160; turn++) {
+        mrw_model_id *model = &models[turn * 5 % COUNT_OF(models)];
+        mrw_model_unload(host->renderer, *model);
+        *model =
+            test_load_files(host->renderer, turn % 4 ? sample_prop(turn) : sample_player(turn / 4));
+        test_host_frame(host, *model);
+        settled_bytes = turn == 80 ? host->totals->live_bytes : settled_bytes;
+    }
+    assert_int_equal(host->totals->live_bytes, settled_bytes);
+    /* The rest is the stream and the gamma tables. */
+    assert_in_range(mrw_gpu_bytes(host->renderer), settled_bytes - 65536, settled_bytes);
+}
+
+HOST_TEST(each_team_colour_is_uploaded_once)
+{
+    mrw_draw_desc draw = {.model = load_skin(host, (sample_texture){.name = "DM_Base.bmp"})};
+    test_host_begin(host);
+    for (int i = 0; i < 30; i++) {
+        draw.team_colors.bottom = (uint8_t)(i % 3);
+        assert_ok(mrw_draw(host->renderer, &draw, &test_error));
+    }
+    test_host_end(host);
+    assert_int_equal(host->totals->calls[MRW_COMMAND_WRITE_TEXTURE], 3);
+    assert_int_equal(host->totals->draw_calls, 1);
+}
+
+TEST(a_player_who_cycles_colours_does_not_fill_the_gpu)
+{
+    test_host host;
+    test_host_open(&host, (mrw_mock_desc){.null_backend = true},
+                   (mrw_renderer_desc){.team_color_budget = 1 << 20});
+    mrw_draw_desc draw = {
+        .model =
+            load_skin(&host, (sample_texture){.name = "DM_Base.bmp", .width = 256, .height = 256})};
+    for (int frame = 0; frame < 600; frame++) {
+        draw.team_colors = (mrw_team_colors){(uint8_t)frame, (uint8_t)(frame >> 8)};
+        test_host_begin(&host);
+        assert_ok(mrw_draw(host.renderer, &draw, &test_error));
+        test_host_end(&host);
+    }
+    /* All 600 would take 150 MiB. */
+    assert_in_range(mrw_gpu_bytes(host.renderer), 1, 24 << 20);
+    test_host_close(&host);
+}
+
+TEST(skins_fit_the_least_that_gl_promises)
+{
+    test_host host;
+    test_host_open(&host, (mrw_mock_desc){.max_texture_size = 1024, .max_texture_layers = 256},
+                   (mrw_renderer_desc){0});
+    test_host_frame(&host, load_skin(&host, (sample_texture){.width = 1000, .height = 700}));
+    test_host_frame(&host, load_skin(&host, (sample_texture){.width = 1022, .height = 1022}));
+    assert_int_equal(host.totals->triangles, 1);
+
+    mrw_draw_desc draw = {.model = load_skin(&host, (sample_texture){.width = 1023, .height = 16})};
+    test_host_begin(&host);
+    assert_fails(mrw_draw(host.renderer, &draw, &test_error), MRW_ERROR_LIMIT, "1024");
+    test_host_close(&host);
+}
+
+HOST_TEST(a_skin_too_large_for_a_page_takes_a_call_of_its_own)
+{
+    mrw_model_id small = test_host_model(host, "small.mdl", "o");
+    mrw_model_id large = load_skin(host, (sample_texture){.width = 2048, .height = 16});
+    test_host_begin(host);
+    test_host_draw(host, small);
+    test_host_draw(host, large);
+    test_host_end(host);
+    assert_int_equal(host->stats->batch_ends[MRW_END_TEXTURE], 1);
+    uint64_t objects = host->totals->live_objects;
+    mrw_model_unload(host->renderer, large);
+    assert_int_equal(host->totals->live_objects, objects - 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(models_that_come_and_go_reuse_their_space),
+        cmocka_unit_test(each_team_colour_is_uploaded_once),
+        cmocka_unit_test(a_player_who_cycles_colours_does_not_fill_the_gpu),
+        cmocka_unit_test(skins_fit_the_least_that_gl_promises),
+        cmocka_unit_test(a_skin_too_large_for_a_page_takes_a_call_of_its_own),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

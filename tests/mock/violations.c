@@ -1,0 +1,124 @@
+/* The other tests trust the mock to object. Here it is given reason to, through the raw table. */
+#include "support/testing.h"
+
+#include "core/gpu/commands.h"
+
+typedef struct rig {
+    mrw_mock *mock;
+    mrw_backend *backend;
+    const mrw_commands *gl;
+    mrw_gpu_name indices, skins;
+} rig;
+
+static rig open_rig(void)
+{
+    rig opened = {.mock = mrw_mock_create(NULL)};
+    REQUIRE(opened.mock);
+    opened.backend = mrw_mock_backend(opened.mock);
+    opened.gl = opened.backend->commands;
+    opened.indices = opened.gl->create_buffer(opened.backend, 3 * sizeof(uint16_t), false);
+    opened.skins = opened.gl->create_texture(
+        opened.backend, &(mrw_texture_layout){.width = 1, .height = 1, .layers = 1});
+    return opened;
+}
+
+/* A run that lacks only its skins, for a draw to be legal. */
+static rig open_run(void)
+{
+    rig run = open_rig();
+    mrw_program_source source = {.samplers = &(mrw_sampler){"skins", MRW_UNIT_SKIN_PAGES},
+                                 .sampler_count = 1};
+    mrw_gpu_name program = run.gl->create_program(run.backend, &source, NULL, &test_error);
+    mrw_gpu_name array =
+        run.gl->create_vertex_array(run.backend, &(mrw_vertex_layout){.index_buffer = run.indices});
+    run.gl->save_state(run.backend, &(mrw_target){0});
+    run.gl->use_program(run.backend, program);
+    run.gl->bind_vertex_array(run.backend, array);
+    run.gl->set_raster(run.backend, (mrw_raster){0});
+    return run;
+}
+
+static void assert_one_violation(rig used, const char *words)
+{
+    assert_contains(mrw_mock_violation(used.mock), words);
+    assert_int_equal(mrw_mock_get_totals(used.mock)->violations, 1);
+    mrw_mock_destroy(used.mock);
+}
+
+TEST(a_use_after_delete_is_seen)
+{
+    rig used = open_rig();
+    used.gl->delete_object(used.backend, MRW_OBJECT_BUFFER, used.indices);
+    used.gl->write_buffer(used.backend, used.indices, 0, "ab", 2);
+    assert_one_violation(used, "write_buffer: the object has been deleted");
+}
+
+TEST(a_leak_is_seen)
+{
+    rig used = open_rig();
+    assert_false(mrw_mock_check_leaks(used.mock));
+    assert_one_violation(used, "leak");
+}
+
+TEST(a_command_with_no_context_is_seen)
+{
+    rig used = open_rig();
+    mrw_mock_set_current(used.mock, false);
+    used.gl->write_buffer(used.backend, used.indices, 0, "ab", 2);
+    assert_one_violation(used, "no context");
+}
+
+TEST(a_write_out_of_bounds_is_seen)
+{
+    rig used = open_rig();
+    used.gl->write_buffer(used.backend, used.indices, 5, "ab", 2);
+    assert_one_violation(used, "do not fit");
+}
+
+TEST(state_set_outside_a_run_is_seen)
+{
+    rig used = open_rig();
+    used.gl->set_raster(used.backend, (mrw_raster){0});
+    assert_one_violation(used, "not been saved");
+}
+
+TEST(a_unit_of_the_hosts_is_seen)
+{
+    rig run = open_run();
+    run.gl->bind_texture(run.backend, 1, MRW_KIND_ARRAY, run.skins);
+    assert_one_violation(run, "start at 3");
+}
+
+TEST(an_unbound_sampler_is_seen)
+{
+    rig run = open_run();
+    run.gl->draw_instanced(run.backend,
+                           &(mrw_indirect_draw){.index_count = 3, .instance_count = 1});
+    assert_one_violation(run, "sampler");
+}
+
+TEST(a_draw_past_the_indices_is_seen)
+{
+    rig run = open_run();
+    run.gl->bind_texture(run.backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, run.skins);
+    for (uint32_t first = 0; first < 2; first++)
+        run.gl->draw_instanced(
+            run.backend,
+            &(mrw_indirect_draw){.index_count = 3, .instance_count = 1, .first_index = first});
+    assert_one_violation(run, "leaves the index buffer");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_use_after_delete_is_seen),
+        cmocka_unit_test(a_leak_is_seen),
+        cmocka_unit_test(a_command_with_no_context_is_seen),
+        cmocka_unit_test(a_write_out_of_bounds_is_seen),
+        cmocka_unit_test(state_set_outside_a_run_is_seen),
+        cmocka_unit_test(a_unit_of_the_hosts_is_seen),
+        cmocka_unit_test(an_unbound_sampler_is_seen),
+        cmocka_unit_test(a_draw_past_the_indices_is_seen),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
