@@ -5,24 +5,24 @@
 #include <string.h>
 
 typedef struct texel_sum {
-    uint32_t color[3]; /* weighted by alpha */
-    uint32_t alpha;
-    uint32_t count;
+    uint64_t color[3]; /* weighted by alpha */
+    uint64_t alpha;
 } texel_sum;
 
-/* Of the texels from (left, top) to just before (right, bottom) that lie in the image. */
-static texel_sum sum_texels(mrw_image image, uint32_t left, uint32_t top, uint32_t right,
-                            uint32_t bottom)
+static void add_texel(texel_sum *sum, const uint8_t *texel, uint32_t weight)
+{
+    uint64_t alpha = (uint64_t)texel[3] * weight;
+    for (int channel = 0; channel < 3; channel++)
+        sum->color[channel] += texel[channel] * alpha;
+    sum->alpha += alpha;
+}
+
+static texel_sum sum_neighbors(mrw_image image, uint32_t x, uint32_t y)
 {
     texel_sum sum = {0};
-    for (uint32_t y = top; y < MRW_MIN(bottom, image.height); y++) {
-        for (uint32_t x = left; x < MRW_MIN(right, image.width); x++) {
-            const uint8_t *texel = mrw_image_texel(image, x, y);
-            for (int channel = 0; channel < 3; channel++)
-                sum.color[channel] += (uint32_t)texel[channel] * texel[3];
-            sum.alpha += texel[3];
-            sum.count++;
-        }
+    for (uint32_t row = y ? y - 1 : 0; row < MRW_MIN(y + 2, image.height); row++) {
+        for (uint32_t column = x ? x - 1 : 0; column < MRW_MIN(x + 2, image.width); column++)
+            add_texel(&sum, mrw_image_texel(image, column, row), 1);
     }
     return sum;
 }
@@ -34,7 +34,7 @@ void mrw_image_bleed(mrw_image image)
             uint8_t *texel = mrw_image_texel(image, x, y);
             if (texel[3] != 0)
                 continue;
-            texel_sum sum = sum_texels(image, x ? x - 1 : 0, y ? y - 1 : 0, x + 2, y + 2);
+            texel_sum sum = sum_neighbors(image, x, y);
             for (int channel = 0; channel < 3; channel++)
                 texel[channel] = sum.alpha ? (uint8_t)(sum.color[channel] / sum.alpha) : 0;
         }
@@ -46,20 +46,48 @@ static uint32_t level_size(uint32_t size, uint32_t level)
     return MRW_MAX(size >> level, 1);
 }
 
-/* A box filter, in place: each texel is written before the ones that it came from. */
+/* The texels of a row or column that one texel of the next level covers. Where the size is odd it
+ * takes parts of three, or else each level would drift further from the last. */
+typedef struct footprint {
+    uint32_t first, count;
+    uint32_t weights[3]; /* they add up to the size */
+} footprint;
+
+static footprint find_footprint(uint32_t size, uint32_t index)
+{
+    uint32_t half = size / 2;
+    if (size == 1)
+        return (footprint){0, 1, {1}};
+    if (size % 2 == 0)
+        return (footprint){index * 2, 2, {half, half}};
+    return (footprint){index * 2, 3, {half - index, half, index + 1}};
+}
+
+static texel_sum sum_footprint(mrw_image image, footprint across, footprint down)
+{
+    texel_sum sum = {0};
+    for (uint32_t y = 0; y < down.count; y++) {
+        for (uint32_t x = 0; x < across.count; x++)
+            add_texel(&sum, mrw_image_texel(image, across.first + x, down.first + y),
+                      across.weights[x] * down.weights[y]);
+    }
+    return sum;
+}
+
+/* A box filter, in place: no texel is overwritten while a later one still needs it. */
 static mrw_image halve(mrw_image image)
 {
     mrw_image half = {image.rgba, level_size(image.width, 1), level_size(image.height, 1)};
+    uint64_t weight = (uint64_t)image.width * image.height;
     for (uint32_t y = 0; y < half.height; y++) {
         for (uint32_t x = 0; x < half.width; x++) {
-            texel_sum sum = sum_texels(
-                image, x * image.width / half.width, y * image.height / half.height,
-                (x + 1) * image.width / half.width, (y + 1) * image.height / half.height);
+            texel_sum sum = sum_footprint(image, find_footprint(image.width, x),
+                                          find_footprint(image.height, y));
             uint8_t *texel = mrw_image_texel(half, x, y);
             for (int channel = 0; channel < 3; channel++)
                 texel[channel] =
                     (uint8_t)((sum.color[channel] + sum.alpha / 2) / MRW_MAX(sum.alpha, 1));
-            texel[3] = (uint8_t)((sum.alpha + sum.count / 2) / MRW_MAX(sum.count, 1));
+            texel[3] = (uint8_t)((sum.alpha + weight / 2) / weight);
         }
     }
     mrw_image_bleed(half);
