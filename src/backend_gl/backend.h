@@ -22,7 +22,7 @@ typedef struct mrw_host_state {
     GLint depth_function, cull_face, front_face, polygon_modes[2];
     GLdouble depth_range[2];
     bool viewport_is_saved;
-    GLint viewport[4];
+    GLfloat viewport[4];
 
     /* These are saved when they are first used, since most runs leave some of them alone. */
     mrw_saved_unit units[MRW_UNIT_COUNT];

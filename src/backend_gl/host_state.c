@@ -45,9 +45,30 @@ static const struct {
     {GL_STENCIL_TEST, CLIPPING, false},
 };
 
+/* From GL 4.1 a host has several viewports, each with a scissor test and a depth range. The plain
+ * calls would set them all, and only the first is used and saved. */
 static void set_switch(const GladGLContext *gl, GLenum name, bool on)
 {
-    (on ? gl->Enable : gl->Disable)(name);
+    if (name == GL_SCISSOR_TEST && gl->VERSION_4_1)
+        (on ? gl->Enablei : gl->Disablei)(name, 0);
+    else
+        (on ? gl->Enable : gl->Disable)(name);
+}
+
+static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
+{
+    if (gl->VERSION_4_1)
+        gl->ViewportIndexedfv(0, box);
+    else
+        gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
+}
+
+static void set_depth_range(const GladGLContext *gl, GLdouble nearest, GLdouble farthest)
+{
+    if (gl->VERSION_4_1)
+        gl->DepthRangeIndexed(0, nearest, farthest);
+    else
+        gl->DepthRange(nearest, farthest);
 }
 
 static void flip_switches(mrw_gl_backend *self, const mrw_target *target)
@@ -121,13 +142,14 @@ static void save_state(mrw_backend *backend, const mrw_target *target)
 
     if (self->host.viewport_is_saved) {
         const mrw_rectangle *viewport = &target->viewport;
-        gl->GetIntegerv(GL_VIEWPORT, self->host.viewport);
-        gl->Viewport(viewport->x, viewport->y, viewport->width, viewport->height);
+        gl->GetFloatv(GL_VIEWPORT, self->host.viewport);
+        set_viewport(gl, (const GLfloat[]){(GLfloat)viewport->x, (GLfloat)viewport->y,
+                                           (GLfloat)viewport->width, (GLfloat)viewport->height});
     }
     set_blend_equations(gl, GL_FUNC_ADD, GL_FUNC_ADD);
     gl->ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl->DepthFunc(GL_LEQUAL);
-    gl->DepthRange(target->depth_range[0], target->depth_range[1]);
+    set_depth_range(gl, target->depth_range[0], target->depth_range[1]);
     gl->CullFace(GL_BACK);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
@@ -234,7 +256,7 @@ static void restore_state(mrw_backend *backend)
                    host->color_mask[3]);
     gl->DepthMask(host->writes_depth);
     gl->DepthFunc((GLenum)host->depth_function);
-    gl->DepthRange(host->depth_range[0], host->depth_range[1]);
+    set_depth_range(gl, host->depth_range[0], host->depth_range[1]);
     set_switch(gl, GL_CULL_FACE, host->culls);
     gl->CullFace((GLenum)host->cull_face);
     gl->FrontFace((GLenum)host->front_face);
@@ -242,7 +264,7 @@ static void restore_state(mrw_backend *backend)
     if (self->compatibility && host->polygon_modes[1] != host->polygon_modes[0])
         gl->PolygonMode(GL_BACK, (GLenum)host->polygon_modes[1]);
     if (host->viewport_is_saved)
-        gl->Viewport(host->viewport[0], host->viewport[1], host->viewport[2], host->viewport[3]);
+        set_viewport(gl, host->viewport);
 }
 
 void mrw_gl_add_state_commands(mrw_commands *commands)
