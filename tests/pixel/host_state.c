@@ -1,0 +1,177 @@
+/* Whatever state the host leaves, the picture is the same and the state comes back. */
+#include "crowd.h"
+#include "gl_state.h"
+#include "quads.h"
+
+static state_snapshot before;
+static picture expected;
+
+static struct {
+    const draw_list *crowd;
+    mrw_draw_desc sign;
+    mrw_host_skin sign_skin;
+} scene;
+
+/* The crowd, and a sign that puts a host's skin on unit 0. */
+static void load_scene(void)
+{
+    static const mrw_transform facing_the_camera = {
+        {{0, 0, -1, -40}, {-1, 0, 0, 0}, {0, 1, 0, 60}}};
+    const uint8_t texels[] = {255, 0, 0, 255, 0, 0, 255, 255};
+    create_hostile_objects();
+    scene.crowd = crowd_load();
+    scene.sign = QUAD(.texels = {0, 0, 3, 3});
+    scene.sign_skin.texture = host_texture(texels, 2, 1, GL_LINEAR);
+    scene.sign.host_skins = &scene.sign_skin;
+    scene.sign.bones = &facing_the_camera;
+    stage.pass.viewport = (mrw_rectangle){0, 0, STAGE_SIDE, STAGE_SIDE};
+}
+
+static void draw_scene(const void *user)
+{
+    (void)user;
+    stage_draw_list(scene.crowd);
+    stage_draw(&scene.sign);
+}
+
+/* Control returns to the host after each call, so the state must be right after each. */
+static void draw_scene_and_watch(const void *user)
+{
+    (void)user;
+    for (size_t i = 0; i < scene.crowd->count; i++) {
+        stage_draw(&scene.crowd->draws[i]);
+        require_state(&before);
+    }
+    stage_draw(&scene.sign);
+}
+
+static void draw_expected(mrw_schedule schedule)
+{
+    stage_frame(schedule, draw_scene, NULL);
+    expected = stage.picture;
+}
+
+static void draw_under(state_group *const *groups, size_t count)
+{
+    stage_clear();
+    for (size_t i = 0; i < count; i++)
+        groups[i](true);
+    take_snapshot(&before);
+    stage_pass(draw_scene_and_watch, NULL);
+    require_state(&before);
+    for (size_t i = count; i-- > 0;)
+        groups[i](false);
+    stage_read();
+    assert_picture(&expected, 0);
+    assert_memory_equal(stage.picture.depth, expected.depth, sizeof expected.depth);
+}
+
+/* Leaves the next draw to compile, create and upload everything again. */
+static void make_cold(void)
+{
+    mrw_backend *backend = mrw_offscreen_backend(stage.offscreen);
+    assert_ok(mrw_set_backend(stage.renderer, NULL, &test_error));
+    assert_ok(mrw_set_backend(stage.renderer, backend, &test_error));
+    assert_int_equal(mrw_gpu_bytes(stage.renderer), 0);
+}
+
+TEST(default_state_comes_back)
+{
+    load_scene();
+    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
+        draw_expected(schedule);
+        draw_under(NULL, 0);
+    }
+}
+
+TEST(each_kind_of_hostile_state_is_overridden_and_restored)
+{
+    load_scene();
+    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
+        draw_expected(schedule);
+        for (size_t i = 0; i < state_group_count; i++)
+            draw_under(&state_groups[i], 1);
+    }
+}
+
+TEST(all_of_it_at_once_harms_neither_a_cold_frame_nor_a_warm_one)
+{
+    load_scene();
+    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_PER_PACKET; schedule++) {
+        draw_expected(schedule);
+        make_cold();
+        draw_under(state_groups, state_group_count);
+        draw_under(state_groups, state_group_count);
+    }
+}
+
+TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone)
+{
+    load_scene();
+    draw_expected(MRW_SCHEDULE_MERGED);
+    draw_expected(MRW_SCHEDULE_MERGED);
+    stage_clear();
+    for (size_t i = 0; i < state_group_count; i++)
+        state_groups[i](true);
+    take_snapshot(&before);
+    assert_ok(mrw_repeat_run(stage.renderer, &test_error));
+    require_state(&before);
+    mrw_disconnect(stage.renderer);
+    require_state(&before);
+    for (size_t i = state_group_count; i-- > 0;)
+        state_groups[i](false);
+    stage_read();
+    assert_picture(&expected, 0);
+}
+
+/* It may change the order in which the rasteriser adds things up, and so a last bit. */
+TEST(the_provoking_vertex_does_not_matter)
+{
+    load_scene();
+    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
+        draw_expected(schedule);
+        stage.gl.ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
+        stage_frame(schedule, draw_scene, NULL);
+        stage.gl.ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
+        assert_picture(&expected, 1);
+    }
+}
+
+TEST(the_host_s_pending_gl_error_survives_a_cold_frame)
+{
+    load_scene();
+    stage.gl.DepthFunc(GL_TEXTURE_2D);
+    stage_pass(draw_scene, NULL);
+    assert_int_equal(stage.gl.GetError(), GL_INVALID_ENUM);
+    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+}
+
+TEST(a_timer_query_works_round_a_pass)
+{
+    load_scene();
+    draw_expected(MRW_SCHEDULE_MERGED);
+    GLuint query = 0;
+    GLuint64 nanoseconds = 0;
+    stage.gl.GenQueries(1, &query);
+    stage.gl.BeginQuery(GL_TIME_ELAPSED, query);
+    stage_frame(MRW_SCHEDULE_MERGED, draw_scene, NULL);
+    stage.gl.EndQuery(GL_TIME_ELAPSED);
+    stage.gl.GetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
+    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+    assert_true(nanoseconds > 0);
+    assert_picture(&expected, 0);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(default_state_comes_back),
+        STAGE_TEST(each_kind_of_hostile_state_is_overridden_and_restored),
+        STAGE_TEST(all_of_it_at_once_harms_neither_a_cold_frame_nor_a_warm_one),
+        STAGE_TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone),
+        STAGE_TEST(the_provoking_vertex_does_not_matter),
+        STAGE_TEST(the_host_s_pending_gl_error_survives_a_cold_frame),
+        STAGE_TEST(a_timer_query_works_round_a_pass),
+    };
+    return STAGE_RUN(tests, argc, argv);
+}
