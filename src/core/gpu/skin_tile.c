@@ -36,7 +36,7 @@ void mrw_image_bleed(mrw_image image)
                 continue;
             texel_sum sum = sum_neighbors(image, x, y);
             for (int channel = 0; channel < 3; channel++)
-                texel[channel] = sum.alpha ? (uint8_t)(sum.color[channel] / sum.alpha) : 0;
+                texel[channel] = (uint8_t)(sum.alpha ? sum.color[channel] / sum.alpha : 0);
         }
     }
 }
