@@ -19,7 +19,7 @@ typedef struct mrw_host_state {
     GLint program, vertex_array, active_texture, copy_buffer, indirect_buffer;
     GLboolean blends, culls, writes_depth, color_mask[4];
     GLint blend_factors[4], blend_equations[2];
-    GLint depth_function, cull_face, front_face, polygon_modes[2];
+    GLint depth_function, cull_face, front_face, provoking_vertex, polygon_modes[2];
     GLdouble depth_range[2];
     bool viewport_is_saved;
     GLfloat viewport[4];

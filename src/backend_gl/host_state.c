@@ -128,6 +128,7 @@ static void read_values(const GladGLContext *gl, mrw_host_state *host)
     gl->GetIntegerv(GL_DEPTH_FUNC, &host->depth_function);
     gl->GetIntegerv(GL_CULL_FACE_MODE, &host->cull_face);
     gl->GetIntegerv(GL_FRONT_FACE, &host->front_face);
+    gl->GetIntegerv(GL_PROVOKING_VERTEX, &host->provoking_vertex);
     gl->GetIntegerv(GL_POLYGON_MODE, host->polygon_modes);
     gl->GetDoublev(GL_DEPTH_RANGE, host->depth_range);
 }
@@ -152,6 +153,8 @@ static void save_state(mrw_backend *backend, const mrw_target *target)
     set_depth_range(gl, target->depth_range[0], target->depth_range[1]);
     gl->CullFace(GL_BACK);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
+    gl->ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
 }
 
 static void set_raster(mrw_backend *backend, mrw_raster raster)
@@ -260,6 +263,7 @@ static void restore_state(mrw_backend *backend)
     set_switch(gl, GL_CULL_FACE, host->culls);
     gl->CullFace((GLenum)host->cull_face);
     gl->FrontFace((GLenum)host->front_face);
+    gl->ProvokingVertex((GLenum)host->provoking_vertex);
     gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)host->polygon_modes[0]);
     if (self->compatibility && host->polygon_modes[1] != host->polygon_modes[0])
         gl->PolygonMode(GL_BACK, (GLenum)host->polygon_modes[1]);
