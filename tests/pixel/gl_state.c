@@ -106,6 +106,7 @@ static void set_faces(bool hostile)
     gl->CullFace(hostile ? GL_FRONT_AND_BACK : GL_BACK);
     gl->FrontFace(hostile ? GL_CW : GL_CCW);
     gl->PolygonMode(GL_FRONT_AND_BACK, hostile ? GL_LINE : GL_FILL);
+    gl->ProvokingVertex(hostile ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
     if (hostile && is_compatibility())
         gl->PolygonMode(GL_BACK, GL_POINT);
 }

@@ -124,19 +124,6 @@ TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone)
     assert_picture(&expected, 0);
 }
 
-/* It may change the order in which the rasteriser adds things up, and so a last bit. */
-TEST(the_provoking_vertex_does_not_matter)
-{
-    load_scene();
-    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
-        draw_expected(schedule);
-        stage.gl.ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
-        stage_frame(schedule, draw_scene, NULL);
-        stage.gl.ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
-        assert_picture(&expected, 1);
-    }
-}
-
 TEST(the_host_s_pending_gl_error_survives_a_cold_frame)
 {
     load_scene();
@@ -169,7 +156,6 @@ int main(int argc, char **argv)
         STAGE_TEST(each_kind_of_hostile_state_is_overridden_and_restored),
         STAGE_TEST(all_of_it_at_once_harms_neither_a_cold_frame_nor_a_warm_one),
         STAGE_TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone),
-        STAGE_TEST(the_provoking_vertex_does_not_matter),
         STAGE_TEST(the_host_s_pending_gl_error_survives_a_cold_frame),
         STAGE_TEST(a_timer_query_works_round_a_pass),
     };

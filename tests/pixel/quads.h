@@ -21,9 +21,9 @@ typedef struct quad {
     bool faces_away;
 
     mrw_rgb color;                 /* of a plain skin; zeros mean white */
-    const sample_texture *texture; /* instead of that */
-    uint32_t flags;                /* added to the texture's */
     int16_t texels[4];             /* left, top, right, bottom; zeros mean the whole skin */
+    uint32_t flags;                /* added to the skin's */
+    const sample_texture *texture; /* instead of a plain skin */
 } quad;
 
 void quad_corners(const quad *square, const sample_texture *texture, sample_corner corners[6]);
@@ -35,7 +35,7 @@ mrw_draw_desc load_model(sample_model model);
 mrw_draw_desc load_quads(const quad *quads, size_t count);
 #define QUAD(...) load_quads(&(quad){__VA_ARGS__}, 1)
 
-/* The same, but each quad is a submodel, for `body` to choose from. */
+/* Each quad is a submodel, for `body` to choose from. All wear the first one's skin. */
 mrw_draw_desc load_bodies(const quad *quads, size_t count);
 
 /* A masked skin of 4x1 texels, whose right half is a hole. Valid until the next call. */

@@ -14,6 +14,16 @@ static struct {
 } kept[12];
 static size_t kept_count;
 
+/* OSMesa never frees the window buffer that it makes for a context. Its stacks have no symbols, so
+ * the library is the narrowest thing to name. Marrow's own memory is not allocated inside it. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libOSMesa.so\n";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 static GLADapiproc find_function(void *offscreen, const char *name)
 {
     return mrw_offscreen_get_proc_address(offscreen, name);
