@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define WARM_UP_ROUNDS 2 /* the first uploads and compiles; by the second, buffers have grown */
 #define FEWEST_ROUNDS 3
-#define SCENE_BUDGET_MS 5000
+#define SCENE_BUDGET_MS 7000
 
 typedef struct series {
     double values[BENCH_FIGURE_COUNT][BENCH_MAX_ROUNDS];
@@ -23,6 +22,9 @@ static double now_ms(void)
 static void run_round(bench_rig *rig, series *paths, uint32_t round)
 {
     for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
+        /* A game draws the same way frame after frame, so no path inherits another's caches. */
+        bench_prepare(rig, path);
+        bench_submit(rig, path);
         bench_prepare(rig, path);
         uint64_t allocations = rig->allocations;
         double start = now_ms();
@@ -52,8 +54,7 @@ bench_results bench_measure(bench_rig *rig, uint32_t rounds)
 {
     series *paths = sample_allocate(BENCH_PATH_COUNT, sizeof *paths);
     double deadline = now_ms() + SCENE_BUDGET_MS;
-    for (uint32_t i = 0; i < WARM_UP_ROUNDS; i++)
-        run_round(rig, paths, 0);
+    run_round(rig, paths, 0); /* uploads, compiles and grows buffers; it is overwritten */
     uint32_t fewest = rounds ? rounds : FEWEST_ROUNDS, most = rounds ? rounds : BENCH_MAX_ROUNDS;
     uint32_t done = 0;
     while (done < fewest || (done < most && now_ms() < deadline))
