@@ -1,0 +1,224 @@
+/* The proxy's entry points. Each calls the real client's, and some call the plugin round it. */
+#include "client/exports.h"
+
+#include "client/plugin.h"
+#include "client/real_client.h"
+
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+#else
+#define EXPORT __attribute__((visibility("default")))
+#endif
+
+/* The versions of the engine's tables that abi/ describes. */
+enum {
+    CLIENT_API_VERSION = 7,
+    STUDIO_API_VERSION = 1,
+    RENDER_API_VERSION = 37
+};
+
+/* The engine's calls carry no context. */
+static struct {
+    bool tried_loading;
+    real_client client;
+    client_plugin *plugin;
+} proxy;
+
+#define DECLARE(kind, result, name, parameters, arguments) EXPORT result name parameters;
+CLIENT_EXPORTS(DECLARE)
+EXPORT void GetClientAPI(client_xash3d_table *table);
+
+/* Several exports can come before Initialize, so the first of any loads the client. */
+static const real_client *real(void)
+{
+    if (!proxy.tried_loading) {
+        proxy.tried_loading = true;
+        real_client_load(&proxy.client, (engine_function)Initialize);
+    }
+    return &proxy.client;
+}
+
+#define DEFINE_WRAPPED(result, name, parameters, arguments)
+#define DEFINE_ACTION(result, name, parameters, arguments)                                         \
+    result name parameters                                                                         \
+    {                                                                                              \
+        if (real()->name)                                                                          \
+            real()->name arguments;                                                                \
+    }
+#define DEFINE_QUERY(result, name, parameters, arguments)                                          \
+    result name parameters                                                                         \
+    {                                                                                              \
+        return real()->name ? real()->name arguments : (result)0;                                  \
+    }
+#define DEFINE(kind, result, name, parameters, arguments)                                          \
+    DEFINE_##kind(result, name, parameters, arguments)
+CLIENT_EXPORTS(DEFINE)
+
+void GetClientAPI(client_xash3d_table *table)
+{
+#define ADDRESS(kind, result, name, parameters, arguments) (engine_function)(name),
+    const engine_function own[] = {CLIENT_EXPORTS(ADDRESS)};
+    for (size_t i = 0; i < CLIENT_COMMON_COUNT; i++)
+        table->common[i] = own[i];
+    table->get_render_interface = own[CLIENT_HUD_GetRenderInterface];
+    for (size_t i = 0; i < CLIENT_EXTENSION_COUNT; i++)
+        if (real()->extensions[i])
+            table->extensions[i] = real()->extensions[i];
+}
+
+static void stop_plugin(void)
+{
+    client_plugin *plugin = proxy.plugin;
+    proxy.plugin = NULL;
+    plugin_destroy(plugin);
+}
+
+int Initialize(engine_client_api *engine, int version)
+{
+    if (!real()->Initialize) {
+        engine->print("Marrow cannot load the game's own client library: %s. Name it "
+                      "client_orig" PLATFORM_LIBRARY_SUFFIX " and put it beside Marrow's, or set "
+                      "MARROW_REAL_CLIENT to its path.\n",
+                      real()->failure.text);
+        return 0;
+    }
+    if (version != CLIENT_API_VERSION)
+        return real()->Initialize(engine, version);
+
+    stop_plugin();
+    proxy.plugin = plugin_create(engine);
+
+    /* The client copies the table, whose length only the engine knows: so lend it the original. */
+    void *triangles = engine->triangles;
+    engine->triangles = plugin_patch_triangle_api(proxy.plugin, triangles);
+    int accepted = real()->Initialize(engine, version);
+    engine->triangles = triangles;
+
+    if (!accepted)
+        stop_plugin();
+    return accepted;
+}
+
+void HUD_Init(void)
+{
+    if (real()->HUD_Init)
+        real()->HUD_Init();
+    plugin_register_controls(proxy.plugin);
+}
+
+void HUD_Shutdown(void)
+{
+    if (real()->HUD_Shutdown)
+        real()->HUD_Shutdown();
+    stop_plugin();
+}
+
+int HUD_VidInit(void)
+{
+    plugin_reset_video(proxy.plugin);
+    return real()->HUD_VidInit ? real()->HUD_VidInit() : 0;
+}
+
+void HUD_Frame(double duration)
+{
+    plugin_begin_frame(proxy.plugin);
+    if (real()->HUD_Frame)
+        real()->HUD_Frame(duration);
+}
+
+void V_CalcRefdef(void *view)
+{
+    if (real()->V_CalcRefdef)
+        real()->V_CalcRefdef(view);
+    plugin_reach(proxy.plugin, PLUGIN_VIEW);
+}
+
+void HUD_DrawNormalTriangles(void)
+{
+    plugin_reach(proxy.plugin, PLUGIN_OPAQUE_DONE);
+    if (real()->HUD_DrawNormalTriangles)
+        real()->HUD_DrawNormalTriangles();
+    plugin_reach(proxy.plugin, PLUGIN_TRANSPARENT);
+}
+
+void HUD_DrawTransparentTriangles(void)
+{
+    plugin_reach(proxy.plugin, PLUGIN_TRANSPARENT_DONE);
+    if (real()->HUD_DrawTransparentTriangles)
+        real()->HUD_DrawTransparentTriangles();
+}
+
+int HUD_Redraw(float time, int intermission)
+{
+    plugin_reach(proxy.plugin, PLUGIN_VIEW_DONE);
+    int result = real()->HUD_Redraw ? real()->HUD_Redraw(time, intermission) : 0;
+    plugin_reach(proxy.plugin, PLUGIN_HUD_DONE);
+    return result;
+}
+
+void HUD_StudioEvent(const void *event, const void *entity)
+{
+    plugin_pause(proxy.plugin);
+    if (real()->HUD_StudioEvent)
+        real()->HUD_StudioEvent(event, entity);
+    plugin_resume(proxy.plugin);
+}
+
+/* Succeeding with `drawing` untouched leaves the engine its built-in renderer. */
+int HUD_GetStudioModelInterface(int version, void *drawing, void *studio)
+{
+    if (!real()->HUD_GetStudioModelInterface)
+        return 1;
+    if (version == STUDIO_API_VERSION)
+        studio = plugin_patch_studio_api(proxy.plugin, studio);
+    return real()->HUD_GetStudioModelInterface(version, drawing, studio);
+}
+
+/* Succeeding with no callbacks is the same to Xash3D as lacking the function. */
+int HUD_GetRenderInterface(int version, const engine_render_api *api, void *callbacks)
+{
+    if (version == RENDER_API_VERSION)
+        plugin_take_render_api(proxy.plugin, api);
+    if (!real()->HUD_GetRenderInterface)
+        return 1;
+    return real()->HUD_GetRenderInterface(version, api, callbacks);
+}
+
+void *CreateInterface(const char *wanted, int *failed)
+{
+    if (real()->CreateInterface)
+        return real()->CreateInterface(wanted, failed);
+    if (failed)
+        *failed = 1;
+    return NULL;
+}
+
+/* The result is there to be called, so the default is not NULL. */
+engine_function ClientFactory(void)
+{
+    return real()->ClientFactory ? real()->ClientFactory() : (engine_function)CreateInterface;
+}
+
+/* The real client goes when the proxy does. HUD_Shutdown is too early, since Xash3D calls a
+ * client's VGUI after it; and if it stayed, an engine that restarts would find it half used. */
+#ifdef _WIN32
+
+int __stdcall DllMain(void *module, unsigned long reason, void *process_is_ending);
+
+int __stdcall DllMain(void *module, unsigned long reason, void *process_is_ending)
+{
+    const unsigned long detaching = 0;
+    (void)module;
+    if (reason == detaching && !process_is_ending)
+        real_client_unload(&proxy.client);
+    return 1;
+}
+
+#else
+
+__attribute__((destructor)) static void unload(void)
+{
+    real_client_unload(&proxy.client);
+}
+
+#endif

@@ -1,0 +1,96 @@
+#include "client/platform.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct window_system {
+    const char *library, *get_current_context, *get_proc_address;
+} window_system;
+
+static const window_system window_systems[] = {
+    {"libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"},
+    {"libEGL.so.1", "eglGetCurrentContext", "eglGetProcAddress"},
+};
+
+/* The engine keeps the library loaded, so the function outlives this handle. */
+static platform_function find_in_loaded(const char *library_name, const char *name)
+{
+    void *library = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD);
+    if (!library)
+        return NULL;
+    platform_function function = platform_find_function(library, name);
+    dlclose(library);
+    return function;
+}
+
+/* Both libraries can be loaded at once, so the one in use is the one that has a context. */
+static const window_system *find_current(void **context)
+{
+    for (size_t i = 0; i < sizeof window_systems / sizeof *window_systems; i++) {
+        const window_system *system = &window_systems[i];
+        platform_function get = find_in_loaded(system->library, system->get_current_context);
+        *context = get ? ((void *(*)(void))get)() : NULL;
+        if (*context)
+            return system;
+    }
+    return NULL;
+}
+
+mrw_gl_function platform_find_gl_function(void *user, const char *name)
+{
+    (void)user;
+    void *context;
+    const window_system *system = find_current(&context);
+    platform_function find =
+        system ? find_in_loaded(system->library, system->get_proc_address) : NULL;
+    return find ? ((mrw_gl_function(*)(const char *))find)(name) : NULL;
+}
+
+void *platform_current_gl_context(void *user)
+{
+    (void)user;
+    void *context;
+    find_current(&context);
+    return context;
+}
+
+bool platform_make_folder(const char *path)
+{
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+void *platform_open_library(const char *path, platform_failure *failure)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        snprintf(failure->text, sizeof failure->text, "%s", dlerror());
+    return library;
+}
+
+void *platform_open_library_beside_plugin(const char *name, platform_failure *failure)
+{
+    Dl_info plugin;
+    dladdr(window_systems, &plugin);
+    const char *slash = strrchr(plugin.dli_fname, '/');
+    int folder_length = slash ? (int)(slash + 1 - plugin.dli_fname) : 0;
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%.*s%s", folder_length, plugin.dli_fname, name);
+    return platform_open_library(path, failure);
+}
+
+platform_function platform_find_function(void *library, const char *name)
+{
+    void *symbol = dlsym(library, name);
+    platform_function function;
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+void platform_close_library(void *library)
+{
+    dlclose(library);
+}
