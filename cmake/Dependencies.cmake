@@ -33,7 +33,8 @@ marrow_require(MARROW_GLAD python3-glad)
 set(marrow_glad_dir ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${marrow_glad_dir}/src/gl.c ${marrow_glad_dir}/include/glad/gl.h
-  COMMAND ${MARROW_GLAD} --quiet --reproducible --api gl:compatibility=4.5 --extensions GL_KHR_debug
+  COMMAND ${MARROW_GLAD} --quiet --reproducible --api gl:compatibility=4.5
+          --extensions GL_KHR_debug,GL_EXT_texture_filter_anisotropic
           --out-path ${marrow_glad_dir} c --mx
   COMMENT "Generating the GL loader"
   VERBATIM)
@@ -43,15 +44,17 @@ target_compile_definitions(marrow_glad_objects PUBLIC
   gladLoadGLContext=mrw_glad_load gladLoadGLContextUserPtr=mrw_glad_load_with_user)
 set_target_properties(marrow_glad_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-if(MARROW_TOOLS)
+if(MARROW_TOOLS OR (MARROW_TESTS AND UNIX))
   if(NOT MARROW_OFFSCREEN)
-    message(FATAL_ERROR "MARROW_TOOLS needs MARROW_OFFSCREEN; turn the first off or the second on.")
+    message(FATAL_ERROR "MARROW_TOOLS and MARROW_TESTS need MARROW_OFFSCREEN; turn them off or it on.")
   endif()
 
   # For programs that make GL calls of their own.
   add_library(marrow_glad STATIC)
   target_link_libraries(marrow_glad PUBLIC marrow_glad_objects)
+endif()
 
+if(MARROW_TOOLS)
   marrow_header_dependency(marrow_cjson cjson/cJSON.h libcjson-dev)
   find_library(MARROW_CJSON_LIBRARY cjson REQUIRED)
   target_link_libraries(marrow_cjson INTERFACE ${MARROW_CJSON_LIBRARY})

@@ -1,2 +1,4 @@
-add_subdirectory(cli)
-add_subdirectory(examples)
+if(MARROW_TOOLS)
+  add_subdirectory(cli)
+  add_subdirectory(examples)
+endif()

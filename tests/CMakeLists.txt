@@ -1,3 +1,8 @@
+# The rest need cmocka and POSIX.
+if(NOT UNIX)
+  return()
+endif()
+
 find_path(MARROW_CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(MARROW_CMOCKA_LIBRARY cmocka)
 marrow_require(MARROW_CMOCKA_LIBRARY libcmocka-dev)
@@ -40,5 +45,7 @@ endfunction()
 add_subdirectory(core)
 add_subdirectory(mock)
 add_subdirectory(pixel)
-add_subdirectory(tools)
-add_subdirectory(package)
+if(MARROW_TOOLS)
+  add_subdirectory(tools)
+  add_subdirectory(package)
+endif()

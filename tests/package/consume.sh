@@ -61,7 +61,7 @@ add_subdirectory() {
 
 fetch_content() {
     mkdir repository
-    for part in CMakeLists.txt LICENSE cmake include src; do
+    for part in CMakeLists.txt LICENSE cmake include integrations src; do
         cp -R "$SOURCE/$part" repository
     done
     # Run from a git hook, these would name the caller's repository.

@@ -1,0 +1,10 @@
+# 32-bit Windows, with MinGW on Linux.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86)
+set(CMAKE_C_COMPILER i686-w64-mingw32-gcc)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+# cglm is the same everywhere, but the folder that it lies in also holds Linux's C library.
+set(MARROW_CGLM_INCLUDE_DIR ${CMAKE_BINARY_DIR}/borrowed-headers CACHE PATH "Holds cglm/")
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/borrowed-headers)
+file(CREATE_LINK /usr/include/cglm ${CMAKE_BINARY_DIR}/borrowed-headers/cglm SYMBOLIC)
