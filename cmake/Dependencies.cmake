@@ -70,5 +70,6 @@ if(MARROW_TOOLS)
 #include <stb_image_write.h>
 ]])
   add_library(marrow_stb STATIC ${PROJECT_BINARY_DIR}/stb.c)
+  set_target_properties(marrow_stb PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_link_libraries(marrow_stb PUBLIC marrow_stb_headers ${marrow_system_libraries})
 endif()

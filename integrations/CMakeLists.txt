@@ -1,3 +1,6 @@
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/goldsrc/CMakeLists.txt)
+  add_subdirectory(goldsrc)
+endif()
 if(MARROW_TOOLS)
   add_subdirectory(cli)
   add_subdirectory(examples)

@@ -2,39 +2,18 @@ add_library(marrow_headers INTERFACE)
 target_include_directories(marrow_headers INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-set(sources
-  core/base/arena.c core/base/error.c core/base/geometry.c core/base/id_pool.c core/base/memory.c
-  core/base/text.c core/base/version.c
-  core/diagnostics/reasons.c
-  core/shading/gamma.c core/shading/profile.c
-  core/gpu/device.c core/gpu/page_grid.c core/gpu/shared_buffer.c core/gpu/skin_pages.c
-  core/gpu/skin_tile.c
-  core/shaders/programs.c
-  core/files/directory.c core/files/source.c
-  core/model/cache.c core/model/mesh_builder.c core/model/model.c core/model/read_body_parts.c
-  core/model/read_companions.c core/model/read_header.c core/model/read_meshes.c
-  core/model/read_sequences.c core/model/read_skeleton.c core/model/read_textures.c
-  core/model/reader.c core/model/shell_normals.c core/model/skin_decoder.c core/model/store.c
-  core/model/team_colors.c
-  core/pose/animation.c core/pose/bounds.c core/pose/gait.c core/pose/pool.c core/pose/skeleton.c
-  core/pose/timing.c
-  core/draw/camera.c core/draw/capture.c core/draw/lighting.c core/draw/mesh_style.c
-  core/draw/packet.c core/draw/pipeline.c core/draw/planner.c core/draw/queue.c
-  core/draw/submit_merged.c core/draw/submit_per_packet.c core/draw/submitter.c core/draw/view.c
-  core/renderer/drawing.c core/renderer/lifecycle.c core/renderer/loading.c core/renderer/metadata.c
-  core/renderer/posing.c core/renderer/renderer.c
-  backend_gl/backend.c backend_gl/buffers.c backend_gl/debug.c backend_gl/draws.c
-  backend_gl/host_state.c backend_gl/pixel_path.c backend_gl/programs.c backend_gl/textures.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*/*.c backend_gl/*.c)
 if(MARROW_OFFSCREEN)
-  list(APPEND sources
-    backend_gl/offscreen/egl.c backend_gl/offscreen/offscreen.c backend_gl/offscreen/osmesa.c
-    backend_gl/offscreen/platform.c)
+  file(GLOB offscreen_sources CONFIGURE_DEPENDS backend_gl/offscreen/*.c)
+  list(APPEND sources ${offscreen_sources})
 endif()
 
+# Each becomes an array that is named after it: stock.vert is mrw_stock_vert.
+file(GLOB embedded CONFIGURE_DEPENDS core/*/*.glsl core/*/*.vert core/*/*.frag core/*/*.json)
 set(shader_sources)
-foreach(shader common.glsl prelude.vert stock.vert stock.frag)
-  string(MAKE_C_IDENTIFIER mrw_${shader} name)
-  set(input ${CMAKE_CURRENT_SOURCE_DIR}/core/shaders/${shader})
+foreach(input ${embedded})
+  cmake_path(GET input FILENAME name)
+  string(MAKE_C_IDENTIFIER mrw_${name} name)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
   add_custom_command(
     OUTPUT ${output}
@@ -62,6 +41,9 @@ foreach(type STATIC SHARED)
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
     $<BUILD_INTERFACE:marrow_shaders> ${marrow_system_libraries})
+  if(MARROW_TOOLS)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:marrow_cjson> $<BUILD_INTERFACE:marrow_stb>)
+  endif()
   if(MARROW_OFFSCREEN)
     target_link_libraries(${target} PRIVATE
       $<BUILD_INTERFACE:marrow_osmesa> $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})
@@ -82,7 +64,8 @@ else()
   target_link_libraries(marrow_default INTERFACE marrow_static)
 endif()
 
-marrow_library(marrow_mock STATIC backend_mock/mock.c backend_mock/resources.c backend_mock/runs.c)
+file(GLOB mock_sources CONFIGURE_DEPENDS backend_mock/*.c)
+marrow_library(marrow_mock STATIC ${mock_sources})
 set_target_properties(marrow_mock PROPERTIES OUTPUT_NAME marrow-mock)
 target_link_libraries(marrow_mock INTERFACE marrow_default)
 

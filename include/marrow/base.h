@@ -46,6 +46,9 @@ typedef struct mrw_renderer mrw_renderer;
 /* The library's version, such as "1.2.3". */
 MRW_API const char *mrw_version(void);
 
+/* A monotonic clock, in nanoseconds from an arbitrary start. */
+MRW_API uint64_t mrw_clock_ns(void);
+
 typedef enum mrw_code {
     MRW_OK,
     MRW_ERROR_MISUSE,        /* the call is wrong; the message says how to fix it */

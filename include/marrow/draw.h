@@ -48,6 +48,10 @@ typedef enum mrw_culling {
 typedef struct mrw_host_skin {
     uint32_t texture; /* its GL name; 0 leaves the skin to Marrow */
     bool rewritten;   /* the host changes its pixels in place, so the draw cannot wait */
+    /* It stays as it is until mrw_forget_host_skins. The merged schedule then copies it once, and
+     * it ends no batch, unless it is sampled in a way that Marrow's own skins cannot be: with
+     * anisotropy, a bias, another filter than the renderer's, or mipmaps where that has none. */
+    bool lasting;
 } mrw_host_skin;
 
 typedef struct mrw_draw_desc {
@@ -72,8 +76,8 @@ typedef struct mrw_draw_desc {
     bool glow_shell;
     mrw_team_colors team_colors;
 
-    const mrw_host_skin *host_skins; /* NULL, or one for each texture of the model */
-    mrw_host_skin host_shell_skin;   /* instead of the image of mrw_set_shell_image */
+    const mrw_host_skin *host_skins;      /* NULL, or one for each texture of the model */
+    const mrw_host_skin *host_shell_skin; /* NULL, or instead of mrw_set_shell_image */
 } mrw_draw_desc;
 
 MRW_API bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc,
@@ -114,8 +118,8 @@ typedef enum mrw_layer {
 } mrw_layer;
 
 /* For a host that is handed a model one body part at a time. This captures the pose and all else
- * once, apart from `body` and `glow_shell`, which each part decides, and `host_skins`, which must
- * stay valid until mrw_end_parts and is read anew for each part. */
+ * once, apart from `body` and `glow_shell`, which each part decides, and the host's skins, which
+ * must stay valid until mrw_end_parts and are read anew for each part. */
 static inline bool mrw_begin_parts(mrw_renderer *renderer, const mrw_draw_desc *desc,
                                    mrw_error *error)
 {

@@ -46,6 +46,12 @@ MRW_API mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mr
 MRW_API mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
                                            size_t file_count, mrw_error *error);
 
+/* Likewise for a model that an engine has loaded, whose textures no longer lead to their pixels.
+ * files[1] is its texture companion, if the engine keeps that apart. No file is opened and the
+ * sequences are left out, so it is drawn with the host's bones and skins. */
+MRW_API mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_file *files,
+                                             size_t file_count, mrw_error *error);
+
 /* Reads the model again through the renderer's files and keeps its id. Queued draws are submitted
  * first. On failure the model stays as it was. */
 MRW_API bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *error);
@@ -116,6 +122,7 @@ typedef struct mrw_submodel_info {
     uint32_t mesh_count;
     uint32_t vertex_count;
     uint32_t triangle_count;
+    const uint16_t *skin_references; /* one for each mesh; see mrw_model_find_texture */
 } mrw_submodel_info;
 
 typedef struct mrw_texture_info {

@@ -57,6 +57,9 @@ MRW_API bool mrw_set_gamma(mrw_renderer *renderer, mrw_gamma gamma, mrw_error *e
 MRW_API bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, uint32_t width,
                                  uint32_t height, mrw_error *error);
 
+/* Drops the copies of lasting host skins, after the host changed their pixels or filtering. */
+MRW_API void mrw_forget_host_skins(mrw_renderer *renderer);
+
 /* Compiles every program that the schedule can need, so that no draw has to. */
 MRW_API bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error);
 

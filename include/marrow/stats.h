@@ -52,11 +52,20 @@ typedef struct mrw_stats {
 
     uint64_t batch_ends[MRW_MAX_REASONS];      /* by mrw_batch_end; they add up to draw_calls */
     uint64_t rigid_fallbacks[MRW_MAX_REASONS]; /* by mrw_rigid_fallback */
+
+    /* In nanoseconds, while mrw_set_timing is on. */
+    uint64_t capture_ns; /* CPU time from draws to packets, first uploads included */
+    uint64_t submit_ns;  /* CPU time from packets to GL calls */
+    uint64_t gpu_ns;     /* added when a later pass begins and finds it ready; nothing waits */
+    uint64_t gpu_runs;   /* how many runs that covers: up to 256 are timed at once */
 } mrw_stats;
 
 /* Live totals, valid until the renderer is destroyed. Queued draws count once submitted. */
 MRW_API const mrw_stats *mrw_get_stats(const mrw_renderer *renderer);
 MRW_API void mrw_reset_stats(mrw_renderer *renderer);
+
+/* Off at first. It costs two readings of the clock for a draw, and two GL queries for a run. */
+MRW_API void mrw_set_timing(mrw_renderer *renderer, bool on);
 
 /* The bytes of geometry and skins that the renderer holds on the GPU, unused space included. */
 MRW_API uint64_t mrw_gpu_bytes(const mrw_renderer *renderer);

@@ -29,6 +29,9 @@ static void delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_na
     case MRW_OBJECT_PROGRAM:
         gl->DeleteProgram(name);
         break;
+    case MRW_OBJECT_QUERY:
+        gl->DeleteQueries(1, &name);
+        break;
     }
 }
 
@@ -66,6 +69,8 @@ static void assemble(mrw_gl_backend *self)
     self->commands.delete_object = delete_object;
     mrw_gl_add_buffer_commands(&self->commands);
     mrw_gl_add_texture_commands(&self->commands);
+    mrw_gl_add_host_texture_commands(&self->commands);
+    mrw_gl_add_query_commands(&self->commands);
     mrw_gl_add_program_commands(&self->commands);
     mrw_gl_add_state_commands(&self->commands);
     mrw_gl_add_draw_commands(&self->commands);

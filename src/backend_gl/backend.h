@@ -76,6 +76,8 @@ static inline GLenum mrw_gl_texture_binding(mrw_texture_kind kind)
 /* Each file fills in its own part of the table. */
 void mrw_gl_add_buffer_commands(mrw_commands *commands);
 void mrw_gl_add_texture_commands(mrw_commands *commands);
+void mrw_gl_add_host_texture_commands(mrw_commands *commands);
+void mrw_gl_add_query_commands(mrw_commands *commands);
 void mrw_gl_add_program_commands(mrw_commands *commands);
 void mrw_gl_add_state_commands(mrw_commands *commands);
 void mrw_gl_add_draw_commands(mrw_commands *commands);

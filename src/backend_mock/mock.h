@@ -15,6 +15,7 @@ typedef struct mrw_mock_object {
     size_t streamed_size;
     mrw_texture_layout layout; /* a texture's */
     mrw_vertex_layout arrays;  /* a vertex array's */
+    uint64_t time;             /* a query's */
     uint32_t sampled_units;    /* a program's, one bit each */
 } mrw_mock_object;
 
@@ -36,6 +37,7 @@ struct mrw_mock {
     mrw_mock_object *objects; /* by name - 1; a name is not reused within a context */
     size_t object_count, object_capacity;
     mrw_mock_run run;
+    uint64_t time; /* on the GPU, in nanoseconds */
 
     mrw_mock_totals totals;
     mrw_mock_record *records;

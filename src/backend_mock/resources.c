@@ -2,6 +2,9 @@
 #include "backend_mock/mock.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#define HOST_TEXTURE_SIDE 16u
 
 static bool fails_now(mrw_mock *mock)
 {
@@ -68,6 +71,12 @@ static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_sourc
     if (!name)
         *error = (mrw_error){MRW_ERROR_PROGRAM, "a program did not compile, as the mock was told"};
     return name;
+}
+
+static mrw_gpu_name create_query(mrw_backend *backend)
+{
+    return create(mrw_mock_self(backend), MRW_COMMAND_CREATE_QUERY,
+                  (mrw_mock_object){.kind = MRW_OBJECT_QUERY});
 }
 
 static mrw_mock_object *use(mrw_backend *backend, mrw_object_kind kind, mrw_mock_record record)
@@ -140,6 +149,40 @@ static void copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name t
     mrw_mock_expect(mock, fits, record.command, "the layers do not fit both textures");
 }
 
+static mrw_host_texture describe_texture(mrw_backend *backend, mrw_gpu_name texture)
+{
+    mrw_mock_note(mrw_mock_self(backend),
+                  (mrw_mock_record){.command = MRW_COMMAND_DESCRIBE_TEXTURE, .object = texture});
+    return (mrw_host_texture){HOST_TEXTURE_SIDE, HOST_TEXTURE_SIDE, .ordinary = true};
+}
+
+static void read_texture(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba)
+{
+    mrw_mock_record record = {.command = MRW_COMMAND_READ_TEXTURE, .object = texture};
+    mrw_mock_note(mrw_mock_self(backend), record);
+    if (mrw_mock_expect(mrw_mock_self(backend), level == 0, record.command,
+                        "there is no such level"))
+        memset(rgba, UINT8_MAX, (size_t)HOST_TEXTURE_SIDE * HOST_TEXTURE_SIDE * 4);
+}
+
+static void mark_time(mrw_backend *backend, mrw_gpu_name query)
+{
+    mrw_mock_object *object =
+        use(backend, MRW_OBJECT_QUERY,
+            (mrw_mock_record){.command = MRW_COMMAND_MARK_TIME, .object = query});
+    if (object)
+        object->time = mrw_mock_self(backend)->time;
+}
+
+static bool read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds)
+{
+    const mrw_mock_object *object =
+        use(backend, MRW_OBJECT_QUERY,
+            (mrw_mock_record){.command = MRW_COMMAND_READ_TIME, .object = query});
+    *nanoseconds = object ? object->time : 0;
+    return object != NULL;
+}
+
 void mrw_mock_add_resource_commands(mrw_commands *commands)
 {
     commands->create_buffer = create_buffer;
@@ -151,4 +194,9 @@ void mrw_mock_add_resource_commands(mrw_commands *commands)
     commands->resize_buffer = resize_buffer;
     commands->write_texture = write_texture;
     commands->copy_texture = copy_texture;
+    commands->create_query = create_query;
+    commands->describe_texture = describe_texture;
+    commands->read_texture = read_texture;
+    commands->mark_time = mark_time;
+    commands->read_time = read_time;
 }

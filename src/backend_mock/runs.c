@@ -99,6 +99,7 @@ static uint64_t begin_draw(mrw_backend *backend, mrw_command command, uint32_t c
 {
     mrw_mock *mock = note(backend, command, 0, count);
     mock->totals.draw_calls++;
+    mock->time += 1000;
     mrw_mock_expect(mock, mock->run.has_raster, command, "the raster state is still the host's");
     const mrw_mock_object *program =
         mrw_mock_find(mock, command, MRW_OBJECT_PROGRAM, mock->run.program);

@@ -168,7 +168,8 @@ TEST(shell_texels_are_divided_by_the_size_of_the_mesh_s_own_skin)
 TEST(a_host_s_shell_skin_replaces_the_image)
 {
     mrw_draw_desc draw = white_shell(128, 100);
-    draw.host_shell_skin.texture = host_texture(ramp_image(), 64, 64, GL_LINEAR);
+    draw.host_shell_skin =
+        &(mrw_host_skin){.texture = host_texture(ramp_image(), 64, 64, GL_LINEAR)};
     SHOW(draw);
     assert_color(0, 0, ramp_at(0, 128, 100));
 }

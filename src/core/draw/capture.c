@@ -21,6 +21,7 @@ typedef struct capture {
     uint32_t record;
     uint8_t faces;
     uint8_t level;
+    uint8_t sources; /* a bit for each mrw_skin_source */
 } capture;
 
 /* Returns the number of meshes. */
@@ -39,34 +40,53 @@ static uint32_t select_submodels(capture *state, const mrw_submodel *only)
     return mesh_count;
 }
 
+static void use_slot(capture *state, const mrw_skin_slot *slot, mrw_mesh_draw *draw)
+{
+    state->sources |= 1 << MRW_FROM_PAGES;
+    draw->texture = slot->own_texture;
+    draw->record.layer = slot->layer;
+    draw->record.flags |= slot->mipmapped ? MRW_MESH_MIPMAPS : 0;
+    memcpy(draw->record.skin_rectangle, slot->rectangle, sizeof slot->rectangle);
+}
+
+static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *texture,
+                          mrw_mesh_draw *draw)
+{
+    const mrw_skin_slot *copy = NULL;
+    if (skin.lasting && !skin.rewritten && state->layer == MRW_LAYER_SURFACE &&
+        mrw_run_is_merged(state->run))
+        copy = mrw_host_copy_find(&texture->host_copy, skin.texture, &state->store->pages,
+                                  state->store->device);
+    if (copy) {
+        use_slot(state, copy, draw);
+        return;
+    }
+    state->sources |= 1 << MRW_FROM_HOST;
+    state->urgent |= skin.rewritten;
+    draw->texture = skin.texture;
+    draw->record.flags |= MRW_MESH_HOST_SKIN;
+}
+
 static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *draw)
 {
     const mrw_draw_desc *desc = &state->subject->desc;
+    mrw_texture *texture = &state->subject->model->textures[texture_index];
     bool shell = state->layer == MRW_LAYER_SHELL;
-    mrw_host_skin host_skin = {0};
-    if (shell || desc->host_skins)
-        host_skin = shell ? desc->host_shell_skin : desc->host_skins[texture_index];
-    if (host_skin.texture) {
-        draw->texture = host_skin.texture;
-        draw->record.flags |= MRW_MESH_HOST_SKIN;
-        state->level = MRW_LEVEL_HOST_SKINS;
-        state->urgent |= host_skin.rewritten;
+    const mrw_host_skin *host_skin = desc->host_skins ? &desc->host_skins[texture_index] : NULL;
+    host_skin = shell ? desc->host_shell_skin : host_skin;
+    if (host_skin && host_skin->texture) {
+        use_host_skin(state, *host_skin, texture, draw);
         return true;
     }
 
-    mrw_texture *texture = &state->subject->model->textures[texture_index];
     const mrw_skin_slot *slot = &texture->slot;
     if (shell)
         slot = mrw_store_shell_skin(state->store, state->error);
     else if (!slot->bytes)
         slot = mrw_store_skin(state->store, texture, desc->team_colors, state->error);
-    if (!slot)
-        return false;
-    draw->texture = slot->own_texture;
-    draw->record.layer = slot->layer;
-    draw->record.flags |= slot->mipmapped ? MRW_MESH_MIPMAPS : 0;
-    memcpy(draw->record.skin_rectangle, slot->rectangle, sizeof slot->rectangle);
-    return true;
+    if (slot)
+        use_slot(state, slot, draw);
+    return slot != NULL;
 }
 
 static bool write_mesh(capture *state, const mrw_mesh *mesh, uint32_t texture_index)
@@ -115,6 +135,7 @@ static bool write_packet(capture *state)
     const mrw_subject *subject = state->subject;
     const uint16_t *skin = mrw_select_skin(subject->model, subject->desc.skin);
     uint32_t first_mesh = run->mesh_count;
+    state->sources = 0;
     write_record(state);
     for (uint32_t i = 0; i < state->submodel_count; i++) {
         const mrw_submodel *submodel = state->submodels[i];
@@ -129,18 +150,35 @@ static bool write_packet(capture *state)
     return true;
 }
 
-static bool prepare_last_packet(mrw_pipeline *pipeline, mrw_run *run, mrw_error *error)
+static bool prepare_sources(mrw_pipeline *pipeline, mrw_variant variant, uint8_t sources,
+                            uint32_t stream_texels, mrw_error *error)
 {
-    const mrw_packet *packet = &run->packets[run->packet_count - 1];
-    if (!mrw_run_is_merged(run)) {
-        bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
-        return mrw_pipeline_prepare(pipeline, MRW_UNIFORMS, packet->level, 0, error) &&
-               (!rigid || mrw_pipeline_prepare(pipeline, MRW_INSTANCES, packet->level, 0, error));
+    for (variant.source = MRW_FROM_PAGES; variant.source < MRW_SKIN_SOURCE_COUNT;
+         variant.source++) {
+        if ((sources & 1 << variant.source) &&
+            !mrw_pipeline_prepare(pipeline, variant, stream_texels, error))
+            return false;
     }
-    mrw_level level = MRW_MAX(run->level, packet->level);
-    if (!mrw_pipeline_prepare(pipeline, run->addressing, level, run->stream.capacity, error))
+    return true;
+}
+
+static bool prepare_last_packet(mrw_pipeline *pipeline, const capture *state)
+{
+    mrw_run *run = state->run;
+    const mrw_packet *packet = &run->packets[run->packet_count - 1];
+    mrw_variant variant = {.addressing = run->addressing, .level = packet->level};
+    if (!mrw_run_is_merged(run)) {
+        mrw_variant instanced = {.addressing = MRW_INSTANCES, .level = packet->level};
+        bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
+        return prepare_sources(pipeline, variant, state->sources, 0, state->error) &&
+               (!rigid || prepare_sources(pipeline, instanced, state->sources, 0, state->error));
+    }
+    variant.level = MRW_MAX(run->level, variant.level);
+    uint8_t sources = run->sources | state->sources;
+    if (!prepare_sources(pipeline, variant, sources, run->stream.capacity, state->error))
         return false;
-    run->level = level;
+    run->level = variant.level;
+    run->sources = sources;
     return true;
 }
 
@@ -160,7 +198,7 @@ static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_style
     for (state->layer = selection.first_layer; state->layer <= selection.last_layer;
          state->layer++) {
         state->styles = styles->by[subject->desc.render_mode][state->layer];
-        if (!write_packet(state) || !prepare_last_packet(queue->pipeline, run, state->error))
+        if (!write_packet(state) || !prepare_last_packet(queue->pipeline, state))
             return false;
     }
     return true;

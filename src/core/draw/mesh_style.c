@@ -30,7 +30,7 @@ static mrw_mesh_style find_style(const mrw_profile *profile, mrw_render_mode mod
     style.blend = mode == MRW_RENDER_NORMAL ? MRW_BLEND_OFF : MRW_BLEND_ALPHA;
     style.blend = adds ? MRW_BLEND_ADD : style.blend;
     style.writes_depth = !adds;
-    bool glows = mode == MRW_RENDER_ADDITIVE || mode == MRW_RENDER_GLOW;
+    bool glows = adds || mode == MRW_RENDER_GLOW;
 
     bool masked = texture_flags & MRW_TEXTURE_MASKED;
     if (masked) {

@@ -63,6 +63,11 @@ typedef struct mrw_mesh_draw {
     uint16_t mesh;      /* its number in the model */
 } mrw_mesh_draw;
 
+static inline mrw_skin_source mrw_mesh_source(const mrw_mesh_draw *mesh)
+{
+    return mesh->record.flags & MRW_MESH_HOST_SKIN ? MRW_FROM_HOST : MRW_FROM_PAGES;
+}
+
 typedef struct mrw_packet {
     uint32_t model; /* the index of its id */
     uint32_t first_mesh, mesh_count;
@@ -76,6 +81,7 @@ typedef struct mrw_run {
     bool instancing;
     bool sliced;     /* for a software rasteriser; see MRW_SLICE_PACKETS */
     mrw_level level; /* the highest of its packets' */
+    uint8_t sources; /* a bit for each mrw_skin_source of its meshes */
 
     mrw_stream stream;
     mrw_packet *packets;

@@ -74,18 +74,17 @@ static bool create_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressin
     return pipeline->vertex_arrays[addressing] != 0;
 }
 
-bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_addressing addressing, mrw_level level,
-                          uint32_t stream_texels, mrw_error *error)
+bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
+                          mrw_error *error)
 {
     const mrw_store *store = pipeline->store;
     return (pipeline->gamma_is_current || upload_gamma(pipeline, error)) &&
            (stream_texels <= pipeline->stream_capacity ||
             grow_stream(pipeline, stream_texels, error)) &&
-           (pipeline->vertex_arrays[addressing] ||
-            create_vertex_array(pipeline, addressing, error)) &&
-           (pipeline->programs.variants[addressing][level].name ||
-            mrw_programs_prepare(&pipeline->programs, store->device, store->look, addressing, level,
-                                 error));
+           (pipeline->vertex_arrays[variant.addressing] ||
+            create_vertex_array(pipeline, variant.addressing, error)) &&
+           (MRW_PROGRAM(pipeline->programs, variant).name ||
+            mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, error));
 }
 
 void mrw_pipeline_release(mrw_pipeline *pipeline)

@@ -25,8 +25,8 @@ typedef struct mrw_pipeline {
 } mrw_pipeline;
 
 /* The store must hold some geometry. */
-bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_addressing addressing, mrw_level level,
-                          uint32_t stream_texels, mrw_error *error);
+bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
+                          mrw_error *error);
 
 /* Keeps the programs. It must come before the release of the store, whose buffers it refers to. */
 void mrw_pipeline_release(mrw_pipeline *pipeline);

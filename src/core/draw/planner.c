@@ -8,7 +8,7 @@
 /* The two take their skins from the same GL texture. */
 static bool share_texture(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 {
-    return a->texture == b->texture && !((a->record.flags ^ b->record.flags) & MRW_MESH_HOST_SKIN);
+    return a->texture == b->texture && mrw_mesh_source(a) == mrw_mesh_source(b);
 }
 
 /* Apart from which packet and which vertices they are. */

@@ -122,25 +122,32 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
 static void submit(mrw_queue *queue, mrw_batch_end reason)
 {
     mrw_run *run = &queue->run;
-    mrw_device *device = device_of(queue);
-    if (!mrw_device_check_current(device, NULL)) {
-        queue->dropped = true;
-        return;
-    }
     queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches);
     if (mrw_run_is_merged(run)) {
         mrw_submit_merged(queue->pipeline, run, &queue->plan);
         queue->submitted = *run;
     } else {
         mrw_submit_per_packet(queue->pipeline, run, &queue->plan);
-        device->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
+        device_of(queue)->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
     }
+}
+
+static void submit_and_time(mrw_queue *queue, mrw_batch_end reason)
+{
+    mrw_device *device = device_of(queue);
+    uint64_t start = mrw_clock_ns();
+    bool times_gpu = mrw_gpu_timer_start(&queue->timer, device);
+    submit(queue, reason);
+    if (times_gpu)
+        mrw_gpu_timer_stop(&queue->timer, device);
+    device->stats.submit_ns += mrw_clock_ns() - start;
 }
 
 static void empty_run(mrw_run *run)
 {
     run->packet_count = run->mesh_count = 0;
     run->level = MRW_LEVEL_PLAIN;
+    run->sources = 0;
     mrw_stream_rewind(&run->stream, 0);
 }
 
@@ -153,8 +160,12 @@ static void release_meshes(mrw_queue *queue)
 
 void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason)
 {
-    if (queue->run.mesh_count > 0)
-        submit(queue, reason);
+    if (queue->run.mesh_count > 0) {
+        if (mrw_device_check_current(device_of(queue), NULL))
+            (device_of(queue)->timing ? submit_and_time : submit)(queue, reason);
+        else
+            queue->dropped = true;
+    }
     empty_run(&queue->run);
     /* One draw may be larger than the budget, but its storage is not kept. */
     if (queue->mesh_capacity > queue->mesh_budget)
@@ -195,6 +206,7 @@ void mrw_queue_release(mrw_queue *queue)
 {
     mrw_queue_discard(queue);
     release_meshes(queue);
+    mrw_gpu_timer_release(&queue->timer, device_of(queue));
     mrw_stream *stream = &queue->run.stream;
     mrw_release(&device_of(queue)->allocator, stream->texels);
     *stream = (mrw_stream){.epoch = stream->epoch};

@@ -3,6 +3,7 @@
 #define MRW_DRAW_QUEUE_H
 
 #include "core/draw/submit.h"
+#include "core/gpu/timer.h"
 
 #include <marrow/renderer.h>
 
@@ -17,7 +18,8 @@ typedef struct mrw_queue {
     uint32_t mesh_capacity; /* of the arrays of both, which share one block */
 
     mrw_run submitted; /* the last merged run; it has no meshes once it cannot be repeated */
-    bool dropped;      /* a run found no context to drain to */
+    mrw_gpu_timer timer;
+    bool dropped; /* a run found no context to drain to */
 } mrw_queue;
 
 void mrw_queue_init(mrw_queue *queue, mrw_pipeline *pipeline, mrw_schedule schedule, size_t budget);

@@ -44,21 +44,29 @@ static void finish_stream(mrw_run *run, mrw_plan *plan)
         write_ranges(run, &plan->ranges);
 }
 
-static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
+static void use_program(mrw_submitter *submitter, const mrw_plan *plan, mrw_skin_source source)
 {
     const mrw_pipeline *pipeline = submitter->pipeline;
     const mrw_run *run = submitter->run;
-    mrw_submitter_use(submitter, run->addressing, run->level);
+    mrw_submitter_use(submitter, (mrw_variant){run->addressing, run->level, source});
     mrw_submitter_bind(submitter, MRW_UNIT_STREAM, MRW_KIND_BUFFER, pipeline->stream.texture);
     if (run->addressing == MRW_BASE_VERTEX) {
         mrw_submitter_bind(submitter, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, pipeline->vertex_texture);
         mrw_submitter_set_words(submitter, MRW_UNIFORM_MESH, &(mrw_texel){{plan->records}}, 1);
     }
+}
 
+static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
+{
+    const mrw_pipeline *pipeline = submitter->pipeline;
+    const mrw_run *run = submitter->run;
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
         uint32_t first = batch->first_mesh;
-        mrw_submitter_open_batch(submitter, batch, run->level);
+        mrw_skin_source source = mrw_mesh_source(&run->meshes[first]);
+        if (i == 0 || source != submitter->source)
+            use_program(submitter, plan, source);
+        mrw_submitter_open_batch(submitter, batch);
         if (run->addressing == MRW_BASE_INSTANCE) {
             size_t offset = plan->commands * sizeof(mrw_texel) + first * sizeof(mrw_indirect_draw);
             submitter->gl->multi_draw_indirect(submitter->backend, pipeline->stream.buffer, offset,

@@ -2,20 +2,25 @@
  * uniforms and bones, whatever its neighbour used. It is the reference for the merged schedule. */
 #include "core/draw/submitter.h"
 
-static void upload_record(mrw_submitter *submitter, mrw_packet_record record)
+static void use_program(mrw_submitter *submitter, const mrw_batch *batch)
 {
+    const mrw_run *run = submitter->run;
+    const mrw_packet *packet = &run->packets[batch->packet];
+    mrw_submitter_use(submitter,
+                      (mrw_variant){batch->instanced ? MRW_INSTANCES : MRW_UNIFORMS, packet->level,
+                                    mrw_mesh_source(&run->meshes[batch->first_mesh])});
+
+    mrw_packet_record record = mrw_run_record(run, packet);
     /* Here the bones start their own buffer. */
     record.light_bones -= record.bones;
     record.bones = 0;
     mrw_submitter_set_words(submitter, MRW_UNIFORM_PACKET, &record, mrw_record_texels(&record));
 }
 
-static void open_packet(mrw_submitter *submitter, const mrw_packet *packet)
+static void upload_bones(mrw_submitter *submitter, const mrw_packet *packet)
 {
     const mrw_run *run = submitter->run;
     mrw_packet_record record = mrw_run_record(run, packet);
-    mrw_submitter_use(submitter, MRW_UNIFORMS, packet->level);
-    upload_record(submitter, record);
     /* Light bones, if there are any, directly follow the others. */
     uint32_t rows =
         record.light_bones - record.bones + packet->bone_count * MRW_TEXELS_IN(mrw_transform);
@@ -28,7 +33,7 @@ static void open_group(mrw_submitter *submitter, const mrw_batch *batch)
     const mrw_run *run = submitter->run;
     mrw_submitter_set_words(submitter, MRW_UNIFORM_MESH, &run->meshes[batch->first_mesh].record,
                             MRW_TEXELS_IN(mrw_mesh_record));
-    mrw_submitter_open_batch(submitter, batch, run->packets[batch->packet].level);
+    mrw_submitter_open_batch(submitter, batch);
 }
 
 static void draw_group(mrw_submitter *submitter, const mrw_batch *batch, mrw_ranges ranges)
@@ -56,8 +61,7 @@ static void draw_instances(mrw_submitter *submitter, const mrw_batch *batch)
         memcpy(&instances[i].bone, run->stream.texels + bone, sizeof(mrw_transform));
     }
 
-    mrw_submitter_use(submitter, MRW_INSTANCES, packets->level);
-    upload_record(submitter, mrw_run_record(run, packets));
+    use_program(submitter, batch);
     mrw_submitter_stream(submitter, submitter->pipeline->packet_buffer, instances,
                          batch->mesh_count * MRW_TEXELS_IN(mrw_instance_record));
     open_group(submitter, batch);
@@ -76,8 +80,11 @@ void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, con
             draw_instances(&submitter, batch);
             continue;
         }
-        if (batch->first_mesh == packet->first_mesh)
-            open_packet(&submitter, packet);
+        bool opens_packet = batch->first_mesh == packet->first_mesh;
+        if (opens_packet || mrw_mesh_source(&run->meshes[batch->first_mesh]) != submitter.source)
+            use_program(&submitter, batch);
+        if (opens_packet)
+            upload_bones(&submitter, packet);
         draw_group(&submitter, batch, plan->ranges);
     }
     mrw_submitter_end(&submitter);

@@ -29,15 +29,16 @@ static void set_uniforms(mrw_submitter *submitter, mrw_uniform uniform, mrw_valu
     submitter->stats->bytes_uploaded += count * sizeof(mrw_texel);
 }
 
-void mrw_submitter_use(mrw_submitter *submitter, mrw_addressing addressing, mrw_level level)
+void mrw_submitter_use(mrw_submitter *submitter, mrw_variant variant)
 {
     const mrw_pipeline *pipeline = submitter->pipeline;
-    submitter->program = &pipeline->programs.variants[addressing][level];
+    submitter->program = &MRW_PROGRAM(pipeline->programs, variant);
+    submitter->source = variant.source;
     submitter->gl->use_program(submitter->backend, submitter->program->name);
     set_uniforms(submitter, MRW_UNIFORM_VIEW, MRW_VALUE_FLOAT, &submitter->run->view.uniforms,
                  MRW_VIEW_TEXELS);
-    if (submitter->vertex_array != pipeline->vertex_arrays[addressing]) {
-        submitter->vertex_array = pipeline->vertex_arrays[addressing];
+    if (submitter->vertex_array != pipeline->vertex_arrays[variant.addressing]) {
+        submitter->vertex_array = pipeline->vertex_arrays[variant.addressing];
         submitter->gl->bind_vertex_array(submitter->backend, submitter->vertex_array);
     }
 }
@@ -65,16 +66,14 @@ void mrw_submitter_bind(mrw_submitter *submitter, mrw_texture_unit unit, mrw_tex
     submitter->gl->bind_texture(submitter->backend, unit, kind, texture);
 }
 
-static void bind_skins(mrw_submitter *submitter, const mrw_mesh_draw *mesh, mrw_level level)
+static void bind_skin(mrw_submitter *submitter, const mrw_mesh_draw *mesh)
 {
-    bool from_host = mesh->record.flags & MRW_MESH_HOST_SKIN;
     mrw_gpu_name pages = submitter->pipeline->store->pages.texture;
-    mrw_submitter_bind(submitter, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY,
-                       mesh->texture && !from_host ? mesh->texture : pages);
-    /* A sampler whose value goes unused must still be bound, but any texture will do. */
-    if (from_host || (level >= MRW_LEVEL_HOST_SKINS && !submitter->unit_is_set[MRW_UNIT_HOST_SKIN]))
-        mrw_submitter_bind(submitter, MRW_UNIT_HOST_SKIN, MRW_KIND_HOST,
-                           from_host ? mesh->texture : 0);
+    if (mrw_mesh_source(mesh) == MRW_FROM_HOST)
+        mrw_submitter_bind(submitter, MRW_UNIT_HOST_SKIN, MRW_KIND_HOST, mesh->texture);
+    else
+        mrw_submitter_bind(submitter, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY,
+                           mesh->texture ? mesh->texture : pages);
 }
 
 static void count_batch(mrw_stats *stats, const mrw_batch *batch, const mrw_mesh_draw *meshes)
@@ -101,7 +100,7 @@ static void count_batch(mrw_stats *stats, const mrw_batch *batch, const mrw_mesh
         stats->rigid_fallbacks[batch->fallback]++;
 }
 
-void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch, mrw_level level)
+void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch)
 {
     const mrw_mesh_draw *mesh = &submitter->run->meshes[batch->first_mesh];
     if (!submitter->raster_is_set || !mrw_raster_equal(submitter->raster, mesh->raster)) {
@@ -109,6 +108,6 @@ void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch, 
         submitter->raster = mesh->raster;
         submitter->gl->set_raster(submitter->backend, mesh->raster);
     }
-    bind_skins(submitter, mesh, level);
+    bind_skin(submitter, mesh);
     count_batch(submitter->stats, batch, mesh);
 }

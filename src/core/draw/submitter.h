@@ -12,6 +12,7 @@ typedef struct mrw_submitter {
     const mrw_commands *gl;
     mrw_stats *stats;
     const mrw_program *program;
+    mrw_skin_source source; /* the program's */
 
     /* The cache starts empty, since the host may have changed anything between runs. */
     mrw_gpu_name vertex_array;
@@ -25,7 +26,7 @@ mrw_submitter mrw_submitter_begin(const mrw_pipeline *pipeline, const mrw_run *r
 void mrw_submitter_end(mrw_submitter *submitter);
 
 /* Binds the program and its vertex array, and uploads the view. */
-void mrw_submitter_use(mrw_submitter *submitter, mrw_addressing addressing, mrw_level level);
+void mrw_submitter_use(mrw_submitter *submitter, mrw_variant variant);
 
 void mrw_submitter_set_words(mrw_submitter *submitter, mrw_uniform uniform, const void *texels,
                              uint32_t count);
@@ -35,6 +36,6 @@ void mrw_submitter_bind(mrw_submitter *submitter, mrw_texture_unit unit, mrw_tex
                         mrw_gpu_name texture);
 
 /* Sets the batch's raster state and skin textures, and counts it. The caller then draws it. */
-void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch, mrw_level level);
+void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch);
 
 #endif

@@ -54,5 +54,7 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
             return data != NULL;
         }
     }
+    if (source->resident)
+        return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "the engine has not loaded it");
     return read_through_interface(source, file->name, arena, file, error);
 }

@@ -11,6 +11,7 @@ typedef struct mrw_source {
     const mrw_memory_file *memory;
     size_t memory_count;
     size_t size_limit; /* bytes that may still be read, over all files */
+    bool resident;     /* `memory` is an engine's copy, and all that there is */
 } mrw_source;
 
 /* The file's name and bytes are copied into `arena`. An error does not name the path. */

@@ -15,7 +15,8 @@ typedef enum mrw_object_kind {
     MRW_OBJECT_BUFFER,
     MRW_OBJECT_TEXTURE,
     MRW_OBJECT_VERTEX_ARRAY,
-    MRW_OBJECT_PROGRAM
+    MRW_OBJECT_PROGRAM,
+    MRW_OBJECT_QUERY
 } mrw_object_kind;
 
 /* Units 1 and 2 are the engine's, for its lightmaps and detail textures. */
@@ -44,6 +45,13 @@ typedef struct mrw_texture_layout {
 typedef struct mrw_texture_region {
     uint32_t x, y, layer, width, height;
 } mrw_texture_region;
+
+typedef struct mrw_host_texture {
+    uint32_t width, height;
+    mrw_filter filter;
+    bool mipmapped; /* trilinearly, down to one texel */
+    bool ordinary;  /* it repeats, and the above say all about how it is sampled */
+} mrw_host_texture;
 
 typedef enum mrw_value_type {
     MRW_VALUE_FLOAT,
@@ -139,6 +147,7 @@ typedef struct mrw_commands {
     /* Writes a location for each uniform, -1 where it is unused. */
     mrw_gpu_name (*create_program)(mrw_backend *backend, const mrw_program_source *source,
                                    int32_t *locations, mrw_error *error);
+    mrw_gpu_name (*create_query)(mrw_backend *backend);
     void (*delete_object)(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
     void (*write_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
                          size_t size);
@@ -150,6 +159,12 @@ typedef struct mrw_commands {
     /* Copies all of `from`, whose layout is given, to the same place in `to`. */
     void (*copy_texture)(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
                          const mrw_texture_layout *layout);
+    /* These two take a GL_TEXTURE_2D of the host's, and wait for the GPU. */
+    mrw_host_texture (*describe_texture)(mrw_backend *backend, mrw_gpu_name texture);
+    void (*read_texture)(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba);
+    void (*mark_time)(mrw_backend *backend, mrw_gpu_name query);
+    /* False, at once, until the GPU has passed the mark. */
+    bool (*read_time)(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
 
     void (*save_state)(mrw_backend *backend, const mrw_target *target);
     void (*restore_state)(mrw_backend *backend);

@@ -12,6 +12,7 @@ typedef struct mrw_device {
     mrw_allocator allocator;
     mrw_log log;
     mrw_stats stats;
+    bool timing;
 } mrw_device;
 
 /* Whether commands may be issued now. The functions below that can fail ask this themselves. */

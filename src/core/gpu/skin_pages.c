@@ -83,41 +83,49 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
     return true;
 }
 
-static bool upload(mrw_skin_pages *pages, mrw_device *device, mrw_image tile, mrw_image image,
+static bool upload(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
                    mrw_skin_slot *slot, mrw_error *error)
 {
     uint32_t cell_side = pages->side / MRW_GRID_SIDE;
     mrw_texture_region region = {slot->cells.x * cell_side, slot->cells.y * cell_side, slot->layer,
-                                 tile.width, tile.height};
-    float width = (float)(slot->own_texture ? tile.width : pages->side);
-    float height = (float)(slot->own_texture ? tile.height : pages->side);
+                                 tile->texels.width, tile->texels.height};
+    float width = (float)(slot->own_texture ? region.width : pages->side);
+    float height = (float)(slot->own_texture ? region.height : pages->side);
     slot->rectangle[0] = (float)(region.x + 1) / width;
     slot->rectangle[1] = (float)(region.y + 1) / height;
-    slot->rectangle[2] = (float)image.width / width;
-    slot->rectangle[3] = (float)image.height / height;
+    slot->rectangle[2] = (float)tile->skin_width / width;
+    slot->rectangle[3] = (float)tile->skin_height / height;
+    slot->mipmapped = tile->last_level > 0;
     mrw_gpu_name texture = slot->own_texture ? slot->own_texture : pages->texture;
-    return mrw_device_write_texture(device, texture, region, tile.rgba, error);
+    return mrw_device_write_texture(device, texture, region, tile->texels.rgba, error);
+}
+
+bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
+                             mrw_skin_slot *slot, mrw_error *error)
+{
+    *slot = (mrw_skin_slot){0};
+    if (!mrw_device_check_current(device, error))
+        return false;
+    uint32_t largest_cell = device->backend->limits.texture_size / MRW_GRID_SIDE;
+    pages->side = MRW_MIN(pages->roomy ? 16u : 8u, largest_cell) * MRW_GRID_SIDE;
+    bool added = place_on_page(pages, device, tile->texels, slot, error) &&
+                 (slot->bytes || place_alone(pages, device, tile->texels, slot, error)) &&
+                 upload(pages, device, tile, slot, error);
+    if (!added)
+        mrw_skin_pages_remove(pages, device, slot);
+    return added;
 }
 
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
                         mrw_skin_slot *slot, mrw_error *error)
 {
-    *slot = (mrw_skin_slot){0};
-    mrw_image tile;
-    if (!mrw_device_check_current(device, error) ||
-        !mrw_skin_tile_build(&tile, image, mipmapped, &device->allocator, error))
+    mrw_skin_tile tile;
+    if (!mrw_skin_tile_create(&tile, image.width, image.height, mipmapped, &device->allocator,
+                              error))
         return false;
-
-    uint32_t largest_cell = device->backend->limits.texture_size / MRW_GRID_SIDE;
-    pages->side = MRW_MIN(pages->roomy ? 16u : 8u, largest_cell) * MRW_GRID_SIDE;
-    bool added = place_on_page(pages, device, tile, slot, error) &&
-                 (slot->bytes || place_alone(pages, device, tile, slot, error)) &&
-                 upload(pages, device, tile, image, slot, error);
-    mrw_release(&device->allocator, tile.rgba);
-    if (added)
-        slot->mipmapped = mipmapped;
-    else
-        mrw_skin_pages_remove(pages, device, slot);
+    mrw_skin_tile_fill(&tile, image);
+    bool added = mrw_skin_pages_add_tile(pages, device, &tile, slot, error);
+    mrw_release(&device->allocator, tile.texels.rgba);
     return added;
 }
 

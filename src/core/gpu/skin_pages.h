@@ -28,6 +28,9 @@ typedef struct mrw_skin_pages {
     uint64_t bytes; /* on the GPU, own textures included */
 } mrw_skin_pages;
 
+bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
+                             mrw_skin_slot *slot, mrw_error *error);
+
 /* Overwrites the image's texels if there are mipmaps. */
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
                         mrw_skin_slot *slot, mrw_error *error);

@@ -112,27 +112,39 @@ static uint32_t level_top(uint32_t height, uint32_t level)
     return height - (height >> (level - 1)) + 3 * (level - 1);
 }
 
-bool mrw_skin_tile_build(mrw_image *tile, mrw_image image, bool mipmapped,
-                         const mrw_allocator *allocator, mrw_error *error)
+bool mrw_skin_tile_create(mrw_skin_tile *tile, uint32_t width, uint32_t height, bool mipmapped,
+                          const mrw_allocator *allocator, mrw_error *error)
 {
-    uint32_t last_level = 0;
-    while (mipmapped && MRW_MAX(image.width, image.height) >> (last_level + 1))
-        last_level++;
+    *tile = (mrw_skin_tile){{NULL, width + 2, height + 2}, width, height, 0};
+    while (mipmapped && MRW_MAX(width, height) >> (tile->last_level + 1))
+        tile->last_level++;
 
-    *tile = (mrw_image){NULL, image.width + 2, image.height + 2};
-    if (last_level > 0) {
-        tile->width += level_size(image.width, 1) + 2;
-        tile->height = MRW_MAX(tile->height, level_top(image.height, last_level) + 3);
+    mrw_image *texels = &tile->texels;
+    if (tile->last_level > 0) {
+        texels->width += level_size(width, 1) + 2;
+        texels->height = MRW_MAX(texels->height, level_top(height, tile->last_level) + 3);
     }
-    tile->rgba = mrw_allocate_zeroed(allocator, (size_t)tile->width * tile->height, 4, error);
-    if (!tile->rgba)
-        return false;
+    texels->rgba = mrw_allocate_zeroed(allocator, (size_t)texels->width * texels->height, 4, error);
+    return texels->rgba != NULL;
+}
 
-    copy_with_border(*tile, 0, 0, image);
-    mrw_image smaller = image;
-    for (uint32_t level = 1; level <= last_level; level++) {
-        smaller = halve(smaller);
-        copy_with_border(*tile, image.width + 2, level_top(image.height, level), smaller);
+void mrw_skin_tile_set_level(mrw_skin_tile *tile, uint32_t level, uint8_t *rgba)
+{
+    mrw_image image = {.width = level_size(tile->skin_width, level),
+                       .height = level_size(tile->skin_height, level)};
+    image.rgba = rgba;
+    if (level == 0)
+        copy_with_border(tile->texels, 0, 0, image);
+    else
+        copy_with_border(tile->texels, tile->skin_width + 2, level_top(tile->skin_height, level),
+                         image);
+}
+
+void mrw_skin_tile_fill(mrw_skin_tile *tile, mrw_image image)
+{
+    mrw_skin_tile_set_level(tile, 0, image.rgba);
+    for (uint32_t level = 1; level <= tile->last_level; level++) {
+        image = halve(image);
+        mrw_skin_tile_set_level(tile, level, image.rgba);
     }
-    return true;
 }

@@ -22,8 +22,20 @@ static inline uint8_t *mrw_image_texel(mrw_image image, uint32_t x, uint32_t y)
  * no fringe round a cut-out. */
 void mrw_image_bleed(mrw_image image);
 
-/* The caller releases the tile's texels. The image's are overwritten if there are mipmaps. */
-bool mrw_skin_tile_build(mrw_image *tile, mrw_image image, bool mipmapped,
-                         const mrw_allocator *allocator, mrw_error *error);
+typedef struct mrw_skin_tile {
+    mrw_image texels; /* the caller releases them */
+    uint32_t skin_width, skin_height;
+    uint32_t last_level;
+} mrw_skin_tile;
+
+/* A tile with no level set. */
+bool mrw_skin_tile_create(mrw_skin_tile *tile, uint32_t width, uint32_t height, bool mipmapped,
+                          const mrw_allocator *allocator, mrw_error *error);
+
+/* Each level is half the one before, rounded down, as in GL. */
+void mrw_skin_tile_set_level(mrw_skin_tile *tile, uint32_t level, uint8_t *rgba);
+
+/* Sets every level from one image, whose texels are overwritten if there are mipmaps. */
+void mrw_skin_tile_fill(mrw_skin_tile *tile, mrw_image image);
 
 #endif

@@ -46,8 +46,8 @@ static mrw_vertex make_vertex(const builder *state, const mrw_mesh *mesh, mrw_md
 {
     const mrw_submodel *submodel = state->submodel;
     mrw_vec3 position = mrw_point_at(&submodel->vertices, (uint32_t)corner.vertex);
-    mrw_normal normal = {mrw_point_at(&submodel->normals, (uint32_t)corner.normal),
-                         submodel->normals.bones[corner.normal], true};
+    mrw_normal normal = {.direction = mrw_point_at(&submodel->normals, (uint32_t)corner.normal),
+                         .bone = submodel->normals.bones[corner.normal]};
     if (state->shell_normals)
         normal = state->shell_normals[corner.vertex];
     mrw_vertex vertex = {
@@ -55,10 +55,14 @@ static mrw_vertex make_vertex(const builder *state, const mrw_mesh *mesh, mrw_md
         .bone = submodel->vertices.bones[corner.vertex],
         .normal_bone = normal.bone,
         .mesh = (uint16_t)(mesh - state->model->meshes),
-        .texel = {mesh->half_float_uv ? from_half(corner.s) : (float)corner.s,
-                  mesh->half_float_uv ? from_half(corner.t) : (float)corner.t},
     };
     pack_direction(normal.direction, vertex.normal);
+    if (state->shell_normals) {
+        pack_direction(normal.outward, vertex.outward);
+    } else {
+        vertex.texel[0] = mesh->half_float_uv ? from_half(corner.s) : (float)corner.s;
+        vertex.texel[1] = mesh->half_float_uv ? from_half(corner.t) : (float)corner.t;
+    }
     return vertex;
 }
 

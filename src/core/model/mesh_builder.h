@@ -11,7 +11,10 @@ typedef struct mrw_vertex {
     uint8_t normal_bone;
     uint16_t mesh;     /* so that an instance can clip away the bodies that it does not show */
     int16_t normal[4]; /* a direction: the shader makes it unit */
-    float texel[2];    /* or texture coordinates, on a mesh with half-float UVs */
+    union {
+        float texel[2];     /* or texture coordinates, on a mesh with half-float UVs */
+        int16_t outward[4]; /* on a shell, which has no use for texels */
+    };
 } mrw_vertex;
 
 typedef struct mrw_geometry {

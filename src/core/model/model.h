@@ -4,8 +4,8 @@
 #define MRW_MODEL_MODEL_H
 
 #include "core/base/arena.h"
+#include "core/gpu/host_copy.h"
 #include "core/gpu/shared_buffer.h"
-#include "core/gpu/skin_pages.h"
 #include "core/model/team_colors.h"
 
 #include <marrow/mdl_format.h>
@@ -45,7 +45,7 @@ typedef struct mrw_team_skin {
 
 typedef struct mrw_texture {
     mrw_texture_info info;
-    const uint8_t *indices; /* followed by the palette */
+    const uint8_t *indices; /* followed by the palette; NULL in a resident model */
     mrw_remap remap;
 
     /* On the GPU: one skin, or one for each pair of team colours in use. */
@@ -53,6 +53,7 @@ typedef struct mrw_texture {
     mrw_team_skin *team_skins;
     uint32_t team_skin_count;
     uint32_t team_skin_capacity;
+    mrw_host_copy host_copy;
 } mrw_texture;
 
 /* So that 16-bit indices reach every corner. A longer mesh of the file becomes several. */
@@ -94,6 +95,7 @@ typedef struct mrw_model {
     mrw_memory_file file;
     const char **companions; /* their paths */
     uint32_t companion_count;
+    bool resident; /* see mrw_model_load_resident */
 
     mrw_bone *bones;
     uint8_t bone_order[MRW_MAX_BONES]; /* parents first */

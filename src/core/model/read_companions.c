@@ -34,7 +34,9 @@ bool mrw_open_texture_file(mrw_reader *reader, mrw_memory_file *file, mrw_mdl_he
 {
     char path[MRW_MAX_PATH];
     add_suffix(path, reader->model->info.path, "T");
-    return open_companion(reader, "texture companion", (const char *[]){path}, 1, file, header);
+    const mrw_source *source = reader->source;
+    const char *name = source->resident && source->memory_count > 1 ? source->memory[1].name : path;
+    return open_companion(reader, "texture companion", &name, 1, file, header);
 }
 
 /* Xash3D names the file after the model, which survives a move. GoldSrc uses the stored name, which

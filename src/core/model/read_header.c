@@ -80,7 +80,8 @@ bool mrw_read_header(mrw_reader *reader, const mrw_memory_file *file, const char
     if (file->size < header_size)
         return MRW_CORRUPT(reader, "it is truncated: %u bytes, where the header alone takes %u",
                            (unsigned)file->size, (unsigned)header_size);
-    if ((uint32_t)start.length > file->size)
+    /* An engine may cut off the pixels. */
+    if ((uint32_t)start.length > file->size && !reader->source->resident)
         return MRW_CORRUPT(reader, "it is truncated: %u bytes, where its header promises %u",
                            (unsigned)file->size, (unsigned)start.length);
     if (!header)

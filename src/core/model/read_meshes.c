@@ -175,6 +175,10 @@ static bool read_submodel(mesh_reader *state, mrw_submodel *submodel)
         !measure_vertices(reader, &submodel->vertices))
         return false;
 
+    uint16_t *references = mrw_reader_allocate(reader, count, sizeof *references);
+    if (!references)
+        return false;
+    submodel->info.skin_references = references;
     submodel->info.mesh_count = count;
     submodel->info.vertex_count = submodel->vertices.count;
     submodel->meshes = reader->model->meshes + reader->model->mesh_count;
@@ -184,6 +188,7 @@ static bool read_submodel(mesh_reader *state, mrw_submodel *submodel)
         MRW_READ_RECORD(mesh, table, i);
         if (!read_mesh(state, &mesh))
             return MRW_FAIL_IN(reader->error, "mesh %u", i);
+        references[i] = (uint16_t)mesh.skin_reference;
     }
     return true;
 }

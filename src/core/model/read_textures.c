@@ -26,11 +26,13 @@ static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
                         record->height, MRW_LIMIT_TEXTURE_SIDE);
     int32_t texels = record->width * record->height;
     mrw_mdl_table bytes = {texels + PALETTE_SIZE, record->pixels};
-    texture->indices =
-        mrw_reader_table(reader, file, bytes, 1, INT32_MAX, "pixel and palette bytes");
-    if (!texture->indices ||
-        !mrw_reader_count(reader, texel_total, (uint32_t)texels, MRW_LIMIT_TEXELS, "texels"))
-        return false;
+    if (!reader->source->resident) {
+        texture->indices =
+            mrw_reader_table(reader, file, bytes, 1, INT32_MAX, "pixel and palette bytes");
+        if (!texture->indices ||
+            !mrw_reader_count(reader, texel_total, (uint32_t)texels, MRW_LIMIT_TEXELS, "texels"))
+            return false;
+    }
 
     const char *name = mrw_reader_name(reader, record->name, sizeof record->name);
     if (!name)

@@ -103,11 +103,12 @@ mrw_model *mrw_read_model(mrw_source *source, const char *path, const mrw_profil
     mrw_model *model = mrw_arena_allocate(&arena, 1, sizeof *model, &cause);
     if (model) {
         model->arena = arena;
+        model->resident = source->resident;
         mrw_reader reader = {.model = model, .source = source, .profile = profile, .error = &cause};
         if (mrw_source_read(source, path, &model->arena, &model->file, &cause) &&
             read_own_header(&reader) && mrw_read_skeleton(&reader) &&
             mrw_read_body_parts(&reader) && mrw_read_textures(&reader) &&
-            mrw_read_sequences(&reader) && read_meshes_or_keep_error(&reader))
+            (source->resident || mrw_read_sequences(&reader)) && read_meshes_or_keep_error(&reader))
             return model;
     }
     mrw_locate_error(&cause, "%s", path);

@@ -4,12 +4,13 @@
 #include "core/model/triangle_walk.h"
 
 static void keep_first_normals(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
-                               mrw_normal *normals)
+                               bool smooth, mrw_normal *normals)
 {
     for (int i = 0; i < 3; i++) {
         uint32_t index = (uint32_t)corners[i].normal;
+        mrw_vec3 direction = mrw_point_at(&submodel->normals, index);
         if (!normals[corners[i].vertex].found)
-            normals[corners[i].vertex] = (mrw_normal){mrw_point_at(&submodel->normals, index),
+            normals[corners[i].vertex] = (mrw_normal){direction, smooth ? (mrw_vec3){0} : direction,
                                                       submodel->normals.bones[index], true};
     }
 }
@@ -32,12 +33,12 @@ static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner c
 
     for (int i = 0; i < 3; i++) {
         mrw_normal *normal = &normals[corners[i].vertex];
-        normal->bone = vertices->bones[corners[i].vertex];
-        vec3 sum = {normal->direction.x, normal->direction.y, normal->direction.z};
+        const mrw_transform *bone = &rest_pose[vertices->bones[corners[i].vertex]];
+        vec3 sum = {normal->outward.x, normal->outward.y, normal->outward.z};
         /* Into the bone's space, by the transpose of its rotation. */
         for (int axis = 0; axis < 3; axis++)
-            glm_vec3_muladds((float *)rest_pose[normal->bone].rows[axis], outward[axis], sum);
-        normal->direction = mrw_vec3_from(sum);
+            glm_vec3_muladds((float *)bone->rows[axis], outward[axis], sum);
+        normal->outward = mrw_vec3_from(sum);
     }
 }
 
@@ -51,10 +52,9 @@ void mrw_find_shell_normals(const mrw_submodel *submodel, const mrw_profile *pro
         for (uint32_t left = submodel->meshes[i].index_count; left > 0; left -= 3) {
             mrw_mdl_corner corners[3];
             mrw_walk_take(&walk, corners);
+            keep_first_normals(submodel, corners, profile->shell_has_smooth_normals, normals);
             if (profile->shell_has_smooth_normals)
                 add_face_normal(submodel, corners, rest_pose, normals);
-            else
-                keep_first_normals(submodel, corners, normals);
         }
     }
 }

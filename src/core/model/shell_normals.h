@@ -6,7 +6,8 @@
 #include "core/model/model.h"
 
 typedef struct mrw_normal {
-    mrw_vec3 direction; /* in the bone's space, of any length */
+    mrw_vec3 direction; /* the first that the vertex is paired with, which places the image */
+    mrw_vec3 outward;   /* along which it moves, in its own bone's space; both of any length */
     uint8_t bone;
     bool found;
 } mrw_normal;

@@ -1,5 +1,7 @@
 #include "core/model/skin_decoder.h"
 
+#include "core/base/error.h"
+
 #define TRANSPARENT_INDEX 255
 
 void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const mrw_look *look,
@@ -28,6 +30,14 @@ void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const m
     bool flagged = texture->info.flags & MRW_TEXTURE_MIPMAP_FLAG;
     if (masked && !(flagged && look->profile->mipmap_flag_keeps_holes_black))
         mrw_image_bleed((mrw_image){rgba, texture->info.width, texture->info.height});
+}
+
+bool mrw_texture_check_pixels(const mrw_texture *texture, mrw_error *error)
+{
+    return texture->indices ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE,
+                    "the pixels of %s are the engine's; draw it with a host skin",
+                    texture->info.name);
 }
 
 bool mrw_skin_has_mipmaps(const mrw_texture *texture, const mrw_look *look)

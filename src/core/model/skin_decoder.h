@@ -9,6 +9,9 @@
 void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const mrw_look *look,
                      uint8_t *rgba);
 
+/* Fails for a texture of a resident model. */
+bool mrw_texture_check_pixels(const mrw_texture *texture, mrw_error *error);
+
 bool mrw_skin_has_mipmaps(const mrw_texture *texture, const mrw_look *look);
 
 #endif

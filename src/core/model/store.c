@@ -37,6 +37,8 @@ static bool upload_skin(mrw_store *store, const mrw_texture *texture, mrw_team_c
                         mrw_skin_slot *slot, mrw_error *error)
 {
     const mrw_allocator *allocator = &store->device->allocator;
+    if (!mrw_texture_check_pixels(texture, error))
+        return false;
     mrw_image image = {NULL, texture->info.width, texture->info.height};
     image.rgba = mrw_allocate(allocator, (size_t)image.width * image.height, 4, error);
     if (!image.rgba)
@@ -133,6 +135,12 @@ void mrw_store_evict_idle_skins(mrw_store *store, mrw_model *model)
         evict_team_skins(store, &model->textures[i], MRW_IDLE_PASSES);
 }
 
+void mrw_store_evict_host_copies(mrw_store *store, mrw_model *model)
+{
+    for (uint32_t i = 0; i < model->info.texture_count; i++)
+        mrw_host_copy_release(&model->textures[i].host_copy, &store->pages, store->device);
+}
+
 void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
 {
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
@@ -148,6 +156,7 @@ void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
 void mrw_store_evict(mrw_store *store, mrw_model *model)
 {
     mrw_store_evict_skins(store, model);
+    mrw_store_evict_host_copies(store, model);
     mrw_shared_buffer_remove(&store->indices, &model->indices);
     mrw_shared_buffer_remove(&store->vertices, &model->vertices[MRW_LAYER_SURFACE]);
     mrw_shared_buffer_remove(&store->vertices, &model->vertices[MRW_LAYER_SHELL]);

@@ -38,6 +38,7 @@ const mrw_skin_slot *mrw_store_shell_skin(mrw_store *store, mrw_error *error);
 bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t width,
                                uint32_t height, mrw_error *error);
 void mrw_store_evict_idle_skins(mrw_store *store, mrw_model *model);
+void mrw_store_evict_host_copies(mrw_store *store, mrw_model *model);
 void mrw_store_evict_skins(mrw_store *store, mrw_model *model);
 void mrw_store_evict(mrw_store *store, mrw_model *model);
 

@@ -29,6 +29,8 @@ bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, siz
 
     mrw_queue_discard(&renderer->queue);
     trim_team_skins(renderer);
+    if (renderer->device.timing)
+        mrw_gpu_timer_collect(&renderer->queue.timer, &renderer->device);
     renderer->in_pass = true;
     renderer->pass_kind = given.kind;
     return true;
@@ -104,6 +106,12 @@ static bool examine(const mrw_renderer *renderer, mrw_subject *subject, mrw_tran
     return true;
 }
 
+/* It stands still while a full queue drains, and while timing is off. */
+static uint64_t capture_clock(const mrw_device *device)
+{
+    return device->timing ? mrw_clock_ns() - device->stats.submit_ns : 0;
+}
+
 static bool enqueue(mrw_renderer *renderer, const mrw_subject *subject, mrw_selection selection,
                     mrw_error *error)
 {
@@ -111,7 +119,11 @@ static bool enqueue(mrw_renderer *renderer, const mrw_subject *subject, mrw_sele
     if (subject->records[MRW_LAYER_SURFACE].amount == 0)
         return true;
     bool urgent = false;
-    if (!mrw_capture(&renderer->queue, &renderer->styles, subject, selection, &urgent, error))
+    uint64_t start = capture_clock(&renderer->device);
+    bool captured =
+        mrw_capture(&renderer->queue, &renderer->styles, subject, selection, &urgent, error);
+    renderer->device.stats.capture_ns += capture_clock(&renderer->device) - start;
+    if (!captured)
         return MRW_FAIL_IN(error, "%s", subject->model->info.path);
     if (urgent || renderer->pauses > 0 || renderer->pass_kind == MRW_PASS_IMMEDIATE ||
         renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE)

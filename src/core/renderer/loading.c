@@ -21,10 +21,11 @@ static void log_faults(const mrw_renderer *renderer, const mrw_model *model)
     }
 }
 
-static mrw_model *read_model(mrw_renderer *renderer, const char *path, const mrw_memory_file *files,
-                             size_t file_count, mrw_error *error)
+static mrw_model *read_model(mrw_renderer *renderer, const char *path, mrw_source source,
+                             mrw_error *error)
 {
-    mrw_source source = {&renderer->files, files, file_count, MRW_LIMIT_FILE_BYTES};
+    source.files = &renderer->files;
+    source.size_limit = MRW_LIMIT_FILE_BYTES;
     uint32_t session = renderer->models.session;
     mrw_model *model =
         mrw_read_model(&source, path, renderer->look.profile, &renderer->device.allocator, error);
@@ -45,9 +46,10 @@ static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
     mrw_renderer_refuse_parts_of(renderer, mrw_cache_get(&renderer->models, id, NULL));
 }
 
-static bool has_bytes(const mrw_model *model, const mrw_memory_file *file)
+static bool has_bytes(const mrw_model *model, const mrw_memory_file *file, bool resident)
 {
-    return model->file.size == file->size && memcmp(model->file.data, file->data, file->size) == 0;
+    return model->resident == resident && model->file.size == file->size &&
+           memcmp(model->file.data, file->data, file->size) == 0;
 }
 
 /* The same bytes under the same name are the same model; other bytes replace it. */
@@ -57,7 +59,7 @@ static mrw_model_id publish(mrw_renderer *renderer, mrw_model *model, mrw_error 
         return NULL_ID;
     mrw_model_id old = mrw_cache_find(&renderer->models, model->info.path);
     if (!mrw_model_is_null(old)) {
-        if (has_bytes(mrw_cache_get(&renderer->models, old, NULL), &model->file)) {
+        if (has_bytes(mrw_cache_get(&renderer->models, old, NULL), &model->file, model->resident)) {
             mrw_model_free(model);
             return old;
         }
@@ -78,7 +80,7 @@ mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mrw_error 
     mrw_model_id id = mrw_cache_find(&renderer->models, path);
     if (!mrw_model_is_null(id))
         return id;
-    return publish(renderer, read_model(renderer, path, NULL, 0, error), error);
+    return publish(renderer, read_model(renderer, path, (mrw_source){0}, error), error);
 }
 
 static bool check_memory_files(const mrw_memory_file *files, size_t count, mrw_error *error)
@@ -92,16 +94,31 @@ static bool check_memory_files(const mrw_memory_file *files, size_t count, mrw_e
     return true;
 }
 
-mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
-                                   size_t file_count, mrw_error *error)
+static mrw_model_id load_from_memory(mrw_renderer *renderer, mrw_source source, mrw_error *error)
 {
-    if (!mrw_renderer_check_alive(renderer, error) || !check_memory_files(files, file_count, error))
+    const mrw_memory_file *files = source.memory;
+    if (!mrw_renderer_check_alive(renderer, error) ||
+        !check_memory_files(files, source.memory_count, error))
         return NULL_ID;
     mrw_model_id id = mrw_cache_find(&renderer->models, files->name);
     const mrw_model *cached = mrw_cache_get(&renderer->models, id, NULL);
-    if (cached && has_bytes(cached, files))
+    if (cached && has_bytes(cached, files, source.resident))
         return id;
-    return publish(renderer, read_model(renderer, files->name, files, file_count, error), error);
+    return publish(renderer, read_model(renderer, files->name, source, error), error);
+}
+
+mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
+                                   size_t file_count, mrw_error *error)
+{
+    return load_from_memory(renderer, (mrw_source){.memory = files, .memory_count = file_count},
+                            error);
+}
+
+mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_file *files,
+                                     size_t file_count, mrw_error *error)
+{
+    mrw_source source = {.memory = files, .memory_count = file_count, .resident = true};
+    return load_from_memory(renderer, source, error);
 }
 
 bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *error)
@@ -112,7 +129,7 @@ bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *err
     /* A callback may unload the model, and its path with it. */
     mrw_arena scratch = {.allocator = &renderer->device.allocator};
     const char *path = mrw_arena_copy_text(&scratch, old->info.path, SIZE_MAX, error);
-    mrw_model *fresh = path ? read_model(renderer, path, NULL, 0, error) : NULL;
+    mrw_model *fresh = path ? read_model(renderer, path, (mrw_source){0}, error) : NULL;
     mrw_arena_release(&scratch);
     if (!fresh || !mrw_cache_get(&renderer->models, model, error)) {
         mrw_model_free(fresh);

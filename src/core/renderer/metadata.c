@@ -96,6 +96,8 @@ bool mrw_model_decode_texture(const mrw_renderer *renderer, mrw_model_id model, 
         return false;
     if (index >= found->info.texture_count)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no texture %u", found->info.path, index);
+    if (!mrw_texture_check_pixels(&found->textures[index], error))
+        return MRW_FAIL_IN(error, "%s", found->info.path);
     mrw_decode_skin(&found->textures[index], colors, &renderer->look, rgba);
     return true;
 }

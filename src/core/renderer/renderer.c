@@ -119,12 +119,21 @@ bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, uint32_t w
     return mrw_store_set_shell_image(&renderer->store, rgba, width, height, error);
 }
 
+void mrw_forget_host_skins(mrw_renderer *renderer)
+{
+    mrw_queue_settle(&renderer->queue);
+    mrw_cache_evict_each(&renderer->models, mrw_store_evict_host_copies);
+}
+
 static bool compile_levels(mrw_renderer *renderer, mrw_addressing addressing, mrw_error *error)
 {
     for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_COUNT; level++) {
-        if (!mrw_programs_prepare(&renderer->pipeline.programs, &renderer->device, &renderer->look,
-                                  addressing, level, error))
-            return false;
+        for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++) {
+            if (!mrw_programs_prepare(&renderer->pipeline.programs, &renderer->device,
+                                      &renderer->look, (mrw_variant){addressing, level, source},
+                                      error))
+                return false;
+        }
     }
     return true;
 }
@@ -154,6 +163,14 @@ const mrw_stats *mrw_get_stats(const mrw_renderer *renderer)
 void mrw_reset_stats(mrw_renderer *renderer)
 {
     renderer->device.stats = (mrw_stats){0};
+}
+
+void mrw_set_timing(mrw_renderer *renderer, bool on)
+{
+    renderer->device.timing = on;
+    /* Results still on their way belong to the stretch that ends here. */
+    if (!on)
+        mrw_gpu_timer_release(&renderer->queue.timer, &renderer->device);
 }
 
 uint64_t mrw_gpu_bytes(const mrw_renderer *renderer)

@@ -23,9 +23,22 @@ typedef enum mrw_level {
     MRW_LEVEL_CUTOUT,
     MRW_LEVEL_FOG,
     MRW_LEVEL_EVERYTHING, /* entity lights, shells, and normals with bones of their own */
-    MRW_LEVEL_HOST_SKINS,
     MRW_LEVEL_COUNT
 } mrw_level;
+
+/* What a program samples. A change of it ends a batch anyway, so each has its own programs. */
+typedef enum mrw_skin_source {
+    MRW_FROM_PAGES,
+    MRW_FROM_HOST,
+    MRW_SKIN_SOURCE_COUNT
+} mrw_skin_source;
+
+/* All that tells the stock programs apart. */
+typedef struct mrw_variant {
+    mrw_addressing addressing;
+    mrw_level level;
+    mrw_skin_source source;
+} mrw_variant;
 
 enum {
     MRW_MESH_FLAT = 1 << 0,

@@ -67,10 +67,16 @@ struct Vertex {
     vec3 position;
     vec3 normal; // of any length
     vec2 texel;
+    vec3 outward; // on a shell, instead of the texel
     uint bone;
     uint normal_bone;
     bool hidden; // it belongs to a body that this instance does not show
 };
+
+vec3 unpack_direction(uvec2 words)
+{
+    return vec3(ivec3(words.xxy << uvec3(16, 0, 16)) >> 16);
+}
 
 Vertex load_vertex(Mesh mesh)
 {
@@ -81,8 +87,8 @@ Vertex load_vertex(Mesh mesh)
 #else
     bool hidden = false;
 #endif
-    return Vertex(uintBitsToFloat(first.xyz), vec3(ivec3(second.xxy << uvec3(16, 0, 16)) >> 16),
-                  uintBitsToFloat(second.zw), first.w & 0xFFu, (first.w >> 8) & 0xFFu, hidden);
+    return Vertex(uintBitsToFloat(first.xyz), unpack_direction(second.xy), uintBitsToFloat(second.zw),
+                  unpack_direction(second.zw), first.w & 0xFFu, (first.w >> 8) & 0xFFu, hidden);
 }
 
 struct Packet {

@@ -31,7 +31,6 @@ static void define_interface(preamble *lines)
     DEFINE_NUMBER(lines, LEVEL_CUTOUT);
     DEFINE_NUMBER(lines, LEVEL_FOG);
     DEFINE_NUMBER(lines, LEVEL_EVERYTHING);
-    DEFINE_NUMBER(lines, LEVEL_HOST_SKINS);
     DEFINE_NUMBER(lines, VIEW_TEXELS);
     DEFINE_NUMBER(lines, PACKET_TEXELS);
     DEFINE_NUMBER(lines, BONE_ROWS);
@@ -47,17 +46,18 @@ static void define_interface(preamble *lines)
     DEFINE_FLAG(lines, MESH_UNFOGGED);
     DEFINE_FLAG(lines, MESH_UNIT_UV);
     DEFINE_FLAG(lines, MESH_MIPMAPS);
-    DEFINE_FLAG(lines, MESH_HOST_SKIN);
 }
 
-static preamble write_preamble(const mrw_look *look, mrw_addressing addressing, mrw_level level)
+static preamble write_preamble(const mrw_look *look, mrw_variant variant)
 {
     const mrw_profile *profile = look->profile;
     preamble lines = {"#version 330 core\n"};
     define_interface(&lines);
-    define(&lines, "ADDRESSING", "%d", (int)addressing);
-    define(&lines, "LEVEL", "%d", (int)level);
-    define(&lines, "MIPMAPS", "%d", look->mipmaps != MRW_MIPMAPS_NONE);
+    define(&lines, "ADDRESSING", "%d", (int)variant.addressing);
+    define(&lines, "LEVEL", "%d", (int)variant.level);
+    define(&lines, "HOST_SKIN", "%d", variant.source == MRW_FROM_HOST);
+    define(&lines, "MIPMAPS", "%d",
+           variant.source == MRW_FROM_PAGES && look->mipmaps != MRW_MIPMAPS_NONE);
     define(&lines, "TRUNCATES_COLORS_TO_BYTES", "bool(%d)", profile->truncates_colors_to_bytes);
     define(&lines, "ADDS_FALLOFF_TO_LIGHT_COLOR", "bool(%d)", profile->adds_falloff_to_light_color);
     define(&lines, "MIRROR_NEGATES_LIGHT_INCIDENCE", "bool(%d)",
@@ -65,23 +65,23 @@ static preamble write_preamble(const mrw_look *look, mrw_addressing addressing, 
     return lines;
 }
 
-static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_addressing addressing,
-                            mrw_level level, int32_t *locations, mrw_error *error)
+static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_variant variant,
+                            int32_t *locations, mrw_error *error)
 {
     static const char *const uniforms[MRW_UNIFORM_COUNT] = {[MRW_UNIFORM_VIEW] = "u_view",
                                                             [MRW_UNIFORM_PACKET] = "u_packet",
                                                             [MRW_UNIFORM_MESH] = "u_mesh"};
-    mrw_sampler samplers[MRW_UNIT_COUNT] = {{"u_skin_pages", MRW_UNIT_SKIN_PAGES},
-                                            {"u_gamma", MRW_UNIT_GAMMA}};
+    mrw_addressing addressing = variant.addressing;
+    mrw_texture_unit skin_unit =
+        variant.source == MRW_FROM_HOST ? MRW_UNIT_HOST_SKIN : MRW_UNIT_SKIN_PAGES;
+    mrw_sampler samplers[MRW_UNIT_COUNT] = {{"u_skin", skin_unit}, {"u_gamma", MRW_UNIT_GAMMA}};
     uint32_t sampler_count = 2;
     if (addressing == MRW_BASE_INSTANCE || addressing == MRW_BASE_VERTEX)
         samplers[sampler_count++] = (mrw_sampler){"u_stream", MRW_UNIT_STREAM};
     if (addressing == MRW_BASE_VERTEX)
         samplers[sampler_count++] = (mrw_sampler){"u_vertices", MRW_UNIT_VERTICES};
-    if (level >= MRW_LEVEL_HOST_SKINS)
-        samplers[sampler_count++] = (mrw_sampler){"u_host_skin", MRW_UNIT_HOST_SKIN};
 
-    preamble lines = write_preamble(look, addressing, level);
+    preamble lines = write_preamble(look, variant);
     const char *vertex[] = {lines.text,       "#define VARYING out\n", mrw_common_glsl,
                             mrw_prelude_vert, mrw_stock_vert,          NULL};
     const char *fragment[] = {lines.text, "#define VARYING in\n", mrw_common_glsl, mrw_stock_frag,
@@ -92,14 +92,14 @@ static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_addr
 }
 
 bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
-                          mrw_addressing addressing, mrw_level level, mrw_error *error)
+                          mrw_variant variant, mrw_error *error)
 {
-    mrw_program *program = &programs->variants[addressing][level];
+    mrw_program *program = &MRW_PROGRAM(*programs, variant);
     if (!program->name && !program->failed) {
         if (!mrw_device_check_current(device, error))
             return false;
-        program->name = compile(device->backend, look, addressing, level, program->locations,
-                                &programs->failure);
+        program->name =
+            compile(device->backend, look, variant, program->locations, &programs->failure);
         program->failed = !program->name;
         if (program->failed)
             mrw_log_message(&device->log, MRW_LOG_ERROR, programs->failure.message);
@@ -113,9 +113,11 @@ void mrw_programs_release(mrw_programs *programs, mrw_device *device)
 {
     for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++) {
         for (int level = 0; level < MRW_LEVEL_COUNT; level++) {
-            mrw_program *program = &programs->variants[addressing][level];
-            mrw_device_delete(device, MRW_OBJECT_PROGRAM, &program->name);
-            program->failed = false;
+            for (int source = 0; source < MRW_SKIN_SOURCE_COUNT; source++) {
+                mrw_program *program = &programs->variants[addressing][level][source];
+                mrw_device_delete(device, MRW_OBJECT_PROGRAM, &program->name);
+                program->failed = false;
+            }
         }
     }
 }

@@ -15,13 +15,16 @@ typedef struct mrw_program {
 
 /* Zeroed is empty. */
 typedef struct mrw_programs {
-    mrw_program variants[MRW_ADDRESSING_COUNT][MRW_LEVEL_COUNT];
+    mrw_program variants[MRW_ADDRESSING_COUNT][MRW_LEVEL_COUNT][MRW_SKIN_SOURCE_COUNT];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
+#define MRW_PROGRAM(programs, variant)                                                             \
+    ((programs).variants[(variant).addressing][(variant).level][(variant).source])
+
 /* A compile that fails is logged, and not tried again until the programs are released. */
 bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
-                          mrw_addressing addressing, mrw_level level, mrw_error *error);
+                          mrw_variant variant, mrw_error *error);
 
 void mrw_programs_release(mrw_programs *programs, mrw_device *device);
 

@@ -2,12 +2,20 @@
 
 layout(location = 0) out vec4 o_color;
 
-uniform sampler2DArray u_skin_pages;
+#if HOST_SKIN
+uniform sampler2D u_skin;
+
+vec4 sample_skin()
+{
+    return texture(u_skin, v_place.xy);
+}
+#else
+uniform sampler2DArray u_skin;
 
 // The tile's border makes filtering across the wrap come out as on a repeating texture.
 vec4 sample_tile(vec4 rectangle)
 {
-    return texture(u_skin_pages, vec3(rectangle.xy + fract(v_place.xy) * rectangle.zw, v_place.z));
+    return texture(u_skin, vec3(rectangle.xy + fract(v_place.xy) * rectangle.zw, v_place.z));
 }
 
 #if MIPMAPS
@@ -21,7 +29,7 @@ vec4 level_rectangle(int level, ivec2 size, vec2 page_size)
 
 vec4 sample_skin()
 {
-    vec2 page_size = vec2(textureSize(u_skin_pages, 0).xy);
+    vec2 page_size = vec2(textureSize(u_skin, 0).xy);
     vec2 size = round(v_skin_rectangle.zw * page_size);
     vec2 across = dFdx(v_place.xy) * size;
     vec2 down = dFdy(v_place.xy) * size;
@@ -37,9 +45,6 @@ vec4 sample_skin()
     return sample_tile(v_skin_rectangle);
 }
 #endif
-
-#if LEVEL >= LEVEL_HOST_SKINS
-uniform sampler2D u_host_skin;
 #endif
 
 float clearness()
@@ -51,12 +56,7 @@ float clearness()
 
 void main()
 {
-    vec4 skin = sample_skin();
-#if LEVEL >= LEVEL_HOST_SKINS
-    vec4 host_skin = texture(u_host_skin, v_place.xy);
-    skin = has(v_flags, MESH_HOST_SKIN) ? host_skin : skin;
-#endif
-    vec4 color = skin * v_color;
+    vec4 color = sample_skin() * v_color;
 
 #if LEVEL >= LEVEL_CUTOUT
     if (has(v_flags, MESH_MASKED) && color.a <= 0.5)

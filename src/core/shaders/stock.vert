@@ -72,7 +72,7 @@ void main()
 #if LEVEL >= LEVEL_EVERYTHING
     normal_bone = load_bone(packet.light_bones, vertex.normal_bone);
     if (has(mesh.flags, MESH_SHELL)) {
-        position += unit(vertex.normal) * packet.shell_thickness;
+        position += unit(vertex.outward) * packet.shell_thickness;
         eye = SHELL_EYE;
     }
 #endif

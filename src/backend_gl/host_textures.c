@@ -1,0 +1,108 @@
+/* Reading the host's textures, so that they can be copied into the skin pages. They are bound on a
+ * unit of Marrow's own, where the host's cache does not see it. */
+#include "backend_gl/pixel_path.h"
+
+#include "core/base/memory.h"
+
+typedef struct borrowed_unit {
+    GLint active_texture, texture;
+} borrowed_unit;
+
+static borrowed_unit borrow_unit(const GladGLContext *gl, GLuint texture)
+{
+    borrowed_unit unit = {.active_texture = mrw_gl_integer(gl, GL_ACTIVE_TEXTURE)};
+    gl->ActiveTexture(GL_TEXTURE0 + MRW_UNIT_SKIN_PAGES);
+    unit.texture = mrw_gl_integer(gl, GL_TEXTURE_BINDING_2D);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    return unit;
+}
+
+static void return_unit(const GladGLContext *gl, borrowed_unit unit)
+{
+    gl->BindTexture(GL_TEXTURE_2D, (GLuint)unit.texture);
+    gl->ActiveTexture((GLenum)unit.active_texture);
+}
+
+static GLfloat parameter(const GladGLContext *gl, GLenum name)
+{
+    GLfloat value = 0;
+    gl->GetTexParameterfv(GL_TEXTURE_2D, name, &value);
+    return value;
+}
+
+static uint32_t level_parameter(const GladGLContext *gl, uint32_t level, GLenum name)
+{
+    GLint value = 0;
+    gl->GetTexLevelParameteriv(GL_TEXTURE_2D, (GLint)level, name, &value);
+    return (uint32_t)value;
+}
+
+/* Engines store a colourless skin as luminance, which reads back as red. */
+static bool is_gray(const mrw_gl_backend *self)
+{
+    return self->compatibility && level_parameter(&self->gl, 0, GL_TEXTURE_LUMINANCE_SIZE) > 0;
+}
+
+static bool is_trilinear(const GladGLContext *gl, mrw_host_texture texture)
+{
+    uint32_t last = 0;
+    while ((texture.width | texture.height) >> (last + 1))
+        last++;
+    /* A level of another size would make the texture incomplete, and overrun a reader's buffer. */
+    for (uint32_t level = 1; level <= last; level++) {
+        if (level_parameter(gl, level, GL_TEXTURE_WIDTH) != MRW_MAX(texture.width >> level, 1) ||
+            level_parameter(gl, level, GL_TEXTURE_HEIGHT) != MRW_MAX(texture.height >> level, 1))
+            return false;
+    }
+    return parameter(gl, GL_TEXTURE_MIN_FILTER) == GL_LINEAR_MIPMAP_LINEAR &&
+           texture.filter == MRW_FILTER_LINEAR && parameter(gl, GL_TEXTURE_LOD_BIAS) == 0 &&
+           parameter(gl, GL_TEXTURE_MIN_LOD) <= 0 &&
+           parameter(gl, GL_TEXTURE_MAX_LOD) >= (GLfloat)last &&
+           parameter(gl, GL_TEXTURE_MAX_LEVEL) >= (GLfloat)last;
+}
+
+static mrw_host_texture describe_texture(mrw_backend *backend, mrw_gpu_name name)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    borrowed_unit unit = borrow_unit(gl, name);
+    GLfloat magnifying = parameter(gl, GL_TEXTURE_MAG_FILTER);
+    mrw_host_texture texture = {
+        .width = level_parameter(gl, 0, GL_TEXTURE_WIDTH),
+        .height = level_parameter(gl, 0, GL_TEXTURE_HEIGHT),
+        .filter = magnifying == GL_NEAREST ? MRW_FILTER_NEAREST : MRW_FILTER_LINEAR,
+    };
+    texture.mipmapped = is_trilinear(gl, texture);
+    texture.ordinary =
+        texture.width > 0 && parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
+        (texture.mipmapped || parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
+        parameter(gl, GL_TEXTURE_WRAP_S) == GL_REPEAT &&
+        parameter(gl, GL_TEXTURE_WRAP_T) == GL_REPEAT &&
+        (!gl->EXT_texture_filter_anisotropic ||
+         parameter(gl, GL_TEXTURE_MAX_ANISOTROPY_EXT) <= 1) &&
+        (level_parameter(gl, 0, GL_TEXTURE_BLUE_SIZE) == 8 || is_gray(mrw_gl_self(backend)));
+    return_unit(gl, unit);
+    return texture;
+}
+
+static void read_texture(mrw_backend *backend, mrw_gpu_name name, uint32_t level, uint8_t *rgba)
+{
+    const mrw_gl_backend *self = mrw_gl_self(backend);
+    const GladGLContext *gl = &self->gl;
+    borrowed_unit unit = borrow_unit(gl, name);
+    mrw_pixel_path path = mrw_pixel_path_clear(self, MRW_PIXELS_FROM_GL);
+    gl->GetTexImage(GL_TEXTURE_2D, (GLint)level, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    mrw_pixel_path_restore(self, &path);
+    if (is_gray(self)) {
+        size_t count = (size_t)level_parameter(gl, level, GL_TEXTURE_WIDTH) *
+                       level_parameter(gl, level, GL_TEXTURE_HEIGHT);
+        for (uint8_t *texel = rgba; texel < rgba + count * 4; texel += 4)
+            texel[1] = texel[2] = texel[0];
+    }
+    return_unit(gl, unit);
+}
+
+void mrw_gl_add_host_texture_commands(mrw_commands *commands)
+{
+    commands->describe_texture = describe_texture;
+    commands->read_texture = read_texture;
+}
