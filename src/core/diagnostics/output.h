@@ -1,0 +1,33 @@
+/* Text on its way to the host's writer, with numbers that no locale changes. */
+#ifndef MRW_DIAGNOSTICS_OUTPUT_H
+#define MRW_DIAGNOSTICS_OUTPUT_H
+
+#include <marrow/diagnostics.h>
+
+typedef struct mrw_output {
+    mrw_writer writer;
+    bool failed; /* the writer is not called again */
+    size_t used;
+    char buffer[4096];
+} mrw_output;
+
+void mrw_put(mrw_output *output, const char *text);
+
+/* Each of these puts `label` first. */
+void mrw_put_count(mrw_output *output, const char *label, uint64_t value);
+void mrw_put_integer(mrw_output *output, const char *label, int64_t value);
+void mrw_put_hex(mrw_output *output, const char *label, uint64_t value);
+void mrw_put_decimal(mrw_output *output, const char *label, double value, int places);
+void mrw_put_rgb(mrw_output *output, const char *label, mrw_rgb color);
+void mrw_put_vec3(mrw_output *output, const char *label, mrw_vec3 vector);
+void mrw_put_light(mrw_output *output, const char *label, const mrw_entity_light *light);
+
+/* These two take a stranger's bytes, or NULL. The first turns control characters into question
+ * marks, so that a line stays one line; the second quotes them as JSON. */
+void mrw_put_name(mrw_output *output, const char *label, const char *name);
+void mrw_put_json(mrw_output *output, const char *label, const char *text);
+
+/* Hands over what is left, and tells whether the writer took everything. */
+bool mrw_output_finish(mrw_output *output, mrw_error *error);
+
+#endif
