@@ -1,0 +1,64 @@
+/* The tables that the engine gives a client library, as far as the plugin reads them. Each goes on
+ * past the end of its declaration, by a length that depends on the engine's version. */
+#ifndef MRW_ABI_CLIENT_H
+#define MRW_ABI_CLIENT_H
+
+#include "abi/studio.h"
+
+#define ENGINE_VARIABLE_IS_SAVED 1
+
+typedef struct engine_effects_api {
+    engine_function unread[66];
+    engine_point_light *(*allocate_entity_light)(int key);
+} engine_effects_api;
+
+typedef struct engine_demo_api {
+    engine_function unread_is_recording;
+    int (*is_playing)(void);
+} engine_demo_api;
+
+typedef struct engine_client_api {
+    engine_function unread_sprites[14];
+    engine_variable *(*register_variable)(const char *name, const char *value, int flags);
+    engine_function unread_variable_values[2];
+    int (*add_command)(const char *name, void (*run)(void));
+    engine_function unread_messages[2];
+    int (*run_command)(const char *text); /* later, from the command buffer */
+    engine_function unread_text_and_view[17];
+    int (*argument_count)(void);
+    const char *(*argument)(int index);
+    void (*print)(const char *format, ...);
+    engine_function unread_info[6];
+    int (*find_launch_option)(const char *option, const char **next);
+    engine_function unread_input_and_entities[6];
+    float (*client_time)(void);
+    engine_function unread_world[16];
+    const char *(*game_directory)(void);
+    engine_variable *(*find_variable)(const char *name);
+    engine_function unread_key_binding;
+    const char *(*level_name)(void);
+    engine_function unread_fade_and_files[7];
+    void *triangles;
+    const engine_effects_api *effects;
+    const void *unread_events;
+    const engine_demo_api *demos;
+} engine_client_api;
+
+/* Xash3D only. */
+typedef struct engine_render_api {
+    engine_function unread_parameters[5];
+    engine_point_light *(*entity_light)(int slot);
+    engine_function unread_textures[35];
+    engine_function (*get_proc_address)(const char *name);
+} engine_render_api;
+
+static_assert(ENGINE_SLOT_IS(engine_client_api, run_command, 20) &&
+                  ENGINE_SLOT_IS(engine_client_api, print, 40) &&
+                  ENGINE_SLOT_IS(engine_client_api, find_launch_option, 47) &&
+                  ENGINE_SLOT_IS(engine_client_api, client_time, 54) &&
+                  ENGINE_SLOT_IS(engine_client_api, find_variable, 72) &&
+                  ENGINE_SLOT_IS(engine_client_api, triangles, 82),
+              "cl_enginefunc_t");
+static_assert(ENGINE_SLOT_IS(engine_render_api, get_proc_address, 41), "render_api_t");
+
+#endif

@@ -1,0 +1,146 @@
+/* The engine's side of studio drawing, as far as Marrow reads it. GoldSrc and Xash3D agree on all
+ * of it. What is not needed is left as bytes, and the assertions pin what is. */
+#ifndef MRW_ABI_STUDIO_H
+#define MRW_ABI_STUDIO_H
+
+#include <marrow/mdl_format.h>
+
+#include <assert.h>
+
+#define ENGINE_BY_WIDTH(narrow, wide) (sizeof(void *) == 4 ? (narrow) : (wide))
+
+typedef void (*engine_function)(void);
+
+typedef struct engine_variable {
+    const char *name;
+    const char *string;
+    uint32_t flags;
+    float value;
+    struct engine_variable *next;
+} engine_variable;
+
+typedef struct engine_model {
+    char name[64];
+    int32_t unread[4];
+    uint32_t flags;
+    uint8_t unread_rest[ENGINE_BY_WIDTH(308, 452)];
+} engine_model;
+
+#define ENGINE_MODEL_HAS_NO_SHADOW 0x100u
+#define ENGINE_EFFECT_GLOW_SHELL 19
+
+typedef struct engine_entity_state {
+    uint8_t unread_before_skin[56];
+    int16_t skin;
+    uint8_t unread_before_mode[14];
+    int32_t render_mode;
+    int32_t render_amount;
+    mrw_rgb render_color;
+    int32_t render_effect;
+    uint8_t unread_rest[252];
+} engine_entity_state;
+
+typedef struct engine_entity {
+    int32_t index;
+    int32_t is_player;
+    engine_entity_state baseline, previous, current;
+    uint8_t unread_before_model[1936];
+    engine_model *model;
+    uint8_t unread_rest[ENGINE_BY_WIDTH(32, 40)];
+} engine_entity;
+
+typedef struct engine_lighting {
+    int32_t ambient, shade;
+    mrw_vec3 color;
+    const mrw_vec3 *direction; /* into the caller's stack */
+} engine_lighting;
+
+typedef struct engine_point_light {
+    mrw_vec3 origin;
+    float radius;
+    mrw_rgb color;
+    float end_time;
+    uint8_t unread[16];
+} engine_point_light;
+
+typedef struct engine_studio_api {
+    engine_function unread_memory[3];
+    engine_model *(*model_for_name)(const char *name, int fatal_if_missing);
+    mrw_mdl_header *(*model_data)(engine_model *model);
+    engine_function unread_model_by_index;
+    engine_entity *(*current_entity)(void);
+    engine_function unread_players[2];
+    engine_entity *(*view_entity)(void);
+    void (*get_times)(int *frame, double *now, double *before);
+    engine_variable *(*find_variable)(const char *name);
+    engine_function unread_view[4];
+    mrw_transform *(*bones)(void);
+    mrw_transform *(*light_bones)(void);
+    engine_function unread_alias_transform;
+    mrw_transform *(*entity_transform)(void);
+    void (*set_up_model)(int body_part, void **part, void **submodel);
+    engine_function unread_box_and_dynamic_light[2];
+    void (*choose_entity_lights)(engine_lighting *lighting);
+    void (*set_up_lighting)(engine_lighting *lighting);
+    void (*draw_points)(void);
+    void (*draw_hulls)(void);
+    void (*draw_box)(void);
+    void (*draw_bones)(void);
+    void (*set_up_skin)(void *texture_header, int texture);
+    engine_function unread_colors_player_and_events[3];
+    int (*get_forced_flags)(void);
+    void (*set_forced_flags)(int flags);
+    void (*set_header)(mrw_mdl_header *header);
+    void (*set_render_model)(engine_model *model);
+    void (*set_up_renderer)(int render_mode);
+    void (*restore_renderer)(void);
+    engine_function unread_chrome_origin;
+    int (*is_hardware)(void); /* 1 is OpenGL */
+    void (*draw_shadow)(void);
+    void (*set_render_mode)(int render_mode);
+    engine_function unread_amount_and_culling[2];
+    void (*draw_sprite_shadow)(int sprite, float *a, float *b, float *c, float *d);
+} engine_studio_api;
+
+#define ENGINE_CULL_NONE 1
+
+typedef struct engine_triangle_api {
+    int32_t version;
+    engine_function unread_render_mode;
+    void (*begin)(int primitive);
+    engine_function unread_vertices[7];
+    void (*cull_face)(int style);
+    engine_function unread_sprite_and_projection[2];
+    void (*fog)(float *color, float start, float end, int on);
+    engine_function unread_rest[6];
+} engine_triangle_api;
+
+#define ENGINE_SLOT_IS(table, member, slot) (offsetof(table, member) == (slot) * sizeof(void *))
+
+static_assert(sizeof(engine_variable) == ENGINE_BY_WIDTH(20, 32), "cvar_t");
+static_assert(sizeof(engine_model) == ENGINE_BY_WIDTH(392, 536) &&
+                  offsetof(engine_model, flags) == 80,
+              "model_t");
+static_assert(sizeof(engine_entity_state) == 340 && offsetof(engine_entity_state, skin) == 56 &&
+                  offsetof(engine_entity_state, render_mode) == 72 &&
+                  offsetof(engine_entity_state, render_effect) == 84,
+              "entity_state_t");
+static_assert(sizeof(engine_entity) == ENGINE_BY_WIDTH(3000, 3016) &&
+                  offsetof(engine_entity, current) == 688 &&
+                  offsetof(engine_entity, model) == ENGINE_BY_WIDTH(2964, 2968),
+              "cl_entity_t");
+static_assert(sizeof(engine_lighting) == ENGINE_BY_WIDTH(24, 32), "alight_t");
+static_assert(sizeof(engine_point_light) == 40 && offsetof(engine_point_light, end_time) == 20,
+              "dlight_t");
+static_assert(sizeof(engine_studio_api) == ENGINE_BY_WIDTH(184, 368) &&
+                  ENGINE_SLOT_IS(engine_studio_api, bones, 16) &&
+                  ENGINE_SLOT_IS(engine_studio_api, draw_points, 25) &&
+                  ENGINE_SLOT_IS(engine_studio_api, set_header, 35) &&
+                  ENGINE_SLOT_IS(engine_studio_api, set_render_mode, 42),
+              "engine_studio_api_t");
+static_assert(sizeof(engine_triangle_api) == ENGINE_BY_WIDTH(80, 160) &&
+                  ENGINE_SLOT_IS(engine_triangle_api, cull_face, 10) &&
+                  ENGINE_SLOT_IS(engine_triangle_api, fog, 13),
+              "triangleapi_t");
+
+#endif

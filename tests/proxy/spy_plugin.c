@@ -1,0 +1,83 @@
+/* Takes the plugin's place behind the proxy, and notes when it is called. */
+#include "journal.h"
+
+#include "client/plugin.h"
+
+struct client_plugin {
+    char triangles, studio;
+};
+
+static void note(const client_plugin *plugin, const char *name)
+{
+    if (plugin)
+        journal_note(name);
+}
+
+client_plugin *plugin_create(const engine_client_api *engine)
+{
+    static client_plugin plugin;
+    (void)engine;
+    journal_note("create");
+    return &plugin;
+}
+
+void plugin_destroy(client_plugin *plugin)
+{
+    note(plugin, "destroy");
+}
+
+void *plugin_patch_triangle_api(client_plugin *plugin, void *table)
+{
+    note(plugin, "patch_triangles");
+    return plugin ? &plugin->triangles : table;
+}
+
+void *plugin_patch_studio_api(client_plugin *plugin, void *table)
+{
+    note(plugin, "patch_studio");
+    return plugin ? &plugin->studio : table;
+}
+
+void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api)
+{
+    (void)api;
+    note(plugin, "take_render_api");
+}
+
+void plugin_register_controls(client_plugin *plugin)
+{
+    note(plugin, "register_controls");
+}
+
+void plugin_reset_video(client_plugin *plugin)
+{
+    note(plugin, "reset_video");
+}
+
+void plugin_begin_frame(client_plugin *plugin)
+{
+    note(plugin, "begin_frame");
+}
+
+void plugin_reach(client_plugin *plugin, plugin_stage stage)
+{
+    static const char *const names[] = {
+        [PLUGIN_VIEW] = "view",
+        [PLUGIN_OPAQUE_DONE] = "opaque_done",
+        [PLUGIN_TRANSPARENT] = "transparent",
+        [PLUGIN_TRANSPARENT_DONE] = "transparent_done",
+        [PLUGIN_VIEW_DONE] = "view_done",
+        [PLUGIN_HUD_DONE] = "hud_done",
+    };
+    note(plugin, names[stage]);
+}
+
+void plugin_pause(client_plugin *plugin)
+{
+    note(plugin, "pause");
+}
+
+void plugin_resume(client_plugin *plugin)
+{
+    note(plugin, "resume");
+}
