@@ -27,49 +27,39 @@ if(MARROW_OFFSCREEN)
   marrow_header_dependency(marrow_egl EGL/egl.h libegl-dev)
 endif()
 
-# glad's two entry points are renamed, since a plugin shares its process with other copies.
-find_program(MARROW_GLAD glad)
-marrow_require(MARROW_GLAD python3-glad)
-set(marrow_glad_dir ${PROJECT_BINARY_DIR}/glad)
-add_custom_command(
-  OUTPUT ${marrow_glad_dir}/src/gl.c ${marrow_glad_dir}/include/glad/gl.h
-  COMMAND ${MARROW_GLAD} --quiet --reproducible --api gl:compatibility=4.5
-          --extensions GL_KHR_debug,GL_EXT_texture_filter_anisotropic
-          --out-path ${marrow_glad_dir} c --mx
-  COMMENT "Generating the GL loader"
-  VERBATIM)
-add_library(marrow_glad_objects OBJECT ${marrow_glad_dir}/src/gl.c)
-target_include_directories(marrow_glad_objects SYSTEM PUBLIC ${marrow_glad_dir}/include)
-target_compile_definitions(marrow_glad_objects PUBLIC
-  gladLoadGLContext=mrw_glad_load gladLoadGLContextUserPtr=mrw_glad_load_with_user)
-set_target_properties(marrow_glad_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-
-if(MARROW_TOOLS OR (MARROW_TESTS AND UNIX))
-  if(NOT MARROW_OFFSCREEN)
-    message(FATAL_ERROR "MARROW_TOOLS and MARROW_TESTS need MARROW_OFFSCREEN; turn them off or it on.")
-  endif()
-
-  # For programs that make GL calls of their own.
-  add_library(marrow_glad STATIC)
-  target_link_libraries(marrow_glad PUBLIC marrow_glad_objects)
+if((MARROW_TOOLS OR (MARROW_TESTS AND UNIX)) AND NOT MARROW_OFFSCREEN)
+  message(FATAL_ERROR "MARROW_TOOLS and MARROW_TESTS need MARROW_OFFSCREEN; turn them off or it on.")
 endif()
 
-if(MARROW_TOOLS)
-  marrow_header_dependency(marrow_cjson cjson/cJSON.h libcjson-dev)
-  find_library(MARROW_CJSON_LIBRARY cjson REQUIRED)
-  target_link_libraries(marrow_cjson INTERFACE ${MARROW_CJSON_LIBRARY})
+# A plugin shares its process with other copies of glad, stb and cJSON. So Marrow compiles its own,
+# hidden and with mrw_ before every name. NAME_objects goes into the library, and NAME is the same
+# code for the project's programs.
+function(marrow_private_copy name source include_dir)
+  add_library(${name}_objects OBJECT ${source})
+  target_include_directories(${name}_objects SYSTEM PUBLIC ${include_dir})
+  set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  add_library(${name} STATIC EXCLUDE_FROM_ALL)
+  target_link_libraries(${name} PUBLIC ${name}_objects ${marrow_system_libraries})
+endfunction()
 
-  marrow_header_dependency(marrow_stb_headers stb_image.h libstb-dev PATH_SUFFIXES stb)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/stb.c CONTENT [[
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#define STBI_ONLY_TGA
-#define STBI_FAILURE_USERMSG
-#include <stb_image.h>
-#include <stb_image_write.h>
-]])
-  add_library(marrow_stb STATIC ${PROJECT_BINARY_DIR}/stb.c)
-  set_target_properties(marrow_stb PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-  target_link_libraries(marrow_stb PUBLIC marrow_stb_headers ${marrow_system_libraries})
-endif()
+# Writes a header that stands in for ORIGINAL, and renames each function that is declared there on a
+# line that starts with MARK. SETTINGS are the macros that configure the library.
+set(marrow_renamed_dir ${PROJECT_BINARY_DIR}/renamed)
+function(marrow_renaming_header header)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ORIGINAL;MARK" "SETTINGS")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_ORIGINAL})
+  file(STRINGS ${arg_ORIGINAL} declarations REGEX "^${arg_MARK}")
+  string(REGEX MATCHALL "[A-Za-z0-9]+_[A-Za-z0-9_]+ *\\(" names "${declarations}")
+  list(TRANSFORM names REPLACE " *\\($" "")
+  list(REMOVE_DUPLICATES names)
+  list(REMOVE_ITEM names ${arg_MARK})
+  list(TRANSFORM names REPLACE ".+" "\\0 mrw_\\0")
+  list(PREPEND names ${arg_SETTINGS})
+  list(JOIN names "\n#define " macros)
+  file(CONFIGURE OUTPUT ${marrow_renamed_dir}/${header} @ONLY
+       CONTENT "#define ${macros}\n#include \"${arg_ORIGINAL}\"\n")
+endfunction()
+
+include(cmake/Glad.cmake)
+include(cmake/Stb.cmake)
+include(cmake/CJson.cmake)

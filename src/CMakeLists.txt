@@ -40,10 +40,8 @@ foreach(type STATIC SHARED)
   marrow_library(${target} ${type} ${sources})
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
-    $<BUILD_INTERFACE:marrow_shaders> ${marrow_system_libraries})
-  if(MARROW_TOOLS)
-    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:marrow_cjson> $<BUILD_INTERFACE:marrow_stb>)
-  endif()
+    $<BUILD_INTERFACE:marrow_stb_image_objects> $<BUILD_INTERFACE:marrow_cjson_objects>
+    $<BUILD_INTERFACE:marrow_shaders> ${marrow_system_libraries} ${marrow_shared_cjson})
   if(MARROW_OFFSCREEN)
     target_link_libraries(${target} PRIVATE
       $<BUILD_INTERFACE:marrow_osmesa> $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})
