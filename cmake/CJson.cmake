@@ -5,15 +5,25 @@ find_path(MARROW_CJSON_SOURCE_DIR cJSON.c PATHS /usr/local/src/cjson /usr/src/cj
           NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 
 if(MARROW_CJSON_SOURCE_DIR AND NOT MARROW_SYSTEM_CJSON)
-  marrow_renaming_header(cjson/cJSON.h
-    ORIGINAL ${MARROW_CJSON_SOURCE_DIR}/cJSON.h MARK CJSON_PUBLIC SETTINGS CJSON_HIDE_SYMBOLS)
+  # The code includes a header that renames every public function and then includes the real one.
+  set(cjson_header ${MARROW_CJSON_SOURCE_DIR}/cJSON.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${cjson_header})
+  file(STRINGS ${cjson_header} cjson_declarations REGEX "^CJSON_PUBLIC")
+  string(REGEX MATCHALL "cJSON_[A-Za-z]+\\(" cjson_names "${cjson_declarations}")
+  list(TRANSFORM cjson_names REPLACE "(.+)\\(" "#define \\1 mrw_\\1")
+  list(JOIN cjson_names "\n" cjson_renames)
+  file(CONFIGURE OUTPUT cjson/include/cjson/cJSON.h @ONLY CONTENT [[
+@cjson_renames@
+#define CJSON_HIDE_SYMBOLS
+#include "@cjson_header@"
+]])
   # A game may have set a locale with a decimal comma.
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cjson.c @ONLY CONTENT [[
+  file(CONFIGURE OUTPUT cjson/cjson.c @ONLY CONTENT [[
 #define ENABLE_LOCALES
 #include <cjson/cJSON.h>
 #include "@MARROW_CJSON_SOURCE_DIR@/cJSON.c"
 ]])
-  marrow_private_copy(marrow_cjson ${PROJECT_BINARY_DIR}/cjson.c ${marrow_renamed_dir})
+  marrow_private_copy(marrow_cjson ${PROJECT_BINARY_DIR}/cjson/cjson.c ${PROJECT_BINARY_DIR}/cjson/include)
   set(marrow_shared_cjson "")
   return()
 endif()
@@ -21,7 +31,6 @@ endif()
 if(MARROW_PLUGIN AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND NOT MARROW_SYSTEM_CJSON)
   marrow_require(MARROW_CJSON_SOURCE_DIR "the source of cjson")
 endif()
-file(REMOVE ${marrow_renamed_dir}/cjson/cJSON.h)
 marrow_header_dependency(marrow_cjson_objects cjson/cJSON.h libcjson-dev)
 find_library(MARROW_CJSON_LIBRARY cjson)
 marrow_require(MARROW_CJSON_LIBRARY libcjson-dev)

@@ -31,7 +31,7 @@ if((MARROW_TOOLS OR (MARROW_TESTS AND UNIX)) AND NOT MARROW_OFFSCREEN)
   message(FATAL_ERROR "MARROW_TOOLS and MARROW_TESTS need MARROW_OFFSCREEN; turn them off or it on.")
 endif()
 
-# A plugin shares its process with other copies of glad, stb and cJSON. So Marrow compiles its own,
+# A plugin shares its process with other copies of glad and cJSON. So Marrow compiles its own,
 # hidden and with mrw_ before every name. NAME_objects goes into the library, and NAME is the same
 # code for the project's programs.
 function(marrow_private_copy name source include_dir)
@@ -40,24 +40,6 @@ function(marrow_private_copy name source include_dir)
   set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   add_library(${name} STATIC EXCLUDE_FROM_ALL)
   target_link_libraries(${name} PUBLIC ${name}_objects ${marrow_system_libraries})
-endfunction()
-
-# Writes a header that stands in for ORIGINAL, and renames each function that is declared there on a
-# line that starts with MARK. SETTINGS are the macros that configure the library.
-set(marrow_renamed_dir ${PROJECT_BINARY_DIR}/renamed)
-function(marrow_renaming_header header)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ORIGINAL;MARK" "SETTINGS")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_ORIGINAL})
-  file(STRINGS ${arg_ORIGINAL} declarations REGEX "^${arg_MARK}")
-  string(REGEX MATCHALL "[A-Za-z0-9]+_[A-Za-z0-9_]+ *\\(" names "${declarations}")
-  list(TRANSFORM names REPLACE " *\\($" "")
-  list(REMOVE_DUPLICATES names)
-  list(REMOVE_ITEM names ${arg_MARK})
-  list(TRANSFORM names REPLACE ".+" "\\0 mrw_\\0")
-  list(PREPEND names ${arg_SETTINGS})
-  list(JOIN names "\n#define " macros)
-  file(CONFIGURE OUTPUT ${marrow_renamed_dir}/${header} @ONLY
-       CONTENT "#define ${macros}\n#include \"${arg_ORIGINAL}\"\n")
 endfunction()
 
 include(cmake/Glad.cmake)

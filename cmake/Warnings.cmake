@@ -10,4 +10,8 @@ function(marrow_strict target)
       $<$<BOOL:${MARROW_WERROR}>:-Werror>)
     target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
   endif()
+  if(MINGW)
+    # Its isfinite and isnan macros warn of every double.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
 endfunction()

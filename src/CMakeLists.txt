@@ -40,7 +40,7 @@ foreach(type STATIC SHARED)
   marrow_library(${target} ${type} ${sources})
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
-    $<BUILD_INTERFACE:marrow_stb_image_objects> $<BUILD_INTERFACE:marrow_cjson_objects>
+    $<BUILD_INTERFACE:marrow_stb_headers> $<BUILD_INTERFACE:marrow_cjson_objects>
     $<BUILD_INTERFACE:marrow_shaders> ${marrow_system_libraries} ${marrow_shared_cjson})
   if(MARROW_OFFSCREEN)
     target_link_libraries(${target} PRIVATE
