@@ -6,9 +6,16 @@
 #include "abi/studio.h"
 
 #define ENGINE_VARIABLE_IS_SAVED 1
+#define ENGINE_LOAD_FOR_CALLER 5 /* the file stays in memory until free_file */
+
+/* The sizes of the arrays of entity lights. */
+#define ENGINE_GOLDSRC_ENTITY_LIGHTS 64
+#define ENGINE_XASH3D_ENTITY_LIGHTS 128
+
+typedef int (*engine_message_hook)(const char *name, int size, void *bytes);
 
 typedef struct engine_effects_api {
-    engine_function unread[66];
+    engine_function unread[65];
     engine_point_light *(*allocate_entity_light)(int key);
 } engine_effects_api;
 
@@ -17,12 +24,23 @@ typedef struct engine_demo_api {
     int (*is_playing)(void);
 } engine_demo_api;
 
+typedef struct engine_network_status {
+    int32_t connected; /* in any state but fully disconnected; a local game counts */
+    double unread[16]; /* room for the rest, whose layout depends on the compiler */
+} engine_network_status;
+
+typedef struct engine_network_api {
+    engine_function unread_initialize;
+    void (*get_status)(engine_network_status *status);
+} engine_network_api;
+
 typedef struct engine_client_api {
     engine_function unread_sprites[14];
     engine_variable *(*register_variable)(const char *name, const char *value, int flags);
     engine_function unread_variable_values[2];
     int (*add_command)(const char *name, void (*run)(void));
-    engine_function unread_messages[2];
+    int (*hook_message)(const char *name, engine_message_hook hook);
+    engine_function unread_server_command;
     int (*run_command)(const char *text); /* later, from the command buffer */
     engine_function unread_text_and_view[17];
     int (*argument_count)(void);
@@ -37,11 +55,15 @@ typedef struct engine_client_api {
     engine_variable *(*find_variable)(const char *name);
     engine_function unread_key_binding;
     const char *(*level_name)(void);
-    engine_function unread_fade_and_files[7];
+    engine_function unread_fade_and_panels[4];
+    uint8_t *(*load_file)(const char *path, int storage, int *size);
+    engine_function unread_parse;
+    void (*free_file)(void *bytes);
     void *triangles;
     const engine_effects_api *effects;
     const void *unread_events;
     const engine_demo_api *demos;
+    const engine_network_api *network;
 } engine_client_api;
 
 /* Xash3D only. */
@@ -57,7 +79,9 @@ static_assert(ENGINE_SLOT_IS(engine_client_api, run_command, 20) &&
                   ENGINE_SLOT_IS(engine_client_api, find_launch_option, 47) &&
                   ENGINE_SLOT_IS(engine_client_api, client_time, 54) &&
                   ENGINE_SLOT_IS(engine_client_api, find_variable, 72) &&
-                  ENGINE_SLOT_IS(engine_client_api, triangles, 82),
+                  ENGINE_SLOT_IS(engine_client_api, load_file, 79) &&
+                  ENGINE_SLOT_IS(engine_client_api, triangles, 82) &&
+                  ENGINE_SLOT_IS(engine_client_api, network, 86),
               "cl_enginefunc_t");
 static_assert(ENGINE_SLOT_IS(engine_render_api, get_proc_address, 41), "render_api_t");
 

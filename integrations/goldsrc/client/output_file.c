@@ -1,0 +1,109 @@
+#include "client/output_file.h"
+
+#include "client/state.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Windows opens a device for these, in any folder and with any extension. */
+static bool is_device(const char *word)
+{
+    static const char *const devices[] = {"con", "prn", "aux", "nul"};
+    char stem[8];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(word, "."), word);
+    if (strlen(stem) == 4 && stem[3] >= '0' && stem[3] <= '9') {
+        stem[3] = '\0';
+        return console_word_is(stem, "com") || console_word_is(stem, "lpt");
+    }
+    for (size_t i = 0; i < COUNT_OF(devices); i++)
+        if (console_word_is(stem, devices[i]))
+            return true;
+    return false;
+}
+
+bool output_read_name(const client_plugin *plugin, const char *word, output_name *name)
+{
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
+    size_t length = strlen(word);
+    if (length == 0 || length >= sizeof name->text || strspn(word, allowed) < length ||
+        word[0] == '.') {
+        console_say(plugin,
+                    "\"%s\" is not a plain file name: use 1 to 64 letters, digits, '_', '-' and "
+                    "'.', with no folder and no '.' in front",
+                    word);
+        return false;
+    }
+    if (is_device(word)) {
+        console_say(plugin, "\"%s\" is not a plain file name: Windows takes it for a device", word);
+        return false;
+    }
+    memcpy(name->text, word, length + 1);
+    return true;
+}
+
+output_path output_make_path(const client_plugin *plugin, const char *folder, const char *name,
+                             const char *suffix)
+{
+    output_path path;
+    int length = snprintf(path.text, sizeof path.text, "%s/%s%s%s", plugin->engine.game_directory(),
+                          folder, name, suffix);
+    if (length < 0 || (size_t)length >= sizeof path.text)
+        path.text[0] = '\0';
+    return path;
+}
+
+bool output_may_replace(const client_plugin *plugin, const output_path *path, const char *signature)
+{
+    FILE *file = fopen(path->text, "rb");
+    if (!file && errno == ENOENT)
+        return true;
+    bool matches = file != NULL;
+    for (; matches && *signature; signature++)
+        matches = fgetc(file) == (unsigned char)*signature;
+    if (file)
+        fclose(file);
+    if (!matches)
+        console_say(plugin, "%s is left alone, as this command did not write it; use another name",
+                    path->text);
+    return matches;
+}
+
+static bool write_bytes(void *user, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, user) == size;
+}
+
+static bool replace(const char *from, const char *to)
+{
+    if (rename(from, to) == 0)
+        return true;
+    /* Windows does not rename over a file. */
+    return errno == EEXIST && remove(to) == 0 && rename(from, to) == 0;
+}
+
+bool output_write(const client_plugin *plugin, const output_path *path, output_filler *fill,
+                  const void *source)
+{
+    if (!path->text[0]) {
+        console_say(plugin, "cannot write a file: the path of the game's folder is too long");
+        return false;
+    }
+    char partial[sizeof path->text + 8];
+    snprintf(partial, sizeof partial, "%s.part", path->text);
+
+    mrw_error error = {.code = MRW_ERROR_CANCELLED};
+    FILE *file = fopen(partial, "wb");
+    bool filled = file && fill(source, (mrw_writer){write_bytes, file}, &error);
+    bool closed = file && fclose(file) == 0;
+    if (filled && closed && replace(partial, path->text)) {
+        console_say(plugin, "wrote %s", path->text);
+        return true;
+    }
+    console_say(plugin, "cannot write %s: %s", path->text,
+                error.code == MRW_ERROR_CANCELLED ? strerror(errno) : error.message);
+    if (file)
+        remove(partial);
+    return false;
+}

@@ -1,0 +1,236 @@
+#include "client/commands.h"
+#include "client/console.h"
+#include "client/state.h"
+#include "client/test_quad.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static mrw_gl_function find_gl_function(void *user, const char *name)
+{
+    const client_plugin *plugin = user;
+    return engine_gl_find(&plugin->gl, name);
+}
+
+static void *current_gl_context(void *user)
+{
+    const client_plugin *plugin = user;
+    return plugin->gl.context;
+}
+
+/* Xash3D's software renderer has a GL context too, but only to show the finished frame. */
+static bool check_renderer(const engine_client_api *engine)
+{
+    const engine_variable *renderer = engine->find_variable("r_refdll_loaded");
+    if (!renderer || strcmp(renderer->string, "gl") == 0)
+        return true;
+    engine->print("Marrow: needs OpenGL 3.3, but the renderer is \"%.32s\"; the engine draws the "
+                  "models\n",
+                  renderer->string);
+    return false;
+}
+
+client_plugin *plugin_create(const engine_client_api *engine)
+{
+    if (!check_renderer(engine))
+        return NULL;
+    client_plugin *plugin = calloc(1, sizeof *plugin);
+    if (!plugin) {
+        engine->print("Marrow: out of memory; the engine draws the models\n");
+        return NULL;
+    }
+    plugin->engine = *engine;
+    plugin->host = engine->find_variable("host_ver") ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC;
+    plugin->wants_warm_up = true;
+
+    mrw_error error;
+    mrw_interceptor_desc desc = {.host = plugin->host,
+                                 .get_proc_address = find_gl_function,
+                                 .get_current_context = current_gl_context,
+                                 .user = plugin,
+                                 .log = console_log(plugin)};
+    plugin->interceptor = mrw_interceptor_create(&desc, &error);
+    if (!plugin->interceptor) {
+        console_say(plugin, "%s; the engine draws the models", error.message);
+        free(plugin);
+        return NULL;
+    }
+    plugin->renderer = mrw_interceptor_renderer(plugin->interceptor);
+    return plugin;
+}
+
+void plugin_destroy(client_plugin *plugin)
+{
+    if (!plugin)
+        return;
+    commands_detach();
+    recorders_release(plugin);
+    phase_capture_release(plugin);
+    ab_capture_cancel(plugin, "the game is shutting down");
+    engine_gl_note_context(&plugin->gl);
+    mrw_interceptor_destroy(plugin->interceptor);
+    free(plugin);
+}
+
+void *plugin_patch_triangle_api(client_plugin *plugin, void *table)
+{
+    return plugin ? mrw_interceptor_patch_triangle_api(plugin->interceptor, table) : table;
+}
+
+void *plugin_patch_studio_api(client_plugin *plugin, void *table)
+{
+    return plugin ? mrw_interceptor_patch_studio_api(plugin->interceptor, table) : table;
+}
+
+void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api)
+{
+    if (!plugin)
+        return;
+    plugin->gl.get_proc_address = api->get_proc_address;
+    mrw_interceptor_set_entity_lights(plugin->interceptor, api->entity_light(0),
+                                      ENGINE_XASH3D_ENTITY_LIGHTS);
+    plugin->has_entity_lights = true;
+}
+
+void plugin_register_controls(client_plugin *plugin)
+{
+    if (!plugin)
+        return;
+    variables_register(plugin);
+    commands_register(plugin);
+
+    /* GoldSrc has no getter for its array. No light exists yet, so a new one takes the first slot,
+     * and with no radius it lights nothing. */
+    if (!plugin->has_entity_lights)
+        mrw_interceptor_set_entity_lights(plugin->interceptor,
+                                          plugin->engine.effects->allocate_entity_light(0),
+                                          ENGINE_GOLDSRC_ENTITY_LIGHTS);
+    plugin->has_entity_lights = true;
+}
+
+void plugin_reset_video(client_plugin *plugin)
+{
+    if (!plugin)
+        return;
+    engine_gl_note_context(&plugin->gl);
+    mrw_interceptor_change_map(plugin->interceptor);
+    ab_capture_cancel(plugin, "the map or the video mode changed");
+    phase_capture_reset_video(plugin);
+    plugin->wants_warm_up = true;
+}
+
+static void observe_part(void *user, const mrw_part_report *part)
+{
+    client_plugin *plugin = user;
+    phase_capture_note_model(plugin);
+    recorders_add_part(plugin, part);
+    plugin_update_observer(plugin);
+}
+
+void plugin_update_observer(client_plugin *plugin)
+{
+    bool wanted = plugin->phases.in_world || recorders_want_parts(plugin);
+    mrw_interceptor_observe(plugin->interceptor, wanted ? observe_part : NULL, plugin);
+}
+
+static void warm_up(client_plugin *plugin)
+{
+    plugin->wants_warm_up |= plugin->gl.context_is_new;
+    if (!plugin->wants_warm_up || !variables_is_on(plugin, VARIABLE_SHADER))
+        return;
+    plugin->wants_warm_up = false;
+    if (!plugin->engine.find_launch_option("-noshaderwarmup", NULL))
+        mrw_interceptor_prepare(plugin->interceptor, NULL);
+}
+
+void plugin_begin_frame(client_plugin *plugin)
+{
+    if (!plugin)
+        return;
+    plugin->frame++;
+    plugin->frame_has_view = false;
+    engine_gl_note_context(&plugin->gl);
+
+    /* A frame that drew no HUD has left its pass open. */
+    mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_IMMEDIATE);
+    ab_capture_begin_frame(plugin);
+    variables_apply(plugin);
+    warm_up(plugin);
+    plugin->gl.context_is_new = false;
+    recorders_begin_frame(plugin);
+    phase_capture_begin_frame(plugin);
+    plugin_update_observer(plugin);
+}
+
+static void begin_view(client_plugin *plugin)
+{
+    engine_gl_note_context(&plugin->gl);
+    mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_OPAQUE);
+    plugin->view++;
+    if (!plugin->frame_has_view)
+        reports_begin_frame(plugin);
+    phase_capture_begin_view(plugin);
+    plugin->frame_has_view = true;
+    plugin_update_observer(plugin);
+}
+
+/* The pass comes first, so that the cost of submitting the last one is charged to it. */
+static void enter(client_plugin *plugin, mrw_pass_kind pass, mrw_phase phase)
+{
+    mrw_interceptor_begin_pass(plugin->interceptor, pass);
+    phase_capture_enter(plugin, phase);
+}
+
+static void end_views(client_plugin *plugin)
+{
+    mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_IMMEDIATE);
+    if (!plugin->frame_has_view)
+        return;
+    phase_capture_end_view(plugin);
+    reports_end_frame(plugin);
+    ab_capture_end_frame(plugin);
+}
+
+static void end_hud(client_plugin *plugin)
+{
+    if (plugin->frame_has_view)
+        recorders_end_frame(plugin);
+    if (variables_is_on(plugin, VARIABLE_TEST_QUAD))
+        test_quad_draw(plugin);
+}
+
+void plugin_reach(client_plugin *plugin, plugin_stage stage)
+{
+    if (!plugin)
+        return;
+    switch (stage) {
+    case PLUGIN_VIEW:
+        begin_view(plugin);
+        break;
+    case PLUGIN_OPAQUE_DONE:
+    case PLUGIN_TRANSPARENT_DONE:
+        enter(plugin, MRW_PASS_IMMEDIATE, MRW_PHASE_OTHER);
+        break;
+    case PLUGIN_TRANSPARENT:
+        enter(plugin, MRW_PASS_TRANSPARENT, MRW_PHASE_TRANSPARENT);
+        break;
+    case PLUGIN_VIEW_DONE:
+        end_views(plugin);
+        break;
+    case PLUGIN_HUD_DONE:
+        end_hud(plugin);
+        break;
+    }
+}
+
+void plugin_pause(client_plugin *plugin)
+{
+    if (plugin)
+        mrw_interceptor_pause(plugin->interceptor);
+}
+
+void plugin_resume(client_plugin *plugin)
+{
+    if (plugin)
+        mrw_interceptor_resume(plugin->interceptor);
+}
