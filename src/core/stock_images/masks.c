@@ -1,4 +1,7 @@
+#include "core/base/memory.h"
 #include "core/stock_images/recipes.h"
+
+#include <stdlib.h>
 
 /* An amount covers that share of the image. */
 static const mrw_stop even[] = {{0, {0, 0, 0}}, {255, {255, 255, 255}}};
@@ -18,9 +21,9 @@ static void add_clouds(mrw_canvas *canvas, int32_t cells, int32_t octaves, int32
 /* Paint that flakes off in patches with ragged shores. */
 static void blotches(mrw_canvas *canvas)
 {
-    add_clouds(canvas, 6, 3, 9000, 70);
-    mrw_warp(canvas, 11, 16);
-    add_clouds(canvas, 47, 3, 2600, 72);
+    mrw_scatter_pits(canvas, &canvas->image, (mrw_pits){170, {200, 800}, {5000, 15000}});
+    mrw_warp(canvas, 13, 22);
+    add_clouds(canvas, 11, 5, 4600, 70);
 }
 
 /* Handling: scuffs all over, and no patch that draws the eye. */
@@ -74,12 +77,12 @@ static void cellular(mrw_canvas *canvas)
 
 static void coarse_noise(mrw_canvas *canvas)
 {
-    add_clouds(canvas, 4, 6, 12000, 50);
+    add_clouds(canvas, 6, 5, 12000, 48);
 }
 
 static void medium_noise(mrw_canvas *canvas)
 {
-    add_clouds(canvas, 12, 5, 12000, 50);
+    add_clouds(canvas, 15, 4, 12000, 50);
 }
 
 static void fine_noise(mrw_canvas *canvas)
@@ -149,23 +152,47 @@ static void drips(mrw_canvas *canvas)
 static void grime(mrw_canvas *canvas)
 {
     mrw_scatter_pits(canvas, &canvas->image, (mrw_pits){2500, {16, 70}, {1000, 6000}});
-    add_clouds(canvas, 5, 6, 7000, 80);
+    add_clouds(canvas, 8, 6, 6000, 84);
     mrw_add_grain(canvas, &canvas->image, 1100);
 }
 
-/* Greasy thumbs: broad wipes, each with the fine lines that it drags. */
+/* An oval of ridges round a centre of their own. */
+static void press_thumb(mrw_canvas *canvas)
+{
+    const int32_t reach = 60, ridge = 70;
+    int32_t x = mrw_random(canvas, 0, MRW_SIDE - 1);
+    int32_t y = mrw_random(canvas, 0, MRW_SIDE - 1);
+    int32_t cosine = mrw_random(canvas, -256, 256), sine = mrw_root(65536 - cosine * cosine);
+    int32_t pressure = mrw_random(canvas, 60, 200);
+    for (int32_t down = -reach; down <= reach; down++) {
+        for (int32_t across = -reach; across <= reach; across++) {
+            int32_t u = (across * cosine + down * sine) / 16;
+            int32_t v = (down * cosine - across * sine) / 11;
+            int32_t inside = (reach * reach * 256 - u * u - v * v) / (reach * reach * 4);
+            if (inside <= 0)
+                continue;
+            int32_t phase = mrw_root((u - 200) * (u - 200) + v * v) % ridge;
+            int32_t crest = 30 + abs(2 * phase - ridge);
+            int16_t *texel = &canvas->image.rows[mrw_wrap(y + down)][mrw_wrap(x + across)];
+            *texel = (int16_t)MRW_MIN(*texel, -inside * pressure * crest / 100);
+        }
+    }
+}
+
+/* Fingerprints among broad, greasy wipes. */
 static void smudges(mrw_canvas *canvas)
 {
     mrw_scatter_scratches(canvas, &canvas->image,
-                          (mrw_scratches){.count = 70,
-                                          .length = {70, 170},
-                                          .radius = {260, 520},
-                                          .depth = {4000, 12000},
+                          (mrw_scratches){.count = 26,
+                                          .length = {110, 220},
+                                          .radius = {380, 620},
+                                          .depth = {2500, 7000},
                                           .spread = 100,
-                                          .bend = 30});
-    mrw_add_noise(canvas, &canvas->image, (mrw_noise){9, 120, 1, 1500, 0});
-    mrw_warp(canvas, 4, 44);
-    add_clouds(canvas, 7, 3, 2400, 55);
+                                          .bend = 25});
+    for (int i = 0; i < 20; i++)
+        press_thumb(canvas);
+    mrw_warp(canvas, 9, 9);
+    add_clouds(canvas, 7, 4, 1900, 65);
 }
 
 static const mrw_tile_recipe recipes[MRW_MASK_COUNT] = {

@@ -1,7 +1,5 @@
 #include "core/stock_images/recipes.h"
 
-#include <stdlib.h>
-
 static const mrw_matcap_recipe recipes[MRW_MATCAP_COUNT] = {
     {"materials/matcaps/chrome.png",
      {{0, {150, 140, 128}},
@@ -75,12 +73,19 @@ typedef struct studio {
     uint8_t across[STEPS][MRW_SOFTBOX_COUNT], up[STEPS][MRW_SOFTBOX_COUNT];
 } studio;
 
+/* From 0 to MRW_UNIT, as `inside` goes from one blur before an edge to one past it. */
+static int32_t soft_edge(int32_t inside, int32_t blur)
+{
+    int32_t share = (inside + blur * STEPS) * (MRW_UNIT / STEPS) / (2 * blur);
+    return mrw_ease(mrw_limit(share, 0, MRW_UNIT));
+}
+
 static uint8_t lamp_profile(int32_t step, int32_t middle, int32_t half_size, int32_t blur)
 {
-    int32_t position = (2 * step + 1 - STEPS) * 100;
-    int32_t inside = (half_size + blur) * STEPS - abs(position - middle * STEPS);
-    int32_t share = mrw_limit(inside * (MRW_UNIT / STEPS) / (2 * blur), 0, MRW_UNIT);
-    return (uint8_t)(mrw_ease(share) * 255 / MRW_UNIT);
+    int32_t away = (2 * step + 1 - STEPS) * 100 - middle * STEPS;
+    int32_t share = soft_edge(half_size * STEPS + away, blur) *
+                    soft_edge(half_size * STEPS - away, blur) / MRW_UNIT;
+    return (uint8_t)(share * 255 / MRW_UNIT);
 }
 
 static void build_studio(const mrw_matcap_recipe *recipe, studio *room)
@@ -102,15 +107,15 @@ static int32_t expose(int32_t level, int32_t light)
 }
 
 static void shade(const mrw_matcap_recipe *recipe, const studio *room, int32_t x, int32_t y,
-                  int32_t rim, uint8_t *texel)
+                  int32_t grazing, uint8_t *texel)
 {
     int32_t column = (x + MRW_UNIT) * STEPS / (2 * MRW_UNIT + 1);
     int32_t row = (y + MRW_UNIT) * STEPS / (2 * MRW_UNIT + 1);
-    int32_t color[3];
+    int32_t color[3], rim = grazing * grazing * recipe->rim >> 16;
     for (int channel = 0; channel < 3; channel++)
         color[channel] = expose(room->surroundings[row][channel], rim);
     for (int i = 0; i < MRW_SOFTBOX_COUNT; i++) {
-        int32_t share = room->across[column][i] * room->up[row][i];
+        int32_t share = room->across[column][i] * room->up[row][i] * (256 - grazing) >> 8;
         for (int channel = 0; share && channel < 3; channel++)
             color[channel] = expose(color[channel], recipe->lamps[i].rgb[channel] * share >> 16);
     }
@@ -133,13 +138,13 @@ void mrw_draw_matcap(const mrw_matcap_recipe *recipe, uint8_t *rgba)
             int32_t turned = within * (2 * MRW_UNIT - within) / MRW_UNIT;
             x = x * turned / radius;
             y = y * turned / radius;
-            int32_t grazing = mrw_limit((within - MRW_UNIT * 3 / 4) * 4, 0, MRW_UNIT);
-            int32_t rim = grazing * grazing / MRW_UNIT * recipe->rim / MRW_UNIT;
+            int32_t grazing =
+                mrw_ease(mrw_limit((within - MRW_UNIT * 2 / 3) * 3, 0, MRW_UNIT)) / 16;
             for (int32_t quarter = 0; quarter < 4; quarter++) {
                 bool right = quarter % 2, up = quarter / 2;
                 int32_t at = (MRW_SIDE / 2 + (up ? -1 - row : row)) * MRW_SIDE + MRW_SIDE / 2 +
                              (right ? column : -1 - column);
-                shade(recipe, &room, right ? x : -x, up ? y : -y, rim, rgba + at * 4);
+                shade(recipe, &room, right ? x : -x, up ? y : -y, grazing, rgba + at * 4);
             }
         }
     }

@@ -51,14 +51,15 @@ static void panels(mrw_canvas *canvas)
 
 static void patchy(mrw_canvas *canvas)
 {
-    mrw_add_noise(canvas, &canvas->image, (mrw_noise){5, 5, 6, 11000, 58});
+    mrw_add_noise(canvas, &canvas->image, (mrw_noise){8, 8, 5, 11000, 58});
 }
 
 static void polished(mrw_canvas *canvas)
 {
     add_hairlines(canvas, 260, 9000);
     mrw_merge_spare(canvas, 100);
-    mrw_add_noise(canvas, &canvas->image, (mrw_noise){3, 3, 4, 4000, 55});
+    mrw_add_noise(canvas, &canvas->image, (mrw_noise){6, 6, 3, 1200, 70});
+    mrw_add_grain(canvas, &canvas->image, 700);
 }
 
 /* The flakes in metallic paint. */
@@ -74,8 +75,9 @@ static void brass(mrw_canvas *canvas)
 {
     add_hairlines(canvas, 240, 5000);
     mrw_merge_spare(canvas, -100);
-    mrw_add_noise(canvas, &canvas->image, (mrw_noise){4, 4, 6, 6000, 68});
-    mrw_add_noise(canvas, &canvas->image, (mrw_noise){6, 250, 1, 2200, 0});
+    mrw_add_noise(canvas, &canvas->image, (mrw_noise){7, 7, 5, 2600, 80});
+    mrw_add_noise(canvas, &canvas->image, (mrw_noise){9, 330, 1, 1700, 0});
+    mrw_add_grain(canvas, &canvas->image, 900);
 }
 
 static void worked_metal(mrw_canvas *canvas)
@@ -84,7 +86,7 @@ static void worked_metal(mrw_canvas *canvas)
     mrw_merge_spare(canvas, -100);
     mrw_scatter_pits(canvas, &canvas->spare, (mrw_pits){500, {14, 44}, {2000, 9000}});
     mrw_merge_spare(canvas, 100);
-    mrw_add_noise(canvas, &canvas->image, (mrw_noise){5, 5, 5, 4200, 75});
+    mrw_add_noise(canvas, &canvas->image, (mrw_noise){8, 8, 5, 2800, 85});
     mrw_add_grain(canvas, &canvas->image, 1700);
 }
 
@@ -99,7 +101,7 @@ static void plastic(mrw_canvas *canvas)
 static const mrw_stop brushed_shine[] = {
     {0, {70, 70, 70}}, {30, {135, 135, 135}}, {225, {220, 220, 220}}, {255, {255, 255, 255}}};
 static const mrw_stop panel_shine[] = {
-    {0, {10, 10, 10}}, {13, {30, 30, 30}}, {19, {120, 120, 120}}, {255, {255, 255, 255}}};
+    {0, {10, 10, 10}}, {12, {30, 30, 30}}, {14, {130, 130, 130}}, {255, {255, 255, 255}}};
 static const mrw_stop patchy_shine[] = {
     {0, {25, 25, 25}}, {80, {75, 75, 75}}, {150, {205, 205, 205}}, {255, {255, 255, 255}}};
 static const mrw_stop polished_shine[] = {
@@ -107,11 +109,9 @@ static const mrw_stop polished_shine[] = {
 static const mrw_stop flake_shine[] = {
     {0, {45, 45, 45}}, {190, {100, 100, 100}}, {255, {255, 255, 255}}};
 
-static const mrw_stop brass_colors[] = {{0, {132, 98, 44}},
-                                        {24, {170, 130, 56}},
-                                        {128, {196, 156, 70}},
-                                        {235, {216, 180, 94}},
-                                        {255, {240, 214, 140}}};
+static const mrw_stop brass_colors[] = {{0, {156, 120, 56}},    {8, {176, 138, 64}},
+                                        {50, {190, 152, 72}},   {205, {204, 168, 84}},
+                                        {248, {215, 182, 100}}, {255, {238, 214, 144}}};
 static const mrw_stop bare_colors[] = {
     {0, {104, 103, 102}}, {14, {140, 141, 143}}, {236, {172, 175, 180}}, {255, {212, 215, 220}}};
 static const mrw_stop brushed_colors[] = {
