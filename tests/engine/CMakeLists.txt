@@ -1,0 +1,38 @@
+# These run the plugin inside Xash3D: see docs/engine-tests.md.
+if(NOT TARGET marrow_client OR NOT TARGET marrow_stb OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  return()
+endif()
+
+add_library(marrow_director MODULE
+  director/exports.c director/record.c director/scene.c director/script.c)
+add_library(marrow_draw_counter MODULE director/draw_counter.c)
+foreach(module marrow_director marrow_draw_counter)
+  marrow_strict(${module})
+  target_compile_definitions(${module} PRIVATE _GNU_SOURCE)
+  target_link_libraries(${module} PRIVATE marrow_engine_abi marrow_glad marrow_stb ${CMAKE_DL_LIBS})
+  set_target_properties(${module} PROPERTIES C_VISIBILITY_PRESET hidden)
+endforeach()
+
+set(sanitizer "")
+if(CMAKE_C_FLAGS MATCHES "sanitize=address")
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+
+add_library(marrow_engine_harness STATIC harness/engine.c harness/game.c harness/map.c)
+marrow_strict(marrow_engine_harness)
+target_link_libraries(marrow_engine_harness PUBLIC marrow_test_support marrow_stb)
+target_compile_definitions(marrow_engine_harness PRIVATE _GNU_SOURCE
+  PLUGIN_PATH="$<TARGET_FILE:marrow_client>"
+  DIRECTOR_PATH="$<TARGET_FILE:marrow_director>"
+  COUNTER_PATH="$<TARGET_FILE:marrow_draw_counter>"
+  SHADER_CACHE_PATH="${CMAKE_CURRENT_BINARY_DIR}/shader_cache"
+  SANITIZER="${sanitizer}")
+add_dependencies(marrow_engine_harness marrow_client marrow_director marrow_draw_counter)
+
+foreach(name play)
+  add_executable(marrow-engine-${name} ${name}.c)
+  marrow_strict(marrow-engine-${name})
+  target_link_libraries(marrow-engine-${name} PRIVATE marrow_engine_harness)
+  set_target_properties(marrow-engine-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,87 @@
+/* What a script leaves behind: pictures and timings. */
+#include "director.h"
+
+#include <glad/gl.h>
+#include <stb_image_write.h>
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static GLADapiproc find_gl_function(const char *name)
+{
+    void *library = dlopen("libGL.so.1", RTLD_NOW | RTLD_NOLOAD);
+    if (!library)
+        director_fail("the engine has not loaded", "libGL.so.1");
+    void *address = dlsym(library, name);
+    dlclose(library);
+    GLADapiproc function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+void record_shot(const char *name)
+{
+    GLint viewport[4];
+    ((PFNGLGETINTEGERVPROC)find_gl_function("glGetIntegerv"))(GL_VIEWPORT, viewport);
+    const int width = viewport[2], height = viewport[3];
+    uint8_t *pixels = malloc((size_t)width * (size_t)height * 4);
+    if (!pixels)
+        director_fail("out of memory for", name);
+    PFNGLREADPIXELSPROC read_pixels = (PFNGLREADPIXELSPROC)find_gl_function("glReadPixels");
+    read_pixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (int i = 0; i < width * height; i++)
+        pixels[i * 4 + 3] = 255;
+
+    char path[256];
+    snprintf(path, sizeof path, "%s.png", name);
+    stbi_flip_vertically_on_write(true);
+    stbi_write_force_png_filter = 1; /* trying all five takes longer than the frame */
+    if (!stbi_write_png(path, width, height, 4, pixels, 0))
+        director_fail("cannot write", path);
+    free(pixels);
+}
+
+void record_gl_error(void)
+{
+    ((PFNGLENABLEPROC)find_gl_function("glEnable"))(GL_NONE);
+}
+
+/* 0 unless draw_counter.c is preloaded. */
+static uint64_t draw_calls_so_far(void)
+{
+    const uint64_t *count = dlsym(RTLD_DEFAULT, "counted_draw_calls");
+    return count ? *count : 0;
+}
+
+static uint64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void record_start_timing(director *self)
+{
+    self->draw_calls_before = draw_calls_so_far();
+    self->timed_frames = 0;
+    self->frame_starts[0] = now_ns();
+}
+
+void record_timed_frame(director *self)
+{
+    self->frame_starts[++self->timed_frames] = now_ns();
+    if (--self->frames_left > 0)
+        return;
+
+    FILE *file = fopen(self->name, "w");
+    if (!file)
+        director_fail("cannot write", self->name);
+    uint64_t draw_calls = draw_calls_so_far() - self->draw_calls_before;
+    fprintf(file, "%.1f\n", (double)draw_calls / self->timed_frames);
+    for (int i = 0; i < self->timed_frames; i++)
+        fprintf(file, "%.4f\n", (double)(self->frame_starts[i + 1] - self->frame_starts[i]) / 1e6);
+    fclose(file);
+    self->wait = WAIT_FOR_NOTHING;
+}

@@ -1,0 +1,244 @@
+#include "engine.h"
+
+#include "game.h"
+
+#include <buffer.h>
+
+#include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
+#include <link.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define TIME_LIMIT_SECONDS "150"
+#define OUTPUT_FILE "engine.log"
+
+static char engine_folder[PATH_MAX], game_client[PATH_MAX];
+static sample_buffer script_text, entity_text;
+
+static void append_text(sample_buffer *buffer, const char *text)
+{
+    sample_append(buffer, text, strlen(text));
+}
+
+void script_without_precaching(const char *line)
+{
+    append_text(&script_text, line);
+    append_text(&script_text, "\n");
+}
+
+void map_entity(const char *format, ...)
+{
+    char keys[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(keys, sizeof keys, format, arguments);
+    va_end(arguments);
+    append_text(&entity_text, "{ ");
+    append_text(&entity_text, keys);
+    append_text(&entity_text, " }\n");
+}
+
+/* A sprite entity with a name starts switched off, and precaches whatever it is given. */
+static void precache(const char *name)
+{
+    if (!entity_text.data || !memmem(entity_text.data, entity_text.size, name, strlen(name)))
+        map_entity("\"classname\" \"env_sprite\" \"targetname\" \"unseen\" \"model\" \"%s\"", name);
+}
+
+void script(const char *format, ...)
+{
+    char line[512], *rest;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    script_without_precaching(line);
+    for (char *word = strtok_r(line, " =", &rest); word; word = strtok_r(NULL, " =", &rest))
+        if (strstr(word, ".mdl") || strstr(word, ".spr"))
+            precache(word);
+}
+
+/* As fork, but the child writes to `log` and does not outlive this program. */
+static pid_t start_child(const char *log, int parting_signal)
+{
+    fflush(NULL);
+    pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, parting_signal);
+        int file = open(log, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+        dup2(file, STDOUT_FILENO);
+        dup2(file, STDERR_FILENO);
+    }
+    return child;
+}
+
+static _Noreturn void become(const char *const *arguments)
+{
+    execvp(arguments[0], (char *const *)arguments);
+    perror(arguments[0]);
+    _exit(127);
+}
+
+/* Its only socket is an abstract one, which belongs to this program's network namespace. */
+static void start_x_server(void)
+{
+    int ready[2];
+    REQUIRE(pipe(ready) == 0);
+    char descriptor[16], display[16] = ":";
+    snprintf(descriptor, sizeof descriptor, "%d", ready[1]);
+    if (start_child("xvfb.log", SIGTERM) == 0)
+        become((const char *[]){"Xvfb", "-displayfd", descriptor, "-screen", "0", "1024x768x24",
+                                "-nolisten", "tcp", "-nolisten", "unix", "-noreset", NULL});
+    close(ready[1]);
+    FILE *answer = fdopen(ready[0], "r");
+    if (!answer || !fgets(display + 1, sizeof display - 1, answer))
+        test_stop(engine_read_file("xvfb.log"), __FILE__, __LINE__);
+    fclose(answer);
+    display[strcspn(display, "\n")] = '\0';
+    setenv("DISPLAY", display, true);
+}
+
+static void find_game_client(void)
+{
+    char pattern[PATH_MAX + 32];
+    snprintf(pattern, sizeof pattern, "%s/valve/cl_dlls/client*.so", engine_folder);
+    glob_t found;
+    if (glob(pattern, 0, NULL, &found) != 0) {
+        fprintf(stderr, "XASH3D_DIR is set, but there is no %s\n", pattern);
+        exit(EXIT_FAILURE);
+    }
+    snprintf(game_client, sizeof game_client, "%s", found.gl_pathv[0]);
+    globfree(&found);
+
+    const int own_class = sizeof(void *) == 4 ? ELFCLASS32 : ELFCLASS64;
+    if (engine_read_file(game_client)[EI_CLASS] != own_class)
+        test_skip_program("the engine and this build differ in their pointer size");
+}
+
+void engine_prepare(const char *scratch_name)
+{
+    const char *folder = getenv("XASH3D_DIR");
+    if (!folder || !*folder)
+        test_skip_program("XASH3D_DIR is not set");
+    if (!realpath(folder, engine_folder))
+        snprintf(engine_folder, sizeof engine_folder, "%s", folder);
+    find_game_client();
+    if (unshare(CLONE_NEWNET) != 0 && unshare(CLONE_NEWUSER | CLONE_NEWNET) != 0)
+        test_skip_program("this user cannot make a network namespace to keep the engine in");
+
+    REQUIRE(chdir(test_scratch_folder(scratch_name)) == 0);
+    game_write(engine_folder);
+    start_x_server();
+}
+
+static void write_inputs(engine_options options)
+{
+    precache("sprites/beam.spr");
+    sample_append(&entity_text, "", 1);
+    game_write_map("room", entity_text.data);
+    game_write_map("other", entity_text.data);
+    test_write_file(".", "script.txt", script_text.data, script_text.size);
+    script_text.size = entity_text.size = 0;
+
+    /* The engine saves its variables when it quits, and the next run is not to inherit them. */
+    static const char *const saved[] = {"config.cfg", "video.cfg", "opengl.cfg"};
+    for (size_t i = 0; i < COUNT_OF(saved); i++)
+        test_write_file(GAME_FOLDER, saved[i], "", 0);
+    char settings[256];
+    snprintf(settings, sizeof settings,
+             "gl_vsync 0; fps_max 0; host_framerate 0.01; sleeptime 0; sv_cheats 1; hud_draw 0\n"
+             "gl_check_errors %d\n",
+             !options.measures);
+    test_write_file(GAME_FOLDER, "valve.rc", settings, strlen(settings));
+}
+
+static void set_environment(engine_options options)
+{
+    char here[PATH_MAX];
+    if (!getcwd(here, sizeof here))
+        _exit(127);
+    setenv("HOME", here, true);
+    setenv("XASH3D_BASEDIR", here, true);
+    setenv("LD_LIBRARY_PATH", engine_folder, true);
+    setenv("SDL_VIDEODRIVER", "x11", true);
+    setenv("MESA_SHADER_CACHE_DIR", SHADER_CACHE_PATH, false);
+    setenv("DIRECTOR_CLIENT", options.without_plugin ? game_client : PLUGIN_PATH, true);
+    setenv("MARROW_REAL_CLIENT", game_client, true);
+    /* A sanitizer's runtime must come first in the process. The engine's leaks are its own. */
+    setenv("LD_PRELOAD", options.counts_draw_calls ? SANITIZER " " COUNTER_PATH : SANITIZER, true);
+    setenv("ASAN_OPTIONS", "detect_leaks=0:alloc_dealloc_mismatch=0", true);
+    if (!options.measures)
+        setenv("MESA_DEBUG", "1", true);
+    if (options.variable)
+        setenv(options.variable, options.value, true);
+}
+
+const char *engine_run(engine_options options)
+{
+    write_inputs(options);
+    char program[PATH_MAX + 8];
+    snprintf(program, sizeof program, "%s/xash3d", engine_folder);
+    pid_t child = start_child(OUTPUT_FILE, SIGTERM);
+    if (child == 0) {
+        set_environment(options);
+        /* A fatal error opens a message box, which nobody will close. */
+        become((const char *[]){"timeout",
+                                "--kill-after=2",
+                                TIME_LIMIT_SECONDS,
+                                program,
+                                "-noip",
+                                "-noip6",
+                                "-nosound",
+                                "-noenginemouse",
+                                "-dev",
+                                "1",
+                                "-ref",
+                                "gl",
+                                "-windowed",
+                                "-width",
+                                "640",
+                                "-height",
+                                "480",
+                                "-clientlib",
+                                DIRECTOR_PATH,
+                                NULL});
+    }
+    int status;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    const char *output = engine_read_file(OUTPUT_FILE);
+    if (status != 0 || !strstr(output, "the script has ended")) {
+        size_t length = strlen(output);
+        fputs(output + (length > 4000 ? length - 4000 : 0), stderr);
+        test_stop("the engine did not finish the script", __FILE__, __LINE__);
+    }
+    return output;
+}
+
+bool engine_saw_gl_error(const char *output)
+{
+    return strstr(output, "OpenGL Error") || strstr(output, "Mesa: User error");
+}
+
+const char *engine_read_file(const char *path)
+{
+    static sample_buffer text;
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        test_stop(path, __FILE__, __LINE__);
+    char piece[4096];
+    text.size = 0;
+    for (size_t size; (size = fread(piece, 1, sizeof piece, file));)
+        sample_append(&text, piece, size);
+    fclose(file);
+    sample_append(&text, "", 1);
+    return text.data;
+}

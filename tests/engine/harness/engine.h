@@ -1,0 +1,37 @@
+/* Runs Xash3D on a script, headless and with no network. */
+#ifndef TESTS_ENGINE_ENGINE_H
+#define TESTS_ENGINE_ENGINE_H
+
+#include "support/testing.h"
+
+/* Call it first in main. It skips the program unless XASH3D_DIR is set; then it leaves the network,
+ * starts an X server, makes a scratch folder the current one and writes the game into it. */
+void engine_prepare(const char *scratch_name);
+
+/* Adds a line to the script, and has the maps precache every model and sprite that it names. */
+__attribute__((format(printf, 1, 2))) void script(const char *format, ...);
+
+/* The same, with nothing precached: the client then loads the model itself. */
+void script_without_precaching(const char *line);
+
+/* Adds an entity, such as `"classname" "cycler"`, to the maps, which are "room" and "other". */
+__attribute__((format(printf, 1, 2))) void map_entity(const char *format, ...);
+
+typedef struct engine_options {
+    bool without_plugin;
+    bool measures;                /* checks nothing in each frame */
+    bool counts_draw_calls;       /* for the script's "time" */
+    const char *variable, *value; /* for the engine's environment */
+} engine_options;
+
+/* Runs what the three above have gathered, and forgets it. The test fails unless the engine gets
+ * to the end of the script and exits normally. Returns its output, valid until the next run. */
+const char *engine_run(engine_options options);
+
+/* Whether the engine or the driver reported one. */
+bool engine_saw_gl_error(const char *output);
+
+/* The text is valid until the next call. The test fails if the file cannot be read. */
+const char *engine_read_file(const char *path);
+
+#endif

@@ -1,0 +1,17 @@
+/* Writes the least that Xash3D and the Half-Life SDK need in order to run a map. */
+#ifndef TESTS_ENGINE_GAME_H
+#define TESTS_ENGINE_GAME_H
+
+#include "support/testing.h"
+
+#define GAME_FOLDER "valve"
+
+/* Into GAME_FOLDER of the current folder. The generated models are models/player0.mdl and so on,
+ * models/weapon0.mdl and so on, and the props and scenery under their own names. The folders of
+ * real models are linked into models/ if MARROW_TEST_DATA is set. */
+void game_write(const char *engine_folder);
+
+/* Writes maps/NAME.bsp, with a place for the player to start and `entities` besides. */
+void game_write_map(const char *name, const char *entities);
+
+#endif
