@@ -19,6 +19,7 @@ typedef enum mrw_command {
     MRW_COMMAND_CREATE_VERTEX_ARRAY,
     MRW_COMMAND_CREATE_PROGRAM,
     MRW_COMMAND_CREATE_QUERY,
+    MRW_COMMAND_CREATE_FRAMEBUFFER,
     MRW_COMMAND_DELETE,
     MRW_COMMAND_WRITE_BUFFER,
     MRW_COMMAND_RESIZE_BUFFER,
@@ -28,8 +29,14 @@ typedef enum mrw_command {
     MRW_COMMAND_READ_TEXTURE,
     MRW_COMMAND_MARK_TIME, /* the mock's GPU takes a microsecond for each draw call */
     MRW_COMMAND_READ_TIME,
+    MRW_COMMAND_READ_VIEWPORT, /* the mock's is 640x480 */
+    MRW_COMMAND_DESCRIBE_SCREEN,
+    MRW_COMMAND_COPY_PIXELS,
+    MRW_COMMAND_READ_PIXEL, /* always zeros */
     MRW_COMMAND_SAVE_STATE,
     MRW_COMMAND_RESTORE_STATE,
+    MRW_COMMAND_REDIRECT,
+    MRW_COMMAND_CLEAR,
     MRW_COMMAND_STREAM_BUFFER,
     MRW_COMMAND_USE_PROGRAM,
     MRW_COMMAND_SET_UNIFORMS,
@@ -40,11 +47,12 @@ typedef enum mrw_command {
     MRW_COMMAND_MULTI_DRAW,
     MRW_COMMAND_MULTI_DRAW_INDIRECT,
     MRW_COMMAND_DRAW_INSTANCED,
+    MRW_COMMAND_DRAW_TRIANGLES,
     MRW_COMMAND_FLUSH
 } mrw_command;
 
 /* The length of the array indexed by a command, with room for later ones. */
-#define MRW_MAX_COMMANDS 48
+#define MRW_MAX_COMMANDS 64
 
 typedef struct mrw_mock_desc {
     /* The driver to imitate. Zeros give a current one. */
@@ -110,6 +118,10 @@ MRW_API bool mrw_mock_check_leaks(mrw_mock *mock);
 
 /* Lets `successes` more objects be created or resized, then fails one such command. */
 MRW_API void mrw_mock_fail_creation(mrw_mock *mock, uint32_t successes);
+
+/* The framebuffer that the host draws to. At first it has no multisampling and 24 bits of depth; 0
+ * and 16 are the other depths. */
+MRW_API void mrw_mock_set_screen(mrw_mock *mock, uint32_t samples, uint32_t depth_bits);
 
 /* While the context is not current, every command is a violation. */
 MRW_API void mrw_mock_set_current(mrw_mock *mock, bool current);

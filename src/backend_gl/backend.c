@@ -32,6 +32,9 @@ static void delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_na
     case MRW_OBJECT_QUERY:
         gl->DeleteQueries(1, &name);
         break;
+    case MRW_OBJECT_FRAMEBUFFER:
+        gl->DeleteFramebuffers(1, &name);
+        break;
     }
 }
 
@@ -70,6 +73,8 @@ static void assemble(mrw_gl_backend *self)
     mrw_gl_add_buffer_commands(&self->commands);
     mrw_gl_add_texture_commands(&self->commands);
     mrw_gl_add_host_texture_commands(&self->commands);
+    mrw_gl_add_framebuffer_commands(&self->commands);
+    mrw_gl_add_target_commands(&self->commands);
     mrw_gl_add_query_commands(&self->commands);
     mrw_gl_add_program_commands(&self->commands);
     mrw_gl_add_state_commands(&self->commands);

@@ -21,8 +21,11 @@ typedef struct mrw_host_state {
     GLint blend_factors[4], blend_equations[2];
     GLint depth_function, cull_face, front_face, provoking_vertex, polygon_modes[2];
     GLdouble depth_range[2];
-    bool viewport_is_saved;
-    GLfloat viewport[4];
+
+    /* These are saved if the target changes them. */
+    mrw_target target;
+    GLint framebuffer, scissor_box[4];
+    GLfloat viewport[4], offset_factor, offset_units;
 
     /* These are saved when they are first used, since most runs leave some of them alone. */
     mrw_saved_unit units[MRW_UNIT_COUNT];
@@ -61,22 +64,44 @@ static inline GLint mrw_gl_integer(const GladGLContext *gl, GLenum name)
 
 static inline GLenum mrw_gl_texture_target(mrw_texture_kind kind)
 {
-    if (kind == MRW_KIND_BUFFER)
-        return GL_TEXTURE_BUFFER;
-    return kind == MRW_KIND_ARRAY ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+    static const GLenum targets[] = {[MRW_KIND_ARRAY] = GL_TEXTURE_2D_ARRAY,
+                                     [MRW_KIND_BUFFER] = GL_TEXTURE_BUFFER,
+                                     [MRW_KIND_HOST] = GL_TEXTURE_2D,
+                                     [MRW_KIND_PLAIN] = GL_TEXTURE_2D,
+                                     [MRW_KIND_MULTISAMPLE] = GL_TEXTURE_2D_MULTISAMPLE};
+    return targets[kind];
 }
 
 static inline GLenum mrw_gl_texture_binding(mrw_texture_kind kind)
 {
-    if (kind == MRW_KIND_BUFFER)
-        return GL_TEXTURE_BINDING_BUFFER;
-    return kind == MRW_KIND_ARRAY ? GL_TEXTURE_BINDING_2D_ARRAY : GL_TEXTURE_BINDING_2D;
+    static const GLenum bindings[] = {[MRW_KIND_ARRAY] = GL_TEXTURE_BINDING_2D_ARRAY,
+                                      [MRW_KIND_BUFFER] = GL_TEXTURE_BINDING_BUFFER,
+                                      [MRW_KIND_HOST] = GL_TEXTURE_BINDING_2D,
+                                      [MRW_KIND_PLAIN] = GL_TEXTURE_BINDING_2D,
+                                      [MRW_KIND_MULTISAMPLE] = GL_TEXTURE_BINDING_2D_MULTISAMPLE};
+    return bindings[kind];
 }
+
+/* From GL 4.1 a host has several viewports, each with a scissor test and a depth range. The plain
+ * calls would set them all, and only the first is used and saved. */
+static inline void mrw_gl_set_switch(const GladGLContext *gl, GLenum name, bool on)
+{
+    if (name == GL_SCISSOR_TEST && gl->VERSION_4_1)
+        (on ? gl->Enablei : gl->Disablei)(name, 0);
+    else
+        (on ? gl->Enable : gl->Disable)(name);
+}
+
+/* The part of a run's state that says where it draws. */
+void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target);
+void mrw_gl_leave_target(const mrw_gl_backend *self);
 
 /* Each file fills in its own part of the table. */
 void mrw_gl_add_buffer_commands(mrw_commands *commands);
 void mrw_gl_add_texture_commands(mrw_commands *commands);
 void mrw_gl_add_host_texture_commands(mrw_commands *commands);
+void mrw_gl_add_framebuffer_commands(mrw_commands *commands);
+void mrw_gl_add_target_commands(mrw_commands *commands);
 void mrw_gl_add_query_commands(mrw_commands *commands);
 void mrw_gl_add_program_commands(mrw_commands *commands);
 void mrw_gl_add_state_commands(mrw_commands *commands);

@@ -60,6 +60,11 @@ static void draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw)
         (GLint)draw->base_vertex);
 }
 
+static void draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count)
+{
+    mrw_gl_of(backend)->DrawArrays(GL_TRIANGLES, (GLint)first_vertex, (GLsizei)vertex_count);
+}
+
 static void flush(mrw_backend *backend)
 {
     mrw_gl_of(backend)->Flush();
@@ -74,5 +79,6 @@ void mrw_gl_add_draw_commands(mrw_commands *commands)
     commands->multi_draw = multi_draw;
     commands->multi_draw_indirect = multi_draw_indirect;
     commands->draw_instanced = draw_instanced;
+    commands->draw_triangles = draw_triangles;
     commands->flush = flush;
 }

@@ -8,7 +8,11 @@ typedef enum switch_scope {
     ALWAYS,
     COMPATIBILITY,
     FROM_GL43,
-    CLIPPING
+    NO_STENCIL,
+    NO_SCISSOR,
+    SCISSOR,
+    PULLED,
+    NOT_PULLED
 } switch_scope;
 
 /* Whatever would change a triangle's pixels if the host had left it the other way. */
@@ -19,7 +23,8 @@ static const struct {
 } switches[] = {
     {GL_DEPTH_TEST, ALWAYS, true},
     {GL_DEPTH_CLAMP, ALWAYS, false},
-    {GL_POLYGON_OFFSET_FILL, ALWAYS, false},
+    {GL_POLYGON_OFFSET_FILL, NOT_PULLED, false},
+    {GL_POLYGON_OFFSET_FILL, PULLED, true},
     {GL_POLYGON_SMOOTH, ALWAYS, false},
     {GL_DITHER, ALWAYS, false},
     {GL_COLOR_LOGIC_OP, ALWAYS, false},
@@ -41,35 +46,10 @@ static const struct {
     {GL_ALPHA_TEST, COMPATIBILITY, false},
     {GL_POLYGON_STIPPLE, COMPATIBILITY, false},
     {GL_PRIMITIVE_RESTART_FIXED_INDEX, FROM_GL43, false},
-    {GL_SCISSOR_TEST, CLIPPING, false},
-    {GL_STENCIL_TEST, CLIPPING, false},
+    {GL_SCISSOR_TEST, NO_SCISSOR, false},
+    {GL_SCISSOR_TEST, SCISSOR, true},
+    {GL_STENCIL_TEST, NO_STENCIL, false},
 };
-
-/* From GL 4.1 a host has several viewports, each with a scissor test and a depth range. The plain
- * calls would set them all, and only the first is used and saved. */
-static void set_switch(const GladGLContext *gl, GLenum name, bool on)
-{
-    if (name == GL_SCISSOR_TEST && gl->VERSION_4_1)
-        (on ? gl->Enablei : gl->Disablei)(name, 0);
-    else
-        (on ? gl->Enable : gl->Disable)(name);
-}
-
-static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
-{
-    if (gl->VERSION_4_1)
-        gl->ViewportIndexedfv(0, box);
-    else
-        gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
-}
-
-static void set_depth_range(const GladGLContext *gl, GLdouble nearest, GLdouble farthest)
-{
-    if (gl->VERSION_4_1)
-        gl->DepthRangeIndexed(0, nearest, farthest);
-    else
-        gl->DepthRange(nearest, farthest);
-}
 
 static void flip_switches(mrw_gl_backend *self, const mrw_target *target)
 {
@@ -77,10 +57,14 @@ static void flip_switches(mrw_gl_backend *self, const mrw_target *target)
     const bool applies[] = {[ALWAYS] = true,
                             [COMPATIBILITY] = self->compatibility,
                             [FROM_GL43] = gl->VERSION_4_3,
-                            [CLIPPING] = !target->keep_host_clipping};
+                            [NO_STENCIL] = !target->keep_host_clipping,
+                            [NO_SCISSOR] = !target->keep_host_clipping && target->clip.width == 0,
+                            [SCISSOR] = target->clip.width > 0,
+                            [PULLED] = target->pulled_forward,
+                            [NOT_PULLED] = !target->pulled_forward};
     for (size_t i = 0; i < MRW_COUNT_OF(switches); i++) {
         if (applies[switches[i].scope] && gl->IsEnabled(switches[i].name) != switches[i].on) {
-            set_switch(gl, switches[i].name, switches[i].on);
+            mrw_gl_set_switch(gl, switches[i].name, switches[i].on);
             self->host.flipped_switches |= 1u << i;
         }
     }
@@ -130,27 +114,20 @@ static void read_values(const GladGLContext *gl, mrw_host_state *host)
     gl->GetIntegerv(GL_FRONT_FACE, &host->front_face);
     gl->GetIntegerv(GL_PROVOKING_VERTEX, &host->provoking_vertex);
     gl->GetIntegerv(GL_POLYGON_MODE, host->polygon_modes);
-    gl->GetDoublev(GL_DEPTH_RANGE, host->depth_range);
 }
 
 static void save_state(mrw_backend *backend, const mrw_target *target)
 {
     mrw_gl_backend *self = mrw_gl_self(backend);
     const GladGLContext *gl = &self->gl;
-    self->host = (mrw_host_state){.viewport_is_saved = target->viewport.width > 0};
+    self->host = (mrw_host_state){0};
     read_values(gl, &self->host);
     flip_switches(self, target);
+    mrw_gl_enter_target(self, target);
 
-    if (self->host.viewport_is_saved) {
-        const mrw_rectangle *viewport = &target->viewport;
-        gl->GetFloatv(GL_VIEWPORT, self->host.viewport);
-        set_viewport(gl, (const GLfloat[]){(GLfloat)viewport->x, (GLfloat)viewport->y,
-                                           (GLfloat)viewport->width, (GLfloat)viewport->height});
-    }
     set_blend_equations(gl, GL_FUNC_ADD, GL_FUNC_ADD);
     gl->ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl->DepthFunc(GL_LEQUAL);
-    set_depth_range(gl, target->depth_range[0], target->depth_range[1]);
     gl->CullFace(GL_BACK);
     gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
@@ -169,16 +146,16 @@ static void set_raster(mrw_backend *backend, mrw_raster raster)
     const GladGLContext *gl = mrw_gl_of(backend);
     set_blending(gl, raster.blend != MRW_BLEND_OFF, factors[raster.blend]);
     gl->DepthMask(raster.writes_depth);
-    set_switch(gl, GL_CULL_FACE, raster.faces != MRW_FACES_BOTH);
+    mrw_gl_set_switch(gl, GL_CULL_FACE, raster.faces != MRW_FACES_BOTH);
     gl->FrontFace(raster.faces == MRW_FACES_COUNTERCLOCKWISE ? GL_CCW : GL_CW);
 }
 
-static void bind_to_active_unit(const mrw_gl_backend *self, GLenum target, GLuint texture)
+static void bind_to_active_unit(const mrw_gl_backend *self, GLuint unit, GLuint texture)
 {
-    if (target == GL_TEXTURE_2D && self->desc.bind_texture)
+    if (unit == MRW_UNIT_HOST_SKIN && self->desc.bind_texture)
         self->desc.bind_texture(self->desc.user, texture);
     else
-        self->gl.BindTexture(target, texture);
+        self->gl.BindTexture(self->host.units[unit].target, texture);
 }
 
 static void bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
@@ -195,7 +172,7 @@ static void bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_textur
         if (saved->sampler)
             gl->BindSampler(unit, 0);
     }
-    bind_to_active_unit(self, saved->target, texture);
+    bind_to_active_unit(self, unit, texture);
 }
 
 static void bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
@@ -221,7 +198,7 @@ static void restore_bindings(const mrw_gl_backend *self)
         if (!saved->target)
             continue;
         gl->ActiveTexture(GL_TEXTURE0 + unit);
-        bind_to_active_unit(self, saved->target, (GLuint)saved->texture);
+        bind_to_active_unit(self, unit, (GLuint)saved->texture);
         if (saved->sampler)
             gl->BindSampler(unit, (GLuint)saved->sampler);
     }
@@ -250,7 +227,7 @@ static void restore_state(mrw_backend *backend)
     restore_bindings(self);
     for (size_t i = 0; i < MRW_COUNT_OF(switches); i++) {
         if (host->flipped_switches & 1u << i)
-            set_switch(gl, switches[i].name, !switches[i].on);
+            mrw_gl_set_switch(gl, switches[i].name, !switches[i].on);
     }
 
     set_blending(gl, host->blends, host->blend_factors);
@@ -259,16 +236,14 @@ static void restore_state(mrw_backend *backend)
                    host->color_mask[3]);
     gl->DepthMask(host->writes_depth);
     gl->DepthFunc((GLenum)host->depth_function);
-    set_depth_range(gl, host->depth_range[0], host->depth_range[1]);
-    set_switch(gl, GL_CULL_FACE, host->culls);
+    mrw_gl_set_switch(gl, GL_CULL_FACE, host->culls);
     gl->CullFace((GLenum)host->cull_face);
     gl->FrontFace((GLenum)host->front_face);
     gl->ProvokingVertex((GLenum)host->provoking_vertex);
     gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)host->polygon_modes[0]);
     if (self->compatibility && host->polygon_modes[1] != host->polygon_modes[0])
         gl->PolygonMode(GL_BACK, (GLenum)host->polygon_modes[1]);
-    if (host->viewport_is_saved)
-        set_viewport(gl, host->viewport);
+    mrw_gl_leave_target(self);
 }
 
 void mrw_gl_add_state_commands(mrw_commands *commands)

@@ -30,20 +30,47 @@ static void end_edit(const texture_edit *edit)
     mrw_pixel_path_restore(edit->self, &edit->pixel_path);
 }
 
-static bool allocate_array(const GladGLContext *gl, const mrw_texture_layout *layout)
+static void set_sampling(const GladGLContext *gl, GLenum target, mrw_filter filter)
 {
-    GLenum target = GL_TEXTURE_2D_ARRAY;
-    GLint filter = layout->filter == MRW_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
-    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
-    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    GLint mode = filter == MRW_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, mode);
+    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, mode);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
-    gl->TexImage3D(target, 0, GL_RGBA8, (GLsizei)layout->width, (GLsizei)layout->height,
-                   (GLsizei)layout->layers, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    GLint layers = 0;
-    gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_DEPTH, &layers);
-    return (uint32_t)layers == layout->layers;
+}
+
+static bool allocate(const GladGLContext *gl, GLenum target, const mrw_texture_layout *layout)
+{
+    static const struct {
+        GLenum stored, channels, type;
+    } formats[] = {
+        [MRW_FORMAT_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+        [MRW_FORMAT_WORD] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
+        [MRW_FORMAT_DEPTH16] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_FLOAT},
+        [MRW_FORMAT_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_FLOAT},
+        [MRW_FORMAT_DEPTH32] = {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, GL_FLOAT},
+        [MRW_FORMAT_DEPTH_FLOAT] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+        [MRW_FORMAT_DEPTH24_STENCIL] = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL,
+                                        GL_UNSIGNED_INT_24_8},
+        [MRW_FORMAT_DEPTH_FLOAT_STENCIL] = {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL,
+                                            GL_FLOAT_32_UNSIGNED_INT_24_8_REV},
+    };
+    GLsizei width = (GLsizei)layout->width, height = (GLsizei)layout->height;
+    GLenum stored = formats[layout->format].stored;
+    if (layout->kind != MRW_KIND_MULTISAMPLE)
+        set_sampling(gl, target, layout->filter);
+    if (layout->kind == MRW_KIND_ARRAY)
+        gl->TexImage3D(target, 0, GL_RGBA8, width, height, (GLsizei)layout->layers, 0, GL_RGBA,
+                       GL_UNSIGNED_BYTE, NULL);
+    else if (layout->kind == MRW_KIND_PLAIN)
+        gl->TexImage2D(target, 0, (GLint)stored, width, height, 0, formats[layout->format].channels,
+                       formats[layout->format].type, NULL);
+    else
+        gl->TexImage2DMultisample(target, (GLsizei)layout->samples, stored, width, height, GL_TRUE);
+    GLint allocated_width = 0;
+    gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &allocated_width);
+    return allocated_width == width;
 }
 
 static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
@@ -58,7 +85,7 @@ static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layou
     if (layout->kind == MRW_KIND_BUFFER)
         gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, layout->buffer);
     else
-        allocated = allocate_array(gl, layout);
+        allocated = allocate(gl, edit.target, layout);
     end_edit(&edit);
     if (!allocated)
         gl->DeleteTextures(1, &texture);

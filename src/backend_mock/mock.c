@@ -27,7 +27,9 @@ mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size)
     };
     mock->commands.is_current = is_current;
     mrw_mock_add_resource_commands(&mock->commands);
+    mrw_mock_add_framebuffer_commands(&mock->commands);
     mrw_mock_add_run_commands(&mock->commands);
+    mock->screen.depth = MRW_FORMAT_DEPTH24_STENCIL;
     mock->records_kept = !given.null_backend;
     mock->current = true;
     return mock;
@@ -173,6 +175,7 @@ const char *mrw_command_name(mrw_command command)
         [MRW_COMMAND_CREATE_VERTEX_ARRAY] = "create_vertex_array",
         [MRW_COMMAND_CREATE_PROGRAM] = "create_program",
         [MRW_COMMAND_CREATE_QUERY] = "create_query",
+        [MRW_COMMAND_CREATE_FRAMEBUFFER] = "create_framebuffer",
         [MRW_COMMAND_DELETE] = "delete",
         [MRW_COMMAND_WRITE_BUFFER] = "write_buffer",
         [MRW_COMMAND_RESIZE_BUFFER] = "resize_buffer",
@@ -182,8 +185,14 @@ const char *mrw_command_name(mrw_command command)
         [MRW_COMMAND_READ_TEXTURE] = "read_texture",
         [MRW_COMMAND_MARK_TIME] = "mark_time",
         [MRW_COMMAND_READ_TIME] = "read_time",
+        [MRW_COMMAND_READ_VIEWPORT] = "read_viewport",
+        [MRW_COMMAND_DESCRIBE_SCREEN] = "describe_screen",
+        [MRW_COMMAND_COPY_PIXELS] = "copy_pixels",
+        [MRW_COMMAND_READ_PIXEL] = "read_pixel",
         [MRW_COMMAND_SAVE_STATE] = "save_state",
         [MRW_COMMAND_RESTORE_STATE] = "restore_state",
+        [MRW_COMMAND_REDIRECT] = "redirect",
+        [MRW_COMMAND_CLEAR] = "clear",
         [MRW_COMMAND_STREAM_BUFFER] = "stream_buffer",
         [MRW_COMMAND_USE_PROGRAM] = "use_program",
         [MRW_COMMAND_SET_UNIFORMS] = "set_uniforms",
@@ -194,6 +203,7 @@ const char *mrw_command_name(mrw_command command)
         [MRW_COMMAND_MULTI_DRAW] = "multi_draw",
         [MRW_COMMAND_MULTI_DRAW_INDIRECT] = "multi_draw_indirect",
         [MRW_COMMAND_DRAW_INSTANCED] = "draw_instanced",
+        [MRW_COMMAND_DRAW_TRIANGLES] = "draw_triangles",
         [MRW_COMMAND_FLUSH] = "flush",
     };
     return (size_t)command < sizeof names / sizeof *names ? names[command] : NULL;

@@ -15,6 +15,7 @@ typedef struct mrw_mock_object {
     size_t streamed_size;
     mrw_texture_layout layout; /* a texture's */
     mrw_vertex_layout arrays;  /* a vertex array's */
+    mrw_gpu_name color, depth; /* a framebuffer's */
     uint64_t time;             /* a query's */
     uint32_t sampled_units;    /* a program's, one bit each */
 } mrw_mock_object;
@@ -23,6 +24,7 @@ typedef struct mrw_mock_object {
 typedef struct mrw_mock_run {
     bool open;
     bool has_raster;
+    bool can_redirect;
     mrw_gpu_name program, vertex_array;
     uint32_t bound_units;
 } mrw_mock_run;
@@ -37,6 +39,7 @@ struct mrw_mock {
     mrw_mock_object *objects; /* by name - 1; a name is not reused within a context */
     size_t object_count, object_capacity;
     mrw_mock_run run;
+    mrw_screen screen;
     uint64_t time; /* on the GPU, in nanoseconds */
 
     mrw_mock_totals totals;
@@ -60,10 +63,17 @@ void mrw_mock_note(mrw_mock *mock, mrw_mock_record record);
 mrw_mock_object *mrw_mock_find(mrw_mock *mock, mrw_command command, mrw_object_kind kind,
                                mrw_gpu_name name);
 
+/* 0 if the mock was told to fail. */
+mrw_gpu_name mrw_mock_create_object(mrw_mock *mock, mrw_command command, mrw_mock_object object);
+
+/* Checks a framebuffer, which may be the host's own: 0, or a name that the mock never gave out. */
+void mrw_mock_check_framebuffer(mrw_mock *mock, mrw_command command, mrw_gpu_name framebuffer);
+
 /* Room for one more item, or NULL. */
 void *mrw_mock_grow(void *items, size_t count, size_t *capacity, size_t size);
 
 void mrw_mock_add_resource_commands(mrw_commands *commands);
+void mrw_mock_add_framebuffer_commands(mrw_commands *commands);
 void mrw_mock_add_run_commands(mrw_commands *commands);
 
 #endif

@@ -11,7 +11,7 @@ static bool fails_now(mrw_mock *mock)
     return mock->creations_until_failure > 0 && --mock->creations_until_failure == 0;
 }
 
-static mrw_gpu_name create(mrw_mock *mock, mrw_command command, mrw_mock_object object)
+mrw_gpu_name mrw_mock_create_object(mrw_mock *mock, mrw_command command, mrw_mock_object object)
 {
     mrw_mock_object *objects = NULL;
     if (!fails_now(mock))
@@ -32,8 +32,8 @@ static mrw_gpu_name create(mrw_mock *mock, mrw_command command, mrw_mock_object 
 static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool streamed)
 {
     (void)streamed;
-    return create(mrw_mock_self(backend), MRW_COMMAND_CREATE_BUFFER,
-                  (mrw_mock_object){.kind = MRW_OBJECT_BUFFER, .size = size});
+    return mrw_mock_create_object(mrw_mock_self(backend), MRW_COMMAND_CREATE_BUFFER,
+                                  (mrw_mock_object){.kind = MRW_OBJECT_BUFFER, .size = size});
 }
 
 static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
@@ -48,15 +48,18 @@ static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layou
                         layout->height <= limits->texture_size &&
                         layout->layers <= limits->texture_layers,
                     command, "the texture is larger than the driver allows");
-    uint64_t size = (uint64_t)layout->width * layout->height * layout->layers * 4;
-    return create(mock, command,
-                  (mrw_mock_object){.kind = MRW_OBJECT_TEXTURE, .size = size, .layout = *layout});
+    uint64_t size = (uint64_t)layout->width * layout->height * layout->layers * 4 *
+                    (layout->samples ? layout->samples : 1);
+    return mrw_mock_create_object(
+        mock, command,
+        (mrw_mock_object){.kind = MRW_OBJECT_TEXTURE, .size = size, .layout = *layout});
 }
 
 static mrw_gpu_name create_vertex_array(mrw_backend *backend, const mrw_vertex_layout *layout)
 {
-    return create(mrw_mock_self(backend), MRW_COMMAND_CREATE_VERTEX_ARRAY,
-                  (mrw_mock_object){.kind = MRW_OBJECT_VERTEX_ARRAY, .arrays = *layout});
+    return mrw_mock_create_object(
+        mrw_mock_self(backend), MRW_COMMAND_CREATE_VERTEX_ARRAY,
+        (mrw_mock_object){.kind = MRW_OBJECT_VERTEX_ARRAY, .arrays = *layout});
 }
 
 static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_source *source,
@@ -67,7 +70,8 @@ static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_sourc
         program.sampled_units |= 1u << source->samplers[i].unit;
     for (uint32_t i = 0; i < source->uniform_count; i++)
         locations[i] = (int32_t)i;
-    mrw_gpu_name name = create(mrw_mock_self(backend), MRW_COMMAND_CREATE_PROGRAM, program);
+    mrw_gpu_name name =
+        mrw_mock_create_object(mrw_mock_self(backend), MRW_COMMAND_CREATE_PROGRAM, program);
     if (!name)
         *error = (mrw_error){MRW_ERROR_PROGRAM, "a program did not compile, as the mock was told"};
     return name;
@@ -75,8 +79,8 @@ static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_sourc
 
 static mrw_gpu_name create_query(mrw_backend *backend)
 {
-    return create(mrw_mock_self(backend), MRW_COMMAND_CREATE_QUERY,
-                  (mrw_mock_object){.kind = MRW_OBJECT_QUERY});
+    return mrw_mock_create_object(mrw_mock_self(backend), MRW_COMMAND_CREATE_QUERY,
+                                  (mrw_mock_object){.kind = MRW_OBJECT_QUERY});
 }
 
 static mrw_mock_object *use(mrw_backend *backend, mrw_object_kind kind, mrw_mock_record record)

@@ -16,13 +16,31 @@ static mrw_mock *note(mrw_backend *backend, mrw_command command, mrw_gpu_name ob
 
 static void save_state(mrw_backend *backend, const mrw_target *target)
 {
-    (void)target;
-    note(backend, MRW_COMMAND_SAVE_STATE, 0, 0)->run = (mrw_mock_run){.open = true};
+    mrw_mock *mock = note(backend, MRW_COMMAND_SAVE_STATE, target->framebuffer, 0);
+    mrw_mock_check_framebuffer(mock, MRW_COMMAND_SAVE_STATE, target->framebuffer);
+    mock->run = (mrw_mock_run){.open = true,
+                               .can_redirect = target->framebuffer && target->viewport.width > 0};
 }
 
 static void restore_state(mrw_backend *backend)
 {
     note(backend, MRW_COMMAND_RESTORE_STATE, 0, 0)->run = (mrw_mock_run){0};
+}
+
+static void redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport)
+{
+    const mrw_command command = MRW_COMMAND_REDIRECT;
+    mrw_mock *mock =
+        note(backend, command, framebuffer, (uint32_t)(viewport.width * viewport.height));
+    mrw_mock_expect(mock, mock->run.can_redirect, command, "the host's target has not been saved");
+    mrw_mock_check_framebuffer(mock, command, framebuffer);
+}
+
+static void clear(mrw_backend *backend, const float *rgba, bool depth)
+{
+    mrw_mock *mock = note(backend, MRW_COMMAND_CLEAR, 0, 0);
+    mrw_mock_expect(mock, (rgba || depth) && !mock->run.has_raster, MRW_COMMAND_CLEAR,
+                    "it clears nothing, or comes after the raster state");
 }
 
 static void stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size)
@@ -112,6 +130,8 @@ static uint64_t begin_draw(mrw_backend *backend, mrw_command command, uint32_t c
         return 0;
     for (uint32_t i = 0; i < array->arrays.attribute_count; i++)
         mrw_mock_find(mock, command, MRW_OBJECT_BUFFER, array->arrays.attributes[i].buffer);
+    if (command == MRW_COMMAND_DRAW_TRIANGLES)
+        return 0;
     const mrw_mock_object *indices =
         mrw_mock_find(mock, command, MRW_OBJECT_BUFFER, array->arrays.index_buffer);
     return indices ? indices->size / sizeof(uint16_t) : 0;
@@ -161,6 +181,13 @@ static void draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw)
     count_range(backend, command, begin_draw(backend, command, draw->instance_count), *draw);
 }
 
+static void draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count)
+{
+    (void)first_vertex;
+    begin_draw(backend, MRW_COMMAND_DRAW_TRIANGLES, 1);
+    mrw_mock_self(backend)->totals.triangles += vertex_count / 3;
+}
+
 static void flush(mrw_backend *backend)
 {
     note(backend, MRW_COMMAND_FLUSH, 0, 0);
@@ -180,5 +207,8 @@ void mrw_mock_add_run_commands(mrw_commands *commands)
     commands->multi_draw = multi_draw;
     commands->multi_draw_indirect = multi_draw_indirect;
     commands->draw_instanced = draw_instanced;
+    commands->draw_triangles = draw_triangles;
+    commands->redirect = redirect;
+    commands->clear = clear;
     commands->flush = flush;
 }

@@ -62,9 +62,10 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the viewport has a negative size");
 
     bool whole_range = desc->depth_range[0] == 0 && desc->depth_range[1] == 0;
-    *view = (mrw_view){.target = {desc->viewport,
-                                  {desc->depth_range[0], whole_range ? 1 : desc->depth_range[1]},
-                                  desc->keep_host_clipping}};
+    *view = (mrw_view){
+        .target = {.viewport = desc->viewport,
+                   .depth_range = {desc->depth_range[0], whole_range ? 1 : desc->depth_range[1]},
+                   .keep_host_clipping = desc->keep_host_clipping}};
     set_camera(view, &desc->camera);
     set_fog(view, &desc->fog);
 

@@ -16,7 +16,8 @@ typedef enum mrw_object_kind {
     MRW_OBJECT_TEXTURE,
     MRW_OBJECT_VERTEX_ARRAY,
     MRW_OBJECT_PROGRAM,
-    MRW_OBJECT_QUERY
+    MRW_OBJECT_QUERY,
+    MRW_OBJECT_FRAMEBUFFER
 } mrw_object_kind;
 
 /* Units 1 and 2 are the engine's, for its lightmaps and detail textures. */
@@ -26,21 +27,58 @@ typedef enum mrw_texture_unit {
     MRW_UNIT_GAMMA,
     MRW_UNIT_STREAM,
     MRW_UNIT_VERTICES,
+    MRW_UNIT_IMAGE_PAGES,
+    MRW_UNIT_MARKS, /* the rest are for effects */
+    MRW_UNIT_MARK_DEPTH,
+    MRW_UNIT_SCENE_DEPTH,
+    MRW_UNIT_PIXELS,
+    MRW_UNIT_STEP,
+    MRW_UNIT_COLUMNS,
     MRW_UNIT_COUNT
 } mrw_texture_unit;
 
 typedef enum mrw_texture_kind {
     MRW_KIND_ARRAY,  /* RGBA8 layers of one level, clamped */
     MRW_KIND_BUFFER, /* a buffer seen as texels of four 32-bit words */
-    MRW_KIND_HOST    /* a GL_TEXTURE_2D of the host's: bound, never created */
+    MRW_KIND_HOST,   /* a GL_TEXTURE_2D of the host's: bound, never created */
+    MRW_KIND_PLAIN,  /* these two are drawn into, and have a format */
+    MRW_KIND_MULTISAMPLE
 } mrw_texture_kind;
+
+typedef enum mrw_format {
+    MRW_FORMAT_NONE,
+    MRW_FORMAT_RGBA8,
+    MRW_FORMAT_WORD,
+    MRW_FORMAT_DEPTH16,
+    MRW_FORMAT_DEPTH24,
+    MRW_FORMAT_DEPTH32,
+    MRW_FORMAT_DEPTH_FLOAT,
+    MRW_FORMAT_DEPTH24_STENCIL,
+    MRW_FORMAT_DEPTH_FLOAT_STENCIL
+} mrw_format;
 
 typedef struct mrw_texture_layout {
     mrw_texture_kind kind;
     mrw_gpu_name buffer;
     uint32_t width, height, layers;
     mrw_filter filter;
+    mrw_format format;
+    uint32_t samples;
 } mrw_texture_layout;
+
+/* What a copy of a framebuffer's depth has to match. */
+typedef struct mrw_screen {
+    mrw_format depth;
+    uint32_t samples; /* 0 without multisampling */
+} mrw_screen;
+
+/* Between framebuffers with the same formats and samples. */
+typedef struct mrw_pixel_copy {
+    mrw_gpu_name from, to; /* 0 is the one that the host draws to */
+    mrw_rectangle area;
+    int32_t to_x, to_y;
+    bool with_color; /* depth is always copied */
+} mrw_pixel_copy;
 
 typedef struct mrw_texture_region {
     uint32_t x, y, layer, width, height;
@@ -116,9 +154,12 @@ static inline bool mrw_raster_equal(mrw_raster a, mrw_raster b)
 /* And what stays the same. Everything else that affects a triangle is set to GL's default, with
  * the depth test on, at "less or equal". */
 typedef struct mrw_target {
-    mrw_rectangle viewport; /* left alone if its width is 0 */
+    mrw_gpu_name framebuffer; /* these three are left alone if they are zeros */
+    mrw_rectangle viewport;
+    mrw_rectangle clip;
     float depth_range[2];
     bool keep_host_clipping;
+    bool pulled_forward; /* by a polygon offset just larger than any rounding of depth */
 } mrw_target;
 
 /* Parallel arrays, as glMultiDrawElementsBaseVertex takes them. */
@@ -148,6 +189,9 @@ typedef struct mrw_commands {
     mrw_gpu_name (*create_program)(mrw_backend *backend, const mrw_program_source *source,
                                    int32_t *locations, mrw_error *error);
     mrw_gpu_name (*create_query)(mrw_backend *backend);
+    /* Of plain or multisample textures. Either may be 0. */
+    mrw_gpu_name (*create_framebuffer)(mrw_backend *backend, mrw_gpu_name color,
+                                       mrw_gpu_name depth);
     void (*delete_object)(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
     void (*write_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
                          size_t size);
@@ -165,9 +209,20 @@ typedef struct mrw_commands {
     void (*mark_time)(mrw_backend *backend, mrw_gpu_name query);
     /* False, at once, until the GPU has passed the mark. */
     bool (*read_time)(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
+    mrw_rectangle (*read_viewport)(mrw_backend *backend);
+    /* Framebuffer 0 is the one that the host draws to. */
+    mrw_screen (*describe_screen)(mrw_backend *backend, mrw_gpu_name framebuffer);
+    void (*copy_pixels)(mrw_backend *backend, const mrw_pixel_copy *copy);
+    /* Waits for the GPU. */
+    void (*read_pixel)(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
+                       uint8_t rgba[4]);
 
     void (*save_state)(mrw_backend *backend, const mrw_target *target);
     void (*restore_state)(mrw_backend *backend);
+    /* Only in a run whose target has a framebuffer and a viewport. */
+    void (*redirect)(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport);
+    /* All that the clip lets through. `rgba` may be NULL. It comes before set_raster. */
+    void (*clear)(mrw_backend *backend, const float *rgba, bool depth);
     /* Replaces the contents without waiting for earlier draws. The rest becomes undefined. */
     void (*stream_buffer)(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size);
     void (*use_program)(mrw_backend *backend, mrw_gpu_name program);
@@ -183,6 +238,8 @@ typedef struct mrw_commands {
     void (*multi_draw_indirect)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
                                 uint32_t count);
     void (*draw_instanced)(mrw_backend *backend, const mrw_indirect_draw *draw);
+    /* With no indices. */
+    void (*draw_triangles)(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count);
     /* Starts the work so far, and does not wait for it. */
     void (*flush)(mrw_backend *backend);
 } mrw_commands;

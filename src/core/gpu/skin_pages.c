@@ -16,7 +16,11 @@ static uint64_t layout_bytes(const mrw_texture_layout *layout)
 static mrw_texture_layout array_layout(const mrw_skin_pages *pages, uint32_t width, uint32_t height,
                                        uint32_t layers)
 {
-    return (mrw_texture_layout){MRW_KIND_ARRAY, 0, width, height, layers, pages->filter};
+    return (mrw_texture_layout){.kind = MRW_KIND_ARRAY,
+                                .width = width,
+                                .height = height,
+                                .layers = layers,
+                                .filter = pages->filter};
 }
 
 static bool add_layers(mrw_skin_pages *pages, mrw_device *device, uint32_t most, mrw_error *error)

@@ -1,0 +1,119 @@
+/* Creating, describing, copying and reading framebuffers. */
+#include "backend_gl/pixel_path.h"
+
+typedef struct bindings {
+    GLuint read, draw;
+} bindings;
+
+/* A name of 0 stands for the framebuffer that the host draws to. Returns what was bound. */
+static bindings bind(const GladGLContext *gl, GLuint read, GLuint draw)
+{
+    bindings host = {(GLuint)mrw_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING),
+                     (GLuint)mrw_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING)};
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, read ? read : host.draw);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, draw ? draw : host.draw);
+    return host;
+}
+
+static void restore(const GladGLContext *gl, bindings host)
+{
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, host.read);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, host.draw);
+}
+
+static mrw_gpu_name create_framebuffer(mrw_backend *backend, mrw_gpu_name color, mrw_gpu_name depth)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    GLuint framebuffer = 0;
+    gl->GenFramebuffers(1, &framebuffer);
+    if (!framebuffer)
+        return 0;
+    bindings host = bind(gl, framebuffer, framebuffer);
+    gl->FramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, color, 0);
+    gl->FramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth, 0);
+    gl->DrawBuffer(color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    gl->ReadBuffer(color ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    bool complete = gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    restore(gl, host);
+    if (!complete)
+        gl->DeleteFramebuffers(1, &framebuffer);
+    return complete ? framebuffer : 0;
+}
+
+/* 0 if nothing is attached there, about which GL allows no other question. */
+static GLint attachment_value(const GladGLContext *gl, GLenum attachment, GLenum name)
+{
+    GLint type = GL_NONE, value = 0;
+    gl->GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment,
+                                            GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
+    if (type != GL_NONE)
+        gl->GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment, name, &value);
+    return value;
+}
+
+static mrw_format depth_format(const GladGLContext *gl, bool of_window)
+{
+    GLenum depth = of_window ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
+    GLint bits = attachment_value(gl, depth, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
+    bool has_stencil = attachment_value(gl, of_window ? GL_STENCIL : depth,
+                                        GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
+    if (attachment_value(gl, depth, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT)
+        return has_stencil ? MRW_FORMAT_DEPTH_FLOAT_STENCIL : MRW_FORMAT_DEPTH_FLOAT;
+    switch (bits) {
+    case 16:
+        return MRW_FORMAT_DEPTH16;
+    case 24:
+        return has_stencil ? MRW_FORMAT_DEPTH24_STENCIL : MRW_FORMAT_DEPTH24;
+    case 32:
+        return MRW_FORMAT_DEPTH32;
+    default:
+        return MRW_FORMAT_NONE;
+    }
+}
+
+static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    bindings host = bind(gl, framebuffer, framebuffer);
+    mrw_screen screen = {depth_format(gl, !framebuffer && !host.draw),
+                         (uint32_t)mrw_gl_integer(gl, GL_SAMPLES)};
+    restore(gl, host);
+    return screen;
+}
+
+static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_rectangle *area = &copy->area;
+    bindings host = bind(gl, copy->from, copy->to);
+    bool scissors = gl->IsEnabled(GL_SCISSOR_TEST);
+    bool discards = gl->IsEnabled(GL_RASTERIZER_DISCARD);
+    mrw_gl_set_switch(gl, GL_SCISSOR_TEST, false);
+    mrw_gl_set_switch(gl, GL_RASTERIZER_DISCARD, false);
+    gl->BlitFramebuffer(area->x, area->y, area->x + area->width, area->y + area->height, copy->to_x,
+                        copy->to_y, copy->to_x + area->width, copy->to_y + area->height,
+                        GL_DEPTH_BUFFER_BIT | (copy->with_color ? GL_COLOR_BUFFER_BIT : 0),
+                        GL_NEAREST);
+    mrw_gl_set_switch(gl, GL_SCISSOR_TEST, scissors);
+    mrw_gl_set_switch(gl, GL_RASTERIZER_DISCARD, discards);
+    restore(gl, host);
+}
+
+static void read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
+                       uint8_t rgba[4])
+{
+    const mrw_gl_backend *self = mrw_gl_self(backend);
+    bindings host = bind(&self->gl, framebuffer, 0);
+    mrw_pixel_path path = mrw_pixel_path_clear(self, MRW_PIXELS_FROM_GL);
+    self->gl.ReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    mrw_pixel_path_restore(self, &path);
+    restore(&self->gl, host);
+}
+
+void mrw_gl_add_framebuffer_commands(mrw_commands *commands)
+{
+    commands->create_framebuffer = create_framebuffer;
+    commands->describe_screen = describe_screen;
+    commands->copy_pixels = copy_pixels;
+    commands->read_pixel = read_pixel;
+}
