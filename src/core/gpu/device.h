@@ -13,6 +13,7 @@ typedef struct mrw_device {
     mrw_log log;
     mrw_stats stats;
     bool timing;
+    struct mrw_tenant *tenants;
 } mrw_device;
 
 /* Whether commands may be issued now. The functions below that can fail ask this themselves. */
