@@ -35,6 +35,11 @@ typedef struct mrw_interceptor_desc {
      * models may wait too. Otherwise only opaque ones do, and only in the opaque pass. */
     bool reports_barriers;
 
+    /* As in mrw_renderer_desc, for what lies beside a model in the game's folder. The models
+     * themselves are taken from the engine's memory, under the engine's paths. */
+    const char *directory;
+    mrw_files files;
+
     mrw_allocator allocator;
     mrw_log log;
 } mrw_interceptor_desc;
@@ -42,14 +47,15 @@ typedef struct mrw_interceptor_desc {
 MRW_API mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc,
                                                       size_t desc_size, mrw_error *error);
 
-/* Calls neither GL nor the engine. */
+/* Calls neither GL nor the engine. Fails while this module has another. */
 static inline mrw_interceptor *mrw_interceptor_create(const mrw_interceptor_desc *desc,
                                                       mrw_error *error)
 {
     return mrw_interceptor_create_sized(desc, sizeof *desc, error);
 }
 
-/* The patched tables stay callable afterwards, and forward to the engine. NULL is ignored. */
+/* Discards what is queued. The patched tables stay callable afterwards, and forward to the engine.
+ * Not to be called from within one of their functions. NULL is ignored. */
 MRW_API void mrw_interceptor_destroy(mrw_interceptor *interceptor);
 
 /* Each takes the engine's table, and returns the one to give the client before it makes its copy:
@@ -99,7 +105,7 @@ typedef enum mrw_refusal {
     MRW_REFUSAL_SHADOW,       /* the engine's shadow needs the vertices on the CPU */
     MRW_REFUSAL_FORCED_FLAGS, /* other than a glow shell's */
     MRW_REFUSAL_RENDER_MODE,  /* the client set another than the entity's */
-    MRW_REFUSAL_GL_STATE,     /* a clip plane, or an unusual depth test */
+    MRW_REFUSAL_GL_STATE,     /* a clip plane, or blending or depth set by another */
     MRW_REFUSAL_MESH_ORDER,   /* the engine sorts these meshes, or leaks state between them */
     MRW_REFUSAL_CALL_ORDER,   /* the client left out a step, or a nested call came between */
     MRW_REFUSAL_FAILURE,      /* memory ran out, or a program did not compile */
@@ -116,7 +122,7 @@ typedef struct mrw_interceptor_stats {
     uint64_t refusals[MRW_MAX_REASONS]; /* by mrw_refusal */
     uint32_t models;                    /* held now */
     mrw_model_id last_model;
-    char last_refusal[1024]; /* the model and the cause, or empty */
+    char last_refusal[1024]; /* the model and the cause, unless it was switched off; or empty */
 } mrw_interceptor_stats;
 
 /* These three are valid until the interceptor is destroyed; the backend, which is NULL while there

@@ -6,7 +6,8 @@ target_link_libraries(marrow_engine_abi INTERFACE marrow_headers)
 file(GLOB interceptor_sources CONFIGURE_DEPENDS interceptor/*.c)
 add_library(marrow_goldsrc STATIC ${interceptor_sources})
 marrow_strict(marrow_goldsrc)
-target_link_libraries(marrow_goldsrc PUBLIC marrow_static PRIVATE $<BUILD_INTERFACE:marrow_engine_abi>)
+target_link_libraries(marrow_goldsrc PUBLIC marrow_static
+  PRIVATE $<BUILD_INTERFACE:marrow_engine_abi> ${marrow_system_libraries})
 set_target_properties(marrow_goldsrc PROPERTIES
   OUTPUT_NAME marrow-goldsrc EXPORT_NAME goldsrc POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 add_library(marrow::goldsrc ALIAS marrow_goldsrc)

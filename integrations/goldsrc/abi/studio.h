@@ -37,7 +37,9 @@ typedef struct engine_entity_state {
     int32_t render_amount;
     mrw_rgb render_color;
     int32_t render_effect;
-    uint8_t unread_rest[252];
+    uint8_t unread_before_body[12];
+    int32_t body;
+    uint8_t unread_rest[236];
 } engine_entity_state;
 
 typedef struct engine_entity {
@@ -98,7 +100,8 @@ typedef struct engine_studio_api {
     int (*is_hardware)(void); /* 1 is OpenGL */
     void (*draw_shadow)(void);
     void (*set_render_mode)(int render_mode);
-    engine_function unread_amount_and_culling[2];
+    void (*set_render_amount)(int amount);
+    engine_function unread_culling;
     void (*draw_sprite_shadow)(int sprite, float *a, float *b, float *c, float *d);
 } engine_studio_api;
 
@@ -106,7 +109,7 @@ typedef struct engine_studio_api {
 
 typedef struct engine_triangle_api {
     int32_t version;
-    engine_function unread_render_mode;
+    void (*set_render_mode)(int render_mode);
     void (*begin)(int primitive);
     engine_function unread_vertices[7];
     void (*cull_face)(int style);
@@ -123,7 +126,8 @@ static_assert(sizeof(engine_model) == ENGINE_BY_WIDTH(392, 536) &&
               "model_t");
 static_assert(sizeof(engine_entity_state) == 340 && offsetof(engine_entity_state, skin) == 56 &&
                   offsetof(engine_entity_state, render_mode) == 72 &&
-                  offsetof(engine_entity_state, render_effect) == 84,
+                  offsetof(engine_entity_state, render_effect) == 84 &&
+                  offsetof(engine_entity_state, body) == 100,
               "entity_state_t");
 static_assert(sizeof(engine_entity) == ENGINE_BY_WIDTH(3000, 3016) &&
                   offsetof(engine_entity, current) == 688 &&

@@ -1,4 +1,8 @@
-#include <marrow/goldsrc.h>
+/* Why a body part goes to the engine, and the record of who drew each. */
+#include "interceptor/part.h"
+
+#include <stdio.h>
+#include <string.h>
 
 const char *mrw_refusal_name(mrw_refusal refusal)
 {
@@ -16,4 +20,122 @@ const char *mrw_refusal_name(mrw_refusal refusal)
         [MRW_REFUSAL_EARLIER_PART] = "earlier_part",
     };
     return (size_t)refusal < sizeof names / sizeof *names ? names[refusal] : NULL;
+}
+
+static bool check_readiness(const mrw_interceptor *self, mrw_engine_part *part)
+{
+    const mrw_engine_draw *draw = &self->draw;
+    if (self->switched_off[MRW_SWITCH_SHADER])
+        return mrw_refuse_part(part, MRW_REFUSAL_SWITCHED_OFF, "Marrow is switched off");
+    if (!part->entity || draw->renderer_mode == MRW_NOT_SET || draw->body_part == MRW_NOT_SET ||
+        !draw->light.is_set)
+        return mrw_refuse_part(part, MRW_REFUSAL_CALL_ORDER,
+                               "its lighting, renderer or body part was not set up");
+    if (!self->context.backend)
+        return mrw_refuse_part(part, MRW_REFUSAL_NO_GL,
+                               self->context.fault.code ? self->context.fault.message
+                                                        : "the engine does not draw with OpenGL");
+    return !draw->refused ||
+           mrw_refuse_part(part, MRW_REFUSAL_EARLIER_PART, "an earlier part was refused");
+}
+
+static bool check_modes(const mrw_engine_draw *draw, mrw_engine_part *part)
+{
+    const engine_entity_state *state = &part->entity->current;
+    if ((part->forced_flags && !part->is_shell) ||
+        part->is_shell != (state->render_effect == ENGINE_EFFECT_GLOW_SHELL))
+        return mrw_refuse_part(part, MRW_REFUSAL_FORCED_FLAGS,
+                               "its forced flags do not go with its render effect");
+    if (part->is_shell && (uint32_t)state->render_amount > 255)
+        return mrw_refuse_part(part, MRW_REFUSAL_FORCED_FLAGS, "its shell is thicker than 255");
+
+    int mode = part->is_shell ? MRW_RENDER_ADDITIVE : state->render_mode;
+    /* Setting normal mode does nothing, so a client may leave that out. */
+    int part_mode = draw->part_mode == MRW_NOT_SET ? MRW_RENDER_NORMAL : draw->part_mode;
+    if ((uint32_t)state->render_mode > MRW_RENDER_ADDITIVE)
+        return mrw_refuse_part(part, MRW_REFUSAL_RENDER_MODE, "its render mode is unknown");
+    return (draw->renderer_mode == mode && part_mode == mode) ||
+           mrw_refuse_part(part, MRW_REFUSAL_RENDER_MODE,
+                           "the client set another render mode than the entity's");
+}
+
+/* Normal mode inherits blending and depth writing, and colour mode the latter. */
+static bool check_gl_state(const mrw_interceptor *self, mrw_engine_part *part)
+{
+    const mrw_engine_view *view = &self->view;
+    int mode = self->draw.renderer_mode;
+    if (view->oddity)
+        return mrw_refuse_part(part, MRW_REFUSAL_GL_STATE, view->oddity);
+    if (self->draw.blending_was_changed || (mode == MRW_RENDER_NORMAL && view->blends))
+        return mrw_refuse_part(part, MRW_REFUSAL_GL_STATE, "blending was set from elsewhere");
+    return view->writes_depth || mode > MRW_RENDER_COLOR ||
+           mrw_refuse_part(part, MRW_REFUSAL_GL_STATE, "depth writing was left off");
+}
+
+static bool check_shadow(const mrw_interceptor *self, mrw_engine_part *part)
+{
+    const engine_model *model = self->draw.render_model;
+    return !self->settings.shadows || self->draw.renderer_mode == MRW_RENDER_ADDITIVE ||
+           (model && (model->flags & ENGINE_MODEL_HAS_NO_SHADOW)) ||
+           mrw_refuse_part(part, MRW_REFUSAL_SHADOW, "r_shadows is on");
+}
+
+bool mrw_check_engine_state(const mrw_interceptor *self, mrw_engine_part *part)
+{
+    return check_readiness(self, part) && check_modes(&self->draw, part) &&
+           check_gl_state(self, part) && check_shadow(self, part);
+}
+
+static void tell_observer(const mrw_interceptor *self, const mrw_engine_part *part,
+                          const char *name)
+{
+    static const engine_entity nobody = {.index = MRW_NOT_SET};
+    const mrw_engine_draw *draw = &self->draw;
+    const engine_entity *entity = part->entity ? part->entity : &nobody;
+    const engine_entity_state *state = &entity->current;
+    int opacity = draw->opacity != MRW_NOT_SET ? draw->opacity : state->render_amount;
+    mrw_part_report report = {
+        .model = name,
+        .submodel = part->submodel ? part->submodel->name : "",
+        .refusal = part->cause,
+        .header = (uintptr_t)draw->header,
+        .entity = entity->index,
+        .view_model = entity == self->engine->view_entity(),
+        .forced_flags = part->forced_flags,
+        .render_effect = (uint32_t)state->render_effect,
+        .own_mode = (mrw_render_mode)state->render_mode,
+        .effective_mode =
+            (mrw_render_mode)(draw->renderer_mode != MRW_NOT_SET ? draw->renderer_mode
+                                                                 : state->render_mode),
+        .opacity = state->render_mode == MRW_RENDER_NORMAL ? 1 : (float)opacity / 255,
+        .shell = part->is_shell,
+        .shell_amount = (uint8_t)state->render_amount,
+        .shell_color = state->render_color,
+        .mesh_count = part->submodel ? part->submodel->mesh_count : 0,
+        .light = draw->light.light,
+        .entity_light_count = draw->light.live.count,
+    };
+    self->observe(self->observer, &report);
+}
+
+void mrw_report_part(mrw_interceptor *self, const mrw_engine_part *part)
+{
+    mrw_interceptor_stats *stats = &self->stats;
+    const char *name = self->draw.model ? self->draw.model->name : "an unknown model";
+    if (self->observe)
+        tell_observer(self, part, name);
+    if (!part->cause) {
+        stats->parts_drawn++;
+        stats->last_model = self->draw.model->id;
+        return;
+    }
+
+    stats->parts_refused++;
+    stats->refusals[part->refusal]++;
+    /* These two would only hide the cause that is worth knowing. */
+    if (part->refusal == MRW_REFUSAL_SWITCHED_OFF || part->refusal == MRW_REFUSAL_EARLIER_PART)
+        return;
+    bool named = strncmp(part->cause, name, strlen(name)) == 0;
+    snprintf(stats->last_refusal, sizeof stats->last_refusal, "%s%s%.950s", named ? "" : name,
+             named ? "" : ": ", part->cause);
 }

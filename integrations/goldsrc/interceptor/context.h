@@ -1,0 +1,48 @@
+/* The engine's GL context: the backend made on it, and the fixed-function state read from it. */
+#ifndef MRW_INTERCEPTOR_CONTEXT_H
+#define MRW_INTERCEPTOR_CONTEXT_H
+
+#include <marrow/goldsrc.h>
+
+#ifdef _WIN32
+#define MRW_GL_CALL __stdcall
+#else
+#define MRW_GL_CALL
+#endif
+
+typedef struct mrw_engine_context {
+    mrw_backend *backend; /* NULL until it is set up, and if that failed */
+    bool owns_backend;
+    void *identity;
+    mrw_error fault; /* why it failed, or MRW_OK */
+
+    void(MRW_GL_CALL *get_floats)(uint32_t name, float *values);
+    void(MRW_GL_CALL *get_integers)(uint32_t name, int32_t *values);
+    uint8_t(MRW_GL_CALL *is_enabled)(uint32_t name);
+} mrw_engine_context;
+
+/* What the engine's own drawing would inherit. */
+typedef struct mrw_engine_view {
+    struct {
+        mrw_camera camera;
+        mrw_fog fog;
+        float depth_range[2];
+    } pass;
+    bool culls, blends, writes_depth;
+    const char *oddity; /* NULL, or a state that Marrow does not draw in */
+} mrw_engine_view;
+
+/* Sets up on the current context, unless that has been done or has failed for good. */
+bool mrw_connect_context(mrw_engine_context *context, const mrw_interceptor_desc *desc);
+
+/* Whether another context is current than the one it was set up on, or failed on. */
+bool mrw_context_was_replaced(const mrw_engine_context *context, const mrw_interceptor_desc *desc);
+
+/* The renderer must have left the backend. */
+void mrw_forget_context(mrw_engine_context *context);
+
+mrw_engine_view mrw_read_engine_view(const mrw_engine_context *context);
+uint32_t mrw_read_bound_texture(const mrw_engine_context *context);
+uint8_t mrw_read_current_alpha(const mrw_engine_context *context);
+
+#endif

@@ -1,0 +1,95 @@
+/* Creating an interceptor, its switches, and what it tells about itself. */
+#include "interceptor/interceptor.h"
+
+#include "interceptor/support.h"
+
+#include <marrow/renderer.h>
+
+mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, size_t desc_size,
+                                              mrw_error *error)
+{
+    mrw_interceptor_desc given = {0};
+    if (desc)
+        memcpy(&given, desc, desc_size < sizeof given ? desc_size : sizeof given);
+    if (!given.get_proc_address) {
+        mrw_fail_with(error, MRW_ERROR_MISUSE, "set get_proc_address in the mrw_interceptor_desc");
+        return NULL;
+    }
+    mrw_renderer *renderer =
+        mrw_renderer_create(&(mrw_renderer_desc){.shading = given.host,
+                                                 .mipmaps = MRW_MIPMAPS_BY_FLAG,
+                                                 .directory = given.directory,
+                                                 .files = given.files,
+                                                 .allocator = given.allocator,
+                                                 .log = given.log},
+                            error);
+    mrw_interceptor *self =
+        renderer ? mrw_take_zeroed(&given.allocator, sizeof *self, error) : NULL;
+    if (self && mrw_claim_tables(self)) {
+        self->desc = given;
+        self->renderer = renderer;
+        self->pass_kind = MRW_PASS_IMMEDIATE;
+        mrw_abandon_engine_draw(self);
+        return self;
+    }
+    if (self) {
+        mrw_fail_with(error, MRW_ERROR_MISUSE, "this module has an interceptor; destroy it first");
+        mrw_give_back(&given.allocator, self);
+    }
+    mrw_renderer_destroy(renderer);
+    return NULL;
+}
+
+void mrw_interceptor_destroy(mrw_interceptor *interceptor)
+{
+    if (!interceptor)
+        return;
+    mrw_release_tables();
+    mrw_forget_engine_models(interceptor);
+    mrw_renderer_destroy(interceptor->renderer);
+    mrw_forget_context(&interceptor->context);
+    mrw_allocator allocator = interceptor->desc.allocator;
+    mrw_give_back(&allocator, interceptor);
+}
+
+void mrw_interceptor_set_entity_lights(mrw_interceptor *interceptor, const void *slots,
+                                       uint32_t slot_count)
+{
+    interceptor->light_slots = slots;
+    interceptor->light_slot_count = !slots                             ? 0
+                                    : slot_count < MRW_MAX_LIGHT_SLOTS ? slot_count
+                                                                       : MRW_MAX_LIGHT_SLOTS;
+}
+
+void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, bool on)
+{
+    if ((unsigned)which > MRW_SWITCH_QUEUE || interceptor->switched_off[which] != on)
+        return;
+    mrw_close_engine_pass(interceptor);
+    interceptor->switched_off[which] = !on;
+    /* The engine's state was not followed for a model that is under way. */
+    if (interceptor->draw.renderer_mode != MRW_NOT_SET)
+        interceptor->draw.refused = true;
+}
+
+const mrw_interceptor_stats *mrw_interceptor_get_stats(const mrw_interceptor *interceptor)
+{
+    return &interceptor->stats;
+}
+
+mrw_renderer *mrw_interceptor_renderer(mrw_interceptor *interceptor)
+{
+    return interceptor->renderer;
+}
+
+mrw_backend *mrw_interceptor_backend(mrw_interceptor *interceptor)
+{
+    return interceptor->context.backend;
+}
+
+void mrw_interceptor_observe(mrw_interceptor *interceptor,
+                             void (*observe)(void *user, const mrw_part_report *part), void *user)
+{
+    interceptor->observe = observe;
+    interceptor->observer = user;
+}

@@ -1,0 +1,60 @@
+/* The interceptor's state, and the steps that more than one of its files take. */
+#ifndef MRW_INTERCEPTOR_INTERCEPTOR_H
+#define MRW_INTERCEPTOR_INTERCEPTOR_H
+
+#include "interceptor/context.h"
+#include "interceptor/draw.h"
+#include "interceptor/settings.h"
+
+struct mrw_interceptor {
+    mrw_interceptor_desc desc;
+    const engine_studio_api *engine; /* the originals; all NULL until a table is patched */
+    const engine_triangle_api *triangles;
+    mrw_renderer *renderer;
+    mrw_engine_context context;
+    mrw_engine_models models;
+    bool switched_off[MRW_SWITCH_QUEUE + 1];
+
+    /* What is looked up once for each of the engine's frames, or views if it has several. */
+    uint32_t frame; /* counts those, from 1 */
+    int engine_frame;
+    bool frame_is_known;
+    mrw_engine_settings settings;
+
+    /* GL's state is read for the first model after anything that may have changed it. */
+    mrw_engine_view view;
+    double time;
+    bool view_is_known;
+    mrw_pass_kind pass_kind;
+    bool pass_is_open; /* the renderer's, which waits for the first part */
+    uint32_t pauses;
+
+    mrw_engine_draw draw;
+    const engine_point_light *light_slots;
+    uint32_t light_slot_count;
+    mrw_live_lights reported_lights;
+
+    mrw_interceptor_stats stats;
+    void (*observe)(void *user, const mrw_part_report *part);
+    void *observer;
+};
+
+/* Gives the patched tables to `interceptor`, or takes them from it. False if another has them. */
+bool mrw_claim_tables(mrw_interceptor *interceptor);
+void mrw_release_tables(void);
+
+/* Brings the settings, the context and the view up to date, where they may have changed. */
+void mrw_follow_engine(mrw_interceptor *self);
+
+/* Opens the renderer's pass unless it is open, and submits and closes it if it is. */
+bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error);
+void mrw_close_engine_pass(mrw_interceptor *self);
+
+/* Whether a part may wait in the queue at all. */
+static inline bool mrw_may_defer(const mrw_interceptor *self)
+{
+    return self->pass_kind != MRW_PASS_IMMEDIATE && !self->switched_off[MRW_SWITCH_QUEUE] &&
+           self->pauses == 0;
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Errors, the log and memory, as the library's conventions have them. */
+#ifndef MRW_INTERCEPTOR_SUPPORT_H
+#define MRW_INTERCEPTOR_SUPPORT_H
+
+#include <marrow/base.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static inline bool mrw_fail_with(mrw_error *error, mrw_code code, const char *message)
+{
+    if (error) {
+        error->code = code;
+        snprintf(error->message, sizeof error->message, "%s", message);
+    }
+    return false;
+}
+
+static inline void mrw_warn(const mrw_log *log, const char *message)
+{
+    if (log->write)
+        log->write(log->user, MRW_LOG_WARNING, message);
+}
+
+static inline void *mrw_take_zeroed(const mrw_allocator *allocator, size_t size, mrw_error *error)
+{
+    void *memory = allocator->allocate ? allocator->allocate(allocator->user, size) : malloc(size);
+    if (memory)
+        return memset(memory, 0, size);
+    mrw_fail_with(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
+    return NULL;
+}
+
+static inline void mrw_give_back(const mrw_allocator *allocator, void *memory)
+{
+    if (!allocator->release)
+        free(memory);
+    else if (memory)
+        allocator->release(allocator->user, memory);
+}
+
+#endif
