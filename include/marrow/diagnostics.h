@@ -55,6 +55,8 @@ typedef struct mrw_part_report {
     uint32_t mesh_count;
     mrw_light light;
     uint32_t entity_light_count; /* live ones that were offered to it */
+    uint32_t material_meshes;    /* those that have a material, from any source */
+    uint32_t server_meshes;      /* those whose material a server bound */
 } mrw_part_report;
 
 typedef struct mrw_dump_desc {

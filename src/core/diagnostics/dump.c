@@ -169,8 +169,9 @@ static void put_part(mrw_output *output, uint64_t number, const mrw_part_report 
     mrw_put_decimal(output, "+", part->light.shade, 0);
     mrw_put_vec3(output, "*", part->light.color);
     mrw_put_vec3(output, "@", part->light.direction);
-    /* A report names no material or server binding. */
-    mrw_put_count(output, " mat=- srv=- elight=", part->entity_light_count);
+    mrw_put_count(output, " mat=", part->material_meshes);
+    mrw_put_count(output, " srv=", part->server_meshes);
+    mrw_put_count(output, " elight=", part->entity_light_count);
     mrw_put_name(output, part->refusal ? " -> engine: " : " -> shader", part->refusal);
     mrw_put(output, "\n");
 }
