@@ -112,10 +112,9 @@ void phase_capture_export(client_plugin *plugin, const console_arguments *argume
         output_write(plugin, &metadata, fill_metadata, self->recording);
 }
 
-void phase_capture_reset_video(client_plugin *plugin)
+void phase_capture_change_map(client_plugin *plugin)
 {
-    if (!plugin_has_map(plugin))
-        plugin->phases.demo_frames = 0;
+    plugin->phases.demo_frames = 0;
 }
 
 void phase_capture_begin_frame(client_plugin *plugin)

@@ -21,7 +21,7 @@ void phase_capture_stop(client_plugin *plugin, const console_arguments *argument
 void phase_capture_print_status(client_plugin *plugin, const console_arguments *arguments);
 void phase_capture_export(client_plugin *plugin, const console_arguments *arguments);
 
-void phase_capture_reset_video(client_plugin *plugin);
+void phase_capture_change_map(client_plugin *plugin);
 void phase_capture_begin_frame(client_plugin *plugin);
 
 /* Before the frame is marked as having a view. */

@@ -113,10 +113,15 @@ void plugin_reset_video(client_plugin *plugin)
     if (!plugin)
         return;
     engine_gl_note_context(&plugin->gl);
-    mrw_interceptor_change_map(plugin->interceptor);
     ab_capture_cancel(plugin, "the map or the video mode changed");
-    phase_capture_reset_video(plugin);
     plugin->wants_warm_up = true;
+
+    /* A server sends its bindings once, so they must outlast a new video mode. That is when Xash3D
+     * still has a map here; GoldSrc restarts instead. */
+    if (plugin->host == MRW_SHADING_XASH3D && plugin_has_map(plugin))
+        return;
+    mrw_interceptor_change_map(plugin->interceptor);
+    phase_capture_change_map(plugin);
 }
 
 static void observe_part(void *user, const mrw_part_report *part)

@@ -22,12 +22,18 @@ static const char *const schedule_names[] = {
     [MRW_SCHEDULE_IMMEDIATE] = "immediate",
 };
 
-static const char *const engine_settings[] = {"gamma",        "brightness",           "lightgamma",
-                                              "texgamma",     "gl_texturemode",       "r_shadows",
-                                              "r_fullbright", "r_studio_drawelements"};
+/* By host, since Xash3D warns when it is asked for a variable that it lacks. */
+enum {
+    ENGINE_SETTING_COUNT = 8
+};
+static const char *const engine_settings[][ENGINE_SETTING_COUNT] = {
+    [MRW_SHADING_GOLDSRC] = {"gamma", "brightness", "lightgamma", "texgamma", "r_shadows",
+                             "r_fullbright", "gl_texturemode", "gl_ansio"},
+    [MRW_SHADING_XASH3D] = {"gamma", "brightness", "lightgamma", "texgamma", "r_shadows",
+                            "gl_texture_nearest", "gl_anisotropy", "r_studio_drawelements"},
+};
 
-static_assert(2 + VARIABLE_COUNT + COUNT_OF(engine_settings) <=
-                  COUNT_OF(((setting_list *)0)->items),
+static_assert(2 + VARIABLE_COUNT + ENGINE_SETTING_COUNT <= COUNT_OF(((setting_list *)0)->items),
               "setting_list is too short");
 
 void variables_register(client_plugin *plugin)
@@ -125,10 +131,11 @@ setting_list variables_list_settings(const client_plugin *plugin)
     for (size_t i = 0; i < VARIABLE_COUNT; i++)
         list.items[list.count++] =
             (mrw_setting){declarations[i].name, text_of(plugin, (variable_id)i)};
-    for (size_t i = 0; i < COUNT_OF(engine_settings); i++) {
-        const engine_variable *variable = plugin->engine.find_variable(engine_settings[i]);
+    for (size_t i = 0; i < ENGINE_SETTING_COUNT; i++) {
+        const char *name = engine_settings[plugin->host][i];
+        const engine_variable *variable = plugin->engine.find_variable(name);
         if (variable)
-            list.items[list.count++] = (mrw_setting){engine_settings[i], variable->string};
+            list.items[list.count++] = (mrw_setting){name, variable->string};
     }
     return list;
 }
