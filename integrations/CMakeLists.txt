@@ -1,6 +1,4 @@
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/goldsrc/CMakeLists.txt)
-  add_subdirectory(goldsrc)
-endif()
+add_subdirectory(goldsrc)
 if(MARROW_TOOLS)
   add_subdirectory(cli)
   add_subdirectory(examples)

@@ -12,14 +12,17 @@
 #define EXPORT __attribute__((visibility("default")))
 #endif
 
+#define CALL_ARGUMENT_LIMIT 7
+
 typedef struct call_arguments {
-    double values[7];
+    double values[CALL_ARGUMENT_LIMIT];
 } call_arguments;
 
 typedef struct call_journal {
     char names[512];          /* of the calls since it was last emptied, each followed by a space */
     call_arguments arguments; /* of the last call to the client */
     const void *triangles;    /* as the client's Initialize found them */
+    char patched_triangles, patched_studio; /* the spy hands out their addresses as its tables */
     int calls_since_load;
     bool stack_was_misaligned;
     bool client_refuses; /* the host sets this to make the client's Initialize fail */

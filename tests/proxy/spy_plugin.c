@@ -4,7 +4,7 @@
 #include "client/plugin.h"
 
 struct client_plugin {
-    char triangles, studio;
+    char unused;
 };
 
 static void note(const client_plugin *plugin, const char *name)
@@ -29,13 +29,13 @@ void plugin_destroy(client_plugin *plugin)
 void *plugin_patch_triangle_api(client_plugin *plugin, void *table)
 {
     note(plugin, "patch_triangles");
-    return plugin ? &plugin->triangles : table;
+    return plugin ? &journal()->patched_triangles : table;
 }
 
 void *plugin_patch_studio_api(client_plugin *plugin, void *table)
 {
     note(plugin, "patch_studio");
-    return plugin ? &plugin->studio : table;
+    return plugin ? &journal()->patched_studio : table;
 }
 
 void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api)

@@ -27,13 +27,21 @@ static struct {
 #define DECLARE(kind, result, name, parameters, arguments) EXPORT result name parameters;
 CLIENT_EXPORTS(DECLARE)
 EXPORT void GetClientAPI(client_xash3d_table *table);
+EXPORT void F(engine_function table[CLIENT_GOLDSRC_COUNT]);
+
+/* By this the proxy knows itself or a copy, to which it would forward without end. */
+EXPORT void MarrowProxy(void);
+
+void MarrowProxy(void)
+{
+}
 
 /* Several exports can come before Initialize, so the first of any loads the client. */
 static const real_client *real(void)
 {
     if (!proxy.tried_loading) {
         proxy.tried_loading = true;
-        real_client_load(&proxy.client, (engine_function)Initialize);
+        real_client_load(&proxy.client);
     }
     return &proxy.client;
 }
@@ -54,10 +62,18 @@ static const real_client *real(void)
     DEFINE_##kind(result, name, parameters, arguments)
 CLIENT_EXPORTS(DEFINE)
 
+/* An engine may ask for all entry points at once. The real client's answer would bypass these. */
+#define ADDRESS(kind, result, name, parameters, arguments) (engine_function)(name),
+static const engine_function own[] = {CLIENT_EXPORTS(ADDRESS)};
+
+void F(engine_function table[CLIENT_GOLDSRC_COUNT])
+{
+    for (size_t i = 0; i < CLIENT_GOLDSRC_COUNT; i++)
+        table[i] = own[i];
+}
+
 void GetClientAPI(client_xash3d_table *table)
 {
-#define ADDRESS(kind, result, name, parameters, arguments) (engine_function)(name),
-    const engine_function own[] = {CLIENT_EXPORTS(ADDRESS)};
     for (size_t i = 0; i < CLIENT_COMMON_COUNT; i++)
         table->common[i] = own[i];
     table->get_render_interface = own[CLIENT_HUD_GetRenderInterface];

@@ -81,7 +81,7 @@ static void find_functions(real_client *client)
         ask_as_goldsrc(client, f);
 }
 
-void real_client_load(real_client *client, engine_function own_initialize)
+void real_client_load(real_client *client)
 {
     platform_failure *failure = &client->failure;
     const char *name = getenv("MARROW_REAL_CLIENT");
@@ -98,7 +98,7 @@ void real_client_load(real_client *client, engine_function own_initialize)
     const char *missing = first_missing(client);
     if (missing)
         snprintf(failure->text, sizeof failure->text, "%s lacks the function %s", name, missing);
-    else if (client->functions[CLIENT_Initialize] == own_initialize)
+    else if (platform_find_function(client->library, "MarrowProxy"))
         snprintf(failure->text, sizeof failure->text, "%s is Marrow itself", name);
     else
         return;

@@ -29,8 +29,8 @@ typedef struct real_client {
     engine_function security_hooks[REAL_CLIENT_SPARE_SLOTS];
 } real_client;
 
-/* The proxy knows itself by its Initialize. `client` starts zeroed, and must not move. */
-void real_client_load(real_client *client, engine_function own_initialize);
+/* `client` starts zeroed, and must not move. */
+void real_client_load(real_client *client);
 
 void real_client_unload(real_client *client);
 

@@ -1,0 +1,32 @@
+#!/bin/sh
+# The plugin needs only what every player's system has, and exports only a client's entry points.
+# Usage: binary.sh OBJDUMP PLUGIN ENTRY_POINTS_H [ANOTHER ALLOWED IMPORT]...
+set -eu
+objdump=$1 plugin=$2 entry_points=$3
+shift 3
+
+imports=$("$objdump" -p "$plugin" | sed -E -n 's/^\s*(NEEDED|DLL Name:)\s+//p')
+case $plugin in
+*.dll)
+    system='(kernel32|msvcrt)\.dll'
+    exports=$("$objdump" -p "$plugin" | sed -E -n '/Name Pointer\] Table/,/^$/s/^\s*\[ *[0-9]+\] //p')
+    ;;
+*)
+    system='lib(c|m|dl)\.so.*|ld-linux.*'
+    exports=$(nm --dynamic --defined-only "$plugin" | awk '{ print $3 }')
+    ;;
+esac
+for library; do
+    system="$system|$library.*"
+done
+
+status=0
+echo "$imports" | grep -qiE "^($system)$"
+for name in $(echo "$imports" | grep -viE "^($system)$"); do
+    echo "It needs $name." && status=1
+done
+echo "$exports" | grep -qx Initialize
+for name in $(echo "$exports" | grep -vxE 'F|GetClientAPI|MarrowProxy'); do
+    grep -qE "(VOID\(|VALUE\([^,]+, )$name," "$entry_points" || { echo "It exports $name." && status=1; }
+done
+exit $status

@@ -1,0 +1,88 @@
+/* Finding the real client, and what the player is told when that fails. */
+#include "check.h"
+#include "fake_engine.h"
+#include "game.h"
+#include "suites.h"
+
+#include <string.h>
+
+static const char *proxy;
+
+static void check_refused(const char *cause)
+{
+    CHECK(game_call(ENTRY_Initialize).result == 0, cause);
+    CHECK(strstr(fake_console, cause), fake_console);
+    CHECK(strstr(fake_console, "Name it client_orig" MODULE_SUFFIX), fake_console);
+
+    /* Whatever the engine goes on to call, nothing reaches a client. */
+    for (entry_point entry = ENTRY_HUD_Init; entry < ENTRY_COUNT; entry++)
+        if (game_find(entry_name(entry)))
+            game_call(entry);
+    CHECK(journal()->calls_since_load == 0, cause);
+    game_stop();
+}
+
+static void a_missing_client_is_named_with_the_place_where_it_was_sought(void)
+{
+    game_start(proxy, NULL);
+    check_refused(GAME_FOLDER "client_orig" MODULE_SUFFIX ": ");
+}
+
+static void a_file_that_is_no_library_is_named(void)
+{
+    game_start(proxy, "fake-names");
+    game_name_real_client("./CTestTestfile.cmake");
+    check_refused("CTestTestfile.cmake: ");
+}
+
+static void a_missing_mandatory_export_is_named(void)
+{
+    game_start(proxy, "fake-broken");
+    check_refused("client_orig" MODULE_SUFFIX " lacks the function HUD_Init");
+}
+
+static void the_proxy_does_not_load_itself(void)
+{
+    game_start(proxy, "fake-names");
+    game_name_real_client(GAME_FOLDER "client" MODULE_SUFFIX);
+    check_refused("is Marrow itself");
+}
+
+/* A player who installs twice has renamed the first proxy over the game's client. */
+static void the_proxy_does_not_load_a_copy_of_itself(void)
+{
+    game_start(proxy, proxy);
+    check_refused("client_orig" MODULE_SUFFIX " is Marrow itself");
+}
+
+static void the_environment_can_name_the_client(void)
+{
+    game_start(proxy, "fake-broken");
+    game_name_real_client("./fake-names" MODULE_SUFFIX);
+    CHECK(game_call(ENTRY_CL_IsThirdPerson).result == FAKE_RESULT(ENTRY_CL_IsThirdPerson), proxy);
+    game_stop();
+}
+
+static void the_client_stays_after_shutdown_and_goes_with_the_proxy(void)
+{
+    for (int restart = 0; restart < 2; restart++) {
+        game_start(proxy, "fake-names");
+        game_call(ENTRY_Initialize);
+        game_call(ENTRY_HUD_Shutdown);
+        game_call(ENTRY_CreateInterface);
+        CHECK(journal()->calls_since_load == 3, journal()->names);
+        game_stop();
+    }
+}
+
+void test_loading(const char *proxy_module)
+{
+    proxy = proxy_module;
+    RUN(a_missing_client_is_named_with_the_place_where_it_was_sought);
+    RUN(a_file_that_is_no_library_is_named);
+    RUN(a_missing_mandatory_export_is_named);
+    RUN(the_proxy_does_not_load_itself);
+    RUN(the_proxy_does_not_load_a_copy_of_itself);
+    RUN(the_environment_can_name_the_client);
+    RUN(the_client_stays_after_shutdown_and_goes_with_the_proxy);
+}
