@@ -103,6 +103,6 @@ typedef enum entry_point {
 #define XASH3D_SLOT_COUNT ENTRY_HUD_GetPlayerTeam
 
 /* What the fake client returns: different for each, never zero, and within a char. */
-#define FAKE_RESULT(entry) ((entry) + 20)
+#define FAKE_RESULT(entry) ((int)(entry) + 20)
 
 #endif
