@@ -11,6 +11,7 @@
 #define MARROW_DRAW_H
 
 #include <marrow/camera.h>
+#include <marrow/material.h>
 #include <marrow/model.h>
 #include <marrow/shading.h>
 
@@ -78,6 +79,11 @@ typedef struct mrw_draw_desc {
 
     const mrw_host_skin *host_skins;      /* NULL, or one for each texture of the model */
     const mrw_host_skin *host_shell_skin; /* NULL, or instead of mrw_set_shell_image */
+
+    uint32_t entity; /* its index, which selects its material bindings; 0 for none */
+    /* NULL, or one for each texture of the model. A null id leaves that texture to the entity's
+     * binding and the model's document. */
+    const mrw_material_id *materials;
 } mrw_draw_desc;
 
 MRW_API bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc,

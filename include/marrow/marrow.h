@@ -8,6 +8,7 @@
 #include <marrow/draw.h>
 #include <marrow/files.h>
 #include <marrow/gl.h>
+#include <marrow/material.h>
 #include <marrow/mdl_format.h>
 #include <marrow/mock.h>
 #include <marrow/model.h>

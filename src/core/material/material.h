@@ -63,10 +63,11 @@ typedef enum mrw_role {
 typedef struct mrw_material_program {
     const char *name;
     uint32_t number;               /* in the order of registration */
-    const char *vertex, *fragment; /* a host's GLSL; NULL for the built-in programs */
+    const char *vertex, *fragment; /* a host's GLSL, or NULL */
     const mrw_slot *slots;         /* in the manifest's order */
     uint32_t slot_count;
-    uint32_t value_count; /* a multiple of 4 */
+    uint32_t value_count;  /* a multiple of 4 */
+    const float *defaults; /* `value_count` of them; padding is 0 here and in every material */
     uint32_t image_count;
     bool has_contract;
     const mrw_slot *roles[MRW_ROLE_COUNT]; /* NULL where the program has none */

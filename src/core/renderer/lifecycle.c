@@ -29,11 +29,13 @@ void mrw_change_map(mrw_renderer *renderer)
 {
     discard_work(renderer);
     mrw_cache_clear(&renderer->models);
+    mrw_materials_change_map(&renderer->materials);
 }
 
 void mrw_disconnect(mrw_renderer *renderer)
 {
     mrw_change_map(renderer);
+    mrw_materials_disconnect(&renderer->materials);
     release_gpu_storage(renderer);
     mrw_queue_release(&renderer->queue);
     mrw_pose_pool_reset(&renderer->poses);
@@ -59,6 +61,7 @@ bool mrw_set_backend(mrw_renderer *renderer, mrw_backend *backend, mrw_error *er
 void mrw_shutdown(mrw_renderer *renderer)
 {
     mrw_disconnect(renderer);
+    mrw_materials_release(&renderer->materials);
     leave_backend(renderer);
     mrw_store_set_shell_image(&renderer->store, NULL, 0, 0, NULL);
     mrw_id_pool_release(&renderer->models.ids, &renderer->device.allocator);

@@ -44,6 +44,7 @@ static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
 {
     mrw_queue_settle(&renderer->queue);
     mrw_renderer_refuse_parts_of(renderer, mrw_cache_get(&renderer->models, id, NULL));
+    mrw_materials_forget_model(&renderer->materials, id.index);
 }
 
 static bool has_bytes(const mrw_model *model, const mrw_memory_file *file, bool resident)
@@ -147,6 +148,7 @@ void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model)
         return;
     mrw_queue_discard_model(&renderer->queue, model.index);
     mrw_renderer_refuse_parts_of(renderer, loaded);
+    mrw_materials_forget_model(&renderer->materials, model.index);
     mrw_cache_remove(&renderer->models, model);
 }
 

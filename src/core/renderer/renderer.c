@@ -42,6 +42,7 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
 
     mrw_store_init(&renderer->store, &renderer->device, look);
     renderer->models.store = &renderer->store;
+    mrw_materials_init(&renderer->materials, &renderer->models, &renderer->files);
     renderer->team_color_budget =
         desc->team_color_budget ? desc->team_color_budget : DEFAULT_TEAM_COLOR_BUDGET;
     renderer->poses.allocator = desc->allocator;

@@ -3,6 +3,7 @@
 #define MRW_RENDERER_RENDERER_H
 
 #include "core/draw/capture.h"
+#include "core/material/materials.h"
 #include "core/model/cache.h"
 
 #include <marrow/renderer.h>
@@ -22,6 +23,7 @@ struct mrw_renderer {
 
     mrw_store store;
     mrw_model_cache models;
+    mrw_materials materials;
     size_t team_color_budget;
     mrw_pose_pool poses;
     mrw_pipeline pipeline;

@@ -1,0 +1,29 @@
+/* The programs that materials can name. The built-in ones are read when first asked for. */
+#ifndef MRW_MATERIAL_CATALOG_H
+#define MRW_MATERIAL_CATALOG_H
+
+#include "core/material/manifest.h"
+
+typedef struct mrw_catalog {
+    const mrw_allocator *allocator;
+    mrw_manifest *manifests[MRW_MAX_MATERIAL_PROGRAMS]; /* by the program's number */
+    uint32_t count;
+} mrw_catalog;
+
+/* NULL past the last, or with an error if there was no memory for the built-in ones. */
+const mrw_manifest *mrw_catalog_get(mrw_catalog *catalog, uint32_t number, mrw_error *error);
+
+/* It knows `studio_legacy` too. The error suggests the nearest name. */
+const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw_error *error);
+
+/* A host's program, which the caller adds or frees. */
+mrw_manifest *mrw_catalog_draft(mrw_catalog *catalog, const mrw_program_desc *desc,
+                                mrw_error *error);
+
+/* Checks that there is room and that the name is free, and gives the draft the next number. */
+bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error);
+void mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft);
+
+void mrw_catalog_release(mrw_catalog *catalog);
+
+#endif

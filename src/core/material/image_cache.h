@@ -1,0 +1,58 @@
+/* The images that materials name, each read at most once: a failure is remembered too. */
+#ifndef MRW_MATERIAL_IMAGE_CACHE_H
+#define MRW_MATERIAL_IMAGE_CACHE_H
+
+#include "core/material/limits.h"
+#include "core/material/material.h"
+#include "core/material/paths.h"
+
+/* Of a file that is read on first need. */
+typedef enum mrw_read_state {
+    MRW_UNREAD,
+    MRW_READING, /* a file callback has called back in */
+    MRW_READ     /* or failed */
+} mrw_read_state;
+
+typedef struct mrw_cached_image {
+    mrw_material_image image; /* it has no pixels unless it was read well */
+    struct mrw_cached_image *next;
+    mrw_read_state state;
+    uint64_t ticket; /* of the read that is under way */
+    uint32_t users;
+    char path[MRW_LIMIT_PATH + 1];
+} mrw_cached_image;
+
+typedef void mrw_image_visitor(void *user, mrw_material_image *image);
+
+typedef struct mrw_image_cache {
+    const mrw_device *device; /* for its allocator and log */
+    const mrw_game_files *game;
+    /* Called before an image's pixels are freed. It may be NULL, and must not call back in. */
+    mrw_image_visitor *retire;
+    void *retire_user;
+
+    mrw_cached_image *first;
+    size_t bytes;
+    uint64_t revision; /* changes whenever an image's state does */
+} mrw_image_cache;
+
+/* A reference to the image of this checked path. Reads nothing. */
+mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, mrw_error *error);
+
+/* NULL is ignored. An image that was read stays cached until it is trimmed. */
+void mrw_images_let_go(mrw_image_cache *cache, mrw_cached_image *image);
+
+/* Reads an unread image and logs a failure. File callbacks run, so any pointer may be stale
+ * afterwards. False if it was cancelled or memory ran out, of which nothing is remembered. */
+bool mrw_images_read(mrw_image_cache *cache, mrw_cached_image *image);
+
+/* Makes the image of this path unread, ignoring case. NULL means all. */
+void mrw_images_forget(mrw_image_cache *cache, const char *path);
+
+/* Removes the images that no material names, forgets failures and cancels reads. */
+void mrw_images_trim(mrw_image_cache *cache);
+
+/* Visits each image that has pixels. */
+void mrw_images_each(mrw_image_cache *cache, mrw_image_visitor *visit, void *user);
+
+#endif

@@ -1,0 +1,46 @@
+/* A program's manifest: its parameters, where a material keeps each, and how an editor shows them.
+ */
+#ifndef MRW_MATERIAL_MANIFEST_H
+#define MRW_MATERIAL_MANIFEST_H
+
+#include "core/base/arena.h"
+#include "core/material/limits.h"
+#include "core/material/material.h"
+
+#include <marrow/material.h>
+
+#define MRW_EFFECTS_CONTRACT "studio_effects_v1"
+
+typedef struct mrw_manifest {
+    mrw_program_info info; /* first, so that the public pointer leads back here */
+    mrw_material_program program;
+    mrw_parameter_info *parameters; /* in the order of program.slots */
+    mrw_group_info *groups;
+    const char *strings_path; /* may be NULL */
+    mrw_arena arena;          /* holds the manifest itself too */
+} mrw_manifest;
+
+/* `studio_legacy`, the stock look, which has no parameters and no shaders of its own. */
+extern const mrw_manifest mrw_legacy_manifest;
+
+/* `studio` is the manifest that defines the contract, or NULL while that one is being read. Errors
+ * call the text `name`. */
+mrw_manifest *mrw_manifest_read(const char *name, const char *text, const mrw_manifest *studio,
+                                const mrw_allocator *allocator, mrw_error *error);
+
+/* NULL is ignored. */
+void mrw_manifest_free(mrw_manifest *manifest);
+
+/* The parameter's index, or -1 with an error that suggests the nearest name. */
+int32_t mrw_manifest_find(const mrw_manifest *manifest, const char *name, mrw_error *error);
+
+/* Whether the parameter takes a value of this type and, unless it is a texture, these numbers. */
+bool mrw_parameter_accepts(const mrw_parameter_info *parameter, mrw_parameter_type type,
+                           const float *numbers, mrw_error *error);
+
+static inline size_t mrw_component_count(mrw_parameter_type type)
+{
+    return type == MRW_PARAMETER_VEC4 ? 4 : type == MRW_PARAMETER_SCALAR;
+}
+
+#endif

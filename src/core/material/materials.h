@@ -1,0 +1,97 @@
+/* All of a renderer's materials, and the choice among them. */
+#ifndef MRW_MATERIAL_MATERIALS_H
+#define MRW_MATERIAL_MATERIALS_H
+
+#include "core/material/catalog.h"
+#include "core/material/document.h"
+#include "core/model/cache.h"
+
+#define MRW_MAX_BOUND_TEXTURES 16
+
+/* What an entity wears on one texture. */
+typedef struct mrw_bound_material {
+    uint64_t texture_key;
+    mrw_material *material; /* a preset's, which gives the program and the images */
+    const float *values;    /* in place of the material's */
+    /* The values are a server's: mrw_zero_guarded_values, then its parameters. While connected,
+     * any other binding is passed over. */
+    bool from_server;
+} mrw_bound_material;
+
+typedef enum mrw_materials_event {
+    MRW_MATERIALS_CONNECTION_CHANGED,
+    /* Each of these also comes before the next. */
+    MRW_MATERIALS_MAP_CHANGED,
+    MRW_MATERIALS_DISCONNECTED,
+    MRW_MATERIALS_SHUT_DOWN /* every preset must be freed */
+} mrw_materials_event;
+
+/* How bindings plug in. Both are set or neither, and they read no file. */
+typedef struct mrw_binding_hook {
+    /* Fills in at most one for each texture, and returns how many. It is asked anew for each draw,
+     * and after each file callback. */
+    uint32_t (*find)(void *user, uint32_t entity, mrw_bound_material bound[MRW_MAX_BOUND_TEXTURES]);
+    void (*notify)(void *user, mrw_materials_event event);
+    void *user;
+} mrw_binding_hook;
+
+typedef struct mrw_materials {
+    const mrw_model_cache *models;
+    const mrw_device *device; /* for its allocator and log */
+    mrw_game_files game;
+    mrw_catalog programs;
+    mrw_image_cache images;
+    mrw_id_pool host_materials;
+    mrw_binding_hook bindings;
+    bool disabled, connected;
+
+    struct mrw_wardrobe **wardrobes; /* by the model's index; NULL until it is first drawn */
+    uint32_t wardrobe_count;
+    uint64_t last_ticket;
+    mrw_surface bound_surfaces[MRW_MAX_BOUND_TEXTURES]; /* of the last choice */
+    bool stale_id_logged;
+} mrw_materials;
+
+/* Allocates nothing. Both must outlive `materials`. */
+void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
+                        const mrw_files *files);
+
+/* One surface for each texture of the model, where NULL is the stock look; or NULL if all would be,
+ * or the id is stale. `entity` and `ids` are as in mrw_draw_desc. Copy what is needed at once: the
+ * result lasts only until the next call on `materials`.
+ *
+ * Once the files have been read, it opens none, compares no names and allocates nothing. Until then
+ * file callbacks run, which may unload the model or end the pass: look at those afterwards. */
+const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_model_id model,
+                                               uint32_t entity, const mrw_material_id *ids);
+
+/* See mrw_query_material. `copy` may be NULL. */
+bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
+                         mrw_material_origin *origin, mrw_material **copy, mrw_error *error);
+
+/* Turns off fill and outline, which would show an entity through walls. */
+void mrw_zero_guarded_values(const mrw_material_program *program, float *values);
+
+/* Checks the path, then reads and parses the preset, logging the materials that it drops. File
+ * callbacks run; a map change in one gives MRW_ERROR_CANCELLED. Free it with mrw_document_free. */
+mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *path,
+                                        mrw_error *error);
+
+/* The text of one material, in which any fault is an error. */
+mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error);
+
+bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error);
+
+void mrw_materials_set_connected(mrw_materials *materials, bool connected);
+bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error);
+void mrw_materials_reload(mrw_materials *materials, const char *path);
+
+/* The model of this index is about to be unloaded or replaced. */
+void mrw_materials_forget_model(mrw_materials *materials, uint32_t index);
+
+/* The renderer's phases, each after the one before it. */
+void mrw_materials_change_map(mrw_materials *materials);
+void mrw_materials_disconnect(mrw_materials *materials);
+void mrw_materials_release(mrw_materials *materials);
+
+#endif

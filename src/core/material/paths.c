@@ -1,0 +1,75 @@
+#include "core/material/paths.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/files/directory.h"
+#include "core/material/limits.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    size_t longest;
+    const char *endings[2];
+    const char *wrong_ending;
+} RULES[] = {
+    [MRW_PATH_IMAGE] = {MRW_LIMIT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
+    [MRW_PATH_PRESET_IMAGE] = {MRW_LIMIT_SHORT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
+    [MRW_PATH_PRESET] = {MRW_LIMIT_PATH, {".mat", ".mat"}, "must end in .mat"},
+    [MRW_PATH_STRINGS] = {MRW_LIMIT_SHORT_PATH, {".txt", ".txt"}, "must end in .txt"},
+};
+
+static bool has_idle_or_upward_step(const char *path)
+{
+    for (;; path++) {
+        size_t length = strcspn(path, "/");
+        if (length <= 2 && strspn(path, ".") == length)
+            return true;
+        path += length;
+        if (*path == '\0')
+            return false;
+    }
+}
+
+static const char *find_flaw(const char *path, mrw_path_kind kind)
+{
+    if (*path == '/' || strchr(path, ':'))
+        return "must start from the game's folder, with no leading / and no colon";
+    if (strchr(path, '\\'))
+        return "has a backslash; write paths with /";
+    if (strpbrk(path, "\b\f\n\r\t"))
+        return "has a control character, which is what a backslash before b, f, n, r or t means "
+               "in JSON; write paths with /";
+    for (const char *letter = path; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || *letter == 0x7F)
+            return "has a control character; remove it";
+    }
+    if (has_idle_or_upward_step(path))
+        return "has an empty, \".\" or \"..\" step; name each folder from the game's down";
+    const char *ending = path + mrw_stem_length(path);
+    bool ends_well = mrw_equal_ignoring_case(ending, RULES[kind].endings[0]) ||
+                     mrw_equal_ignoring_case(ending, RULES[kind].endings[1]);
+    return ends_well ? NULL : RULES[kind].wrong_ending;
+}
+
+bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error)
+{
+    if (strlen(path) > RULES[kind].longest)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT,
+                        "the path \"%.40s...\" is %.0f bytes long; it may be at most %u", path,
+                        (double)strlen(path), (unsigned)RULES[kind].longest);
+    const char *flaw = find_flaw(path, kind);
+    return !flaw || MRW_FAIL(error, MRW_ERROR_CORRUPT, "the path \"%s\" %s", path, flaw);
+}
+
+bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t size_limit,
+                        mrw_arena *arena, mrw_memory_file *file, mrw_error *error)
+{
+    char joined[MRW_MAX_PATH];
+    int length = snprintf(joined, sizeof joined, "%s%s%s", game->directory ? game->directory : "",
+                          game->directory ? "/" : "", path);
+    if (length < 0 || length >= MRW_MAX_PATH)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "with the game's folder, its path is too long");
+    mrw_source source = {.files = game->files, .size_limit = size_limit};
+    return mrw_source_read(&source, joined, arena, file, error);
+}
