@@ -19,6 +19,7 @@ struct mrw_interceptor {
     uint32_t frame; /* counts those, from 1 */
     int engine_frame;
     bool frame_is_known;
+    mrw_engine_variables variables;
     mrw_engine_settings settings;
 
     /* GL's state is read for the first model after anything that may have changed it. */

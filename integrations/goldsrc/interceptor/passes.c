@@ -35,6 +35,7 @@ void mrw_interceptor_change_map(mrw_interceptor *interceptor)
     mrw_change_map(interceptor->renderer);
     mrw_abandon_engine_draw(interceptor);
     mrw_forget_engine_models(interceptor);
+    interceptor->variables = (mrw_engine_variables){0};
     interceptor->draw.render_model = NULL;
     interceptor->draw.light.live.count = 0;
     interceptor->pass_kind = MRW_PASS_IMMEDIATE;
@@ -55,7 +56,8 @@ static void start_frame(mrw_interceptor *self)
     mrw_close_engine_pass(self);
     if (!connected)
         return;
-    mrw_engine_settings settings = mrw_read_engine_settings(self->engine, self->desc.host);
+    mrw_engine_settings settings =
+        mrw_read_engine_settings(&self->variables, self->engine, self->desc.host);
     if (!equal_gammas(settings.gamma, self->settings.gamma))
         mrw_set_gamma(self->renderer, settings.gamma, NULL);
     if (settings.skin_state != self->settings.skin_state)

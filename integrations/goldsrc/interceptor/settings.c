@@ -3,29 +3,63 @@
 #include <float.h>
 #include <math.h>
 
-static float value_of(const engine_studio_api *engine, const char *name, float if_missing)
+typedef enum variable {
+    GAMMA,
+    TEXTURE_GAMMA,
+    LIGHT_GAMMA,
+    BRIGHTNESS,
+    SHELL_FREQUENCY,
+    SHADOWS,
+    RIGHT_HAND,
+    SORT_TEXTURES,
+    DYNAMIC_LIGHT,
+    /* From here on, each changes the skins. */
+    ANISOTROPY,
+    FILTER,
+    LOD_BIAS,
+    LIGHTMAP_ONLY,
+    FULLBRIGHT,
+    VARIABLE_COUNT
+} variable;
+
+static_assert(VARIABLE_COUNT == MRW_ENGINE_VARIABLE_COUNT, "see settings.h");
+
+/* In GoldSrc, then in Xash3D. */
+static const char *const names[VARIABLE_COUNT][2] = {
+    [GAMMA] = {"gamma", "gamma"},
+    [TEXTURE_GAMMA] = {"texgamma", "texgamma"},
+    [LIGHT_GAMMA] = {"lightgamma", "lightgamma"},
+    [BRIGHTNESS] = {"brightness", "brightness"},
+    [SHELL_FREQUENCY] = {"r_glowshellfreq", "r_glowshellfreq"},
+    [SHADOWS] = {"r_shadows", "r_shadows"},
+    [RIGHT_HAND] = {"cl_righthand", "cl_righthand"},
+    [SORT_TEXTURES] = {NULL, "r_studio_sort_textures"},
+    [DYNAMIC_LIGHT] = {NULL, "r_dynamic"},
+    [ANISOTROPY] = {"gl_ansio", "gl_anisotropy"},
+    [FILTER] = {"gl_texturemode", "gl_texture_nearest"},
+    [LOD_BIAS] = {NULL, "gl_texture_lodbias"},
+    [LIGHTMAP_ONLY] = {"r_lightmap", "r_lightmap"},
+    [FULLBRIGHT] = {"r_fullbright", "r_fullbright"},
+};
+
+static float value_of(const mrw_engine_variables *variables, variable which, float if_missing)
 {
-    const engine_variable *variable = engine->find_variable(name);
-    return variable ? variable->value : if_missing;
+    return variables->found[which] ? variables->found[which]->value : if_missing;
 }
 
 /* The engines put these back in range too, but perhaps only after this frame. */
-static float gamma_of(const engine_studio_api *engine, const char *name, float if_missing)
+static float gamma_of(const mrw_engine_variables *variables, variable which, float if_missing)
 {
-    return fminf(fmaxf(value_of(engine, name, if_missing), 1.8f), 3);
+    return fminf(fmaxf(value_of(variables, which, if_missing), 1.8f), 3);
 }
 
 /* FNV-1a over their texts, since gl_texturemode is not a number. */
-static uint32_t hash_skin_state(const engine_studio_api *engine)
+static uint32_t hash_skin_state(const mrw_engine_variables *variables)
 {
-    static const char *const names[] = {
-        "gl_anisotropy",  "gl_ansio",   "gl_texture_nearest", "gl_texture_lodbias",
-        "gl_texturemode", "r_lightmap", "r_fullbright",
-    };
     uint32_t hash = 2166136261u;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const engine_variable *variable = engine->find_variable(names[i]);
-        const char *text = variable && variable->string ? variable->string : "";
+    for (variable which = ANISOTROPY; which < VARIABLE_COUNT; which++) {
+        const engine_variable *found = variables->found[which];
+        const char *text = found && found->string ? found->string : "";
         do
             hash = (hash ^ (uint8_t)*text) * 16777619u;
         while (*text++);
@@ -33,20 +67,26 @@ static uint32_t hash_skin_state(const engine_studio_api *engine)
     return hash;
 }
 
-mrw_engine_settings mrw_read_engine_settings(const engine_studio_api *engine, mrw_shading host)
+mrw_engine_settings mrw_read_engine_settings(mrw_engine_variables *variables,
+                                             const engine_studio_api *engine, mrw_shading host)
 {
     bool xash = host == MRW_SHADING_XASH3D;
-    float shell_frequency = value_of(engine, "r_glowshellfreq", 2.2f);
+    for (variable which = GAMMA; which < VARIABLE_COUNT && !variables->were_looked_up; which++)
+        variables->found[which] =
+            names[which][xash] ? engine->find_variable(names[which][xash]) : NULL;
+    variables->were_looked_up = true;
+
+    float shell_frequency = value_of(variables, SHELL_FREQUENCY, 2.2f);
     return (mrw_engine_settings){
-        .gamma = {gamma_of(engine, "gamma", 2.5f), gamma_of(engine, "texgamma", 2),
-                  gamma_of(engine, "lightgamma", 2.5f),
-                  fminf(fmaxf(value_of(engine, "brightness", 0), 0), xash ? 3.0f : 100.0f)},
-        .skin_state = hash_skin_state(engine),
+        .gamma = {gamma_of(variables, GAMMA, 2.5f), gamma_of(variables, TEXTURE_GAMMA, 2),
+                  gamma_of(variables, LIGHT_GAMMA, 2.5f),
+                  fminf(fmaxf(value_of(variables, BRIGHTNESS, 0), 0), xash ? 3.0f : 100.0f)},
+        .skin_state = hash_skin_state(variables),
         /* To a pass, 0 is the default and not a standstill. */
         .shell_frequency = shell_frequency != 0 ? shell_frequency : FLT_MIN,
-        .shadows = value_of(engine, "r_shadows", 0) != 0,
-        .sorts_meshes = xash && value_of(engine, "r_studio_sort_textures", 0) != 0,
-        .mirrors_view_model = value_of(engine, "cl_righthand", 0) > 0,
-        .ignores_entity_lights = xash && value_of(engine, "r_dynamic", 1) == 0,
+        .shadows = value_of(variables, SHADOWS, 0) != 0,
+        .sorts_meshes = value_of(variables, SORT_TEXTURES, 0) != 0,
+        .mirrors_view_model = value_of(variables, RIGHT_HAND, 0) > 0,
+        .ignores_entity_lights = value_of(variables, DYNAMIC_LIGHT, 1) == 0,
     };
 }

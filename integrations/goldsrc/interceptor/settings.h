@@ -16,7 +16,15 @@ typedef struct mrw_engine_settings {
     bool ignores_entity_lights;
 } mrw_engine_settings;
 
-/* Looks each one up by name: an engine may free a variable, or register it late. */
-mrw_engine_settings mrw_read_engine_settings(const engine_studio_api *engine, mrw_shading host);
+#define MRW_ENGINE_VARIABLE_COUNT 14
+
+/* Start it zeroed on each map. Names are looked up only then, as a miss makes Xash3D complain. */
+typedef struct mrw_engine_variables {
+    bool were_looked_up;
+    const engine_variable *found[MRW_ENGINE_VARIABLE_COUNT];
+} mrw_engine_variables;
+
+mrw_engine_settings mrw_read_engine_settings(mrw_engine_variables *variables,
+                                             const engine_studio_api *engine, mrw_shading host);
 
 #endif
