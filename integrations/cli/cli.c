@@ -1,19 +1,50 @@
 #include "cli.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+static char reported[4096];
+static bool shows_progress;
 
 void report(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("marrow: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(reported, sizeof reported, format, arguments);
     va_end(arguments);
+    /* A name on the disk is a stranger's too, and must not steer the terminal. */
+    for (char *letter = reported; *letter; letter++)
+        *letter = iscntrl((unsigned char)*letter) ? '?' : *letter;
+    clear_progress();
+    fprintf(stderr, "marrow: %s\n", reported);
+}
+
+const char *last_report(void)
+{
+    return reported;
+}
+
+void show_progress(uint32_t done, uint32_t total, const char *name)
+{
+    const size_t room = 60;
+    shows_progress = isatty(STDERR_FILENO);
+    if (!shows_progress)
+        return;
+    fprintf(stderr, "\r\033[K[%u/%u] ", done + 1, total);
+    for (name += strlen(name) > room ? strlen(name) - room : 0; *name; name++)
+        fputc(iscntrl((unsigned char)*name) ? '?' : *name, stderr);
+}
+
+void clear_progress(void)
+{
+    if (shows_progress)
+        fputs("\r\033[K", stderr);
+    shows_progress = false;
 }
 
 static void *or_exit(void *memory)
@@ -60,6 +91,14 @@ mrw_renderer *create_renderer(const mrw_renderer_desc *desc)
     if (!renderer)
         report_error(&error);
     return renderer;
+}
+
+bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscreen **offscreen)
+{
+    mrw_error error;
+    *offscreen = mrw_offscreen_create(desc, &error);
+    return (*offscreen && mrw_set_backend(renderer, mrw_offscreen_backend(*offscreen), &error)) ||
+           report_error(&error);
 }
 
 bool report_error(const mrw_error *error)

@@ -18,11 +18,21 @@ typedef enum exit_status {
 exit_status run_render(int argc, char **argv);
 exit_status run_info(int argc, char **argv);
 exit_status run_compare(int argc, char **argv);
+exit_status run_sheet(int argc, char **argv);
+exit_status run_uv(int argc, char **argv);
+exit_status run_bake(int argc, char **argv);
+exit_status run_images(int argc, char **argv);
 
 #ifdef __GNUC__
 __attribute__((format(printf, 1, 2)))
 #endif
 void report(const char *format, ...);
+
+const char *last_report(void);
+
+/* A line that is rewritten in place, and only if standard error is a terminal. */
+void show_progress(uint32_t done, uint32_t total, const char *name);
+void clear_progress(void);
 
 /* Reports, as an expression that is false. */
 #define FAIL(...) (report(__VA_ARGS__), false)
@@ -33,6 +43,9 @@ char *join_path(const char *folder, size_t folder_length, const char *path);
 
 /* With its log on standard error. Reports a failure. */
 mrw_renderer *create_renderer(const mrw_renderer_desc *desc);
+
+/* Reports a failure. The caller destroys `*offscreen` either way, after the renderer. */
+bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscreen **offscreen);
 
 /* Reports the library's error, unless the log has just said the same. Returns false. */
 bool report_error(const mrw_error *error);

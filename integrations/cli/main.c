@@ -10,6 +10,10 @@ static const struct {
     {"render", run_render, "Draw a model or a scene file to a PNG"},
     {"info", run_info, "List what a model holds, and anything odd about it"},
     {"compare", run_compare, "Judge whether two pictures show the same thing"},
+    {"sheet", run_sheet, "Draw every model below a folder on one labelled sheet"},
+    {"uv", run_uv, "Draw where a model's triangles lie on its textures"},
+    {"bake", run_bake, "Make wear maps in which a model's edges wear first"},
+    {"images", run_images, "List the stock images of materials, or write them out"},
 };
 
 #define VERB_COUNT (sizeof verbs / sizeof *verbs)

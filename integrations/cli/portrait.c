@@ -18,7 +18,7 @@ static const float viewpoints[][2] = {{12, 210}, {12, 30},  {12, 300},
 void set_up_portrait(scene *stage, const portrait *wanted)
 {
     *stage = (scene){.size = {DEFAULT_SIDE, DEFAULT_SIDE},
-                     .background = {72, 78, 90},
+                     .background = {PORTRAIT_BACKGROUND},
                      .entities = allocate(2, sizeof *stage->entities),
                      .entity_count = wanted->weapon_path ? 2 : 1};
     entity *model = &stage->entities[0];

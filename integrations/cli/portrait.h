@@ -5,6 +5,8 @@
 
 #include "scene.h"
 
+#define PORTRAIT_BACKGROUND 72, 78, 90
+
 typedef struct portrait {
     const char *model_path, *weapon_path;
     const char *sequence; /* a name, a number or NULL */

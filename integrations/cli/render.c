@@ -1,3 +1,4 @@
+#include "paths.h"
 #include "picture.h"
 #include "render_options.h"
 
@@ -81,39 +82,26 @@ static bool load(job *work)
            pose_shot(stage, &options->portrait, 0, work->renderer);
 }
 
-static bool start_gl(job *work)
-{
-    mrw_error error;
-    mrw_offscreen_desc *desc = &work->options.offscreen;
-    desc->width = work->stage.size[0];
-    desc->height = work->stage.size[1];
-    work->offscreen = mrw_offscreen_create(desc, &error);
-    return (work->offscreen &&
-            mrw_set_backend(work->renderer, mrw_offscreen_backend(work->offscreen), &error)) ||
-           report_error(&error);
-}
-
-/* Of several shots, "out.png" becomes "out_000.png" and on. */
 static bool save_shot(const job *work, uint32_t shot)
 {
-    const char *output = work->options.output, *dot = strrchr(output, '.');
-    size_t size = strlen(output) + sizeof "_4294967295";
-    size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - output) : strlen(output);
-    char *numbered = allocate(size, 1);
-    snprintf(numbered, size, "%.*s_%03u%s", (int)stem, output, shot, output + stem);
-
+    char *output = number_path(work->options.output, shot, work->options.portrait.shot_count);
+    if (work->options.portrait.shot_count > 1)
+        show_progress(shot, work->options.portrait.shot_count, output);
     picture image = new_picture(work->stage.size[0], work->stage.size[1]);
     mrw_offscreen_read(work->offscreen, image.pixels);
-    bool written = write_png(&image, work->stage.transparent,
-                             work->options.portrait.shot_count > 1 ? numbered : output);
+    bool written = write_png(&image, work->stage.transparent, output);
     free(image.pixels);
-    free(numbered);
+    free(output);
     return written;
 }
 
 static bool shoot(job *work)
 {
-    const render_options *options = &work->options;
+    render_options *options = &work->options;
+    options->offscreen.width = work->stage.size[0];
+    options->offscreen.height = work->stage.size[1];
+    if (!start_gl(work->renderer, &options->offscreen, &work->offscreen))
+        return false;
     const portrait *wanted = options->input_is_scene ? NULL : &options->portrait;
     if (wanted && !frame_portrait(&work->stage, wanted, work->renderer, work->offscreen))
         return false;
@@ -124,6 +112,7 @@ static bool shoot(job *work)
             (options->output && !save_shot(work, shot)))
             return false;
     }
+    clear_progress();
     if (options->prints_stats)
         print_stats(work->renderer, work->offscreen);
     return true;
@@ -140,7 +129,7 @@ exit_status run_render(int argc, char **argv)
     bool draws = options->output || options->prints_stats;
     bool done = load(&work) &&
                 (!options->bones_output || write_bones_file(&work.stage, options->bones_output)) &&
-                (!draws || (start_gl(&work) && shoot(&work)));
+                (!draws || shoot(&work));
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);
     free_scene(&work.stage);

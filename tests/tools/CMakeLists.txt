@@ -6,7 +6,7 @@ target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FIL
 add_dependencies(marrow_test_programs marrow_cli)
 
 foreach(name bad_files benchmark compare drivers examples info real_models reference_frames
-             render_options scene_files usage)
+             render_options scene_files sheet texture_maps usage)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
 marrow_test(real_crowd)

@@ -2,8 +2,9 @@
 #include "program.h"
 
 #include <stdio.h>
+#include <string.h>
 
-static const char *const verbs[] = {"render", "info", "compare"};
+static const char *const verbs[] = {"render", "info", "compare", "sheet", "uv", "bake", "images"};
 
 TEST(help_lists_every_verb)
 {
@@ -39,7 +40,8 @@ TEST(a_missing_or_unknown_verb_is_bad_usage)
 TEST(too_few_or_too_many_operands_are_bad_usage)
 {
     for (size_t i = 0; i < COUNT_OF(verbs); i++) {
-        assert_exits(MARROW(verbs[i]), 2, "usage: marrow");
+        if (strcmp(verbs[i], "images") != 0)
+            assert_exits(MARROW(verbs[i]), 2, "usage: marrow");
         assert_exits(MARROW(verbs[i], "a", "b", "c"), 2, "usage: marrow");
     }
     assert_exits(MARROW("render", "a.mdl"), 2, "-o OUT.png");

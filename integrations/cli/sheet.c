@@ -1,0 +1,211 @@
+/* `marrow sheet`: a labelled portrait of every model below a folder. */
+#include "arguments.h"
+#include "catalogue.h"
+#include "lettering.h"
+#include "paths.h"
+#include "portrait.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define GAP 4u
+
+static const mrw_rgb paper = {30, 32, 38}, name_ink = {236, 238, 242}, folder_ink = {140, 147, 160};
+static const mrw_rgb failure_paper = {112, 32, 36}, failure_ink = {255, 226, 220};
+
+typedef struct job {
+    const char *folder, *output;
+    uint32_t cell[2], columns;
+    mrw_rgb background;
+    mrw_offscreen_desc offscreen_desc;
+
+    catalogue models;
+    uint32_t zoom, pitch[2];
+    mrw_renderer *renderer;
+    mrw_offscreen *offscreen;
+    uint32_t failures;
+} job;
+
+static void paste_frame(const job *work, area place)
+{
+    picture frame = new_picture(place.width, place.height);
+    mrw_offscreen_read(work->offscreen, frame.pixels);
+    for (size_t y = 0; y < place.height; y++)
+        memcpy(place.image->pixels + ((place.top + y) * place.image->width + place.left) * 4,
+               frame.pixels + y * place.width * 4, (size_t)place.width * 4);
+    if (memcmp(frame.pixels, frame.pixels + 4, (pixel_count(&frame) - 1) * 4) == 0) {
+        place.top += place.height / 2;
+        place.height /= 2;
+        write_paragraph(place, folder_ink, "nothing to see");
+    }
+    free(frame.pixels);
+}
+
+/* Each model is unloaded again, so that a folder of any size takes the memory of its largest. */
+static bool draw_model(const job *work, const char *path, area place)
+{
+    const portrait wanted = {.model_path = path, .shot_count = 1};
+    scene stage;
+    set_up_portrait(&stage, &wanted);
+    memcpy(stage.size, work->cell, sizeof stage.size);
+    stage.background = work->background;
+    bool drawn = load_scene_models(&stage, work->renderer, NULL) &&
+                 prepare_portrait(&stage, &wanted, work->renderer) &&
+                 frame_portrait(&stage, &wanted, work->renderer, work->offscreen) &&
+                 draw_scene(&stage, work->renderer, work->offscreen);
+    if (drawn)
+        paste_frame(work, place);
+    free_scene(&stage);
+    mrw_change_map(work->renderer);
+    return drawn;
+}
+
+static void mark_failure(const char *path, area place)
+{
+    const char *cause = last_report();
+    if (strncmp(cause, path, strlen(path)) == 0)
+        cause += strlen(path) + strspn(cause + strlen(path), ": ");
+    fill_area(place, failure_paper);
+    uint32_t step = place.height / 4;
+    place.top += step / 2;
+    place.height -= step / 2;
+    area title = place;
+    title.zoom *= place.width >= 96 ? 2 : 1;
+    write_label(title, failure_ink, "FAILED", strlen("FAILED"));
+    place.top += step;
+    place.height -= step;
+    write_paragraph(place, failure_ink, cause);
+}
+
+static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
+{
+    const char *path = work->models.paths[index];
+    /* The walk may have tidied the slashes that ended the folder. */
+    size_t skipped = strlen(work->folder);
+    while (skipped > 0 && work->folder[skipped - 1] == '/')
+        skipped--;
+    const char *below = path + skipped + strspn(path + skipped, "/");
+    show_progress(index, work->models.count, below);
+
+    area place = {page,
+                  GAP + slot % work->columns * work->pitch[0],
+                  GAP + slot / work->columns * work->pitch[1],
+                  work->cell[0],
+                  work->cell[1],
+                  work->zoom};
+    if (!draw_model(work, path, place)) {
+        mark_failure(path, place);
+        work->failures++;
+    }
+    size_t folder = folder_length(below);
+    place.top += place.height + 2;
+    place.height = (LINE_HEIGHT + 1) * work->zoom;
+    write_label(place, name_ink, below + folder, strlen(below + folder));
+    place.top += LINE_HEIGHT * work->zoom;
+    write_label(place, folder_ink, below, folder ? folder - 1 : 0);
+}
+
+static bool write_page(job *work, uint32_t first, uint32_t count, const char *output)
+{
+    uint32_t rows = (count + work->columns - 1) / work->columns;
+    picture page = new_picture(GAP + work->columns * work->pitch[0], GAP + rows * work->pitch[1]);
+    fill_area((area){&page, 0, 0, page.width, page.height, 1}, paper);
+    for (uint32_t slot = 0; slot < count; slot++)
+        fill_cell(work, &page, first + slot, slot);
+    clear_progress();
+    bool written = write_png(&page, false, output);
+    free(page.pixels);
+    return written;
+}
+
+static uint32_t smaller(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+/* By default about as wide as a screen is. What one picture cannot hold goes on to the next. */
+static bool write_pages(job *work)
+{
+    uint32_t total = work->models.count;
+    work->zoom = 1 + work->cell[0] / 384;
+    work->pitch[0] = work->cell[0] + GAP;
+    work->pitch[1] = work->cell[1] + 2 * LINE_HEIGHT * work->zoom + 2 * GAP;
+    if (!work->columns)
+        work->columns = (uint32_t)ceil(sqrt(1.5 * total * work->pitch[1] / work->pitch[0]));
+    work->columns =
+        smaller(smaller(work->columns, total), (MAX_PICTURE_SIDE - GAP) / work->pitch[0]);
+    uint32_t room = work->columns * ((MAX_PICTURE_SIDE - GAP) / work->pitch[1]);
+
+    bool written = true;
+    for (uint32_t page = 0, pages = (total + room - 1) / room; written && page < pages; page++) {
+        char *output = number_path(work->output, page, pages);
+        for (uint32_t i = 0; written && i < total; i++)
+            written = check_output_path(output, work->models.paths[i]);
+        written =
+            written && write_page(work, page * room, smaller(room, total - page * room), output);
+        if (written)
+            puts(output);
+        free(output);
+    }
+    if (written && work->failures)
+        report("%u of the %u models failed, and are marked", work->failures, total);
+    return written;
+}
+
+static bool parse(job *work, int argc, char **argv, exit_status *status)
+{
+    static const char *const backends[] = {"any", "osmesa", "egl", NULL};
+    const char *cell = NULL, *columns = NULL, *background = NULL, *samples = NULL, *backend = NULL;
+    const flag flags[] = {
+        {"output", "OUT.png", "Where the sheet goes", &work->output, 'o'},
+        {"cell", "WxH", "Of each model's picture; 192x192 by default", &cell, 0},
+        {"columns", "N", "Models in a row", &columns, 0},
+        {"background", "R,G,B", "The colour behind each model", &background, 0},
+        {"samples", "N", "MSAA; 4 by default", &samples, 0},
+        {"backend", "NAME", "osmesa or egl; the default tries both", &backend, 0},
+        {0},
+    };
+    const syntax verb = {"sheet DIR -o OUT.png [OPTION]...",
+                         "Draws every model below a folder on one labelled sheet.",
+                         "sheet cstrike/models -o models.png",
+                         flags,
+                         &work->folder,
+                         1};
+    if (!parse_arguments(&verb, argc, argv, status))
+        return false;
+    if (!work->output)
+        return FAIL("say where the sheet goes, with -o OUT.png");
+
+    uint32_t color[3] = {PORTRAIT_BACKGROUND};
+    int api = 0;
+    bool valid =
+        parse_whole_numbers("cell", cell, 'x', 32, 2048, work->cell, 2) &&
+        parse_whole_numbers("columns", columns, 0, 1, 256, &work->columns, 1) &&
+        parse_whole_numbers("background", background, ',', 0, 255, color, 3) &&
+        parse_whole_numbers("samples", samples, 0, 0, 64, &work->offscreen_desc.samples, 1) &&
+        parse_choice("backend", backend, backends, &api);
+    work->background = (mrw_rgb){(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]};
+    work->offscreen_desc.api = (mrw_offscreen_api)api;
+    work->offscreen_desc.width = work->cell[0];
+    work->offscreen_desc.height = work->cell[1];
+    return valid;
+}
+
+exit_status run_sheet(int argc, char **argv)
+{
+    job work = {.cell = {192, 192}, .offscreen_desc.samples = 4};
+    exit_status status;
+    if (!parse(&work, argc, argv, &status))
+        return status;
+
+    /* Skins are far larger than a cell, and would sparkle without mipmaps. */
+    if (list_models(&work.models, work.folder))
+        work.renderer = create_renderer(&(mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL});
+    bool done = work.renderer && start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
+                write_pages(&work);
+    mrw_renderer_destroy(work.renderer);
+    mrw_offscreen_destroy(work.offscreen);
+    free_catalogue(&work.models);
+    return done ? STATUS_SUCCESS : STATUS_FAILURE;
+}

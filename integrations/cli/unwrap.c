@@ -1,0 +1,213 @@
+/* `marrow uv` and `marrow bake`: an image for each of a model's textures. */
+#include "arguments.h"
+#include "paths.h"
+#include "picture.h"
+
+#include <marrow/authoring.h>
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum backdrop {
+    BACKDROP_BLACK,
+    BACKDROP_SKIN,
+    BACKDROP_NONE
+} backdrop;
+
+typedef struct job {
+    const char *path, *folder, *game;
+    const char *skin_text, *size_text;
+    mrw_unwrap_image_desc wanted;
+    int backdrop;
+
+    mrw_renderer *renderer;
+    mrw_model_id model;
+    const mrw_model_info *info;
+    mrw_unwrap *unwrap;
+    char **outputs; /* for each texture; NULL where none is wanted */
+} job;
+
+static const mrw_texture_info *texture_of(const job *work, uint32_t texture)
+{
+    return mrw_model_get_texture(work->renderer, work->model, texture);
+}
+
+/* A texture's name is a stranger's bytes, so nothing of it may mean anything in a path. */
+static char *name_output(const job *work, const char *texture_name)
+{
+    char name[256];
+    snprintf(name, sizeof name, "%s_%s", texture_name,
+             work->wanted.content == MRW_UNWRAP_EDGES ? "edges" : "uv");
+    char *letter = name;
+    for (; *letter; letter++)
+        *letter = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
+    snprintf(letter, sizeof name - (size_t)(letter - name), ".png");
+    if (work->folder)
+        return join_path(work->folder, strlen(work->folder), name);
+    char *model_file = find_on_disk(work->info->path);
+    char *output = join_path(model_file, folder_length(model_file), name);
+    free(model_file);
+    return output;
+}
+
+static bool name_outputs(job *work)
+{
+    work->outputs = allocate(work->info->texture_count, sizeof *work->outputs);
+    for (uint32_t i = 0; i < work->info->texture_count; i++) {
+        if (work->wanted.content == MRW_UNWRAP_EDGES && !mrw_unwrap_triangle_count(work->unwrap, i))
+            continue;
+        work->outputs[i] = name_output(work, texture_of(work, i)->name);
+        for (uint32_t earlier = 0; earlier < i; earlier++) {
+            if (work->outputs[earlier] && strcasecmp(work->outputs[earlier], work->outputs[i]) == 0)
+                return FAIL("%s: textures %u and %u would both be written to %s, so nothing is; "
+                            "rename one of them",
+                            work->info->path, earlier, i, work->outputs[i]);
+        }
+    }
+    return true;
+}
+
+/* At half its brightness, so that the lines stand out on any skin. */
+static bool put_skin_behind(const job *work, picture *image)
+{
+    mrw_error error;
+    const mrw_texture_info *texture = texture_of(work, work->wanted.texture);
+    picture skin = new_picture(texture->width, texture->height);
+    bool decoded = mrw_model_decode_texture(work->renderer, work->model, work->wanted.texture,
+                                            (mrw_team_colors){0}, skin.pixels, &error);
+    for (size_t i = 0; decoded && i < pixel_count(image); i++) {
+        size_t x = i % image->width * skin.width / image->width;
+        size_t y = i / image->width * skin.height / image->height;
+        for (size_t channel = 0; channel < 3; channel++)
+            image->pixels[i * 4 + channel] |= skin.pixels[(y * skin.width + x) * 4 + channel] / 2;
+    }
+    free(skin.pixels);
+    return decoded || report_error(&error);
+}
+
+static bool write_image(job *work, uint32_t texture)
+{
+    mrw_error error;
+    work->wanted.texture = texture;
+    mrw_unwrap_image *drawn = mrw_unwrap_draw(work->unwrap, &work->wanted, &error);
+    if (!drawn)
+        return report_error(&error);
+    picture image = {drawn->rgba, drawn->width, drawn->height};
+    bool written = (work->backdrop != BACKDROP_SKIN || put_skin_behind(work, &image)) &&
+                   write_png(&image, work->backdrop == BACKDROP_NONE, work->outputs[texture]);
+    mrw_unwrap_release_image(work->unwrap, drawn);
+    if (written)
+        puts(work->outputs[texture]);
+    if (written && texture_of(work, texture)->flags & MRW_TEXTURE_CHROME)
+        report("%s is for a chrome texture, which is drawn without regard to this layout",
+               work->outputs[texture]);
+    return written;
+}
+
+/* A texture that fails does not cost the others their images. */
+static bool write_images(job *work, uint32_t skin)
+{
+    mrw_error error;
+    work->unwrap = mrw_unwrap_create(work->renderer, work->model, skin, &error);
+    if (!work->unwrap)
+        return report_error(&error);
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < work->info->texture_count; i++)
+        used += mrw_unwrap_triangle_count(work->unwrap, i) > 0;
+    if (used == 0)
+        return FAIL("%s has no triangles", work->info->path);
+    if (!name_outputs(work) || (work->folder && !make_folders(work->folder, strlen(work->folder))))
+        return false;
+
+    bool written = true;
+    for (uint32_t i = 0; i < work->info->texture_count; i++)
+        written = (!work->outputs[i] || write_image(work, i)) && written;
+    if (work->wanted.content == MRW_UNWRAP_WIREFRAME && used < work->info->texture_count)
+        report("skin %u uses %u of the %u textures, so the others have no lines", skin, used,
+               work->info->texture_count);
+    return written;
+}
+
+static exit_status run(job *work)
+{
+    uint32_t skin = 0;
+    if (!parse_whole_numbers("skin", work->skin_text, 0, 0, INT32_MAX, &skin, 1) ||
+        !parse_whole_numbers("size", work->size_text, 0, 1, INT32_MAX, &work->wanted.longer_side,
+                             1))
+        return STATUS_USAGE;
+
+    work->renderer = create_renderer(&(mrw_renderer_desc){0});
+    if (!work->renderer)
+        return STATUS_FAILURE;
+    work->model = load_model(work->renderer, work->path, work->game, work->path);
+    work->info = mrw_model_get_info(work->renderer, work->model);
+    bool done = work->info && write_images(work, skin);
+    for (uint32_t i = 0; work->info && work->outputs && i < work->info->texture_count; i++)
+        free(work->outputs[i]);
+    free(work->outputs);
+    mrw_unwrap_destroy(work->unwrap);
+    mrw_renderer_destroy(work->renderer);
+    return done ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+/* `own` is the one flag that the other verb lacks. */
+static bool parse(job *work, syntax verb, flag own, int argc, char **argv, exit_status *status)
+{
+    const flag flags[] = {
+        {"out", "DIR", "Where the images go; the default is beside the model", &work->folder, 'o'},
+        {"skin", "N", "The skin family", &work->skin_text, 0},
+        {"size", "N", "The longer side; the default is the texture's", &work->size_text, 0},
+        own,
+        {"game", "DIR", "Also look for the model in this game folder", &work->game, 0},
+        {0},
+    };
+    verb.flags = flags;
+    return parse_arguments(&verb, argc, argv, status);
+}
+
+exit_status run_uv(int argc, char **argv)
+{
+    static const char *const backdrops[] = {"black", "skin", "none", NULL};
+    job work = {.wanted.content = MRW_UNWRAP_WIREFRAME};
+    const char *background = NULL;
+    const flag own = {"background", "NAME", "black (default), skin or none", &background, 0};
+    const syntax verb = {"uv MODEL [-o DIR] [OPTION]...",
+                         "Draws where a model's triangles lie on each texture, as TEXTURE_uv.png.",
+                         "uv v_glock18.mdl --size 1024 --background skin -o layouts",
+                         NULL,
+                         &work.path,
+                         1};
+    exit_status status;
+    if (!parse(&work, verb, own, argc, argv, &status))
+        return status;
+    return parse_choice("background", background, backdrops, &work.backdrop) ? run(&work)
+                                                                             : STATUS_USAGE;
+}
+
+exit_status run_bake(int argc, char **argv)
+{
+    job work = {.wanted.content = MRW_UNWRAP_EDGES};
+    const char *operands[2], *scratches = NULL;
+    const flag own = {"scratches", "K", "Cut fine scratches in, from 0 to 1", &scratches, 0};
+    const syntax verb = {"bake edges MODEL [-o DIR] [OPTION]...",
+                         "Makes a wear map for each texture, as TEXTURE_edges.png, in which the "
+                         "model's edges wear first.",
+                         "bake edges v_glock18.mdl --size 1024 -o cstrike/materials/glock",
+                         NULL,
+                         operands,
+                         2};
+    exit_status status;
+    if (!parse(&work, verb, own, argc, argv, &status))
+        return status;
+    work.path = operands[1];
+    float *depth = &work.wanted.scratches;
+    bool valid =
+        (strcmp(operands[0], "edges") == 0 ||
+         FAIL("only edges can be baked, not \"%s\"; see marrow bake --help", operands[0])) &&
+        parse_number("scratches", scratches, depth) &&
+        ((*depth >= 0 && *depth <= 1) ||
+         FAIL("--scratches is \"%s\"; it takes a number from 0 to 1", scratches));
+    return valid ? run(&work) : STATUS_USAGE;
+}

@@ -1,0 +1,2 @@
+marrow_test(stock_images)
+marrow_test(unwrap)
