@@ -19,7 +19,8 @@ if(CMAKE_C_FLAGS MATCHES "sanitize=address")
     OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 
-add_library(marrow_engine_harness STATIC harness/engine.c harness/game.c harness/map.c)
+add_library(marrow_engine_harness STATIC
+  harness/cast.c harness/comparison.c harness/engine.c harness/game.c harness/map.c)
 marrow_strict(marrow_engine_harness)
 target_link_libraries(marrow_engine_harness PUBLIC marrow_test_support marrow_stb)
 target_compile_definitions(marrow_engine_harness PRIVATE _GNU_SOURCE
@@ -30,9 +31,15 @@ target_compile_definitions(marrow_engine_harness PRIVATE _GNU_SOURCE
   SANITIZER="${sanitizer}")
 add_dependencies(marrow_engine_harness marrow_client marrow_director marrow_draw_counter)
 
-foreach(name play)
+foreach(name bench play)
   add_executable(marrow-engine-${name} ${name}.c)
   marrow_strict(marrow-engine-${name})
   target_link_libraries(marrow-engine-${name} PRIVATE marrow_engine_harness)
   set_target_properties(marrow-engine-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
+
+marrow_test(pictures LIBRARIES marrow_engine_harness VARIANTS generated real)
+marrow_test(every_model LIBRARIES marrow_engine_harness)
+marrow_test(survival LIBRARIES marrow_engine_harness)
+get_directory_property(tests TESTS)
+set_tests_properties(${tests} PROPERTIES LABELS engine TIMEOUT 900)

@@ -10,6 +10,12 @@
 #define DIRECTOR_MAX_ENTITIES 1024
 #define DIRECTOR_MAX_TIMED_FRAMES 1024
 
+typedef enum director_look {
+    MODELS_SHOWN,
+    MODELS_HIDDEN,
+    MODELS_UNTEXTURED /* which closes the holes of masked skins */
+} director_look;
+
 typedef struct director_scene {
     scene_entity entities[DIRECTOR_MAX_ENTITIES];
     size_t entity_count;
@@ -17,7 +23,7 @@ typedef struct director_scene {
     bool has_camera;
     mrw_vec3 camera_origin, camera_angles;
     float fog_color[3], fog_start, fog_end;
-    bool hides_models;
+    director_look look;
 } director_scene;
 
 /* Each waits for its own event before the script goes on. */
@@ -63,5 +69,6 @@ void record_shot(const char *name);
 void record_start_timing(director *self);
 void record_timed_frame(director *self);
 void record_gl_error(void);
+void record_set_texturing(bool on);
 
 #endif

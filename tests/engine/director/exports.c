@@ -27,14 +27,24 @@ static int initialize(scene_client_api *engine, int version)
     return WRAPPED(Initialize, int, (void *, int))(engine, version);
 }
 
-static int draw_model(int flags)
-{
-    return self.scene.hides_models ? 0 : wrapped_drawing.draw_model(flags);
-}
-
+/* Only a player has a `state`. */
 static int draw_player(int flags, scene_state *state)
 {
-    return self.scene.hides_models ? 0 : wrapped_drawing.draw_player(flags, state);
+    const director_look look = self.scene.look;
+    if (look == MODELS_HIDDEN)
+        return 0;
+    if (look == MODELS_UNTEXTURED)
+        record_set_texturing(false);
+    int drawn =
+        state ? wrapped_drawing.draw_player(flags, state) : wrapped_drawing.draw_model(flags);
+    if (look == MODELS_UNTEXTURED)
+        record_set_texturing(true);
+    return drawn;
+}
+
+static int draw_model(int flags)
+{
+    return draw_player(flags, NULL);
 }
 
 static int get_studio_interface(int version, scene_drawing_api **drawing, scene_studio_api *studio)

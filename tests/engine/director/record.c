@@ -48,6 +48,11 @@ void record_gl_error(void)
     ((PFNGLENABLEPROC)find_gl_function("glEnable"))(GL_NONE);
 }
 
+void record_set_texturing(bool on)
+{
+    ((PFNGLENABLEPROC)find_gl_function(on ? "glEnable" : "glDisable"))(GL_TEXTURE_2D);
+}
+
 /* 0 unless draw_counter.c is preloaded. */
 static uint64_t draw_calls_so_far(void)
 {

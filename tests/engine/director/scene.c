@@ -190,7 +190,9 @@ bool scene_command(director *self, const char *verb, char *arguments)
     } else if (strcmp(verb, "fog") == 0) {
         set_fog(scene, arguments);
     } else if (strcmp(verb, "models") == 0) {
-        scene->hides_models = strcmp(arguments, "0") == 0;
+        scene->look = strcmp(arguments, "hidden") == 0       ? MODELS_HIDDEN
+                      : strcmp(arguments, "untextured") == 0 ? MODELS_UNTEXTURED
+                                                             : MODELS_SHOWN;
     } else {
         return false;
     }

@@ -182,6 +182,21 @@ static void set_environment(engine_options options)
         setenv(options.variable, options.value, true);
 }
 
+/* Without the colour codes, which the engine puts even between the words of a line. */
+static const char *read_output(void)
+{
+    static sample_buffer plain;
+    plain.size = 0;
+    for (const char *text = engine_read_file(OUTPUT_FILE); *text;) {
+        size_t length = strcspn(text, "\033");
+        sample_append(&plain, text, length);
+        text += length + strcspn(text + length, "m");
+        text += *text == 'm';
+    }
+    sample_append(&plain, "", 1);
+    return plain.data;
+}
+
 const char *engine_run(engine_options options)
 {
     write_inputs(options);
@@ -214,7 +229,7 @@ const char *engine_run(engine_options options)
     }
     int status;
     REQUIRE(waitpid(child, &status, 0) == child);
-    const char *output = engine_read_file(OUTPUT_FILE);
+    const char *output = read_output();
     if (status != 0 || !strstr(output, "the script has ended")) {
         size_t length = strlen(output);
         fputs(output + (length > 4000 ? length - 4000 : 0), stderr);
@@ -223,9 +238,18 @@ const char *engine_run(engine_options options)
     return output;
 }
 
-bool engine_saw_gl_error(const char *output)
+int count_occurrences(const char *text, const char *words)
 {
-    return strstr(output, "OpenGL Error") || strstr(output, "Mesa: User error");
+    int count = 0;
+    for (; (text = strstr(text, words)); text++)
+        count++;
+    return count;
+}
+
+int engine_gl_errors(const char *output)
+{
+    return count_occurrences(output, "OpenGL Error") +
+           count_occurrences(output, "Mesa: User error");
 }
 
 const char *engine_read_file(const char *path)

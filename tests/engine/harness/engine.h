@@ -28,8 +28,10 @@ typedef struct engine_options {
  * to the end of the script and exits normally. Returns its output, valid until the next run. */
 const char *engine_run(engine_options options);
 
-/* Whether the engine or the driver reported one. */
-bool engine_saw_gl_error(const char *output);
+/* How many the engine and the driver reported. */
+int engine_gl_errors(const char *output);
+
+int count_occurrences(const char *text, const char *words);
 
 /* The text is valid until the next call. The test fails if the file cannot be read. */
 const char *engine_read_file(const char *path);

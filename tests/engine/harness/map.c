@@ -111,8 +111,8 @@ static int32_t add_light(map *out, const box *shape, int s_axis, int t_axis)
     int first_t = (int)floorf((float)shape->low[t_axis] / step);
     for (int t = first_t; t <= (int)ceilf((float)shape->high[t_axis] / step); t++) {
         for (int s = first_s; s <= (int)ceilf((float)shape->high[s_axis] / step); s++) {
-            uint8_t color[3] = {(uint8_t)(150 + 50 * ((s + t) & 1)), (uint8_t)(150 + 25 * (s & 1)),
-                                (uint8_t)(190 - 20 * (t & 3))};
+            uint8_t color[3] = {(uint8_t)(195 + 60 * ((s + t) & 1)), (uint8_t)(205 + 30 * (s & 1)),
+                                (uint8_t)(245 - 20 * (t & 3))};
             ADD(out, LIGHT, color);
         }
     }
@@ -216,7 +216,7 @@ static void add_textures(sample_buffer *lump)
 {
     int32_t directory[4] = {3};
     sample_append(lump, NULL, sizeof directory);
-    directory[1] = add_texture(lump, "room", (uint8_t[]){70, 84, 110});
+    directory[1] = add_texture(lump, "room", (uint8_t[]){50, 60, 80});
     directory[2] = add_texture(lump, "panel", (uint8_t[]){190, 130, 60});
     directory[3] = add_texture(lump, "{grille", (uint8_t[]){70, 180, 120});
     sample_store(lump, 0, 0, directory, sizeof directory);

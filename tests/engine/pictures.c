@@ -1,0 +1,268 @@
+/* With the plugin on, Xash3D's picture stays what it was. Run with "generated" or "real". */
+#include "harness/cast.h"
+#include "harness/comparison.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    GLOW_SHELL = 19,
+    PULSE = 1 /* any other effect moves a model into the translucent pass */
+};
+
+static const cast *models;
+
+/* Each is compared in turn. The engine's default anisotropy is 8. */
+static const struct {
+    const char *name, *command;
+} settings[] = {{"anisotropic", "gl_anisotropy 8"},
+                {"trilinear", "gl_anisotropy 1"},
+                {"per_packet", "r_studio_schedule per-packet"},
+                {"unqueued", "r_studio_schedule merged; r_studio_queue 0"}};
+
+static void enter_room(void)
+{
+    script("gl_anisotropy 1"); /* llvmpipe loads the map sooner */
+    script("map room");
+    script("camera -120 0 56 8 0");
+}
+
+static void place(const char *model, int x, int y, const char *options)
+{
+    const int path_length =
+        (int)strcspn(model, " "); /* the model's own options come last, and win */
+    script("entity %.*s at=%d,%d,0 angles=0,%d,0 %s %s", path_length, model, x, y, 200 - y / 2,
+           options, model + path_length);
+}
+
+static void place_three(const char *const three[3], int x, const char *options)
+{
+    for (int i = 0; i < 3; i++)
+        place(three[i], x, 64 - 64 * i, options);
+}
+
+/* Returns the last dump. */
+static const char *check_scene(const char *scene, double agreement)
+{
+    char names[COUNT_OF(settings)][64];
+    script("frames 2");
+    script("freeze");
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        snprintf(names[i], sizeof names[i], "%s_%s", scene, settings[i].name);
+        script("%s", settings[i].command);
+        script_comparison(names[i]);
+    }
+    run_without_gl_error();
+
+    bool passes = true;
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        passes &= comparison_passes(names[i], agreement);
+    assert_true(passes);
+    return read_dump(names[COUNT_OF(settings) - 1]);
+}
+
+static void check_render_mode(const char *scene, mrw_render_mode mode)
+{
+    char options[64], mark[16];
+    snprintf(options, sizeof options, "mode=%d amount=170 color=255,80,40", mode);
+    enter_room();
+    place_three(models->figures, 0, options);
+    place(models->masked[0], 70, 40, options);
+    place(models->additive[0], 40, -32, options);
+    place(models->chrome[0], -30, 24, options);
+    snprintf(mark, sizeof mark, " rm=%d>", mode);
+    assert_contains(check_scene(scene, AGREEMENT), mark);
+}
+
+#define RENDER_MODE_TEST(name, mode)                                                               \
+    TEST(name##_mode_matches)                                                                      \
+    {                                                                                              \
+        check_render_mode(#name, mode);                                                            \
+    }
+RENDER_MODE_TEST(normal, MRW_RENDER_NORMAL)
+RENDER_MODE_TEST(color, MRW_RENDER_COLOR)
+RENDER_MODE_TEST(texture, MRW_RENDER_TEXTURE)
+RENDER_MODE_TEST(glow, MRW_RENDER_GLOW)
+RENDER_MODE_TEST(solid, MRW_RENDER_SOLID)
+RENDER_MODE_TEST(additive, MRW_RENDER_ADDITIVE)
+
+TEST(chrome_matches)
+{
+    enter_room();
+    place_three(models->chrome, -10, "");
+    check_scene("chrome", AGREEMENT);
+}
+
+TEST(masked_skins_match)
+{
+    enter_room();
+    place_three(models->masked, 20, "");
+    check_scene("masked", AGREEMENT);
+}
+
+TEST(additive_meshes_match)
+{
+    enter_room();
+    place_three(models->additive, -20, "");
+    check_scene("additive_meshes", AGREEMENT);
+}
+
+TEST(each_entity_keeps_its_team_colors)
+{
+    enter_room();
+    for (int i = 0; i < 6; i++)
+        script("entity %s at=0,%d,%d angles=0,180,0 team=%d,%d", models->team_colored[i / 2],
+               90 - 36 * i, models->player_height, 45 * i, 250 - 40 * i);
+    check_scene("team_colors", AGREEMENT);
+}
+
+TEST(a_player_with_a_weapon_and_a_follower_match)
+{
+    script("topcolor 150; bottomcolor 40");
+    enter_room();
+    script("player %s at=-50,-20,%d angles=0,130,0 weapon=%s", models->player,
+           models->player_height, models->weapon);
+    script("entity %s at=-40,30,%d angles=0,240,0", models->player, models->player_height);
+    script("entity %s follow", models->weapon);
+    assert_int_equal(count_occurrences(check_scene("player", AGREEMENT), models->weapon), 2);
+}
+
+TEST(view_models_match)
+{
+    for (int i = 0; i < 3; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "view_model%d", i);
+        enter_room();
+        script("entity *1 at=-104,-34,40"); /* the view model's depth range keeps it in front */
+        script("view_model %s team=90,200", models->view_models[i]);
+        assert_contains(check_scene(name, AGREEMENT), "* model=");
+    }
+}
+
+TEST(entity_lights_match)
+{
+    enter_room();
+    place_three(models->figures, 0, "");
+    place(models->chrome[0], -40, 30, "");
+    script("light -30 60 60 40 255 0 0");
+    script("light -30 -60 20 50 0 255 0");
+    script("light -40 0 80 30 40 80 255");
+    script("light -20 20 10 25 255 255 0");
+    script("light 30 -30 50 45 255 0 255");
+    script("light -60 -20 40 20 0 255 255");
+    assert_contains(check_scene("entity_lights", AGREEMENT), " lights=6 ");
+}
+
+TEST(sprites_beams_and_brushes_keep_their_place_among_models)
+{
+    enter_room();
+    place(models->figures[0], 0, 60, "");
+    script("entity *1 at=-20,96,32");
+    place(models->figures[1], 10, 0, "");
+    script("entity *2 at=-40,-60,20 mode=4");
+    place(models->figures[2], 0, -60, "");
+    script("entity sprites/disc.spr at=-10,45,50 scale=0.6");
+    script("entity *1 at=-30,20,0 mode=2 amount=110");
+    place(models->figures[0], -50, -10, "mode=2 amount=140");
+    script("entity sprites/glow.spr at=-25,-10,50 mode=5");
+    place(models->additive[0], 30, 30, "");
+    script("entity *1 at=50,20,60 mode=5 amount=120");
+    place(models->figures[2], 70, 30, "mode=5 amount=200");
+    script("entity %s at=60,-40,0 fx=%d", models->figures[1], PULSE);
+    script("entity sprites/glow.spr at=80,-30,60 mode=2 amount=150");
+    script("beam -60 -120 20 60 120 70 2 255 60 60");
+    script("beam 60 -120 60 -40 120 30 1 60 255 120");
+    check_scene("mixed", AGREEMENT);
+}
+
+TEST(glow_shells_match)
+{
+    enter_room();
+    for (int i = 0; i < 3; i++)
+        script("entity %s at=0,%d,0 angles=0,170,0 fx=%d amount=%d color=%d,160,%d",
+               models->figures[i], 64 - 64 * i, GLOW_SHELL, 10 + 90 * i, 120 * i, 255 - 120 * i);
+    place(models->figures[0], 60, 36, "");
+    assert_contains(check_scene("glow_shells", AGREEMENT_WITH_SHELLS), " shell=");
+}
+
+TEST(fog_matches)
+{
+    enter_room();
+    script("fog 170 150 120 40 320");
+    place_three(models->figures, 0, "");
+    place(models->figures[0], 80, 50, "mode=5 amount=200");
+    place(models->figures[1], 80, -50, "mode=2 amount=160");
+    place(models->additive[0], -30, 24, "");
+    check_scene("fog", AGREEMENT);
+}
+
+TEST(a_change_of_gamma_is_followed)
+{
+    enter_room();
+    place_three(models->figures, 0, "");
+    script("frames 2");
+    script("gamma 2; brightness 1; lightgamma 2");
+    check_scene("gamma", AGREEMENT);
+}
+
+TEST(a_distant_crowd_matches)
+{
+    enter_room();
+    script("camera -330 0 260 32 0");
+    for (int i = 0; i < 96; i++)
+        script("entity %s at=%d,%d,36 angles=0,%d,0 frame=%d team=%d,90",
+               models->crowd[i % CAST_SIZE], i / 12 * 70 - 140, i % 12 * 56 - 300, i * 47 % 360,
+               i * 29 % 256, i * 31 % 256);
+    check_scene("crowd", AGREEMENT);
+}
+
+/* Nothing here is the director's: the server sends it all. */
+TEST(the_games_own_entities_match)
+{
+    const char *path = models->figures[0];
+    map_entity("\"classname\" \"cycler\" \"origin\" \"-330 50 0\" \"model\" \"%.*s\"",
+               (int)strcspn(path, " "), path);
+    map_entity("\"classname\" \"func_wall\" \"origin\" \"-300 -60 32\" \"model\" \"*1\"");
+    map_entity("\"classname\" \"weapon_crowbar\" \"origin\" \"-400 0 10\"");
+    script("gl_anisotropy 1; sv_cheats 1");
+    script("map room");
+    script("thirdperson");
+    script("frames 60");
+    const char *dump = check_scene("server", AGREEMENT);
+    assert_contains(dump, "model=models/player.mdl");
+    assert_contains(dump, "model=models/p_crowbar.mdl");
+}
+
+int main(int count, char **arguments)
+{
+    const bool real = count > 1 && strcmp(arguments[1], "real") == 0;
+    if (real)
+        test_data_folder();
+    if (count > 2)
+        cmocka_set_test_filter(arguments[2]);
+    models = real ? &real_cast : &generated_cast;
+    engine_prepare(real ? "engine_pictures_real" : "engine_pictures_generated");
+
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(normal_mode_matches),
+        cmocka_unit_test(color_mode_matches),
+        cmocka_unit_test(texture_mode_matches),
+        cmocka_unit_test(glow_mode_matches),
+        cmocka_unit_test(solid_mode_matches),
+        cmocka_unit_test(additive_mode_matches),
+        cmocka_unit_test(chrome_matches),
+        cmocka_unit_test(masked_skins_match),
+        cmocka_unit_test(additive_meshes_match),
+        cmocka_unit_test(each_entity_keeps_its_team_colors),
+        cmocka_unit_test(a_player_with_a_weapon_and_a_follower_match),
+        cmocka_unit_test(view_models_match),
+        cmocka_unit_test(entity_lights_match),
+        cmocka_unit_test(sprites_beams_and_brushes_keep_their_place_among_models),
+        cmocka_unit_test(glow_shells_match),
+        cmocka_unit_test(fog_matches),
+        cmocka_unit_test(a_change_of_gamma_is_followed),
+        cmocka_unit_test(a_distant_crowd_matches),
+        cmocka_unit_test(the_games_own_entities_match),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
