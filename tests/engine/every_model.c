@@ -10,6 +10,8 @@
 #define MODELS_IN_A_RUN 24
 #define ROOM_CENTRE_Z 512
 
+static const char *pattern; /* for the names of the files */
+
 typedef struct subject {
     mrw_bounds bounds;
     int anisotropy;
@@ -91,7 +93,9 @@ static int check_models(char **paths, size_t count, bool *passes)
 TEST(every_real_model_matches)
 {
     glob_t found;
-    REQUIRE(glob(GAME_FOLDER "/models/*/*.mdl", 0, NULL, &found) == 0);
+    char paths[256];
+    snprintf(paths, sizeof paths, GAME_FOLDER "/models/*/%s.mdl", pattern);
+    REQUIRE(glob(paths, 0, NULL, &found) == 0);
     int compared = 0;
     bool passes = true;
     for (size_t first = 0; first < found.gl_pathc; first += MODELS_IN_A_RUN) {
@@ -103,9 +107,10 @@ TEST(every_real_model_matches)
     assert_true(passes && compared > 0);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
     test_data_folder();
+    pattern = count > 1 ? arguments[1] : "*";
     engine_prepare("engine_every_model");
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_real_model_matches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
