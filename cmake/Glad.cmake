@@ -9,6 +9,8 @@ add_custom_command(
           --out-path ${marrow_glad_dir} c --mx
   COMMENT "Generating the GL loader"
   VERBATIM)
+add_custom_target(marrow_glad_header DEPENDS ${marrow_glad_dir}/include/glad/gl.h)
 marrow_private_copy(marrow_glad ${marrow_glad_dir}/src/gl.c ${marrow_glad_dir}/include)
 target_compile_definitions(marrow_glad_objects PUBLIC
   gladLoadGLContext=mrw_glad_load gladLoadGLContextUserPtr=mrw_glad_load_with_user)
+add_dependencies(marrow_glad_objects marrow_glad_header)

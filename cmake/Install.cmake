@@ -2,9 +2,13 @@ include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/marrow TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
-install(TARGETS marrow_headers marrow_static marrow_shared marrow_default marrow_mock EXPORT marrow)
+install(TARGETS marrow_headers marrow_static marrow_shared marrow_default marrow_mock marrow_goldsrc
+        EXPORT marrow)
 if(MARROW_TOOLS)
   install(TARGETS marrow_cli)
+endif()
+if(MARROW_PLUGIN)
+  install(TARGETS marrow_client DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow)
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/marrow)
@@ -14,7 +18,7 @@ install(FILES ${PROJECT_BINARY_DIR}/marrow-config-version.cmake DESTINATION ${pa
 
 # Paths start from the .pc file itself, so that `cmake --install --prefix` and a move both work.
 file(RELATIVE_PATH pc_include_dir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-foreach(name marrow marrow-mock)
+foreach(name marrow marrow-goldsrc marrow-mock)
   configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()

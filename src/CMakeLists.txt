@@ -35,6 +35,7 @@ endfunction()
 
 marrow_library(marrow_shaders OBJECT ${shader_sources})
 
+# Compiled twice, because only the shared library may give the API default visibility.
 foreach(type STATIC SHARED)
   string(TOLOWER marrow_${type} target)
   marrow_library(${target} ${type} ${sources})
@@ -50,6 +51,8 @@ foreach(type STATIC SHARED)
 endforeach()
 target_compile_definitions(marrow_shared PRIVATE MRW_BUILD_SHARED)
 set_target_properties(marrow_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# With a second entry for each file, clang-tidy would check it twice.
+set_target_properties(marrow_shared PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 if(MSVC)
   # The shared library's import library takes the plain name.
   set_target_properties(marrow_static PROPERTIES OUTPUT_NAME marrow-static)
@@ -75,7 +78,7 @@ endforeach()
 set_target_properties(marrow_default PROPERTIES EXPORT_NAME marrow)
 add_library(marrow::marrow ALIAS marrow_default)
 
-# A parent project builds only the flavour that it links.
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT MARROW_INSTALL)
+# What is not to be installed is built only if something links it.
+if(NOT MARROW_INSTALL)
   set_target_properties(marrow_static marrow_shared marrow_mock PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -1,6 +1,6 @@
 # No sanitizer has anything to find here, and an instrumented library does not link into a plain
 # program.
-if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+if(CMAKE_C_FLAGS MATCHES "-fsanitize" OR NOT MARROW_INSTALL)
   return()
 endif()
 
@@ -10,7 +10,7 @@ function(marrow_package_test name script)
   set(environment
     CC=${CMAKE_C_COMPILER} CMAKE=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
     SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR}
-    SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
+    SHARED_CJSON=${marrow_shared_cjson} SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
   set_tests_properties(package/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 
@@ -18,9 +18,7 @@ marrow_package_test(headers headers)
 marrow_package_test(symbols symbols)
 marrow_package_test(add_subdirectory consume add_subdirectory)
 marrow_package_test(fetch_content consume fetch_content)
-if(MARROW_INSTALL)
-  marrow_package_test(find_package consume find_package)
-  marrow_package_test(pkg_config consume pkg_config)
-  # Each install rewrites the build folder's manifest.
-  set_tests_properties(package/find_package package/pkg_config PROPERTIES RESOURCE_LOCK install)
-endif()
+marrow_package_test(find_package consume find_package)
+marrow_package_test(pkg_config consume pkg_config)
+# Each install rewrites the build folder's manifest.
+set_tests_properties(package/find_package package/pkg_config PROPERTIES RESOURCE_LOCK install)

@@ -27,12 +27,13 @@ build_and_run_consumer() {
     # Two plugins in one process may each hold a Marrow of another version.
     nm --dynamic --defined-only build/plugin.so >plugin_exports
     grep -q ' plugin_count_draw_calls$' plugin_exports
-    [ "$(grep -c -E 'mrw_|glad' plugin_exports)" -eq 0 ]
+    [ "$(grep -c -E 'mrw_|glad|cJSON|stbi' plugin_exports)" -eq 0 ]
 }
 
 find_package() {
     install_to_prefix
     prefix/bin/marrow info $model >/dev/null
+    [ ! -f "$BUILD/marrow-client.so" ] || [ -f "prefix/${LIBDIR:?}/marrow/marrow-client.so" ]
     build_and_run_consumer -DCMAKE_PREFIX_PATH="$SCRATCH/prefix"
     build/program_shared $model
     links_shared build/program_shared
@@ -49,8 +50,15 @@ pkg_config() {
     links_shared shared
     LD_LIBRARY_PATH=prefix/$LIBDIR ./shared $model
 
-    "$CC" -static -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
-    ./static $model
+    # Debian has no static libcjson.
+    if [ -z "${SHARED_CJSON:-}" ]; then
+        "$CC" -static -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
+        ./static $model
+    fi
+
+    c++ -shared -fPIC -Wl,--no-undefined -o plugin.so "$SOURCE/tests/package/consumer/interceptor.cpp" \
+        $(pkg-config --cflags --libs marrow-goldsrc)
+    [ "$(readelf --dynamic plugin.so | grep -c libmarrow)" -eq 0 ]
 }
 
 add_subdirectory() {
@@ -71,8 +79,11 @@ fetch_content() {
     git -C repository add .
     git -C repository -c user.name=Test -c user.email=test@example.invalid commit --quiet -m Marrow
 
-    build_and_run_consumer -DMARROW_URL="file://$SCRATCH/repository" -DBUILD_SHARED_LIBS=ON
+    # As a distribution would build it.
+    build_and_run_consumer -DMARROW_URL="file://$SCRATCH/repository" -DBUILD_SHARED_LIBS=ON \
+        -DMARROW_SYSTEM_CJSON=ON
     links_shared build/program
+    readelf --dynamic build/_deps/marrow-build/src/libmarrow.so | grep -q 'NEEDED.*libcjson'
 }
 
 "$1"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Each public header compiles alone, as C17 and C++11, and marrow.h includes it.
+# Each public header compiles alone, as C17 and C++11, and marrow.h includes those of the core.
 set -eu
 cd "${SOURCE:?}/include"
 
@@ -21,5 +21,8 @@ for header in marrow/*.h; do
     if [ "$(uname -m)" = x86_64 ]; then
         compile "$CC" -x c -std=c17 -m32 -ffreestanding
     fi
-    [ "$header" = marrow/marrow.h ] || grep -q "<$header>" marrow/marrow.h
+    case $header in
+    marrow/marrow.h | marrow/goldsrc*.h) ;;
+    *) grep -q "<$header>" marrow/marrow.h || { echo "marrow.h lacks it" && exit 1; } ;;
+    esac
 done

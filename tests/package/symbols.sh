@@ -7,7 +7,7 @@ cd "$SCRATCH"
 
 # Every function that a header names, less the inline wrappers.
 declared() {
-    "${CC:?}" -E -P -I"${SOURCE:?}/include" "$SOURCE/include/marrow/$1" | grep -v '^static inline' |
+    "${CC:?}" -E -P -I"$SOURCE/include" "$@" | grep -v '^static inline' |
         grep -o 'mrw_[a-z0-9_]*(' | tr -d '(' | sort -u
 }
 
@@ -21,24 +21,35 @@ require_empty() {
     fi
 }
 
-declared marrow.h >all
-declared mock.h | grep -vx mrw_version >mock
-comm -23 all mock >library
+headers=${SOURCE:?}/include/marrow
+declared "$headers"/*.h >all
+declared "$headers/marrow.h" >core
+declared "$headers/mock.h" | grep -vx mrw_version >mock
+comm -23 core mock >library
+comm -23 all core >goldsrc
 grep -qx mrw_draw_sized library
 grep -qx mrw_mock_create_sized mock
+grep -qx mrw_interceptor_create_sized goldsrc
 
 echo "The shared library exports exactly the declared functions"
 defined --dynamic "${BUILD:?}/libmarrow.so" | diff library -
 defined "$BUILD/libmarrow.a" | comm -23 library - | require_empty "Missing from libmarrow.a"
 defined "$BUILD/libmarrow-mock.a" | comm -23 mock - | require_empty "Missing from libmarrow-mock.a"
-defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" | grep -v '^mrw_' |
-    require_empty "Global symbols outside mrw_"
-readelf --dynamic "$BUILD/libmarrow.so" | grep NEEDED | grep -Ev '\[lib(c|m|dl)\.so' |
+defined "$BUILD/libmarrow-goldsrc.a" | comm -23 goldsrc - |
+    require_empty "Missing from libmarrow-goldsrc.a"
+defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" "$BUILD/libmarrow-goldsrc.a" |
+    grep -v '^mrw_' | require_empty "Global symbols outside mrw_"
+if [ -z "${SHARED_CJSON:-}" ]; then
+    nm --undefined-only "$BUILD/libmarrow.a" | grep -E ' (cJSON|stbi|glad)' |
+        require_empty "Left for a host's own copy to answer"
+fi
+readelf --dynamic "$BUILD/libmarrow.so" | grep NEEDED |
+    grep -Ev "\[(lib(c|m|dl${SHARED_CJSON:+|cjson})\.so|ld-linux)" |
     require_empty "The shared library needs more than the C library"
 
 echo "A C++ program finds every function under its C name"
 {
-    echo '#include <marrow/marrow.h>'
+    printf '#include "%s"\n' "$headers"/*.h
     sed 's/.*/auto address_of_& = \&&;/' all
 } | "${CXX:-c++}" -x c++ -I"$SOURCE/include" -c -o from_cpp.o -
 nm --undefined-only from_cpp.o | awk '{ print $2 }' | sort | diff all -
