@@ -158,11 +158,21 @@ static mrw_mdl_header *fetch_companion(mrw_interceptor *self, mrw_error *error)
     return textures;
 }
 
+static bool keep_fault(mrw_interceptor *self, mrw_known_model *known, const mrw_error *error)
+{
+    known->fault = mrw_take_zeroed(&self->desc.allocator, sizeof *error, NULL);
+    if (known->fault)
+        *known->fault = *error;
+    return known->fault != NULL;
+}
+
 static bool adopt(mrw_interceptor *self, mrw_known_model *known, mrw_model_id id, mrw_error *error)
 {
     const mrw_model_info *info = mrw_model_get_info(self->renderer, id);
     if (info->draw_error) {
+        /* The renderer has logged this one. */
         *error = *info->draw_error;
+        keep_fault(self, known, error);
         return false;
     }
     size_t size = (info->texture_count + 1) * (sizeof *known->skins + sizeof *known->textures);
@@ -203,18 +213,15 @@ static bool load(mrw_interceptor *self, const mrw_mdl_header *textures, mrw_erro
            adopt(self, known, id, error);
 }
 
-/* The fault is named after the model, and logged once. */
-static void remember_fault(mrw_interceptor *self, mrw_known_model *known, mrw_error *error)
+/* Names the fault after the model, and logs it once. */
+static void report_fault(mrw_interceptor *self, mrw_known_model *known, mrw_error *error)
 {
     if (strncmp(error->message, known->name, strlen(known->name)) != 0) {
         mrw_error cause = *error;
         snprintf(error->message, sizeof error->message, "%s: %.900s", known->name, cause.message);
     }
-    known->fault = mrw_take_zeroed(&self->desc.allocator, sizeof *error, NULL);
-    if (known->fault) {
-        *known->fault = *error;
+    if (!known->fault && keep_fault(self, known, error))
         mrw_warn(&self->desc.log, error->message);
-    }
 }
 
 mrw_mdl_header *mrw_prepare_engine_model(mrw_interceptor *self, mrw_error *error)
@@ -237,6 +244,6 @@ mrw_mdl_header *mrw_prepare_engine_model(mrw_interceptor *self, mrw_error *error
         return NULL;
     self->draw.light = light;
     if (!ready && error->code != MRW_ERROR_OUT_OF_MEMORY && error->code != MRW_ERROR_CANCELLED)
-        remember_fault(self, known, error);
+        report_fault(self, known, error);
     return ready ? textures : NULL;
 }

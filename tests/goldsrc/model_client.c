@@ -1,0 +1,101 @@
+/* A game's studio renderer: the calls that one makes for a model, through its copy of the table. */
+#include "engine_parts.h"
+
+#include <string.h>
+
+static const engine_studio_api *const api = &engine.client_studio;
+
+/* The last model's pose, for a weapon or a follower to take its bones from. */
+static struct {
+    mrw_model_id model;
+    mrw_transform bones[MRW_MAX_BONES];
+} saved;
+
+static void set_up_bones(const engine_model *model, bool follows)
+{
+    const scene_entity *entity = engine.entity;
+    mrw_pose_desc pose = {.model = ((const loaded_model *)model)->id,
+                          .origin = entity->origin,
+                          .angles = {0, entity->yaw, 0},
+                          .mirrored = entity->mirrored,
+                          .controllers = {127, 127, 127, 127},
+                          .parent = follows ? saved.model : (mrw_model_id){0},
+                          .parent_bones = follows ? saved.bones : NULL};
+    assert_ok(mrw_pose_evaluate(engine.poser, &pose, api->light_bones(), &test_error));
+    saved.model = pose.model;
+    memcpy(saved.bones, api->light_bones(), sizeof saved.bones);
+    memcpy(api->bones(), saved.bones, sizeof saved.bones);
+    for (int i = 0; entity->stretch != 0 && i < MRW_MAX_BONES * 4; i++)
+        api->bones()[i / 4].rows[2][i % 4] *= entity->stretch;
+    mrw_vec3 at = entity->origin;
+    *api->entity_transform() = (mrw_transform){{{1, 0, 0, at.x}, {0, 1, 0, at.y}, {0, 0, 1, at.z}}};
+}
+
+static void set_light(bool chooses_entity_lights)
+{
+    mrw_light light = engine.entity->light;
+    if (light.ambient == 0)
+        light = (mrw_light){128, 100, {1, 1, 1}, {0, 0, -1}};
+    engine_lighting lighting = {(int32_t)light.ambient, (int32_t)light.shade, light.color,
+                                &light.direction};
+    if (chooses_entity_lights)
+        api->choose_entity_lights(&lighting);
+    api->set_up_lighting(&lighting);
+}
+
+void model_client_set_light(void)
+{
+    set_light(true);
+}
+
+static void render(int render_mode)
+{
+    api->set_up_renderer(render_mode);
+    for (int i = 0, count = engine.header->body_parts.count; i < count; i++) {
+        void *part = NULL, *submodel = NULL;
+        api->set_up_model(i, &part, &submodel);
+        api->set_render_mode(render_mode);
+        engine_calls(CALL_BODY_PART);
+        api->draw_points();
+        api->draw_shadow();
+    }
+    api->restore_renderer();
+}
+
+static void render_with_shell(void)
+{
+    engine_entity_state *state = &engine.entity->base.current;
+    bool has_shell = state->render_effect == ENGINE_EFFECT_GLOW_SHELL;
+    api->set_forced_flags(0);
+    if (has_shell)
+        state->render_effect = 0;
+    render(state->render_mode);
+    if (has_shell) {
+        api->set_forced_flags(MRW_TEXTURE_CHROME);
+        engine_bind_slot(SHELL_SPRITE_SLOT);
+        state->render_effect = ENGINE_EFFECT_GLOW_SHELL;
+        render(MRW_RENDER_ADDITIVE);
+    }
+}
+
+void client_draw_model(bool draws)
+{
+    scene_entity *entity = (scene_entity *)api->current_entity();
+    api->set_header(api->model_data(entity->base.model));
+    api->set_render_model(entity->base.model);
+    set_up_bones(entity->base.model, entity->parent != NULL);
+    if (!draws)
+        return;
+    if (entity->has_event)
+        engine_calls(CALL_STUDIO_EVENT);
+    set_light(true);
+    render_with_shell();
+
+    /* A weapon gets neither SetRenderModel nor entity lights of its own. */
+    if (entity->weapon) {
+        api->set_header(api->model_data(entity->weapon));
+        set_up_bones(entity->weapon, true);
+        set_light(false);
+        render_with_shell();
+    }
+}

@@ -1,0 +1,273 @@
+/* On OSMesa, the picture with the interceptor against the model engine's own. */
+#include "game.h"
+
+#include <samples.h>
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SIDE 160
+
+typedef struct picture {
+    uint8_t rgba[SIDE * SIDE][4];
+} picture;
+
+static mrw_offscreen *offscreen;
+static picture stock, drawn;
+
+static void replace_context(void)
+{
+    mrw_offscreen_destroy(offscreen);
+    mrw_offscreen_desc desc = {SIDE, SIDE, .api = MRW_OFFSCREEN_OSMESA,
+                               .profile = MRW_GL_PROFILE_COMPATIBILITY};
+    offscreen = mrw_offscreen_create(&desc, &test_error);
+    assert_ok(offscreen);
+}
+
+static void shoot(picture *shot, bool with_marrow, scene_entity *entities, size_t count)
+{
+    mrw_interceptor_set_switch(game.interceptor, MRW_SWITCH_SHADER, with_marrow);
+    game_frame(entities, count);
+    mrw_offscreen_read(offscreen, shot->rgba[0]);
+    assert_int_equal(engine.gl.GetError(), GL_NO_ERROR);
+}
+
+static int count_different(const picture *a, const picture *b, int tolerance)
+{
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(a->rgba); i++) {
+        count += abs(a->rgba[i][0] - b->rgba[i][0]) > tolerance ||
+                 abs(a->rgba[i][1] - b->rgba[i][1]) > tolerance ||
+                 abs(a->rgba[i][2] - b->rgba[i][2]) > tolerance;
+    }
+    return count;
+}
+
+/* Marrow must draw every part, and 99% of the pixels that anything covers must be within 4. */
+static void require_same_picture(scene_entity *entities, size_t count)
+{
+    static picture empty;
+    scene_entity *view_model = engine.view_model;
+    engine.view_model = NULL;
+    shoot(&empty, false, NULL, 0);
+    engine.view_model = view_model;
+    shoot(&stock, false, entities, count);
+    uint64_t refused = game.parts->parts_refused;
+    shoot(&drawn, true, entities, count);
+    assert_int_equal(game.parts->parts_refused, refused);
+    int covered = count_different(&stock, &empty, 0);
+    assert_true(covered > 300);
+    assert_in_range(count_different(&stock, &drawn, 4), 0, covered / 100);
+}
+
+#define COMPARE(...)                                                                               \
+    require_same_picture((scene_entity[]){__VA_ARGS__}, COUNT_OF(((scene_entity[]){__VA_ARGS__})))
+
+static scene_entity at(scene_entity entity, float x, float y, float z)
+{
+    entity.origin = (mrw_vec3){x, y, z};
+    return entity;
+}
+
+static scene_entity painted(scene_entity square, uint8_t red, uint8_t green, uint8_t blue)
+{
+    square.base.current.render_color = (mrw_rgb){red, green, blue};
+    return square;
+}
+
+static scene_entity armed_player(uint32_t variant)
+{
+    return (scene_entity){.base.model = model_engine_load(sample_player(variant)),
+                          .weapon = model_engine_load(sample_weapon(variant)),
+                          .yaw = 150,
+                          .colors = {(uint8_t)(variant * 90), 170},
+                          .light = {90, 140, {1, 0.9f, 0.7f}, {0.6f, 0, -0.8f}}};
+}
+
+TEST(players_keep_their_own_team_colors_light_and_weapons)
+{
+    scene_entity first = armed_player(0), second = first, third = armed_player(1);
+    second.colors = (mrw_team_colors){100, 20};
+    second.light.color = (mrw_vec3){0.3f, 0.6f, 1};
+    scene_entity follower = {.base.model = third.weapon, .parent = &third};
+    third.weapon = NULL;
+    COMPARE(at(first, 0, 42, 0), at(second, 0, -42, 0), third, follower);
+}
+
+TEST(every_render_mode_blends_in_order_with_brushes_and_sprites)
+{
+    scene_entity solid = game_entity("om ca"), ghost = game_entity("oc o");
+    ghost.base.current.render_effect = ENGINE_EFFECT_PULSE;
+    scene_entity glass = game_in_mode(painted(BRUSH, 250, 120, 0), MRW_RENDER_TEXTURE, 130);
+    for (mrw_render_mode mode = MRW_RENDER_NORMAL; mode <= MRW_RENDER_ADDITIVE; mode++) {
+        COMPARE(solid, at(painted(BRUSH, 0, 200, 200), 30, -30, 60),
+                at(painted(SPRITE, 200, 0, 200), 8, 20, 20),
+                at(game_in_mode(ghost, mode, 90), -25, 20, -5), at(glass, -40, 5, 30),
+                at(game_in_mode(ghost, mode, 150), -60, 0, -15));
+    }
+}
+
+TEST(skin_families_bodies_and_texture_companions_show)
+{
+    scene_entity man = {.base.model = model_engine_load(game_write("man.mdl", "o/cm o", true))};
+    scene_entity other = at(man, 0, 45, 0);
+    other.base.current.skin = 1;
+    other.base.current.body = 1;
+    scene_entity unlit = at(man, 0, -35, -20);
+    unlit.base.current.skin = -3;
+    unlit.light = (mrw_light){.ambient = 100, .direction = {0, 0, -1}};
+    COMPARE(man, other, unlit);
+}
+
+TEST(a_glow_shell_wears_the_sprite_and_swirls_with_the_engines_time)
+{
+    scene_entity plain = game_entity("o c"), shelled = game_with_shell(plain);
+    static const char *const frequencies[] = {"0", "0.7", "2.2"};
+    for (size_t i = 0; i < COUNT_OF(frequencies); i++) {
+        model_engine_set("r_glowshellfreq", frequencies[i]);
+        engine.time += 0.4;
+        COMPARE(shelled, at(plain, 0, 40, 0),
+                at(game_with_shell(game_in_mode(plain, MRW_RENDER_TEXTURE, 120)), 0, -35, -20));
+    }
+}
+
+TEST(a_distorted_model_is_lit_as_if_it_were_not)
+{
+    scene_entity player = armed_player(2);
+    player.stretch = 1.4f;
+    COMPARE(player);
+}
+
+TEST(the_view_model_covers_a_nearer_wall_and_a_mirrored_one_is_not_culled)
+{
+    scene_entity hands = at(game_entity("o c"), -40, 0, 0);
+    scene_entity wall = at(painted(BRUSH, 200, 200, 200), -80, 10, 40);
+    engine.view_model = &hands;
+    COMPARE(wall);
+    model_engine_set("cl_righthand", "1");
+    hands.mirrored = true;
+    COMPARE(wall);
+    hands.yaw = 180;
+    COMPARE(wall);
+    assert_int_equal(engine.gl.IsEnabled(GL_CULL_FACE), engine.host != MRW_SHADING_XASH3D);
+}
+
+static void toggle_culling_and_fog(engine_call call)
+{
+    if (call == CALL_BRUSH_OR_SPRITE)
+        engine.client_triangles.cull_face(ENGINE_CULL_NONE);
+    if (call == CALL_VIEW || call == CALL_NORMAL_TRIANGLES)
+        engine.client_triangles.fog((float[]){200, 180, 20}, 50, 220,
+                                    call == CALL_NORMAL_TRIANGLES);
+}
+
+TEST(culling_and_fog_follow_the_triangle_api)
+{
+    scene_entity backward = game_entity("oc");
+    backward.yaw = 180;
+    game.on_call = toggle_culling_and_fog;
+    COMPARE(at(backward, 0, 40, 0), at(BRUSH, 90, 0, -60), backward,
+            at(game_in_mode(backward, MRW_RENDER_ADDITIVE, 200), 0, -40, 0),
+            at(game_in_mode(backward, MRW_RENDER_TEXTURE, 200), 0, 0, -40));
+}
+
+TEST(exponential_fog_and_gamma_follow_the_engine_from_frame_to_frame)
+{
+    scene_entity entity = game_entity("om");
+    COMPARE(entity);
+    model_engine_set("gamma", "1.8");
+    model_engine_set("brightness", "2");
+    COMPARE(entity);
+    engine.gl.Enable(GL_FOG);
+    engine.gl.Fogfv(GL_FOG_COLOR, (const float[]){0.9f, 0.1f, 0.5f, 1});
+    engine.gl.Fogf(GL_FOG_DENSITY, 0.003f);
+    for (GLint mode = GL_EXP; mode <= GL_EXP2; mode++) {
+        engine.gl.Fogi(GL_FOG_MODE, mode);
+        COMPARE(entity);
+    }
+}
+
+TEST(a_light_keyed_to_an_entity_moves_to_it_before_it_shines)
+{
+    scene_entity entity = at(game_entity("o"), 0, 0, 30), moved = entity;
+    moved.base.index = 9;
+    moved.yaw = entity.yaw = 10;
+    static picture dark, fixed;
+    shoot(&dark, true, &entity, 1);
+    engine.lights[3] = (engine_point_light){{-10, 0, 60}, 40, {255, 0, 0}, 9, {0}};
+    shoot(&fixed, true, &entity, 1);
+    assert_true(count_different(&dark, &fixed, 4) > 300);
+
+    /* At the entity's origin it lies in the square's own plane, and lights nothing. */
+    engine.lights[3] = (engine_point_light){{-10, 0, 60}, 40, {255, 0, 0}, 9, {9}};
+    shoot(&drawn, true, &entity, 1);
+    assert_int_equal(count_different(&fixed, &drawn, 0), 0);
+    shoot(&drawn, true, &moved, 1);
+    assert_true(count_different(&fixed, &drawn, 4) > 300);
+
+    engine.lights[3].origin = (mrw_vec3){-10, 0, 60};
+    model_engine_set("r_dynamic", "0");
+    shoot(&drawn, true, &entity, 1);
+    assert_int_equal(count_different(engine.host == MRW_SHADING_XASH3D ? &dark : &fixed, &drawn, 0),
+                     0);
+}
+
+TEST(the_picture_survives_a_map_change_and_a_new_context)
+{
+    COMPARE(armed_player(0));
+    mrw_interceptor_change_map(game.interceptor);
+    model_engine_unload_all();
+    scene_entity player = armed_player(3);
+    COMPARE(player);
+    static picture before;
+    before = drawn;
+
+    replace_context();
+    model_engine_move_to(offscreen);
+    game.context = &before;
+    COMPARE(player);
+    assert_int_equal(count_different(&before, &drawn, 0), 0);
+}
+
+/* One interceptor serves all the tests, since compiling is most of their time. */
+static int start_map(void **state)
+{
+    (void)state;
+    mrw_interceptor_change_map(game.interceptor);
+    model_engine_unload_all();
+    model_engine_reset_variables();
+    memset(engine.lights, 0, sizeof engine.lights);
+    engine.gl.Disable(GL_FOG);
+    engine.view_model = NULL;
+    game.on_call = NULL;
+    return 0;
+}
+
+#define MAP_TEST(name) cmocka_unit_test_setup(name, start_map)
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        MAP_TEST(players_keep_their_own_team_colors_light_and_weapons),
+        MAP_TEST(every_render_mode_blends_in_order_with_brushes_and_sprites),
+        MAP_TEST(skin_families_bodies_and_texture_companions_show),
+        MAP_TEST(a_glow_shell_wears_the_sprite_and_swirls_with_the_engines_time),
+        MAP_TEST(a_distorted_model_is_lit_as_if_it_were_not),
+        MAP_TEST(the_view_model_covers_a_nearer_wall_and_a_mirrored_one_is_not_culled),
+        MAP_TEST(culling_and_fog_follow_the_triangle_api),
+        MAP_TEST(exponential_fog_and_gamma_follow_the_engine_from_frame_to_frame),
+        MAP_TEST(a_light_keyed_to_an_entity_moves_to_it_before_it_shines),
+        MAP_TEST(the_picture_survives_a_map_change_and_a_new_context),
+    };
+    if (!dlopen("libOSMesa.so.8", RTLD_NOW))
+        test_skip_program(dlerror());
+    bool xash = argc > 1 && strcmp(argv[1], "xash3d") == 0;
+    replace_context();
+    game_open(
+        (game_options){xash ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC, .offscreen = offscreen});
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    game_close();
+    mrw_offscreen_destroy(offscreen);
+    return failures;
+}
