@@ -4,10 +4,12 @@ add_library(marrow_samples STATIC
     mdl_geometry.c
     mdl_writer.c
     paint.c
+    pistol.c
     player.c
     prop.c
     shape.c
     skeleton.c
+    slab.c
     weapon.c)
 target_include_directories(marrow_samples PUBLIC .)
 target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm m)

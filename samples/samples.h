@@ -31,6 +31,9 @@ sample_files sample_heavy_player(uint32_t variant);
 /* A weapon that follows a player's right hand. Attachment 0 is its muzzle. */
 sample_files sample_weapon(uint32_t kind);
 
+/* A finely bevelled pistol, unwrapped for materials. There is one kind. */
+sample_files sample_pistol(uint32_t kind);
+
 /* A prop of one bone and under 200 triangles, with no additive mesh. */
 sample_files sample_prop(uint32_t kind);
 

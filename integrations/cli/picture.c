@@ -67,3 +67,14 @@ bool write_png(picture *image, bool keeps_alpha, const char *path)
                                        keeps_alpha ? 4 : 3, image->pixels, 0);
     return close_output(file, path) && (encoded || FAIL("%s: out of memory for the PNG", path));
 }
+
+bool write_jpeg(const picture *image, const char *path)
+{
+    /* The least at which stb keeps colour at full resolution. */
+    const int quality = 91;
+    FILE *file = fopen(path, "wb");
+    if (file)
+        stbi_write_jpg_to_func(write_bytes, file, (int)image->width, (int)image->height, 4,
+                               image->pixels, quality);
+    return close_output(file, path);
+}

@@ -25,4 +25,6 @@ bool read_picture(picture *image, const char *path);
 /* With `keeps_alpha` the pixels are taken as premultiplied. Either way they are overwritten. */
 bool write_png(picture *image, bool keeps_alpha, const char *path);
 
+bool write_jpeg(const picture *image, const char *path);
+
 #endif

@@ -15,6 +15,23 @@
 static const float viewpoints[][2] = {{12, 210}, {12, 30},  {12, 300},
                                       {12, 120}, {60, 210}, {-60, 210}};
 
+bool parse_view(const char *text, portrait *wanted)
+{
+    if (!text)
+        return true;
+    char *comma, *end = NULL;
+    float round = strtof(text, &comma);
+    float above = comma > text && *comma == ',' ? strtof(comma + 1, &end) : 0;
+    if (!end || end == comma + 1 || *end || !(fabsf(round) <= 360 && fabsf(above) <= 90))
+        return FAIL("--view is \"%s\"; it takes degrees round the model, up to 360, and above it, "
+                    "up to 90, such as -60,15",
+                    text);
+    wanted->has_view = true;
+    wanted->view[0] = above;
+    wanted->view[1] = round + 180;
+    return true;
+}
+
 void set_up_portrait(scene *stage, const portrait *wanted)
 {
     *stage = (scene){.size = {DEFAULT_SIDE, DEFAULT_SIDE},
@@ -164,6 +181,8 @@ static bool measure_coverage(const scene *stage, mrw_renderer *renderer, mrw_off
 bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
                     mrw_offscreen *offscreen)
 {
+    if (wanted->has_view)
+        return look_from(stage, wanted, renderer, wanted->view);
     const double enough = 0.03, clearly_better = 3;
     size_t best = 0;
     double best_share = 0;

@@ -13,8 +13,13 @@ typedef struct portrait {
     float frame;
     uint32_t body, skin;
     mrw_team_colors colors;
+    bool has_view;
+    float view[2];       /* the camera's pitch and yaw */
     uint32_t shot_count; /* through the sequence if one is named, otherwise round the model */
 } portrait;
+
+/* Reads --view, which may be NULL. Reports a failure. */
+bool parse_view(const char *text, portrait *wanted);
 
 /* Sets the scene's entities, and its default size and background. */
 void set_up_portrait(scene *stage, const portrait *wanted);

@@ -10,23 +10,24 @@
 
 /* Each flag as it was typed, or NULL. */
 typedef struct typed {
-    const char *size, *frame, *body, *skin, *colors, *frames, *background, *samples;
+    const char *size, *frame, *body, *skin, *colors, *frames, *view, *background, *samples;
     const char *shading, *schedule, *filter, *mipmaps, *backend, *profile, *gl33, *stats;
 } typed;
 
 static bool read_portrait(const typed *text, render_options *options)
 {
     portrait *wanted = &options->portrait;
-    if (options->input_is_scene && (wanted->sequence || wanted->weapon_path || text->frame ||
-                                    text->body || text->skin || text->colors || text->frames))
+    if (options->input_is_scene &&
+        (wanted->sequence || wanted->weapon_path || text->frame || text->body || text->skin ||
+         text->colors || text->frames || text->view))
         return FAIL(
-            "--sequence, --frame, --body, --skin, --colors, --weapon and --frames are for a "
-            "model; a scene file sets its own");
+            "--sequence, --frame, --body, --skin, --colors, --weapon, --view and --frames are "
+            "for a model; a scene file sets its own");
     uint32_t colors[2] = {0};
     wanted->model_path = options->input;
     wanted->shot_count = 1;
     bool valid =
-        parse_number("frame", text->frame, &wanted->frame) &&
+        parse_view(text->view, wanted) && parse_number("frame", text->frame, &wanted->frame) &&
         parse_whole_numbers("body", text->body, 0, 0, INT32_MAX, &wanted->body, 1) &&
         parse_whole_numbers("skin", text->skin, 0, 0, INT32_MAX, &wanted->skin, 1) &&
         parse_whole_numbers("colors", text->colors, ',', 0, 255, colors, 2) &&
@@ -95,6 +96,7 @@ bool parse_render_options(render_options *options, int argc, char **argv, exit_s
         {"skin", "N", "The skin family", &text.skin, 0},
         {"colors", "TOP,BOTTOM", "Team hues from 0 to 255", &text.colors, 0},
         {"weapon", "MODEL", "A p_ model for it to carry", &wanted->weapon_path, 0},
+        {"view", "ROUND,ABOVE", "Where it is seen from, in degrees", &text.view, 0},
         {"frames", "N", "OUT_000.png and on: --sequence, or else a turntable", &text.frames, 0},
         {"shading", "NAME", "goldsrc (default) or xash3d", &text.shading, 0},
         {"filter", "NAME", "linear (default) or nearest", &text.filter, 0},

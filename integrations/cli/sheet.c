@@ -18,6 +18,7 @@ typedef struct job {
     const char *folder, *output;
     uint32_t cell[2], columns;
     mrw_rgb background;
+    portrait style; /* but for its model */
     mrw_offscreen_desc offscreen_desc;
 
     catalogue models;
@@ -45,7 +46,8 @@ static void paste_frame(const job *work, area place)
 /* Each model is unloaded again, so that a folder of any size takes the memory of its largest. */
 static bool draw_model(const job *work, const char *path, area place)
 {
-    const portrait wanted = {.model_path = path, .shot_count = 1};
+    portrait wanted = work->style;
+    wanted.model_path = path;
     scene stage;
     set_up_portrait(&stage, &wanted);
     memcpy(stage.size, work->cell, sizeof stage.size);
@@ -106,6 +108,12 @@ static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
     write_label(place, folder_ink, below, folder ? folder - 1 : 0);
 }
 
+static bool names_jpeg(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && find_name((const char *[]){".jpg", ".jpeg", NULL}, extension) >= 0;
+}
+
 static bool write_page(job *work, uint32_t first, uint32_t count, const char *output)
 {
     uint32_t rows = (count + work->columns - 1) / work->columns;
@@ -114,7 +122,7 @@ static bool write_page(job *work, uint32_t first, uint32_t count, const char *ou
     for (uint32_t slot = 0; slot < count; slot++)
         fill_cell(work, &page, first + slot, slot);
     clear_progress();
-    bool written = write_png(&page, false, output);
+    bool written = names_jpeg(output) ? write_jpeg(&page, output) : write_png(&page, false, output);
     free(page.pixels);
     return written;
 }
@@ -157,10 +165,13 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
 {
     static const char *const backends[] = {"any", "osmesa", "egl", NULL};
     const char *cell = NULL, *columns = NULL, *background = NULL, *samples = NULL, *backend = NULL;
+    const char *view = NULL;
     const flag flags[] = {
-        {"output", "OUT.png", "Where the sheet goes", &work->output, 'o'},
+        {"output", "OUT.png", "Where the sheet goes; a JPEG if it ends in .jpg", &work->output,
+         'o'},
         {"cell", "WxH", "Of each model's picture; 192x192 by default", &cell, 0},
         {"columns", "N", "Models in a row", &columns, 0},
+        {"view", "ROUND,ABOVE", "Where each is seen from, in degrees", &view, 0},
         {"background", "R,G,B", "The colour behind each model", &background, 0},
         {"samples", "N", "MSAA; 4 by default", &samples, 0},
         {"backend", "NAME", "osmesa or egl; the default tries both", &backend, 0},
@@ -184,7 +195,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         parse_whole_numbers("columns", columns, 0, 1, 256, &work->columns, 1) &&
         parse_whole_numbers("background", background, ',', 0, 255, color, 3) &&
         parse_whole_numbers("samples", samples, 0, 0, 64, &work->offscreen_desc.samples, 1) &&
-        parse_choice("backend", backend, backends, &api);
+        parse_view(view, &work->style) && parse_choice("backend", backend, backends, &api);
     work->background = (mrw_rgb){(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]};
     work->offscreen_desc.api = (mrw_offscreen_api)api;
     work->offscreen_desc.width = work->cell[0];
@@ -194,7 +205,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
 
 exit_status run_sheet(int argc, char **argv)
 {
-    job work = {.cell = {192, 192}, .offscreen_desc.samples = 4};
+    job work = {.cell = {192, 192}, .style.shot_count = 1, .offscreen_desc.samples = 4};
     exit_status status;
     if (!parse(&work, argc, argv, &status))
         return status;
