@@ -1,4 +1,5 @@
 #include "arguments.h"
+#include "check.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ static const struct {
     {"info", run_info, "List what a model holds, and anything odd about it"},
     {"compare", run_compare, "Judge whether two pictures show the same thing"},
     {"sheet", run_sheet, "Draw every model below a folder on one labelled sheet"},
+    {"check", run_check, "Report every fault in a material document or preset"},
     {"uv", run_uv, "Draw where a model's triangles lie on its textures"},
     {"bake", run_bake, "Make wear maps in which a model's edges wear first"},
     {"images", run_images, "List the stock images of materials, or write them out"},

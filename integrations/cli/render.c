@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SHOTS_PER_SECOND 30
+
 typedef struct job {
     render_options options;
     scene stage;
@@ -64,10 +66,14 @@ static bool load(job *work)
         stage->transparent = options->transparent;
     }
 
+    if (options->overrides_time)
+        stage->pass.time = options->time;
+
     options->renderer.gamma = stage->gamma;
     work->renderer = create_renderer(&options->renderer);
     if (!work->renderer || !load_scene_models(stage, work->renderer, options->game))
         return false;
+    mrw_set_materials_enabled(work->renderer, !options->ignores_materials);
     for (uint32_t i = 0; i < stage->entity_count; i++) {
         const char *path = mrw_model_get_info(work->renderer, stage->entities[i].draw.model)->path;
         if (!check_output_path(options->output, path) ||
@@ -106,7 +112,9 @@ static bool shoot(job *work)
     if (wanted && !frame_portrait(&work->stage, wanted, work->renderer, work->offscreen))
         return false;
     mrw_reset_stats(work->renderer);
+    float start = work->stage.pass.time;
     for (uint32_t shot = 0; shot < options->portrait.shot_count; shot++) {
+        work->stage.pass.time = start + (float)shot / SHOTS_PER_SECOND;
         if ((wanted && !pose_shot(&work->stage, wanted, shot, work->renderer)) ||
             !draw_scene(&work->stage, work->renderer, work->offscreen) ||
             (options->output && !save_shot(work, shot)))

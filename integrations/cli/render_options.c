@@ -12,6 +12,7 @@
 typedef struct typed {
     const char *size, *frame, *body, *skin, *colors, *frames, *view, *background, *samples;
     const char *shading, *schedule, *filter, *mipmaps, *backend, *profile, *gl33, *stats;
+    const char *time, *no_materials;
 } typed;
 
 static bool read_portrait(const typed *text, render_options *options)
@@ -48,6 +49,13 @@ static bool read_canvas(const typed *text, render_options *options)
          parse_whole_numbers("background", text->background, ',', 0, 255, color, 3));
     options->background = (mrw_rgb){(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]};
     return valid;
+}
+
+static bool read_time(const typed *text, render_options *options)
+{
+    options->overrides_time = text->time != NULL;
+    return parse_number("time", text->time, &options->time) &&
+           (options->time >= 0 || FAIL("--time is \"%s\"; it cannot be negative", text->time));
 }
 
 /* The names are in the order of their enums. */
@@ -98,6 +106,8 @@ bool parse_render_options(render_options *options, int argc, char **argv, exit_s
         {"weapon", "MODEL", "A p_ model for it to carry", &wanted->weapon_path, 0},
         {"view", "ROUND,ABOVE", "Where it is seen from, in degrees", &text.view, 0},
         {"frames", "N", "OUT_000.png and on: --sequence, or else a turntable", &text.frames, 0},
+        {"time", "SECONDS", "The clock of noise, glitch and glow shells", &text.time, 0},
+        {"no-materials", NULL, "Give everything the stock look", &text.no_materials, 0},
         {"shading", "NAME", "goldsrc (default) or xash3d", &text.shading, 0},
         {"filter", "NAME", "linear (default) or nearest", &text.filter, 0},
         {"mipmaps", "NAME", "none (default), all or by-flag", &text.mipmaps, 0},
@@ -105,7 +115,7 @@ bool parse_render_options(render_options *options, int argc, char **argv, exit_s
         {"backend", "NAME", "osmesa or egl; the default tries both", &text.backend, 0},
         {"profile", "NAME", "compatibility or core; the default tries both", &text.profile, 0},
         {"gl33", NULL, "Use nothing newer than OpenGL 3.3", &text.gl33, 0},
-        {"game", "DIR", "Also look for models in this game folder", &options->game, 0},
+        {"game", "DIR", "The game folder, for images and for models", &options->game, 0},
         {"bones", "OUT.json", "Write each entity's bone matrices", &options->bones_output, 0},
         {"stats", NULL, "Print the statistics as one JSON object", &text.stats, 0},
         {0},
@@ -122,11 +132,12 @@ bool parse_render_options(render_options *options, int argc, char **argv, exit_s
     const char *extension = strrchr(options->input, '.');
     options->input_is_scene = extension && strcasecmp(extension, ".json") == 0;
     options->prints_stats = text.stats != NULL;
+    options->ignores_materials = text.no_materials != NULL;
     if (!options->output && !options->bones_output && !options->prints_stats)
         return FAIL("say where the picture goes, with -o OUT.png");
     if (options->output && options->bones_output &&
         strcmp(options->output, options->bones_output) == 0)
         return FAIL("-o and --bones both name %s; give each a file of its own", options->output);
     return read_choices(&text, options) && read_canvas(&text, options) &&
-           read_portrait(&text, options);
+           read_time(&text, options) && read_portrait(&text, options);
 }

@@ -8,11 +8,13 @@ typedef struct render_options {
     const char *input;
     bool input_is_scene;
     const char *output, *bones_output, *game; /* each may be NULL */
-    bool prints_stats;
+    bool prints_stats, ignores_materials;
 
     uint32_t size[2]; /* zeros keep the scene's */
     bool overrides_background, transparent;
     mrw_rgb background;
+    bool overrides_time;
+    float time;
 
     portrait portrait;
     mrw_renderer_desc renderer;

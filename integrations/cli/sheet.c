@@ -15,7 +15,7 @@ static const mrw_rgb paper = {30, 32, 38}, name_ink = {236, 238, 242}, folder_in
 static const mrw_rgb failure_paper = {112, 32, 36}, failure_ink = {255, 226, 220};
 
 typedef struct job {
-    const char *folder, *output;
+    const char *folder, *output, *game, *no_materials;
     uint32_t cell[2], columns;
     mrw_rgb background;
     portrait style; /* but for its model */
@@ -52,7 +52,7 @@ static bool draw_model(const job *work, const char *path, area place)
     set_up_portrait(&stage, &wanted);
     memcpy(stage.size, work->cell, sizeof stage.size);
     stage.background = work->background;
-    bool drawn = load_scene_models(&stage, work->renderer, NULL) &&
+    bool drawn = load_scene_models(&stage, work->renderer, work->game) &&
                  prepare_portrait(&stage, &wanted, work->renderer) &&
                  frame_portrait(&stage, &wanted, work->renderer, work->offscreen) &&
                  draw_scene(&stage, work->renderer, work->offscreen);
@@ -174,6 +174,8 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         {"view", "ROUND,ABOVE", "Where each is seen from, in degrees", &view, 0},
         {"background", "R,G,B", "The colour behind each model", &background, 0},
         {"samples", "N", "MSAA; 4 by default", &samples, 0},
+        {"no-materials", NULL, "Give everything the stock look", &work->no_materials, 0},
+        {"game", "DIR", "The game folder, for the images of materials", &work->game, 0},
         {"backend", "NAME", "osmesa or egl; the default tries both", &backend, 0},
         {0},
     };
@@ -213,6 +215,8 @@ exit_status run_sheet(int argc, char **argv)
     /* Skins are far larger than a cell, and would sparkle without mipmaps. */
     if (list_models(&work.models, work.folder))
         work.renderer = create_renderer(&(mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL});
+    if (work.renderer)
+        mrw_set_materials_enabled(work.renderer, !work.no_materials);
     bool done = work.renderer && start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
                 write_pages(&work);
     mrw_renderer_destroy(work.renderer);

@@ -124,6 +124,18 @@ TEST(frames_without_a_sequence_turn_the_model)
     assert_int_equal(survey_picture("turn_001.png").covered, 0); /* its back is culled */
 }
 
+TEST(view_goes_round_the_model_and_above_it)
+{
+    RENDER("flag.mdl", "a.png", "--view", "0,0");
+    survey front = survey_picture("a.png");
+    assert_int_equal(front.covered,
+                     (front.right - front.left + 1) * (front.bottom - front.top + 1));
+    RENDER("flag.mdl", "a.png", "--view", "30,12");
+    assert_true(same_picture("a.png", "flag.png"));
+    RENDER("flag.mdl", "a.png", "--view", "-180,0");
+    assert_int_equal(survey_picture("a.png").covered, 0);
+}
+
 TEST(colors_turn_the_team_colours)
 {
     RENDER("trooper.mdl", "a.png", "--colors", "170,170");
@@ -206,6 +218,7 @@ int main(void)
         cmocka_unit_test(sequence_and_frame_pose_the_bones),
         cmocka_unit_test(frames_play_a_sequence_before_one_camera),
         cmocka_unit_test(frames_without_a_sequence_turn_the_model),
+        cmocka_unit_test(view_goes_round_the_model_and_above_it),
         cmocka_unit_test(colors_turn_the_team_colours),
         cmocka_unit_test(a_weapon_is_a_second_entity_in_the_same_draw_call),
         cmocka_unit_test(shading_filter_and_mipmaps_each_change_the_picture),

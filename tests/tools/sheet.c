@@ -36,7 +36,7 @@ static cell read_cell(const char *path, int column)
             const uint8_t *pixel = pixels + ((4 + y) * width + 4 + column * PITCH_X + x) * 3;
             found.red += pixel[0] > 50 && pixel[1] == 0;
             found.green += pixel[1] > 50 && pixel[0] == 0;
-            found.marked += pixel[0] > 2 * pixel[1] && pixel[1] > 0 && pixel[0] == 112;
+            found.marked += pixel[0] == 112 && pixel[1] == 32;
             found.lettering += y >= CELL && pixel[2] > 200;
         }
     }
@@ -105,6 +105,15 @@ TEST(what_one_picture_cannot_hold_goes_on_to_the_next)
     assert_int_equal(last.height, 4 + 2048 + PITCH_Y - CELL);
 }
 
+TEST(a_name_that_ends_in_jpg_gets_a_jpeg)
+{
+    save_flag("lossy", "a.mdl", false);
+    assert_succeeds(SHEET("lossy", "s.JPG"));
+    char *bytes = read_text("s.JPG");
+    assert_memory_equal(bytes, "\xFF\xD8\xFF", 3);
+    free(bytes);
+}
+
 TEST(a_terminal_sees_progress)
 {
     save_flag("two", "a.mdl", false);
@@ -146,6 +155,7 @@ int main(void)
         cmocka_unit_test(companions_are_left_out_by_their_headers_and_not_by_their_names),
         cmocka_unit_test(a_model_that_fails_is_marked_and_named_and_the_rest_are_drawn),
         cmocka_unit_test(what_one_picture_cannot_hold_goes_on_to_the_next),
+        cmocka_unit_test(a_name_that_ends_in_jpg_gets_a_jpeg),
         cmocka_unit_test(a_terminal_sees_progress),
         cmocka_unit_test(a_wrong_folder_or_output_is_named),
     };

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const verbs[] = {"render", "info", "compare", "sheet", "uv", "bake", "images"};
+static const char *const verbs[] = {"render", "info", "compare", "sheet",
+                                    "check",  "uv",   "bake",    "images"};
 
 TEST(help_lists_every_verb)
 {
@@ -61,6 +62,9 @@ TEST(a_bad_option_is_named_before_any_file_is_read)
         {"--skin", "99999999999999999999", "--skin is"},
         {"--frame", "2,5", "such as 2.5"},
         {"--frame", "nan", "--frame is \"nan\""},
+        {"--time", "-1", "cannot be negative"},
+        {"--view", "30", "such as -60,15"},
+        {"--view", "0,91", "such as -60,15"},
         {"--frames", "0", "from 1 to 1000"},
         {"--colors", "1,2,3", "--colors is"},
         {"--background", "0,0,256", "from 0 to 255"},
