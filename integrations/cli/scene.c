@@ -1,5 +1,7 @@
 #include "scene.h"
 
+#include "check.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +42,7 @@ static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer
     each->draw.bones = each->bones;
     each->draw.entity_lights = stage->lights;
     each->draw.entity_light_count = stage->light_count;
+    make_inline_materials(stage, each, renderer);
     if (each->parent) {
         each->pose.parent = each->parent->pose.model;
         each->pose.parent_bones = each->parent->bones;
@@ -53,7 +56,10 @@ bool load_scene_models(scene *stage, mrw_renderer *renderer, const char *game)
         if (!load_entity(stage, &stage->entities[i], renderer, game))
             return stage->path && FAIL("%s: entities[%u] cannot be drawn", stage->path, i);
     }
-    return true;
+    if (stage->entity_count == 0)
+        return true;
+    const char *first = mrw_model_get_info(renderer, stage->entities[0].draw.model)->path;
+    return use_game_folder(renderer, game, first, stage->path ? stage->path : first);
 }
 
 bool pose_scene(scene *stage, const mrw_renderer *renderer)
@@ -114,8 +120,10 @@ bool write_bones_file(const scene *stage, const char *path)
 
 void free_scene(scene *stage)
 {
-    for (uint32_t i = 0; i < stage->entity_count; i++)
+    for (uint32_t i = 0; i < stage->entity_count; i++) {
         free(stage->entities[i].bones);
+        free((void *)stage->entities[i].draw.materials);
+    }
     free(stage->entities);
     free(stage->lights);
     cJSON_Delete(stage->document);

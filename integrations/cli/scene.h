@@ -12,6 +12,7 @@ typedef struct entity {
     mrw_draw_desc draw;
     mrw_transform *bones;
     uint32_t bone_count;
+    const cJSON *materials; /* a scene file's, by texture name; may be NULL */
 } entity;
 
 typedef struct scene {
@@ -35,6 +36,9 @@ bool load_scene_models(scene *stage, mrw_renderer *renderer, const char *game);
 bool pose_scene(scene *stage, const mrw_renderer *renderer);
 bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen);
 bool write_bones_file(const scene *stage, const char *path);
+
+/* Fills in draw.materials. One that is faulty, or has no texture, is reported and left out. */
+void make_inline_materials(const scene *stage, entity *each, mrw_renderer *renderer);
 
 void free_scene(scene *stage);
 

@@ -143,6 +143,7 @@ static void read_entities(json_object *root, scene *stage)
         json_text(&object, "model", REQUIRED, &each->model_path);
         read_pose(&object, each);
         read_look(&object, &each->draw);
+        each->materials = json_member(&object, "materials", OPTIONAL).node;
         each->draw.origin = each->pose.origin;
         if (json_whole_numbers(&object, "follow", OPTIONAL, INDEX, &parent, 1)) {
             if (parent < i)

@@ -13,10 +13,12 @@ void mrw_faults_add(mrw_faults *faults, mrw_fault_effect effect, uint32_t line,
     mrw_error whole = *cause;
     if (*key_path)
         mrw_locate_error(&whole, "%s", key_path);
-    if (line)
-        mrw_locate_error(&whole, "%.300s:%u", faults->file, line);
-    else
+    if (faults->file && line)
+        mrw_locate_error(&whole, "%.400s:%u", faults->file, line);
+    else if (faults->file)
         mrw_locate_error(&whole, "%s", faults->file);
+    else if (line > 1)
+        mrw_locate_error(&whole, "line %u", line);
 
     faults->count += effect != MRW_FAULT_WARNING;
     if (effect > faults->worst) {

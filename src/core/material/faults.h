@@ -7,7 +7,7 @@
 #include <marrow/material.h>
 
 typedef struct mrw_faults {
-    const char *file;
+    const char *file; /* NULL for a piece of text, whose first line is not named either */
     void (*report)(void *user, const mrw_fault *fault); /* may be NULL */
     void *user;
 

@@ -78,7 +78,7 @@ mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *pa
 
 mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
 {
-    mrw_faults faults = {.file = "the material"};
+    mrw_faults faults = {0};
     mrw_material_reader reader = {.materials = materials};
     cJSON *tree = mrw_json_parse(json, strlen(json), &materials->device->allocator, &faults);
     mrw_material *material = mrw_read_material(&reader, &(mrw_json){tree, NULL, 0, &faults});
