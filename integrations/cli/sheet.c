@@ -116,7 +116,7 @@ static bool names_jpeg(const char *path)
 
 static bool write_page(job *work, uint32_t first, uint32_t count, const char *output)
 {
-    uint32_t rows = (count + work->columns - 1) / work->columns;
+    uint32_t rows = (uint32_t)ceil((double)count / work->columns);
     picture page = new_picture(GAP + work->columns * work->pitch[0], GAP + rows * work->pitch[1]);
     fill_area((area){&page, 0, 0, page.width, page.height, 1}, paper);
     for (uint32_t slot = 0; slot < count; slot++)

@@ -92,8 +92,9 @@ TEST(all_but_the_matcaps_repeat_without_a_seam)
 static double share_below(uint32_t image, double amount)
 {
     int count = 0;
+    int threshold = (int)(amount * 255);
     for (int i = 0; i < SIDE * SIDE; i++)
-        count += images[image][i / SIDE][i % SIDE][0] <= amount * 255;
+        count += images[image][i / SIDE][i % SIDE][0] <= threshold;
     return (double)count / (SIDE * SIDE);
 }
 

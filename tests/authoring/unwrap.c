@@ -36,8 +36,8 @@ static void build_octahedron(sample_corner corners[24], const double half[3], in
         int face = i / 3, axis = i % 3;
         float position[3] = {0}, normal[3];
         for (int j = 0; j < 3; j++)
-            normal[j] = (face >> j & 1 ? -1 : 1) / (float)half[j];
-        position[axis] = (face >> axis & 1 ? -1 : 1) * (float)half[axis];
+            normal[j] = (face >> j & 1 ? -1.0f : 1.0f) / (float)half[j];
+        position[axis] = (face >> axis & 1 ? -1.0f : 1.0f) * (float)half[axis];
         corners[i] = (sample_corner){.position = {position[0], position[1], position[2]},
                                      .normal = {normal[0], normal[1], normal[2]},
                                      .s = (int16_t)(cell_left(face) + offsets[axis][0] + shift),
