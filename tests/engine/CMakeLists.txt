@@ -40,6 +40,7 @@ endforeach()
 
 marrow_test(pictures LIBRARIES marrow_engine_harness VARIANTS generated real)
 marrow_test(every_model LIBRARIES marrow_engine_harness)
+marrow_test(variables LIBRARIES marrow_engine_harness)
 marrow_test(survival LIBRARIES marrow_engine_harness)
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS engine TIMEOUT 900)

@@ -185,6 +185,22 @@ TEST(glow_shells_match)
     assert_contains(check_scene("glow_shells", AGREEMENT_WITH_SHELLS), " shell=");
 }
 
+TEST(glow_shells_match_on_every_kind_of_model)
+{
+    const char *shell = "fx=19 amount=40 color=255,120,40";
+    enter_room();
+    script("light -30 0 60 40 0 0 255");
+    place(models->chrome[0], -20, 70, shell);
+    place(models->masked[0], 40, 30, shell);
+    place(models->additive[0], 0, -70, shell);
+    script("entity %s at=30,-30,0 mode=2 %s amount=150", models->figures[0], shell);
+    script("entity %s at=60,-90,0 mode=5 %s amount=150", models->figures[1], shell);
+    script("player %s at=-30,10,%d angles=0,130,0 weapon=%s %s", models->player,
+           models->player_height, models->weapon, shell);
+    script("view_model %s %s", models->view_models[0], shell);
+    check_scene("more_shells", AGREEMENT_WITH_SHELLS);
+}
+
 TEST(fog_matches)
 {
     enter_room();
@@ -259,6 +275,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(entity_lights_match),
         cmocka_unit_test(sprites_beams_and_brushes_keep_their_place_among_models),
         cmocka_unit_test(glow_shells_match),
+        cmocka_unit_test(glow_shells_match_on_every_kind_of_model),
         cmocka_unit_test(fog_matches),
         cmocka_unit_test(a_change_of_gamma_is_followed),
         cmocka_unit_test(a_distant_crowd_matches),

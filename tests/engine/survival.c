@@ -35,6 +35,7 @@ static void assert_all_pass(const char *const *names)
 
 TEST(a_gl_error_would_be_noticed)
 {
+    script("gl_anisotropy 1");
     script("map room");
     script("gl_error");
     script("frames 2");

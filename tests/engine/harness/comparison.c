@@ -105,18 +105,24 @@ const char *read_dump(const char *name)
     return engine_read_file(path);
 }
 
-bool comparison_passes(const char *name, double agreement)
+bool pictures_agree(const char *name, double agreement)
 {
     const comparison result = compare_shots(name);
-    const char *dump = read_dump(name), *refusal = strstr(dump, "-> engine");
     const bool passes = result.model_pixels >= FEWEST_MODEL_PIXELS &&
-                        result.percent_agreeing >= agreement && result.changed_outside == 0 &&
-                        strstr(dump, "-> shader") && !refusal;
+                        result.percent_agreeing >= agreement && result.changed_outside == 0;
     printf("%-40s %7.3f%% of %6d pixels, %d changed outside%s\n", name, result.percent_agreeing,
            result.model_pixels, result.changed_outside, passes ? "" : "  FAILS");
-    if (refusal)
-        printf("    %.*s\n", (int)strcspn(refusal, "\n"), refusal);
     return passes;
+}
+
+bool comparison_passes(const char *name, double agreement)
+{
+    const bool agree = pictures_agree(name, agreement);
+    const char *dump = read_dump(name);
+    const bool marrow_drew_all = strstr(dump, "-> shader") && !strstr(dump, "-> engine");
+    if (!marrow_drew_all)
+        printf("FAILS, as Marrow did not draw it all:\n%s", dump);
+    return agree && marrow_drew_all;
 }
 
 int count_changed_pixels(const char *first, const char *second)

@@ -28,6 +28,9 @@ const char *read_dump(const char *name);
 /* Prints the figures. True if the pictures agree, and Marrow drew every body part itself. */
 bool comparison_passes(const char *name, double agreement);
 
+/* The same, where Marrow may hand any body part back to the engine. */
+bool pictures_agree(const char *name, double agreement);
+
 /* How many pixels differ at all between FIRST.png and SECOND.png. */
 int count_changed_pixels(const char *first, const char *second);
 
