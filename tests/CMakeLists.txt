@@ -1,5 +1,20 @@
+# Runs a program that needs no cmocka; in a cross build for Windows, under Wine.
+function(marrow_portable_test name target)
+  add_test(NAME ${name} COMMAND ${target})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  if(WIN32 AND CMAKE_CROSSCOMPILING)
+    # Wine gets a home of its own, opens no window, and does not offer to download .NET or a browser.
+    set_property(TEST ${name} PROPERTY ENVIRONMENT WINEPREFIX=${PROJECT_BINARY_DIR}/wine
+      WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=d DISPLAY=)
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK wine)
+  endif()
+endfunction()
+
 if(MARROW_PLUGIN)
   add_subdirectory(proxy)
+endif()
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+  add_subdirectory(windows)
 endif()
 
 # The rest need cmocka and POSIX.
@@ -49,7 +64,7 @@ endfunction()
 # Every other folder with a CMakeLists.txt is a suite. Some use the helpers of `pixel`.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/.*" "")
-list(REMOVE_ITEM suites pixel proxy)
+list(REMOVE_ITEM suites pixel proxy windows)
 if(NOT MARROW_TOOLS)
   list(REMOVE_ITEM suites authoring engine package tools)
 endif()

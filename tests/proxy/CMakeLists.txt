@@ -33,13 +33,7 @@ add_custom_command(OUTPUT ${plugin_copy} DEPENDS marrow_client VERBATIM
 target_sources(test_proxy_host PRIVATE ${plugin_copy})
 add_dependencies(test_proxy_host test_proxy_spied)
 
-add_test(NAME proxy/host COMMAND test_proxy_host)
-set_tests_properties(proxy/host PROPERTIES TIMEOUT 300)
-if(CMAKE_CROSSCOMPILING_EMULATOR)
-  # Wine gets a home of its own, and does not offer to download .NET or a browser.
-  set_property(TEST proxy/host PROPERTY ENVIRONMENT WINEPREFIX=${PROJECT_BINARY_DIR}/wine
-    WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=d DISPLAY=)
-endif()
+marrow_portable_test(proxy/host test_proxy_host)
 
 if(NOT MSVC AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME proxy/binary

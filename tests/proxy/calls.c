@@ -13,6 +13,7 @@ static char *const engine = (char *)&fake_engine;
 static char *const studio = (char *)&fake_studio;
 static char *const render = (char *)&fake_render;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own. */
 #define DEFINE_VOID(name, parameters, arguments)                                                   \
     static call_outcome call_##name(engine_function function)                                      \
     {                                                                                              \
@@ -27,6 +28,7 @@ static char *const render = (char *)&fake_render;
         result value = ((signature *)function)arguments;                                           \
         return (call_outcome){CALL_ARGUMENTS arguments, true, (intptr_t)value};                    \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 ENTRY_POINTS(DEFINE_VOID, DEFINE_VALUE)
 
 #define VOID_ROW(name, parameters, arguments) {#name, call_##name},
