@@ -14,3 +14,7 @@ file(CONFIGURE OUTPUT stb.c CONTENT [[
 add_library(marrow_stb STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/stb.c)
 set_target_properties(marrow_stb PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_link_libraries(marrow_stb PUBLIC marrow_stb_headers ${marrow_system_libraries})
+if(NOT MSVC)
+  # The JPEG writer shifts bits out of a signed integer.
+  target_compile_options(marrow_stb PRIVATE -fwrapv)
+endif()
