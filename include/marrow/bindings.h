@@ -1,8 +1,9 @@
 /* Materials that are bound to entities: by a server's messages, or from the console while
  * disconnected. A draw that names its entity shows them in place of the model's own.
  *
- * mrw_change_map and mrw_disconnect drop all bindings, presets and strings. Connecting drops the
- * console's. What a call returns by pointer is valid until the next call that can change any.
+ * mrw_change_map, mrw_disconnect and ceasing to be connected drop all bindings, presets and
+ * strings. Connecting drops the console's. What a call returns by pointer is valid until the next
+ * call that can change any of them.
  *
  * Threads: only the thread that owns the renderer. Nothing here needs GL. */
 #ifndef MARROW_BINDINGS_H

@@ -46,8 +46,10 @@ void mrw_copy_requests(mrw_requests *copy, const mrw_requests *requests)
 {
     copy->pair_count = requests->pair_count;
     copy->override_count = requests->override_count;
-    memcpy(copy->pairs, requests->pairs, copy->pair_count * sizeof(mrw_pair));
-    memcpy(copy->overrides, requests->overrides, copy->override_count * sizeof(mrw_override));
+    for (uint32_t i = 0; i < requests->pair_count; i++)
+        copy->pairs[i] = requests->pairs[i];
+    for (uint32_t i = 0; i < requests->override_count; i++)
+        copy->overrides[i] = requests->overrides[i];
 }
 
 bool mrw_check_request_room(uint32_t count, const char *items, mrw_error *error)
