@@ -46,7 +46,8 @@ typedef struct engine_client_api {
     int (*argument_count)(void);
     const char *(*argument)(int index);
     void (*print)(const char *format, ...);
-    engine_function unread_info[6];
+    void (*print_for_developer)(const char *format, ...);
+    engine_function unread_info[5];
     int (*find_launch_option)(const char *option, const char **next);
     engine_function unread_input_and_entities[6];
     float (*client_time)(void);

@@ -1,6 +1,9 @@
 #include "client/commands.h"
 
+#include "client/material_commands.h"
 #include "client/state.h"
+
+#include <marrow/wire.h>
 
 /* Bit n allows n arguments. */
 #define TAKES(count) (1u << (count))
@@ -22,9 +25,15 @@ static const command commands[] = {
     {"r_studio_phases_stop", "", TAKES(0), phase_capture_stop},
     {"r_studio_phases_status", "", TAKES(0), phase_capture_print_status},
     {"r_studio_phases_export", " [name]", TAKES(0) | TAKES(1), phase_capture_export},
+    {"r_mat_presets", " [file | clear]", TAKES(0) | TAKES(1), material_presets},
+    {"r_mat_bind", " [<entity> [<preset> <material>]]", TAKES(0) | TAKES(1) | TAKES(3),
+     material_bind},
+    {"r_mat_param", " <entity> <name | texture/name> <value>", TAKES(3), material_set_parameter},
+    {"r_mat_entities", "", TAKES(0), entity_list_start},
+    {"r_mat_reload", " [file]", TAKES(0) | TAKES(1), material_reload},
+    {"print_ncl_strings", "", TAKES(0), material_print_strings},
 };
 
-/* The engine's calls carry no context. */
 static client_plugin *attached;
 
 static void run(client_plugin *plugin, const command *found)
@@ -38,6 +47,7 @@ static void run(client_plugin *plugin, const command *found)
     for (int i = 0; i < arguments.count; i++)
         arguments.words[i] = plugin->engine.argument(i + 1);
     engine_gl_note_context(&plugin->gl);
+    connection_update(plugin);
     found->run(plugin, &arguments);
 }
 
@@ -48,11 +58,20 @@ static void dispatch(void)
             run(attached, &commands[i]);
 }
 
+static int receive(const char *name, int size, void *bytes)
+{
+    if (attached)
+        connection_receive(attached, name, bytes, size);
+    return 1;
+}
+
 void commands_register(client_plugin *plugin)
 {
     attached = plugin;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         plugin->engine.add_command(commands[i].name, dispatch);
+    for (int kind = 0; kind < MRW_MESSAGE_KIND_COUNT; kind++)
+        plugin->engine.hook_message(mrw_message_name((mrw_message_kind)kind), receive);
 }
 
 void commands_detach(void)

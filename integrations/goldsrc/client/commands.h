@@ -1,4 +1,5 @@
-/* The table of console commands. */
+/* The console commands and the server's messages: the calls that an engine makes with no context.
+ */
 #ifndef MRW_CLIENT_COMMANDS_H
 #define MRW_CLIENT_COMMANDS_H
 
@@ -6,7 +7,7 @@
 
 void commands_register(client_plugin *plugin);
 
-/* The engine keeps its pointers to the commands. From now on they do nothing. */
+/* The engine keeps its pointers to them. From now on they do nothing. */
 void commands_detach(void);
 
 #endif

@@ -12,16 +12,18 @@ enum {
     LONGEST_PRINT = 1000
 };
 
-static void print_text(const client_plugin *plugin, const char *text, size_t size)
+typedef void engine_printer(const char *format, ...);
+
+static void print_text(engine_printer *print, const char *text, size_t size)
 {
     for (size_t done = 0; done < size; done += LONGEST_PRINT) {
         size_t piece = size - done < LONGEST_PRINT ? size - done : LONGEST_PRINT;
-        plugin->engine.print("%.*s", (int)piece, text + done);
+        print("%.*s", (int)piece, text + done);
     }
 }
 
 /* Names come from files and servers, which must not be able to forge a line. */
-static void print_line(const client_plugin *plugin, const char *prefix, const char *text)
+static void print_line(engine_printer *print, const char *prefix, const char *text)
 {
     char line[2048];
     snprintf(line, sizeof line - 1, "%s%s", prefix, text);
@@ -30,7 +32,7 @@ static void print_line(const client_plugin *plugin, const char *prefix, const ch
         if ((unsigned char)line[i] < ' ')
             line[i] = '?';
     line[length] = '\n';
-    print_text(plugin, line, length + 1);
+    print_text(print, line, length + 1);
 }
 
 void console_say(const client_plugin *plugin, const char *format, ...)
@@ -40,7 +42,7 @@ void console_say(const client_plugin *plugin, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    print_line(plugin, "Marrow: ", text);
+    print_line(plugin->engine.print, "Marrow: ", text);
 }
 
 void console_print(const client_plugin *plugin, const char *format, ...)
@@ -50,7 +52,12 @@ void console_print(const client_plugin *plugin, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    print_line(plugin, "", text);
+    print_line(plugin->engine.print, "", text);
+}
+
+void console_tell_developer(const client_plugin *plugin, const char *text)
+{
+    print_line(plugin->engine.print_for_developer, "Marrow: ", text);
 }
 
 static void write_log(void *user, mrw_log_level level, const char *message)
@@ -66,7 +73,8 @@ mrw_log console_log(client_plugin *plugin)
 
 static bool write_text(void *user, const char *text, size_t size)
 {
-    print_text(user, text, size);
+    const client_plugin *plugin = user;
+    print_text(plugin->engine.print, text, size);
     return true;
 }
 

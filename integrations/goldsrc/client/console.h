@@ -19,6 +19,9 @@
 CONSOLE_FORMAT void console_say(const client_plugin *plugin, const char *format, ...);
 CONSOLE_FORMAT void console_print(const client_plugin *plugin, const char *format, ...);
 
+/* The engine shows this only while its variable `developer` is on. */
+void console_tell_developer(const client_plugin *plugin, const char *text);
+
 mrw_log console_log(client_plugin *plugin);
 mrw_writer console_writer(client_plugin *plugin);
 

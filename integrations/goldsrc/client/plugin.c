@@ -1,5 +1,6 @@
 #include "client/commands.h"
 #include "client/console.h"
+#include "client/game_files.h"
 #include "client/state.h"
 #include "client/test_quad.h"
 
@@ -48,6 +49,7 @@ client_plugin *plugin_create(const engine_client_api *engine)
                                  .get_proc_address = find_gl_function,
                                  .get_current_context = current_gl_context,
                                  .user = plugin,
+                                 .files = game_files(&plugin->engine),
                                  .log = console_log(plugin)};
     plugin->interceptor = mrw_interceptor_create(&desc, &error);
     if (!plugin->interceptor) {
@@ -56,6 +58,7 @@ client_plugin *plugin_create(const engine_client_api *engine)
         return NULL;
     }
     plugin->renderer = mrw_interceptor_renderer(plugin->interceptor);
+    connection_confirm(plugin);
     return plugin;
 }
 
@@ -120,7 +123,8 @@ void plugin_reset_video(client_plugin *plugin)
      * still has a map here; GoldSrc restarts instead. */
     if (plugin->host == MRW_SHADING_XASH3D && plugin_has_map(plugin))
         return;
-    mrw_interceptor_change_map(plugin->interceptor);
+    connection_change_map(plugin);
+    connection_update(plugin);
     phase_capture_change_map(plugin);
 }
 
@@ -129,12 +133,14 @@ static void observe_part(void *user, const mrw_part_report *part)
     client_plugin *plugin = user;
     phase_capture_note_model(plugin);
     recorders_add_part(plugin, part);
+    entity_list_add_part(plugin, part);
     plugin_update_observer(plugin);
 }
 
 void plugin_update_observer(client_plugin *plugin)
 {
-    bool wanted = plugin->phases.in_world || recorders_want_parts(plugin);
+    bool wanted =
+        plugin->phases.in_world || plugin->recorders.dump || plugin->entities.draws_left > 0;
     mrw_interceptor_observe(plugin->interceptor, wanted ? observe_part : NULL, plugin);
 }
 
@@ -158,6 +164,7 @@ void plugin_begin_frame(client_plugin *plugin)
 
     /* A frame that drew no HUD has left its pass open. */
     mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_IMMEDIATE);
+    connection_update(plugin);
     ab_capture_begin_frame(plugin);
     variables_apply(plugin);
     warm_up(plugin);
@@ -171,6 +178,7 @@ static void begin_view(client_plugin *plugin)
 {
     engine_gl_note_context(&plugin->gl);
     mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_OPAQUE);
+    connection_confirm(plugin);
     plugin->view++;
     if (!plugin->frame_has_view)
         reports_begin_frame(plugin);

@@ -70,11 +70,6 @@ void recorders_begin_frame(client_plugin *plugin)
     }
 }
 
-bool recorders_want_parts(const client_plugin *plugin)
-{
-    return plugin->recorders.dump != NULL;
-}
-
 void recorders_add_part(client_plugin *plugin, const mrw_part_report *part)
 {
     if (plugin->recorders.dump)

@@ -15,7 +15,6 @@ void recorders_start_dump(client_plugin *plugin, const console_arguments *argume
 void recorders_start_light_watch(client_plugin *plugin, const console_arguments *arguments);
 
 void recorders_begin_frame(client_plugin *plugin);
-bool recorders_want_parts(const client_plugin *plugin);
 void recorders_add_part(client_plugin *plugin, const mrw_part_report *part);
 
 /* Only for a frame that drew a view. */

@@ -4,7 +4,9 @@
 #define MRW_CLIENT_STATE_H
 
 #include "client/ab_capture.h"
+#include "client/connection.h"
 #include "client/engine_gl.h"
+#include "client/entity_list.h"
 #include "client/phase_capture.h"
 #include "client/plugin.h"
 #include "client/recorders.h"
@@ -28,7 +30,9 @@ struct client_plugin {
     uint64_t frame, view; /* how many have begun */
 
     variables variables;
+    connection connection;
     reports reports;
+    entity_list entities;
     recorders recorders;
     ab_capture ab;
     phase_capture phases;

@@ -1,0 +1,63 @@
+#include "client/state.h"
+
+#include <marrow/bindings.h>
+#include <marrow/material.h>
+
+static bool may_be_connected(const client_plugin *plugin)
+{
+    const engine_client_api *engine = &plugin->engine;
+    if (plugin_has_map(plugin) || engine->demos->is_playing() || !engine->network)
+        return true;
+    engine_network_status status = {.connected = 1};
+    engine->network->get_status(&status);
+    return status.connected != 0;
+}
+
+void connection_update(client_plugin *plugin)
+{
+    bool connected = may_be_connected(plugin);
+    if (connected == mrw_is_connected(plugin->renderer))
+        return;
+    if (!connected) {
+        connection_change_map(plugin);
+        mrw_disconnect(plugin->renderer);
+    }
+    mrw_set_connected(plugin->renderer, connected);
+}
+
+void connection_confirm(client_plugin *plugin)
+{
+    if (!mrw_is_connected(plugin->renderer))
+        mrw_set_connected(plugin->renderer, true);
+}
+
+void connection_change_map(client_plugin *plugin)
+{
+    mrw_interceptor_change_map(plugin->interceptor);
+    plugin->connection.is_leaving = false;
+}
+
+static mrw_message_kind find_kind(const char *name)
+{
+    int kind = 0;
+    while (kind < MRW_MESSAGE_KIND_COUNT &&
+           !console_word_is(name, mrw_message_name((mrw_message_kind)kind)))
+        kind++;
+    return (mrw_message_kind)kind;
+}
+
+void connection_receive(client_plugin *plugin, const char *name, const void *bytes, int size)
+{
+    connection_confirm(plugin);
+    mrw_error error;
+    if (plugin->connection.is_leaving || size < 0 ||
+        mrw_receive_message(plugin->renderer, find_kind(name), bytes, (size_t)size, &error))
+        return;
+    if (error.code != MRW_ERROR_LIMIT) {
+        console_tell_developer(plugin, error.message);
+        return;
+    }
+    console_say(plugin, "disconnecting: %s", error.message);
+    plugin->engine.run_command("disconnect\n");
+    plugin->connection.is_leaving = true;
+}
