@@ -2,6 +2,7 @@
  */
 #include "client.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void append(mrw_message *message, uint32_t number)
@@ -68,6 +69,32 @@ CLIENT_TEST(strings_and_records_stay_under_18_mebibytes)
 
     assert_receives(DESTROY("03 0100"));
     assert_receives(additions(record, false, 2, 16));
+}
+
+/* 128 materials whose two names have `length` bytes each, over 64 images. */
+static void serve_large_preset(test_host *host, const char *path, int length)
+{
+    static char text[1 << 20];
+    char *end = text + sprintf(text, "{\"version\":1,\"materials\":[");
+    for (int i = 0; i < 128; i++)
+        end += sprintf(end,
+                       "{\"name\":\"%0*d\",\"texture\":\"%0*d\",\"material\":{\"program\":"
+                       "\"weapon_finish\",\"params\":{\"uPattern\":{\"texture\":\"%d.png\"}}}}%s",
+                       length, i, length, i, i / 2, i < 127 ? "," : "]}");
+    client_serve(host, path, text);
+}
+
+CLIENT_TEST(a_preset_stays_under_2_mebibytes)
+{
+    for (int length = 1000; length < 4100; length += 1010) {
+        size_t before = host->live_bytes;
+        serve_large_preset(host, text_of("%d.mat", length), length);
+        REGISTER(text_of("%d.mat", length), "a");
+        assert_receives(CREATE("03 0100 05000000 01 0100 0200 00 00 00"));
+        assert_int_equal(mrw_get_preset(host->renderer, (uint32_t)length / 1010)->material_count,
+                         128);
+        assert_in_range(host->live_bytes - before, 256 * length, 2 << 20);
+    }
 }
 
 static bool take_step(test_host *host, size_t step)
@@ -140,6 +167,11 @@ static void shut_down(test_host *host)
     mrw_shutdown(host->renderer);
 }
 
+static void leave_server(test_host *host)
+{
+    mrw_set_connected(host->renderer, false);
+}
+
 static void start_connecting(test_host *host)
 {
     mrw_set_connected(host->renderer, true);
@@ -147,7 +179,7 @@ static void start_connecting(test_host *host)
 
 CLIENT_TEST(a_callback_that_ends_the_session_cancels_the_message)
 {
-    void (*endings[])(test_host *) = {change_map, disconnect, shut_down};
+    void (*endings[])(test_host *) = {change_map, disconnect, leave_server, shut_down};
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         REGISTER("skins.mat", "gold");
         assert_receives(create_of(1, 5));
@@ -163,8 +195,10 @@ CLIENT_TEST(a_callback_that_connects_cancels_a_console_binding)
 {
     mrw_set_connected(host->renderer, false);
     host->on_open = start_connecting;
-    assert_false(mrw_bind_material(host->renderer, 5, "skins.mat", "xray", NULL));
+    assert_fails(mrw_bind_material(host->renderer, 5, "skins.mat", "xray", &test_error),
+                 MRW_ERROR_MISUSE, "connected");
     assert_shows(5, "");
+    assert_null(mrw_get_preset(host->renderer, 0));
 }
 
 static void change_the_same_record(test_host *host)
@@ -198,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_record_holds_1024_pairs_and_1024_keys),
         cmocka_unit_test(strings_and_records_stay_under_18_mebibytes),
+        cmocka_unit_test(a_preset_stays_under_2_mebibytes),
         cmocka_unit_test(a_failed_allocation_changes_nothing_and_is_not_remembered),
         cmocka_unit_test(a_callback_that_ends_the_session_cancels_the_message),
         cmocka_unit_test(a_callback_that_connects_cancels_a_console_binding),

@@ -185,6 +185,18 @@ CLIENT_TEST(an_unknown_string_is_looked_up_again_at_the_next_change)
     assert_value(5, 0, "uWear", 1);
 }
 
+CLIENT_TEST(a_change_to_one_record_rebuilds_no_other)
+{
+    receive_example_and_more(host);
+    assert_receives(string_message(2, "red"));
+    assert_receives(CREATE("03 0200 05000000 01 0100 0400 00 00 00"));
+    assert_receives(UPDATE("03 0200 0400 01 0300 0000803F 00"));
+    assert_shows(5, "wood gold");
+    assert_value(5, 1, "uWear", 0.5f);
+    assert_receives(DESTROY("03 0200"));
+    assert_shows(5, "gold");
+}
+
 CLIENT_TEST(only_entities_1_to_4095_show_a_record)
 {
     REGISTER("skins.mat", "gold");
@@ -269,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_create_may_hold_lists_and_replaces_a_record_of_its_id),
         cmocka_unit_test(removals_come_before_additions_and_a_repeated_pair_keeps_its_place),
         cmocka_unit_test(an_unknown_string_is_looked_up_again_at_the_next_change),
+        cmocka_unit_test(a_change_to_one_record_rebuilds_no_other),
         cmocka_unit_test(only_entities_1_to_4095_show_a_record),
         cmocka_unit_test(
             a_fractional_choice_discards_the_whole_message_and_a_failed_move_stays_put),
