@@ -104,7 +104,7 @@ static void draw_three_players(bool only_gl33, uint32_t picture[SIDE][SIDE])
 
     glViewport(0, 0, SIDE, SIDE);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    mrw_camera_desc view = {.origin = {96, 0, 48}, .angles = {0, 180, 0}, .aspect = 1};
+    mrw_camera_desc view = {.origin = {96, 0, 48}, .angles = {0, 180, 0}, .fov_y = 90, .aspect = 1};
     mrw_pass_desc pass = {.camera = mrw_camera_perspective(&view)};
     CHECK_OK(mrw_begin_pass(renderer, &pass, &error));
     for (int i = -1; i <= 1; i++) {
