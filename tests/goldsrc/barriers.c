@@ -191,6 +191,43 @@ GAME_TEST(a_plugin_that_reports_no_pass_has_nothing_deferred)
     assert_int_equal(engine.skin_calls, 1);
 }
 
+GAME_TEST(a_client_that_never_restores_the_renderer_is_drained_at_its_next_model)
+{
+    engine.client_studio.restore_renderer = engine.studio.restore_renderer;
+    PLAY(game_entity("oa"), game_entity("o"), BRUSH);
+    assert_journal("2 brush 1 | ||");
+}
+
+static void leave_blending_on(void)
+{
+    engine.client_triangles.set_render_mode(MRW_RENDER_ADDITIVE);
+}
+
+GAME_TEST(blending_that_the_client_leaves_on_between_models_is_noticed)
+{
+    scene_entity entity = game_entity("o");
+    game.on_call = interrupt;
+    interruption = leave_blending_on;
+    PLAY(entity, BRUSH, entity);
+    assert_journal("brush 1 part | ||");
+}
+
+static void switch_on_for_a_part(engine_call call)
+{
+    if (call == CALL_BODY_PART)
+        switch_on();
+}
+
+GAME_TEST(a_model_that_is_under_way_when_marrow_is_switched_on_stays_with_the_engine)
+{
+    scene_entity entity = game_entity("o");
+    PLAY(entity);
+    switch_off();
+    game.on_call = switch_on_for_a_part;
+    PLAY(entity, entity);
+    assert_journal("part 1 | ||");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +242,10 @@ int main(void)
         cmocka_unit_test(with_the_queue_off_each_part_is_drawn_at_once),
         cmocka_unit_test(a_switch_drains_the_queue_only_when_it_changes),
         cmocka_unit_test(a_plugin_that_reports_no_pass_has_nothing_deferred),
+        cmocka_unit_test(a_client_that_never_restores_the_renderer_is_drained_at_its_next_model),
+        cmocka_unit_test(blending_that_the_client_leaves_on_between_models_is_noticed),
+        cmocka_unit_test(
+            a_model_that_is_under_way_when_marrow_is_switched_on_stays_with_the_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,7 @@ void model_client_set_light(void)
     set_light(true);
 }
 
-static void render(int render_mode)
+void model_client_render(int render_mode)
 {
     api->set_up_renderer(render_mode);
     for (int i = 0, count = engine.header->body_parts.count; i < count; i++) {
@@ -69,12 +69,12 @@ static void render_with_shell(void)
     api->set_forced_flags(0);
     if (has_shell)
         state->render_effect = 0;
-    render(state->render_mode);
+    model_client_render(state->render_mode);
     if (has_shell) {
         api->set_forced_flags(MRW_TEXTURE_CHROME);
         engine_bind_slot(SHELL_SPRITE_SLOT);
         state->render_effect = ENGINE_EFFECT_GLOW_SHELL;
-        render(MRW_RENDER_ADDITIVE);
+        model_client_render(MRW_RENDER_ADDITIVE);
     }
 }
 

@@ -131,8 +131,9 @@ void model_engine_reset_variables(void);
 /* A frame in Xash3D's order. It fails the test if the engine's texture cache has gone wrong. */
 void model_engine_frame(scene_entity *entities, size_t count);
 
-/* One entity through the client, as in a frame, and the client's lighting calls for it. */
+/* One entity through the client, as in a frame, and two of the client's steps for it. */
 void model_engine_draw(scene_entity *entity);
 void model_client_set_light(void);
+void model_client_render(int render_mode);
 
 #endif

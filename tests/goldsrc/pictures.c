@@ -213,6 +213,58 @@ TEST(a_light_keyed_to_an_entity_moves_to_it_before_it_shines)
                      0);
 }
 
+static void change_things_midway(engine_call call)
+{
+    static int parts;
+    if (call == CALL_VIEW) {
+        parts = 0;
+        engine.gl.Disable(GL_FOG);
+    }
+    if (call == CALL_BODY_PART)
+        engine.entity->base.current.skin = (int16_t)(parts++ % 2);
+    if (call == CALL_BRUSH_OR_SPRITE)
+        engine.client_triangles.fog((float[]){200, 180, 20}, 50, 220, true);
+}
+
+TEST(a_skin_changed_between_parts_and_fog_changed_between_models_show)
+{
+    scene_entity entity = game_entity("o o");
+    game.on_call = change_things_midway;
+    COMPARE(at(entity, 0, 40, 0), at(BRUSH, 90, 0, -60), entity);
+}
+
+static void draw_the_model_again(engine_call call)
+{
+    static scene_entity *last;
+    if (call == CALL_BODY_PART)
+        last = engine.entity;
+    if (call != CALL_BRUSH_OR_SPRITE)
+        return;
+    scene_entity *brush = engine.entity;
+    engine.entity = last;
+    engine.bones[0].rows[1][3] += 40;
+    model_client_render(MRW_RENDER_NORMAL);
+    engine.entity = brush;
+}
+
+TEST(a_model_drawn_again_with_moved_bones_shows_twice)
+{
+    game.on_call = draw_the_model_again;
+    COMPARE(game_entity("o"), at(BRUSH, 90, 0, -60));
+}
+
+TEST(entity_lights_are_chosen_at_the_entitys_own_origin)
+{
+    static picture dark;
+    scene_entity entity = at(game_entity("o"), 2000, 0, 0);
+    engine.camera.origin.x += 2000;
+    shoot(&dark, true, &entity, 1);
+    engine.lights[0] = (engine_point_light){{1990, 0, 30}, 40, {255, 0, 0}, 99, {0}};
+    shoot(&drawn, true, &entity, 1);
+    engine.camera.origin.x -= 2000;
+    assert_true(count_different(&dark, &drawn, 4) > 300);
+}
+
 TEST(the_picture_survives_a_map_change_and_a_new_context)
 {
     COMPARE(armed_player(0));
@@ -258,6 +310,9 @@ int main(int argc, char **argv)
         MAP_TEST(culling_and_fog_follow_the_triangle_api),
         MAP_TEST(exponential_fog_and_gamma_follow_the_engine_from_frame_to_frame),
         MAP_TEST(a_light_keyed_to_an_entity_moves_to_it_before_it_shines),
+        MAP_TEST(a_skin_changed_between_parts_and_fog_changed_between_models_show),
+        MAP_TEST(a_model_drawn_again_with_moved_bones_shows_twice),
+        MAP_TEST(entity_lights_are_chosen_at_the_entitys_own_origin),
         MAP_TEST(the_picture_survives_a_map_change_and_a_new_context),
     };
     if (!dlopen("libOSMesa.so.8", RTLD_NOW))

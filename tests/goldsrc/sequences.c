@@ -195,6 +195,36 @@ GAME_TEST(only_live_entity_lights_count)
     assert_int_equal(count, 0);
 }
 
+static void bind_a_sprite_of_its_own(engine_call call)
+{
+    if (call != CALL_BODY_PART || !engine.forced_flags)
+        return;
+    engine.cached_texture = 7000 + (GLuint)engine.entity->base.index;
+    engine.gl.BindTexture(GL_TEXTURE_2D, engine.cached_texture);
+}
+
+GAME_TEST(each_shell_wears_the_texture_that_the_client_bound_for_it)
+{
+    game.on_call = bind_a_sprite_of_its_own;
+    scene_entity entities[] = {game_with_shell(game_entity("o")),
+                               game_with_shell(game_entity("o"))};
+    game_frame(entities, COUNT_OF(entities));
+    uint32_t expected = 7001;
+    const mrw_mock_record *record;
+    for (size_t i = 0; (record = mrw_mock_get_record(game.mock, i)); i++)
+        expected += record->command == MRW_COMMAND_BIND_TEXTURE && record->object == expected;
+    assert_int_equal(expected, 7003);
+}
+
+GAME_TEST(a_second_view_in_one_frame_asks_for_the_skins_again)
+{
+    scene_entity entity = game_entity("o");
+    PLAY(entity);
+    engine.frame--;
+    PLAY(entity);
+    assert_int_equal(engine.skin_calls, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +243,8 @@ int main(void)
         cmocka_unit_test(a_team_colored_skin_is_asked_for_each_time_and_drawn_at_once),
         cmocka_unit_test(skins_are_copied_anew_when_the_engines_filtering_changes),
         cmocka_unit_test(only_live_entity_lights_count),
+        cmocka_unit_test(each_shell_wears_the_texture_that_the_client_bound_for_it),
+        cmocka_unit_test(a_second_view_in_one_frame_asks_for_the_skins_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
