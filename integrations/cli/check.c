@@ -4,13 +4,47 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
-typedef struct tally {
-    unsigned faults, warnings;
-} tally;
+typedef struct finding {
+    uint32_t line, order;
+    mrw_fault_effect effect;
+    char *message;
+} finding;
 
-static void print_fault(void *user, const mrw_fault *fault)
+typedef struct findings {
+    finding *items;
+    uint32_t count, capacity, warnings;
+} findings;
+
+static void keep_fault(void *user, const mrw_fault *fault)
+{
+    findings *found = user;
+    if (found->count == found->capacity) {
+        found->capacity = 2 * found->capacity + 16;
+        finding *items = allocate(found->capacity, sizeof *items);
+        if (found->items)
+            memcpy(items, found->items, found->count * sizeof *items);
+        free(found->items);
+        found->items = items;
+    }
+    size_t size = strlen(fault->message) + 1;
+    char *message = memcpy(allocate(size, 1), fault->message, size);
+    found->items[found->count] = (finding){fault->line, found->count, fault->effect, message};
+    found->count++;
+    found->warnings += fault->effect == MRW_FAULT_WARNING;
+}
+
+static int by_line(const void *a, const void *b)
+{
+    const finding *first = a, *second = b;
+    return first->line != second->line ? (int)first->line - (int)second->line
+                                       : (int)first->order - (int)second->order;
+}
+
+/* Frees them. */
+static void print_findings(findings *found, const char *path)
 {
     static const char *const costs[] = {
         [MRW_FAULT_WARNING] = "warning",
@@ -18,23 +52,46 @@ static void print_fault(void *user, const mrw_fault *fault)
         [MRW_FAULT_MATERIAL] = "the material is ignored",
         [MRW_FAULT_FILE] = "the whole file is ignored",
     };
-    tally *counts = user;
-    *(fault->effect == MRW_FAULT_WARNING ? &counts->warnings : &counts->faults) += 1;
-    fprintf(stderr, "%s (%s)\n", fault->message, costs[fault->effect]);
+    if (found->items)
+        qsort(found->items, found->count, sizeof *found->items, by_line);
+    for (uint32_t i = 0; found->items && i < found->count; i++) {
+        fprintf(stderr, "%s (%s)\n", found->items[i].message, costs[found->items[i].effect]);
+        free(found->items[i].message);
+    }
+    free(found->items);
+
+    uint32_t faults = found->count - found->warnings;
+    if (faults == 0)
+        printf("%s: no faults", path);
+    else
+        printf("%s: %u fault%s", path, faults, faults == 1 ? "" : "s");
+    if (found->warnings > 0)
+        printf(", %u warning%s", found->warnings, found->warnings == 1 ? "" : "s");
+    putchar('\n');
+}
+
+/* The null id if there is none that loads. */
+static mrw_model_id load_model_beside(mrw_renderer *renderer, const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    if (!dot || strcasecmp(dot, ".mat") != 0)
+        return (mrw_model_id){0};
+    char *model_path = allocate(strlen(path) + 1, 1);
+    snprintf(model_path, strlen(path) + 1, "%.*s.mdl", (int)(dot - path), path);
+    mrw_model_id model = mrw_model_load(renderer, model_path, NULL);
+    free(model_path);
+    return model;
 }
 
 static bool check_file(mrw_renderer *renderer, const char *path)
 {
-    tally counts = {0};
-    bool sound = mrw_check_materials(
-        renderer, &(mrw_check_desc){.path = path, .report = print_fault, .user = &counts}, NULL);
-    if (sound)
-        printf("%s: no faults", path);
-    else
-        printf("%s: %u fault%s", path, counts.faults, counts.faults == 1 ? "" : "s");
-    if (counts.warnings > 0)
-        printf(", %u warning%s", counts.warnings, counts.warnings == 1 ? "" : "s");
-    putchar('\n');
+    findings found = {0};
+    mrw_check_desc desc = {.path = path,
+                           .report = keep_fault,
+                           .user = &found,
+                           .model = load_model_beside(renderer, path)};
+    bool sound = mrw_check_materials(renderer, &desc, NULL);
+    print_findings(&found, path);
     return sound;
 }
 
@@ -42,8 +99,8 @@ exit_status run_check(int argc, char **argv)
 {
     const char *path, *game = NULL;
     const flag flags[] = {
-        {"game", "DIR", "The game folder that image paths start from (the one round the file)",
-         &game, 0},
+        {"game", "DIR", "Where image paths start; by default the game that the file is in", &game,
+         0},
         {0},
     };
     const syntax verb = {

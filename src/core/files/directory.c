@@ -11,6 +11,7 @@
 #ifdef _WIN32
 
 /* Windows already ignores case and takes both slashes. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the other systems respell it. */
 static bool match_case(char *path, mrw_error *error)
 {
     (void)path;

@@ -1,5 +1,6 @@
 /* Finds every fault of a document or preset, and of its images. It leaves the caches alone. */
 #include "core/base/memory.h"
+#include "core/base/text.h"
 #include "core/material/image_file.h"
 #include "core/material/material_reader.h"
 
@@ -26,18 +27,38 @@ static void note_image(void *user, const mrw_json *path)
     image->line = mrw_json_line(path);
 }
 
-static void check_text(mrw_materials *materials, const mrw_memory_file *file, image_list *images,
-                       mrw_faults *faults)
+static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
+{
+    mrw_guess guess = {.wrong = entry->node->string};
+    for (uint32_t i = 0; i < model->info.texture_count; i++) {
+        if (mrw_equal_ignoring_case(model->textures[i].info.name, guess.wrong))
+            return;
+        mrw_guess_consider(&guess, model->textures[i].info.name);
+    }
+    mrw_error cause;
+    mrw_set_error(&cause, MRW_OK, "%.200s has no such texture%s", mrw_file_name(model->info.path),
+                  mrw_guess_advice(&guess));
+    mrw_json_report(entry, MRW_FAULT_WARNING, &cause);
+}
+
+static void check_text(mrw_materials *materials, const mrw_memory_file *file,
+                       const mrw_model *model, image_list *images, mrw_faults *faults)
 {
     cJSON *tree = mrw_json_parse(file->data, file->size, &materials->device->allocator, faults);
     mrw_json root = {tree, NULL, 0, faults};
+    mrw_json list = mrw_json_optional(&root, "materials");
     mrw_material_reader reader = {
         .materials = materials,
-        .in_preset = cJSON_IsArray(mrw_json_optional(&root, "materials").node),
+        .in_preset = cJSON_IsArray(list.node),
         .found_image = note_image,
         .user = images,
     };
     mrw_document_free(&materials->images, mrw_read_document(&reader, &root));
+    if (model && cJSON_IsObject(list.node)) {
+        for (mrw_json entry = mrw_json_first(&list);
+             entry.node && entry.index < MRW_LIMIT_DOCUMENT_ENTRIES; mrw_json_next(&entry))
+            warn_if_unused(&entry, model);
+    }
     cJSON_Delete(tree);
 }
 
@@ -73,7 +94,8 @@ bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, m
     mrw_arena arena = {.allocator = &materials->device->allocator};
     image_list *images = mrw_arena_allocate(&arena, 1, sizeof *images, &cause);
     if (images && obtain(materials, &file, &arena, &cause))
-        check_text(materials, &file, images, &faults);
+        check_text(materials, &file, mrw_cache_get(materials->models, desc->model, NULL), images,
+                   &faults);
     else
         mrw_faults_reject(&faults, &cause);
     for (uint32_t i = 0; images && i < images->count; i++)

@@ -6,7 +6,7 @@
 #include "core/material/document.h"
 #include "core/model/cache.h"
 
-#define MRW_MAX_BOUND_TEXTURES 16
+#include <marrow/bindings.h>
 
 /* What an entity wears on one texture. */
 typedef struct mrw_bound_material {
