@@ -1,6 +1,6 @@
 /* Times whole frames of Xash3D with and without the plugin. See docs/engine-tests.md. */
 #include "harness/cast.h"
-#include "harness/engine.h"
+#include "harness/comparison.h"
 
 #include <buffer.h>
 
@@ -13,71 +13,24 @@ typedef enum path {
     STOCK_ARRAYS,
     STOCK_IMMEDIATE,
     MARROW,
-    PATH_COUNT
+    PATH_COUNT,
+    NO_MODELS = PATH_COUNT
 } path;
 
-static const char *const path_names[PATH_COUNT] = {"stock, r_studio_drawelements 1",
-                                                   "stock, r_studio_drawelements 0", "Marrow"};
-static const int crowd_sizes[] = {0, 200, 1000};
+static const char *const path_commands[PATH_COUNT] = {"r_studio_shader 0; r_studio_drawelements 1",
+                                                      "r_studio_shader 0; r_studio_drawelements 0",
+                                                      "r_studio_shader 1; r_studio_drawelements 1"};
+static const char *const path_names[PATH_COUNT] = {"r_studio_drawelements 1",
+                                                   "r_studio_drawelements 0", "Marrow"};
 
 typedef struct options {
     int rounds, frames, anisotropy;
     const cast *models;
 } options;
 
-typedef struct result {
-    sample_buffer frame_ms; /* doubles */
-    double draw_calls;
-} result;
-
-/* A square seen from above one side, at a distance that keeps every model in view. */
-static void place_crowd(const cast *models, int size)
-{
-    const int columns = (int)ceil(sqrt(size)), spacing = 44, half = columns * spacing / 2;
-    script("clear");
-    script("camera %d 0 %d 50 0", -half * 5 / 4, half * 5 / 4 + 64);
-    for (int i = 0; i < size; i++)
-        script("entity %s at=%d,%d,36 angles=0,%d,0 frame=%d rate=1 team=%d,90",
-               models->crowd[i % CAST_SIZE], i / columns * spacing - half,
-               i % columns * spacing - half, i * 47 % 360, i * 29 % 256, i * 31 % 256);
-}
-
-static void read_timing(int size, bool counted, result *into)
-{
-    char name[32], *text;
-    snprintf(name, sizeof name, "timing%d", size);
-    double draw_calls = strtod(engine_read_file(name), &text);
-    if (counted)
-        into->draw_calls = draw_calls;
-    while (!counted && text[1])
-        sample_append(&into->frame_ms, &(double){strtod(text, &text)}, sizeof(double));
-}
-
-/* Counting slows the calls down, so a run either counts or times. */
-static void run(const options *chosen, path which, bool counts, result results[])
-{
-    script("gl_anisotropy %d; r_studio_drawelements %d", chosen->anisotropy,
-           which != STOCK_IMMEDIATE);
-    script("map room");
-    for (size_t i = 0; i < COUNT_OF(crowd_sizes); i++) {
-        place_crowd(chosen->models, crowd_sizes[i]);
-        script("frames 3");
-        script("time %d timing%d", counts ? 1 : chosen->frames, crowd_sizes[i]);
-    }
-    if (which == MARROW)
-        script("r_studio_info");
-    const char *output = engine_run((engine_options){
-        .without_plugin = which != MARROW, .measures = true, .counts_draw_calls = counts});
-    if (which == MARROW)
-        assert_contains(output, " refused=0");
-    if (which == MARROW && counts) {
-        const char *renderer = strstr(output, "GL_RENDERER");
-        REQUIRE(renderer);
-        printf("%.*s\n", (int)strcspn(renderer, "\n"), renderer);
-    }
-    for (size_t i = 0; i < COUNT_OF(crowd_sizes); i++)
-        read_timing(crowd_sizes[i], counts, &results[i]);
-}
+typedef struct timing {
+    double frame_ms, draw_calls;
+} timing;
 
 static int order_doubles(const void *first, const void *second)
 {
@@ -85,29 +38,99 @@ static int order_doubles(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static double median_ms(const result *of)
+/* Reads and removes what the script's "time" has gathered under this number. */
+static timing take_timing(int number)
 {
-    const size_t count = of->frame_ms.size / sizeof(double);
-    REQUIRE(count > 0);
-    qsort(of->frame_ms.data, count, sizeof(double), order_doubles);
-    return ((const double *)of->frame_ms.data)[count / 2];
+    char name[32], *text;
+    snprintf(name, sizeof name, "timing%d", number);
+    timing result = {0};
+    sample_buffer times = {0};
+    for (const char *line = engine_read_file(name); *line; line = text + 1) {
+        sample_append(&times, &(double){strtod(line, &text)}, sizeof(double));
+        result.draw_calls = strtod(text, &text);
+    }
+    const size_t count = times.size / sizeof(double);
+    REQUIRE(count > 0 && remove(name) == 0);
+    qsort(times.data, count, sizeof(double), order_doubles);
+    result.frame_ms = ((const double *)times.data)[count / 2];
+    free(times.data);
+    return result;
 }
 
-static void print_table(result results[PATH_COUNT][COUNT_OF(crowd_sizes)])
+static void enter_room(const options *chosen, int half_width)
 {
-    printf("%6s  %-30s %9s %9s %6s %10s\n", "models", "path", "frame ms", "added ms", "ratio",
-           "draw calls");
-    for (size_t i = 0; i < COUNT_OF(crowd_sizes); i++) {
-        /* With no models the ratio is of whole frames. */
-        double costs[PATH_COUNT];
-        for (int p = 0; p < PATH_COUNT; p++)
-            costs[p] = median_ms(&results[p][i]) - (i ? median_ms(&results[p][0]) : 0);
-        const double faster_stock = fmin(costs[STOCK_ARRAYS], costs[STOCK_IMMEDIATE]);
-        for (int p = 0; p < PATH_COUNT; p++)
-            printf("%6d  %-30s %9.3f %9.3f %6.2f %10.0f\n", crowd_sizes[i], path_names[p],
-                   median_ms(&results[p][i]), i ? costs[p] : 0, costs[p] / faster_stock,
-                   results[p][i].draw_calls);
+    script("gl_anisotropy %d", chosen->anisotropy);
+    script("map room");
+    script("camera %d 0 %d 50 0", -half_width * 5 / 4, half_width * 5 / 4 + 64);
+}
+
+static void time_frames(int frames, int number)
+{
+    script("frames 2");
+    script("time %d timing%d", frames, number);
+}
+
+/* The paths take turns in one process, so that a busy moment on the machine slows them all. */
+static void script_crowd(const options *chosen, int size)
+{
+    const int columns = (int)ceil(sqrt(size)), spacing = 44, half = columns * spacing / 2;
+    enter_room(chosen, half);
+    for (int round = 0; round < chosen->rounds; round++) {
+        script("clear");
+        time_frames(chosen->frames, NO_MODELS);
+        for (int i = 0; i < size; i++)
+            script("entity %s at=%d,%d,36 angles=0,%d,0 frame=%d rate=1 team=%d,90",
+                   chosen->models->crowd[i % CAST_SIZE], i / columns * spacing - half,
+                   i % columns * spacing - half, i * 47 % 360, i * 29 % 256, i * 31 % 256);
+        for (int each = 0; each < PATH_COUNT; each++) {
+            script("%s", path_commands[each]);
+            time_frames(chosen->frames, each);
+        }
     }
+}
+
+static void measure_crowd(const options *chosen, int size)
+{
+    /* Counting slows the calls down, so it has a run of its own. */
+    timing counted[PATH_COUNT + 1], timed[PATH_COUNT + 1];
+    script_crowd(&(options){1, 1, chosen->anisotropy, chosen->models}, size);
+    script("r_studio_dump crowd");
+    script("frames 2");
+    engine_run((engine_options){.measures = true, .counts_draw_calls = true});
+    assert_contains(read_dump("crowd"), " engine=0 ");
+    for (int each = 0; each <= PATH_COUNT; each++)
+        counted[each] = take_timing(each);
+
+    script_crowd(chosen, size);
+    engine_run((engine_options){.measures = true});
+    for (int each = 0; each <= PATH_COUNT; each++)
+        timed[each] = take_timing(each);
+
+    const double empty = timed[NO_MODELS].frame_ms;
+    const double faster_stock = fmin(timed[STOCK_ARRAYS].frame_ms, timed[STOCK_IMMEDIATE].frame_ms);
+    for (int each = 0; each < PATH_COUNT; each++) {
+        const double added = timed[each].frame_ms - empty;
+        printf("%6d  %-24s %9.3f %9.3f %6.2f %10.0f\n", size, path_names[each],
+               timed[each].frame_ms, added, added / (faster_stock - empty),
+               counted[each].draw_calls);
+    }
+}
+
+/* Here the baseline is a process with no plugin in it. */
+static void measure_empty_map(const options *chosen)
+{
+    const char *output = "";
+    for (int run = 0; run < 2 * chosen->rounds; run++) {
+        enter_room(chosen, 300);
+        time_frames(chosen->frames * 10, run % 2);
+        output = engine_run((engine_options){.without_plugin = run % 2 == 0, .measures = true});
+    }
+    const char *renderer = strstr(output, "GL_RENDERER");
+    REQUIRE(renderer);
+    printf("%.*s\n", (int)strcspn(renderer, "\n"), renderer);
+    const double without = take_timing(0).frame_ms, with = take_timing(1).frame_ms;
+    printf("No models: %.3f ms a frame without the plugin, %.3f with it, ratio %.2f\n", without,
+           with, with / without);
 }
 
 static bool read_options(char **arguments, options *chosen)
@@ -120,7 +143,7 @@ static bool read_options(char **arguments, options *chosen)
         if (number && arguments[1]) {
             char *end;
             long value = strtol(*++arguments, &end, 10);
-            if (*end || value < 1 || value > 1000)
+            if (*end || value < 1 || value > 100)
                 return false;
             *number = (int)value;
         } else if (strcmp(*arguments, "--real") == 0) {
@@ -135,19 +158,19 @@ static bool read_options(char **arguments, options *chosen)
 
 int main(int count, char **arguments)
 {
-    options chosen = {.rounds = 3, .frames = 10, .anisotropy = 8, .models = &generated_cast};
+    options chosen = {.rounds = 10, .frames = 3, .anisotropy = 8, .models = &generated_cast};
     if (count < 1 || !read_options(arguments + 1, &chosen)) {
         fputs("Usage: marrow-engine-bench [--real] [--rounds N] [--frames N] [--anisotropy N]\n"
-              "Each N is from 1 to 1000.\n",
+              "Each N is from 1 to 100.\n",
               stderr);
         return 2;
     }
     engine_prepare("engine_bench");
 
-    static result results[PATH_COUNT][COUNT_OF(crowd_sizes)];
-    for (int round = 0; round <= chosen.rounds; round++)
-        for (int p = 0; p < PATH_COUNT; p++)
-            run(&chosen, (path)p, round == 0, results[p]);
-    print_table(results);
+    measure_empty_map(&chosen);
+    printf("%6s  %-24s %9s %9s %6s %10s\n", "models", "path", "frame ms", "added ms", "ratio",
+           "draw calls");
+    measure_crowd(&chosen, 200);
+    measure_crowd(&chosen, 1000);
     return 0;
 }

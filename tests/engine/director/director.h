@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 #define DIRECTOR_MAX_ENTITIES 1024
-#define DIRECTOR_MAX_TIMED_FRAMES 1024
 
 typedef enum director_look {
     MODELS_SHOWN,
@@ -47,9 +46,7 @@ typedef struct director {
     bool paused, wants_pause;
     char name[128]; /* of the shot or the timing under way */
 
-    uint64_t frame_starts[DIRECTOR_MAX_TIMED_FRAMES + 1];
-    int timed_frames;
-    uint64_t draw_calls_before;
+    uint64_t frame_start_ns, draw_calls_before;
 } director;
 
 /* Prints the problem and ends the engine with a failure. */
@@ -66,8 +63,8 @@ void scene_set_view(director *self, scene_view *view);
 
 /* record.c */
 void record_shot(const char *name);
-void record_start_timing(director *self);
-void record_timed_frame(director *self);
+void record_start_frame(director *self);
+void record_end_frame(const director *self);
 void record_gl_error(void);
 void record_set_texturing(bool on);
 

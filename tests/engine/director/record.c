@@ -5,6 +5,7 @@
 #include <stb_image_write.h>
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -67,26 +68,19 @@ static uint64_t now_ns(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-void record_start_timing(director *self)
+void record_start_frame(director *self)
 {
     self->draw_calls_before = draw_calls_so_far();
-    self->timed_frames = 0;
-    self->frame_starts[0] = now_ns();
+    self->frame_start_ns = now_ns();
 }
 
-void record_timed_frame(director *self)
+void record_end_frame(const director *self)
 {
-    self->frame_starts[++self->timed_frames] = now_ns();
-    if (--self->frames_left > 0)
-        return;
-
-    FILE *file = fopen(self->name, "w");
+    const uint64_t duration_ns = now_ns() - self->frame_start_ns;
+    FILE *file = fopen(self->name, "a");
     if (!file)
         director_fail("cannot write", self->name);
-    uint64_t draw_calls = draw_calls_so_far() - self->draw_calls_before;
-    fprintf(file, "%.1f\n", (double)draw_calls / self->timed_frames);
-    for (int i = 0; i < self->timed_frames; i++)
-        fprintf(file, "%.4f\n", (double)(self->frame_starts[i + 1] - self->frame_starts[i]) / 1e6);
+    fprintf(file, "%.4f %" PRIu64 "\n", (double)duration_ns / 1e6,
+            draw_calls_so_far() - self->draw_calls_before);
     fclose(file);
-    self->wait = WAIT_FOR_NOTHING;
 }

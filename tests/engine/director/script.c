@@ -32,11 +32,10 @@ static void start_timing(director *self, const char *arguments)
 {
     char *name;
     self->frames_left = (int)strtol(arguments, &name, 10);
-    if (self->frames_left < 1 || self->frames_left > DIRECTOR_MAX_TIMED_FRAMES || *name != ' ')
+    if (self->frames_left < 1 || *name != ' ')
         director_fail("expected a number of frames and a name", arguments);
     snprintf(self->name, sizeof self->name, "%s", name + 1);
     self->wait = WAIT_FOR_TIMING;
-    record_start_timing(self);
 }
 
 static void run_line(director *self, const char *verb, char *arguments)
@@ -81,12 +80,17 @@ static void run_next_line(director *self)
 
 void script_begin_frame(director *self)
 {
-    if (self->wait == WAIT_FOR_TIMING)
-        record_timed_frame(self);
+    if (self->wait == WAIT_FOR_TIMING) {
+        record_end_frame(self);
+        if (--self->frames_left == 0)
+            self->wait = WAIT_FOR_NOTHING;
+    }
     if (self->wait == WAIT_FOR_MAP && self->frames_left-- == 0)
         wait_for_frames(self, SETTLING_FRAMES);
     while (self->wait == WAIT_FOR_NOTHING)
         run_next_line(self);
+    if (self->wait == WAIT_FOR_TIMING)
+        record_start_frame(self);
 }
 
 void script_end_view(director *self)
