@@ -140,7 +140,7 @@ TEST(odd_names_and_numbers_stay_on_their_line)
     mrw_dump_add_part(dump, &(mrw_part_report){.model = "a\nb\r.mdl",
                                                .entity = INT32_MIN,
                                                .opacity = NAN,
-                                               .light = {INFINITY, -INFINITY}});
+                                               .light = {.ambient = INFINITY, .shade = -INFINITY}});
     write_and_destroy(dump);
     assert_int_equal(test_count_in_text("\n"), 3);
     assert_contains(test_text, "ent=-2147483648 model=a?b?.mdl");

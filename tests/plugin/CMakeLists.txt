@@ -11,3 +11,30 @@ target_link_libraries(marrow_test_play PUBLIC
 foreach(name ab_capture connection drawing dump phase_capture)
   marrow_test(${name} LIBRARIES marrow_test_play)
 endforeach()
+
+# The same inside Xash3D, with a server that sends real messages: see docs/engine-tests.md.
+if(NOT TARGET marrow_stb OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  return()
+endif()
+
+# Only its name is linked. The test puts the game's server library under that name.
+file(CONFIGURE OUTPUT game_server.c CONTENT "int stand_in;\n")
+add_library(marrow_game_server SHARED ${CMAKE_CURRENT_BINARY_DIR}/game_server.c)
+
+add_library(marrow_test_server MODULE server.c)
+marrow_strict(marrow_test_server)
+target_compile_definitions(marrow_test_server PRIVATE _GNU_SOURCE)
+target_link_options(marrow_test_server PRIVATE LINKER:--no-as-needed)
+target_link_libraries(marrow_test_server PRIVATE
+  marrow_game_server marrow_engine_abi marrow::static ${CMAKE_DL_LIBS})
+set_target_properties(marrow_test_server PROPERTIES
+  C_VISIBILITY_PRESET hidden BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
+set_target_properties(marrow_game_server marrow_test_server PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+marrow_test(in_xash3d LIBRARIES marrow_engine_harness)
+add_dependencies(test_plugin_in_xash3d marrow_test_server)
+target_compile_definitions(test_plugin_in_xash3d PRIVATE
+  SERVER_PATH="$<TARGET_FILE:marrow_test_server>"
+  GAME_SERVER_NAME="$<TARGET_FILE_NAME:marrow_game_server>")
+set_tests_properties(plugin/in_xash3d PROPERTIES LABELS engine)
