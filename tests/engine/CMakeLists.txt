@@ -27,9 +27,12 @@ target_compile_definitions(marrow_engine_harness PRIVATE _GNU_SOURCE
   PLUGIN_PATH="$<TARGET_FILE:marrow_client>"
   DIRECTOR_PATH="$<TARGET_FILE:marrow_director>"
   COUNTER_PATH="$<TARGET_FILE:marrow_draw_counter>"
+  SERVER_PATH="$<TARGET_FILE:marrow_test_server>"
+  GAME_SERVER_NAME="$<TARGET_FILE_NAME:marrow_game_server>"
   SHADER_CACHE_PATH="${CMAKE_CURRENT_BINARY_DIR}/shader_cache"
   SANITIZER="${sanitizer}")
-add_dependencies(marrow_engine_harness marrow_client marrow_director marrow_draw_counter)
+add_dependencies(marrow_engine_harness
+  marrow_client marrow_director marrow_draw_counter marrow_test_server)
 
 foreach(name bench play)
   add_executable(marrow-engine-${name} ${name}.c)

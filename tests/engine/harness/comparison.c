@@ -125,16 +125,30 @@ bool comparison_passes(const char *name, double agreement)
     return agree && marrow_drew_all;
 }
 
+change find_change(const char *first, const char *second)
+{
+    picture before = load(first, ""), after = load(second, "");
+    REQUIRE(same_size(before, after));
+    change found = {.left = after.width};
+    for (int i = 0; i < after.width * after.height; i++) {
+        if (!differ(before, after, i, 0))
+            continue;
+        const int x = i % after.width;
+        found.count++;
+        found.left = x < found.left ? x : found.left;
+        found.right = x > found.right ? x : found.right;
+        found.red += (after.pixels[i].r - found.red) / found.count;
+        found.green += (after.pixels[i].g - found.green) / found.count;
+        found.blue += (after.pixels[i].b - found.blue) / found.count;
+    }
+    stbi_image_free(before.pixels);
+    stbi_image_free(after.pixels);
+    return found;
+}
+
 int count_changed_pixels(const char *first, const char *second)
 {
-    picture a = load(first, ""), b = load(second, "");
-    REQUIRE(same_size(a, b));
-    int changed = 0;
-    for (int i = 0; i < a.width * a.height; i++)
-        changed += differ(a, b, i, 0);
-    stbi_image_free(a.pixels);
-    stbi_image_free(b.pixels);
-    return changed;
+    return find_change(first, second).count;
 }
 
 const char *run_without_gl_error(void)

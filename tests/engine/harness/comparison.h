@@ -34,6 +34,14 @@ bool pictures_agree(const char *name, double agreement);
 /* How many pixels differ at all between FIRST.png and SECOND.png. */
 int count_changed_pixels(const char *first, const char *second);
 
+/* The same pixels: where they lie, inclusive, and their mean colour in the second picture. */
+typedef struct change {
+    int count, left, right;
+    double red, green, blue;
+} change;
+
+change find_change(const char *first, const char *second);
+
 /* Runs the engine with the plugin. The test fails if there is a GL error. */
 const char *run_without_gl_error(void);
 

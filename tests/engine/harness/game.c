@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum sprite_format {
@@ -18,7 +19,7 @@ enum sprite_format {
     SPRITE_MASKED = 3
 };
 
-static void save_text(const char *name, const char *text)
+void game_write_text(const char *name, const char *text)
 {
     test_write_file(GAME_FOLDER, name, text, strlen(text));
 }
@@ -104,16 +105,16 @@ static void link_all(const char *folder, const char *pattern, const char *into)
 
 void game_write(const char *engine_folder)
 {
-    save_text("gameinfo.txt", "title \"Marrow\"\n"
-                              "basedir \"" GAME_FOLDER "\"\n"
-                              "gamedll_linux \"dlls/hl.so\"\n"
-                              "dllpath \"cl_dlls\"\n"
-                              "max_edicts 2048\n");
-    save_text("valve.rc", "stuffcmds\n");
-    save_text("sprites/hud.txt", "2\n"
-                                 "number_0 320 glow 0 0 12 16\n"
-                                 "number_0 640 glow 0 0 20 24\n");
-    save_text("gfx/conchars", ""); /* the engine only insists that there is a font */
+    game_write_text("gameinfo.txt", "title \"Marrow\"\n"
+                                    "basedir \"" GAME_FOLDER "\"\n"
+                                    "gamedll_linux \"dlls/hl.so\"\n"
+                                    "dllpath \"cl_dlls\"\n"
+                                    "max_edicts 2048\n");
+    game_write_text("valve.rc", "stuffcmds\n");
+    game_write_text("sprites/hud.txt", "2\n"
+                                       "number_0 320 glow 0 0 12 16\n"
+                                       "number_0 640 glow 0 0 20 24\n");
+    game_write_text("gfx/conchars", ""); /* the engine only insists that there is a font */
     save_sprite("sprites/glow.spr", SPRITE_ADDITIVE);
     save_sprite("sprites/beam.spr", SPRITE_ADDITIVE);
     save_sprite("sprites/disc.spr", SPRITE_MASKED);
@@ -125,6 +126,19 @@ void game_write(const char *engine_folder)
     const char *data = getenv("MARROW_TEST_DATA");
     if (data && *data)
         link_all(data, "models/*", GAME_FOLDER "/models");
+}
+
+void game_install_material_server(void)
+{
+    glob_t found;
+    char games_own[PATH_MAX];
+    REQUIRE(glob(GAME_FOLDER "/dlls/hl*.so", 0, NULL, &found) == 0);
+    REQUIRE(realpath(found.gl_pathv[0], games_own));
+    /* Until now the folder is a link into the engine's, which is not to be written to. */
+    REQUIRE(unlink(GAME_FOLDER "/dlls") == 0 && mkdir(GAME_FOLDER "/dlls", 0777) == 0);
+    REQUIRE(symlink(SERVER_PATH, found.gl_pathv[0]) == 0);
+    REQUIRE(symlink(games_own, GAME_FOLDER "/dlls/" GAME_SERVER_NAME) == 0);
+    globfree(&found);
 }
 
 void game_write_map(const char *name, const char *entities)

@@ -11,6 +11,12 @@
  * real models are linked into models/ if MARROW_TEST_DATA is set. */
 void game_write(const char *engine_folder);
 
+/* Writes a file below GAME_FOLDER. */
+void game_write_text(const char *name, const char *text);
+
+/* Puts tests/plugin/server.c in front of the game's server library, which adds its commands. */
+void game_install_material_server(void);
+
 /* Writes maps/NAME.bsp, with a place for the player to start and `entities` besides. */
 void game_write_map(const char *name, const char *entities);
 
