@@ -60,5 +60,6 @@ void fake_engine_reset(void)
     fake_engine.client.triangles = &fake_triangles;
     fake_engine.client.effects = (const void *)&idle;
     fake_engine.client.demos = (const void *)&idle;
+    fake_engine.client.network = (const void *)&idle;
     fake_console[0] = '\0';
 }
