@@ -35,8 +35,4 @@ set_target_properties(marrow_game_server marrow_test_server PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 marrow_test(in_xash3d LIBRARIES marrow_engine_harness)
-add_dependencies(test_plugin_in_xash3d marrow_test_server)
-target_compile_definitions(test_plugin_in_xash3d PRIVATE
-  SERVER_PATH="$<TARGET_FILE:marrow_test_server>"
-  GAME_SERVER_NAME="$<TARGET_FILE_NAME:marrow_game_server>")
 set_tests_properties(plugin/in_xash3d PROPERTIES LABELS engine)

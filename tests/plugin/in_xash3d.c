@@ -1,41 +1,19 @@
 /* The plugin's commands, materials and connection in the real engine. */
 #include "engine/harness/comparison.h"
+#include "engine/harness/game.h"
 
-#include <glob.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define RED "{\"program\": \"studio\", \"params\": {\"uBaseTint\": [1, 0, 0, 1]}}"
 
 /* The director's "frames" waits for views, of which there are none while disconnected. */
 #define IDLE "time 10 idle"
 
-static void install_server(void)
-{
-    glob_t found;
-    char game_server[PATH_MAX];
-    REQUIRE(glob("valve/dlls/hl*.so", 0, NULL, &found) == 0);
-    REQUIRE(realpath(found.gl_pathv[0], game_server));
-    REQUIRE(unlink("valve/dlls") == 0 && mkdir("valve/dlls", 0777) == 0);
-    REQUIRE(symlink(SERVER_PATH, found.gl_pathv[0]) == 0);
-    REQUIRE(symlink(game_server, "valve/dlls/" GAME_SERVER_NAME) == 0);
-    globfree(&found);
-}
-
-static void write_text(const char *name, const char *text)
-{
-    test_write_file("valve", name, text, strlen(text));
-}
-
 /* The orb is entity 100. */
 static void set_scene(void)
 {
-    write_text("materials/skins.mat", "{\"version\": 1, \"materials\": [{\"name\": \"red\", "
-                                      "\"texture\": \"chrome.bmp\", \"material\": " RED "}]}");
+    game_write_text("materials/skins.mat", "{\"version\": 1, \"materials\": [{\"name\": \"red\", "
+                                           "\"texture\": \"chrome.bmp\", \"material\": " RED "}]}");
     script("map room");
     script("camera -70 0 30 5 0");
     script("entity models/orb.mdl at=0,0,0");
@@ -102,7 +80,7 @@ TEST(too_many_strings_disconnect_and_then_the_console_may_bind)
 int main(void)
 {
     engine_prepare("plugin_in_xash3d");
-    install_server();
+    game_install_material_server();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_recorders_write_into_the_games_folder),
         cmocka_unit_test(bindings_outlast_a_new_video_mode_but_not_a_new_map),
