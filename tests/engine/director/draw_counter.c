@@ -36,7 +36,8 @@ EXPORT uint64_t counted_draw_calls;
     static void counted_##name parameters                                                          \
     {                                                                                              \
         counted_draw_calls++;                                                                      \
-        ((__typeof__(&counted_##name))real_##name) arguments;                                      \
+        __typeof__(&counted_##name) real = (__typeof__(&counted_##name))real_##name;               \
+        real arguments;                                                                            \
     }
 DRAW_CALLS(DEFINE)
 

@@ -13,7 +13,7 @@ static director self;
 static engine_function wrapped[CLIENT_EXPORT_COUNT];
 static scene_drawing_api wrapped_drawing;
 
-#define WRAPPED(name, result, parameters) ((result(*) parameters)wrapped[CLIENT_##name])
+#define WRAPPED(name, result, ...) ((result(*)(__VA_ARGS__))wrapped[CLIENT_##name])
 
 void director_fail(const char *problem, const char *subject)
 {
@@ -24,7 +24,7 @@ void director_fail(const char *problem, const char *subject)
 static int initialize(scene_client_api *engine, int version)
 {
     self.engine = *engine;
-    return WRAPPED(Initialize, int, (void *, int))(engine, version);
+    return WRAPPED(Initialize, int, void *, int)(engine, version);
 }
 
 /* Only a player has a `state`. */
@@ -51,7 +51,7 @@ static int get_studio_interface(int version, scene_drawing_api **drawing, scene_
 {
     static scene_drawing_api own = {1, draw_model, draw_player};
     self.studio = *studio;
-    if (!WRAPPED(HUD_GetStudioModelInterface, int, (int, void *, void *))(version, drawing, studio))
+    if (!WRAPPED(HUD_GetStudioModelInterface, int, int, void *, void *)(version, drawing, studio))
         return 0;
     wrapped_drawing = **drawing;
     *drawing = &own;
@@ -61,25 +61,25 @@ static int get_studio_interface(int version, scene_drawing_api **drawing, scene_
 static void begin_frame(double duration)
 {
     script_begin_frame(&self);
-    WRAPPED(HUD_Frame, void, (double))(duration);
+    WRAPPED(HUD_Frame, void, double)(duration);
 }
 
 static void create_entities(void)
 {
-    WRAPPED(HUD_CreateEntities, void, (void))();
+    WRAPPED(HUD_CreateEntities, void, void)();
     scene_add_entities(&self);
 }
 
 static void calculate_view(scene_view *view)
 {
-    WRAPPED(V_CalcRefdef, void, (void *))(view);
+    WRAPPED(V_CalcRefdef, void, void *)(view);
     self.paused = view->paused;
     scene_set_view(&self, view);
 }
 
 static int draw_hud(float time, int intermission)
 {
-    int result = WRAPPED(HUD_Redraw, int, (float, int))(time, intermission);
+    int result = WRAPPED(HUD_Redraw, int, float, int)(time, intermission);
     script_end_view(&self);
     return result;
 }

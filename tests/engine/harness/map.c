@@ -137,9 +137,9 @@ static int32_t add_face(map *out, const box *shape, int side, int32_t plane_inde
     for (int i = 0; i < 4; i++) {
         int corner = faces_back ? i : 3 - i; /* clockwise from the front */
         float vertex[3];
-        vertex[axis] = side % 2 ? shape->high[axis] : shape->low[axis];
-        vertex[s] = corner == 1 || corner == 2 ? shape->high[s] : shape->low[s];
-        vertex[t] = corner >= 2 ? shape->high[t] : shape->low[t];
+        vertex[axis] = (float)(side % 2 ? shape->high[axis] : shape->low[axis]);
+        vertex[s] = (float)(corner == 1 || corner == 2 ? shape->high[s] : shape->low[s]);
+        vertex[t] = (float)(corner >= 2 ? shape->high[t] : shape->low[t]);
         ADD(out, VERTICES, vertex);
         uint16_t edge[2] = {(uint16_t)(first_vertex + i), (uint16_t)(first_vertex + (i + 1) % 4)};
         int32_t edge_index = ADD(out, EDGES, edge);
