@@ -26,12 +26,12 @@ typedef struct scene_entity {
     entity_kind kind;
     mrw_vec3 origin;
     float yaw;
-    bool mirrored;
     float stretch;   /* of its vertices alone, upward, as a render effect would; 0 for none */
     mrw_light light; /* zeros mean an ambient light of 128 and a shade of 100, from above */
-    mrw_team_colors colors;
     engine_model *weapon;
     struct scene_entity *parent; /* which it follows */
+    mrw_team_colors colors;
+    bool mirrored;
     bool has_event;
     bool is_sorted; /* drawn with the translucent ones, whatever its mode */
 } scene_entity;

@@ -1,45 +1,31 @@
 /* On OSMesa, the picture with the interceptor against the model engine's own. */
 #include "game.h"
+#include "pixel/stage.h"
 
 #include <samples.h>
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SIDE 160
-
-typedef struct picture {
-    uint8_t rgba[SIDE * SIDE][4];
-} picture;
-
-static mrw_offscreen *offscreen;
 static picture stock, drawn;
-
-static void replace_context(void)
-{
-    mrw_offscreen_destroy(offscreen);
-    mrw_offscreen_desc desc = {SIDE, SIDE, .api = MRW_OFFSCREEN_OSMESA,
-                               .profile = MRW_GL_PROFILE_COMPATIBILITY};
-    offscreen = mrw_offscreen_create(&desc, &test_error);
-    assert_ok(offscreen);
-}
 
 static void shoot(picture *shot, bool with_marrow, scene_entity *entities, size_t count)
 {
     mrw_interceptor_set_switch(game.interceptor, MRW_SWITCH_SHADER, with_marrow);
     game_frame(entities, count);
-    mrw_offscreen_read(offscreen, shot->rgba[0]);
-    assert_int_equal(engine.gl.GetError(), GL_NO_ERROR);
+    stage_read();
+    *shot = stage.picture;
 }
 
+/* Alpha is left out: no engine shows it. */
 static int count_different(const picture *a, const picture *b, int tolerance)
 {
     int count = 0;
-    for (size_t i = 0; i < COUNT_OF(a->rgba); i++) {
-        count += abs(a->rgba[i][0] - b->rgba[i][0]) > tolerance ||
-                 abs(a->rgba[i][1] - b->rgba[i][1]) > tolerance ||
-                 abs(a->rgba[i][2] - b->rgba[i][2]) > tolerance;
+    for (int i = 0; i < STAGE_SIDE * STAGE_SIDE; i++) {
+        const uint8_t *first = a->rgba[i / STAGE_SIDE][i % STAGE_SIDE];
+        const uint8_t *second = b->rgba[i / STAGE_SIDE][i % STAGE_SIDE];
+        count += abs(first[0] - second[0]) > tolerance || abs(first[1] - second[1]) > tolerance ||
+                 abs(first[2] - second[2]) > tolerance;
     }
     return count;
 }
@@ -275,8 +261,8 @@ TEST(the_picture_survives_a_map_change_and_a_new_context)
     static picture before;
     before = drawn;
 
-    replace_context();
-    model_engine_move_to(offscreen);
+    stage_replace_context();
+    model_engine_move_to(stage.offscreen);
     game.context = &before;
     COMPARE(player);
     assert_int_equal(count_different(&before, &drawn, 0), 0);
@@ -315,14 +301,13 @@ int main(int argc, char **argv)
         MAP_TEST(entity_lights_are_chosen_at_the_entitys_own_origin),
         MAP_TEST(the_picture_survives_a_map_change_and_a_new_context),
     };
-    if (!dlopen("libOSMesa.so.8", RTLD_NOW))
-        test_skip_program(dlerror());
     bool xash = argc > 1 && strcmp(argv[1], "xash3d") == 0;
-    replace_context();
-    game_open(
-        (game_options){xash ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC, .offscreen = offscreen});
+    stage_open(2, (char *[]){argv[0], "osmesa-compatibility"});
+    stage_reset(NULL);
+    game_open((game_options){xash ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC,
+                             .offscreen = stage.offscreen});
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     game_close();
-    mrw_offscreen_destroy(offscreen);
+    stage_close(NULL);
     return failures;
 }

@@ -125,7 +125,9 @@ bool mrw_take_body_part(mrw_interceptor *self)
     bool taken = mrw_check_engine_state(self, &part) && find_submodel(self, &part) &&
                  mrw_resolve_meshes(self, &part) &&
                  (part.submodel->mesh_count == 0 || capture(self, &part));
-    if (!taken) {
+    if (taken) {
+        self->stats.last_model = self->draw.model->id;
+    } else {
         mrw_interceptor_barrier(self);
         self->draw.refused = true;
     }

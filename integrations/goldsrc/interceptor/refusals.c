@@ -126,7 +126,6 @@ void mrw_report_part(mrw_interceptor *self, const mrw_engine_part *part)
         tell_observer(self, part, name);
     if (!part->cause) {
         stats->parts_drawn++;
-        stats->last_model = self->draw.model->id;
         return;
     }
 
