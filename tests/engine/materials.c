@@ -1,0 +1,160 @@
+/* Materials reach the engine's pixels, from files beside a model and from a server. */
+#include "harness/comparison.h"
+#include "harness/game.h"
+
+#include <stb_image_write.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#define MIDDLE 320 /* the column between the left entity, number 100, and the right one */
+
+#define DEFAULT "{\"program\": \"studio\"}"
+#define RED "{\"program\": \"studio\", \"params\": {\"uBaseTint\": [1, 0, 0, 1]}}"
+
+/* Writes models/NAME.mat, which gives every texture of the model this material. */
+static void write_document(const char *name, const char *material)
+{
+    char path[64], text[4096] = "{\"version\": 1, \"materials\": {";
+    snprintf(path, sizeof path, GAME_FOLDER "/models/%s.mdl", name);
+    mrw_renderer *renderer = mrw_renderer_create(NULL, &test_error);
+    assert_ok(renderer);
+    mrw_model_id model = mrw_model_load(renderer, path, &test_error);
+    const uint32_t count = mrw_model_get_info(renderer, model)->texture_count;
+    for (uint32_t i = 0; i < count; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "\"%s\": %s%s",
+                 mrw_model_get_texture(renderer, model, i)->name, material,
+                 i + 1 < count ? ", " : "}}");
+    mrw_renderer_destroy(renderer);
+    snprintf(path, sizeof path, "models/%s.mat", name);
+    game_write_text(path, text);
+}
+
+static void set_pair(const char *left, const char *right, int anisotropy)
+{
+    script("gl_anisotropy %d", anisotropy);
+    script("map room");
+    script("camera -100 0 50 12 0");
+    script("entity models/%s.mdl at=0,40,0 angles=0,160,0 team=100,220", left);
+    script("entity models/%s.mdl at=0,-40,0 angles=0,200,0 team=30,160", right);
+    script("frames 2");
+}
+
+static change assert_only_the_left_changed(const char *before, const char *after)
+{
+    const change found = find_change(before, after);
+    assert_true(found.count > 2000 && found.right < MIDDLE);
+    return found;
+}
+
+static bool is_red(change found)
+{
+    return found.red > 40 && found.green < 1 && found.blue < 1;
+}
+
+TEST(a_default_material_keeps_the_engines_picture)
+{
+    write_document("player1", DEFAULT);
+    write_document("fern", DEFAULT);
+    for (int anisotropy = 1; anisotropy <= 8; anisotropy *= 8) {
+        set_pair("player1", "fern", anisotropy);
+        script("light -30 20 50 40 255 60 0");
+        script("freeze");
+        script_comparison("default");
+        run_without_gl_error();
+        assert_true(comparison_passes("default", AGREEMENT));
+        assert_int_equal(count_occurrences(read_dump("default"), " mat=0 "), 0);
+    }
+}
+
+TEST(a_document_changes_its_own_model_until_materials_are_switched_off)
+{
+    write_document("barrel", RED);
+    for (int anisotropy = 1; anisotropy <= 8; anisotropy *= 8) {
+        set_pair("barrel", "crate", anisotropy);
+        script("freeze");
+        script_comparison("tinted");
+        script("r_studio_materials 0");
+        script_comparison("plain");
+        run_without_gl_error();
+        assert_true(compare_shots("tinted").percent_agreeing < 80);
+        assert_true(comparison_passes("plain", AGREEMENT));
+        assert_true(is_red(assert_only_the_left_changed("plain_on", "tinted_on")));
+    }
+}
+
+TEST(an_image_is_found_in_the_games_folder)
+{
+    REQUIRE(stbi_write_png(GAME_FOLDER "/models/blue.png", 1, 1, 3, &(mrw_rgb){0, 0, 255}, 0));
+    write_document("cargo", "{\"program\": \"studio\", \"params\": "
+                            "{\"uBaseTexture\": {\"texture\": \"models/blue.png\"}}}");
+    set_pair("cargo", "crate", 8);
+    script("shot painted");
+    script("r_studio_materials 0");
+    script("shot unpainted");
+    run_without_gl_error();
+    const change found = assert_only_the_left_changed("unpainted", "painted");
+    assert_true(found.blue > 40 && found.red < 1 && found.green < 1);
+}
+
+TEST(a_damaged_document_is_named_and_the_model_stays_as_it_was)
+{
+    game_write_text("models/terminal.mat", "{\"version\": 1, \"materials\": {");
+    set_pair("terminal", "crate", 1);
+    script("freeze");
+    script_comparison("damaged");
+    assert_int_equal(count_occurrences(run_without_gl_error(), "models/terminal.mat"), 1);
+    assert_true(comparison_passes("damaged", AGREEMENT));
+}
+
+static void write_preset(const char *material)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "{\"version\": 1, \"materials\": "
+             "[{\"name\": \"look\", \"texture\": \"wood.bmp\", \"material\": %s}]}",
+             material);
+    game_write_text("materials/crates.mat", text);
+}
+
+static void serve(const char *command, const char *shot)
+{
+    script("%s", command);
+    script("frames 4");
+    script("shot %s", shot);
+}
+
+TEST(a_servers_binding_and_parameter_reach_one_entity_of_two)
+{
+    write_preset(RED);
+    set_pair("crate", "crate", 8);
+    script("shot unbound");
+    serve("serve_bind 100 materials/crates.mat look", "bound");
+    serve("serve_parameter 100 uDissolve 1", "dissolved");
+    script("clear");
+    script("entity models/crate.mdl at=0,-40,0 angles=0,200,0");
+    serve("serve_parameter 100 uDissolve 0", "alone");
+    run_without_gl_error();
+    assert_true(is_red(assert_only_the_left_changed("unbound", "bound")));
+    assert_false(is_red(assert_only_the_left_changed("bound", "dissolved")));
+
+    /* The remaining crate has become number 100, and the dissolved one had left nothing. */
+    const change moved = find_change("dissolved", "alone");
+    assert_true(moved.left > MIDDLE && is_red(moved));
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    engine_prepare("engine_materials");
+    game_install_material_server();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_default_material_keeps_the_engines_picture),
+        cmocka_unit_test(a_document_changes_its_own_model_until_materials_are_switched_off),
+        cmocka_unit_test(an_image_is_found_in_the_games_folder),
+        cmocka_unit_test(a_damaged_document_is_named_and_the_model_stays_as_it_was),
+        cmocka_unit_test(a_servers_binding_and_parameter_reach_one_entity_of_two),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
