@@ -22,7 +22,9 @@ typedef enum mrw_batch_end {
     MRW_END_TEXTURE,      /* a host's skin, or one too large for the shared pages */
     MRW_END_SLICE,        /* llvmpipe only: its threads get each part of a long run early */
     MRW_END_PACKET,       /* per-packet only: the next packet began */
-    MRW_END_MESH_INPUTS   /* per-packet only: the next mesh has another skin or other flags */
+    MRW_END_MESH_INPUTS,  /* per-packet only: the next mesh has another skin, material or flags */
+    MRW_END_PROGRAM,      /* one of the two meshes has a program that the host registered */
+    MRW_END_EFFECT        /* it drew a silhouette, or a step of an effect */
 } mrw_batch_end;
 
 /* Why the per-packet schedule did not instance a packet. */
@@ -31,7 +33,8 @@ typedef enum mrw_rigid_fallback {
     MRW_RIGID_SEVERAL_BONES,
     MRW_RIGID_TOO_LARGE,
     MRW_RIGID_OTHER_MODEL, /* the next packet is of another model, or there is none */
-    MRW_RIGID_OTHER_STATE  /* the next packet differs in light, skin or raster state */
+    MRW_RIGID_OTHER_STATE, /* the next packet differs in light, skin or raster state */
+    MRW_RIGID_MATERIAL
 } mrw_rigid_fallback;
 
 /* Totals since the renderer was created, or since mrw_reset_stats. */
@@ -58,6 +61,9 @@ typedef struct mrw_stats {
     uint64_t submit_ns;  /* CPU time from packets to GL calls */
     uint64_t gpu_ns;     /* added when a later pass begins and finds it ready; nothing waits */
     uint64_t gpu_runs;   /* how many runs that covers: up to 256 are timed at once */
+
+    uint64_t silhouettes; /* entities whose effects were composited */
+    uint64_t early_masks; /* times that one had to be drawn before its view was composited */
 } mrw_stats;
 
 /* Live totals, valid until the renderer is destroyed. Queued draws count once submitted. */
@@ -69,6 +75,9 @@ MRW_API void mrw_set_timing(mrw_renderer *renderer, bool on);
 
 /* The bytes of geometry and skins that the renderer holds on the GPU, unused space included. */
 MRW_API uint64_t mrw_gpu_bytes(const mrw_renderer *renderer);
+
+/* The pixels of the masks that are kept for the effects of later views. */
+MRW_API uint64_t mrw_retained_mask_pixels(const mrw_renderer *renderer);
 
 /* A reason's name, such as "raster_state", or NULL past the last one. */
 MRW_API const char *mrw_batch_end_name(mrw_batch_end reason);

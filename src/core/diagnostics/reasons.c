@@ -15,6 +15,8 @@ const char *mrw_batch_end_name(mrw_batch_end reason)
         [MRW_END_SLICE] = "slice",
         [MRW_END_PACKET] = "packet",
         [MRW_END_MESH_INPUTS] = "mesh_inputs",
+        [MRW_END_PROGRAM] = "program",
+        [MRW_END_EFFECT] = "effect",
     };
     return (size_t)reason < MRW_COUNT_OF(names) ? names[reason] : NULL;
 }
@@ -24,7 +26,7 @@ const char *mrw_rigid_fallback_name(mrw_rigid_fallback reason)
     static const char *const names[] = {
         [MRW_RIGID_SEVERAL_MESHES] = "several_meshes", [MRW_RIGID_SEVERAL_BONES] = "several_bones",
         [MRW_RIGID_TOO_LARGE] = "too_large",           [MRW_RIGID_OTHER_MODEL] = "other_model",
-        [MRW_RIGID_OTHER_STATE] = "other_state",
+        [MRW_RIGID_OTHER_STATE] = "other_state",       [MRW_RIGID_MATERIAL] = "material",
     };
     return (size_t)reason < MRW_COUNT_OF(names) ? names[reason] : NULL;
 }

@@ -2,10 +2,12 @@
 
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
+#include "core/draw/surface_record.h"
 #include "core/model/limits.h"
 
 typedef struct capture {
     mrw_run *run;
+    mrw_pipeline *pipeline;
     mrw_store *store;
     const mrw_subject *subject;
     const mrw_submodel **submodels;
@@ -18,10 +20,8 @@ typedef struct capture {
     /* Of the packet being written. */
     mrw_layer layer;
     const mrw_mesh_style *styles;
-    uint32_t record;
+    mrw_packet *packet;
     uint8_t faces;
-    uint8_t level;
-    uint8_t sources; /* a bit for each mrw_skin_source */
 } capture;
 
 /* Returns the number of meshes. */
@@ -40,9 +40,23 @@ static uint32_t select_submodels(capture *state, const mrw_submodel *only)
     return mesh_count;
 }
 
+static uint32_t count_surface_texels(const capture *state)
+{
+    const mrw_subject *subject = state->subject;
+    const uint16_t *skin = mrw_select_skin(subject->model, subject->desc.skin);
+    uint32_t texels = 0;
+    for (uint32_t i = 0; i < state->submodel_count; i++) {
+        const mrw_submodel *submodel = state->submodels[i];
+        for (uint32_t j = 0; j < submodel->mesh_count; j++)
+            texels +=
+                mrw_surface_texels(subject->surfaces[skin[submodel->meshes[j].skin_reference]]);
+    }
+    return texels;
+}
+
 static void use_slot(capture *state, const mrw_skin_slot *slot, mrw_mesh_draw *draw)
 {
-    state->sources |= 1 << MRW_FROM_PAGES;
+    state->packet->sources |= 1 << MRW_FROM_PAGES;
     draw->texture = slot->own_texture;
     draw->record.layer = slot->layer;
     draw->record.flags |= slot->mipmapped ? MRW_MESH_MIPMAPS : 0;
@@ -61,7 +75,7 @@ static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
         use_slot(state, copy, draw);
         return;
     }
-    state->sources |= 1 << MRW_FROM_HOST;
+    state->packet->sources |= 1 << MRW_FROM_HOST;
     state->urgent |= skin.rewritten;
     draw->texture = skin.texture;
     draw->record.flags |= MRW_MESH_HOST_SKIN;
@@ -96,7 +110,7 @@ static bool write_mesh(capture *state, const mrw_mesh *mesh, uint32_t texture_in
     const mrw_mesh_style *style = &state->styles[texture->flags % MRW_STYLED_FLAGS];
     mrw_mesh_draw *draw = &state->run->meshes[state->run->mesh_count++];
     *draw = (mrw_mesh_draw){
-        .record = {.packet = state->record,
+        .record = {.packet = state->packet->record,
                    .base_vertex = model->vertices[state->layer].first + mesh->base_vertex,
                    .flags = style->flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
                    .skin_size = {(uint16_t)texture->width, (uint16_t)texture->height}},
@@ -106,8 +120,9 @@ static bool write_mesh(capture *state, const mrw_mesh *mesh, uint32_t texture_in
         /* An instance has one matrix, for shape and light alike. */
         .rigid_bone = state->subject->palette.light_bones ? MRW_NOT_RIGID : mesh->rigid_bone,
         .mesh = (uint16_t)(mesh - model->meshes),
+        .texture_index = (uint16_t)texture_index,
     };
-    state->level = MRW_MAX(state->level, style->level);
+    state->packet->level = MRW_MAX(state->packet->level, style->level);
     return choose_skin(state, texture_index, draw);
 }
 
@@ -116,7 +131,7 @@ static void write_record(capture *state)
     const mrw_subject *subject = state->subject;
     const mrw_packet_record *lit = &subject->records[state->layer];
     uint32_t texels = mrw_record_texels(lit);
-    state->record = state->run->stream.count;
+    state->packet->record = state->run->stream.count;
     mrw_packet_record *record = mrw_stream_append(&state->run->stream, texels);
     memcpy(record, lit, texels * sizeof(mrw_texel));
     record->bones = record->light_bones = state->bones;
@@ -126,7 +141,7 @@ static void write_record(capture *state)
 
     bool elaborate =
         lit->light_count > 0 || subject->palette.light_bones || subject->model->has_split_corners;
-    state->level = (uint8_t)(elaborate ? MRW_LEVEL_EVERYTHING : state->run->view.level);
+    state->packet->level = (uint8_t)(elaborate ? MRW_LEVEL_EVERYTHING : state->run->view.level);
 }
 
 static bool write_packet(capture *state)
@@ -134,8 +149,10 @@ static bool write_packet(capture *state)
     mrw_run *run = state->run;
     const mrw_subject *subject = state->subject;
     const uint16_t *skin = mrw_select_skin(subject->model, subject->desc.skin);
-    uint32_t first_mesh = run->mesh_count;
-    state->sources = 0;
+    state->packet = &run->packets[run->packet_count++];
+    *state->packet = (mrw_packet){.model = subject->desc.model.index,
+                                  .first_mesh = run->mesh_count,
+                                  .bone_count = (uint8_t)subject->palette.count};
     write_record(state);
     for (uint32_t i = 0; i < state->submodel_count; i++) {
         const mrw_submodel *submodel = state->submodels[i];
@@ -144,42 +161,9 @@ static bool write_packet(capture *state)
                 return false;
         }
     }
-    run->packets[run->packet_count++] =
-        (mrw_packet){subject->desc.model.index, first_mesh, run->mesh_count - first_mesh,
-                     (uint8_t)subject->palette.count, state->level};
-    return true;
-}
-
-static bool prepare_sources(mrw_pipeline *pipeline, mrw_variant variant, uint8_t sources,
-                            uint32_t stream_texels, mrw_error *error)
-{
-    for (variant.source = MRW_FROM_PAGES; variant.source < MRW_SKIN_SOURCE_COUNT;
-         variant.source++) {
-        if ((sources & 1 << variant.source) &&
-            !mrw_pipeline_prepare(pipeline, variant, stream_texels, error))
-            return false;
-    }
-    return true;
-}
-
-static bool prepare_last_packet(mrw_pipeline *pipeline, const capture *state)
-{
-    mrw_run *run = state->run;
-    const mrw_packet *packet = &run->packets[run->packet_count - 1];
-    mrw_variant variant = {.addressing = run->addressing, .level = packet->level};
-    if (!mrw_run_is_merged(run)) {
-        mrw_variant instanced = {.addressing = MRW_INSTANCES, .level = packet->level};
-        bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
-        return prepare_sources(pipeline, variant, state->sources, 0, state->error) &&
-               (!rigid || prepare_sources(pipeline, instanced, state->sources, 0, state->error));
-    }
-    variant.level = MRW_MAX(run->level, variant.level);
-    uint8_t sources = run->sources | state->sources;
-    if (!prepare_sources(pipeline, variant, sources, run->stream.capacity, state->error))
-        return false;
-    run->level = variant.level;
-    run->sources = sources;
-    return true;
+    state->packet->mesh_count = run->mesh_count - state->packet->first_mesh;
+    return !subject->surfaces || state->layer == MRW_LAYER_SHELL ||
+           mrw_dress_packet(state->pipeline, run, state->packet, subject->surfaces, state->error);
 }
 
 static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_styles *styles,
@@ -198,7 +182,7 @@ static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_style
     for (state->layer = selection.first_layer; state->layer <= selection.last_layer;
          state->layer++) {
         state->styles = styles->by[subject->desc.render_mode][state->layer];
-        if (!write_packet(state) || !prepare_last_packet(queue->pipeline, state))
+        if (!write_packet(state) || !mrw_queue_prepare_last_packet(queue, state->error))
             return false;
     }
     return true;
@@ -210,6 +194,7 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subj
     const mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
     mrw_run *run = &queue->run;
     capture state = {.run = run,
+                     .pipeline = queue->pipeline,
                      .store = queue->pipeline->store,
                      .subject = subject,
                      .submodels = submodels,
@@ -226,6 +211,8 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subj
         meshes += layer_meshes;
         texels += MRW_PACKET_TEXELS;
     }
+    if (subject->surfaces)
+        texels += count_surface_texels(&state);
     if (!mrw_queue_reserve(queue, meshes, texels, error))
         return false;
 

@@ -11,6 +11,7 @@
 typedef struct mrw_subject {
     mrw_model *model;
     mrw_draw_desc desc;
+    const mrw_surface *const *surfaces; /* NULL, or one for each texture, which may be NULL */
     mrw_packet_record records[MRW_LAYER_SHELL + 1]; /* by mrw_layer, without their bones */
     mrw_palette palette;
     mrw_pose *pose; /* owns the palette, if the draw is held */

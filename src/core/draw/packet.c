@@ -10,7 +10,7 @@ static_assert(sizeof(mrw_packet_record) == sizeof(mrw_texel) * MRW_PACKET_TEXELS
 
 mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet)
 {
-    const mrw_texel *texels = run->stream.texels + run->meshes[packet->first_mesh].record.packet;
+    const mrw_texel *texels = run->stream.texels + packet->record;
     mrw_packet_record record = {0};
     memcpy(&record, texels, offsetof(mrw_packet_record, lights));
     memcpy(&record, texels, mrw_record_texels(&record) * sizeof *texels);

@@ -37,7 +37,7 @@ static inline uint32_t mrw_record_texels(const mrw_packet_record *record)
 }
 
 typedef struct mrw_mesh_record {
-    uint32_t packet; /* its record's offset in the stream */
+    uint32_t packet; /* the offset of its surface record if it has one, or else of its packet's */
     uint32_t base_vertex;
     uint16_t flags; /* MRW_MESH_* */
     uint16_t layer;
@@ -60,7 +60,10 @@ typedef struct mrw_mesh_draw {
     mrw_gpu_name texture; /* the host's, or a skin's own; 0 for the shared pages */
     mrw_raster raster;
     uint8_t rigid_bone; /* or MRW_NOT_RIGID */
-    uint16_t mesh;      /* its number in the model */
+    uint16_t mesh;      /* these two are its numbers in the model */
+    uint16_t texture_index;
+    uint8_t surface_texels; /* the size of its surface record, or 0 */
+    uint8_t own_level;      /* the mrw_level of a host's program, or 0 */
 } mrw_mesh_draw;
 
 static inline mrw_skin_source mrw_mesh_source(const mrw_mesh_draw *mesh)
@@ -71,8 +74,11 @@ static inline mrw_skin_source mrw_mesh_source(const mrw_mesh_draw *mesh)
 typedef struct mrw_packet {
     uint32_t model; /* the index of its id */
     uint32_t first_mesh, mesh_count;
+    uint32_t record; /* its offset in the stream */
     uint8_t bone_count;
-    uint8_t level; /* the least mrw_level that can draw it */
+    uint8_t level;   /* the least mrw_level of the chain that can draw it */
+    uint8_t sources; /* a bit for each mrw_skin_source of its meshes */
+    bool has_own_levels;
 } mrw_packet;
 
 typedef struct mrw_run {
@@ -83,6 +89,10 @@ typedef struct mrw_run {
     mrw_level level; /* the highest of its packets' */
     uint8_t sources; /* a bit for each mrw_skin_source of its meshes */
 
+    bool knows_viewport;
+    bool marks;                      /* see mrw_variant */
+    bool clears_color, clears_depth; /* before it draws; the colour to zeros */
+
     mrw_stream stream;
     mrw_packet *packets;
     mrw_mesh_draw *meshes; /* each packet has at least one */
@@ -92,6 +102,15 @@ typedef struct mrw_run {
 static inline bool mrw_run_is_merged(const mrw_run *run)
 {
     return run->addressing != MRW_UNIFORMS;
+}
+
+/* The program that draws a mesh of a packet. */
+static inline mrw_variant mrw_run_variant(const mrw_run *run, const mrw_packet *packet,
+                                          const mrw_mesh_draw *mesh)
+{
+    mrw_level shared = mrw_run_is_merged(run) ? run->level : (mrw_level)packet->level;
+    return (mrw_variant){run->addressing, mesh->own_level ? (mrw_level)mesh->own_level : shared,
+                         mrw_mesh_source(mesh), run->marks};
 }
 
 /* A copy, with the lights that it does not have zeroed. */

@@ -1,6 +1,7 @@
 #include "core/draw/pipeline.h"
 
 #include "core/draw/packet.h"
+#include "core/draw/surface_record.h"
 #include "core/model/mesh_builder.h"
 
 static bool view_as_texels(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name *texture,
@@ -26,13 +27,23 @@ static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
     return pipeline->gamma_is_current;
 }
 
+bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint32_t count,
+                             mrw_error *error)
+{
+    return mrw_device_size_buffer(device, &texels->buffer, 0, count * sizeof(mrw_texel), true,
+                                  error) &&
+           view_as_texels(device, texels->buffer, &texels->texture, error);
+}
+
+void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device)
+{
+    mrw_device_delete(device, MRW_OBJECT_TEXTURE, &texels->texture);
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &texels->buffer);
+}
+
 static bool grow_stream(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error)
 {
-    mrw_device *device = pipeline->store->device;
-    mrw_texel_buffer *stream = &pipeline->stream;
-    if (!mrw_device_size_buffer(device, &stream->buffer, 0, texels * sizeof(mrw_texel), true,
-                                error) ||
-        !view_as_texels(device, stream->buffer, &stream->texture, error))
+    if (!mrw_texel_buffer_resize(&pipeline->stream, pipeline->store->device, texels, error))
         return false;
     pipeline->stream_capacity = texels;
     return true;
@@ -74,17 +85,28 @@ static bool create_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressin
     return pipeline->vertex_arrays[addressing] != 0;
 }
 
+bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
+{
+    const mrw_store *store = pipeline->store;
+    mrw_parameter_macros macros;
+    mrw_material_source source = {0};
+    if (variant.level >= MRW_LEVEL_STUDIO)
+        source = mrw_surface_source(pipeline->material_programs[variant.level - MRW_LEVEL_STUDIO],
+                                    &macros);
+    return mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, &source,
+                                error);
+}
+
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
                           mrw_error *error)
 {
-    const mrw_store *store = pipeline->store;
     return (pipeline->gamma_is_current || upload_gamma(pipeline, error)) &&
            (stream_texels <= pipeline->stream_capacity ||
             grow_stream(pipeline, stream_texels, error)) &&
            (pipeline->vertex_arrays[variant.addressing] ||
             create_vertex_array(pipeline, variant.addressing, error)) &&
            (MRW_PROGRAM(pipeline->programs, variant).name ||
-            mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, error));
+            mrw_pipeline_compile(pipeline, variant, error));
 }
 
 void mrw_pipeline_release(mrw_pipeline *pipeline)
@@ -93,10 +115,8 @@ void mrw_pipeline_release(mrw_pipeline *pipeline)
     for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++)
         mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &pipeline->vertex_arrays[addressing]);
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pipeline->vertex_texture);
-    mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pipeline->stream.texture);
-    mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pipeline->gamma.texture);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->stream.buffer);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->gamma.buffer);
+    mrw_texel_buffer_release(&pipeline->stream, device);
+    mrw_texel_buffer_release(&pipeline->gamma, device);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->packet_buffer);
     pipeline->stream_capacity = 0;
     pipeline->gamma_is_current = false;

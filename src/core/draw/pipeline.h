@@ -3,6 +3,7 @@
 #ifndef MRW_DRAW_PIPELINE_H
 #define MRW_DRAW_PIPELINE_H
 
+#include "core/material/material.h"
 #include "core/model/store.h"
 #include "core/shaders/programs.h"
 
@@ -14,6 +15,7 @@ typedef struct mrw_texel_buffer {
 typedef struct mrw_pipeline {
     mrw_store *store; /* all that a new one needs set */
     mrw_programs programs;
+    const mrw_material_program *material_programs[MRW_MAX_MATERIAL_PROGRAMS]; /* by number */
 
     mrw_texel_buffer gamma;
     bool gamma_is_current;
@@ -23,6 +25,13 @@ typedef struct mrw_pipeline {
     mrw_gpu_name vertex_texture;
     mrw_gpu_name vertex_arrays[MRW_ADDRESSING_COUNT];
 } mrw_pipeline;
+
+bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint32_t count,
+                             mrw_error *error);
+void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device);
+
+/* A level of materials needs its entry of `material_programs`. */
+bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
 
 /* The store must hold some geometry. */
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,

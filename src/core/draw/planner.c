@@ -12,10 +12,13 @@ static bool share_texture(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 }
 
 /* Apart from which packet and which vertices they are. */
-static bool have_equal_inputs(const mrw_mesh_record *a, const mrw_mesh_record *b)
+static bool have_equal_inputs(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 {
     size_t start = offsetof(mrw_mesh_record, flags);
-    return memcmp((const char *)a + start, (const char *)b + start, sizeof *a - start) == 0;
+    if ((a->surface_texels || b->surface_texels) && a->record.packet != b->record.packet)
+        return false;
+    return memcmp((const char *)&a->record + start, (const char *)&b->record + start,
+                  sizeof a->record - start) == 0;
 }
 
 static uint8_t find_break(const mrw_mesh_draw *a, const mrw_mesh_draw *b, bool merged)
@@ -24,7 +27,9 @@ static uint8_t find_break(const mrw_mesh_draw *a, const mrw_mesh_draw *b, bool m
         return MRW_END_RASTER_STATE;
     if (!share_texture(a, b))
         return MRW_END_TEXTURE;
-    return merged || have_equal_inputs(&a->record, &b->record) ? SAME_BATCH : MRW_END_MESH_INPUTS;
+    if (a->own_level != b->own_level)
+        return MRW_END_PROGRAM;
+    return merged || have_equal_inputs(a, b) ? SAME_BATCH : MRW_END_MESH_INPUTS;
 }
 
 /* Cuts the meshes from `first` to before `end`, and returns the batch after the last. */
@@ -48,6 +53,8 @@ uint8_t mrw_rigid_obstacle(const mrw_run *run, const mrw_packet *packet)
     const mrw_mesh_draw *mesh = &run->meshes[packet->first_mesh];
     if (packet->mesh_count > 1)
         return MRW_RIGID_SEVERAL_MESHES;
+    if (mesh->surface_texels)
+        return MRW_RIGID_MATERIAL;
     if (mesh->rigid_bone == MRW_NOT_RIGID)
         return MRW_RIGID_SEVERAL_BONES;
     return mesh->index_count > MRW_MAX_RIGID_INDICES ? MRW_RIGID_TOO_LARGE : MRW_NO_FALLBACK;

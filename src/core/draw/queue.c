@@ -109,12 +109,15 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
              texels_needed(run, mesh_count, texel_count) > most_texels)
         mrw_queue_drain(queue, MRW_END_QUEUE_FULL);
     run->addressing = addressing;
-    run->instancing = mrw_queue_instances(queue, addressing);
+    run->instancing = mrw_queue_instances(queue, addressing) && !run->marks;
     run->sliced = device_of(queue)->backend->limits.software;
     queue->submitted.mesh_count = 0;
 
     uint32_t meshes = run->mesh_count + mesh_count;
     uint32_t texels = texels_needed(run, mesh_count, texel_count);
+    if (texels > device_of(queue)->backend->limits.buffer_texels)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT,
+                        "its materials do not fit this GL's buffer textures");
     return (meshes <= queue->mesh_capacity || grow_meshes(queue, meshes, error)) &&
            (texels <= run->stream.capacity || grow_stream(queue, texels, most_texels, error));
 }
@@ -148,6 +151,7 @@ static void empty_run(mrw_run *run)
     run->packet_count = run->mesh_count = 0;
     run->level = MRW_LEVEL_PLAIN;
     run->sources = 0;
+    run->knows_viewport = run->clears_color = run->clears_depth = false;
     mrw_stream_rewind(&run->stream, 0);
 }
 

@@ -37,6 +37,9 @@ static inline bool mrw_queue_instances(const mrw_queue *queue, mrw_addressing ad
 bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_count,
                        mrw_error *error);
 
+/* Makes the programs and buffers that the run's last packet needs. */
+bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error);
+
 void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason);
 
 /* Drains, and gives up the last run, since what it refers to is about to change. */

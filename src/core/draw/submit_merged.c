@@ -44,11 +44,11 @@ static void finish_stream(mrw_run *run, mrw_plan *plan)
         write_ranges(run, &plan->ranges);
 }
 
-static void use_program(mrw_submitter *submitter, const mrw_plan *plan, mrw_skin_source source)
+static void use_program(mrw_submitter *submitter, const mrw_plan *plan, mrw_variant variant)
 {
     const mrw_pipeline *pipeline = submitter->pipeline;
     const mrw_run *run = submitter->run;
-    mrw_submitter_use(submitter, (mrw_variant){run->addressing, run->level, source});
+    mrw_submitter_use(submitter, variant);
     mrw_submitter_bind(submitter, MRW_UNIT_STREAM, MRW_KIND_BUFFER, pipeline->stream.texture);
     if (run->addressing == MRW_BASE_VERTEX) {
         mrw_submitter_bind(submitter, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, pipeline->vertex_texture);
@@ -63,9 +63,9 @@ static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
         uint32_t first = batch->first_mesh;
-        mrw_skin_source source = mrw_mesh_source(&run->meshes[first]);
-        if (i == 0 || source != submitter->source)
-            use_program(submitter, plan, source);
+        mrw_variant variant = mrw_run_variant(run, run->packets, &run->meshes[first]);
+        if (!mrw_submitter_uses(submitter, variant))
+            use_program(submitter, plan, variant);
         mrw_submitter_open_batch(submitter, batch);
         if (run->addressing == MRW_BASE_INSTANCE) {
             size_t offset = plan->commands * sizeof(mrw_texel) + first * sizeof(mrw_indirect_draw);

@@ -6,9 +6,9 @@ static void use_program(mrw_submitter *submitter, const mrw_batch *batch)
 {
     const mrw_run *run = submitter->run;
     const mrw_packet *packet = &run->packets[batch->packet];
-    mrw_submitter_use(submitter,
-                      (mrw_variant){batch->instanced ? MRW_INSTANCES : MRW_UNIFORMS, packet->level,
-                                    mrw_mesh_source(&run->meshes[batch->first_mesh])});
+    mrw_variant variant = mrw_run_variant(run, packet, &run->meshes[batch->first_mesh]);
+    variant.addressing = batch->instanced ? MRW_INSTANCES : MRW_UNIFORMS;
+    mrw_submitter_use(submitter, variant);
 
     mrw_packet_record record = mrw_run_record(run, packet);
     /* Here the bones start their own buffer. */
@@ -31,8 +31,12 @@ static void upload_bones(mrw_submitter *submitter, const mrw_packet *packet)
 static void open_group(mrw_submitter *submitter, const mrw_batch *batch)
 {
     const mrw_run *run = submitter->run;
-    mrw_submitter_set_words(submitter, MRW_UNIFORM_MESH, &run->meshes[batch->first_mesh].record,
+    const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh];
+    mrw_submitter_set_words(submitter, MRW_UNIFORM_MESH, &mesh->record,
                             MRW_TEXELS_IN(mrw_mesh_record));
+    if (mesh->surface_texels)
+        mrw_submitter_set_words(submitter, MRW_UNIFORM_SURFACE,
+                                run->stream.texels + mesh->record.packet, mesh->surface_texels);
     mrw_submitter_open_batch(submitter, batch);
 }
 
@@ -81,7 +85,8 @@ void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, con
             continue;
         }
         bool opens_packet = batch->first_mesh == packet->first_mesh;
-        if (opens_packet || mrw_mesh_source(&run->meshes[batch->first_mesh]) != submitter.source)
+        mrw_variant variant = mrw_run_variant(run, packet, &run->meshes[batch->first_mesh]);
+        if (opens_packet || !mrw_submitter_uses(&submitter, variant))
             use_program(&submitter, batch);
         if (opens_packet)
             upload_bones(&submitter, packet);

@@ -9,6 +9,9 @@ mrw_submitter mrw_submitter_begin(const mrw_pipeline *pipeline, const mrw_run *r
                                .gl = device->backend->commands,
                                .stats = &device->stats};
     submitter.gl->save_state(submitter.backend, &run->view.target);
+    if (run->clears_color || run->clears_depth)
+        submitter.gl->clear(submitter.backend, run->clears_color ? (const float[4]){0} : NULL,
+                            run->clears_depth);
     mrw_submitter_bind(&submitter, MRW_UNIT_GAMMA, MRW_KIND_BUFFER, pipeline->gamma.texture);
     return submitter;
 }
@@ -17,6 +20,8 @@ void mrw_submitter_end(mrw_submitter *submitter)
 {
     submitter->gl->restore_state(submitter->backend);
     submitter->stats->runs++;
+    if (submitter->run->marks)
+        return;
     submitter->stats->packets += submitter->run->packet_count;
     submitter->stats->meshes += submitter->run->mesh_count;
 }
@@ -33,10 +38,12 @@ void mrw_submitter_use(mrw_submitter *submitter, mrw_variant variant)
 {
     const mrw_pipeline *pipeline = submitter->pipeline;
     submitter->program = &MRW_PROGRAM(pipeline->programs, variant);
-    submitter->source = variant.source;
     submitter->gl->use_program(submitter->backend, submitter->program->name);
     set_uniforms(submitter, MRW_UNIFORM_VIEW, MRW_VALUE_FLOAT, &submitter->run->view.uniforms,
                  MRW_VIEW_TEXELS);
+    if (variant.level >= MRW_LEVEL_STUDIO)
+        mrw_submitter_bind(submitter, MRW_UNIT_IMAGE_PAGES, MRW_KIND_ARRAY,
+                           pipeline->store->images.texture);
     if (submitter->vertex_array != pipeline->vertex_arrays[variant.addressing]) {
         submitter->vertex_array = pipeline->vertex_arrays[variant.addressing];
         submitter->gl->bind_vertex_array(submitter->backend, submitter->vertex_array);
@@ -76,12 +83,13 @@ static void bind_skin(mrw_submitter *submitter, const mrw_mesh_draw *mesh)
                            mesh->texture ? mesh->texture : pages);
 }
 
-static void count_batch(mrw_stats *stats, const mrw_batch *batch, const mrw_mesh_draw *meshes)
+static void count_batch(mrw_stats *stats, const mrw_run *run, const mrw_batch *batch)
 {
+    const mrw_mesh_draw *meshes = &run->meshes[batch->first_mesh];
     uint64_t indices = 0;
     for (uint32_t i = 0; i < batch->mesh_count; i++)
         indices += meshes[i].index_count;
-    stats->triangles_selected += indices / 3;
+    stats->triangles_selected += run->marks ? 0 : indices / 3;
 
     if (batch->instanced) {
         indices =
@@ -109,5 +117,5 @@ void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch)
         submitter->gl->set_raster(submitter->backend, mesh->raster);
     }
     bind_skin(submitter, mesh);
-    count_batch(submitter->stats, batch, mesh);
+    count_batch(submitter->stats, submitter->run, batch);
 }

@@ -12,7 +12,6 @@ typedef struct mrw_submitter {
     const mrw_commands *gl;
     mrw_stats *stats;
     const mrw_program *program;
-    mrw_skin_source source; /* the program's */
 
     /* The cache starts empty, since the host may have changed anything between runs. */
     mrw_gpu_name vertex_array;
@@ -27,6 +26,11 @@ void mrw_submitter_end(mrw_submitter *submitter);
 
 /* Binds the program and its vertex array, and uploads the view. */
 void mrw_submitter_use(mrw_submitter *submitter, mrw_variant variant);
+
+static inline bool mrw_submitter_uses(const mrw_submitter *submitter, mrw_variant variant)
+{
+    return submitter->program == &MRW_PROGRAM(submitter->pipeline->programs, variant);
+}
 
 void mrw_submitter_set_words(mrw_submitter *submitter, mrw_uniform uniform, const void *texels,
                              uint32_t count);

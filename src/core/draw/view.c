@@ -6,6 +6,9 @@
 #include <assert.h>
 #include <string.h>
 
+/* In seconds. At the fastest speed of a material its ticks still fit 32 bits. */
+#define LATEST_TIME 7e7f
+
 static_assert(sizeof(mrw_view_uniforms) == sizeof(vec4) * MRW_VIEW_TEXELS, "see common.glsl");
 
 static void read_matrix(const float values[16], mat4 matrix)
@@ -54,6 +57,19 @@ static void set_fog(mrw_view *view, const mrw_fog *fog)
     }
 }
 
+mrw_rectangle mrw_view_viewport(const mrw_view *view, mrw_backend *backend)
+{
+    return view->target.viewport.width > 0 ? view->target.viewport
+                                           : backend->commands->read_viewport(backend);
+}
+
+void mrw_view_set_viewport_uniform(mrw_view *view, mrw_rectangle viewport)
+{
+    glm_vec4_copy(
+        (vec4){(float)viewport.x, (float)viewport.y, (float)viewport.width, (float)viewport.height},
+        view->uniforms.viewport);
+}
+
 bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
 {
     if ((unsigned)desc->fog.mode > MRW_FOG_EXP2)
@@ -68,6 +84,7 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
                    .keep_host_clipping = desc->keep_host_clipping}};
     set_camera(view, &desc->camera);
     set_fog(view, &desc->fog);
+    view->uniforms.time = mrw_clamp(desc->time, 0, LATEST_TIME);
 
     /* A shell's chrome is seen from a distant point that circles the world. */
     float phase = desc->time * (desc->shell_frequency != 0 ? desc->shell_frequency : 2.2f);

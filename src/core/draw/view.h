@@ -15,7 +15,8 @@ typedef struct mrw_view_uniforms {
     float fog_color[3];
     float fog_mode;
     float fog_scale, fog_offset; /* from depth to the amount of fog, which is 0 for none */
-    float unused[2];
+    float time, unused;
+    float viewport[4]; /* set once a material needs it */
 } mrw_view_uniforms;
 
 typedef struct mrw_view {
@@ -24,6 +25,11 @@ typedef struct mrw_view {
     mrw_level level; /* the least that can draw in it */
     bool mirrored;
 } mrw_view;
+
+/* Asks GL if the pass left the viewport to the host. */
+mrw_rectangle mrw_view_viewport(const mrw_view *view, mrw_backend *backend);
+
+void mrw_view_set_viewport_uniform(mrw_view *view, mrw_rectangle viewport);
 
 bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error);
 

@@ -104,14 +104,19 @@ static bool upload(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_til
     return mrw_device_write_texture(device, texture, region, tile->texels.rgba, error);
 }
 
+uint32_t mrw_skin_pages_side(const mrw_skin_pages *pages, const mrw_device *device)
+{
+    uint32_t largest_cell = device->backend->limits.texture_size / MRW_GRID_SIDE;
+    return MRW_MIN(pages->roomy ? 16u : 8u, largest_cell) * MRW_GRID_SIDE;
+}
+
 bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
                              mrw_skin_slot *slot, mrw_error *error)
 {
     *slot = (mrw_skin_slot){0};
     if (!mrw_device_check_current(device, error))
         return false;
-    uint32_t largest_cell = device->backend->limits.texture_size / MRW_GRID_SIDE;
-    pages->side = MRW_MIN(pages->roomy ? 16u : 8u, largest_cell) * MRW_GRID_SIDE;
+    pages->side = mrw_skin_pages_side(pages, device);
     bool added = place_on_page(pages, device, tile->texels, slot, error) &&
                  (slot->bytes || place_alone(pages, device, tile->texels, slot, error)) &&
                  upload(pages, device, tile, slot, error);
@@ -127,7 +132,7 @@ bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image ima
     if (!mrw_skin_tile_create(&tile, image.width, image.height, mipmapped, &device->allocator,
                               error))
         return false;
-    mrw_skin_tile_fill(&tile, image);
+    mrw_skin_tile_fill(&tile, image, pages->mipmap_filter);
     bool added = mrw_skin_pages_add_tile(pages, device, &tile, slot, error);
     mrw_release(&device->allocator, tile.texels.rgba);
     return added;
@@ -148,5 +153,6 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
 {
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pages->texture);
     mrw_release(&device->allocator, pages->grids);
-    *pages = (mrw_skin_pages){.filter = pages->filter, .roomy = pages->roomy};
+    *pages = (mrw_skin_pages){
+        .filter = pages->filter, .mipmap_filter = pages->mipmap_filter, .roomy = pages->roomy};
 }

@@ -19,14 +19,17 @@ typedef struct mrw_skin_slot {
 } mrw_skin_slot;
 
 typedef struct mrw_skin_pages {
-    mrw_filter filter; /* a new one needs these two set */
-    bool roomy;        /* pages twice as wide, for skins with mipmaps */
+    mrw_filter filter; /* a new one needs these three set */
+    mrw_mipmap_filter mipmap_filter;
+    bool roomy; /* pages twice as wide, for skins with mipmaps */
     mrw_gpu_name texture;
     uint32_t side; /* in texels */
     uint32_t layer_count;
     mrw_page_grid *grids;
     uint64_t bytes; /* on the GPU, own textures included */
 } mrw_skin_pages;
+
+uint32_t mrw_skin_pages_side(const mrw_skin_pages *pages, const mrw_device *device);
 
 bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
                              mrw_skin_slot *slot, mrw_error *error);

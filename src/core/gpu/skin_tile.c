@@ -5,15 +5,18 @@
 #include <string.h>
 
 typedef struct texel_sum {
-    uint64_t color[3]; /* weighted by alpha */
+    uint64_t color[3], color_weight;
     uint64_t alpha;
 } texel_sum;
 
-static void add_texel(texel_sum *sum, const uint8_t *texel, uint32_t weight)
+static void add_texel(texel_sum *sum, const uint8_t *texel, uint32_t weight,
+                      mrw_mipmap_filter filter)
 {
     uint64_t alpha = (uint64_t)texel[3] * weight;
+    uint64_t color_weight = filter == MRW_MIPMAP_BY_ALPHA ? alpha : weight;
     for (int channel = 0; channel < 3; channel++)
-        sum->color[channel] += texel[channel] * alpha;
+        sum->color[channel] += texel[channel] * color_weight;
+    sum->color_weight += color_weight;
     sum->alpha += alpha;
 }
 
@@ -22,7 +25,7 @@ static texel_sum sum_neighbors(mrw_image image, uint32_t x, uint32_t y)
     texel_sum sum = {0};
     for (uint32_t row = y ? y - 1 : 0; row < MRW_MIN(y + 2, image.height); row++) {
         for (uint32_t column = x ? x - 1 : 0; column < MRW_MIN(x + 2, image.width); column++)
-            add_texel(&sum, mrw_image_texel(image, column, row), 1);
+            add_texel(&sum, mrw_image_texel(image, column, row), 1, MRW_MIPMAP_BY_ALPHA);
     }
     return sum;
 }
@@ -63,34 +66,36 @@ static footprint find_footprint(uint32_t size, uint32_t index)
     return (footprint){index * 2, 3, {half - index, half, index + 1}};
 }
 
-static texel_sum sum_footprint(mrw_image image, footprint across, footprint down)
+static texel_sum sum_footprint(mrw_image image, footprint across, footprint down,
+                               mrw_mipmap_filter filter)
 {
     texel_sum sum = {0};
     for (uint32_t y = 0; y < down.count; y++) {
         for (uint32_t x = 0; x < across.count; x++)
             add_texel(&sum, mrw_image_texel(image, across.first + x, down.first + y),
-                      across.weights[x] * down.weights[y]);
+                      across.weights[x] * down.weights[y], filter);
     }
     return sum;
 }
 
-/* A box filter, in place: no texel is overwritten while a later one still needs it. */
-static mrw_image halve(mrw_image image)
+/* No texel is overwritten while a later one still needs it. */
+mrw_image mrw_image_halve(mrw_image image, mrw_mipmap_filter filter)
 {
     mrw_image half = {image.rgba, level_size(image.width, 1), level_size(image.height, 1)};
     uint64_t weight = (uint64_t)image.width * image.height;
     for (uint32_t y = 0; y < half.height; y++) {
         for (uint32_t x = 0; x < half.width; x++) {
             texel_sum sum = sum_footprint(image, find_footprint(image.width, x),
-                                          find_footprint(image.height, y));
+                                          find_footprint(image.height, y), filter);
             uint8_t *texel = mrw_image_texel(half, x, y);
             for (int channel = 0; channel < 3; channel++)
-                texel[channel] =
-                    (uint8_t)((sum.color[channel] + sum.alpha / 2) / MRW_MAX(sum.alpha, 1));
+                texel[channel] = (uint8_t)((sum.color[channel] + sum.color_weight / 2) /
+                                           MRW_MAX(sum.color_weight, 1));
             texel[3] = (uint8_t)((sum.alpha + weight / 2) / weight);
         }
     }
-    mrw_image_bleed(half);
+    if (filter == MRW_MIPMAP_BY_ALPHA)
+        mrw_image_bleed(half);
     return half;
 }
 
@@ -140,11 +145,11 @@ void mrw_skin_tile_set_level(mrw_skin_tile *tile, uint32_t level, uint8_t *rgba)
                          image);
 }
 
-void mrw_skin_tile_fill(mrw_skin_tile *tile, mrw_image image)
+void mrw_skin_tile_fill(mrw_skin_tile *tile, mrw_image image, mrw_mipmap_filter filter)
 {
     mrw_skin_tile_set_level(tile, 0, image.rgba);
     for (uint32_t level = 1; level <= tile->last_level; level++) {
-        image = halve(image);
+        image = mrw_image_halve(image, filter);
         mrw_skin_tile_set_level(tile, level, image.rgba);
     }
 }

@@ -1,7 +1,7 @@
 /* Lays a skin out so that, inside a shared page, it filters and repeats like a texture of its own.
  *
  * Each mipmap level gets a border of one texel, copied from its opposite edge. Level 0 is at the
- * left, and the others are stacked to its right. stock.frag finds them by the same rule. */
+ * left, and the others are stacked to its right. skin.frag finds them by the same rule. */
 #ifndef MRW_GPU_SKIN_TILE_H
 #define MRW_GPU_SKIN_TILE_H
 
@@ -22,6 +22,14 @@ static inline uint8_t *mrw_image_texel(mrw_image image, uint32_t x, uint32_t y)
  * no fringe round a cut-out. */
 void mrw_image_bleed(mrw_image image);
 
+typedef enum mrw_mipmap_filter {
+    MRW_MIPMAP_BY_ALPHA, /* for cut-outs, whose holes have no colour */
+    MRW_MIPMAP_PLAIN     /* each channel by itself */
+} mrw_mipmap_filter;
+
+/* The next mipmap level, by a box filter, in place. */
+mrw_image mrw_image_halve(mrw_image image, mrw_mipmap_filter filter);
+
 typedef struct mrw_skin_tile {
     mrw_image texels; /* the caller releases them */
     uint32_t skin_width, skin_height;
@@ -36,6 +44,6 @@ bool mrw_skin_tile_create(mrw_skin_tile *tile, uint32_t width, uint32_t height, 
 void mrw_skin_tile_set_level(mrw_skin_tile *tile, uint32_t level, uint8_t *rgba);
 
 /* Sets every level from one image, whose texels are overwritten if there are mipmaps. */
-void mrw_skin_tile_fill(mrw_skin_tile *tile, mrw_image image);
+void mrw_skin_tile_fill(mrw_skin_tile *tile, mrw_image image, mrw_mipmap_filter filter);
 
 #endif

@@ -13,6 +13,7 @@ void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look)
         .vertices = {.item_size = sizeof(mrw_vertex)},
         .indices = {.item_size = sizeof(uint16_t)},
         .pages = {.filter = look->filter, .roomy = look->mipmaps != MRW_MIPMAPS_NONE},
+        .images = {.filter = look->filter, .mipmap_filter = MRW_MIPMAP_PLAIN, .roomy = true},
     };
 }
 
@@ -166,6 +167,7 @@ void mrw_store_release(mrw_store *store)
 {
     mrw_skin_pages_remove(&store->pages, store->device, &store->shell_slot);
     mrw_skin_pages_release(&store->pages, store->device);
+    mrw_skin_pages_release(&store->images, store->device);
     mrw_shared_buffer_release(&store->vertices, store->device);
     mrw_shared_buffer_release(&store->indices, store->device);
 }
@@ -173,5 +175,6 @@ void mrw_store_release(mrw_store *store)
 uint64_t mrw_store_bytes(const mrw_store *store)
 {
     return (uint64_t)store->vertices.capacity * store->vertices.item_size +
-           (uint64_t)store->indices.capacity * store->indices.item_size + store->pages.bytes;
+           (uint64_t)store->indices.capacity * store->indices.item_size + store->pages.bytes +
+           store->images.bytes;
 }

@@ -15,6 +15,7 @@ typedef struct mrw_store {
     mrw_shared_buffer vertices;
     mrw_shared_buffer indices;
     mrw_skin_pages pages;
+    mrw_skin_pages images; /* of materials */
 
     uint32_t pass; /* counts them */
     uint64_t team_skin_bytes;

@@ -11,6 +11,13 @@ uniform vec4 u_view[VIEW_TEXELS];
 #define FOG_MODE int(u_view[8].w)
 #define FOG_SCALE u_view[9].x
 #define FOG_OFFSET u_view[9].y
+#define TIME u_view[9].z
+#define VIEWPORT u_view[10]
+
+#define MERGED (ADDRESSING == BASE_VERTEX || ADDRESSING == BASE_INSTANCE)
+#if MERGED
+uniform usamplerBuffer u_stream;
+#endif
 
 // Software rasterisers pay for each vector here, so they are packed, and left out when unused.
 VARYING vec4 v_place; // texture coordinates, page layer, eye depth
@@ -19,8 +26,23 @@ flat VARYING vec4 v_skin_rectangle;
 #if LEVEL >= LEVEL_CUTOUT || MIPMAPS
 flat VARYING uint v_flags;
 #endif
+#if LEVEL >= LEVEL_STUDIO
+flat VARYING uint v_surface;
+#endif
+#if LEVEL >= LEVEL_FINISH
+VARYING vec4 v_normal;           // and the chrome texel's s
+VARYING vec4 v_to_eye;           // and its t
+flat VARYING vec4 v_light;       // its direction, and the level of ambient plus shade
+flat VARYING vec4 v_light_color; // and the level of shade alone
+#endif
 
 bool has(uint flags, uint flag)
 {
     return (flags & flag) != 0u;
+}
+
+// Zero stays zero: files have zero normals, and a view model's bone can sit at the eye.
+vec3 unit(vec3 vector)
+{
+    return vector * inversesqrt(max(dot(vector, vector), 1e-30));
 }

@@ -23,7 +23,10 @@ typedef enum mrw_level {
     MRW_LEVEL_CUTOUT,
     MRW_LEVEL_FOG,
     MRW_LEVEL_EVERYTHING, /* entity lights, shells, and normals with bones of their own */
-    MRW_LEVEL_COUNT
+    MRW_LEVEL_STUDIO,     /* the two built-in material programs */
+    MRW_LEVEL_FINISH,
+    MRW_LEVEL_FIRST_HOST, /* the chain ends: each of a host's programs draws only its own meshes */
+    MRW_LEVEL_COUNT = MRW_LEVEL_STUDIO + 32
 } mrw_level;
 
 /* What a program samples. A change of it ends a batch anyway, so each has its own programs. */
@@ -33,11 +36,12 @@ typedef enum mrw_skin_source {
     MRW_SKIN_SOURCE_COUNT
 } mrw_skin_source;
 
-/* All that tells the stock programs apart. */
+/* All that tells the programs apart. */
 typedef struct mrw_variant {
     mrw_addressing addressing;
     mrw_level level;
     mrw_skin_source source;
+    bool marks; /* writes which surface covers a pixel, rather than its colour */
 } mrw_variant;
 
 enum {
@@ -51,12 +55,18 @@ enum {
     MRW_MESH_UNFOGGED = 1 << 7,
     MRW_MESH_UNIT_UV = 1 << 8,
     MRW_MESH_MIPMAPS = 1 << 9,
-    MRW_MESH_HOST_SKIN = 1 << 10
+    MRW_MESH_HOST_SKIN = 1 << 10,
+    MRW_MESH_SURFACE = 1 << 11, /* it has a material */
+    MRW_MESH_FINISH = 1 << 12   /* whose program is weapon_finish */
 };
 
 enum {
-    MRW_VIEW_TEXELS = 10,
+    MRW_VIEW_TEXELS = 11,
     MRW_PACKET_TEXELS = 3 + 2 * MRW_MAX_ENTITY_LIGHTS,
+    MRW_SURFACE_IMAGES = 1, /* where a surface record's parts start */
+    MRW_SURFACE_VALUES = 5,
+    MRW_SURFACE_TEXELS = MRW_SURFACE_VALUES + 64,
+    MRW_MOST_ANISOTROPY = 16,
     MRW_BONE_ROWS = 2 * 3 * MRW_MAX_BONES /* the bones, then the light bones */
 };
 
@@ -64,6 +74,7 @@ typedef enum mrw_uniform {
     MRW_UNIFORM_VIEW,
     MRW_UNIFORM_PACKET,
     MRW_UNIFORM_MESH,
+    MRW_UNIFORM_SURFACE,
     MRW_UNIFORM_COUNT
 } mrw_uniform;
 

@@ -3,9 +3,7 @@
 //
 // The layouts are those of mesh_builder.h and packet.h.
 
-#if ADDRESSING == BASE_VERTEX || ADDRESSING == BASE_INSTANCE
-uniform usamplerBuffer u_stream;
-#else
+#if !MERGED
 uniform uvec4 u_packet[PACKET_TEXELS];
 #endif
 
@@ -31,7 +29,7 @@ uvec4 mesh_texel(int i) { return u_mesh[i]; }
 #endif
 #endif
 
-#if ADDRESSING == BASE_VERTEX || ADDRESSING == BASE_INSTANCE
+#if MERGED
 uvec4 packet_texel(uint packet, int i) { return texelFetch(u_stream, int(packet) + i); }
 uvec4 bone_row(uint first, int row) { return texelFetch(u_stream, int(first) + row); }
 #else
@@ -59,6 +57,12 @@ struct Mesh {
 Mesh load_mesh()
 {
     uvec4 words = mesh_texel(0);
+#if LEVEL >= LEVEL_STUDIO
+    // Such a mesh points to its surface record, and that to its packet.
+    surface_start = words.x;
+    if (MARKS != 0 || has(words.z, MESH_SURFACE))
+        words.x = surface_texel(0).x;
+#endif
     return Mesh(words.x, words.y, words.z & 0xFFFFu, float(words.z >> 16),
                 vec2(words.w & 0xFFFFu, words.w >> 16), uintBitsToFloat(mesh_texel(1)));
 }

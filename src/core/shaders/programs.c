@@ -31,6 +31,13 @@ static void define_interface(preamble *lines)
     DEFINE_NUMBER(lines, LEVEL_CUTOUT);
     DEFINE_NUMBER(lines, LEVEL_FOG);
     DEFINE_NUMBER(lines, LEVEL_EVERYTHING);
+    DEFINE_NUMBER(lines, LEVEL_STUDIO);
+    DEFINE_NUMBER(lines, LEVEL_FINISH);
+    DEFINE_NUMBER(lines, LEVEL_FIRST_HOST);
+    DEFINE_NUMBER(lines, SURFACE_IMAGES);
+    DEFINE_NUMBER(lines, SURFACE_VALUES);
+    DEFINE_NUMBER(lines, SURFACE_TEXELS);
+    DEFINE_NUMBER(lines, MOST_ANISOTROPY);
     DEFINE_NUMBER(lines, VIEW_TEXELS);
     DEFINE_NUMBER(lines, PACKET_TEXELS);
     DEFINE_NUMBER(lines, BONE_ROWS);
@@ -46,15 +53,21 @@ static void define_interface(preamble *lines)
     DEFINE_FLAG(lines, MESH_UNFOGGED);
     DEFINE_FLAG(lines, MESH_UNIT_UV);
     DEFINE_FLAG(lines, MESH_MIPMAPS);
+    DEFINE_FLAG(lines, MESH_SURFACE);
+    DEFINE_FLAG(lines, MESH_FINISH);
 }
 
-static preamble write_preamble(const mrw_look *look, mrw_variant variant)
+static preamble write_preamble(const mrw_look *look, mrw_variant variant,
+                               const mrw_material_source *material)
 {
     const mrw_profile *profile = look->profile;
     preamble lines = {"#version 330 core\n"};
     define_interface(&lines);
     define(&lines, "ADDRESSING", "%d", (int)variant.addressing);
     define(&lines, "LEVEL", "%d", (int)variant.level);
+    define(&lines, "MARKS", "%d", variant.marks);
+    define(&lines, "HAS_CONTRACT", "%d", material->has_contract);
+    define(&lines, "MOVES_VERTICES", "%d", material->vertex != NULL);
     define(&lines, "HOST_SKIN", "%d", variant.source == MRW_FROM_HOST);
     define(&lines, "MIPMAPS", "%d",
            variant.source == MRW_FROM_PAGES && look->mipmaps != MRW_MIPMAPS_NONE);
@@ -65,41 +78,82 @@ static preamble write_preamble(const mrw_look *look, mrw_variant variant)
     return lines;
 }
 
+static uint32_t list_samplers(mrw_variant variant, mrw_sampler *samplers)
+{
+    uint32_t count = 0;
+    samplers[count++] = (mrw_sampler){
+        "u_skin", variant.source == MRW_FROM_HOST ? MRW_UNIT_HOST_SKIN : MRW_UNIT_SKIN_PAGES};
+    samplers[count++] = (mrw_sampler){"u_gamma", MRW_UNIT_GAMMA};
+    if (variant.addressing == MRW_BASE_INSTANCE || variant.addressing == MRW_BASE_VERTEX)
+        samplers[count++] = (mrw_sampler){"u_stream", MRW_UNIT_STREAM};
+    if (variant.addressing == MRW_BASE_VERTEX)
+        samplers[count++] = (mrw_sampler){"u_vertices", MRW_UNIT_VERTICES};
+    if (variant.level >= MRW_LEVEL_STUDIO)
+        samplers[count++] = (mrw_sampler){"u_images", MRW_UNIT_IMAGE_PAGES};
+    return count;
+}
+
+static const char *text_if(bool wanted, const char *text)
+{
+    return wanted && text ? text : "";
+}
+
 static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_variant variant,
-                            int32_t *locations, mrw_error *error)
+                            const mrw_material_source *material, int32_t *locations,
+                            mrw_error *error)
 {
     static const char *const uniforms[MRW_UNIFORM_COUNT] = {[MRW_UNIFORM_VIEW] = "u_view",
                                                             [MRW_UNIFORM_PACKET] = "u_packet",
-                                                            [MRW_UNIFORM_MESH] = "u_mesh"};
-    mrw_addressing addressing = variant.addressing;
-    mrw_texture_unit skin_unit =
-        variant.source == MRW_FROM_HOST ? MRW_UNIT_HOST_SKIN : MRW_UNIT_SKIN_PAGES;
-    mrw_sampler samplers[MRW_UNIT_COUNT] = {{"u_skin", skin_unit}, {"u_gamma", MRW_UNIT_GAMMA}};
-    uint32_t sampler_count = 2;
-    if (addressing == MRW_BASE_INSTANCE || addressing == MRW_BASE_VERTEX)
-        samplers[sampler_count++] = (mrw_sampler){"u_stream", MRW_UNIT_STREAM};
-    if (addressing == MRW_BASE_VERTEX)
-        samplers[sampler_count++] = (mrw_sampler){"u_vertices", MRW_UNIT_VERTICES};
-
-    preamble lines = write_preamble(look, variant);
-    const char *vertex[] = {lines.text,       "#define VARYING out\n", mrw_common_glsl,
-                            mrw_prelude_vert, mrw_stock_vert,          NULL};
-    const char *fragment[] = {lines.text, "#define VARYING in\n", mrw_common_glsl, mrw_stock_frag,
+                                                            [MRW_UNIFORM_MESH] = "u_mesh",
+                                                            [MRW_UNIFORM_SURFACE] = "u_surface"};
+    /* So that the driver's messages count lines as the host's own text does. */
+    static const char first_line[] = "#line 1\n";
+    bool surfaces = variant.level >= MRW_LEVEL_STUDIO;
+    preamble lines = write_preamble(look, variant, material);
+    const char *vertex[] = {lines.text,
+                            "#define VARYING out\n",
+                            mrw_common_glsl,
+                            text_if(surfaces, material->parameters),
+                            text_if(surfaces, mrw_surface_glsl),
+                            mrw_prelude_vert,
+                            first_line,
+                            text_if(surfaces, material->vertex),
+                            "\n",
+                            mrw_stock_vert,
+                            NULL};
+    const char *fragment[] = {lines.text,
+                              "#define VARYING in\n",
+                              mrw_common_glsl,
+                              mrw_skin_frag,
+                              text_if(surfaces, material->parameters),
+                              text_if(surfaces, mrw_surface_glsl),
+                              text_if(surfaces, mrw_image_frag),
+                              text_if(surfaces, mrw_surface_frag),
+                              text_if(variant.level == MRW_LEVEL_FINISH, mrw_finish_frag),
+                              first_line,
+                              text_if(surfaces, material->fragment),
+                              "\n",
+                              mrw_stock_frag,
                               NULL};
-    mrw_program_source source = {vertex,        fragment, samplers,
-                                 sampler_count, uniforms, MRW_UNIFORM_COUNT};
-    return backend->commands->create_program(backend, &source, locations, error);
+    mrw_sampler samplers[MRW_UNIT_COUNT];
+    mrw_program_source source = {
+        vertex, fragment, samplers, list_samplers(variant, samplers), uniforms, MRW_UNIFORM_COUNT};
+    mrw_gpu_name name = backend->commands->create_program(backend, &source, locations, error);
+    if (!name && surfaces)
+        mrw_locate_error(error, "program %s", material->name);
+    return name;
 }
 
 bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
-                          mrw_variant variant, mrw_error *error)
+                          mrw_variant variant, const mrw_material_source *material,
+                          mrw_error *error)
 {
     mrw_program *program = &MRW_PROGRAM(*programs, variant);
     if (!program->name && !program->failed) {
         if (!mrw_device_check_current(device, error))
             return false;
-        program->name =
-            compile(device->backend, look, variant, program->locations, &programs->failure);
+        program->name = compile(device->backend, look, variant, material, program->locations,
+                                &programs->failure);
         program->failed = !program->name;
         if (program->failed)
             mrw_log_message(&device->log, MRW_LOG_ERROR, programs->failure.message);
@@ -109,15 +163,21 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
     return !program->failed;
 }
 
+static void release_level(mrw_programs *programs, mrw_device *device, mrw_variant variant)
+{
+    for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
+        for (variant.source = 0; variant.source < MRW_SKIN_SOURCE_COUNT; variant.source++) {
+            mrw_program *program = &MRW_PROGRAM(*programs, variant);
+            mrw_device_delete(device, MRW_OBJECT_PROGRAM, &program->name);
+            program->failed = false;
+        }
+    }
+}
+
 void mrw_programs_release(mrw_programs *programs, mrw_device *device)
 {
-    for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++) {
-        for (int level = 0; level < MRW_LEVEL_COUNT; level++) {
-            for (int source = 0; source < MRW_SKIN_SOURCE_COUNT; source++) {
-                mrw_program *program = &programs->variants[addressing][level][source];
-                mrw_device_delete(device, MRW_OBJECT_PROGRAM, &program->name);
-                program->failed = false;
-            }
-        }
+    for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_COUNT; level++) {
+        release_level(programs, device, (mrw_variant){.level = level});
+        release_level(programs, device, (mrw_variant){.level = level, .marks = true});
     }
 }

@@ -1,4 +1,4 @@
-/* The stock programs, compiled when first needed. */
+/* The programs that draw models, compiled when first needed. */
 #ifndef MRW_SHADERS_PROGRAMS_H
 #define MRW_SHADERS_PROGRAMS_H
 
@@ -15,16 +15,25 @@ typedef struct mrw_program {
 
 /* Zeroed is empty. */
 typedef struct mrw_programs {
-    mrw_program variants[MRW_ADDRESSING_COUNT][MRW_LEVEL_COUNT][MRW_SKIN_SOURCE_COUNT];
+    mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT][2];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
 #define MRW_PROGRAM(programs, variant)                                                             \
-    ((programs).variants[(variant).addressing][(variant).level][(variant).source])
+    ((programs).variants[(variant).level][(variant).addressing][(variant).source][(variant).marks])
+
+/* What a level from MRW_LEVEL_STUDIO on takes from its material program. */
+typedef struct mrw_material_source {
+    const char *name;
+    const char *parameters;        /* a macro for each */
+    const char *vertex, *fragment; /* a host's hooks, or NULL */
+    bool has_contract;
+} mrw_material_source;
 
 /* A compile that fails is logged, and not tried again until the programs are released. */
 bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
-                          mrw_variant variant, mrw_error *error);
+                          mrw_variant variant, const mrw_material_source *material,
+                          mrw_error *error);
 
 void mrw_programs_release(mrw_programs *programs, mrw_device *device);
 

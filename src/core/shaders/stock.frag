@@ -1,51 +1,7 @@
-// Skin times vertex colour, then the mask and fog.
+// Skin times vertex colour, or else the material; then the mask and fog. Silhouettes and picking
+// come through here too, so that they cover the same pixels, and write a mark instead.
 
 layout(location = 0) out vec4 o_color;
-
-#if HOST_SKIN
-uniform sampler2D u_skin;
-
-vec4 sample_skin()
-{
-    return texture(u_skin, v_place.xy);
-}
-#else
-uniform sampler2DArray u_skin;
-
-// The tile's border makes filtering across the wrap come out as on a repeating texture.
-vec4 sample_tile(vec4 rectangle)
-{
-    return texture(u_skin, vec3(rectangle.xy + fract(v_place.xy) * rectangle.zw, v_place.z));
-}
-
-#if MIPMAPS
-// Where skin_tile.c puts a level.
-vec4 level_rectangle(int level, ivec2 size, vec2 page_size)
-{
-    int above = max(level - 1, 0);
-    ivec2 corner = level > 0 ? ivec2(size.x + 2, size.y - (size.y >> above) + 3 * above) : ivec2(0);
-    return vec4(v_skin_rectangle.xy + vec2(corner) / page_size, vec2(max(size >> level, 1)) / page_size);
-}
-
-vec4 sample_skin()
-{
-    vec2 page_size = vec2(textureSize(u_skin, 0).xy);
-    vec2 size = round(v_skin_rectangle.zw * page_size);
-    vec2 across = dFdx(v_place.xy) * size;
-    vec2 down = dFdy(v_place.xy) * size;
-    float last = has(v_flags, MESH_MIPMAPS) ? floor(log2(max(size.x, size.y) + 0.5)) : 0.0;
-    float level = min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), last);
-    vec4 finer = sample_tile(level_rectangle(int(level), ivec2(size), page_size));
-    vec4 coarser = sample_tile(level_rectangle(int(ceil(level)), ivec2(size), page_size));
-    return mix(finer, coarser, fract(level));
-}
-#else
-vec4 sample_skin()
-{
-    return sample_tile(v_skin_rectangle);
-}
-#endif
-#endif
 
 float clearness()
 {
@@ -56,7 +12,11 @@ float clearness()
 
 void main()
 {
+#if LEVEL >= LEVEL_STUDIO
+    vec4 color = shade_surface();
+#else
     vec4 color = sample_skin() * v_color;
+#endif
 
 #if LEVEL >= LEVEL_CUTOUT
     if (has(v_flags, MESH_MASKED) && color.a <= 0.5)
@@ -66,6 +26,9 @@ void main()
 #endif
 #if LEVEL >= LEVEL_FOG
     color.rgb = mix(FOG_COLOR, color.rgb, has(v_flags, MESH_UNFOGGED) ? 1.0 : clearness());
+#endif
+#if MARKS
+    color = vec4(uvec4(surface_texel(0).y) >> uvec4(0, 8, 16, 24) & 0xFFu) / 255.0;
 #endif
     o_color = color;
 }

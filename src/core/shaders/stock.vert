@@ -3,12 +3,6 @@
 // Programs of different levels must agree on depth, or coplanar surfaces would flicker.
 invariant gl_Position;
 
-// Zero stays zero: files have zero normals, and a view model's bone can sit at the eye.
-vec3 unit(vec3 vector)
-{
-    return vector * inversesqrt(max(dot(vector, vector), 1e-30));
-}
-
 float light_level(Packet packet, uint flags, vec3 normal)
 {
     const float WRAP = 1.4953241; // how far past the terminator light reaches
@@ -59,6 +53,29 @@ vec3 add_entity_lights(vec3 color, Mesh mesh, Packet packet, Vertex vertex)
     return color;
 }
 
+#if LEVEL >= LEVEL_STUDIO
+vec4 glitched(vec4 clip)
+{
+#if HAS_CONTRACT
+    if (clip.w > 0.0) {
+        float pixels = glitch_shift(0.5 + 0.5 * clip.y / clip.w) * uGlitchDisplacement;
+        clip.x += 2.0 * pixels / max(VIEWPORT.z, 1.0) * clip.w;
+    }
+#endif
+    return clip;
+}
+#endif
+
+#if LEVEL >= LEVEL_FINISH
+void pass_on_highlight_inputs(Packet packet, vec3 normal, vec3 to_eye, vec2 chrome)
+{
+    v_normal = vec4(normal, chrome.s);
+    v_to_eye = vec4(to_eye, chrome.t);
+    v_light = vec4(packet.light_direction, gamma_entry(4.0 * min(packet.ambient + packet.shade, 255.0)).x);
+    v_light_color = vec4(packet.color, gamma_entry(4.0 * packet.shade).x);
+}
+#endif
+
 void main()
 {
     Mesh mesh = load_mesh();
@@ -77,8 +94,20 @@ void main()
     }
 #endif
     vec4 world = vec4(vec4(position, 1.0) * bone, 1.0);
+#if MOVES_VERTICES
+    world.xyz = move_vertex(vertex, packet, world.xyz);
+#endif
     vec3 normal = unit(vec4(vertex.normal, 0.0) * normal_bone);
-    gl_Position = vertex.hidden ? vec4(2.0, 2.0, 2.0, 1.0) : CLIP_FROM_WORLD * world;
+    vec4 clip = CLIP_FROM_WORLD * world;
+#if LEVEL >= LEVEL_STUDIO
+    v_surface = surface_start;
+    if (has(mesh.flags, MESH_SURFACE))
+        clip = glitched(clip);
+#endif
+    gl_Position = vertex.hidden ? vec4(2.0, 2.0, 2.0, 1.0) : clip;
+#if LEVEL >= LEVEL_FINISH
+    pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(normal, normal_bone, eye));
+#endif
 
     vec3 color = packet.color;
     color *= has(mesh.flags, MESH_UNLIT) ? 1.0 : light_level(packet, mesh.flags, normal);

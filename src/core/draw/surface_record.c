@@ -1,0 +1,116 @@
+#include "core/draw/surface_record.h"
+
+#include "core/base/memory.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+static_assert(sizeof(mrw_surface_record) == sizeof(mrw_texel) * MRW_SURFACE_VALUES &&
+                  sizeof(mrw_surface_header) == sizeof(mrw_texel) * MRW_SURFACE_IMAGES,
+              "see surface.glsl");
+static_assert(MRW_LEVEL_COUNT == MRW_LEVEL_STUDIO + MRW_MAX_MATERIAL_PROGRAMS &&
+                  MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH,
+              "each material program is a level");
+
+static bool record_image(mrw_store *store, mrw_material_image *image, mrw_image_record *record,
+                         mrw_error *error)
+{
+    mrw_image_source source = {image->rgba, image->width, image->height};
+    if (!image->slot.bytes &&
+        !mrw_image_tile_add(&store->images, store->device, source, &image->slot, error))
+        return false;
+    *record = mrw_image_tile_record(&store->images, source, &image->slot);
+    return true;
+}
+
+static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface *surface,
+                         uint32_t packet_record, mrw_error *error)
+{
+    const mrw_material_program *program = surface->program;
+    mrw_surface_record *record = mrw_stream_append(stream, mrw_surface_texels(surface));
+    *record = (mrw_surface_record){.header = {.packet = packet_record}};
+    if (program->value_count > 0)
+        memcpy(record + 1, surface->values, program->value_count * sizeof(float));
+    for (uint32_t i = 0; i < program->image_count; i++) {
+        if (surface->images[i] &&
+            !record_image(store, surface->images[i], &record->images[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* Texel coordinates may count the replacement's texels rather than the skin's. */
+static void rescale_texels(const mrw_surface *surface, mrw_mesh_record *record)
+{
+    const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
+    const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
+    const mrw_material_image *image = base ? surface->images[base->index] : NULL;
+    if (!image || !mode || surface->values[mode->index] < 0.5f || (record->flags & MRW_MESH_CHROME))
+        return;
+    record->skin_size[0] = (uint16_t)MRW_MIN(image->width, UINT16_MAX);
+    record->skin_size[1] = (uint16_t)MRW_MIN(image->height, UINT16_MAX);
+}
+
+static void choose_level(const mrw_material_program *program, mrw_packet *packet,
+                         mrw_mesh_draw *mesh)
+{
+    uint8_t level = (uint8_t)(MRW_LEVEL_STUDIO + program->number);
+    mesh->record.flags |=
+        level == MRW_LEVEL_FINISH ? MRW_MESH_SURFACE | MRW_MESH_FINISH : MRW_MESH_SURFACE;
+    if (level >= MRW_LEVEL_FIRST_HOST) {
+        mesh->own_level = level;
+        packet->has_own_levels = true;
+    } else {
+        packet->level = MRW_MAX(packet->level, level);
+    }
+}
+
+bool mrw_dress_packet(mrw_pipeline *pipeline, mrw_run *run, mrw_packet *packet,
+                      const mrw_surface *const *surfaces, mrw_error *error)
+{
+    mrw_store *store = pipeline->store;
+    const mrw_surface *written = NULL;
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < packet->mesh_count; i++) {
+        mrw_mesh_draw *mesh = &run->meshes[packet->first_mesh + i];
+        const mrw_surface *surface = surfaces[mesh->texture_index];
+        if (!surface)
+            continue;
+        if (surface != written) {
+            written = surface;
+            offset = run->stream.count;
+            if (!write_record(store, &run->stream, surface, packet->record, error))
+                return false;
+        }
+        mesh->record.packet = offset;
+        mesh->surface_texels = (uint8_t)mrw_surface_texels(surface);
+        rescale_texels(surface, &mesh->record);
+        choose_level(surface->program, packet, mesh);
+        pipeline->material_programs[surface->program->number] = surface->program;
+    }
+    if (written && !run->knows_viewport) {
+        if (!mrw_device_check_current(store->device, error))
+            return false;
+        mrw_view_set_viewport_uniform(&run->view,
+                                      mrw_view_viewport(&run->view, store->device->backend));
+        run->knows_viewport = true;
+    }
+    return true;
+}
+
+mrw_material_source mrw_surface_source(const mrw_material_program *program,
+                                       mrw_parameter_macros *macros)
+{
+    static const char *const accessors[] = {[MRW_SLOT_SCALAR] = "load_scalar",
+                                            [MRW_SLOT_VECTOR] = "load_vector",
+                                            [MRW_SLOT_IMAGE] = "load_image"};
+    macros->text[0] = '\0';
+    for (uint32_t i = 0; i < program->slot_count; i++) {
+        const mrw_slot *slot = &program->slots[i];
+        size_t used = strlen(macros->text);
+        snprintf(macros->text + used, sizeof macros->text - used, "#define %s %s(%u)\n", slot->name,
+                 accessors[slot->kind], slot->index);
+    }
+    return (mrw_material_source){program->name, macros->text, program->vertex, program->fragment,
+                                 program->has_contract};
+}
