@@ -84,7 +84,7 @@ static sample_corner make_corner(const surface *on, vec3s point, vec3s normal, u
     return (sample_corner){
         .position = orient(on, point, origin),
         .normal = orient(on, normal, (mrw_vec3){0}),
-        .s = (int16_t)(lroundf(s) + panel * skin->panel_width),
+        .s = (int16_t)(lroundf(s) + (long)(panel * skin->panel_width)),
         .t = (int16_t)lroundf(glm_lerp(1, (float)skin->height - 1, in_panel.y)),
         .bone = (uint8_t)(shape->bone + (twin ? builder->left_bone_count : 0)),
     };

@@ -34,9 +34,17 @@ typedef struct mrw_pass_desc {
     mrw_rectangle viewport; /* zeros keep the host's */
     float depth_range[2];   /* zeros mean 0 to 1; a view model uses 0 to 0.3 */
     mrw_fog fog;
-    float time;              /* in seconds; swirls the image on glow shells */
+    float time;              /* in seconds; swirls glow shells, and moves noise and glitch */
     float shell_frequency;   /* of that swirl, in radians a second; 0 means 2.2 */
     bool keep_host_clipping; /* leaves the host's scissor and stencil tests on */
+
+    uint32_t framebuffer; /* a GL name; 0 keeps the one that is bound */
+    mrw_rectangle clip;   /* nothing is drawn outside it; a width of 0 means none */
+
+    /* Clears the viewport, as far as it is inside the clip, when the pass begins. */
+    bool clear_depth, clear_color;
+    mrw_rgb background;
+    uint8_t background_alpha;
 } mrw_pass_desc;
 
 typedef enum mrw_culling {
@@ -80,7 +88,7 @@ typedef struct mrw_draw_desc {
     const mrw_host_skin *host_skins;      /* NULL, or one for each texture of the model */
     const mrw_host_skin *host_shell_skin; /* NULL, or instead of mrw_set_shell_image */
 
-    uint32_t entity; /* its index, which selects its material bindings; 0 for none */
+    uint32_t entity; /* selects its bindings, and joins draws in one outline; 0 for none */
     /* NULL, or one for each texture of the model. A null id leaves that texture to the entity's
      * binding and the model's document. */
     const mrw_material_id *materials;
@@ -107,8 +115,9 @@ static inline bool mrw_draw(mrw_renderer *renderer, const mrw_draw_desc *desc, m
     return mrw_draw_sized(renderer, desc, sizeof *desc, error);
 }
 
-/* Submits what is queued and ends the pass. Fails if no pass is open, or if draws of this pass were
- * dropped because the context was not current. */
+/* Submits what is queued and ends the pass; outside a view, it also draws the pass's effects. Fails
+ * if no pass is open, if draws were dropped because the context was not current, or if an effect
+ * was left out. */
 MRW_API bool mrw_end_pass(mrw_renderer *renderer, mrw_error *error);
 
 /* Submits what is queued. With nothing queued it costs nothing. */
@@ -124,8 +133,8 @@ typedef enum mrw_layer {
 } mrw_layer;
 
 /* For a host that is handed a model one body part at a time. This captures the pose and all else
- * once, apart from `body` and `glow_shell`, which each part decides, and the host's skins, which
- * must stay valid until mrw_end_parts and are read anew for each part. */
+ * once, apart from `body` and `glow_shell`, which each part decides, and the host's skins and
+ * materials, which must stay valid until mrw_end_parts and are read anew for each part. */
 static inline bool mrw_begin_parts(mrw_renderer *renderer, const mrw_draw_desc *desc,
                                    mrw_error *error)
 {

@@ -2,9 +2,12 @@
 #ifndef MARROW_MARROW_H
 #define MARROW_MARROW_H
 
+#include <marrow/authoring.h>
 #include <marrow/backend.h>
 #include <marrow/base.h>
+#include <marrow/bindings.h>
 #include <marrow/camera.h>
+#include <marrow/diagnostics.h>
 #include <marrow/draw.h>
 #include <marrow/files.h>
 #include <marrow/gl.h>
@@ -17,5 +20,7 @@
 #include <marrow/renderer.h>
 #include <marrow/shading.h>
 #include <marrow/stats.h>
+#include <marrow/views.h>
+#include <marrow/wire.h>
 
 #endif

@@ -34,6 +34,7 @@ typedef struct mrw_renderer_desc {
 
     size_t queue_budget;      /* bytes of mesh storage; when full it drains. 0 means 1 MiB. */
     size_t team_color_budget; /* GPU bytes of idle team-coloured skins to keep. 0 means 32 MiB. */
+    size_t mask_budget; /* pixels of effect masks to keep between views. 0 means 512 x 1024. */
 } mrw_renderer_desc;
 
 MRW_API mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
@@ -66,8 +67,9 @@ MRW_API bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error);
 /* Deletes the programs. A failed compile is logged once and remembered; this lets it be retried. */
 MRW_API void mrw_reload_programs(mrw_renderer *renderer);
 
-/* Phases. Each discards what is queued and ends the pass before it changes anything. GL objects are
- * deleted only if their context is current; otherwise they are abandoned, with a warning. */
+/* Phases. Each discards what is queued, and ends the pass and every view, before it changes
+ * anything. GL objects are deleted only if their context is current; otherwise they are abandoned,
+ * with a warning. */
 
 /* Unloads every model. GPU storage is kept for the next map's. */
 MRW_API void mrw_change_map(mrw_renderer *renderer);

@@ -127,15 +127,20 @@ HOST_TEST(a_model_in_memory_finds_its_companions_through_the_host)
     assert_int_equal(host->totals->triangles, 1);
 }
 
-HOST_TEST(a_loaded_path_is_not_read_again_nor_while_drawing)
+HOST_TEST(no_file_is_read_twice)
 {
     test_host_serve(host, write_man());
     mrw_model_id first = mrw_model_load(host->renderer, "man.mdl", NULL);
     mrw_model_id second = mrw_model_load(host->renderer, "man.mdl", NULL);
     assert_memory_equal(&first, &second, sizeof first);
     assert_ok(can_pose(host->renderer, first, 1));
-    test_host_frame(host, first);
     assert_int_equal(host->opens, 3);
+
+    /* Only the first draw looks for man.mat. */
+    for (int frame = 0; frame < 2; frame++) {
+        test_host_frame(host, first);
+        assert_int_equal(host->opens, 4);
+    }
 }
 
 int main(void)
@@ -149,7 +154,7 @@ int main(void)
         cmocka_unit_test(a_stored_path_cannot_lead_out_of_the_game),
         cmocka_unit_test(a_missing_group_takes_only_its_own_sequences),
         cmocka_unit_test(a_model_in_memory_finds_its_companions_through_the_host),
-        cmocka_unit_test(a_loaded_path_is_not_read_again_nor_while_drawing),
+        cmocka_unit_test(no_file_is_read_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

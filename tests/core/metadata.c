@@ -180,9 +180,9 @@ TEST(every_reason_and_oddity_has_a_name)
     for (mrw_oddity i = 0; i <= MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE + 1; i++)
         assert_int_equal(mrw_oddity_text(i) != NULL, i <= MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE);
     for (mrw_batch_end i = 0; i < MRW_MAX_REASONS; i++)
-        assert_int_equal(mrw_batch_end_name(i) != NULL, i <= MRW_END_MESH_INPUTS);
+        assert_int_equal(mrw_batch_end_name(i) != NULL, i <= MRW_END_EFFECT);
     for (mrw_rigid_fallback i = 0; i < MRW_MAX_REASONS; i++)
-        assert_int_equal(mrw_rigid_fallback_name(i) != NULL, i <= MRW_RIGID_OTHER_STATE);
+        assert_int_equal(mrw_rigid_fallback_name(i) != NULL, i <= MRW_RIGID_MATERIAL);
     for (mrw_command i = 0; i < MRW_MAX_COMMANDS; i++)
         assert_int_equal(mrw_command_name(i) != NULL, i <= MRW_COMMAND_FLUSH);
 }

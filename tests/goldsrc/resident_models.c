@@ -82,6 +82,7 @@ HOST_TEST(no_companion_or_sequence_group_is_opened)
                                     {"other.mdl", files.files[1].data, files.files[1].size}};
     mrw_model_id model = mrw_model_load_resident(host->renderer, pair, 2, &test_error);
     sample_files_free(&files);
+    mrw_set_materials_enabled(host->renderer, false); /* or man.mat would be looked for */
     assert_ok(draw(host, model, host_skins));
     assert_int_equal(host->opens + host->log_count, 0);
 }

@@ -59,8 +59,14 @@ static uint32_t fail_each_step(mrw_mock_desc mock, void (*arm)(test_host *, uint
             assert_ok(run_cycle(&host));
         }
         assert_int_equal(host.totals->triangles, 2 * 302);
+
+        /* A model is drawn even if its materials cannot be chosen, and only the log is told. */
+        bool survived =
+            finished && host.failing_allocation > 0 && host.allocations >= host.failing_allocation;
+        if (survived)
+            assert_contains(host.last_log, "memory");
         test_host_close(&host);
-        if (finished)
+        if (finished && !survived)
             return step;
     }
 }

@@ -7,7 +7,6 @@
 
 typedef struct capture {
     mrw_run *run;
-    mrw_pipeline *pipeline;
     mrw_store *store;
     const mrw_subject *subject;
     const mrw_submodel **submodels;
@@ -163,7 +162,7 @@ static bool write_packet(capture *state)
     }
     state->packet->mesh_count = run->mesh_count - state->packet->first_mesh;
     return !subject->surfaces || state->layer == MRW_LAYER_SHELL ||
-           mrw_dress_packet(state->pipeline, run, state->packet, subject->surfaces, state->error);
+           mrw_dress_packet(state->store, run, state->packet, subject->surfaces, state->error);
 }
 
 static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_styles *styles,
@@ -189,12 +188,11 @@ static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_style
 }
 
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
-                 mrw_selection selection, bool *urgent, mrw_error *error)
+                 mrw_selection selection, mrw_captured *captured, mrw_error *error)
 {
     const mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
     mrw_run *run = &queue->run;
     capture state = {.run = run,
-                     .pipeline = queue->pipeline,
                      .store = queue->pipeline->store,
                      .subject = subject,
                      .submodels = submodels,
@@ -224,6 +222,8 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subj
         mrw_stream_rewind(&run->stream, texel_count);
         return false;
     }
-    *urgent = state.urgent;
+    *captured = (mrw_captured){
+        selection.first_layer == MRW_LAYER_SURFACE ? &run->packets[packet_count] : NULL,
+        state.urgent};
     return true;
 }

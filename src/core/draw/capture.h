@@ -23,8 +23,12 @@ typedef struct mrw_selection {
     mrw_layer first_layer, last_layer;
 } mrw_selection;
 
-/* Sets `*urgent` if the packets use a skin that the host is about to rewrite. */
+typedef struct mrw_captured {
+    const mrw_packet *surface; /* the packet of that layer, if there is one */
+    bool urgent;               /* it uses a skin that the host is about to rewrite */
+} mrw_captured;
+
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
-                 mrw_selection selection, bool *urgent, mrw_error *error);
+                 mrw_selection selection, mrw_captured *captured, mrw_error *error);
 
 #endif

@@ -85,16 +85,24 @@ static bool create_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressin
     return pipeline->vertex_arrays[addressing] != 0;
 }
 
-bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
+bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
+                               const mrw_material_program *program, mrw_error *error)
 {
     const mrw_store *store = pipeline->store;
     mrw_parameter_macros macros;
-    mrw_material_source source = {0};
-    if (variant.level >= MRW_LEVEL_STUDIO)
-        source = mrw_surface_source(pipeline->material_programs[variant.level - MRW_LEVEL_STUDIO],
-                                    &macros);
+    mrw_material_source source =
+        program ? mrw_surface_source(program, &macros) : (mrw_material_source){0};
     return mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, &source,
                                 error);
+}
+
+bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
+{
+    if (variant.level < MRW_LEVEL_STUDIO)
+        return mrw_pipeline_compile_with(pipeline, variant, NULL, error);
+    const mrw_manifest *manifest =
+        mrw_catalog_get(pipeline->catalog, variant.level - MRW_LEVEL_STUDIO, error);
+    return manifest && mrw_pipeline_compile_with(pipeline, variant, &manifest->program, error);
 }
 
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,

@@ -3,7 +3,7 @@
 #ifndef MRW_DRAW_PIPELINE_H
 #define MRW_DRAW_PIPELINE_H
 
-#include "core/material/material.h"
+#include "core/material/catalog.h"
 #include "core/model/store.h"
 #include "core/shaders/programs.h"
 
@@ -13,15 +13,16 @@ typedef struct mrw_texel_buffer {
 } mrw_texel_buffer;
 
 typedef struct mrw_pipeline {
-    mrw_store *store; /* all that a new one needs set */
+    mrw_store *store; /* these two are all that a new one needs set */
+    mrw_catalog *catalog;
     mrw_programs programs;
-    const mrw_material_program *material_programs[MRW_MAX_MATERIAL_PROGRAMS]; /* by number */
 
     mrw_texel_buffer gamma;
     bool gamma_is_current;
     mrw_texel_buffer stream;
-    uint32_t stream_capacity;   /* in texels */
-    mrw_gpu_name packet_buffer; /* one packet's bones, or one batch's instances */
+    uint32_t stream_capacity;           /* in texels */
+    const struct mrw_run *stream_owner; /* whose texels it holds */
+    mrw_gpu_name packet_buffer;         /* one packet's bones, or one batch's instances */
     mrw_gpu_name vertex_texture;
     mrw_gpu_name vertex_arrays[MRW_ADDRESSING_COUNT];
 } mrw_pipeline;
@@ -30,7 +31,9 @@ bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint3
                              mrw_error *error);
 void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device);
 
-/* A level of materials needs its entry of `material_programs`. */
+/* For a program that is not in the catalog yet. */
+bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
+                               const mrw_material_program *program, mrw_error *error);
 bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
 
 /* The store must hold some geometry. */

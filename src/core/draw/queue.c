@@ -4,7 +4,6 @@
 #include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
 
-#define DEFAULT_BUDGET (1u << 20)
 #define LARGEST_BUDGET (1u << 26)
 
 /* What GL 3.3 promises a buffer texture, and enough for the largest single draw. */
@@ -22,7 +21,7 @@ static mrw_device *device_of(const mrw_queue *queue)
 
 void mrw_queue_init(mrw_queue *queue, mrw_pipeline *pipeline, mrw_schedule schedule, size_t budget)
 {
-    budget = budget ? MRW_MIN(budget, LARGEST_BUDGET) : DEFAULT_BUDGET;
+    budget = budget ? MRW_MIN(budget, LARGEST_BUDGET) : MRW_DEFAULT_QUEUE_BUDGET;
     *queue = (mrw_queue){
         .pipeline = pipeline,
         .schedule = schedule,
@@ -129,6 +128,7 @@ static void submit(mrw_queue *queue, mrw_batch_end reason)
     if (mrw_run_is_merged(run)) {
         mrw_submit_merged(queue->pipeline, run, &queue->plan);
         queue->submitted = *run;
+        queue->pipeline->stream_owner = run;
     } else {
         mrw_submit_per_packet(queue->pipeline, run, &queue->plan);
         device_of(queue)->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
@@ -197,7 +197,7 @@ void mrw_queue_discard(mrw_queue *queue)
 
 bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error)
 {
-    if (queue->submitted.mesh_count == 0)
+    if (queue->submitted.mesh_count == 0 || queue->pipeline->stream_owner != &queue->run)
         return MRW_FAIL(error, MRW_ERROR_MISUSE,
                         "there is no run to repeat; call this right after a merged pass");
     if (!mrw_device_check_current(device_of(queue), error))

@@ -7,6 +7,8 @@
 
 #include <marrow/renderer.h>
 
+#define MRW_DEFAULT_QUEUE_BUDGET (1u << 20)
+
 typedef struct mrw_queue {
     mrw_pipeline *pipeline;
     mrw_schedule schedule;

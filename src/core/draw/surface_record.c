@@ -65,10 +65,9 @@ static void choose_level(const mrw_material_program *program, mrw_packet *packet
     }
 }
 
-bool mrw_dress_packet(mrw_pipeline *pipeline, mrw_run *run, mrw_packet *packet,
+bool mrw_dress_packet(mrw_store *store, mrw_run *run, mrw_packet *packet,
                       const mrw_surface *const *surfaces, mrw_error *error)
 {
-    mrw_store *store = pipeline->store;
     const mrw_surface *written = NULL;
     uint32_t offset = 0;
     for (uint32_t i = 0; i < packet->mesh_count; i++) {
@@ -86,7 +85,6 @@ bool mrw_dress_packet(mrw_pipeline *pipeline, mrw_run *run, mrw_packet *packet,
         mesh->surface_texels = (uint8_t)mrw_surface_texels(surface);
         rescale_texels(surface, &mesh->record);
         choose_level(surface->program, packet, mesh);
-        pipeline->material_programs[surface->program->number] = surface->program;
     }
     if (written && !run->knows_viewport) {
         if (!mrw_device_check_current(store->device, error))

@@ -26,7 +26,7 @@ static inline uint32_t mrw_surface_texels(const mrw_surface *surface)
 }
 
 /* Gives the meshes of the run's last packet their materials. The room must have been reserved. */
-bool mrw_dress_packet(mrw_pipeline *pipeline, mrw_run *run, mrw_packet *packet,
+bool mrw_dress_packet(mrw_store *store, mrw_run *run, mrw_packet *packet,
                       const mrw_surface *const *surfaces, mrw_error *error);
 
 typedef struct mrw_parameter_macros {

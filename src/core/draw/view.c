@@ -74,12 +74,15 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
 {
     if ((unsigned)desc->fog.mode > MRW_FOG_EXP2)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the fog's mode is not an mrw_fog_mode");
-    if (desc->viewport.width < 0 || desc->viewport.height < 0)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the viewport has a negative size");
+    if (desc->viewport.width < 0 || desc->viewport.height < 0 || desc->clip.width < 0 ||
+        desc->clip.height < 0)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the viewport or the clip has a negative size");
 
     bool whole_range = desc->depth_range[0] == 0 && desc->depth_range[1] == 0;
     *view = (mrw_view){
-        .target = {.viewport = desc->viewport,
+        .target = {.framebuffer = desc->framebuffer,
+                   .viewport = desc->viewport,
+                   .clip = desc->clip,
                    .depth_range = {desc->depth_range[0], whole_range ? 1 : desc->depth_range[1]},
                    .keep_host_clipping = desc->keep_host_clipping}};
     set_camera(view, &desc->camera);

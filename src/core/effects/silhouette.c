@@ -27,10 +27,16 @@ void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_pieces *kept, uint32_t p
     silhouette->last_piece = piece;
 }
 
+void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface)
+{
+    silhouette->displacement = fmaxf(silhouette->displacement, mrw_surface_displacement(surface));
+}
+
 static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_pieces *kept,
                                const mrw_stage *stage)
 {
-    mrw_rectangle area = {0};
+    bool unbounded = isinf(silhouette->displacement) && silhouette->first_piece != MRW_NO_PIECE;
+    mrw_rectangle area = unbounded ? stage->visible : (mrw_rectangle){0};
     const mrw_pose *measured = NULL;
     for (uint32_t i = silhouette->first_piece; i != MRW_NO_PIECE; i = kept->pieces[i].next) {
         const mrw_piece *piece = &kept->pieces[i];
@@ -45,6 +51,12 @@ static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_piece
         return area;
     /* Derivatives are taken in blocks of two, which must fall where they did in the picture. */
     return mrw_area_union(area, (mrw_rectangle){area.x & ~1, area.y & ~1, 1, 1});
+}
+
+mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_pieces *kept,
+                                  const mrw_stage *stage)
+{
+    return mrw_area_union(silhouette->area, find_area(silhouette, kept, stage));
 }
 
 static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_stage *stage,
@@ -64,7 +76,7 @@ static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_stage *s
 static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_stage *stage,
                     mrw_marker *marker, mrw_error *error)
 {
-    mrw_device *device = marker->queue.pipeline->store->device;
+    mrw_device *device = mrw_marker_device(marker);
     mrw_silhouette old = *silhouette;
     area = mrw_area_union(old.area, area);
     mrw_canvas mask;
@@ -121,15 +133,22 @@ bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_pieces *kept, con
 {
     mrw_rectangle area = find_area(silhouette, kept, stage);
     bool is_new = !silhouette->mask.framebuffer;
-    bool drawn = mrw_area_is_empty(area) ||
-                 (mrw_device_check_current(marker->queue.pipeline->store->device, error) &&
-                  (mrw_area_contains(silhouette->area, area) ||
-                   enlarge(silhouette, area, stage, marker, error)) &&
-                  replay(silhouette, kept, stage, &marker->queue, is_new, error));
+    bool drawn =
+        mrw_area_is_empty(area) || (mrw_device_check_current(mrw_marker_device(marker), error) &&
+                                    (mrw_area_contains(silhouette->area, area) ||
+                                     enlarge(silhouette, area, stage, marker, error)) &&
+                                    replay(silhouette, kept, stage, &marker->queue, is_new, error));
     silhouette->first_piece = MRW_NO_PIECE;
     if (!drawn) {
         mrw_mask_pool_return(&marker->masks, &silhouette->mask);
         silhouette->area = (mrw_rectangle){0};
     }
     return drawn;
+}
+
+bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_pieces *kept,
+                               const mrw_stage *stage, mrw_marker *marker, mrw_error *error)
+{
+    mrw_marker_device(marker)->stats.early_masks += silhouette->first_piece != MRW_NO_PIECE;
+    return mrw_silhouette_draw(silhouette, kept, stage, marker, error);
 }

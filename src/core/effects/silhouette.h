@@ -4,6 +4,7 @@
 
 #include "core/effects/mask_pool.h"
 #include "core/effects/pieces.h"
+#include "core/effects/settings.h"
 
 /* Where a view draws. */
 typedef struct mrw_stage {
@@ -30,10 +31,26 @@ typedef struct mrw_marker {
     mrw_mask_pool masks;
 } mrw_marker;
 
+static inline mrw_device *mrw_marker_device(const mrw_marker *marker)
+{
+    return marker->queue.pipeline->store->device;
+}
+
 void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_pieces *kept, uint32_t piece);
+
+/* Widens it by as much as this surface, which may be NULL, moves its vertices. */
+void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface);
+
+/* All that it can cover, waiting pieces included. */
+mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_pieces *kept,
+                                  const mrw_stage *stage);
 
 /* Draws its waiting pieces into its mask, which grows if it must. Even on failure none is left. */
 bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_pieces *kept, const mrw_stage *stage,
                          mrw_marker *marker, mrw_error *error);
+
+/* The same, counted as a mask that could not wait. */
+bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_pieces *kept,
+                               const mrw_stage *stage, mrw_marker *marker, mrw_error *error);
 
 #endif

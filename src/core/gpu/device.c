@@ -73,6 +73,15 @@ bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_text
     return true;
 }
 
+void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth)
+{
+    const mrw_commands *gl = device->backend->commands;
+    gl->save_state(device->backend, target);
+    gl->clear(device->backend, rgba, depth);
+    gl->restore_state(device->backend);
+    device->stats.runs++;
+}
+
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name)
 {
     if (*name && mrw_device_check_current(device, NULL))

@@ -31,6 +31,9 @@ bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t off
 bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_texture_region region,
                               const uint8_t *rgba, mrw_error *error);
 
+/* A run of its own, with the context current. `rgba` may be NULL. */
+void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth);
+
 /* Zeroes the name. With no context current it is only forgotten, so that one release path serves
  * both a shutdown and a lost context. */
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name);

@@ -31,10 +31,10 @@ static bool make_room(mrw_materials *materials, uint32_t index, mrw_error *error
     return true;
 }
 
-static mrw_wardrobe *add_empty(mrw_materials *materials, mrw_model_id id, mrw_error *error)
+static mrw_wardrobe *add_empty(mrw_materials *materials, mrw_model_id id, const mrw_model *model,
+                               mrw_error *error)
 {
-    const mrw_model *model = mrw_cache_get(materials->models, id, error);
-    if (!model || !make_room(materials, id.index, error))
+    if (!make_room(materials, id.index, error))
         return NULL;
     size_t count = model->info.texture_count, stem = mrw_stem_length(model->info.path);
     size_t size = sizeof(mrw_wardrobe) +
@@ -87,11 +87,14 @@ static bool settle_failure(mrw_materials *materials, mrw_model_id model, const m
 
 bool mrw_wardrobe_read(mrw_materials *materials, mrw_model_id model, mrw_error *error)
 {
-    mrw_wardrobe *wardrobe = add_empty(materials, model, error);
-    if (!wardrobe)
+    const mrw_model *loaded = mrw_cache_get(materials->models, model, error);
+    if (!loaded)
         return false;
-    uint64_t ticket = wardrobe->ticket;
     mrw_error cause;
+    mrw_wardrobe *wardrobe = add_empty(materials, model, loaded, &cause);
+    if (!wardrobe)
+        return settle_failure(materials, model, &cause, error);
+    uint64_t ticket = wardrobe->ticket;
     mrw_memory_file file;
     mrw_arena arena = {.allocator = &materials->device->allocator};
     mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};

@@ -144,6 +144,13 @@ static inline bool mrw_bounds_are_empty(const mrw_bounds *bounds)
     return bounds->min.x > bounds->max.x;
 }
 
+/* One of the eight. */
+static inline mrw_vec3 mrw_bounds_corner(const mrw_bounds *box, int corner)
+{
+    return (mrw_vec3){corner & 1 ? box->max.x : box->min.x, corner & 2 ? box->max.y : box->min.y,
+                      corner & 4 ? box->max.z : box->min.z};
+}
+
 void mrw_bounds_add(mrw_bounds *bounds, mrw_vec3 point);
 
 /* Every bone at its defaults, in the model's own space. */

@@ -7,12 +7,8 @@ mrw_bounds mrw_bound_bones(const mrw_model *model, const mrw_transform *bones)
     mrw_bounds bounds = MRW_EMPTY_BOUNDS;
     for (uint32_t i = 0; i < model->info.bone_count; i++) {
         const mrw_bounds *box = &model->bones[i].box;
-        for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++) {
-            mrw_vec3 point = {corner & 1 ? box->max.x : box->min.x,
-                              corner & 2 ? box->max.y : box->min.y,
-                              corner & 4 ? box->max.z : box->min.z};
-            mrw_bounds_add(&bounds, mrw_transform_point(&bones[i], point));
-        }
+        for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++)
+            mrw_bounds_add(&bounds, mrw_transform_point(&bones[i], mrw_bounds_corner(box, corner)));
     }
     return bounds;
 }

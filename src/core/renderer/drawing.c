@@ -1,89 +1,18 @@
-/* Passes and draws: checks each call, and decides when the queue drains. */
+/* Draws: checks each, chooses its materials, and decides whether it may wait. */
 #include "core/base/descriptor.h"
 #include "core/base/error.h"
 #include "core/draw/lighting.h"
 #include "core/pose/skeleton.h"
 #include "core/renderer/renderer.h"
 
-static void trim_team_skins(mrw_renderer *renderer)
-{
-    mrw_store *store = &renderer->store;
-    if (++store->pass % MRW_IDLE_PASSES == 0 &&
-        store->team_skin_bytes > renderer->team_color_budget)
-        mrw_cache_evict_each(&renderer->models, mrw_store_evict_idle_skins);
-}
-
-bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, size_t desc_size,
-                          mrw_error *error)
-{
-    mrw_pass_desc given;
-    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (renderer->in_pass)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "a pass is open; call mrw_end_pass first");
-    if ((unsigned)given.kind > MRW_PASS_IMMEDIATE)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the pass's kind is not an mrw_pass_kind");
-    if (!mrw_renderer_check_alive(renderer, error) ||
-        !mrw_device_check_current(&renderer->device, error) ||
-        !mrw_view_build(&renderer->queue.run.view, &given, error))
-        return false;
-
-    mrw_queue_discard(&renderer->queue);
-    trim_team_skins(renderer);
-    if (renderer->device.timing)
-        mrw_gpu_timer_collect(&renderer->queue.timer, &renderer->device);
-    renderer->in_pass = true;
-    renderer->pass_kind = given.kind;
-    return true;
-}
-
-static bool check_in_pass(const mrw_renderer *renderer, mrw_error *error)
-{
-    return renderer->in_pass ||
-           MRW_FAIL(
-               error, MRW_ERROR_MISUSE,
-               "no pass is open; call mrw_begin_pass, also after a map change or a lost context");
-}
-
-bool mrw_end_pass(mrw_renderer *renderer, mrw_error *error)
-{
-    if (!check_in_pass(renderer, error))
-        return false;
-    mrw_end_parts(renderer);
-    mrw_queue_drain(&renderer->queue, MRW_END_PASS);
-    renderer->in_pass = false;
-    return !renderer->queue.dropped ||
-           MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
-                    "draws were dropped, because the renderer's GL context was not current");
-}
-
-void mrw_barrier(mrw_renderer *renderer)
-{
-    mrw_queue_drain(&renderer->queue, MRW_END_BARRIER);
-}
-
-void mrw_pause(mrw_renderer *renderer)
-{
-    mrw_barrier(renderer);
-    renderer->pauses++;
-}
-
-void mrw_resume(mrw_renderer *renderer)
-{
-    renderer->pauses -= renderer->pauses > 0;
-}
-
-bool mrw_repeat_run(mrw_renderer *renderer, mrw_error *error)
-{
-    return mrw_queue_repeat(&renderer->queue, error);
-}
-
 /* Completes a subject whose descriptor is set. Its palette may be `spare_bones`. */
-static bool examine(const mrw_renderer *renderer, mrw_subject *subject, mrw_transform *spare_bones,
+static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform *spare_bones,
                     mrw_error *error)
 {
     const mrw_draw_desc *desc = &subject->desc;
-    if (!check_in_pass(renderer, error))
+    if (!mrw_renderer_check_in_pass(renderer, error))
         return false;
+    mrw_view_stack_top(&renderer->views)->draw_count++;
     subject->model = mrw_cache_get_drawable(&renderer->models, desc->model, error);
     if (!subject->model)
         return false;
@@ -112,23 +41,57 @@ static uint64_t capture_clock(const mrw_device *device)
     return device->timing ? mrw_clock_ns() - device->stats.submit_ns : 0;
 }
 
-static bool enqueue(mrw_renderer *renderer, const mrw_subject *subject, mrw_selection selection,
+/* A material that cannot be drawn leaves the model its stock look. */
+static bool capture(mrw_renderer *renderer, mrw_subject *subject, mrw_selection selection,
+                    mrw_captured *captured, mrw_error *error)
+{
+    if (subject->surfaces) {
+        mrw_error cause;
+        if (mrw_capture(&renderer->queue, &renderer->styles, subject, selection, captured, &cause))
+            return true;
+        if (cause.code != MRW_ERROR_PROGRAM && cause.code != MRW_ERROR_LIMIT) {
+            mrw_copy_error(error, &cause);
+            return false;
+        }
+        /* A failed program has been logged already. */
+        if (cause.code == MRW_ERROR_LIMIT && !renderer->logged_material_limit) {
+            mrw_locate_error(&cause, "%s is drawn without materials", subject->model->info.path);
+            mrw_log_message(&renderer->device.log, MRW_LOG_WARNING, cause.message);
+            renderer->logged_material_limit = true;
+        }
+        subject->surfaces = NULL;
+    }
+    return mrw_capture(&renderer->queue, &renderer->styles, subject, selection, captured, error);
+}
+
+static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection selection,
                     mrw_error *error)
 {
     /* The engines skip what is fully transparent, depth and all. */
     if (subject->records[MRW_LAYER_SURFACE].amount == 0)
         return true;
-    bool urgent = false;
+    mrw_captured captured = {0};
     uint64_t start = capture_clock(&renderer->device);
-    bool captured =
-        mrw_capture(&renderer->queue, &renderer->styles, subject, selection, &urgent, error);
+    bool succeeded = capture(renderer, subject, selection, &captured, error);
     renderer->device.stats.capture_ns += capture_clock(&renderer->device) - start;
-    if (!captured)
+    if (!succeeded)
         return MRW_FAIL_IN(error, "%s", subject->model->info.path);
-    if (urgent || renderer->pauses > 0 || renderer->pass_kind == MRW_PASS_IMMEDIATE ||
-        renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE)
+
+    bool at_once = captured.urgent || renderer->pauses > 0 ||
+                   renderer->pass_kind == MRW_PASS_IMMEDIATE ||
+                   renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE;
+    if (captured.surface)
+        mrw_view_stack_note(&renderer->views, &renderer->queue.run, captured.surface, subject,
+                            at_once);
+    if (at_once)
         mrw_queue_drain(&renderer->queue, MRW_END_NOT_DEFERRED);
     return true;
+}
+
+/* File callbacks may run, so this comes before anything else is looked at. */
+static const mrw_surface *const *choose_surfaces(mrw_renderer *renderer, const mrw_draw_desc *desc)
+{
+    return mrw_materials_choose(&renderer->materials, desc->model, desc->entity, desc->materials);
 }
 
 /* The host may now draw it by other means, which must come after what is queued. */
@@ -144,6 +107,7 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
     mrw_subject subject;
     mrw_transform spare_bones[MRW_MAX_BONES];
     mrw_read_descriptor(&subject.desc, sizeof subject.desc, desc, desc_size);
+    subject.surfaces = choose_surfaces(renderer, &subject.desc);
     mrw_selection body = {NULL, MRW_LAYER_SURFACE,
                           subject.desc.glow_shell ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE};
     return (examine(renderer, &subject, spare_bones, error) &&
@@ -172,7 +136,7 @@ bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, si
 static bool enqueue_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel,
                          mrw_layer layer, mrw_error *error)
 {
-    if (renderer->parts_state == MRW_PARTS_REFUSED)
+    if (renderer->parts_state != MRW_PARTS_OPEN)
         return MRW_FAIL(error, MRW_ERROR_CANCELLED, "the rest of this model is the host's to draw");
     const mrw_model *model = renderer->parts.model;
     if (body_part >= model->info.body_part_count ||
@@ -190,6 +154,14 @@ bool mrw_draw_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel
     if (renderer->parts_state == MRW_PARTS_CLOSED)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "call mrw_begin_parts before mrw_draw_part") ||
                refuse(renderer);
+    uint32_t serial = renderer->parts_serial;
+    bool dressed = layer == MRW_LAYER_SURFACE && renderer->parts_state == MRW_PARTS_OPEN;
+    const mrw_surface *const *surfaces =
+        dressed ? choose_surfaces(renderer, &renderer->parts.desc) : NULL;
+    if (serial != renderer->parts_serial)
+        return MRW_FAIL(error, MRW_ERROR_CANCELLED, "a file callback ended this model's draw") ||
+               refuse(renderer);
+    renderer->parts.surfaces = surfaces;
     if (enqueue_part(renderer, body_part, submodel, layer, error))
         return true;
     renderer->parts_state = MRW_PARTS_REFUSED;
@@ -201,6 +173,7 @@ void mrw_end_parts(mrw_renderer *renderer)
     mrw_pose_release(renderer->parts.pose);
     renderer->parts.pose = NULL;
     renderer->parts_state = MRW_PARTS_CLOSED;
+    renderer->parts_serial++;
 }
 
 void mrw_renderer_refuse_parts_of(mrw_renderer *renderer, const mrw_model *model)

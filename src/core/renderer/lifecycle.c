@@ -1,15 +1,50 @@
 /* The phases of a renderer's life. Each discards queued work before it touches a resource. */
+#include "core/gpu/tenant.h"
 #include "core/renderer/renderer.h"
 
-static void discard_work(mrw_renderer *renderer)
+void mrw_renderer_settle(mrw_renderer *renderer)
+{
+    mrw_queue_settle(&renderer->queue);
+    mrw_view_stack_secure(&renderer->views);
+}
+
+void mrw_renderer_retire_image(void *renderer, mrw_material_image *image)
+{
+    mrw_renderer *owner = renderer;
+    if (image->slot.bytes) {
+        mrw_renderer_settle(owner);
+        mrw_skin_pages_remove(&owner->store.images, &owner->device, &image->slot);
+    }
+}
+
+void mrw_renderer_evict_images(mrw_renderer *renderer)
+{
+    mrw_images_each(&renderer->materials.images, mrw_renderer_retire_image, renderer);
+    mrw_skin_pages_release(&renderer->store.images, &renderer->device);
+}
+
+void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model)
+{
+    mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
+    if (loaded) {
+        mrw_renderer_settle(renderer);
+        mrw_store_evict(&renderer->store, loaded);
+    }
+}
+
+void mrw_renderer_discard_work(mrw_renderer *renderer, uint32_t view_depth)
 {
     mrw_end_parts(renderer);
     mrw_queue_discard(&renderer->queue);
     renderer->in_pass = false;
+    mrw_view_stack_pop_to(&renderer->views, view_depth);
 }
 
 static void release_gpu_storage(mrw_renderer *renderer)
 {
+    mrw_tenants_release(&renderer->device);
+    mrw_view_stack_release(&renderer->views);
+    mrw_renderer_evict_images(renderer);
     mrw_cache_evict_each(&renderer->models, mrw_store_evict);
     mrw_pipeline_release(&renderer->pipeline);
     mrw_store_release(&renderer->store);
@@ -17,9 +52,10 @@ static void release_gpu_storage(mrw_renderer *renderer)
 
 static void leave_backend(mrw_renderer *renderer)
 {
-    discard_work(renderer);
+    mrw_renderer_discard_work(renderer, 0);
     release_gpu_storage(renderer);
     mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
+    mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
     /* Its size followed this backend's limits. */
     mrw_queue_release(&renderer->queue);
     renderer->device.backend = NULL;
@@ -27,9 +63,10 @@ static void leave_backend(mrw_renderer *renderer)
 
 void mrw_change_map(mrw_renderer *renderer)
 {
-    discard_work(renderer);
+    mrw_renderer_discard_work(renderer, 0);
     mrw_cache_clear(&renderer->models);
     mrw_materials_change_map(&renderer->materials);
+    renderer->logged_material_limit = false;
 }
 
 void mrw_disconnect(mrw_renderer *renderer)

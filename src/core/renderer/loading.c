@@ -42,7 +42,7 @@ static mrw_model *read_model(mrw_renderer *renderer, const char *path, mrw_sourc
 
 static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
 {
-    mrw_queue_settle(&renderer->queue);
+    mrw_renderer_settle(renderer);
     mrw_renderer_refuse_parts_of(renderer, mrw_cache_get(&renderer->models, id, NULL));
     mrw_materials_forget_model(&renderer->materials, id.index);
 }
@@ -147,6 +147,7 @@ void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model)
     if (!loaded)
         return;
     mrw_queue_discard_model(&renderer->queue, model.index);
+    mrw_view_stack_secure(&renderer->views);
     mrw_renderer_refuse_parts_of(renderer, loaded);
     mrw_materials_forget_model(&renderer->materials, model.index);
     mrw_cache_remove(&renderer->models, model);

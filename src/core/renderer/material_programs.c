@@ -78,7 +78,8 @@ const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
     mrw_manifest *draft = mrw_catalog_draft(catalog, &given, error);
     if (!draft || !translate(renderer, draft, error) ||
         !mrw_renderer_check_alive(renderer, error) ||
-        !mrw_catalog_make_room(catalog, draft, error)) {
+        !mrw_catalog_make_room(catalog, draft, error) ||
+        !mrw_renderer_try_program(renderer, &draft->program, error)) {
         mrw_manifest_free(draft);
         return NULL;
     }

@@ -43,11 +43,15 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
     mrw_store_init(&renderer->store, &renderer->device, look);
     renderer->models.store = &renderer->store;
     mrw_materials_init(&renderer->materials, &renderer->models, &renderer->files);
+    renderer->materials.images.retire = mrw_renderer_retire_image;
+    renderer->materials.images.retire_user = renderer;
     renderer->team_color_budget =
         desc->team_color_budget ? desc->team_color_budget : DEFAULT_TEAM_COLOR_BUDGET;
     renderer->poses.allocator = desc->allocator;
     renderer->pipeline.store = &renderer->store;
+    renderer->pipeline.catalog = &renderer->materials.programs;
     mrw_queue_init(&renderer->queue, &renderer->pipeline, desc->schedule, desc->queue_budget);
+    mrw_view_stack_init(&renderer->views, &renderer->pipeline, &renderer->poses, desc);
 }
 
 mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
@@ -87,8 +91,8 @@ bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *
 {
     if (!mrw_renderer_check_alive(renderer, error) || !check_schedule(schedule, error))
         return false;
-    mrw_queue_settle(&renderer->queue);
-    renderer->queue.schedule = schedule;
+    mrw_renderer_settle(renderer);
+    renderer->queue.schedule = renderer->views.marker.queue.schedule = schedule;
     return true;
 }
 
@@ -96,7 +100,7 @@ bool mrw_set_gamma(mrw_renderer *renderer, mrw_gamma gamma, mrw_error *error)
 {
     if (!mrw_renderer_check_alive(renderer, error) || !mrw_gamma_resolve(&gamma, error))
         return false;
-    mrw_queue_settle(&renderer->queue);
+    mrw_renderer_settle(renderer);
     mrw_gamma_tables *tables = &renderer->look.gamma;
     uint8_t old_texture_table[sizeof tables->texture];
     memcpy(old_texture_table, tables->texture, sizeof old_texture_table);
@@ -116,44 +120,14 @@ bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, uint32_t w
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
                         "the shell image is %ux%u; each side must be 1 to %u", width, height,
                         LARGEST_SHELL_IMAGE);
-    mrw_queue_settle(&renderer->queue);
+    mrw_renderer_settle(renderer);
     return mrw_store_set_shell_image(&renderer->store, rgba, width, height, error);
 }
 
 void mrw_forget_host_skins(mrw_renderer *renderer)
 {
-    mrw_queue_settle(&renderer->queue);
+    mrw_renderer_settle(renderer);
     mrw_cache_evict_each(&renderer->models, mrw_store_evict_host_copies);
-}
-
-static bool compile_levels(mrw_renderer *renderer, mrw_addressing addressing, mrw_error *error)
-{
-    for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_COUNT; level++) {
-        for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++) {
-            if (!mrw_programs_prepare(&renderer->pipeline.programs, &renderer->device,
-                                      &renderer->look, (mrw_variant){addressing, level, source},
-                                      error))
-                return false;
-        }
-    }
-    return true;
-}
-
-bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
-{
-    if (!mrw_renderer_check_alive(renderer, error) ||
-        !mrw_device_check_current(&renderer->device, error))
-        return false;
-    mrw_addressing addressing = mrw_queue_addressing(&renderer->queue);
-    bool instancing = mrw_queue_instances(&renderer->queue, addressing);
-    return compile_levels(renderer, addressing, error) &&
-           (!instancing || compile_levels(renderer, MRW_INSTANCES, error));
-}
-
-void mrw_reload_programs(mrw_renderer *renderer)
-{
-    mrw_queue_settle(&renderer->queue);
-    mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
 }
 
 const mrw_stats *mrw_get_stats(const mrw_renderer *renderer)
@@ -170,8 +144,10 @@ void mrw_set_timing(mrw_renderer *renderer, bool on)
 {
     renderer->device.timing = on;
     /* Results still on their way belong to the stretch that ends here. */
-    if (!on)
-        mrw_gpu_timer_release(&renderer->queue.timer, &renderer->device);
+    if (on)
+        return;
+    mrw_gpu_timer_release(&renderer->queue.timer, &renderer->device);
+    mrw_gpu_timer_release(&renderer->views.marker.queue.timer, &renderer->device);
 }
 
 uint64_t mrw_gpu_bytes(const mrw_renderer *renderer)

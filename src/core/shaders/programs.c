@@ -163,7 +163,7 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
     return !program->failed;
 }
 
-static void release_level(mrw_programs *programs, mrw_device *device, mrw_variant variant)
+static void release_variants(mrw_programs *programs, mrw_device *device, mrw_variant variant)
 {
     for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
         for (variant.source = 0; variant.source < MRW_SKIN_SOURCE_COUNT; variant.source++) {
@@ -174,10 +174,14 @@ static void release_level(mrw_programs *programs, mrw_device *device, mrw_varian
     }
 }
 
+void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_level level)
+{
+    release_variants(programs, device, (mrw_variant){.level = level});
+    release_variants(programs, device, (mrw_variant){.level = level, .marks = true});
+}
+
 void mrw_programs_release(mrw_programs *programs, mrw_device *device)
 {
-    for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_COUNT; level++) {
-        release_level(programs, device, (mrw_variant){.level = level});
-        release_level(programs, device, (mrw_variant){.level = level, .marks = true});
-    }
+    for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_COUNT; level++)
+        mrw_programs_release_level(programs, device, level);
 }

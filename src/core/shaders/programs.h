@@ -35,6 +35,7 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
                           mrw_variant variant, const mrw_material_source *material,
                           mrw_error *error);
 
+void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_level level);
 void mrw_programs_release(mrw_programs *programs, mrw_device *device);
 
 #endif

@@ -47,7 +47,9 @@ vec4 sample_skin_at(vec2 uv)
     vec2 across = dFdx(v_place.xy) * size;
     vec2 down = dFdy(v_place.xy) * size;
     float last = has(v_flags, MESH_MIPMAPS) ? last_level(size) : 0.0;
-    float level = min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), last);
+    // A float's bits are its logarithm, linear between powers of two, as samplers take it.
+    float squared_span = max(max(dot(across, across), dot(down, down)), 1.0);
+    float level = min(0.5 * float(floatBitsToInt(squared_span) - floatBitsToInt(1.0)) / 8388608.0, last);
     vec4 finer = sample_tile(level_rectangle(int(level), ivec2(size), page_size), uv);
     vec4 coarser = sample_tile(level_rectangle(int(ceil(level)), ivec2(size), page_size), uv);
     return mix(finer, coarser, fract(level));

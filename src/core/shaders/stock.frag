@@ -19,7 +19,8 @@ void main()
 #endif
 
 #if LEVEL >= LEVEL_CUTOUT
-    if (has(v_flags, MESH_MASKED) && color.a <= 0.5)
+    // The engines keep what is above a half. At the rim of a hole, GL rounds both to bytes first.
+    if (has(v_flags, MESH_MASKED) && color.a <= max(0.5, v_color.a * 128.5 / 255.0))
         discard;
     // What is not blended covers its pixel, also in a picture with a transparent background.
     color.a = has(v_flags, MESH_BLENDED) ? color.a : 1.0;

@@ -1,0 +1,120 @@
+#include "core/effects/view_stack.h"
+
+#include "core/base/error.h"
+
+#define DEFAULT_MASK_BUDGET (512u * 1024u)
+
+void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
+                         const mrw_renderer_desc *desc)
+{
+    mrw_queue_init(&stack->marker.queue, pipeline, desc->schedule, desc->queue_budget);
+    stack->marker.queue.run.marks = true;
+    stack->poses = poses;
+    stack->piece_budget = desc->queue_budget ? desc->queue_budget : MRW_DEFAULT_QUEUE_BUDGET;
+    stack->mask_budget = desc->mask_budget ? desc->mask_budget : DEFAULT_MASK_BUDGET;
+    for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++)
+        stack->views[i].picking.silhouette = MRW_EMPTY_SILHOUETTE;
+}
+
+mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable)
+{
+    mrw_open_view *view = &stack->views[stack->depth++];
+    view->serial = ++stack->last_serial;
+    view->pickable = pickable;
+    view->draw_count = 0;
+    view->has_stage = false;
+    view->failure.code = MRW_OK;
+    return view;
+}
+
+static bool find_stage(mrw_open_view *view, const mrw_run *run, const mrw_device *device)
+{
+    if (!view->has_stage && mrw_device_check_current(device, &view->failure)) {
+        view->stage = mrw_stage_of(&run->view, device->backend);
+        view->has_stage = true;
+    }
+    return view->has_stage;
+}
+
+static void gather(mrw_view_stack *stack, mrw_open_view *view, const mrw_sighting *sighting,
+                   bool at_once)
+{
+    mrw_effect_entity *entity = mrw_gathering_add(
+        &view->effects, sighting, mrw_marker_device(&stack->marker), &view->failure);
+    if (entity && entity->has_effect && at_once)
+        mrw_silhouette_draw_early(&entity->silhouette, &view->effects.kept, &view->stage,
+                                  &stack->marker, &view->failure);
+}
+
+void mrw_view_stack_note(mrw_view_stack *stack, const mrw_run *run, const mrw_packet *packet,
+                         const mrw_subject *subject, bool at_once)
+{
+    mrw_open_view *view = mrw_view_stack_top(stack);
+    mrw_device *device = mrw_marker_device(&stack->marker);
+    bool has_effect = mrw_subject_has_effect(subject);
+    bool gathers = has_effect || subject->desc.entity != 0;
+    if ((!gathers && !view->pickable) ||
+        ((has_effect || view->pickable) && !find_stage(view, run, device)))
+        return;
+
+    mrw_pose *pose = subject->pose
+                         ? mrw_pose_retain(subject->pose)
+                         : mrw_pose_capture(stack->poses, &subject->palette, &view->failure);
+    if (!pose)
+        return;
+    mrw_sighting sighting = {run, packet, subject, pose, view->draw_count - 1};
+    if (gathers)
+        gather(stack, view, &sighting, at_once);
+    if (view->pickable &&
+        mrw_picking_add(&view->picking, &sighting, &device->allocator, &view->failure) && at_once)
+        mrw_picking_secure(&view->picking, &view->stage, &stack->marker, &view->failure);
+    mrw_pose_release(pose);
+}
+
+void mrw_view_stack_secure(mrw_view_stack *stack)
+{
+    for (mrw_open_view *view = stack->views; view < stack->views + stack->depth; view++) {
+        mrw_gathering_secure(&view->effects, &view->stage, &stack->marker, &view->failure);
+        mrw_picking_secure(&view->picking, &view->stage, &stack->marker, &view->failure);
+    }
+}
+
+bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error)
+{
+    mrw_open_view *view = mrw_view_stack_top(stack);
+    mrw_gathering_composite(&view->effects, &view->stage, &stack->marker, &stack->compositor,
+                            &view->failure);
+    mrw_gathering_clear(&view->effects, &stack->marker);
+    if (view->failure.code == MRW_OK)
+        return true;
+    mrw_copy_error(error, &view->failure);
+    view->failure.code = MRW_OK;
+    return MRW_FAIL_IN(error, "an effect was left out");
+}
+
+void mrw_view_stack_pop_to(mrw_view_stack *stack, uint32_t depth)
+{
+    mrw_device *device = mrw_marker_device(&stack->marker);
+    while (stack->depth > depth) {
+        mrw_open_view *view = &stack->views[--stack->depth];
+        mrw_gathering_clear(&view->effects, &stack->marker);
+        mrw_picking_clear(&view->picking, &stack->marker);
+        if (mrw_pieces_bytes(&view->effects.kept) > stack->piece_budget)
+            mrw_gathering_release(&view->effects, &device->allocator);
+        if (mrw_pieces_bytes(&view->picking.kept) > stack->piece_budget)
+            mrw_picking_release(&view->picking, &device->allocator);
+    }
+    mrw_mask_pool_trim(&stack->marker.masks, device, stack->mask_budget);
+}
+
+void mrw_view_stack_release(mrw_view_stack *stack)
+{
+    mrw_device *device = mrw_marker_device(&stack->marker);
+    for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++) {
+        mrw_gathering_release(&stack->views[i].effects, &device->allocator);
+        mrw_picking_release(&stack->views[i].picking, &device->allocator);
+    }
+    mrw_queue_release(&stack->marker.queue);
+    mrw_mask_pool_release(&stack->marker.masks, device);
+    mrw_compositor_release(&stack->compositor, device);
+}

@@ -1,0 +1,56 @@
+/* The open views, and what they share. A view's storage stays with its depth for the next one. */
+#ifndef MRW_EFFECTS_VIEW_STACK_H
+#define MRW_EFFECTS_VIEW_STACK_H
+
+#include "core/effects/picking.h"
+
+typedef struct mrw_open_view {
+    uint64_t serial;
+    bool pickable;
+    uint32_t draw_count;
+    bool has_stage; /* GL is asked about it only once something needs it */
+    mrw_stage stage;
+    mrw_gathering effects;
+    mrw_picking picking;
+    mrw_error failure; /* of a step that had no caller to tell */
+} mrw_open_view;
+
+typedef struct mrw_view_stack {
+    mrw_open_view views[MRW_MAX_NESTED_VIEWS];
+    uint32_t depth;
+    uint64_t last_serial;
+
+    mrw_marker marker;
+    mrw_compositor compositor;
+    mrw_pose_pool *poses;
+    size_t piece_budget;  /* in bytes, for each of effects and picking */
+    uint64_t mask_budget; /* in pixels */
+} mrw_view_stack;
+
+void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
+                         const mrw_renderer_desc *desc);
+
+/* There must be room. */
+mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable);
+
+static inline mrw_open_view *mrw_view_stack_top(mrw_view_stack *stack)
+{
+    return &stack->views[stack->depth - 1];
+}
+
+/* Shows the innermost view a packet of the surface layer. With `at_once`, nothing of it waits. */
+void mrw_view_stack_note(mrw_view_stack *stack, const mrw_run *run, const mrw_packet *packet,
+                         const mrw_subject *subject, bool at_once);
+
+/* After this no view refers to a model, an image, a skin or a program. */
+void mrw_view_stack_secure(mrw_view_stack *stack);
+
+bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error);
+
+/* Ends the views past this depth, and draws nothing. */
+void mrw_view_stack_pop_to(mrw_view_stack *stack, uint32_t depth);
+
+/* No view may be open. Keeps the programs. */
+void mrw_view_stack_release(mrw_view_stack *stack);
+
+#endif
