@@ -17,6 +17,10 @@ typedef struct mrw_files {
     bool (*read)(void *user, void *file, void *destination, size_t size);
     void (*close)(void *user, void *file);
     void *user;
+    /* May be NULL, and then nothing can be saved. Writes, in at most `size` bytes, where on the
+     * disk a file must be put so that `open` finds it under `path` from then on. Neither the file
+     * nor its folder need exist. `error` is as for `open`. */
+    bool (*locate)(void *user, const char *path, char *located, size_t size, mrw_error *error);
 } mrw_files;
 
 /* A file that is already in memory. */

@@ -78,5 +78,5 @@ static void close_file(void *user, void *handle)
 
 mrw_files game_files(engine_client_api *engine)
 {
-    return (mrw_files){open_file, read_file, close_file, engine};
+    return (mrw_files){open_file, read_file, close_file, engine, NULL};
 }

@@ -77,18 +77,19 @@ static bool fail_with_errno(mrw_error *error)
     return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno));
 }
 
-static bool locate(const char *root, const char *path, char *located, uint64_t *size,
-                   mrw_error *error)
+static bool locate(void *user, const char *path, char *located, size_t size, mrw_error *error)
 {
+    const char *root = user;
     if (root && mrw_path_leaves_root(path))
         return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "the path leads out of %s", root);
-    int length = snprintf(located, MRW_MAX_PATH, "%s%s%s", root ? root : "", root ? "/" : "", path);
-    if (length < 0 || length >= MRW_MAX_PATH)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "the path is longer than %d bytes",
-                        MRW_MAX_PATH - 1);
-    if (!match_case(located, error))
-        return false;
+    int length = snprintf(located, size, "%s%s%s", root ? root : "", root ? "/" : "", path);
+    if (length < 0 || (size_t)length >= size)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "the path is longer than %d bytes", (int)size - 1);
+    return match_case(located, error);
+}
 
+static bool measure(const char *located, uint64_t *size, mrw_error *error)
+{
     struct stat status;
     if (stat(located, &status) != 0)
         return fail_with_errno(error);
@@ -102,7 +103,7 @@ static bool locate(const char *root, const char *path, char *located, uint64_t *
 static void *open_file(void *root, const char *path, uint64_t *size, mrw_error *error)
 {
     char located[MRW_MAX_PATH];
-    if (!locate(root, path, located, size, error))
+    if (!locate(root, path, located, sizeof located, error) || !measure(located, size, error))
         return NULL;
     FILE *file = fopen(located, "rb");
     if (!file)
@@ -124,5 +125,5 @@ static void close_file(void *root, void *file)
 
 mrw_files mrw_directory_files(char *root)
 {
-    return (mrw_files){open_file, read_file, close_file, root};
+    return (mrw_files){open_file, read_file, close_file, root, locate};
 }
