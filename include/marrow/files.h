@@ -1,5 +1,5 @@
-/* How Marrow reads files. The default reads a directory and ignores letter case; a host with
- * archives or a file system of its own fills in this table instead.
+/* How Marrow reads files. The default reads a directory and ignores letter case; game.h reads a
+ * whole game with its archives; a host with a file system of its own fills in this table.
  *
  * Threads: called on the thread that owns the renderer. A callback may call the renderer again,
  * for anything but mrw_renderer_destroy. */
@@ -8,13 +8,20 @@
 
 #include <marrow/base.h>
 
+/* What is wanted. All but `path` are hints, for files that have several candidates for a name. */
+typedef struct mrw_file_request {
+    const char *path;
+    const char *companion_of; /* NULL, or the model whose textures or sequences the file holds */
+    bool is_image;            /* the same name in another format would do */
+} mrw_file_request;
+
 typedef struct mrw_files {
     /* Returns any non-NULL handle and the file's size. On failure, returns NULL and fills `error`,
      * which is never NULL: its code starts as MRW_ERROR_NOT_FOUND, and its message is the cause
      * alone, to which Marrow adds the path. */
-    void *(*open)(void *user, const char *path, uint64_t *size, mrw_error *error);
-    /* Reads the next `size` bytes, all or nothing. */
-    bool (*read)(void *user, void *file, void *destination, size_t size);
+    void *(*open)(void *user, const mrw_file_request *request, uint64_t *size, mrw_error *error);
+    /* Reads the next `size` bytes, all or nothing. It may put a cause in `error`. */
+    bool (*read)(void *user, void *file, void *destination, size_t size, mrw_error *error);
     void (*close)(void *user, void *file);
     void *user;
     /* May be NULL, and then nothing can be saved. Writes, in at most `size` bytes, where on the

@@ -28,7 +28,8 @@ static void remember(void *user, mrw_log_level level, const char *message)
     snprintf(host->last_log, sizeof host->last_log, "%s", message);
 }
 
-static void *open_file(void *user, const char *path, uint64_t *size, mrw_error *error)
+static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,
+                       mrw_error *error)
 {
     (void)error;
     test_host *host = user;
@@ -38,7 +39,7 @@ static void *open_file(void *user, const char *path, uint64_t *size, mrw_error *
     if (on_open)
         on_open(host);
     for (size_t i = 0; i < host->files.count; i++) {
-        if (strcasecmp(host->files.files[i].name, path) == 0) {
+        if (strcasecmp(host->files.files[i].name, request->path) == 0) {
             *size = host->files.files[i].size;
             return &host->files.files[i];
         }
@@ -46,9 +47,10 @@ static void *open_file(void *user, const char *path, uint64_t *size, mrw_error *
     return NULL;
 }
 
-static bool read_file(void *user, void *file, void *destination, size_t size)
+static bool read_file(void *user, void *file, void *destination, size_t size, mrw_error *error)
 {
     (void)user;
+    (void)error;
     memcpy(destination, ((const mrw_memory_file *)file)->data, size);
     return true;
 }

@@ -35,9 +35,11 @@ static void *refuse(mrw_error *error, mrw_code code, const char *cause)
     return NULL;
 }
 
-static void *open_file(void *user, const char *path, uint64_t *size, mrw_error *error)
+static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,
+                       mrw_error *error)
 {
     const engine_client_api *engine = user;
+    const char *path = request->path;
     if (!stays_in_game(path))
         return refuse(error, MRW_ERROR_UNREADABLE, "the path leaves the game's folders");
     if (strlen(path) > LONGEST_PATH)
@@ -57,9 +59,10 @@ static void *open_file(void *user, const char *path, uint64_t *size, mrw_error *
     return file;
 }
 
-static bool read_file(void *user, void *handle, void *destination, size_t size)
+static bool read_file(void *user, void *handle, void *destination, size_t size, mrw_error *error)
 {
     (void)user;
+    (void)error;
     game_file *file = handle;
     if (size > file->size - file->position)
         return false;

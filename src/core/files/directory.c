@@ -100,10 +100,12 @@ static bool measure(const char *located, uint64_t *size, mrw_error *error)
     return true;
 }
 
-static void *open_file(void *root, const char *path, uint64_t *size, mrw_error *error)
+static void *open_file(void *root, const mrw_file_request *request, uint64_t *size,
+                       mrw_error *error)
 {
     char located[MRW_MAX_PATH];
-    if (!locate(root, path, located, sizeof located, error) || !measure(located, size, error))
+    if (!locate(root, request->path, located, sizeof located, error) ||
+        !measure(located, size, error))
         return NULL;
     FILE *file = fopen(located, "rb");
     if (!file)
@@ -111,9 +113,10 @@ static void *open_file(void *root, const char *path, uint64_t *size, mrw_error *
     return file;
 }
 
-static bool read_file(void *root, void *file, void *destination, size_t size)
+static bool read_file(void *root, void *file, void *destination, size_t size, mrw_error *error)
 {
     (void)root;
+    (void)error;
     return fread(destination, 1, size, file) == size;
 }
 

@@ -27,14 +27,16 @@ static bool read_through_interface(mrw_source *source, const char *path, mrw_are
     const mrw_files *files = source->files;
     uint64_t size = 0;
     mrw_error cause = {MRW_ERROR_NOT_FOUND, "no such file"};
-    void *handle = files->open(files->user, path, &size, &cause);
+    mrw_file_request request = {path, source->companion_of, source->is_image};
+    void *handle = files->open(files->user, &request, &size, &cause);
     if (!handle)
         return MRW_FAIL(error, cause.code, "%.400s", cause.message);
 
     void *data = admit(source, size, arena, file, error);
-    bool complete = data && files->read(files->user, handle, data, file->size);
+    cause = (mrw_error){MRW_ERROR_UNREADABLE, "reading it failed midway"};
+    bool complete = data && files->read(files->user, handle, data, file->size, &cause);
     if (data && !complete)
-        mrw_set_error(error, MRW_ERROR_UNREADABLE, "reading it failed midway");
+        mrw_set_error(error, cause.code, "%.400s", cause.message);
     files->close(files->user, handle);
     return complete;
 }

@@ -10,8 +10,10 @@ typedef struct mrw_source {
     const mrw_files *files;
     const mrw_memory_file *memory;
     size_t memory_count;
-    size_t size_limit; /* bytes that may still be read, over all files */
-    bool resident;     /* `memory` is an engine's copy, and all that there is */
+    size_t size_limit;        /* bytes that may still be read, over all files */
+    bool resident;            /* `memory` is an engine's copy, and all that there is */
+    const char *companion_of; /* this and the next are as in mrw_file_request */
+    bool is_image;
 } mrw_source;
 
 /* The file's name and bytes are copied into `arena`. An error does not name the path. */

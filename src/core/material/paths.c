@@ -31,6 +31,13 @@ static bool has_idle_or_upward_step(const char *path)
     }
 }
 
+static bool ends_well(const char *path, mrw_path_kind kind)
+{
+    const char *ending = path + mrw_stem_length(path);
+    return mrw_equal_ignoring_case(ending, RULES[kind].endings[0]) ||
+           mrw_equal_ignoring_case(ending, RULES[kind].endings[1]);
+}
+
 static const char *find_flaw(const char *path, mrw_path_kind kind)
 {
     if (*path == '/' || strchr(path, ':'))
@@ -46,10 +53,7 @@ static const char *find_flaw(const char *path, mrw_path_kind kind)
     }
     if (has_idle_or_upward_step(path))
         return "has an empty, \".\" or \"..\" step; name each folder from the game's down";
-    const char *ending = path + mrw_stem_length(path);
-    bool ends_well = mrw_equal_ignoring_case(ending, RULES[kind].endings[0]) ||
-                     mrw_equal_ignoring_case(ending, RULES[kind].endings[1]);
-    return ends_well ? NULL : RULES[kind].wrong_ending;
+    return ends_well(path, kind) ? NULL : RULES[kind].wrong_ending;
 }
 
 bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error)
@@ -70,6 +74,8 @@ bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t siz
                           game->directory ? "/" : "", path);
     if (length < 0 || length >= MRW_MAX_PATH)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "with the game's folder, its path is too long");
-    mrw_source source = {.files = game->files, .size_limit = size_limit};
+    mrw_source source = {.files = game->files,
+                         .size_limit = size_limit,
+                         .is_image = ends_well(path, MRW_PATH_IMAGE)};
     return mrw_source_read(&source, joined, arena, file, error);
 }

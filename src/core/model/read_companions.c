@@ -17,6 +17,7 @@ static bool open_companion(mrw_reader *reader, const char *kind, const char *con
                            size_t path_count, mrw_memory_file *file, mrw_mdl_header *header)
 {
     mrw_model *model = reader->model;
+    reader->source->companion_of = model->info.path;
     for (size_t i = 0; i < path_count; i++) {
         bool opened = mrw_source_read(reader->source, paths[i], &model->arena, file, reader->error);
         if (!opened && reader->error->code == MRW_ERROR_NOT_FOUND)
