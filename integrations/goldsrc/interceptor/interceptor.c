@@ -67,6 +67,8 @@ void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, 
         return;
     mrw_close_engine_pass(interceptor);
     interceptor->switched_off[which] = !on;
+    if (which == MRW_SWITCH_MATERIALS)
+        mrw_set_materials_enabled(interceptor->renderer, on);
     /* The engine's state was not followed for a model that is under way. */
     if (interceptor->draw.renderer_mode != MRW_NOT_SET)
         interceptor->draw.refused = true;

@@ -3,18 +3,23 @@
 
 #include <string.h>
 
+static bool refuse_for_error(mrw_engine_part *part, mrw_refusal refusal)
+{
+    if (part->error.code == MRW_ERROR_CANCELLED)
+        refusal = MRW_REFUSAL_CALL_ORDER;
+    if (part->error.code == MRW_ERROR_OUT_OF_MEMORY)
+        refusal = MRW_REFUSAL_FAILURE;
+    return mrw_refuse_part(part, refusal, part->error.message);
+}
+
 static bool find_submodel(mrw_interceptor *self, mrw_engine_part *part)
 {
     const mrw_engine_draw *draw = &self->draw;
     if (!draw->model)
         return mrw_refuse_part(part, MRW_REFUSAL_MODEL, "its header came from no known model");
     part->texture_header = mrw_prepare_engine_model(self, &part->error);
-    if (!part->texture_header) {
-        mrw_refusal refusal = part->error.code == MRW_ERROR_CANCELLED       ? MRW_REFUSAL_CALL_ORDER
-                              : part->error.code == MRW_ERROR_OUT_OF_MEMORY ? MRW_REFUSAL_FAILURE
-                                                                            : MRW_REFUSAL_MODEL;
-        return mrw_refuse_part(part, refusal, part->error.message);
-    }
+    if (!part->texture_header)
+        return refuse_for_error(part, MRW_REFUSAL_MODEL);
 
     const mrw_body_part_info *info =
         mrw_model_get_body_part(self->renderer, draw->model->id, (uint32_t)draw->body_part);
@@ -56,13 +61,14 @@ static mrw_draw_desc describe_look(mrw_interceptor *self, const mrw_engine_part 
         .culling = culls ? MRW_CULL_HIDDEN : MRW_CULL_NONE,
         .render_amount = fades ? find_opacity(self) : (uint8_t)state->render_amount,
         .render_color = state->render_color,
+        .entity = mrw_index_of(part->entity),
     };
 }
 
 static bool look_alike(const mrw_draw_desc *a, const mrw_draw_desc *b)
 {
     return a->skin == b->skin && a->render_mode == b->render_mode && a->culling == b->culling &&
-           a->render_amount == b->render_amount &&
+           a->render_amount == b->render_amount && a->entity == b->entity &&
            memcmp(&a->render_color, &b->render_color, sizeof a->render_color) == 0;
 }
 
@@ -97,7 +103,7 @@ static bool capture(mrw_interceptor *self, mrw_engine_part *part)
         !(is_open || open_parts(self, look, &part->error)) ||
         !mrw_draw_part(self->renderer, (uint32_t)draw->body_part, part->submodel_index,
                        part->is_shell ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE, &part->error))
-        return mrw_refuse_part(part, MRW_REFUSAL_FAILURE, part->error.message);
+        return refuse_for_error(part, MRW_REFUSAL_FAILURE);
 
     /* Unannounced brushes and sprites can only be left to overtake what the depth test sorts. */
     bool blends = draw->renderer_mode != MRW_RENDER_NORMAL || part->has_additive_mesh;
@@ -122,6 +128,7 @@ bool mrw_take_body_part(mrw_interceptor *self)
     part.has_additive_mesh = false;
     part.cause = NULL;
 
+    uint64_t serial = self->draw.serial;
     bool taken = mrw_check_engine_state(self, &part) && find_submodel(self, &part) &&
                  mrw_resolve_meshes(self, &part) &&
                  (part.submodel->mesh_count == 0 || capture(self, &part));
@@ -129,6 +136,9 @@ bool mrw_take_body_part(mrw_interceptor *self)
         self->stats.last_model = self->draw.model->id;
     } else {
         mrw_interceptor_barrier(self);
+        /* A callback may have unloaded the model. */
+        if (self->draw.serial != serial)
+            part.submodel = NULL;
         self->draw.refused = true;
     }
     mrw_report_part(self, &part);

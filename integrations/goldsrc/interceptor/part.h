@@ -27,6 +27,12 @@ static inline bool mrw_refuse_part(mrw_engine_part *part, mrw_refusal refusal, c
     return false;
 }
 
+/* Temporary entities have none. The view model has its player's. */
+static inline uint32_t mrw_index_of(const engine_entity *entity)
+{
+    return entity->index > 0 ? (uint32_t)entity->index : 0;
+}
+
 /* Whether the engine would draw it in a way that Marrow can, whatever the model holds. */
 bool mrw_check_engine_state(const mrw_interceptor *self, mrw_engine_part *part);
 

@@ -1,8 +1,5 @@
-/* Why a body part goes to the engine, and the record of who drew each. */
+/* Why a body part goes to the engine, whatever its model holds. */
 #include "interceptor/part.h"
-
-#include <stdio.h>
-#include <string.h>
 
 const char *mrw_refusal_name(mrw_refusal refusal)
 {
@@ -84,57 +81,4 @@ bool mrw_check_engine_state(const mrw_interceptor *self, mrw_engine_part *part)
 {
     return check_readiness(self, part) && check_modes(&self->draw, part) &&
            check_gl_state(self, part) && check_shadow(self, part);
-}
-
-static void tell_observer(const mrw_interceptor *self, const mrw_engine_part *part,
-                          const char *name)
-{
-    static const engine_entity nobody = {.index = MRW_NOT_SET};
-    const mrw_engine_draw *draw = &self->draw;
-    const engine_entity *entity = part->entity ? part->entity : &nobody;
-    const engine_entity_state *state = &entity->current;
-    int opacity = draw->opacity != MRW_NOT_SET ? draw->opacity : state->render_amount;
-    mrw_part_report report = {
-        .model = name,
-        .submodel = part->submodel ? part->submodel->name : "",
-        .refusal = part->cause,
-        .header = (uintptr_t)draw->header,
-        .entity = entity->index,
-        .view_model = entity == self->engine->view_entity(),
-        .forced_flags = part->forced_flags,
-        .render_effect = (uint32_t)state->render_effect,
-        .own_mode = (mrw_render_mode)state->render_mode,
-        .effective_mode =
-            (mrw_render_mode)(draw->renderer_mode != MRW_NOT_SET ? draw->renderer_mode
-                                                                 : state->render_mode),
-        .opacity = state->render_mode == MRW_RENDER_NORMAL ? 1 : (float)opacity / 255,
-        .shell = part->is_shell,
-        .shell_amount = (uint8_t)state->render_amount,
-        .shell_color = state->render_color,
-        .mesh_count = part->submodel ? part->submodel->mesh_count : 0,
-        .light = draw->light.light,
-        .entity_light_count = draw->light.live.count,
-    };
-    self->observe(self->observer, &report);
-}
-
-void mrw_report_part(mrw_interceptor *self, const mrw_engine_part *part)
-{
-    mrw_interceptor_stats *stats = &self->stats;
-    const char *name = self->draw.model ? self->draw.model->name : "an unknown model";
-    if (self->observe)
-        tell_observer(self, part, name);
-    if (!part->cause) {
-        stats->parts_drawn++;
-        return;
-    }
-
-    stats->parts_refused++;
-    stats->refusals[part->refusal]++;
-    /* These two would only hide the cause that is worth knowing. */
-    if (part->refusal == MRW_REFUSAL_SWITCHED_OFF || part->refusal == MRW_REFUSAL_EARLIER_PART)
-        return;
-    bool named = strncmp(part->cause, name, strlen(name)) == 0;
-    snprintf(stats->last_refusal, sizeof stats->last_refusal, "%s%s%.950s", named ? "" : name,
-             named ? "" : ": ", part->cause);
 }
