@@ -76,12 +76,22 @@ MRW_API bool mrw_interceptor_prepare(mrw_interceptor *interceptor, mrw_error *er
  * view. Outside the engine's two lists of entities the kind is MRW_PASS_IMMEDIATE, as at first. */
 MRW_API void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind);
 
-/* As mrw_barrier, mrw_pause and mrw_resume. Pause round the client's HUD_StudioEvent. */
+/* Draws the fills, outlines and glows of the view, and ends it and its pass. The next view does so
+ * too, and so does a view model in an immediate pass. With no view open it does nothing more. */
+MRW_API void mrw_interceptor_end_view(mrw_interceptor *interceptor);
+
+/* For a client library, after HUD_DrawTransparentTriangles. Effects belong over the particles that
+ * come next, but only a view model would tell when those are done. So this ends the view, unless
+ * the last one had a view model. */
+MRW_API void mrw_interceptor_end_entities(mrw_interceptor *interceptor);
+
+/* As mrw_barrier, mrw_pause and mrw_resume. Pause round the client's HUD_StudioEvent: it also does
+ * as mrw_secure_views. */
 MRW_API void mrw_interceptor_barrier(mrw_interceptor *interceptor);
 MRW_API void mrw_interceptor_pause(mrw_interceptor *interceptor);
 MRW_API void mrw_interceptor_resume(mrw_interceptor *interceptor);
 
-/* Forgets every model. Call it from HUD_VidInit. */
+/* Forgets every model, and cancels the view. Call it from HUD_VidInit. */
 MRW_API void mrw_interceptor_change_map(mrw_interceptor *interceptor);
 
 /* Forgets every GL name, and sets up anew at the next draw. With get_current_context, a new view
@@ -127,7 +137,7 @@ typedef struct mrw_interceptor_stats {
 
 /* These three are valid until the interceptor is destroyed; the backend, which is NULL while there
  * is no GL, only until the context is lost. Draw with the renderer only outside a model's draw,
- * and after mrw_interceptor_begin_pass with MRW_PASS_IMMEDIATE. */
+ * and after mrw_interceptor_end_view or an immediate mrw_interceptor_begin_pass. */
 MRW_API const mrw_interceptor_stats *mrw_interceptor_get_stats(const mrw_interceptor *interceptor);
 MRW_API mrw_renderer *mrw_interceptor_renderer(mrw_interceptor *interceptor);
 MRW_API mrw_backend *mrw_interceptor_backend(mrw_interceptor *interceptor);

@@ -179,6 +179,7 @@ void model_engine_frame(scene_entity *entities, size_t count)
             model_engine_draw(&entities[i]);
     }
     engine_calls(CALL_TRANSPARENT_TRIANGLES);
+    engine_calls(CALL_PARTICLES);
     if (engine.view_model) {
         engine.gl.DepthRange(0, 0.3);
         model_engine_draw(engine.view_model);

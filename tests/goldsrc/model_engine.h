@@ -43,9 +43,10 @@ typedef enum engine_call {
     CALL_TRANSPARENT_TRIANGLES, /* HUD_DrawTransparentTriangles */
     CALL_REDRAW,                /* HUD_Redraw */
     CALL_STUDIO_EVENT,          /* HUD_StudioEvent */
-    CALL_BRUSH_OR_SPRITE,       /* only a deeper hook would see this one */
-    CALL_LOAD,                  /* a texture companion is being read */
-    CALL_BODY_PART              /* from the client, just before StudioDrawPoints */
+    CALL_BRUSH_OR_SPRITE,       /* only a deeper hook would see these two */
+    CALL_PARTICLES,
+    CALL_LOAD,     /* a texture companion is being read */
+    CALL_BODY_PART /* from the client, just before StudioDrawPoints */
 } engine_call;
 
 typedef struct loaded_model {

@@ -22,6 +22,8 @@ static void receive(engine_call call)
         plugin_resume(play.plugin);
     if (call == CALL_NORMAL_TRIANGLES)
         plugin_reach(play.plugin, PLUGIN_TRANSPARENT);
+    if (call == CALL_TRANSPARENT_TRIANGLES)
+        plugin_reach(play.plugin, PLUGIN_ENTITIES_DONE);
     if (call == CALL_REDRAW)
         plugin_reach(play.plugin, PLUGIN_HUD_DONE);
 }

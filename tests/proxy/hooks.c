@@ -16,7 +16,8 @@ static const char *const hooked[ENTRY_COUNT] = {
     [ENTRY_HUD_Frame] = "begin_frame HUD_Frame ",
     [ENTRY_V_CalcRefdef] = "V_CalcRefdef view ",
     [ENTRY_HUD_DrawNormalTriangles] = "opaque_done HUD_DrawNormalTriangles transparent ",
-    [ENTRY_HUD_DrawTransparentTriangles] = "transparent_done HUD_DrawTransparentTriangles ",
+    [ENTRY_HUD_DrawTransparentTriangles] =
+        "transparent_done HUD_DrawTransparentTriangles entities_done ",
     [ENTRY_HUD_Redraw] = "view_done HUD_Redraw hud_done ",
     [ENTRY_HUD_StudioEvent] = "pause HUD_StudioEvent resume ",
     [ENTRY_HUD_GetStudioModelInterface] = "patch_studio HUD_GetStudioModelInterface ",

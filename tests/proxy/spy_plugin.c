@@ -66,6 +66,7 @@ void plugin_reach(client_plugin *plugin, plugin_stage stage)
         [PLUGIN_OPAQUE_DONE] = "opaque_done",
         [PLUGIN_TRANSPARENT] = "transparent",
         [PLUGIN_TRANSPARENT_DONE] = "transparent_done",
+        [PLUGIN_ENTITIES_DONE] = "entities_done",
         [PLUGIN_VIEW_DONE] = "view_done",
         [PLUGIN_HUD_DONE] = "hud_done",
     };

@@ -162,6 +162,7 @@ void HUD_DrawTransparentTriangles(void)
     plugin_reach(proxy.plugin, PLUGIN_TRANSPARENT_DONE);
     if (real()->HUD_DrawTransparentTriangles)
         real()->HUD_DrawTransparentTriangles();
+    plugin_reach(proxy.plugin, PLUGIN_ENTITIES_DONE);
 }
 
 int HUD_Redraw(float time, int intermission)

@@ -162,8 +162,8 @@ void plugin_begin_frame(client_plugin *plugin)
     plugin->frame_has_view = false;
     engine_gl_note_context(&plugin->gl);
 
-    /* A frame that drew no HUD has left its pass open. */
-    mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_IMMEDIATE);
+    /* A frame that drew no HUD has left its view open. */
+    mrw_interceptor_end_view(plugin->interceptor);
     connection_update(plugin);
     ab_capture_begin_frame(plugin);
     variables_apply(plugin);
@@ -196,7 +196,7 @@ static void enter(client_plugin *plugin, mrw_pass_kind pass, mrw_phase phase)
 
 static void end_views(client_plugin *plugin)
 {
-    mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_IMMEDIATE);
+    mrw_interceptor_end_view(plugin->interceptor);
     if (!plugin->frame_has_view)
         return;
     phase_capture_end_view(plugin);
@@ -226,6 +226,9 @@ void plugin_reach(client_plugin *plugin, plugin_stage stage)
         break;
     case PLUGIN_TRANSPARENT:
         enter(plugin, MRW_PASS_TRANSPARENT, MRW_PHASE_TRANSPARENT);
+        break;
+    case PLUGIN_ENTITIES_DONE:
+        mrw_interceptor_end_entities(plugin->interceptor);
         break;
     case PLUGIN_VIEW_DONE:
         end_views(plugin);

@@ -36,6 +36,7 @@ typedef enum plugin_stage {
     PLUGIN_OPAQUE_DONE,      /* before HUD_DrawNormalTriangles */
     PLUGIN_TRANSPARENT,      /* after it */
     PLUGIN_TRANSPARENT_DONE, /* before HUD_DrawTransparentTriangles */
+    PLUGIN_ENTITIES_DONE,    /* after it */
     PLUGIN_VIEW_DONE,        /* before HUD_Redraw */
     PLUGIN_HUD_DONE          /* after it */
 } plugin_stage;

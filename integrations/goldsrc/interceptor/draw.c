@@ -97,7 +97,7 @@ void mrw_on_renderer_set_up(mrw_interceptor *self, int render_mode)
     /* The view model has a depth range of its own, and no call says so. */
     bool is_view_model = self->engine->current_entity() == self->engine->view_entity();
     if (is_view_model)
-        mrw_interceptor_barrier(self);
+        mrw_before_view_model(self);
     /* Before the engine's, which may turn the fog off for this one model. */
     mrw_follow_engine(self);
     draw->must_drain |= is_view_model;

@@ -4,6 +4,7 @@
 
 #include "interceptor/context.h"
 #include "interceptor/draw.h"
+#include "interceptor/effects.h"
 #include "interceptor/settings.h"
 
 struct mrw_interceptor {
@@ -29,6 +30,7 @@ struct mrw_interceptor {
     mrw_pass_kind pass_kind;
     bool pass_is_open; /* the renderer's, which waits for the first part */
     uint32_t pauses;
+    mrw_engine_effects effects;
 
     mrw_engine_draw draw;
     const engine_point_light *light_slots;

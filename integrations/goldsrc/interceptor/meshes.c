@@ -37,6 +37,9 @@ static void resolve_skin(mrw_interceptor *self, mrw_mdl_header *header, uint32_t
     mrw_known_model *model = self->draw.model;
     if (model->skins[texture].lasting && model->textures[texture].frame == self->frame)
         return;
+    /* The engine may rewrite it now, and a silhouette that is still to be drawn reads its mask. */
+    if (model->skins[texture].rewritten && (model->textures[texture].flags & MRW_TEXTURE_MASKED))
+        mrw_secure_views(self->renderer);
     self->engine->set_up_skin(header, (int)texture);
     model->skins[texture].texture = mrw_read_bound_texture(&self->context);
     model->textures[texture].frame = self->frame;

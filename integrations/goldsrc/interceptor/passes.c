@@ -26,6 +26,7 @@ void mrw_interceptor_context_lost(mrw_interceptor *interceptor)
 {
     mrw_context_lost(interceptor->renderer);
     mrw_forget_context(&interceptor->context);
+    interceptor->effects.view = (mrw_view_id){0};
     interceptor->pass_is_open = interceptor->draw.parts_are_open = false;
     interceptor->frame_is_known = interceptor->view_is_known = false;
 }
@@ -36,6 +37,7 @@ void mrw_interceptor_change_map(mrw_interceptor *interceptor)
     mrw_abandon_engine_draw(interceptor);
     mrw_forget_engine_models(interceptor);
     interceptor->variables = (mrw_engine_variables){0};
+    interceptor->effects = (mrw_engine_effects){0};
     interceptor->draw.render_model = NULL;
     interceptor->draw.light.live.count = 0;
     interceptor->pass_kind = MRW_PASS_IMMEDIATE;
@@ -99,14 +101,16 @@ bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error)
         .shell_frequency = self->settings.shell_frequency,
         .keep_host_clipping = true,
     };
-    self->pass_is_open = mrw_begin_pass(self->renderer, &pass, error);
+    self->pass_is_open =
+        mrw_open_engine_effects(self, error) && mrw_begin_pass(self->renderer, &pass, error);
     return self->pass_is_open;
 }
 
 void mrw_close_engine_pass(mrw_interceptor *self)
 {
-    if (self->pass_is_open)
-        mrw_end_pass(self->renderer, NULL);
+    mrw_error error;
+    if (self->pass_is_open && !mrw_end_pass(self->renderer, &error))
+        mrw_report_lost_effect(self, &error);
     self->pass_is_open = self->view_is_known = false;
     self->draw.parts_are_open = self->draw.must_drain = false;
 }
@@ -114,9 +118,11 @@ void mrw_close_engine_pass(mrw_interceptor *self)
 void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind)
 {
     mrw_close_engine_pass(interceptor);
-    interceptor->pass_kind = (unsigned)kind < MRW_PASS_IMMEDIATE ? kind : MRW_PASS_IMMEDIATE;
-    if (kind == MRW_PASS_OPAQUE)
+    if (kind == MRW_PASS_OPAQUE) {
+        mrw_begin_engine_effects(interceptor);
         interceptor->frame_is_known = false;
+    }
+    interceptor->pass_kind = (unsigned)kind < MRW_PASS_IMMEDIATE ? kind : MRW_PASS_IMMEDIATE;
 }
 
 void mrw_interceptor_barrier(mrw_interceptor *interceptor)
@@ -128,6 +134,7 @@ void mrw_interceptor_barrier(mrw_interceptor *interceptor)
 void mrw_interceptor_pause(mrw_interceptor *interceptor)
 {
     mrw_interceptor_barrier(interceptor);
+    mrw_secure_views(interceptor->renderer);
     mrw_pause(interceptor->renderer);
     interceptor->pauses++;
 }
