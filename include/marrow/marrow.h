@@ -17,6 +17,8 @@
 #include <marrow/model.h>
 #include <marrow/offscreen.h>
 #include <marrow/pose.h>
+#include <marrow/preview.h>
+#include <marrow/preview_controls.h>
 #include <marrow/renderer.h>
 #include <marrow/shading.h>
 #include <marrow/stats.h>

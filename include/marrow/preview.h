@@ -110,10 +110,11 @@ typedef struct mrw_preview_model {
     uint32_t skin;
     uint32_t body;
     mrw_team_colors team_colors;
+    const mrw_material_id *materials; /* as in mrw_draw_desc */
     bool mirrored; /* swaps its left and right */
 
     /* Follows the bones of the last model before it that is not carried, as a player's weapon
-     * does. It takes that model's place, scale, mirroring and space too. */
+     * does. It takes that model's place, scale, mirroring, space and field of view too. */
     bool carried;
 
     /* Like a view model: `origin` and `angles` are the camera's own, and it covers the world. */
@@ -127,7 +128,7 @@ typedef struct mrw_preview_scene {
     mrw_rectangle clip;   /* no pixel outside it changes; zeros mean the whole viewport */
     uint32_t framebuffer; /* a GL name; 0 keeps the bound one */
     /* Draws into the preview's own texture instead, of the viewport's size. The viewport's corner
-     * is its first texel. Without `clear` it starts as transparent black. */
+     * is its first texel, and there is no clip. Without `clear` it starts as transparent black. */
     bool to_texture;
 
     bool clear;

@@ -32,10 +32,15 @@ uint32_t mrw_admissions_spent(const mrw_admissions *admissions, const mrw_model_
     return admissions->session == cache->session ? admissions->spent : 0;
 }
 
+bool mrw_admissions_has(const mrw_admissions *admissions, mrw_model_id id)
+{
+    return find(admissions, id) < admissions->count;
+}
+
 bool mrw_admissions_add(mrw_admissions *admissions, const mrw_model_cache *cache, mrw_model_id id)
 {
     follow_session(admissions, cache, NULL);
-    if (find(admissions, id) < admissions->count)
+    if (mrw_admissions_has(admissions, id))
         return true;
     uint32_t cost = has_texture_companion(mrw_cache_get(cache, id, NULL)) ? 2 : 1;
     if (admissions->spent + cost > MRW_PREVIEW_CAPACITY)

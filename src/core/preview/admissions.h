@@ -23,7 +23,9 @@ typedef struct mrw_claims {
 
 uint32_t mrw_admissions_spent(const mrw_admissions *admissions, const mrw_model_cache *cache);
 
-/* Counts a model that has just been loaded, unless it has been counted. Fails if it does not fit. */
+bool mrw_admissions_has(const mrw_admissions *admissions, mrw_model_id id);
+
+/* Counts a model that has just been loaded, unless it is counted. Fails if it does not fit. */
 bool mrw_admissions_add(mrw_admissions *admissions, const mrw_model_cache *cache, mrw_model_id id);
 
 /* Notes a use. A model that the host loaded is the host's, and is passed over. */

@@ -34,8 +34,9 @@ bool mrw_wad_open(mrw_wad *wad, const mrw_memory_file *file, mrw_error *error)
     wad_header header = {0};
     memcpy(&header, file->data, MRW_MIN(file->size, sizeof header));
     if (memcmp(header.magic, "WAD2", 4) == 0)
-        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
-                        "it is a WAD2 of Quake, whose textures have no colours; convert it to WAD3");
+        return MRW_FAIL(
+            error, MRW_ERROR_UNSUPPORTED,
+            "it is a WAD2 of Quake, whose textures have no colours; convert it to WAD3");
     if (memcmp(header.magic, "WAD3", 4) != 0)
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "it is not a WAD3 file");
     if (header.lump_count > MRW_WAD_MAX_LUMPS)

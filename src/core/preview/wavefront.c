@@ -249,9 +249,8 @@ static bool read_statement(reader *self)
     if (kind == POINT_KINDS && !is_face && strcmp(key.name, "usemtl") != 0)
         return true;
     if (runs_on)
-        return MRW_FAIL(self->error, MRW_ERROR_CORRUPT,
-                        "\"%.*s\" needs a plain space after \"%s\"", shown_length(word), word.start,
-                        key.name);
+        return MRW_FAIL(self->error, MRW_ERROR_CORRUPT, "\"%.*s\" needs a plain space after \"%s\"",
+                        shown_length(word), word.start, key.name);
     if (kind < POINT_KINDS)
         return read_point(self, kind);
     return is_face ? read_face(self) : use_material(self);
@@ -272,7 +271,8 @@ static bool read_statements(reader *self)
                         "it has no triangles: each face, from line %u on, has under three corners "
                         "or names a point that does not come before it",
                         mesh->first_bad_line);
-    return MRW_FAIL(self->error, MRW_ERROR_CORRUPT, "it has no triangles: no line starts with \"f\"");
+    return MRW_FAIL(self->error, MRW_ERROR_CORRUPT,
+                    "it has no triangles: no line starts with \"f\"");
 }
 
 bool mrw_wavefront_read(mrw_wavefront *mesh, const mrw_memory_file *file,

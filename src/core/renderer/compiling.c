@@ -62,4 +62,5 @@ void mrw_reload_programs(mrw_renderer *renderer)
     mrw_renderer_settle(renderer);
     mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
     mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
+    renderer->program_reloads++;
 }

@@ -6,6 +6,7 @@
 #include "core/effects/view_stack.h"
 #include "core/material/materials.h"
 #include "core/model/cache.h"
+#include "core/preview/admissions.h"
 
 #include <marrow/renderer.h>
 
@@ -30,6 +31,8 @@ struct mrw_renderer {
     mrw_pipeline pipeline;
     mrw_queue queue;
     mrw_view_stack views;
+    mrw_admissions admissions;
+    uint32_t program_reloads; /* previews reload theirs when this changes */
 
     bool in_pass;
     bool pass_is_view; /* it began outside any */

@@ -1,0 +1,12 @@
+// The texture in the lamp's light, with no gamma table.
+
+layout(location = 0) out vec4 o_color;
+
+void main()
+{
+    vec4 texel = sample_skin();
+    if (texel.a <= 0.5)
+        discard;
+    float facing = -dot(v_normal, LIGHT_DIRECTION) / max(length(v_normal), 1e-6);
+    o_color = vec4(texel.rgb * LIGHT_COLOR * (AMBIENT + DIRECTIONAL * max(facing, 0.0)), 1.0);
+}

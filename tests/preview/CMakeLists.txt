@@ -1,0 +1,16 @@
+add_library(marrow_test_preview STATIC fixtures.c)
+marrow_strict(marrow_test_preview)
+target_link_libraries(marrow_test_preview PUBLIC marrow_test_support)
+
+add_library(marrow_test_booth STATIC booth.c)
+marrow_strict(marrow_test_booth)
+target_link_libraries(marrow_test_booth PUBLIC marrow_test_preview marrow_test_stage)
+
+marrow_test(controls)
+marrow_test(backdrop_files LIBRARIES marrow_test_preview marrow_test_comma_locale)
+foreach(name admission callbacks lifetime)
+  marrow_test(${name} LIBRARIES marrow_test_preview)
+endforeach()
+marrow_test(scenes LIBRARIES marrow_test_booth VARIANTS egl-core osmesa-compatibility-only33)
+marrow_test(scenery LIBRARIES marrow_test_booth VARIANTS egl-core osmesa-compatibility)
+marrow_test(picking LIBRARIES marrow_test_booth VARIANTS egl-core)
