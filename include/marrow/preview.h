@@ -38,7 +38,8 @@ typedef enum mrw_preview_status {
 MRW_API mrw_preview *mrw_preview_open(mrw_renderer *renderer, mrw_error *error);
 
 /* Frees the preview, its backdrop and its texture, and the GPU's copy of each model that previews
- * loaded and no other is using. Models stay loaded, and still count. Close every preview before
+ * loaded and no other is using. The last preview also frees the targets of effects, and the GPU's
+ * copy of material images. Models stay loaded, and still count. Close every preview before
  * mrw_renderer_destroy. NULL is ignored. */
 MRW_API void mrw_preview_close(mrw_preview *preview);
 

@@ -84,6 +84,23 @@ HOST_TEST(closing_evicts_its_models_and_keeps_their_metadata)
     assert_in_range(host->totals->calls[MRW_COMMAND_WRITE_TEXTURE], 1, cold_uploads);
 }
 
+HOST_TEST(the_last_preview_takes_its_images_and_targets_with_it)
+{
+    mrw_preview *first = open_room(host), *second = fixture_open(host);
+    assert_ready(fixture_draw(host, second, "a.mdl"));
+    uint64_t plain_bytes = host->totals->live_bytes;
+    fixture_serve_text(host, "a.mat",
+                       "{\"version\": 1, \"materials\": {\"skin.bmp\": {\"program\": \"studio\", "
+                       "\"params\": {\"uOutlineWidth\": 2, \"uBaseTexture\": "
+                       "{\"texture\": \"materials/masks/noise/fine.png\"}}}}}");
+    mrw_reload_materials(host->renderer, NULL);
+    assert_ready(mrw_preview_draw(first, &fixture_full_scene, &test_error));
+    mrw_preview_close(first);
+    assert_true(host->totals->live_bytes > plain_bytes + MRW_STOCK_IMAGE_BYTES);
+    mrw_preview_close(second);
+    assert_true(host->totals->live_bytes <= plain_bytes);
+}
+
 HOST_TEST(closing_leaves_other_previews_and_the_hosts_models_alone)
 {
     mrw_preview *first = open_room(host), *second = open_room(host);
@@ -211,6 +228,7 @@ int main(void)
         cmocka_unit_test(a_plain_scene_makes_no_target_and_never_waits),
         cmocka_unit_test(closing_releases_the_backdrop_and_the_texture),
         cmocka_unit_test(closing_evicts_its_models_and_keeps_their_metadata),
+        cmocka_unit_test(the_last_preview_takes_its_images_and_targets_with_it),
         cmocka_unit_test(closing_leaves_other_previews_and_the_hosts_models_alone),
         cmocka_unit_test(a_preview_outlives_a_map_change_and_a_disconnect),
         cmocka_unit_test(a_lost_context_gets_no_call_and_the_next_needs_no_file),

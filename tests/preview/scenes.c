@@ -113,6 +113,19 @@ TEST(a_carried_model_follows_its_carriers_bones)
     assert_patch(booth_lit(GREEN), 12, 22, 16, 16);
 }
 
+TEST(one_outline_goes_round_a_model_and_what_it_carries)
+{
+    const mrw_material_id *lined = booth_material("\"uOutlineWidth\": 2, \"uOutlineMode\": 1");
+    booth_add(QUAD(.size = 40, .color = RED))->materials = lined;
+    mrw_preview_model *weapon = booth_add(QUAD(.z = 0.5f, .color = GREEN));
+    weapon->materials = lined;
+    booth_show();
+    assert_color(8, 0, ((color){255, 127.5, 25.5}));
+    weapon->carried = true;
+    booth_show();
+    assert_color(8, 0, booth_lit(RED));
+}
+
 TEST(the_body_is_chosen)
 {
     const quad bodies[] = {{.x = -20, .color = RED}, {.x = 20}};
@@ -227,6 +240,7 @@ int main(int argc, char **argv)
         BOOTH_TEST(camera_space_comes_second_and_covers_the_world),
         BOOTH_TEST(each_model_in_camera_space_has_its_own_field_of_view),
         BOOTH_TEST(a_carried_model_follows_its_carriers_bones),
+        BOOTH_TEST(one_outline_goes_round_a_model_and_what_it_carries),
         BOOTH_TEST(the_body_is_chosen),
         BOOTH_TEST(compare_turns_materials_off_in_that_viewport_only),
         BOOTH_TEST(a_texture_gets_the_same_picture_and_the_screen_none),

@@ -27,7 +27,19 @@ mrw_preview *mrw_preview_open(mrw_renderer *renderer, mrw_error *error)
     preview->scenery.pages = (mrw_skin_pages){.filter = renderer->look.filter, .roomy = true};
     preview->tenant.release = release_gpu_objects;
     mrw_tenant_join(&preview->tenant, &renderer->device);
+    renderer->preview_count++;
     return preview;
+}
+
+/* Images and the targets of effects are pooled with the host's, so they go with the last preview.
+ * What the host still needs is made again from memory. */
+static void release_pools(mrw_renderer *renderer)
+{
+    if (renderer->previews_added_images)
+        mrw_renderer_evict_images(renderer);
+    renderer->previews_added_images = false;
+    if (renderer->views.depth == 0)
+        mrw_view_stack_release(&renderer->views);
 }
 
 void mrw_preview_close(mrw_preview *preview)
@@ -45,6 +57,9 @@ void mrw_preview_close(mrw_preview *preview)
         mrw_admissions_leave(&renderer->admissions, &renderer->models, &preview->claims, unused);
     for (uint32_t i = 0; i < count; i++)
         mrw_renderer_evict_model(renderer, unused[i]);
+
+    if (--renderer->preview_count == 0)
+        release_pools(renderer);
 
     release_gpu_objects(&preview->tenant, device);
     mrw_scenery_replace_backdrop(&preview->scenery, device, (mrw_backdrop){0});

@@ -185,6 +185,18 @@ static bool pose_part(const frame *self, const mrw_preview_part *part, mrw_stage
     return true;
 }
 
+static void count_image(void *count, mrw_material_image *image)
+{
+    *(uint32_t *)count += image->slot.bytes > 0;
+}
+
+static uint32_t count_images_on_gpu(mrw_renderer *renderer)
+{
+    uint32_t count = 0;
+    mrw_images_each(&renderer->materials.images, count_image, &count);
+    return count;
+}
+
 static bool capture(frame *self, const mrw_draw_desc *draw, mrw_error *error)
 {
     if (!self->scene.compare)
@@ -215,11 +227,15 @@ static bool draw_part(frame *self, mrw_preview_part *part, float fov)
         .skin = part->entry.skin,
         .light = mrw_lamp_light(&self->scene.lamp),
         .team_colors = part->entry.team_colors,
+        /* One outline goes round a model and what it carries. No binding has such a number. */
+        .entity = UINT32_MAX - part->leader,
         .materials = part->entry.materials,
     };
     part->draw = self->draw_count++;
+    uint32_t image_count = count_images_on_gpu(self->renderer);
     if (!capture(self, &draw, &cause))
         note_failure(self, &cause);
+    self->renderer->previews_added_images |= count_images_on_gpu(self->renderer) > image_count;
     return may_go_on(self);
 }
 

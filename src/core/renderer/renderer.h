@@ -32,7 +32,9 @@ struct mrw_renderer {
     mrw_queue queue;
     mrw_view_stack views;
     mrw_admissions admissions;
-    uint32_t program_reloads; /* previews reload theirs when this changes */
+    uint32_t preview_count;
+    bool previews_added_images; /* to the GPU, since there were last no previews */
+    uint32_t program_reloads;   /* previews reload theirs when this changes */
 
     bool in_pass;
     bool pass_is_view; /* it began outside any */
