@@ -9,6 +9,9 @@
 
 #define MIDDLE 320 /* the column between the left entity, number 100, and the right one */
 
+#define XRAY                                                                                       \
+    "{\"program\": \"studio\", \"params\": {\"uOccludedAmount\": 1, \"uOutlineWidth\": 4, "        \
+    "\"uOccludedColor\": [1, 0, 0, 1], \"uOutlineColor\": [0, 0, 1, 1], \"uGlowRadius\": 24}}"
 #define DEFAULT "{\"program\": \"studio\"}"
 #define RED "{\"program\": \"studio\", \"params\": {\"uBaseTint\": [1, 0, 0, 1]}}"
 
@@ -83,18 +86,26 @@ TEST(a_document_changes_its_own_model_until_materials_are_switched_off)
     }
 }
 
-TEST(an_image_is_found_in_the_games_folder)
+TEST(an_image_and_a_document_are_read_again_when_they_are_reloaded)
 {
-    REQUIRE(stbi_write_png(GAME_FOLDER "/models/blue.png", 1, 1, 3, &(mrw_rgb){0, 0, 255}, 0));
+    REQUIRE(stbi_write_png(GAME_FOLDER "/models/paint.png", 1, 1, 3, &(mrw_rgb){0, 0, 255}, 0));
+    REQUIRE(stbi_write_png("red.png", 1, 1, 3, &(mrw_rgb){255, 0, 0}, 0));
     write_document("cargo", "{\"program\": \"studio\", \"params\": "
-                            "{\"uBaseTexture\": {\"texture\": \"models/blue.png\"}}}");
+                            "{\"uBaseTexture\": {\"texture\": \"models/paint.png\"}}}");
     set_pair("cargo", "crate", 8);
     script("shot painted");
-    script("r_studio_materials 0");
+    script("move red.png " GAME_FOLDER "/models/paint.png");
+    script("shot kept");
+    script("r_mat_reload models/paint.png");
+    script("shot repainted");
+    script("move " GAME_FOLDER "/models/cargo.mat cargo.mat");
+    script("r_mat_reload");
     script("shot unpainted");
     run_without_gl_error();
     const change found = assert_only_the_left_changed("unpainted", "painted");
     assert_true(found.blue > 40 && found.red < 1 && found.green < 1);
+    assert_int_equal(count_changed_pixels("painted", "kept"), 0);
+    assert_true(is_red(assert_only_the_left_changed("unpainted", "repainted")));
 }
 
 TEST(a_damaged_document_is_named_and_the_model_stays_as_it_was)
@@ -143,6 +154,35 @@ TEST(a_servers_binding_and_parameter_reach_one_entity_of_two)
     assert_true(moved.left > MIDDLE && is_red(moved));
 }
 
+/* A panel hides a part of the left crate, whose document asks for both effects in vain. */
+TEST(only_the_server_turns_on_fill_outline_and_glow)
+{
+    write_preset(XRAY);
+    write_document("crate", XRAY);
+    set_pair("crate", "crate", 8);
+    script("entity *1 at=-40,58,20");
+    script("view_model models/weapon0.mdl at=22,6,-5");
+    script("r_studio_materials 0");
+    script("shot stock");
+    script("r_studio_materials 1");
+    serve("serve_bind 100 materials/crates.mat look; r_mat_param 100 uOutlineWidth 4", "guarded");
+    serve("serve_parameter 100 uOccludedAmount 1", "filled");
+    serve("serve_parameter 100 uOutlineMode 1; serve_parameter 100 uOutlineWidth 4", "outlined");
+    serve("serve_parameter 100 uGlowStrength 1", "glowing");
+    script("changelevel other");
+    script("frames 2");
+    run_without_gl_error();
+    assert_int_equal(count_changed_pixels("stock", "guarded"), 0);
+
+    const change fill = assert_only_the_left_changed("guarded", "filled");
+    const change line = find_change("filled", "outlined"),
+                 glow = find_change("outlined", "glowing");
+    assert_true(is_red(fill) && line.blue > 220 && line.red < 30);
+    assert_in_range(fill.left - line.left, 4, 5);
+    assert_in_range(line.left - glow.left, 20, 24);
+    assert_true(line.right > fill.right + 10);
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1)
@@ -152,9 +192,10 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_default_material_keeps_the_engines_picture),
         cmocka_unit_test(a_document_changes_its_own_model_until_materials_are_switched_off),
-        cmocka_unit_test(an_image_is_found_in_the_games_folder),
+        cmocka_unit_test(an_image_and_a_document_are_read_again_when_they_are_reloaded),
         cmocka_unit_test(a_damaged_document_is_named_and_the_model_stays_as_it_was),
         cmocka_unit_test(a_servers_binding_and_parameter_reach_one_entity_of_two),
+        cmocka_unit_test(only_the_server_turns_on_fill_outline_and_glow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

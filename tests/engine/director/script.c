@@ -38,6 +38,15 @@ static void start_timing(director *self, const char *arguments)
     self->wait = WAIT_FOR_TIMING;
 }
 
+static void move_file(char *arguments)
+{
+    char *to = strchr(arguments, ' ');
+    if (to)
+        *to++ = '\0';
+    if (!to || rename(arguments, to) != 0)
+        director_fail("cannot move", arguments);
+}
+
 static void run_line(director *self, const char *verb, char *arguments)
 {
     if (strcmp(verb, "map") == 0 || strcmp(verb, "changelevel") == 0) {
@@ -55,6 +64,8 @@ static void run_line(director *self, const char *verb, char *arguments)
         self->frames_left = 2;
     } else if (strcmp(verb, "time") == 0) {
         start_timing(self, arguments);
+    } else if (strcmp(verb, "move") == 0) {
+        move_file(arguments);
     } else if (strcmp(verb, "gl_error") == 0) {
         record_gl_error();
     } else if (!scene_command(self, verb, arguments)) {
