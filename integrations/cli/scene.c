@@ -40,6 +40,9 @@ static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer
     each->bones = allocate(info->bone_count, sizeof *each->bones);
     each->pose.model = each->draw.model = model;
     each->draw.bones = each->bones;
+    /* What is carried shares its carrier's outline. */
+    each->draw.entity =
+        each->parent ? each->parent->draw.entity : (uint32_t)(each - stage->entities) + 1;
     each->draw.entity_lights = stage->lights;
     each->draw.entity_light_count = stage->light_count;
     make_inline_materials(stage, each, renderer);

@@ -54,7 +54,8 @@ void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target)
     if (target->pulled_forward) {
         gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &host->offset_factor);
         gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &host->offset_units);
-        gl->PolygonOffset(-1.0f / 16, -2);
+        /* Corners snap to 1/256 of a pixel, and may snap otherwise in a shifted viewport. */
+        gl->PolygonOffset(-1.0f / 64, -2);
     }
 }
 

@@ -45,12 +45,13 @@ void stage_open(int argc, char **argv)
 {
     if (argc != 2)
         give_up("Name a variant: osmesa|egl, then -core|-compatibility, then -only33|-true33 or "
-                "nothing.");
+                "nothing, then -msaa or nothing.");
     const char *name = argv[1];
     bool egl = strstr(name, "egl"), core = strstr(name, "core");
     stage.variant = (mrw_offscreen_desc){
         .width = STAGE_SIDE,
         .height = STAGE_SIDE,
+        .samples = strstr(name, "msaa") ? 4 : 0,
         .api = egl ? MRW_OFFSCREEN_EGL : MRW_OFFSCREEN_OSMESA,
         .profile = core ? MRW_GL_PROFILE_CORE : MRW_GL_PROFILE_COMPATIBILITY,
         .only_gl33 = strstr(name, "only33"),
@@ -155,8 +156,9 @@ void stage_pass(stage_scene *scene, const void *user)
 void stage_read(void)
 {
     mrw_offscreen_read(stage.offscreen, &stage.picture.rgba[0][0][0]);
-    stage.gl.ReadPixels(0, 0, STAGE_SIDE, STAGE_SIDE, GL_DEPTH_COMPONENT, GL_FLOAT,
-                        stage.picture.depth);
+    if (stage.variant.samples == 0)
+        stage.gl.ReadPixels(0, 0, STAGE_SIDE, STAGE_SIDE, GL_DEPTH_COMPONENT, GL_FLOAT,
+                            stage.picture.depth);
     assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
 }
 

@@ -13,7 +13,7 @@
 
 typedef struct picture {
     uint8_t rgba[STAGE_SIDE][STAGE_SIDE][4]; /* top row first */
-    float depth[STAGE_SIDE][STAGE_SIDE];     /* bottom row first */
+    float depth[STAGE_SIDE][STAGE_SIDE];     /* bottom row first; zeros with MSAA */
 } picture;
 
 /* Each test starts with the default pass and renderer, over transparent black. */
