@@ -48,7 +48,8 @@ MRW_API mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_mem
 
 /* Likewise for a model that an engine has loaded, whose textures no longer lead to their pixels.
  * files[1] is its texture companion, if the engine keeps that apart. No file is opened and the
- * sequences are left out, so it is drawn with the host's bones and skins. */
+ * sequences are left out, so it is drawn with the host's bones and skins. A whole model of the same
+ * name is another model, and neither replaces the other. */
 MRW_API mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_file *files,
                                              size_t file_count, mrw_error *error);
 

@@ -87,13 +87,15 @@ HOST_TEST(no_companion_or_sequence_group_is_opened)
     assert_int_equal(host->opens + host->log_count, 0);
 }
 
-HOST_TEST(the_same_bytes_are_the_same_model_unless_one_load_is_whole)
+HOST_TEST(a_resident_copy_and_the_whole_file_are_two_models)
 {
     sample_files files = test_write_meshes("a.mdl", "o");
     mrw_model_id resident = load(host, &files, 1), again = load(host, &files, 1);
     assert_memory_equal(&resident, &again, sizeof again);
-    mrw_model_id whole = test_load_files(host->renderer, files);
-    assert_null(mrw_model_get_info(host->renderer, resident));
+    test_host_serve(host, files);
+    mrw_model_id whole = mrw_model_load(host->renderer, "a.mdl", &test_error);
+    assert_memory_not_equal(&resident, &whole, sizeof whole);
+    assert_non_null(mrw_model_get_info(host->renderer, resident));
     assert_ok(draw(host, whole, NULL));
 }
 
@@ -146,7 +148,7 @@ int main(void)
         cmocka_unit_test(it_is_drawn_with_the_hosts_skins_after_its_bytes_are_gone),
         cmocka_unit_test(whatever_needs_its_pixels_or_sequences_fails_cleanly),
         cmocka_unit_test(no_companion_or_sequence_group_is_opened),
-        cmocka_unit_test(the_same_bytes_are_the_same_model_unless_one_load_is_whole),
+        cmocka_unit_test(a_resident_copy_and_the_whole_file_are_two_models),
         cmocka_unit_test(bad_arguments_and_other_kinds_of_file_are_named),
         cmocka_unit_test(no_truncation_or_damaged_word_gets_past_the_checks),
     };

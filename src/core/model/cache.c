@@ -28,11 +28,11 @@ mrw_model_id mrw_cache_id_at(const mrw_model_cache *cache, uint32_t index)
     return (mrw_model_id){index, cache->ids.slots[index].generation};
 }
 
-mrw_model_id mrw_cache_find(const mrw_model_cache *cache, const char *path)
+mrw_model_id mrw_cache_find_copy(const mrw_model_cache *cache, const char *path, bool resident)
 {
     for (uint32_t i = 0; i < cache->ids.count; i++) {
         const mrw_model *model = cache->ids.slots[i].item;
-        if (model && strcmp(model->info.path, path) == 0)
+        if (model && model->resident == resident && strcmp(model->info.path, path) == 0)
             return mrw_cache_id_at(cache, i);
     }
     return (mrw_model_id){0};

@@ -17,8 +17,13 @@ mrw_model *mrw_cache_get(const mrw_model_cache *cache, mrw_model_id id, mrw_erro
 /* NULL also for a model whose geometry is broken. */
 mrw_model *mrw_cache_get_drawable(const mrw_model_cache *cache, mrw_model_id id, mrw_error *error);
 
-/* The null id if there is none. */
-mrw_model_id mrw_cache_find(const mrw_model_cache *cache, const char *path);
+/* The null id if there is none. An engine's resident copy and the whole file are two models. */
+mrw_model_id mrw_cache_find_copy(const mrw_model_cache *cache, const char *path, bool resident);
+
+static inline mrw_model_id mrw_cache_find(const mrw_model_cache *cache, const char *path)
+{
+    return mrw_cache_find_copy(cache, path, false);
+}
 
 /* The id in a slot below ids.count, which is stale if the slot is free. */
 mrw_model_id mrw_cache_id_at(const mrw_model_cache *cache, uint32_t index);

@@ -47,10 +47,9 @@ static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
     mrw_materials_forget_model(&renderer->materials, id.index);
 }
 
-static bool has_bytes(const mrw_model *model, const mrw_memory_file *file, bool resident)
+static bool has_bytes(const mrw_model *model, const mrw_memory_file *file)
 {
-    return model->resident == resident && model->file.size == file->size &&
-           memcmp(model->file.data, file->data, file->size) == 0;
+    return model->file.size == file->size && memcmp(model->file.data, file->data, file->size) == 0;
 }
 
 /* The same bytes under the same name are the same model; other bytes replace it. */
@@ -58,9 +57,9 @@ static mrw_model_id publish(mrw_renderer *renderer, mrw_model *model, mrw_error 
 {
     if (!model)
         return NULL_ID;
-    mrw_model_id old = mrw_cache_find(&renderer->models, model->info.path);
+    mrw_model_id old = mrw_cache_find_copy(&renderer->models, model->info.path, model->resident);
     if (!mrw_model_is_null(old)) {
-        if (has_bytes(mrw_cache_get(&renderer->models, old, NULL), &model->file, model->resident)) {
+        if (has_bytes(mrw_cache_get(&renderer->models, old, NULL), &model->file)) {
             mrw_model_free(model);
             return old;
         }
@@ -101,9 +100,9 @@ static mrw_model_id load_from_memory(mrw_renderer *renderer, mrw_source source, 
     if (!mrw_renderer_check_alive(renderer, error) ||
         !check_memory_files(files, source.memory_count, error))
         return NULL_ID;
-    mrw_model_id id = mrw_cache_find(&renderer->models, files->name);
+    mrw_model_id id = mrw_cache_find_copy(&renderer->models, files->name, source.resident);
     const mrw_model *cached = mrw_cache_get(&renderer->models, id, NULL);
-    if (cached && has_bytes(cached, files, source.resident))
+    if (cached && has_bytes(cached, files))
         return id;
     return publish(renderer, read_model(renderer, files->name, source, error), error);
 }
