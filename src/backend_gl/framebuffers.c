@@ -90,9 +90,10 @@ static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     bool discards = gl->IsEnabled(GL_RASTERIZER_DISCARD);
     mrw_gl_set_switch(gl, GL_SCISSOR_TEST, false);
     mrw_gl_set_switch(gl, GL_RASTERIZER_DISCARD, false);
+    GLbitfield buffers = (copy->copied != MRW_COPY_COLOR ? GL_DEPTH_BUFFER_BIT : 0) |
+                         (copy->copied != MRW_COPY_DEPTH ? GL_COLOR_BUFFER_BIT : 0);
     gl->BlitFramebuffer(area->x, area->y, area->x + area->width, area->y + area->height, copy->to_x,
-                        copy->to_y, copy->to_x + area->width, copy->to_y + area->height,
-                        GL_DEPTH_BUFFER_BIT | (copy->with_color ? GL_COLOR_BUFFER_BIT : 0),
+                        copy->to_y, copy->to_x + area->width, copy->to_y + area->height, buffers,
                         GL_NEAREST);
     mrw_gl_set_switch(gl, GL_SCISSOR_TEST, scissors);
     mrw_gl_set_switch(gl, GL_RASTERIZER_DISCARD, discards);

@@ -75,8 +75,10 @@ static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     mrw_texture_layout from = layout_of(mock, command, copy->from);
     mrw_texture_layout to = layout_of(mock, command, copy->to);
     mrw_rectangle destination = {copy->to_x, copy->to_y, copy->area.width, copy->area.height};
-    mrw_mock_expect(mock, from.format == to.format && from.samples == to.samples, command,
-                    "the formats or the samples differ");
+    bool match = copy->copied == MRW_COPY_COLOR
+                     ? !from.samples || !to.samples
+                     : from.format == to.format && from.samples == to.samples;
+    mrw_mock_expect(mock, match, command, "the formats or the samples differ");
     mrw_mock_expect(mock, holds(&from, copy->area) && holds(&to, destination), command,
                     "the area does not fit both framebuffers");
 }

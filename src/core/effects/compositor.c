@@ -106,7 +106,7 @@ static bool copy_depth(mrw_compositor *compositor, mrw_device *device, const mrw
                            area,
                            area.x,
                            area.y,
-                           false};
+                           MRW_COPY_DEPTH};
     device->backend->commands->copy_pixels(device->backend, &copy);
     return true;
 }

@@ -91,7 +91,7 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_st
     mrw_device_clear(device, &target, (const float[4]){0}, true);
     mrw_pixel_copy copy = {
         old.mask.framebuffer, mask.framebuffer,    {0, 0, old.area.width, old.area.height},
-        old.area.x - area.x,  old.area.y - area.y, true};
+        old.area.x - area.x,  old.area.y - area.y, MRW_COPY_BOTH};
     device->backend->commands->copy_pixels(device->backend, &copy);
     mrw_mask_pool_return(&marker->masks, &old.mask);
     return true;

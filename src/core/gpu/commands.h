@@ -72,12 +72,18 @@ typedef struct mrw_screen {
     uint32_t samples; /* 0 without multisampling */
 } mrw_screen;
 
+typedef enum mrw_copied {
+    MRW_COPY_DEPTH,
+    MRW_COPY_BOTH,
+    MRW_COPY_COLOR /* for this alone, one side may have several samples and the other none */
+} mrw_copied;
+
 /* Between framebuffers with the same formats and samples. */
 typedef struct mrw_pixel_copy {
     mrw_gpu_name from, to; /* 0 is the one that the host draws to */
     mrw_rectangle area;
     int32_t to_x, to_y;
-    bool with_color; /* depth is always copied */
+    mrw_copied copied;
 } mrw_pixel_copy;
 
 typedef struct mrw_texture_region {

@@ -58,6 +58,9 @@ void mrw_renderer_settle(mrw_renderer *renderer);
 /* Ends the pass and the views past this depth, and draws nothing of them. */
 void mrw_renderer_discard_work(mrw_renderer *renderer, uint32_t view_depth);
 
+/* False once the view has ended or been cancelled. */
+bool mrw_renderer_has_view(const mrw_renderer *renderer, mrw_view_id view);
+
 /* Composites and ends the innermost view. */
 bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error);
 

@@ -33,6 +33,11 @@ static uint32_t depth_of(const mrw_view_stack *stack, mrw_view_id view)
     return depth;
 }
 
+bool mrw_renderer_has_view(const mrw_renderer *renderer, mrw_view_id view)
+{
+    return depth_of(&renderer->views, view) > 0;
+}
+
 static bool check_innermost(const mrw_renderer *renderer, mrw_view_id view, mrw_error *error)
 {
     uint32_t depth = depth_of(&renderer->views, view);

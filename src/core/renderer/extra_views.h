@@ -1,0 +1,55 @@
+/* The manager of extra views, which extra_views.c keeps, extra_frame.c runs and extra_draws.c
+ * draws for. */
+#ifndef MRW_RENDERER_EXTRA_VIEWS_H
+#define MRW_RENDERER_EXTRA_VIEWS_H
+
+#include "core/gpu/canvas.h"
+#include "core/gpu/tenant.h"
+#include "core/renderer/renderer.h"
+
+#include <marrow/extra_views.h>
+#include <marrow/views.h>
+
+typedef struct mrw_extra_view {
+    mrw_extra_view_desc desc;
+    uint64_t serial;
+    bool active;
+    mrw_canvas picture;
+    mrw_rectangle waiting; /* where the picture is to be presented; empty once it has been */
+} mrw_extra_view;
+
+/* One frame of one view. Zeroed between views. */
+typedef struct mrw_extra_turn {
+    const mrw_extra_view_desc *view;
+    mrw_view_id scope; /* gathers its effects; a phase or a cancellation closes it */
+    mrw_extra_setup setup;
+    mrw_pass_desc pass;
+    bool is_drawing;   /* in `opaque` or `transparent` */
+    bool pass_is_open; /* it waits for the first model, since the host's draws need it closed */
+    bool is_cancelled;
+    mrw_pass_kind next_pass;
+    mrw_error failure;
+} mrw_extra_turn;
+
+struct mrw_extra_views {
+    mrw_tenant tenant; /* first, to lead back here */
+    mrw_renderer *renderer;
+    mrw_extra_views_desc host;
+
+    mrw_extra_view list[MRW_MAX_EXTRA_VIEWS]; /* in the order that they were added */
+    uint32_t count;
+    uint64_t last_serial;
+
+    bool is_running;
+    mrw_extra_turn turn;
+    mrw_error last_logged;
+};
+
+/* Logs the cause unless it was the last one, copies it to `error`, and returns false. */
+bool mrw_extra_report(mrw_extra_views *views, const mrw_error *cause, mrw_error *error);
+bool mrw_extra_refuse(mrw_extra_views *views, mrw_code code, const char *message, mrw_error *error);
+
+/* Whether the view under way has been neither cancelled nor ended by a failure or a phase. */
+bool mrw_extra_may_go_on(mrw_extra_views *views);
+
+#endif

@@ -1,0 +1,184 @@
+/* Extra views on real GL: where their pixels land, their light, and the host's state. */
+#include "pixel/gl_state.h"
+#include "pixel/quads.h"
+
+/* The lower right quarter, in which one unit at Z = 0 is one pixel. */
+#define CENTER 32
+static const mrw_extra_setup corner = {.viewport = {64, 0, 64, 64},
+                                       .origin = {0, 0, 32},
+                                       .angles = {90, 90, 0},
+                                       .fov_y = 90,
+                                       .light = {.ambient = 255},
+                                       .background = {40, 60, 70},
+                                       .overlay = true};
+
+typedef struct scene_state {
+    mrw_extra_views *views;
+    mrw_extra_setup setup;
+    mrw_draw_desc draws[3];
+    size_t draw_count;
+    int step, fatal_step; /* callbacks so far, and the one in which `cut_short` runs */
+    void (*cut_short)(void);
+} scene_state;
+
+static scene_state scene;
+
+static void step(void *user)
+{
+    (void)user;
+    if (++scene.step == scene.fatal_step)
+        scene.cut_short();
+}
+
+static void camera(void *user, mrw_extra_setup *setup)
+{
+    *setup = scene.setup;
+    step(user);
+}
+
+static void draw(void *user)
+{
+    for (size_t i = 0; i < scene.draw_count; i++)
+        mrw_extra_draw(scene.views, NULL, NULL, &scene.draws[i], NULL);
+    step(user);
+}
+
+static void after(void *user, bool complete)
+{
+    (void)complete;
+    step(user);
+}
+
+static void open_scene(void)
+{
+    scene = (scene_state){.views = mrw_extra_views_create(stage.renderer, NULL, &test_error),
+                          .setup = corner,
+                          .draws = {QUAD(.x = 16, .y = 16, .color = RED)},
+                          .draw_count = 1};
+    scene.draws[0].light = (mrw_light){0};
+    mrw_extra_view_desc desc = {step, camera, draw, draw, after, NULL};
+    assert_ok(scene.views && mrw_extra_views_add(scene.views, &desc, &test_error).serial);
+}
+
+/* The main view here is a clear. */
+static void play_frame(void)
+{
+    stage_clear();
+    assert_ok(mrw_extra_views_render(scene.views, 0, &test_error));
+    stage_clear();
+    mrw_extra_views_present(scene.views);
+    mrw_offscreen_read(stage.offscreen, &stage.picture.rgba[0][0][0]);
+    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+}
+
+static void check_overlay(void)
+{
+    open_scene();
+    play_frame();
+    assert_int_equal(stage_count_covered(), 64 * 64);
+    assert_color(0, -64, color_of(corner.background));
+    assert_color(CENTER + 8, -CENTER + 8, fully_lit(RED));
+    assert_color(CENTER + 23, -CENTER + 23, fully_lit(RED));
+    assert_color(CENTER + 7, -CENTER + 8, color_of(corner.background));
+    assert_color(CENTER + 23, -CENTER + 24, color_of(corner.background));
+
+    /* Partly off the screen. */
+    scene.setup.viewport = (mrw_rectangle){-32, -32, 64, 64};
+    play_frame();
+    assert_int_equal(stage_count_covered(), 32 * 32);
+    assert_color(-64 + 8, -64 + 8, fully_lit(RED));
+
+    scene.setup.overlay = false;
+    play_frame();
+    assert_int_equal(stage_count_covered(), 0);
+    mrw_extra_views_destroy(scene.views);
+}
+
+TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport)
+{
+    check_overlay();
+    stage.variant.samples = 4;
+    stage_replace_context();
+    check_overlay();
+    stage.variant.samples = 0;
+    stage_replace_context();
+}
+
+static color lit(double ambient, double shade, double cosine)
+{
+    double level = light_level(ambient, shade, cosine);
+    return gray(255 * brightness(stage.shading, NEUTRAL_GAMMA, level));
+}
+
+TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x)
+{
+    open_scene();
+    scene.setup.light = (mrw_light){.ambient = 40, .shade = 60, .direction = {9, 0, 0}};
+    scene.draw_count = 3;
+    for (int i = 0; i < 3; i++) {
+        scene.draws[i] = QUAD(.x = 20 * (float)(i - 1), .normal = {1, 0, 0});
+        scene.draws[i].light = (mrw_light){0};
+    }
+    scene.draws[1].light = (mrw_light){.ambient = 20, .shade = 150};
+    play_frame();
+    assert_color(CENTER - 20, -CENTER, lit(40, 60, 1));
+    assert_color(CENTER, -CENTER, lit(20, 150, -1));
+    assert_color(CENTER + 20, -CENTER, lit(40, 60, 1));
+    mrw_extra_views_destroy(scene.views);
+}
+
+static void cancel(void)
+{
+    mrw_extra_cancel(scene.views);
+}
+
+/* The context itself stays, so that its state can be looked at. */
+static void declare_context_lost(void)
+{
+    mrw_context_lost(stage.renderer);
+}
+
+static void set_hostile(bool hostile)
+{
+    for (size_t i = 0; i < state_group_count; i++)
+        state_groups[hostile ? i : state_group_count - 1 - i](hostile);
+    stage.gl.Viewport(0, 0, STAGE_SIDE, STAGE_SIDE);
+}
+
+TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
+{
+    static state_snapshot before;
+    create_hostile_objects();
+    open_scene();
+    /* Step 6 never comes. */
+    for (int i = 0; i < 11; i++) {
+        scene.step = 0;
+        scene.fatal_step = 1 + i / 2;
+        scene.cut_short = i % 2 ? declare_context_lost : cancel;
+        stage_clear();
+        set_hostile(true);
+        take_snapshot(&before);
+        mrw_extra_views_render(scene.views, 0, NULL);
+        require_state(&before);
+        mrw_extra_views_present(scene.views);
+        require_state(&before);
+        set_hostile(false);
+        assert_int_equal(scene.step, scene.fatal_step < 5 ? scene.fatal_step + 1 : 5);
+        assert_ok(
+            mrw_set_backend(stage.renderer, mrw_offscreen_backend(stage.offscreen), &test_error));
+    }
+    stage_read();
+    assert_int_equal(stage_count_covered(), 64 * 64);
+    assert_color(CENTER + 16, -CENTER + 16, fully_lit(RED));
+    mrw_extra_views_destroy(scene.views);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport),
+        STAGE_TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x),
+        STAGE_TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short),
+    };
+    return STAGE_RUN(tests, argc, argv);
+}
