@@ -112,7 +112,7 @@ typedef struct mrw_preview_model {
     uint32_t body;
     mrw_team_colors team_colors;
     const mrw_material_id *materials; /* as in mrw_draw_desc */
-    bool mirrored; /* swaps its left and right */
+    bool mirrored;                    /* swaps its left and right */
 
     /* Follows the bones of the last model before it that is not carried, as a player's weapon
      * does. It takes that model's place, scale, mirroring, space and field of view too. */
@@ -135,6 +135,8 @@ typedef struct mrw_preview_scene {
     bool clear;
     mrw_rgb background;
     bool transparent; /* gives the background an alpha of 0, and no colour */
+    bool hide_backdrop;
+    bool obstacle; /* a panel over the left of the picture, to try what shows through walls */
 
     mrw_preview_camera camera;
     mrw_lamp lamp;
@@ -142,9 +144,7 @@ typedef struct mrw_preview_scene {
     const mrw_preview_model *models;
     uint32_t model_count;
 
-    bool hide_backdrop;
-    bool obstacle; /* a panel over the left of the picture, to try what shows through walls */
-    bool compare;  /* the stock look, whatever materials there are */
+    bool compare; /* the stock look, whatever materials there are */
 
     /* Finds what is at the pointer, a pixel counted like the viewport. It waits for the GPU. */
     bool pick;

@@ -6,7 +6,9 @@
 #include "fixtures.h"
 #include "pixel/quads.h"
 
-#define BOOTH_MIDDLE (STAGE_SIDE / 2)
+enum {
+    BOOTH_MIDDLE = STAGE_SIDE / 2
+};
 
 /* Each test starts with an empty scene over SLATE, in an even light. */
 typedef struct booth_state {
