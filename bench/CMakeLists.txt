@@ -1,5 +1,6 @@
 add_executable(marrow-bench
     cast.c
+    looks.c
     main.c
     measure.c
     options.c

@@ -44,6 +44,11 @@ static sample_files generate_anything_light(uint32_t index)
                                      : sample_scenery(index - SAMPLE_PROP_COUNT);
 }
 
+static sample_files generate_wall(uint32_t index)
+{
+    return sample_scenery(index + 1);
+}
+
 static const role_rules roles[] = {
     [BENCH_PLAYERS] = {"players", PLAYER, 1, 5000, 8, MAX_MODELS, sample_player,
                        SAMPLE_PLAYER_COUNT},
@@ -56,6 +61,7 @@ static const role_rules roles[] = {
                               generate_anything_light,
                               SAMPLE_PLAYER_COUNT + SAMPLE_WEAPON_COUNT + SAMPLE_PROP_COUNT +
                                   SAMPLE_SCENERY_COUNT},
+    [BENCH_WALLS] = {"walls", RIGID, 1, 5000, 1, 1, generate_wall, 1},
 };
 
 static model_kind classify(const mrw_renderer *renderer, const stock_model *model, const char *name)

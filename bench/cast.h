@@ -10,7 +10,8 @@ typedef enum bench_role {
     BENCH_WEAPONS,
     BENCH_PROPS,
     BENCH_HEAVY_PLAYERS,
-    BENCH_ANYTHING_LIGHT
+    BENCH_ANYTHING_LIGHT,
+    BENCH_WALLS
 } bench_role;
 
 typedef struct bench_cast {

@@ -12,16 +12,18 @@ static const char *const figure_names[BENCH_FIGURE_COUNT] = {"submit_ms", "frame
 
 static void print_heading(const char *renderer)
 {
-    printf("renderer: %s\n\n%-7s%-16s", renderer, "scene", "path");
+    printf("renderer: %s\n\n%-10s%-16s", renderer, "scene", "path");
     for (size_t figure = 0; figure < BENCH_FIGURE_COUNT; figure++)
         printf("%13s", figure_names[figure]);
     putchar('\n');
 }
 
-static void print_rows(const char *scene, const bench_results *results)
+static void print_rows(const bench_rig *rig, const bench_results *results)
 {
-    for (size_t path = 0; path < BENCH_PATH_COUNT; path++) {
-        printf("%-7s%-16s", scene, bench_path_names[path]);
+    for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
+        if (!bench_has_path(rig, path))
+            continue;
+        printf("%-10s%-16s", rig->scene.name, bench_path_names[path]);
         for (size_t figure = 0; figure < BENCH_FIGURE_COUNT; figure++)
             printf("%13.*f", figure <= BENCH_FRAME_MS ? 3 : 0, results->medians[path][figure]);
         putchar('\n');
@@ -37,10 +39,12 @@ static void *checked(void *result)
     return result;
 }
 
-static void add_scene(cJSON *scenes, const char *name, const bench_results *results)
+static void add_scene(cJSON *scenes, const bench_rig *rig, const bench_results *results)
 {
-    cJSON *scene = cJSON_AddObjectToObject(scenes, name);
-    for (size_t path = 0; path < BENCH_PATH_COUNT; path++) {
+    cJSON *scene = cJSON_AddObjectToObject(scenes, rig->scene.name);
+    for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
+        if (!bench_has_path(rig, path))
+            continue;
         cJSON *figures = cJSON_AddObjectToObject(scene, bench_path_names[path]);
         for (size_t figure = 0; figure < BENCH_FIGURE_COUNT; figure++)
             checked(cJSON_AddNumberToObject(figures, figure_names[figure],
@@ -75,9 +79,9 @@ int main(int argc, char **argv)
         }
         bench_results results = bench_measure(rig, options.rounds);
         pictures_agree &= bench_check_pictures(rig, options.pictures);
-        add_scene(scenes, rig->scene.name, &results);
+        add_scene(scenes, rig, &results);
         if (!options.json)
-            print_rows(rig->scene.name, &results);
+            print_rows(rig, &results);
         bench_rig_destroy(rig);
     }
     if (options.json) {

@@ -6,7 +6,7 @@
 #include <time.h>
 
 #define FEWEST_ROUNDS 3
-#define SCENE_BUDGET_MS 7000
+#define SCENE_BUDGET_MS 5000
 
 typedef struct series {
     double values[BENCH_FIGURE_COUNT][BENCH_MAX_ROUNDS];
@@ -22,6 +22,8 @@ static double now_ms(void)
 static void run_round(bench_rig *rig, series *paths, uint32_t round)
 {
     for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
+        if (!bench_has_path(rig, path))
+            continue;
         /* A game draws the same way frame after frame, so no path inherits another's caches. */
         bench_prepare(rig, path);
         bench_submit(rig, path);

@@ -1,6 +1,7 @@
 #include "paths.h"
 
 #include "fail.h"
+#include "looks.h"
 #include "pictures.h"
 
 #include <buffer.h>
@@ -11,8 +12,8 @@
 
 #define QUEUE_BUDGET ((size_t)4 << 20) /* at scale 1: enough for a frame to be one run */
 
-const char *const bench_path_names[BENCH_PATH_COUNT] = {"stock_immediate", "stock_arrays",
-                                                        "per_packet", "merged", "floor"};
+const char *const bench_path_names[BENCH_PATH_COUNT] = {
+    "stock_immediate", "stock_arrays", "per_packet", "merged", "floor", "glow_64", "no_effects"};
 
 static void *count_allocation(void *allocations, size_t size)
 {
@@ -84,15 +85,33 @@ const char *bench_renderer_name(const bench_rig *rig)
     return rig->offscreen ? mrw_offscreen_renderer_name(rig->offscreen) : "null";
 }
 
+bool bench_has_path(const bench_rig *rig, bench_path path)
+{
+    switch (path) {
+    case BENCH_STOCK_IMMEDIATE:
+    case BENCH_STOCK_ARRAYS:
+        return rig->scene.look == BENCH_STOCK;
+    case BENCH_FLOOR:
+        return rig->scene.look != BENCH_OUTLINED;
+    case BENCH_GLOW_64:
+    case BENCH_NO_EFFECTS:
+        return rig->scene.look == BENCH_OUTLINED;
+    default:
+        return true;
+    }
+}
+
 void bench_prepare(bench_rig *rig, bench_path path)
 {
     mrw_error error;
-    mrw_schedule schedule = path == BENCH_MERGED ? MRW_SCHEDULE_MERGED : MRW_SCHEDULE_PER_PACKET;
-    if ((path == BENCH_MERGED || path == BENCH_PER_PACKET) &&
-        !mrw_set_schedule(rig->renderer, schedule, &error))
+    mrw_schedule schedule =
+        path == BENCH_PER_PACKET ? MRW_SCHEDULE_PER_PACKET : MRW_SCHEDULE_MERGED;
+    if (path != BENCH_FLOOR && !mrw_set_schedule(rig->renderer, schedule, &error))
         bench_fail(rig->scene.name, error.message);
+    if (rig->scene.look == BENCH_OUTLINED)
+        bench_set_glow_radius(rig->renderer, &rig->scene, path == BENCH_GLOW_64 ? 64 : 8);
     const mrw_stats *last_frame = mrw_get_stats(rig->renderer);
-    if (path == BENCH_FLOOR && (last_frame->runs != 1 || last_frame->unmerged_runs != 0))
+    if (path == BENCH_FLOOR && !rig->mock && (last_frame->runs != 1 || last_frame->unmerged_runs))
         bench_fail(rig->scene.name, "the frame was not one merged run, so it has no floor");
     mrw_reset_stats(rig->renderer);
     if (rig->offscreen)
@@ -100,7 +119,8 @@ void bench_prepare(bench_rig *rig, bench_path path)
     bench_finish(rig);
 }
 
-static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, mrw_error *error)
+static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, bool dressed,
+                       mrw_error *error)
 {
     if (!mrw_begin_pass(renderer, &(mrw_pass_desc){.camera = scene->camera}, error))
         return false;
@@ -113,6 +133,7 @@ static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, mrw_err
             .render_mode = entity->render_mode,
             .render_amount = entity->render_amount,
             .team_colors = bench_team_colors[entity->team],
+            .materials = dressed ? entity->materials : NULL,
         };
         if (!mrw_draw(renderer, &draw, error))
             return false;
@@ -129,8 +150,9 @@ uint64_t bench_submit(bench_rig *rig, bench_path path)
         return 0;
     }
     mrw_error error;
-    bool drawn = path == BENCH_FLOOR ? mrw_repeat_run(rig->renderer, &error)
-                                     : draw_scene(rig->renderer, &rig->scene, &error);
+    bool drawn = path == BENCH_FLOOR
+                     ? mrw_repeat_run(rig->renderer, &error)
+                     : draw_scene(rig->renderer, &rig->scene, path != BENCH_NO_EFFECTS, &error);
     if (!drawn)
         bench_fail(rig->scene.name, error.message);
     return mrw_get_stats(rig->renderer)->draw_calls;

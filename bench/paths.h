@@ -1,4 +1,4 @@
-/* One scene on a context of its own, and the five ways to draw it. */
+/* One scene on a context of its own, and the ways to draw it. */
 #ifndef BENCH_PATHS_H
 #define BENCH_PATHS_H
 
@@ -14,6 +14,8 @@ typedef enum bench_path {
     BENCH_PER_PACKET,
     BENCH_MERGED,
     BENCH_FLOOR,
+    BENCH_GLOW_64,    /* merged, with the widest glow rather than one of 8 pixels */
+    BENCH_NO_EFFECTS, /* merged, with the stock look */
     BENCH_PATH_COUNT
 } bench_path;
 
@@ -34,6 +36,9 @@ void bench_rig_destroy(bench_rig *rig);
 
 /* GL_RENDERER, or "null". */
 const char *bench_renderer_name(const bench_rig *rig);
+
+/* The baselines cannot draw a material, and an effect has no floor. */
+bool bench_has_path(const bench_rig *rig, bench_path path);
 
 /* Does what is not timed: leaves a cleared frame and an idle driver. */
 void bench_prepare(bench_rig *rig, bench_path path);

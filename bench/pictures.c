@@ -57,6 +57,8 @@ bool bench_check_pictures(bench_rig *rig, const char *folder)
         return true;
     picture *frames = sample_allocate(BENCH_PATH_COUNT, sizeof *frames);
     for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
+        if (!bench_has_path(rig, path))
+            continue;
         bench_prepare(rig, path);
         bench_submit(rig, path);
         mrw_offscreen_read(rig->offscreen, (uint8_t *)frames[path].pixels);
@@ -64,9 +66,9 @@ bool bench_check_pictures(bench_rig *rig, const char *folder)
             save(&frames[path], folder, rig->scene.name, bench_path_names[path]);
     }
     bool all_agree = true;
-    for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
+    for (bench_path path = 0; path <= BENCH_FLOOR; path++) {
         double percent = percent_agreeing(&frames[path], &frames[BENCH_MERGED]);
-        if (percent >= REQUIRED_PERCENT)
+        if (!bench_has_path(rig, path) || percent >= REQUIRED_PERCENT)
             continue;
         fprintf(stderr,
                 "marrow-bench: %s: %s agrees with merged on %.2f%% of the pixels, not %g%%\n",

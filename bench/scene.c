@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "fail.h"
+#include "looks.h"
 
 #include <buffer.h>
 #include <marrow/pose.h>
@@ -16,14 +17,17 @@ typedef struct recipe {
     const char *name;
     size_t count;
     bench_role leads, carried;
+    bench_look look;
     bool shuffled; /* and then a tenth are translucent */
 } recipe;
 
 static const recipe recipes[] = {
-    {"crowd", 256, BENCH_PLAYERS, BENCH_WEAPONS, false},
-    {"props", 4096, BENCH_PROPS, BENCH_NOBODY, false},
-    {"heavy", 30, BENCH_HEAVY_PLAYERS, BENCH_NOBODY, false},
-    {"mixed", 512, BENCH_ANYTHING_LIGHT, BENCH_NOBODY, true},
+    {"crowd", 256, BENCH_PLAYERS, BENCH_WEAPONS, BENCH_STOCK, false},
+    {"props", 4096, BENCH_PROPS, BENCH_NOBODY, BENCH_STOCK, false},
+    {"heavy", 30, BENCH_HEAVY_PLAYERS, BENCH_NOBODY, BENCH_STOCK, false},
+    {"mixed", 512, BENCH_ANYTHING_LIGHT, BENCH_NOBODY, BENCH_STOCK, true},
+    {"finishes", 256, BENCH_WEAPONS, BENCH_NOBODY, BENCH_FINISHED, false},
+    {"outlines", 32, BENCH_PLAYERS, BENCH_NOBODY, BENCH_OUTLINED, false},
 };
 
 const mrw_team_colors bench_team_colors[STOCK_TEAMS] = {{0, 12}, {150, 170}, {40, 30}, {85, 110}};
@@ -91,16 +95,15 @@ static void add_entity(staging *stage, bench_entity entity, mrw_pose_desc pose, 
     scene->bone_count += entity.model->bone_count;
 }
 
-/* Scales and moves the bones from `first` on, so that `box` fills the cell at `center`. */
-static void fit_to_cell(bench_scene *scene, size_t first, vec3s box[2], vec3s center)
+/* Scales and moves the bones from `first` on, so that the middle of `box` is at `center`. */
+static void fit(bench_scene *scene, size_t first, vec3s box[2], vec3s scale, vec3s center)
 {
-    float scale = 0.95f * CELL / fmaxf(glms_vec3_max(glms_vec3_sub(box[1], box[0])), 0.01f);
-    vec3s shift = glms_vec3_muladds(glms_vec3_center(box[0], box[1]), -scale, center);
+    vec3s shift = glms_vec3_sub(center, glms_vec3_mul(glms_vec3_center(box[0], box[1]), scale));
     for (size_t bone = first; bone < scene->bone_count; bone++) {
         for (size_t axis = 0; axis < 3; axis++) {
             float *row = scene->bones[bone].rows[axis];
             for (size_t column = 0; column < 4; column++)
-                row[column] *= scale;
+                row[column] *= scale.raw[axis];
             row[3] += shift.raw[axis];
         }
     }
@@ -121,7 +124,20 @@ static void fill_cell(staging *stage, bench_entity lead, const stock_model *carr
         lead.model = carried;
         add_entity(stage, lead, pose, box);
     }
-    fit_to_cell(stage->scene, first_bone, box, center);
+    float scale = 0.95f * CELL / fmaxf(glms_vec3_max(glms_vec3_sub(box[1], box[0])), 0.01f);
+    fit(stage->scene, first_bone, box, glms_vec3_fill(scale), center);
+}
+
+/* It stands in front of the left half of the grid. */
+static void add_wall(staging *stage, size_t columns, size_t rows)
+{
+    size_t first_bone = stage->scene->bone_count;
+    vec3s box[2] = {glms_vec3_fill(FLT_MAX), glms_vec3_fill(-FLT_MAX)};
+    bench_entity wall = {.model = stage->scene->walls.models, .light = pick_light(stage)};
+    add_entity(stage, wall, (mrw_pose_desc){.angles.y = 180}, box);
+    vec3s size = {{CELL / 8, CELL * (float)columns / 2, CELL * (float)rows}};
+    vec3s scale = glms_vec3_div(size, glms_vec3_sub(box[1], box[0]));
+    fit(stage->scene, first_bone, box, scale, (vec3s){{-CELL / 2 - size.x, size.y / 2, 0}});
 }
 
 /* Which lead stands in each cell: all of them in turn. The caller frees it. */
@@ -166,13 +182,17 @@ bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scal
     const recipe *plan = &recipes[index];
     size_t count = (size_t)ceil((double)plan->count * scale);
     size_t columns = (size_t)ceilf(sqrtf((float)count * ASPECT));
+    bool walled = plan->look == BENCH_OUTLINED;
+    columns += walled ? columns % 2 : 0;
     size_t rows = (count + columns - 1) / columns;
-    bench_scene scene = {.name = plan->name};
+    bench_scene scene = {.name = plan->name, .look = plan->look};
     scene.leads = bench_cast_load(renderer, plan->leads, folder);
     scene.carried = bench_cast_load(renderer, plan->carried, folder);
+    scene.walls = bench_cast_load(renderer, walled ? BENCH_WALLS : BENCH_NOBODY, NULL);
+    size_t cell_bones = most_bones(&scene.leads) + most_bones(&scene.carried);
     scene.entities = sample_allocate(2 * count, sizeof *scene.entities);
-    scene.bones = sample_allocate(count * (most_bones(&scene.leads) + most_bones(&scene.carried)),
-                                  sizeof *scene.bones);
+    scene.bones =
+        sample_allocate(count * cell_bones + most_bones(&scene.walls), sizeof *scene.bones);
     place_camera(&scene, columns, rows);
 
     staging stage = {renderer, &scene, {1, 2, 3}};
@@ -194,6 +214,9 @@ bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scal
         fill_cell(&stage, lead, carried, center);
     }
     free(order);
+    bench_dress(renderer, &scene);
+    if (walled)
+        add_wall(&stage, columns, rows);
     return scene;
 }
 
@@ -201,6 +224,9 @@ void bench_scene_free(bench_scene *scene)
 {
     bench_cast_free(&scene->leads);
     bench_cast_free(&scene->carried);
+    bench_cast_free(&scene->walls);
+    for (size_t i = 0; i < scene->entity_count; i++)
+        free(scene->entities[i].materials);
     free(scene->entities);
     free(scene->bones);
 }

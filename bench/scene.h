@@ -5,10 +5,17 @@
 #include "cast.h"
 
 #include <marrow/camera.h>
+#include <marrow/material.h>
 #include <marrow/shading.h>
 
 #define BENCH_WIDTH 640
 #define BENCH_HEIGHT 480
+
+typedef enum bench_look {
+    BENCH_STOCK,
+    BENCH_FINISHED, /* a weapon finish, more worn on each entity */
+    BENCH_OUTLINED  /* an outline with a glow, and a fill behind the wall */
+} bench_look;
 
 typedef struct bench_entity {
     const stock_model *model;
@@ -16,12 +23,14 @@ typedef struct bench_entity {
     mrw_light light; /* its direction has length 1 */
     mrw_render_mode render_mode;
     uint8_t render_amount;
-    uint8_t team; /* below STOCK_TEAMS */
+    uint8_t team;               /* below STOCK_TEAMS */
+    mrw_material_id *materials; /* one for each texture, or NULL */
 } bench_entity;
 
 typedef struct bench_scene {
     const char *name;
-    bench_cast leads, carried;
+    bench_look look;
+    bench_cast leads, carried, walls;
     bench_entity *entities;
     size_t entity_count;
     mrw_transform *bones; /* of all entities, end to end */

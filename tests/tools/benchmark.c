@@ -10,18 +10,20 @@
 static const char *const scenes[] = {"crowd", "props", "heavy", "mixed"};
 static const char *const paths[] = {"stock_immediate", "stock_arrays", "per_packet", "merged",
                                     "floor"};
+static const char *const outline_paths[] = {"per_packet", "merged", "glow_64", "no_effects"};
 
-static void check_scene(const cJSON *scene)
+static void check_scene(const cJSON *scene, const char *const *names, size_t count,
+                        const char *merged_path)
 {
-    assert_int_equal(cJSON_GetArraySize(scene), COUNT_OF(paths));
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const cJSON *figures = member(scene, paths[i]);
+    assert_int_equal(cJSON_GetArraySize(scene), count);
+    for (size_t i = 0; i < count; i++) {
+        const cJSON *figures = member(scene, names[i]);
         assert_true(number_member(figures, "submit_ms") >= 0);
         assert_true(number_member(figures, "frame_ms") >= 0);
         assert_true(number_member(figures, "draw_calls") >= 0);
         assert_int_equal(number_member(figures, "allocations"), 0);
     }
-    double merged = number_member(member(scene, "merged"), "draw_calls");
+    double merged = number_member(member(scene, merged_path), "draw_calls");
     assert_in_range(merged, 1, 8);
     assert_true(merged < number_member(member(scene, "per_packet"), "draw_calls"));
 }
@@ -31,8 +33,11 @@ static void check_report(outcome run, bool is_null)
 {
     cJSON *report = parse_json(assert_succeeds(run).output);
     assert_int_equal(strcmp(text_member(report, "renderer"), "null") == 0, is_null);
+    const cJSON *reported = member(report, "scenes");
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
-        check_scene(member(member(report, "scenes"), scenes[i]));
+        check_scene(member(reported, scenes[i]), paths, COUNT_OF(paths), "merged");
+    check_scene(member(reported, "finishes"), paths + 2, COUNT_OF(paths) - 2, "merged");
+    check_scene(member(reported, "outlines"), outline_paths, COUNT_OF(outline_paths), "no_effects");
     cJSON_Delete(report);
 }
 
@@ -49,6 +54,21 @@ TEST(every_path_draws_the_same_picture_on_gl)
     assert_true(merged.covered > 1000);
     assert_true(percent_agreeing("crowd-merged.png", "crowd-stock_immediate.png", background, 4) >=
                 99);
+
+    /* The paths of `outlines` are compared for their cost, so each must draw more than the last. */
+    assert_true(survey_picture("outlines-no_effects.png").covered <
+                survey_picture("outlines-merged.png").covered);
+    assert_true(survey_picture("outlines-merged.png").covered <
+                survey_picture("outlines-glow_64.png").covered);
+}
+
+TEST(all_256_finishes_take_at_most_8_calls_and_no_allocation)
+{
+    outcome run = BENCH("--backend", "null", "--scene", "finishes", "--scale", "1", "--json");
+    cJSON *report = parse_json(assert_succeeds(run).output);
+    check_scene(member(member(report, "scenes"), "finishes"), paths + 2, COUNT_OF(paths) - 2,
+                "merged");
+    cJSON_Delete(report);
 }
 
 TEST(the_table_holds_the_chosen_scene_alone)
@@ -74,6 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scene_and_path_is_reported_without_gl),
         cmocka_unit_test(every_path_draws_the_same_picture_on_gl),
+        cmocka_unit_test(all_256_finishes_take_at_most_8_calls_and_no_allocation),
         cmocka_unit_test(the_table_holds_the_chosen_scene_alone),
         cmocka_unit_test(bad_usage_is_2_and_bad_input_1),
     };
