@@ -140,6 +140,8 @@ HOST_TEST(any_fault_rejects_a_manifest)
         {MANIFEST("'parameters': {}, 'strings': 'a.json'"), "must end in .txt"},
         {MANIFEST("'parameters': {}, 'render_contract': 'other'"), "the only known contract"},
         {MANIFEST("'parameters': {}, 'render_contract': 'studio_effects_v1'"), "needs the param"},
+        {MANIFEST("'parameters': {}, 'extends': 'weapon_finish'"), "the only program that can"},
+        {MANIFEST("'parameters': {'uNoise': {'type': 'vec4'}}, 'extends': 'studio'"), "already"},
         {MANIFEST("'parameters': {'a;b': {'type': 'scalar'}}"), "letters, digits"},
         {MANIFEST("'parameters': {'1a': {'type': 'scalar'}}"), "not start with a digit"},
         {PARAMETER(""), "\"type\" is missing"},
@@ -227,6 +229,20 @@ HOST_TEST(the_contract_fixes_each_roles_type_range_flag_and_default)
     assert_null(surface->program->roles[MRW_ROLE_BASE_TEXTURE]);
 }
 
+HOST_TEST(a_program_that_extends_studio_has_its_parameters_groups_and_contract)
+{
+    const mrw_program_info *toon =
+        add(host, MANIFEST("'extends': 'studio', 'parameters': {'uA': {'type': 'scalar'}}"));
+    assert_ok(toon);
+    assert_string_equal(describe_groups(toon), EFFECTS BASE COVERAGE ": uA 0;\n");
+    assert_string_equal(toon->render_contract, "studio_effects_v1");
+    static const char start[] =
+        "{'version': 1, 'program': 'big', 'extends': 'studio', 'parameters': {";
+    assert_fails(add(host, game_list(start, "'u#': {'type': 'vec4'}", 40, "}}")), MRW_ERROR_LIMIT,
+                 "at most 39");
+    assert_ok(add(host, game_list(start, "'u#': {'type': 'vec4'}", 39, "}}")));
+}
+
 HOST_TEST(a_default_outline_is_off_while_connected)
 {
     assert_ok(add(host, studio_but("uOutlineWidth", "\"default\": 0", "'default': 3")));
@@ -282,6 +298,7 @@ int main(void)
         cmocka_unit_test(any_fault_rejects_a_manifest),
         cmocka_unit_test(parameters_and_programs_are_limited),
         cmocka_unit_test(the_contract_fixes_each_roles_type_range_flag_and_default),
+        cmocka_unit_test(a_program_that_extends_studio_has_its_parameters_groups_and_contract),
         cmocka_unit_test(a_default_outline_is_off_while_connected),
         cmocka_unit_test(tokens_are_looked_up_in_the_strings_file),
         cmocka_unit_test(a_strings_file_may_be_utf16),

@@ -16,8 +16,9 @@ typedef struct mrw_manifest {
     mrw_material_program program;
     mrw_parameter_info *parameters; /* in the order of program.slots */
     mrw_group_info *groups;
-    const char *strings_path; /* may be NULL */
-    mrw_arena arena;          /* holds the manifest itself too */
+    const struct mrw_manifest *base; /* whose parameters and groups come first, or NULL */
+    const char *strings_path;        /* may be NULL */
+    mrw_arena arena;                 /* holds the manifest itself too */
 } mrw_manifest;
 
 /* `studio_legacy`, the stock look, which has no parameters and no shaders of its own. */

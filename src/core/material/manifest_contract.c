@@ -48,7 +48,8 @@ void mrw_manifest_check_contract(mrw_manifest *manifest, const mrw_json *root,
 {
     mrw_json contract = mrw_json_optional(root, "render_contract");
     const char *name = cJSON_GetStringValue(contract.node);
-    if (!name || strcmp(name, MRW_EFFECTS_CONTRACT) != 0) {
+    bool inherited = !contract.node && manifest->base;
+    if (!inherited && (!name || strcmp(name, MRW_EFFECTS_CONTRACT) != 0)) {
         mrw_json_refuse(&contract, "\"" MRW_EFFECTS_CONTRACT "\", the only known contract");
         return;
     }

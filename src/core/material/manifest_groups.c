@@ -52,6 +52,17 @@ static void read_group(grouping *state, mrw_group_info *group, const mrw_json *o
         read_member(state, group, &member);
 }
 
+static void inherit_groups(grouping *state, const mrw_manifest *base)
+{
+    for (uint32_t i = 0; i < base->info.group_count; i++) {
+        const mrw_group_info *given = &base->groups[i];
+        mrw_group_info *group = &state->manifest->groups[state->manifest->info.group_count++];
+        *group = (mrw_group_info){given->name, given->label, state->list + state->used, 0};
+        for (uint32_t j = 0; j < given->parameter_count; j++)
+            place(state, group, (uint32_t)(given->parameters[j] - base->parameters));
+    }
+}
+
 static int by_name(const void *a, const void *b)
 {
     return strcmp((*(const mrw_parameter_info *const *)a)->name,
@@ -79,10 +90,13 @@ void mrw_manifest_read_groups(mrw_manifest *manifest, const mrw_json *root)
     grouping state = {.manifest = manifest};
     state.list =
         mrw_manifest_allocate(manifest, root, info->parameter_count, sizeof(mrw_parameter_info *));
-    manifest->groups = mrw_manifest_allocate(
-        manifest, root, (size_t)cJSON_GetArraySize(groups.node) + 1, sizeof *manifest->groups);
+    size_t most = (size_t)cJSON_GetArraySize(groups.node) + 1 +
+                  (manifest->base ? manifest->base->info.group_count : 0);
+    manifest->groups = mrw_manifest_allocate(manifest, root, most, sizeof *manifest->groups);
     if (!state.list || !manifest->groups)
         return;
+    if (manifest->base)
+        inherit_groups(&state, manifest->base);
     for (mrw_json item = mrw_json_first(&groups); item.node; mrw_json_next(&item))
         read_group(&state, &manifest->groups[info->group_count++], &item);
     if (state.used < info->parameter_count)

@@ -118,15 +118,22 @@ static void read_parameter(mrw_manifest *manifest, mrw_parameter_info *parameter
 
 void mrw_manifest_read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
 {
-    if (!mrw_json_collection(parameters, cJSON_Object, MRW_LIMIT_PARAMETERS) ||
+    const mrw_manifest *base = manifest->base;
+    uint32_t inherited = base ? base->info.parameter_count : 0;
+    if (!mrw_json_collection(parameters, cJSON_Object, MRW_LIMIT_PARAMETERS - inherited) ||
         parameters->faults->count > 0)
         return;
-    uint32_t count = (uint32_t)cJSON_GetArraySize(parameters->node);
+    uint32_t count = inherited + (uint32_t)cJSON_GetArraySize(parameters->node);
     manifest->parameters =
         mrw_manifest_allocate(manifest, parameters, count, sizeof *manifest->parameters);
     if (!manifest->parameters)
         return;
     manifest->info.parameter_count = count;
-    for (mrw_json item = mrw_json_first(parameters); item.node; mrw_json_next(&item))
-        read_parameter(manifest, &manifest->parameters[item.index], &item);
+    if (base)
+        memcpy(manifest->parameters, base->parameters, inherited * sizeof *base->parameters);
+    for (mrw_json item = mrw_json_first(parameters); item.node; mrw_json_next(&item)) {
+        if (base && mrw_manifest_find(base, item.node->string, NULL) >= 0)
+            mrw_json_fail(&item, "%s has this parameter already", base->info.name);
+        read_parameter(manifest, &manifest->parameters[inherited + item.index], &item);
+    }
 }

@@ -89,15 +89,27 @@ static void read_overlay_limit(mrw_manifest *manifest, const mrw_json *root)
         mrw_json_refuse(&most, "a whole number from 0 to 8");
 }
 
+static void read_base(mrw_manifest *manifest, const mrw_json *root, const mrw_manifest *studio)
+{
+    mrw_json base = mrw_json_optional(root, "extends");
+    const char *name = cJSON_GetStringValue(base.node);
+    if (name && studio && strcmp(name, studio->info.name) == 0)
+        manifest->base = studio;
+    else
+        mrw_json_refuse(&base, "\"studio\", the only program that can be extended");
+}
+
 static void read_root(mrw_manifest *manifest, const mrw_json *root, const mrw_manifest *studio)
 {
-    static const char *const keys[] = {"version", "program", "parameters", "render_contract",
-                                       "groups",  "strings", "overlays",   NULL};
+    static const char *const keys[] = {"version",         "program", "parameters",
+                                       "render_contract", "groups",  "strings",
+                                       "overlays",        "extends", NULL};
     if (!mrw_json_record(root, keys))
         return;
     mrw_json_check_version(root);
     mrw_json program = mrw_json_required(root, "program");
     manifest->info.name = mrw_manifest_keep_identifier(manifest, &program, mrw_json_text(&program));
+    read_base(manifest, root, studio);
     read_overlay_limit(manifest, root);
 
     mrw_error cause;
