@@ -3,6 +3,15 @@
 
 #include "core/base/error.h"
 
+#include <string.h>
+
+static const char *on_one_line(char *log)
+{
+    for (char *end = log; (end = strchr(end, '\n'));)
+        *end = end[1] ? ' ' : '\0';
+    return log;
+}
+
 static bool attach(const GladGLContext *gl, GLuint program, GLenum stage, const char *const *pieces,
                    mrw_error *error)
 {
@@ -20,7 +29,7 @@ static bool attach(const GladGLContext *gl, GLuint program, GLenum stage, const 
         char log[800] = "";
         gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
         mrw_set_error(error, MRW_ERROR_PROGRAM, "a %s shader did not compile: %s",
-                      stage == GL_VERTEX_SHADER ? "vertex" : "fragment", log);
+                      stage == GL_VERTEX_SHADER ? "vertex" : "fragment", on_one_line(log));
     }
     gl->DeleteShader(shader);
     return compiled;
@@ -35,7 +44,7 @@ static bool link_program(const GladGLContext *gl, GLuint program, mrw_error *err
         return true;
     char log[800] = "";
     gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-    return MRW_FAIL(error, MRW_ERROR_PROGRAM, "a program did not link: %s", log);
+    return MRW_FAIL(error, MRW_ERROR_PROGRAM, "a program did not link: %s", on_one_line(log));
 }
 
 static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_source *source,

@@ -1,5 +1,6 @@
 #include "core/draw/surface_record.h"
 
+#include "core/base/error.h"
 #include "core/base/memory.h"
 
 #include <assert.h>
@@ -12,14 +13,30 @@ static_assert(MRW_LEVEL_COUNT == MRW_LEVEL_STUDIO + MRW_MAX_MATERIAL_PROGRAMS &&
                   MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH,
               "each material program is a level");
 
+/* One that finds no room costs only itself, like one that cannot be read. */
+static bool upload_image(mrw_store *store, mrw_material_image *image, mrw_image_source source,
+                         mrw_error *error)
+{
+    mrw_error cause;
+    if (mrw_image_tile_add(&store->images, store->device, source, &image->slot, &cause))
+        return true;
+    image->homeless = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
+    mrw_locate_error(&cause, "%s", image->path);
+    if (image->homeless)
+        mrw_log_message(&store->device->log, MRW_LOG_WARNING, cause.message);
+    else
+        mrw_copy_error(error, &cause);
+    return image->homeless;
+}
+
 static bool record_image(mrw_store *store, mrw_material_image *image, mrw_image_record *record,
                          mrw_error *error)
 {
     mrw_image_source source = {image->rgba, image->width, image->height};
-    if (!image->slot.bytes &&
-        !mrw_image_tile_add(&store->images, store->device, source, &image->slot, error))
+    if (!image->slot.bytes && !image->homeless && !upload_image(store, image, source, error))
         return false;
-    *record = mrw_image_tile_record(&store->images, source, &image->slot);
+    if (image->slot.bytes)
+        *record = mrw_image_tile_record(&store->images, source, &image->slot);
     return true;
 }
 
@@ -45,7 +62,8 @@ static void rescale_texels(const mrw_surface *surface, mrw_mesh_record *record)
     const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
     const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
     const mrw_material_image *image = base ? surface->images[base->index] : NULL;
-    if (!image || !mode || surface->values[mode->index] < 0.5f || (record->flags & MRW_MESH_CHROME))
+    if (!image || image->homeless || !mode || surface->values[mode->index] < 0.5f ||
+        (record->flags & MRW_MESH_CHROME))
         return;
     record->skin_size[0] = (uint16_t)MRW_MIN(image->width, UINT16_MAX);
     record->skin_size[1] = (uint16_t)MRW_MIN(image->height, UINT16_MAX);
@@ -96,19 +114,35 @@ bool mrw_dress_packet(mrw_store *store, mrw_run *run, mrw_packet *packet,
     return true;
 }
 
-mrw_material_source mrw_surface_source(const mrw_material_program *program,
-                                       mrw_parameter_macros *macros)
+static bool is_role(const mrw_material_program *program, const mrw_slot *slot)
+{
+    for (mrw_role role = 0; role < MRW_ROLE_COUNT; role++) {
+        if (program->roles[role] == slot)
+            return true;
+    }
+    return false;
+}
+
+static void append_macro(char *text, size_t size, const mrw_slot *slot)
 {
     static const char *const accessors[] = {[MRW_SLOT_SCALAR] = "load_scalar",
                                             [MRW_SLOT_VECTOR] = "load_vector",
                                             [MRW_SLOT_IMAGE] = "load_image"};
-    macros->text[0] = '\0';
+    size_t used = strlen(text);
+    snprintf(text + used, size - used, "#define %s %s(%u)\n", slot->name, accessors[slot->kind],
+             slot->index);
+}
+
+mrw_material_source mrw_surface_source(const mrw_material_program *program,
+                                       mrw_parameter_macros *macros)
+{
+    macros->roles[0] = macros->others[0] = '\0';
     for (uint32_t i = 0; i < program->slot_count; i++) {
-        const mrw_slot *slot = &program->slots[i];
-        size_t used = strlen(macros->text);
-        snprintf(macros->text + used, sizeof macros->text - used, "#define %s %s(%u)\n", slot->name,
-                 accessors[slot->kind], slot->index);
+        if (is_role(program, &program->slots[i]))
+            append_macro(macros->roles, sizeof macros->roles, &program->slots[i]);
+        else
+            append_macro(macros->others, sizeof macros->others, &program->slots[i]);
     }
-    return (mrw_material_source){program->name, macros->text, program->vertex, program->fragment,
-                                 program->has_contract};
+    return (mrw_material_source){program->name,   macros->roles,     macros->others,
+                                 program->vertex, program->fragment, program->has_contract};
 }

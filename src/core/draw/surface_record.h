@@ -30,7 +30,7 @@ bool mrw_dress_packet(mrw_store *store, mrw_run *run, mrw_packet *packet,
                       const mrw_surface *const *surfaces, mrw_error *error);
 
 typedef struct mrw_parameter_macros {
-    char text[8192];
+    char roles[2048], others[8192];
 } mrw_parameter_macros;
 
 /* The result points into `macros`. */

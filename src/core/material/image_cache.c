@@ -74,8 +74,8 @@ static bool admit(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image pi
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: the images in use already fill their %d MiB",
                         cached->path, MRW_LIMIT_IMAGE_CACHE_BYTES >> 20);
     cache->bytes += bytes;
-    cached->image =
-        (mrw_material_image){.rgba = pixels.rgba, .width = pixels.width, .height = pixels.height};
+    cached->image = (mrw_material_image){
+        .rgba = pixels.rgba, .width = pixels.width, .height = pixels.height, .path = cached->path};
     return true;
 }
 
@@ -116,6 +116,7 @@ void mrw_images_trim(mrw_image_cache *cache)
 {
     remove_unused(cache);
     for (mrw_cached_image *cached = cache->first; cached; cached = cached->next) {
+        cached->image.homeless = false;
         if (!cached->image.rgba)
             make_unread(cache, cached);
     }

@@ -11,6 +11,7 @@ void mrw_renderer_settle(mrw_renderer *renderer)
 void mrw_renderer_retire_image(void *renderer, mrw_material_image *image)
 {
     mrw_renderer *owner = renderer;
+    image->homeless = false;
     if (image->slot.bytes) {
         mrw_renderer_settle(owner);
         mrw_skin_pages_remove(&owner->store.images, &owner->device, &image->slot);

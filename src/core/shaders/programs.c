@@ -106,34 +106,35 @@ static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_vari
                                                             [MRW_UNIFORM_PACKET] = "u_packet",
                                                             [MRW_UNIFORM_MESH] = "u_mesh",
                                                             [MRW_UNIFORM_SURFACE] = "u_surface"};
-    /* So that the driver's messages count lines as the host's own text does. */
+    /* A program's own text comes last, so that a parameter may have a name that ours uses. The
+     * driver's messages count its lines from 1. */
     static const char first_line[] = "#line 1\n";
     bool surfaces = variant.level >= MRW_LEVEL_STUDIO;
     preamble lines = write_preamble(look, variant, material);
     const char *vertex[] = {lines.text,
                             "#define VARYING out\n",
                             mrw_common_glsl,
-                            text_if(surfaces, material->parameters),
+                            text_if(surfaces, material->roles),
                             text_if(surfaces, mrw_surface_glsl),
                             mrw_prelude_vert,
+                            mrw_stock_vert,
+                            text_if(surfaces, material->parameters),
                             first_line,
                             text_if(surfaces, material->vertex),
-                            "\n",
-                            mrw_stock_vert,
                             NULL};
     const char *fragment[] = {lines.text,
                               "#define VARYING in\n",
                               mrw_common_glsl,
                               mrw_skin_frag,
-                              text_if(surfaces, material->parameters),
+                              text_if(surfaces, material->roles),
                               text_if(surfaces, mrw_surface_glsl),
                               text_if(surfaces, mrw_image_frag),
                               text_if(surfaces, mrw_surface_frag),
+                              mrw_stock_frag,
+                              text_if(surfaces, material->parameters),
                               text_if(variant.level == MRW_LEVEL_FINISH, mrw_finish_frag),
                               first_line,
                               text_if(surfaces, material->fragment),
-                              "\n",
-                              mrw_stock_frag,
                               NULL};
     mrw_sampler samplers[MRW_UNIT_COUNT];
     mrw_program_source source = {

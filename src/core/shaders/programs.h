@@ -25,8 +25,8 @@ typedef struct mrw_programs {
 /* What a level from MRW_LEVEL_STUDIO on takes from its material program. */
 typedef struct mrw_material_source {
     const char *name;
-    const char *parameters;        /* a macro for each */
-    const char *vertex, *fragment; /* a host's hooks, or NULL */
+    const char *roles, *parameters; /* a macro for each of the contract's, and for each other one */
+    const char *vertex, *fragment;  /* a host's hooks, or NULL */
     bool has_contract;
 } mrw_material_source;
 

@@ -53,6 +53,10 @@ vec3 add_entity_lights(vec3 color, Mesh mesh, Packet packet, Vertex vertex)
     return color;
 }
 
+#if MOVES_VERTICES
+vec3 move_vertex(Vertex vertex, Packet packet, vec3 world);
+#endif
+
 #if LEVEL >= LEVEL_STUDIO
 vec4 glitched(vec4 clip)
 {

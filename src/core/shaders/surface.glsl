@@ -1,7 +1,7 @@
 // A mesh's surface record, laid out as in surface_record.h, and what both stages make of it. Each
 // parameter of the program's manifest is a macro of its own name over these accessors.
 
-uint surface_start; // each main sets it first
+uint surface_start = 0u; // each main sets it first
 
 #if MERGED
 uvec4 surface_texel(int i) { return texelFetch(u_stream, int(surface_start) + i); }
