@@ -6,13 +6,14 @@ target_link_libraries(marrow_test_stage PUBLIC marrow_test_support marrow_glad $
 # is told to treat that as GL 3.3; with "true33" the context offers nothing more.
 function(marrow_pixel_test name)
   marrow_test(${name} LIBRARIES marrow_test_stage VARIANTS ${ARGN})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME suite)
   foreach(variant ${ARGN})
     if(variant MATCHES "true33")
       set(version 3.3COMPAT)
       if(variant MATCHES "core")
         set(version 3.3)
       endif()
-      set_property(TEST pixel/${name}:${variant} APPEND PROPERTY ENVIRONMENT
+      set_property(TEST ${suite}/${name}:${variant} APPEND PROPERTY ENVIRONMENT
         MESA_GL_VERSION_OVERRIDE=${version} MESA_GLSL_VERSION_OVERRIDE=330)
     endif()
   endforeach()

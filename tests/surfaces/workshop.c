@@ -1,0 +1,129 @@
+#include "workshop.h"
+
+#include <stb_image_write.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+void workshop_enter(const char *name, int argc, char **argv)
+{
+    REQUIRE(chdir(test_scratch_folder(json("surfaces-%s-%s", name, argv[argc - 1]))) == 0);
+}
+
+const char *json(const char *format, ...)
+{
+    static char texts[8][8192];
+    static size_t turn;
+    char *text = texts[turn++ % COUNT_OF(texts)];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, sizeof *texts, format, arguments);
+    va_end(arguments);
+    REQUIRE(length < (int)sizeof *texts);
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    return text;
+}
+
+void save_text(const char *path, const char *text)
+{
+    test_write_file(".", path, json("%s", text), strlen(text));
+    mrw_reload_materials(stage.renderer, path);
+}
+
+void save_image(const char *path, image pixels)
+{
+    test_write_file(".", path, "", 0);
+    REQUIRE(stbi_write_png(path, pixels.width, pixels.height, 4, pixels.texels, 0));
+    mrw_reload_materials(stage.renderer, path);
+}
+
+void save_plain_image(const char *path, texel value)
+{
+    save_image(path, (image){1, 1, &value});
+}
+
+image speckles(int width, int height, uint32_t seed)
+{
+    static texel buffers[4][1 << 14];
+    static size_t turn;
+    texel *texels = buffers[turn++ % COUNT_OF(buffers)];
+    REQUIRE(width * height <= (int)COUNT_OF(*buffers));
+    for (int i = 0; i < width * height; i++) {
+        seed = seed * 1664525u + 1013904223u;
+        texels[i] =
+            (texel){(uint8_t)(seed >> 24), (uint8_t)(seed >> 17), (uint8_t)(seed >> 10), 255};
+    }
+    return (image){width, height, texels};
+}
+
+static int level_side(int side, int level)
+{
+    return side >> level > 0 ? side >> level : 1;
+}
+
+static color level_texel(image pixels, int level, int x, int y)
+{
+    int width = level_side(pixels.width, level), height = level_side(pixels.height, level);
+    int across = pixels.width / width, down = pixels.height / height;
+    x = (x % width + width) % width;
+    y = (y % height + height) % height;
+    color sum = {0};
+    for (int i = 0; i < across * down; i++) {
+        texel one = pixels.texels[(y * down + i / across) * pixels.width + x * across + i % across];
+        sum = (color){sum.r + one.r, sum.g + one.g, sum.b + one.b};
+    }
+    return scaled(sum, 1.0 / (across * down));
+}
+
+color sample(image pixels, int level, double u, double v)
+{
+    double s = u * level_side(pixels.width, level) - 0.5;
+    double t = v * level_side(pixels.height, level) - 0.5;
+    int x = (int)floor(s), y = (int)floor(t);
+    color rows[2];
+    for (int i = 0; i < 2; i++)
+        rows[i] = mixed(level_texel(pixels, level, x, y + i),
+                        level_texel(pixels, level, x + 1, y + i), s - x);
+    return mixed(rows[0], rows[1], t - y);
+}
+
+mrw_material_id material_of(const char *program, const char *parameters)
+{
+    const char *text = json("{'program': '%s', 'params': {%s}}", program, parameters);
+    mrw_material_id material = mrw_material_parse(stage.renderer, text, &test_error);
+    assert_ok(!mrw_material_is_null(material));
+    return material;
+}
+
+mrw_draw_desc dressed(mrw_draw_desc draw, mrw_material_id material)
+{
+    static mrw_material_id outfits[64][16];
+    static size_t turn;
+    mrw_material_id *outfit = outfits[turn++ % COUNT_OF(outfits)];
+    REQUIRE(mrw_model_get_info(stage.renderer, draw.model)->texture_count <= COUNT_OF(*outfits));
+    for (size_t i = 0; i < COUNT_OF(*outfits); i++)
+        outfit[i] = material;
+    draw.materials = outfit;
+    return draw;
+}
+
+bool next_spot(spot *at)
+{
+    int column = at->visited % SHEET_SIDE, row = at->visited / SHEET_SIDE;
+    *at = (spot){column - SHEET_SIDE / 2, SHEET_SIDE / 2 - 1 - row, (column + 0.5) / SHEET_SIDE,
+                 (row + 0.5) / SHEET_SIDE, at->visited + 1};
+    return row < SHEET_SIDE;
+}
+
+color product(color a, color b)
+{
+    return (color){a.r * b.r / 255, a.g * b.g / 255, a.b * b.b / 255};
+}
+
+color in_full_light(color value)
+{
+    return product(value, fully_lit(WHITE));
+}

@@ -1,0 +1,61 @@
+/* Materials for the pixel tests' stage. The current folder is the game's. In each text that these
+ * take, single quotes stand for double ones. */
+#ifndef TESTS_SURFACES_WORKSHOP_H
+#define TESTS_SURFACES_WORKSHOP_H
+
+#include "pixel/quads.h"
+
+/* As STAGE_RUN, in a scratch folder of this name. */
+#define WORKSHOP_RUN(name, tests, argc, argv)                                                      \
+    (workshop_enter(name, argc, argv), STAGE_RUN(tests, argc, argv))
+void workshop_enter(const char *name, int argc, char **argv);
+
+/* Valid for the next few calls. */
+__attribute__((format(printf, 1, 2))) const char *json(const char *format, ...);
+
+typedef struct texel {
+    uint8_t r, g, b, a;
+} texel;
+
+typedef struct image {
+    int width, height;
+    const texel *texels; /* top row first */
+} image;
+
+/* Each writes a file, and has the renderer read it again. */
+void save_text(const char *path, const char *text);
+void save_image(const char *path, image pixels);
+void save_plain_image(const char *path, texel value);
+
+/* Every byte is random, but for an opaque alpha. Valid for the next few calls. */
+image speckles(int width, int height, uint32_t seed);
+
+/* A repeating, bilinear sampler with box-filtered levels, in double precision. */
+color sample(image pixels, int level, double u, double v);
+
+mrw_material_id material_of(const char *program, const char *parameters);
+
+/* The draw with this material on each texture. It is valid for the next few dozen calls. */
+mrw_draw_desc dressed(mrw_draw_desc draw, mrw_material_id material);
+#define STUDIO(draw, ...) dressed(draw, material_of("studio", json(__VA_ARGS__)))
+#define FINISH(draw, ...) dressed(draw, material_of("weapon_finish", json(__VA_ARGS__)))
+
+/* The sheet is a square of 64 pixels in the middle of the stage, which its skin covers once. */
+#define SHEET_SIDE 64
+#define SHEET(...) QUAD(.size = SHEET_SIDE, __VA_ARGS__)
+
+typedef struct spot {
+    int x, y;    /* of the pixel, as the stage counts them */
+    double u, v; /* at its centre */
+    int visited;
+} spot;
+
+/* Moves to the sheet's next pixel, from a zeroed spot. It gives false after the last. */
+bool next_spot(spot *at);
+
+color product(color a, color b); /* b is a share of 255 */
+
+/* What a colour of an image comes to in the stage's ambient light of 255. */
+color in_full_light(color value);
+
+#endif
