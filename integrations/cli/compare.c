@@ -144,7 +144,7 @@ exit_status run_compare(int argc, char **argv)
                        FAIL("the sizes differ: %s is %ux%u, and %s is %ux%u", paths[0], a.width,
                             a.height, paths[1], b.width, b.height));
     bool passed = comparable && judge(&a, &b);
-    bool written = !comparable || !output || write_png(&a, false, output);
+    bool written = !comparable || !output || write_picture(&a, false, output);
     free(a.pixels);
     free(b.pixels);
     return passed && written ? STATUS_SUCCESS : STATUS_FAILURE;

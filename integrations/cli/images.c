@@ -28,7 +28,7 @@ static bool write_image(uint32_t index, const char *path)
     picture image = new_picture(MRW_STOCK_IMAGE_SIDE, MRW_STOCK_IMAGE_SIDE);
     bool written =
         (mrw_stock_image_generate(index, image.pixels, NULL, &error) || report_error(&error)) &&
-        make_folders(path, folder_length(path)) && write_png(&image, false, path);
+        make_folders(path, folder_length(path)) && write_picture(&image, false, path);
     free(image.pixels);
     if (written)
         puts(path);

@@ -1,5 +1,7 @@
 #include "picture.h"
 
+#include "arguments.h"
+
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -58,7 +60,7 @@ static void write_bytes(void *file, void *bytes, int size)
     fwrite(bytes, 1, (size_t)size, file);
 }
 
-bool write_png(picture *image, bool keeps_alpha, const char *path)
+static bool write_png(picture *image, bool keeps_alpha, const char *path)
 {
     (keeps_alpha ? straighten_alpha : drop_alpha)(image);
     FILE *file = fopen(path, "wb");
@@ -68,7 +70,7 @@ bool write_png(picture *image, bool keeps_alpha, const char *path)
     return close_output(file, path) && (encoded || FAIL("%s: out of memory for the PNG", path));
 }
 
-bool write_jpeg(const picture *image, const char *path)
+static bool write_jpeg(const picture *image, const char *path)
 {
     /* The least at which stb keeps colour at full resolution. */
     const int quality = 91;
@@ -77,4 +79,13 @@ bool write_jpeg(const picture *image, const char *path)
         stbi_write_jpg_to_func(write_bytes, file, (int)image->width, (int)image->height, 4,
                                image->pixels, quality);
     return close_output(file, path);
+}
+
+bool write_picture(picture *image, bool keeps_alpha, const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    if (!extension || find_name((const char *[]){".jpg", ".jpeg", NULL}, extension) < 0)
+        return write_png(image, keeps_alpha, path);
+    return keeps_alpha ? FAIL("%s: a JPEG cannot be transparent; end the name in .png", path)
+                       : write_jpeg(image, path);
 }

@@ -22,9 +22,8 @@ picture new_picture(uint32_t width, uint32_t height);
 /* PNG or TGA. */
 bool read_picture(picture *image, const char *path);
 
-/* With `keeps_alpha` the pixels are taken as premultiplied. Either way they are overwritten. */
-bool write_png(picture *image, bool keeps_alpha, const char *path);
-
-bool write_jpeg(const picture *image, const char *path);
+/* A JPEG if the path ends so, or else a PNG. With `keeps_alpha` the pixels are taken as
+ * premultiplied. Either way they may be overwritten. */
+bool write_picture(picture *image, bool keeps_alpha, const char *path);
 
 #endif

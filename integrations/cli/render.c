@@ -95,7 +95,7 @@ static bool save_shot(const job *work, uint32_t shot)
         show_progress(shot, work->options.portrait.shot_count, output);
     picture image = new_picture(work->stage.size[0], work->stage.size[1]);
     mrw_offscreen_read(work->offscreen, image.pixels);
-    bool written = write_png(&image, work->stage.transparent, output);
+    bool written = write_picture(&image, work->stage.transparent, output);
     free(image.pixels);
     free(output);
     return written;

@@ -108,12 +108,6 @@ static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
     write_label(place, folder_ink, below, folder ? folder - 1 : 0);
 }
 
-static bool names_jpeg(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && find_name((const char *[]){".jpg", ".jpeg", NULL}, extension) >= 0;
-}
-
 static bool write_page(job *work, uint32_t first, uint32_t count, const char *output)
 {
     uint32_t rows = (uint32_t)ceil((double)count / work->columns);
@@ -122,7 +116,7 @@ static bool write_page(job *work, uint32_t first, uint32_t count, const char *ou
     for (uint32_t slot = 0; slot < count; slot++)
         fill_cell(work, &page, first + slot, slot);
     clear_progress();
-    bool written = names_jpeg(output) ? write_jpeg(&page, output) : write_png(&page, false, output);
+    bool written = write_picture(&page, false, output);
     free(page.pixels);
     return written;
 }

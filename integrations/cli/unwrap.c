@@ -96,7 +96,7 @@ static bool write_image(job *work, uint32_t texture)
         return report_error(&error);
     picture image = {drawn->rgba, drawn->width, drawn->height};
     bool written = (work->backdrop != BACKDROP_SKIN || put_skin_behind(work, &image)) &&
-                   write_png(&image, work->backdrop == BACKDROP_NONE, work->outputs[texture]);
+                   write_picture(&image, work->backdrop == BACKDROP_NONE, work->outputs[texture]);
     mrw_unwrap_release_image(work->unwrap, drawn);
     if (written)
         puts(work->outputs[texture]);

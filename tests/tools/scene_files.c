@@ -192,6 +192,23 @@ TEST(an_entity_light_brightens_and_a_black_light_colour_darkens)
     assert_true(render_edited("'shade'", "'color': [0, 0, 0], 'shade'").mean[0] < 1);
 }
 
+/* The second flag lies wholly within the first. */
+TEST(a_follower_is_inside_the_outline_of_what_it_follows)
+{
+    const char *lined = "'materials': {'*': {'program': 'studio', 'params': "
+                        "{'uOutlineMode': 1, 'uOutlineWidth': 3}}}, 'lighting'";
+    char both[512];
+    snprintf(both, sizeof both,
+             "%s: {'ambient': 60, 'shade': 0, 'direction': [0, 0, -1]}},"
+             "{'model': 'models/flag.mdl', 'follow': 0, 'body': 1, %s",
+             lined, lined);
+    survey outlined = render_edited("'lighting'", lined);
+    assert_int_equal(outlined.right - outlined.left + 1, 32 + 2 * 3);
+    assert_int_equal(rename("a.png", "alone.png"), 0);
+    render_edited("'lighting'", both);
+    assert_true(same_picture("a.png", "alone.png"));
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-scene-files");
@@ -209,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_scene_is_never_overwritten),
         cmocka_unit_test(scale_mirroring_and_a_cross_fade_move_the_model),
         cmocka_unit_test(an_entity_light_brightens_and_a_black_light_colour_darkens),
+        cmocka_unit_test(a_follower_is_inside_the_outline_of_what_it_follows),
     };
     return cmocka_run_group_tests(tests, render_plain, NULL);
 }
