@@ -62,7 +62,8 @@ typedef enum mrw_code {
     MRW_ERROR_LIMIT,         /* past a documented limit */
     MRW_ERROR_NO_CONTEXT,    /* no GL context, or it is not current */
     MRW_ERROR_PROGRAM,       /* a shader did not compile or link */
-    MRW_ERROR_CANCELLED      /* a callback or an earlier failure ended the operation */
+    MRW_ERROR_CANCELLED,     /* a callback or an earlier failure ended the operation */
+    MRW_ERROR_UNWRITABLE     /* a file cannot be saved */
 } mrw_code;
 
 typedef struct mrw_error {

@@ -9,6 +9,7 @@
 #include <marrow/camera.h>
 #include <marrow/diagnostics.h>
 #include <marrow/draw.h>
+#include <marrow/editing.h>
 #include <marrow/extra_views.h>
 #include <marrow/files.h>
 #include <marrow/gl.h>

@@ -149,7 +149,8 @@ typedef enum mrw_material_origin {
     MRW_MATERIAL_FROM_FLAGS, /* the stock look */
     MRW_MATERIAL_FROM_DOCUMENT,
     MRW_MATERIAL_FROM_BINDING,
-    MRW_MATERIAL_FROM_HOST
+    MRW_MATERIAL_FROM_HOST,
+    MRW_MATERIAL_FROM_EDIT /* a session of editing.h, which comes before all of these */
 } mrw_material_origin;
 
 typedef struct mrw_material_query {

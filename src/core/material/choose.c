@@ -10,6 +10,7 @@
 
 typedef struct outfit {
     const mrw_wardrobe *wardrobe;
+    const mrw_edit_hook *edit; /* may be NULL */
     mrw_bound_material bound[MRW_MAX_BOUND_TEXTURES];
     uint32_t bound_count;
 } outfit;
@@ -33,6 +34,9 @@ static void gather(const mrw_materials *materials, const mrw_wardrobe *wardrobe,
 {
     const mrw_binding_hook *hook = &materials->bindings;
     worn->wardrobe = wardrobe;
+    worn->edit = materials->connected ? NULL : materials->edits;
+    while (worn->edit && worn->edit->document_key != wardrobe->path_key)
+        worn->edit = worn->edit->next;
     worn->bound_count = entity && hook->find ? hook->find(hook->user, entity, worn->bound) : 0;
 }
 
@@ -50,10 +54,13 @@ static mrw_material *find_host_material(mrw_materials *materials, mrw_material_i
 static choice choose_one(mrw_materials *materials, const outfit *worn, uint32_t index,
                          const mrw_material_id *id)
 {
+    const mrw_worn_texture *texture = &worn->wardrobe->textures[index];
+    mrw_material *edited = worn->edit ? worn->edit->find(worn->edit, texture->key) : NULL;
+    if (edited)
+        return (choice){MRW_MATERIAL_FROM_EDIT, edited, NULL};
     mrw_material *own = id ? find_host_material(materials, *id) : NULL;
     if (own)
         return (choice){MRW_MATERIAL_FROM_HOST, own, NULL};
-    const mrw_worn_texture *texture = &worn->wardrobe->textures[index];
     for (const mrw_bound_material *bound = worn->bound; bound < worn->bound + worn->bound_count;
          bound++) {
         if (bound->texture_key == texture->key && (bound->from_server || !materials->connected))
@@ -111,7 +118,7 @@ static const mrw_surface *const *choose_all(mrw_materials *materials, mrw_model_
         return NULL;
     outfit worn;
     gather(materials, wardrobe, entity, &worn);
-    if (!ids && !wardrobe->document && worn.bound_count == 0)
+    if (!ids && !wardrobe->document && worn.bound_count == 0 && !worn.edit)
         return NULL;
     bool any = false;
     for (uint32_t i = 0; i < wardrobe->texture_count; i++) {
@@ -128,7 +135,7 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
     if (materials->disabled)
         return NULL;
     const mrw_wardrobe *wardrobe = mrw_wardrobe_find(materials, model);
-    if (wardrobe && !wardrobe->document && !ids && !entity)
+    if (wardrobe && !wardrobe->document && !ids && !entity && !materials->edits)
         return NULL;
     if (!wardrobe && !mrw_wardrobe_read(materials, model, NULL))
         return NULL;

@@ -86,6 +86,8 @@ void mrw_materials_release(mrw_materials *materials)
     const mrw_allocator *allocator = &materials->device->allocator;
     notify(materials, MRW_MATERIALS_SHUT_DOWN);
     materials->bindings = (mrw_binding_hook){0};
+    while (materials->edits)
+        materials->edits->remove(materials->edits);
     for (uint32_t i = 0; i < materials->host_materials.count; i++)
         mrw_material_free(&materials->images, materials->host_materials.slots[i].item);
     mrw_id_pool_release(&materials->host_materials, allocator);

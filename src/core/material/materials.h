@@ -35,6 +35,14 @@ typedef struct mrw_binding_hook {
     void *user;
 } mrw_binding_hook;
 
+/* How an edit session plugs in. While disconnected, what it finds comes before all else. */
+typedef struct mrw_edit_hook {
+    struct mrw_edit_hook *next;
+    uint64_t document_key; /* mrw_texture_key of the path of its model's document */
+    mrw_material *(*find)(const struct mrw_edit_hook *hook, uint64_t texture_key);
+    void (*remove)(struct mrw_edit_hook *hook); /* at shutdown: unlink, and free all materials */
+} mrw_edit_hook;
+
 typedef struct mrw_materials {
     const mrw_model_cache *models;
     const mrw_device *device; /* for its allocator and log */
@@ -43,6 +51,7 @@ typedef struct mrw_materials {
     mrw_image_cache images;
     mrw_id_pool host_materials;
     mrw_binding_hook bindings;
+    mrw_edit_hook *edits; /* the newest first */
     bool disabled, connected;
 
     struct mrw_wardrobe **wardrobes; /* by the model's index; NULL until it is first drawn */

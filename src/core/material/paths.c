@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/files/directory.h"
 #include "core/material/limits.h"
 
 #include <stdio.h>
@@ -66,16 +65,20 @@ bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error)
     return !flaw || MRW_FAIL(error, MRW_ERROR_CORRUPT, "the path \"%s\" %s", path, flaw);
 }
 
+bool mrw_join_game_path(const mrw_game_files *game, const char *path, char joined[MRW_MAX_PATH],
+                        mrw_error *error)
+{
+    int length = snprintf(joined, MRW_MAX_PATH, "%s%s%s", game->directory ? game->directory : "",
+                          game->directory ? "/" : "", path);
+    return (length >= 0 && length < MRW_MAX_PATH) ||
+           MRW_FAIL(error, MRW_ERROR_LIMIT, "with the game's folder, its path is too long");
+}
+
 bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t size_limit,
                         mrw_arena *arena, mrw_memory_file *file, mrw_error *error)
 {
     char joined[MRW_MAX_PATH];
-    int length = snprintf(joined, sizeof joined, "%s%s%s", game->directory ? game->directory : "",
-                          game->directory ? "/" : "", path);
-    if (length < 0 || length >= MRW_MAX_PATH)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "with the game's folder, its path is too long");
-    mrw_source source = {.files = game->files,
-                         .size_limit = size_limit,
-                         .is_image = ends_well(path, MRW_PATH_IMAGE)};
-    return mrw_source_read(&source, joined, arena, file, error);
+    mrw_source source = {.files = game->files, .size_limit = size_limit};
+    return mrw_join_game_path(game, path, joined, error) &&
+           mrw_source_read(&source, joined, arena, file, error);
 }

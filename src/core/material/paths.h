@@ -3,6 +3,7 @@
 #ifndef MRW_MATERIAL_PATHS_H
 #define MRW_MATERIAL_PATHS_H
 
+#include "core/files/directory.h"
 #include "core/files/source.h"
 
 typedef enum mrw_path_kind {
@@ -20,6 +21,10 @@ typedef struct mrw_game_files {
     const mrw_files *files;
     char *directory; /* goes before each path; may be NULL */
 } mrw_game_files;
+
+/* The path as the renderer's files take it. An error does not name it. */
+bool mrw_join_game_path(const mrw_game_files *game, const char *path, char joined[MRW_MAX_PATH],
+                        mrw_error *error);
 
 /* The host's callbacks run, and may change `game`. An error does not name the path. */
 bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t size_limit,

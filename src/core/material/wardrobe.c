@@ -49,6 +49,7 @@ static mrw_wardrobe *add_empty(mrw_materials *materials, mrw_model_id id, const 
     char *path = memcpy((void *)(wardrobe->surfaces + count), model->info.path, stem);
     memcpy(path + stem, ".mat", sizeof ".mat");
     wardrobe->path = path;
+    wardrobe->path_key = mrw_texture_key(path);
     for (size_t i = 0; i < count; i++)
         wardrobe->textures[i].key = mrw_texture_key(model->textures[i].info.name);
     return materials->wardrobes[id.index] = wardrobe;

@@ -16,6 +16,7 @@ typedef struct mrw_wardrobe {
     const mrw_surface **surfaces; /* of the last choice, by texture */
     mrw_document *document;       /* NULL if no entry applies, and while it is being read */
     const char *path;             /* of the document */
+    uint64_t path_key;
 } mrw_wardrobe;
 
 /* NULL if the id is stale, or the model has none yet. */
