@@ -61,6 +61,7 @@ typedef struct mrw_host_skin {
      * it ends no batch, unless it is sampled in a way that Marrow's own skins cannot be: with
      * anisotropy, a bias, another filter than the renderer's, or mipmaps where that has none. */
     bool lasting;
+    bool drops_anisotropy; /* a lasting skin is copied in spite of it, and drawn without it */
 } mrw_host_skin;
 
 typedef struct mrw_draw_desc {

@@ -9,19 +9,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MAX_OPTION 100
+
 typedef enum path {
     STOCK_ARRAYS,
     STOCK_IMMEDIATE,
     MARROW,
+    MARROW_TRILINEAR,
     PATH_COUNT,
     NO_MODELS = PATH_COUNT
 } path;
 
-static const char *const path_commands[PATH_COUNT] = {"r_studio_shader 0; r_studio_drawelements 1",
-                                                      "r_studio_shader 0; r_studio_drawelements 0",
-                                                      "r_studio_shader 1; r_studio_drawelements 1"};
-static const char *const path_names[PATH_COUNT] = {"r_studio_drawelements 1",
-                                                   "r_studio_drawelements 0", "Marrow"};
+static const struct {
+    const char *name, *command;
+} paths[PATH_COUNT] = {
+    {"r_studio_drawelements 1", "r_studio_shader 0; r_studio_drawelements 1"},
+    {"r_studio_drawelements 0", "r_studio_shader 0; r_studio_drawelements 0"},
+    {"Marrow", "r_studio_shader 1; r_studio_anisotropy 1"},
+    {"Marrow, no anisotropy", "r_studio_shader 1; r_studio_anisotropy 0"},
+};
 
 typedef struct options {
     int rounds, frames, anisotropy;
@@ -83,7 +89,7 @@ static void script_crowd(const options *chosen, int size)
                    chosen->models->crowd[i % CAST_SIZE], i / columns * spacing - half,
                    i % columns * spacing - half, i * 47 % 360, i * 29 % 256, i * 31 % 256);
         for (int each = 0; each < PATH_COUNT; each++) {
-            script("%s", path_commands[each]);
+            script("%s", paths[each].command);
             time_frames(chosen->frames, each);
         }
     }
@@ -110,27 +116,36 @@ static void measure_crowd(const options *chosen, int size)
     const double faster_stock = fmin(timed[STOCK_ARRAYS].frame_ms, timed[STOCK_IMMEDIATE].frame_ms);
     for (int each = 0; each < PATH_COUNT; each++) {
         const double added = timed[each].frame_ms - empty;
-        printf("%6d  %-24s %9.3f %9.3f %6.2f %10.0f\n", size, path_names[each],
+        printf("%6d  %-24s %9.3f %9.3f %6.2f %10.0f\n", size, paths[each].name,
                timed[each].frame_ms, added, added / (faster_stock - empty),
                counted[each].draw_calls);
     }
 }
 
-/* Here the baseline is a process with no plugin in it. */
+/* Here the baseline is a process with no plugin in it. Two processes differ by more than the plugin
+ * could, so there are many, and the spread is shown. */
 static void measure_empty_map(const options *chosen)
 {
     const char *output = "";
+    double times[2][MAX_OPTION];
     for (int run = 0; run < 2 * chosen->rounds; run++) {
+        const bool with_plugin = (run + 1) / 2 % 2; /* neither always comes first */
         enter_room(chosen, 300);
-        time_frames(chosen->frames * 10, run % 2);
-        output = engine_run((engine_options){.without_plugin = run % 2 == 0, .measures = true});
+        time_frames(chosen->frames * 10, 0);
+        output = engine_run((engine_options){.without_plugin = !with_plugin, .measures = true});
+        times[with_plugin][run / 2] = take_timing(0).frame_ms;
     }
     const char *renderer = strstr(output, "GL_RENDERER");
     REQUIRE(renderer);
     printf("%.*s\n", (int)strcspn(renderer, "\n"), renderer);
-    const double without = take_timing(0).frame_ms, with = take_timing(1).frame_ms;
-    printf("No models: %.3f ms a frame without the plugin, %.3f with it, ratio %.2f\n", without,
-           with, with / without);
+    const size_t count = (size_t)chosen->rounds;
+    for (int with_plugin = 0; with_plugin < 2; with_plugin++) {
+        double *sorted = times[with_plugin];
+        qsort(sorted, count, sizeof *sorted, order_doubles);
+        printf("No models, %s the plugin: %.3f ms a frame (%.3f to %.3f), ratio %.2f\n",
+               with_plugin ? "with" : "without", sorted[count / 2], sorted[0], sorted[count - 1],
+               sorted[count / 2] / times[0][count / 2]);
+    }
 }
 
 static bool read_options(char **arguments, options *chosen)
@@ -143,7 +158,7 @@ static bool read_options(char **arguments, options *chosen)
         if (number && arguments[1]) {
             char *end;
             long value = strtol(*++arguments, &end, 10);
-            if (*end || value < 1 || value > 100)
+            if (*end || value < 1 || value > MAX_OPTION)
                 return false;
             *number = (int)value;
         } else if (strcmp(*arguments, "--real") == 0) {

@@ -54,7 +54,6 @@ TEST(marrow_follows_the_settings_that_players_change)
                                        {"r_fullbright", "1", "0"},
                                        {"r_dynamic", "0", "1"},
                                        {"gl_overbright", "0", "1"},
-
                                        {"brightness", "2", "0"},
                                        {"texgamma", "3", "2"},
                                        {"gl_nosort", "1", "0"}};

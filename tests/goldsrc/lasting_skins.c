@@ -113,6 +113,22 @@ TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are)
     }
 }
 
+TEST(a_skin_that_drops_its_anisotropy_merges_and_looks_as_if_it_had_none)
+{
+    if (!stage.gl.EXT_texture_filter_anisotropic)
+        skip();
+    stage_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
+    row scene;
+    set_up(&scene, GL_LINEAR_MIPMAP_LINEAR, 4);
+    show(&scene, false);
+    picture trilinear = stage.picture;
+    set_on_each(&scene, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+    for (int i = 0; i < COUNT; i++)
+        scene.skins[i].drops_anisotropy = true;
+    assert_int_equal(show(&scene, true), 1);
+    assert_picture(&trilinear, 3);
+}
+
 TEST(a_renderer_without_mipmaps_binds_a_skin_that_has_them)
 {
     row scene;
@@ -212,6 +228,7 @@ int main(int argc, char **argv)
         STAGE_TEST(lasting_skins_share_a_draw_call_and_look_the_same),
         STAGE_TEST(the_hosts_own_mipmaps_are_copied),
         STAGE_TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are),
+        STAGE_TEST(a_skin_that_drops_its_anisotropy_merges_and_looks_as_if_it_had_none),
         STAGE_TEST(a_renderer_without_mipmaps_binds_a_skin_that_has_them),
         STAGE_TEST(a_copy_shows_the_old_pixels_until_it_is_forgotten),
         STAGE_TEST(forgetting_draws_what_is_queued_before_its_tile_is_reused),

@@ -24,6 +24,13 @@ GAME_TEST(creating_and_patching_call_neither_gl_nor_the_engine)
     assert_int_equal(game.totals->commands + engine.queries + engine.variable_calls, 0);
 }
 
+GAME_TEST(a_frame_with_no_models_calls_no_gl)
+{
+    PLAY(game_entity("o"));
+    PLAY(BRUSH, SPRITE);
+    assert_int_equal(game.totals->commands + engine.queries + engine.variable_calls, 0);
+}
+
 GAME_TEST(patching_a_patched_table_wraps_nothing_twice)
 {
     engine.client_studio = *(engine_studio_api *)mrw_interceptor_patch_studio_api(
@@ -164,6 +171,7 @@ int main(void)
         cmocka_unit_test(creation_says_what_is_wrong),
         cmocka_unit_test(a_second_interceptor_is_refused_and_the_first_goes_on),
         cmocka_unit_test(creating_and_patching_call_neither_gl_nor_the_engine),
+        cmocka_unit_test(a_frame_with_no_models_calls_no_gl),
         cmocka_unit_test(patching_a_patched_table_wraps_nothing_twice),
         cmocka_unit_test(after_preparing_no_draw_compiles),
         cmocka_unit_test(after_shutdown_the_clients_pointers_lead_to_the_engine),

@@ -40,7 +40,7 @@ PLAY_TEST(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow)
     play_frame(scene, 3);
     assert_int_equal(play.engine_parts, 0);
     assert_string_equal(play.console, "");
-    assert_string_equal(play.saved_variables, "r_studio_shader ");
+    assert_string_equal(play.saved_variables, "r_studio_shader r_studio_anisotropy ");
 }
 
 PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
@@ -76,6 +76,22 @@ PLAY_TEST(the_queue_and_the_schedule_follow_their_variables)
     show_three();
     assert_string_equal(play.console, "Marrow: r_studio_schedule must be merged, per-packet or "
                                       "immediate, not \"fast\"; per-packet stays\n");
+}
+
+PLAY_TEST(anisotropic_skins_merge_only_when_the_player_gives_that_filter_up)
+{
+    scene_entity entity = game_entity("oc");
+    for (uint32_t i = 1; i < engine.texture_count; i++) {
+        engine.gl.BindTexture(GL_TEXTURE_2D, engine.textures[i].name);
+        engine.gl.TexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+    }
+    engine.gl.BindTexture(GL_TEXTURE_2D, engine.cached_texture);
+    for (int turn = 0; turn < 3; turn++) {
+        SHOW(entity);
+        assert_contains(play_type("r_studio_info"),
+                        turn == 1 ? "runs=1 draw_calls=1 " : "runs=1 draw_calls=2 ");
+        play_type(turn == 0 ? "r_studio_anisotropy 0" : "r_studio_anisotropy 1");
+    }
 }
 
 PLAY_TEST(rigid_stats_count_from_their_own_reset)
@@ -274,6 +290,7 @@ int main(void)
         cmocka_unit_test(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow),
         cmocka_unit_test(info_names_the_host_and_counts_the_last_frame),
         cmocka_unit_test(the_queue_and_the_schedule_follow_their_variables),
+        cmocka_unit_test(anisotropic_skins_merge_only_when_the_player_gives_that_filter_up),
         cmocka_unit_test(rigid_stats_count_from_their_own_reset),
         cmocka_unit_test(models_are_on_screen_before_the_client_draws_anything_of_its_own),
         cmocka_unit_test(the_engines_whole_array_of_entity_lights_is_read),

@@ -11,6 +11,7 @@ static const struct {
     [VARIABLE_SHADER] = {"r_studio_shader", "1", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_MATERIALS] = {"r_studio_materials", "1", 0},
     [VARIABLE_QUEUE] = {"r_studio_queue", "1", 0},
+    [VARIABLE_ANISOTROPY] = {"r_studio_anisotropy", "1", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_SCHEDULE] = {"r_studio_schedule", "merged", 0},
     [VARIABLE_DEBUG_OUTPUT] = {"gl_debug_output", "0", 0},
     [VARIABLE_TEST_QUAD] = {"r_test_quad", "0", 0},
@@ -118,6 +119,8 @@ void variables_apply(client_plugin *plugin)
     mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_MATERIALS, materials);
     mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_QUEUE,
                                variables_is_on(plugin, VARIABLE_QUEUE));
+    mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_ANISOTROPY,
+                               variables_is_on(plugin, VARIABLE_ANISOTROPY));
     apply_schedule(plugin);
     apply_debug_output(plugin);
 }

@@ -63,12 +63,16 @@ void mrw_interceptor_set_entity_lights(mrw_interceptor *interceptor, const void 
 
 void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, bool on)
 {
-    if ((unsigned)which > MRW_SWITCH_QUEUE || interceptor->switched_off[which] != on)
+    if ((unsigned)which > MRW_SWITCH_ANISOTROPY || interceptor->switched_off[which] != on)
         return;
     mrw_close_engine_pass(interceptor);
     interceptor->switched_off[which] = !on;
     if (which == MRW_SWITCH_MATERIALS)
         mrw_set_materials_enabled(interceptor->renderer, on);
+    if (which == MRW_SWITCH_ANISOTROPY) {
+        mrw_forget_host_skins(interceptor->renderer);
+        interceptor->frame_is_known = false;
+    }
     /* The engine's state was not followed for a model that is under way. */
     if (interceptor->draw.renderer_mode != MRW_NOT_SET)
         interceptor->draw.refused = true;

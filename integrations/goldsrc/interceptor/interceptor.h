@@ -14,7 +14,7 @@ struct mrw_interceptor {
     mrw_renderer *renderer;
     mrw_engine_context context;
     mrw_engine_models models;
-    bool switched_off[MRW_SWITCH_QUEUE + 1];
+    bool switched_off[MRW_SWITCH_ANISOTROPY + 1];
 
     /* What is looked up once for each of the engine's frames, or views if it has several. */
     uint32_t frame; /* counts those, from 1 */

@@ -42,6 +42,7 @@ static void resolve_skin(mrw_interceptor *self, mrw_mdl_header *header, uint32_t
         mrw_secure_views(self->renderer);
     self->engine->set_up_skin(header, (int)texture);
     model->skins[texture].texture = mrw_read_bound_texture(&self->context);
+    model->skins[texture].drops_anisotropy = self->switched_off[MRW_SWITCH_ANISOTROPY];
     model->textures[texture].frame = self->frame;
 }
 

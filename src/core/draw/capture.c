@@ -68,7 +68,7 @@ static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
     const mrw_skin_slot *copy = NULL;
     if (skin.lasting && !skin.rewritten && state->layer == MRW_LAYER_SURFACE &&
         mrw_run_is_merged(state->run))
-        copy = mrw_host_copy_find(&texture->host_copy, skin.texture, &state->store->pages,
+        copy = mrw_host_copy_find(&texture->host_copy, skin, &state->store->pages,
                                   state->store->device);
     if (copy) {
         use_slot(state, copy, draw);

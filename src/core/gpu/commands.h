@@ -94,7 +94,8 @@ typedef struct mrw_host_texture {
     uint32_t width, height;
     mrw_filter filter;
     bool mipmapped; /* trilinearly, down to one texel */
-    bool ordinary;  /* it repeats, and the above say all about how it is sampled */
+    bool anisotropic;
+    bool ordinary; /* it repeats, and the above say all about how it is sampled */
 } mrw_host_texture;
 
 typedef enum mrw_value_type {

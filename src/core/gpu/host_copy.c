@@ -12,11 +12,13 @@ static bool fits_the_pages(mrw_host_texture texture, const mrw_skin_pages *pages
            MRW_MAX(texture.width, texture.height) <= LARGEST_SIDE;
 }
 
-static void make_copy(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device)
+static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, mrw_skin_pages *pages,
+                      mrw_device *device)
 {
     mrw_backend *backend = device->backend;
     mrw_host_texture texture = backend->commands->describe_texture(backend, copy->source);
-    if (!fits_the_pages(texture, pages))
+    /* Each driver has its own anisotropic filter, so no shader can match it. */
+    if (!fits_the_pages(texture, pages) || (texture.anisotropic && !drops_anisotropy))
         return;
 
     const mrw_allocator *allocator = &device->allocator;
@@ -34,14 +36,14 @@ static void make_copy(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *de
     mrw_release(allocator, rgba);
 }
 
-const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_gpu_name texture,
+const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin,
                                         mrw_skin_pages *pages, mrw_device *device)
 {
     if (!copy->source && mrw_device_check_current(device, NULL)) {
-        copy->source = texture;
-        make_copy(copy, pages, device);
+        copy->source = skin.texture;
+        make_copy(copy, skin.drops_anisotropy, pages, device);
     }
-    return copy->source == texture && copy->slot.bytes ? &copy->slot : NULL;
+    return copy->source == skin.texture && copy->slot.bytes ? &copy->slot : NULL;
 }
 
 void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device)

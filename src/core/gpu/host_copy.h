@@ -12,7 +12,7 @@ typedef struct mrw_host_copy {
 
 /* Copies the first texture that it is given, with its own mipmaps. Returns NULL for any other, and
  * wherever the copy cannot be made: the texture is then bound as it is, which is never wrong. */
-const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_gpu_name texture,
+const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin,
                                         mrw_skin_pages *pages, mrw_device *device);
 
 void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device);
