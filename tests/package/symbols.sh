@@ -5,10 +5,15 @@ export LC_ALL=C
 mkdir -p "${SCRATCH:?}"
 cd "$SCRATCH"
 
+names() {
+    grep -o 'mrw_[a-z0-9_]*(' | tr -d '(' | sort -u
+}
+
 # Every function that a header names, less the inline wrappers.
 declared() {
-    "${CC:?}" -E -P -I"$SOURCE/include" "$@" | grep -v '^static inline' |
-        grep -o 'mrw_[a-z0-9_]*(' | tr -d '(' | sort -u
+    "${CC:?}" -E -P -I"$SOURCE/include" "$@" | tr '\n' ' ' >text
+    grep -o 'static inline[^(]*(' text | names >wrappers
+    names <text | comm -23 - wrappers
 }
 
 defined() {
@@ -24,7 +29,7 @@ require_empty() {
 headers=${SOURCE:?}/include/marrow
 declared "$headers"/*.h >all
 declared "$headers/marrow.h" >core
-declared "$headers/mock.h" | grep -vx mrw_version >mock
+declared "$headers/mock.h" | grep '^mrw_mock_' >mock
 comm -23 core mock >library
 comm -23 all core >goldsrc
 grep -qx mrw_draw_sized library
