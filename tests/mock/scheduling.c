@@ -210,8 +210,8 @@ HOST_TEST(a_hosts_skin_is_bound_on_unit_0_and_waits_unless_it_is_rewritten)
     assert_int_equal(host->totals->draw_calls, 2);
     assert_int_equal(host->stats->batch_ends[MRW_END_TEXTURE], 1);
 
-    const mrw_mock_record *last =
-        test_host_record(host, MRW_COMMAND_BIND_TEXTURE, calls(host, MRW_COMMAND_BIND_TEXTURE) - 1);
+    const mrw_mock_record *last = test_host_record(
+        host, MRW_COMMAND_BIND_TEXTURE, (size_t)calls(host, MRW_COMMAND_BIND_TEXTURE) - 1);
     assert_int_equal(last->object, 901);
     assert_int_equal(last->count, 0);
 }

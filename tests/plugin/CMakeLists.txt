@@ -15,7 +15,7 @@ foreach(name ab_capture connection drawing dump effects materials phase_capture)
 endforeach()
 
 # The same inside Xash3D, with a server that sends real messages: see docs/engine-tests.md.
-if(NOT TARGET marrow_stb OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(NOT TARGET marrow_engine_harness)
   return()
 endif()
 
