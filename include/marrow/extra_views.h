@@ -5,7 +5,7 @@
  * either copy it out in `after`, or make it an overlay.
  *
  * A callback may call the renderer, and destroy neither it nor the manager. A phase, such as a lost
- * context, cancels the view under way. Whatever fails is also logged, once for each cause in a row.
+ * context, cancels the view under way. Whatever fails is also logged, but not again in each frame.
  *
  * Threads: only the thread that owns the renderer. */
 #ifndef MARROW_EXTRA_VIEWS_H

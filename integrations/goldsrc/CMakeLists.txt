@@ -3,7 +3,7 @@ target_include_directories(marrow_engine_abi INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(marrow_engine_abi INTERFACE marrow_headers)
 
 # Always static: its tables' functions share one global, which each plugin must have to itself.
-file(GLOB interceptor_sources CONFIGURE_DEPENDS interceptor/*.c)
+file(GLOB interceptor_sources CONFIGURE_DEPENDS interceptor/*.c views/*.c)
 add_library(marrow_goldsrc STATIC ${interceptor_sources})
 marrow_strict(marrow_goldsrc)
 target_link_libraries(marrow_goldsrc PUBLIC marrow_static

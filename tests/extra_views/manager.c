@@ -294,7 +294,9 @@ static void draw_what_cannot_be(void)
 
 VIEWS_TEST(a_draw_that_fails_or_has_no_opacity_is_skipped_and_the_view_goes_on)
 {
-    assert_ok(frame("opaque ", draw_what_cannot_be));
+    for (int i = 0; i < 2; i++)
+        assert_ok(frame("opaque ", draw_what_cannot_be));
+    assert_int_equal(host->log_count, 3);
     assert_journal(FIRST);
     assert_int_equal(host->totals->triangles, 4);
 }

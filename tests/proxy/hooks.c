@@ -22,6 +22,7 @@ static const char *const hooked[ENTRY_COUNT] = {
     [ENTRY_HUD_StudioEvent] = "pause HUD_StudioEvent resume ",
     [ENTRY_HUD_GetStudioModelInterface] = "patch_studio HUD_GetStudioModelInterface ",
     [ENTRY_HUD_GetRenderInterface] = "take_render_api HUD_GetRenderInterface ",
+    [ENTRY_CreateInterface] = "find_interface CreateInterface ",
     [ENTRY_HUD_Shutdown] = "HUD_Shutdown destroy ",
 };
 

@@ -75,6 +75,22 @@ static void the_client_stays_after_shutdown_and_goes_with_the_proxy(void)
     }
 }
 
+static void the_factory_offers_the_views_of_its_own_version_only(void)
+{
+    game_start(proxy, "fake-mandatory");
+    void *(*create)(const char *, int *) =
+        (void *(*)(const char *, int *))game_find("CreateInterface");
+    int failed = 0;
+    CHECK(!create("MarrowViews001", &failed) && failed == 1, "before Initialize");
+    game_call(ENTRY_Initialize);
+    CHECK(create("MarrowViews001", &failed) && failed == 0, "its own");
+    CHECK(!create("MarrowViews002", &failed) && failed == 1, "a later one");
+    CHECK(!create("MarrowViews00", NULL) && !create(NULL, NULL), "no version");
+    game_call(ENTRY_HUD_Shutdown);
+    CHECK(!create("MarrowViews001", NULL), "after HUD_Shutdown");
+    game_stop();
+}
+
 void test_loading(const char *proxy_module)
 {
     proxy = proxy_module;
@@ -85,4 +101,5 @@ void test_loading(const char *proxy_module)
     RUN(the_proxy_does_not_load_a_copy_of_itself);
     RUN(the_environment_can_name_the_client);
     RUN(the_client_stays_after_shutdown_and_goes_with_the_proxy);
+    RUN(the_factory_offers_the_views_of_its_own_version_only);
 }

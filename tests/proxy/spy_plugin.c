@@ -38,6 +38,13 @@ void *plugin_patch_studio_api(client_plugin *plugin, void *table)
     return plugin ? &journal()->patched_studio : table;
 }
 
+void *plugin_find_interface(client_plugin *plugin, const char *name)
+{
+    (void)name;
+    note(plugin, "find_interface");
+    return NULL;
+}
+
 void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api)
 {
     (void)api;

@@ -21,7 +21,9 @@ typedef struct engine_variable {
 
 typedef struct engine_model {
     char name[64];
-    int32_t unread[4];
+    int32_t unread_loading;
+    int32_t type;
+    int32_t unread_frames[2];
     uint32_t flags;
     uint8_t unread_rest[ENGINE_BY_WIDTH(308, 452)];
 } engine_model;

@@ -203,11 +203,12 @@ int HUD_GetRenderInterface(int version, const engine_render_api *api, void *call
 
 void *CreateInterface(const char *wanted, int *failed)
 {
-    if (real()->CreateInterface)
+    void *offered = plugin_find_interface(proxy.plugin, wanted);
+    if (!offered && real()->CreateInterface)
         return real()->CreateInterface(wanted, failed);
     if (failed)
-        *failed = 1;
-    return NULL;
+        *failed = !offered;
+    return offered;
 }
 
 /* The result is there to be called, so the default is not NULL. */

@@ -52,8 +52,11 @@ client_plugin *plugin_create(const engine_client_api *engine)
                                  .files = game_files(&plugin->engine),
                                  .log = console_log(plugin)};
     plugin->interceptor = mrw_interceptor_create(&desc, &error);
-    if (!plugin->interceptor) {
+    if (plugin->interceptor)
+        plugin->extra_views = mrw_engine_views_create(plugin->interceptor, NULL, &error);
+    if (!plugin->extra_views) {
         console_say(plugin, "%s; the engine draws the models", error.message);
+        mrw_interceptor_destroy(plugin->interceptor);
         free(plugin);
         return NULL;
     }
@@ -71,6 +74,7 @@ void plugin_destroy(client_plugin *plugin)
     phase_capture_release(plugin);
     ab_capture_cancel(plugin, "the game is shutting down");
     engine_gl_note_context(&plugin->gl);
+    mrw_engine_views_destroy(plugin->extra_views);
     mrw_interceptor_destroy(plugin->interceptor);
     free(plugin);
 }
@@ -83,6 +87,11 @@ void *plugin_patch_triangle_api(client_plugin *plugin, void *table)
 void *plugin_patch_studio_api(client_plugin *plugin, void *table)
 {
     return plugin ? mrw_interceptor_patch_studio_api(plugin->interceptor, table) : table;
+}
+
+void *plugin_find_interface(client_plugin *plugin, const char *name)
+{
+    return plugin ? mrw_engine_views_find_interface(plugin->extra_views, name) : NULL;
 }
 
 void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api)
@@ -177,6 +186,9 @@ void plugin_begin_frame(client_plugin *plugin)
 static void begin_view(client_plugin *plugin)
 {
     engine_gl_note_context(&plugin->gl);
+    if (!plugin->frame_has_view)
+        mrw_engine_views_render(plugin->extra_views, plugin->engine.client_time(),
+                                plugin->engine.demos->is_playing());
     mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_OPAQUE);
     connection_confirm(plugin);
     plugin->view++;
@@ -202,6 +214,7 @@ static void end_views(client_plugin *plugin)
     phase_capture_end_view(plugin);
     reports_end_frame(plugin);
     ab_capture_end_frame(plugin);
+    mrw_engine_views_present(plugin->extra_views);
 }
 
 static void end_hud(client_plugin *plugin)

@@ -19,6 +19,9 @@ void plugin_destroy(client_plugin *plugin);
 void *plugin_patch_triangle_api(client_plugin *plugin, void *table);
 void *plugin_patch_studio_api(client_plugin *plugin, void *table);
 
+/* In CreateInterface, first. NULL leaves the name to the real client. */
+void *plugin_find_interface(client_plugin *plugin, const char *name);
+
 /* In HUD_GetRenderInterface, which only Xash3D calls. */
 void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api);
 

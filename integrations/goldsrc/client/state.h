@@ -13,7 +13,7 @@
 #include "client/reports.h"
 #include "client/variables.h"
 
-#include <marrow/goldsrc.h>
+#include <marrow/goldsrc_views.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
@@ -22,6 +22,7 @@ struct client_plugin {
     mrw_shading host;
     mrw_interceptor *interceptor;
     mrw_renderer *renderer; /* the interceptor's */
+    mrw_engine_views *extra_views;
     engine_gl gl;
 
     bool has_entity_lights;

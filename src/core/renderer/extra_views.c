@@ -4,11 +4,24 @@
 #include "core/base/descriptor.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/base/text.h"
+
+/* A fault comes back in every frame, often by turns with others. */
+static bool is_news(mrw_extra_views *views, const char *message)
+{
+    uint32_t hash = mrw_hash_ignoring_case(message);
+    for (size_t i = 0; i < MRW_COUNT_OF(views->logged); i++) {
+        if (views->logged[i] == hash)
+            return false;
+    }
+    views->logged[views->log_count++ % MRW_COUNT_OF(views->logged)] = hash;
+    return true;
+}
 
 bool mrw_extra_report(mrw_extra_views *views, const mrw_error *cause, mrw_error *error)
 {
-    if (strcmp(cause->message, views->last_logged.message) != 0) {
-        mrw_error line = views->last_logged = *cause;
+    if (is_news(views, cause->message)) {
+        mrw_error line = *cause;
         mrw_locate_error(&line, "an extra view");
         mrw_log_message(&views->renderer->device.log, MRW_LOG_WARNING, line.message);
     }

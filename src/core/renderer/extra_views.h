@@ -42,10 +42,11 @@ struct mrw_extra_views {
 
     bool is_running;
     mrw_extra_turn turn;
-    mrw_error last_logged;
+    uint32_t logged[16]; /* hashes of the latest messages, in a ring */
+    uint32_t log_count;
 };
 
-/* Logs the cause unless it was the last one, copies it to `error`, and returns false. */
+/* Logs the cause unless that was done lately, copies it to `error`, and returns false. */
 bool mrw_extra_report(mrw_extra_views *views, const mrw_error *cause, mrw_error *error);
 bool mrw_extra_refuse(mrw_extra_views *views, mrw_code code, const char *message, mrw_error *error);
 

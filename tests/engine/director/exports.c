@@ -97,6 +97,17 @@ static void load_wrapped_library(void)
         void *address = dlsym(library, names[i]);
         memcpy(&wrapped[i], &address, sizeof address);
     }
+    if (wrapped[CLIENT_Initialize])
+        return;
+
+    /* A plugin in front of Marrow's may export only this. */
+    void (*fill)(client_xash3d_table *);
+    void *address = dlsym(library, "GetClientAPI");
+    memcpy(&fill, &address, sizeof address);
+    client_xash3d_table table = {0};
+    fill(&table);
+    memcpy(wrapped, table.common, sizeof table.common);
+    wrapped[CLIENT_HUD_GetRenderInterface] = table.get_render_interface;
 }
 
 __attribute__((visibility("default"))) void GetClientAPI(client_xash3d_table *table);
