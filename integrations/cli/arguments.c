@@ -50,13 +50,38 @@ static bool refuse_option(int code, char **argv)
     return FAIL("%s %s; see marrow %s --help", argv[optind - 1], cause, argv[0]);
 }
 
+static bool is_list(const flag *given)
+{
+    return given && given->value_name && strstr(given->value_name, "...");
+}
+
+static void store(const flag *given, const char *word)
+{
+    const char **place = given->value;
+    while (is_list(given) && *place)
+        place++;
+    *place = word;
+}
+
+/* `count` goes past the verb's if there are too many operands. */
+static void take_word(const syntax *verb, const flag *last, const char *word, int *count)
+{
+    if (*count >= verb->operand_count && is_list(last))
+        store(last, word);
+    else if ((*count)++ < verb->operand_count)
+        verb->operands[*count - 1] = word;
+}
+
 bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *status)
 {
     struct option options[MAX_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
-    char letters[2 * MAX_FLAGS + 3] = ":h";
+    /* The dash has each operand returned in its place, as the value of option 1. */
+    char letters[2 * MAX_FLAGS + 4] = "-:h";
     describe(verb, options + 1, letters + strlen(letters));
 
     *status = STATUS_USAGE;
+    const flag *last = NULL;
+    int count = 0;
     for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
         if (code == 'h') {
             print_help(verb);
@@ -65,16 +90,18 @@ bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *sta
         }
         if (code == '?' || code == ':')
             return refuse_option(code, argv);
+        if (code == 1)
+            take_word(verb, last, optarg, &count);
         for (int i = 0; verb->flags[i].name; i++) {
-            if (options[i + 1].val == code)
-                *verb->flags[i].value = optarg ? optarg : "";
+            if (options[i + 1].val == code) {
+                last = &verb->flags[i];
+                store(last, optarg ? optarg : "");
+            }
         }
     }
-    if (argc - optind != verb->operand_count)
-        return FAIL("usage: marrow %s", verb->usage);
-    for (int i = 0; i < verb->operand_count; i++)
-        verb->operands[i] = argv[optind + i];
-    return true;
+    for (int i = optind; i < argc; i++)
+        take_word(verb, NULL, argv[i], &count);
+    return count == verb->operand_count || FAIL("usage: marrow %s", verb->usage);
 }
 
 bool parse_whole_numbers(const char *flag_name, const char *text, char separator, uint32_t low,

@@ -8,7 +8,10 @@ typedef struct flag {
     const char *name;
     const char *value_name; /* NULL if it takes no value */
     const char *help;
-    const char **value; /* set to the value, or to "" for a flag without one */
+    /* Set to the value, or to "" for a flag without one. If `value_name` ends in "...", it is a
+     * list of `argc` NULLs, which gets every value, and the words that follow one once the operands
+     * have been given. */
+    const char **value;
     char letter;
 } flag;
 

@@ -19,6 +19,7 @@ exit_status run_render(int argc, char **argv);
 exit_status run_info(int argc, char **argv);
 exit_status run_compare(int argc, char **argv);
 exit_status run_sheet(int argc, char **argv);
+exit_status run_edit(int argc, char **argv);
 exit_status run_uv(int argc, char **argv);
 exit_status run_bake(int argc, char **argv);
 exit_status run_images(int argc, char **argv);

@@ -13,6 +13,7 @@ static const struct {
     {"compare", run_compare, "Judge whether two pictures show the same thing"},
     {"sheet", run_sheet, "Draw every model below a folder on one labelled sheet"},
     {"check", run_check, "Report every fault in a material document or preset"},
+    {"edit", run_edit, "Change or print the materials in a model's document"},
     {"uv", run_uv, "Draw where a model's triangles lie on its textures"},
     {"bake", run_bake, "Make wear maps in which a model's edges wear first"},
     {"images", run_images, "List the stock images of materials, or write them out"},

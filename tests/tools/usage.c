@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const verbs[] = {"render", "info", "compare", "sheet",
-                                    "check",  "uv",   "bake",    "images"};
+static const char *const verbs[] = {"render", "info", "compare", "sheet", "check",
+                                    "edit",   "uv",   "bake",    "images"};
 
 TEST(help_lists_every_verb)
 {

@@ -1,0 +1,217 @@
+/* `marrow edit`: one edit session, from the command line to the save. */
+#include "arguments.h"
+#include "check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct job {
+    const char *path, *game, *program;
+    const char **textures, **settings, **clearings;
+
+    mrw_renderer *renderer;
+    mrw_edit *edit;
+    const mrw_edit_state *state;
+} job;
+
+static const char *value_of(const char *setting)
+{
+    return strchr(setting, '=') + 1;
+}
+
+static bool check_usage(const job *work)
+{
+    if (!work->textures[0])
+        return FAIL("name a texture with --texture; marrow info %s lists them", work->path);
+    for (const char **setting = work->settings; *setting; setting++) {
+        size_t length = strcspn(*setting, "=");
+        if (length == 0 || !(*setting)[length])
+            return FAIL("--set is \"%s\"; it takes PARAM=VALUE, such as uWear=0.4", *setting);
+        for (const char **name = work->clearings; *name; name++) {
+            if (strlen(*name) == length && strncmp(*name, *setting, length) == 0)
+                return FAIL("%s is both set and cleared", *name);
+        }
+    }
+    return true;
+}
+
+static bool select_textures(const job *work)
+{
+    mrw_error error;
+    uint32_t textures[MRW_EDIT_MAX_SELECTION], count = 0;
+    if (work->state->document_error)
+        return report_error(work->state->document_error);
+    for (; work->textures[count]; count++) {
+        if (count == MRW_EDIT_MAX_SELECTION)
+            return FAIL("at most %d textures can be edited at once", MRW_EDIT_MAX_SELECTION);
+        int32_t found = mrw_edit_find_texture(work->edit, work->textures[count], &error);
+        if (found < 0)
+            return report_error(&error);
+        textures[count] = (uint32_t)found;
+        const mrw_error *fault = mrw_edit_get_texture(work->edit, textures[count])->error;
+        if (fault)
+            return report_error(fault);
+    }
+    return mrw_edit_select(work->edit, textures, count, &error) || report_error(&error);
+}
+
+/* Between commas or spaces, and in brackets if they were copied from a document. */
+static bool read_numbers(const char *text, float *numbers, int count)
+{
+    text += count > 1 && *text == '[';
+    for (int i = 0; i < count; i++) {
+        char *end;
+        numbers[i] = strtof(text, &end);
+        if (end == text || (i + 1 < count && *end != ',' && *end != ' '))
+            return false;
+        text = end + strspn(end, " ");
+        text += i + 1 < count && *text == ',';
+    }
+    return text[count > 1 && *text == ']'] == '\0';
+}
+
+/* A session would clamp these, which suits a slider; in a script they are mistakes. */
+static bool check_range(const mrw_parameter_info *info, const char *text, const float *numbers,
+                        int count)
+{
+    for (int i = 0; info->bounded && i < count; i++) {
+        if (numbers[i] < info->min || numbers[i] > info->max)
+            return FAIL("%s is \"%s\"; %s must be from %g to %g", info->name, text,
+                        count > 1 ? "each of the four" : "it", info->min, info->max);
+    }
+    return true;
+}
+
+static bool set_parameter(const job *work, const char *name, const char *text)
+{
+    mrw_error error;
+    mrw_edit_value old;
+    if (!mrw_edit_get(work->edit, name, &old, &error))
+        return report_error(&error);
+    const mrw_parameter_info *info = mrw_program_find_parameter(work->state->program, name);
+    if (info->type == MRW_PARAMETER_TEXTURE)
+        return mrw_edit_set_image(work->edit, name, text, &error) || report_error(&error);
+
+    float numbers[4];
+    int count = info->type == MRW_PARAMETER_VEC4 ? 4 : 1;
+    if (!read_numbers(text, numbers, count))
+        return FAIL("%s is \"%s\"; it takes %s", name, text,
+                    count > 1 ? "4 numbers, such as 1,0.5,0,1" : "a number, such as 0.4");
+    if (!check_range(info, text, numbers, count))
+        return false;
+    bool set = count > 1 ? mrw_edit_set_vec4(work->edit, name, numbers, &error)
+                         : mrw_edit_set_scalar(work->edit, name, numbers[0], &error);
+    return set || report_error(&error);
+}
+
+static bool make_changes(const job *work)
+{
+    mrw_error error;
+    if (work->program && !mrw_edit_set_program(work->edit, work->program, &error))
+        return report_error(&error);
+    for (const char **name = work->clearings; *name; name++) {
+        if (!mrw_edit_clear(work->edit, *name, &error))
+            return report_error(&error);
+    }
+    for (const char **setting = work->settings; *setting; setting++) {
+        char name[128];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*setting, "="), *setting);
+        if (!set_parameter(work, name, value_of(*setting)))
+            return false;
+    }
+    return true;
+}
+
+/* Only a warning, since a script may make the image next. */
+static void warn_of_new_image(void *user, const mrw_fault *fault)
+{
+    const job *work = user;
+    for (const char **setting = work->settings; *setting; setting++) {
+        const char *path = value_of(*setting);
+        if (fault->effect == MRW_FAULT_IMAGE && strncmp(fault->cause, path, strlen(path)) == 0)
+            report("warning: %s", fault->cause);
+    }
+}
+
+static bool change_and_save(job *work)
+{
+    mrw_error error;
+    /* A gesture that ends where it began leaves no step. */
+    mrw_edit_begin_gesture(work->edit);
+    if (!make_changes(work))
+        return false;
+    mrw_edit_end_gesture(work->edit);
+    if (!mrw_edit_save(work->edit, NULL, &error))
+        return report_error(&error);
+    const char *document = work->state->document_path;
+    printf("%s: %s\n", document, work->state->can_undo ? "saved" : "nothing to change");
+    mrw_check_desc check = {.path = document, .report = warn_of_new_image, .user = work};
+    if (work->settings[0])
+        mrw_check_materials(work->renderer, &check, NULL);
+    return true;
+}
+
+static bool print_materials(const job *work)
+{
+    mrw_error error;
+    const char *text = mrw_edit_print(work->edit, MRW_EDIT_AS_DOCUMENT, &error);
+    if (text)
+        fputs(text, stdout);
+    return text || report_error(&error);
+}
+
+static bool begin(job *work)
+{
+    mrw_error error;
+    work->renderer = create_renderer(&(mrw_renderer_desc){0});
+    if (!work->renderer)
+        return false;
+    mrw_model_id model = load_model(work->renderer, work->path, work->game, work->path);
+    const mrw_model_info *info = mrw_model_get_info(work->renderer, model);
+    if (!info || !use_game_folder(work->renderer, work->game, info->path, info->path))
+        return false;
+    work->edit = mrw_edit_begin(work->renderer, &(mrw_edit_desc){.model = model}, &error);
+    if (!work->edit)
+        return report_error(&error);
+    work->state = mrw_edit_get_state(work->edit);
+    return true;
+}
+
+static exit_status run(job *work)
+{
+    if (!check_usage(work))
+        return STATUS_USAGE;
+    bool changes = work->program || work->settings[0] || work->clearings[0];
+    bool done = begin(work) && select_textures(work) &&
+                (changes ? change_and_save(work) : print_materials(work));
+    mrw_edit_end(work->edit);
+    mrw_renderer_destroy(work->renderer);
+    return done ? STATUS_SUCCESS : STATUS_FAILURE;
+}
+
+exit_status run_edit(int argc, char **argv)
+{
+    const char **lists = allocate(3 * (size_t)argc, sizeof *lists);
+    job work = {.textures = lists, .settings = lists + argc, .clearings = lists + 2 * argc};
+    const flag flags[] = {
+        {"texture", "NAME...", "The textures to edit together", work.textures, 0},
+        {"program", "NAME", "weapon_finish, studio or studio_legacy", &work.program, 0},
+        {"set", "PARAM=VALUE...", "A number, 4 numbers with commas, or an image", work.settings, 0},
+        {"clear", "PARAM...", "Bring back the default", work.clearings, 0},
+        {"game", "DIR", "The game to find the model and images in", &work.game, 0},
+        {0},
+    };
+    const syntax verb = {
+        "edit MODEL [--game DIR] --texture NAME... [--program NAME] [--set PARAM=VALUE]... "
+        "[--clear PARAM]...",
+        "Changes materials in a model's document, and nothing else. With no change, prints them.",
+        "edit v_glock18.mdl --texture slide.bmp --program weapon_finish --set uWear=0.4",
+        flags,
+        &work.path,
+        1};
+    exit_status status;
+    if (parse_arguments(&verb, argc, argv, &status))
+        status = run(&work);
+    free((void *)lists);
+    return status;
+}
