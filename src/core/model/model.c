@@ -17,9 +17,13 @@ void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones)
     for (uint32_t i = 0; i < model->info.bone_count; i++) {
         uint32_t index = model->bone_order[i];
         const mrw_bone *bone = &model->bones[index];
+        const mrw_bone_group *group = &model->bone_groups[index / MRW_BONES_IN_GROUP];
+        float defaults[6];
+        for (int channel = 0; channel < 6; channel++)
+            defaults[channel] = group->defaults[channel][index % MRW_BONES_IN_GROUP];
         versor rotation;
-        mrw_quaternion_from_angles(bone->defaults + 3, rotation);
-        bones[index] = mrw_transform_from(rotation, bone->defaults);
+        mrw_quaternion_from_angles(defaults + 3, rotation);
+        bones[index] = mrw_transform_from(rotation, defaults);
         if (bone->info.parent >= 0)
             bones[index] = mrw_transform_multiply(&bones[bone->info.parent], &bones[index]);
     }

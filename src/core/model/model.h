@@ -15,13 +15,23 @@
 
 typedef struct mrw_bone {
     mrw_bone_info info;
-    float defaults[6];
-    float scales[6];
-    int8_t controllers[6]; /* -1 for none */
     bool takes_gait;
     uint32_t name_hash;
     mrw_bounds box; /* of its vertices in every submodel, in its own space */
 } mrw_bone;
+
+#define MRW_BONES_IN_GROUP 4
+#define MRW_MAX_BONE_GROUPS (MRW_MAX_BONES / MRW_BONES_IN_GROUP)
+
+/* The channels of adjacent bones, side by side for vector instructions. Past the last are zeros. */
+typedef struct mrw_bone_group {
+    float defaults[6][MRW_BONES_IN_GROUP];
+    float scales[6][MRW_BONES_IN_GROUP];
+} mrw_bone_group;
+
+typedef struct mrw_controlled_channel {
+    uint8_t bone, channel, controller;
+} mrw_controlled_channel;
 
 typedef struct mrw_controller {
     mrw_controller_info info;
@@ -99,7 +109,10 @@ typedef struct mrw_model {
 
     mrw_bone *bones;
     uint8_t bone_order[MRW_MAX_BONES]; /* parents first */
+    mrw_bone_group *bone_groups;
     mrw_controller *controllers;
+    mrw_controlled_channel *controlled;
+    uint32_t controlled_count;
     mrw_attachment_info *attachments;
     mrw_sequence *sequences;
     mrw_texture *textures;
@@ -114,6 +127,11 @@ typedef struct mrw_model {
     mrw_span indices;
     mrw_span vertices[2]; /* by mrw_layer */
 } mrw_model;
+
+static inline uint32_t mrw_bone_group_count(const mrw_model *model)
+{
+    return (model->info.bone_count + MRW_BONES_IN_GROUP - 1) / MRW_BONES_IN_GROUP;
+}
 
 static inline mrw_vec3 mrw_point_at(const mrw_points *points, uint32_t index)
 {

@@ -29,9 +29,12 @@ static bool read_controllers(mrw_reader *reader)
     return model->controllers != NULL;
 }
 
-static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, mrw_bone *bone)
+static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, uint32_t index)
 {
-    const mrw_model_info *info = &reader->model->info;
+    mrw_model *model = reader->model;
+    const mrw_model_info *info = &model->info;
+    mrw_bone *bone = &model->bones[index];
+    mrw_bone_group *group = &model->bone_groups[index / MRW_BONES_IN_GROUP];
     if (record->parent < -1 || record->parent >= (int32_t)info->bone_count)
         return MRW_CORRUPT(reader, "its parent is %d, and there are %u bones", record->parent,
                            info->bone_count);
@@ -42,9 +45,11 @@ static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, mrw_bone *
                                info->controller_count);
         if (!isfinite(record->defaults[channel]) || !isfinite(record->scales[channel]))
             return MRW_CORRUPT(reader, "its position or rotation is not a finite number");
-        bone->controllers[channel] = (int8_t)controller;
-        bone->defaults[channel] = record->defaults[channel];
-        bone->scales[channel] = record->scales[channel];
+        if (controller >= 0)
+            model->controlled[model->controlled_count++] =
+                (mrw_controlled_channel){(uint8_t)index, (uint8_t)channel, (uint8_t)controller};
+        group->defaults[channel][index % MRW_BONES_IN_GROUP] = record->defaults[channel];
+        group->scales[channel][index % MRW_BONES_IN_GROUP] = record->scales[channel];
     }
     bone->box = MRW_EMPTY_BOUNDS;
     bone->info.parent = record->parent;
@@ -113,11 +118,14 @@ static bool read_bones(mrw_reader *reader)
     if (!table)
         return false;
     model->bones = mrw_reader_allocate(reader, count, sizeof *model->bones);
-    if (!model->bones)
+    model->bone_groups =
+        mrw_reader_allocate(reader, mrw_bone_group_count(model), sizeof *model->bone_groups);
+    model->controlled = mrw_reader_allocate(reader, 6 * count, sizeof *model->controlled);
+    if (!model->bones || !model->bone_groups || !model->controlled)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         MRW_READ_RECORD(record, table, i);
-        if (!read_bone(reader, &record, &model->bones[i]))
+        if (!read_bone(reader, &record, i))
             return MRW_FAIL_IN(reader->error, "bone %u", i);
     }
     mark_gait_bones(model);

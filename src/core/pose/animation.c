@@ -1,13 +1,6 @@
 #include "core/pose/animation.h"
 
-#include "core/base/memory.h"
-
-/* A channel's stored value at a frame and at the one after it. */
-typedef struct value_pair {
-    float now, next;
-} value_pair;
-
-static float word_at(const uint8_t *run, uint32_t index)
+static int16_t word_at(const uint8_t *run, uint32_t index)
 {
     int16_t word;
     memcpy(&word, run + index * sizeof word, sizeof word);
@@ -15,67 +8,38 @@ static float word_at(const uint8_t *run, uint32_t index)
 }
 
 /* A run is a byte of values stored, a byte of frames spanned, then the values. */
-static value_pair read_channel(const uint8_t *run, const uint8_t *file_end, uint32_t frame,
-                               bool is_position)
+static inline void read_pair(int16_t pair[2], const uint8_t *run, const uint8_t *file_end,
+                             uint32_t frame, bool is_position)
 {
-    for (;; run += 2 + 2 * run[0]) {
-        /* The engines read a run that spans less than it stores from its start. */
-        if (run[1] < run[0])
-            frame = 0;
-        if (frame < run[1] || run[1] < run[0])
-            break;
+    for (; frame >= run[1] && run[1] >= run[0]; run += 2 + 2 * run[0])
         frame -= run[1];
-    }
     uint32_t stored = run[0], span = run[1];
-    float now = word_at(run, MRW_MIN(frame + 1, stored));
-    if (frame + 1 < stored)
-        return (value_pair){now, word_at(run, frame + 2)};
-
+    /* The engines read a run that spans less than it stores from its start. */
+    frame = span < stored ? 0 : frame;
+    if (frame + 1 < stored) {
+        memcpy(pair, run + (frame + 1) * sizeof *pair, 2 * sizeof *pair);
+        return;
+    }
     /* The engines hold a position at the end of a run that stores every frame. */
     bool holds = frame + 1 < span || (is_position && frame < stored);
-    bool has_next_run = (size_t)(file_end - run) >= (stored + 3) * sizeof(int16_t);
-    return (value_pair){now, holds || !has_next_run ? now : word_at(run, stored + 2)};
+    bool has_next_run = (size_t)(file_end - run) >= (stored + 3) * sizeof *pair;
+    pair[0] = word_at(run, stored);
+    pair[1] = word_at(run, holds || !has_next_run ? stored : stored + 2);
 }
 
-/* The engines' own: linear when the two are close, and never renormalised. */
-static void slerp(versor from, const versor to, float weight)
+static void read_keys(const mrw_sampling *sampling, uint32_t blend, uint32_t frame, mrw_keys *keys)
 {
-    float cosine = glm_vec4_dot(from, (float *)to);
-    float sign = cosine < 0 ? -1.0f : 1.0f;
-    float from_weight = 1 - weight, to_weight = weight;
-    if (1 - cosine * sign > 1e-6f) {
-        float angle = acosf(cosine * sign), sine = sinf(angle);
-        from_weight = sinf(from_weight * angle) / sine;
-        to_weight = sinf(to_weight * angle) / sine;
-    }
-    glm_vec4_scale(from, from_weight, from);
-    glm_vec4_muladds((float *)to, to_weight * sign, from);
-}
-
-static void sample_joint(const mrw_sampling *sampling, const mrw_bone *bone, const uint8_t *entry,
-                         uint32_t frame, float fraction, mrw_joint *joint)
-{
-    mrw_mdl_channels channels;
-    memcpy(&channels, entry, sizeof channels);
-    float now[6], next[6];
-    for (int channel = 0; channel < 6; channel++) {
-        value_pair values = {0, 0};
-        if (channels.offsets[channel])
-            values = read_channel(entry + channels.offsets[channel], sampling->sequence->file_end,
-                                  frame, channel < 3);
-        float base = bone->defaults[channel];
-        if (bone->controllers[channel] >= 0)
-            base += sampling->controller_offsets[bone->controllers[channel]];
-        now[channel] = base + bone->scales[channel] * values.now;
-        next[channel] = base + bone->scales[channel] * values.next;
-    }
-
-    glm_vec3_lerp(now, next, fraction, joint->position);
-    mrw_quaternion_from_angles(now + 3, joint->rotation);
-    if (fraction > 0 && !glm_vec3_eqv(now + 3, next + 3)) {
-        versor next_rotation;
-        mrw_quaternion_from_angles(next + 3, next_rotation);
-        slerp(joint->rotation, next_rotation, fraction);
+    uint32_t count = sampling->model->info.bone_count;
+    const uint8_t *entry = sampling->sequence->channels + blend * count * sizeof(mrw_mdl_channels);
+    memset(keys, 0, mrw_bone_group_count(sampling->model) * sizeof *keys);
+    for (uint32_t bone = 0; bone < count; bone++, entry += sizeof(mrw_mdl_channels)) {
+        mrw_keys *group = &keys[bone / MRW_BONES_IN_GROUP];
+        for (uint32_t channel = 0; channel < 6; channel++) {
+            uint16_t offset = (uint16_t)word_at(entry, channel);
+            if (offset)
+                read_pair(group->pairs[channel][bone % MRW_BONES_IN_GROUP], entry + offset,
+                          sampling->sequence->file_end, frame, channel < 3);
+        }
     }
 }
 
@@ -89,41 +53,31 @@ float mrw_settle_frame(const mrw_sequence_info *sequence, float frame)
     return mrw_clamp(frame, 0, last - 0.001f);
 }
 
-void mrw_sample_blend(const mrw_sampling *sampling, uint32_t blend, mrw_joint *joints)
+void mrw_sample_blend(const mrw_sampling *sampling, uint32_t blend, mrw_joints *joints)
 {
-    const mrw_model *model = sampling->model;
     const mrw_sequence *sequence = sampling->sequence;
     float frame = mrw_settle_frame(&sequence->info, sampling->frame);
-    uint32_t whole = (uint32_t)frame, count = model->info.bone_count;
-    for (uint32_t i = 0; i < count; i++)
-        sample_joint(sampling, &model->bones[i],
-                     sequence->channels + (blend * count + i) * sizeof(mrw_mdl_channels), whole,
-                     frame - (float)whole, &joints[i]);
+    uint32_t whole = (uint32_t)frame, pinned = sequence->motion_bone;
+    mrw_keys keys[MRW_MAX_BONE_GROUPS];
+    read_keys(sampling, blend, whole, keys);
+    mrw_joints_from_keys(joints, sampling->groups, keys, mrw_bone_group_count(sampling->model),
+                         frame - (float)whole);
 
     for (uint32_t axis = 0; axis < 3; axis++) {
         if (sequence->pinned_axes & (MRW_MDL_MOVE_X << axis))
-            joints[sequence->motion_bone].position[axis] = 0;
-    }
-}
-
-void mrw_mix_joints(mrw_joint *joints, const mrw_joint *others, uint32_t count, float weight)
-{
-    weight = mrw_clamp(weight, 0, 1);
-    for (uint32_t i = 0; i < count; i++) {
-        slerp(joints[i].rotation, others[i].rotation, weight);
-        glm_vec3_lerp(joints[i].position, (float *)others[i].position, weight, joints[i].position);
+            joints[pinned / MRW_BONES_IN_GROUP].position[axis][pinned % MRW_BONES_IN_GROUP] = 0;
     }
 }
 
 /* Between a blend and the one after it. */
 static void sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight,
-                        mrw_joint *joints)
+                        mrw_joints *joints)
 {
     mrw_sample_blend(sampling, blend, joints);
     if (weight > 0) {
-        mrw_joint others[MRW_MAX_BONES];
+        mrw_joints others[MRW_MAX_BONE_GROUPS];
         mrw_sample_blend(sampling, blend + 1, others);
-        mrw_mix_joints(joints, others, sampling->model->info.bone_count, weight);
+        mrw_joints_mix(joints, others, mrw_bone_group_count(sampling->model), weight);
     }
 }
 
@@ -132,11 +86,11 @@ static uint32_t find_cell(float input, uint32_t side, float *weight)
 {
     input = mrw_clamp(input, 0, 255);
     uint32_t cell = side == 3 && input > 127;
-    *weight = (input - 127 * (float)cell) * (float)(side - 1) / 255;
+    *weight = fminf((input - 127 * (float)cell) * (float)(side - 1) / 255, 1);
     return cell;
 }
 
-void mrw_sample_blends(const mrw_sampling *sampling, const float inputs[2], mrw_joint *joints)
+void mrw_sample_blends(const mrw_sampling *sampling, const float inputs[2], mrw_joints *joints)
 {
     uint32_t count = sampling->sequence->info.blend_count;
     uint32_t side = count == 9 ? 3 : 2;
@@ -147,8 +101,8 @@ void mrw_sample_blends(const mrw_sampling *sampling, const float inputs[2], mrw_
 
     sample_pair(sampling, corner, count > 1 ? across : 0, joints);
     if (down > 0) {
-        mrw_joint below[MRW_MAX_BONES];
+        mrw_joints below[MRW_MAX_BONE_GROUPS];
         sample_pair(sampling, corner + side, across, below);
-        mrw_mix_joints(joints, below, sampling->model->info.bone_count, down);
+        mrw_joints_mix(joints, below, mrw_bone_group_count(sampling->model), down);
     }
 }

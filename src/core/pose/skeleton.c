@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/model/limits.h"
 #include "core/pose/animation.h"
+#include "core/pose/lanes.h"
 
 static float controller_offset(const mrw_controller *controller, const mrw_pose_desc *desc)
 {
@@ -31,13 +31,40 @@ static bool seek(mrw_sampling *sampling, uint32_t sequence, float frame, mrw_err
     return !sampling->sequence->info.error;
 }
 
-static bool animate(const mrw_model *model, const mrw_pose_desc *desc, bool follows,
-                    mrw_joint *joints, mrw_error *error)
+/* Returns the model's own groups, or `moved` if a controller changes them. */
+static const mrw_bone_group *apply_controllers(const mrw_model *model, const mrw_pose_desc *desc,
+                                               mrw_bone_group *moved)
 {
-    float offsets[MRW_LIMIT_CONTROLLERS];
-    for (uint32_t i = 0; i < model->info.controller_count; i++)
-        offsets[i] = controller_offset(&model->controllers[i], desc);
-    mrw_sampling sampling = {.model = model, .controller_offsets = offsets};
+    if (model->controlled_count == 0)
+        return model->bone_groups;
+    memcpy(moved, model->bone_groups, mrw_bone_group_count(model) * sizeof *moved);
+    for (uint32_t i = 0; i < model->controlled_count; i++) {
+        mrw_controlled_channel each = model->controlled[i];
+        moved[each.bone / MRW_BONES_IN_GROUP]
+            .defaults[each.channel][each.bone % MRW_BONES_IN_GROUP] +=
+            controller_offset(&model->controllers[each.controller], desc);
+    }
+    return moved;
+}
+
+static void take_gait(const mrw_model *model, mrw_joints *joints, const mrw_joints *gait)
+{
+    for (uint32_t i = 0; i < model->info.bone_count; i++) {
+        uint32_t group = i / MRW_BONES_IN_GROUP, lane = i % MRW_BONES_IN_GROUP;
+        if (!model->bones[i].takes_gait)
+            continue;
+        for (int part = 0; part < 4; part++)
+            joints[group].rotation[part][lane] = gait[group].rotation[part][lane];
+        for (int axis = 0; axis < 3; axis++)
+            joints[group].position[axis][lane] = gait[group].position[axis][lane];
+    }
+}
+
+static bool animate(const mrw_model *model, const mrw_pose_desc *desc, bool follows,
+                    mrw_joints *joints, mrw_error *error)
+{
+    mrw_bone_group moved[MRW_MAX_BONE_GROUPS];
+    mrw_sampling sampling = {.model = model, .groups = apply_controllers(model, desc, moved)};
     if (!seek(&sampling, desc->playback.sequence, desc->playback.frame, error))
         return false;
     if (follows) {
@@ -46,31 +73,21 @@ static bool animate(const mrw_model *model, const mrw_pose_desc *desc, bool foll
     }
     mrw_sample_blends(&sampling, desc->playback.blends, joints);
 
-    mrw_joint others[MRW_MAX_BONES];
+    mrw_joints others[MRW_MAX_BONE_GROUPS];
     if (desc->previous_weight > 0) {
         if (!seek(&sampling, desc->previous.sequence, desc->previous.frame, error))
             return false;
         mrw_sample_blends(&sampling, desc->previous.blends, others);
-        mrw_mix_joints(joints, others, model->info.bone_count, desc->previous_weight);
+        mrw_joints_mix(joints, others, mrw_bone_group_count(model),
+                       fminf(desc->previous_weight, 1));
     }
     if (desc->gait_sequence != 0) {
         if (!seek(&sampling, desc->gait_sequence, desc->gait_frame, error))
             return false;
         mrw_sample_blend(&sampling, 0, others);
-        for (uint32_t i = 0; i < model->info.bone_count; i++) {
-            if (model->bones[i].takes_gait)
-                joints[i] = others[i];
-        }
+        take_gait(model, joints, others);
     }
     return true;
-}
-
-static void stand_at_rest(const mrw_model *model, mrw_joint *joints)
-{
-    for (uint32_t i = 0; i < model->info.bone_count; i++) {
-        mrw_quaternion_from_angles(model->bones[i].defaults + 3, joints[i].rotation);
-        glm_vec3_copy(model->bones[i].defaults, joints[i].position);
-    }
 }
 
 static mrw_transform entity_transform(const mrw_pose_desc *desc)
@@ -97,16 +114,31 @@ static const mrw_transform *find_namesake(const mrw_bone *bone, const mrw_model 
     return NULL;
 }
 
+static void concatenate(mrw_transform *result, const mrw_transform *outer,
+                        const mrw_transform *inner)
+{
+    const lanes rows[] = {lanes_load(inner->rows[0]), lanes_load(inner->rows[1]),
+                          lanes_load(inner->rows[2]), lanes_load((const float[]){0, 0, 0, 1})};
+    for (int axis = 0; axis < 3; axis++) {
+        lanes sum = lanes_multiply(lanes_of(outer->rows[axis][0]), rows[0]);
+        for (int i = 1; i < 4; i++)
+            sum = lanes_multiply_add(lanes_of(outer->rows[axis][i]), rows[i], sum);
+        lanes_store(result->rows[axis], sum);
+    }
+}
+
 bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mrw_pose_desc *desc,
                        mrw_transform *bones, mrw_error *error)
 {
-    mrw_joint joints[MRW_MAX_BONES];
+    static const mrw_keys at_rest[MRW_MAX_BONE_GROUPS] = {0};
+    mrw_joints joints[MRW_MAX_BONE_GROUPS];
     if (model->info.sequence_count == 0)
-        stand_at_rest(model, joints);
+        mrw_joints_from_keys(joints, model->bone_groups, at_rest, mrw_bone_group_count(model), 0);
     else if (!animate(model, desc, parent != NULL, joints, error))
         return false;
 
-    mrw_transform entity = entity_transform(desc);
+    mrw_transform entity = entity_transform(desc), locals[MRW_MAX_BONES];
+    mrw_joints_to_transforms(joints, mrw_bone_group_count(model), locals);
     for (uint32_t i = 0; i < model->info.bone_count; i++) {
         uint32_t index = model->bone_order[i];
         const mrw_bone *bone = &model->bones[index];
@@ -116,9 +148,8 @@ bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mr
             bones[index] = *merged;
             continue;
         }
-        mrw_transform local = mrw_transform_from(joints[index].rotation, joints[index].position);
         const mrw_transform *above = bone->info.parent < 0 ? &entity : &bones[bone->info.parent];
-        bones[index] = mrw_transform_multiply(above, &local);
+        concatenate(&bones[index], above, &locals[index]);
     }
     return true;
 }

@@ -1,0 +1,198 @@
+#include "core/pose/joints.h"
+
+#include "core/base/memory.h"
+#include "core/pose/lanes.h"
+
+typedef struct quaternions {
+    lanes x, y, z, w;
+} quaternions;
+
+typedef struct half_angle {
+    lanes sine, cosine;
+} half_angle;
+
+static inline lanes horner_step(lanes sum, lanes x, float coefficient)
+{
+    return lanes_multiply_add(sum, x, lanes_of(coefficient));
+}
+
+/* Both may come out negated, which leaves a rotation as it is. The error is about 1e-7. */
+static inline half_angle halve(lanes radians)
+{
+    /* A float this large has no fraction, so adding it rounds. */
+    const lanes rounder = lanes_of(0x1.8p23f);
+    lanes turns = lanes_multiply_add(radians, lanes_of(0.159154943f), rounder);
+    turns = lanes_subtract(turns, rounder);
+    /* Pi in two parts, the first of which multiplies exactly. */
+    lanes x =
+        lanes_multiply_add(turns, lanes_of(-3.140625f), lanes_multiply(radians, lanes_of(0.5f)));
+    x = lanes_multiply_add(turns, lanes_of(-9.67653590e-4f), x);
+
+    /* Fitted to the range that is left, a quarter turn either way. */
+    lanes square = lanes_multiply(x, x);
+    lanes sine = horner_step(lanes_of(2.60003596e-06f), square, -0.000198066069f);
+    sine = horner_step(
+        horner_step(horner_step(sine, square, 0.00833301718f), square, -0.166666571f), square, 1);
+    lanes cosine = horner_step(lanes_of(2.31941636e-05f), square, -0.00138559181f);
+    cosine = horner_step(
+        horner_step(horner_step(cosine, square, 0.0416639884f), square, -0.499999323f), square, 1);
+    return (half_angle){lanes_multiply(sine, x), cosine};
+}
+
+static inline lanes read_channel(const mrw_bone_group *group, const mrw_keys *keys, int channel,
+                                 bool next)
+{
+    return lanes_multiply_add(lanes_load(group->scales[channel]),
+                              lanes_load_from_pairs(keys->pairs[channel], next),
+                              lanes_load(group->defaults[channel]));
+}
+
+/* The rotation Rz Ry Rx. */
+static inline quaternions read_rotations(const mrw_bone_group *group, const mrw_keys *keys,
+                                         bool next)
+{
+    half_angle x = halve(read_channel(group, keys, 3, next));
+    half_angle y = halve(read_channel(group, keys, 4, next));
+    half_angle z = halve(read_channel(group, keys, 5, next));
+    quaternions yx = {lanes_multiply(x.sine, y.cosine), lanes_multiply(x.cosine, y.sine),
+                      lanes_multiply(x.sine, y.sine), lanes_multiply(x.cosine, y.cosine)};
+    return (quaternions){
+        lanes_subtract(lanes_multiply(yx.x, z.cosine), lanes_multiply(yx.y, z.sine)),
+        lanes_multiply_add(yx.y, z.cosine, lanes_multiply(yx.x, z.sine)),
+        lanes_subtract(lanes_multiply(yx.w, z.sine), lanes_multiply(yx.z, z.cosine)),
+        lanes_multiply_add(yx.w, z.cosine, lanes_multiply(yx.z, z.sine))};
+}
+
+static inline quaternions load_rotations(const mrw_joints *joints)
+{
+    return (quaternions){lanes_load(joints->rotation[0]), lanes_load(joints->rotation[1]),
+                         lanes_load(joints->rotation[2]), lanes_load(joints->rotation[3])};
+}
+
+static inline void store_rotations(mrw_joints *joints, const quaternions *rotations)
+{
+    lanes_store(joints->rotation[0], rotations->x);
+    lanes_store(joints->rotation[1], rotations->y);
+    lanes_store(joints->rotation[2], rotations->z);
+    lanes_store(joints->rotation[3], rotations->w);
+}
+
+/* Slerp's weight, sin(t a) / sin(a), is a power series in cos(a) - 1 whose coefficients depend on t
+ * alone, and so serve every bone. Each term is at most (1 - cos(a)) / 2 of the one before. */
+enum {
+    FEW_TERMS = 5,
+    ALL_TERMS = 20
+};
+#define CLOSE_ENOUGH_FOR_FEW (-1.0f / 12)
+
+typedef struct slerp_series {
+    float weight;
+    int known_terms;
+    lanes from[ALL_TERMS], to[ALL_TERMS];
+} slerp_series;
+
+static void extend_series(slerp_series *series, int terms)
+{
+    float rest = 1 - series->weight, weight = series->weight, from = rest, to = weight;
+    for (int i = 0; i < terms; i++) {
+        series->from[i] = lanes_of(from);
+        series->to[i] = lanes_of(to);
+        float n = (float)i + 1, divisor = n * (2 * n + 1);
+        from *= (rest * rest - n * n) / divisor;
+        to *= (weight * weight - n * n) / divisor;
+    }
+    series->known_terms = terms;
+}
+
+static inline lanes weigh(lanes a, lanes a_weight, lanes b, const lanes *b_weight)
+{
+    return lanes_multiply_add(a, a_weight, lanes_multiply(b, *b_weight));
+}
+
+/* As the engines do, it takes the shorter way and does not renormalise. */
+static inline quaternions slerp(slerp_series *series, const quaternions *a, const quaternions *b)
+{
+    lanes cosine = lanes_add(weigh(a->x, b->x, a->y, &b->y), weigh(a->z, b->z, a->w, &b->w));
+    lanes gap = lanes_subtract(lanes_negate_by_sign(cosine, cosine), lanes_of(1));
+    int terms = lanes_any_below(gap, CLOSE_ENOUGH_FOR_FEW) ? ALL_TERMS : FEW_TERMS;
+    if (series->known_terms < terms)
+        extend_series(series, terms);
+    lanes from = series->from[terms - 1], to = series->to[terms - 1];
+    for (int i = terms - 2; i >= 0; i--) {
+        from = lanes_multiply_add(from, gap, series->from[i]);
+        to = lanes_multiply_add(to, gap, series->to[i]);
+    }
+    to = lanes_negate_by_sign(to, cosine);
+    return (quaternions){weigh(a->x, from, b->x, &to), weigh(a->y, from, b->y, &to),
+                         weigh(a->z, from, b->z, &to), weigh(a->w, from, b->w, &to)};
+}
+
+static inline lanes lerp(lanes from, lanes to, float weight)
+{
+    return lanes_multiply_add(lanes_subtract(to, from), lanes_of(weight), from);
+}
+
+void mrw_joints_from_keys(mrw_joints *joints, const mrw_bone_group *groups, const mrw_keys *keys,
+                          uint32_t count, float fraction)
+{
+    slerp_series series;
+    series.weight = fraction;
+    series.known_terms = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            lanes_store(joints[i].position[axis],
+                        lerp(read_channel(&groups[i], &keys[i], axis, false),
+                             read_channel(&groups[i], &keys[i], axis, true), fraction));
+        quaternions now = read_rotations(&groups[i], &keys[i], false);
+        if (fraction > 0) {
+            quaternions next = read_rotations(&groups[i], &keys[i], true);
+            now = slerp(&series, &now, &next);
+        }
+        store_rotations(&joints[i], &now);
+    }
+}
+
+void mrw_joints_mix(mrw_joints *joints, const mrw_joints *others, uint32_t count, float weight)
+{
+    slerp_series series;
+    series.weight = weight;
+    series.known_terms = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        quaternions from = load_rotations(&joints[i]), to = load_rotations(&others[i]);
+        quaternions mixed = slerp(&series, &from, &to);
+        store_rotations(&joints[i], &mixed);
+        for (int axis = 0; axis < 3; axis++)
+            lanes_store(joints[i].position[axis],
+                        lerp(lanes_load(joints[i].position[axis]),
+                             lanes_load(others[i].position[axis]), weight));
+    }
+}
+
+static inline void store_row(mrw_transform *four, int axis, lanes columns[4])
+{
+    lanes_transpose(columns[0], columns[1], columns[2], columns[3]);
+    for (int bone = 0; bone < MRW_BONES_IN_GROUP; bone++)
+        lanes_store(four[bone].rows[axis], columns[bone]);
+}
+
+void mrw_joints_to_transforms(const mrw_joints *joints, uint32_t count, mrw_transform *transforms)
+{
+    for (uint32_t i = 0; i < count; i++, transforms += MRW_BONES_IN_GROUP) {
+        quaternions q = load_rotations(&joints[i]);
+        lanes x = lanes_add(q.x, q.x), y = lanes_add(q.y, q.y), z = lanes_add(q.z, q.z);
+        lanes xx = lanes_multiply(x, q.x), yy = lanes_multiply(y, q.y), zz = lanes_multiply(z, q.z);
+        lanes xy = lanes_multiply(x, q.y), xz = lanes_multiply(x, q.z), yz = lanes_multiply(y, q.z);
+        lanes xw = lanes_multiply(x, q.w), yw = lanes_multiply(y, q.w), zw = lanes_multiply(z, q.w);
+        lanes one = lanes_of(1);
+        store_row(transforms, 0,
+                  (lanes[]){lanes_subtract(one, lanes_add(yy, zz)), lanes_subtract(xy, zw),
+                            lanes_add(xz, yw), lanes_load(joints[i].position[0])});
+        store_row(transforms, 1,
+                  (lanes[]){lanes_add(xy, zw), lanes_subtract(one, lanes_add(xx, zz)),
+                            lanes_subtract(yz, xw), lanes_load(joints[i].position[1])});
+        store_row(transforms, 2,
+                  (lanes[]){lanes_subtract(xz, yw), lanes_add(yz, xw),
+                            lanes_subtract(one, lanes_add(xx, yy)),
+                            lanes_load(joints[i].position[2])});
+    }
+}
