@@ -1,4 +1,5 @@
 /* The view manager on the mock: order, rules, and what is left after a view is cut short. */
+#include "effects/effect.h"
 #include "support/host.h"
 
 #include <samples.h>
@@ -11,6 +12,7 @@ typedef struct scene_state {
     mrw_extra_views *views;
     mrw_extra_view_id first;
     mrw_model_id model;
+    mrw_material_id materials[8]; /* more than the model has textures */
     char journal[512];
     const char *trigger; /* the entry at which `action` runs, once */
     void (*action)(void);
@@ -31,8 +33,8 @@ static void note(const char *view, const char *step)
 
 static bool draw_model(void)
 {
-    return mrw_extra_draw(scene.views, &(mrw_pose_desc){.model = scene.model}, NULL, NULL,
-                          &test_error);
+    return mrw_extra_draw(scene.views, &(mrw_pose_desc){.model = scene.model}, NULL,
+                          &(mrw_draw_desc){.materials = scene.materials}, &test_error);
 }
 
 static void before(void *name)
@@ -43,6 +45,7 @@ static void before(void *name)
 static void camera(void *name, mrw_extra_setup *setup)
 {
     setup->viewport = (mrw_rectangle){600, 440, 100, 100}; /* partly off the screen */
+    setup->origin.x = -20;
     setup->overlay = true;
     note(name, "camera");
 }
@@ -259,6 +262,16 @@ TEST(a_view_cut_short_in_any_callback_leaves_no_leak_and_no_stray_call)
     }
 }
 
+VIEWS_TEST(a_cancelled_view_drops_its_effects)
+{
+    scene.materials[0] = effect_material(host->renderer, OUTLINE(2));
+    assert_ok(frame(NULL, NULL));
+    assert_true(host->totals->calls[MRW_COMMAND_DRAW_TRIANGLES] > 0);
+    assert_ok(frame("transparent ", cancel));
+    assert_int_equal(host->totals->calls[MRW_COMMAND_DRAW_TRIANGLES], 0);
+    assert_fails(frame("transparent ", lose_context), MRW_ERROR_CANCELLED, "lost context");
+}
+
 TEST(a_failed_creation_costs_one_frame_and_leaks_nothing)
 {
     bool has_failed = true;
@@ -334,6 +347,7 @@ int main(void)
         cmocka_unit_test(a_view_added_in_a_callback_starts_next_frame_up_to_the_limit),
         cmocka_unit_test(calls_out_of_turn_are_reported_and_have_no_effect),
         cmocka_unit_test(a_view_cut_short_in_any_callback_leaves_no_leak_and_no_stray_call),
+        cmocka_unit_test(a_cancelled_view_drops_its_effects),
         cmocka_unit_test(a_failed_creation_costs_one_frame_and_leaks_nothing),
         cmocka_unit_test(a_draw_that_fails_or_has_no_opacity_is_skipped_and_the_view_goes_on),
         cmocka_unit_test(a_follower_takes_the_bones_that_its_source_has_now),

@@ -1,4 +1,5 @@
 /* Extra views on real GL: where their pixels land, their light, and the host's state. */
+#include "effects/effect.h"
 #include "pixel/gl_state.h"
 #include "pixel/quads.h"
 
@@ -150,6 +151,8 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
     static state_snapshot before;
     create_hostile_objects();
     open_scene();
+    mrw_material_id outline = effect_material(stage.renderer, OUTLINE(3));
+    scene.draws[0].materials = &outline;
     /* Step 6 never comes. */
     for (int i = 0; i < 11; i++) {
         scene.step = 0;
@@ -170,6 +173,7 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
     stage_read();
     assert_int_equal(stage_count_covered(), 64 * 64);
     assert_color(CENTER + 16, -CENTER + 16, fully_lit(RED));
+    assert_color(CENTER + 6, -CENTER + 16, ((color){255, 127.5, 25.5}));
     mrw_extra_views_destroy(scene.views);
 }
 
