@@ -155,13 +155,14 @@ TEST(a_servers_binding_and_parameter_reach_one_entity_of_two)
 }
 
 /* A panel hides a part of the left crate, whose document asks for both effects in vain. */
-TEST(only_the_server_turns_on_fill_outline_and_glow)
+static void check_effects(bool with_view_model)
 {
     write_preset(XRAY);
     write_document("crate", XRAY);
     set_pair("crate", "crate", 8);
     script("entity *1 at=-40,58,20");
-    script("view_model models/weapon0.mdl at=22,6,-5");
+    if (with_view_model)
+        script("view_model models/weapon0.mdl at=22,6,-5");
     script("r_studio_materials 0");
     script("shot stock");
     script("r_studio_materials 1");
@@ -181,6 +182,12 @@ TEST(only_the_server_turns_on_fill_outline_and_glow)
     assert_in_range(fill.left - line.left, 4, 5);
     assert_in_range(line.left - glow.left, 20, 24);
     assert_true(line.right > fill.right + 10);
+}
+
+TEST(only_the_server_turns_on_fill_outline_and_glow)
+{
+    check_effects(false);
+    check_effects(true);
 }
 
 int main(int count, char **arguments)

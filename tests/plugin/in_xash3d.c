@@ -46,6 +46,21 @@ TEST(the_recorders_write_into_the_games_folder)
                     "elight=1 -> shader");
 }
 
+TEST(the_light_watch_the_rigid_counts_and_the_drivers_messages_reach_the_console)
+{
+    set_scene();
+    script("light -30 0 60 60 255 0 0");
+    script("r_studio_schedule per-packet; gl_debug_output 1");
+    script("frames 2");
+    script("r_studio_elights 0.5; fps_max 50");
+    script("frames 40");
+    script("gl_error");
+    script("r_studio_rigid_stats");
+    script("frames 1");
+    ASSERT_IN_ORDER(engine_run((engine_options){0}), " most_at_once=1", "color=255,0,0",
+                    "Marrow: GL_INVALID_ENUM", "rigid instancing: draws=");
+}
+
 TEST(bindings_outlast_a_new_video_mode_but_not_a_new_map)
 {
     set_scene();
@@ -83,6 +98,8 @@ int main(void)
     game_install_material_server();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_recorders_write_into_the_games_folder),
+        cmocka_unit_test(
+            the_light_watch_the_rigid_counts_and_the_drivers_messages_reach_the_console),
         cmocka_unit_test(bindings_outlast_a_new_video_mode_but_not_a_new_map),
         cmocka_unit_test(too_many_strings_disconnect_and_then_the_console_may_bind),
     };

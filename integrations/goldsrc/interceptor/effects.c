@@ -51,9 +51,9 @@ void mrw_interceptor_end_entities(mrw_interceptor *interceptor)
 
 void mrw_before_view_model(mrw_interceptor *self)
 {
-    self->effects.saw_view_model = true;
-    /* A client that draws it among the entities has not finished the scene's depth. */
-    if (self->pass_kind == MRW_PASS_IMMEDIATE)
+    /* If a client draws it among the entities, the scene's depth is not finished. */
+    self->effects.saw_view_model = self->pass_kind == MRW_PASS_IMMEDIATE;
+    if (self->effects.saw_view_model)
         mrw_interceptor_end_view(self);
     else
         mrw_interceptor_barrier(self);
