@@ -217,7 +217,7 @@ typedef struct mrw_check_desc {
     /* Called for each fault. It must not call Marrow, and the fault lasts only for the call. */
     void (*report)(void *user, const mrw_fault *fault);
     void *user;
-    mrw_model_id model; /* if set, warns of entries for textures that this model lacks */
+    mrw_model_id model; /* if set, also warns of what would not show on this model */
 } mrw_check_desc;
 
 MRW_API bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *desc,

@@ -114,6 +114,11 @@ exit_status run_check(int argc, char **argv)
     if (!parse_arguments(&verb, argc, argv, &status))
         return status;
 
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".mdl") == 0) {
+        report("%s is a model; its materials are in %.*s.mat", path, (int)(extension - path), path);
+        return STATUS_USAGE;
+    }
     struct stat file_status;
     char *in_game = game ? join_path(game, strlen(game), path) : NULL;
     if (in_game && stat(path, &file_status) != 0)

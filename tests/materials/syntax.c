@@ -185,7 +185,7 @@ HOST_TEST(one_check_reports_every_fault)
         ("x.mat:7: materials[\"b.bmp\"].program: there is no program \"Studio\"; did you mean "
          "studio?"),
         ("x.mat:5: materials[\"a.bmp\"].params.uPattern.texture: materials/no.png: the game has no "
-         "such file"),
+         "such file; a path starts from the folder that holds \"models\""),
     };
     assert_int_equal(found->count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++)

@@ -37,8 +37,30 @@ static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
     }
     mrw_error cause;
     mrw_set_error(&cause, MRW_OK, "%.200s has no such texture%s", mrw_file_name(model->info.path),
-                  mrw_guess_advice(&guess));
+                  mrw_guess_or_list(&guess, "it has"));
     mrw_json_report(entry, MRW_FAULT_WARNING, &cause);
+}
+
+/* No server can change a document's values, so what is switched off there never shows. */
+static void warn_if_switched_off(const mrw_json *entry)
+{
+    static const char *const switches[][2] = {
+        {"uPattern", "uLayerMix"},     {"uWearMap", "uWear"},
+        {"uUnderlay", "uWear"},        {"uSphereMap", "uReflectivity"},
+        {"uDissolveMap", "uDissolve"}, {"uGlowStrength", "uOutlineWidth"},
+    };
+    mrw_json parameters = mrw_json_optional(entry, "params");
+    const char *program = cJSON_GetStringValue(mrw_json_optional(entry, "program").node);
+    bool built_in = program && (!strcmp(program, "studio") || !strcmp(program, "weapon_finish"));
+    for (size_t i = 0; built_in && i < MRW_COUNT_OF(switches); i++) {
+        mrw_json idle = mrw_json_optional(&parameters, switches[i][0]);
+        bool is_set = cJSON_IsObject(idle.node) || cJSON_GetNumberValue(idle.node) > 0;
+        if (!is_set || mrw_json_optional(&parameters, switches[i][1]).node)
+            continue;
+        mrw_error cause;
+        mrw_set_error(&cause, MRW_OK, "this shows only once %s is set above 0", switches[i][1]);
+        mrw_json_report(&idle, MRW_FAULT_WARNING, &cause);
+    }
 }
 
 static void check_text(mrw_materials *materials, const mrw_memory_file *file,
@@ -56,8 +78,10 @@ static void check_text(mrw_materials *materials, const mrw_memory_file *file,
     mrw_document_free(&materials->images, mrw_read_document(&reader, &root));
     if (model && cJSON_IsObject(list.node)) {
         for (mrw_json entry = mrw_json_first(&list);
-             entry.node && entry.index < MRW_LIMIT_DOCUMENT_ENTRIES; mrw_json_next(&entry))
+             entry.node && entry.index < MRW_LIMIT_DOCUMENT_ENTRIES; mrw_json_next(&entry)) {
             warn_if_unused(&entry, model);
+            warn_if_switched_off(&entry);
+        }
     }
     cJSON_Delete(tree);
 }

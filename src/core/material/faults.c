@@ -61,12 +61,35 @@ static size_t edit_distance(const char *a, const char *b)
     return row[length];
 }
 
+static void list_name(mrw_guess *guess, const char *name)
+{
+    static const char more[] = ", ...";
+    size_t used = strlen(guess->names), room = sizeof guess->names - used;
+    if (strstr(guess->names, more))
+        return;
+    if (room > strlen(name) + 2 + sizeof more)
+        snprintf(guess->names + used, room, "%s%s", used ? ", " : "", name);
+    else
+        snprintf(guess->names + used, room, "%s", more);
+}
+
+/* As when a path is written without its first folders. */
+static bool is_tail_of(const char *tail, const char *path)
+{
+    for (; (path = strchr(path, '/')); path++) {
+        if (mrw_equal_ignoring_case(path + 1, tail))
+            return true;
+    }
+    return false;
+}
+
 void mrw_guess_consider(mrw_guess *guess, const char *name)
 {
+    list_name(guess, name);
     size_t length = MRW_MAX(strlen(guess->wrong), strlen(name));
     if (length > MRW_LIMIT_NAME)
         return;
-    size_t distance = edit_distance(guess->wrong, name);
+    size_t distance = is_tail_of(guess->wrong, name) ? 1 : edit_distance(guess->wrong, name);
     if (distance <= MRW_MIN(length / 2, 4) && (!guess->best || distance < guess->distance)) {
         guess->best = name;
         guess->distance = distance;
@@ -78,5 +101,13 @@ const char *mrw_guess_advice(mrw_guess *guess)
     if (!guess->best)
         return "";
     snprintf(guess->advice, sizeof guess->advice, "; did you mean %s?", guess->best);
+    return guess->advice;
+}
+
+const char *mrw_guess_or_list(mrw_guess *guess, const char *introduction)
+{
+    if (guess->best || !*guess->names)
+        return mrw_guess_advice(guess);
+    snprintf(guess->advice, sizeof guess->advice, "; %.60s %s", introduction, guess->names);
     return guess->advice;
 }

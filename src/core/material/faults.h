@@ -30,12 +30,16 @@ typedef struct mrw_guess {
     const char *wrong;
     const char *best; /* NULL while none is close */
     size_t distance;
-    char advice[96];
+    char names[400]; /* all of them, as far as they fit */
+    char advice[480];
 } mrw_guess;
 
 void mrw_guess_consider(mrw_guess *guess, const char *name);
 
 /* "; did you mean X?", or an empty string. */
 const char *mrw_guess_advice(mrw_guess *guess);
+
+/* The same, but where none is close it lists them all, after such words as "it has". */
+const char *mrw_guess_or_list(mrw_guess *guess, const char *introduction);
 
 #endif

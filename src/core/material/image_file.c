@@ -7,17 +7,26 @@
 
 #include <marrow/authoring.h>
 
+static bool explain_absence(const char *path, mrw_error *error)
+{
+    const char *advice = "; a path starts from the folder that holds \"models\"";
+    for (const char *letter = path; *letter; letter++) {
+        if ((unsigned char)*letter >= 0x80)
+            advice = "; an accented letter must have the same case and Unicode form as on the disk";
+    }
+    mrw_guess guess = {.wrong = path};
+    for (uint32_t i = 0; mrw_stock_image_path(i); i++)
+        mrw_guess_consider(&guess, mrw_stock_image_path(i));
+    return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "the game has no such file%s",
+                    guess.best ? mrw_guess_advice(&guess) : advice);
+}
+
 static bool generate_stock_image(const char *path, const mrw_allocator *allocator, mrw_image *image,
                                  mrw_error *error)
 {
     int32_t index = mrw_stock_image_find(path);
-    if (index < 0) {
-        mrw_guess guess = {.wrong = path};
-        for (uint32_t i = 0; mrw_stock_image_path(i); i++)
-            mrw_guess_consider(&guess, mrw_stock_image_path(i));
-        return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "the game has no such file%s",
-                        mrw_guess_advice(&guess));
-    }
+    if (index < 0)
+        return explain_absence(path, error);
     uint8_t *rgba = mrw_allocate(allocator, MRW_STOCK_IMAGE_BYTES, 1, error);
     if (!rgba || !mrw_stock_image_generate((uint32_t)index, rgba, allocator, error)) {
         mrw_release(allocator, rgba);

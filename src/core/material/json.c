@@ -132,7 +132,8 @@ static void warn_if_unknown(const mrw_json *member, const char *const *known)
     for (const char *const *key = known; *key; key++)
         mrw_guess_consider(&guess, *key);
     mrw_error cause;
-    mrw_set_error(&cause, MRW_OK, "this key is unknown, and ignored%s", mrw_guess_advice(&guess));
+    mrw_set_error(&cause, MRW_OK, "this key is unknown, and ignored%s",
+                  mrw_guess_or_list(&guess, "the keys here are"));
     mrw_json_report(member, MRW_FAULT_WARNING, &cause);
 }
 

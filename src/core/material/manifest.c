@@ -40,21 +40,30 @@ static bool accepts_number(const mrw_parameter_info *parameter, float number, mr
     if (!parameter->bounded || (number >= parameter->min && number <= parameter->max &&
                                 (!whole || number == floorf(number))))
         return true;
+    if (parameter->widget == MRW_WIDGET_COLOR && parameter->max == 1 && number > 2 && number <= 255)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "found %s; each of the four must be a number from 0 to 1, so divide by 255",
+                        mrw_spell_number(number).text);
     const char *subject = parameter->type == MRW_PARAMETER_VEC4 ? "each of the four" : "it";
     return MRW_FAIL(error, MRW_ERROR_MISUSE, "found %s; %s must be a %snumber from %s to %s",
                     mrw_spell_number(number).text, subject, whole ? "whole " : "",
                     mrw_spell_number(parameter->min).text, mrw_spell_number(parameter->max).text);
 }
 
-bool mrw_parameter_accepts(const mrw_parameter_info *parameter, mrw_parameter_type type,
-                           const float *numbers, mrw_error *error)
+const char *mrw_parameter_shape(mrw_parameter_type type)
 {
     static const char *const shapes[] = {"a number", "an array of 4 numbers",
                                          "an image, as {\"texture\": PATH}"};
+    return shapes[type];
+}
+
+bool mrw_parameter_accepts(const mrw_parameter_info *parameter, mrw_parameter_type type,
+                           const float *numbers, mrw_error *error)
+{
     if (type != parameter->type)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "found %s; it must be %s",
-                        type == MRW_PARAMETER_TEXTURE ? "an image" : shapes[type],
-                        shapes[parameter->type]);
+                        type == MRW_PARAMETER_TEXTURE ? "an image" : mrw_parameter_shape(type),
+                        mrw_parameter_shape(parameter->type));
     for (size_t i = 0; i < mrw_component_count(type); i++) {
         if (!accepts_number(parameter, numbers[i], error))
             return false;

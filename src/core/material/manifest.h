@@ -35,6 +35,9 @@ void mrw_manifest_free(mrw_manifest *manifest);
 /* The parameter's index, or -1 with an error that suggests the nearest name. */
 int32_t mrw_manifest_find(const mrw_manifest *manifest, const char *name, mrw_error *error);
 
+/* Such as "a number". */
+const char *mrw_parameter_shape(mrw_parameter_type type);
+
 /* Whether the parameter takes a value of this type and, unless it is a texture, these numbers. */
 bool mrw_parameter_accepts(const mrw_parameter_info *parameter, mrw_parameter_type type,
                            const float *numbers, mrw_error *error);

@@ -47,7 +47,9 @@ static bool read_path(mrw_material_reader *reader, const mrw_json *object, given
     return true;
 }
 
-static bool read_value(mrw_material_reader *reader, const mrw_json *place, given_value *value)
+/* `parameter` is NULL for an unknown one. */
+static bool read_value(mrw_material_reader *reader, const mrw_json *place,
+                       const mrw_parameter_info *parameter, given_value *value)
 {
     *value = (given_value){MRW_PARAMETER_SCALAR, {0}, NULL};
     if (cJSON_IsNumber(place->node))
@@ -58,7 +60,9 @@ static bool read_value(mrw_material_reader *reader, const mrw_json *place, given
     value->type = MRW_PARAMETER_TEXTURE;
     if (cJSON_IsObject(place->node))
         return read_path(reader, place, value);
-    return mrw_json_refuse(place, "a number, an array of 4 numbers or {\"texture\": PATH}");
+    return mrw_json_refuse(place, parameter
+                                      ? mrw_parameter_shape(parameter->type)
+                                      : "a number, an array of 4 numbers or {\"texture\": PATH}");
 }
 
 static bool drop(const mrw_json *place, mrw_error *cause)
@@ -67,6 +71,32 @@ static bool drop(const mrw_json *place, mrw_error *cause)
         return mrw_faults_reject(place->faults, cause);
     cause->code = MRW_ERROR_CORRUPT;
     return mrw_json_report(place, MRW_FAULT_MATERIAL, cause);
+}
+
+/* Says which program has it, or which name is near, or else which take such a value. */
+static void drop_unknown_parameter(mrw_material_reader *reader, const mrw_manifest *manifest,
+                                   const mrw_json *place)
+{
+    const char *name = place->node->string;
+    mrw_parameter_type type = cJSON_IsArray(place->node)    ? MRW_PARAMETER_VEC4
+                              : cJSON_IsNumber(place->node) ? MRW_PARAMETER_SCALAR
+                                                            : MRW_PARAMETER_TEXTURE;
+    mrw_guess nearest = {.wrong = name}, alike = {.wrong = name};
+    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
+        mrw_guess_consider(&nearest, manifest->parameters[i].name);
+        if (manifest->parameters[i].type == type)
+            mrw_guess_consider(&alike, manifest->parameters[i].name);
+    }
+    const char *advice = nearest.best ? mrw_guess_advice(&nearest)
+                                      : mrw_guess_or_list(&alike, "for such a value it has");
+    const mrw_manifest *finish =
+        mrw_catalog_get(&reader->materials->programs, MRW_PROGRAM_WEAPON_FINISH, NULL);
+    if (finish && mrw_manifest_find(finish, name, NULL) >= 0)
+        advice = "; weapon_finish has it";
+    mrw_error cause;
+    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "the program %s has no parameter \"%.80s\"%s",
+                  manifest->info.name, name, advice);
+    drop(place, &cause);
 }
 
 /* Without a material, or with the stock look's, only the shape is checked. */
@@ -78,14 +108,15 @@ static bool read_parameter(mrw_material_reader *reader, mrw_material *material,
         return mrw_json_fail(place, "a parameter's name is empty");
     mrw_error cause;
     bool has_parameters = material && material->manifest != &mrw_legacy_manifest;
-    int32_t found = has_parameters ? mrw_manifest_find(material->manifest, name, &cause) : 0;
-    if (found < 0)
-        drop(place, &cause);
+    int32_t found = has_parameters ? mrw_manifest_find(material->manifest, name, NULL) : -1;
+    if (has_parameters && found < 0)
+        drop_unknown_parameter(reader, material->manifest, place);
     given_value value;
-    if (!read_value(reader, place, &value) || found < 0)
+    if (!read_value(reader, place, found < 0 ? NULL : &material->manifest->parameters[found],
+                    &value))
         return false;
-    if (!has_parameters)
-        return true;
+    if (found < 0)
+        return !has_parameters;
 
     uint32_t index = (uint32_t)found;
     if (!mrw_parameter_accepts(&material->manifest->parameters[index], value.type, value.numbers,
