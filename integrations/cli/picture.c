@@ -72,8 +72,7 @@ static bool write_png(picture *image, bool keeps_alpha, const char *path)
 
 static bool write_jpeg(const picture *image, const char *path)
 {
-    /* The least at which stb keeps colour at full resolution. */
-    const int quality = 91;
+    const int quality = 88;
     FILE *file = fopen(path, "wb");
     if (file)
         stbi_write_jpg_to_func(write_bytes, file, (int)image->width, (int)image->height, 4,

@@ -5,7 +5,7 @@ target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FIL
   PRIVATE SUPPRESSIONS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/mesa_leaks.txt")
 add_dependencies(marrow_test_programs marrow_cli)
 
-foreach(name bad_files benchmark compare drivers examples info real_models reference_frames
+foreach(name bad_files benchmark compare drivers examples info materials real_models reference_frames
              render_options scene_files sheet texture_maps usage)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
@@ -18,3 +18,7 @@ target_compile_definitions(test_tools_examples PRIVATE
   HOST_CONTEXT_PATH="$<TARGET_FILE:marrow-example-host-context>"
   CALL_ACCOUNTING_PATH="$<TARGET_FILE:marrow-example-call-accounting>")
 add_dependencies(test_tools_examples marrow-example-host-context marrow-example-call-accounting)
+
+target_compile_definitions(test_tools_materials PRIVATE
+  FINISHES_PATH="${PROJECT_SOURCE_DIR}/integrations/examples/finishes" PROGRAMS_PATH="$<TARGET_FILE_DIR:marrow_cli>")
+add_dependencies(test_tools_materials marrow-samples)

@@ -1,0 +1,153 @@
+/* Material documents in `marrow render`, `sheet` and `check`, and the finishes of the gallery. */
+#include "flag_model.h"
+#include "pictures.h"
+#include "program.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define RENDER(output, ...)                                                                        \
+    MARROW("render", "mod/models/flag.mdl", "--size", "64x64", "-o", output, __VA_ARGS__)
+
+static int draw_stock_flag(void **state)
+{
+    (void)state;
+    sample_model flag = flag_model("flag.mdl");
+    save_model("mod/models", sample_write(&flag));
+    assert_succeeds(RENDER("stock.png", NULL));
+    return 0;
+}
+
+static void save_document(const char *parameters)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "{\"version\": 1, \"materials\": {\"red.bmp\": "
+             "{\"program\": \"studio\", \"params\": {%s}}}}",
+             parameters);
+    save_text("mod/models/flag.mat", text);
+}
+
+TEST(the_document_beside_a_model_applies_unless_materials_are_off)
+{
+    save_document("\"uBaseTint\": [0.5, 1, 1, 1]");
+    assert_succeeds(RENDER("a.png", NULL));
+    assert_float_equal(survey_picture("a.png").mean[0], survey_picture("stock.png").mean[0] / 2, 1);
+    assert_succeeds(RENDER("a.png", "--no-materials"));
+    assert_true(same_picture("a.png", "stock.png"));
+
+    assert_succeeds(MARROW("sheet", "mod", "-o", "with.png"));
+    assert_succeeds(MARROW("sheet", "mod", "-o", "without.png", "--no-materials"));
+    assert_true(survey_picture("with.png").mean[0] < survey_picture("without.png").mean[0] - 20);
+}
+
+TEST(a_faulty_document_is_a_warning_and_the_model_is_still_drawn)
+{
+    save_document("\"uBaseTnit\": [0.5, 1, 1, 1]");
+    assert_exits(RENDER("a.png", NULL), 0, "uBaseTnit");
+    assert_true(same_picture("a.png", "stock.png"));
+}
+
+TEST(time_moves_the_noise_and_runs_on_through_frames)
+{
+    save_document("\"uNoise\": 0.5, \"uNoiseSpace\": 1, \"uNoiseScale\": 16, \"uNoiseSpeed\": 30");
+    assert_succeeds(RENDER("early.png", "--time", "1.01", "--sequence", "hang"));
+    assert_succeeds(RENDER("late.png", "--time", "1.04", "--sequence", "hang"));
+    assert_false(same_picture("early.png", "late.png"));
+
+    /* The flag of one still frame would turn, so it gets a sequence in which nothing moves. */
+    sample_model flag = flag_model("flag.mdl");
+    flag.sequences = &(sample_sequence){.label = "wait", .frame_count = 2};
+    flag.sequence_count = 1;
+    save_model("mod/models", sample_write(&flag));
+    assert_succeeds(RENDER("f.png", "--time", "1.01", "--sequence", "wait", "--frames", "2"));
+    assert_true(same_picture("f_000.png", "early.png") && same_picture("f_001.png", "late.png"));
+}
+
+static outcome render_scene(const char *materials, const char *output)
+{
+    char text[1024];
+    snprintf(text, sizeof text,
+             "{\"version\": 1, \"size\": [64, 64], \"background\": [0, 0, 90], \"camera\": "
+             "{\"origin\": [60, 0, 0], \"angles\": [0, 180, 0], \"fov_y\": 90, \"near\": 1, "
+             "\"far\": 99},"
+             "\"entities\": [{\"model\": \"models/flag.mdl\", \"materials\": {%s}, \"lighting\": "
+             "{\"ambient\": 200, \"shade\": 0, \"direction\": [0, 0, -1]}}]}",
+             materials);
+    save_text("mod/scene.json", text);
+    return MARROW("render", "mod/scene.json", "-o", output);
+}
+
+#define HALF_RED "{\"program\": \"studio\", \"params\": {\"uBaseTint\": [0.5, 1, 1, 1]}}"
+
+TEST(a_scene_s_materials_outrank_the_document)
+{
+    save_document("\"uBaseTint\": [0.5, 1, 1, 1]");
+    assert_succeeds(render_scene("", "half.png"));
+    save_document("\"uBaseTint\": [0, 1, 1, 1]");
+    assert_succeeds(render_scene("\"*\": " HALF_RED, "a.png"));
+    assert_true(same_picture("a.png", "half.png"));
+    assert_succeeds(
+        render_scene("\"*\": {\"program\": \"studio\"}, \"RED.bmp\": " HALF_RED, "a.png"));
+    assert_true(same_picture("a.png", "half.png"));
+    assert_exits(render_scene("\"red\": " HALF_RED, "a.png"), 0, "has no such texture");
+    assert_false(same_picture("a.png", "half.png"));
+}
+
+TEST(check_lists_every_fault_by_line_and_says_what_is_allowed)
+{
+    save_text(
+        "mod/models/flag.mat",
+        "{\"version\": 1, \"materials\": {\"red.bmp\": {\"program\": \"studio\", \"params\": {\n"
+        "\"uDissolveMap\": {\"texture\": \"masks/noise/fine.png\"},\n"
+        "\"uBaseTint\": [255, 0, 0, 255],\n"
+        "\"uWear\": 0.5,\n"
+        "\"uNormals\": {\"texture\": \"mod/a.png\"},\n"
+        "\"uNoise\": \"0.5\"}},\n"
+        "\"*\": {\"program\": \"studio\", \"uNoise\": 1}}}");
+    static const char *const lines[] = {
+        "flag.mat:2: materials[\"red.bmp\"].params.uDissolveMap: this shows only once uDissolve is",
+        "did you mean materials/masks/noise/fine.png? (the image is ignored)",
+        "flag.mat:3: materials[\"red.bmp\"].params.uBaseTint: found 255; each",
+        "so divide by 255 (the material is ignored)",
+        "no parameter \"uWear\"; weapon_finish has it",
+        "no parameter \"uNormals\"; for such a value it has uBaseTexture, uDissolveMap (",
+        "mod/a.png: the game has no such file; a path starts from the folder that holds",
+        "found \"0.5\"; it must be a number (the whole file is ignored)",
+        "the keys here are program, params, overlays (warning)",
+        "flag.mdl has no such texture; it has red.bmp",
+    };
+    outcome run = assert_exits(MARROW("check", "mod/models/flag.mat"), 1, lines[0]);
+    assert_string_equal(run.output, "mod/models/flag.mat: 6 faults, 3 warnings\n");
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        assert_contains(run.messages, lines[i]);
+        run.messages = strstr(run.messages, lines[i]);
+    }
+    assert_exits(MARROW("check", "mod/models/flag.mdl"), 2, "are in mod/models/flag.mat");
+}
+
+TEST(the_gallery_passes_the_check_and_is_drawn_without_a_warning)
+{
+    const char *script = FINISHES_PATH "/draw.sh";
+    outcome run = assert_succeeds(run_program((const char *[]){
+        "/bin/sh", script, PROGRAMS_PATH, "game", "--cell", "48x32", "-o", "dressed.png", NULL}));
+    assert_contains(run.output, "verdigris.mat: no faults\n");
+    assert_succeeds(MARROW("sheet", "game/models", "--cell", "48x32", "--columns", "3", "--view",
+                           "-68,12", "--background", "58,62,74", "--no-materials", "-o",
+                           "bare.png"));
+    assert_false(same_picture("dressed.png", "bare.png"));
+}
+
+int main(void)
+{
+    enter_scratch_folder("tools-materials");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_document_beside_a_model_applies_unless_materials_are_off),
+        cmocka_unit_test(a_faulty_document_is_a_warning_and_the_model_is_still_drawn),
+        cmocka_unit_test(time_moves_the_noise_and_runs_on_through_frames),
+        cmocka_unit_test(a_scene_s_materials_outrank_the_document),
+        cmocka_unit_test(check_lists_every_fault_by_line_and_says_what_is_allowed),
+        cmocka_unit_test(the_gallery_passes_the_check_and_is_drawn_without_a_warning),
+    };
+    return cmocka_run_group_tests(tests, draw_stock_flag, NULL);
+}
