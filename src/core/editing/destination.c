@@ -29,7 +29,10 @@ bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const
                           mrw_error *error)
 {
     mrw_error cause = {MRW_ERROR_UNWRITABLE, "the host's files have no place to save it"};
-    if (!files->locate || !files->locate(files->user, path, target->path, MRW_MAX_PATH, &cause))
+    /* The second step finds the letter case that the disk has, which spares each host doing so. */
+    char located[MRW_MAX_PATH];
+    if (!files->locate || !files->locate(files->user, path, located, sizeof located, &cause) ||
+        !mrw_directory_files(NULL).locate(NULL, located, target->path, MRW_MAX_PATH, &cause))
         return MRW_FAIL(error, cause.code, "%.400s", cause.message);
     if (!mrw_disk_follow_link(target->path, error))
         return false;
