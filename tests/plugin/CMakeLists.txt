@@ -10,7 +10,7 @@ target_link_libraries(marrow_test_play PUBLIC
 # The stage tells LeakSanitizer which leaks are OSMesa's own.
 target_link_options(marrow_test_play INTERFACE LINKER:--undefined=stage_open)
 
-foreach(name ab_capture connection drawing dump effects materials phase_capture)
+foreach(name ab_capture connection drawing dump editing effects materials phase_capture)
   marrow_test(${name} LIBRARIES marrow_test_play)
 endforeach()
 

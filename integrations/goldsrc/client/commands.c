@@ -1,5 +1,6 @@
 #include "client/commands.h"
 
+#include "client/edit_command.h"
 #include "client/material_commands.h"
 #include "client/state.h"
 
@@ -7,6 +8,7 @@
 
 /* Bit n allows n arguments. */
 #define TAKES(count) (1u << (count))
+#define TAKES_ANY (~0u)
 
 typedef struct command {
     const char *name;
@@ -29,6 +31,7 @@ static const command commands[] = {
     {"r_mat_bind", " [<entity> [<preset> <material>]]", TAKES(0) | TAKES(1) | TAKES(3),
      material_bind},
     {"r_mat_param", " <entity> <name | texture/name> <value>", TAKES(3), material_set_parameter},
+    {"r_mat_edit", " <verb> [at most 23 words]", TAKES_ANY, edit_command_run},
     {"r_mat_entities", "", TAKES(0), entity_list_start},
     {"r_mat_reload", " [file]", TAKES(0) | TAKES(1), material_reload},
     {"print_ncl_strings", "", TAKES(0), material_print_strings},

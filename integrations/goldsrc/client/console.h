@@ -25,10 +25,12 @@ void console_tell_developer(const client_plugin *plugin, const char *text);
 mrw_log console_log(client_plugin *plugin);
 mrw_writer console_writer(client_plugin *plugin);
 
+#define CONSOLE_MAX_WORDS 24
+
 /* The words after a command's name. Those past `count` are NULL. */
 typedef struct console_arguments {
     int count;
-    const char *words[3];
+    const char *words[CONSOLE_MAX_WORDS];
 } console_arguments;
 
 /* Ignores ASCII case, as the console does. */

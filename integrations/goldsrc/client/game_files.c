@@ -79,7 +79,21 @@ static void close_file(void *user, void *handle)
     free(file);
 }
 
+/* The engines write to the mod's own folder too. */
+static bool locate(void *user, const char *path, char *located, size_t size, mrw_error *error)
+{
+    const engine_client_api *engine = user;
+    int length = snprintf(located, size, "%s/%s", engine->game_directory(), path);
+    if (!stays_in_game(path))
+        refuse(error, MRW_ERROR_UNWRITABLE, "the path leaves the game's folders");
+    else if (length < 0 || (size_t)length >= size)
+        refuse(error, MRW_ERROR_LIMIT, "the path of the game's folder is too long");
+    else
+        return true;
+    return false;
+}
+
 mrw_files game_files(engine_client_api *engine)
 {
-    return (mrw_files){open_file, read_file, close_file, engine, NULL};
+    return (mrw_files){open_file, read_file, close_file, engine, locate};
 }

@@ -70,6 +70,7 @@ void plugin_destroy(client_plugin *plugin)
     if (!plugin)
         return;
     commands_detach();
+    mrw_edit_end(plugin->edit);
     recorders_release(plugin);
     phase_capture_release(plugin);
     ab_capture_cancel(plugin, "the game is shutting down");

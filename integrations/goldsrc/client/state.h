@@ -13,6 +13,7 @@
 #include "client/reports.h"
 #include "client/variables.h"
 
+#include <marrow/editing.h>
 #include <marrow/goldsrc_views.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -37,6 +38,7 @@ struct client_plugin {
     recorders recorders;
     ab_capture ab;
     phase_capture phases;
+    mrw_edit *edit; /* of r_mat_edit, or NULL */
     mrw_model_id test_quad;
 };
 
