@@ -8,6 +8,11 @@ if(MARROW_OFFSCREEN)
   list(APPEND sources ${offscreen_sources})
 endif()
 
+if(marrow_libzip_name)
+  set_source_files_properties(core/files/pk3.c core/files/pk3_unsupported.c
+    PROPERTIES COMPILE_DEFINITIONS MRW_LIBZIP_NAME="${marrow_libzip_name}")
+endif()
+
 # Each becomes an array that is named after it: stock.vert is mrw_stock_vert.
 file(GLOB embedded CONFIGURE_DEPENDS core/*/*.glsl core/*/*.vert core/*/*.frag core/*/*.json)
 set(shader_sources)
@@ -42,7 +47,8 @@ foreach(type STATIC SHARED)
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
     $<BUILD_INTERFACE:marrow_stb_headers> $<BUILD_INTERFACE:marrow_cjson_objects>
-    $<BUILD_INTERFACE:marrow_shaders> ${marrow_system_libraries} ${marrow_shared_cjson})
+    $<BUILD_INTERFACE:marrow_libzip> $<BUILD_INTERFACE:marrow_shaders>
+    ${marrow_system_libraries} ${marrow_shared_cjson})
   if(MARROW_OFFSCREEN)
     target_link_libraries(${target} PRIVATE
       $<BUILD_INTERFACE:marrow_osmesa> $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})

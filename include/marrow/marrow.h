@@ -12,6 +12,7 @@
 #include <marrow/editing.h>
 #include <marrow/extra_views.h>
 #include <marrow/files.h>
+#include <marrow/game.h>
 #include <marrow/gl.h>
 #include <marrow/material.h>
 #include <marrow/mdl_format.h>

@@ -63,6 +63,15 @@ MRW_API void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model);
 /* Unloads each model that is, or has as a companion, the file of this name, ignoring case. */
 MRW_API void mrw_model_unload_file(mrw_renderer *renderer, const char *path);
 
+typedef enum mrw_mdl_kind {
+    MRW_MDL_UNKNOWN, /* missing, damaged, or another kind of file */
+    MRW_MDL_MODEL,
+    MRW_MDL_COMPANION /* a model's textures or sequences */
+} mrw_mdl_kind;
+
+/* Reads only the header, so it suits a list of models. NULL `files` means the disk. */
+MRW_API mrw_mdl_kind mrw_identify_mdl(const mrw_files *files, const char *path);
+
 /* Names below are the file's bytes with a terminator. They need not be ASCII, UTF-8 or unique. */
 
 typedef struct mrw_model_info {

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define MAX_FLAGS 32
+#define MAX_FLAGS 48
 
 /* What getopt_long returns for flag 0; beyond any letter. */
 #define FIRST_CODE 256
@@ -55,21 +55,25 @@ static bool is_list(const flag *given)
     return given && given->value_name && strstr(given->value_name, "...");
 }
 
-static void store(const flag *given, const char *word)
+static bool store(const flag *given, const char *word)
 {
     const char **place = given->value;
     while (is_list(given) && *place)
         place++;
+    if (place - given->value == MAX_LIST_VALUES)
+        return FAIL("--%s takes at most %d values", given->name, MAX_LIST_VALUES);
     *place = word;
+    return true;
 }
 
 /* `count` goes past the verb's if there are too many operands. */
-static void take_word(const syntax *verb, const flag *last, const char *word, int *count)
+static bool take_word(const syntax *verb, const flag *last, const char *word, int *count)
 {
     if (*count >= verb->operand_count && is_list(last))
-        store(last, word);
-    else if ((*count)++ < verb->operand_count)
+        return store(last, word);
+    if ((*count)++ < verb->operand_count)
         verb->operands[*count - 1] = word;
+    return true;
 }
 
 bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *status)
@@ -90,12 +94,13 @@ bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *sta
         }
         if (code == '?' || code == ':')
             return refuse_option(code, argv);
-        if (code == 1)
-            take_word(verb, last, optarg, &count);
+        if (code == 1 && !take_word(verb, last, optarg, &count))
+            return false;
         for (int i = 0; verb->flags[i].name; i++) {
             if (options[i + 1].val == code) {
                 last = &verb->flags[i];
-                store(last, optarg ? optarg : "");
+                if (!store(last, optarg ? optarg : ""))
+                    return false;
             }
         }
     }

@@ -4,13 +4,15 @@
 
 #include "cli.h"
 
+#define MAX_LIST_VALUES 255
+
 typedef struct flag {
     const char *name;
     const char *value_name; /* NULL if it takes no value */
     const char *help;
     /* Set to the value, or to "" for a flag without one. If `value_name` ends in "...", it is a
-     * list of `argc` NULLs, which gets every value, and the words that follow one once the operands
-     * have been given. */
+     * list of NULLs, `argc` or MAX_LIST_VALUES + 1 of them, which gets every value, and the words
+     * that follow one once the operands have been given. */
     const char **value;
     char letter;
 } flag;

@@ -1,7 +1,5 @@
 #include "catalogue.h"
 
-#include <marrow/mdl_format.h>
-
 #include <errno.h>
 #include <ftw.h>
 #include <stdlib.h>
@@ -11,19 +9,28 @@
 /* nftw passes nothing of the caller's to its callback. */
 static catalogue *growing;
 
-static bool is_companion(const char *path)
+typedef struct game_walk {
+    catalogue *list;
+    const mrw_files *files;
+    bool overflowed;
+} game_walk;
+
+/* False if the list is full. */
+static bool add_unless_companion(catalogue *list, const mrw_files *files, const char *path)
 {
-    mrw_mdl_header header = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    size_t size = fread(&header, 1, sizeof header, file);
-    fclose(file);
-    if (memcmp(header.magic, MRW_MDL_GROUP_MAGIC, sizeof header.magic) == 0)
+    if (mrw_identify_mdl(files, path) == MRW_MDL_COMPANION)
         return true;
-    return size == sizeof header && memcmp(header.magic, MRW_MDL_MAGIC, sizeof header.magic) == 0 &&
-           header.version == MRW_MDL_VERSION && header.bones.count == 0 &&
-           header.body_parts.count == 0 && header.textures.count > 0;
+    if (list->count == MAX_CATALOGUE_MODELS)
+        return false;
+    list->paths[list->count++] = join_path("", 0, path);
+    return true;
+}
+
+static bool visit_name(void *user, const char *name)
+{
+    game_walk *walk = user;
+    walk->overflowed = !add_unless_companion(walk->list, walk->files, name);
+    return !walk->overflowed;
 }
 
 static int visit(const char *path, const struct stat *status, int kind, struct FTW *where)
@@ -33,13 +40,10 @@ static int visit(const char *path, const struct stat *status, int kind, struct F
     const char *extension = strrchr(path + where->base, '.');
     if (!extension || strcasecmp(extension, ".mdl") != 0 || kind == FTW_D || kind == FTW_DNR)
         return 0;
-    /* A broken link stays in, to be marked. Opening a pipe would wait for ever. */
-    if (kind == FTW_F && (!S_ISREG(status->st_mode) || is_companion(path)))
+    /* A broken link stays in, to be marked. */
+    if (kind == FTW_F && !S_ISREG(status->st_mode))
         return 0;
-    if (growing->count == MAX_CATALOGUE_MODELS)
-        return 1;
-    growing->paths[growing->count++] = join_path("", 0, path);
-    return 0;
+    return !add_unless_companion(growing, NULL, path);
 }
 
 static int compare_paths(const void *first, const void *second)
@@ -49,14 +53,17 @@ static int compare_paths(const void *first, const void *second)
     return order ? order : strcmp(a, b);
 }
 
-bool list_models(catalogue *list, const char *folder)
+bool list_models(catalogue *list, const game_options *game, const char *folder)
 {
     *list = (catalogue){allocate(MAX_CATALOGUE_MODELS, sizeof *list->paths), 0};
+    game_walk walk = {list, &game->files, false};
+    if (game->opened && *folder != '.')
+        mrw_game_list(game->opened, folder, ".mdl", visit_name, &walk, NULL);
     struct stat status;
-    if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
+    if (list->count == 0 && stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
         return FAIL("%s is not a folder; marrow render draws one model", folder);
     growing = list;
-    int result = nftw(folder, visit, 16, 0);
+    int result = list->count > 0 ? walk.overflowed : nftw(folder, visit, 16, 0);
     growing = NULL;
     if (result < 0)
         return FAIL("%s: %s", folder, strerror(errno));

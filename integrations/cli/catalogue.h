@@ -2,7 +2,7 @@
 #ifndef MARROW_CLI_CATALOGUE_H
 #define MARROW_CLI_CATALOGUE_H
 
-#include "cli.h"
+#include "game.h"
 
 #define MAX_CATALOGUE_MODELS 16384u
 
@@ -11,9 +11,10 @@ typedef struct catalogue {
     uint32_t count;
 } catalogue;
 
-/* Lists each .mdl file, damaged ones too, unless its header says that it is a companion. Reports a
- * failure, and finding none is one. Free the list either way. */
-bool list_models(catalogue *list, const char *folder);
+/* Lists each .mdl file, damaged ones too, unless its header says that it is a companion. The folder
+ * is the game's if that has models in it, and else the disk's. Reports a failure, and finding none
+ * is one. Free the list either way. */
+bool list_models(catalogue *list, const game_options *game, const char *folder);
 void free_catalogue(catalogue *list);
 
 #endif

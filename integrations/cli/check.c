@@ -1,11 +1,10 @@
 #include "check.h"
 
-#include "arguments.h"
+#include "game.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 typedef struct finding {
     uint32_t line, order;
@@ -97,10 +96,10 @@ static bool check_file(mrw_renderer *renderer, const char *path)
 
 exit_status run_check(int argc, char **argv)
 {
-    const char *path, *game = NULL;
+    const char *path;
+    game_options game = {0};
     const flag flags[] = {
-        {"game", "DIR", "Where image paths start; by default the game that the file is in", &game,
-         0},
+        GAME_FLAGS(&game),
         {0},
     };
     const syntax verb = {
@@ -119,14 +118,10 @@ exit_status run_check(int argc, char **argv)
         report("%s is a model; its materials are in %.*s.mat", path, (int)(extension - path), path);
         return STATUS_USAGE;
     }
-    struct stat file_status;
-    char *in_game = game ? join_path(game, strlen(game), path) : NULL;
-    if (in_game && stat(path, &file_status) != 0)
-        path = in_game;
-    mrw_renderer *renderer = create_renderer(&(mrw_renderer_desc){0});
-    bool sound =
-        renderer && use_game_folder(renderer, game, path, path) && check_file(renderer, path);
+    mrw_renderer *renderer = create_game_renderer(&game, (mrw_renderer_desc){0});
+    bool sound = renderer && (game.opened || use_game_folder(renderer, path, path)) &&
+                 check_file(renderer, path);
     mrw_renderer_destroy(renderer);
-    free(in_game);
+    close_game(&game);
     return sound ? STATUS_SUCCESS : STATUS_FAILURE;
 }

@@ -6,9 +6,8 @@
 
 exit_status run_check(int argc, char **argv);
 
-/* Has the renderer look for images in `game`. If that is NULL, it takes the game folder that the
- * file `path` lies in, or else the folder of the file `fallback`. Reports a failure. */
-bool use_game_folder(mrw_renderer *renderer, const char *game, const char *path,
-                     const char *fallback);
+/* Without --game: has the renderer look for images in the game folder that the file `path` lies in,
+ * or else in the folder of the file `fallback`. Reports a failure. */
+bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback);
 
 #endif

@@ -40,16 +40,13 @@ static char *find_game_above(const char *path)
     return NULL;
 }
 
-bool use_game_folder(mrw_renderer *renderer, const char *game, const char *path,
-                     const char *fallback)
+bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback)
 {
-    if (game && !is_folder(game))
-        return FAIL("--game %s: there is no such folder", game);
-    char *found = game ? NULL : find_game_above(path);
-    if (!game && !found)
+    char *found = find_game_above(path);
+    if (!found)
         found = folder_of(fallback);
     mrw_error error;
-    bool set = mrw_set_material_directory(renderer, game ? game : found, &error);
+    bool set = mrw_set_material_directory(renderer, found, &error);
     free(found);
     return set || report_error(&error);
 }

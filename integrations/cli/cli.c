@@ -108,16 +108,12 @@ bool report_error(const mrw_error *error)
     return false;
 }
 
-mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *game,
-                        const char *path_in_game)
+mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *second_path)
 {
     mrw_error error;
     mrw_model_id model = mrw_model_load(renderer, path, &error);
-    if (mrw_model_is_null(model) && error.code == MRW_ERROR_NOT_FOUND && game) {
-        char *joined = join_path(game, strlen(game), path_in_game);
-        model = mrw_model_load(renderer, joined, &error);
-        free(joined);
-    }
+    if (mrw_model_is_null(model) && error.code == MRW_ERROR_NOT_FOUND && second_path)
+        model = mrw_model_load(renderer, second_path, &error);
     if (mrw_model_is_null(model))
         report_error(&error);
     return model;

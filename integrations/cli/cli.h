@@ -23,6 +23,7 @@ exit_status run_edit(int argc, char **argv);
 exit_status run_uv(int argc, char **argv);
 exit_status run_bake(int argc, char **argv);
 exit_status run_images(int argc, char **argv);
+exit_status run_which(int argc, char **argv);
 
 #ifdef __GNUC__
 __attribute__((format(printf, 1, 2)))
@@ -51,9 +52,8 @@ bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscr
 /* Reports the library's error, unless the log has just said the same. Returns false. */
 bool report_error(const mrw_error *error);
 
-/* Looks for the model as it is given, then under `game` if that is not NULL. Reports a failure. */
-mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *game,
-                        const char *path_in_game);
+/* Reports a failure. `second_path` may be NULL; it is tried if there is no file at `path`. */
+mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *second_path);
 
 /* Refuses to write over `input`. Both report a failure. */
 bool check_output_path(const char *output, const char *input);

@@ -1,6 +1,6 @@
 /* The A/B verdict. The share of differing pixels alone misleads, since edges always differ a
  * little: a real fault is a dense patch that is all brighter, or all darker. */
-#include "arguments.h"
+#include "game.h"
 #include "picture.h"
 
 #include <stdlib.h>
@@ -123,8 +123,10 @@ static bool judge(picture *a, const picture *b)
 exit_status run_compare(int argc, char **argv)
 {
     const char *paths[2], *output = NULL;
+    game_options game = {0};
     const flag flags[] = {
         {"output", "DIFF.png", "Mark where B is brighter in red, and darker in blue", &output, 'o'},
+        GAME_FLAGS(&game),
         {0},
     };
     const syntax verb = {"compare A.png B.png [-o DIFF.png]",
@@ -138,8 +140,9 @@ exit_status run_compare(int argc, char **argv)
         return status;
 
     picture a = {0}, b = {0};
-    bool comparable = check_output_path(output, paths[0]) && check_output_path(output, paths[1]) &&
-                      read_picture(&a, paths[0]) && read_picture(&b, paths[1]) &&
+    bool comparable = open_game(&game) && check_output_name(&game, output, paths[0]) &&
+                      check_output_name(&game, output, paths[1]) &&
+                      read_picture(&a, &game, paths[0]) && read_picture(&b, &game, paths[1]) &&
                       ((a.width == b.width && a.height == b.height) ||
                        FAIL("the sizes differ: %s is %ux%u, and %s is %ux%u", paths[0], a.width,
                             a.height, paths[1], b.width, b.height));
@@ -147,5 +150,6 @@ exit_status run_compare(int argc, char **argv)
     bool written = !comparable || !output || write_picture(&a, false, output);
     free(a.pixels);
     free(b.pixels);
+    close_game(&game);
     return passed && written ? STATUS_SUCCESS : STATUS_FAILURE;
 }

@@ -1,12 +1,13 @@
 /* `marrow edit`: one edit session, from the command line to the save. */
-#include "arguments.h"
 #include "check.h"
+#include "game.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct job {
-    const char *path, *game, *program;
+    const char *path, *program;
+    game_options game;
     const char **textures, **settings, **clearings;
 
     mrw_renderer *renderer;
@@ -163,12 +164,12 @@ static bool print_materials(const job *work)
 static bool begin(job *work)
 {
     mrw_error error;
-    work->renderer = create_renderer(&(mrw_renderer_desc){0});
+    work->renderer = create_game_renderer(&work->game, (mrw_renderer_desc){0});
     if (!work->renderer)
         return false;
-    mrw_model_id model = load_model(work->renderer, work->path, work->game, work->path);
+    mrw_model_id model = load_model(work->renderer, work->path, NULL);
     const mrw_model_info *info = mrw_model_get_info(work->renderer, model);
-    if (!info || !use_game_folder(work->renderer, work->game, info->path, info->path))
+    if (!info || (!work->game.opened && !use_game_folder(work->renderer, info->path, info->path)))
         return false;
     work->edit = mrw_edit_begin(work->renderer, &(mrw_edit_desc){.model = model}, &error);
     if (!work->edit)
@@ -186,6 +187,7 @@ static exit_status run(job *work)
                 (changes ? change_and_save(work) : print_materials(work));
     mrw_edit_end(work->edit);
     mrw_renderer_destroy(work->renderer);
+    close_game(&work->game);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
@@ -198,7 +200,7 @@ exit_status run_edit(int argc, char **argv)
         {"program", "NAME", "weapon_finish, studio or studio_legacy", &work.program, 0},
         {"set", "PARAM=VALUE...", "A number, 4 numbers with commas, or an image", work.settings, 0},
         {"clear", "PARAM...", "Bring back the default", work.clearings, 0},
-        {"game", "DIR", "The game to find the model and images in", &work.game, 0},
+        GAME_FLAGS(&work.game),
         {0},
     };
     const syntax verb = {

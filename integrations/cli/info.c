@@ -1,5 +1,5 @@
-#include "arguments.h"
 #include "description.h"
+#include "game.h"
 
 #include <string.h>
 
@@ -66,10 +66,11 @@ static void print_text(cJSON *description)
 
 exit_status run_info(int argc, char **argv)
 {
-    const char *path, *json = NULL, *game = NULL;
+    const char *path, *json = NULL;
+    game_options game = {0};
     const flag flags[] = {
         {"json", NULL, "Print one JSON object", &json, 0},
-        {"game", "DIR", "Also look for the model in this game folder", &game, 0},
+        GAME_FLAGS(&game),
         {0},
     };
     const syntax verb = {"info MODEL [--json]",
@@ -83,8 +84,8 @@ exit_status run_info(int argc, char **argv)
     if (!parse_arguments(&verb, argc, argv, &status))
         return status;
 
-    mrw_renderer *renderer = create_renderer(&(mrw_renderer_desc){0});
-    mrw_model_id model = renderer ? load_model(renderer, path, game, path) : (mrw_model_id){0};
+    mrw_renderer *renderer = create_game_renderer(&game, (mrw_renderer_desc){0});
+    mrw_model_id model = renderer ? load_model(renderer, path, NULL) : (mrw_model_id){0};
     status = STATUS_FAILURE;
     if (!mrw_model_is_null(model)) {
         (json ? print_json : print_text)(describe_model(renderer, model));
@@ -92,5 +93,6 @@ exit_status run_info(int argc, char **argv)
         status = mrw_model_get_info(renderer, model)->draw_error ? STATUS_FAILURE : STATUS_SUCCESS;
     }
     mrw_renderer_destroy(renderer);
+    close_game(&game);
     return status;
 }

@@ -16,6 +16,7 @@ static const struct {
     {"edit", run_edit, "Change or print the materials in a model's document"},
     {"uv", run_uv, "Draw where a model's triangles lie on its textures"},
     {"bake", run_bake, "Make wear maps in which a model's edges wear first"},
+    {"which", run_which, "Explain which of a game's files wins for a name"},
     {"images", run_images, "List the stock images of materials, or write them out"},
 };
 

@@ -26,11 +26,11 @@ static bool decode(picture *image, FILE *file, const char *path)
     return pixels || FAIL("%s: it cannot be decoded: %s", path, stbi_failure_reason());
 }
 
-bool read_picture(picture *image, const char *path)
+bool read_picture(picture *image, const game_options *game, const char *path)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_input(game, path);
     if (!file)
-        return FAIL("%s: %s", path, strerror(errno));
+        return false;
     bool decoded = decode(image, file, path);
     fclose(file);
     return decoded;

@@ -2,7 +2,7 @@
 #ifndef MARROW_CLI_PICTURE_H
 #define MARROW_CLI_PICTURE_H
 
-#include "cli.h"
+#include "game.h"
 
 #define MAX_PICTURE_SIDE 8192u
 
@@ -20,7 +20,7 @@ static inline size_t pixel_count(const picture *image)
 picture new_picture(uint32_t width, uint32_t height);
 
 /* PNG or TGA. */
-bool read_picture(picture *image, const char *path);
+bool read_picture(picture *image, const game_options *game, const char *path);
 
 /* A JPEG if the path ends so, or else a PNG. With `keeps_alpha` the pixels are taken as
  * premultiplied. Either way they may be overwritten. */

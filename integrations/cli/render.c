@@ -70,14 +70,14 @@ static bool load(job *work)
         stage->pass.time = options->time;
 
     options->renderer.gamma = stage->gamma;
-    work->renderer = create_renderer(&options->renderer);
-    if (!work->renderer || !load_scene_models(stage, work->renderer, options->game))
+    work->renderer = create_game_renderer(&options->game, options->renderer);
+    if (!work->renderer || !load_scene_models(stage, work->renderer, &options->game))
         return false;
     mrw_set_materials_enabled(work->renderer, !options->ignores_materials);
     for (uint32_t i = 0; i < stage->entity_count; i++) {
         const char *path = mrw_model_get_info(work->renderer, stage->entities[i].draw.model)->path;
-        if (!check_output_path(options->output, path) ||
-            !check_output_path(options->bones_output, path))
+        if (!check_output_name(&options->game, options->output, path) ||
+            !check_output_name(&options->game, options->bones_output, path))
             return false;
     }
     if (options->input_is_scene)
@@ -140,6 +140,7 @@ exit_status run_render(int argc, char **argv)
                 (!draws || shoot(&work));
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);
+    close_game(&work.options.game);
     free_scene(&work.stage);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }

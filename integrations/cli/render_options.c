@@ -1,6 +1,5 @@
 #include "render_options.h"
 
-#include "arguments.h"
 #include "picture.h"
 
 #include <string.h>
@@ -115,7 +114,7 @@ bool parse_render_options(render_options *options, int argc, char **argv, exit_s
         {"backend", "NAME", "osmesa or egl; the default tries both", &text.backend, 0},
         {"profile", "NAME", "compatibility or core; the default tries both", &text.profile, 0},
         {"gl33", NULL, "Use nothing newer than OpenGL 3.3", &text.gl33, 0},
-        {"game", "DIR", "The game folder, for images and for models", &options->game, 0},
+        GAME_FLAGS(&options->game),
         {"bones", "OUT.json", "Write each entity's bone matrices", &options->bones_output, 0},
         {"stats", NULL, "Print the statistics as one JSON object", &text.stats, 0},
         {0},

@@ -7,7 +7,8 @@
 typedef struct render_options {
     const char *input;
     bool input_is_scene;
-    const char *output, *bones_output, *game; /* each may be NULL */
+    const char *output, *bones_output; /* each may be NULL */
+    game_options game;
     bool prints_stats, ignores_materials;
 
     uint32_t size[2]; /* zeros keep the scene's */

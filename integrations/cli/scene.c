@@ -7,17 +7,18 @@
 #include <string.h>
 
 static mrw_model_id load_entity_model(const scene *stage, const entity *each,
-                                      mrw_renderer *renderer, const char *game)
+                                      mrw_renderer *renderer, const game_options *game)
 {
     const char *slash = stage->path ? strrchr(stage->path, '/') : NULL;
     char *path = join_path(slash ? stage->path : "", slash ? (size_t)(slash + 1 - stage->path) : 0,
                            each->model_path);
-    mrw_model_id model = load_model(renderer, path, game, each->model_path);
+    mrw_model_id model = load_model(renderer, path, game->opened ? each->model_path : NULL);
     free(path);
     return model;
 }
 
-static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer, const char *game)
+static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer,
+                        const game_options *game)
 {
     mrw_model_id model = load_entity_model(stage, each, renderer, game);
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
@@ -53,16 +54,16 @@ static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer
     return true;
 }
 
-bool load_scene_models(scene *stage, mrw_renderer *renderer, const char *game)
+bool load_scene_models(scene *stage, mrw_renderer *renderer, const game_options *game)
 {
     for (uint32_t i = 0; i < stage->entity_count; i++) {
         if (!load_entity(stage, &stage->entities[i], renderer, game))
             return stage->path && FAIL("%s: entities[%u] cannot be drawn", stage->path, i);
     }
-    if (stage->entity_count == 0)
+    if (stage->entity_count == 0 || game->opened)
         return true;
     const char *first = mrw_model_get_info(renderer, stage->entities[0].draw.model)->path;
-    return use_game_folder(renderer, game, first, stage->path ? stage->path : first);
+    return use_game_folder(renderer, first, stage->path ? stage->path : first);
 }
 
 bool pose_scene(scene *stage, const mrw_renderer *renderer)

@@ -2,7 +2,7 @@
 #ifndef MARROW_CLI_SCENE_H
 #define MARROW_CLI_SCENE_H
 
-#include "cli.h"
+#include "game.h"
 
 typedef struct entity {
     const char *model_path;
@@ -32,7 +32,7 @@ typedef struct scene {
 
 /* All of these report their failures. */
 bool read_scene_file(scene *stage, const char *path);
-bool load_scene_models(scene *stage, mrw_renderer *renderer, const char *game);
+bool load_scene_models(scene *stage, mrw_renderer *renderer, const game_options *game);
 bool pose_scene(scene *stage, const mrw_renderer *renderer);
 bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen);
 bool write_bones_file(const scene *stage, const char *path);

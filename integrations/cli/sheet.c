@@ -1,6 +1,6 @@
 /* `marrow sheet`: a labelled portrait of every model below a folder. */
-#include "arguments.h"
 #include "catalogue.h"
+#include "game.h"
 #include "lettering.h"
 #include "paths.h"
 #include "portrait.h"
@@ -15,7 +15,8 @@ static const mrw_rgb paper = {30, 32, 38}, name_ink = {236, 238, 242}, folder_in
 static const mrw_rgb failure_paper = {112, 32, 36}, failure_ink = {255, 226, 220};
 
 typedef struct job {
-    const char *folder, *output, *game, *no_materials;
+    const char *folder, *output, *no_materials;
+    game_options game;
     uint32_t cell[2], columns;
     mrw_rgb background;
     portrait style; /* but for its model */
@@ -52,7 +53,7 @@ static bool draw_model(const job *work, const char *path, area place)
     set_up_portrait(&stage, &wanted);
     memcpy(stage.size, work->cell, sizeof stage.size);
     stage.background = work->background;
-    bool drawn = load_scene_models(&stage, work->renderer, work->game) &&
+    bool drawn = load_scene_models(&stage, work->renderer, &work->game) &&
                  prepare_portrait(&stage, &wanted, work->renderer) &&
                  frame_portrait(&stage, &wanted, work->renderer, work->offscreen) &&
                  draw_scene(&stage, work->renderer, work->offscreen);
@@ -143,7 +144,7 @@ static bool write_pages(job *work)
     for (uint32_t page = 0, pages = (total + room - 1) / room; written && page < pages; page++) {
         char *output = number_path(work->output, page, pages);
         for (uint32_t i = 0; written && i < total; i++)
-            written = check_output_path(output, work->models.paths[i]);
+            written = check_output_name(&work->game, output, work->models.paths[i]);
         written =
             written && write_page(work, page * room, smaller(room, total - page * room), output);
         if (written)
@@ -169,7 +170,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         {"background", "R,G,B", "The colour behind each model", &background, 0},
         {"samples", "N", "MSAA; 4 by default", &samples, 0},
         {"no-materials", NULL, "Give everything the stock look", &work->no_materials, 0},
-        {"game", "DIR", "The game folder, for the images of materials", &work->game, 0},
+        GAME_FLAGS(&work->game),
         {"backend", "NAME", "osmesa or egl; the default tries both", &backend, 0},
         {0},
     };
@@ -207,14 +208,16 @@ exit_status run_sheet(int argc, char **argv)
         return status;
 
     /* Skins are far larger than a cell, and would sparkle without mipmaps. */
-    if (list_models(&work.models, work.folder))
-        work.renderer = create_renderer(&(mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL});
+    work.renderer =
+        create_game_renderer(&work.game, (mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL});
     if (work.renderer)
         mrw_set_materials_enabled(work.renderer, !work.no_materials);
-    bool done = work.renderer && start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
+    bool done = work.renderer && list_models(&work.models, &work.game, work.folder) &&
+                start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
                 write_pages(&work);
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);
+    close_game(&work.game);
     free_catalogue(&work.models);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }

@@ -1,11 +1,12 @@
 /* `marrow uv` and `marrow bake`: an image for each of a model's textures. */
-#include "arguments.h"
+#include "game.h"
 #include "paths.h"
 #include "picture.h"
 
 #include <marrow/authoring.h>
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -17,7 +18,8 @@ typedef enum backdrop {
 } backdrop;
 
 typedef struct job {
-    const char *path, *folder, *game;
+    const char *path, *folder;
+    game_options game;
     const char *skin_text, *size_text;
     mrw_unwrap_image_desc wanted;
     int backdrop;
@@ -26,7 +28,8 @@ typedef struct job {
     mrw_model_id model;
     const mrw_model_info *info;
     mrw_unwrap *unwrap;
-    char **outputs; /* for each texture; NULL where none is wanted */
+    char *destination; /* the images' folder */
+    char **outputs;    /* for each texture; NULL where none is wanted */
 } job;
 
 static const mrw_texture_info *texture_of(const job *work, uint32_t texture)
@@ -44,12 +47,25 @@ static char *name_output(const job *work, const char *texture_name)
     for (; *letter; letter++)
         *letter = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
     snprintf(letter, sizeof name - (size_t)(letter - name), ".png");
-    if (work->folder)
-        return join_path(work->folder, strlen(work->folder), name);
-    char *model_file = find_on_disk(work->info->path);
-    char *output = join_path(model_file, folder_length(model_file), name);
-    free(model_file);
-    return output;
+    return join_path(work->destination, strlen(work->destination), name);
+}
+
+/* Nothing can lie beside a model in an archive, so there it is where a new one would be saved. */
+static bool choose_destination(job *work)
+{
+    char located[PATH_MAX];
+    mrw_error error;
+    const mrw_files *files = &work->game.files;
+    if (work->folder) {
+        work->destination = join_path("", 0, work->folder);
+        return true;
+    }
+    if (files->locate &&
+        !files->locate(files->user, work->info->path, located, sizeof located, &error))
+        return FAIL("%s: %s", work->info->path, error.message);
+    work->destination = find_on_disk(files->locate ? located : work->info->path);
+    work->destination[folder_length(work->destination)] = '\0';
+    return true;
 }
 
 static bool name_outputs(job *work)
@@ -118,7 +134,8 @@ static bool write_images(job *work, uint32_t skin)
         used += mrw_unwrap_triangle_count(work->unwrap, i) > 0;
     if (used == 0)
         return FAIL("%s has no triangles", work->info->path);
-    if (!name_outputs(work) || (work->folder && !make_folders(work->folder, strlen(work->folder))))
+    if (!choose_destination(work) || !name_outputs(work) ||
+        !make_folders(work->destination, strlen(work->destination)))
         return false;
 
     bool written = true;
@@ -138,17 +155,19 @@ static exit_status run(job *work)
                              1))
         return STATUS_USAGE;
 
-    work->renderer = create_renderer(&(mrw_renderer_desc){0});
-    if (!work->renderer)
-        return STATUS_FAILURE;
-    work->model = load_model(work->renderer, work->path, work->game, work->path);
-    work->info = mrw_model_get_info(work->renderer, work->model);
+    work->renderer = create_game_renderer(&work->game, (mrw_renderer_desc){0});
+    if (work->renderer) {
+        work->model = load_model(work->renderer, work->path, NULL);
+        work->info = mrw_model_get_info(work->renderer, work->model);
+    }
     bool done = work->info && write_images(work, skin);
     for (uint32_t i = 0; work->info && work->outputs && i < work->info->texture_count; i++)
         free(work->outputs[i]);
     free(work->outputs);
     mrw_unwrap_destroy(work->unwrap);
+    free(work->destination);
     mrw_renderer_destroy(work->renderer);
+    close_game(&work->game);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
@@ -160,7 +179,7 @@ static bool parse(job *work, syntax verb, flag own, int argc, char **argv, exit_
         {"skin", "N", "The skin family", &work->skin_text, 0},
         {"size", "N", "The longer side; the default is the texture's", &work->size_text, 0},
         own,
-        {"game", "DIR", "Also look for the model in this game folder", &work->game, 0},
+        GAME_FLAGS(&work->game),
         {0},
     };
     verb.flags = flags;

@@ -2,15 +2,9 @@
 
 #include <string.h>
 
-static unsigned fold(char letter)
-{
-    unsigned byte = (unsigned char)letter;
-    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
-}
-
 bool mrw_starts_ignoring_case(const char *text, const char *prefix)
 {
-    while (*prefix && fold(*text) == fold(*prefix)) {
+    while (*prefix && mrw_fold_case(*text) == mrw_fold_case(*prefix)) {
         text++;
         prefix++;
     }
@@ -27,7 +21,7 @@ uint32_t mrw_hash_ignoring_case(const char *text)
 {
     uint32_t hash = 2166136261u;
     for (; *text; text++)
-        hash = (hash ^ fold(*text)) * 16777619u;
+        hash = (hash ^ mrw_fold_case(*text)) * 16777619u;
     return hash;
 }
 

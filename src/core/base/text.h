@@ -4,6 +4,12 @@
 
 #include <marrow/base.h>
 
+static inline unsigned mrw_fold_case(char letter)
+{
+    unsigned byte = (unsigned char)letter;
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
 bool mrw_equal_ignoring_case(const char *a, const char *b);
 bool mrw_starts_ignoring_case(const char *text, const char *prefix);
 uint32_t mrw_hash_ignoring_case(const char *text);

@@ -2,23 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/editing/disk.h"
+#include "core/files/disk_writing.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-static void make_folders(char *path)
-{
-    for (char *at = path + 1; *at; at++) {
-        char letter = *at;
-        if (mrw_is_separator(letter)) {
-            *at = '\0';
-            mrw_disk_make_folder(path);
-            *at = letter;
-        }
-    }
-}
 
 static int folder_length(const char *path)
 {
@@ -36,7 +24,7 @@ bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const
         return MRW_FAIL(error, cause.code, "%.400s", cause.message);
     if (!mrw_disk_follow_link(target->path, error))
         return false;
-    make_folders(target->path);
+    mrw_disk_make_folders(target->path);
     char folder[MRW_MAX_PATH + 1];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(target->path), target->path);
     return mrw_disk_lock(folder, &target->lock) ||

@@ -12,7 +12,7 @@
 
 /* Windows already ignores case and takes both slashes. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the other systems respell it. */
-static bool match_case(char *path, mrw_error *error)
+bool mrw_match_case(char *path, mrw_error *error)
 {
     (void)path;
     (void)error;
@@ -49,7 +49,7 @@ static bool match_step(char *path, char *name, mrw_error *error)
     return !ambiguous;
 }
 
-static bool match_case(char *path, mrw_error *error)
+bool mrw_match_case(char *path, mrw_error *error)
 {
     struct stat status;
     if (stat(path, &status) == 0)
@@ -85,7 +85,7 @@ static bool locate(void *user, const char *path, char *located, size_t size, mrw
     int length = snprintf(located, size, "%s%s%s", root ? root : "", root ? "/" : "", path);
     if (length < 0 || (size_t)length >= size)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "the path is longer than %d bytes", (int)size - 1);
-    return match_case(located, error);
+    return mrw_match_case(located, error);
 }
 
 static bool measure(const char *located, uint64_t *size, mrw_error *error)
@@ -100,17 +100,22 @@ static bool measure(const char *located, uint64_t *size, mrw_error *error)
     return true;
 }
 
-static void *open_file(void *root, const mrw_file_request *request, uint64_t *size,
-                       mrw_error *error)
+FILE *mrw_directory_open(const char *root, const char *path, uint64_t *size, mrw_error *error)
 {
     char located[MRW_MAX_PATH];
-    if (!locate(root, request->path, located, sizeof located, error) ||
+    if (!locate((void *)root, path, located, sizeof located, error) ||
         !measure(located, size, error))
         return NULL;
     FILE *file = fopen(located, "rb");
     if (!file)
         fail_with_errno(error);
     return file;
+}
+
+static void *open_file(void *root, const mrw_file_request *request, uint64_t *size,
+                       mrw_error *error)
+{
+    return mrw_directory_open(root, request->path, size, error);
 }
 
 static bool read_file(void *root, void *file, void *destination, size_t size, mrw_error *error)

@@ -1,4 +1,4 @@
-#include "core/editing/disk.h"
+#include "core/files/disk_writing.h"
 
 #ifndef _WIN32
 

@@ -1,13 +1,14 @@
 /* What replacing a file needs of the system. Those that take no error leave the cause in errno. */
-#ifndef MRW_EDITING_DISK_H
-#define MRW_EDITING_DISK_H
+#ifndef MRW_FILES_DISK_WRITING_H
+#define MRW_FILES_DISK_WRITING_H
 
-#include "core/files/directory.h"
+#include "core/files/disk.h"
 
 #define MRW_DISK_LOCK_SECONDS 5
 
 /* Failures are left for the file's creation to report. */
 void mrw_disk_make_folder(const char *path);
+void mrw_disk_make_folders(char *path); /* those on the way to a file */
 
 /* Makes `path` that of the file itself, if it is a link's. */
 bool mrw_disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error);

@@ -1,0 +1,20 @@
+# libzip reads .pk3 archives. Only its header is compiled in: the library is loaded at run time, so
+# nothing that links Marrow comes to need it. Without it, a .pk3 is skipped with a warning.
+option(MARROW_LIBZIP "Read .pk3 archives, if libzip is found" ${UNIX})
+add_library(marrow_libzip INTERFACE)
+if(NOT MARROW_LIBZIP)
+  return()
+endif()
+
+find_path(MARROW_LIBZIP_INCLUDE_DIR zip.h)
+find_library(MARROW_LIBZIP_LIBRARY zip)
+if(MARROW_LIBZIP_INCLUDE_DIR AND MARROW_LIBZIP_LIBRARY)
+  file(REAL_PATH ${MARROW_LIBZIP_LIBRARY} libzip_file)
+  string(REGEX MATCH "libzip\\.so\\.[0-9]+" marrow_libzip_name ${libzip_file})
+endif()
+if(marrow_libzip_name)
+  target_include_directories(marrow_libzip SYSTEM INTERFACE ${MARROW_LIBZIP_INCLUDE_DIR})
+  list(APPEND marrow_system_libraries ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "Without a shared libzip (libzip-dev), .pk3 archives will be skipped")
+endif()

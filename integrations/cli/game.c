@@ -1,0 +1,110 @@
+#include "game.h"
+
+#include "paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void write_log(void *user, mrw_log_level level, const char *message)
+{
+    (void)user;
+    (void)level;
+    report("%s", message);
+}
+
+bool open_game(game_options *game)
+{
+    if (!game->directory) {
+        bool needs_game = game->base || game->core[0] || game->map || game->language || game->hd ||
+                          game->addons || game->low_violence || game->cache;
+        return !needs_game || FAIL("the options about a game need --game DIR");
+    }
+    mrw_game_desc desc = {.directory = game->directory,
+                          .base = game->base,
+                          .core.items = game->core,
+                          .language = game->language,
+                          .hd = game->hd != NULL,
+                          .addons = game->addons != NULL,
+                          .low_violence = game->low_violence != NULL,
+                          .allows_disk_paths = !game->is_exclusive,
+                          .without_cache = game->cache && strcmp(game->cache, "none") == 0,
+                          .cache = game->cache,
+                          .log.write = write_log};
+    while (game->core[desc.core.count])
+        desc.core.count++;
+    mrw_error error;
+    game->opened = mrw_game_open(&desc, &error);
+    if (!game->opened)
+        return FAIL("%s%s", error.code == MRW_ERROR_NOT_FOUND ? "--game " : "", error.message);
+    game->files = mrw_game_get_files(game->opened);
+    return mrw_game_set_map(game->opened, game->map, &error) || report_error(&error);
+}
+
+mrw_renderer *create_game_renderer(game_options *game, mrw_renderer_desc desc)
+{
+    if (!open_game(game))
+        return NULL;
+    desc.files = game->files;
+    return create_renderer(&desc);
+}
+
+void close_game(game_options *game)
+{
+    mrw_game_close(game->opened);
+}
+
+/* A stream that owns its memory. */
+static FILE *copy_to_stream(const mrw_files *files, void *file, size_t size, mrw_error *error)
+{
+    void *bytes = allocate(size, 1);
+    FILE *stream =
+        files->read(files->user, file, bytes, size, error) ? fmemopen(NULL, size + 1, "w+b") : NULL;
+    if (stream) {
+        fwrite(bytes, 1, size, stream);
+        rewind(stream);
+    }
+    free(bytes);
+    return stream;
+}
+
+FILE *open_input(const game_options *game, const char *name)
+{
+    if (!game->opened) {
+        FILE *stream = fopen(name, "rb");
+        if (!stream)
+            report("%s: %s", name, strerror(errno));
+        return stream;
+    }
+    const mrw_files *files = &game->files;
+    mrw_error error = {MRW_ERROR_LIMIT, "it is too large"};
+    uint64_t size;
+    void *file = files->open(files->user, &(mrw_file_request){.path = name}, &size, &error);
+    FILE *stream =
+        file && size < INT32_MAX ? copy_to_stream(files, file, (size_t)size, &error) : NULL;
+    if (file)
+        files->close(files->user, file);
+    if (!stream)
+        report("%s: %s", name, error.message);
+    return stream;
+}
+
+/* The loose file or archive that `name` is read from. */
+static char *find_source(const game_options *game, const char *name)
+{
+    if (!game->opened || strncmp(name, "./", 2) == 0 ||
+        !mrw_game_find(game->opened, &(mrw_file_request){.path = name}, NULL))
+        return find_on_disk(name);
+    const mrw_candidate *winner = mrw_game_get_candidate(game->opened, 0);
+    if (winner->kind == MRW_PLACE_PAK || winner->kind == MRW_PLACE_PK3)
+        return join_path("", 0, winner->place_path);
+    return join_path(winner->place_path, strlen(winner->place_path), winner->name);
+}
+
+bool check_output_name(const game_options *game, const char *output, const char *name)
+{
+    char *source = find_source(game, name);
+    bool differs = check_output_path(output, source);
+    free(source);
+    return differs;
+}

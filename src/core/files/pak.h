@@ -1,0 +1,10 @@
+/* Quake's archive: a header, uncompressed files, and a directory. */
+#ifndef MRW_FILES_PAK_H
+#define MRW_FILES_PAK_H
+
+#include "core/files/listing.h"
+
+/* An error does not name the archive. */
+bool mrw_list_pak(FILE *file, uint64_t file_size, mrw_lister *lister, mrw_error *error);
+
+#endif
