@@ -68,7 +68,7 @@ TEST(a_new_document_for_several_textures_passes_the_check)
     for (size_t i = 0; i < COUNT_OF(tints); i++) {
         start_with(NULL);
         assert_succeeds(EDIT("GRIP.BMP", "--program", "weapon_finish", "--set", tints[i],
-                             "uPattern=materials/surfaces/brass.png"));
+                             "uPattern=materials/surfaces/brass.png", "uLayerMix=1"));
         assert_contains(assert_succeeds(MARROW("check", DOCUMENT_PATH)).output, "no faults");
         outcome grip = MARROW("edit", "--texture", "slide.bmp", "--texture", "grip.bmp",
                               "models/v_gun.mdl", "--game", "cstrike");
