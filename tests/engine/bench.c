@@ -2,14 +2,13 @@
 #include "harness/cast.h"
 #include "harness/comparison.h"
 
-#include <buffer.h>
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAX_OPTION 100
+#define EMPTY_FRAMES 30
 
 typedef enum path {
     STOCK_ARRAYS,
@@ -34,32 +33,41 @@ typedef struct options {
     const cast *models;
 } options;
 
-typedef struct timing {
-    double frame_ms, draw_calls;
-} timing;
-
 static int order_doubles(const void *first, const void *second)
 {
     const double a = *(const double *)first, b = *(const double *)second;
     return (a > b) - (a < b);
 }
 
+/* Sorts them. */
+static double median(double *values, int count)
+{
+    qsort(values, (size_t)count, sizeof *values, order_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+typedef struct timing {
+    double round_ms[MAX_OPTION]; /* the median frame of each */
+    double draw_calls;
+} timing;
+
 /* Reads and removes what the script's "time" has gathered under this number. */
-static timing take_timing(int number)
+static timing take_timing(int number, int rounds, int frames)
 {
     char name[32], *text;
     snprintf(name, sizeof name, "timing%d", number);
     timing result = {0};
-    sample_buffer times = {0};
-    for (const char *line = engine_read_file(name); *line; line = text + 1) {
-        sample_append(&times, &(double){strtod(line, &text)}, sizeof(double));
-        result.draw_calls = strtod(text, &text);
+    const char *line = engine_read_file(name);
+    for (int round = 0; round < rounds; round++) {
+        double frame_ms[MAX_OPTION];
+        for (int frame = 0; frame < frames; frame++, line = text + 1) {
+            REQUIRE(*line);
+            frame_ms[frame] = strtod(line, &text);
+            result.draw_calls = strtod(text, &text);
+        }
+        result.round_ms[round] = median(frame_ms, frames);
     }
-    const size_t count = times.size / sizeof(double);
-    REQUIRE(count > 0 && remove(name) == 0);
-    qsort(times.data, count, sizeof(double), order_doubles);
-    result.frame_ms = ((const double *)times.data)[count / 2];
-    free(times.data);
+    REQUIRE(remove(name) == 0);
     return result;
 }
 
@@ -95,6 +103,24 @@ static void script_crowd(const options *chosen, int size)
     }
 }
 
+/* A ratio is taken within each round, since a machine's speed drifts from one to the next. */
+static void print_path(const timing *timed, path which, int rounds)
+{
+    double frame_ms[MAX_OPTION], added_ms[MAX_OPTION], ratios[MAX_OPTION];
+    timing arrays = timed[STOCK_ARRAYS], immediate = timed[STOCK_IMMEDIATE];
+    const path faster = median(arrays.round_ms, rounds) < median(immediate.round_ms, rounds)
+                            ? STOCK_ARRAYS
+                            : STOCK_IMMEDIATE;
+    for (int round = 0; round < rounds; round++) {
+        const double empty = timed[NO_MODELS].round_ms[round];
+        frame_ms[round] = timed[which].round_ms[round];
+        added_ms[round] = frame_ms[round] - empty;
+        ratios[round] = added_ms[round] / (timed[faster].round_ms[round] - empty);
+    }
+    printf("%-24s %9.3f %9.3f %6.2f", paths[which].name, median(frame_ms, rounds),
+           median(added_ms, rounds), median(ratios, rounds));
+}
+
 static void measure_crowd(const options *chosen, int size)
 {
     /* Counting slows the calls down, so it has a run of its own. */
@@ -105,47 +131,42 @@ static void measure_crowd(const options *chosen, int size)
     engine_run((engine_options){.measures = true, .counts_draw_calls = true});
     assert_contains(read_dump("crowd"), " engine=0 ");
     for (int each = 0; each <= PATH_COUNT; each++)
-        counted[each] = take_timing(each);
+        counted[each] = take_timing(each, 1, 1);
 
     script_crowd(chosen, size);
     engine_run((engine_options){.measures = true});
     for (int each = 0; each <= PATH_COUNT; each++)
-        timed[each] = take_timing(each);
-
-    const double empty = timed[NO_MODELS].frame_ms;
-    const double faster_stock = fmin(timed[STOCK_ARRAYS].frame_ms, timed[STOCK_IMMEDIATE].frame_ms);
-    for (int each = 0; each < PATH_COUNT; each++) {
-        const double added = timed[each].frame_ms - empty;
-        printf("%6d  %-24s %9.3f %9.3f %6.2f %10.0f\n", size, paths[each].name,
-               timed[each].frame_ms, added, added / (faster_stock - empty),
-               counted[each].draw_calls);
+        timed[each] = take_timing(each, chosen->rounds, chosen->frames);
+    for (path each = STOCK_ARRAYS; each < PATH_COUNT; each++) {
+        printf("%6d  ", size);
+        print_path(timed, each, chosen->rounds);
+        printf(" %10.0f\n", counted[each].draw_calls);
     }
 }
 
 /* Here the baseline is a process with no plugin in it. Two processes differ by more than the plugin
- * could, so there are many, and the spread is shown. */
+ * could, so there are many pairs, and their spread is shown. */
 static void measure_empty_map(const options *chosen)
 {
+    const int rounds = chosen->rounds;
     const char *output = "";
-    double times[2][MAX_OPTION];
-    for (int run = 0; run < 2 * chosen->rounds; run++) {
+    double times[2][MAX_OPTION] = {{0}}, ratios[MAX_OPTION];
+    for (int run = 0; run < 2 * rounds; run++) {
         const bool with_plugin = (run + 1) / 2 % 2; /* neither always comes first */
         enter_room(chosen, 300);
-        time_frames(chosen->frames * 10, 0);
+        time_frames(EMPTY_FRAMES, 0);
         output = engine_run((engine_options){.without_plugin = !with_plugin, .measures = true});
-        times[with_plugin][run / 2] = take_timing(0).frame_ms;
+        times[with_plugin][run / 2] = take_timing(0, 1, EMPTY_FRAMES).round_ms[0];
     }
     const char *renderer = strstr(output, "GL_RENDERER");
     REQUIRE(renderer);
     printf("%.*s\n", (int)strcspn(renderer, "\n"), renderer);
-    const size_t count = (size_t)chosen->rounds;
-    for (int with_plugin = 0; with_plugin < 2; with_plugin++) {
-        double *sorted = times[with_plugin];
-        qsort(sorted, count, sizeof *sorted, order_doubles);
-        printf("No models, %s the plugin: %.3f ms a frame (%.3f to %.3f), ratio %.2f\n",
-               with_plugin ? "with" : "without", sorted[count / 2], sorted[0], sorted[count - 1],
-               sorted[count / 2] / times[0][count / 2]);
-    }
+    for (int round = 0; round < rounds; round++)
+        ratios[round] = times[1][round] / times[0][round];
+    const double ratio = median(ratios, rounds);
+    printf(
+        "No models: %.3f ms a frame without the plugin, %.3f with it, ratio %.2f (%.2f to %.2f)\n",
+        median(times[0], rounds), median(times[1], rounds), ratio, ratios[0], ratios[rounds - 1]);
 }
 
 static bool read_options(char **arguments, options *chosen)
