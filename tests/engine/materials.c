@@ -101,11 +101,15 @@ TEST(an_image_and_a_document_are_read_again_when_they_are_reloaded)
     script("move " GAME_FOLDER "/models/cargo.mat cargo.mat");
     script("r_mat_reload");
     script("shot unpainted");
+    script("move cargo.mat " GAME_FOLDER "/models/cargo.mat");
+    script("r_mat_reload models/cargo.mat");
+    script("shot restored");
     run_without_gl_error();
     const change found = assert_only_the_left_changed("unpainted", "painted");
     assert_true(found.blue > 40 && found.red < 1 && found.green < 1);
     assert_int_equal(count_changed_pixels("painted", "kept"), 0);
     assert_true(is_red(assert_only_the_left_changed("unpainted", "repainted")));
+    assert_int_equal(count_changed_pixels("repainted", "restored"), 0);
 }
 
 TEST(a_damaged_document_is_named_and_the_model_stays_as_it_was)

@@ -26,15 +26,14 @@ static bool is_bound_by_server(const mrw_renderer *renderer, const mrw_material_
 }
 
 /* The draw has read every file that this needs. */
-static void count_materials(const mrw_interceptor *self, const mrw_engine_part *part,
-                            mrw_part_report *report)
+static void count_materials(const mrw_interceptor *self, const engine_entity *entity,
+                            const mrw_submodel_info *submodel, mrw_part_report *report)
 {
-    mrw_material_query query = {.model = self->draw.model->id,
-                                .entity = mrw_index_of(part->entity)};
-    for (uint32_t i = 0; i < part->submodel->mesh_count; i++) {
+    mrw_material_query query = {.model = self->draw.model->id, .entity = mrw_index_of(entity)};
+    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
         query.texture = (uint32_t)mrw_model_find_texture(self->renderer, query.model,
-                                                         (uint32_t)part->entity->current.skin,
-                                                         part->submodel->skin_references[i]);
+                                                         (uint32_t)entity->current.skin,
+                                                         submodel->skin_references[i]);
         mrw_material_origin origin = MRW_MATERIAL_FROM_FLAGS;
         mrw_query_material(self->renderer, &query, &origin, NULL, NULL);
         report->material_meshes += origin != MRW_MATERIAL_FROM_FLAGS;
@@ -72,8 +71,8 @@ static void tell_observer(const mrw_interceptor *self, const mrw_engine_part *pa
         .light = draw->light.light,
         .entity_light_count = draw->light.live.count,
     };
-    if (!part->cause && !part->is_shell)
-        count_materials(self, part, &report);
+    if (draw->model && part->submodel && !part->cause && !part->is_shell)
+        count_materials(self, entity, part->submodel, &report);
     self->observe(self->observer, &report);
 }
 
