@@ -26,15 +26,19 @@ static double worn_share(double map, double wear, double softness)
     return wear == 0 ? 0 : x * x * (3 - 2 * x);
 }
 
+static double dot(mrw_vec3 a, mrw_vec3 b)
+{
+    return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
+}
+
 static double cosine(mrw_vec3 a, mrw_vec3 b)
 {
-    double dot = (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
-    return dot / hypot(hypot(a.x, a.y), a.z) / hypot(hypot(b.x, b.y), b.z);
+    return dot(a, b) / sqrt(dot(a, a) * dot(b, b));
 }
 
 static mrw_vec3 unit(mrw_vec3 vector)
 {
-    float length = hypotf(hypotf(vector.x, vector.y), vector.z);
+    float length = (float)sqrt(dot(vector, vector));
     return (mrw_vec3){vector.x / length, vector.y / length, vector.z / length};
 }
 
