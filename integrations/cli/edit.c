@@ -1,6 +1,7 @@
 /* `marrow edit`: one edit session, from the command line to the save. */
 #include "check.h"
 #include "game.h"
+#include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,13 +12,20 @@ typedef struct job {
     const char **textures, **settings, **clearings;
 
     mrw_renderer *renderer;
+    mrw_model_id model;
     mrw_edit *edit;
     const mrw_edit_state *state;
 } job;
 
-static const char *value_of(const char *setting)
+typedef struct parameter_name {
+    char text[128];
+} parameter_name;
+
+static parameter_name name_of(const char *setting)
 {
-    return strchr(setting, '=') + 1;
+    parameter_name name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(setting, "="), setting);
+    return name;
 }
 
 static bool check_usage(const job *work)
@@ -25,11 +33,10 @@ static bool check_usage(const job *work)
     if (!work->textures[0])
         return FAIL("name a texture with --texture; marrow info %s lists them", work->path);
     for (const char **setting = work->settings; *setting; setting++) {
-        size_t length = strcspn(*setting, "=");
-        if (length == 0 || !(*setting)[length])
+        if (**setting == '=' || !strchr(*setting, '='))
             return FAIL("--set is \"%s\"; it takes PARAM=VALUE, such as uWear=0.4", *setting);
         for (const char **name = work->clearings; *name; name++) {
-            if (strlen(*name) == length && strncmp(*name, *setting, length) == 0)
+            if (strcmp(*name, name_of(*setting).text) == 0)
                 return FAIL("%s is both set and cleared", *name);
         }
     }
@@ -115,23 +122,50 @@ static bool make_changes(const job *work)
             return report_error(&error);
     }
     for (const char **setting = work->settings; *setting; setting++) {
-        char name[128];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(*setting, "="), *setting);
-        if (!set_parameter(work, name, value_of(*setting)))
+        if (!set_parameter(work, name_of(*setting).text, strchr(*setting, '=') + 1))
             return false;
     }
     return true;
 }
 
-/* Only a warning, since a script may make the image next. */
-static void warn_of_new_image(void *user, const mrw_fault *fault)
+static void warn_if_just_set(void *user, const mrw_fault *fault)
 {
     const job *work = user;
     for (const char **setting = work->settings; *setting; setting++) {
-        const char *path = value_of(*setting);
-        if (fault->effect == MRW_FAULT_IMAGE && strncmp(fault->cause, path, strlen(path)) == 0)
-            report("warning: %s", fault->cause);
+        char step[160];
+        int length = snprintf(step, sizeof step, ".params.%s", name_of(*setting).text);
+        const char *found = strstr(fault->key_path, step);
+        if (found && (found[length] == '\0' || found[length] == '.'))
+            report("warning: %s: %s", fault->key_path, fault->cause);
     }
+}
+
+/* A missing image, or a value that cannot show yet, may be the script's next concern. */
+static void warn_of_settings(job *work)
+{
+    const char *text = mrw_edit_print(work->edit, MRW_EDIT_AS_DOCUMENT, NULL);
+    if (!text || !work->settings[0])
+        return;
+    mrw_check_desc desc = {.data = text,
+                           .size = strlen(text),
+                           .report = warn_if_just_set,
+                           .user = work,
+                           .model = work->model};
+    mrw_check_materials(work->renderer, &desc, NULL);
+}
+
+/* Names the file on the disk, which for a model in an archive is not beside it. */
+static void print_outcome(const job *work)
+{
+    const mrw_files *files = &work->game.files;
+    const char *path = work->state->document_path;
+    char located[4096];
+    if (work->state->can_undo && files->locate &&
+        files->locate(files->user, path, located, sizeof located, &(mrw_error){0}))
+        path = located;
+    char *on_disk = find_on_disk(path);
+    printf("%s: %s\n", on_disk, work->state->can_undo ? "saved" : "nothing to change");
+    free(on_disk);
 }
 
 static bool change_and_save(job *work)
@@ -144,11 +178,8 @@ static bool change_and_save(job *work)
     mrw_edit_end_gesture(work->edit);
     if (!mrw_edit_save(work->edit, NULL, &error))
         return report_error(&error);
-    const char *document = work->state->document_path;
-    printf("%s: %s\n", document, work->state->can_undo ? "saved" : "nothing to change");
-    mrw_check_desc check = {.path = document, .report = warn_of_new_image, .user = work};
-    if (work->settings[0])
-        mrw_check_materials(work->renderer, &check, NULL);
+    print_outcome(work);
+    warn_of_settings(work);
     return true;
 }
 
@@ -167,11 +198,11 @@ static bool begin(job *work)
     work->renderer = create_game_renderer(&work->game, (mrw_renderer_desc){0});
     if (!work->renderer)
         return false;
-    mrw_model_id model = load_model(work->renderer, work->path, NULL);
-    const mrw_model_info *info = mrw_model_get_info(work->renderer, model);
+    work->model = load_model(work->renderer, work->path, NULL);
+    const mrw_model_info *info = mrw_model_get_info(work->renderer, work->model);
     if (!info || (!work->game.opened && !use_game_folder(work->renderer, info->path, info->path)))
         return false;
-    work->edit = mrw_edit_begin(work->renderer, &(mrw_edit_desc){.model = model}, &error);
+    work->edit = mrw_edit_begin(work->renderer, &(mrw_edit_desc){.model = work->model}, &error);
     if (!work->edit)
         return report_error(&error);
     work->state = mrw_edit_get_state(work->edit);

@@ -76,11 +76,13 @@ TEST(a_new_document_for_several_textures_passes_the_check)
     }
 }
 
-TEST(a_missing_image_is_saved_with_a_warning)
+TEST(a_value_that_cannot_show_yet_is_saved_with_a_warning)
 {
     start_with(OLD);
+    assert_exits(EDIT("--set", "uPattern=materials/surfaces/brass.png"), 0, "only once uLayerMix");
     assert_exits(EDIT("--set", "uPattern=materials/later.png"), 0,
-                 "warning: materials/later.png: the game has no such file");
+                 "materials/later.png: the game has no such file");
+    assert_succeeds(EDIT("--set", "uNoise=0.25"));
 }
 
 TEST(a_mistake_is_named_and_nothing_is_saved)
@@ -132,7 +134,7 @@ int main(void)
         cmocka_unit_test(it_changes_only_what_it_is_told_to),
         cmocka_unit_test(with_no_edit_it_prints_the_material_and_writes_nothing),
         cmocka_unit_test(a_new_document_for_several_textures_passes_the_check),
-        cmocka_unit_test(a_missing_image_is_saved_with_a_warning),
+        cmocka_unit_test(a_value_that_cannot_show_yet_is_saved_with_a_warning),
         cmocka_unit_test(a_mistake_is_named_and_nothing_is_saved),
         cmocka_unit_test(a_faulty_document_is_neither_printed_nor_changed),
     };

@@ -194,6 +194,34 @@ TEST(only_the_server_turns_on_fill_outline_and_glow)
     check_effects(true);
 }
 
+TEST(what_the_console_saves_in_the_menu_shows_in_the_game)
+{
+    script("map room");
+    script("camera -70 0 30 5 0");
+    script("entity models/orb.mdl at=0,0,0");
+    script("frames 2");
+    script("shot stock");
+    script("r_mat_edit begin models/orb.mdl chrome.bmp; disconnect");
+    script("time 10 idle");
+    script("r_mat_edit begin models/orb.mdl chrome.bmp; r_mat_edit program weapon_finish");
+    script("r_mat_edit models orb; r_mat_edit bake; r_mat_edit save");
+    script("r_mat_edit set uBaseTint 1 0 0 1; r_mat_edit save; r_mat_edit end");
+    script("map room");
+    script("camera -70 0 30 5 0");
+    script("entity models/orb.mdl at=0,0,0");
+    script("frames 2");
+    script("shot edited");
+    const char *output = run_without_gl_error();
+    assert_int_equal(count_occurrences(output, "edited only while disconnected"), 1);
+    assert_int_equal(count_occurrences(output, "Marrow: saved models/orb.mat"), 2);
+    assert_contains(output, "models: 1");
+    assert_null(strstr(output, "no such file"));
+    assert_null(strstr(output, "is not what the game reads"));
+    assert_contains(engine_read_file(GAME_FOLDER "/models/orb.mat"), "generated/orb_chrome_1.png");
+    const change found = find_change("stock", "edited");
+    assert_true(found.count > 2000 && is_red(found));
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1)
@@ -207,6 +235,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_damaged_document_is_named_and_the_model_stays_as_it_was),
         cmocka_unit_test(a_servers_binding_and_parameter_reach_one_entity_of_two),
         cmocka_unit_test(only_the_server_turns_on_fill_outline_and_glow),
+        cmocka_unit_test(what_the_console_saves_in_the_menu_shows_in_the_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,6 +53,16 @@ MENU_TEST(what_is_saved_in_the_menu_shows_in_the_next_game_and_what_is_not_does_
     assert_int_equal(green_of(entity), 0);
 }
 
+MENU_TEST(models_are_listed_without_their_companions)
+{
+    write_model("models/player/Gunner.MDL", "opaque");
+    write_model("models/crate.mdl", "opaque");
+    play_write("models/v_gun01.mdl", "IDSQ");
+    assert_string_equal(EDIT("models gun"),
+                        "models/player/Gunner.MDL\nmodels/v_gun.mdl\nmodels: 2\n");
+    assert_contains(EDIT("models"), "models: 3\n");
+}
+
 MENU_TEST(no_verb_works_while_connected)
 {
     EDIT("begin models/v_gun.mdl opaque");
@@ -157,6 +167,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_saved_in_the_menu_shows_in_the_next_game_and_what_is_not_does_not),
+        cmocka_unit_test(models_are_listed_without_their_companions),
         cmocka_unit_test(no_verb_works_while_connected),
         cmocka_unit_test(a_group_shows_its_mixed_values_and_a_save_keeps_the_rest),
         cmocka_unit_test(unsaved_work_is_lost_only_by_ending),

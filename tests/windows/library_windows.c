@@ -64,6 +64,36 @@ static void json_is_read_alike_under_a_decimal_comma(void)
     setlocale(LC_NUMERIC, "C");
 }
 
+static bool save_noise(mrw_edit *edit, float noise)
+{
+    CHECK_OK(mrw_edit_set_scalar(edit, "uNoise", noise, &error));
+    return mrw_edit_save(edit, NULL, &error);
+}
+
+static void a_save_replaces_the_document_unless_it_is_in_use(void)
+{
+    remove("models/player.mat");
+    setlocale(LC_NUMERIC, "German");
+    mrw_renderer *renderer = mrw_renderer_create(&(mrw_renderer_desc){.directory = "."}, &error);
+    mrw_edit_desc desc = {.model = mrw_model_load(renderer, "MODELS\\player.mdl", &error)};
+    mrw_edit *edit = mrw_edit_begin(renderer, &desc, &error);
+    CHECK_OK(edit && mrw_edit_select(edit, (uint32_t[]){0}, 1, &error));
+    CHECK_OK(mrw_edit_set_program(edit, "studio", &error));
+    CHECK_OK(save_noise(edit, 0.5f) && save_noise(edit, 0.1f));
+
+    char text[256] = "";
+    FILE *in_use = fopen("models/player.mat", "rb");
+    CHECK_OK(in_use && !save_noise(edit, 1) && strstr(error.message, "replacing it failed"));
+    CHECK(fread(text, 1, sizeof text - 1, in_use) && strstr(text, "\"uNoise\": 0.1\n"), text);
+    fclose(in_use);
+    WIN32_FIND_DATAA found;
+    CHECK(FindFirstFileA("models/*.tmp", &found) == INVALID_HANDLE_VALUE, found.cFileName);
+    mrw_edit_end(edit);
+    mrw_renderer_destroy(renderer);
+    remove("models/player.mat");
+    setlocale(LC_NUMERIC, "C");
+}
+
 static void the_clock_counts_nanoseconds(void)
 {
     uint64_t start = mrw_clock_ns();
@@ -142,6 +172,7 @@ int main(void)
     save_player();
     RUN(files_are_found_in_any_spelling_and_only_below_the_root);
     RUN(json_is_read_alike_under_a_decimal_comma);
+    RUN(a_save_replaces_the_document_unless_it_is_in_use);
     RUN(the_clock_counts_nanoseconds);
     RUN(models_are_drawn_through_wgl);
     return 0;

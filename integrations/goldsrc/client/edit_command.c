@@ -2,6 +2,8 @@
 
 #include "client/state.h"
 
+#include <marrow/game.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +19,49 @@ typedef struct request {
 static const mrw_edit_state *state_of(const request *asked)
 {
     return mrw_edit_get_state(asked->plugin->edit);
+}
+
+typedef struct model_list {
+    const request *asked;
+    mrw_files files;
+    uint32_t count;
+} model_list;
+
+static bool contains(const char *name, const char *part)
+{
+    char window[256];
+    for (; *name; name++) {
+        snprintf(window, sizeof window, "%.*s", (int)strlen(part), name);
+        if (console_word_is(window, part))
+            return true;
+    }
+    return false;
+}
+
+static bool print_model(void *user, const char *name)
+{
+    model_list *list = user;
+    if ((list->asked->count == 0 || contains(name, list->asked->words[0])) &&
+        mrw_identify_mdl(&list->files, name) == MRW_MDL_MODEL) {
+        console_print(list->asked->plugin, "%s", name);
+        list->count++;
+    }
+    return true;
+}
+
+/* The engines let a client read files but not list them, so this indexes the game by itself. */
+static bool list_models(request *asked)
+{
+    mrw_game_desc desc = {.directory = asked->plugin->engine.game_directory(),
+                          .without_cache = true};
+    mrw_game *game = mrw_game_open(&desc, &asked->error);
+    if (!game)
+        return false;
+    model_list list = {asked, mrw_game_get_files(game), 0};
+    bool listed = mrw_game_list(game, "models", ".mdl", print_model, &list, &asked->error);
+    mrw_game_close(game);
+    console_print(asked->plugin, "models: %" PRIu32, list.count);
+    return listed;
 }
 
 static bool list_programs(request *asked)
@@ -269,6 +314,7 @@ typedef struct verb {
 } verb;
 
 static const verb verbs[] = {
+    {"models", " [part of a name]", 0, 1, false, list_models},
     {"programs", "", 0, 0, false, list_programs},
     {"textures", " <model>", 1, 1, false, list_textures},
     {"begin", " <model> <texture>...", 2, CONSOLE_MAX_WORDS, false, begin},
