@@ -15,9 +15,9 @@ float light_level(Packet packet, uint flags, vec3 normal)
 
 vec2 chrome_texel(vec3 normal, mat3x4 bone, vec3 eye)
 {
-    vec3 forward = unit(vec3(bone[0].w, bone[1].w, bone[2].w) - eye);
+    vec3 forward = vec3(bone[0].w, bone[1].w, bone[2].w) - eye;
     vec3 up = unit(cross(forward, VIEW_RIGHT));
-    vec3 right = unit(cross(up, forward));
+    vec3 right = cross(up, unit(forward));
     return 32.0 * (vec2(dot(normal, right), dot(normal, up)) + 1.0);
 }
 
