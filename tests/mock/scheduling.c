@@ -71,6 +71,26 @@ TEST(a_software_rasteriser_gets_a_long_run_in_a_few_slices)
     test_host_close(&host);
 }
 
+TEST(a_software_rasteriser_gets_each_heavy_model_of_a_short_run_at_once)
+{
+    test_host host;
+    test_host_open(&host, (mrw_mock_desc){.software = true}, (mrw_renderer_desc){0});
+    mrw_model_id heavy = test_load_files(host.renderer, sample_heavy_player(0));
+    mrw_model_id light = test_load_files(host.renderer, sample_player(0));
+    const struct {
+        uint32_t draws, calls;
+    } cases[] = {{1, 1}, {10, 2}, {12, 3}, {512, 6}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_host_reset(&host);
+        test_host_begin(&host);
+        for (uint32_t draw = 0; draw < cases[i].draws; draw++)
+            test_host_draw(&host, draw % 10 == 0 ? heavy : light);
+        test_host_end(&host);
+        assert_int_equal(host.totals->draw_calls, cases[i].calls);
+    }
+    test_host_close(&host);
+}
+
 HOST_TEST(statistics_agree_with_the_mock_under_every_schedule)
 {
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
@@ -269,6 +289,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(different_models_merge_into_one_upload_and_one_call),
         cmocka_unit_test(a_software_rasteriser_gets_a_long_run_in_a_few_slices),
+        cmocka_unit_test(a_software_rasteriser_gets_each_heavy_model_of_a_short_run_at_once),
         cmocka_unit_test(statistics_agree_with_the_mock_under_every_schedule),
         cmocka_unit_test(a_run_splits_where_a_buffer_texture_would_overflow),
         cmocka_unit_test(geometry_that_outgrows_a_buffer_texture_is_drawn_per_packet),

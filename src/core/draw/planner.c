@@ -134,11 +134,27 @@ static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch)
     return batch;
 }
 
+static bool is_heavy(const mrw_run *run, const mrw_packet *packet)
+{
+    uint32_t indices = 0;
+    for (uint32_t i = 0; i < packet->mesh_count; i++)
+        indices += run->meshes[packet->first_mesh + i].index_count;
+    return indices >= 3 * MRW_SLICE_TRIANGLES;
+}
+
+static bool starts_slice(const mrw_run *run, uint32_t packet)
+{
+    if (run->packet_count < 2 * MRW_SLICE_PACKETS)
+        return is_heavy(run, &run->packets[packet - 1]);
+    return packet % MRW_SLICE_PACKETS == 0 && packet + MRW_SLICE_PACKETS <= run->packet_count;
+}
+
 static mrw_batch *plan_slices(const mrw_run *run, mrw_batch *batch)
 {
     uint32_t first = 0;
-    for (uint32_t next = MRW_SLICE_PACKETS;
-         run->sliced && next + MRW_SLICE_PACKETS <= run->packet_count; next += MRW_SLICE_PACKETS) {
+    for (uint32_t next = 1; run->sliced && next < run->packet_count; next++) {
+        if (!starts_slice(run, next))
+            continue;
         uint32_t end = run->packets[next].first_mesh;
         batch = cut(run, first, end, 0, batch);
         batch[-1].end = MRW_END_SLICE;

@@ -17,6 +17,9 @@
  * the caller shades every vertex. A merged run reaches it in slices of at least this many. */
 #define MRW_SLICE_PACKETS 80u
 
+/* A run with too few packets for that is cut after each one that has this many triangles. */
+#define MRW_SLICE_TRIANGLES 32768u
+
 /* Values of `fallback` besides the mrw_rigid_fallback ones. */
 #define MRW_NO_FALLBACK MRW_MAX_REASONS
 
