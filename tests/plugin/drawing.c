@@ -255,7 +255,7 @@ PLAY_TEST(the_test_quad_covers_a_model_also_after_a_map_change)
         for (int corner = 0; corner < 4; corner++) {
             const uint8_t *pixel = picture.rgba[32 + corner / 2 * 32][32 + corner % 2 * 32];
             for (int i = 0; i < 3; i++)
-                assert_float_equal(pixel[i], corner == i || corner == 3 ? 255.0f : 0.0f, 1);
+                assert_true(corner == i || corner == 3 ? pixel[i] >= 254 : pixel[i] <= 1);
         }
         assert_int_equal(play_difference(&plain, &picture), 64 * 64);
         play_connect();
