@@ -3,9 +3,12 @@ add_executable(marrow-bench
     looks.c
     main.c
     measure.c
+    memory.c
     options.c
     paths.c
     pictures.c
+    poses.c
+    scalar_pose.c
     scene.c
     stock_draw.c
     stock_model.c

@@ -14,6 +14,8 @@
 
 #define MAX_MODELS 512 /* no scene has more entities than this to give to different models */
 #define PLAYER_BONES 15
+#define LIGHT_COUNT                                                                                \
+    (SAMPLE_PLAYER_COUNT + SAMPLE_WEAPON_COUNT + SAMPLE_PROP_COUNT + SAMPLE_SCENERY_COUNT)
 
 typedef enum model_kind {
     ANY_KIND,
@@ -58,10 +60,10 @@ static const role_rules roles[] = {
     [BENCH_HEAVY_PLAYERS] = {"heavy players", PLAYER, 35000, 70000, 1, 30, sample_heavy_player,
                              SAMPLE_PLAYER_COUNT},
     [BENCH_ANYTHING_LIGHT] = {"mixed models", ANY_KIND, 1, 5000, 1, MAX_MODELS,
-                              generate_anything_light,
-                              SAMPLE_PLAYER_COUNT + SAMPLE_WEAPON_COUNT + SAMPLE_PROP_COUNT +
-                                  SAMPLE_SCENERY_COUNT},
+                              generate_anything_light, LIGHT_COUNT},
     [BENCH_WALLS] = {"walls", RIGID, 1, 5000, 1, 1, generate_wall, 1},
+    [BENCH_EVERYTHING] = {"models", ANY_KIND, 0, UINT32_MAX, 1, MAX_MODELS, generate_anything_light,
+                          LIGHT_COUNT},
 };
 
 static model_kind classify(const mrw_renderer *renderer, const stock_model *model, const char *name)
@@ -116,13 +118,15 @@ static void audition(bench_cast *cast, mrw_renderer *renderer, const role_rules 
         return;
     uint8_t *bytes = read_file(entry);
     stock_model model = stock_model_read(renderer, id, bytes);
-    free(bytes);
+    model.file = bytes;
     /* One that does not fit stays loaded, since another role may have taken the same id. */
     if (!fits(renderer, role, &model, entry->fts_name)) {
         stock_model_free(&model);
         return;
     }
-    fprintf(stderr, "%s: %s (%u triangles)\n", role->name, entry->fts_path, model.triangle_count);
+    if (role != &roles[BENCH_EVERYTHING])
+        fprintf(stderr, "%s: %s (%u triangles)\n", role->name, entry->fts_path,
+                model.triangle_count);
     cast->models[cast->count++] = model;
 }
 

@@ -11,7 +11,8 @@ typedef enum bench_role {
     BENCH_PROPS,
     BENCH_HEAVY_PLAYERS,
     BENCH_ANYTHING_LIGHT,
-    BENCH_WALLS
+    BENCH_WALLS,
+    BENCH_EVERYTHING
 } bench_role;
 
 typedef struct bench_cast {

@@ -1,4 +1,5 @@
 /* marrow-bench: runs the scenes and reports their figures, as a table or as JSON. */
+#include "comparisons.h"
 #include "fail.h"
 #include "measure.h"
 #include "pictures.h"
@@ -52,6 +53,21 @@ static void add_scene(cJSON *scenes, const bench_rig *rig, const bench_results *
     }
 }
 
+static void compare(cJSON *report, const bench_comparison *wanted, const bench_options *options)
+{
+    if (options->scene && strcmp(options->scene, wanted->name) != 0)
+        return;
+    double figures[2];
+    wanted->measure(options, figures);
+    cJSON *object = cJSON_AddObjectToObject(report, wanted->name);
+    for (int i = 0; i < 2; i++) {
+        checked(cJSON_AddNumberToObject(object, wanted->labels[i], figures[i]));
+        if (!options->json)
+            printf("%-10s%-16s%13.*f\n", wanted->name, wanted->labels[i], figures[i] < 1e3 ? 3 : 0,
+                   figures[i]);
+    }
+}
+
 /* llvmpipe allocates and frees megabytes for each frame. Whether glibc then returns them to the
  * system depends on the heap's layout, and the page faults can triple any path's time. */
 static void keep_freed_memory(void)
@@ -84,6 +100,10 @@ int main(int argc, char **argv)
             print_rows(rig, &results);
         bench_rig_destroy(rig);
     }
+    if (scenes && !options.scene && !options.json)
+        putchar('\n');
+    compare(report, &bench_poses, &options);
+    compare(report, &bench_memory, &options);
     if (options.json) {
         char *text = checked(cJSON_Print(report));
         puts(text);

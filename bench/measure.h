@@ -18,6 +18,11 @@ typedef struct bench_results {
     double medians[BENCH_PATH_COUNT][BENCH_FIGURE_COUNT]; /* per frame */
 } bench_results;
 
+double bench_now_ms(void);
+
+/* Sorts the values. */
+double bench_median(double *values, uint32_t count);
+
 /* `rounds` of 0 means as many as fit a few seconds. */
 bench_results bench_measure(bench_rig *rig, uint32_t rounds);
 

@@ -198,6 +198,7 @@ void stock_model_free(stock_model *model)
         free(part->normals);
         free(part->meshes);
     }
+    free(model->file);
     free(model->parts);
     free(model->textures);
 }

@@ -41,6 +41,7 @@ typedef struct stock_part {
 
 typedef struct stock_model {
     mrw_model_id id;
+    uint8_t *file; /* its own; NULL for a generated model */
     stock_part *parts;
     uint32_t part_count, bone_count, triangle_count;
     uint32_t flags;                    /* of all its meshes together */

@@ -38,6 +38,8 @@ static void check_report(outcome run, bool is_null)
         check_scene(member(reported, scenes[i]), paths, COUNT_OF(paths), "merged");
     check_scene(member(reported, "finishes"), paths + 2, COUNT_OF(paths) - 2, "merged");
     check_scene(member(reported, "outlines"), outline_paths, COUNT_OF(outline_paths), "no_effects");
+    assert_true(number_member(member(report, "poses"), "marrow_us") > 0);
+    assert_true(number_member(member(report, "memory"), "gpu_bytes") > 0);
     cJSON_Delete(report);
 }
 

@@ -38,9 +38,20 @@ typedef struct mrw_controller {
     bool moves;
 } mrw_controller;
 
+/* A channel that has runs. */
+typedef struct mrw_track {
+    unsigned offset : 22; /* of its first run, from its blend's table */
+    unsigned slot : 10;   /* its place in an array of [group][channel][bone of the group] */
+} mrw_track;
+
+typedef struct mrw_blend_tracks {
+    const uint8_t *table;
+    const mrw_track *first, *end;
+} mrw_blend_tracks;
+
 typedef struct mrw_sequence {
     mrw_sequence_info info;
-    const uint8_t *channels; /* mrw_mdl_channels[blends][bones]; NULL if info.error is set */
+    mrw_blend_tracks *blends; /* not to be read if info.error is set */
     const uint8_t *file_end;
     int32_t channels_offset;
     uint32_t pinned_axes; /* of the motion bone's position, one bit each */

@@ -61,32 +61,54 @@ static bool runs_fit(const uint8_t *runs, size_t room, uint32_t frame_count, uin
     return true;
 }
 
-static bool bind_animation(mrw_reader *reader, const mrw_memory_file *file, mrw_sequence *sequence,
-                           uint32_t *step_total)
+/* Most channels have no runs, so posing goes through a list of those that do. */
+static bool list_tracks(mrw_reader *reader, const mrw_sequence *sequence, mrw_blend_tracks *blend,
+                        uint32_t *step_total)
 {
-    mrw_mdl_channels entry;
-    uint32_t count = sequence->info.blend_count * reader->model->info.bone_count;
-    const uint8_t *table =
-        mrw_reader_table(reader, file, (mrw_mdl_table){(int32_t)count, sequence->channels_offset},
-                         sizeof entry, INT32_MAX, "animation entries");
-    if (!table)
-        return false;
-    sequence->channels = table;
-    sequence->file_end = (const uint8_t *)file->data + file->size;
-    for (uint32_t i = 0; i < count; i++) {
-        MRW_READ_RECORD(entry, table, i);
-        const uint8_t *start = table + i * sizeof entry;
-        size_t room = (size_t)(sequence->file_end - start);
-        for (int channel = 0; channel < 6; channel++) {
-            size_t offset = entry.offsets[channel];
-            uint32_t steps = 1;
-            if (offset && (offset > room || !runs_fit(start + offset, room - offset,
-                                                      sequence->info.frame_count, &steps)))
-                return MRW_CORRUPT(reader, "its animation runs past the end of the file");
+    mrw_track found[6 * MRW_MAX_BONES];
+    uint32_t count = 0;
+    size_t room = (size_t)(sequence->file_end - blend->table);
+    for (uint32_t bone = 0; bone < reader->model->info.bone_count; bone++) {
+        mrw_mdl_channels entry;
+        MRW_READ_RECORD(entry, blend->table, bone);
+        for (uint32_t channel = 0; channel < 6; channel++) {
+            uint32_t offset = bone * (uint32_t)sizeof entry + entry.offsets[channel], steps = 1;
+            uint32_t slot = (bone / MRW_BONES_IN_GROUP * 6 + channel) * MRW_BONES_IN_GROUP +
+                            bone % MRW_BONES_IN_GROUP;
+            if (entry.offsets[channel]) {
+                if (offset > room || !runs_fit(blend->table + offset, room - offset,
+                                               sequence->info.frame_count, &steps))
+                    return MRW_CORRUPT(reader, "its animation runs past the end of the file");
+                found[count++] = (mrw_track){offset & 0x3FFFFF, slot & 0x3FF};
+            }
             if (!mrw_reader_count(reader, step_total, steps, MRW_LIMIT_ANIMATION_STEPS,
                                   "animation runs"))
                 return false;
         }
+    }
+    mrw_track *kept = mrw_reader_allocate(reader, count, sizeof *kept);
+    if (!kept)
+        return false;
+    blend->first = memcpy(kept, found, count * sizeof *kept);
+    blend->end = kept + count;
+    return true;
+}
+
+static bool bind_animation(mrw_reader *reader, const mrw_memory_file *file, mrw_sequence *sequence,
+                           uint32_t *step_total)
+{
+    uint32_t blends = sequence->info.blend_count, bones = reader->model->info.bone_count;
+    const uint8_t *table = mrw_reader_table(
+        reader, file, (mrw_mdl_table){(int32_t)(blends * bones), sequence->channels_offset},
+        sizeof(mrw_mdl_channels), INT32_MAX, "animation entries");
+    sequence->blends = table ? mrw_reader_allocate(reader, blends, sizeof *sequence->blends) : NULL;
+    if (!sequence->blends)
+        return false;
+    sequence->file_end = (const uint8_t *)file->data + file->size;
+    for (uint32_t i = 0; i < blends; i++) {
+        sequence->blends[i].table = table + i * bones * sizeof(mrw_mdl_channels);
+        if (!list_tracks(reader, sequence, &sequence->blends[i], step_total))
+            return false;
     }
     return true;
 }
@@ -117,10 +139,8 @@ static bool read_group(mrw_reader *reader, uint32_t group, const mrw_mdl_group *
         reader->error->code == MRW_ERROR_LIMIT ? NULL : mrw_reader_keep_error(reader);
     for (uint32_t i = 0; i < reader->model->info.sequence_count; i++) {
         mrw_sequence *sequence = &reader->model->sequences[i];
-        if (sequence->info.group == group) {
+        if (sequence->info.group == group)
             sequence->info.error = kept;
-            sequence->channels = NULL;
-        }
     }
     mrw_reader_note(reader, MRW_ODDITY_UNAVAILABLE_GROUP, true);
     return kept != NULL;

@@ -8,8 +8,8 @@ static int16_t word_at(const uint8_t *run, uint32_t index)
 }
 
 /* A run is a byte of values stored, a byte of frames spanned, then the values. */
-static inline void read_pair(int16_t pair[2], const uint8_t *run, const uint8_t *file_end,
-                             uint32_t frame, bool is_position)
+static void walk_runs(int16_t pair[2], const uint8_t *run, const uint8_t *file_end, uint32_t frame,
+                      bool is_position)
 {
     for (; frame >= run[1] && run[1] >= run[0]; run += 2 + 2 * run[0])
         frame -= run[1];
@@ -29,17 +29,20 @@ static inline void read_pair(int16_t pair[2], const uint8_t *run, const uint8_t 
 
 static void read_keys(const mrw_sampling *sampling, uint32_t blend, uint32_t frame, mrw_keys *keys)
 {
-    uint32_t count = sampling->model->info.bone_count;
-    const uint8_t *entry = sampling->sequence->channels + blend * count * sizeof(mrw_mdl_channels);
+    const mrw_blend_tracks tracks = sampling->sequence->blends[blend];
     memset(keys, 0, mrw_bone_group_count(sampling->model) * sizeof *keys);
-    for (uint32_t bone = 0; bone < count; bone++, entry += sizeof(mrw_mdl_channels)) {
-        mrw_keys *group = &keys[bone / MRW_BONES_IN_GROUP];
-        for (uint32_t channel = 0; channel < 6; channel++) {
-            uint16_t offset = (uint16_t)word_at(entry, channel);
-            if (offset)
-                read_pair(group->pairs[channel][bone % MRW_BONES_IN_GROUP], entry + offset,
-                          sampling->sequence->file_end, frame, channel < 3);
-        }
+    for (const mrw_track *track = tracks.first; track < tracks.end; track++) {
+        const uint8_t *run = tracks.table + track->offset;
+        int16_t *pair = (int16_t *)((char *)keys + track->slot * sizeof(int16_t[2]));
+        uint32_t stored = run[0], span = run[1];
+        /* Nearly every track is in its first run, and either stores each frame or never changes. */
+        if (frame + 1 >= span || stored > span)
+            walk_runs(pair, run, sampling->sequence->file_end, frame,
+                      track->slot / MRW_BONES_IN_GROUP % 6 < 3);
+        else if (frame + 1 < stored)
+            memcpy(pair, run + (frame + 1) * sizeof *pair, 2 * sizeof *pair);
+        else
+            pair[0] = pair[1] = word_at(run, stored);
     }
 }
 
@@ -53,31 +56,21 @@ float mrw_settle_frame(const mrw_sequence_info *sequence, float frame)
     return mrw_clamp(frame, 0, last - 0.001f);
 }
 
-void mrw_sample_blend(const mrw_sampling *sampling, uint32_t blend, mrw_joints *joints)
+void mrw_sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight, mrw_joints *joints)
 {
     const mrw_sequence *sequence = sampling->sequence;
     float frame = mrw_settle_frame(&sequence->info, sampling->frame);
     uint32_t whole = (uint32_t)frame, pinned = sequence->motion_bone;
-    mrw_keys keys[MRW_MAX_BONE_GROUPS];
-    read_keys(sampling, blend, whole, keys);
-    mrw_joints_from_keys(joints, sampling->groups, keys, mrw_bone_group_count(sampling->model),
-                         frame - (float)whole);
+    mrw_keys first[MRW_MAX_BONE_GROUPS], second[MRW_MAX_BONE_GROUPS];
+    read_keys(sampling, blend, whole, first);
+    if (weight > 0)
+        read_keys(sampling, blend + 1, whole, second);
+    mrw_joints_from_keys(joints, sampling->groups, mrw_bone_group_count(sampling->model),
+                         &(mrw_key_mix){first, second, frame - (float)whole, weight});
 
     for (uint32_t axis = 0; axis < 3; axis++) {
         if (sequence->pinned_axes & (MRW_MDL_MOVE_X << axis))
             joints[pinned / MRW_BONES_IN_GROUP].position[axis][pinned % MRW_BONES_IN_GROUP] = 0;
-    }
-}
-
-/* Between a blend and the one after it. */
-static void sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight,
-                        mrw_joints *joints)
-{
-    mrw_sample_blend(sampling, blend, joints);
-    if (weight > 0) {
-        mrw_joints others[MRW_MAX_BONE_GROUPS];
-        mrw_sample_blend(sampling, blend + 1, others);
-        mrw_joints_mix(joints, others, mrw_bone_group_count(sampling->model), weight);
     }
 }
 
@@ -99,10 +92,10 @@ void mrw_sample_blends(const mrw_sampling *sampling, const float inputs[2], mrw_
     if (count == side * side)
         corner += side * find_cell(inputs[1], side, &down);
 
-    sample_pair(sampling, corner, count > 1 ? across : 0, joints);
+    mrw_sample_pair(sampling, corner, count > 1 ? across : 0, joints);
     if (down > 0) {
         mrw_joints below[MRW_MAX_BONE_GROUPS];
-        sample_pair(sampling, corner + side, across, below);
+        mrw_sample_pair(sampling, corner + side, across, below);
         mrw_joints_mix(joints, below, mrw_bone_group_count(sampling->model), down);
     }
 }

@@ -12,8 +12,9 @@ typedef struct mrw_sampling {
     float frame;                  /* any; wrapped or clamped here */
 } mrw_sampling;
 
-/* Each writes the joints of every group of bones. */
-void mrw_sample_blend(const mrw_sampling *sampling, uint32_t blend, mrw_joints *joints);
+/* Each writes the joints of every group of bones. The first goes from a blend towards the next. */
+void mrw_sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight,
+                     mrw_joints *joints);
 void mrw_sample_blends(const mrw_sampling *sampling, const float inputs[2], mrw_joints *joints);
 
 /* Within the frames that the sequence plays. */

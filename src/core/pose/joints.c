@@ -21,12 +21,12 @@ static inline half_angle halve(lanes radians)
 {
     /* A float this large has no fraction, so adding it rounds. */
     const lanes rounder = lanes_of(0x1.8p23f);
-    lanes turns = lanes_multiply_add(radians, lanes_of(0.159154943f), rounder);
-    turns = lanes_subtract(turns, rounder);
+    lanes circles = lanes_multiply_add(radians, lanes_of(0.159154943f), rounder);
+    circles = lanes_subtract(circles, rounder);
     /* Pi in two parts, the first of which multiplies exactly. */
     lanes x =
-        lanes_multiply_add(turns, lanes_of(-3.140625f), lanes_multiply(radians, lanes_of(0.5f)));
-    x = lanes_multiply_add(turns, lanes_of(-9.67653590e-4f), x);
+        lanes_multiply_add(circles, lanes_of(-3.140625f), lanes_multiply(radians, lanes_of(0.5f)));
+    x = lanes_multiply_add(circles, lanes_of(-9.67653590e-4f), x);
 
     /* Fitted to the range that is left, a quarter turn either way. */
     lanes square = lanes_multiply(x, x);
@@ -79,11 +79,15 @@ static inline void store_rotations(mrw_joints *joints, const quaternions *rotati
 
 /* Slerp's weight, sin(t a) / sin(a), is a power series in cos(a) - 1 whose coefficients depend on t
  * alone, and so serve every bone. Each term is at most (1 - cos(a)) / 2 of the one before. */
-enum {
-    FEW_TERMS = 5,
-    ALL_TERMS = 20
-};
-#define CLOSE_ENOUGH_FOR_FEW (-1.0f / 12)
+#define ALL_TERMS 20
+
+/* Enough to leave out less than 1e-7. */
+static inline int count_terms(lanes cosines_less_one)
+{
+    if (!lanes_any_below(cosines_less_one, -0.01f))
+        return 3;
+    return lanes_any_below(cosines_less_one, -0.25f) ? ALL_TERMS : 7;
+}
 
 typedef struct slerp_series {
     float weight;
@@ -114,7 +118,7 @@ static inline quaternions slerp(slerp_series *series, const quaternions *a, cons
 {
     lanes cosine = lanes_add(weigh(a->x, b->x, a->y, &b->y), weigh(a->z, b->z, a->w, &b->w));
     lanes gap = lanes_subtract(lanes_negate_by_sign(cosine, cosine), lanes_of(1));
-    int terms = lanes_any_below(gap, CLOSE_ENOUGH_FOR_FEW) ? ALL_TERMS : FEW_TERMS;
+    int terms = count_terms(gap);
     if (series->known_terms < terms)
         extend_series(series, terms);
     lanes from = series->from[terms - 1], to = series->to[terms - 1];
@@ -132,40 +136,72 @@ static inline lanes lerp(lanes from, lanes to, float weight)
     return lanes_multiply_add(lanes_subtract(to, from), lanes_of(weight), from);
 }
 
-void mrw_joints_from_keys(mrw_joints *joints, const mrw_bone_group *groups, const mrw_keys *keys,
-                          uint32_t count, float fraction)
+static void start_series(slerp_series *series, float weight)
 {
-    slerp_series series;
-    series.weight = fraction;
-    series.known_terms = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        for (int axis = 0; axis < 3; axis++)
-            lanes_store(joints[i].position[axis],
-                        lerp(read_channel(&groups[i], &keys[i], axis, false),
-                             read_channel(&groups[i], &keys[i], axis, true), fraction));
-        quaternions now = read_rotations(&groups[i], &keys[i], false);
-        if (fraction > 0) {
-            quaternions next = read_rotations(&groups[i], &keys[i], true);
-            now = slerp(&series, &now, &next);
-        }
-        store_rotations(&joints[i], &now);
+    series->weight = weight;
+    series->known_terms = 0;
+}
+
+/* Whether any angle differs between the two frames. */
+static inline bool turns(const mrw_keys *keys)
+{
+    uint64_t words[6], differences = 0;
+    memcpy(words, keys->pairs[3], sizeof words);
+    for (int i = 0; i < 6; i++)
+        differences |= words[i] ^ words[i] >> 16;
+    return (differences & 0x0000FFFF0000FFFF) != 0;
+}
+
+static inline void sample(mrw_joints *joints, const mrw_bone_group *group, const mrw_keys *keys,
+                          slerp_series *between_frames)
+{
+    for (int axis = 0; axis < 3; axis++)
+        lanes_store(joints->position[axis],
+                    lerp(read_channel(group, keys, axis, false),
+                         read_channel(group, keys, axis, true), between_frames->weight));
+    quaternions now = read_rotations(group, keys, false);
+    if (between_frames->weight > 0 && turns(keys)) {
+        quaternions next = read_rotations(group, keys, true);
+        now = slerp(between_frames, &now, &next);
+    }
+    store_rotations(joints, &now);
+}
+
+static inline void mix(mrw_joints *joints, const mrw_joints *others, slerp_series *series)
+{
+    quaternions from = load_rotations(joints), to = load_rotations(others);
+    quaternions mixed = slerp(series, &from, &to);
+    store_rotations(joints, &mixed);
+    for (int axis = 0; axis < 3; axis++)
+        lanes_store(joints->position[axis],
+                    lerp(lanes_load(joints->position[axis]), lanes_load(others->position[axis]),
+                         series->weight));
+}
+
+void mrw_joints_from_keys(mrw_joints *joints, const mrw_bone_group *groups, uint32_t count,
+                          const mrw_key_mix *keys)
+{
+    slerp_series between_frames, between_blends;
+    start_series(&between_frames, keys->fraction);
+    start_series(&between_blends, keys->weight);
+    for (uint32_t i = 0; i < count; i++)
+        sample(&joints[i], &groups[i], &keys->first[i], &between_frames);
+    /* Most of a player, such as his legs and fingers, is the same in both. */
+    for (uint32_t i = 0; keys->weight > 0 && i < count; i++) {
+        if (memcmp(&keys->first[i], &keys->second[i], sizeof(mrw_keys)) == 0)
+            continue;
+        mrw_joints others;
+        sample(&others, &groups[i], &keys->second[i], &between_frames);
+        mix(&joints[i], &others, &between_blends);
     }
 }
 
 void mrw_joints_mix(mrw_joints *joints, const mrw_joints *others, uint32_t count, float weight)
 {
     slerp_series series;
-    series.weight = weight;
-    series.known_terms = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        quaternions from = load_rotations(&joints[i]), to = load_rotations(&others[i]);
-        quaternions mixed = slerp(&series, &from, &to);
-        store_rotations(&joints[i], &mixed);
-        for (int axis = 0; axis < 3; axis++)
-            lanes_store(joints[i].position[axis],
-                        lerp(lanes_load(joints[i].position[axis]),
-                             lanes_load(others[i].position[axis]), weight));
-    }
+    start_series(&series, weight);
+    for (uint32_t i = 0; i < count; i++)
+        mix(&joints[i], &others[i], &series);
 }
 
 static inline void store_row(mrw_transform *four, int axis, lanes columns[4])

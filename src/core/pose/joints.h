@@ -15,10 +15,17 @@ typedef struct mrw_keys {
     int16_t pairs[6][MRW_BONES_IN_GROUP][2];
 } mrw_keys;
 
+/* The keys of two blends. */
+typedef struct mrw_key_mix {
+    const mrw_keys *first, *second;
+    float fraction; /* of the way to the next frame */
+    float weight;   /* of the second blend, which is not read if this is 0 */
+} mrw_key_mix;
+
 /* Each of these works on arrays of `count` groups. */
 
-void mrw_joints_from_keys(mrw_joints *joints, const mrw_bone_group *groups, const mrw_keys *keys,
-                          uint32_t count, float fraction);
+void mrw_joints_from_keys(mrw_joints *joints, const mrw_bone_group *groups, uint32_t count,
+                          const mrw_key_mix *keys);
 
 /* Moves `joints` towards `others` by a weight from 0 to 1. */
 void mrw_joints_mix(mrw_joints *joints, const mrw_joints *others, uint32_t count, float weight);

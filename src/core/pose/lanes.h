@@ -18,6 +18,8 @@ typedef __m128 lanes;
 #define lanes_subtract _mm_sub_ps
 #define lanes_multiply _mm_mul_ps
 #define lanes_transpose _MM_TRANSPOSE4_PS
+#define lanes_spread(values, lane)                                                                 \
+    _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(values), 0x55 * (lane)))
 
 static inline lanes lanes_negate_by_sign(lanes values, lanes signs)
 {
@@ -84,6 +86,8 @@ static inline lanes lanes_column(const lanes rows[4], int column)
 {
     RETURN_EACH_LANE(rows[i].at[column]);
 }
+
+#define lanes_spread(values, lane) lanes_of((values).at[lane])
 
 #define lanes_transpose(a, b, c, d)                                                                \
     do {                                                                                           \

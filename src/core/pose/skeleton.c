@@ -68,7 +68,7 @@ static bool animate(const mrw_model *model, const mrw_pose_desc *desc, bool foll
     if (!seek(&sampling, desc->playback.sequence, desc->playback.frame, error))
         return false;
     if (follows) {
-        mrw_sample_blend(&sampling, 0, joints);
+        mrw_sample_pair(&sampling, 0, 0, joints);
         return true;
     }
     mrw_sample_blends(&sampling, desc->playback.blends, joints);
@@ -84,7 +84,7 @@ static bool animate(const mrw_model *model, const mrw_pose_desc *desc, bool foll
     if (desc->gait_sequence != 0) {
         if (!seek(&sampling, desc->gait_sequence, desc->gait_frame, error))
             return false;
-        mrw_sample_blend(&sampling, 0, others);
+        mrw_sample_pair(&sampling, 0, 0, others);
         take_gait(model, joints, others);
     }
     return true;
@@ -117,13 +117,15 @@ static const mrw_transform *find_namesake(const mrw_bone *bone, const mrw_model 
 static void concatenate(mrw_transform *result, const mrw_transform *outer,
                         const mrw_transform *inner)
 {
-    const lanes rows[] = {lanes_load(inner->rows[0]), lanes_load(inner->rows[1]),
-                          lanes_load(inner->rows[2]), lanes_load((const float[]){0, 0, 0, 1})};
+    lanes x = lanes_load(inner->rows[0]), y = lanes_load(inner->rows[1]),
+          z = lanes_load(inner->rows[2]);
     for (int axis = 0; axis < 3; axis++) {
-        lanes sum = lanes_multiply(lanes_of(outer->rows[axis][0]), rows[0]);
-        for (int i = 1; i < 4; i++)
-            sum = lanes_multiply_add(lanes_of(outer->rows[axis][i]), rows[i], sum);
-        lanes_store(result->rows[axis], sum);
+        lanes row = lanes_load(outer->rows[axis]);
+        lanes moved = lanes_multiply(row, lanes_load((const float[]){0, 0, 0, 1}));
+        lanes_store(result->rows[axis],
+                    lanes_add(lanes_multiply_add(lanes_spread(row, 0), x, moved),
+                              lanes_multiply_add(lanes_spread(row, 1), y,
+                                                 lanes_multiply(lanes_spread(row, 2), z))));
     }
 }
 
@@ -133,7 +135,8 @@ bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mr
     static const mrw_keys at_rest[MRW_MAX_BONE_GROUPS] = {0};
     mrw_joints joints[MRW_MAX_BONE_GROUPS];
     if (model->info.sequence_count == 0)
-        mrw_joints_from_keys(joints, model->bone_groups, at_rest, mrw_bone_group_count(model), 0);
+        mrw_joints_from_keys(joints, model->bone_groups, mrw_bone_group_count(model),
+                             &(mrw_key_mix){.first = at_rest});
     else if (!animate(model, desc, parent != NULL, joints, error))
         return false;
 
