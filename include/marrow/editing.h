@@ -5,7 +5,7 @@
  * Changes stay when the selection moves on, and one history covers them all.
  *
  * While the renderer is connected, a session is not shown and refuses to change or save. It carries
- * on afterwards. A call that fails changes nothing.
+ * on afterwards. A change that fails changes nothing.
  *
  * Threads: only the thread that owns the renderer, except mrw_wear_bake_run. A file callback must
  * not call the session that is reading. */
