@@ -1,4 +1,5 @@
 add_library(marrow_samples STATIC
+    archive_writer.c
     buffer.c
     mdl_animation.c
     mdl_geometry.c

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const verbs[] = {"render", "info", "compare", "sheet", "check",
-                                    "edit",   "uv",   "bake",    "images"};
+                                    "edit",   "uv",   "bake",    "images", "which"};
 
 TEST(help_lists_every_verb)
 {
