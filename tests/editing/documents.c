@@ -86,8 +86,9 @@ SHOP_TEST(only_the_changed_values_are_rewritten_in_any_layout)
         "            'program': 'weapon_finish',\n            'params': {\n"
         "                'uNoise': 1,\n\n                <'uGloss': 8|'uWear': 0.1>\n"
         "            }\n        }\n    }\n}\n",
-        "{ 'version': 1\n, 'materials': { 'slide.bmp':\n  { 'program': 'weapon_finish'\n"
-        "  , 'params': { <'uGloss': 2\n    , |>'uNoise': 1<|\n    , 'uWear': 0.1>\n    } } } }",
+        /* Commas first. */
+        ("{ 'version': 1\n, 'materials': { 'slide.bmp':\n  { 'program': 'weapon_finish'\n"
+         "  , 'params': { <'uGloss': 2\n    , |>'uNoise': 1<|\n    , 'uWear': 0.1>\n    } } } }"),
     };
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
         begin_with(side_of(layouts[i], false));
