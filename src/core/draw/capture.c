@@ -31,7 +31,7 @@ static uint32_t select_submodels(capture *state, const mrw_submodel *only)
     for (uint32_t i = 0; i < (only ? 1 : model->info.body_part_count); i++) {
         const mrw_submodel *submodel =
             only ? only : mrw_select_submodel(&model->body_parts[i], state->subject->desc.body);
-        if (submodel) {
+        if (submodel && submodel->mesh_count > 0) {
             state->submodels[state->submodel_count++] = submodel;
             mesh_count += submodel->mesh_count;
         }
@@ -102,27 +102,50 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
     return slot != NULL;
 }
 
-static bool write_mesh(capture *state, const mrw_mesh *mesh, uint32_t texture_index)
+/* The hottest loop. It reads through locals, since a store of a byte could alias anything else. */
+static bool write_meshes(capture *state, const mrw_submodel *submodel)
 {
     const mrw_model *model = state->subject->model;
-    const mrw_texture_info *texture = &model->textures[texture_index].info;
-    const mrw_mesh_style *style = &state->styles[texture->flags % MRW_STYLED_FLAGS];
-    mrw_mesh_draw *draw = &state->run->meshes[state->run->mesh_count++];
-    *draw = (mrw_mesh_draw){
-        .record = {.packet = state->packet->record,
-                   .base_vertex = model->vertices[state->layer].first + mesh->base_vertex,
-                   .flags = style->flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
-                   .skin_size = {(uint16_t)texture->width, (uint16_t)texture->height}},
-        .first_index = model->indices.first + mesh->first_index,
-        .index_count = mesh->index_count,
-        .raster = {style->blend, state->faces, style->writes_depth},
-        /* An instance has one matrix, for shape and light alike. */
-        .rigid_bone = state->subject->palette.light_bones ? MRW_NOT_RIGID : mesh->rigid_bone,
-        .mesh = (uint16_t)(mesh - model->meshes),
-        .texture_index = (uint16_t)texture_index,
-    };
-    state->packet->level = MRW_MAX(state->packet->level, style->level);
-    return choose_skin(state, texture_index, draw);
+    const mrw_texture *textures = model->textures;
+    const mrw_mesh_style *styles = state->styles;
+    const uint16_t *skin = mrw_select_skin(model, state->subject->desc.skin);
+    const uint32_t packet = state->packet->record, first_index = model->indices.first;
+    const uint32_t first_vertex = model->vertices[state->layer].first;
+    /* An instance has one matrix, for shape and light alike. */
+    const uint8_t not_rigid = state->subject->palette.light_bones ? MRW_NOT_RIGID : 0;
+    const bool own_skins = state->layer == MRW_LAYER_SURFACE && !state->subject->desc.host_skins;
+    const uint8_t faces = state->faces;
+    uint8_t level = state->packet->level;
+    uint16_t number = (uint16_t)(submodel->meshes - model->meshes);
+
+    mrw_mesh_draw *draw = state->run->meshes + state->run->mesh_count;
+    state->run->mesh_count += submodel->mesh_count;
+    for (const mrw_mesh *mesh = submodel->meshes, *end = mesh + submodel->mesh_count; mesh < end;
+         mesh++, draw++) {
+        uint16_t texture_index = skin[mesh->skin_reference];
+        const mrw_texture *texture = &textures[texture_index];
+        const mrw_mesh_style style = styles[texture->info.flags % MRW_STYLED_FLAGS];
+        *draw = (mrw_mesh_draw){
+            .record = {.packet = packet,
+                       .base_vertex = first_vertex + mesh->base_vertex,
+                       .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
+                       .skin_size = {(uint16_t)texture->info.width,
+                                     (uint16_t)texture->info.height}},
+            .first_index = first_index + mesh->first_index,
+            .index_count = mesh->index_count,
+            .raster = {style.blend, faces, style.writes_depth},
+            .rigid_bone = mesh->rigid_bone | not_rigid,
+            .mesh = number++,
+            .texture_index = texture_index,
+        };
+        level = MRW_MAX(level, style.level);
+        if (own_skins && texture->slot.bytes)
+            use_slot(state, &texture->slot, draw);
+        else if (!choose_skin(state, texture_index, draw))
+            return false;
+    }
+    state->packet->level = level;
+    return true;
 }
 
 static void write_record(capture *state)
@@ -132,7 +155,9 @@ static void write_record(capture *state)
     uint32_t texels = mrw_record_texels(lit);
     state->packet->record = state->run->stream.count;
     mrw_packet_record *record = mrw_stream_append(&state->run->stream, texels);
-    memcpy(record, lit, texels * sizeof(mrw_texel));
+    memcpy(record, lit, offsetof(mrw_packet_record, lights));
+    if (lit->light_count > 0)
+        memcpy(record->lights, lit->lights, lit->light_count * sizeof *lit->lights);
     record->bones = record->light_bones = state->bones;
     record->mirrored = state->mirrored;
     if (subject->palette.light_bones)
@@ -147,18 +172,14 @@ static bool write_packet(capture *state)
 {
     mrw_run *run = state->run;
     const mrw_subject *subject = state->subject;
-    const uint16_t *skin = mrw_select_skin(subject->model, subject->desc.skin);
     state->packet = &run->packets[run->packet_count++];
     *state->packet = (mrw_packet){.model = subject->desc.model.index,
                                   .first_mesh = run->mesh_count,
                                   .bone_count = (uint8_t)subject->palette.count};
     write_record(state);
     for (uint32_t i = 0; i < state->submodel_count; i++) {
-        const mrw_submodel *submodel = state->submodels[i];
-        for (uint32_t j = 0; j < submodel->mesh_count; j++) {
-            if (!write_mesh(state, &submodel->meshes[j], skin[submodel->meshes[j].skin_reference]))
-                return false;
-        }
+        if (!write_meshes(state, state->submodels[i]))
+            return false;
     }
     state->packet->mesh_count = run->mesh_count - state->packet->first_mesh;
     return !subject->surfaces || state->layer == MRW_LAYER_SHELL ||

@@ -58,12 +58,15 @@ void mrw_light_surface(mrw_packet_record *record, const mrw_draw_desc *desc, con
     memset(record, 0, offsetof(mrw_packet_record, lights));
     glm_vec3_normalize_to(downward ? (vec3){0, 0, -1} : MRW_XYZ(light->direction),
                           record->light_direction);
-    for (int channel = 0; channel < 3; channel++)
-        record->color[channel] = white ? 1 : mrw_clamp(MRW_XYZ(light->color)[channel], 0, 1);
+    mrw_vec3 color = white ? (mrw_vec3){1, 1, 1} : light->color;
+    record->color[0] = mrw_clamp(color.x, 0, 1);
+    record->color[1] = mrw_clamp(color.y, 0, 1);
+    record->color[2] = mrw_clamp(color.z, 0, 1);
     record->ambient = unset ? DEFAULT_AMBIENT : to_byte(light->ambient);
     record->shade = to_byte(light->shade);
     record->amount = desc->render_mode == MRW_RENDER_NORMAL ? 255 : desc->render_amount;
-    choose_entity_lights(record, desc, look);
+    if (desc->entity_light_count > 0)
+        choose_entity_lights(record, desc, look);
 }
 
 void mrw_light_shell(mrw_packet_record *record, const mrw_draw_desc *desc, const mrw_look *look)

@@ -46,7 +46,9 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
     }
     variant.level = MRW_MAX(run->level, variant.level);
     uint8_t sources = run->sources | packet->sources;
-    if (!prepare_sources(pipeline, variant, sources, run->stream.capacity, error))
+    bool as_before = run->packet_count > 1 && variant.level == run->level &&
+                     sources == run->sources && run->stream.capacity <= pipeline->stream_capacity;
+    if (!as_before && !prepare_sources(pipeline, variant, sources, run->stream.capacity, error))
         return false;
     run->level = variant.level;
     run->sources = sources;

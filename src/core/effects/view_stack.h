@@ -38,6 +38,12 @@ static inline mrw_open_view *mrw_view_stack_top(mrw_view_stack *stack)
     return &stack->views[stack->depth - 1];
 }
 
+/* False for most draws, which then need no call. */
+static inline bool mrw_view_stack_wants(mrw_view_stack *stack, const mrw_subject *subject)
+{
+    return subject->surfaces || subject->desc.entity || mrw_view_stack_top(stack)->pickable;
+}
+
 /* Shows the innermost view a packet of the surface layer. With `at_once`, nothing of it waits. */
 void mrw_view_stack_note(mrw_view_stack *stack, const mrw_run *run, const mrw_packet *packet,
                          const mrw_subject *subject, bool at_once);

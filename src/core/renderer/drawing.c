@@ -31,7 +31,6 @@ static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform 
                                      desc->light_bones != desc->bones ? desc->light_bones : NULL,
                                      subject->model->info.bone_count};
     mrw_light_surface(&subject->records[MRW_LAYER_SURFACE], desc, &renderer->look);
-    mrw_light_shell(&subject->records[MRW_LAYER_SHELL], desc, &renderer->look);
     return true;
 }
 
@@ -70,6 +69,8 @@ static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
     /* The engines skip what is fully transparent, depth and all. */
     if (subject->records[MRW_LAYER_SURFACE].amount == 0)
         return true;
+    if (selection.last_layer == MRW_LAYER_SHELL)
+        mrw_light_shell(&subject->records[MRW_LAYER_SHELL], &subject->desc, &renderer->look);
     mrw_captured captured = {0};
     uint64_t start = capture_clock(&renderer->device);
     bool succeeded = capture(renderer, subject, selection, &captured, error);
@@ -80,7 +81,7 @@ static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
     bool at_once = captured.urgent || renderer->pauses > 0 ||
                    renderer->pass_kind == MRW_PASS_IMMEDIATE ||
                    renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE;
-    if (captured.surface)
+    if (captured.surface && mrw_view_stack_wants(&renderer->views, subject))
         mrw_view_stack_note(&renderer->views, &renderer->queue.run, captured.surface, subject,
                             at_once);
     if (at_once)
