@@ -158,7 +158,7 @@ GAME_TEST(a_name_that_fills_its_field_is_read_no_further)
 {
     scene_entity entity = game_entity("o");
     memset(entity.base.model->name, 'n', sizeof entity.base.model->name);
-    entity.base.model->unread[0] = -1;
+    entity.base.model->unread_loading = -1;
     PLAY(entity);
     assert_int_equal(strlen(mrw_model_get_info(game.renderer, game.parts->last_model)->path), 64);
 }
