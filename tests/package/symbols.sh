@@ -9,10 +9,10 @@ names() {
     grep -o 'mrw_[a-z0-9_]*(' | tr -d '(' | sort -u
 }
 
-# Every function that a header names, less the inline wrappers.
+# Every function that a header names, less the inline wrappers and the types.
 declared() {
     "${CC:?}" -E -P -I"$SOURCE/include" "$@" | tr '\n' ' ' >text
-    grep -o 'static inline[^(]*(' text | names >wrappers
+    grep -o -E '(static inline|typedef)[^(;]*\(' text | names >wrappers
     names <text | comm -23 - wrappers
 }
 
@@ -29,7 +29,8 @@ require_empty() {
 headers=${SOURCE:?}/include/marrow
 declared "$headers"/*.h >all
 declared "$headers/marrow.h" >core
-declared "$headers/mock.h" | grep '^mrw_mock_' >mock
+declared "$headers/backend.h" "$headers/base.h" >shared_with_mock
+declared "$headers/mock.h" | comm -23 - shared_with_mock >mock
 comm -23 core mock >library
 comm -23 all core >goldsrc
 grep -qx mrw_draw_sized library
