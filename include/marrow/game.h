@@ -136,7 +136,7 @@ typedef struct mrw_candidate {
     mrw_rule rule; /* by which it beats the next candidate */
 } mrw_candidate;
 
-/* Ranks the candidates for a file, and is true if the first can be read. It touches no disk. An
+/* Ranks the candidates for a file, and is true if the first can be read. An
  * image's name may have no extension; then formats that Marrow cannot decode take part too. */
 MRW_API bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_error *error);
 

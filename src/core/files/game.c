@@ -47,6 +47,7 @@ static bool scan(mrw_game *game, const mrw_search_path *search, bool cache_is_so
     game->info.archives = fresh.archives;
     game->info.entries = fresh.index.entry_count;
     game->info.archives_opened += fresh.opened;
+    game->precedence.search = *search;
     rank_places(game);
     if (!unchanged || !cache_is_sound)
         write_cache(game);
@@ -55,7 +56,10 @@ static bool scan(mrw_game *game, const mrw_search_path *search, bool cache_is_so
 
 bool mrw_game_rescan(mrw_game *game, mrw_error *error)
 {
-    return scan(game, &game->precedence.search, true, error);
+    mrw_search_path search;
+    return mrw_search_path_build(&search, &game->installation, game->precedence.search.game,
+                                 error) &&
+           scan(game, &search, true, error);
 }
 
 /* `first`, if it is not NULL, goes before the others. */
@@ -137,18 +141,19 @@ static bool set_up(mrw_game *game, mrw_error *error)
     desc->base = desc->base ? desc->base : "valve";
 
     char root[MRW_MAX_PATH], name[MRW_NAME_SIZE];
+    mrw_search_path search;
     if (!split_directory(desc->directory, root, name, error) ||
         !copy_folder_name(game, &desc->base, "base game", error) ||
         !copy_folder_name(game, &desc->language, "language", error) ||
         !copy_names(&game->strings, root, desc->other_roots, &installation->roots, error) ||
         !copy_names(&game->strings, NULL, desc->core, &desc->core, error) ||
         !choose_cache(game, root, name, error) ||
-        !mrw_search_path_build(&game->precedence.search, installation, name, error))
+        !mrw_search_path_build(&search, installation, name, error))
         return false;
     game->precedence.core = desc->core;
     game->precedence.inactive_mods = desc->inactive_mods;
     bool sound = !game->cache_path || mrw_index_cache_read(&game->known, game->cache_path);
-    return scan(game, &game->precedence.search, sound, error);
+    return scan(game, &search, sound, error);
 }
 
 /* A slip in a name would leave the game's own files unprotected, and nothing would show it. */
@@ -252,8 +257,8 @@ bool mrw_game_set_mod(mrw_game *game, const char *mod, mrw_error *error)
     bool indexed = true;
     for (uint32_t i = 0; indexed && i < search.count; i++)
         indexed = is_indexed(game, search.folders[i].name);
-    if (!indexed && !scan(game, &search, true, error))
-        return false;
+    if (!indexed)
+        return scan(game, &search, true, error);
     game->precedence.search = search;
     rank_places(game);
     return true;

@@ -152,13 +152,19 @@ static bool may_replace(const char *path)
     mrw_disk_status status = mrw_disk_examine(path);
     if (status.kind != MRW_DISK_FILE)
         return status.inode == 0 && status.kind != MRW_DISK_FOLDER;
-    return mrw_archive_kind(path, false) == MRW_PLACE_FOLDER;
+    char magic[sizeof HEADER.magic];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t size = fread(magic, 1, sizeof magic, file);
+    fclose(file);
+    return memcmp(magic, HEADER.magic, size) == 0 || mrw_has_ending(path, ".index");
 }
 
 bool mrw_index_cache_write(const mrw_index_cache *cache, const char *path, mrw_error *error)
 {
     if (!may_replace(path))
-        return MRW_FAIL(error, MRW_ERROR_UNWRITABLE, "it is a folder, a device or an archive");
+        return MRW_FAIL(error, MRW_ERROR_UNWRITABLE, "something else has that name");
     char draft[MRW_MAX_PATH + 16];
     snprintf(draft, sizeof draft, "%s.%08x", path, (unsigned)mrw_clock_ns());
     mrw_disk_make_folders(draft);

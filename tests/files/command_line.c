@@ -1,0 +1,138 @@
+/* `marrow which`, the other verbs on a model in an archive, and the benchmark. */
+#include "installation.h"
+
+#include "tools/flag_model.h"
+#include "tools/pictures.h"
+#include "tools/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SUITE "files-command-line"
+#define FLAG "models/flag.mdl"
+#define GAME "--game", "hl/mod", "--cache", "none"
+#define WHICH(...) MARROW("which", __VA_ARGS__, GAME)
+
+#if HAS_LIBZIP
+#define ARCHIVE "flags.pk3"
+#else
+#define ARCHIVE "flags.pak"
+#endif
+
+TEST(which_lists_every_candidate_with_the_rule_that_decided)
+{
+    enter_scratch_folder(SUITE);
+    install("hl/valve/pak0.pak:x.mdl hl/valve/fire.pak:x.mdl hl/valve/fire.pak:maps/fire.bsp "
+            "hl/valve:X.MDL hl/mod_downloads:x.mdl hl/tfc:x.mdl hl/tfc:liblist.gam hl/tfc:y.mdl "
+            "hl/mod:z");
+    assert_string_equal(
+        assert_succeeds(WHICH("x.mdl", "--core", "pak0.pak", "--map", "fire")).output,
+        "valve/pak0.pak  x.mdl  wins: it is in a core archive\n"
+        "valve/fire.pak  x.mdl  loses: the one above is in a core archive\n"
+        "valve           X.MDL  loses: the one above is in the current map's archive\n"
+        "mod_downloads   x.mdl  loses: the one above is not a download\n"
+        "tfc             x.mdl  blocked: it is in an inactive mod\n");
+    assert_string_equal(assert_succeeds(WHICH("y.mdl", "--base", "tfc")).output,
+                        "tfc  y.mdl  wins: it has no rival\n");
+    outcome run =
+        assert_succeeds(MARROW("which", "--core", "pak0.pak", "--core", "fire.pak", "x.mdl", GAME));
+    assert_contains(run.output, "valve/fire.pak  x.mdl  wins: it is in the later core archive");
+
+    run = assert_exits(WHICH("y.mdl"), 1, "y.mdl: the one in tfc is blocked, since it is in an");
+    assert_string_equal(run.output, "");
+    assert_exits(WHICH("none.mdl"), 1, "none.mdl: the game has no such file");
+    assert_exits(WHICH("x.mdl", "--core", "pak9.pak"), 0, "the game has no core archive pak9.pak");
+    assert_exits(MARROW("which", "x.mdl"), 2, "--game DIR");
+    assert_exits(MARROW("which", "x.mdl", "--game", "none"), 1, "--game none: there is no such");
+}
+
+TEST(which_knows_images_and_companions)
+{
+    enter_scratch_folder(SUITE);
+    install("hl/mod/a.pak:x.jpg hl/valve:x.png hl/valve:x.mdl hl/valve:xT.mdl hl/mod:xT.mdl");
+    assert_contains(assert_succeeds(WHICH("x", "--image")).output, "mod/a.pak  x.jpg  wins");
+    assert_contains(assert_succeeds(WHICH("xt.mdl")).output, "valve  xT.mdl  wins: it lies with");
+
+    sample_model model = flag_model("xT.mdl");
+    save_model("hl/mod", sample_write(&model));
+    assert_contains(assert_succeeds(WHICH("xt.mdl")).output, "mod    xT.mdl  wins: it is in the");
+}
+
+/* The model, a document that paints it with an image, and that image, which is blue. */
+static void install_flag(void)
+{
+    static const char document[] =
+        "{\"version\": 1, \"materials\": {\"red.bmp\": {\"program\": \"weapon_finish\", "
+        "\"params\": {\"uPattern\": {\"texture\": \"materials/blue.tga\"}, \"uLayerMix\": 1}}}}";
+    static const char blue[] = "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\30\0\xFF\0\0";
+    enter_scratch_folder(SUITE);
+    sample_model model = flag_model(FLAG);
+    sample_files flag = sample_write(&model);
+    const sample_entry entries[] = {{FLAG, flag.files->data, flag.files->size, .method = 8},
+                                    {"models/flag.mat", document, .size = sizeof document - 1},
+                                    {"materials/blue.tga", blue, .size = sizeof blue - 1}};
+    install_archive("hl/valve/" ARCHIVE, entries, COUNT_OF(entries));
+    install("hl/mod:liblist.gam");
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        test_write_file("unpacked", entries[i].name, entries[i].data, entries[i].size);
+    sample_files_free(&flag);
+}
+
+TEST(a_model_in_an_archive_renders_with_its_materials)
+{
+    install_flag();
+    assert_succeeds(MARROW("render", FLAG, GAME, "--size", "64x64", "-o", "packed.png"));
+    assert_succeeds(MARROW("render", "unpacked/" FLAG, "--size", "64x64", "-o", "unpacked.png"));
+    assert_true(same_picture("packed.png", "unpacked.png"));
+    survey picture = survey_picture("packed.png");
+    assert_true(picture.mean[2] > 2 * picture.mean[0]);
+
+    assert_succeeds(MARROW("sheet", "models", GAME, "--cell", "32x32", "-o", "sheet.png"));
+    assert_exits(MARROW("render", FLAG, GAME, "-o", "hl/valve/" ARCHIVE), 1, "also an input");
+}
+
+TEST(the_other_verbs_read_the_archive_and_write_to_the_mod)
+{
+    install_flag();
+    assert_contains(assert_succeeds(MARROW("info", FLAG, GAME)).output, "pole");
+    assert_contains(assert_succeeds(MARROW("check", "models/flag.mat", GAME)).output, "no faults");
+    assert_succeeds(MARROW("compare", "materials/blue.tga", "unpacked/materials/blue.tga", GAME));
+    assert_string_equal(assert_succeeds(MARROW("bake", "edges", FLAG, GAME)).output,
+                        "hl/mod/models/red_bmp_edges.png\n");
+
+    assert_succeeds(MARROW("edit", FLAG, GAME, "--texture", "red.bmp", "--set", "uWear=0.5"));
+    char *saved = read_text("hl/mod/models/flag.mat");
+    assert_contains(saved, "materials/blue.tga");
+    assert_contains(saved, "0.5");
+    free(saved);
+    assert_exits(MARROW("info", FLAG, "--map", "fire"), 1, "need --game");
+}
+
+/* It checks each answer itself. */
+TEST(the_benchmark_runs_beside_physicsfs)
+{
+#ifdef BENCH_PATH
+    const char *arguments[] = {BENCH_PATH, "--archives", "3", "--rounds", "1", NULL};
+    const char *line = strstr(assert_succeeds(run_program(arguments)).output, "3  marrow_warm");
+    REQUIRE(line);
+    char *rest;
+    assert_true(strtod(line + strlen("3  marrow_warm"), &rest) > 0);
+    assert_int_equal(strtol(rest, NULL, 10), 0); /* archives opened */
+    assert_contains(rest, "as fast as PhysicsFS");
+#else
+    skip();
+#endif
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(which_lists_every_candidate_with_the_rule_that_decided),
+        cmocka_unit_test(which_knows_images_and_companions),
+        cmocka_unit_test(a_model_in_an_archive_renders_with_its_materials),
+        cmocka_unit_test(the_other_verbs_read_the_archive_and_write_to_the_mod),
+        cmocka_unit_test(the_benchmark_runs_beside_physicsfs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
