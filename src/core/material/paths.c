@@ -78,7 +78,9 @@ bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t siz
                         mrw_arena *arena, mrw_memory_file *file, mrw_error *error)
 {
     char joined[MRW_MAX_PATH];
-    mrw_source source = {.files = game->files, .size_limit = size_limit};
+    mrw_source source = {.files = game->files,
+                         .size_limit = size_limit,
+                         .is_image = ends_well(path, MRW_PATH_IMAGE)};
     return mrw_join_game_path(game, path, joined, error) &&
            mrw_source_read(&source, joined, arena, file, error);
 }
