@@ -8,13 +8,15 @@ endif()
 function(marrow_package_test name script)
   add_test(NAME package/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${ARGN})
   set(environment
-    CC=${CMAKE_C_COMPILER} CMAKE=${CMAKE_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
+    CC=${CMAKE_C_COMPILER} CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND}
+    CMAKE_GENERATOR=${CMAKE_GENERATOR}
     SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR}
     SHARED_CJSON=${marrow_shared_cjson} SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
   set_tests_properties(package/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 
 marrow_package_test(headers headers)
+marrow_package_test(layers layers)
 marrow_package_test(symbols symbols)
 marrow_package_test(add_subdirectory consume add_subdirectory)
 marrow_package_test(fetch_content consume fetch_content)

@@ -9,10 +9,17 @@ cd "$SCRATCH"
 model=models/trooper.mdl
 example=${SOURCE:?}/integrations/examples/call_accounting.c
 
-# It is moved afterwards, since an install must not know where it lies.
-install_to_prefix() {
-    DESTDIR=$SCRATCH "${CMAKE:?}" --install "$BUILD" --prefix /staging
-    mv staging prefix
+# Both kinds are unpacked far from where they were made, since an install must not know its place.
+install_package() {
+    "${CPACK:?}" --config "$BUILD/CPackConfig.cmake" -G "$1" -B packages
+    mkdir unpacked
+    case $1 in
+    TGZ) tar -xf packages/*.tar.gz -C unpacked ;;
+    DEB) dpkg-deb --extract packages/*.deb unpacked ;;
+    esac
+    mv unpacked/* prefix
+    prefix/bin/marrow render $model --size 64x64 -o model.png
+    [ -s model.png ]
 }
 
 links_shared() {
@@ -20,7 +27,7 @@ links_shared() {
 }
 
 build_and_run_consumer() {
-    "$CMAKE" -S "$SOURCE/tests/package/consumer" -B build -DEXAMPLE="$example" "$@"
+    "${CMAKE:?}" -S "$SOURCE/tests/package/consumer" -B build -DEXAMPLE="$example" "$@"
     "$CMAKE" --build build
     build/program $model
     build/plugin_host build/plugin.so $model
@@ -31,8 +38,7 @@ build_and_run_consumer() {
 }
 
 find_package() {
-    install_to_prefix
-    prefix/bin/marrow info $model >/dev/null
+    install_package TGZ
     [ ! -f "$BUILD/marrow-client.so" ] || [ -f "prefix/${LIBDIR:?}/marrow/marrow-client.so" ]
     build_and_run_consumer -DCMAKE_PREFIX_PATH="$SCRATCH/prefix"
     build/program_shared $model
@@ -41,7 +47,7 @@ find_package() {
 
 # shellcheck disable=SC2046
 pkg_config() {
-    install_to_prefix
+    if command -v dpkg-shlibdeps; then install_package DEB; else install_package TGZ; fi
     # A relative path, so that the flags have no spaces wherever the build folder is.
     export PKG_CONFIG_PATH="prefix/${LIBDIR:?}/pkgconfig"
     [ "marrow $(pkg-config --modversion marrow)" = "$(prefix/bin/marrow --version)" ]
