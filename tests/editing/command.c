@@ -2,6 +2,8 @@
 #include "support/shapes.h"
 #include "tools/program.h"
 
+#include <archive_writer.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,9 +73,30 @@ TEST(a_new_document_for_several_textures_passes_the_check)
                              "uPattern=materials/surfaces/brass.png", "uLayerMix=1"));
         assert_contains(assert_succeeds(MARROW("check", DOCUMENT_PATH)).output, "no faults");
         outcome grip = MARROW("edit", "--texture", "slide.bmp", "--texture", "grip.bmp",
-                              "models/v_gun.mdl", "--game", "cstrike");
+                              "models/v_gun.mdl", "--game", "cstrike", "--cache", "none");
         assert_contains(strstr(assert_succeeds(grip).output, "grip.bmp"), "[1, 0.5, 0, 1]");
     }
+}
+
+TEST(a_model_in_an_archive_gets_a_loose_document_that_starts_from_the_archives)
+{
+    enter_scratch_folder("editing_command");
+    sample_files gun = write_gun();
+    const sample_entry entries[] = {
+        {.name = "models/v_gun.mdl", .data = gun.files[0].data, .size = gun.files[0].size},
+        {.name = "models/v_gun.mat", .data = OLD, .size = strlen(OLD)}};
+    sample_buffer archive = sample_write_pak(entries, COUNT_OF(entries));
+    test_write_file("cstrike", "pak0.pak", archive.data, archive.size);
+    free(archive.data);
+    sample_files_free(&gun);
+
+    static const char *const settings[] = {"uWear=0.1", "uNoise=1"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        outcome run = MARROW("edit", "models/v_gun.mdl", "--game", "cstrike", "--cache", "none",
+                             "--texture", "slide.bmp", "--set", settings[i]);
+        assert_contains(assert_succeeds(run).output, DOCUMENT_PATH ": saved");
+    }
+    assert_document(DOCUMENT("\"uGloss\": 8.0, \"uNoise\": 1, \"uWear\": 0.1"));
 }
 
 TEST(a_value_that_cannot_show_yet_is_saved_with_a_warning)
@@ -134,6 +157,7 @@ int main(void)
         cmocka_unit_test(it_changes_only_what_it_is_told_to),
         cmocka_unit_test(with_no_edit_it_prints_the_material_and_writes_nothing),
         cmocka_unit_test(a_new_document_for_several_textures_passes_the_check),
+        cmocka_unit_test(a_model_in_an_archive_gets_a_loose_document_that_starts_from_the_archives),
         cmocka_unit_test(a_value_that_cannot_show_yet_is_saved_with_a_warning),
         cmocka_unit_test(a_mistake_is_named_and_nothing_is_saved),
         cmocka_unit_test(a_faulty_document_is_neither_printed_nor_changed),

@@ -235,6 +235,29 @@ SHOP_TEST(a_session_fails_cleanly_after_its_renderer)
     shop.edit = NULL;
 }
 
+static void shut_down(test_host *host)
+{
+    mrw_shutdown(host->renderer);
+}
+
+TEST(a_file_callback_may_shut_the_renderer_down)
+{
+    for (int call = 0; call < 3; call++) {
+        test_host host;
+        test_host_open(&host, (mrw_mock_desc){0}, (mrw_renderer_desc){0});
+        mrw_edit_desc desc = {.model = game_gun(&host, WORN)};
+        mrw_edit *edit = mrw_edit_begin(host.renderer, &desc, &test_error);
+        assert_ok(edit);
+        host.on_open = shut_down;
+        assert_fails(call == 0   ? mrw_edit_begin(host.renderer, &desc, &test_error) != NULL
+                     : call == 1 ? mrw_edit_reload(edit, &test_error)
+                                 : mrw_edit_save(edit, NULL, &test_error),
+                     MRW_ERROR_MISUSE, "shut down");
+        mrw_edit_end(edit);
+        test_host_close(&host);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +274,7 @@ int main(void)
         cmocka_unit_test(textures_of_one_name_are_edited_as_one),
         cmocka_unit_test(a_session_can_start_from_a_binding_and_save_it),
         cmocka_unit_test(a_session_fails_cleanly_after_its_renderer),
+        cmocka_unit_test(a_file_callback_may_shut_the_renderer_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
