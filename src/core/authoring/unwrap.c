@@ -4,7 +4,6 @@
 #include "core/base/error.h"
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
-#include "core/renderer/renderer.h"
 
 #define MAX_PIXEL_VISITS (64.0 * MRW_UNWRAP_MAX_SIDE * MRW_UNWRAP_MAX_SIDE)
 
@@ -82,22 +81,19 @@ static bool fill(mrw_unwrap *unwrap, mrw_model *model, uint32_t skin, const mrw_
     return filled;
 }
 
-mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id model, uint32_t skin,
-                              mrw_error *error)
+mrw_unwrap *mrw_unwrap_model(mrw_model *model, uint32_t skin, const mrw_profile *profile,
+                             const mrw_allocator *allocator, mrw_error *error)
 {
-    mrw_model *found = mrw_cache_get_drawable(&renderer->models, model, error);
-    if (!found)
-        return NULL;
-    if (skin > 0 && skin >= found->info.skin_count) {
+    if (skin > 0 && skin >= model->info.skin_count) {
         mrw_set_error(error, MRW_ERROR_MISUSE, "%s has no skin %u; it has %u, numbered from 0",
-                      found->info.path, skin, found->info.skin_count);
+                      model->info.path, skin, model->info.skin_count);
         return NULL;
     }
-    mrw_unwrap *unwrap = mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *unwrap, error);
+    mrw_unwrap *unwrap = mrw_allocate_zeroed(allocator, 1, sizeof *unwrap, error);
     if (!unwrap)
         return NULL;
-    unwrap->allocator = renderer->device.allocator;
-    if (fill(unwrap, found, skin, renderer->look.profile, error))
+    unwrap->allocator = *allocator;
+    if (fill(unwrap, model, skin, profile, error))
         return unwrap;
     mrw_unwrap_destroy(unwrap);
     return NULL;

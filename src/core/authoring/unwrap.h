@@ -25,6 +25,9 @@ struct mrw_unwrap {
     mrw_flat_corner *corners;
 };
 
+mrw_unwrap *mrw_unwrap_model(mrw_model *model, uint32_t skin, const mrw_profile *profile,
+                             const mrw_allocator *allocator, mrw_error *error);
+
 /* A corner of a triangle in the rest pose. */
 typedef struct mrw_solid_corner {
     mrw_vec3 position, normal;

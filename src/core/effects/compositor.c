@@ -55,27 +55,20 @@ bool mrw_compositor_compile(mrw_compositor *compositor, mrw_device *device, mrw_
           {"u_settings", MRW_UNIT_STREAM}}},
         {"HIGHLIGHT", {{"u_marks", MRW_UNIT_MARKS}}},
     };
-    mrw_program *program = &compositor->programs[step];
-    if (!program->name && !program->failed) {
-        char preamble[128];
-        snprintf(preamble, sizeof preamble,
-                 "#version 330 core\n#define %s\n#define PROBE_SPACING %d\n", steps[step].name,
-                 PROBE_SPACING);
-        mrw_program_source source = {(const char *[]){preamble, mrw_steps_vert, NULL},
-                                     (const char *[]){preamble, mrw_steps_frag, NULL},
-                                     steps[step].samplers,
-                                     steps[step].samplers[1].name ? 4 : 1,
-                                     (const char *[]){"u_step"},
-                                     1};
-        program->name = device->backend->commands->create_program(
-            device->backend, &source, program->locations, &compositor->failure);
-        program->failed = !program->name;
-        if (program->failed)
-            mrw_log_message(&device->log, MRW_LOG_ERROR, compositor->failure.message);
-    }
-    if (program->failed)
-        mrw_copy_error(error, &compositor->failure);
-    return !program->failed;
+    if (compositor->programs[step].name)
+        return true;
+    char preamble[128];
+    snprintf(preamble, sizeof preamble, "#version 330 core\n#define %s\n#define PROBE_SPACING %d\n",
+             steps[step].name, PROBE_SPACING);
+    mrw_program_source source = {(const char *[]){preamble, mrw_steps_vert, NULL},
+                                 (const char *[]){preamble, mrw_steps_frag, NULL},
+                                 steps[step].samplers,
+                                 steps[step].samplers[1].name ? 4 : 1,
+                                 (const char *[]){"u_step"},
+                                 1,
+                                 NULL};
+    return mrw_program_prepare(&compositor->programs[step], device, &source, &compositor->failure,
+                               error);
 }
 
 /* The shader needs no attribute, but some compatibility drivers draw nothing without one. */
@@ -310,10 +303,8 @@ bool mrw_compositor_highlight(mrw_compositor *compositor, mrw_device *device,
 
 void mrw_compositor_release_programs(mrw_compositor *compositor, mrw_device *device)
 {
-    for (int step = 0; step < MRW_STEP_COUNT; step++) {
-        mrw_device_delete(device, MRW_OBJECT_PROGRAM, &compositor->programs[step].name);
-        compositor->programs[step].failed = false;
-    }
+    for (int step = 0; step < MRW_STEP_COUNT; step++)
+        mrw_program_release(&compositor->programs[step], device);
 }
 
 void mrw_compositor_release(mrw_compositor *compositor, mrw_device *device)

@@ -131,6 +131,7 @@ typedef struct mrw_program_source {
     uint32_t sampler_count;
     const char *const *uniforms; /* arrays of four-component vectors */
     uint32_t uniform_count;
+    const char *material; /* NULL, or the material program to name if it fails */
 } mrw_program_source;
 
 typedef enum mrw_blend {

@@ -22,22 +22,6 @@ enum {
 
 static_assert(sizeof(mrw_backdrop_corner) == 2 * sizeof(vec4), "see backdrop.vert");
 
-static bool prepare_program(mrw_scenery *scenery, mrw_device *device, mrw_scenery_program *program,
-                            const mrw_program_source *source, mrw_error *error)
-{
-    mrw_backend *backend = device->backend;
-    if (!program->name && !program->failed) {
-        program->name = backend->commands->create_program(backend, source, program->locations,
-                                                          &scenery->failure);
-        program->failed = !program->name;
-        if (program->failed)
-            mrw_log_message(&device->log, MRW_LOG_ERROR, scenery->failure.message);
-    }
-    if (program->failed)
-        mrw_copy_error(error, &scenery->failure);
-    return !program->failed;
-}
-
 static bool prepare_obstacle(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
 {
     const mrw_program_source source = {
@@ -46,7 +30,7 @@ static bool prepare_obstacle(mrw_scenery *scenery, mrw_device *device, mrw_error
         .uniforms = (const char *const[]){"u_color"},
         .uniform_count = 1,
     };
-    if (!prepare_program(scenery, device, &scenery->obstacle_program, &source, error))
+    if (!mrw_program_prepare(&scenery->obstacle_program, device, &source, &scenery->failure, error))
         return false;
     if (!scenery->empty_array)
         scenery->empty_array =
@@ -134,7 +118,7 @@ static bool prepare_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error
             (const char *const[]){[SCENE_UNIFORM] = "u_scene", [SURFACE_UNIFORM] = "u_surface"},
         .uniform_count = 2,
     };
-    if (!prepare_program(scenery, device, &scenery->backdrop_program, &source, error))
+    if (!mrw_program_prepare(&scenery->backdrop_program, device, &source, &scenery->failure, error))
         return false;
     if (scenery->backdrop_array || upload_backdrop(scenery, device, error))
         return true;
@@ -180,7 +164,7 @@ static void draw_backdrop(const mrw_scenery *scenery, mrw_device *device,
 {
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
-    const mrw_scenery_program *program = &scenery->backdrop_program;
+    const mrw_program *program = &scenery->backdrop_program;
     commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, true});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, scenery->backdrop_array);
@@ -209,7 +193,7 @@ static void draw_obstacle(const mrw_scenery *scenery, mrw_device *device, mrw_bl
 {
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
-    const mrw_scenery_program *program = &scenery->obstacle_program;
+    const mrw_program *program = &scenery->obstacle_program;
     commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, true});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, scenery->empty_array);
@@ -247,9 +231,8 @@ void mrw_scenery_replace_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_
 
 void mrw_scenery_release_programs(mrw_scenery *scenery, mrw_device *device)
 {
-    mrw_device_delete(device, MRW_OBJECT_PROGRAM, &scenery->backdrop_program.name);
-    mrw_device_delete(device, MRW_OBJECT_PROGRAM, &scenery->obstacle_program.name);
-    scenery->backdrop_program.failed = scenery->obstacle_program.failed = false;
+    mrw_program_release(&scenery->backdrop_program, device);
+    mrw_program_release(&scenery->obstacle_program, device);
 }
 
 void mrw_scenery_evict(mrw_scenery *scenery, mrw_device *device)

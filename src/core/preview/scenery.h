@@ -3,12 +3,7 @@
 #define MRW_PREVIEW_SCENERY_H
 
 #include "core/preview/backdrop.h"
-
-typedef struct mrw_scenery_program {
-    mrw_gpu_name name;
-    int32_t locations[2];
-    bool failed;
-} mrw_scenery_program;
+#include "core/shaders/programs.h"
 
 /* A new one is zeroed, but for the two settings of its pages. */
 typedef struct mrw_scenery {
@@ -17,7 +12,7 @@ typedef struct mrw_scenery {
     mrw_gpu_name corners;
     mrw_gpu_name backdrop_array; /* made last, so it stands for the whole upload */
     mrw_gpu_name empty_array;
-    mrw_scenery_program backdrop_program, obstacle_program;
+    mrw_program backdrop_program, obstacle_program;
     mrw_error failure; /* of the last compile that failed */
 } mrw_scenery;
 

@@ -1,4 +1,5 @@
-/* Beginning an edit session. Its other calls are in core/editing. */
+/* Making an edit session or an unwrap. Their other calls are in core/editing and core/authoring. */
+#include "core/authoring/unwrap.h"
 #include "core/base/descriptor.h"
 #include "core/editing/session.h"
 #include "core/renderer/renderer.h"
@@ -11,4 +12,13 @@ mrw_edit *mrw_edit_begin_sized(mrw_renderer *renderer, const mrw_edit_desc *desc
     if (!mrw_renderer_check_alive(renderer, error))
         return NULL;
     return mrw_edit_create(renderer, &renderer->materials, &given, error);
+}
+
+mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id model, uint32_t skin,
+                              mrw_error *error)
+{
+    mrw_model *found = mrw_cache_get_drawable(&renderer->models, model, error);
+    return found ? mrw_unwrap_model(found, skin, renderer->look.profile,
+                                    &renderer->device.allocator, error)
+                 : NULL;
 }

@@ -98,9 +98,34 @@ static const char *text_if(bool wanted, const char *text)
     return wanted && text ? text : "";
 }
 
-static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_variant variant,
-                            const mrw_material_source *material, int32_t *locations,
-                            mrw_error *error)
+bool mrw_program_prepare(mrw_program *program, mrw_device *device, const mrw_program_source *source,
+                         mrw_error *failure, mrw_error *error)
+{
+    if (!program->name && !program->failed) {
+        if (!mrw_device_check_current(device, error))
+            return false;
+        program->name = device->backend->commands->create_program(device->backend, source,
+                                                                  program->locations, failure);
+        program->failed = !program->name;
+        if (program->failed && source->material)
+            mrw_locate_error(failure, "program %s", source->material);
+        if (program->failed)
+            mrw_log_message(&device->log, MRW_LOG_ERROR, failure->message);
+    }
+    if (program->failed)
+        mrw_copy_error(error, failure);
+    return !program->failed;
+}
+
+void mrw_program_release(mrw_program *program, mrw_device *device)
+{
+    mrw_device_delete(device, MRW_OBJECT_PROGRAM, &program->name);
+    program->failed = false;
+}
+
+bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
+                          mrw_variant variant, const mrw_material_source *material,
+                          mrw_error *error)
 {
     static const char *const uniforms[MRW_UNIFORM_COUNT] = {[MRW_UNIFORM_VIEW] = "u_view",
                                                             [MRW_UNIFORM_PACKET] = "u_packet",
@@ -109,6 +134,9 @@ static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_vari
     /* A program's own text comes last, so that a parameter may have a name that ours uses. The
      * driver's messages count its lines from 1. */
     static const char first_line[] = "#line 1\n";
+    mrw_program *program = &MRW_PROGRAM(*programs, variant);
+    if (program->name || program->failed) /* so the text is not needed */
+        return mrw_program_prepare(program, device, NULL, &programs->failure, error);
     bool surfaces = variant.level >= MRW_LEVEL_STUDIO;
     preamble lines = write_preamble(look, variant, material);
     const char *vertex[] = {lines.text,
@@ -137,41 +165,21 @@ static mrw_gpu_name compile(mrw_backend *backend, const mrw_look *look, mrw_vari
                               text_if(surfaces, material->fragment),
                               NULL};
     mrw_sampler samplers[MRW_UNIT_COUNT];
-    mrw_program_source source = {
-        vertex, fragment, samplers, list_samplers(variant, samplers), uniforms, MRW_UNIFORM_COUNT};
-    mrw_gpu_name name = backend->commands->create_program(backend, &source, locations, error);
-    if (!name && surfaces)
-        mrw_locate_error(error, "program %s", material->name);
-    return name;
-}
-
-bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
-                          mrw_variant variant, const mrw_material_source *material,
-                          mrw_error *error)
-{
-    mrw_program *program = &MRW_PROGRAM(*programs, variant);
-    if (!program->name && !program->failed) {
-        if (!mrw_device_check_current(device, error))
-            return false;
-        program->name = compile(device->backend, look, variant, material, program->locations,
-                                &programs->failure);
-        program->failed = !program->name;
-        if (program->failed)
-            mrw_log_message(&device->log, MRW_LOG_ERROR, programs->failure.message);
-    }
-    if (program->failed)
-        mrw_copy_error(error, &programs->failure);
-    return !program->failed;
+    mrw_program_source source = {vertex,
+                                 fragment,
+                                 samplers,
+                                 list_samplers(variant, samplers),
+                                 uniforms,
+                                 MRW_UNIFORM_COUNT,
+                                 surfaces ? material->name : NULL};
+    return mrw_program_prepare(program, device, &source, &programs->failure, error);
 }
 
 static void release_variants(mrw_programs *programs, mrw_device *device, mrw_variant variant)
 {
     for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
-        for (variant.source = 0; variant.source < MRW_SKIN_SOURCE_COUNT; variant.source++) {
-            mrw_program *program = &MRW_PROGRAM(*programs, variant);
-            mrw_device_delete(device, MRW_OBJECT_PROGRAM, &program->name);
-            program->failed = false;
-        }
+        for (variant.source = 0; variant.source < MRW_SKIN_SOURCE_COUNT; variant.source++)
+            mrw_program_release(&MRW_PROGRAM(*programs, variant), device);
     }
 }
 

@@ -13,6 +13,13 @@ typedef struct mrw_program {
     bool failed;
 } mrw_program;
 
+/* Compiles it, unless that has been tried. A failure is logged once, and kept in `failure`. */
+bool mrw_program_prepare(mrw_program *program, mrw_device *device, const mrw_program_source *source,
+                         mrw_error *failure, mrw_error *error);
+
+/* Also forgets that it failed. */
+void mrw_program_release(mrw_program *program, mrw_device *device);
+
 /* Zeroed is empty. */
 typedef struct mrw_programs {
     mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT][2];
