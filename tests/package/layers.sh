@@ -1,12 +1,22 @@
 #!/bin/sh
-# The core includes no header of GL or of a backend, and its folders include each other one way.
+# Includes flow one way: through the core in the order of docs/architecture.md, and never from a
+# program into the library's private headers.
 set -eu
-cd "${SOURCE:?}/src/core"
+cd "${SOURCE:?}"
 
-if grep -rnE '#[[:space:]]*include[[:space:]]*[<"](GL|GLES|EGL|KHR|OpenGL|glad|backend_|\.\.)' . \
-    ../../include; then
-    echo "The core reaches GL through its command table alone." && exit 1
-fi
+status=0
+refuse() {
+    [ -z "$2" ] || { printf '%s\n%s\n' "$1" "$2" && status=1; }
+}
 
-# tsort names the folders of any loop, and fails.
-grep -roE '#include "core/[a-z_]+' -- * | sed -E 's|^([a-z_]+)/.*/([a-z_]+)$|\2 \1|' | sort -u | tsort
+allowed=
+for folder in $(sed -n '/^| Core folder/,/^$/p' docs/architecture.md | grep -o '^| .[a-z_]*' | tail -n +2 | cut -c 4-); do
+    allowed="${allowed:+$allowed|}$folder"
+    refuse "$folder includes a folder below it:" \
+        "$(grep -rn '#include "' "src/core/$folder" | grep -vE "\"core/($allowed)/")"
+done
+refuse "The table lacks a folder:" "$(find src/core/* -maxdepth 0 | grep -vE "/($allowed)\$")"
+refuse "The core includes GL:" "$(grep -rnE '#include [<"](glad|GL|EGL|GLES[23]?)/' src/core include)"
+refuse "A program includes a private header:" \
+    "$(grep -rnE '#include [<"](.*/)?(core|backend_[a-z]+)/' integrations bench samples)"
+exit $status
