@@ -2,9 +2,9 @@
 
 #include "core/base/memory.h"
 
-/* It repeats the hash, so that following a chain touches no other archive's memory. */
+/* It repeats part of its entry, since in a large game each other line of memory is a cache miss. */
 typedef struct mrw_link {
-    uint32_t next, hash, place;
+    uint32_t next, hash, name, place;
 } mrw_link;
 
 bool mrw_index_add(mrw_index *index, const mrw_place *place, mrw_error *error)
@@ -18,6 +18,7 @@ bool mrw_index_add(mrw_index *index, const mrw_place *place, mrw_error *error)
     }
     index->places = places;
     places[index->place_count] = *place;
+    places[index->place_count].text = mrw_listing_text(place->listing);
     places[index->place_count++].first_entry = index->entry_count + 1;
     index->entry_count += place->listing->entry_count;
     return true;
@@ -40,7 +41,7 @@ bool mrw_index_link(mrw_index *index, mrw_error *error)
         const mrw_entry *entry = mrw_listing_entries(listing), *end = entry + listing->entry_count;
         for (; entry < end; entry++) {
             uint32_t *bucket = &index->buckets[entry->hash & index->bucket_mask];
-            index->links[number] = (mrw_link){*bucket, entry->hash, place};
+            index->links[number] = (mrw_link){*bucket, entry->hash, entry->name, place};
             *bucket = number++;
         }
     }
@@ -54,9 +55,10 @@ bool mrw_index_next(const mrw_index *index, uint32_t hash, mrw_hit *hit)
         number = index->links[number].next;
     if (!number)
         return false;
-    const mrw_place *place = &index->places[index->links[number].place];
+    const mrw_link *link = &index->links[number];
+    const mrw_place *place = &index->places[link->place];
     *hit = (mrw_hit){place, mrw_listing_entries(place->listing) + (number - place->first_entry),
-                     index->links[number].next};
+                     place->text + link->name, link->next};
     return true;
 }
 

@@ -16,6 +16,7 @@ typedef struct mrw_standing {
 
 typedef struct mrw_place {
     mrw_listing *listing;
+    const char *text;     /* the listing's */
     uint32_t first_entry; /* the number that the index gives its first */
     mrw_place_kind kind;
     mrw_standing standing;
@@ -40,6 +41,7 @@ typedef struct mrw_index {
 typedef struct mrw_hit {
     const mrw_place *place;
     const mrw_entry *entry;
+    const char *name;
     uint32_t next; /* where the search goes on */
 } mrw_hit;
 

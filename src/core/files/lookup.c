@@ -61,7 +61,7 @@ static bool next_contender(const mrw_lookup *lookup, const query *wanted, mrw_hi
 {
     while (mrw_index_next(lookup->index, wanted->hash, hit)) {
         const mrw_place *place = hit->place;
-        const char *name = mrw_listing_text(place->listing) + hit->entry->name;
+        const char *name = hit->name;
         int32_t format;
         if (!match(wanted, name, &format))
             continue;
