@@ -9,6 +9,7 @@ project(marrow VERSION ${marrow_version} LANGUAGES C
 
 option(MARROW_OFFSCREEN "Build the OSMesa and EGL contexts" ${UNIX})
 option(MARROW_TOOLS "Build the command line, samples, benchmark and examples" ${PROJECT_IS_TOP_LEVEL})
+option(MARROW_EDITOR "With the tools, build the editor where GTK 4 is found" ON)
 option(MARROW_PLUGIN "Build the client library that a game loads" ${PROJECT_IS_TOP_LEVEL})
 option(MARROW_TESTS "Build the tests of whatever else is built" ${MARROW_TOOLS})
 option(MARROW_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})

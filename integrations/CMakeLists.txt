@@ -2,6 +2,9 @@ add_subdirectory(goldsrc)
 if(MARROW_TOOLS)
   add_subdirectory(cli)
   add_subdirectory(examples)
+  if(MARROW_EDITOR)
+    add_subdirectory(editor)
+  endif()
 endif()
 
 # The one example that an engine loads, so it is built wherever the plugin is.

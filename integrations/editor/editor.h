@@ -1,0 +1,122 @@
+/* The window, as its parts share it. window.ui lays it out, and each part has a file.
+ *
+ * No widget holds a truth of its own. A handler changes the workspace or the viewer, and calls
+ * editor_refresh, which makes every widget show them again. */
+#ifndef MARROW_EDITOR_EDITOR_H
+#define MARROW_EDITOR_EDITOR_H
+
+#include "viewer.h"
+#include "workspace.h"
+
+#include <gtk/gtk.h>
+
+typedef struct editor {
+    GtkBuilder *builder;
+    workspace space;
+    viewer view;
+    uint32_t model_serial; /* changes with the model */
+    bool refreshing;       /* handlers must pass over the signals that this causes */
+    bool muted;            /* the library's log is not about what is open */
+
+    struct notices *notices;
+    struct viewport *viewport;
+    struct model_list *model_list;
+    struct scene_controls *scene_controls;
+    struct material_panel *material_panel;
+    struct saving *saving;
+} editor;
+
+/* window.c */
+editor *editor_create(GtkApplication *application);
+void editor_destroy(editor *self);
+void editor_refresh(editor *self);
+
+/* Reports a failure, and refreshes either way: `editor_finish(self, call(&error), &error)`. */
+void editor_finish(editor *self, bool succeeded, const mrw_error *error);
+
+/* These discard unsaved changes: see saving_ask. A file is a model or a game folder on the disk. */
+bool editor_open_folder(editor *self, const char *directory);
+void editor_open_model(editor *self, const char *path);
+void editor_open_file(editor *self, const char *file);
+
+/* widgets.c: notices may be given at any time, even while drawing. */
+void notices_create(editor *self);
+void notices_destroy(editor *self);
+void notify_failure(editor *self, const char *message);
+void notify_success(editor *self, const char *message);
+void notices_clear(editor *self);
+
+/* widgets.c: the object of this id in window.ui. */
+void *find(const editor *self, const char *id);
+
+/* The handler is given `self`, and then the signal's own arguments. */
+#define ON(self, id, signal, handler)                                                              \
+    g_signal_connect_swapped(find(self, id), signal, G_CALLBACK(handler), self)
+
+/* The action "win.NAME". `shortcut` may be NULL. */
+void add_command(editor *self, const char *name, const char *shortcut, void (*run)(editor *));
+void enable_command(editor *self, const char *name, bool enabled);
+
+/* While the focus is within `scope`, this key presses `button`. Both are ids. */
+void add_key(editor *self, const char *scope, guint key, const char *button);
+
+/* Names in files need not be UTF-8, which GTK insists on. NULL hides the label. */
+void show_text(void *label, const char *text);
+GtkWidget *new_label(const char *text, const char *style);
+void set_tooltip(void *widget, const char *text);
+void append_name(GtkStringList *list, const char *name);
+
+void set_style(void *widget, const char *style, bool on);
+void remove_children(GtkBox *box);
+
+/* Takes over a square RGBA picture. NULL gives NULL. */
+GdkPaintable *new_picture(GBytes *rgba, int side, GdkMemoryFormat format);
+
+/* Shows a swatch and takes it over; NULL shows the icon. */
+void show_swatch(void *image, GBytes *swatch, const char *icon);
+
+/* viewport.c */
+void viewport_create(editor *self);
+void viewport_destroy(editor *self);
+void viewport_refresh(editor *self);
+
+/* Call it before anything that may make or delete GL objects. False if there is no GL. */
+bool viewport_make_current(editor *self);
+GdkPaintable *viewport_draw_thumbnail(editor *self, const char *path, int side, mrw_error *error);
+
+/* model_list.c */
+void model_list_create(editor *self);
+void model_list_destroy(editor *self);
+void model_list_fill(editor *self);
+void model_list_refresh(editor *self);
+
+/* scene_controls.c */
+void scene_controls_create(editor *self);
+void scene_controls_refresh(editor *self);
+
+/* material_panel.c */
+void material_panel_create(editor *self);
+void material_panel_destroy(editor *self);
+void material_panel_refresh(editor *self);
+
+/* Has the swatches read again, at the next refresh. */
+void material_panel_forget_images(editor *self);
+
+/* parameter_row.c: the row is a widget, which owns the rest. */
+GtkWidget *parameter_row_create(editor *self, const mrw_parameter_info *parameter);
+void parameter_row_refresh(GtkWidget *widget, bool reread_image);
+
+/* pickers.c: each fills the button's popover when it opens, and is one gesture until it closes. */
+void attach_color_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
+void attach_image_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
+
+/* saving.c */
+void saving_create(editor *self);
+void saving_destroy(editor *self);
+void saving_refresh(editor *self);
+bool saving_is_asking(const editor *self);
+
+/* Goes on at once if nothing is unsaved, and otherwise once it has been saved or discarded. */
+void saving_ask(editor *self, void (*go_on)(editor *, const char *), const char *argument);
+
+#endif
