@@ -167,6 +167,18 @@ HOST_TEST(a_resource_change_makes_masks_in_every_open_view_and_composites_none)
     assert_int_equal(host->stats->silhouettes, 5);
 }
 
+HOST_TEST(a_view_goes_on_after_compositing_and_draws_no_effect_twice)
+{
+    actor drawn = make_actor(host, OUTLINE(2));
+    mrw_view_id view = begin_view(host);
+    assert_ok(draw_entities(host, drawn, 2, 1, 0));
+    assert_ok(mrw_composite_view(host->renderer, view, &test_error));
+    assert_int_equal(host->stats->silhouettes, 2);
+    assert_ok(draw_entities(host, drawn, 1, 1, 0));
+    assert_ok(mrw_end_view(host->renderer, view, &test_error));
+    assert_int_equal(host->stats->silhouettes, 3);
+}
+
 HOST_TEST(a_cancelled_view_draws_nothing_and_its_id_stays_dead)
 {
     mrw_view_id cancelled = begin_view(host);
@@ -244,6 +256,7 @@ int main(void)
         cmocka_unit_test(the_mask_budget_holds_after_200_outlined_entities),
         cmocka_unit_test(depth_is_kept_only_for_the_same_format_and_samples),
         cmocka_unit_test(a_resource_change_makes_masks_in_every_open_view_and_composites_none),
+        cmocka_unit_test(a_view_goes_on_after_compositing_and_draws_no_effect_twice),
         cmocka_unit_test(a_cancelled_view_draws_nothing_and_its_id_stays_dead),
         cmocka_unit_test(a_lost_context_ends_the_view_with_no_gl_call),
         cmocka_unit_test(any_failure_costs_only_that_frame_its_effect),
