@@ -1,5 +1,12 @@
+# All but main is a library, so that the fuzzer can reach the reader of scene files.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(marrow_cli ${sources})
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(marrow_verbs STATIC ${sources})
+marrow_strict(marrow_verbs)
+target_include_directories(marrow_verbs INTERFACE .)
+target_link_libraries(marrow_verbs PUBLIC marrow::static marrow_cglm marrow_cjson marrow_stb)
+
+add_executable(marrow_cli main.c)
 marrow_strict(marrow_cli)
 set_target_properties(marrow_cli PROPERTIES OUTPUT_NAME marrow)
-target_link_libraries(marrow_cli PRIVATE marrow::static marrow_cglm marrow_cjson marrow_stb)
+target_link_libraries(marrow_cli PRIVATE marrow_verbs)

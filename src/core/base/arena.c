@@ -10,6 +10,13 @@ enum {
     SHARED_BLOCK_SIZE = 8192
 };
 
+/* A fuzzer sees an overrun only at the end of a block, so for it nothing shares one. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define LARGEST_SHARED 0
+#else
+#define LARGEST_SHARED (SHARED_BLOCK_SIZE / 4)
+#endif
+
 typedef union mrw_arena_block {
     union mrw_arena_block *older;
     unsigned char padding[ALIGNMENT];
@@ -32,7 +39,7 @@ void *mrw_arena_allocate(mrw_arena *arena, size_t count, size_t size, mrw_error 
         return NULL;
     }
     size_t bytes = (MRW_MAX(count * size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (bytes > SHARED_BLOCK_SIZE / 4)
+    if (bytes > LARGEST_SHARED)
         return add_block(arena, count * size, error);
     if (bytes > arena->spare_size) {
         unsigned char *spare = add_block(arena, SHARED_BLOCK_SIZE, error);

@@ -40,7 +40,7 @@ static size_t character_length(const char *text)
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xC0) != 0x80)
             return 0;
-        code = code << 6 | (text[i] & 0x3Fu);
+        code = code << 6 | ((unsigned char)text[i] & 0x3Fu);
     }
     bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code >= smallest[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;

@@ -1,0 +1,18 @@
+# libFuzzer's runtime links to GCC's objects too. They report no coverage, so outside the `fuzz`
+# preset it only mutates the seeds, which is what these short runs are for.
+if(NOT CMAKE_C_FLAGS MATCHES "sanitize=address" OR NOT MARROW_TOOLS)
+  return()
+endif()
+file(GLOB runtimes /usr/lib/llvm-*/lib/clang/*/lib/linux)
+find_library(MARROW_LIBFUZZER clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} HINTS ${runtimes})
+marrow_require(MARROW_LIBFUZZER libclang-rt-dev)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(marrow-fuzz ${sources})
+marrow_strict(marrow-fuzz)
+target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_verbs ${MARROW_LIBFUZZER} stdc++)
+
+foreach(name models materials manifests images wire backdrops scenes)
+  add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=500 -keep_seed=1 -timeout=20
+           -detect_leaks=0 -close_fd_mask=2 ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
+endforeach()
