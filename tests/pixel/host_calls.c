@@ -301,6 +301,23 @@ TEST(an_offscreen_renderer_waits_for_its_own_context)
     assert_color(0, 0, fully_lit(RED));
 }
 
+TEST(egl_and_osmesa_take_turns_on_one_thread)
+{
+    mrw_offscreen_desc desc = {.width = 1, .height = 1, .api = MRW_OFFSCREEN_EGL};
+    if (stage.variant.api == MRW_OFFSCREEN_EGL)
+        desc.api = MRW_OFFSCREEN_OSMESA;
+    mrw_draw_desc draw = QUAD(.color = RED);
+    mrw_offscreen *other = mrw_offscreen_create(&desc, NULL);
+    if (!other)
+        skip();
+    assert_fails(mrw_compile_programs(stage.renderer, &test_error), MRW_ERROR_NO_CONTEXT,
+                 "current");
+    assert_ok(mrw_offscreen_make_current(stage.offscreen, &test_error));
+    mrw_offscreen_destroy(other);
+    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+    assert_color(0, 0, fully_lit(RED));
+}
+
 #define HOST_TEST(name) cmocka_unit_test_setup_teardown(name, attach_host, detach_host)
 
 int main(int argc, char **argv)
@@ -312,6 +329,7 @@ int main(int argc, char **argv)
         HOST_TEST(debug_messages_reach_the_log_by_level),
         HOST_TEST(a_foreign_context_gets_an_error_and_no_call),
         HOST_TEST(an_offscreen_renderer_waits_for_its_own_context),
+        STAGE_TEST(egl_and_osmesa_take_turns_on_one_thread),
     };
     return STAGE_RUN(tests, argc, argv);
 }

@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#define LIBRARY "libEGL.so.1"
 #define MAX_DEVICES 32
 
 #define CORE(native, type, name) ((type)mrw_native_find(native, #name))
@@ -66,7 +67,7 @@ static bool create_on_gpu(mrw_native *native, bool core_profile)
 
 static bool create(mrw_native *native, bool core_profile, mrw_error *error)
 {
-    if (!mrw_native_load(native, "libEGL.so.1", "eglGetProcAddress", "eglGetCurrentContext", error))
+    if (!mrw_native_load(native, LIBRARY, "eglGetProcAddress", "eglGetCurrentContext", error))
         return false;
     return create_on_gpu(native, core_profile) ||
            create_on(native, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, core_profile) ||
@@ -92,4 +93,13 @@ static void destroy(mrw_native *native)
     CORE(native, PFNEGLDESTROYCONTEXTPROC, eglDestroyContext)(native->display, native->context);
 }
 
-const mrw_platform mrw_egl_platform = {create, make_current, destroy};
+static void release(void)
+{
+    mrw_native any = mrw_native_if_loaded(LIBRARY);
+    if (any.library)
+        any.display = CORE(&any, PFNEGLGETCURRENTDISPLAYPROC, eglGetCurrentDisplay)();
+    if (any.display != EGL_NO_DISPLAY)
+        bind_context(&any, EGL_NO_CONTEXT);
+}
+
+const mrw_platform mrw_egl_platform = {create, make_current, destroy, release};

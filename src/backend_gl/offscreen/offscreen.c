@@ -147,6 +147,9 @@ mrw_backend *mrw_offscreen_backend(mrw_offscreen *offscreen)
 
 bool mrw_offscreen_make_current(mrw_offscreen *offscreen, mrw_error *error)
 {
+    /* Mesa's two share one table of functions, and neither notices when the other takes it. */
+    (offscreen->platform == &mrw_egl_platform ? &mrw_osmesa_platform : &mrw_egl_platform)
+        ->release();
     return offscreen->platform->make_current(&offscreen->native) ||
            MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");
 }

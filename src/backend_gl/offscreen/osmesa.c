@@ -4,14 +4,15 @@
 
 #include <GL/osmesa.h>
 
+#define LIBRARY "libOSMesa.so.8"
+
 typedef OSMesaContext (*create_function)(const int *attributes, OSMesaContext shared);
 typedef GLboolean (*make_current_function)(OSMesaContext, void *, GLenum, GLsizei, GLsizei);
 typedef void (*destroy_function)(OSMesaContext);
 
 static bool create(mrw_native *native, bool core_profile, mrw_error *error)
 {
-    if (!mrw_native_load(native, "libOSMesa.so.8", "OSMesaGetProcAddress",
-                         "OSMesaGetCurrentContext", error))
+    if (!mrw_native_load(native, LIBRARY, "OSMesaGetProcAddress", "OSMesaGetCurrentContext", error))
         return false;
     const int attributes[] = {OSMESA_PROFILE,
                               core_profile ? OSMESA_CORE_PROFILE : OSMESA_COMPAT_PROFILE,
@@ -46,4 +47,11 @@ static void destroy(mrw_native *native)
     ((destroy_function)mrw_native_find(native, "OSMesaDestroyContext"))(native->context);
 }
 
-const mrw_platform mrw_osmesa_platform = {create, make_current, destroy};
+static void release(void)
+{
+    mrw_native any = mrw_native_if_loaded(LIBRARY);
+    if (any.library && ((void *(*)(void))mrw_native_find(&any, "OSMesaGetCurrentContext"))())
+        bind_context(&any, NULL);
+}
+
+const mrw_platform mrw_osmesa_platform = {create, make_current, destroy, release};

@@ -13,6 +13,11 @@ mrw_gl_function mrw_native_find(const mrw_native *native, const char *name)
     return function;
 }
 
+mrw_native mrw_native_if_loaded(const char *library)
+{
+    return (mrw_native){.library = dlopen(library, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD)};
+}
+
 bool mrw_native_load(mrw_native *native, const char *library, const char *get_proc_address,
                      const char *get_current_context, mrw_error *error)
 {

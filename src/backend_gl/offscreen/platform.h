@@ -20,6 +20,8 @@ typedef struct mrw_platform {
     bool (*create)(mrw_native *native, bool core_profile, mrw_error *error);
     bool (*make_current)(mrw_native *native);
     void (*destroy)(mrw_native *native);
+    /* Leaves the thread with no context of this platform, whoever made it. */
+    void (*release)(void);
 } mrw_platform;
 
 extern const mrw_platform mrw_osmesa_platform;
@@ -28,6 +30,9 @@ extern const mrw_platform mrw_egl_platform;
 /* Loads the library, and finds the two functions that every platform has. */
 bool mrw_native_load(mrw_native *native, const char *library, const char *get_proc_address,
                      const char *get_current_context, mrw_error *error);
+
+/* Its `library` is NULL unless the process has loaded that already. */
+mrw_native mrw_native_if_loaded(const char *library);
 
 mrw_gl_function mrw_native_find(const mrw_native *native, const char *name);
 
