@@ -43,7 +43,8 @@ static inline mrw_backend *mrw_gl_create(const mrw_gl_desc *desc, mrw_error *err
     return mrw_gl_create_sized(desc, sizeof *desc, error);
 }
 
-/* Makes no GL call, except to turn off debug output that is still on. NULL is ignored. */
+/* Makes no GL call, except to turn off debug output that is still on. For that its context must be
+ * current, unless it is gone. NULL is ignored. */
 MRW_API void mrw_gl_destroy(mrw_backend *backend);
 
 /* Sends the driver's debug messages to the log. This takes over the context's debug callback until

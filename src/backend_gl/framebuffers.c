@@ -1,6 +1,8 @@
 /* Creating, describing, copying and reading framebuffers. */
 #include "backend_gl/pixel_path.h"
 
+#include "core/base/memory.h"
+
 typedef struct bindings {
     GLuint read, draw;
 } bindings;
@@ -86,17 +88,19 @@ static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     const GladGLContext *gl = mrw_gl_of(backend);
     const mrw_rectangle *area = &copy->area;
     bindings host = bind(gl, copy->from, copy->to);
-    bool scissors = gl->IsEnabled(GL_SCISSOR_TEST);
-    bool discards = gl->IsEnabled(GL_RASTERIZER_DISCARD);
-    mrw_gl_set_switch(gl, GL_SCISSOR_TEST, false);
-    mrw_gl_set_switch(gl, GL_RASTERIZER_DISCARD, false);
+    static const GLenum switches[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
+    bool were_on[MRW_COUNT_OF(switches)];
+    for (size_t i = 0; i < MRW_COUNT_OF(switches); i++) {
+        were_on[i] = gl->IsEnabled(switches[i]);
+        mrw_gl_set_switch(gl, switches[i], false);
+    }
     GLbitfield buffers = (copy->copied != MRW_COPY_COLOR ? GL_DEPTH_BUFFER_BIT : 0) |
                          (copy->copied != MRW_COPY_DEPTH ? GL_COLOR_BUFFER_BIT : 0);
     gl->BlitFramebuffer(area->x, area->y, area->x + area->width, area->y + area->height, copy->to_x,
                         copy->to_y, copy->to_x + area->width, copy->to_y + area->height, buffers,
                         GL_NEAREST);
-    mrw_gl_set_switch(gl, GL_SCISSOR_TEST, scissors);
-    mrw_gl_set_switch(gl, GL_RASTERIZER_DISCARD, discards);
+    for (size_t i = 0; i < MRW_COUNT_OF(switches); i++)
+        mrw_gl_set_switch(gl, switches[i], were_on[i]);
     restore(gl, host);
 }
 

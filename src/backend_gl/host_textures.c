@@ -43,6 +43,20 @@ static bool is_gray(const mrw_gl_backend *self)
     return self->compatibility && level_parameter(&self->gl, 0, GL_TEXTURE_LUMINANCE_SIZE) > 0;
 }
 
+/* Reading a texture back gives what it stores, before any decoding or swizzle. */
+static bool is_sampled_as_stored(const mrw_gl_backend *self)
+{
+    const GladGLContext *gl = &self->gl;
+    GLint swizzle[4] = {0};
+    gl->GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, swizzle);
+    uint32_t format = level_parameter(gl, 0, GL_TEXTURE_INTERNAL_FORMAT);
+    bool is_srgb = (format >= GL_SRGB && format <= GL_SLUMINANCE8) ||
+                   format == GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM;
+    return !is_srgb && swizzle[0] == GL_RED && swizzle[1] == GL_GREEN && swizzle[2] == GL_BLUE &&
+           swizzle[3] == GL_ALPHA &&
+           (level_parameter(gl, 0, GL_TEXTURE_BLUE_SIZE) == 8 || is_gray(self));
+}
+
 static bool is_trilinear(const GladGLContext *gl, mrw_host_texture texture)
 {
     uint32_t last = 0;
@@ -74,12 +88,11 @@ static mrw_host_texture describe_texture(mrw_backend *backend, mrw_gpu_name name
     texture.mipmapped = is_trilinear(gl, texture);
     texture.anisotropic =
         gl->EXT_texture_filter_anisotropic && parameter(gl, GL_TEXTURE_MAX_ANISOTROPY_EXT) > 1;
-    texture.ordinary =
-        texture.width > 0 && parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
-        (texture.mipmapped || parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
-        parameter(gl, GL_TEXTURE_WRAP_S) == GL_REPEAT &&
-        parameter(gl, GL_TEXTURE_WRAP_T) == GL_REPEAT &&
-        (level_parameter(gl, 0, GL_TEXTURE_BLUE_SIZE) == 8 || is_gray(mrw_gl_self(backend)));
+    texture.ordinary = texture.width > 0 && parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
+                       (texture.mipmapped || parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
+                       parameter(gl, GL_TEXTURE_WRAP_S) == GL_REPEAT &&
+                       parameter(gl, GL_TEXTURE_WRAP_T) == GL_REPEAT &&
+                       is_sampled_as_stored(mrw_gl_self(backend));
     return_unit(gl, unit);
     return texture;
 }

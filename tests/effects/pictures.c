@@ -286,6 +286,19 @@ TEST(hostile_state_changes_no_effect_and_comes_back)
     assert_picture(&expected, 0);
 }
 
+TEST(a_line_is_drawn_where_depth_runs_from_zero_to_one)
+{
+    if (!stage.gl.VERSION_4_5)
+        skip();
+    const scene *lined = SCENE({TURNED(0, 0, 0), .entity = 1, .effect = OUTLINE(3)});
+    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, lined);
+    picture usual = stage.picture;
+    stage.gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, lined);
+    stage.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    assert_picture(&usual, 0);
+}
+
 #define EFFECT_TEST(name) cmocka_unit_test_setup(name, set_up)
 
 int main(int argc, char **argv)
@@ -307,6 +320,7 @@ int main(int argc, char **argv)
         EFFECT_TEST(a_cancelled_view_leaves_the_one_round_it_whole),
         EFFECT_TEST(nothing_is_drawn_outside_the_viewport_or_the_clip),
         EFFECT_TEST(hostile_state_changes_no_effect_and_comes_back),
+        EFFECT_TEST(a_line_is_drawn_where_depth_runs_from_zero_to_one),
     };
     return STAGE_RUN(tests, argc, argv);
 }

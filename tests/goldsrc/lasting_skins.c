@@ -102,6 +102,7 @@ TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are)
         {GL_TEXTURE_MAX_LEVEL, 1},
         {GL_TEXTURE_MIN_LOD, 2},
         {GL_TEXTURE_MAX_LOD, 1},
+        {GL_TEXTURE_SWIZZLE_R, GL_BLUE},
         {GL_TEXTURE_MAX_ANISOTROPY_EXT, 8},
     };
     stage_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});

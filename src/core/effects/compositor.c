@@ -142,9 +142,8 @@ static void bind(const step_run *run, mrw_texture_unit unit, mrw_texture_kind ki
 static void open_run(const step_run *run, mrw_target target, mrw_blend blend)
 {
     mrw_backend *backend = run->device->backend;
-    /* The triangle lies on the near plane, and so passes every depth test. */
-    target.depth_range[0] = 0;
-    target.depth_range[1] = 1;
+    /* This puts the triangle on the near plane, where it passes every depth test. */
+    target.depth_range[0] = target.depth_range[1] = 0;
     backend->commands->save_state(backend, &target);
     backend->commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, false});
     backend->commands->bind_vertex_array(backend, run->compositor->vertex_array);

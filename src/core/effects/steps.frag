@@ -80,7 +80,7 @@ ivec3 nearest_edge(int x, int row, int first, int last)
 #define SAMPLER sampler2DMS
 #endif
 uniform SAMPLER u_marks, u_mark_depth, u_scene_depth;
-out uint o_word;
+layout(location = 0) out uint o_word;
 
 void main()
 {
@@ -104,7 +104,7 @@ void main()
 }
 
 #elif defined PACK_EDGES
-out uint o_word;
+layout(location = 0) out uint o_word;
 
 // The screen's border cuts a model as a wall does, and makes no edge either.
 bool is_covered(ivec2 place, uint pixel)
@@ -130,7 +130,7 @@ void main()
 }
 
 #elif defined SEARCH_COLUMNS
-out uint o_word;
+layout(location = 0) out uint o_word;
 
 // From a float's exponent. Clearing the bit below it keeps the conversion from rounding up.
 int highest_bit(uint bits)
@@ -155,7 +155,7 @@ void main()
 }
 
 #elif defined PROBE_ROWS
-out uint o_word;
+layout(location = 0) out uint o_word;
 
 void main()
 {
@@ -165,7 +165,7 @@ void main()
 }
 
 #elif defined COMPOSITE
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 vec4 outline(ivec2 place, ivec2 reached)
 {
@@ -198,7 +198,7 @@ void main()
 
 #elif defined HIGHLIGHT
 uniform sampler2D u_marks;
-out vec4 o_color;
+layout(location = 0) out vec4 o_color;
 
 void main()
 {

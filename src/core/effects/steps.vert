@@ -1,6 +1,6 @@
-// One triangle that covers the viewport, on the near plane.
+// One triangle that covers the viewport. A depth of 0 is inside the volume under any glClipControl.
 
 void main()
 {
-    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, -1.0, 1.0);
+    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
 }
