@@ -64,6 +64,8 @@ static bool check_name(const saving *job, const char *texture, mrw_error *error)
     if (!quoted.out_of_memory)
         cJSON_Delete(mrw_json_parse(quoted.text, quoted.size, quoted.allocator, &faults));
     mrw_release(quoted.allocator, quoted.text);
+    if (quoted.out_of_memory || faults.first.code == MRW_ERROR_OUT_OF_MEMORY)
+        return MRW_FAIL(error, MRW_ERROR_OUT_OF_MEMORY, "%s: out of memory", job->path);
     return (*texture && faults.first.code != MRW_ERROR_CORRUPT) ||
            MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
                     "%.600s: no document can name the texture \"%s\", as its name is %s; rename it "
@@ -174,12 +176,14 @@ static bool merge_and_write(saving *job, mrw_error *error)
 static void warn_if_hidden(const saving *job)
 {
     mrw_memory_file seen;
-    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &seen, NULL) ||
-        has_same_bytes(&seen, job->text, strlen(job->text)))
-        return;
     mrw_error notice;
-    mrw_set_error(&notice, MRW_OK, "%.400s was saved, but is not what the game reads as %.400s",
-                  job->target.path, job->path);
+    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &seen, &notice))
+        mrw_locate_error(&notice, "%.400s was saved, but cannot be read back", job->target.path);
+    else if (has_same_bytes(&seen, job->text, strlen(job->text)))
+        return;
+    else
+        mrw_set_error(&notice, MRW_OK, "%.400s was saved, but is not what the game reads as %.400s",
+                      job->target.path, job->path);
     mrw_log_message(&job->edit->materials->device->log, MRW_LOG_WARNING, notice.message);
 }
 
