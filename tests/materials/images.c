@@ -95,6 +95,15 @@ HOST_TEST(a_file_that_is_no_usable_image_says_what_it_is)
     free(huge);
 }
 
+HOST_TEST(a_png_may_have_an_empty_chunk_of_pixels)
+{
+    static const char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\0\0\0\0CRC!"
+                              "\0\0\0\0IDATCRC!\0\0\0\rIDAT\x78\1\1\2\0\xFD\xFF\0*SUM!CRC!"
+                              "\0\0\0\0IENDCRC!";
+    const mrw_material_image *image = decode(host, png, sizeof png - 1);
+    REQUIRE(image && image->rgba[0] == '*');
+}
+
 /* Bits go in from the low end of each byte. */
 static void put_bits(uint8_t *bytes, size_t *position, unsigned bits, int count)
 {
@@ -257,6 +266,7 @@ int main(void)
         cmocka_unit_test(a_grey_png_under_an_accented_path_is_opaque_grey),
         cmocka_unit_test(an_image_is_refused_by_its_header_alone_past_a_million_pixels),
         cmocka_unit_test(a_file_that_is_no_usable_image_says_what_it_is),
+        cmocka_unit_test(a_png_may_have_an_empty_chunk_of_pixels),
         cmocka_unit_test(a_tiny_png_that_inflates_without_end_is_given_up),
         cmocka_unit_test(a_failure_is_remembered_until_a_reload_or_the_next_map),
         cmocka_unit_test(materials_share_an_image),

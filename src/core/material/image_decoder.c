@@ -93,6 +93,16 @@ static bool is_whole_targa(const mrw_memory_file *file, size_t pixels)
     return offset + pixels * pixel_size <= file->size;
 }
 
+/* An empty chunk of pixels is legal, and stb_image would copy it to a null pointer. With a small
+ * initial it becomes one that may be skipped. */
+static void hide_empty_chunks(uint8_t *png, size_t size)
+{
+    for (uint64_t chunk = 8; chunk + 8 <= size; chunk += 12ull + big_endian(png + chunk)) {
+        if (memcmp(png + chunk, "\0\0\0\0IDAT", 8) == 0)
+            png[chunk + 4] = 'i';
+    }
+}
+
 bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocator, mrw_image *image,
                       mrw_error *error)
 {
@@ -101,7 +111,10 @@ bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocato
     size_t pixels = (size_t)image->width * image->height;
     int width, height;
     uint8_t *decoded = NULL;
-    if (starts_with(file, PNG_SIGNATURE) || is_whole_targa(file, pixels))
+    bool is_png = starts_with(file, PNG_SIGNATURE);
+    if (is_png)
+        hide_empty_chunks((uint8_t *)file->data, file->size);
+    if (is_png || is_whole_targa(file, pixels))
         decoded = stbi_load_from_memory(file->data, (int)file->size, &width, &height, NULL, 4);
     if (!decoded || (uint32_t)width != image->width || (uint32_t)height != image->height)
         mrw_set_error(error, MRW_ERROR_CORRUPT, "the image is cut short or damaged");

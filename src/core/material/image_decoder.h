@@ -6,7 +6,8 @@
 
 #include <marrow/files.h>
 
-/* The size is checked before anything is decoded. The caller releases the pixels. */
+/* The size is checked before anything is decoded. The file's bytes may be changed. The caller
+ * releases the pixels. */
 bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocator, mrw_image *image,
                       mrw_error *error);
 
