@@ -214,36 +214,17 @@ HOST_TEST(a_lost_context_ends_the_view_with_no_gl_call)
     assert_int_equal(host->stats->silhouettes, 2);
 }
 
-/* Returns false once there is no step left to fail. */
-static bool fail_step(uint32_t step, bool on_the_gpu)
+HOST_TEST(a_failure_costs_only_that_frame_its_effect)
 {
-    test_host host;
-    test_host_open(&host, (mrw_mock_desc){0}, (mrw_renderer_desc){0});
-    actor drawn = make_actor(&host, (effect){.width = 2, .fill = 1});
-    frame(&host, (actor){drawn.model, effect_material(host.renderer, (effect){0})}, 2, 1);
-    if (on_the_gpu)
-        mrw_mock_fail_creation(host.mock, step);
-    else
-        host.failing_allocation = host.allocations + step + 1;
-    bool failed = !draw_entities(&host, drawn, 2, 1, 0);
-    if (failed) {
-        assert_contains(test_error.message, "an effect was left out");
-        mrw_reload_programs(host.renderer);
-        frame(&host, drawn, 2, 1);
-    }
-    assert_int_equal(host.stats->silhouettes, 2);
-    test_host_close(&host);
-    return failed;
-}
-
-TEST(any_failure_costs_only_that_frame_its_effect)
-{
-    for (int on_the_gpu = 0; on_the_gpu < 2; on_the_gpu++) {
-        uint32_t step = 0;
-        while (fail_step(step, on_the_gpu))
-            step++;
-        assert_true(step > (on_the_gpu ? 15 : 4));
-    }
+    actor drawn = make_actor(host, (effect){.width = 2, .fill = 1});
+    frame(host, (actor){drawn.model, effect_material(host->renderer, (effect){0})}, 2, 1);
+    test_host_reset(host);
+    host->failing_allocation = host->allocations + 1;
+    assert_fails(draw_entities(host, drawn, 2, 1, 0), MRW_ERROR_OUT_OF_MEMORY,
+                 "effect was left out");
+    assert_int_equal(host->stats->packets, 2);
+    frame(host, drawn, 2, 1);
+    assert_int_equal(host->stats->silhouettes, 2);
 }
 
 int main(void)
@@ -259,7 +240,7 @@ int main(void)
         cmocka_unit_test(a_view_goes_on_after_compositing_and_draws_no_effect_twice),
         cmocka_unit_test(a_cancelled_view_draws_nothing_and_its_id_stays_dead),
         cmocka_unit_test(a_lost_context_ends_the_view_with_no_gl_call),
-        cmocka_unit_test(any_failure_costs_only_that_frame_its_effect),
+        cmocka_unit_test(a_failure_costs_only_that_frame_its_effect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,56 +171,6 @@ HOST_TEST(a_failed_compile_is_logged_once_until_programs_are_reloaded)
     mrw_preview_close(preview);
 }
 
-static bool run_cycle(test_host *host)
-{
-    mrw_error *error = &test_error;
-    mrw_preview *preview = mrw_preview_open(host->renderer, error);
-    bool finished =
-        preview && mrw_preview_set_backdrop(preview, &fixture_room, error) &&
-        mrw_preview_thumbnail(preview, "a.mdl", &fixture_full_scene, error) == MRW_PREVIEW_READY &&
-        mrw_preview_draw(preview, &fixture_full_scene, error) == MRW_PREVIEW_READY;
-    mrw_preview_close(preview);
-    return finished;
-}
-
-/* Returns how many steps failed. Some are survived, such as the reading of a material. */
-static uint32_t fail_each_step(bool on_gpu)
-{
-    uint32_t failures = 0;
-    for (uint32_t step = 0, survived = 0; survived < 8; step++) {
-        test_host host;
-        test_host_open(&host, (mrw_mock_desc){.max_texture_size = 128}, (mrw_renderer_desc){0});
-        fixture_serve_room(&host);
-        if (on_gpu)
-            mrw_mock_fail_creation(host.mock, step);
-        else
-            host.failing_allocation = host.allocations + step + 1;
-        survived++;
-        if (!run_cycle(&host)) {
-            REQUIRE(test_error.code == MRW_ERROR_OUT_OF_MEMORY ||
-                    test_error.code == MRW_ERROR_PROGRAM);
-            failures++;
-            survived = 0;
-            mrw_reload_programs(host.renderer);
-            test_host_reset(&host);
-            assert_ok(run_cycle(&host));
-            assert_int_equal(host.totals->triangles, 1 + FULL_TRIANGLES);
-        }
-        test_host_close(&host);
-    }
-    return failures;
-}
-
-TEST(any_failed_allocation_is_an_error_that_passes)
-{
-    assert_true(fail_each_step(false) > 25);
-}
-
-TEST(any_failed_creation_is_an_error_that_passes)
-{
-    assert_true(fail_each_step(true) > 15);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -234,8 +184,6 @@ int main(void)
         cmocka_unit_test(a_lost_context_gets_no_call_and_the_next_needs_no_file),
         cmocka_unit_test(a_shutdown_deletes_what_an_open_preview_made),
         cmocka_unit_test(a_failed_compile_is_logged_once_until_programs_are_reloaded),
-        cmocka_unit_test(any_failed_allocation_is_an_error_that_passes),
-        cmocka_unit_test(any_failed_creation_is_an_error_that_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,7 +68,8 @@ void test_host_open(test_host *host, mrw_mock_desc mock, mrw_renderer_desc rende
     renderer.backend = mrw_mock_backend(host->mock);
     renderer.allocator = (mrw_allocator){allocate, release, host};
     renderer.log = (mrw_log){remember, host};
-    renderer.files = (mrw_files){open_file, read_file, close_file, host, NULL};
+    if (!renderer.files.open && !renderer.directory)
+        renderer.files = (mrw_files){open_file, read_file, close_file, host, NULL};
     host->renderer = mrw_renderer_create(&renderer, &test_error);
     assert_ok(host->renderer);
     host->totals = mrw_mock_get_totals(host->mock);

@@ -24,7 +24,7 @@ struct test_host {
     void (*on_open)(test_host *host); /* runs once, inside the next open */
 };
 
-/* Fills in the backend, allocator, log and files of `renderer`. */
+/* Fills in the backend, allocator and log of `renderer`, and its files unless it has a source. */
 void test_host_open(test_host *host, mrw_mock_desc mock, mrw_renderer_desc renderer);
 
 /* Destroys the renderer, and fails on any leak, or any violation that the mock saw. */

@@ -1,0 +1,8 @@
+add_library(marrow_test_player STATIC player.c world.c)
+marrow_strict(marrow_test_player)
+target_link_libraries(marrow_test_player PUBLIC marrow_test_stage)
+
+marrow_test(failures LIBRARIES marrow_test_player marrow_test_preview marrow_cjson)
+marrow_test(mock_sequences LIBRARIES marrow_test_player)
+marrow_test(pixel_sequences LIBRARIES marrow_test_player VARIANTS egl-core)
+marrow_test(bad_numbers LIBRARIES marrow_test_effects VARIANTS osmesa-compatibility-only33)

@@ -1,0 +1,135 @@
+/* A number that is not finite costs only the model, or the pass, that it was given to. */
+#include "effects/effect.h"
+#include "pixel/quads.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The victim stands in the upper half of the picture, and its neighbours in the lower. */
+typedef struct victim {
+    mrw_transform bone, light_bone;
+    mrw_entity_light flash;
+    mrw_draw_desc draw;
+    mrw_pass_desc pass;
+} victim;
+
+#define FIELD(member)                                                                              \
+    {                                                                                              \
+#member, offsetof(victim, member)                                                          \
+    }
+static const struct {
+    const char *name;
+    size_t offset;
+} fields[] = {
+    FIELD(bone.rows[0][0]),
+    FIELD(bone.rows[1][1]),
+    FIELD(bone.rows[1][3]),
+    FIELD(bone.rows[2][3]),
+    FIELD(light_bone.rows[2][2]),
+    FIELD(flash.origin.x),
+    FIELD(flash.radius),
+    FIELD(draw.light.ambient),
+    FIELD(draw.light.shade),
+    FIELD(draw.light.color.y),
+    FIELD(draw.light.direction.z),
+    FIELD(draw.origin.x),
+    FIELD(pass.camera.view[0]),
+    FIELD(pass.camera.view[13]),
+    FIELD(pass.camera.projection[5]),
+    FIELD(pass.camera.projection[14]),
+    FIELD(pass.camera.projection[15]),
+    FIELD(pass.fog.end),
+    FIELD(pass.time),
+    FIELD(pass.depth_range[1]),
+};
+
+static void draw_neighbour(mrw_draw_desc draw, float x, uint32_t entity)
+{
+    mrw_transform bone = moved_to(x, -32, 0);
+    draw.bones = &bone;
+    draw.entity = entity;
+    stage_draw(&draw);
+}
+
+static void switch_pass(const mrw_pass_desc *pass)
+{
+    assert_ok(mrw_end_pass(stage.renderer, &test_error) &&
+              mrw_begin_pass(stage.renderer, pass, &test_error));
+}
+
+/* The victim comes between its neighbours, is the same model, and shares an outline with one. */
+static void show(const mrw_draw_desc *model, size_t field, float value)
+{
+    victim odd = {
+        moved_to(0, 32, 0), moved_to(0, 32, 0), {{0, 32, 20}, 30, RED}, *model, stage.pass};
+    odd.draw.bones = &odd.bone;
+    odd.draw.light_bones =
+        fields[field].offset < offsetof(victim, light_bone) ? NULL : &odd.light_bone;
+    odd.draw.entity_lights = &odd.flash;
+    odd.draw.entity_light_count = odd.draw.light_bones != NULL;
+    odd.draw.entity = 1;
+    odd.pass.fog = (mrw_fog){MRW_FOG_LINEAR, .end = 400};
+    bool has_own_pass = fields[field].offset >= offsetof(victim, pass);
+    if (value != 0)
+        memcpy((char *)&odd + fields[field].offset, &value, sizeof value);
+
+    stage_clear();
+    mrw_view_id view = mrw_begin_view(stage.renderer, NULL, &test_error);
+    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
+    draw_neighbour(*model, -30, 1);
+    if (has_own_pass)
+        switch_pass(&odd.pass);
+    stage_draw(&odd.draw);
+    if (has_own_pass)
+        switch_pass(&stage.pass);
+    draw_neighbour(*model, 30, 2);
+    assert_ok(mrw_end_pass(stage.renderer, &test_error));
+    assert_ok(mrw_end_view(stage.renderer, view, &test_error));
+    stage_read();
+    memset(stage.picture.rgba, 0, sizeof stage.picture.rgba / 2);
+}
+
+static void require_neighbours_intact(const mrw_draw_desc *model)
+{
+    const float values[] = {NAN, INFINITY, -INFINITY};
+    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
+        assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error));
+        show(model, 0, 0);
+        picture sound = stage.picture;
+        assert_true(stage_count_covered() >= 2 * 16 * 16);
+        for (size_t i = 0; i < COUNT_OF(fields) * COUNT_OF(values); i++) {
+            size_t field = i / COUNT_OF(values);
+            float value = values[i % COUNT_OF(values)];
+            show(model, field, value);
+            if (stage_count_different(&sound, 1) > 0)
+                fail_msg("%s = %g under schedule %d changes %d pixels", fields[field].name, value,
+                         schedule, stage_count_different(&sound, 1));
+        }
+    }
+}
+
+TEST(neighbours_keep_their_pixels)
+{
+    mrw_draw_desc model = QUAD(.color = GREEN, .normal = FACING);
+    require_neighbours_intact(&model);
+}
+
+TEST(neighbours_keep_their_outline_and_glow)
+{
+    mrw_draw_desc model = QUAD(.color = GREEN, .normal = FACING);
+    effect look = OUTLINE(2);
+    look.glow_radius = 4;
+    look.glow_strength = look.fill = look.fill_color[3] = 1;
+    mrw_material_id material = effect_material(stage.renderer, look);
+    model.materials = &material;
+    require_neighbours_intact(&model);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(neighbours_keep_their_pixels),
+        STAGE_TEST(neighbours_keep_their_outline_and_glow),
+    };
+    return STAGE_RUN(tests, argc, argv);
+}
