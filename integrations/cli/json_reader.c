@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #define MOST_MESSAGES 20u
 
@@ -48,8 +49,13 @@ static cJSON *load(const char *path)
         report("%s: %s", path, strerror(errno));
         return NULL;
     }
-    char *text = allocate(MAX_JSON_BYTES + 2, 1);
-    size_t size = fread(text, 1, MAX_JSON_BYTES + 1, stream);
+    /* A pipe has no size. */
+    struct stat status;
+    bool is_small = stat(path, &status) == 0 && status.st_size > 0 &&
+                    status.st_size < MAX_JSON_BYTES && S_ISREG(status.st_mode);
+    size_t room = is_small ? (size_t)status.st_size : MAX_JSON_BYTES + 1;
+    char *text = allocate(room + 1, 1);
+    size_t size = fread(text, 1, room, stream);
     cJSON *root = NULL;
     if (ferror(stream))
         report("%s: %s", path, strerror(errno));
