@@ -10,9 +10,10 @@ marrow_require(MARROW_LIBFUZZER libclang-rt-dev)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(marrow-fuzz ${sources})
 marrow_strict(marrow-fuzz)
-target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_verbs ${MARROW_LIBFUZZER} stdc++)
+target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_test_internals marrow_verbs
+                      ${MARROW_LIBFUZZER} stdc++)
 
-foreach(name models materials manifests images wire backdrops scenes)
-  add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=500 -keep_seed=1 -timeout=20
+foreach(name models materials manifests images wire backdrops scenes archives caches)
+  add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=500 -keep_seed=1 -entropic=0 -timeout=20
            -detect_leaks=0 -close_fd_mask=2 ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
 endforeach()

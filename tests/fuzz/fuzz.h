@@ -32,7 +32,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_models, fuzz_materials, fuzz_manifests, fuzz_images, fuzz_wire,
-    fuzz_backdrops, fuzz_scenes;
+    fuzz_backdrops, fuzz_scenes, fuzz_archives, fuzz_caches;
 
 typedef struct fuzz_input {
     mrw_memory_file files[FUZZ_MAX_FILES];
@@ -48,6 +48,10 @@ static inline mrw_memory_file fuzz_text(const char *text)
 {
     return (mrw_memory_file){.data = text, .size = strlen(text)};
 }
+
+/* For parsers that read the disk. It writes in the target's own folder, or with NULL removes the
+ * file. The absolute path lasts until the next call. */
+const char *fuzz_write_file(const char *name, const mrw_memory_file *file);
 
 /* Passes on a call's verdict, after checking that a failure came with a code and a sentence. */
 #define SUCCEEDS(call) (test_error = (mrw_error){0}, fuzz_check_verdict(call))

@@ -11,7 +11,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 
 static const fuzz_target *const targets[] = {&fuzz_models, &fuzz_materials, &fuzz_manifests,
                                              &fuzz_images, &fuzz_wire,      &fuzz_backdrops,
-                                             &fuzz_scenes};
+                                             &fuzz_scenes, &fuzz_archives,  &fuzz_caches};
 static const char SEPARATOR[] = "=next file=";
 #define SEPARATOR_SIZE (sizeof SEPARATOR - 1)
 
@@ -61,6 +61,21 @@ void fuzz_seed(const mrw_memory_file *files, size_t count)
     char name[32];
     snprintf(name, sizeof name, "seed-%u", serial++);
     test_write_file(corpus, name, input, (size_t)(end - input));
+}
+
+const char *fuzz_write_file(const char *name, const mrw_memory_file *file)
+{
+    static char folder[2048], path[4096];
+    if (!*folder) {
+        snprintf(path, sizeof path, "fuzz-%s", target->name);
+        snprintf(folder, sizeof folder, "%s", test_scratch_folder(path));
+    }
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    /* A file system may flush a file that is overwritten. */
+    remove(path);
+    if (file)
+        test_write_file(folder, name, file->data, file->size);
+    return path;
 }
 
 bool fuzz_check_verdict(bool succeeded)

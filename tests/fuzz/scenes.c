@@ -41,20 +41,14 @@ static void draw(const scene *stage, test_host *host)
 
 static void run(test_host *host)
 {
-    static char path[4096];
-    if (!*path)
-        snprintf(path, sizeof path, "%s/scene.json", test_scratch_folder("fuzz-scenes"));
-    FILE *file = fopen(path, "wb");
-    REQUIRE(file);
-    fwrite(host->files.files[0].data, 1, host->files.files[0].size, file);
-    fclose(file);
-
+    const char *path = fuzz_write_file("scene.json", &host->files.files[0]);
     scene stage;
     if (read_scene_file(&stage, path)) {
         /* The models are then asked of the host. */
         stage.path = "scene.json";
         test_host_serve(host, test_write_meshes("a.mdl", "omca"));
-        if (load_scene_models(&stage, host->renderer, ".") && pose_scene(&stage, host->renderer))
+        if (load_scene_models(&stage, host->renderer, &(game_options){0}) &&
+            pose_scene(&stage, host->renderer))
             draw(&stage, host);
     }
     free_scene(&stage);
