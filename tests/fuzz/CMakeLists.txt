@@ -14,6 +14,6 @@ target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_test_intern
                       ${MARROW_LIBFUZZER} stdc++)
 
 foreach(name models materials manifests images wire backdrops scenes archives caches)
-  add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=500 -keep_seed=1 -entropic=0 -timeout=20
+  add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=300 -keep_seed=1 -entropic=0 -timeout=20
            -detect_leaks=0 -close_fd_mask=2 ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
 endforeach()

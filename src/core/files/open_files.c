@@ -40,6 +40,9 @@ static FILE *open_unchanged(const mrw_place *place, mrw_error *error)
 
 static bool open_in_pak(mrw_open_file *file, const mrw_contender *contender, mrw_error *error)
 {
+    /* The entry may come from the index cache, which is no more to be trusted than the archive. */
+    if (contender->entry->position + file->left > contender->place->listing->stamp.size)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "the index puts it outside the archive");
     file->file = open_unchanged(contender->place, error);
     return file->file && (fseek(file->file, (long)contender->entry->position, SEEK_SET) == 0 ||
                           MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno)));
