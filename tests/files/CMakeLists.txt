@@ -4,7 +4,7 @@ target_link_libraries(marrow_test_installation PUBLIC marrow_test_support)
 target_compile_definitions(marrow_test_installation PUBLIC HAS_LIBZIP=$<BOOL:${marrow_libzip_name}>)
 
 foreach(name archives index_cache loading precedence search_path)
-  marrow_test(${name} LIBRARIES marrow_test_installation)
+  marrow_test(${name} LIBRARIES marrow_test_installation marrow_test_internals)
 endforeach()
 
 # The command line's helpers belong to a later suite, and only linking needs them.

@@ -1,6 +1,9 @@
 /* The index cache saves time, and can cost nothing else. */
 #include "installation.h"
 
+#include "core/base/memory.h"
+#include "core/files/index_cache.h"
+
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
@@ -117,6 +120,21 @@ TEST(any_damage_is_noticed_and_mended)
     free(cache.data);
 }
 
+TEST(a_forged_entry_cannot_be_larger_than_its_archive)
+{
+    install_two();
+    start_with(CACHE);
+    mrw_allocator allocator = {0};
+    mrw_index_cache cache = {.allocator = &allocator};
+    REQUIRE(mrw_allocator_resolve(&allocator, NULL) && mrw_index_cache_read(&cache, CACHE));
+    ((mrw_entry *)mrw_listing_entries(cache.listings[0]))->size = 1000;
+    assert_ok(mrw_index_cache_write(&cache, CACHE, &test_error));
+    mrw_index_cache_release(&cache);
+    open_game((mrw_game_desc){.cache = CACHE});
+    assert_fails(read_name("x"), MRW_ERROR_CORRUPT, "outside the archive");
+    close_game();
+}
+
 TEST(the_file_is_replaced_and_never_written_over)
 {
     install_two();
@@ -228,6 +246,7 @@ int main(void)
         cmocka_unit_test(an_archive_is_known_by_its_path_size_and_time),
         cmocka_unit_test(a_torn_archive_is_warned_of_at_each_start_but_opened_once),
         cmocka_unit_test(any_damage_is_noticed_and_mended),
+        cmocka_unit_test(a_forged_entry_cannot_be_larger_than_its_archive),
         cmocka_unit_test(the_file_is_replaced_and_never_written_over),
         cmocka_unit_test(a_cache_that_cannot_be_written_only_costs_time),
         cmocka_unit_test(by_default_it_lies_in_the_users_cache_folder),

@@ -13,7 +13,7 @@ marrow_strict(marrow-fuzz)
 target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_test_internals marrow_verbs
                       ${MARROW_LIBFUZZER} stdc++)
 
-foreach(name models materials manifests images wire backdrops scenes archives caches)
+foreach(name models materials manifests edits images wire backdrops scenes archives caches)
   add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=300 -keep_seed=1 -entropic=0 -timeout=20
            -detect_leaks=0 -close_fd_mask=2 ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
 endforeach()

@@ -31,8 +31,8 @@ typedef struct fuzz_target {
     bool shares_renderer;
 } fuzz_target;
 
-extern const fuzz_target fuzz_models, fuzz_materials, fuzz_manifests, fuzz_images, fuzz_wire,
-    fuzz_backdrops, fuzz_scenes, fuzz_archives, fuzz_caches;
+extern const fuzz_target fuzz_models, fuzz_materials, fuzz_manifests, fuzz_edits, fuzz_images,
+    fuzz_wire, fuzz_backdrops, fuzz_scenes, fuzz_archives, fuzz_caches;
 
 typedef struct fuzz_input {
     mrw_memory_file files[FUZZ_MAX_FILES];

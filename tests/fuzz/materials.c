@@ -1,5 +1,7 @@
-/* Documents and presets; manifests and their strings; and images. */
+/* Documents and presets; manifests and their strings; saving over a document; and images. */
 #include "fuzz.h"
+
+#include <marrow/editing.h>
 
 #include <stb_image_write.h>
 
@@ -136,6 +138,48 @@ const fuzz_target fuzz_manifests = {
     write_manifest_seeds,
     run_manifests,
     false};
+
+static void write_edit_seeds(void)
+{
+    FUZZ_SEED(fuzz_text("{'version': 1, 'materials': {}}"));
+    FUZZ_SEED(fuzz_text("{\r\n\t'materials': {\r\n\t\t'OPAQUE': " FINISH ",\r\n\t\t'm\\u0061sked':"
+                        "{'program': 'studio_legacy'}, 'other': " PLAIN
+                        "\r\n\t},'version': 1}\r\n"));
+}
+
+static mrw_edit *edit_two_textures(mrw_renderer *renderer, mrw_model_id model)
+{
+    mrw_edit *edit = mrw_edit_begin(renderer, &(mrw_edit_desc){.model = model}, &test_error);
+    assert_ok(edit && mrw_edit_select(edit, (uint32_t[]){0, 1}, 2, &test_error));
+    return edit;
+}
+
+/* A save rewrites a document as text. Whatever it accepts must read back with the change. */
+static void run_edits(test_host *host)
+{
+    static mrw_renderer *on_disk;
+    if (!on_disk)
+        on_disk = mrw_renderer_create(&(mrw_renderer_desc){.directory = fuzz_write_file(".", NULL)},
+                                      NULL);
+    fuzz_write_file("a.mat", &host->files.files[0]);
+    mrw_model_id model = test_load_files(on_disk, test_write_meshes("a.mdl", "om"));
+    mrw_edit *edit = edit_two_textures(on_disk, model);
+    bool saved = SUCCEEDS(mrw_edit_set_program(edit, "weapon_finish", &test_error) &&
+                          mrw_edit_set_scalar(edit, "uWear", 0.375f, &test_error) &&
+                          mrw_edit_clear(edit, "uOutlineMode", &test_error) &&
+                          mrw_edit_save(edit, NULL, &test_error));
+    mrw_edit_end(edit);
+    if (saved) {
+        mrw_edit_value wear = {0};
+        edit = edit_two_textures(on_disk, model);
+        assert_ok(mrw_edit_get(edit, "uWear", &wear, &test_error));
+        REQUIRE(!wear.mixed && wear.first.numbers[0] == 0.375f);
+        mrw_edit_end(edit);
+    }
+    mrw_change_map(on_disk);
+}
+
+const fuzz_target fuzz_edits = {"edits", {{"a.mat", FUZZ_JSON}}, write_edit_seeds, run_edits, true};
 
 static void keep_image(void *user, void *data, int size)
 {
