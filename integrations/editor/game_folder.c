@@ -2,7 +2,7 @@
 
 #include <marrow/authoring.h>
 #include <marrow/game.h>
-#include <marrow/mdl_format.h>
+#include <marrow/model.h>
 
 #include <gio/gio.h>
 
@@ -161,25 +161,6 @@ GBytes *game_folder_read_image(game_folder *folder, const char *path, size_t lim
     return data ? g_bytes_new_take(data, (size_t)size) : NULL;
 }
 
-/* Only a name like manT.mdl or man01.mdl can be one, so most files need not be opened. */
-static bool is_companion(game_folder *folder, const char *path)
-{
-    const char *last = path + MAX(strlen(path), sizeof ".mdl") - sizeof ".mdl";
-    if (g_ascii_tolower(*last) != 't' && !g_ascii_isdigit(*last))
-        return false;
-    mrw_error ignored = {0};
-    uint64_t size = 0;
-    void *file = open_file(folder, &(mrw_file_request){.path = path}, &size, &ignored);
-    if (!file)
-        return false;
-    mrw_mdl_header header = {0};
-    read_file(folder, file, &header, (size_t)MIN(size, sizeof header), &ignored);
-    close_file(folder, file);
-    return memcmp(header.magic, MRW_MDL_GROUP_MAGIC, sizeof header.magic) == 0 ||
-           (header.version == MRW_MDL_VERSION && header.bones.count == 0 &&
-            header.textures.count > 0);
-}
-
 typedef struct listing {
     game_folder *folder;
     GPtrArray *paths;
@@ -199,12 +180,14 @@ static bool add_path(void *user, const char *path)
 
 static bool add_model(void *user, const char *path)
 {
-    return is_companion(((listing *)user)->folder, path) || add_path(user, path);
+    const listing *list = user;
+    return mrw_identify_mdl(&list->folder->files, path) == MRW_MDL_COMPANION ||
+           add_path(user, path);
 }
 
 static bool add_image(void *user, const char *path)
 {
-    /* The filter of GTK's that searches them takes only UTF-8, as a document does. */
+    /* A document can name only what is UTF-8. */
     return mrw_stock_image_find(path) >= 0 || !g_utf8_validate(path, -1, NULL) ||
            add_path(user, path);
 }
