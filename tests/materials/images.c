@@ -87,6 +87,7 @@ HOST_TEST(a_file_that_is_no_usable_image_says_what_it_is)
 {
     assert_refused(host, "", 0, "not a PNG or TGA");
     assert_refused(host, "\xFF\xD8\xFF\xE0 and so on", 14, "a JPEG file under another name");
+    assert_refused(host, "\x89PNG\r\n\x1A\n\0\0\0\4CgBIP\0 \2CRC!", 24, "Apple");
     game_put_png(host, "whole.png", 8, 8, 1);
     const mrw_memory_file *whole = &host->files.files[host->files.count - 1];
     assert_refused(host, whole->data, whole->size - 20, "cut short");

@@ -64,7 +64,12 @@ static bool measure(const mrw_memory_file *file, mrw_image *image, mrw_error *er
 {
     const uint8_t *bytes = file->data;
     int width, height;
-    if (starts_with(file, PNG_SIGNATURE) && file->size >= 24 && !memcmp(bytes + 12, "IHDR", 4))
+    bool has_chunk = starts_with(file, PNG_SIGNATURE) && file->size >= 24;
+    /* stb_image would take it, and swap its red and blue. */
+    if (has_chunk && !memcmp(bytes + 12, "CgBI", 4))
+        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
+                        "it is Apple's own kind of PNG; save it as a standard one");
+    if (has_chunk && !memcmp(bytes + 12, "IHDR", 4))
         *image = (mrw_image){NULL, big_endian(bytes + 16), big_endian(bytes + 20)};
     else if (stbi_info_from_memory(bytes, (int)file->size, &width, &height, NULL))
         *image = (mrw_image){NULL, (uint32_t)width, (uint32_t)height};
