@@ -7,7 +7,7 @@
 
 /* The victim stands in the upper half of the picture, and its neighbours in the lower. */
 typedef struct victim {
-    mrw_transform bone, light_bone;
+    mrw_transform bones[2], light_bones[2];
     mrw_entity_light flash;
     mrw_draw_desc draw;
     mrw_pass_desc pass;
@@ -21,11 +21,11 @@ static const struct {
     const char *name;
     size_t offset;
 } fields[] = {
-    FIELD(bone.rows[0][0]),
-    FIELD(bone.rows[1][1]),
-    FIELD(bone.rows[1][3]),
-    FIELD(bone.rows[2][3]),
-    FIELD(light_bone.rows[2][2]),
+    FIELD(bones[0].rows[0][0]),
+    FIELD(bones[0].rows[1][1]),
+    FIELD(bones[0].rows[1][3]),
+    FIELD(bones[0].rows[2][3]),
+    FIELD(light_bones[0].rows[2][2]),
     FIELD(flash.origin.x),
     FIELD(flash.radius),
     FIELD(draw.light.ambient),
@@ -45,8 +45,8 @@ static const struct {
 
 static void draw_neighbour(mrw_draw_desc draw, float x, uint32_t entity)
 {
-    mrw_transform bone = moved_to(x, -32, 0);
-    draw.bones = &bone;
+    const mrw_transform bones[] = {moved_to(x, -32, 0), moved_to(x, -32, 0)};
+    draw.bones = bones;
     draw.entity = entity;
     stage_draw(&draw);
 }
@@ -60,11 +60,11 @@ static void switch_pass(const mrw_pass_desc *pass)
 /* The victim comes between its neighbours, is the same model, and shares an outline with one. */
 static void show(const mrw_draw_desc *model, size_t field, float value)
 {
-    victim odd = {
-        moved_to(0, 32, 0), moved_to(0, 32, 0), {{0, 32, 20}, 30, RED}, *model, stage.pass};
-    odd.draw.bones = &odd.bone;
+    const mrw_transform place = moved_to(0, 32, 0);
+    victim odd = {{place, place}, {place, place}, {{0, 32, 20}, 30, RED}, *model, stage.pass};
+    odd.draw.bones = odd.bones;
     odd.draw.light_bones =
-        fields[field].offset < offsetof(victim, light_bone) ? NULL : &odd.light_bone;
+        fields[field].offset < offsetof(victim, light_bones) ? NULL : odd.light_bones;
     odd.draw.entity_lights = &odd.flash;
     odd.draw.entity_light_count = odd.draw.light_bones != NULL;
     odd.draw.entity = 1;
@@ -125,11 +125,29 @@ TEST(neighbours_keep_their_outline_and_glow)
     require_neighbours_intact(&model);
 }
 
+/* Only one corner is lost, and a slanted camera has no zeros that would turn infinity into NaN. */
+TEST(a_triangle_is_not_stretched_over_its_neighbours)
+{
+    sample_corner corners[6];
+    quad_corners(&(quad){.normal = FACING, .bone = 1}, &(sample_texture){0}, corners);
+    corners[1].bone = 0;
+    const sample_submodel square = {.meshes = &(sample_mesh){corners, 2, 0}, .mesh_count = 1};
+    mrw_draw_desc model =
+        load_model((sample_model){.bones = (sample_bone[2]){{.name = "a"}, {.name = "b"}},
+                                  .bone_count = 2,
+                                  .body_parts = &(sample_body_part){"", &square, 1},
+                                  .body_part_count = 1});
+    stage.pass.camera =
+        mrw_camera_perspective(&(mrw_camera_desc){.origin = {0, -15, 100}, .angles = {81, 87, 2}});
+    require_neighbours_intact(&model);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(neighbours_keep_their_pixels),
         STAGE_TEST(neighbours_keep_their_outline_and_glow),
+        STAGE_TEST(a_triangle_is_not_stretched_over_its_neighbours),
     };
     return STAGE_RUN(tests, argc, argv);
 }

@@ -108,6 +108,8 @@ void main()
     if (has(mesh.flags, MESH_SURFACE))
         clip = glitched(clip);
 #endif
+    // Rasterisers drop a triangle with a NaN corner, but may stretch an infinite one over the picture.
+    clip = any(isinf(clip)) ? vec4(uintBitsToFloat(0x7FC00000u)) : clip;
     gl_Position = vertex.hidden ? vec4(2.0, 2.0, 2.0, 1.0) : clip;
 #if LEVEL >= LEVEL_FINISH
     pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(normal, normal_bone, eye));
