@@ -113,8 +113,7 @@ static zip_int64_t serve(void *user, void *data, zip_uint64_t size, zip_source_c
     case ZIP_SOURCE_TELL:
         return (zip_int64_t)pk3->position;
     case ZIP_SOURCE_STAT:
-        ((zip_stat_t *)data)->size = pk3->size;
-        ((zip_stat_t *)data)->valid |= ZIP_STAT_SIZE;
+        *(zip_stat_t *)data = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = pk3->size};
         return sizeof(zip_stat_t);
     case ZIP_SOURCE_ERROR:
         memcpy(data, (const int[]){ZIP_ER_READ, EIO}, 2 * sizeof(int));
