@@ -71,6 +71,26 @@ TEST(a_software_rasteriser_gets_a_long_run_in_a_few_slices)
     test_host_close(&host);
 }
 
+TEST(a_software_rasteriser_gets_short_runs_in_slices_too)
+{
+    for (int software = 0; software < 2; software++) {
+        test_host host;
+        test_host_open(&host, (mrw_mock_desc){.software = software}, (mrw_renderer_desc){0});
+        mrw_model_id model = test_host_model(&host, "a.mdl", "o");
+        for (int pass = 0; pass < 2; pass++) {
+            test_host_begin(&host);
+            for (int i = 1; i <= 230; i++) {
+                test_host_draw(&host, model);
+                if (i % 20 == 0)
+                    mrw_barrier(host.renderer);
+            }
+            test_host_end(&host);
+        }
+        assert_int_equal(calls(&host, MRW_COMMAND_FLUSH), software ? 4 : 0);
+        test_host_close(&host);
+    }
+}
+
 TEST(a_software_rasteriser_gets_each_heavy_model_of_a_short_run_at_once)
 {
     test_host host;
@@ -289,6 +309,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(different_models_merge_into_one_upload_and_one_call),
         cmocka_unit_test(a_software_rasteriser_gets_a_long_run_in_a_few_slices),
+        cmocka_unit_test(a_software_rasteriser_gets_short_runs_in_slices_too),
         cmocka_unit_test(a_software_rasteriser_gets_each_heavy_model_of_a_short_run_at_once),
         cmocka_unit_test(statistics_agree_with_the_mock_under_every_schedule),
         cmocka_unit_test(a_run_splits_where_a_buffer_texture_would_overflow),

@@ -121,11 +121,24 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
            (texels <= run->stream.capacity || grow_stream(queue, texels, most_texels, error));
 }
 
+/* An engine's barriers cut a pass into runs too short to slice, so several make up one slice. */
+static bool completes_slice(mrw_queue *queue, mrw_batch_end reason)
+{
+    if (!queue->run.sliced || reason == MRW_END_PASS)
+        return false;
+    queue->unflushed += queue->run.packet_count;
+    if (queue->unflushed < MRW_SLICE_PACKETS)
+        return false;
+    queue->unflushed = 0;
+    return true;
+}
+
 static void submit(mrw_queue *queue, mrw_batch_end reason)
 {
     mrw_run *run = &queue->run;
     queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches);
     if (mrw_run_is_merged(run)) {
+        queue->plan.flushes_last = completes_slice(queue, reason);
         mrw_submit_merged(queue->pipeline, run, &queue->plan);
         queue->submitted = *run;
         queue->pipeline->stream_owner = run;
@@ -192,6 +205,7 @@ void mrw_queue_discard(mrw_queue *queue)
 {
     empty_run(&queue->run);
     queue->submitted.mesh_count = 0;
+    queue->unflushed = 0;
     queue->dropped = false;
 }
 

@@ -20,6 +20,8 @@ typedef struct mrw_queue {
     uint32_t mesh_capacity; /* of the arrays of both, which share one block */
 
     mrw_run submitted; /* the last merged run; it has no meshes once it cannot be repeated */
+    uint32_t
+        unflushed; /* packets of this pass that a software rasteriser has not been started on */
     mrw_gpu_timer timer;
     bool dropped; /* a run found no context to drain to */
 } mrw_queue;

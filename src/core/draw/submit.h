@@ -9,6 +9,7 @@ typedef struct mrw_plan {
     mrw_batch *batches; /* these two have room for every mesh */
     mrw_ranges ranges;
     uint32_t batch_count;
+    bool flushes_last;          /* the last batch ends a slice, whatever else it ends */
     uint32_t records, commands; /* where a merged run's are in the stream, in texels */
 } mrw_plan;
 

@@ -77,7 +77,7 @@ static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
                                  plan->ranges.base_vertices + first};
             submitter->gl->multi_draw(submitter->backend, ranges, batch->mesh_count);
         }
-        if (batch->end == MRW_END_SLICE)
+        if (batch->end == MRW_END_SLICE || (plan->flushes_last && i + 1 == plan->batch_count))
             submitter->gl->flush(submitter->backend);
     }
 }
