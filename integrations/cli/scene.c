@@ -12,7 +12,11 @@ static mrw_model_id load_entity_model(const scene *stage, const entity *each,
     const char *slash = stage->path ? strrchr(stage->path, '/') : NULL;
     char *path = join_path(slash ? stage->path : "", slash ? (size_t)(slash + 1 - stage->path) : 0,
                            each->model_path);
-    mrw_model_id model = load_model(renderer, path, game->opened ? each->model_path : NULL);
+    /* Spelled so, what lies beside a scene file is not looked for in the game. */
+    bool has_two_places = stage->path && game->opened;
+    char *first = join_path(".", has_two_places, path);
+    mrw_model_id model = load_model(renderer, first, has_two_places ? each->model_path : NULL);
+    free(first);
     free(path);
     return model;
 }

@@ -15,9 +15,9 @@
 #define WHICH(...) MARROW("which", __VA_ARGS__, GAME)
 
 #if HAS_LIBZIP
-#define ARCHIVE "flags.pk3"
+#define ARCHIVE "hl/valve/flags.pk3"
 #else
-#define ARCHIVE "flags.pak"
+#define ARCHIVE "hl/valve/flags.pak"
 #endif
 
 TEST(which_lists_every_candidate_with_the_rule_that_decided)
@@ -72,7 +72,7 @@ static void install_flag(void)
     const sample_entry entries[] = {{FLAG, flag.files->data, flag.files->size, .method = 8},
                                     {"models/flag.mat", document, .size = sizeof document - 1},
                                     {"materials/blue.tga", blue, .size = sizeof blue - 1}};
-    install_archive("hl/valve/" ARCHIVE, entries, COUNT_OF(entries));
+    install_archive(ARCHIVE, entries, COUNT_OF(entries));
     install("hl/mod:liblist.gam");
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         test_write_file("unpacked", entries[i].name, entries[i].data, entries[i].size);
@@ -83,13 +83,14 @@ TEST(a_model_in_an_archive_renders_with_its_materials)
 {
     install_flag();
     assert_succeeds(MARROW("render", FLAG, GAME, "--size", "64x64", "-o", "packed.png"));
-    assert_succeeds(MARROW("render", "unpacked/" FLAG, "--size", "64x64", "-o", "unpacked.png"));
+    assert_succeeds(
+        MARROW("render", "unpacked/models/flag.mdl", "--size", "64x64", "-o", "unpacked.png"));
     assert_true(same_picture("packed.png", "unpacked.png"));
     survey picture = survey_picture("packed.png");
     assert_true(picture.mean[2] > 2 * picture.mean[0]);
 
     assert_succeeds(MARROW("sheet", "models", GAME, "--cell", "32x32", "-o", "sheet.png"));
-    assert_exits(MARROW("render", FLAG, GAME, "-o", "hl/valve/" ARCHIVE), 1, "also an input");
+    assert_exits(MARROW("render", FLAG, GAME, "-o", ARCHIVE), 1, "also an input");
 }
 
 TEST(the_other_verbs_read_the_archive_and_write_to_the_mod)
@@ -107,6 +108,20 @@ TEST(the_other_verbs_read_the_archive_and_write_to_the_mod)
     assert_contains(saved, "0.5");
     free(saved);
     assert_exits(MARROW("info", FLAG, "--map", "fire"), 1, "need --game");
+}
+
+TEST(a_scene_takes_a_model_from_beside_itself_and_else_from_the_game)
+{
+    install_flag();
+    save_text("scene.json",
+              "{\"version\": 1, \"size\": [8, 8], \"background\": [0, 0, 0], \"camera\": "
+              "{\"origin\": [0, 0, 0], \"angles\": [0, 0, 0], \"fov_y\": 45, \"near\": 1, "
+              "\"far\": 9}, \"entities\": [{\"model\": \"models/flag.mdl\", \"lighting\": "
+              "{\"ambient\": 0, \"shade\": 0, \"direction\": [0, 0, 1]}}]}");
+    assert_succeeds(MARROW("render", "scene.json", GAME, "--bones", "bones.json"));
+    install_text(FLAG, "no model");
+    assert_exits(MARROW("render", "scene.json", GAME, "--bones", "bones.json"), 1,
+                 "./models/flag.mdl");
 }
 
 /* It checks each answer itself. */
@@ -132,6 +147,7 @@ int main(void)
         cmocka_unit_test(which_knows_images_and_companions),
         cmocka_unit_test(a_model_in_an_archive_renders_with_its_materials),
         cmocka_unit_test(the_other_verbs_read_the_archive_and_write_to_the_mod),
+        cmocka_unit_test(a_scene_takes_a_model_from_beside_itself_and_else_from_the_game),
         cmocka_unit_test(the_benchmark_runs_beside_physicsfs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

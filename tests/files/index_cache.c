@@ -109,9 +109,10 @@ TEST(any_damage_is_noticed_and_mended)
     uint8_t *bytes = cache.data;
     for (size_t i = 0; i < 2 * cache.size; i++) {
         bool is_cut = i >= cache.size;
-        bytes[i % cache.size] ^= 0x11;
-        test_write_file(".", CACHE, bytes, is_cut ? i - cache.size : cache.size);
-        bytes[i % cache.size] ^= 0x11;
+        size_t at = is_cut ? i - cache.size : i;
+        bytes[at] ^= 0x11;
+        test_write_file(".", CACHE, bytes, is_cut ? at : cache.size);
+        bytes[at] ^= 0x11;
         /* Only the count of listings can be wrong while all of them are sound. */
         assert_true(start_with(CACHE) > 0 || i / 4 == 3);
         assert_string_equal(watched.log, "");
