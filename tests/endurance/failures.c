@@ -38,25 +38,28 @@ static bool document_has(const char *value)
     return strcmp(found, wanted) == 0;
 }
 
+static void write_model(sample_model model)
+{
+    sample_files written = test_write_triangle(model);
+    for (size_t i = 0; i < written.count; i++)
+        test_write_file(folder, written.files[i].name, written.files[i].data,
+                        written.files[i].size);
+    sample_files_free(&written);
+}
+
 static int write_game(void **state)
 {
     (void)state;
     folder = test_scratch_folder("endurance-failures");
     const sample_texture skin = {.name = "DM_Base.bmp", .width = 70, .height = 70};
     const sample_sequence sequences[] = {{0}, {.group = 1}};
-    const sample_model models[] = {{.name = "a.mdl",
-                                    .sequences = sequences,
-                                    .sequence_count = 2,
-                                    .textures = &skin,
-                                    .texture_count = 1,
-                                    .texture_companion = true},
-                                   {.name = "b.mdl"}};
-    for (size_t i = 0; i < COUNT_OF(models); i++) {
-        sample_files written = test_write_triangle(models[i]);
-        for (const mrw_memory_file *file = written.files; file->name; file++)
-            test_write_file(folder, file->name, file->data, file->size);
-        sample_files_free(&written);
-    }
+    write_model((sample_model){.name = "a.mdl",
+                               .sequences = sequences,
+                               .sequence_count = 2,
+                               .textures = &skin,
+                               .texture_count = 1,
+                               .texture_companion = true});
+    write_model((sample_model){.name = "b.mdl"});
     const wad_file *wad = WAD({.name = "floor"});
     test_write_file(folder, "room.wad", wad->bytes, wad->size);
     write_text("room.obj", "%s", "v 0 0 0\nv 1 0 0\nv 1 1 0\nusemtl floor\nf 1 2 3\n");

@@ -143,7 +143,7 @@ static void run_caches(test_host *host)
     install_sound_archives();
     mrw_listing *listings[2];
     mrw_index_cache forged = {.listings = listings};
-    for (size_t i = 0; i < COUNT_OF(listings) && i < host->files.count; i++) {
+    for (size_t i = 0; i < 2 && i < host->files.count; i++) {
         const mrw_memory_file *file = &host->files.files[i];
         if (file->size >= sizeof(mrw_listing) && mrw_listing_size(file->data) <= file->size)
             listings[forged.count++] = (mrw_listing *)file->data;

@@ -34,11 +34,6 @@ typedef struct fuzz_target {
 extern const fuzz_target fuzz_models, fuzz_materials, fuzz_manifests, fuzz_edits, fuzz_images,
     fuzz_wire, fuzz_backdrops, fuzz_scenes, fuzz_archives, fuzz_caches;
 
-typedef struct fuzz_input {
-    mrw_memory_file files[FUZZ_MAX_FILES];
-    size_t count;
-} fuzz_input;
-
 /* JSON in a seed is written with single quotes. */
 void fuzz_seed(const mrw_memory_file *files, size_t count);
 #define FUZZ_SEED(...)                                                                             \

@@ -10,10 +10,15 @@ int LLVMFuzzerRunDriver(int *argc, char ***argv, int (*run)(const uint8_t *data,
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 
 static const fuzz_target *const targets[] = {
-    &fuzz_models, &fuzz_materials, &fuzz_manifests, &fuzz_edits,    &fuzz_images,
-    &fuzz_wire,   &fuzz_backdrops, &fuzz_scenes,    &fuzz_archives, &fuzz_caches};
+    &fuzz_models,    &fuzz_materials, &fuzz_manifests, &fuzz_edits,  &fuzz_images, &fuzz_wire,
+    &fuzz_backdrops, &fuzz_scenes,    &fuzz_archives,  &fuzz_caches, NULL};
 static const char SEPARATOR[] = "=next file=";
 #define SEPARATOR_SIZE (sizeof SEPARATOR - 1)
+
+typedef struct fuzz_input {
+    mrw_memory_file files[FUZZ_MAX_FILES];
+    size_t count;
+} fuzz_input;
 
 static const fuzz_target *target;
 static const char *corpus;
@@ -88,11 +93,11 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 {
     static uint8_t changed[FUZZ_MAX_INPUT];
     fuzz_input input = split(data, size);
+    if (input.count == 0 || room > sizeof changed || size > room)
+        return size;
     /* The first file is the one that matters most. */
     size_t index = seed % 3 == 0 ? 0 : seed / 3 % input.count;
     const mrw_memory_file *file = &input.files[index];
-    if (room > sizeof changed || size > room)
-        return size;
     size_t start = (size_t)((const uint8_t *)file->data - data), rest = size - start - file->size;
     memcpy(changed, file->data, file->size);
     size_t new_size =
@@ -130,10 +135,10 @@ static int run(const uint8_t *data, size_t size)
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; argc > 2 && i < COUNT_OF(targets); i++)
+    for (size_t i = 0; argc > 2 && targets[i]; i++)
         target = strcmp(argv[1], targets[i]->name) == 0 ? targets[i] : target;
     if (!target) {
-        for (size_t i = 0; i < COUNT_OF(targets); i++)
+        for (size_t i = 0; targets[i]; i++)
             puts(targets[i]->name);
         return argc > 1 ? 2 : 0;
     }

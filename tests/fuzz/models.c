@@ -16,7 +16,7 @@ static void write_seeds(void)
                                  {"Bip01 Spine", 1, {0, 2, 0}, {1, 0, 0}}};
     sample_key keys[3 * 3 * 9] = {0};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        keys[i].channels[i % 3 * 2] = (float)(i / 3 % 3 / 2);
+        keys[i].channels[i % 3 * 2] = i / 3 % 3 == 2 ? 1 : 0;
     sample_sequence sequences[] = {
         {.label = "walk", .fps = 9, .loops = true, .frame_count = 3, .keys = keys, .motion = 1},
         {.label = "aim", .frame_count = 3, .blend_count = 2, .keys = keys, .blend_end = 45}};

@@ -85,15 +85,26 @@ static void change_tree(cJSON *parent)
     cJSON_Delete(cJSON_DetachItemViaPointer(parent, node));
 }
 
+/* Puts `value` in place of the bytes from `start` to `end`, if it fits. Returns the new size. */
+static size_t splice(uint8_t *data, size_t size, size_t room, size_t start, size_t end,
+                     const cJSON *value)
+{
+    char *text = cJSON_PrintUnformatted(value);
+    size_t length = strlen(text), new_size = size - (end - start) + length;
+    if (new_size <= room) {
+        memmove(data + start + length, data + end, size - end);
+        memcpy(data + start, text, length); // NOLINT(bugprone-not-null-terminated-result)
+    }
+    cJSON_free(text);
+    return new_size <= room ? new_size : size;
+}
+
 static size_t change_json(uint8_t *data, size_t size, size_t room)
 {
     cJSON *root = cJSON_ParseWithLength((const char *)data, size);
     if (root && root->child) {
         change_tree(root);
-        char *text = cJSON_PrintUnformatted(root);
-        if (strlen(text) <= room)
-            memcpy(data, text, size = strlen(text));
-        cJSON_free(text);
+        size = splice(data, size, room, 0, size, root);
     }
     cJSON_Delete(root);
     return size;
@@ -106,15 +117,7 @@ static size_t change_word(uint8_t *data, size_t size, size_t room)
         start--;
     while (end < size && isalnum(data[end]))
         end++;
-    char *word = cJSON_PrintUnformatted(any_child(donors()->child));
-    size_t length = strlen(word);
-    if (size - (end - start) + length <= room) {
-        memmove(data + start + length, data + end, size - end);
-        memcpy(data + start, word, length);
-        size += length - (end - start);
-    }
-    cJSON_free(word);
-    return size;
+    return splice(data, size, room, start, end, any_child(donors()->child));
 }
 
 static void change_field(uint8_t *data, size_t size)

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __GNUC__
+/* stb_image declares, as static, functions of the formats that are left out. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
+
 /* A PNG of one pixel can inflate to gigabytes, and stb_image would keep growing its buffer. No
  * image within the limits needs a block of this size. */
 static void *reallocate_within_reason(void *memory, size_t size)
@@ -23,10 +28,6 @@ static void *reallocate_within_reason(void *memory, size_t size)
 #define STBI_NO_LINEAR
 #define STBI_NO_FAILURE_STRINGS
 #define STBI_NO_THREAD_LOCALS
-#ifdef __GNUC__
-/* It declares, as static, functions of the formats that are left out. */
-#pragma GCC diagnostic ignored "-Wunused-function"
-#endif
 #ifndef __clang_analyzer__
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
