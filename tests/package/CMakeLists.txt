@@ -17,6 +17,7 @@ endfunction()
 
 marrow_package_test(headers headers)
 marrow_package_test(layers layers)
+marrow_package_test(manual manual)
 marrow_package_test(symbols symbols)
 marrow_package_test(add_subdirectory consume add_subdirectory)
 marrow_package_test(fetch_content consume fetch_content)

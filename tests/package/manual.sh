@@ -1,0 +1,32 @@
+#!/bin/sh
+# Every C example in the manual compiles, and every link in it leads to a file and a heading.
+set -eu
+cd "${SOURCE:?}"
+
+# Each example becomes the body of a function, in which GCC lets it define functions of its own.
+awk '/^```c$/ { printf "void example_%d(void) {\n#line %d \"%s\"\n", ++count, FNR + 1, FILENAME
+                inside = 1; next }
+     inside && /^```/ { print "}"; inside = 0 }
+     inside { if (/^static .*\)$/) sub(/^static /, ""); print }' README.md docs/*.md |
+    gcc -x c -std=gnu17 -Wall -Wno-unused -Werror -Iinclude -include tests/package/manual.h \
+        -fsyntax-only -
+
+anchors() {
+    sed -n 's/^#\{1,\} //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd 'a-z0-9_\n-'
+}
+
+status=0
+for page in README.md docs/*.md; do
+    links=$(grep -oE '\]\([^):]+\)' "$page" | sed 's/^](//; s/)$//')
+    for link in $links; do
+        case $link in
+        '#'*) target=$page ;;
+        *) target=$(dirname "$page")/${link%#*} ;;
+        esac
+        if [ ! -e "$target" ] ||
+            { [ "${link#*#}" != "$link" ] && ! anchors "$target" | grep -qxF "${link#*#}"; }; then
+            echo "$page: $link leads nowhere" && status=1
+        fi
+    done
+done
+exit $status
