@@ -45,8 +45,9 @@ static void measure(const bench_options *options, double bytes[2])
     mrw_error error;
     mrw_mock *mock = mrw_mock_create(&(mrw_mock_desc){.null_backend = true});
     mrw_renderer *renderer =
-        mock ? mrw_renderer_create(&(mrw_renderer_desc){.backend = mrw_mock_backend(mock)}, NULL)
-             : NULL;
+        mock
+            ? mrw_renderer_create(&(mrw_renderer_desc){.backend = mrw_mock_get_backend(mock)}, NULL)
+            : NULL;
     if (!renderer)
         bench_fail("memory", "out of memory");
     bench_cast cast = bench_cast_load(renderer, BENCH_EVERYTHING, options->models);
@@ -56,7 +57,7 @@ static void measure(const bench_options *options, double bytes[2])
         if (!draw_everything(renderer, cast.models[i].id, &error))
             bench_fail("memory", error.message);
     }
-    bytes[1] = (double)mrw_gpu_bytes(renderer);
+    bytes[1] = (double)mrw_get_gpu_bytes(renderer);
     bench_cast_free(&cast);
     mrw_renderer_destroy(renderer);
     mrw_mock_destroy(mock);

@@ -34,7 +34,7 @@ static mrw_backend *open_backend(bench_rig *rig, const bench_options *options)
             &(mrw_mock_desc){.only_gl33 = options->only_gl33, .null_backend = true});
         if (!rig->mock)
             bench_fail("the null backend", "out of memory");
-        return mrw_mock_backend(rig->mock);
+        return mrw_mock_get_backend(rig->mock);
     }
     mrw_offscreen_desc desc = {
         .width = BENCH_WIDTH,
@@ -47,7 +47,7 @@ static mrw_backend *open_backend(bench_rig *rig, const bench_options *options)
     rig->offscreen = mrw_offscreen_create(&desc, &error);
     if (!rig->offscreen)
         bench_fail("no GL context", error.message);
-    return mrw_offscreen_backend(rig->offscreen);
+    return mrw_offscreen_get_backend(rig->offscreen);
 }
 
 bench_rig *bench_rig_create(const bench_options *options, size_t scene)
@@ -82,7 +82,7 @@ void bench_rig_destroy(bench_rig *rig)
 
 const char *bench_renderer_name(const bench_rig *rig)
 {
-    return rig->offscreen ? mrw_offscreen_renderer_name(rig->offscreen) : "null";
+    return rig->offscreen ? mrw_offscreen_get_renderer_name(rig->offscreen) : "null";
 }
 
 bool bench_has_path(const bench_rig *rig, bench_path path)

@@ -114,7 +114,7 @@ typedef struct sample_model {
 /* The model, then its texture companion if it has one, then its sequence groups in order. */
 typedef struct sample_files {
     mrw_memory_file files[SAMPLE_MAX_GROUPS + 1];
-    size_t count;
+    uint32_t count;
 } sample_files;
 
 sample_files sample_write(const sample_model *model);

@@ -54,7 +54,7 @@ static uint32_t start_warm(const collection *game)
     mrw_error error;
     mrw_game_desc desc = {
         .directory = game->game, .cache = game->cache, .allocator = {allocate, release, NULL}};
-    opened = mrw_game_open(&desc, &error);
+    opened = mrw_game_create(&desc, &error);
     if (!opened)
         bench_fail("Marrow", error.message);
     return mrw_game_get_info(opened)->archives_opened;
@@ -85,7 +85,7 @@ static bool read_from_marrow(const char *name, void *content, size_t size)
 
 static void stop_marrow(void)
 {
-    mrw_game_close(opened);
+    mrw_game_destroy(opened);
 }
 
 static void require(bool succeeded)

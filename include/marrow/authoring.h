@@ -30,6 +30,7 @@ MRW_API bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_a
  * It is a copy, which may outlive the model and the renderer, and never changes. */
 typedef struct mrw_unwrap mrw_unwrap;
 
+/* Fails for a skin family that the model lacks, or with its draw_error. */
 MRW_API mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id model,
                                       uint32_t skin, mrw_error *error);
 
@@ -37,10 +38,10 @@ MRW_API mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id
 MRW_API void mrw_unwrap_destroy(mrw_unwrap *unwrap);
 
 /* 0 for a texture that the skin family does not use, or that the model does not have. */
-MRW_API uint32_t mrw_unwrap_triangle_count(const mrw_unwrap *unwrap, uint32_t texture);
+MRW_API uint32_t mrw_unwrap_get_triangle_count(const mrw_unwrap *unwrap, uint32_t texture);
 
-#define MRW_UNWRAP_MIN_SIDE 64u
-#define MRW_UNWRAP_MAX_SIDE 2048u
+#define MRW_MIN_UNWRAP_SIDE 64u
+#define MRW_MAX_UNWRAP_SIDE 2048u
 
 typedef enum mrw_unwrap_content {
     /* Each triangle's sides in opaque white, on transparent black. */

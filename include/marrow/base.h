@@ -1,12 +1,21 @@
 /* What every other header needs: the version, errors, the allocator, the log and small values.
  *
  * Conventions of the whole API:
+ * - mrw_X_create makes an X, which the caller owns and gives to mrw_X_destroy. Other calls on it
+ *   start with mrw_X_; those that name no X are the renderer's.
  * - A call that can fail returns false, NULL or a null id, and fills its last argument, an
  *   mrw_error that may be NULL. Success leaves the error untouched.
+ * - Three codes go without saying: MRW_ERROR_OUT_OF_MEMORY, MRW_ERROR_STALE_ID where there is an
+ *   id, and MRW_ERROR_MISUSE for a call out of order or a value out of range. A call that reads a
+ *   file can add the codes of files, and one that uses GL, MRW_ERROR_NO_CONTEXT and _PROGRAM.
+ * - Arguments are borrowed for the length of the call, and are not NULL, unless it says otherwise.
+ *   Callbacks and their `user` must last as long as the object that was given them.
  * - A zeroed descriptor is the default, and is copied: it need not outlive the call.
  * - Descriptors grow only at the end. Each call that takes one is an inline wrapper that hands its
  *   size to an exported `_sized` function, so a program keeps working with a later library.
- * - Structures returned by pointer belong to the library, and may also grow at the end.
+ * - What mrw_X_get_Y returns by pointer belongs to the X, and may also grow at the end. Any other
+ *   structure keeps its size for good. Enums may gain values at their end.
+ * - A count is a uint32_t, and a size, which is in bytes, a size_t.
  * - X is forward, Y is left and Z is up, in game units. Angles are in degrees.
  *
  * Threads: the functions here may be called from any thread. */

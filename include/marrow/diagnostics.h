@@ -31,8 +31,8 @@ typedef struct mrw_setting {
 
 /* The dump: one frame, with a line for each body part. */
 
-#define MRW_DUMP_MAX_PARTS 4096 /* more are only counted */
-#define MRW_DUMP_MAX_REASONS 32 /* likewise */
+#define MRW_MAX_DUMP_PARTS 4096 /* more are only counted */
+#define MRW_MAX_DUMP_REASONS 32 /* likewise */
 #define MRW_DUMP_FIRST_LINE "# Marrow studio dump\n"
 
 typedef struct mrw_dump mrw_dump;
@@ -92,8 +92,8 @@ MRW_API bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights,
 MRW_API void mrw_dump_restart(mrw_dump *dump);
 
 /* Fails until the dump has its frame. */
-MRW_API bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, size_t setting_count,
-                            mrw_writer writer, mrw_error *error);
+MRW_API bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings,
+                            uint32_t setting_count, mrw_writer writer, mrw_error *error);
 
 /* The watch: whether entity lights, which are often gone within a frame, turn up at all. */
 
@@ -138,8 +138,8 @@ MRW_API bool mrw_light_watch_write(const mrw_light_watch *watch, mrw_writer writ
 /* Phase capture: a row of times and counts for each view. It takes all its memory when it is
  * created, and neither allocates nor writes while it records. */
 
-#define MRW_PHASES_MAX_VIEWS 16384
-#define MRW_PHASES_MAX_DEPTH 8
+#define MRW_MAX_PHASES_VIEWS 16384
+#define MRW_MAX_PHASES_DEPTH 8
 
 typedef struct mrw_phases mrw_phases;
 
@@ -152,7 +152,7 @@ typedef struct mrw_phases_desc {
     uint32_t first_demo_frame, last_demo_frame;
 
     const mrw_setting *settings; /* copied, for the metadata */
-    size_t setting_count;
+    uint32_t setting_count;
     mrw_clock clock;
     mrw_allocator allocator;
 } mrw_phases_desc;
@@ -217,7 +217,8 @@ MRW_API void mrw_phases_enter(mrw_phases *phases, mrw_phase phase);
 /* Ends the innermost view, if there is one. End the pass first: queued draws are not counted. */
 MRW_API void mrw_phases_end_view(mrw_phases *phases);
 
-/* Both end every open view as incomplete. After the first, as at a map change, recording goes on. */
+/* Both end every open view as incomplete. After the first, as at a map change, recording goes on.
+ */
 MRW_API void mrw_phases_abandon_views(mrw_phases *phases);
 MRW_API void mrw_phases_stop(mrw_phases *phases);
 

@@ -102,7 +102,8 @@ MRW_API bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, s
 MRW_API bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *desc,
                                    size_t desc_size, mrw_error *error);
 
-/* Starts a pass: a series of draws under one camera. Passes do not nest. */
+/* Starts a pass: a series of draws under one camera. Passes do not nest. Fails without a current
+ * context, and for a viewport, depth range or fog that cannot be. */
 static inline bool mrw_begin_pass(mrw_renderer *renderer, const mrw_pass_desc *desc,
                                   mrw_error *error)
 {

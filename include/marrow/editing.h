@@ -23,20 +23,20 @@ typedef struct mrw_edit_desc {
     uint32_t entity;    /* if not 0, textures start from this entity's bindings */
 } mrw_edit_desc;
 
-MRW_API mrw_edit *mrw_edit_begin_sized(mrw_renderer *renderer, const mrw_edit_desc *desc,
-                                       size_t desc_size, mrw_error *error);
+MRW_API mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *desc,
+                                        size_t desc_size, mrw_error *error);
 
 /* Reads the model's document, and selects nothing. A faulty document does not fail it: see
  * mrw_edit_state.document_error. */
-static inline mrw_edit *mrw_edit_begin(mrw_renderer *renderer, const mrw_edit_desc *desc,
-                                       mrw_error *error)
+static inline mrw_edit *mrw_edit_create(mrw_renderer *renderer, const mrw_edit_desc *desc,
+                                        mrw_error *error)
 {
-    return mrw_edit_begin_sized(renderer, desc, sizeof *desc, error);
+    return mrw_edit_create_sized(renderer, desc, sizeof *desc, error);
 }
 
 /* Discards what is unsaved, baked images included. NULL is ignored. It may follow the renderer's
  * own end, after which every other call fails. */
-MRW_API void mrw_edit_end(mrw_edit *edit);
+MRW_API void mrw_edit_destroy(mrw_edit *edit);
 
 /* Looking. What these return lasts until the next call that takes the session without `const`. */
 
@@ -70,6 +70,7 @@ typedef struct mrw_edit_value {
     bool any_set;              /* so clearing it would change something */
 } mrw_edit_value;
 
+/* Never NULL. */
 MRW_API const mrw_edit_state *mrw_edit_get_state(const mrw_edit *edit);
 
 /* By its index in the model. NULL past the last. */
@@ -79,8 +80,8 @@ MRW_API const mrw_edit_texture *mrw_edit_get_texture(const mrw_edit *edit, uint3
 MRW_API int32_t mrw_edit_find_texture(const mrw_edit *edit, const char *name, mrw_error *error);
 
 /* Of the selection, which must have one program. */
-MRW_API bool mrw_edit_get(const mrw_edit *edit, const char *parameter, mrw_edit_value *value,
-                          mrw_error *error);
+MRW_API bool mrw_edit_get_value(const mrw_edit *edit, const char *parameter, mrw_edit_value *value,
+                                mrw_error *error);
 
 typedef enum mrw_edit_form {
     MRW_EDIT_AS_DOCUMENT,
@@ -92,8 +93,8 @@ MRW_API const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error
 
 /* Changing. Each call is one step of the history, unless it changes nothing. */
 
-#define MRW_EDIT_MAX_SELECTION 64
-#define MRW_EDIT_MAX_STEPS 256 /* older ones are forgotten */
+#define MRW_MAX_EDIT_SELECTION 64
+#define MRW_MAX_EDIT_STEPS 256 /* older ones are forgotten */
 
 /* Not a step. Textures of one name share a material, and count once. */
 MRW_API bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count,
@@ -132,7 +133,7 @@ MRW_API bool mrw_edit_redo(mrw_edit *edit);
  * changes stay on top of that. */
 MRW_API bool mrw_edit_reload(mrw_edit *edit, mrw_error *error);
 
-#define MRW_EDIT_MAX_SIBLINGS 2
+#define MRW_MAX_EDIT_SIBLINGS 2
 
 /* Another of a weapon's v_, p_ and w_ models. */
 typedef struct mrw_edit_sibling {
@@ -143,7 +144,7 @@ typedef struct mrw_edit_sibling {
 /* NULL past the last that exists. The first call reads the models. */
 MRW_API const mrw_edit_sibling *mrw_edit_get_sibling(mrw_edit *edit, uint32_t index);
 
-typedef struct mrw_save_desc {
+typedef struct mrw_edit_save_desc {
     /* Other models, such as siblings, each of which must have every selected texture. Their
      * documents get those materials whole, and any unsaved one whose texture they have. */
     const char *const *other_models;
@@ -152,15 +153,15 @@ typedef struct mrw_save_desc {
      * NULL, and must not call Marrow. */
     void (*report)(void *user, const char *document_path, const mrw_error *failure);
     void *user;
-} mrw_save_desc;
+} mrw_edit_save_desc;
 
-MRW_API bool mrw_edit_save_sized(mrw_edit *edit, const mrw_save_desc *desc, size_t desc_size,
+MRW_API bool mrw_edit_save_sized(mrw_edit *edit, const mrw_edit_save_desc *desc, size_t desc_size,
                                  mrw_error *error);
 
 /* Reads the document afresh and rewrites only the values that the session changed; every other byte
  * stays. A file is replaced in one step, or not at all. The model's own comes last, and only if all
  * the others were saved, so any failure leaves the session dirty. `desc` may be NULL. */
-static inline bool mrw_edit_save(mrw_edit *edit, const mrw_save_desc *desc, mrw_error *error)
+static inline bool mrw_edit_save(mrw_edit *edit, const mrw_edit_save_desc *desc, mrw_error *error)
 {
     return mrw_edit_save_sized(edit, desc, sizeof *desc, error);
 }
@@ -169,17 +170,17 @@ static inline bool mrw_edit_save(mrw_edit *edit, const mrw_save_desc *desc, mrw_
 
 typedef struct mrw_wear_bake mrw_wear_bake;
 
-typedef struct mrw_wear_desc {
+typedef struct mrw_wear_bake_desc {
     uint32_t skin;        /* the family whose triangles count; it must use each selected texture */
     uint32_t longer_side; /* in pixels; 0 means 1024, which is also the most */
     float scratches;      /* 0 to 1 */
-} mrw_wear_desc;
+} mrw_wear_bake_desc;
 
-MRW_API mrw_wear_bake *mrw_wear_bake_create_sized(mrw_edit *edit, const mrw_wear_desc *desc,
+MRW_API mrw_wear_bake *mrw_wear_bake_create_sized(mrw_edit *edit, const mrw_wear_bake_desc *desc,
                                                   size_t desc_size, mrw_error *error);
 
 /* Copies what the bake needs, so it may outlive the session. `desc` may be NULL. */
-static inline mrw_wear_bake *mrw_wear_bake_create(mrw_edit *edit, const mrw_wear_desc *desc,
+static inline mrw_wear_bake *mrw_wear_bake_create(mrw_edit *edit, const mrw_wear_bake_desc *desc,
                                                   mrw_error *error)
 {
     return mrw_wear_bake_create_sized(edit, desc, sizeof *desc, error);

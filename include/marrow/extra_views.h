@@ -25,8 +25,13 @@ typedef struct mrw_extra_view_id {
     uint64_t serial;
 } mrw_extra_view_id;
 
+static inline bool mrw_extra_view_is_null(mrw_extra_view_id view)
+{
+    return view.serial == 0;
+}
+
 /* One frame of a view. The first three fields arrive filled in, and the rest zeroed. */
-typedef struct mrw_extra_setup {
+typedef struct mrw_extra_view_setup {
     float time;             /* in seconds */
     mrw_rectangle screen;   /* the host's viewport */
     mrw_rectangle viewport; /* at first the screen. One that is empty, or off it, skips the view. */
@@ -36,12 +41,12 @@ typedef struct mrw_extra_setup {
     bool clear_color;        /* depth is always cleared */
     mrw_rgb background;
     bool overlay; /* clears the colour too, and keeps the picture for mrw_extra_views_present */
-} mrw_extra_setup;
+} mrw_extra_view_setup;
 
 /* Called in this order. Any may be NULL. */
 typedef struct mrw_extra_view_desc {
     void (*before)(void *user);
-    void (*camera)(void *user, mrw_extra_setup *setup);
+    void (*camera)(void *user, mrw_extra_view_setup *setup);
     void (*opaque)(void *user);
     void (*transparent)(void *user);
     /* Follows every `before`. Unless the picture is `complete`, the context may be gone. */
@@ -56,8 +61,8 @@ typedef struct mrw_extra_views_desc {
     void (*enter)(void *user);
     void (*leave)(void *user);
     /* For a host that sets up each view itself. It calls mrw_extra_views_run_pass twice. */
-    void (*render)(void *user, const mrw_extra_setup *setup);
-    /* For mrw_extra_draw_entity. `error` is never NULL. */
+    void (*render)(void *user, const mrw_extra_view_setup *setup);
+    /* For mrw_extra_views_draw_entity. `error` is never NULL. */
     bool (*draw_entity)(void *user, void *entity, mrw_error *error);
     void *user;
 } mrw_extra_views_desc;
@@ -68,12 +73,13 @@ MRW_API mrw_extra_views *mrw_extra_views_create_sized(mrw_renderer *renderer,
 MRW_API mrw_extra_view_id mrw_extra_views_add_sized(mrw_extra_views *views,
                                                     const mrw_extra_view_desc *desc,
                                                     size_t desc_size, mrw_error *error);
-MRW_API bool mrw_extra_pose_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
-                                  const mrw_pose_desc *bone_source, size_t pose_size,
-                                  mrw_transform *bones, mrw_error *error);
-MRW_API bool mrw_extra_draw_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
-                                  const mrw_pose_desc *bone_source, size_t pose_size,
-                                  const mrw_draw_desc *look, size_t look_size, mrw_error *error);
+MRW_API bool mrw_extra_views_pose_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
+                                        const mrw_pose_desc *bone_source, size_t pose_size,
+                                        mrw_transform *bones, mrw_error *error);
+MRW_API bool mrw_extra_views_draw_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
+                                        const mrw_pose_desc *bone_source, size_t pose_size,
+                                        const mrw_draw_desc *look, size_t look_size,
+                                        mrw_error *error);
 
 /* Makes no GL call. `desc` may be NULL. */
 static inline mrw_extra_views *
@@ -113,31 +119,32 @@ MRW_API void mrw_extra_views_run_pass(mrw_extra_views *views, mrw_pass_kind kind
 
 /* As mrw_pose_evaluate, at any time. `bone_source` is NULL, or is evaluated first and becomes the
  * parent: a player, for the weapon in its hand. */
-static inline bool mrw_extra_pose(mrw_extra_views *views, const mrw_pose_desc *pose,
-                                  const mrw_pose_desc *bone_source, mrw_transform *bones,
-                                  mrw_error *error)
+static inline bool mrw_extra_views_pose(mrw_extra_views *views, const mrw_pose_desc *pose,
+                                        const mrw_pose_desc *bone_source, mrw_transform *bones,
+                                        mrw_error *error)
 {
-    return mrw_extra_pose_sized(views, pose, bone_source, sizeof *pose, bones, error);
+    return mrw_extra_views_pose_sized(views, pose, bone_source, sizeof *pose, bones, error);
 }
 
 /* In `opaque` or `transparent`: poses a model and draws it, or on failure draws nothing. `look` may
  * be NULL; if its light is not all zeros, it replaces the view's for this draw. With no `pose`, the
  * model and the bones are those of `look`. */
-static inline bool mrw_extra_draw(mrw_extra_views *views, const mrw_pose_desc *pose,
-                                  const mrw_pose_desc *bone_source, const mrw_draw_desc *look,
-                                  mrw_error *error)
+static inline bool mrw_extra_views_draw(mrw_extra_views *views, const mrw_pose_desc *pose,
+                                        const mrw_pose_desc *bone_source, const mrw_draw_desc *look,
+                                        mrw_error *error)
 {
-    return mrw_extra_draw_sized(views, pose, bone_source, sizeof *pose, look, sizeof *look, error);
+    return mrw_extra_views_draw_sized(views, pose, bone_source, sizeof *pose, look, sizeof *look,
+                                      error);
 }
 
 /* In the same two: has the host draw a brush or a sprite of its own, after the models so far. */
-MRW_API bool mrw_extra_draw_entity(mrw_extra_views *views, void *entity, mrw_error *error);
+MRW_API bool mrw_extra_views_draw_entity(mrw_extra_views *views, void *entity, mrw_error *error);
 
 /* Submits the view's models and ends their pass. Call it before drawing by any other means. */
-MRW_API void mrw_extra_barrier(mrw_extra_views *views);
+MRW_API void mrw_extra_views_barrier(mrw_extra_views *views);
 
 /* In a callback: drops what this view has queued, and goes on to its `after`. That is no error. */
-MRW_API void mrw_extra_cancel(mrw_extra_views *views);
+MRW_API void mrw_extra_views_cancel(mrw_extra_views *views);
 
 MRW_END_DECLARATIONS
 

@@ -16,7 +16,7 @@ typedef struct mrw_game mrw_game;
 
 typedef struct mrw_names {
     const char *const *items;
-    size_t count;
+    uint32_t count;
 } mrw_names;
 
 /* Which files of the installation's other mods may be read. */
@@ -48,17 +48,17 @@ typedef struct mrw_game_desc {
     mrw_log log; /* is warned of each archive, or part of one, that is skipped */
 } mrw_game_desc;
 
-MRW_API mrw_game *mrw_game_open_sized(const mrw_game_desc *desc, size_t desc_size,
-                                      mrw_error *error);
+MRW_API mrw_game *mrw_game_create_sized(const mrw_game_desc *desc, size_t desc_size,
+                                        mrw_error *error);
 
 /* Indexes the game. An archive that the cache knows is not opened. */
-static inline mrw_game *mrw_game_open(const mrw_game_desc *desc, mrw_error *error)
+static inline mrw_game *mrw_game_create(const mrw_game_desc *desc, mrw_error *error)
 {
-    return mrw_game_open_sized(desc, sizeof *desc, error);
+    return mrw_game_create_sized(desc, sizeof *desc, error);
 }
 
 /* Do this after destroying the renderers that read it. NULL is ignored. */
-MRW_API void mrw_game_close(mrw_game *game);
+MRW_API void mrw_game_destroy(mrw_game *game);
 
 /* At most 16 of its files can be open at once. A file that is saved where `locate` says is found
  * without a rescan. */
@@ -144,7 +144,7 @@ MRW_API bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_
  * any other call on the game or its files. */
 MRW_API const mrw_candidate *mrw_game_get_candidate(const mrw_game *game, uint32_t index);
 
-/* Returns false to end the listing. It may call the game, for anything but mrw_game_close. */
+/* Returns false to end the listing. It may call the game, for anything but mrw_game_destroy. */
 typedef bool mrw_name_visitor(void *user, const char *name);
 
 /* Visits, once each and in order, the names that can be read in and below `folder` and that have
@@ -155,10 +155,11 @@ MRW_API bool mrw_game_list(mrw_game *game, const char *folder, const char *endin
 typedef struct mrw_game_info {
     uint32_t archives;        /* in the index */
     uint32_t entries;         /* files in the index, loose ones too */
-    uint32_t archives_opened; /* to index them, since the game was opened */
+    uint32_t archives_opened; /* to index them, since the game was created */
     bool reads_pk3;           /* whether Marrow was built with libzip */
 } mrw_game_info;
 
+/* Live values, valid until the game is destroyed. */
 MRW_API const mrw_game_info *mrw_game_get_info(const mrw_game *game);
 
 MRW_END_DECLARATIONS

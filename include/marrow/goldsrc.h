@@ -140,8 +140,8 @@ typedef struct mrw_interceptor_stats {
  * is no GL, only until the context is lost. Draw with the renderer only outside a model's draw,
  * and after mrw_interceptor_end_view or an immediate mrw_interceptor_begin_pass. */
 MRW_API const mrw_interceptor_stats *mrw_interceptor_get_stats(const mrw_interceptor *interceptor);
-MRW_API mrw_renderer *mrw_interceptor_renderer(mrw_interceptor *interceptor);
-MRW_API mrw_backend *mrw_interceptor_backend(mrw_interceptor *interceptor);
+MRW_API mrw_renderer *mrw_interceptor_get_renderer(mrw_interceptor *interceptor);
+MRW_API mrw_backend *mrw_interceptor_get_backend(mrw_interceptor *interceptor);
 
 /* Calls `observe` for each body part, drawn or refused, until it is set to NULL. */
 MRW_API void mrw_interceptor_observe(mrw_interceptor *interceptor,
@@ -149,8 +149,8 @@ MRW_API void mrw_interceptor_observe(mrw_interceptor *interceptor,
                                      void *user);
 
 /* The entity lights that are live now. The result is valid until the next model is drawn. */
-MRW_API const mrw_entity_light *mrw_interceptor_live_lights(mrw_interceptor *interceptor,
-                                                            uint32_t *count);
+MRW_API const mrw_entity_light *mrw_interceptor_get_live_lights(mrw_interceptor *interceptor,
+                                                                uint32_t *count);
 
 MRW_END_DECLARATIONS
 

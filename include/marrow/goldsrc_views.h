@@ -11,12 +11,12 @@
 
 MRW_BEGIN_DECLARATIONS
 
-/* For the client library's export CreateInterface, which gives an mrw_views_api. */
-#define MRW_VIEWS_INTERFACE "MarrowViews001"
+/* For the client library's export CreateInterface, which gives an mrw_extra_api. */
+#define MRW_EXTRA_API_NAME "MarrowViews001"
 
 /* The functions of extra_views.h, model.h and pose.h, and the first arguments that they take. It is
  * valid from the client's Initialize until its HUD_Shutdown, which removes every view. */
-typedef struct mrw_views_api {
+typedef struct mrw_extra_api {
     mrw_extra_views *views;
     mrw_renderer *renderer;
 
@@ -45,24 +45,24 @@ typedef struct mrw_views_api {
     bool (*tight_bounds)(const mrw_renderer *renderer, mrw_model_id model,
                          const mrw_transform *bones, uint32_t body, mrw_bounds *bounds,
                          mrw_error *error);
-} mrw_views_api;
+} mrw_extra_api;
 
-static inline mrw_extra_view_id mrw_views_add(const mrw_views_api *api,
-                                              const mrw_extra_view_desc *desc, mrw_error *error)
+static inline mrw_extra_view_id mrw_extra_api_add(const mrw_extra_api *api,
+                                                  const mrw_extra_view_desc *desc, mrw_error *error)
 {
     return api->add_sized(api->views, desc, sizeof *desc, error);
 }
 
-static inline bool mrw_views_pose(const mrw_views_api *api, const mrw_pose_desc *pose,
-                                  const mrw_pose_desc *bone_source, mrw_transform *bones,
-                                  mrw_error *error)
+static inline bool mrw_extra_api_pose(const mrw_extra_api *api, const mrw_pose_desc *pose,
+                                      const mrw_pose_desc *bone_source, mrw_transform *bones,
+                                      mrw_error *error)
 {
     return api->pose_sized(api->views, pose, bone_source, sizeof *pose, bones, error);
 }
 
-static inline bool mrw_views_draw(const mrw_views_api *api, const mrw_pose_desc *pose,
-                                  const mrw_pose_desc *bone_source, const mrw_draw_desc *look,
-                                  mrw_error *error)
+static inline bool mrw_extra_api_draw(const mrw_extra_api *api, const mrw_pose_desc *pose,
+                                      const mrw_pose_desc *bone_source, const mrw_draw_desc *look,
+                                      mrw_error *error)
 {
     return api->draw_sized(api->views, pose, bone_source, sizeof *pose, look, sizeof *look, error);
 }
@@ -101,8 +101,8 @@ static inline mrw_engine_views *mrw_engine_views_create(mrw_interceptor *interce
 /* Call it before the interceptor is destroyed, and not from a view's callback. NULL is ignored. */
 MRW_API void mrw_engine_views_destroy(mrw_engine_views *views);
 
-/* For the plugin's CreateInterface. NULL for any name but MRW_VIEWS_INTERFACE. */
-MRW_API mrw_views_api *mrw_engine_views_find_interface(mrw_engine_views *views, const char *name);
+/* For the plugin's CreateInterface. NULL for any name but MRW_EXTRA_API_NAME. */
+MRW_API mrw_extra_api *mrw_engine_views_find_interface(mrw_engine_views *views, const char *name);
 
 /* Once a frame, before the main view. It does nothing while a demo plays, from within a view, or
  * before the studio table has been patched. Failures go to the log. */

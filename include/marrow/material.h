@@ -61,6 +61,8 @@ typedef struct mrw_program_info {
 
 /* `studio`, `weapon_finish`, then the host's in the order of registration. NULL past the last. */
 MRW_API const mrw_program_info *mrw_get_program(mrw_renderer *renderer, uint32_t index);
+
+/* On failure, the error suggests the nearest name. */
 MRW_API const mrw_program_info *mrw_find_program(mrw_renderer *renderer, const char *name,
                                                  mrw_error *error);
 
@@ -107,7 +109,8 @@ static inline bool mrw_material_is_null(mrw_material_id material)
     return material.generation == 0;
 }
 
-/* With every parameter at its default. "studio_legacy" gives the stock look. */
+/* With every parameter at its default. "studio_legacy" gives the stock look. It lasts until
+ * mrw_material_destroy or shutdown. */
 MRW_API mrw_material_id mrw_material_create(mrw_renderer *renderer, const char *program,
                                             mrw_error *error);
 
@@ -136,8 +139,10 @@ typedef struct mrw_parameter_value {
     bool is_set;       /* false for a default that nobody wrote */
 } mrw_parameter_value;
 
-MRW_API bool mrw_material_get(const mrw_renderer *renderer, mrw_material_id material,
-                              const char *parameter, mrw_parameter_value *value, mrw_error *error);
+/* Fails if the program has no such parameter. */
+MRW_API bool mrw_material_get_value(const mrw_renderer *renderer, mrw_material_id material,
+                                    const char *parameter, mrw_parameter_value *value,
+                                    mrw_error *error);
 
 /* NULL for a stale id. */
 MRW_API const mrw_program_info *mrw_material_get_program(const mrw_renderer *renderer,

@@ -98,7 +98,7 @@ static inline mrw_mock *mrw_mock_create(const mrw_mock_desc *desc)
 MRW_API void mrw_mock_destroy(mrw_mock *mock);
 
 /* For mrw_renderer_desc. It belongs to `mock`. */
-MRW_API mrw_backend *mrw_mock_backend(mrw_mock *mock);
+MRW_API mrw_backend *mrw_mock_get_backend(mrw_mock *mock);
 
 /* Live totals, valid until the mock is destroyed. */
 MRW_API const mrw_mock_totals *mrw_mock_get_totals(const mrw_mock *mock);
@@ -111,7 +111,7 @@ MRW_API void mrw_mock_clear(mrw_mock *mock);
 
 /* NULL, or a sentence about the first illegal command: a use after delete, a call with no context,
  * a write or draw out of bounds, an unbound sampler, a host's texture unit, unbalanced state. */
-MRW_API const char *mrw_mock_violation(const mrw_mock *mock);
+MRW_API const char *mrw_mock_get_violation(const mrw_mock *mock);
 
 /* For when the renderers are gone. Returns false, and counts a violation, if an object lives. */
 MRW_API bool mrw_mock_check_leaks(mrw_mock *mock);

@@ -33,7 +33,8 @@ static inline bool mrw_model_is_null(mrw_model_id model)
 }
 
 /* Loads a model and its companions through the renderer's files. A path that is already loaded
- * gives the same id, without reading.
+ * gives the same id, without reading. The renderer owns the model until it is unloaded, which a
+ * map change does too.
  *
  * A missing texture companion fails the load. Two faults do not, and are logged instead: broken
  * geometry (see mrw_model_info.draw_error) and a missing or broken sequence group (see
@@ -44,14 +45,14 @@ MRW_API mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mr
  * other `files`, then through the renderer's files. The same name and bytes give the same id; other
  * bytes replace the model of that name, once its queued draws are submitted. */
 MRW_API mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
-                                           size_t file_count, mrw_error *error);
+                                           uint32_t file_count, mrw_error *error);
 
 /* Likewise for a model that an engine has loaded, whose textures no longer lead to their pixels.
  * files[1] is its texture companion, if the engine keeps that apart. No file is opened and the
  * sequences are left out, so it is drawn with the host's bones and skins. A whole model of the same
  * name is another model, and neither replaces the other. */
 MRW_API mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_file *files,
-                                             size_t file_count, mrw_error *error);
+                                             uint32_t file_count, mrw_error *error);
 
 /* Reads the model again through the renderer's files and keeps its id. Queued draws are submitted
  * first. On failure the model stays as it was. */

@@ -47,13 +47,13 @@ static inline mrw_offscreen *mrw_offscreen_create(const mrw_offscreen_desc *desc
 MRW_API void mrw_offscreen_destroy(mrw_offscreen *offscreen);
 
 /* For mrw_renderer_desc. It belongs to `offscreen`. */
-MRW_API mrw_backend *mrw_offscreen_backend(mrw_offscreen *offscreen);
+MRW_API mrw_backend *mrw_offscreen_get_backend(mrw_offscreen *offscreen);
 
 /* Needed only when a thread uses several contexts. */
 MRW_API bool mrw_offscreen_make_current(mrw_offscreen *offscreen, mrw_error *error);
 
 /* GL_RENDERER, such as "llvmpipe". */
-MRW_API const char *mrw_offscreen_renderer_name(const mrw_offscreen *offscreen);
+MRW_API const char *mrw_offscreen_get_renderer_name(const mrw_offscreen *offscreen);
 
 /* For making GL calls of one's own. */
 MRW_API mrw_gl_function mrw_offscreen_get_proc_address(const mrw_offscreen *offscreen,

@@ -49,7 +49,7 @@ static inline bool mrw_pose_evaluate(const mrw_renderer *renderer, const mrw_pos
     return mrw_pose_evaluate_sized(renderer, desc, sizeof *desc, bones, error);
 }
 
-/* Where an attachment is in the world. */
+/* Where an attachment is in the world. Fails for an index that the model lacks. */
 MRW_API bool mrw_pose_attachment(const mrw_renderer *renderer, mrw_model_id model,
                                  const mrw_transform *bones, uint32_t index, mrw_vec3 *position,
                                  mrw_error *error);

@@ -4,8 +4,8 @@
  * The host's framebuffer binding and GL state are restored however a draw ends. A preview follows
  * its renderer through every phase, and makes again whatever one has taken from it.
  *
- * Calls that read files can be cancelled from the file callback: by mrw_preview_cancel, by closing
- * the preview, or by a phase. Any other call on that preview from there is refused.
+ * Calls that read files can be cancelled from the file callback: by mrw_preview_cancel, by
+ * destroying the preview, or by a phase. Any other call on that preview from there is refused.
  *
  * Threads: only the thread that owns the renderer. Only drawing needs its GL context. */
 #ifndef MARROW_PREVIEW_H
@@ -18,7 +18,7 @@ MRW_BEGIN_DECLARATIONS
 
 /* How many files all the previews of a renderer may add to its models, until the map changes. A
  * texture companion counts as one. */
-#define MRW_PREVIEW_CAPACITY 128
+#define MRW_MAX_PREVIEW_FILES 128
 
 typedef struct mrw_preview mrw_preview;
 
@@ -27,7 +27,7 @@ typedef enum mrw_preview_status {
     MRW_PREVIEW_READY,
     MRW_PREVIEW_NOT_FOUND,     /* these three come from loading */
     MRW_PREVIEW_INVALID,       /* unreadable, damaged, or without its texture companion */
-    MRW_PREVIEW_OVER_CAPACITY, /* see MRW_PREVIEW_CAPACITY */
+    MRW_PREVIEW_OVER_CAPACITY, /* see MRW_MAX_PREVIEW_FILES */
     MRW_PREVIEW_BAD_VIEWPORT,  /* or a camera that cannot be; nothing was drawn */
     MRW_PREVIEW_MODEL_FAILED,  /* the rest was drawn; the error is about the first that failed */
     MRW_PREVIEW_UNAVAILABLE,   /* no context or no memory, a shutdown, or a pass is open */
@@ -35,13 +35,13 @@ typedef enum mrw_preview_status {
 } mrw_preview_status;
 
 /* Makes no GL call. */
-MRW_API mrw_preview *mrw_preview_open(mrw_renderer *renderer, mrw_error *error);
+MRW_API mrw_preview *mrw_preview_create(mrw_renderer *renderer, mrw_error *error);
 
 /* Frees the preview, its backdrop and its texture, and the GPU's copy of each model that previews
  * loaded and no other is using. The last preview also frees the targets of effects, and the GPU's
- * copy of material images. Models stay loaded, and still count. Close every preview before
+ * copy of material images. Models stay loaded, and still count. Destroy every preview before
  * mrw_renderer_destroy. NULL is ignored. */
-MRW_API void mrw_preview_close(mrw_preview *preview);
+MRW_API void mrw_preview_destroy(mrw_preview *preview);
 
 /* For a file callback: ends the call that this preview is in. Otherwise it does nothing. */
 MRW_API void mrw_preview_cancel(mrw_preview *preview);
@@ -51,8 +51,8 @@ MRW_API void mrw_preview_cancel(mrw_preview *preview);
 MRW_API mrw_preview_status mrw_preview_load(mrw_preview *preview, const char *path,
                                             mrw_model_id *model, mrw_error *error);
 
-/* How much of MRW_PREVIEW_CAPACITY is spent. */
-MRW_API uint32_t mrw_preview_admitted(const mrw_renderer *renderer);
+/* How much of MRW_MAX_PREVIEW_FILES is spent. */
+MRW_API uint32_t mrw_get_preview_file_count(const mrw_renderer *renderer);
 
 typedef struct mrw_backdrop_desc {
     const char *path; /* of a Wavefront .obj, with Z up; NULL removes the backdrop */
@@ -199,7 +199,7 @@ typedef struct mrw_preview_result {
     uint32_t picked_texture;   /* its index in that model */
 } mrw_preview_result;
 
-/* Live values, valid until the preview is closed. */
+/* Live values, valid until the preview is destroyed. */
 MRW_API const mrw_preview_result *mrw_preview_get_result(const mrw_preview *preview);
 
 MRW_END_DECLARATIONS

@@ -74,10 +74,10 @@ MRW_API void mrw_reset_stats(mrw_renderer *renderer);
 MRW_API void mrw_set_timing(mrw_renderer *renderer, bool on);
 
 /* The bytes of geometry and skins that the renderer holds on the GPU, unused space included. */
-MRW_API uint64_t mrw_gpu_bytes(const mrw_renderer *renderer);
+MRW_API uint64_t mrw_get_gpu_bytes(const mrw_renderer *renderer);
 
 /* The pixels of the masks that are kept for the effects of later views. */
-MRW_API uint64_t mrw_retained_mask_pixels(const mrw_renderer *renderer);
+MRW_API uint64_t mrw_get_retained_mask_pixels(const mrw_renderer *renderer);
 
 /* A reason's name, such as "raster_state", or NULL past the last one. */
 MRW_API const char *mrw_batch_end_name(mrw_batch_end reason);

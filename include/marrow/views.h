@@ -23,6 +23,11 @@ typedef struct mrw_view_id {
     uint64_t serial;
 } mrw_view_id;
 
+static inline bool mrw_view_is_null(mrw_view_id view)
+{
+    return view.serial == 0;
+}
+
 typedef struct mrw_view_desc {
     bool pickable; /* keeps every draw, for mrw_pick */
 } mrw_view_desc;
@@ -30,7 +35,8 @@ typedef struct mrw_view_desc {
 MRW_API mrw_view_id mrw_begin_view_sized(mrw_renderer *renderer, const mrw_view_desc *desc,
                                          size_t desc_size, mrw_error *error);
 
-/* `desc` may be NULL. A phase, such as a map change or a lost context, cancels every view. */
+/* `desc` may be NULL. MRW_ERROR_LIMIT past MRW_MAX_NESTED_VIEWS. A phase, such as a map change or a
+ * lost context, cancels every view. */
 static inline mrw_view_id mrw_begin_view(mrw_renderer *renderer, const mrw_view_desc *desc,
                                          mrw_error *error)
 {

@@ -51,6 +51,7 @@ typedef struct mrw_sender_desc {
 MRW_API mrw_sender *mrw_sender_create_sized(const mrw_sender_desc *desc, size_t desc_size,
                                             mrw_error *error);
 
+/* `send` is required. Any later call that would pass a limit above is MRW_ERROR_LIMIT. */
 static inline mrw_sender *mrw_sender_create(const mrw_sender_desc *desc, mrw_error *error)
 {
     return mrw_sender_create_sized(desc, sizeof *desc, error);

@@ -97,7 +97,8 @@ bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscr
 {
     mrw_error error;
     *offscreen = mrw_offscreen_create(desc, &error);
-    return (*offscreen && mrw_set_backend(renderer, mrw_offscreen_backend(*offscreen), &error)) ||
+    return (*offscreen &&
+            mrw_set_backend(renderer, mrw_offscreen_get_backend(*offscreen), &error)) ||
            report_error(&error);
 }
 

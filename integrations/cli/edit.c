@@ -46,12 +46,12 @@ static bool check_usage(const job *work)
 static bool select_textures(const job *work)
 {
     mrw_error error;
-    uint32_t textures[MRW_EDIT_MAX_SELECTION], count = 0;
+    uint32_t textures[MRW_MAX_EDIT_SELECTION], count = 0;
     if (work->state->document_error)
         return report_error(work->state->document_error);
     for (; work->textures[count]; count++) {
-        if (count == MRW_EDIT_MAX_SELECTION)
-            return FAIL("at most %d textures can be edited at once", MRW_EDIT_MAX_SELECTION);
+        if (count == MRW_MAX_EDIT_SELECTION)
+            return FAIL("at most %d textures can be edited at once", MRW_MAX_EDIT_SELECTION);
         int32_t found = mrw_edit_find_texture(work->edit, work->textures[count], &error);
         if (found < 0)
             return report_error(&error);
@@ -94,7 +94,7 @@ static bool set_parameter(const job *work, const char *name, const char *text)
 {
     mrw_error error;
     mrw_edit_value old;
-    if (!mrw_edit_get(work->edit, name, &old, &error))
+    if (!mrw_edit_get_value(work->edit, name, &old, &error))
         return report_error(&error);
     const mrw_parameter_info *info = mrw_program_find_parameter(work->state->program, name);
     if (info->type == MRW_PARAMETER_TEXTURE)
@@ -202,7 +202,7 @@ static bool begin(job *work)
     const mrw_model_info *info = mrw_model_get_info(work->renderer, work->model);
     if (!info || (!work->game.opened && !use_game_folder(work->renderer, info->path, info->path)))
         return false;
-    work->edit = mrw_edit_begin(work->renderer, &(mrw_edit_desc){.model = work->model}, &error);
+    work->edit = mrw_edit_create(work->renderer, &(mrw_edit_desc){.model = work->model}, &error);
     if (!work->edit)
         return report_error(&error);
     work->state = mrw_edit_get_state(work->edit);
@@ -216,7 +216,7 @@ static exit_status run(job *work)
     bool changes = work->program || work->settings[0] || work->clearings[0];
     bool done = begin(work) && select_textures(work) &&
                 (changes ? change_and_save(work) : print_materials(work));
-    mrw_edit_end(work->edit);
+    mrw_edit_destroy(work->edit);
     mrw_renderer_destroy(work->renderer);
     close_game(&work->game);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;

@@ -34,7 +34,7 @@ bool open_game(game_options *game)
     while (game->core[desc.core.count])
         desc.core.count++;
     mrw_error error;
-    game->opened = mrw_game_open(&desc, &error);
+    game->opened = mrw_game_create(&desc, &error);
     if (!game->opened)
         return FAIL("%s%s", error.code == MRW_ERROR_NOT_FOUND ? "--game " : "", error.message);
     game->files = mrw_game_get_files(game->opened);
@@ -51,7 +51,7 @@ mrw_renderer *create_game_renderer(game_options *game, mrw_renderer_desc desc)
 
 void close_game(game_options *game)
 {
-    mrw_game_close(game->opened);
+    mrw_game_destroy(game->opened);
 }
 
 /* A stream that owns its memory. */

@@ -33,10 +33,10 @@ static void print_stats(const mrw_renderer *renderer, const mrw_offscreen *offsc
         {"triangles_selected", stats->triangles_selected},
         {"triangles_submitted", stats->triangles_submitted},
         {"bytes_uploaded", stats->bytes_uploaded},
-        {"gpu_bytes", mrw_gpu_bytes(renderer)},
+        {"gpu_bytes", mrw_get_gpu_bytes(renderer)},
     };
     cJSON *root = cJSON_CreateObject();
-    cJSON_AddStringToObject(root, "renderer", mrw_offscreen_renderer_name(offscreen));
+    cJSON_AddStringToObject(root, "renderer", mrw_offscreen_get_renderer_name(offscreen));
     for (size_t i = 0; i < sizeof totals / sizeof *totals; i++)
         cJSON_AddNumberToObject(root, totals[i].key, (double)totals[i].value);
 

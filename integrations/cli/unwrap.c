@@ -72,7 +72,8 @@ static bool name_outputs(job *work)
 {
     work->outputs = allocate(work->info->texture_count, sizeof *work->outputs);
     for (uint32_t i = 0; i < work->info->texture_count; i++) {
-        if (work->wanted.content == MRW_UNWRAP_EDGES && !mrw_unwrap_triangle_count(work->unwrap, i))
+        if (work->wanted.content == MRW_UNWRAP_EDGES &&
+            !mrw_unwrap_get_triangle_count(work->unwrap, i))
             continue;
         work->outputs[i] = name_output(work, texture_of(work, i)->name);
         for (uint32_t earlier = 0; earlier < i; earlier++) {
@@ -131,7 +132,7 @@ static bool write_images(job *work, uint32_t skin)
         return report_error(&error);
     uint32_t used = 0;
     for (uint32_t i = 0; i < work->info->texture_count; i++)
-        used += mrw_unwrap_triangle_count(work->unwrap, i) > 0;
+        used += mrw_unwrap_get_triangle_count(work->unwrap, i) > 0;
     if (used == 0)
         return FAIL("%s has no triangles", work->info->path);
     if (!choose_destination(work) || !name_outputs(work) ||

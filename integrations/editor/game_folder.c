@@ -29,7 +29,7 @@ game_folder *game_folder_open(const char *directory, folder_watcher watcher, mrw
                           .inactive_mods = MRW_INACTIVE_MODS_NONE,
                           .allows_disk_paths = true,
                           .log = log};
-    mrw_game *game = mrw_game_open(&desc, error);
+    mrw_game *game = mrw_game_create(&desc, error);
     if (!game)
         return NULL;
     game_folder *folder = g_new0(game_folder, 1);
@@ -49,7 +49,7 @@ void game_folder_close(game_folder *folder)
         return;
     g_clear_handle_id(&folder->settling, g_source_remove);
     g_hash_table_unref(folder->monitors);
-    mrw_game_close(folder->game);
+    mrw_game_destroy(folder->game);
     g_free(folder->directory);
     g_free(folder);
 }

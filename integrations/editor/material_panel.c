@@ -181,7 +181,7 @@ static bool is_wanted(const editor *self, const char *words)
 static bool is_in_use(const editor *self, const char *parameter)
 {
     mrw_edit_value value;
-    return mrw_edit_get(self->space.edit, parameter, &value, NULL) &&
+    return mrw_edit_get_value(self->space.edit, parameter, &value, NULL) &&
            (value.first.image || value.first.numbers[0] > 0);
 }
 
@@ -201,7 +201,7 @@ static void refresh_section(editor *self, const section *part)
     for (uint32_t i = 0; i < part->rows->len; i++) {
         const mrw_parameter_info *parameter = part->group->parameters[i];
         mrw_edit_value value;
-        set += mrw_edit_get(self->space.edit, parameter->name, &value, NULL) && value.any_set;
+        set += mrw_edit_get_value(self->space.edit, parameter->name, &value, NULL) && value.any_set;
         char *words = g_strjoin(" ", part->group->label, parameter->label, parameter->name, NULL);
         bool wanted = is_wanted(self, words);
         g_free(words);

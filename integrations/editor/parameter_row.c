@@ -299,7 +299,7 @@ void parameter_row_refresh(GtkWidget *widget, bool reread_image)
 {
     parameter_row *row = g_object_get_data(G_OBJECT(widget), "row");
     mrw_edit_value value;
-    if (!mrw_edit_get(row->owner->space.edit, row->info->name, &value, NULL))
+    if (!mrw_edit_get_value(row->owner->space.edit, row->info->name, &value, NULL))
         return;
     row->shown = value.first;
     char *label = g_strconcat(value.mixed ? "≠ " : "", row->info->label, NULL);

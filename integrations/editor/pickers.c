@@ -57,7 +57,7 @@ static void open_picker(GtkMenuButton *button, gpointer user)
     (void)button;
     picker *pick = user;
     mrw_edit_value value = {0};
-    mrw_edit_get(pick->owner->space.edit, pick->parameter->name, &value, NULL);
+    mrw_edit_get_value(pick->owner->space.edit, pick->parameter->name, &value, NULL);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
     GtkWidget *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "halign", GTK_ALIGN_END, NULL);
     gtk_box_append(GTK_BOX(buttons), new_button("Cancel", cancel, pick));

@@ -13,7 +13,7 @@ typedef struct bake_job {
     mrw_error error;
 } bake_job;
 
-static const char *const sibling_boxes[MRW_EDIT_MAX_SIBLINGS] = {"sibling_0", "sibling_1"};
+static const char *const sibling_boxes[MRW_MAX_EDIT_SIBLINGS] = {"sibling_0", "sibling_1"};
 
 /* A number that was typed counts once its entry loses the focus. */
 static void finish_typing(editor *self)
@@ -39,11 +39,11 @@ static void note_document(void *user, const char *path, const mrw_error *failure
 static bool save(editor *self)
 {
     finish_typing(self);
-    char *others[MRW_EDIT_MAX_SIBLINGS] = {0};
+    char *others[MRW_MAX_EDIT_SIBLINGS] = {0};
     save_report report = {g_string_new(NULL), g_string_new(NULL)};
-    mrw_save_desc desc = {
+    mrw_edit_save_desc desc = {
         .other_models = (const char *const *)others, .report = note_document, .user = &report};
-    for (uint32_t i = 0; i < MRW_EDIT_MAX_SIBLINGS; i++) {
+    for (uint32_t i = 0; i < MRW_MAX_EDIT_SIBLINGS; i++) {
         const mrw_edit_sibling *sibling = mrw_edit_get_sibling(self->space.edit, i);
         if (sibling && gtk_check_button_get_active(find(self, sibling_boxes[i])))
             others[desc.other_model_count++] = g_strdup(sibling->model_path);
@@ -58,7 +58,7 @@ static bool save(editor *self)
             note_document(&report, NULL, &error);
         notify_failure(self, g_string_prepend(report.failures, "Your changes are not saved.")->str);
     }
-    for (uint32_t i = 0; i < MRW_EDIT_MAX_SIBLINGS; i++)
+    for (uint32_t i = 0; i < MRW_MAX_EDIT_SIBLINGS; i++)
         g_free(others[i]);
     g_string_free(report.saved, true);
     g_string_free(report.failures, true);
@@ -151,8 +151,9 @@ static void finish_bake(GObject *source, GAsyncResult *result, gpointer user)
 
 static void start_bake(editor *self)
 {
-    mrw_wear_desc desc = {.skin = self->view.model.skin,
-                          .scratches = (float)gtk_adjustment_get_value(find(self, "scratches"))};
+    mrw_wear_bake_desc desc = {.skin = self->view.model.skin,
+                               .scratches =
+                                   (float)gtk_adjustment_get_value(find(self, "scratches"))};
     mrw_error error;
     notices_clear(self);
     mrw_wear_bake *bake = mrw_wear_bake_create(self->space.edit, &desc, &error);
@@ -211,7 +212,7 @@ void saving_refresh(editor *self)
 {
     saving *state = self->saving;
     self->muted = true;
-    for (uint32_t i = 0; i < MRW_EDIT_MAX_SIBLINGS; i++)
+    for (uint32_t i = 0; i < MRW_MAX_EDIT_SIBLINGS; i++)
         refresh_sibling(self, i);
     self->muted = false;
     state->model_serial = self->model_serial;

@@ -11,7 +11,7 @@ bool workspace_open(workspace *self, const char *directory, folder_watcher watch
         opened.renderer = mrw_renderer_create(&desc, error);
     }
     if (opened.renderer)
-        opened.preview = mrw_preview_open(opened.renderer, error);
+        opened.preview = mrw_preview_create(opened.renderer, error);
     if (!opened.preview) {
         workspace_close(&opened);
         return false;
@@ -23,7 +23,7 @@ bool workspace_open(workspace *self, const char *directory, folder_watcher watch
 
 static void close_model(workspace *self)
 {
-    mrw_edit_end(self->edit);
+    mrw_edit_destroy(self->edit);
     if (self->model_path)
         mrw_model_unload(self->renderer, self->model);
     g_free(self->model_path);
@@ -36,7 +36,7 @@ static mrw_edit *begin_session(const workspace *self, mrw_model_id model, mrw_er
         *error = *fault;
         return NULL;
     }
-    mrw_edit *edit = mrw_edit_begin(self->renderer, &(mrw_edit_desc){.model = model}, error);
+    mrw_edit *edit = mrw_edit_create(self->renderer, &(mrw_edit_desc){.model = model}, error);
     if (edit)
         mrw_edit_select(edit, &(uint32_t){0}, 1, NULL);
     return edit;
@@ -68,7 +68,7 @@ bool workspace_reload_model(workspace *self, mrw_error *error)
                          ? begin_session(self, self->model, error)
                          : NULL;
     if (edit) {
-        mrw_edit_end(self->edit);
+        mrw_edit_destroy(self->edit);
         self->edit = edit;
     }
     return edit;
@@ -77,7 +77,7 @@ bool workspace_reload_model(workspace *self, mrw_error *error)
 void workspace_close(workspace *self)
 {
     close_model(self);
-    mrw_preview_close(self->preview);
+    mrw_preview_destroy(self->preview);
     mrw_renderer_destroy(self->renderer);
     game_folder_close(self->folder);
     *self = (workspace){0};
@@ -96,7 +96,7 @@ bool workspace_is_dirty(const workspace *self)
 bool workspace_pick(workspace *self, uint32_t texture, bool extend, mrw_error *error)
 {
     const mrw_edit_state *state = mrw_edit_get_state(self->edit);
-    uint32_t selection[MRW_EDIT_MAX_SELECTION + 1], count = 0;
+    uint32_t selection[MRW_MAX_EDIT_SELECTION + 1], count = 0;
     for (uint32_t i = 0; extend && i < state->selection_count; i++) {
         if (state->selection[i] != texture)
             selection[count++] = state->selection[i];
@@ -109,7 +109,7 @@ bool workspace_pick(workspace *self, uint32_t texture, bool extend, mrw_error *e
 static bool is_above_zero(const workspace *self, mrw_material_id material, const char *parameter)
 {
     mrw_parameter_value value;
-    return mrw_material_get(self->renderer, material, parameter, &value, NULL) &&
+    return mrw_material_get_value(self->renderer, material, parameter, &value, NULL) &&
            value.numbers[0] > 0;
 }
 

@@ -35,7 +35,7 @@ int main(int argc, char **argv)
     check(argc == 2, "name one model");
     mrw_mock *mock = mrw_mock_create(NULL);
     check(mock != NULL, "out of memory");
-    mrw_renderer_desc desc = {.backend = mrw_mock_backend(mock)};
+    mrw_renderer_desc desc = {.backend = mrw_mock_get_backend(mock)};
     mrw_renderer *renderer = mrw_renderer_create(&desc, &error);
     check(renderer != NULL, error.message);
     mrw_model_id model = mrw_model_load(renderer, argv[1], &error);
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
     /* A leak, a use after delete or a call with no context is a violation. */
     mrw_renderer_destroy(renderer);
     mrw_mock_check_leaks(mock);
-    check(!mrw_mock_violation(mock), mrw_mock_violation(mock));
+    check(!mrw_mock_get_violation(mock), mrw_mock_get_violation(mock));
     mrw_mock_destroy(mock);
     printf("%d models took one draw call.\n", CROWD);
     return 0;

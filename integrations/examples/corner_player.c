@@ -36,7 +36,7 @@ typedef struct engine_api {
 static struct {
     engine_api engine;
     int (*initialize_marrow)(engine_api *engine, int version);
-    const mrw_views_api *api;
+    const mrw_extra_api *api;
     mrw_extra_view_id view;
     bool is_shown;
     char player_path[128], weapon_path[128];
@@ -51,7 +51,7 @@ static void show(bool is_shown)
 
 static void load_models(void *user)
 {
-    const mrw_views_api *api = plugin.api;
+    const mrw_extra_api *api = plugin.api;
     mrw_error error = {0};
     (void)user;
     plugin.player.model = api->load_model(api->renderer, plugin.player_path, &error);
@@ -66,7 +66,7 @@ static void load_models(void *user)
 /* The first of two sequences that the player has, or else its very first. */
 static mrw_playback play(const char *name, const char *other_name, float time)
 {
-    const mrw_views_api *api = plugin.api;
+    const mrw_extra_api *api = plugin.api;
     int32_t found = api->find_sequence(api->renderer, plugin.player.model, name);
     if (found < 0)
         found = api->find_sequence(api->renderer, plugin.player.model, other_name);
@@ -75,14 +75,14 @@ static mrw_playback play(const char *name, const char *other_name, float time)
     return (mrw_playback){index, info ? time * info->fps : 0, {127, 127}};
 }
 
-static void set_up_camera(void *user, mrw_extra_setup *setup)
+static void set_up_camera(void *user, mrw_extra_view_setup *setup)
 {
-    const mrw_views_api *api = plugin.api;
+    const mrw_extra_api *api = plugin.api;
     (void)user;
     /* Some players stand on their origin, and some have it in their middle. */
     mrw_transform bones[MRW_MAX_BONES];
     mrw_bounds box = {0};
-    if (mrw_views_pose(api, &(mrw_pose_desc){.model = plugin.player.model}, NULL, bones, NULL))
+    if (mrw_extra_api_pose(api, &(mrw_pose_desc){.model = plugin.player.model}, NULL, bones, NULL))
         api->tight_bounds(api->renderer, plugin.player.model, bones, 0, &box, NULL);
 
     mrw_rectangle screen = setup->screen;
@@ -108,9 +108,9 @@ static void set_up_camera(void *user, mrw_extra_setup *setup)
 static void draw(void *user)
 {
     (void)user;
-    mrw_views_draw(plugin.api, &plugin.player, NULL, &(mrw_draw_desc){.team_colors = {20, 150}},
-                   NULL);
-    mrw_views_draw(plugin.api, &plugin.weapon, &plugin.player, NULL, NULL);
+    mrw_extra_api_draw(plugin.api, &plugin.player, NULL, &(mrw_draw_desc){.team_colors = {20, 150}},
+                       NULL);
+    mrw_extra_api_draw(plugin.api, &plugin.weapon, &plugin.player, NULL, NULL);
 }
 
 static void run_command(void)
@@ -140,13 +140,13 @@ static int initialize(engine_api *engine, int version)
     if (!plugin.initialize_marrow(engine, version))
         return 0;
     plugin.engine = *engine;
-    plugin.api = ((factory *)find_in_marrow("CreateInterface"))(MRW_VIEWS_INTERFACE, NULL);
+    plugin.api = ((factory *)find_in_marrow("CreateInterface"))(MRW_EXTRA_API_NAME, NULL);
     if (!plugin.api) {
-        engine->print("corner_player: Marrow does not offer " MRW_VIEWS_INTERFACE " here\n");
+        engine->print("corner_player: Marrow does not offer " MRW_EXTRA_API_NAME " here\n");
         return 1;
     }
     mrw_extra_view_desc view = {.before = load_models, .camera = set_up_camera, .opaque = draw};
-    plugin.view = mrw_views_add(plugin.api, &view, NULL);
+    plugin.view = mrw_extra_api_add(plugin.api, &view, NULL);
     plugin.is_shown = true;
     engine->add_command("corner_player", run_command);
     return 1;

@@ -46,7 +46,7 @@ void mrw_mock_destroy(mrw_mock *mock)
     free(mock);
 }
 
-mrw_backend *mrw_mock_backend(mrw_mock *mock)
+mrw_backend *mrw_mock_get_backend(mrw_mock *mock)
 {
     return &mock->base;
 }
@@ -136,7 +136,7 @@ void mrw_mock_clear(mrw_mock *mock)
                                      .violations = mock->totals.violations};
 }
 
-const char *mrw_mock_violation(const mrw_mock *mock)
+const char *mrw_mock_get_violation(const mrw_mock *mock)
 {
     return mock->totals.violations ? mock->violation : NULL;
 }

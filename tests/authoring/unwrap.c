@@ -236,9 +236,9 @@ HOST_TEST(the_skin_family_decides_which_texture_has_the_triangles)
     mrw_model_id model = load(host, (sample_corner[6]){0}, 2, 8, 8);
     for (uint32_t skin = 0; skin < 2; skin++) {
         mrw_unwrap *unwrap = mrw_unwrap_create(host->renderer, model, skin, NULL);
-        assert_int_equal(mrw_unwrap_triangle_count(unwrap, skin), 2);
-        assert_int_equal(mrw_unwrap_triangle_count(unwrap, !skin), 0);
-        assert_int_equal(mrw_unwrap_triangle_count(unwrap, 2), 0);
+        assert_int_equal(mrw_unwrap_get_triangle_count(unwrap, skin), 2);
+        assert_int_equal(mrw_unwrap_get_triangle_count(unwrap, !skin), 0);
+        assert_int_equal(mrw_unwrap_get_triangle_count(unwrap, 2), 0);
         assert_fails(mrw_unwrap_draw(unwrap, &(mrw_unwrap_image_desc){.texture = 2}, &test_error),
                      MRW_ERROR_MISUSE, "no texture 2");
         assert_fails(

@@ -241,14 +241,14 @@ SHOP_TEST(saves_that_run_at_once_lose_none_of_each_others_changes)
 static bool edit_everything(void)
 {
     mrw_error *error = &test_error;
-    mrw_edit *edit = mrw_edit_begin(shop.host.renderer, &(mrw_edit_desc){shop.model, 0}, error);
+    mrw_edit *edit = mrw_edit_create(shop.host.renderer, &(mrw_edit_desc){shop.model, 0}, error);
     bool done = edit && mrw_edit_select(edit, (uint32_t[]){SLIDE, GRIP}, 2, error) &&
                 mrw_edit_set_program(edit, "weapon_finish", error) &&
                 mrw_edit_set_image(edit, "uPattern", "a.png", error) &&
                 mrw_edit_print(edit, MRW_EDIT_AS_DOCUMENT, error);
     put_text(V_GUN_DOCUMENT, NEW);
     done = done && mrw_edit_save(edit, NULL, error);
-    mrw_edit_end(edit);
+    mrw_edit_destroy(edit);
     return done;
 }
 

@@ -30,7 +30,7 @@ SHOP_TEST(draws_show_a_change_at_once_and_lose_it_with_the_session)
     assert_int_equal(origin, MRW_MATERIAL_FROM_EDIT);
     assert_null(game_surface(&shop.host, test_host_model(&shop.host, "other.mdl", "o"), 0));
 
-    mrw_edit_end(shop.edit);
+    mrw_edit_destroy(shop.edit);
     shop.edit = NULL;
     assert_true(drawn(SLIDE, "uWear") == 0.25f);
     assert_file(V_GUN_DOCUMENT, WORN);
@@ -48,7 +48,7 @@ SHOP_TEST(a_session_waits_unseen_while_connected_and_outlasts_the_map)
     assert_fails(mrw_edit_set_scalar(shop.edit, "uWear", 1, &test_error), MRW_ERROR_MISUSE, words);
     assert_fails(mrw_edit_set_program(shop.edit, "studio", &test_error), MRW_ERROR_MISUSE, words);
     assert_fails(SAVE(), MRW_ERROR_MISUSE, words);
-    assert_fails(mrw_edit_begin(renderer, &(mrw_edit_desc){shop.model, 0}, &test_error),
+    assert_fails(mrw_edit_create(renderer, &(mrw_edit_desc){shop.model, 0}, &test_error),
                  MRW_ERROR_MISUSE, words);
     assert_false(mrw_edit_undo(shop.edit));
 
@@ -150,7 +150,7 @@ SHOP_TEST(undo_and_redo_select_the_textures_that_they_change)
 SHOP_TEST(the_oldest_steps_are_forgotten)
 {
     begin_with(WORN);
-    for (int i = 1; i <= MRW_EDIT_MAX_STEPS + 10; i++)
+    for (int i = 1; i <= MRW_MAX_EDIT_STEPS + 10; i++)
         SET("uNoiseSeed", (float)i);
     while (mrw_edit_undo(shop.edit))
         continue;
@@ -206,11 +206,11 @@ SHOP_TEST(a_session_can_start_from_a_binding_and_save_it)
 {
     mrw_renderer *renderer = shop.host.renderer;
     begin_with(WORN);
-    mrw_edit_end(shop.edit);
+    mrw_edit_destroy(shop.edit);
     put_text("skins.mat", PRESET(ENTRY("shiny", FINISH("'uSpecular': 2"))));
     assert_ok(mrw_bind_material(renderer, 7, "skins.mat", "shiny", &test_error) &&
               mrw_set_bound_parameter(renderer, 7, "uLayerMix", 0.5f, &test_error));
-    shop.edit = mrw_edit_begin(renderer, &(mrw_edit_desc){shop.model, 7}, &test_error);
+    shop.edit = mrw_edit_create(renderer, &(mrw_edit_desc){shop.model, 7}, &test_error);
     SELECT(SLIDE);
     assert_int_equal(texture(SLIDE)->origin, MRW_MATERIAL_FROM_BINDING);
     assert_false(texture(SLIDE)->dirty);
@@ -231,7 +231,7 @@ SHOP_TEST(a_session_fails_cleanly_after_its_renderer)
     assert_fails(mrw_edit_clear(shop.edit, "uWear", &test_error), MRW_ERROR_MISUSE, "shut down");
     mrw_edit_cancel_gesture(shop.edit);
     assert_false(mrw_edit_undo(shop.edit) || texture(SLIDE) || mrw_edit_get_sibling(shop.edit, 0));
-    mrw_edit_end(shop.edit);
+    mrw_edit_destroy(shop.edit);
     shop.edit = NULL;
 }
 
@@ -246,14 +246,14 @@ TEST(a_file_callback_may_shut_the_renderer_down)
         test_host host;
         test_host_open(&host, (mrw_mock_desc){0}, (mrw_renderer_desc){0});
         mrw_edit_desc desc = {.model = game_gun(&host, WORN)};
-        mrw_edit *edit = mrw_edit_begin(host.renderer, &desc, &test_error);
+        mrw_edit *edit = mrw_edit_create(host.renderer, &desc, &test_error);
         assert_ok(edit);
         host.on_open = shut_down;
-        assert_fails(call == 0   ? mrw_edit_begin(host.renderer, &desc, &test_error) != NULL
+        assert_fails(call == 0   ? mrw_edit_create(host.renderer, &desc, &test_error) != NULL
                      : call == 1 ? mrw_edit_reload(edit, &test_error)
                                  : mrw_edit_save(edit, NULL, &test_error),
                      MRW_ERROR_MISUSE, "shut down");
-        mrw_edit_end(edit);
+        mrw_edit_destroy(edit);
         test_host_close(&host);
     }
 }

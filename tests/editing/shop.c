@@ -17,7 +17,7 @@ void shop_open(const char *name)
 
 void shop_close(void)
 {
-    mrw_edit_end(shop.edit);
+    mrw_edit_destroy(shop.edit);
     test_host_close(&shop.host);
 }
 
@@ -66,11 +66,11 @@ size_t count_files(const char *folder)
 void begin_with(const char *document)
 {
     mrw_renderer *renderer = shop.host.renderer;
-    mrw_edit_end(shop.edit);
+    mrw_edit_destroy(shop.edit);
     put_text(V_GUN_DOCUMENT, document);
     mrw_reload_materials(renderer, NULL);
     shop.model = mrw_model_load(renderer, V_GUN, &test_error);
-    shop.edit = mrw_edit_begin(renderer, &(mrw_edit_desc){.model = shop.model}, &test_error);
+    shop.edit = mrw_edit_create(renderer, &(mrw_edit_desc){.model = shop.model}, &test_error);
     assert_ok(shop.edit);
     shop.state = mrw_edit_get_state(shop.edit);
     SELECT(SLIDE);
@@ -79,7 +79,7 @@ void begin_with(const char *document)
 mrw_edit_value value_of(const char *parameter)
 {
     mrw_edit_value value;
-    assert_ok(mrw_edit_get(shop.edit, parameter, &value, &test_error));
+    assert_ok(mrw_edit_get_value(shop.edit, parameter, &value, &test_error));
     return value;
 }
 

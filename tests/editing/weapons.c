@@ -21,7 +21,7 @@ static void note_report(void *user, const char *path, const mrw_error *failure)
 static bool save_all_three(void)
 {
     *reports = '\0';
-    mrw_save_desc desc = {(const char *[]){P_GUN, W_GUN}, 2, note_report, NULL};
+    mrw_edit_save_desc desc = {(const char *[]){P_GUN, W_GUN}, 2, note_report, NULL};
     return mrw_edit_save(shop.edit, &desc, &test_error);
 }
 
@@ -77,7 +77,7 @@ SHOP_TEST(a_sibling_that_fails_is_reported_and_leaves_the_edit_unsaved)
 
 static bool bake(void)
 {
-    mrw_wear_desc desc = {.longer_side = 64, .scratches = 0.5f};
+    mrw_wear_bake_desc desc = {.longer_side = 64, .scratches = 0.5f};
     mrw_wear_bake *wear = mrw_wear_bake_create(shop.edit, &desc, &test_error);
     bool baked = wear && mrw_wear_bake_run(wear, &test_error) &&
                  mrw_edit_apply_wear(shop.edit, wear, &test_error);

@@ -110,7 +110,8 @@ HOST_TEST(work_is_limited_to_the_projected_bounds_where_there_are_any)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         mrw_disconnect(host->renderer);
         assert_ok(draw_entities(host, make_actor(host, OUTLINE(2)), 1, cases[i].size, cases[i].x));
-        assert_in_range(mrw_retained_mask_pixels(host->renderer), cases[i].least, cases[i].most);
+        assert_in_range(mrw_get_retained_mask_pixels(host->renderer), cases[i].least,
+                        cases[i].most);
     }
 }
 
@@ -130,7 +131,8 @@ TEST(the_mask_budget_holds_after_200_outlined_entities)
         frame(&host, drawn, 200, 6);
         assert_int_equal(host.stats->silhouettes, 200);
         assert_int_equal(host.stats->early_masks, i % 2 ? 200 : 0);
-        assert_in_range(mrw_retained_mask_pixels(host.renderer), 1, budget ? budget : MASK_BUDGET);
+        assert_in_range(mrw_get_retained_mask_pixels(host.renderer), 1,
+                        budget ? budget : MASK_BUDGET);
         assert_true(host.totals->live_bytes - bytes_of_one < 16 * MASK_BUDGET);
         test_host_close(&host);
     }
@@ -209,7 +211,7 @@ HOST_TEST(a_lost_context_ends_the_view_with_no_gl_call)
     assert_fails(mrw_end_view(host->renderer, view, &test_error), MRW_ERROR_STALE_ID, "context");
 
     mrw_mock_set_current(host->mock, true);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
     frame(host, drawn, 2, 1);
     assert_int_equal(host->stats->silhouettes, 2);
 }

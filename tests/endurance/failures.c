@@ -111,23 +111,23 @@ static bool draw_effects(mrw_renderer *renderer, mrw_model_id model, mrw_error *
 
 static bool show_preview(mrw_renderer *renderer, mrw_error *error)
 {
-    mrw_preview *preview = mrw_preview_open(renderer, error);
+    mrw_preview *preview = mrw_preview_create(renderer, error);
     bool shown =
         preview && mrw_preview_set_backdrop(preview, &fixture_room, error) &&
         mrw_preview_thumbnail(preview, "b.mdl", &fixture_full_scene, error) == MRW_PREVIEW_READY &&
         mrw_preview_draw(preview, &fixture_full_scene, error) == MRW_PREVIEW_READY;
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
     return shown;
 }
 
 static bool edit_and_save(mrw_renderer *renderer, mrw_model_id model, mrw_error *error)
 {
-    mrw_edit *edit = mrw_edit_begin(renderer, &(mrw_edit_desc){.model = model}, error);
+    mrw_edit *edit = mrw_edit_create(renderer, &(mrw_edit_desc){.model = model}, error);
     bool saved = edit && mrw_edit_select(edit, (uint32_t[]){0}, 1, error) &&
                  mrw_edit_set_scalar(edit, "uNoise", 0.5f, error) &&
                  mrw_edit_print(edit, MRW_EDIT_AS_PRESET, error) &&
                  mrw_edit_save(edit, NULL, error);
-    mrw_edit_end(edit);
+    mrw_edit_destroy(edit);
     assert_true(document_has(saved ? "0.5" : "0"));
     return saved;
 }

@@ -13,7 +13,7 @@ static void replace_context(player *self)
     mrw_mock_lose_context(host->mock);
     mrw_context_lost(host->renderer);
     mrw_mock_set_current(host->mock, true);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
 }
 
 static void open_game(game *self, player script, mrw_mock_desc driver, mrw_renderer_desc settings)
@@ -48,13 +48,14 @@ static uint32_t play_under_each_schedule(uint32_t seed)
             const mrw_stats *first = games[0].host.stats, *stats = games[i].host.stats;
             test_host_reset(&games[i].host);
             bool is_whole = player_frame(&games[i].player);
-            if (mrw_mock_violation(games[i].host.mock) || games[i].host.log_count > 0 ||
+            if (mrw_mock_get_violation(games[i].host.mock) || games[i].host.log_count > 0 ||
                 (is_whole && (stats->triangles_selected != first->triangles_selected ||
                               stats->silhouettes != first->silhouettes)))
                 fail_msg("seed %u, frame %d, schedule %zu: %s %s", seed, frame, i,
                          games[i].host.last_log,
-                         games[i].host.totals->violations ? mrw_mock_violation(games[i].host.mock)
-                                                          : "");
+                         games[i].host.totals->violations
+                             ? mrw_mock_get_violation(games[i].host.mock)
+                             : "");
         }
     }
     for (size_t i = 0; i < COUNT_OF(games); i++)
@@ -87,7 +88,7 @@ static usage peak_over(game *self, uint32_t frames)
         player_frame(&self->player);
         raise_to(&peak.cpu_bytes, self->host.live_bytes);
         raise_to(&peak.gpu_bytes, self->host.totals->live_bytes);
-        raise_to(&peak.model_bytes, mrw_gpu_bytes(self->host.renderer));
+        raise_to(&peak.model_bytes, mrw_get_gpu_bytes(self->host.renderer));
         raise_to(&peak.gpu_objects, self->host.totals->live_objects);
     }
     print_message("%u frames, %u models so far: %llu CPU bytes, %llu GPU bytes in %llu objects\n",

@@ -7,7 +7,8 @@ static uint32_t spare_contexts;
 
 static void attach(const player *self)
 {
-    assert_ok(mrw_set_backend(self->renderer, mrw_offscreen_backend(stage.offscreen), &test_error));
+    assert_ok(
+        mrw_set_backend(self->renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
 }
 
 /* A new context means compiling again, so there are few. Each player meets the loss in mid-frame,

@@ -17,7 +17,7 @@ typedef struct client_state {
 
 typedef struct plugin_state {
     mrw_engine_views *views;
-    const mrw_views_api *api;
+    const mrw_extra_api *api;
     mrw_model_id model;
     void (*draw)(void);
 
@@ -118,7 +118,7 @@ static void step(void *user)
 }
 
 /* The upper right quarter of the stage, where one unit at X = 0 is one pixel. */
-static void camera(void *user, mrw_extra_setup *setup)
+static void camera(void *user, mrw_extra_view_setup *setup)
 {
     setup->viewport = (mrw_rectangle){64, 64, 64, 64};
     setup->origin = (mrw_vec3){-32, 0, 0};
@@ -131,7 +131,7 @@ static void camera(void *user, mrw_extra_setup *setup)
 static void draw_model(void)
 {
     mrw_pose_desc pose = {.model = plugin.model, .origin = {0, 0, -34}};
-    mrw_views_draw(plugin.api, &pose, NULL, NULL, NULL);
+    mrw_extra_api_draw(plugin.api, &pose, NULL, NULL, NULL);
 }
 
 static void opaque(void *user)
@@ -154,9 +154,9 @@ static void open_plugin(const mrw_engine_hooks *given)
                        .model = test_load_files(game.renderer, game_write("a.mdl", "o", false)),
                        .draw = draw_model};
     assert_ok(plugin.views);
-    plugin.api = mrw_engine_views_find_interface(plugin.views, MRW_VIEWS_INTERFACE);
+    plugin.api = mrw_engine_views_find_interface(plugin.views, MRW_EXTRA_API_NAME);
     mrw_extra_view_desc desc = {step, camera, opaque, step, after, NULL};
-    assert_ok(mrw_views_add(plugin.api, &desc, &test_error).serial);
+    assert_ok(mrw_extra_api_add(plugin.api, &desc, &test_error).serial);
 }
 
 static void run_views(void)

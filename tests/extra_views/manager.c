@@ -33,8 +33,8 @@ static void note(const char *view, const char *step)
 
 static bool draw_model(void)
 {
-    return mrw_extra_draw(scene.views, &(mrw_pose_desc){.model = scene.model}, NULL,
-                          &(mrw_draw_desc){.materials = scene.materials}, &test_error);
+    return mrw_extra_views_draw(scene.views, &(mrw_pose_desc){.model = scene.model}, NULL,
+                                &(mrw_draw_desc){.materials = scene.materials}, &test_error);
 }
 
 static void before(void *name)
@@ -42,7 +42,7 @@ static void before(void *name)
     note(name, "before");
 }
 
-static void camera(void *name, mrw_extra_setup *setup)
+static void camera(void *name, mrw_extra_view_setup *setup)
 {
     setup->viewport = (mrw_rectangle){600, 440, 100, 100}; /* partly off the screen */
     setup->origin.x = -20;
@@ -176,14 +176,14 @@ static void remove_and_render(void)
 static void draw_out_of_turn(void)
 {
     assert_fails(draw_model(), MRW_ERROR_MISUSE, "draw only in");
-    assert_fails(mrw_extra_draw_entity(scene.views, &scene, &test_error), MRW_ERROR_MISUSE,
+    assert_fails(mrw_extra_views_draw_entity(scene.views, &scene, &test_error), MRW_ERROR_MISUSE,
                  "draw only in");
 }
 
 VIEWS_TEST(calls_out_of_turn_are_reported_and_have_no_effect)
 {
     draw_out_of_turn();
-    mrw_extra_cancel(scene.views);
+    mrw_extra_views_cancel(scene.views);
     mrw_extra_views_run_pass(scene.views, MRW_PASS_OPAQUE, &(mrw_camera){0});
     assert_string_equal(scene.journal, "");
     assert_int_equal(host->log_count, 1);
@@ -198,7 +198,7 @@ VIEWS_TEST(calls_out_of_turn_are_reported_and_have_no_effect)
 
 static void cancel(void)
 {
-    mrw_extra_cancel(scene.views);
+    mrw_extra_views_cancel(scene.views);
 }
 
 static void change_map(void)
@@ -244,7 +244,7 @@ static void check_cut_short(size_t step, void (*action)(void), bool is_warm)
     if (is_lost) {
         mrw_context_lost(host.renderer);
         mrw_mock_set_current(host.mock, true);
-        assert_ok(mrw_set_backend(host.renderer, mrw_mock_backend(host.mock), &test_error));
+        assert_ok(mrw_set_backend(host.renderer, mrw_mock_get_backend(host.mock), &test_error));
     }
     scene.model = test_host_model(&host, "a.mdl", "o");
     assert_ok(frame(NULL, NULL));
@@ -295,14 +295,14 @@ TEST(a_failed_creation_costs_one_frame_and_leaks_nothing)
 static void draw_what_cannot_be(void)
 {
     mrw_pose_desc pose = {.model = scene.model}, stale = {0};
-    assert_fails(mrw_extra_draw(scene.views, &pose, &stale, NULL, &test_error), MRW_ERROR_STALE_ID,
-                 "the bone source");
-    assert_fails(mrw_extra_draw(scene.views, NULL, NULL, NULL, &test_error), MRW_ERROR_STALE_ID,
-                 "null");
-    assert_fails(mrw_extra_draw_entity(scene.views, &scene, &test_error), MRW_ERROR_UNSUPPORTED,
-                 "brushes and sprites");
+    assert_fails(mrw_extra_views_draw(scene.views, &pose, &stale, NULL, &test_error),
+                 MRW_ERROR_STALE_ID, "the bone source");
+    assert_fails(mrw_extra_views_draw(scene.views, NULL, NULL, NULL, &test_error),
+                 MRW_ERROR_STALE_ID, "null");
+    assert_fails(mrw_extra_views_draw_entity(scene.views, &scene, &test_error),
+                 MRW_ERROR_UNSUPPORTED, "brushes and sprites");
     mrw_draw_desc unseen = {.render_mode = MRW_RENDER_TEXTURE};
-    assert_ok(mrw_extra_draw(scene.views, &pose, NULL, &unseen, &test_error));
+    assert_ok(mrw_extra_views_draw(scene.views, &pose, NULL, &unseen, &test_error));
 }
 
 VIEWS_TEST(a_draw_that_fails_or_has_no_opacity_is_skipped_and_the_view_goes_on)
@@ -333,7 +333,7 @@ VIEWS_TEST(a_follower_takes_the_bones_that_its_source_has_now)
     for (uint32_t sequence = 0; sequence < SAMPLE_SEQUENCE_COUNT; sequence++) {
         player.playback.sequence = sequence;
         assert_ok(mrw_pose_evaluate(host->renderer, &player, own, &test_error));
-        assert_ok(mrw_extra_pose(scene.views, &weapon, &player, carried, &test_error));
+        assert_ok(mrw_extra_views_pose(scene.views, &weapon, &player, carried, &test_error));
         assert_memory_equal(find_bone(weapon.model, carried, "Bip01 R Hand"),
                             find_bone(player.model, own, "Bip01 R Hand"), sizeof *own);
     }

@@ -5,17 +5,17 @@
 
 /* The lower right quarter, in which one unit at Z = 0 is one pixel. */
 #define CENTER 32
-static const mrw_extra_setup corner = {.viewport = {64, 0, 64, 64},
-                                       .origin = {0, 0, 32},
-                                       .angles = {90, 90, 0},
-                                       .fov_y = 90,
-                                       .light = {.ambient = 255},
-                                       .background = {40, 60, 70},
-                                       .overlay = true};
+static const mrw_extra_view_setup corner = {.viewport = {64, 0, 64, 64},
+                                            .origin = {0, 0, 32},
+                                            .angles = {90, 90, 0},
+                                            .fov_y = 90,
+                                            .light = {.ambient = 255},
+                                            .background = {40, 60, 70},
+                                            .overlay = true};
 
 typedef struct scene_state {
     mrw_extra_views *views;
-    mrw_extra_setup setup;
+    mrw_extra_view_setup setup;
     mrw_draw_desc draws[3];
     size_t draw_count;
     int step, fatal_step; /* callbacks so far, and the one in which `cut_short` runs */
@@ -31,7 +31,7 @@ static void step(void *user)
         scene.cut_short();
 }
 
-static void camera(void *user, mrw_extra_setup *setup)
+static void camera(void *user, mrw_extra_view_setup *setup)
 {
     *setup = scene.setup;
     step(user);
@@ -40,7 +40,7 @@ static void camera(void *user, mrw_extra_setup *setup)
 static void draw(void *user)
 {
     for (size_t i = 0; i < scene.draw_count; i++)
-        mrw_extra_draw(scene.views, NULL, NULL, &scene.draws[i], NULL);
+        mrw_extra_views_draw(scene.views, NULL, NULL, &scene.draws[i], NULL);
     step(user);
 }
 
@@ -130,7 +130,7 @@ TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x)
 
 static void cancel(void)
 {
-    mrw_extra_cancel(scene.views);
+    mrw_extra_views_cancel(scene.views);
 }
 
 /* The context itself stays, so that its state can be looked at. */
@@ -167,8 +167,8 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
         require_state(&before);
         set_hostile(false);
         assert_int_equal(scene.step, scene.fatal_step < 5 ? scene.fatal_step + 1 : 5);
-        assert_ok(
-            mrw_set_backend(stage.renderer, mrw_offscreen_backend(stage.offscreen), &test_error));
+        assert_ok(mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen),
+                                  &test_error));
     }
     stage_read();
     assert_int_equal(stage_count_covered(), 64 * 64);

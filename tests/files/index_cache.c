@@ -173,10 +173,10 @@ TEST(by_default_it_lies_in_the_users_cache_folder)
     const char *spellings[] = {"mod", "./valve/../mod/"};
     for (uint32_t start = 0; start < 2; start++) {
         mrw_game *game =
-            mrw_game_open(&(mrw_game_desc){.directory = spellings[start]}, &test_error);
+            mrw_game_create(&(mrw_game_desc){.directory = spellings[start]}, &test_error);
         assert_ok(game);
         assert_int_equal(mrw_game_get_info(game)->archives_opened, start ? 0 : 2);
-        mrw_game_close(game);
+        mrw_game_destroy(game);
     }
     assert_true(S_ISDIR(examine("marrow").st_mode));
 }

@@ -108,7 +108,7 @@ mrw_game *try_game(mrw_game_desc desc)
     desc.without_cache = !desc.cache;
     desc.allocator = (mrw_allocator){allocate, release, NULL};
     desc.log.write = remember;
-    watched.game = mrw_game_open(&desc, &test_error);
+    watched.game = mrw_game_create(&desc, &test_error);
     if (watched.game) {
         watched.files = mrw_game_get_files(watched.game);
         watched.info = mrw_game_get_info(watched.game);
@@ -125,7 +125,7 @@ mrw_game *open_game(mrw_game_desc desc)
 
 void close_game(void)
 {
-    mrw_game_close(watched.game);
+    mrw_game_destroy(watched.game);
     assert_int_equal(watched.live_bytes, 0);
 }
 

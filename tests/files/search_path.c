@@ -62,7 +62,7 @@ TEST(the_directory_may_be_spelled_in_any_way)
     assert_fails(try_game((mrw_game_desc){.directory = "hl/none"}), MRW_ERROR_NOT_FOUND,
                  "hl/none: there is no such folder");
     assert_fails(try_game((mrw_game_desc){.base = "../valve"}), MRW_ERROR_MISUSE, "not a path");
-    assert_fails(mrw_game_open(NULL, &test_error), MRW_ERROR_MISUSE, "directory");
+    assert_fails(mrw_game_create(NULL, &test_error), MRW_ERROR_MISUSE, "directory");
 }
 
 #define TEXT(text) text, sizeof(text) - 1

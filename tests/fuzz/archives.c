@@ -66,7 +66,7 @@ static mrw_game *open_game(bool with_cache)
         snprintf(cache, sizeof cache, "%s", fuzz_write_file("cache", NULL));
     }
     mrw_game_desc desc = {.directory = directory, .cache = cache, .without_cache = !with_cache};
-    mrw_game *game = mrw_game_open(&desc, &test_error);
+    mrw_game *game = mrw_game_create(&desc, &test_error);
     assert_ok(game);
     return game;
 }
@@ -77,7 +77,7 @@ static void read_game(bool with_cache)
     mrw_game *game = open_game(with_cache);
     assert_ok(mrw_game_list(game, NULL, NULL, visit, game, &test_error));
     visit(game, "materials/a");
-    mrw_game_close(game);
+    mrw_game_destroy(game);
 }
 
 /* The archives always have the same date, so that a cache from the corpus fits them. */

@@ -24,7 +24,7 @@ static void run(test_host *host)
     } else {
         REQUIRE(!mrw_preview_get_backdrop(preview));
     }
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 const fuzz_target fuzz_backdrops = {

@@ -126,7 +126,7 @@ static int run(const uint8_t *data, size_t size)
     mrw_reload_materials(host.renderer, NULL);
     test_host_serve(&host, (sample_files){0});
     mrw_mock_clear(host.mock);
-    if (!target->shares_renderer || runs == 100 || mrw_mock_violation(host.mock)) {
+    if (!target->shares_renderer || runs == 100 || mrw_mock_get_violation(host.mock)) {
         test_host_close(&host);
         runs = 0;
     }

@@ -149,7 +149,7 @@ static void write_edit_seeds(void)
 
 static mrw_edit *edit_two_textures(mrw_renderer *renderer, mrw_model_id model)
 {
-    mrw_edit *edit = mrw_edit_begin(renderer, &(mrw_edit_desc){.model = model}, &test_error);
+    mrw_edit *edit = mrw_edit_create(renderer, &(mrw_edit_desc){.model = model}, &test_error);
     assert_ok(edit && mrw_edit_select(edit, (uint32_t[]){0, 1}, 2, &test_error));
     return edit;
 }
@@ -168,13 +168,13 @@ static void run_edits(test_host *host)
                           mrw_edit_set_scalar(edit, "uWear", 0.375f, &test_error) &&
                           mrw_edit_clear(edit, "uOutlineMode", &test_error) &&
                           mrw_edit_save(edit, NULL, &test_error));
-    mrw_edit_end(edit);
+    mrw_edit_destroy(edit);
     if (saved) {
         mrw_edit_value wear = {0};
         edit = edit_two_textures(on_disk, model);
-        assert_ok(mrw_edit_get(edit, "uWear", &wear, &test_error));
+        assert_ok(mrw_edit_get_value(edit, "uWear", &wear, &test_error));
         REQUIRE(!wear.mixed && wear.first.numbers[0] == 0.375f);
-        mrw_edit_end(edit);
+        mrw_edit_destroy(edit);
     }
     mrw_change_map(on_disk);
 }

@@ -110,13 +110,13 @@ void game_open(game_options options)
     mrw_interceptor_desc desc = {.host = options.host,
                                  .get_proc_address = model_engine_find_gl,
                                  .get_current_context = current_context,
-                                 .backend = options.offscreen ? NULL : mrw_mock_backend(game.mock),
+                                 .backend = options.offscreen ? NULL : mrw_mock_get_backend(game.mock),
                                  .reports_barriers = options.reports_barriers,
                                  .allocator = {allocate, release, NULL},
                                  .log = {keep_warning, NULL}};
     game.interceptor = mrw_interceptor_create(&desc, &test_error);
     assert_ok(game.interceptor);
-    game.renderer = mrw_interceptor_renderer(game.interceptor);
+    game.renderer = mrw_interceptor_get_renderer(game.interceptor);
     game.parts = mrw_interceptor_get_stats(game.interceptor);
     game.stats = mrw_get_stats(game.renderer);
     engine.client_studio =
@@ -138,8 +138,8 @@ void game_close(void)
     game_unplug();
     model_engine_close();
     mrw_mock_check_leaks(game.mock);
-    if (mrw_mock_violation(game.mock))
-        test_stop(mrw_mock_violation(game.mock), __FILE__, __LINE__);
+    if (mrw_mock_get_violation(game.mock))
+        test_stop(mrw_mock_get_violation(game.mock), __FILE__, __LINE__);
     mrw_mock_destroy(game.mock);
     assert_int_equal(game.live_blocks, 0);
 }

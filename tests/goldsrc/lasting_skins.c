@@ -149,11 +149,11 @@ TEST(a_copy_shows_the_old_pixels_until_it_is_forgotten)
     stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(RED));
 
-    uint64_t bytes = mrw_gpu_bytes(stage.renderer);
+    uint64_t bytes = mrw_get_gpu_bytes(stage.renderer);
     mrw_forget_host_skins(stage.renderer);
     stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(BLUE));
-    assert_int_equal(mrw_gpu_bytes(stage.renderer), bytes);
+    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), bytes);
 }
 
 static void forget_between(const void *draws)

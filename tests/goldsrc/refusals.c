@@ -52,7 +52,7 @@ GAME_TEST(a_core_profile_is_refused_and_logged_once)
     assert_refused(entity, MRW_REFUSAL_NO_GL, "core profile");
     assert_int_equal(game.warnings, 1);
     assert_int_equal(engine.queries, 0);
-    assert_null(mrw_interceptor_backend(game.interceptor));
+    assert_null(mrw_interceptor_get_backend(game.interceptor));
 }
 
 GAME_TEST(a_model_with_a_stock_shadow_goes_to_the_engine_after_the_queue)

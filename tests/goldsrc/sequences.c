@@ -186,12 +186,12 @@ GAME_TEST(only_live_entity_lights_count)
     engine.lights[1] = (engine_point_light){.radius = 0, .end_time = 5};
     engine.lights[ENGINE_LIGHT_SLOTS - 1] = (engine_point_light){{1, 2, 3}, 24, {9, 8, 7}, 1, {0}};
     uint32_t count = 0;
-    const mrw_entity_light *live = mrw_interceptor_live_lights(game.interceptor, &count);
+    const mrw_entity_light *live = mrw_interceptor_get_live_lights(game.interceptor, &count);
     assert_int_equal(count, 1);
     assert_true(live->origin.z == 3 && live->radius == 24 && live->color.b == 7);
 
     mrw_interceptor_set_entity_lights(game.interceptor, NULL, 64);
-    mrw_interceptor_live_lights(game.interceptor, &count);
+    mrw_interceptor_get_live_lights(game.interceptor, &count);
     assert_int_equal(count, 0);
 }
 

@@ -90,7 +90,7 @@ HOST_TEST(queries_of_a_lost_context_are_never_read)
     mrw_mock_lose_context(host->mock);
     mrw_context_lost(host->renderer);
     mrw_mock_set_current(host->mock, true);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
     draw_runs(host, model, 1);
     draw_runs(host, model, 0);
     assert_int_equal(host->stats->gpu_runs, 1);

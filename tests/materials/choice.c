@@ -52,7 +52,7 @@ static void assert_wear(test_host *host, mrw_material_query query, mrw_material_
     mrw_material_id copy;
     mrw_parameter_value value;
     assert_ok(mrw_query_material(host->renderer, &query, &origin, &copy, &test_error));
-    assert_ok(mrw_material_get(host->renderer, copy, "uWear", &value, &test_error));
+    assert_ok(mrw_material_get_value(host->renderer, copy, "uWear", &value, &test_error));
     assert_int_equal(origin, expected);
     assert_true(value.numbers[0] == wear);
     /* It is only a copy. */

@@ -6,7 +6,7 @@
 static mrw_parameter_value get(const test_host *host, mrw_material_id material, const char *name)
 {
     mrw_parameter_value value;
-    assert_ok(mrw_material_get(host->renderer, material, name, &value, &test_error));
+    assert_ok(mrw_material_get_value(host->renderer, material, name, &value, &test_error));
     return value;
 }
 

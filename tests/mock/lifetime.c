@@ -130,7 +130,7 @@ HOST_TEST(a_disconnect_gives_back_the_queues_memory)
         test_host_draw(host, model);
     mrw_disconnect(host->renderer);
     assert_int_equal(host->live_bytes, idle_bytes);
-    assert_int_equal(mrw_gpu_bytes(host->renderer), 0);
+    assert_int_equal(mrw_get_gpu_bytes(host->renderer), 0);
 }
 
 HOST_TEST(shutdown_is_final)
@@ -139,7 +139,7 @@ HOST_TEST(shutdown_is_final)
     mrw_shutdown(renderer);
     mrw_shutdown(renderer);
     assert_fails(!mrw_model_is_null(serve_and_load(host, "o")), MRW_ERROR_MISUSE, "shut down");
-    assert_fails(mrw_set_backend(renderer, mrw_mock_backend(host->mock), &test_error),
+    assert_fails(mrw_set_backend(renderer, mrw_mock_get_backend(host->mock), &test_error),
                  MRW_ERROR_MISUSE, "shut down");
     assert_fails(mrw_begin_pass(renderer, &(mrw_pass_desc){0}, &test_error), MRW_ERROR_MISUSE,
                  "shut down");
@@ -157,7 +157,7 @@ HOST_TEST(a_lost_context_is_forgotten_silently_and_rebuilt_on_the_next)
     assert_true(is_loaded(host, model));
 
     mrw_mock_set_current(host->mock, true);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
     test_host_frame(host, model);
     assert_int_equal(host->totals->triangles, 1);
     assert_int_equal(host->totals->live_objects, objects);
@@ -167,12 +167,12 @@ HOST_TEST(the_same_backend_keeps_its_objects_and_another_gets_its_own)
 {
     mrw_model_id model = test_host_model(host, "a.mdl", "o");
     test_host_frame(host, model);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
     test_host_frame(host, model);
     assert_int_equal(creations(host), 0);
 
     mrw_mock *other = mrw_mock_create(NULL);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(other), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(other), &test_error));
     assert_int_equal(host->totals->live_objects, 0);
     test_host_frame(host, model);
     assert_int_equal(mrw_mock_get_totals(other)->triangles, 1);

@@ -23,7 +23,7 @@ HOST_TEST(models_that_come_and_go_reuse_their_space)
     }
     assert_int_equal(host->totals->live_bytes, settled_bytes);
     /* The rest is the stream and the gamma tables. */
-    assert_in_range(mrw_gpu_bytes(host->renderer), settled_bytes - 65536, settled_bytes);
+    assert_in_range(mrw_get_gpu_bytes(host->renderer), settled_bytes - 65536, settled_bytes);
 }
 
 HOST_TEST(each_team_colour_is_uploaded_once)
@@ -54,7 +54,7 @@ TEST(a_player_who_cycles_colours_does_not_fill_the_gpu)
         test_host_end(&host);
     }
     /* All 600 would take 150 MiB. */
-    assert_in_range(mrw_gpu_bytes(host.renderer), 1, 24 << 20);
+    assert_in_range(mrw_get_gpu_bytes(host.renderer), 1, 24 << 20);
     test_host_close(&host);
 }
 

@@ -14,7 +14,7 @@ static rig open_rig(void)
 {
     rig opened = {.mock = mrw_mock_create(NULL)};
     REQUIRE(opened.mock);
-    opened.backend = mrw_mock_backend(opened.mock);
+    opened.backend = mrw_mock_get_backend(opened.mock);
     opened.gl = opened.backend->commands;
     opened.indices = opened.gl->create_buffer(opened.backend, 3 * sizeof(uint16_t), false);
     opened.skins = opened.gl->create_texture(
@@ -40,7 +40,7 @@ static rig open_run(void)
 
 static void assert_one_violation(rig used, const char *words)
 {
-    assert_contains(mrw_mock_violation(used.mock), words);
+    assert_contains(mrw_mock_get_violation(used.mock), words);
     assert_int_equal(mrw_mock_get_totals(used.mock)->violations, 1);
     mrw_mock_destroy(used.mock);
 }

@@ -10,7 +10,7 @@ extern mrw_renderer *renderer;
 extern mrw_model_id model, gign, rifle, pistol;
 extern mrw_camera camera;
 extern mrw_vec3 origin;
-extern mrw_views_api *api;
+extern mrw_extra_api *api;
 extern const mrw_extra_view_desc corner_view;
 extern size_t count;
 extern uint32_t picked_texture, run, player, weapon;

@@ -287,7 +287,7 @@ TEST(an_offscreen_renderer_waits_for_its_own_context)
     stage_use_shading(MRW_SHADING_GOLDSRC);
     mrw_draw_desc draw = QUAD(.color = RED);
     stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
-    uint64_t bytes = mrw_gpu_bytes(stage.renderer);
+    uint64_t bytes = mrw_get_gpu_bytes(stage.renderer);
 
     mrw_offscreen *other = mrw_offscreen_create(&stage.variant, &test_error);
     assert_ok(other);
@@ -296,7 +296,7 @@ TEST(an_offscreen_renderer_waits_for_its_own_context)
     mrw_offscreen_destroy(other);
 
     assert_ok(mrw_offscreen_make_current(stage.offscreen, &test_error));
-    assert_int_equal(mrw_gpu_bytes(stage.renderer), bytes);
+    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), bytes);
     stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(RED));
 }

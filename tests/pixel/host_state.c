@@ -69,10 +69,10 @@ static void draw_under(state_group *const *groups, size_t count)
 /* Leaves the next draw to compile, create and upload everything again. */
 static void make_cold(void)
 {
-    mrw_backend *backend = mrw_offscreen_backend(stage.offscreen);
+    mrw_backend *backend = mrw_offscreen_get_backend(stage.offscreen);
     assert_ok(mrw_set_backend(stage.renderer, NULL, &test_error));
     assert_ok(mrw_set_backend(stage.renderer, backend, &test_error));
-    assert_int_equal(mrw_gpu_bytes(stage.renderer), 0);
+    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), 0);
 }
 
 TEST(default_state_comes_back)

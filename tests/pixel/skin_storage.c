@@ -56,10 +56,10 @@ static void load_and_draw_each(const void *user)
     (void)user;
     int growths = 0;
     for (int i = 0; i < SKIN_COUNT; i++) {
-        uint64_t before = mrw_gpu_bytes(stage.renderer);
+        uint64_t before = mrw_get_gpu_bytes(stage.renderer);
         mrw_draw_desc draw = load_mixed(i);
         stage_draw(&draw);
-        growths += mrw_gpu_bytes(stage.renderer) > before + 512 * 512 * 4 - 1;
+        growths += mrw_get_gpu_bytes(stage.renderer) > before + 512 * 512 * 4 - 1;
     }
     assert_true(growths >= 3);
 }
@@ -82,14 +82,14 @@ TEST(new_skins_take_the_room_of_unloaded_ones_without_harming_the_rest)
         draws[i] = load_mixed(i);
     stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &list);
     assert_int_equal(mrw_get_stats(stage.renderer)->draw_calls, 1);
-    uint64_t bytes = mrw_gpu_bytes(stage.renderer);
+    uint64_t bytes = mrw_get_gpu_bytes(stage.renderer);
 
     for (int i = 0; i < SKIN_COUNT; i += 2) {
         mrw_model_unload(stage.renderer, draws[i].model);
         draws[i] = load_numbered(i, 150, 140);
     }
     stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &list);
-    assert_int_equal(mrw_gpu_bytes(stage.renderer), bytes);
+    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), bytes);
     for (int i = 0; i < SKIN_COUNT; i++)
         require_numbered(i);
 }

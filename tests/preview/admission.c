@@ -35,12 +35,12 @@ HOST_TEST(loading_tells_a_missing_model_from_a_bad_one)
     fixture_serve(host, "c.mdl", host->files.files[1].data, host->files.files[1].size);
     assert_status(load(preview, "c.mdl"), MRW_PREVIEW_INVALID, MRW_ERROR_NO_COMPANION, "cT.mdl");
     assert_status(load(preview, NULL), MRW_PREVIEW_INVALID, MRW_ERROR_MISUSE, "NULL");
-    assert_int_equal(mrw_preview_admitted(host->renderer), 1);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 1);
     assert_int_equal(host->totals->commands, 0);
 
     mrw_shutdown(host->renderer);
     assert_status(load(preview, "a.mdl"), MRW_PREVIEW_UNAVAILABLE, MRW_ERROR_MISUSE, "shut down");
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(all_previews_together_admit_128_models)
@@ -57,8 +57,8 @@ HOST_TEST(all_previews_together_admit_128_models)
     assert_ready(fixture_draw(host, second, "filler5.mdl"));
     test_host_model(host, "hosts.mdl", "o");
     assert_ready(fixture_draw(host, second, "hosts.mdl"));
-    mrw_preview_close(first);
-    mrw_preview_close(second);
+    mrw_preview_destroy(first);
+    mrw_preview_destroy(second);
 }
 
 HOST_TEST(a_texture_companion_counts_and_a_sequence_group_does_not)
@@ -66,7 +66,7 @@ HOST_TEST(a_texture_companion_counts_and_a_sequence_group_does_not)
     mrw_preview *preview = fixture_open(host);
     spend(host, preview, 124);
     assert_ready(load(preview, "b.mdl"));
-    assert_int_equal(mrw_preview_admitted(host->renderer), 126);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 126);
     const sample_sequence sequences[] = {{0}, {.group = 1}};
     fixture_serve_model(
         host, (sample_model){.name = "c.mdl", .sequences = sequences, .sequence_count = 2});
@@ -76,8 +76,8 @@ HOST_TEST(a_texture_companion_counts_and_a_sequence_group_does_not)
     for (int attempt = 0; attempt < 2; attempt++)
         assert_status(load(preview, "d.mdl"), MRW_PREVIEW_OVER_CAPACITY, MRW_ERROR_LIMIT, "d.mdl");
     assert_ready(load(preview, "a.mdl"));
-    assert_int_equal(mrw_preview_admitted(host->renderer), 128);
-    mrw_preview_close(preview);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 128);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(only_a_map_change_refunds_the_count)
@@ -85,16 +85,16 @@ HOST_TEST(only_a_map_change_refunds_the_count)
     mrw_preview *preview = fixture_open(host);
     spend(host, preview, 128);
     mrw_model_unload_file(host->renderer, "filler0.mdl");
-    mrw_preview_close(preview);
-    assert_int_equal(mrw_preview_admitted(host->renderer), 128);
+    mrw_preview_destroy(preview);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 128);
 
     preview = fixture_open(host);
     assert_status(load(preview, "a.mdl"), MRW_PREVIEW_OVER_CAPACITY, MRW_ERROR_LIMIT, "a.mdl");
     mrw_change_map(host->renderer);
-    assert_int_equal(mrw_preview_admitted(host->renderer), 0);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 0);
     assert_ready(load(preview, "a.mdl"));
-    assert_int_equal(mrw_preview_admitted(host->renderer), 1);
-    mrw_preview_close(preview);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 1);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_thumbnail_costs_nothing_and_reads_no_material)
@@ -113,7 +113,7 @@ HOST_TEST(a_thumbnail_costs_nothing_and_reads_no_material)
     assert_ready(load(preview, "filler0.mdl"));
     assert_status(mrw_preview_thumbnail(preview, "gone.mdl", &scene, &test_error),
                   MRW_PREVIEW_NOT_FOUND, MRW_ERROR_NOT_FOUND, "gone.mdl");
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_model_that_fails_spares_the_others)
@@ -129,7 +129,7 @@ HOST_TEST(a_model_that_fails_spares_the_others)
     assert_status(mrw_preview_draw(preview, &scene, &test_error), MRW_PREVIEW_MODEL_FAILED,
                   MRW_ERROR_NOT_FOUND, "gone.mdl");
     assert_int_equal(host->totals->triangles, 1);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_bad_viewport_or_camera_draws_nothing)
@@ -150,7 +150,7 @@ HOST_TEST(a_bad_viewport_or_camera_draws_nothing)
     mrw_preview_scene hidden = {.viewport = {0, 0, 8, 8}, .clip = {8, 0, INT32_MAX, 8}};
     assert_ready(mrw_preview_draw(preview, &hidden, &test_error));
     assert_int_equal(host->totals->commands, 0);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(drawing_needs_the_context_and_no_open_pass)
@@ -165,7 +165,7 @@ HOST_TEST(drawing_needs_the_context_and_no_open_pass)
     assert_status(fixture_draw(host, preview, "a.mdl"), MRW_PREVIEW_UNAVAILABLE, MRW_ERROR_MISUSE,
                   "a pass is open");
     test_host_end(host);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(measuring_gives_the_box_of_the_placed_model)
@@ -177,7 +177,7 @@ HOST_TEST(measuring_gives_the_box_of_the_placed_model)
     assert_ready(mrw_preview_measure(preview, &model, &box, &test_error));
     REQUIRE(box.min.x == 5 && box.min.y == -3 && box.min.z == 1);
     REQUIRE(box.max.x == 5 && box.max.y == 0 && box.max.z == 7);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 static float measured_height(mrw_preview *preview, uint32_t sequence, float position)
@@ -204,7 +204,7 @@ HOST_TEST(a_position_spans_the_sequence_with_its_inputs_centred)
     assert_float_equal(measured_height(preview, 0, 0.75f), 12, 0.05f);
     assert_float_equal(measured_height(preview, 7, 9), 20, 0.05f);
     assert_float_equal(measured_height(preview, 1, 0), 2, 0.05f);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 int main(void)

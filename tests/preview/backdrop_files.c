@@ -30,7 +30,7 @@ static bool read_room(test_host *host)
         REQUIRE(upload->size <= sizeof corners);
         memcpy(corners, upload->data, upload->size);
     }
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
     return read;
 }
 
@@ -251,7 +251,7 @@ HOST_TEST(a_failed_load_keeps_the_backdrop)
     assert_int_equal(mrw_preview_get_backdrop(preview)->triangle_count, 2);
     assert_ok(mrw_preview_set_backdrop(preview, NULL, &test_error));
     assert_null(mrw_preview_get_backdrop(preview));
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 int main(void)

@@ -12,7 +12,7 @@ int booth_open(void **state)
 {
     stage_reset(state);
     booth = (booth_state){
-        .preview = mrw_preview_open(stage.renderer, &test_error),
+        .preview = mrw_preview_create(stage.renderer, &test_error),
         .scene = {.viewport = {0, 0, STAGE_SIDE, STAGE_SIDE},
                   .clear = true,
                   .background = SLATE,
@@ -30,7 +30,7 @@ int booth_close(void **state)
     (void)state;
     while (material_count > 0)
         mrw_material_destroy(stage.renderer, materials[--material_count]);
-    mrw_preview_close(booth.preview);
+    mrw_preview_destroy(booth.preview);
     return 0;
 }
 

@@ -46,7 +46,7 @@ static void cancel(test_host *host)
 static void close_preview(test_host *host)
 {
     (void)host;
-    mrw_preview_close(plan.preview);
+    mrw_preview_destroy(plan.preview);
     plan.preview = NULL;
 }
 
@@ -70,7 +70,7 @@ static void replace_context(test_host *host)
 {
     lose_context(host);
     mrw_mock_set_current(host->mock, true);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
 }
 
 static void shut_down(test_host *host)
@@ -126,7 +126,7 @@ static bool interrupt(bool (*call)(void), void (*ending)(test_host *), unsigned 
         if (plan.preview && ending != lose_context && ending != shut_down)
             assert_ok(call());
     }
-    mrw_preview_close(plan.preview);
+    mrw_preview_destroy(plan.preview);
     test_host_close(&host);
     return !finished;
 }
@@ -159,11 +159,11 @@ HOST_TEST(a_cancelled_load_is_neither_kept_nor_counted)
     open_room(host);
     arm(host, cancel, 0);
     assert_false(load());
-    assert_int_equal(mrw_preview_admitted(host->renderer), 0);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 0);
     size_t opens = host->opens;
     assert_true(load());
     assert_int_equal(host->opens, opens + 2);
-    mrw_preview_close(plan.preview);
+    mrw_preview_destroy(plan.preview);
 }
 
 /* Makes the document be read again, once the picture is under way. */
@@ -195,7 +195,7 @@ TEST(a_draw_that_is_ended_within_its_pass_stops_there)
             assert_ok(draw());
             assert_int_equal(host.stats->silhouettes, 1);
         }
-        mrw_preview_close(plan.preview);
+        mrw_preview_destroy(plan.preview);
         test_host_close(&host);
     }
 }
@@ -208,7 +208,7 @@ HOST_TEST(cancelling_leaves_an_enclosing_view_open)
     arm(host, defer_then_end, 4);
     assert_false(draw());
     assert_ok(mrw_end_view(host->renderer, outer, &test_error));
-    mrw_preview_close(plan.preview);
+    mrw_preview_destroy(plan.preview);
 }
 
 static void leave_context(test_host *host)
@@ -227,7 +227,7 @@ HOST_TEST(a_context_that_leaves_unannounced_gets_no_call)
                       MRW_PREVIEW_UNAVAILABLE, MRW_ERROR_NO_CONTEXT, "not current");
         mrw_mock_set_current(host->mock, true);
     }
-    mrw_preview_close(plan.preview);
+    mrw_preview_destroy(plan.preview);
 }
 
 static void unload_first_model(test_host *host)
@@ -242,7 +242,7 @@ HOST_TEST(a_model_that_a_callback_unloads_fails_alone)
     assert_status(mrw_preview_draw(plan.preview, &fixture_full_scene, &test_error),
                   MRW_PREVIEW_MODEL_FAILED, MRW_ERROR_STALE_ID, "unloaded");
     assert_true(draw());
-    mrw_preview_close(plan.preview);
+    mrw_preview_destroy(plan.preview);
 }
 
 static void reenter(test_host *host)
@@ -251,7 +251,7 @@ static void reenter(test_host *host)
                   MRW_PREVIEW_UNAVAILABLE, MRW_ERROR_MISUSE, "only cancel or close");
     mrw_preview *other = fixture_open(host);
     assert_ready(fixture_draw(host, other, "b.mdl"));
-    mrw_preview_close(other);
+    mrw_preview_destroy(other);
 }
 
 HOST_TEST(a_callback_may_use_another_preview_but_not_the_same)
@@ -260,8 +260,8 @@ HOST_TEST(a_callback_may_use_another_preview_but_not_the_same)
     arm(host, reenter, 0);
     assert_true(load());
     assert_true(plan.acted);
-    assert_int_equal(mrw_preview_admitted(host->renderer), 2);
-    mrw_preview_close(plan.preview);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 2);
+    mrw_preview_destroy(plan.preview);
 }
 
 int main(void)

@@ -120,7 +120,7 @@ void fixture_serve_room(test_host *host)
 
 mrw_preview *fixture_open(test_host *host)
 {
-    mrw_preview *preview = mrw_preview_open(host->renderer, &test_error);
+    mrw_preview *preview = mrw_preview_create(host->renderer, &test_error);
     assert_ok(preview);
     return preview;
 }

@@ -35,7 +35,7 @@ HOST_TEST(a_warm_draw_allocates_opens_and_creates_nothing)
     assert_int_equal(host->opens, opens);
     for (mrw_command command = 0; command <= MRW_COMMAND_COPY_TEXTURE; command++)
         assert_int_equal(host->totals->calls[command], 0);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_plain_scene_makes_no_target_and_never_waits)
@@ -48,21 +48,21 @@ HOST_TEST(a_plain_scene_makes_no_target_and_never_waits)
     assert_int_equal(host->totals->calls[MRW_COMMAND_CREATE_FRAMEBUFFER], 0);
     assert_int_equal(host->totals->calls[MRW_COMMAND_READ_PIXEL], 0);
     assert_int_equal(mrw_preview_get_result(preview)->texture, 0);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(closing_releases_the_backdrop_and_the_texture)
 {
     mrw_preview *preview = open_room(host);
     draw_all(host, preview);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
     uint64_t objects = host->totals->live_objects;
     size_t bytes = host->live_bytes;
 
     preview = open_room(host);
     draw_all(host, preview);
     assert_true(host->totals->live_objects > objects);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
     assert_int_equal(host->totals->live_objects, objects);
     assert_int_equal(host->live_bytes, bytes);
 }
@@ -75,10 +75,10 @@ HOST_TEST(closing_evicts_its_models_and_keeps_their_metadata)
     assert_ready(mrw_preview_load(preview, "a.mdl", &model, &test_error));
     assert_ready(fixture_draw(host, preview, "a.mdl"));
     uint64_t cold_uploads = count_uploads(host);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 
     assert_int_equal(mrw_model_get_info(host->renderer, model)->texture_count, 1);
-    assert_int_equal(mrw_preview_admitted(host->renderer), 1);
+    assert_int_equal(mrw_get_preview_file_count(host->renderer), 1);
     test_host_frame(host, model);
     assert_true(host->totals->calls[MRW_COMMAND_WRITE_BUFFER] > 0);
     assert_in_range(host->totals->calls[MRW_COMMAND_WRITE_TEXTURE], 1, cold_uploads);
@@ -95,9 +95,9 @@ HOST_TEST(the_last_preview_takes_its_images_and_targets_with_it)
                        "{\"texture\": \"materials/masks/noise/fine.png\"}}}}}");
     mrw_reload_materials(host->renderer, NULL);
     assert_ready(mrw_preview_draw(first, &fixture_full_scene, &test_error));
-    mrw_preview_close(first);
+    mrw_preview_destroy(first);
     assert_true(host->totals->live_bytes > plain_bytes + MRW_STOCK_IMAGE_BYTES);
-    mrw_preview_close(second);
+    mrw_preview_destroy(second);
     assert_true(host->totals->live_bytes <= plain_bytes);
 }
 
@@ -108,13 +108,13 @@ HOST_TEST(closing_leaves_other_previews_and_the_hosts_models_alone)
     draw_all(host, first);
     draw_all(host, second);
     assert_ready(fixture_draw(host, first, "hosts.mdl"));
-    mrw_preview_close(first);
+    mrw_preview_destroy(first);
 
     draw_all(host, second);
     assert_int_equal(count_uploads(host), 0);
     test_host_frame(host, own);
     assert_int_equal(count_uploads(host), 0);
-    mrw_preview_close(second);
+    mrw_preview_destroy(second);
 }
 
 HOST_TEST(a_preview_outlives_a_map_change_and_a_disconnect)
@@ -127,7 +127,7 @@ HOST_TEST(a_preview_outlives_a_map_change_and_a_disconnect)
     assert_int_equal(mrw_preview_get_result(preview)->texture, 0);
     assert_int_equal(host->totals->live_bytes, 0);
     draw_all(host, preview);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_lost_context_gets_no_call_and_the_next_needs_no_file)
@@ -142,10 +142,10 @@ HOST_TEST(a_lost_context_gets_no_call_and_the_next_needs_no_file)
                   MRW_ERROR_NO_CONTEXT, "no backend");
 
     mrw_mock_set_current(host->mock, true);
-    assert_ok(mrw_set_backend(host->renderer, mrw_mock_backend(host->mock), &test_error));
+    assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
     draw_all(host, preview);
     assert_int_equal(host->opens, opens);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_shutdown_deletes_what_an_open_preview_made)
@@ -154,8 +154,8 @@ HOST_TEST(a_shutdown_deletes_what_an_open_preview_made)
     draw_all(host, preview);
     mrw_shutdown(host->renderer);
     assert_int_equal(host->totals->live_objects, 0);
-    assert_fails(mrw_preview_open(host->renderer, &test_error), MRW_ERROR_MISUSE, "shut down");
-    mrw_preview_close(preview);
+    assert_fails(mrw_preview_create(host->renderer, &test_error), MRW_ERROR_MISUSE, "shut down");
+    mrw_preview_destroy(preview);
 }
 
 HOST_TEST(a_failed_compile_is_logged_once_until_programs_are_reloaded)
@@ -168,7 +168,7 @@ HOST_TEST(a_failed_compile_is_logged_once_until_programs_are_reloaded)
     assert_int_equal(host->log_count, 1);
     mrw_reload_programs(host->renderer);
     draw_all(host, preview);
-    mrw_preview_close(preview);
+    mrw_preview_destroy(preview);
 }
 
 int main(void)

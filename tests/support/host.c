@@ -65,7 +65,7 @@ void test_host_open(test_host *host, mrw_mock_desc mock, mrw_renderer_desc rende
 {
     *host = (test_host){.mock = mrw_mock_create(&mock)};
     REQUIRE(host->mock);
-    renderer.backend = mrw_mock_backend(host->mock);
+    renderer.backend = mrw_mock_get_backend(host->mock);
     renderer.allocator = (mrw_allocator){allocate, release, host};
     renderer.log = (mrw_log){remember, host};
     if (!renderer.files.open && !renderer.directory)
@@ -80,8 +80,8 @@ void test_host_close(test_host *host)
 {
     mrw_renderer_destroy(host->renderer);
     mrw_mock_check_leaks(host->mock);
-    if (mrw_mock_violation(host->mock))
-        test_stop(mrw_mock_violation(host->mock), __FILE__, __LINE__);
+    if (mrw_mock_get_violation(host->mock))
+        test_stop(mrw_mock_get_violation(host->mock), __FILE__, __LINE__);
     mrw_mock_destroy(host->mock);
     sample_files_free(&host->files);
     assert_int_equal(host->live_bytes, 0);

@@ -80,7 +80,7 @@ static void check_crowd(bool only_gl33)
     crowd cast = {0};
     mrw_mock *mock = mrw_mock_create(&(mrw_mock_desc){.only_gl33 = only_gl33});
     cast.renderer =
-        mrw_renderer_create(&(mrw_renderer_desc){.backend = mrw_mock_backend(mock),
+        mrw_renderer_create(&(mrw_renderer_desc){.backend = mrw_mock_get_backend(mock),
                                                  .directory = test_data_folder(),
                                                  .allocator = {allocate_counted, release, &cast}},
                             &test_error);
@@ -108,7 +108,7 @@ static void check_crowd(bool only_gl33)
     }
     mrw_renderer_destroy(cast.renderer);
     assert_true(mrw_mock_check_leaks(mock));
-    assert_null(mrw_mock_violation(mock));
+    assert_null(mrw_mock_get_violation(mock));
     mrw_mock_destroy(mock);
 }
 

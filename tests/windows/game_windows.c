@@ -48,13 +48,13 @@ static void expect_content(mrw_game *game, const char *name, const char *expecte
 static void start(const char *directory, uint32_t archives_opened, const char *content)
 {
     mrw_game_desc desc = {.directory = directory, .cache = CACHE, .log.write = remember};
-    mrw_game *game = mrw_game_open(&desc, &error);
+    mrw_game *game = mrw_game_create(&desc, &error);
     CHECK(game, error.message);
     CHECK(mrw_game_get_info(game)->archives_opened == archives_opened, directory);
     expect_content(game, "MODELS\\A.mdl", content);
     expect_content(game, "models/b.mdl", "loose");
     CHECK(strstr(last_logged.message, "x.pk3: a .pk3 needs libzip"), last_logged.message);
-    mrw_game_close(game);
+    mrw_game_destroy(game);
 }
 
 static void a_game_is_read_cold_warm_and_after_a_change(void)

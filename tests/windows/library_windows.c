@@ -58,7 +58,7 @@ static void json_is_read_alike_under_a_decimal_comma(void)
         renderer, "{\"program\": \"studio\", \"params\": {\"uNoise\": 0.25}}", &error);
     CHECK_OK(!mrw_material_is_null(material));
     mrw_parameter_value value;
-    CHECK_OK(mrw_material_get(renderer, material, "uNoise", &value, &error));
+    CHECK_OK(mrw_material_get_value(renderer, material, "uNoise", &value, &error));
     CHECK(value.numbers[0] == 0.25f, "uNoise");
     mrw_renderer_destroy(renderer);
     setlocale(LC_NUMERIC, "C");
@@ -76,7 +76,7 @@ static void a_save_replaces_the_document_unless_it_is_in_use(void)
     setlocale(LC_NUMERIC, "German");
     mrw_renderer *renderer = mrw_renderer_create(&(mrw_renderer_desc){.directory = "."}, &error);
     mrw_edit_desc desc = {.model = mrw_model_load(renderer, "MODELS\\player.mdl", &error)};
-    mrw_edit *edit = mrw_edit_begin(renderer, &desc, &error);
+    mrw_edit *edit = mrw_edit_create(renderer, &desc, &error);
     CHECK_OK(edit && mrw_edit_select(edit, (uint32_t[]){0}, 1, &error));
     CHECK_OK(mrw_edit_set_program(edit, "studio", &error));
     CHECK_OK(save_noise(edit, 0.5f) && save_noise(edit, 0.1f));
@@ -88,7 +88,7 @@ static void a_save_replaces_the_document_unless_it_is_in_use(void)
     fclose(in_use);
     WIN32_FIND_DATAA found;
     CHECK(FindFirstFileA("models/*.tmp", &found) == INVALID_HANDLE_VALUE, found.cFileName);
-    mrw_edit_end(edit);
+    mrw_edit_destroy(edit);
     mrw_renderer_destroy(renderer);
     remove("models/player.mat");
     setlocale(LC_NUMERIC, "C");

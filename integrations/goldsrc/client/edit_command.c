@@ -54,12 +54,12 @@ static bool list_models(request *asked)
 {
     mrw_game_desc desc = {.directory = asked->plugin->engine.game_directory(),
                           .without_cache = true};
-    mrw_game *game = mrw_game_open(&desc, &asked->error);
+    mrw_game *game = mrw_game_create(&desc, &asked->error);
     if (!game)
         return false;
     model_list list = {asked, mrw_game_get_files(game), 0};
     bool listed = mrw_game_list(game, "models", ".mdl", print_model, &list, &asked->error);
-    mrw_game_close(game);
+    mrw_game_destroy(game);
     console_print(asked->plugin, "models: %" PRIu32, list.count);
     return listed;
 }
@@ -78,7 +78,7 @@ static mrw_edit *open_model(request *asked)
 {
     mrw_renderer *renderer = asked->plugin->renderer;
     mrw_edit_desc desc = {.model = mrw_model_load(renderer, asked->words[0], &asked->error)};
-    return mrw_model_is_null(desc.model) ? NULL : mrw_edit_begin(renderer, &desc, &asked->error);
+    return mrw_model_is_null(desc.model) ? NULL : mrw_edit_create(renderer, &desc, &asked->error);
 }
 
 static bool is_open(const request *asked)
@@ -111,7 +111,7 @@ static bool list_textures(request *asked)
     for (uint32_t i = 0; mrw_edit_get_texture(edit, i); i++)
         print_texture(asked->plugin, mrw_edit_get_texture(edit, i));
     if (edit != asked->plugin->edit)
-        mrw_edit_end(edit);
+        mrw_edit_destroy(edit);
     return true;
 }
 
@@ -148,10 +148,10 @@ static bool begin(request *asked)
     }
     mrw_edit *edit = open_model(asked);
     if (!edit || !select_textures(asked, edit)) {
-        mrw_edit_end(edit);
+        mrw_edit_destroy(edit);
         return false;
     }
-    mrw_edit_end(plugin->edit);
+    mrw_edit_destroy(plugin->edit);
     plugin->edit = edit;
     print_document_error(plugin, edit);
     return print_selection(asked);
@@ -169,7 +169,7 @@ static void spell_numbers(char *text, size_t size, const float *numbers, int cou
 static bool print_parameter(request *asked, const char *name)
 {
     mrw_edit_value value;
-    if (!mrw_edit_get(asked->plugin->edit, name, &value, &asked->error))
+    if (!mrw_edit_get_value(asked->plugin->edit, name, &value, &asked->error))
         return false;
     mrw_parameter_type type = mrw_program_find_parameter(state_of(asked)->program, name)->type;
     char numbers[80] = "none";
@@ -231,7 +231,7 @@ static bool set(request *asked)
 {
     const char *name = asked->words[0];
     mrw_edit_value old;
-    return mrw_edit_get(asked->plugin->edit, name, &old, &asked->error) &&
+    return mrw_edit_get_value(asked->plugin->edit, name, &old, &asked->error) &&
            set_value(asked, mrw_program_find_parameter(state_of(asked)->program, name)) &&
            print_parameter(asked, name);
 }
@@ -259,7 +259,7 @@ static bool redo(request *asked)
 static bool bake(request *asked)
 {
     client_plugin *plugin = asked->plugin;
-    mrw_wear_desc desc = {0};
+    mrw_wear_bake_desc desc = {0};
     if (asked->count > 0 &&
         !console_read_number(plugin, asked->words[0], "scratches", &desc.scratches))
         return false;
@@ -280,7 +280,7 @@ static void report_save(void *plugin, const char *path, const mrw_error *failure
 
 static bool save(request *asked)
 {
-    mrw_save_desc desc = {asked->words, (uint32_t)asked->count, report_save, asked->plugin};
+    mrw_edit_save_desc desc = {asked->words, (uint32_t)asked->count, report_save, asked->plugin};
     return mrw_edit_save(asked->plugin->edit, &desc, NULL);
 }
 
@@ -301,7 +301,7 @@ static bool end(request *asked)
 {
     console_say(asked->plugin, "closed %s%s", state_of(asked)->model_path,
                 state_of(asked)->dirty ? ", and discarded its unsaved changes" : "");
-    mrw_edit_end(asked->plugin->edit);
+    mrw_edit_destroy(asked->plugin->edit);
     asked->plugin->edit = NULL;
     return true;
 }

@@ -60,7 +60,7 @@ client_plugin *plugin_create(const engine_client_api *engine)
         free(plugin);
         return NULL;
     }
-    plugin->renderer = mrw_interceptor_renderer(plugin->interceptor);
+    plugin->renderer = mrw_interceptor_get_renderer(plugin->interceptor);
     connection_confirm(plugin);
     return plugin;
 }
@@ -70,7 +70,7 @@ void plugin_destroy(client_plugin *plugin)
     if (!plugin)
         return;
     commands_detach();
-    mrw_edit_end(plugin->edit);
+    mrw_edit_destroy(plugin->edit);
     recorders_release(plugin);
     phase_capture_release(plugin);
     ab_capture_cancel(plugin, "the game is shutting down");

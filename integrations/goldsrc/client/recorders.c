@@ -89,7 +89,7 @@ void recorders_end_frame(client_plugin *plugin)
     if (!self->dump && !self->watch)
         return;
     uint32_t count;
-    const mrw_entity_light *lights = mrw_interceptor_live_lights(plugin->interceptor, &count);
+    const mrw_entity_light *lights = mrw_interceptor_get_live_lights(plugin->interceptor, &count);
     if (self->watch)
         mrw_light_watch_add_frame(self->watch, lights, count);
     if (self->dump && mrw_dump_end_frame(self->dump, lights, count)) {

@@ -72,10 +72,10 @@ void reports_print_info(client_plugin *plugin, const console_arguments *argument
     const mrw_interceptor_stats *parts = mrw_interceptor_get_stats(plugin->interceptor);
     console_print(plugin, "Marrow %s: host=%s gl=%s schedule=%s", mrw_version(),
                   plugin->host == MRW_SHADING_XASH3D ? "xash3d" : "goldsrc",
-                  mrw_interceptor_backend(plugin->interceptor) ? "ready" : "none",
+                  mrw_interceptor_get_backend(plugin->interceptor) ? "ready" : "none",
                   variables_schedule_name(plugin->variables.schedule));
     console_print(plugin, "held: models=%" PRIu32 " gpu_bytes=%" PRIu64, parts->models,
-                  mrw_gpu_bytes(plugin->renderer));
+                  mrw_get_gpu_bytes(plugin->renderer));
     print_last_model(plugin, parts->last_model);
 
     console_print(plugin, "body parts: drawn=%" PRIu64 " refused=%" PRIu64, parts->parts_drawn,

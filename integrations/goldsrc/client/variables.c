@@ -105,7 +105,7 @@ static void apply_debug_output(client_plugin *plugin)
 
     mrw_error error;
     if (mrw_interceptor_prepare(plugin->interceptor, NULL) &&
-        !mrw_gl_set_debug(mrw_interceptor_backend(plugin->interceptor), level, &error) &&
+        !mrw_gl_set_debug(mrw_interceptor_get_backend(plugin->interceptor), level, &error) &&
         level != MRW_GL_DEBUG_OFF)
         console_say(plugin, "gl_debug_output: %s", error.message);
 }

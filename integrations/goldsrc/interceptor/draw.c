@@ -57,7 +57,8 @@ void mrw_after_entity_lights(mrw_interceptor *self)
     mrw_close_engine_parts(self);
 }
 
-const mrw_entity_light *mrw_interceptor_live_lights(mrw_interceptor *interceptor, uint32_t *count)
+const mrw_entity_light *mrw_interceptor_get_live_lights(mrw_interceptor *interceptor,
+                                                        uint32_t *count)
 {
     gather_lights(interceptor, &interceptor->reported_lights);
     *count = interceptor->reported_lights.count;

@@ -7,10 +7,10 @@
 bool mrw_open_engine_effects(mrw_interceptor *self, mrw_error *error)
 {
     mrw_engine_effects *effects = &self->effects;
-    if (!effects->gathers || effects->view.serial)
+    if (!effects->gathers || !mrw_view_is_null(effects->view))
         return true;
     effects->view = mrw_begin_view(self->renderer, NULL, error);
-    return effects->view.serial != 0;
+    return !mrw_view_is_null(effects->view);
 }
 
 void mrw_report_lost_effect(mrw_interceptor *self, const mrw_error *error)
@@ -28,7 +28,8 @@ void mrw_interceptor_end_view(mrw_interceptor *interceptor)
     mrw_close_engine_pass(interceptor);
     interceptor->pass_kind = MRW_PASS_IMMEDIATE;
     mrw_error error;
-    if (effects->view.serial && !mrw_end_view(interceptor->renderer, effects->view, &error)) {
+    if (!mrw_view_is_null(effects->view) &&
+        !mrw_end_view(interceptor->renderer, effects->view, &error)) {
         mrw_cancel_view(interceptor->renderer, effects->view);
         mrw_report_lost_effect(interceptor, &error);
     }

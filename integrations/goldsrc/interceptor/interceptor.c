@@ -83,12 +83,12 @@ const mrw_interceptor_stats *mrw_interceptor_get_stats(const mrw_interceptor *in
     return &interceptor->stats;
 }
 
-mrw_renderer *mrw_interceptor_renderer(mrw_interceptor *interceptor)
+mrw_renderer *mrw_interceptor_get_renderer(mrw_interceptor *interceptor)
 {
     return interceptor->renderer;
 }
 
-mrw_backend *mrw_interceptor_backend(mrw_interceptor *interceptor)
+mrw_backend *mrw_interceptor_get_backend(mrw_interceptor *interceptor)
 {
     return interceptor->context.backend;
 }

@@ -25,19 +25,19 @@ static void leave(void *user)
     mrw_interceptor_end_view(self->interceptor);
 }
 
-static mrw_views_api make_api(mrw_extra_views *views, mrw_renderer *renderer)
+static mrw_extra_api make_api(mrw_extra_views *views, mrw_renderer *renderer)
 {
-    return (mrw_views_api){
+    return (mrw_extra_api){
         .views = views,
         .renderer = renderer,
         .add_sized = mrw_extra_views_add_sized,
         .remove = mrw_extra_views_remove,
         .set_active = mrw_extra_views_set_active,
-        .pose_sized = mrw_extra_pose_sized,
-        .draw_sized = mrw_extra_draw_sized,
-        .draw_entity = mrw_extra_draw_entity,
-        .barrier = mrw_extra_barrier,
-        .cancel = mrw_extra_cancel,
+        .pose_sized = mrw_extra_views_pose_sized,
+        .draw_sized = mrw_extra_views_draw_sized,
+        .draw_entity = mrw_extra_views_draw_entity,
+        .barrier = mrw_extra_views_barrier,
+        .cancel = mrw_extra_views_cancel,
         .load_model = mrw_model_load,
         .get_model_info = mrw_model_get_info,
         .find_sequence = mrw_model_find_sequence,
@@ -82,9 +82,9 @@ void mrw_engine_views_destroy(mrw_engine_views *views)
     mrw_give_back(&views->interceptor->desc.allocator, views);
 }
 
-mrw_views_api *mrw_engine_views_find_interface(mrw_engine_views *views, const char *name)
+mrw_extra_api *mrw_engine_views_find_interface(mrw_engine_views *views, const char *name)
 {
-    return name && strcmp(name, MRW_VIEWS_INTERFACE) == 0 ? &views->api : NULL;
+    return name && strcmp(name, MRW_EXTRA_API_NAME) == 0 ? &views->api : NULL;
 }
 
 void mrw_engine_views_render(mrw_engine_views *views, float time, bool playing_demo)

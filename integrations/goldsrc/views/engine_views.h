@@ -9,7 +9,7 @@
 #include <marrow/goldsrc_views.h>
 
 struct mrw_engine_views {
-    mrw_views_api api;
+    mrw_extra_api api;
     mrw_interceptor *interceptor;
     bool is_rendering;
 
@@ -22,7 +22,7 @@ struct mrw_engine_views {
     engine_world empty_world;
     engine_leaf empty_leaf;
     bool world_is_empty;
-    const mrw_extra_setup *setup; /* of the view that the engine is rendering, or NULL */
+    const mrw_extra_view_setup *setup; /* of the view that the engine is rendering, or NULL */
 };
 
 bool mrw_check_engine_hooks(const mrw_engine_hooks *hooks, mrw_error *error);
@@ -32,7 +32,7 @@ void mrw_force_engine_state(mrw_engine_views *self);
 void mrw_restore_engine_state(mrw_engine_views *self);
 
 /* For mrw_extra_views_desc. */
-void mrw_render_through_engine(void *views, const mrw_extra_setup *setup);
+void mrw_render_through_engine(void *views, const mrw_extra_view_setup *setup);
 bool mrw_draw_through_engine(void *views, void *entity, mrw_error *error);
 
 #endif

@@ -58,7 +58,7 @@ void mrw_restore_engine_state(mrw_engine_views *self)
     *hooks->signon = self->saved.signon;
 }
 
-void mrw_render_through_engine(void *views, const mrw_extra_setup *setup)
+void mrw_render_through_engine(void *views, const mrw_extra_view_setup *setup)
 {
     mrw_engine_views *self = views;
     self->setup = setup;
@@ -68,7 +68,7 @@ void mrw_render_through_engine(void *views, const mrw_extra_setup *setup)
 
 bool mrw_engine_views_take_refdef(mrw_engine_views *views, void *ref_params)
 {
-    const mrw_extra_setup *setup = views->setup;
+    const mrw_extra_view_setup *setup = views->setup;
     if (!setup)
         return false;
     engine_view *view = ref_params;

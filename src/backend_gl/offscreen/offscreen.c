@@ -140,7 +140,7 @@ void mrw_offscreen_destroy(mrw_offscreen *offscreen)
     mrw_release(&allocator, offscreen);
 }
 
-mrw_backend *mrw_offscreen_backend(mrw_offscreen *offscreen)
+mrw_backend *mrw_offscreen_get_backend(mrw_offscreen *offscreen)
 {
     return offscreen->backend;
 }
@@ -154,7 +154,7 @@ bool mrw_offscreen_make_current(mrw_offscreen *offscreen, mrw_error *error)
            MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");
 }
 
-const char *mrw_offscreen_renderer_name(const mrw_offscreen *offscreen)
+const char *mrw_offscreen_get_renderer_name(const mrw_offscreen *offscreen)
 {
     return (const char *)mrw_gl_of(offscreen->backend)->GetString(GL_RENDERER);
 }

@@ -5,7 +5,7 @@
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
 
-#define MAX_PIXEL_VISITS (64.0 * MRW_UNWRAP_MAX_SIDE * MRW_UNWRAP_MAX_SIDE)
+#define MAX_PIXEL_VISITS (64.0 * MRW_MAX_UNWRAP_SIDE * MRW_MAX_UNWRAP_SIDE)
 
 /* Gives each chart its place, and leaves it empty. */
 static void plan_charts(mrw_unwrap *unwrap, const mrw_model *model, const uint16_t *textures)
@@ -110,7 +110,7 @@ void mrw_unwrap_destroy(mrw_unwrap *unwrap)
     mrw_release(&allocator, unwrap);
 }
 
-uint32_t mrw_unwrap_triangle_count(const mrw_unwrap *unwrap, uint32_t texture)
+uint32_t mrw_unwrap_get_triangle_count(const mrw_unwrap *unwrap, uint32_t texture)
 {
     return texture < unwrap->chart_count ? unwrap->charts[texture].count / 3 : 0;
 }
@@ -128,7 +128,7 @@ static uint32_t scale_side(uint32_t side, const mrw_chart *chart, uint32_t longe
 {
     uint64_t longer = MRW_MAX(chart->width, chart->height);
     uint64_t scaled = longer_side ? ((uint64_t)side * longer_side + longer / 2) / longer : side;
-    return (uint32_t)MRW_MIN(MRW_MAX(scaled, MRW_UNWRAP_MIN_SIDE), MRW_UNWRAP_MAX_SIDE);
+    return (uint32_t)MRW_MIN(MRW_MAX(scaled, MRW_MIN_UNWRAP_SIDE), MRW_MAX_UNWRAP_SIDE);
 }
 
 static bool check_request(const mrw_unwrap *unwrap, const mrw_unwrap_image_desc *desc,

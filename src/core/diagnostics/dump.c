@@ -12,7 +12,7 @@ typedef struct reason_count {
 typedef struct dump_frame {
     bool lit, finished, out_of_memory;
     uint64_t parts, refused, meshes;
-    reason_count reasons[MRW_DUMP_MAX_REASONS];
+    reason_count reasons[MRW_MAX_DUMP_REASONS];
     uint32_t reason_count;
     uint64_t other_reasons;
     mrw_entity_light *lights;
@@ -23,7 +23,7 @@ struct mrw_dump {
     mrw_dump_desc desc;
     mrw_arena arena; /* the frame's strings and lights */
     dump_frame frame;
-    mrw_part_report parts[MRW_DUMP_MAX_PARTS];
+    mrw_part_report parts[MRW_MAX_DUMP_PARTS];
 };
 
 mrw_dump *mrw_dump_create_sized(const mrw_dump_desc *desc, size_t desc_size, mrw_error *error)
@@ -75,7 +75,7 @@ static void count_refusal(mrw_dump *dump, const char *text)
             return;
         }
     }
-    if (frame->reason_count < MRW_DUMP_MAX_REASONS)
+    if (frame->reason_count < MRW_MAX_DUMP_REASONS)
         frame->reasons[frame->reason_count++] = (reason_count){keep_text(dump, text), 1};
     else
         frame->other_reasons++;
@@ -92,7 +92,7 @@ void mrw_dump_add_part_sized(mrw_dump *dump, const mrw_part_report *part, size_t
     frame->meshes += given.mesh_count;
     if (given.refusal)
         count_refusal(dump, given.refusal);
-    if (frame->parts < MRW_DUMP_MAX_PARTS) {
+    if (frame->parts < MRW_MAX_DUMP_PARTS) {
         given.model = keep_text(dump, given.model);
         given.submodel = keep_text(dump, given.submodel);
         given.refusal = keep_text(dump, given.refusal);
@@ -123,7 +123,7 @@ bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights, uint32_t
 }
 
 static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_setting *settings,
-                        size_t setting_count)
+                        uint32_t setting_count)
 {
     mrw_put(output, MRW_DUMP_FIRST_LINE);
     mrw_put_count(output, "# totals: parts=", frame->parts);
@@ -131,7 +131,7 @@ static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_s
     mrw_put_count(output, " engine=", frame->refused);
     mrw_put_count(output, " meshes=", frame->meshes);
     mrw_put_count(output, " lights=", frame->light_count);
-    mrw_put_count(output, " overflow=", frame->parts - MRW_MIN(frame->parts, MRW_DUMP_MAX_PARTS));
+    mrw_put_count(output, " overflow=", frame->parts - MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS));
     for (size_t i = 0; i < setting_count; i++) {
         mrw_put_name(output, "\n# setting: ", settings[i].name);
         mrw_put_name(output, "=", settings[i].value);
@@ -176,7 +176,7 @@ static void put_part(mrw_output *output, uint64_t number, const mrw_part_report 
     mrw_put(output, "\n");
 }
 
-bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, size_t setting_count,
+bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, uint32_t setting_count,
                     mrw_writer writer, mrw_error *error)
 {
     const dump_frame *frame = &dump->frame;
@@ -190,7 +190,7 @@ bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, size_t se
 
     mrw_output output = {.writer = writer};
     put_summary(&output, frame, settings, setting_count);
-    for (uint64_t i = 0; i < MRW_MIN(frame->parts, MRW_DUMP_MAX_PARTS); i++)
+    for (uint64_t i = 0; i < MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS); i++)
         put_part(&output, i, &dump->parts[i]);
     return mrw_output_finish(&output, error);
 }

@@ -156,9 +156,9 @@ static mrw_phases_state state_after(const mrw_phases *phases, const mrw_phases_v
         return phases->status.state;
     if (desc->has_range && view->in_demo && view->demo_frame > desc->last_demo_frame)
         return MRW_PHASES_RANGE_ENDED;
-    if (phases->depth == MRW_PHASES_MAX_DEPTH)
+    if (phases->depth == MRW_MAX_PHASES_DEPTH)
         return MRW_PHASES_TOO_DEEP;
-    if (phases->status.views == MRW_PHASES_MAX_VIEWS && is_wanted(desc, view))
+    if (phases->status.views == MRW_MAX_PHASES_VIEWS && is_wanted(desc, view))
         return MRW_PHASES_TOO_MANY_VIEWS;
     return MRW_PHASES_RECORDING;
 }

@@ -44,8 +44,8 @@ struct mrw_phases {
     uint64_t host_frame, frame_start_ns, interval_ns;
 
     uint32_t depth;
-    mrw_open_view open[MRW_PHASES_MAX_DEPTH];
-    mrw_phases_row rows[MRW_PHASES_MAX_VIEWS];
+    mrw_open_view open[MRW_MAX_PHASES_DEPTH];
+    mrw_phases_row rows[MRW_MAX_PHASES_VIEWS];
 };
 
 #endif

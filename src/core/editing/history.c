@@ -53,7 +53,7 @@ static void record(mrw_edit *edit, mrw_edit_step *step)
         return;
     }
     keep_only(edit, history->done);
-    if (history->count == MRW_EDIT_MAX_STEPS) {
+    if (history->count == MRW_MAX_EDIT_STEPS) {
         free_step(edit, history->steps[0]);
         memmove((void *)history->steps, (void *)(history->steps + 1),
                 --history->count * sizeof(mrw_edit_step *));
@@ -139,7 +139,7 @@ bool mrw_edit_redo(mrw_edit *edit)
 
 /* Each place that holds a material of the member, now or in its history. */
 static uint32_t find_versions(const mrw_edit *edit, mrw_edit_member *member,
-                              mrw_material **places[MRW_EDIT_MAX_STEPS + 1])
+                              mrw_material **places[MRW_MAX_EDIT_STEPS + 1])
 {
     uint32_t count = 0;
     places[count++] = &member->current;
@@ -157,7 +157,7 @@ bool mrw_edit_rebase(mrw_edit *edit, mrw_edit_member *member, mrw_material *thei
                      mrw_error *error)
 {
     mrw_image_cache *images = &edit->materials->images;
-    mrw_material **places[MRW_EDIT_MAX_STEPS + 1], *merged[MRW_EDIT_MAX_STEPS + 1];
+    mrw_material **places[MRW_MAX_EDIT_STEPS + 1], *merged[MRW_MAX_EDIT_STEPS + 1];
     bool follows_document = !member->bound && !mrw_material_is_same(member->stored, theirs);
     uint32_t count = follows_document ? find_versions(edit, member, places) : 0, made = 0;
     for (; made < count; made++) {

@@ -24,8 +24,8 @@ static int32_t find_parameter(const mrw_edit *edit, const char *name, mrw_error 
     return -1;
 }
 
-bool mrw_edit_get(const mrw_edit *edit, const char *parameter, mrw_edit_value *value,
-                  mrw_error *error)
+bool mrw_edit_get_value(const mrw_edit *edit, const char *parameter, mrw_edit_value *value,
+                        mrw_error *error)
 {
     int32_t found = mrw_edit_check_alive(edit, error) ? find_parameter(edit, parameter, error) : -1;
     if (found < 0)
@@ -151,7 +151,7 @@ const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
     if (!mrw_edit_check_alive(edit, error))
         return NULL;
     mrw_edit_selection *selection = &edit->selection;
-    mrw_entry_change entries[MRW_EDIT_MAX_SELECTION] = {0};
+    mrw_entry_change entries[MRW_MAX_EDIT_SELECTION] = {0};
     for (uint32_t i = 0; i < selection->count; i++) {
         const mrw_edit_member *member = mrw_edit_selected(edit, i);
         entries[i] = (mrw_entry_change){member->name, NULL, member->current};

@@ -230,7 +230,7 @@ static bool save_own(saving *job, mrw_error *error)
     return true;
 }
 
-static bool report(const mrw_save_desc *desc, const char *path, const mrw_error *failure,
+static bool report(const mrw_edit_save_desc *desc, const char *path, const mrw_error *failure,
                    mrw_error *error)
 {
     if (desc->report)
@@ -241,7 +241,7 @@ static bool report(const mrw_save_desc *desc, const char *path, const mrw_error 
 }
 
 /* A NULL path is the session's own model. */
-static bool save_model(mrw_edit *edit, const char *model_path, const mrw_save_desc *desc,
+static bool save_model(mrw_edit *edit, const char *model_path, const mrw_edit_save_desc *desc,
                        mrw_error *error)
 {
     mrw_error cause;
@@ -254,11 +254,11 @@ static bool save_model(mrw_edit *edit, const char *model_path, const mrw_save_de
     return saved;
 }
 
-bool mrw_edit_save_sized(mrw_edit *edit, const mrw_save_desc *desc, size_t desc_size,
+bool mrw_edit_save_sized(mrw_edit *edit, const mrw_edit_save_desc *desc, size_t desc_size,
                          mrw_error *error)
 {
     mrw_error cause;
-    mrw_save_desc given;
+    mrw_edit_save_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
     for (uint32_t i = 0; i < given.other_model_count; i++) {
         if (!given.other_models || !given.other_models[i])

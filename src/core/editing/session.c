@@ -179,8 +179,8 @@ static bool read_first_time(mrw_edit *edit, mrw_error *error)
     return false;
 }
 
-mrw_edit *mrw_edit_create(mrw_renderer *renderer, mrw_materials *materials,
-                          const mrw_edit_desc *desc, mrw_error *error)
+mrw_edit *mrw_edit_start(mrw_renderer *renderer, mrw_materials *materials,
+                         const mrw_edit_desc *desc, mrw_error *error)
 {
     const mrw_model *model = mrw_cache_get(materials->models, desc->model, error);
     mrw_edit *edit =
@@ -197,11 +197,11 @@ mrw_edit *mrw_edit_create(mrw_renderer *renderer, mrw_materials *materials,
     if (mrw_edit_check_usable(edit, error) && describe_model(edit, model, error) &&
         start_from_bindings(edit, desc->entity, error) && read_first_time(edit, error))
         return edit;
-    mrw_edit_end(edit);
+    mrw_edit_destroy(edit);
     return NULL;
 }
 
-void mrw_edit_end(mrw_edit *edit)
+void mrw_edit_destroy(mrw_edit *edit)
 {
     if (!edit)
         return;
@@ -250,9 +250,9 @@ static bool add_to_selection(const mrw_edit *edit, mrw_edit_selection *selection
         if (edit->slots[selection->textures[i]].member == edit->slots[texture].member)
             return true;
     }
-    if (selection->count == MRW_EDIT_MAX_SELECTION)
+    if (selection->count == MRW_MAX_EDIT_SELECTION)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "at most %d textures can be selected",
-                        MRW_EDIT_MAX_SELECTION);
+                        MRW_MAX_EDIT_SELECTION);
     selection->textures[selection->count++] = texture;
     return true;
 }

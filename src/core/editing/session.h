@@ -27,17 +27,17 @@ typedef struct mrw_edit_slot {
 
 typedef struct mrw_edit_selection {
     uint32_t count;
-    uint32_t textures[MRW_EDIT_MAX_SELECTION]; /* each of another member */
+    uint32_t textures[MRW_MAX_EDIT_SELECTION]; /* each of another member */
 } mrw_edit_selection;
 
 /* Undoing and redoing are one operation: swapping these materials with the current ones. */
 typedef struct mrw_edit_step {
     mrw_edit_selection selection;
-    mrw_material *materials[MRW_EDIT_MAX_SELECTION];
+    mrw_material *materials[MRW_MAX_EDIT_SELECTION];
 } mrw_edit_step;
 
 typedef struct mrw_edit_history {
-    mrw_edit_step *steps[MRW_EDIT_MAX_STEPS];
+    mrw_edit_step *steps[MRW_MAX_EDIT_STEPS];
     uint32_t count, done;
     mrw_edit_step *gesture; /* NULL until the open gesture has changed something */
     bool in_gesture;
@@ -72,7 +72,7 @@ struct mrw_edit {
     mrw_edit_history history;
 
     mrw_generated_image *generated;
-    mrw_found_sibling siblings[MRW_EDIT_MAX_SIBLINGS];
+    mrw_found_sibling siblings[MRW_MAX_EDIT_SIBLINGS];
     uint32_t sibling_count;
     bool knows_siblings;
     char *printed;
@@ -85,8 +85,8 @@ static inline mrw_edit_member *mrw_edit_selected(const mrw_edit *edit, uint32_t 
 
 /* session.c */
 
-mrw_edit *mrw_edit_create(mrw_renderer *renderer, mrw_materials *materials,
-                          const mrw_edit_desc *desc, mrw_error *error);
+mrw_edit *mrw_edit_start(mrw_renderer *renderer, mrw_materials *materials,
+                         const mrw_edit_desc *desc, mrw_error *error);
 
 /* The first is needed again after each file callback. The others add to the one before: that the
  * renderer is disconnected, and that something is selected. */

@@ -20,7 +20,7 @@ struct mrw_wear_bake {
     struct baked_map {
         void *png; /* NULL until it is baked */
         size_t size;
-    } maps[MRW_EDIT_MAX_SELECTION];
+    } maps[MRW_MAX_EDIT_SELECTION];
 };
 
 static bool check_programs(const mrw_edit *edit, const mrw_edit_selection *selection,
@@ -36,7 +36,7 @@ static bool check_programs(const mrw_edit *edit, const mrw_edit_selection *selec
     return true;
 }
 
-static bool check_request(const mrw_edit *edit, const mrw_wear_desc *desc, mrw_error *error)
+static bool check_request(const mrw_edit *edit, const mrw_wear_bake_desc *desc, mrw_error *error)
 {
     if (desc->longer_side > LONGEST_SIDE)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "a wear map's side may be at most %u pixels",
@@ -58,16 +58,16 @@ static bool unwrap_model(mrw_edit *edit, mrw_wear_bake *bake, uint32_t skin, mrw
             return MRW_FAIL(error, MRW_ERROR_MISUSE,
                             "%s has other textures now; save, and open it again",
                             edit->state.model_path);
-        if (mrw_unwrap_triangle_count(bake->unwrap, texture) == 0)
+        if (mrw_unwrap_get_triangle_count(bake->unwrap, texture) == 0)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "no triangle uses %s in skin %u", name, skin);
     }
     return bake->unwrap != NULL;
 }
 
-mrw_wear_bake *mrw_wear_bake_create_sized(mrw_edit *edit, const mrw_wear_desc *desc,
+mrw_wear_bake *mrw_wear_bake_create_sized(mrw_edit *edit, const mrw_wear_bake_desc *desc,
                                           size_t desc_size, mrw_error *error)
 {
-    mrw_wear_desc given;
+    mrw_wear_bake_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
     if (!check_request(edit, &given, error))
         return NULL;
@@ -210,7 +210,7 @@ bool mrw_edit_apply_wear(mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *e
 {
     if (!mrw_edit_check_usable(edit, error) || !check_bake(edit, bake, error))
         return false;
-    const char *paths[MRW_EDIT_MAX_SELECTION] = {0};
+    const char *paths[MRW_MAX_EDIT_SELECTION] = {0};
     for (uint32_t i = 0; i < bake->selection.count; i++) {
         if (!write_map(edit, edit->slots[bake->selection.textures[i]].info.name, &bake->maps[i],
                        error))

@@ -181,7 +181,7 @@ static bool check_desc(mrw_game_desc *desc, mrw_error *error)
     return mrw_allocator_resolve(&desc->allocator, error);
 }
 
-mrw_game *mrw_game_open_sized(const mrw_game_desc *desc, size_t desc_size, mrw_error *error)
+mrw_game *mrw_game_create_sized(const mrw_game_desc *desc, size_t desc_size, mrw_error *error)
 {
     mrw_game_desc copy;
     mrw_read_descriptor(&copy, sizeof copy, desc, desc_size);
@@ -192,14 +192,14 @@ mrw_game *mrw_game_open_sized(const mrw_game_desc *desc, size_t desc_size, mrw_e
         return NULL;
     game->installation.desc = copy;
     if (!set_up(game, error)) {
-        mrw_game_close(game);
+        mrw_game_destroy(game);
         return NULL;
     }
     warn_of_missing_core(game);
     return game;
 }
 
-void mrw_game_close(mrw_game *game)
+void mrw_game_destroy(mrw_game *game)
 {
     if (!game)
         return;

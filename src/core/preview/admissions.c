@@ -43,7 +43,7 @@ bool mrw_admissions_add(mrw_admissions *admissions, const mrw_model_cache *cache
     if (mrw_admissions_has(admissions, id))
         return true;
     uint32_t cost = has_texture_companion(mrw_cache_get(cache, id, NULL)) ? 2 : 1;
-    if (admissions->spent + cost > MRW_PREVIEW_CAPACITY)
+    if (admissions->spent + cost > MRW_MAX_PREVIEW_FILES)
         return false;
     admissions->spent += cost;
     admissions->models[admissions->count++] = id;
@@ -62,7 +62,7 @@ void mrw_admissions_claim(mrw_admissions *admissions, const mrw_model_cache *cac
 }
 
 uint32_t mrw_admissions_leave(mrw_admissions *admissions, const mrw_model_cache *cache,
-                              mrw_claims *claims, mrw_model_id unused[MRW_PREVIEW_CAPACITY])
+                              mrw_claims *claims, mrw_model_id unused[MRW_MAX_PREVIEW_FILES])
 {
     follow_session(admissions, cache, claims);
     uint32_t count = 0;

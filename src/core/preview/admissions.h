@@ -9,16 +9,16 @@
 /* Zeroed is empty. What it holds about an earlier session counts for nothing. */
 typedef struct mrw_admissions {
     uint32_t session;
-    uint32_t spent; /* of MRW_PREVIEW_CAPACITY; a model may take two */
+    uint32_t spent; /* of MRW_MAX_PREVIEW_FILES; a model may take two */
     uint32_t count;
-    mrw_model_id models[MRW_PREVIEW_CAPACITY];
-    uint32_t users[MRW_PREVIEW_CAPACITY];
+    mrw_model_id models[MRW_MAX_PREVIEW_FILES];
+    uint32_t users[MRW_MAX_PREVIEW_FILES];
 } mrw_admissions;
 
 /* Which of them one preview uses. Zeroed is none. */
 typedef struct mrw_claims {
     uint32_t session;
-    bool held[MRW_PREVIEW_CAPACITY];
+    bool held[MRW_MAX_PREVIEW_FILES];
 } mrw_claims;
 
 uint32_t mrw_admissions_spent(const mrw_admissions *admissions, const mrw_model_cache *cache);
@@ -34,6 +34,6 @@ void mrw_admissions_claim(mrw_admissions *admissions, const mrw_model_cache *cac
 
 /* Gives up every claim. Writes the models that nobody uses now, and returns how many there are. */
 uint32_t mrw_admissions_leave(mrw_admissions *admissions, const mrw_model_cache *cache,
-                              mrw_claims *claims, mrw_model_id unused[MRW_PREVIEW_CAPACITY]);
+                              mrw_claims *claims, mrw_model_id unused[MRW_MAX_PREVIEW_FILES]);
 
 #endif

@@ -13,7 +13,7 @@ static bool check_drawing(mrw_extra_views *views, mrw_error *error)
     return mrw_extra_may_go_on(views) || MRW_FAIL(error, MRW_ERROR_CANCELLED, "the view has ended");
 }
 
-void mrw_extra_barrier(mrw_extra_views *views)
+void mrw_extra_views_barrier(mrw_extra_views *views)
 {
     mrw_extra_turn *turn = &views->turn;
     if (turn->pass_is_open && mrw_extra_may_go_on(views))
@@ -21,9 +21,9 @@ void mrw_extra_barrier(mrw_extra_views *views)
     turn->pass_is_open = false;
 }
 
-bool mrw_extra_pose_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
-                          const mrw_pose_desc *bone_source, size_t pose_size, mrw_transform *bones,
-                          mrw_error *error)
+bool mrw_extra_views_pose_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
+                                const mrw_pose_desc *bone_source, size_t pose_size,
+                                mrw_transform *bones, mrw_error *error)
 {
     mrw_error cause;
     mrw_pose_desc follower;
@@ -57,14 +57,14 @@ static mrw_light choose_light(const mrw_light *of_draw, const mrw_light *of_view
     return light;
 }
 
-bool mrw_extra_draw_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
-                          const mrw_pose_desc *bone_source, size_t pose_size,
-                          const mrw_draw_desc *look, size_t look_size, mrw_error *error)
+bool mrw_extra_views_draw_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
+                                const mrw_pose_desc *bone_source, size_t pose_size,
+                                const mrw_draw_desc *look, size_t look_size, mrw_error *error)
 {
     mrw_extra_turn *turn = &views->turn;
     mrw_transform bones[MRW_MAX_BONES];
     if (!check_drawing(views, error) ||
-        (pose && !mrw_extra_pose_sized(views, pose, bone_source, pose_size, bones, error)))
+        (pose && !mrw_extra_views_pose_sized(views, pose, bone_source, pose_size, bones, error)))
         return false;
 
     mrw_draw_desc draw;
@@ -82,14 +82,14 @@ bool mrw_extra_draw_sized(mrw_extra_views *views, const mrw_pose_desc *pose,
            mrw_extra_report(views, &cause, error);
 }
 
-bool mrw_extra_draw_entity(mrw_extra_views *views, void *entity, mrw_error *error)
+bool mrw_extra_views_draw_entity(mrw_extra_views *views, void *entity, mrw_error *error)
 {
     if (!check_drawing(views, error))
         return false;
     if (!views->host.draw_entity)
         return mrw_extra_refuse(views, MRW_ERROR_UNSUPPORTED,
                                 "this host cannot draw its brushes and sprites in a view", error);
-    mrw_extra_barrier(views);
+    mrw_extra_views_barrier(views);
     mrw_error cause = {MRW_ERROR_MISUSE, "the host refused the entity"};
     return views->host.draw_entity(views->host.user, entity, &cause) ||
            mrw_extra_report(views, &cause, error);

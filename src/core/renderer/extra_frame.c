@@ -15,7 +15,7 @@ bool mrw_extra_may_go_on(mrw_extra_views *views)
     return mrw_device_check_current(&views->renderer->device, &turn->failure);
 }
 
-void mrw_extra_cancel(mrw_extra_views *views)
+void mrw_extra_views_cancel(mrw_extra_views *views)
 {
     views->turn.is_cancelled = views->turn.view != NULL;
     mrw_cancel_view(views->renderer, views->turn.scope);
@@ -51,13 +51,13 @@ void mrw_extra_views_run_pass(mrw_extra_views *views, mrw_pass_kind kind, const 
     turn->is_drawing = true;
     if (draw && mrw_extra_may_go_on(views))
         draw(turn->view->user);
-    mrw_extra_barrier(views);
+    mrw_extra_views_barrier(views);
     turn->is_drawing = false;
     if (is_first)
         turn->next_pass = MRW_PASS_TRANSPARENT;
 }
 
-static void render_without_host(mrw_extra_views *views, const mrw_extra_setup *setup)
+static void render_without_host(mrw_extra_views *views, const mrw_extra_view_setup *setup)
 {
     mrw_camera camera = mrw_camera_perspective(
         &(mrw_camera_desc){.origin = setup->origin,
@@ -89,7 +89,7 @@ static bool draw_view(mrw_extra_views *views, mrw_extra_view *view, float time)
     if (!mrw_extra_may_go_on(views))
         return false;
     mrw_rectangle screen = device->backend->commands->read_viewport(device->backend);
-    turn->setup = (mrw_extra_setup){.time = time, .screen = screen, .viewport = screen};
+    turn->setup = (mrw_extra_view_setup){.time = time, .screen = screen, .viewport = screen};
     if (view->desc.camera)
         view->desc.camera(view->desc.user, &turn->setup);
     mrw_rectangle seen = mrw_area_intersection(turn->setup.viewport, screen);

@@ -22,7 +22,7 @@ typedef struct mrw_extra_view {
 typedef struct mrw_extra_turn {
     const mrw_extra_view_desc *view;
     mrw_view_id scope; /* gathers its effects; a phase or a cancellation closes it */
-    mrw_extra_setup setup;
+    mrw_extra_view_setup setup;
     mrw_pass_desc pass;
     bool is_drawing;   /* in `opaque` or `transparent` */
     bool pass_is_open; /* it waits for the first model, since the host's draws need it closed */

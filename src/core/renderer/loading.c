@@ -108,14 +108,14 @@ static mrw_model_id load_from_memory(mrw_renderer *renderer, mrw_source source, 
 }
 
 mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
-                                   size_t file_count, mrw_error *error)
+                                   uint32_t file_count, mrw_error *error)
 {
     return load_from_memory(renderer, (mrw_source){.memory = files, .memory_count = file_count},
                             error);
 }
 
 mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_file *files,
-                                     size_t file_count, mrw_error *error)
+                                     uint32_t file_count, mrw_error *error)
 {
     mrw_source source = {.memory = files, .memory_count = file_count, .resident = true};
     return load_from_memory(renderer, source, error);

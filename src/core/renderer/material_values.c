@@ -110,8 +110,8 @@ bool mrw_material_clear(mrw_renderer *renderer, mrw_material_id material, const 
     return found && mrw_material_put_default(&renderer->materials.images, found, index, error);
 }
 
-bool mrw_material_get(const mrw_renderer *renderer, mrw_material_id material, const char *parameter,
-                      mrw_parameter_value *value, mrw_error *error)
+bool mrw_material_get_value(const mrw_renderer *renderer, mrw_material_id material,
+                            const char *parameter, mrw_parameter_value *value, mrw_error *error)
 {
     uint32_t index;
     const mrw_material *found = find_parameter(renderer, material, parameter, &index, error);

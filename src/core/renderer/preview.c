@@ -15,7 +15,7 @@ static void release_gpu_objects(mrw_tenant *tenant, mrw_device *device)
     mrw_preview_cancel(preview);
 }
 
-mrw_preview *mrw_preview_open(mrw_renderer *renderer, mrw_error *error)
+mrw_preview *mrw_preview_create(mrw_renderer *renderer, mrw_error *error)
 {
     if (!mrw_renderer_check_alive(renderer, error))
         return NULL;
@@ -42,7 +42,7 @@ static void release_pools(mrw_renderer *renderer)
         mrw_view_stack_release(&renderer->views);
 }
 
-void mrw_preview_close(mrw_preview *preview)
+void mrw_preview_destroy(mrw_preview *preview)
 {
     if (!preview)
         return;
@@ -52,7 +52,7 @@ void mrw_preview_close(mrw_preview *preview)
     }
     mrw_renderer *renderer = preview->renderer;
     mrw_device *device = &renderer->device;
-    mrw_model_id unused[MRW_PREVIEW_CAPACITY];
+    mrw_model_id unused[MRW_MAX_PREVIEW_FILES];
     uint32_t count =
         mrw_admissions_leave(&renderer->admissions, &renderer->models, &preview->claims, unused);
     for (uint32_t i = 0; i < count; i++)
@@ -90,7 +90,7 @@ mrw_preview_status mrw_preview_leave(mrw_preview *preview, mrw_preview_status st
 {
     preview->busy = false;
     if (preview->closing)
-        mrw_preview_close(preview);
+        mrw_preview_destroy(preview);
     return status;
 }
 
@@ -134,7 +134,7 @@ static mrw_preview_status over_capacity(const char *path, mrw_error *error)
 {
     mrw_set_error(error, MRW_ERROR_LIMIT,
                   "previews may load %d models, texture companions included, until mrw_change_map",
-                  MRW_PREVIEW_CAPACITY);
+                  MRW_MAX_PREVIEW_FILES);
     mrw_locate_error(error, "%s", path);
     return MRW_PREVIEW_OVER_CAPACITY;
 }
@@ -143,7 +143,7 @@ mrw_preview_status mrw_preview_admit(mrw_preview *preview, const char *path, mrw
                                      mrw_error *error)
 {
     mrw_renderer *renderer = preview->renderer;
-    if (path && mrw_preview_admitted(renderer) == MRW_PREVIEW_CAPACITY &&
+    if (path && mrw_get_preview_file_count(renderer) == MRW_MAX_PREVIEW_FILES &&
         mrw_model_is_null(mrw_cache_find(&renderer->models, path)))
         return over_capacity(path, error);
 
@@ -170,7 +170,7 @@ mrw_preview_status mrw_preview_load(mrw_preview *preview, const char *path, mrw_
     return mrw_preview_leave(preview, mrw_preview_admit(preview, path, model, error));
 }
 
-uint32_t mrw_preview_admitted(const mrw_renderer *renderer)
+uint32_t mrw_get_preview_file_count(const mrw_renderer *renderer)
 {
     return mrw_admissions_spent(&renderer->admissions, &renderer->models);
 }

@@ -130,7 +130,7 @@ static bool begin_picture(frame *self)
 
     mrw_view_desc view = {.pickable = self->scene.pick || self->scene.highlight};
     self->view = mrw_begin_view(self->renderer, &view, &self->error);
-    if (self->view.serial == 0)
+    if (mrw_view_is_null(self->view))
         return stop(self, MRW_PREVIEW_UNAVAILABLE);
     mrw_scenery_draw(&preview->scenery, device, &self->scenery);
     preview->result.texture = self->scene.to_texture ? preview->canvas.color : 0;

@@ -150,7 +150,7 @@ void mrw_set_timing(mrw_renderer *renderer, bool on)
     mrw_gpu_timer_release(&renderer->views.marker.queue.timer, &renderer->device);
 }
 
-uint64_t mrw_gpu_bytes(const mrw_renderer *renderer)
+uint64_t mrw_get_gpu_bytes(const mrw_renderer *renderer)
 {
     return mrw_store_bytes(&renderer->store);
 }

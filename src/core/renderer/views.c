@@ -113,7 +113,7 @@ bool mrw_highlight(mrw_renderer *renderer, mrw_view_id view, const mrw_hit *hit,
                                          &renderer->views.compositor, &renderer->device, error);
 }
 
-uint64_t mrw_retained_mask_pixels(const mrw_renderer *renderer)
+uint64_t mrw_get_retained_mask_pixels(const mrw_renderer *renderer)
 {
     return mrw_mask_pool_pixels(&renderer->views.marker.masks);
 }

@@ -11,7 +11,7 @@ __attribute__((constructor)) static void start_and_stop()
     mrw_interceptor_desc desc = {};
     desc.get_proc_address = find_nothing;
     mrw_interceptor *interceptor = mrw_interceptor_create(&desc, nullptr);
-    if (!interceptor || !mrw_interceptor_renderer(interceptor))
+    if (!interceptor || !mrw_interceptor_get_renderer(interceptor))
         __builtin_trap();
     mrw_interceptor_destroy(interceptor);
 }

@@ -42,8 +42,8 @@ int plugin_count_draw_calls(const char *path)
     mrw_offscreen *offscreen = mrw_offscreen_create(nullptr, nullptr);
     int calls = 0;
     if (mock && offscreen)
-        calls = count_draw_calls(mrw_mock_backend(mock), path) +
-                count_draw_calls(mrw_offscreen_backend(offscreen), path);
+        calls = count_draw_calls(mrw_mock_get_backend(mock), path) +
+                count_draw_calls(mrw_offscreen_get_backend(offscreen), path);
     mrw_offscreen_destroy(offscreen);
     mrw_mock_destroy(mock);
     return calls;
