@@ -49,10 +49,11 @@ static void stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void 
     const mrw_command command = MRW_COMMAND_STREAM_BUFFER;
     mrw_mock_note(mock, (mrw_mock_record){command, buffer, 0, data, size});
     mrw_mock_object *object = mrw_mock_find(mock, command, MRW_OBJECT_BUFFER, buffer);
-    if (!object ||
-        !mrw_mock_expect(mock, size > 0 && size <= object->size, command,
-                         "the bytes do not fit the buffer") ||
-        !mock->records_kept)
+    if (!object)
+        return;
+    bool fits = size > 0 && size <= object->size;
+    mrw_mock_expect(mock, fits, command, "the bytes do not fit the buffer");
+    if (!fits || !mock->records_kept)
         return;
     free(object->streamed);
     object->streamed = malloc(size);

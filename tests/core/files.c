@@ -13,11 +13,11 @@ static sample_files write_man(void)
         .name = "man.mdl", .sequences = sequences, .sequence_count = 2, .texture_companion = true});
 }
 
-static const char *save(sample_files files, const char *const *names)
+static const char *save(sample_files files, const char *const names[3])
 {
     const char *folder = test_scratch_folder("files");
-    for (size_t i = 0; i < files.count; i++) {
-        if (names[i])
+    for (size_t i = 0; i < 3; i++) {
+        if (i < files.count && names[i])
             test_write_file(folder, names[i], files.files[i].data, files.files[i].size);
     }
     sample_files_free(&files);

@@ -101,7 +101,7 @@ TEST(a_glow_fades_with_the_distance_from_the_nearest_edge)
         effect glow = {2, ALL_EDGES, radii[i], 1.5f, {BLUE_LINE}, 0, {0}, 0};
         int changed = check(SCENE({1, TURNED(-30, 21, 0), glow}, {1, TURNED(25, -29, -9), glow},
                                   {1, UPRIGHT(40, 50, 0, 1, 1), glow}));
-        assert_true(changed > 500 + 150 * radii[i]);
+        assert_true((float)changed > 500 + 150 * radii[i]);
     }
 }
 

@@ -140,8 +140,10 @@ static const uint8_t *pixel_of(const picture *whole, int pixel)
 
 static void start_from(const picture *plain)
 {
-    for (int i = 0; i < 3 * AREA; i++)
-        expected[LOW][i / 3][i % 3] = expected[HIGH][i / 3][i % 3] = pixel_of(plain, i / 3)[i % 3];
+    for (int pixel = 0; pixel < AREA; pixel++) {
+        for (int i = 0; i < 3; i++)
+            expected[LOW][pixel][i] = expected[HIGH][pixel][i] = pixel_of(plain, pixel)[i];
+    }
 }
 
 static int require_expected(const picture *plain)

@@ -33,7 +33,7 @@ static void hold(const contest *each)
     install(files);
     mrw_game *game = open_game((mrw_game_desc){
         .core = NAMES("pak1.pak", "pak0.pak"), .hd = true, .inactive_mods = each->inactive_mods});
-    mrw_names pure = {each->pure, (size_t)(each->pure[0] != NULL) + (each->pure[1] != NULL)};
+    mrw_names pure = {each->pure, (uint32_t)(each->pure[0] != NULL) + (each->pure[1] != NULL)};
     assert_ok(mrw_game_set_map(game, "here", &test_error));
     assert_ok(mrw_game_set_pure_list(game, pure, each->exclusive, &test_error));
 

@@ -116,7 +116,7 @@ static void draw_resident(test_host *host)
 {
     static mrw_host_skin skins[2048];
     static const mrw_transform bones[MRW_MAX_BONES];
-    size_t count = host->files.count > 1 ? 2 : 1;
+    uint32_t count = host->files.count > 1 ? 2 : 1;
     mrw_draw_desc draw = {.bones = bones, .host_skins = skins};
     draw.model = mrw_model_load_resident(host->renderer, host->files.files, count, NULL);
     test_host_begin(host);

@@ -110,7 +110,8 @@ void game_open(game_options options)
     mrw_interceptor_desc desc = {.host = options.host,
                                  .get_proc_address = model_engine_find_gl,
                                  .get_current_context = current_context,
-                                 .backend = options.offscreen ? NULL : mrw_mock_get_backend(game.mock),
+                                 .backend =
+                                     options.offscreen ? NULL : mrw_mock_get_backend(game.mock),
                                  .reports_barriers = options.reports_barriers,
                                  .allocator = {allocate, release, NULL},
                                  .log = {keep_warning, NULL}};

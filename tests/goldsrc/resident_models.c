@@ -20,7 +20,7 @@ static sample_files make_resident(sample_files files)
     return files;
 }
 
-static mrw_model_id load(test_host *host, const sample_files *files, size_t count)
+static mrw_model_id load(test_host *host, const sample_files *files, uint32_t count)
 {
     return mrw_model_load_resident(host->renderer, files->files, count, &test_error);
 }

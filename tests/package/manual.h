@@ -28,7 +28,9 @@ void draw_world_and_models(void), draw_view_model(void), draw_main_view(void), d
 void show_message(const char *text);
 
 /* The game's SDK. */
-enum { MSG_ONE };
+enum {
+    MSG_ONE
+};
 extern int message_ids[];
 extern struct {
     int (*HUD_GetStudioModelInterface)(int version, void **interface, void *studio);

@@ -108,7 +108,8 @@ void stage_use(mrw_renderer_desc desc)
     stage.renderer = find_renderer(desc);
     stage.shading = desc.shading;
     mrw_disconnect(stage.renderer);
-    assert_ok(mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
+    assert_ok(
+        mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
     assert_ok(mrw_set_gamma(stage.renderer, NEUTRAL_GAMMA, &test_error));
     assert_ok(mrw_set_shell_image(stage.renderer, NULL, 0, 0, &test_error));
     assert_ok(mrw_set_schedule(stage.renderer, MRW_SCHEDULE_MERGED, &test_error));
@@ -125,7 +126,8 @@ void stage_replace_context(void)
         mrw_context_lost(kept[i].renderer);
     mrw_offscreen_destroy(stage.offscreen);
     assert_ok(create_context());
-    assert_ok(mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
+    assert_ok(
+        mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
 }
 
 mrw_camera stage_camera(mrw_vec3 eye)

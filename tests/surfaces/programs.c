@@ -110,7 +110,8 @@ TEST(a_program_that_fails_only_when_it_is_drawn_leaves_the_stock_look)
 {
     mrw_context_lost(stage.renderer);
     assert_ok(add_program("late", "'parameters': {}", NULL, BROKEN));
-    assert_ok(mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
+    assert_ok(
+        mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
     SHOW(QUAD(.x = -20, .color = GREEN), dressed(QUAD(.color = RED), material_of("late", "")));
     assert_color(-20, 0, fully_lit(GREEN));
     assert_color(0, 0, fully_lit(RED));

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const verbs[] = {"render", "info", "compare", "sheet", "check",
+static const char *const verbs[] = {"render", "info", "compare", "sheet",  "check",
                                     "edit",   "uv",   "bake",    "images", "which"};
 
 TEST(help_lists_every_verb)

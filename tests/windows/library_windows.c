@@ -104,7 +104,11 @@ static void the_clock_counts_nanoseconds(void)
 /* Wine draws into a bitmap with OSMesa, so this needs no display. */
 static void make_context(void)
 {
-    BITMAPINFO bitmap = {.bmiHeader = {sizeof(BITMAPINFOHEADER), SIDE, SIDE, 1, 32}};
+    BITMAPINFO bitmap = {.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
+                                       .biWidth = SIDE,
+                                       .biHeight = SIDE,
+                                       .biPlanes = 1,
+                                       .biBitCount = 32}};
     PIXELFORMATDESCRIPTOR format = {.nSize = sizeof format,
                                     .nVersion = 1,
                                     .dwFlags = PFD_DRAW_TO_BITMAP | PFD_SUPPORT_OPENGL,

@@ -37,7 +37,7 @@ const char *variables_schedule_name(mrw_schedule schedule);
  * The strings are valid until the engine runs again. */
 typedef struct setting_list {
     mrw_setting items[24];
-    size_t count;
+    uint32_t count;
 } setting_list;
 
 setting_list variables_list_settings(const client_plugin *plugin);

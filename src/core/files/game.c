@@ -66,9 +66,9 @@ bool mrw_game_rescan(mrw_game *game, mrw_error *error)
 static bool copy_names(mrw_arena *arena, const char *first, mrw_names given, mrw_names *copy,
                        mrw_error *error)
 {
-    size_t offset = first != NULL, count = given.count + offset;
+    uint32_t offset = first != NULL, count = given.count + offset;
     const char **items = mrw_arena_allocate(arena, count, sizeof *items, error);
-    for (size_t i = 0; items && i < count; i++) {
+    for (uint32_t i = 0; items && i < count; i++) {
         const char *name = i < offset ? first : given.items ? given.items[i - offset] : NULL;
         if (!name)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "a list of names has a NULL in it");

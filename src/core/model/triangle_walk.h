@@ -21,6 +21,7 @@ static inline void mrw_walk_enter(mrw_triangle_walk *walk, const mrw_mesh *mesh)
 static inline void mrw_walk_take(mrw_triangle_walk *walk, mrw_mdl_corner corners[3])
 {
     int16_t command;
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a first mesh has commands
     memcpy(&command, walk->command, sizeof command);
     const uint8_t *run = walk->command + sizeof command;
     int32_t index = walk->next++, odd = index & 1;

@@ -17,7 +17,8 @@ void mrw_gait_advance(mrw_gait *gait, const mrw_sequence_info *sequence, mrw_vec
     seconds = mrw_clamp(seconds, 0, 1);
     float speed = hypotf(velocity.x, velocity.y), distance = 0;
     if (speed < STILL_SPEED) {
-        gait->yaw += within_half_turn(view_yaw - gait->yaw) * (seconds < 0.25f ? 4 : 1) * seconds;
+        gait->yaw +=
+            within_half_turn(view_yaw - gait->yaw) * (seconds < 0.25f ? 4.f : 1.f) * seconds;
     } else {
         gait->yaw = glm_deg(atan2f(velocity.y, velocity.x));
         distance = speed * seconds;

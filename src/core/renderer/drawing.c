@@ -67,6 +67,7 @@ static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
                     mrw_error *error)
 {
     /* The engines skip what is fully transparent, depth and all. */
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): examine() has set it
     if (subject->records[MRW_LAYER_SURFACE].amount == 0)
         return true;
     if (selection.last_layer == MRW_LAYER_SHELL)
