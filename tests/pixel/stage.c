@@ -22,6 +22,15 @@ const char *__lsan_default_suppressions(void)
 {
     return "leak:libOSMesa.so\n";
 }
+
+/* GCC 12's runtime guesses the size of a loaded library's thread-local block. For one address in
+ * 256 it guesses wrongly, and crashes in its own scan. Leaks are found as well without the guess.
+ */
+const char *__lsan_default_options(void);
+const char *__lsan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 static GLADapiproc find_function(void *offscreen, const char *name)

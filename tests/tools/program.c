@@ -13,7 +13,10 @@ extern char **environ;
 
 static int spawn_and_wait(const char *const *arguments)
 {
-    setenv("LSAN_OPTIONS", "print_suppressions=0:suppressions='" SUPPRESSIONS_PATH "'", true);
+    /* pixel/stage.c has the reason for the first. */
+    setenv("LSAN_OPTIONS",
+           "intercept_tls_get_addr=0:print_suppressions=0:suppressions='" SUPPRESSIONS_PATH "'",
+           true);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const int mode = O_WRONLY | O_CREAT | O_TRUNC;
