@@ -1,7 +1,5 @@
 #include "client/engine_gl.h"
 
-#include "client/platform.h"
-
 mrw_gl_function engine_gl_find(const engine_gl *gl, const char *name)
 {
     return gl->get_proc_address ? gl->get_proc_address(name)
@@ -10,7 +8,7 @@ mrw_gl_function engine_gl_find(const engine_gl *gl, const char *name)
 
 void engine_gl_note_context(engine_gl *gl)
 {
-    void *context = platform_current_gl_context(NULL);
+    void *context = platform_current_gl_context(&gl->get_context);
     gl->context_is_new |= context != gl->context;
     gl->context = context;
 }

@@ -2,10 +2,11 @@
 #ifndef MRW_CLIENT_ENGINE_GL_H
 #define MRW_CLIENT_ENGINE_GL_H
 
-#include <marrow/gl.h>
+#include "client/platform.h"
 
 typedef struct engine_gl {
     mrw_gl_function (*get_proc_address)(const char *name); /* Xash3D's own, or NULL */
+    platform_function get_context;
     void *context;
     bool context_is_new; /* until the start of a frame has dealt with it */
 } engine_gl;

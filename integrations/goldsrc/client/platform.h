@@ -4,8 +4,12 @@
 
 #include <marrow/gl.h>
 
+typedef void (*platform_function)(void);
+
 /* Both use the GL library that the engine has loaded, and give NULL if there is none. They fit
- * mrw_gl_desc, and ignore `user`. */
+ * mrw_gl_desc. `user` points to a platform_function, at first NULL, in which the second may keep
+ * the system's own: looking it up is most of what the plugin would add to a frame with no models.
+ */
 mrw_gl_function platform_find_gl_function(void *user, const char *name);
 void *platform_current_gl_context(void *user);
 
@@ -22,8 +26,6 @@ bool platform_make_folder(const char *path);
 typedef struct platform_failure {
     char text[640];
 } platform_failure;
-
-typedef void (*platform_function)(void);
 
 void *platform_open_library(const char *path, platform_failure *failure);
 void *platform_open_library_beside_plugin(const char *name, platform_failure *failure);

@@ -16,10 +16,10 @@ static const window_system window_systems[] = {
     {"libEGL.so.1", "eglGetCurrentContext", "eglGetProcAddress"},
 };
 
-/* The engine keeps the library loaded, so the function outlives this handle. */
+/* The library is pinned, so that the function stays valid if the engine closes it for a restart. */
 static platform_function find_in_loaded(const char *library_name, const char *name)
 {
-    void *library = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD);
+    void *library = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     if (!library)
         return NULL;
     platform_function function = platform_find_function(library, name);
@@ -27,14 +27,18 @@ static platform_function find_in_loaded(const char *library_name, const char *na
     return function;
 }
 
+static void *ask_for_context(platform_function get)
+{
+    return get ? ((void *(*)(void))get)() : NULL;
+}
+
 /* Both libraries can be loaded at once, so the one in use is the one that has a context. */
-static const window_system *find_current(void **context)
+static const window_system *find_current(platform_function *get_context)
 {
     for (size_t i = 0; i < sizeof window_systems / sizeof *window_systems; i++) {
         const window_system *system = &window_systems[i];
-        platform_function get = find_in_loaded(system->library, system->get_current_context);
-        *context = get ? ((void *(*)(void))get)() : NULL;
-        if (*context)
+        *get_context = find_in_loaded(system->library, system->get_current_context);
+        if (ask_for_context(*get_context))
             return system;
     }
     return NULL;
@@ -43,8 +47,8 @@ static const window_system *find_current(void **context)
 mrw_gl_function platform_find_gl_function(void *user, const char *name)
 {
     (void)user;
-    void *context;
-    const window_system *system = find_current(&context);
+    platform_function get_context;
+    const window_system *system = find_current(&get_context);
     platform_function find =
         system ? find_in_loaded(system->library, system->get_proc_address) : NULL;
     return find ? ((mrw_gl_function(*)(const char *))find)(name) : NULL;
@@ -52,10 +56,9 @@ mrw_gl_function platform_find_gl_function(void *user, const char *name)
 
 void *platform_current_gl_context(void *user)
 {
-    (void)user;
-    void *context;
-    find_current(&context);
-    return context;
+    platform_function *get = user;
+    void *context = ask_for_context(*get);
+    return context || !find_current(get) ? context : ask_for_context(*get);
 }
 
 bool platform_make_folder(const char *path)

@@ -36,7 +36,7 @@ mrw_gl_function platform_find_gl_function(void *user, const char *name)
 
 void *platform_current_gl_context(void *user)
 {
-    (void)user;
+    (void)user; /* nothing pins the library, so it is looked up each time */
     platform_function get = find_in_gl_library("wglGetCurrentContext");
     return get ? ((void *(WINAPI *)(void))get)() : NULL;
 }
