@@ -30,7 +30,7 @@ static uint32_t select_submodels(capture *state, const mrw_submodel *only)
     uint32_t mesh_count = 0;
     for (uint32_t i = 0; i < (only ? 1 : model->info.body_part_count); i++) {
         const mrw_submodel *submodel =
-            only ? only : mrw_select_submodel(&model->body_parts[i], state->subject->desc.body);
+            only ? only : mrw_select_submodel(&model->body_parts[i], state->subject->desc->body);
         if (submodel && submodel->mesh_count > 0) {
             state->submodels[state->submodel_count++] = submodel;
             mesh_count += submodel->mesh_count;
@@ -42,7 +42,7 @@ static uint32_t select_submodels(capture *state, const mrw_submodel *only)
 static uint32_t count_surface_texels(const capture *state)
 {
     const mrw_subject *subject = state->subject;
-    const uint16_t *skin = mrw_select_skin(subject->model, subject->desc.skin);
+    const uint16_t *skin = mrw_select_skin(subject->model, subject->desc->skin);
     uint32_t texels = 0;
     for (uint32_t i = 0; i < state->submodel_count; i++) {
         const mrw_submodel *submodel = state->submodels[i];
@@ -82,7 +82,7 @@ static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
 
 static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *draw)
 {
-    const mrw_draw_desc *desc = &state->subject->desc;
+    const mrw_draw_desc *desc = state->subject->desc;
     mrw_texture *texture = &state->subject->model->textures[texture_index];
     bool shell = state->layer == MRW_LAYER_SHELL;
     const mrw_host_skin *host_skin = desc->host_skins ? &desc->host_skins[texture_index] : NULL;
@@ -108,12 +108,12 @@ static bool write_meshes(capture *state, const mrw_submodel *submodel)
     const mrw_model *model = state->subject->model;
     const mrw_texture *textures = model->textures;
     const mrw_mesh_style *styles = state->styles;
-    const uint16_t *skin = mrw_select_skin(model, state->subject->desc.skin);
+    const uint16_t *skin = mrw_select_skin(model, state->subject->desc->skin);
     const uint32_t packet = state->packet->record, first_index = model->indices.first;
     const uint32_t first_vertex = model->vertices[state->layer].first;
     /* An instance has one matrix, for shape and light alike. */
     const uint8_t not_rigid = state->subject->palette.light_bones ? MRW_NOT_RIGID : 0;
-    const bool own_skins = state->layer == MRW_LAYER_SURFACE && !state->subject->desc.host_skins;
+    const bool own_skins = state->layer == MRW_LAYER_SURFACE && !state->subject->desc->host_skins;
     const uint8_t faces = state->faces;
     uint8_t level = state->packet->level;
     uint16_t number = (uint16_t)(submodel->meshes - model->meshes);
@@ -173,7 +173,7 @@ static bool write_packet(capture *state)
     mrw_run *run = state->run;
     const mrw_subject *subject = state->subject;
     state->packet = &run->packets[run->packet_count++];
-    *state->packet = (mrw_packet){.model = subject->desc.model.index,
+    *state->packet = (mrw_packet){.model = subject->desc->model.index,
                                   .first_mesh = run->mesh_count,
                                   .bone_count = (uint8_t)subject->palette.count};
     write_record(state);
@@ -196,12 +196,12 @@ static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_style
     state->mirrored = mrw_transform_is_mirrored(subject->palette.bones);
     state->faces =
         state->mirrored != run->view.mirrored ? MRW_FACES_COUNTERCLOCKWISE : MRW_FACES_CLOCKWISE;
-    if (subject->desc.culling == MRW_CULL_NONE)
+    if (subject->desc->culling == MRW_CULL_NONE)
         state->faces = MRW_FACES_BOTH;
 
     for (state->layer = selection.first_layer; state->layer <= selection.last_layer;
          state->layer++) {
-        state->styles = styles->by[subject->desc.render_mode][state->layer];
+        state->styles = styles->by[subject->desc->render_mode][state->layer];
         if (!write_packet(state) || !mrw_queue_prepare_last_packet(queue, state->error))
             return false;
     }

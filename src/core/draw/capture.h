@@ -10,7 +10,7 @@
 /* A checked draw, with its lighting worked out. */
 typedef struct mrw_subject {
     mrw_model *model;
-    mrw_draw_desc desc;
+    const mrw_draw_desc *desc;
     const mrw_surface *const *surfaces; /* NULL, or one for each texture, which may be NULL */
     mrw_packet_record records[MRW_LAYER_SHELL + 1]; /* by mrw_layer, without their bones */
     mrw_palette palette;

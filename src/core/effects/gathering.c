@@ -100,7 +100,8 @@ mrw_effect_entity *mrw_gathering_add(mrw_gathering *gathering, const mrw_sightin
                                      const mrw_device *device, mrw_error *error)
 {
     const mrw_subject *subject = sighting->subject;
-    uint64_t key = subject->desc.entity ? subject->desc.entity : (uint64_t)1 << 32 | sighting->draw;
+    uint64_t key =
+        subject->desc->entity ? subject->desc->entity : (uint64_t)1 << 32 | sighting->draw;
     mrw_effect_entity *entity = find_entity(gathering, key, &device->allocator, error);
     if (!entity)
         return NULL;

@@ -24,7 +24,8 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_sighting *sighting,
     if (!draws)
         return false;
     picking->draws = draws;
-    draws[sighting->draw] = (mrw_hit){subject->desc.model, 0, subject->desc.entity, sighting->draw};
+    draws[sighting->draw] =
+        (mrw_hit){subject->desc->model, 0, subject->desc->entity, sighting->draw};
 
     mrw_pieces *kept = &picking->kept;
     mrw_piece *piece = mrw_pieces_keep(kept, allocator, sighting->run, sighting->packet,

@@ -52,7 +52,7 @@ void mrw_view_stack_note(mrw_view_stack *stack, const mrw_run *run, const mrw_pa
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_device *device = mrw_marker_device(&stack->marker);
     bool has_effect = mrw_subject_has_effect(subject);
-    bool gathers = has_effect || subject->desc.entity != 0;
+    bool gathers = has_effect || subject->desc->entity != 0;
     if ((!gathers && !view->pickable) ||
         ((has_effect || view->pickable) && !find_stage(view, run, device)))
         return;

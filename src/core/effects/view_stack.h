@@ -41,7 +41,7 @@ static inline mrw_open_view *mrw_view_stack_top(mrw_view_stack *stack)
 /* False for most draws, which then need no call. */
 static inline bool mrw_view_stack_wants(mrw_view_stack *stack, const mrw_subject *subject)
 {
-    return subject->surfaces || subject->desc.entity || mrw_view_stack_top(stack)->pickable;
+    return subject->surfaces || subject->desc->entity || mrw_view_stack_top(stack)->pickable;
 }
 
 /* Shows the innermost view a packet of the surface layer. With `at_once`, nothing of it waits. */

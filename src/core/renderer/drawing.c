@@ -9,7 +9,7 @@
 static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform *spare_bones,
                     mrw_error *error)
 {
-    const mrw_draw_desc *desc = &subject->desc;
+    const mrw_draw_desc *desc = subject->desc;
     if (!mrw_renderer_check_in_pass(renderer, error))
         return false;
     mrw_view_stack_top(&renderer->views)->draw_count++;
@@ -71,7 +71,7 @@ static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
     if (subject->records[MRW_LAYER_SURFACE].amount == 0)
         return true;
     if (selection.last_layer == MRW_LAYER_SHELL)
-        mrw_light_shell(&subject->records[MRW_LAYER_SHELL], &subject->desc, &renderer->look);
+        mrw_light_shell(&subject->records[MRW_LAYER_SHELL], subject->desc, &renderer->look);
     mrw_captured captured = {0};
     uint64_t start = capture_clock(&renderer->device);
     bool succeeded = capture(renderer, subject, selection, &captured, error);
@@ -108,10 +108,17 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
 {
     mrw_subject subject;
     mrw_transform spare_bones[MRW_MAX_BONES];
-    mrw_read_descriptor(&subject.desc, sizeof subject.desc, desc, desc_size);
-    subject.surfaces = choose_surfaces(renderer, &subject.desc);
+    /* Copying what the caller has only just written would stall, so a whole one is read in place.
+     */
+    mrw_draw_desc completed;
+    if (!desc || desc_size < sizeof completed) {
+        mrw_read_descriptor(&completed, sizeof completed, desc, desc_size);
+        desc = &completed;
+    }
+    subject.desc = desc;
+    subject.surfaces = choose_surfaces(renderer, desc);
     mrw_selection body = {NULL, MRW_LAYER_SURFACE,
-                          subject.desc.glow_shell ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE};
+                          desc->glow_shell ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE};
     return (examine(renderer, &subject, spare_bones, error) &&
             enqueue(renderer, &subject, body, error)) ||
            refuse(renderer);
@@ -124,7 +131,8 @@ bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, si
     renderer->parts_state = MRW_PARTS_REFUSED;
     mrw_subject *subject = &renderer->parts;
     mrw_transform spare_bones[MRW_MAX_BONES];
-    mrw_read_descriptor(&subject->desc, sizeof subject->desc, desc, desc_size);
+    mrw_read_descriptor(&renderer->parts_desc, sizeof renderer->parts_desc, desc, desc_size);
+    subject->desc = &renderer->parts_desc;
     if (!examine(renderer, subject, spare_bones, error))
         return refuse(renderer);
     subject->pose = mrw_pose_capture(&renderer->poses, &subject->palette, error);
@@ -159,7 +167,7 @@ bool mrw_draw_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel
     uint32_t serial = renderer->parts_serial;
     bool dressed = layer == MRW_LAYER_SURFACE && renderer->parts_state == MRW_PARTS_OPEN;
     const mrw_surface *const *surfaces =
-        dressed ? choose_surfaces(renderer, &renderer->parts.desc) : NULL;
+        dressed ? choose_surfaces(renderer, &renderer->parts_desc) : NULL;
     if (serial != renderer->parts_serial)
         return MRW_FAIL(error, MRW_ERROR_CANCELLED, "a file callback ended this model's draw") ||
                refuse(renderer);

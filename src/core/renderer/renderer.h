@@ -41,6 +41,7 @@ struct mrw_renderer {
     mrw_pass_kind pass_kind;
     uint32_t pauses;
     mrw_parts_state parts_state;
+    mrw_draw_desc parts_desc;
     mrw_subject parts;
     uint32_t parts_serial; /* tells whether a file callback began another model */
     bool logged_material_limit;
