@@ -217,8 +217,7 @@ MRW_API void mrw_phases_enter(mrw_phases *phases, mrw_phase phase);
 /* Ends the innermost view, if there is one. End the pass first: queued draws are not counted. */
 MRW_API void mrw_phases_end_view(mrw_phases *phases);
 
-/* Both end every open view as incomplete. After the first, as at a map change, recording goes on.
- */
+/* Both end every open view as incomplete. The first, for a map change, goes on recording. */
 MRW_API void mrw_phases_abandon_views(mrw_phases *phases);
 MRW_API void mrw_phases_stop(mrw_phases *phases);
 

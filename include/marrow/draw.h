@@ -103,7 +103,7 @@ MRW_API bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *
                                    size_t desc_size, mrw_error *error);
 
 /* Starts a pass: a series of draws under one camera. Passes do not nest. Fails without a current
- * context, and for a viewport, depth range or fog that cannot be. */
+ * context, and for a rectangle of negative size. */
 static inline bool mrw_begin_pass(mrw_renderer *renderer, const mrw_pass_desc *desc,
                                   mrw_error *error)
 {

@@ -12,10 +12,6 @@
 
 MRW_BEGIN_DECLARATIONS
 
-/* The ends of a slider for a model's scale. */
-#define MRW_MIN_PREVIEW_SCALE 0.05f
-#define MRW_MAX_PREVIEW_SCALE 10.0f
-
 /* Whether a press that has moved this far is no longer a click: from 4 pixels. */
 MRW_API bool mrw_pointer_is_dragging(float right, float up);
 

@@ -38,8 +38,7 @@ typedef struct mrw_message {
 typedef struct mrw_sender mrw_sender;
 
 typedef struct mrw_sender_desc {
-    /* Sends one variable-length user message, reliably and in order. It must not call the sender.
-     */
+    /* Sends one variable-length user message, reliably and in order. It must not call back. */
     void (*send)(void *user, uint32_t client, const mrw_message *message);
     void *user;
     mrw_allocator allocator;

@@ -58,7 +58,8 @@ static void open_scene(void)
                           .draw_count = 1};
     scene.draws[0].light = (mrw_light){0};
     mrw_extra_view_desc desc = {step, camera, draw, draw, after, NULL};
-    assert_ok(scene.views && mrw_extra_views_add(scene.views, &desc, &test_error).serial);
+    assert_ok(scene.views &&
+              !mrw_extra_view_is_null(mrw_extra_views_add(scene.views, &desc, &test_error)));
 }
 
 /* The main view here is a clear. */

@@ -33,6 +33,8 @@ declared "$headers/backend.h" "$headers/base.h" >shared_with_mock
 declared "$headers/mock.h" | comm -23 - shared_with_mock >mock
 comm -23 core mock >library
 comm -23 all core >goldsrc
+echo "The headers declare exactly the listed functions, of which none may ever be removed"
+diff "$SOURCE/tests/package/functions.txt" all
 grep -qx mrw_draw_sized library
 grep -qx mrw_mock_create_sized mock
 grep -qx mrw_interceptor_create_sized goldsrc
