@@ -56,8 +56,8 @@ typedef struct mrw_extra_view_desc {
 
 /* The host's part. Any function may be NULL. */
 typedef struct mrw_extra_views_desc {
-    /* Round all the views of a frame that has an active one, to force and restore the host's state.
-     */
+    /* Round all the views of a frame that has an active one, to force and restore the
+     * host's state. */
     void (*enter)(void *user);
     void (*leave)(void *user);
     /* For a host that sets up each view itself. It calls mrw_extra_views_run_pass twice. */

@@ -1,5 +1,5 @@
-/* Everything that `marrow info` says about a model, as one tree from which both forms are printed.
- */
+/* Everything that `marrow info` says about a model, as one tree from which both forms
+ * are printed. */
 #ifndef MARROW_CLI_DESCRIPTION_H
 #define MARROW_CLI_DESCRIPTION_H
 

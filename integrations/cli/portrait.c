@@ -45,8 +45,8 @@ void set_up_portrait(scene *stage, const portrait *wanted)
     stage->entities[1] = (entity){.model_path = wanted->weapon_path, .parent = model};
 }
 
-/* The inputs at which each controller does nothing. At 0, a player's spine is twisted right round.
- */
+/* The inputs at which each controller does nothing. At 0, a player's spine is twisted
+ * right round. */
 static void center_inputs(mrw_pose_desc *pose, const mrw_renderer *renderer)
 {
     pose->playback.blends[0] = pose->playback.blends[1] = 127;

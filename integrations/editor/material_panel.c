@@ -1,5 +1,5 @@
-/* The model's textures, the program of those selected, and the groups of that program's manifest.
- */
+/* The model's textures, the program of those selected, and the groups of that
+ * program's manifest. */
 #include "editor.h"
 #include "swatch.h"
 

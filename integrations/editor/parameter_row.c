@@ -1,5 +1,5 @@
-/* One parameter: its label, the control that its manifest calls for, and a way back to its default.
- */
+/* One parameter: its label, the control that its manifest calls for, and a way back to
+ * its default. */
 #include "editor.h"
 #include "swatch.h"
 

@@ -1,5 +1,5 @@
-/* A client for the tests of bindings: presets to open, messages in hex, and what it shows as text.
- */
+/* A client for the tests of bindings: presets to open, messages in hex, and what it shows
+ * as text. */
 #ifndef TESTS_BINDINGS_CLIENT_H
 #define TESTS_BINDINGS_CLIENT_H
 

@@ -1,5 +1,5 @@
-/* Memory: how much a server can take, what a failed allocation costs, and callbacks that re-enter.
- */
+/* Memory: how much a server can take, what a failed allocation costs, and callbacks
+ * that re-enter. */
 #include "client.h"
 
 #include <stdio.h>

@@ -5,8 +5,8 @@
 #include "effect.h"
 #include "pixel/stage.h"
 
-/* The camera looks down from this height with a field of view of 90. At Z = 0, a unit is a pixel.
- */
+/* The camera looks down from this height with a field of view of 90. At Z = 0, a unit is
+ * a pixel. */
 #define EYE_HEIGHT 64.0f
 #define NEAR_PLANE 8.0f
 

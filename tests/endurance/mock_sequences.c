@@ -104,7 +104,7 @@ TEST(memory_stays_flat_while_models_colours_materials_and_images_come_and_go)
     open_game(&played, (player){.seed = 1, .most_steps = 6, .calm = 4},
               (mrw_mock_desc){.null_backend = true},
               (mrw_renderer_desc){.team_color_budget = 1 << 18});
-    uint32_t frames = 5000 * world_endurance();
+    uint32_t frames = 25000 * world_endurance();
     usage early = peak_over(&played, frames), late = peak_over(&played, 3 * frames);
     assert_true(played.player.models_loaded > frames / 20);
     assert_in_range(late.cpu_bytes, 1, early.cpu_bytes + early.cpu_bytes / 8);

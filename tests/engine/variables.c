@@ -1,5 +1,5 @@
-/* Whatever the engine is set to, Marrow either draws the same picture or leaves it to the engine.
- */
+/* Whatever the engine is set to, Marrow either draws the same picture or leaves it to
+ * the engine. */
 #include "harness/comparison.h"
 #include "harness/game.h"
 

@@ -1,5 +1,5 @@
-/* A renderer and a tool on a game: models with their companions and materials, lists, and saving.
- */
+/* A renderer and a tool on a game: models with their companions and materials, lists,
+ * and saving. */
 #include "installation.h"
 
 #include "support/shapes.h"

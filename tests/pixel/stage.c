@@ -24,8 +24,8 @@ const char *__lsan_default_suppressions(void)
 }
 
 /* GCC 12's runtime guesses the size of a loaded library's thread-local block. For one address in
- * 256 it guesses wrongly, and crashes in its own scan. Leaks are found as well without the guess.
- */
+ * 256 it guesses wrongly, and crashes in its own scan. Leaks are found as well without
+ * the guess. */
 const char *__lsan_default_options(void);
 const char *__lsan_default_options(void)
 {

@@ -38,8 +38,8 @@ int stage_reset(void **state);
 int stage_close(void **state);
 
 /* Switches to an empty renderer with this shading, filter, mipmaps and queue budget. Its gamma
- * changes neither skins nor light. Renderers are kept, because compiling is most of a test's time.
- */
+ * changes neither skins nor light. Renderers are kept, because compiling is most of a
+ * test's time. */
 void stage_use(mrw_renderer_desc desc);
 void stage_use_shading(mrw_shading shading);
 

@@ -7,8 +7,8 @@ const char play_program[] = "effects";
 #define SWITCHES "\"uOccludedAmount\": 1, \"uOutlineWidth\": 3, \"uOutlineMode\": 1"
 #define XRAY "{\"program\": \"studio\", \"params\": {" COLORS ", " SWITCHES "}}"
 
-/* One unit is one pixel where the models stand. A first mesh covers columns 34 to 61 of this row.
- */
+/* One unit is one pixel where the models stand. A first mesh covers columns 34 to 61 of
+ * this row. */
 #define ROW 46
 #define BARE "..........................................."
 #define OUTLINED "...oooo............................oooo...."

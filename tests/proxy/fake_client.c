@@ -1,5 +1,5 @@
-/* Stands in for a game's client. Every kind has the same functions, and exports them its own way.
- */
+/* Stands in for a game's client. Every kind has the same functions, and exports them its
+ * own way. */
 #include "entry_points.h"
 #include "journal.h"
 

@@ -1,5 +1,5 @@
-/* However the engine finds the proxy's functions, and the proxy the client's, every call arrives.
- */
+/* However the engine finds the proxy's functions, and the proxy the client's, every
+ * call arrives. */
 #include "check.h"
 #include "fake_engine.h"
 #include "game.h"

@@ -1,5 +1,5 @@
-/* The console commands and the server's messages: the calls that an engine makes with no context.
- */
+/* The console commands and the server's messages: the calls that an engine makes with
+ * no context. */
 #ifndef MRW_CLIENT_COMMANDS_H
 #define MRW_CLIENT_COMMANDS_H
 

@@ -11,8 +11,8 @@ typedef struct connection {
     bool is_leaving; /* the server sent too much, and the engine has been told to disconnect */
 } connection;
 
-/* Asks the engine. No callback tells of a disconnect, so call this before each frame and command.
- */
+/* Asks the engine. No callback tells of a disconnect, so call this before each frame
+ * and command. */
 void connection_update(client_plugin *plugin);
 
 /* For what happens only while connected, whatever the engine would answer. */

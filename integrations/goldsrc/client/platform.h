@@ -8,8 +8,8 @@ typedef void (*platform_function)(void);
 
 /* Both use the GL library that the engine has loaded, and give NULL if there is none. They fit
  * mrw_gl_desc. `user` points to a platform_function, at first NULL, in which the second may keep
- * the system's own: looking it up is most of what the plugin would add to a frame with no models.
- */
+ * the system's own: looking it up is most of what the plugin would add to a frame with
+ * no models. */
 mrw_gl_function platform_find_gl_function(void *user, const char *name);
 void *platform_current_gl_context(void *user);
 

@@ -109,8 +109,8 @@ static bool capture(mrw_interceptor *self, mrw_engine_part *part)
     bool blends = draw->renderer_mode != MRW_RENDER_NORMAL || part->has_additive_mesh;
     if (!self->desc.reports_barriers && (blends || self->pass_kind != MRW_PASS_OPAQUE))
         draw->must_drain = true;
-    /* Xash3D leaves culling off after a mirrored view model, which shows in the water drawn next.
-     */
+    /* Xash3D leaves culling off after a mirrored view model, which shows in the water
+     * drawn next. */
     if (self->desc.host == MRW_SHADING_XASH3D && self->triangles->cull_face &&
         is_mirrored_view_model(self, part->entity))
         self->triangles->cull_face(ENGINE_CULL_NONE);

@@ -45,8 +45,8 @@ static triangle place(const bake *work, const mrw_flat_corner corners[3])
     return t;
 }
 
-/* Along a row, each corner's weight is a straight line, and the triangle is where none is negative.
- */
+/* Along a row, each corner's weight is a straight line, and the triangle is where none
+ * is negative. */
 static void fill_row(bake *work, const triangle *t, int32_t y)
 {
     const double tolerance = 1e-6;

@@ -1,5 +1,5 @@
-/* A program's manifest: its parameters, where a material keeps each, and how an editor shows them.
- */
+/* A program's manifest: its parameters, where a material keeps each, and how an editor
+ * shows them. */
 #ifndef MRW_MATERIAL_MANIFEST_H
 #define MRW_MATERIAL_MANIFEST_H
 

@@ -76,8 +76,8 @@ typedef struct mrw_material_program {
 } mrw_material_program;
 
 /* `studio` lists its parameters in the order of the roles, and `weapon_finish` starts with the same
- * ones. So the first's values and images are the start of the second's, and one shader draws both.
- */
+ * ones. So the first's values and images are the start of the second's, and one shader
+ * draws both. */
 typedef struct mrw_surface {
     const mrw_material_program *program;
     const float *values;

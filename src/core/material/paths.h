@@ -1,5 +1,5 @@
-/* The rules for a path that a stranger's file or server names, and reading from the game's folder.
- */
+/* The rules for a path that a stranger's file or server names, and reading from the
+ * game's folder. */
 #ifndef MRW_MATERIAL_PATHS_H
 #define MRW_MATERIAL_PATHS_H
 

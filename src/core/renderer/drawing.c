@@ -108,8 +108,8 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
 {
     mrw_subject subject;
     mrw_transform spare_bones[MRW_MAX_BONES];
-    /* Copying what the caller has only just written would stall, so a whole one is read in place.
-     */
+    /* Copying what the caller has only just written would stall, so a whole one is read
+     * in place. */
     mrw_draw_desc completed;
     if (!desc || desc_size < sizeof completed) {
         mrw_read_descriptor(&completed, sizeof completed, desc, desc_size);

@@ -1,5 +1,5 @@
-/* The engines' gamma tables. Their truncation is part of the picture, so the GPU reads tables too.
- */
+/* The engines' gamma tables. Their truncation is part of the picture, so the GPU reads
+ * tables too. */
 #ifndef MRW_SHADING_GAMMA_H
 #define MRW_SHADING_GAMMA_H
 

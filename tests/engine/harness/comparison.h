@@ -9,8 +9,8 @@
 #define AGREEMENT_WITH_SHELLS 90.0
 
 /* The game must be frozen. Takes NAME_empty.png with no studio models, NAME_covered.png with their
- * bare triangles, NAME_off.png as the engine draws them, and NAME_on.png and a dump as Marrow does.
- */
+ * bare triangles, NAME_off.png as the engine draws them, and NAME_on.png and a dump as
+ * Marrow does. */
 void script_comparison(const char *name);
 
 typedef struct comparison {

@@ -1,5 +1,5 @@
-/* Loads the plugin as an engine would, knowing nothing of Marrow. Usage: plugin_host PLUGIN MODEL
- */
+/* Loads the plugin as an engine would, knowing nothing of Marrow. Usage: plugin_host
+ * PLUGIN MODEL */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
