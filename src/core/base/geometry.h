@@ -65,12 +65,10 @@ static inline bool mrw_transform_is_mirrored(const mrw_transform *transform)
     return glm_mat3_det(rotation) < 0;
 }
 
-/* The rotation Rz Ry Rx, from radians about X, Y and Z. */
-void mrw_quaternion_from_angles(const float radians[3], versor rotation);
+/* Moves to `origin` and turns by Rz Ry Rx, from the angles about X, Y and Z. */
+mrw_transform mrw_transform_from_radians(mrw_vec3 origin, mrw_vec3 angles);
 
-mrw_transform mrw_transform_from(const versor rotation, const float position[3]);
-
-/* Moves to `origin` and turns by Rz(yaw) Ry(pitch) Rx(roll), in degrees. */
+/* The same, with Rz(yaw) Ry(pitch) Rx(roll). */
 mrw_transform mrw_transform_from_degrees(mrw_vec3 origin, float pitch, float yaw, float roll);
 
 #endif

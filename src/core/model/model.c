@@ -21,9 +21,8 @@ void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones)
         float defaults[6];
         for (int channel = 0; channel < 6; channel++)
             defaults[channel] = group->defaults[channel][index % MRW_BONES_IN_GROUP];
-        versor rotation;
-        mrw_quaternion_from_angles(defaults + 3, rotation);
-        bones[index] = mrw_transform_from(rotation, defaults);
+        bones[index] =
+            mrw_transform_from_radians(mrw_vec3_from(defaults), mrw_vec3_from(defaults + 3));
         if (bone->info.parent >= 0)
             bones[index] = mrw_transform_multiply(&bones[bone->info.parent], &bones[index]);
     }

@@ -60,6 +60,7 @@ static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, uint32_t i
     return true;
 }
 
+/* By depth, so that posing a bone seldom waits for the one just before it. */
 static bool order_bones(mrw_reader *reader)
 {
     mrw_model *model = reader->model;
@@ -68,11 +69,11 @@ static bool order_bones(mrw_reader *reader)
         uint32_t count_before = count;
         for (uint32_t i = 0; i < model->info.bone_count; i++) {
             int32_t parent = model->bones[i].info.parent;
-            if (!placed[i] && (parent < 0 || placed[parent])) {
-                placed[i] = true;
+            if (!placed[i] && (parent < 0 || placed[parent]))
                 model->bone_order[count++] = (uint8_t)i;
-            }
         }
+        for (uint32_t i = count_before; i < count; i++)
+            placed[model->bone_order[i]] = true;
         if (count == count_before)
             return MRW_CORRUPT(reader, "the bones' parents form a cycle");
     }

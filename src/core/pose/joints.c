@@ -11,32 +11,45 @@ typedef struct half_angle {
     lanes sine, cosine;
 } half_angle;
 
-static inline lanes horner_step(lanes sum, lanes x, float coefficient)
-{
-    return lanes_multiply_add(sum, x, lanes_of(coefficient));
-}
-
-/* Both may come out negated, which leaves a rotation as it is. The error is about 1e-7. */
-static inline half_angle halve(lanes radians)
+/* Half of an angle, less the half turns that bring it within a quarter turn of zero. */
+static inline lanes reduce_half(lanes radians)
 {
     /* A float this large has no fraction, so adding it rounds. */
     const lanes rounder = lanes_of(0x1.8p23f);
     lanes circles = lanes_multiply_add(radians, lanes_of(0.159154943f), rounder);
     circles = lanes_subtract(circles, rounder);
     /* Pi in two parts, the first of which multiplies exactly. */
-    lanes x =
+    lanes half =
         lanes_multiply_add(circles, lanes_of(-3.140625f), lanes_multiply(radians, lanes_of(0.5f)));
-    x = lanes_multiply_add(circles, lanes_of(-9.67653590e-4f), x);
+    return lanes_multiply_add(circles, lanes_of(-9.67653590e-4f), half);
+}
 
-    /* Fitted to the range that is left, a quarter turn either way. */
-    lanes square = lanes_multiply(x, x);
-    lanes sine = horner_step(lanes_of(2.60003596e-06f), square, -0.000198066069f);
-    sine = horner_step(
-        horner_step(horner_step(sine, square, 0.00833301718f), square, -0.166666571f), square, 1);
-    lanes cosine = horner_step(lanes_of(2.31941636e-05f), square, -0.00138559181f);
-    cosine = horner_step(
-        horner_step(horner_step(cosine, square, 0.0416639884f), square, -0.499999323f), square, 1);
-    return (half_angle){lanes_multiply(sine, x), cosine};
+/* Fitted to that range, from the highest power of the square down. The error is about 1e-7. */
+#define FITTED_TERMS 5
+static const float sine_over_angle[FITTED_TERMS] = {2.60003596e-06f, -0.000198066069f,
+                                                    0.00833301718f, -0.166666571f, 1};
+static const float cosine_terms[FITTED_TERMS] = {2.31941636e-05f, -0.00138559181f, 0.0416639884f,
+                                                 -0.499999323f, 1};
+
+/* A sine and its cosine may both come out negated, which leaves a rotation as it is. Each term
+ * waits for the one before, so the axes take turns. */
+static inline void halve(const lanes radians[3], half_angle halves[3])
+{
+    lanes reduced[3], squares[3];
+    for (int axis = 0; axis < 3; axis++) {
+        reduced[axis] = reduce_half(radians[axis]);
+        squares[axis] = lanes_multiply(reduced[axis], reduced[axis]);
+        halves[axis] = (half_angle){lanes_of(sine_over_angle[0]), lanes_of(cosine_terms[0])};
+    }
+    for (int term = 1; term < FITTED_TERMS; term++) {
+        for (int axis = 0; axis < 3; axis++)
+            halves[axis] = (half_angle){lanes_multiply_add(halves[axis].sine, squares[axis],
+                                                           lanes_of(sine_over_angle[term])),
+                                        lanes_multiply_add(halves[axis].cosine, squares[axis],
+                                                           lanes_of(cosine_terms[term]))};
+    }
+    for (int axis = 0; axis < 3; axis++)
+        halves[axis].sine = lanes_multiply(halves[axis].sine, reduced[axis]);
 }
 
 static inline lanes read_channel(const mrw_bone_group *group, const mrw_keys *keys, int channel,
@@ -51,9 +64,11 @@ static inline lanes read_channel(const mrw_bone_group *group, const mrw_keys *ke
 static inline quaternions read_rotations(const mrw_bone_group *group, const mrw_keys *keys,
                                          bool next)
 {
-    half_angle x = halve(read_channel(group, keys, 3, next));
-    half_angle y = halve(read_channel(group, keys, 4, next));
-    half_angle z = halve(read_channel(group, keys, 5, next));
+    half_angle halves[3];
+    halve((lanes[]){read_channel(group, keys, 3, next), read_channel(group, keys, 4, next),
+                    read_channel(group, keys, 5, next)},
+          halves);
+    half_angle x = halves[0], y = halves[1], z = halves[2];
     quaternions yx = {lanes_multiply(x.sine, y.cosine), lanes_multiply(x.cosine, y.sine),
                       lanes_multiply(x.sine, y.sine), lanes_multiply(x.cosine, y.cosine)};
     return (quaternions){
