@@ -58,12 +58,16 @@ static bool load(mrw_gl_backend *self, mrw_error *error)
 static void assemble(mrw_gl_backend *self)
 {
     const GladGLContext *gl = &self->gl;
+    /* A context that was made with no version request may claim neither profile. */
     self->compatibility =
-        mrw_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+        !(mrw_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
     self->base.limits = (mrw_gpu_limits){
         .buffer_texels = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
         .texture_size = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_SIZE),
         .texture_layers = (uint32_t)mrw_gl_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS),
+        .color_samples = (uint32_t)mrw_gl_integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
+        .depth_samples = (uint32_t)mrw_gl_integer(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES),
+        .subpixel_bits = (uint32_t)mrw_gl_integer(gl, GL_SUBPIXEL_BITS),
         .indirect_draws = gl->VERSION_4_3 && !self->desc.only_gl33,
         .software = strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") != NULL,
     };

@@ -83,7 +83,7 @@ static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     return screen;
 }
 
-static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
+static bool copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
     const mrw_rectangle *area = &copy->area;
@@ -102,6 +102,7 @@ static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     for (size_t i = 0; i < MRW_COUNT_OF(switches); i++)
         mrw_gl_set_switch(gl, switches[i], were_on[i]);
     restore(gl, host);
+    return true;
 }
 
 static void read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,

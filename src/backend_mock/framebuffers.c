@@ -67,7 +67,7 @@ static bool holds(const mrw_texture_layout *layout, mrw_rectangle area)
            area.y + area.height <= (int32_t)layout->height;
 }
 
-static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
+static bool copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
 {
     mrw_mock *mock = mrw_mock_self(backend);
     const mrw_command command = MRW_COMMAND_COPY_PIXELS;
@@ -81,6 +81,7 @@ static void copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     mrw_mock_expect(mock, match, command, "the formats or the samples differ");
     mrw_mock_expect(mock, holds(&from, copy->area) && holds(&to, destination), command,
                     "the area does not fit both framebuffers");
+    return match;
 }
 
 static void read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,

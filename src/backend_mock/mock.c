@@ -22,6 +22,9 @@ mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size)
         .buffer_texels = given.max_buffer_texels ? given.max_buffer_texels : 1u << 27,
         .texture_size = given.max_texture_size ? given.max_texture_size : 16384,
         .texture_layers = given.max_texture_layers ? given.max_texture_layers : 2048,
+        .color_samples = 8,
+        .depth_samples = 8,
+        .subpixel_bits = 8,
         .indirect_draws = !given.only_gl33,
         .software = given.software,
     };

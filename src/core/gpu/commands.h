@@ -220,7 +220,8 @@ typedef struct mrw_commands {
     mrw_rectangle (*read_viewport)(mrw_backend *backend);
     /* Framebuffer 0 is the one that the host draws to. */
     mrw_screen (*describe_screen)(mrw_backend *backend, mrw_gpu_name framebuffer);
-    void (*copy_pixels)(mrw_backend *backend, const mrw_pixel_copy *copy);
+    /* False if the driver refuses. */
+    bool (*copy_pixels)(mrw_backend *backend, const mrw_pixel_copy *copy);
     /* Waits for the GPU. */
     void (*read_pixel)(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
                        uint8_t rgba[4]);
@@ -256,6 +257,8 @@ typedef struct mrw_gpu_limits {
     uint32_t buffer_texels;
     uint32_t texture_size;
     uint32_t texture_layers;
+    uint32_t color_samples, depth_samples; /* of a multisample texture */
+    uint32_t subpixel_bits;
     bool indirect_draws;
     bool software; /* vertices are shaded within the draw call, and pixels only after a flush */
 } mrw_gpu_limits;
