@@ -19,6 +19,9 @@ EXPORT uint64_t counted_draw_calls;
     X(glDrawRangeElements, \
       (GLenum mode, GLuint low, GLuint high, GLsizei count, GLenum type, const void *indices), \
       (mode, low, high, count, type, indices)) \
+    X(glDrawElementsBaseVertex, \
+      (GLenum mode, GLsizei count, GLenum type, const void *indices, GLint base), \
+      (mode, count, type, indices, base)) \
     X(glDrawElementsInstancedBaseVertex, \
       (GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei copies, GLint base), \
       (mode, count, type, indices, copies, base)) \

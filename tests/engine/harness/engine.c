@@ -246,6 +246,14 @@ int count_occurrences(const char *text, const char *words)
     return count;
 }
 
+int number_after(const char *text, const char *words)
+{
+    const char *found = strstr(text, words);
+    if (!found)
+        test_stop(words, __FILE__, __LINE__);
+    return (int)strtol(found + strlen(words), NULL, 10);
+}
+
 int engine_gl_errors(const char *output)
 {
     return count_occurrences(output, "OpenGL Error") +

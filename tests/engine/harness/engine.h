@@ -33,6 +33,9 @@ int engine_gl_errors(const char *output);
 
 int count_occurrences(const char *text, const char *words);
 
+/* The number that follows their first occurrence. The test fails if there is none. */
+int number_after(const char *text, const char *words);
+
 /* The text is valid until the next call. The test fails if the file cannot be read. */
 const char *engine_read_file(const char *path);
 
