@@ -3,6 +3,7 @@ foreach(name animation api bad_models files metadata skeleton)
 endforeach()
 marrow_test(planner LIBRARIES marrow_test_internals)
 marrow_test(pose_pool LIBRARIES marrow_test_internals)
+marrow_test(vertex_cache LIBRARIES marrow_test_internals VARIANTS generated real)
 
 add_library(marrow_test_plain_joints OBJECT ${PROJECT_SOURCE_DIR}/src/core/pose/joints.c)
 marrow_strict(marrow_test_plain_joints)

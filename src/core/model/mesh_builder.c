@@ -2,27 +2,43 @@
 
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
+#include "core/model/coplanar.h"
 #include "core/model/limits.h"
 #include "core/model/shell_normals.h"
 #include "core/model/triangle_walk.h"
+#include "core/model/vertex_cache.h"
 
 /* A file made to collide gets duplicate vertices, not quadratic time. */
 #define MAX_PROBES 32u
+#define UNNUMBERED UINT16_MAX
 
 typedef struct corner_entry {
-    uint64_t corner;
-    uint32_t mesh; /* plus one; an entry of another mesh counts as free */
+    mrw_mdl_corner corner;
+    uint16_t mesh; /* plus one; an entry of another mesh counts as free */
     uint16_t index;
 } corner_entry;
 
+/* Indices come first, so that the vertices can be given exactly the room that they need. */
 typedef struct builder {
     mrw_geometry *geometry;
     const mrw_model *model;
+    const mrw_profile *profile;
     const mrw_submodel *submodel;
-    mrw_normal *shell_normals; /* NULL for the surface */
+    mrw_transform rest_pose[MRW_MAX_BONES];
+
+    /* While indexing. The arrays serve one mesh at a time. */
     corner_entry *table;
     uint32_t table_size; /* a power of two */
+    mrw_vec3 *points;    /* in the rest pose */
+    uint32_t point_count;
+    uint16_t *numbers;
+    mrw_coplanar_search coplanar;
+    mrw_cache_optimizer optimizer;
     uint32_t base_vertex;
+
+    /* While making vertices. */
+    bool *made;
+    mrw_normal *shell_normals; /* NULL for the surface */
 } builder;
 
 static float from_half(int16_t bits)
@@ -68,87 +84,161 @@ static mrw_vertex make_vertex(const builder *state, const mrw_mesh *mesh, mrw_md
 
 static uint16_t index_of_corner(builder *state, const mrw_mesh *mesh, mrw_mdl_corner corner)
 {
-    corner_entry wanted = {.mesh = (uint32_t)(mesh - state->model->meshes) + 1};
-    memcpy(&wanted.corner, &corner, sizeof corner);
-    uint32_t hash = (uint32_t)(wanted.corner * 0x9E3779B97F4A7C15u >> 44);
+    corner_entry wanted = {corner, (uint16_t)(mesh - state->model->meshes + 1),
+                           (uint16_t)state->point_count};
+    uint64_t bits;
+    memcpy(&bits, &corner, sizeof corner);
+    uint32_t hash = (uint32_t)(bits * 0x9E3779B97F4A7C15u >> 44);
 
     corner_entry *entry = NULL;
     for (uint32_t probe = 0; probe < MAX_PROBES; probe++) {
         entry = &state->table[(hash + probe) & (state->table_size - 1)];
         if (entry->mesh != wanted.mesh)
             break;
-        if (entry->corner == wanted.corner)
+        if (memcmp(&entry->corner, &corner, sizeof corner) == 0)
             return entry->index;
     }
-    mrw_geometry *geometry = state->geometry;
-    wanted.index = (uint16_t)(geometry->vertex_count - state->base_vertex);
-    geometry->vertices[geometry->vertex_count++] = make_vertex(state, mesh, corner);
+    const mrw_points *vertices = &state->submodel->vertices;
+    state->points[state->point_count++] =
+        mrw_transform_point(&state->rest_pose[vertices->bones[corner.vertex]],
+                            mrw_point_at(vertices, (uint32_t)corner.vertex));
     *entry = wanted;
     return wanted.index;
 }
 
-static void build_submodel(builder *state, const mrw_submodel *submodel)
+/* In the order of first use, so that vertices are fetched in the order that they lie in. */
+static void number_vertices(builder *state, mrw_mesh *mesh)
 {
-    state->submodel = submodel;
-    mrw_triangle_walk walk = {0};
-    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
-        mrw_mesh *mesh = &submodel->meshes[i];
-        if (state->geometry->vertex_count - state->base_vertex + mesh->index_count > UINT16_MAX)
-            state->base_vertex = state->geometry->vertex_count;
-        mesh->base_vertex = state->base_vertex;
+    mrw_geometry *geometry = state->geometry;
+    if (geometry->vertex_count - state->base_vertex + mesh->index_count > UINT16_MAX)
+        state->base_vertex = geometry->vertex_count;
+    mesh->base_vertex = state->base_vertex;
 
-        mrw_walk_enter(&walk, mesh);
+    memset(state->numbers, 0xFF, state->point_count * sizeof *state->numbers);
+    uint32_t end = mesh->first_index + mesh->index_count;
+    for (uint32_t i = mesh->first_index; i < end; i++) {
+        uint16_t *number = &state->numbers[geometry->cache_indices[i]];
+        if (*number == UNNUMBERED)
+            *number = (uint16_t)(geometry->vertex_count++ - state->base_vertex);
+        geometry->cache_indices[i] = *number;
+    }
+    for (uint32_t i = mesh->first_index; i < end; i++)
+        geometry->indices[i] = state->numbers[geometry->indices[i]];
+}
+
+static void index_submodel(builder *state)
+{
+    mrw_triangle_walk walk = {0};
+    for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
+        mrw_mesh *mesh = &state->submodel->meshes[i];
         uint16_t *indices = state->geometry->indices + mesh->first_index;
+        state->point_count = 0;
+        mrw_walk_enter(&walk, mesh);
         for (uint32_t done = 0; done < mesh->index_count; done += 3) {
             mrw_mdl_corner corners[3];
             mrw_walk_take(&walk, corners);
             for (uint32_t corner = 0; corner < 3; corner++)
                 indices[done + corner] = index_of_corner(state, mesh, corners[corner]);
         }
+        mrw_indexed_mesh indexed = {indices, state->coplanar.groups, mesh->index_count / 3,
+                                    state->point_count};
+        mrw_find_coplanar_groups(&state->coplanar, state->points, indices, indexed.triangle_count);
+        mrw_optimize_for_cache(&state->optimizer, &indexed,
+                               state->geometry->cache_indices + mesh->first_index);
+        number_vertices(state, mesh);
     }
 }
 
-static void build_submodels(builder *state, const mrw_profile *profile)
+static void make_submodel_vertices(builder *state)
 {
-    const mrw_model *model = state->model;
-    mrw_transform rest_pose[MRW_MAX_BONES];
-    mrw_model_rest_pose(model, rest_pose);
-    for (uint32_t i = 0; i < model->info.body_part_count; i++) {
-        const mrw_body_part *part = &model->body_parts[i];
-        for (uint32_t j = 0; j < part->info.submodel_count; j++) {
-            if (state->shell_normals)
-                mrw_find_shell_normals(&part->submodels[j], profile, rest_pose,
-                                       state->shell_normals);
-            build_submodel(state, &part->submodels[j]);
+    if (state->shell_normals)
+        mrw_find_shell_normals(state->submodel, state->profile, state->rest_pose,
+                               state->shell_normals);
+    mrw_triangle_walk walk = {0};
+    for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
+        const mrw_mesh *mesh = &state->submodel->meshes[i];
+        const uint16_t *indices = state->geometry->indices + mesh->first_index;
+        mrw_walk_enter(&walk, mesh);
+        for (uint32_t done = 0; done < mesh->index_count; done += 3) {
+            mrw_mdl_corner corners[3];
+            mrw_walk_take(&walk, corners);
+            for (uint32_t corner = 0; corner < 3; corner++) {
+                uint32_t vertex = mesh->base_vertex + indices[done + corner];
+                if (!state->made[vertex])
+                    state->geometry->vertices[vertex] = make_vertex(state, mesh, corners[corner]);
+                state->made[vertex] = true;
+            }
         }
     }
+}
+
+static void for_each_submodel(builder *state, void (*visit)(builder *state))
+{
+    for (uint32_t i = 0; i < state->model->info.body_part_count; i++) {
+        const mrw_body_part *part = &state->model->body_parts[i];
+        for (uint32_t j = 0; j < part->info.submodel_count; j++) {
+            state->submodel = &part->submodels[j];
+            visit(state);
+        }
+    }
+}
+
+static bool build_indices(builder *state, const mrw_allocator *allocator, mrw_error *error)
+{
+    const mrw_model *model = state->model;
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < model->mesh_count; i++)
+        most = MRW_MAX(most, model->meshes[i].index_count);
+    state->table_size = MAX_PROBES;
+    while (state->table_size < 2 * most)
+        state->table_size *= 2;
+
+    mrw_geometry *geometry = state->geometry;
+    geometry->indices = mrw_allocate(allocator, model->index_count, 2 * sizeof(uint16_t), error);
+    mrw_arena scratch = {.allocator = allocator};
+    state->table = mrw_arena_allocate(&scratch, state->table_size, sizeof *state->table, error);
+    state->points = mrw_arena_allocate(&scratch, most, sizeof *state->points, error);
+    state->numbers = mrw_arena_allocate(&scratch, most, sizeof *state->numbers, error);
+    bool allocated = geometry->indices && state->table && state->points && state->numbers &&
+                     mrw_coplanar_search_init(&state->coplanar, most / 3, &scratch, error) &&
+                     mrw_cache_optimizer_init(&state->optimizer, most / 3, &scratch, error);
+    if (allocated) {
+        geometry->cache_indices = geometry->indices + model->index_count;
+        for_each_submodel(state, index_submodel);
+    }
+    mrw_arena_release(&scratch);
+    return allocated;
+}
+
+static bool build_vertices(builder *state, mrw_layer layer, const mrw_allocator *allocator,
+                           mrw_error *error)
+{
+    mrw_geometry *geometry = state->geometry;
+    geometry->vertices = mrw_allocate(allocator, geometry->vertex_count, sizeof(mrw_vertex), error);
+    state->made = mrw_allocate_zeroed(allocator, geometry->vertex_count, sizeof(bool), error);
+    if (layer == MRW_LAYER_SHELL)
+        state->shell_normals =
+            mrw_allocate(allocator, MRW_LIMIT_SUBMODEL_POINTS, sizeof(mrw_normal), error);
+    bool allocated =
+        geometry->vertices && state->made && (layer != MRW_LAYER_SHELL || state->shell_normals);
+    if (allocated)
+        for_each_submodel(state, make_submodel_vertices);
+    mrw_release(allocator, state->made);
+    mrw_release(allocator, state->shell_normals);
+    return allocated;
 }
 
 bool mrw_geometry_build(mrw_geometry *geometry, mrw_model *model, mrw_layer layer,
                         const mrw_profile *profile, const mrw_allocator *allocator,
                         mrw_error *error)
 {
-    builder state = {.geometry = geometry, .model = model, .table_size = MAX_PROBES};
-    while (state.table_size < 2 * MRW_MIN(model->index_count, MRW_MAX_MESH_TRIANGLES * 3))
-        state.table_size *= 2;
-    state.table = mrw_allocate_zeroed(allocator, state.table_size, sizeof *state.table, error);
-    if (layer == MRW_LAYER_SHELL)
-        state.shell_normals =
-            mrw_allocate(allocator, MRW_LIMIT_SUBMODEL_POINTS, sizeof *state.shell_normals, error);
-    *geometry = (mrw_geometry){
-        .vertices = mrw_allocate(allocator, model->index_count, sizeof(mrw_vertex), error),
-        .indices = mrw_allocate(allocator, model->index_count, sizeof(uint16_t), error),
-    };
-
-    bool allocated = state.table && geometry->vertices && geometry->indices &&
-                     (layer != MRW_LAYER_SHELL || state.shell_normals);
-    if (allocated)
-        build_submodels(&state, profile);
-    else
-        mrw_geometry_release(geometry, allocator);
-    mrw_release(allocator, state.table);
-    mrw_release(allocator, state.shell_normals);
-    return allocated;
+    *geometry = (mrw_geometry){0};
+    builder state = {.geometry = geometry, .model = model, .profile = profile};
+    mrw_model_rest_pose(model, state.rest_pose);
+    if (build_indices(&state, allocator, error) && build_vertices(&state, layer, allocator, error))
+        return true;
+    mrw_geometry_release(geometry, allocator);
+    return false;
 }
 
 void mrw_geometry_release(mrw_geometry *geometry, const mrw_allocator *allocator)

@@ -1,4 +1,4 @@
-/* Builds a model's indexed geometry: equal corners merged, triangle order kept. */
+/* Builds a model's indexed geometry: equal corners merged, and the triangles in two orders. */
 #ifndef MRW_MODEL_MESH_BUILDER_H
 #define MRW_MODEL_MESH_BUILDER_H
 
@@ -20,7 +20,10 @@ typedef struct mrw_vertex {
 typedef struct mrw_geometry {
     mrw_vertex *vertices;
     uint32_t vertex_count;
-    uint16_t *indices; /* model->index_count of them, each from its mesh's base vertex */
+    /* Two lists of model->index_count, each index from its mesh's base vertex. A mesh has the same
+     * range in both, and both layers have the same lists. */
+    uint16_t *indices;       /* in the file's order, which blending shows */
+    uint16_t *cache_indices; /* for the vertex cache; they directly follow `indices` in memory */
 } mrw_geometry;
 
 /* Also sets each mesh's base vertex. Neighbours share one for as long as 16 bits reach, so that a
