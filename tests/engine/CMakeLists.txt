@@ -20,7 +20,8 @@ if(CMAKE_C_FLAGS MATCHES "sanitize=address")
 endif()
 
 add_library(marrow_engine_harness STATIC
-  harness/cast.c harness/comparison.c harness/engine.c harness/game.c harness/map.c)
+  harness/cast.c harness/comparison.c harness/engine.c harness/game.c harness/map.c
+  harness/published_map.c)
 marrow_strict(marrow_engine_harness)
 target_link_libraries(marrow_engine_harness PUBLIC marrow_test_support marrow_stb)
 target_compile_definitions(marrow_engine_harness PRIVATE _GNU_SOURCE
@@ -34,9 +35,10 @@ target_compile_definitions(marrow_engine_harness PRIVATE _GNU_SOURCE
 add_dependencies(marrow_engine_harness
   marrow_client marrow_director marrow_draw_counter marrow_test_server)
 
-foreach(name bench play)
+foreach(name bench play tour)
   add_executable(marrow-engine-${name} ${name}.c)
   marrow_strict(marrow-engine-${name})
+  target_compile_definitions(marrow-engine-${name} PRIVATE _GNU_SOURCE)
   target_link_libraries(marrow-engine-${name} PRIVATE marrow_engine_harness)
   set_target_properties(marrow-engine-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -12,7 +12,6 @@
 #include <string.h>
 
 #define TOLERANCE 4
-#define FEWEST_MODEL_PIXELS 500
 
 typedef struct picture {
     int width, height;

@@ -7,6 +7,7 @@
 /* The percentage of the models' pixels that must be within 4 of the engine's in every channel. */
 #define AGREEMENT 99.0
 #define AGREEMENT_WITH_SHELLS 90.0
+#define FEWEST_MODEL_PIXELS 500
 
 /* The game must be frozen. Takes NAME_empty.png with no studio models, NAME_covered.png with their
  * bare triangles, NAME_off.png as the engine draws them, and NAME_on.png and a dump as

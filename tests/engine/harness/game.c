@@ -89,12 +89,12 @@ static void save_models(void)
     save_model(sample_weapon(0), "p_crowbar", -1);
 }
 
-static void link_all(const char *folder, const char *pattern, const char *into)
+void game_link_files(const char *folder, const char *pattern, const char *into)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, pattern);
     glob_t found;
-    if (glob(path, 0, NULL, &found) != 0)
+    if (glob(path, GLOB_BRACE, NULL, &found) != 0)
         test_stop(path, __FILE__, __LINE__);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         snprintf(path, sizeof path, "%s%s", into, strrchr(found.gl_pathv[i], '/'));
@@ -121,11 +121,11 @@ void game_write(const char *engine_folder)
     save_sprite("sprites/shellchrome.spr", SPRITE_OPAQUE);
     save_models();
 
-    link_all(engine_folder, "valve/delta.lst", GAME_FOLDER);
-    link_all(engine_folder, "valve/*dlls", GAME_FOLDER);
+    game_link_files(engine_folder, "valve/delta.lst", GAME_FOLDER);
+    game_link_files(engine_folder, "valve/*dlls", GAME_FOLDER);
     const char *data = getenv("MARROW_TEST_DATA");
     if (data && *data)
-        link_all(data, "models/*", GAME_FOLDER "/models");
+        game_link_files(data, "models/*", GAME_FOLDER "/models");
 }
 
 void game_install_material_server(void)

@@ -14,6 +14,9 @@ void game_write(const char *engine_folder);
 /* Writes a file below GAME_FOLDER. */
 void game_write_text(const char *name, const char *text);
 
+/* Links what a glob pattern matches below `folder`. The test fails if there is nothing. */
+void game_link_files(const char *folder, const char *pattern, const char *into);
+
 /* Puts tests/plugin/server.c in front of the game's server library, which adds its commands. */
 void game_install_material_server(void);
 
