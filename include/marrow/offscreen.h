@@ -11,8 +11,9 @@ MRW_BEGIN_DECLARATIONS
 
 typedef struct mrw_offscreen mrw_offscreen;
 
+/* With LIBGL_ALWAYS_SOFTWARE=1 in the environment, no GPU is tried. */
 typedef enum mrw_offscreen_api {
-    MRW_OFFSCREEN_ANY, /* OSMesa if it is there, otherwise EGL */
+    MRW_OFFSCREEN_ANY, /* EGL on a GPU, or else OSMesa, or else EGL in software */
     MRW_OFFSCREEN_OSMESA,
     MRW_OFFSCREEN_EGL /* on a GPU if there is one */
 } mrw_offscreen_api;

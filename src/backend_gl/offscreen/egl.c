@@ -7,6 +7,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 #define LIBRARY "libEGL.so.1"
@@ -26,7 +27,6 @@ static bool create_on(mrw_native *native, EGLenum platform, void *device, bool c
     EGLint config_count = 0;
     if (display == EGL_NO_DISPLAY ||
         !CORE(native, PFNEGLINITIALIZEPROC, eglInitialize)(display, NULL, NULL) ||
-        !CORE(native, PFNEGLBINDAPIPROC, eglBindAPI)(EGL_OPENGL_API) ||
         !CORE(native, PFNEGLCHOOSECONFIGPROC, eglChooseConfig)(display, wanted, &config, 1,
                                                                &config_count) ||
         config_count == 0)
@@ -40,14 +40,34 @@ static bool create_on(mrw_native *native, EGLenum platform, void *device, bool c
                                  core_profile ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
                                               : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
                                  EGL_NONE};
+    /* The bound API belongs to the thread, and only the making of a context depends on it. */
+    PFNEGLBINDAPIPROC bind_api = CORE(native, PFNEGLBINDAPIPROC, eglBindAPI);
+    EGLenum previous_api = CORE(native, PFNEGLQUERYAPIPROC, eglQueryAPI)();
+    if (!bind_api(EGL_OPENGL_API))
+        return false;
     native->display = display;
     native->context = CORE(native, PFNEGLCREATECONTEXTPROC,
                            eglCreateContext)(display, config, EGL_NO_CONTEXT, attributes);
+    bind_api(previous_api);
     return native->context != EGL_NO_CONTEXT;
 }
 
-static bool create_on_gpu(mrw_native *native, bool core_profile)
+static bool load(mrw_native *native, mrw_error *error)
 {
+    return mrw_native_load(native, LIBRARY, "eglGetProcAddress", "eglGetCurrentContext", error);
+}
+
+/* Mesa's own variable, which other vendors' drivers do not know. */
+static bool software_is_forced(void)
+{
+    const char *value = getenv("LIBGL_ALWAYS_SOFTWARE");
+    return value && *value && strchr("1tTyY", *value);
+}
+
+static bool create_on_gpu(mrw_native *native, bool core_profile, mrw_error *error)
+{
+    if (software_is_forced() || !load(native, error))
+        return false;
     PFNEGLQUERYDEVICESEXTPROC list =
         EXTENSION(native, PFNEGLQUERYDEVICESEXTPROC, eglQueryDevicesEXT);
     PFNEGLQUERYDEVICESTRINGEXTPROC describe =
@@ -65,14 +85,12 @@ static bool create_on_gpu(mrw_native *native, bool core_profile)
     return false;
 }
 
-static bool create(mrw_native *native, bool core_profile, mrw_error *error)
+static bool create_surfaceless(mrw_native *native, bool core_profile, mrw_error *error)
 {
-    if (!mrw_native_load(native, LIBRARY, "eglGetProcAddress", "eglGetCurrentContext", error))
-        return false;
-    return create_on_gpu(native, core_profile) ||
-           create_on(native, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, core_profile) ||
-           MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
-                    "EGL has no device with OpenGL 3.3 of this profile");
+    return load(native, error) &&
+           (create_on(native, EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, core_profile) ||
+            MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
+                     "EGL has no device with OpenGL 3.3 of this profile"));
 }
 
 static bool bind_context(const mrw_native *native, EGLContext context)
@@ -102,4 +120,6 @@ static void release(void)
         bind_context(&any, EGL_NO_CONTEXT);
 }
 
-const mrw_platform mrw_egl_platform = {create, make_current, destroy, release};
+const mrw_platform mrw_egl_gpu_platform = {create_on_gpu, make_current, destroy, release};
+const mrw_platform mrw_egl_surfaceless_platform = {create_surfaceless, make_current, destroy,
+                                                   release};

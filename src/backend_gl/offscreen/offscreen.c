@@ -42,8 +42,10 @@ static bool create_context(mrw_offscreen *offscreen, mrw_error *error)
 {
     mrw_offscreen_api api = offscreen->desc.api;
     mrw_error osmesa = {0}, egl = {0};
-    if ((api != MRW_OFFSCREEN_EGL && try_platform(offscreen, &mrw_osmesa_platform, &osmesa)) ||
-        (api != MRW_OFFSCREEN_OSMESA && try_platform(offscreen, &mrw_egl_platform, &egl)))
+    bool tries_egl = api != MRW_OFFSCREEN_OSMESA;
+    if ((tries_egl && try_platform(offscreen, &mrw_egl_gpu_platform, NULL)) ||
+        (api != MRW_OFFSCREEN_EGL && try_platform(offscreen, &mrw_osmesa_platform, &osmesa)) ||
+        (tries_egl && try_platform(offscreen, &mrw_egl_surfaceless_platform, &egl)))
         return mrw_offscreen_make_current(offscreen, error);
     return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "there is no offscreen GL: %.400s%s%.400s",
                     osmesa.message, api == MRW_OFFSCREEN_ANY ? "; " : "", egl.message);
@@ -148,7 +150,7 @@ mrw_backend *mrw_offscreen_get_backend(mrw_offscreen *offscreen)
 bool mrw_offscreen_make_current(mrw_offscreen *offscreen, mrw_error *error)
 {
     /* Mesa's two share one table of functions, and neither notices when the other takes it. */
-    (offscreen->platform == &mrw_egl_platform ? &mrw_osmesa_platform : &mrw_egl_platform)
+    (offscreen->platform == &mrw_osmesa_platform ? &mrw_egl_gpu_platform : &mrw_osmesa_platform)
         ->release();
     return offscreen->platform->make_current(&offscreen->native) ||
            MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");

@@ -25,7 +25,7 @@ typedef struct mrw_platform {
 } mrw_platform;
 
 extern const mrw_platform mrw_osmesa_platform;
-extern const mrw_platform mrw_egl_platform;
+extern const mrw_platform mrw_egl_gpu_platform, mrw_egl_surfaceless_platform;
 
 /* Loads the library, and finds the two functions that every platform has. */
 bool mrw_native_load(mrw_native *native, const char *library, const char *get_proc_address,
