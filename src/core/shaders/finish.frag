@@ -11,7 +11,7 @@ vec3 highlight(Fragment fragment, float worn)
     float mask = sample_image(uReflectMask, transformed(fragment.place, uReflectMaskTransform)).r;
     mask *= mix(1.0, uReflectWear > 0.0 ? worn : 1.0 - worn, abs(uReflectWear));
 
-    vec3 sphere = sample_image(uSphereMap, fragment.chrome).rgb;
+    vec3 sphere = sample_image(uSphereMap, chrome_place).rgb;
     float facing = max(dot(fragment.normal, unit(fragment.to_eye - fragment.light_direction)), 0.0);
     float gleam = fragment.lit ? uSpecular * fragment.shade_level * pow(facing, uGloss) : 0.0;
     return mask * uReflectTint.rgb * fragment.light_color * (uReflectivity * fragment.full_level * sphere + gleam);

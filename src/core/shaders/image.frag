@@ -37,7 +37,8 @@ vec4 sample_image(Image image, Place place)
     float longer = max(spans.x, spans.y), shorter = min(spans.x, spans.y);
     // Clamped as an integer, so that not even NaN makes the loop long.
     int taps = clamp(int(ceil(longer / max(shorter, 1.0) - 0.05)), 1, MOST_ANISOTROPY);
-    float level = min(log2(max(longer / float(taps), 1.0)), max(last_level(size), 0.0));
+    // Even log2(1.0) may be just below 0.
+    float level = clamp(log2(max(longer / float(taps), 1.0)), 0.0, max(last_level(size), 0.0));
     float blend = fract(level);
 
     vec4 sum = vec4(0.0);

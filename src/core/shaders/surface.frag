@@ -17,6 +17,10 @@ struct Fragment {
 
 vec4 shade(Fragment fragment);
 
+#if LEVEL == LEVEL_FINISH
+Place chrome_place; // found ahead of the branch that calls shade(), since it takes derivatives
+#endif
+
 #if HAS_CONTRACT
 vec2 screen_position()
 {
@@ -76,6 +80,9 @@ vec4 shade_surface()
 {
     surface_start = v_surface;
     Place place = place_of(v_place.xy);
+#if LEVEL == LEVEL_FINISH
+    chrome_place = place_of(vec2(v_normal.w, v_to_eye.w) / 64.0);
+#endif
     vec4 skin = sample_skin();
     if (LEVEL < LEVEL_FIRST_HOST && !has(v_flags, MESH_SURFACE))
         return skin * v_color;
