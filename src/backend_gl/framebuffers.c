@@ -83,10 +83,64 @@ static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     return screen;
 }
 
+/* Clears them too. GL keeps a flag for each kind, and never clears that of a lost context. */
+static bool had_errors(const GladGLContext *gl)
+{
+    int count = 0;
+    while (count < 8 && gl->GetError() != GL_NO_ERROR)
+        count++;
+    return count > 0;
+}
+
+static bool blit(const GladGLContext *gl, mrw_rectangle from, int32_t x, int32_t y,
+                 GLbitfield buffers)
+{
+    had_errors(gl);
+    gl->BlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, x, y,
+                        x + from.width, y + from.height, buffers, GL_NEAREST);
+    return !had_errors(gl);
+}
+
+/* A driver may copy a multisampled screen's colour only to or from the same coordinates of the same
+ * format. This goes by way of a plain buffer that has them. The format is found by trying. */
+static bool blit_color_in_two(const GladGLContext *gl, const mrw_pixel_copy *copy, GLuint screen)
+{
+    static const GLenum formats[] = {GL_RGBA8,   GL_RGB8,   GL_SRGB8_ALPHA8, GL_RGB10_A2,
+                                     GL_RGBA16F, GL_RGB16F, GL_RGB565};
+    mrw_rectangle between = copy->area;
+    if (copy->from) {
+        between.x = copy->to_x;
+        between.y = copy->to_y;
+    }
+    GLuint framebuffer = 0, color = 0,
+           previous = (GLuint)mrw_gl_integer(gl, GL_RENDERBUFFER_BINDING);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->GenRenderbuffers(1, &color);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, color);
+    bool copied = false;
+    for (size_t i = 0; i < MRW_COUNT_OF(formats) && !copied; i++) {
+        had_errors(gl);
+        gl->RenderbufferStorage(GL_RENDERBUFFER, formats[i], between.x + between.width,
+                                between.y + between.height);
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, copy->from ? copy->from : screen);
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                    color);
+        if (had_errors(gl) || !blit(gl, copy->area, between.x, between.y, GL_COLOR_BUFFER_BIT))
+            continue;
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, copy->to ? copy->to : screen);
+        copied = blit(gl, between, copy->to_x, copy->to_y, GL_COLOR_BUFFER_BIT);
+    }
+    gl->BindRenderbuffer(GL_RENDERBUFFER, previous);
+    gl->DeleteFramebuffers(1, &framebuffer);
+    gl->DeleteRenderbuffers(1, &color);
+    return copied;
+}
+
 static bool copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    const mrw_rectangle *area = &copy->area;
     bindings host = bind(gl, copy->from, copy->to);
     static const GLenum switches[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
     bool were_on[MRW_COUNT_OF(switches)];
@@ -96,13 +150,12 @@ static bool copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     }
     GLbitfield buffers = (copy->copied != MRW_COPY_COLOR ? GL_DEPTH_BUFFER_BIT : 0) |
                          (copy->copied != MRW_COPY_DEPTH ? GL_COLOR_BUFFER_BIT : 0);
-    gl->BlitFramebuffer(area->x, area->y, area->x + area->width, area->y + area->height, copy->to_x,
-                        copy->to_y, copy->to_x + area->width, copy->to_y + area->height, buffers,
-                        GL_NEAREST);
+    bool copied = blit(gl, copy->area, copy->to_x, copy->to_y, buffers) ||
+                  (copy->copied == MRW_COPY_COLOR && blit_color_in_two(gl, copy, host.draw));
     for (size_t i = 0; i < MRW_COUNT_OF(switches); i++)
         mrw_gl_set_switch(gl, switches[i], were_on[i]);
     restore(gl, host);
-    return true;
+    return copied;
 }
 
 static void read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,

@@ -77,10 +77,14 @@ static bool copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
     mrw_rectangle destination = {copy->to_x, copy->to_y, copy->area.width, copy->area.height};
     bool match = copy->copied == MRW_COPY_COLOR
                      ? !from.samples || !to.samples
-                     : from.format == to.format && from.samples == to.samples;
+                     : from.format == to.format && (from.samples == to.samples || !to.samples);
     mrw_mock_expect(mock, match, command, "the formats or the samples differ");
     mrw_mock_expect(mock, holds(&from, copy->area) && holds(&to, destination), command,
                     "the area does not fit both framebuffers");
+    mrw_mock_expect(mock,
+                    !to.samples || !from.samples ||
+                        (copy->area.x == copy->to_x && copy->area.y == copy->to_y),
+                    command, "it moves samples to other coordinates");
     return match;
 }
 

@@ -18,11 +18,16 @@ enum {
     GL_UNSIGNED_BYTE = 0x1401,
     GL_NEAREST = 0x2600,
     GL_COLOR_BUFFER_BIT = 0x4000,
+    GL_RGB8 = 0x8051,
     GL_RGBA8 = 0x8058,
+    GL_RGB10_A2 = 0x8059,
     GL_SAMPLE_BUFFERS = 0x80A8,
     GL_BGR = 0x80E0,
+    GL_RGBA16F = 0x881A,
+    GL_RGB16F = 0x881B,
     GL_PIXEL_PACK_BUFFER = 0x88EB,
     GL_PIXEL_PACK_BUFFER_BINDING = 0x88ED,
+    GL_SRGB8_ALPHA8 = 0x8C43,
     GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
     GL_RENDERBUFFER_BINDING = 0x8CA7,
     GL_READ_FRAMEBUFFER = 0x8CA8,
@@ -34,6 +39,7 @@ enum {
 
 /* X(result, name, parameters). GL's names and enumerations pass as int, which has their size. */
 #define GL_FUNCTIONS(X)                                                                            \
+    X(int, GetError, (void))                                                                       \
     X(void, GetIntegerv, (int, int *))                                                             \
     X(unsigned char, IsEnabled, (int))                                                             \
     X(void, Enable, (int))                                                                         \
@@ -92,29 +98,53 @@ static void read_pixels(const gl_functions *gl, const int area[4], uint8_t *pixe
         gl->PixelStorei(names[i], saved[i]);
 }
 
-/* GoldSrc draws into a framebuffer object with several samples, which GL refuses to read. */
-static void resolve_and_read(const gl_functions *gl, const int area[4], uint8_t *pixels)
+/* Clears them too. GL keeps a flag for each kind, and never clears that of a lost context. */
+static bool had_errors(const gl_functions *gl)
 {
-    int right = area[0] + area[2], top = area[1] + area[3];
+    int count = 0;
+    while (count < 8 && gl->GetError() != 0)
+        count++;
+    return count > 0;
+}
+
+/* Into the bound renderbuffer. GL 3.3 resolves only into the same format, so each is tried. */
+static bool resolve(const gl_functions *gl, int right, int top)
+{
+    static const int formats[] = {GL_RGBA8,    GL_RGB8,    GL_SRGB8_ALPHA8,
+                                  GL_RGB10_A2, GL_RGBA16F, GL_RGB16F};
+    had_errors(gl);
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        gl->RenderbufferStorage(GL_RENDERBUFFER, formats[i], right, top);
+        gl->BlitFramebuffer(0, 0, right, top, 0, 0, right, top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        if (!had_errors(gl))
+            return true;
+    }
+    return false;
+}
+
+/* GoldSrc draws into a framebuffer object with several samples, which GL refuses to read. */
+static bool resolve_and_read(const gl_functions *gl, const int area[4], uint8_t *pixels)
+{
     int framebuffer, color, saved_color = get(gl, GL_RENDERBUFFER_BINDING);
     gl->GenRenderbuffers(1, &color);
     gl->BindRenderbuffer(GL_RENDERBUFFER, color);
-    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, right, top);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, saved_color);
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
 
     bool scissored = gl->IsEnabled(GL_SCISSOR_TEST);
     gl->Disable(GL_SCISSOR_TEST);
-    gl->BlitFramebuffer(0, 0, right, top, 0, 0, right, top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    bool resolved = resolve(gl, area[0] + area[2], area[1] + area[3]);
     if (scissored)
         gl->Enable(GL_SCISSOR_TEST);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, saved_color);
 
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    read_pixels(gl, area, pixels);
+    if (resolved)
+        read_pixels(gl, area, pixels);
     gl->DeleteFramebuffers(1, &framebuffer);
     gl->DeleteRenderbuffers(1, &color);
+    return resolved;
 }
 
 screenshot screenshot_take(const engine_gl *engine)
@@ -131,10 +161,10 @@ screenshot screenshot_take(const engine_gl *engine)
 
     int drawn = get(&gl, GL_DRAW_FRAMEBUFFER_BINDING), read = get(&gl, GL_READ_FRAMEBUFFER_BINDING);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, drawn);
-    if (drawn != 0 && get(&gl, GL_SAMPLE_BUFFERS) > 0)
-        resolve_and_read(&gl, area, shot.pixels);
-    else
+    if (drawn == 0 || get(&gl, GL_SAMPLE_BUFFERS) == 0)
         read_pixels(&gl, area, shot.pixels);
+    else if (!resolve_and_read(&gl, area, shot.pixels))
+        screenshot_release(&shot);
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, read);
     return shot;

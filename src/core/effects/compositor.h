@@ -4,6 +4,7 @@
 
 #include "core/effects/settings.h"
 #include "core/effects/silhouette.h"
+#include "core/effects/steps.h"
 
 typedef enum mrw_step {
     MRW_STEP_CLASSIFY,
@@ -20,12 +21,13 @@ typedef enum mrw_step {
 typedef struct mrw_compositor {
     mrw_program programs[MRW_STEP_COUNT];
     mrw_error failure; /* of the last that did not compile */
-    mrw_gpu_name corners, vertex_array;
+    mrw_blank_array triangle;
     mrw_texel_buffer settings;
     uint32_t settings_capacity;
 
     mrw_canvas scene_depth;
     bool has_scene_depth;
+    bool stencil_is_misreported;      /* by the screen, as its copies have shown */
     mrw_canvas pixels, columns, step; /* the last holds the edges, and then the probes */
 } mrw_compositor;
 

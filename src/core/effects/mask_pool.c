@@ -1,5 +1,6 @@
 #include "core/effects/mask_pool.h"
 
+#include "core/base/error.h"
 #include "core/base/memory.h"
 
 static uint64_t pixels_of(const mrw_canvas *mask)
@@ -52,6 +53,37 @@ void mrw_mask_pool_return(mrw_mask_pool *pool, mrw_canvas *mask)
     *mask = (mrw_canvas){0};
 }
 
+bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *error)
+{
+    static const mrw_step_source step = {
+        "COPY_SAMPLES", {{"u_marks", MRW_UNIT_MARKS}, {"u_mark_depth", MRW_UNIT_MARK_DEPTH}}};
+    return mrw_step_compile(&pool->copier, device, &step, &pool->failure, error);
+}
+
+bool mrw_mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_canvas *from,
+                        const mrw_canvas *to, mrw_rectangle place, mrw_error *error)
+{
+    if (from->layout.samples == 0) {
+        mrw_pixel_copy copy = {
+            from->framebuffer, to->framebuffer, {0, 0, place.width, place.height},
+            place.x,           place.y,         MRW_COPY_BOTH};
+        return device->backend->commands->copy_pixels(device->backend, &copy) ||
+               MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy a mask");
+    }
+    /* With multisampling, some drivers copy only to the same coordinates, so a shader does it. */
+    if (!mrw_blank_array_prepare(&pool->triangle, device, error) ||
+        !mrw_mask_pool_compile(pool, device, error))
+        return false;
+    mrw_step_run run = {device, &pool->triangle, {.mask = place, .samples = from->layout.samples}};
+    mrw_target target = {.framebuffer = to->framebuffer, .viewport = place};
+    mrw_step_run_open(&run, &target, MRW_BLEND_OFF, true);
+    mrw_step_run_bind(&run, MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE, from->color);
+    mrw_step_run_bind(&run, MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE, from->depth);
+    mrw_step_run_draw(&run, &pool->copier);
+    mrw_step_run_close(&run);
+    return true;
+}
+
 uint64_t mrw_mask_pool_pixels(const mrw_mask_pool *pool)
 {
     uint64_t pixels = 0;
@@ -83,6 +115,8 @@ void mrw_mask_pool_trim(mrw_mask_pool *pool, mrw_device *device, uint64_t pixels
 void mrw_mask_pool_release(mrw_mask_pool *pool, mrw_device *device)
 {
     mrw_mask_pool_trim(pool, device, 0);
+    mrw_program_release(&pool->copier, device);
+    mrw_blank_array_release(&pool->triangle, device);
     mrw_release(&device->allocator, pool->idle);
     *pool = (mrw_mask_pool){0};
 }

@@ -1,6 +1,7 @@
 #include "core/effects/silhouette.h"
 
 #include "core/base/geometry.h"
+#include "core/base/memory.h"
 #include "core/effects/area.h"
 
 #define LARGEST_SIDE (1 << 16)
@@ -16,6 +17,13 @@ mrw_stage mrw_stage_of(const mrw_view *view, mrw_backend *backend)
     if (view->target.clip.width > 0)
         stage.visible = mrw_area_intersection(stage.visible, view->target.clip);
     return stage;
+}
+
+uint32_t mrw_stage_mask_samples(const mrw_stage *stage, const mrw_device *device)
+{
+    const mrw_gpu_limits *limits = &device->backend->limits;
+    uint32_t most = MRW_MIN(limits->color_samples, limits->depth_samples);
+    return stage->screen.samples <= most ? stage->screen.samples : 0;
 }
 
 void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_pieces *kept, uint32_t piece)
@@ -80,7 +88,8 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_st
     mrw_silhouette old = *silhouette;
     area = mrw_area_union(old.area, area);
     mrw_canvas mask;
-    if (!mrw_mask_pool_borrow(&marker->masks, device, area, stage->screen.samples, &mask, error))
+    if (!mrw_mask_pool_borrow(&marker->masks, device, area, mrw_stage_mask_samples(stage, device),
+                              &mask, error))
         return false;
     silhouette->mask = mask;
     silhouette->area = area;
@@ -89,12 +98,11 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_st
 
     mrw_target target = target_of(silhouette, stage, &stage->target);
     mrw_device_clear(device, &target, (const float[4]){0}, true);
-    mrw_pixel_copy copy = {
-        old.mask.framebuffer, mask.framebuffer,    {0, 0, old.area.width, old.area.height},
-        old.area.x - area.x,  old.area.y - area.y, MRW_COPY_BOTH};
-    device->backend->commands->copy_pixels(device->backend, &copy);
+    mrw_rectangle place = {old.area.x - area.x, old.area.y - area.y, old.area.width,
+                           old.area.height};
+    bool copied = mrw_mask_pool_copy(&marker->masks, device, &old.mask, &mask, place, error);
     mrw_mask_pool_return(&marker->masks, &old.mask);
-    return true;
+    return copied;
 }
 
 static bool share_camera(const mrw_view *a, const mrw_view *b)

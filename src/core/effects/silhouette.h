@@ -16,6 +16,9 @@ typedef struct mrw_stage {
 
 mrw_stage mrw_stage_of(const mrw_view *view, mrw_backend *backend);
 
+/* The screen's, or none if this GL's textures cannot have as many. */
+uint32_t mrw_stage_mask_samples(const mrw_stage *stage, const mrw_device *device);
+
 typedef struct mrw_silhouette {
     uint32_t first_piece, last_piece; /* those not yet in the mask */
     float displacement;               /* the furthest that a vertex strays, in pixels */

@@ -21,11 +21,21 @@ const uint WANTS_LINE = 1u << 31;
 
 const int FAR = 1 << 14;
 
+bool is_inside(ivec2 point, ivec4 area)
+{
+    return all(greaterThanEqual(point, area.xy)) && all(lessThan(point, area.xy + area.zw));
+}
+
+uint unpack_mark(vec4 color)
+{
+    uvec4 bytes = uvec4(color * 255.0 + 0.5) << uvec4(0, 8, 16, 24);
+    return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
+// A step declares only the samplers that it is given. A compiler may keep an unused one, on unit 0,
+// and GL refuses to draw with samplers of two types on one unit.
+#if defined CLASSIFY || defined CLASSIFY_SAMPLES || defined COMPOSITE
 uniform usamplerBuffer u_settings;
-uniform usampler2D u_pixels;  // by place in the mask
-uniform usampler2D u_edges;   // by the mask's column, and 32 of its rows
-uniform usampler2D u_columns; // by the mask's column and the reached row: the rows up to an edge
-uniform usampler2D u_probes;  // by probe and the reached row: the mask's column with the nearest edge
 
 struct Settings {
     vec4 fill_color, line_color;
@@ -40,17 +50,10 @@ Settings load_settings(uint pixel)
     return Settings(uintBitsToFloat(texelFetch(u_settings, first)), uintBitsToFloat(texelFetch(u_settings, first + 1)),
                     line.x, line.y, line.z, int(line.w));
 }
+#endif
 
-bool is_inside(ivec2 point, ivec4 area)
-{
-    return all(greaterThanEqual(point, area.xy)) && all(lessThan(point, area.xy + area.zw));
-}
-
-uint unpack_mark(vec4 color)
-{
-    uvec4 bytes = uvec4(color * 255.0 + 0.5) << uvec4(0, 8, 16, 24);
-    return bytes.x | bytes.y | bytes.z | bytes.w;
-}
+#if defined PACK_EDGES || defined COMPOSITE
+uniform usampler2D u_pixels; // by place in the mask
 
 // 0 outside the mask, whose canvas may be larger and hold anything there.
 uint load_pixel(ivec2 place)
@@ -58,6 +61,10 @@ uint load_pixel(ivec2 place)
     uint pixel = texelFetch(u_pixels, clamp(place, ivec2(0), MASK.zw - 1), 0).r;
     return is_inside(place + MASK.xy, MASK) ? pixel : 0u;
 }
+#endif
+
+#if defined PROBE_ROWS || defined COMPOSITE
+uniform usampler2D u_columns; // by the mask's column and the reached row: the rows up to an edge
 
 // The column, the rows up to its edge, and the squared distance.
 ivec3 nearest_edge(int x, int row, int first, int last)
@@ -72,35 +79,77 @@ ivec3 nearest_edge(int x, int row, int first, int last)
     }
     return nearest;
 }
+#endif
 
-#if defined CLASSIFY || defined CLASSIFY_SAMPLES
+#if defined CLASSIFY || defined CLASSIFY_SAMPLES || defined COPY_SAMPLES
 #ifdef CLASSIFY
 #define SAMPLER sampler2D
+#define MASK_SAMPLES 1
 #else
 #define SAMPLER sampler2DMS
+#define MASK_SAMPLES SAMPLES
 #endif
-uniform SAMPLER u_marks, u_mark_depth, u_scene_depth;
+uniform SAMPLER u_marks;
+uniform SAMPLER u_mark_depth;
+
+// The mark of a pixel's nearest sample, which is all that counts of it.
+vec4 nearest_sample(ivec2 place, out float nearest_depth)
+{
+    vec4 nearest = vec4(0.0);
+    nearest_depth = 1.0;
+    for (int i = MASK_SAMPLES - 1; i >= 0; i--) {
+        vec4 mark = texelFetch(u_marks, place, i);
+        float depth = texelFetch(u_mark_depth, place, i).r;
+        if (mark != vec4(0.0) && depth <= nearest_depth) {
+            nearest = mark;
+            nearest_depth = depth;
+        }
+    }
+    return nearest;
+}
+#endif
+
+#if defined COPY_SAMPLES
+layout(location = 0) out vec4 o_color;
+
+void main()
+{
+    float depth;
+    o_color = nearest_sample(ivec2(gl_FragCoord.xy) - MASK.xy, depth);
+    gl_FragDepth = depth;
+}
+
+#elif defined CLASSIFY || defined CLASSIFY_SAMPLES
+uniform SAMPLER u_scene_depth;
 layout(location = 0) out uint o_word;
+
+// A sample need not lie at the same place in the mask as on the screen, where a window turns the
+// pattern upside down. So the mask's nearest is compared with the scene's farthest.
+bool is_hidden(ivec2 place, float nearest)
+{
+    float farthest = 0.0;
+    for (int i = 0; i < MASK_SAMPLES; i++)
+        farthest = max(farthest, texelFetch(u_scene_depth, place + MASK.xy, i).r);
+#ifdef CLASSIFY
+    // The screen had more samples than a texture can. Neighbours stand in for those that were lost.
+    for (int i = 0; i < (SAMPLES > 0 ? 9 : 0); i++) {
+        ivec2 neighbour = clamp(place + ivec2(i % 3, i / 3) - 1, ivec2(0), MASK.zw - 1);
+        nearest = min(nearest, texelFetch(u_mark_depth, neighbour, 0).r);
+        farthest = max(farthest, texelFetch(u_scene_depth, neighbour + MASK.xy, 0).r);
+    }
+#endif
+    return nearest - farthest > DEPTH_TOLERANCE;
+}
 
 void main()
 {
     ivec2 place = ivec2(gl_FragCoord.xy);
-    uint nearest_mark = 0u;
-    float nearest_depth = 2.0;
-    bool hidden = DEPTH_TOLERANCE >= 0.0;
-    for (int i = 0; i < max(SAMPLES, 1); i++) {
-        uint mark = unpack_mark(texelFetch(u_marks, place, i));
-        float depth = texelFetch(u_mark_depth, place, i).r;
-        float scene = texelFetch(u_scene_depth, DEPTH_TOLERANCE >= 0.0 ? place + MASK.xy : place, i).r;
-        hidden = hidden && (mark == 0u || depth - scene > DEPTH_TOLERANCE);
-        if (mark != 0u && depth < nearest_depth) {
-            nearest_mark = mark;
-            nearest_depth = depth;
-        }
-    }
-    Settings settings = load_settings(nearest_mark);
+    float depth;
+    uint mark = unpack_mark(nearest_sample(place, depth));
+    bool hidden = DEPTH_TOLERANCE >= 0.0 && is_hidden(place, depth);
+    Settings settings = load_settings(mark);
     bool wants_line = settings.width > 0.0 && (settings.mode == 1 || hidden == (settings.mode == 0));
-    o_word = nearest_mark == 0u ? 0u : nearest_mark | (hidden ? HIDDEN : 0u) | (wants_line ? WANTS_LINE : 0u);
+    o_word = mark == 0u ? 0u : mark | (hidden ? HIDDEN : 0u) | (wants_line ? WANTS_LINE : 0u);
 }
 
 #elif defined PACK_EDGES
@@ -130,6 +179,7 @@ void main()
 }
 
 #elif defined SEARCH_COLUMNS
+uniform usampler2D u_edges; // by the mask's column, and 32 of its rows
 layout(location = 0) out uint o_word;
 
 // From a float's exponent. Clearing the bit below it keeps the conversion from rounding up.
@@ -165,6 +215,7 @@ void main()
 }
 
 #elif defined COMPOSITE
+uniform usampler2D u_probes; // by probe and the reached row: the mask's column with the nearest edge
 layout(location = 0) out vec4 o_color;
 
 vec4 outline(ivec2 place, ivec2 reached)

@@ -30,12 +30,9 @@ static bool prepare_obstacle(mrw_scenery *scenery, mrw_device *device, mrw_error
         .uniforms = (const char *const[]){"u_color"},
         .uniform_count = 1,
     };
-    if (!mrw_program_prepare(&scenery->obstacle_program, device, &source, &scenery->failure, error))
-        return false;
-    if (!scenery->empty_array)
-        scenery->empty_array =
-            mrw_device_create_vertex_array(device, &(mrw_vertex_layout){0}, error);
-    return scenery->empty_array != 0;
+    return mrw_program_prepare(&scenery->obstacle_program, device, &source, &scenery->failure,
+                               error) &&
+           mrw_blank_array_prepare(&scenery->obstacle_corners, device, error);
 }
 
 /* Bleeding stops at an image's edge, as the engines' does, but a fence goes on at the opposite one.
@@ -196,7 +193,7 @@ static void draw_obstacle(const mrw_scenery *scenery, mrw_device *device, mrw_bl
     const mrw_program *program = &scenery->obstacle_program;
     commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, true});
     commands->use_program(backend, program->name);
-    commands->bind_vertex_array(backend, scenery->empty_array);
+    commands->bind_vertex_array(backend, scenery->obstacle_corners.vertex_array);
     commands->set_uniforms(backend, program->locations[0], MRW_VALUE_FLOAT, color, 1);
     draw_triangles(device, 0, 6);
 }
@@ -238,6 +235,6 @@ void mrw_scenery_release_programs(mrw_scenery *scenery, mrw_device *device)
 void mrw_scenery_evict(mrw_scenery *scenery, mrw_device *device)
 {
     evict_backdrop(scenery, device);
-    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &scenery->empty_array);
+    mrw_blank_array_release(&scenery->obstacle_corners, device);
     mrw_scenery_release_programs(scenery, device);
 }

@@ -2,6 +2,7 @@
 #ifndef MRW_PREVIEW_SCENERY_H
 #define MRW_PREVIEW_SCENERY_H
 
+#include "core/gpu/blank_array.h"
 #include "core/preview/backdrop.h"
 #include "core/shaders/programs.h"
 
@@ -11,7 +12,7 @@ typedef struct mrw_scenery {
     mrw_skin_pages pages;
     mrw_gpu_name corners;
     mrw_gpu_name backdrop_array; /* made last, so it stands for the whole upload */
-    mrw_gpu_name empty_array;
+    mrw_blank_array obstacle_corners;
     mrw_program backdrop_program, obstacle_program;
     mrw_error failure; /* of the last compile that failed */
 } mrw_scenery;
