@@ -42,6 +42,9 @@ typedef struct mrw_interceptor_desc {
 
     mrw_allocator allocator;
     mrw_log log;
+
+    /* The host is Sven Co-op's kind of GoldSrc, whose studio table is one entry longer. */
+    bool sven_coop;
 } mrw_interceptor_desc;
 
 MRW_API mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc,
@@ -64,13 +67,25 @@ MRW_API void *mrw_interceptor_patch_studio_api(mrw_interceptor *interceptor, con
 MRW_API void *mrw_interceptor_patch_triangle_api(mrw_interceptor *interceptor, const void *table);
 
 /* The engine's array of dlight_t for entity lights, which must stay where it is. Until it is
- * given, models get none. At most 128 slots are read. */
+ * given, models get none. At most 256 slots are read. */
 MRW_API void mrw_interceptor_set_entity_lights(mrw_interceptor *interceptor, const void *slots,
                                                uint32_t slot_count);
+
+/* Xash3D's render_api_t, from HUD_GetRenderInterface. Without it, r_shadows hands models back, and
+ * GL is asked for the names of team-coloured skins in each frame. */
+MRW_API void mrw_interceptor_set_render_api(mrw_interceptor *interceptor, const void *table);
 
 /* Sets up GL and compiles the programs, which the first draw would otherwise do. If GL will not
  * do, that is logged once, and the engine draws everything. */
 MRW_API bool mrw_interceptor_prepare(mrw_interceptor *interceptor, mrw_error *error);
+
+/* Discards whatever the last frame left unfinished: a Host_Error jumps out of any call, also out of
+ * a pause. Call it from HUD_Frame. */
+MRW_API void mrw_interceptor_begin_frame(mrw_interceptor *interceptor);
+
+/* Announces a cl_entity_t that joins the engine's list for the next view, in the list's order.
+ * GoldSrc's normal-mode sprites blend, so models must not wait past those that are announced. */
+MRW_API void mrw_interceptor_add_entity(mrw_interceptor *interceptor, const void *entity);
 
 /* Submits what is queued, and says what the engine draws from now on. An opaque pass starts a new
  * view. Outside the engine's two lists of entities the kind is MRW_PASS_IMMEDIATE, as at first. */
@@ -91,7 +106,7 @@ MRW_API void mrw_interceptor_barrier(mrw_interceptor *interceptor);
 MRW_API void mrw_interceptor_pause(mrw_interceptor *interceptor);
 MRW_API void mrw_interceptor_resume(mrw_interceptor *interceptor);
 
-/* Forgets every model, and cancels the view. Call it from HUD_VidInit. */
+/* Forgets every model, cancels the view and ends every pause. Call it from HUD_VidInit. */
 MRW_API void mrw_interceptor_change_map(mrw_interceptor *interceptor);
 
 /* Forgets every GL name, and sets up anew at the next draw. With get_current_context, a new view
@@ -113,9 +128,9 @@ typedef enum mrw_refusal {
     MRW_REFUSAL_SWITCHED_OFF,
     MRW_REFUSAL_NO_GL,
     MRW_REFUSAL_MODEL,        /* it is unknown, damaged, past a limit, or has bone weights */
-    MRW_REFUSAL_SHADOW,       /* the engine's shadow needs the vertices on the CPU */
+    MRW_REFUSAL_SHADOW,       /* r_shadows is on, and the render API was not given */
     MRW_REFUSAL_FORCED_FLAGS, /* other than a glow shell's */
-    MRW_REFUSAL_RENDER_MODE,  /* the client set another than the entity's */
+    MRW_REFUSAL_RENDER_MODE,  /* the client set another than the entity's, or r_fullbright 2 */
     MRW_REFUSAL_GL_STATE,     /* a clip plane, or blending or depth set by another */
     MRW_REFUSAL_MESH_ORDER,   /* the engine sorts these meshes, or leaks state between them */
     MRW_REFUSAL_CALL_ORDER,   /* the client left out a step, or a nested call came between */

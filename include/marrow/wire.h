@@ -27,6 +27,10 @@ typedef enum mrw_message_kind {
 /* The name to register or hook with the engine, such as "nsync_create". NULL for any other kind. */
 MRW_API const char *mrw_message_name(mrw_message_kind kind);
 
+/* Another name for the same message, of at most 11 characters, which is all that Valve's own server
+ * takes. A client hooks both. NextClient knows only the first. */
+MRW_API const char *mrw_message_short_name(mrw_message_kind kind);
+
 typedef struct mrw_message {
     mrw_message_kind kind;
     uint32_t size; /* in bytes */

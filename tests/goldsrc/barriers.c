@@ -54,18 +54,12 @@ static void begin_triangles(void)
     engine.client_triangles.begin(0);
 }
 
-static void draw_sprite_shadow(void)
-{
-    float corner[3] = {0};
-    engine.client_studio.draw_sprite_shadow(1, corner, corner, corner, corner);
-}
-
 static void turn_on_fog(void)
 {
     engine.client_triangles.fog((float[]){1, 2, 3}, 10, 200, true);
 }
 
-GAME_TEST(the_queue_drains_before_triangles_debug_lines_shadows_and_new_fog)
+GAME_TEST(the_queue_drains_before_triangles_debug_lines_and_new_fog)
 {
     const struct {
         void (*call)(void);
@@ -75,7 +69,6 @@ GAME_TEST(the_queue_drains_before_triangles_debug_lines_shadows_and_new_fog)
         {engine.client_studio.draw_hulls, "1 lines brush 1 | ||"},
         {engine.client_studio.draw_box, "1 lines brush 1 | ||"},
         {engine.client_studio.draw_bones, "1 lines brush 1 | ||"},
-        {draw_sprite_shadow, "1 shadow brush 1 | ||"},
         {turn_on_fog, "1 brush 1 | ||"},
     };
     scene_entity entity = game_entity("o");
@@ -188,7 +181,7 @@ GAME_TEST(a_plugin_that_reports_no_pass_has_nothing_deferred)
     PLAY(entity, BRUSH);
     assert_journal("1 brush");
     PLAY(entity, entity);
-    assert_int_equal(engine.skin_calls, 1);
+    assert_int_equal(game.stats->runs, 2);
 }
 
 GAME_TEST(a_client_that_never_restores_the_renderer_is_drained_at_its_next_model)
@@ -235,7 +228,7 @@ int main(void)
         cmocka_unit_test(whatever_blends_is_drawn_before_control_returns_to_the_engine),
         cmocka_unit_test(an_opaque_model_does_not_wait_in_the_transparent_pass),
         cmocka_unit_test(a_plugin_that_reports_barriers_lets_translucent_models_wait_too),
-        cmocka_unit_test(the_queue_drains_before_triangles_debug_lines_shadows_and_new_fog),
+        cmocka_unit_test(the_queue_drains_before_triangles_debug_lines_and_new_fog),
         cmocka_unit_test(the_queue_drains_before_an_event_and_is_paused_throughout),
         cmocka_unit_test(the_view_model_is_drawn_at_once_and_leaves_the_renderer_free),
         cmocka_unit_test(a_view_model_inside_a_pass_shares_no_run),

@@ -44,15 +44,21 @@ static texel_position find_chrome(mrw_vec3 normal, const mrw_transform *bone)
                         (mrw_vec3){camera.view[0], camera.view[4], camera.view[8]});
 }
 
-static void draw_corner(mrw_mdl_corner corner, const mrw_mdl_texture *texture, uint32_t flags)
+mrw_vec3 engine_place_vertex(int16_t vertex)
 {
     const mrw_mdl_points *vertices = &engine.submodel->vertices;
+    uint8_t *file = (uint8_t *)engine.header;
+    return apply(&engine.bones[file[vertices->bones + vertex]],
+                 RECORDS(mrw_vec3, file, vertices->vectors)[vertex], 1);
+}
+
+static void draw_corner(mrw_mdl_corner corner, const mrw_mdl_texture *texture, uint32_t flags)
+{
     const mrw_mdl_points *normals = &engine.submodel->normals;
     uint8_t *file = (uint8_t *)engine.header;
     const mrw_transform *bone = &engine.light_bones[file[normals->bones + corner.normal]];
     mrw_vec3 normal = apply(bone, RECORDS(mrw_vec3, file, normals->vectors)[corner.normal], 0);
-    mrw_vec3 at = apply(&engine.bones[file[vertices->bones + corner.vertex]],
-                        RECORDS(mrw_vec3, file, vertices->vectors)[corner.vertex], 1);
+    mrw_vec3 at = engine_place_vertex(corner.vertex);
 
     const engine_entity_state *state = &engine.entity->base.current;
     if (engine.forced_flags) {
@@ -98,13 +104,8 @@ static void draw_mesh(const mrw_mdl_mesh *mesh, const mrw_mdl_texture *texture)
     }
 }
 
-void engine_draw_points(void)
+static void draw_meshes(void)
 {
-    engine_will_draw("part");
-    if (engine.entity == engine.view_model && engine_value("cl_righthand") > 0)
-        engine.gl.Disable(GL_CULL_FACE);
-    if (!engine.offscreen)
-        return;
     mrw_mdl_header *header = engine_texture_header(engine.header);
     const int16_t *skins = RECORDS(int16_t, header, header->skin_families.offset);
     int16_t family = engine.entity->base.current.skin;
@@ -116,7 +117,21 @@ void engine_draw_points(void)
         const mrw_mdl_texture *texture =
             RECORDS(mrw_mdl_texture, header, header->textures.offset) + skins[mesh->skin_reference];
         if (!engine.forced_flags)
-            engine_bind_slot(texture->pixels);
+            engine_bind_skin(texture->pixels);
         draw_mesh(mesh, texture);
     }
+}
+
+void engine_draw_points(void)
+{
+    engine_will_draw("part");
+    bool goldsrc = engine.host == MRW_SHADING_GOLDSRC;
+    bool is_view_model = goldsrc ? engine.entity->base.index == engine.studio.view_entity()->index
+                                 : engine.entity == engine.view_model;
+    if (is_view_model && engine_value("cl_righthand") > 0)
+        engine.gl.Disable(GL_CULL_FACE);
+    if (engine.offscreen)
+        draw_meshes();
+    if (goldsrc)
+        engine.gl.Enable(GL_CULL_FACE);
 }

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define TEXTURE_MAX_ANISOTROPY 0x84FE
+
 static void bind_name(GLuint name)
 {
     engine_require_true_cache();
@@ -27,6 +29,9 @@ static void write_image(const uint8_t *rgba, uint32_t width, uint32_t height)
     engine.gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)width, (GLsizei)height, 0, GL_RGBA,
                          GL_UNSIGNED_BYTE, rgba);
     engine.gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    float anisotropy = engine.host == MRW_SHADING_GOLDSRC ? engine_value("gl_ansio") : 0;
+    if (anisotropy > 1)
+        engine.gl.TexParameterf(GL_TEXTURE_2D, TEXTURE_MAX_ANISOTROPY, anisotropy);
 }
 
 static void write_texture(const loaded_texture *texture)
@@ -52,6 +57,7 @@ static void write_texture(const loaded_texture *texture)
 void engine_upload_textures(void)
 {
     engine.gl.BindTexture(GL_TEXTURE_2D, engine.cached_texture = 0);
+    engine.team_texture_count = 0;
     for (uint32_t slot = SHELL_SPRITE_SLOT; slot < engine.texture_count; slot++) {
         engine.gl.GenTextures(1, &engine.textures[slot].name);
         write_texture(&engine.textures[slot]);
@@ -60,15 +66,91 @@ void engine_upload_textures(void)
 
 void engine_bind_slot(int32_t slot)
 {
-    loaded_texture *texture = &engine.textures[slot];
-    const mrw_texture_info *info =
-        mrw_model_get_texture(engine.poser, texture->model, texture->index);
-    if (info && info->team_colored &&
-        memcmp(&texture->colors, &engine.entity->colors, sizeof texture->colors) != 0) {
-        texture->colors = engine.entity->colors;
-        write_texture(texture);
+    bind_name(engine.textures[slot].name);
+}
+
+static int32_t current_owner(void)
+{
+    if (engine.host == MRW_SHADING_GOLDSRC)
+        return engine.entity->base.index;
+    return engine.entity == engine.view_model ? -1 : engine.entity->base.current.number;
+}
+
+static void delete_team_texture(team_texture *copy)
+{
+    bind_name(0);
+    if (engine.offscreen)
+        engine.gl.DeleteTextures(1, &copy->texture.name);
+    *copy = engine.team_textures[--engine.team_texture_count];
+}
+
+/* Xash3D rewrites a texture for other colours. Otherwise the engines free it. */
+static void update_team_textures(void)
+{
+    bool changed = false;
+    for (uint32_t i = engine.team_texture_count; i-- > 0;) {
+        team_texture *copy = &engine.team_textures[i];
+        bool same_model = copy->render_model == engine.render_model;
+        if (copy->owner != current_owner() ||
+            (same_model && !memcmp(&copy->texture.colors, &engine.colors, sizeof engine.colors)))
+            continue;
+        if (!changed)
+            engine_will_draw("rewrite");
+        changed = true;
+        copy->texture.colors = engine.colors;
+        if (same_model && engine.host == MRW_SHADING_XASH3D)
+            write_texture(&copy->texture);
+        else
+            delete_team_texture(copy);
     }
-    bind_name(texture->name);
+}
+
+void engine_set_team_colors(int top, int bottom)
+{
+    engine.colors = (mrw_team_colors){(uint8_t)top, (uint8_t)bottom};
+    engine.has_colors = true;
+    if (engine.host == MRW_SHADING_XASH3D)
+        update_team_textures();
+}
+
+static GLuint find_skin(int32_t slot)
+{
+    const loaded_texture *shared = &engine.textures[slot];
+    bool goldsrc = engine.host == MRW_SHADING_GOLDSRC;
+    if (!mrw_model_get_texture(engine.poser, shared->model, shared->index)->team_colored ||
+        !(goldsrc ? engine.entity->base.index > 0 : engine.has_colors))
+        return shared->name;
+    if (goldsrc)
+        update_team_textures();
+    team_texture *copy = engine.team_textures;
+    for (; copy < engine.team_textures + engine.team_texture_count; copy++) {
+        if (copy->owner == current_owner() && copy->slot == slot)
+            return copy->texture.name;
+    }
+    REQUIRE(engine.team_texture_count++ < ENGINE_MAX_TEAM_TEXTURES);
+    *copy = (team_texture){*shared, current_owner(), slot, engine.render_model};
+    copy->texture.colors = engine.colors;
+    engine.gl.GenTextures(1, &copy->texture.name);
+    write_texture(&copy->texture);
+    return copy->texture.name;
+}
+
+void engine_bind_skin(int32_t slot)
+{
+    bind_name(find_skin(slot));
+}
+
+/* Here the slots stay the model's, and the entity's copy is found when one is turned to a name. */
+const void *engine_current_textures(const engine_entity *entity)
+{
+    REQUIRE(entity == &engine.entity->base);
+    return RECORDS(uint8_t, engine.header, engine.header->textures.offset);
+}
+
+/* The context has no stencil buffer. */
+intptr_t engine_get_parameter(int which, int argument)
+{
+    return which == ENGINE_PARAMETER_GL_TEXTURE ? (intptr_t)find_skin(argument) : 0;
 }
 
 /* A record's offset of its pixels becomes a slot of the engine's. */
@@ -118,7 +200,9 @@ static loaded_model *add_model(const char *name, mrw_mdl_header *header, mrw_mod
 {
     REQUIRE(engine.model_count < ENGINE_MAX_MODELS);
     loaded_model *model = &engine.models[engine.model_count++];
-    *model = (loaded_model){.base.flags = header->flags, .header = header, .id = id};
+    *model = (loaded_model){.base = {.type = ENGINE_MODEL_IS_STUDIO, .flags = header->flags},
+                            .header = header,
+                            .id = id};
     snprintf(model->base.name, sizeof model->base.name, "%s", name);
     load_textures(header, id);
     return model;
@@ -149,6 +233,8 @@ void model_engine_unload_all(void)
         bind_name(0);
         engine.gl.DeleteTextures(1, &engine.textures[slot].name);
     }
+    while (engine.team_texture_count > 0)
+        delete_team_texture(engine.team_textures);
     engine.model_count = 0;
     engine.texture_count = SHELL_SPRITE_SLOT + 1;
     engine.header = NULL;

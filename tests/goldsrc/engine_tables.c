@@ -73,7 +73,7 @@ static void set_up_skin(void *texture_header, int texture)
     REQUIRE(texture >= 0 && texture < header->textures.count);
     engine.skin_calls++;
     if (!((uint32_t)engine.forced_flags & MRW_TEXTURE_CHROME))
-        engine_bind_slot(RECORDS(mrw_mdl_texture, header, header->textures.offset)[texture].pixels);
+        engine_bind_skin(RECORDS(mrw_mdl_texture, header, header->textures.offset)[texture].pixels);
 }
 
 static int get_forced_flags(void)
@@ -89,6 +89,7 @@ static void set_forced_flags(int flags)
 static void set_header(mrw_mdl_header *header)
 {
     engine.header = header;
+    engine.has_colors = false;
 }
 
 static void set_render_model(engine_model *model)
@@ -107,6 +108,7 @@ static void set_up_renderer(int render_mode)
 
 static void restore_renderer(void)
 {
+    engine.has_colors = false;
     if (engine.render_mode != MRW_RENDER_NORMAL)
         engine.gl.Disable(GL_BLEND);
     if (engine.fog_was_on)
@@ -116,14 +118,6 @@ static void restore_renderer(void)
 static int is_hardware(void)
 {
     return engine.hardware;
-}
-
-static void draw_shadow(void)
-{
-    engine.gl.DepthMask(GL_TRUE);
-    if (engine_value("r_shadows") != 0 && engine.render_mode != MRW_RENDER_ADDITIVE &&
-        !(engine.render_model->flags & ENGINE_MODEL_HAS_NO_SHADOW))
-        engine_will_draw("shadow");
 }
 
 static void set_render_mode(int render_mode)
@@ -149,13 +143,6 @@ static void set_render_amount(int amount)
     engine.opacity = (float)amount / 255;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the table's signature
-static void draw_sprite_shadow(int sprite, float *a, float *b, float *c, float *d)
-{
-    REQUIRE(sprite && a && b && c && d);
-    engine_will_draw("shadow");
-}
-
 static void set_triangle_mode(int render_mode)
 {
     (render_mode == MRW_RENDER_NORMAL ? engine.gl.Disable : engine.gl.Enable)(GL_BLEND);
@@ -167,6 +154,13 @@ static void begin_triangles(int primitive)
 {
     (void)primitive;
     engine_will_draw("triangles");
+}
+
+static int bind_sprite(engine_model *sprite, int frame)
+{
+    (void)sprite;
+    engine_bind_slot(SHELL_SPRITE_SLOT + frame);
+    return 1;
 }
 
 static void cull_face(int style)
@@ -198,6 +192,7 @@ void engine_fill_tables(void)
         .light_bones = light_bones,
         .entity_transform = entity_transform,
         .set_up_model = set_up_model,
+        .find_light = engine_find_light,
         .choose_entity_lights = choose_entity_lights,
         .set_up_lighting = set_up_lighting,
         .draw_points = engine_draw_points,
@@ -205,6 +200,7 @@ void engine_fill_tables(void)
         .draw_box = draw_debug_lines,
         .draw_bones = draw_debug_lines,
         .set_up_skin = set_up_skin,
+        .set_team_colors = engine_set_team_colors,
         .get_forced_flags = get_forced_flags,
         .set_forced_flags = set_forced_flags,
         .set_header = set_header,
@@ -212,16 +208,20 @@ void engine_fill_tables(void)
         .set_up_renderer = set_up_renderer,
         .restore_renderer = restore_renderer,
         .is_hardware = is_hardware,
-        .draw_shadow = draw_shadow,
+        .draw_shadow = engine_draw_shadow,
         .set_render_mode = set_render_mode,
         .set_render_amount = set_render_amount,
-        .draw_sprite_shadow = draw_sprite_shadow,
+        .draw_sprite_shadow = engine_draw_sprite_shadow,
     };
     engine.client_triangles = engine.triangles = (engine_triangle_api){
         .version = 1,
         .set_render_mode = set_triangle_mode,
         .begin = begin_triangles,
         .cull_face = cull_face,
+        .bind_sprite = bind_sprite,
         .fog = set_fog,
     };
+    engine.render = (engine_render_api){.get_parameter = engine_get_parameter,
+                                        .sample_light = engine_sample_light,
+                                        .current_textures = engine_current_textures};
 }

@@ -59,6 +59,12 @@ static void receive(engine_call call)
     }
 }
 
+static void add_entity(const engine_entity *entity)
+{
+    if (game.interceptor && engine.has_soft_sprites)
+        mrw_interceptor_add_entity(game.interceptor, entity);
+}
+
 static void keep_report(void *user, const mrw_part_report *part)
 {
     (void)user;
@@ -103,6 +109,7 @@ void game_open(game_options options)
     model_engine_open(options.host, options.offscreen);
     engine.call = receive;
     engine.will_draw = note;
+    engine.add_entity = add_entity;
 
     game.mock = mrw_mock_create(NULL);
     REQUIRE(game.mock);
@@ -114,17 +121,22 @@ void game_open(game_options options)
                                      options.offscreen ? NULL : mrw_mock_get_backend(game.mock),
                                  .reports_barriers = options.reports_barriers,
                                  .allocator = {allocate, release, NULL},
-                                 .log = {keep_warning, NULL}};
+                                 .log = {keep_warning, NULL},
+                                 .sven_coop = options.sven_coop};
     game.interceptor = mrw_interceptor_create(&desc, &test_error);
     assert_ok(game.interceptor);
     game.renderer = mrw_interceptor_get_renderer(game.interceptor);
     game.parts = mrw_interceptor_get_stats(game.interceptor);
     game.stats = mrw_get_stats(game.renderer);
-    engine.client_studio =
-        *(engine_studio_api *)mrw_interceptor_patch_studio_api(game.interceptor, &engine.studio);
+    engine_sven_coop_studio_api longer = {engine.studio, game_unplug};
+    game.patched_studio = mrw_interceptor_patch_studio_api(
+        game.interceptor, options.sven_coop ? &longer.common : &engine.studio);
+    engine.client_studio = game.patched_studio->common;
     engine.client_triangles = *(engine_triangle_api *)mrw_interceptor_patch_triangle_api(
         game.interceptor, &engine.triangles);
     mrw_interceptor_set_entity_lights(game.interceptor, engine.lights, ENGINE_LIGHT_SLOTS);
+    if (options.gives_render_api && options.host == MRW_SHADING_XASH3D)
+        mrw_interceptor_set_render_api(game.interceptor, &engine.render);
     mrw_interceptor_observe(game.interceptor, keep_report, NULL);
 }
 

@@ -10,6 +10,8 @@ typedef struct game_options {
     mrw_shading host;
     bool reports_barriers;
     mrw_offscreen *offscreen; /* NULL draws on the mock */
+    bool gives_render_api;    /* in Xash3D */
+    bool sven_coop;
 } game_options;
 
 typedef struct game_state {
@@ -20,7 +22,8 @@ typedef struct game_state {
     mrw_renderer *renderer;
     const mrw_interceptor_stats *parts;
     const mrw_stats *stats;
-    void *context; /* what get_current_context returns */
+    const engine_sven_coop_studio_api *patched_studio; /* Sven Co-op's last entry is game_unplug */
+    void *context;                                     /* what get_current_context returns */
 
     size_t allocations, live_blocks;
     size_t failing_allocation; /* the value of `allocations` at which one fails; 0 for never */
@@ -69,6 +72,7 @@ sample_files game_write(const char *name, const char *letters, bool texture_comp
 
 /* An entity with a new model of game_write's. */
 scene_entity game_entity(const char *letters);
+scene_entity game_numbered(scene_entity entity, int32_t index);
 scene_entity game_in_mode(scene_entity entity, mrw_render_mode mode, int amount);
 scene_entity game_with_shell(scene_entity entity);
 

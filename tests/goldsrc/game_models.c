@@ -77,7 +77,13 @@ scene_entity game_entity(const char *letters)
     char name[32];
     snprintf(name, sizeof name, "models/%u.mdl", engine.model_count);
     engine_model *model = model_engine_load(game_write(name, letters, false));
-    return (scene_entity){.base = {.index = (int32_t)engine.model_count, .model = model}};
+    return game_numbered((scene_entity){.base.model = model}, (int32_t)engine.model_count);
+}
+
+scene_entity game_numbered(scene_entity entity, int32_t index)
+{
+    entity.base.index = entity.base.current.number = index;
+    return entity;
 }
 
 scene_entity game_in_mode(scene_entity entity, mrw_render_mode mode, int amount)

@@ -38,8 +38,10 @@ static void set_light(bool chooses_entity_lights)
         light = (mrw_light){128, 100, {1, 1, 1}, {0, 0, -1}};
     engine_lighting lighting = {(int32_t)light.ambient, (int32_t)light.shade, light.color,
                                 &light.direction};
-    if (chooses_entity_lights)
+    if (chooses_entity_lights) {
+        api->find_light(&engine.entity->base, &lighting);
         api->choose_entity_lights(&lighting);
+    }
     api->set_up_lighting(&lighting);
 }
 
@@ -72,10 +74,29 @@ static void render_with_shell(void)
     model_client_render(state->render_mode);
     if (has_shell) {
         api->set_forced_flags(MRW_TEXTURE_CHROME);
-        engine_bind_slot(SHELL_SPRITE_SLOT);
+        engine.client_triangles.bind_sprite(NULL, 0);
         state->render_effect = ENGINE_EFFECT_GLOW_SHELL;
         model_client_render(MRW_RENDER_ADDITIVE);
     }
+}
+
+static void flip_hand(const scene_entity *entity)
+{
+    if (entity->flips_hand)
+        model_engine_set("cl_righthand", engine_value("cl_righthand") > 0 ? "0" : "1");
+}
+
+/* The corners are overwritten at once, as they would be on a client's stack. */
+static void draw_blob(mrw_vec3 at)
+{
+    static float corners[4][3];
+    for (int i = 0; i < 4; i++) {
+        corners[i][0] = at.x + (i == 1 || i == 2 ? 20.0f : -20.0f);
+        corners[i][1] = at.y + (i < 2 ? 20.0f : -20.0f);
+        corners[i][2] = at.z - 1;
+    }
+    api->draw_sprite_shadow(1, corners[0], corners[1], corners[2], corners[3]);
+    memset(corners, 0, sizeof corners);
 }
 
 void client_draw_model(bool draws)
@@ -89,7 +110,10 @@ void client_draw_model(bool draws)
     if (entity->has_event)
         engine_calls(CALL_STUDIO_EVENT);
     set_light(true);
+    api->set_team_colors(entity->colors.top, entity->colors.bottom);
+    flip_hand(entity);
     render_with_shell();
+    flip_hand(entity);
 
     /* A weapon gets neither SetRenderModel nor entity lights of its own. */
     if (entity->weapon) {
@@ -98,4 +122,6 @@ void client_draw_model(bool draws)
         set_light(false);
         render_with_shell();
     }
+    if (entity->has_blob)
+        draw_blob(entity->origin);
 }

@@ -112,12 +112,15 @@ static void draw_square(const scene_entity *entity)
         return;
     mrw_rgb color = entity->base.current.render_color;
     mrw_vec3 at = entity->origin;
-    if (entity->base.current.render_mode != MRW_RENDER_NORMAL) {
+    bool is_normal = entity->base.current.render_mode == MRW_RENDER_NORMAL;
+    bool is_soft = is_normal && entity->kind == ENTITY_SPRITE && engine.has_soft_sprites &&
+                   engine.host == MRW_SHADING_GOLDSRC;
+    if (!is_normal || is_soft) {
         gl->Enable(GL_BLEND);
         gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-        gl->DepthMask(GL_FALSE);
+        gl->DepthMask(is_normal);
     }
-    gl->Color4ub(color.r, color.g, color.b, (GLubyte)(engine.opacity * 255));
+    gl->Color4ub(color.r, color.g, color.b, is_soft ? 128 : (GLubyte)(engine.opacity * 255));
     gl->Begin(GL_QUADS);
     for (int i = 0; i < 4; i++) {
         gl->TexCoord2i(i == 1 || i == 2, i > 1);
@@ -138,6 +141,7 @@ void model_engine_draw(scene_entity *entity)
         client_draw_model(false);
     }
     engine.entity = entity;
+    entity->base.origin = entity->origin;
     if (entity->kind == ENTITY_STUDIO)
         client_draw_model(true);
     else
@@ -162,9 +166,36 @@ static void set_up_view(void)
     gl->Enable(GL_CULL_FACE);
 }
 
+static void announce(scene_entity *entities, size_t count)
+{
+    static engine_model squares[] = {[ENTITY_BRUSH] = {.type = ENGINE_MODEL_IS_BRUSH},
+                                     [ENTITY_SPRITE] = {.type = ENGINE_MODEL_IS_SPRITE}};
+    for (size_t i = 0; engine.add_entity && i < count; i++) {
+        if (entities[i].kind != ENTITY_STUDIO)
+            entities[i].base.model = &squares[entities[i].kind];
+        engine.add_entity(&entities[i].base);
+    }
+}
+
+/* GoldSrc turns the fog off before each. */
+static void draw_translucent(scene_entity *entities, size_t count)
+{
+    bool had_fog = engine.gl.IsEnabled(GL_FOG);
+    for (size_t i = 0; i < count; i++) {
+        if (!is_translucent(&entities[i]))
+            continue;
+        if (engine.host == MRW_SHADING_GOLDSRC)
+            engine.gl.Disable(GL_FOG);
+        model_engine_draw(&entities[i]);
+    }
+    if (had_fog)
+        engine.gl.Enable(GL_FOG);
+}
+
 void model_engine_frame(scene_entity *entities, size_t count)
 {
     engine.frame++;
+    announce(entities, count);
     engine_calls(CALL_VIEW);
     set_up_view();
     for (int sprites = 0; sprites <= 1; sprites++) {
@@ -174,10 +205,7 @@ void model_engine_frame(scene_entity *entities, size_t count)
         }
     }
     engine_calls(CALL_NORMAL_TRIANGLES);
-    for (size_t i = 0; i < count; i++) {
-        if (is_translucent(&entities[i]))
-            model_engine_draw(&entities[i]);
-    }
+    draw_translucent(entities, count);
     engine_calls(CALL_TRANSPARENT_TRIANGLES);
     engine_calls(CALL_PARTICLES);
     if (engine.view_model) {

@@ -4,15 +4,16 @@
 #ifndef TESTS_GOLDSRC_MODEL_ENGINE_H
 #define TESTS_GOLDSRC_MODEL_ENGINE_H
 
-#include "abi/studio.h"
+#include "abi/client.h"
 #include "support/testing.h"
 
 #include <glad/gl.h>
 
 #define ENGINE_MAX_MODELS 160
 #define ENGINE_MAX_TEXTURES 1024
-#define ENGINE_MAX_VARIABLES 48
-#define ENGINE_LIGHT_SLOTS 64
+#define ENGINE_MAX_TEAM_TEXTURES 256
+#define ENGINE_MAX_VARIABLES 64
+#define ENGINE_LIGHT_SLOTS 256
 #define ENGINE_EFFECT_PULSE 1 /* here it adds 16 to the render amount */
 
 typedef enum entity_kind {
@@ -33,6 +34,9 @@ typedef struct scene_entity {
     mrw_team_colors colors;
     bool mirrored;
     bool has_event;
+    bool has_blob;   /* the client asks for a sprite shadow after it, as Counter-Strike's does */
+    bool flips_hand; /* the client inverts cl_righthand while it is drawn, likewise */
+    bool sees_sky;
     bool is_sorted; /* drawn with the translucent ones, whatever its mode */
 } scene_entity;
 
@@ -63,6 +67,13 @@ typedef struct loaded_texture {
     mrw_team_colors colors; /* that it holds now */
 } loaded_texture;
 
+/* An entity's own copy of a team-coloured texture. */
+typedef struct team_texture {
+    loaded_texture texture;
+    int32_t owner, slot;
+    const engine_model *render_model;
+} team_texture;
+
 typedef struct model_engine_state {
     mrw_shading host;
     GladGLContext gl;
@@ -72,8 +83,10 @@ typedef struct model_engine_state {
     /* The engine's own tables, and the client's copies, which start as the same. */
     engine_studio_api studio, client_studio;
     engine_triangle_api triangles, client_triangles;
+    engine_render_api render; /* Xash3D's */
     void (*call)(engine_call call);
-    void (*will_draw)(const char *what); /* "part", "shadow", "brush", "triangles" and so on */
+    void (*add_entity)(const engine_entity *entity); /* HUD_AddEntity */
+    void (*will_draw)(const char *what); /* "part", "shadow", "brush", "rewrite" and so on */
 
     loaded_model models[ENGINE_MAX_MODELS];
     loaded_texture textures[ENGINE_MAX_TEXTURES]; /* from 1, which is the shell's sprite */
@@ -81,10 +94,14 @@ typedef struct model_engine_state {
         engine_variable base;
         char name[32], string[32];
     } variables[ENGINE_MAX_VARIABLES];
+    team_texture team_textures[ENGINE_MAX_TEAM_TEXTURES];
+    uint32_t team_texture_count;
     uint32_t model_count, texture_count, variable_count;
     engine_point_light lights[ENGINE_LIGHT_SLOTS];
     mrw_camera_desc camera;
     scene_entity *view_model;
+    float (*floor_at)(float x, float y); /* NULL is a floor at 0 */
+    bool has_soft_sprites;               /* GoldSrc's in normal mode are then half transparent */
     int hardware;
     int frame;
     double time;
@@ -103,6 +120,9 @@ typedef struct model_engine_state {
     int forced_flags, render_mode;
     float opacity;
     bool fog_was_on;
+    mrw_team_colors colors;
+    bool has_colors; /* since the last header */
+    float ground;
 } model_engine_state;
 
 /* The tables take no context, so there is one. */

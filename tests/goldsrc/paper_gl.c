@@ -10,7 +10,7 @@ typedef struct setting {
 } setting;
 
 static struct {
-    setting settings[32];
+    setting settings[32], pushed[32];
     GLenum matrix;
     GLuint last_texture;
 } paper;
@@ -98,6 +98,20 @@ static void bind_texture(GLenum target, GLuint name)
     set(GL_TEXTURE_BINDING_2D, (float)name);
 }
 
+/* Only the groups that leave the texture alone are asked for. */
+static void push_attributes(GLbitfield groups)
+{
+    REQUIRE(!(groups & (GL_TEXTURE_BIT | GL_ENABLE_BIT)));
+    memcpy(paper.pushed, paper.settings, sizeof paper.pushed);
+}
+
+static void pop_attributes(void)
+{
+    float texture = find(GL_TEXTURE_BINDING_2D)->values[0];
+    memcpy(paper.settings, paper.pushed, sizeof paper.pushed);
+    set(GL_TEXTURE_BINDING_2D, texture);
+}
+
 static void ignore_one(GLenum name)
 {
     (void)name;
@@ -165,9 +179,22 @@ static GLboolean count_and_test(GLenum name)
 
 mrw_gl_function paper_gl_find(const char *name)
 {
-    if (strcmp(name, "glGetFloatv") == 0)
-        return (mrw_gl_function)count_and_get_floats;
-    if (strcmp(name, "glGetIntegerv") == 0)
-        return (mrw_gl_function)count_and_get_integers;
-    return strcmp(name, "glIsEnabled") == 0 ? (mrw_gl_function)count_and_test : NULL;
+    static const struct {
+        const char *name;
+        mrw_gl_function function;
+    } offered[] = {
+        {"glGetFloatv", (mrw_gl_function)count_and_get_floats},
+        {"glGetIntegerv", (mrw_gl_function)count_and_get_integers},
+        {"glIsEnabled", (mrw_gl_function)count_and_test},
+        {"glPushAttrib", (mrw_gl_function)push_attributes},
+        {"glPopAttrib", pop_attributes},
+        {"glEnable", (mrw_gl_function)enable},
+        {"glDisable", (mrw_gl_function)disable},
+        {"glDepthRange", (mrw_gl_function)set_depth_range},
+    };
+    for (size_t i = 0; i < COUNT_OF(offered); i++) {
+        if (strcmp(name, offered[i].name) == 0)
+            return offered[i].function;
+    }
+    return NULL;
 }

@@ -78,7 +78,58 @@ TEST(players_keep_their_own_team_colors_light_and_weapons)
     second.light.color = (mrw_vec3){0.3f, 0.6f, 1};
     scene_entity follower = {.base.model = third.weapon, .parent = &third};
     third.weapon = NULL;
-    COMPARE(at(first, 0, 42, 0), at(second, 0, -42, 0), third, follower);
+    /* The same number makes the engine rewrite the first one's skins, and then free them. */
+    for (int32_t step = 0; step <= 1; step++) {
+        third = game_numbered(third, 1 + 2 * step);
+        COMPARE(at(game_numbered(first, 1), 0, 42, 0),
+                at(game_numbered(second, 1 + step), 0, -42, 0), third, follower);
+    }
+}
+
+TEST(a_match_of_counter_strike_is_one_run_with_its_shadows)
+{
+    model_engine_set("gl_ansio", "16");
+    scene_entity kinds[] = {armed_player(0), armed_player(1), armed_player(2), armed_player(3)};
+    scene_entity players[32];
+    for (int32_t i = 0; i < 32; i++) {
+        int32_t row = i / 8;
+        players[i] = at(game_numbered(kinds[i % 4], i + 1), 60 + 60 * (float)row,
+                        50 * (float)(i % 8) - 175, -50);
+        players[i].has_blob = true;
+    }
+    require_same_picture(players, COUNT_OF(players));
+    assert_contains(game.journal, "shadow shadow");
+    assert_int_equal(game.stats->runs, 1);
+    print_message("%d draw calls\n", (int)game.stats->draw_calls);
+}
+
+TEST(a_soft_sprite_cuts_no_halo_out_of_the_model_behind_it)
+{
+    engine.has_soft_sprites = true;
+    COMPARE(at(painted(SPRITE, 200, 0, 200), -30, 0, 35), game_entity("o"),
+            at(game_entity("c"), 0, 30, 0));
+}
+
+static void turn_off_culling(engine_call call)
+{
+    if (call == CALL_BRUSH_OR_SPRITE)
+        engine.client_triangles.cull_face(ENGINE_CULL_NONE);
+}
+
+TEST(culling_is_decided_for_each_body_part_as_the_engine_does)
+{
+    scene_entity hands = at(game_entity("o c"), -40, 0, 0), wall = at(BRUSH, 0, 40, 40);
+    hands.yaw = 180;
+    hands.flips_hand = true;
+    scene_entity own_body = at(hands, 0, -45, 0);
+    engine.view_model = &hands;
+    for (int hand = 0; hand <= 1; hand++) {
+        model_engine_set("cl_righthand", hand ? "1" : "0");
+        COMPARE(wall, own_body);
+    }
+    engine.view_model = NULL;
+    game.on_call = turn_off_culling;
+    COMPARE(wall, own_body, at(own_body, 0, 0, 0));
 }
 
 TEST(every_render_mode_blends_in_order_with_brushes_and_sprites)
@@ -278,6 +329,7 @@ static int start_map(void **state)
     memset(engine.lights, 0, sizeof engine.lights);
     engine.gl.Disable(GL_FOG);
     engine.view_model = NULL;
+    engine.has_soft_sprites = false;
     game.on_call = NULL;
     return 0;
 }
@@ -288,6 +340,9 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         MAP_TEST(players_keep_their_own_team_colors_light_and_weapons),
+        MAP_TEST(a_match_of_counter_strike_is_one_run_with_its_shadows),
+        MAP_TEST(a_soft_sprite_cuts_no_halo_out_of_the_model_behind_it),
+        MAP_TEST(culling_is_decided_for_each_body_part_as_the_engine_does),
         MAP_TEST(every_render_mode_blends_in_order_with_brushes_and_sprites),
         MAP_TEST(skin_families_bodies_and_texture_companions_show),
         MAP_TEST(a_glow_shell_wears_the_sprite_and_swirls_with_the_engines_time),
@@ -305,7 +360,7 @@ int main(int argc, char **argv)
     stage_open(2, (char *[]){argv[0], "osmesa-compatibility"});
     stage_reset(NULL);
     game_open((game_options){xash ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC,
-                             .offscreen = stage.offscreen});
+                             .offscreen = stage.offscreen, .gives_render_api = true});
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     game_close();
     stage_close(NULL);

@@ -55,17 +55,6 @@ GAME_TEST(a_core_profile_is_refused_and_logged_once)
     assert_null(mrw_interceptor_get_backend(game.interceptor));
 }
 
-GAME_TEST(a_model_with_a_stock_shadow_goes_to_the_engine_after_the_queue)
-{
-    scene_entity shadowless = game_entity("o"), entity = game_entity("o");
-    shadowless.base.model->flags |= ENGINE_MODEL_HAS_NO_SHADOW;
-    model_engine_set("r_shadows", "1");
-    PLAY(shadowless, entity, game_in_mode(entity, MRW_RENDER_ADDITIVE, 100));
-    assert_journal("1 part shadow | 1 ||");
-    assert_int_equal(game.parts->refusals[MRW_REFUSAL_SHADOW], 1);
-    assert_string_equal(game.parts->last_refusal, "models/1.mdl: r_shadows is on");
-}
-
 static void (*meddle)(void);
 
 static void meddle_with_part(engine_call call)
@@ -254,7 +243,6 @@ int main(void)
         cmocka_unit_test(switched_off_the_engine_draws_everything_and_gl_is_left_alone),
         cmocka_unit_test(an_engine_that_does_not_use_opengl_draws_everything),
         cmocka_unit_test(a_core_profile_is_refused_and_logged_once),
-        cmocka_unit_test(a_model_with_a_stock_shadow_goes_to_the_engine_after_the_queue),
         cmocka_unit_test(a_client_that_meddles_with_a_part_has_the_engine_draw_it),
         cmocka_unit_test(values_that_marrow_cannot_hold_go_to_the_engine),
         cmocka_unit_test(unusual_gl_state_is_left_to_the_engine_while_it_lasts),

@@ -130,14 +130,15 @@ GAME_TEST(gl_queries_grow_with_neither_models_nor_meshes)
     game_frame(crowd, 2);
     game_frame(crowd, 2);
     size_t queries = engine.queries;
-    assert_int_equal(engine.skin_calls, 4);
 
     crowd[1] = game_entity("ococococ cocococo");
     for (size_t i = 2; i < COUNT_OF(crowd); i++)
         crowd[i] = crowd[i % 2];
     game_frame(crowd, COUNT_OF(crowd));
+    assert_int_equal(engine.skin_calls, 2);
+    game_frame(crowd, COUNT_OF(crowd));
     assert_int_equal(engine.queries, queries);
-    assert_int_equal(engine.skin_calls, 4);
+    assert_int_equal(engine.skin_calls, 0);
     assert_int_equal(engine.variable_calls, 0);
 }
 
@@ -157,15 +158,6 @@ GAME_TEST(a_warm_frame_allocates_nothing_and_copies_no_skin)
     game_frame(entities, COUNT_OF(entities));
     assert_int_equal(game.allocations, allocations);
     assert_int_equal(game.totals->calls[MRW_COMMAND_DESCRIBE_TEXTURE], 0);
-    assert_int_equal(game.totals->calls[MRW_COMMAND_READ_TEXTURE], 0);
-}
-
-GAME_TEST(a_team_colored_skin_is_asked_for_each_time_and_drawn_at_once)
-{
-    scene_entity player = game_entity("ttt");
-    PLAY(player, BRUSH, player, BRUSH);
-    assert_journal("3 brush 3 brush | ||");
-    assert_int_equal(engine.skin_calls, 2);
     assert_int_equal(game.totals->calls[MRW_COMMAND_READ_TEXTURE], 0);
 }
 
@@ -216,11 +208,19 @@ GAME_TEST(each_shell_wears_the_texture_that_the_client_bound_for_it)
     assert_int_equal(expected, 7003);
 }
 
-GAME_TEST(a_second_view_in_one_frame_asks_for_the_skins_again)
+GAME_TEST(a_skins_name_is_asked_for_again_only_when_it_may_have_changed)
 {
     scene_entity entity = game_entity("o");
+    model_engine_set("r_lightmap", "0");
     PLAY(entity);
-    engine.frame--;
+    PLAY(entity);
+    assert_int_equal(engine.skin_calls, 0);
+
+    mrw_mdl_header *header = engine.models[0].header;
+    ((mrw_mdl_texture *)(void *)((char *)header + header->textures.offset))->pixels++;
+    PLAY(entity);
+    assert_int_equal(engine.skin_calls, 1);
+    model_engine_set("r_lightmap", "1");
     PLAY(entity);
     assert_int_equal(engine.skin_calls, 1);
 }
@@ -240,11 +240,10 @@ int main(void)
         cmocka_unit_test(gl_queries_grow_with_neither_models_nor_meshes),
         cmocka_unit_test(a_frame_without_models_touches_neither_gl_nor_the_engine),
         cmocka_unit_test(a_warm_frame_allocates_nothing_and_copies_no_skin),
-        cmocka_unit_test(a_team_colored_skin_is_asked_for_each_time_and_drawn_at_once),
         cmocka_unit_test(skins_are_copied_anew_when_the_engines_filtering_changes),
         cmocka_unit_test(only_live_entity_lights_count),
         cmocka_unit_test(each_shell_wears_the_texture_that_the_client_bound_for_it),
-        cmocka_unit_test(a_second_view_in_one_frame_asks_for_the_skins_again),
+        cmocka_unit_test(a_skins_name_is_asked_for_again_only_when_it_may_have_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

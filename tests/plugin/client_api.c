@@ -203,7 +203,10 @@ static engine_function get_proc_address(const char *name)
 
 engine_render_api play_make_render_api(void)
 {
-    return (engine_render_api){.entity_light = entity_light, .get_proc_address = get_proc_address};
+    engine_render_api render = engine.render;
+    render.entity_light = entity_light;
+    render.get_proc_address = get_proc_address;
+    return render;
 }
 
 engine_point_light *play_last_light_slot(void)
@@ -232,8 +235,12 @@ const char *play_type(const char *line)
 
 void play_receive(const mrw_message *message)
 {
+    play_receive_as(mrw_message_name(message->kind), message);
+}
+
+void play_receive_as(const char *name, const mrw_message *message)
+{
     mrw_message copy = *message;
-    const char *name = mrw_message_name(message->kind);
     size_t i = 0;
     while (i < api.hook_count && strcmp(api.hooks[i].name, name) != 0)
         i++;

@@ -47,6 +47,28 @@ PLAY_TEST(all_four_messages_reach_the_bindings)
                         "    1 materials/skins.mat\n    2 gold\nstrings: 2 of 2048\n");
 }
 
+static void send_by_short_name(void *user, uint32_t client, const mrw_message *message)
+{
+    (void)user;
+    (void)client;
+    const char *name = mrw_message_short_name(message->kind);
+    assert_in_range(strlen(name), 1, 11);
+    play_receive_as(name, message);
+}
+
+PLAY_TEST(a_stock_server_can_send_all_four_under_names_that_it_accepts)
+{
+    write_preset();
+    mrw_sender *server = mrw_sender_create(&(mrw_sender_desc){.send = send_by_short_name}, NULL);
+    assert_ok(server && mrw_sender_add_client(server, 0, &test_error) &&
+              mrw_sender_bind(server, 1, "materials/skins.mat", "gold", &test_error));
+    assert_server_state(true);
+    mrw_sender_clear(server, 1);
+    assert_contains(play_type("r_mat_bind"), "bindings: 0\n");
+    mrw_sender_destroy(server);
+    assert_null(mrw_message_short_name(MRW_MESSAGE_KIND_COUNT));
+}
+
 PLAY_TEST(a_new_map_forgets_the_server_but_keeps_what_comes_before_its_first_frame)
 {
     let_server_bind();
@@ -139,6 +161,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_four_messages_reach_the_bindings),
+        cmocka_unit_test(a_stock_server_can_send_all_four_under_names_that_it_accepts),
         cmocka_unit_test(a_new_map_forgets_the_server_but_keeps_what_comes_before_its_first_frame),
         cmocka_unit_test(a_disconnect_forgets_the_server_and_frees_the_models),
         cmocka_unit_test(a_new_video_mode_keeps_what_the_server_sent),

@@ -56,9 +56,9 @@ PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
     assert_contains(info, "last frame: packets=3 meshes=3 triangles=6 runs=1 draw_calls=1 ");
     assert_contains(info, "all frames: packets=6 ");
 
-    model_engine_set("r_shadows", "1");
+    engine.gl.Enable(GL_CLIP_PLANE0);
     show_three();
-    assert_contains(play_type("r_studio_info"), "last refusal: models/2.mdl: r_shadows is on\n");
+    assert_contains(play_type("r_studio_info"), "last refusal: models/2.mdl: a clip plane is on\n");
 }
 
 PLAY_TEST(the_queue_and_the_schedule_follow_their_variables)
@@ -151,6 +151,44 @@ PLAY_TEST(the_engines_whole_array_of_entity_lights_is_read)
     show_three();
     play_picture lit = play_look();
     assert_true(play_difference(&dark, &lit) > 200);
+}
+
+TEST(only_sven_coop_has_entity_lights_past_goldsrcs_64)
+{
+    static const char *const interfaces[] = {NULL, "SCEngineClient001", "SCEngineClient002"};
+    for (size_t i = 0; i < COUNT_OF(interfaces); i++) {
+        play_open((play_options){.engine_interface = interfaces[i]});
+        engine.lights[255] = (engine_point_light){.radius = 100, .end_time = 9};
+        play_type("r_studio_dump");
+        show_three();
+        assert_contains(play_read("studio_dump.txt", NULL), i ? " lights=1 " : " lights=0 ");
+        play_close();
+    }
+}
+
+static jmp_buf main_loop;
+
+static void raise_host_error(engine_call call)
+{
+    if (call == CALL_STUDIO_EVENT)
+        longjmp(main_loop, 1);
+}
+
+PLAY_TEST(the_frame_after_a_host_error_in_an_event_is_whole_and_merged)
+{
+    show_three();
+    play_picture before = play_look();
+    scene_entity firing = game_entity("o");
+    firing.has_event = true;
+    play.on_call = raise_host_error;
+    if (setjmp(main_loop) == 0)
+        SHOW(firing);
+    play.on_call = NULL;
+    show_three();
+    play_picture after = play_look();
+    assert_int_equal(play_difference(&before, &after), 0);
+    assert_contains(play_type("r_studio_info"),
+                    "last frame: packets=3 meshes=3 triangles=6 runs=1 ");
 }
 
 TEST(programs_are_compiled_before_the_first_model)
@@ -294,6 +332,8 @@ int main(void)
         cmocka_unit_test(rigid_stats_count_from_their_own_reset),
         cmocka_unit_test(models_are_on_screen_before_the_client_draws_anything_of_its_own),
         cmocka_unit_test(the_engines_whole_array_of_entity_lights_is_read),
+        cmocka_unit_test(only_sven_coop_has_entity_lights_past_goldsrcs_64),
+        cmocka_unit_test(the_frame_after_a_host_error_in_an_event_is_whole_and_merged),
         cmocka_unit_test(programs_are_compiled_before_the_first_model),
         cmocka_unit_test(noshaderwarmup_leaves_programs_to_the_first_model),
         cmocka_unit_test(without_gl_33_it_says_so_once_and_the_engine_draws),

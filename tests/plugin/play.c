@@ -28,6 +28,11 @@ static void receive(engine_call call)
         plugin_reach(play.plugin, PLUGIN_HUD_DONE);
 }
 
+static void add_entity(const engine_entity *entity)
+{
+    plugin_add_entity(play.plugin, entity);
+}
+
 static void count_engine_part(const char *what)
 {
     play.engine_parts += strcmp(what, "part") == 0;
@@ -54,8 +59,8 @@ static void start_client(void)
     if (play.options.host == MRW_SHADING_XASH3D)
         plugin_take_render_api(play.plugin, &render_api);
     plugin_register_controls(play.plugin);
-    engine.client_studio =
-        *(engine_studio_api *)plugin_patch_studio_api(play.plugin, &engine.studio);
+    engine_sven_coop_studio_api studio = {.common = engine.studio};
+    engine.client_studio = *(engine_studio_api *)plugin_patch_studio_api(play.plugin, &studio);
     plugin_reset_video(play.plugin);
 }
 
@@ -73,6 +78,7 @@ void play_open(play_options options)
     model_engine_open(options.host, create_context());
     engine.call = receive;
     engine.will_draw = count_engine_part;
+    engine.add_entity = add_entity;
     if (options.host == MRW_SHADING_XASH3D) {
         model_engine_set("host_ver", "4000 0.21");
         model_engine_set("r_refdll_loaded", options.renderer ? options.renderer : "gl");

@@ -18,7 +18,8 @@ typedef struct play_options {
     const char *gl_version; /* to claim in place of the true one */
     const char *renderer;   /* Xash3D's; NULL means "gl" */
     uint32_t samples;
-    bool stays_in_menu; /* otherwise it connects, and draws one empty frame */
+    const char *engine_interface; /* that the engine's CreateInterface knows */
+    bool stays_in_menu;           /* otherwise it connects, and draws one empty frame */
 } play_options;
 
 typedef struct play_state {
@@ -86,6 +87,7 @@ const char *play_type(const char *line);
 size_t play_count(const char *text, const char *words);
 
 void play_receive(const mrw_message *message);
+void play_receive_as(const char *name, const mrw_message *message);
 
 /* A server whose one client is this game. */
 mrw_sender *play_create_server(void);

@@ -33,6 +33,19 @@ void *platform_current_gl_context(void *user)
     return engine.offscreen;
 }
 
+static void *create_interface(const char *name, int *failed)
+{
+    const char *known = play.options.engine_interface;
+    *failed = !known || strcmp(name, known) != 0;
+    return *failed ? NULL : &play;
+}
+
+platform_function platform_find_function_beside(platform_function neighbor, const char *name)
+{
+    REQUIRE(neighbor && strcmp(name, "CreateInterface") == 0);
+    return (platform_function)create_interface;
+}
+
 bool platform_make_folder(const char *path)
 {
     return mkdir(path, 0777) == 0 || errno == EEXIST;

@@ -8,10 +8,16 @@ marrow_strict(test_proxy_journal)
 target_link_libraries(test_proxy_journal INTERFACE marrow_engine_abi)
 set_target_properties(test_proxy_journal PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
 
-add_executable(test_proxy_host
-  calls.c check.c fake_engine.c forwarding.c game.c hooks.c host.c loading.c)
-marrow_strict(test_proxy_host)
-target_link_libraries(test_proxy_host PRIVATE test_proxy_journal ${CMAKE_DL_LIBS})
+add_library(test_proxy_game STATIC calls.c check.c fake_engine.c game.c)
+target_link_libraries(test_proxy_game PUBLIC test_proxy_journal ${CMAKE_DL_LIBS})
+add_executable(test_proxy_host forwarding.c hooks.c host.c loading.c)
+add_executable(test_proxy_no_client no_client.c)
+add_dependencies(test_proxy_no_client test_proxy_host)
+marrow_strict(test_proxy_game)
+foreach(program test_proxy_host test_proxy_no_client)
+  marrow_strict(${program})
+  target_link_libraries(${program} PRIVATE test_proxy_game)
+endforeach()
 
 foreach(kind names mandatory f get-client-api broken)
   string(MAKE_C_IDENTIFIER fake_${kind} name)
@@ -34,6 +40,10 @@ target_sources(test_proxy_host PRIVATE ${plugin_copy})
 add_dependencies(test_proxy_host test_proxy_spied)
 
 marrow_portable_test(proxy/host test_proxy_host)
+marrow_portable_test(proxy/no_client test_proxy_no_client)
+set_tests_properties(proxy/no_client PROPERTIES
+  PASS_REGULAR_EXPRESSION "Name it client_orig" FAIL_REGULAR_EXPRESSION "went on")
+set_property(TEST proxy/host proxy/no_client APPEND PROPERTY RESOURCE_LOCK cl_dlls)
 
 if(NOT MSVC AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME proxy/binary

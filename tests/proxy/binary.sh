@@ -25,6 +25,9 @@ echo "$imports" | grep -qiE "^($system)$"
 for name in $(echo "$imports" | grep -viE "^($system)$"); do
     echo "It needs $name." && status=1
 done
+for name in $("$objdump" -p "$plugin" | grep -oE 'GLIBC_2\.(1[89]|[2-9][0-9])'); do
+    echo "It needs $name: see old_glibc.c." && status=1
+done
 echo "$exports" | grep -qx Initialize
 for name in $(echo "$exports" | grep -vxE 'F|GetClientAPI|MarrowProxy'); do
     grep -qE "(VOID\(|VALUE\([^,]+, )$name," "$entry_points" || { echo "It exports $name." && status=1; }

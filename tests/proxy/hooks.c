@@ -14,6 +14,7 @@ static const char *const hooked[ENTRY_COUNT] = {
     [ENTRY_HUD_Init] = "HUD_Init register_controls ",
     [ENTRY_HUD_VidInit] = "reset_video HUD_VidInit ",
     [ENTRY_HUD_Frame] = "begin_frame HUD_Frame ",
+    [ENTRY_HUD_AddEntity] = "HUD_AddEntity add_entity ",
     [ENTRY_V_CalcRefdef] = "V_CalcRefdef view ",
     [ENTRY_HUD_DrawNormalTriangles] = "opaque_done HUD_DrawNormalTriangles transparent ",
     [ENTRY_HUD_DrawTransparentTriangles] =
@@ -121,6 +122,26 @@ static void the_render_api_reaches_the_plugin_though_the_client_does_not_ask(voi
     game_stop();
 }
 
+static int show_unless_null(void *entity)
+{
+    return entity != NULL;
+}
+
+static void the_plugin_hears_of_each_temporary_entity_that_the_engine_takes(void)
+{
+    typedef int show(void *entity);
+    typedef void update(double, double, double, void *, void *, show *, engine_function);
+    start();
+    game_call(ENTRY_Initialize);
+    journal()->plugin_wants_entities = true;
+    journal()->names[0] = '\0';
+    ((update *)game_find("HUD_TempEntUpdate"))(0, 0, 0, NULL, NULL, show_unless_null, NULL);
+    show *given = (show *)(uintptr_t)journal()->arguments.values[5];
+    CHECK(given(NULL) == 0 && given(journal()) == 1, "the engine's answers");
+    CHECK_CALLS("HUD_TempEntUpdate add_entity ");
+    game_stop();
+}
+
 #if defined(__i386__) && defined(__linux__)
 /* GoldSrc keeps the stack on a multiple of 4, and GL drivers count on 16. */
 static void the_stack_is_realigned_for_what_the_proxy_calls(void)
@@ -148,6 +169,7 @@ void test_hooks(void)
     RUN(a_client_that_refuses_to_start_takes_the_plugin_with_it);
     RUN(initializing_again_replaces_the_plugin);
     RUN(tables_of_other_versions_are_kept_from_the_plugin);
+    RUN(the_plugin_hears_of_each_temporary_entity_that_the_engine_takes);
     RUN(the_render_api_reaches_the_plugin_though_the_client_does_not_ask);
 #if defined(__i386__) && defined(__linux__)
     RUN(the_stack_is_realigned_for_what_the_proxy_calls);

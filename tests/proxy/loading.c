@@ -4,12 +4,20 @@
 #include "game.h"
 #include "suites.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *proxy;
 
+static engine_variable *find_xash3d_variable(const char *name)
+{
+    static engine_variable variable;
+    return strcmp(name, "host_ver") == 0 ? &variable : NULL;
+}
+
 static void check_refused(const char *cause)
 {
+    fake_engine.client.find_variable = find_xash3d_variable;
     CHECK(game_call(ENTRY_Initialize).result == 0, cause);
     CHECK(strstr(fake_console, cause), fake_console);
     CHECK(strstr(fake_console, "Name it client_orig" MODULE_SUFFIX), fake_console);
@@ -33,6 +41,19 @@ static void a_file_that_is_no_library_is_named(void)
     game_start(proxy, "fake-names");
     game_name_real_client("./CTestTestfile.cmake");
     check_refused("CTestTestfile.cmake: ");
+}
+
+static void an_encrypted_client_is_called_that(void)
+{
+    static const uint8_t start[96] = {[64] = 0x78, 0x56, 0x34, 0x12};
+    game_start(proxy, NULL);
+    FILE *file = fopen(GAME_FOLDER "client_orig" MODULE_SUFFIX, "wb");
+    CHECK(file && fwrite(start, sizeof start, 1, file) == 1 && fclose(file) == 0, "writing");
+    fake_engine.client.find_variable = find_xash3d_variable;
+    CHECK(game_call(ENTRY_Initialize).result == 0, "Initialize");
+    CHECK(strstr(fake_console, " is encrypted") && strstr(fake_console, "its old name"),
+          fake_console);
+    game_stop();
 }
 
 static void a_missing_mandatory_export_is_named(void)
@@ -96,6 +117,7 @@ void test_loading(const char *proxy_module)
     proxy = proxy_module;
     RUN(a_missing_client_is_named_with_the_place_where_it_was_sought);
     RUN(a_file_that_is_no_library_is_named);
+    RUN(an_encrypted_client_is_called_that);
     RUN(a_missing_mandatory_export_is_named);
     RUN(the_proxy_does_not_load_itself);
     RUN(the_proxy_does_not_load_a_copy_of_itself);

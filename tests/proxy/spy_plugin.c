@@ -66,6 +66,17 @@ void plugin_begin_frame(client_plugin *plugin)
     note(plugin, "begin_frame");
 }
 
+bool plugin_wants_entities(const client_plugin *plugin)
+{
+    return plugin && journal()->plugin_wants_entities;
+}
+
+void plugin_add_entity(client_plugin *plugin, const void *entity)
+{
+    (void)entity;
+    note(plugin, "add_entity");
+}
+
 void plugin_reach(client_plugin *plugin, plugin_stage stage)
 {
     static const char *const names[] = {

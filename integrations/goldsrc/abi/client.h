@@ -11,6 +11,7 @@
 /* The sizes of the arrays of entity lights. */
 #define ENGINE_GOLDSRC_ENTITY_LIGHTS 64
 #define ENGINE_XASH3D_ENTITY_LIGHTS 128
+#define ENGINE_SVEN_COOP_ENTITY_LIGHTS 256
 
 typedef int (*engine_message_hook)(const char *name, int size, void *bytes);
 
@@ -67,12 +68,21 @@ typedef struct engine_client_api {
     const engine_network_api *network;
 } engine_client_api;
 
+#define ENGINE_PARAMETER_GL_TEXTURE 9 /* of one of the engine's texture slots */
+#define ENGINE_PARAMETER_HAS_STENCIL 36
+
 /* Xash3D only. */
 typedef struct engine_render_api {
-    engine_function unread_parameters[5];
+    intptr_t (*get_parameter)(int which, int argument);
+    engine_function unread_details_and_lights[4];
     engine_point_light *(*entity_light)(int slot);
     engine_function unread_textures[35];
     engine_function (*get_proc_address)(const char *name);
+    engine_function unread_particles_and_sprites[6];
+    engine_color (*sample_light)(const mrw_vec3 *start, const mrw_vec3 *end, mrw_vec3 *spot,
+                                 mrw_vec3 *direction);
+    /* The records that StudioSetupSkin would take its slots from. */
+    const void *(*current_textures)(const engine_entity *entity);
 } engine_render_api;
 
 static_assert(ENGINE_SLOT_IS(engine_client_api, run_command, 20) &&
@@ -84,6 +94,8 @@ static_assert(ENGINE_SLOT_IS(engine_client_api, run_command, 20) &&
                   ENGINE_SLOT_IS(engine_client_api, triangles, 82) &&
                   ENGINE_SLOT_IS(engine_client_api, network, 86),
               "cl_enginefunc_t");
-static_assert(ENGINE_SLOT_IS(engine_render_api, get_proc_address, 41), "render_api_t");
+static_assert(ENGINE_SLOT_IS(engine_render_api, get_proc_address, 41) &&
+                  ENGINE_SLOT_IS(engine_render_api, sample_light, 48),
+              "render_api_t");
 
 #endif

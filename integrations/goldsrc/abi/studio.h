@@ -28,29 +28,54 @@ typedef struct engine_model {
     uint8_t unread_rest[ENGINE_BY_WIDTH(308, 452)];
 } engine_model;
 
+#define ENGINE_MODEL_IS_BRUSH 0
+#define ENGINE_MODEL_IS_SPRITE 1
+#define ENGINE_MODEL_IS_STUDIO 3
 #define ENGINE_MODEL_HAS_NO_SHADOW 0x100u
+
 #define ENGINE_EFFECT_GLOW_SHELL 19
+#define ENGINE_EFFECT_LIGHT_MULTIPLIER 21
+#define ENGINE_MOVES_WITH_PARENT 12
+
+/* Of an entity's `flags`. The last two are Xash3D's. */
+#define ENGINE_ENTITY_IS_LIT_FROM_CEILING 0x10u
+#define ENGINE_ENTITY_IS_HIDDEN 0x80u
+#define ENGINE_ENTITY_IS_FULLBRIGHT (1u << 27)
+#define ENGINE_ENTITY_HAS_NO_SHADOW (1u << 28)
+
+typedef struct engine_color {
+    uint32_t r, g, b, a;
+} engine_color;
 
 typedef struct engine_entity_state {
-    uint8_t unread_before_skin[56];
-    int16_t skin;
-    uint8_t unread_before_mode[14];
+    int32_t unread_type;
+    int32_t number;
+    uint8_t unread_before_skin[48];
+    int16_t skin, unread_solid;
+    uint32_t flags; /* the engines' "effects" */
+    uint8_t unread_before_mode[8];
     int32_t render_mode;
     int32_t render_amount;
     mrw_rgb render_color;
     int32_t render_effect;
-    uint8_t unread_before_body[12];
+    int32_t move_type;
+    uint8_t unread_before_body[8];
     int32_t body;
-    uint8_t unread_rest[236];
+    uint8_t unread_before_light[168];
+    int32_t light_tenths; /* iuser4, under ENGINE_EFFECT_LIGHT_MULTIPLIER */
+    uint8_t unread_rest[64];
 } engine_entity_state;
 
 typedef struct engine_entity {
     int32_t index;
     int32_t is_player;
     engine_entity_state baseline, previous, current;
-    uint8_t unread_before_model[1936];
+    uint8_t unread_before_origin[1860];
+    mrw_vec3 origin;
+    uint8_t unread_before_model[64];
     engine_model *model;
-    uint8_t unread_rest[ENGINE_BY_WIDTH(32, 40)];
+    uint8_t unread_visibility[ENGINE_BY_WIDTH(16, 24)];
+    engine_color light; /* of the floor or the sky, from StudioDynamicLight */
 } engine_entity;
 
 typedef struct engine_lighting {
@@ -83,7 +108,8 @@ typedef struct engine_studio_api {
     engine_function unread_alias_transform;
     mrw_transform *(*entity_transform)(void);
     void (*set_up_model)(int body_part, void **part, void **submodel);
-    engine_function unread_box_and_dynamic_light[2];
+    engine_function unread_box;
+    void (*find_light)(engine_entity *entity, engine_lighting *lighting);
     void (*choose_entity_lights)(engine_lighting *lighting);
     void (*set_up_lighting)(engine_lighting *lighting);
     void (*draw_points)(void);
@@ -91,7 +117,8 @@ typedef struct engine_studio_api {
     void (*draw_box)(void);
     void (*draw_bones)(void);
     void (*set_up_skin)(void *texture_header, int texture);
-    engine_function unread_colors_player_and_events[3];
+    void (*set_team_colors)(int top, int bottom);
+    engine_function unread_player_and_events[2];
     int (*get_forced_flags)(void);
     void (*set_forced_flags)(int flags);
     void (*set_header)(mrw_mdl_header *header);
@@ -107,6 +134,12 @@ typedef struct engine_studio_api {
     void (*draw_sprite_shadow)(int sprite, float *a, float *b, float *c, float *d);
 } engine_studio_api;
 
+typedef struct engine_sven_coop_studio_api {
+    engine_studio_api common;
+    engine_function unread_bounding_box;
+} engine_sven_coop_studio_api;
+
+#define ENGINE_CULL_FRONT 0
 #define ENGINE_CULL_NONE 1
 
 typedef struct engine_triangle_api {
@@ -115,7 +148,8 @@ typedef struct engine_triangle_api {
     void (*begin)(int primitive);
     engine_function unread_vertices[7];
     void (*cull_face)(int style);
-    engine_function unread_sprite_and_projection[2];
+    int (*bind_sprite)(engine_model *sprite, int frame);
+    engine_function unread_projection;
     void (*fog)(float *color, float start, float end, int on);
     engine_function unread_rest[6];
 } engine_triangle_api;
@@ -127,12 +161,14 @@ static_assert(sizeof(engine_model) == ENGINE_BY_WIDTH(392, 536) &&
                   offsetof(engine_model, flags) == 80,
               "model_t");
 static_assert(sizeof(engine_entity_state) == 340 && offsetof(engine_entity_state, skin) == 56 &&
+                  offsetof(engine_entity_state, flags) == 60 &&
                   offsetof(engine_entity_state, render_mode) == 72 &&
                   offsetof(engine_entity_state, render_effect) == 84 &&
                   offsetof(engine_entity_state, body) == 100,
               "entity_state_t");
 static_assert(sizeof(engine_entity) == ENGINE_BY_WIDTH(3000, 3016) &&
                   offsetof(engine_entity, current) == 688 &&
+                  offsetof(engine_entity, origin) == 2888 &&
                   offsetof(engine_entity, model) == ENGINE_BY_WIDTH(2964, 2968),
               "cl_entity_t");
 static_assert(sizeof(engine_lighting) == ENGINE_BY_WIDTH(24, 32), "alight_t");

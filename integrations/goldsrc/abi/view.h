@@ -9,8 +9,6 @@
 #define ENGINE_XASH3D_IS_ACTIVE 4
 #define ENGINE_SIGNON_IS_DONE 2
 
-#define ENGINE_MODEL_IS_BRUSH 0
-#define ENGINE_MODEL_IS_SPRITE 1
 #define ENGINE_CONTENTS_EMPTY (-1)
 
 /* Xash3D's goes on past this. */

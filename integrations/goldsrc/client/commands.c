@@ -73,8 +73,13 @@ void commands_register(client_plugin *plugin)
     attached = plugin;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         plugin->engine.add_command(commands[i].name, dispatch);
-    for (int kind = 0; kind < MRW_MESSAGE_KIND_COUNT; kind++)
-        plugin->engine.hook_message(mrw_message_name((mrw_message_kind)kind), receive);
+    for (int kind = 0; kind < MRW_MESSAGE_KIND_COUNT; kind++) {
+        const char *name = mrw_message_name((mrw_message_kind)kind);
+        const char *short_name = mrw_message_short_name((mrw_message_kind)kind);
+        plugin->engine.hook_message(name, receive);
+        if (!console_word_is(short_name, name))
+            plugin->engine.hook_message(short_name, receive);
+    }
 }
 
 void commands_detach(void)

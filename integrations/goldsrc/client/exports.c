@@ -4,6 +4,9 @@
 #include "client/plugin.h"
 #include "client/real_client.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
 #else
@@ -22,6 +25,7 @@ static struct {
     bool tried_loading;
     real_client client;
     client_plugin *plugin;
+    int (*show_entity)(void *entity); /* the engine's, from HUD_TempEntUpdate */
 } proxy;
 
 #define DECLARE(kind, result, name, parameters, arguments) EXPORT result name parameters;
@@ -89,13 +93,32 @@ static void stop_plugin(void)
     plugin_destroy(plugin);
 }
 
+static void report_missing_client(const engine_client_api *engine)
+{
+    static const char install[] = "Name it client_orig" PLATFORM_LIBRARY_SUFFIX " and put it "
+                                  "beside Marrow's, or set MARROW_REAL_CLIENT to its path";
+    static const char uninstall[] = "Only the engine can open it, so Marrow cannot run in this "
+                                    "version of the game: give the library its old name again";
+    const platform_failure *failure = &real()->failure;
+    char text[sizeof failure->text + 256];
+    snprintf(text, sizeof text, "Marrow cannot load the game's own client library: %s. %s.\n",
+             failure->text, failure->is_encrypted ? uninstall : install);
+    engine->print("%s", text);
+    if (plugin_host_is_xash3d(engine))
+        return;
+
+    /* GoldSrc would ignore the failure, and go on with no HUD and no input. Its own way to quit
+     * would save the player's settings without those of the client. */
+    fputs(text, stderr);
+    fflush(stderr);
+    platform_show_error(text);
+    _Exit(EXIT_FAILURE);
+}
+
 int Initialize(engine_client_api *engine, int version)
 {
     if (!real()->Initialize) {
-        engine->print("Marrow cannot load the game's own client library: %s. Name it "
-                      "client_orig" PLATFORM_LIBRARY_SUFFIX " and put it beside Marrow's, or set "
-                      "MARROW_REAL_CLIENT to its path.\n",
-                      real()->failure.text);
+        report_missing_client(engine);
         return 0;
     }
     if (version != CLIENT_API_VERSION)
@@ -147,6 +170,33 @@ void V_CalcRefdef(void *view)
     if (real()->V_CalcRefdef)
         real()->V_CalcRefdef(view);
     plugin_reach(proxy.plugin, PLUGIN_VIEW);
+}
+
+int HUD_AddEntity(int type, void *entity, const char *model)
+{
+    int accepted = real()->HUD_AddEntity ? real()->HUD_AddEntity(type, entity, model) : 0;
+    if (accepted)
+        plugin_add_entity(proxy.plugin, entity);
+    return accepted;
+}
+
+static int show_entity(void *entity)
+{
+    int shown = proxy.show_entity(entity);
+    if (shown)
+        plugin_add_entity(proxy.plugin, entity);
+    return shown;
+}
+
+/* GoldSrc's temporary entities, such as blood, do not pass through HUD_AddEntity. */
+void HUD_TempEntUpdate(double duration, double time, double gravity, void *unused_list,
+                       void *active_list, int (*show)(void *entity), engine_function play_sound)
+{
+    proxy.show_entity = show;
+    if (real()->HUD_TempEntUpdate)
+        real()->HUD_TempEntUpdate(duration, time, gravity, unused_list, active_list,
+                                  plugin_wants_entities(proxy.plugin) ? show_entity : show,
+                                  play_sound);
 }
 
 void HUD_DrawNormalTriangles(void)

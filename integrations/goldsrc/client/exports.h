@@ -31,8 +31,7 @@
     X(QUERY, void *, KB_Find, (const char *button), (button)) \
     X(ACTION, void, CAM_Think, (void), ()) \
     X(WRAPPED, void, V_CalcRefdef, (void *view), ()) \
-    X(QUERY, int, HUD_AddEntity, (int type, void *entity, const char *model), \
-      (type, entity, model)) \
+    X(WRAPPED, int, HUD_AddEntity, (int type, void *entity, const char *model), ()) \
     X(ACTION, void, HUD_CreateEntities, (void), ()) \
     X(WRAPPED, void, HUD_DrawNormalTriangles, (void), ()) \
     X(WRAPPED, void, HUD_DrawTransparentTriangles, (void), ()) \
@@ -54,10 +53,10 @@
     X(QUERY, int, HUD_GetHullBounds, (int hull, float *low, float *high), (hull, low, high)) \
     X(WRAPPED, void, HUD_Frame, (double duration), ()) \
     X(QUERY, int, HUD_Key_Event, (int down, int key, const char *binding), (down, key, binding)) \
-    X(ACTION, void, HUD_TempEntUpdate, \
+    X(WRAPPED, void, HUD_TempEntUpdate, \
       (double duration, double time, double gravity, void *unused_list, void *active_list, \
-       engine_function show, engine_function play_sound), \
-      (duration, time, gravity, unused_list, active_list, show, play_sound)) \
+       int (*show)(void *entity), engine_function play_sound), \
+      ()) \
     X(QUERY, void *, HUD_GetUserEntity, (int index), (index)) \
     /* From here on a client may lack them. */ \
     X(ACTION, void, HUD_VoiceStatus, (int entity, int talking), (entity, talking)) \

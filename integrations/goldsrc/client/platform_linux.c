@@ -16,15 +16,19 @@ static const window_system window_systems[] = {
     {"libEGL.so.1", "eglGetCurrentContext", "eglGetProcAddress"},
 };
 
-/* The library is pinned, so that the function stays valid if the engine closes it for a restart. */
-static platform_function find_in_loaded(const char *library_name, const char *name)
+static platform_function find_and_close(void *library, const char *name)
 {
-    void *library = dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     if (!library)
         return NULL;
     platform_function function = platform_find_function(library, name);
     dlclose(library);
     return function;
+}
+
+/* The library is pinned, so that the function stays valid if the engine closes it for a restart. */
+static platform_function find_in_loaded(const char *library_name, const char *name)
+{
+    return find_and_close(dlopen(library_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE), name);
 }
 
 static void *ask_for_context(platform_function get)
@@ -61,6 +65,25 @@ void *platform_current_gl_context(void *user)
     return context || !find_current(get) ? context : ask_for_context(*get);
 }
 
+platform_function platform_find_function_beside(platform_function neighbor, const char *name)
+{
+    void *address;
+    memcpy(&address, &neighbor, sizeof address);
+    Dl_info library;
+    void *handle =
+        dladdr(address, &library) ? dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    return find_and_close(handle, name);
+}
+
+void platform_show_error(const char *text)
+{
+    const uint32_t error_icon = 0x10;
+    platform_function show = find_in_loaded("libSDL2-2.0.so.0", "SDL_ShowSimpleMessageBox");
+    if (show)
+        ((int (*)(uint32_t, const char *, const char *, void *))show)(error_icon, "Marrow", text,
+                                                                      NULL);
+}
+
 bool platform_make_folder(const char *path)
 {
     return mkdir(path, 0777) == 0 || errno == EEXIST;
@@ -69,9 +92,11 @@ bool platform_make_folder(const char *path)
 void *platform_open_library(const char *path, platform_failure *failure)
 {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        snprintf(failure->text, sizeof failure->text, "%s", dlerror());
-    return library;
+    if (library)
+        return library;
+    snprintf(failure->text, sizeof failure->text, "%s", dlerror());
+    platform_note_encryption(failure, fopen(path, "rb"), path);
+    return NULL;
 }
 
 void *platform_open_library_beside_plugin(const char *name, platform_failure *failure)

@@ -41,6 +41,34 @@ void *platform_current_gl_context(void *user)
     return get ? ((void *(WINAPI *)(void))get)() : NULL;
 }
 
+static HMODULE find_module_at(const void *address)
+{
+    HMODULE module = NULL;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                           GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                       address, &module);
+    return module;
+}
+
+platform_function platform_find_function_beside(platform_function neighbor, const char *name)
+{
+    const void *address;
+    memcpy(&address, &neighbor, sizeof address);
+    HMODULE module = find_module_at(address);
+    return module ? platform_find_function(module, name) : NULL;
+}
+
+void platform_show_error(const char *text)
+{
+    HMODULE library = GetModuleHandleW(L"user32.dll");
+    platform_function show = library ? platform_find_function(library, "MessageBoxW") : NULL;
+    wchar_t wide_text[1024] = L"";
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide_text, 1023);
+    if (show)
+        ((int(WINAPI *)(HWND, LPCWSTR, LPCWSTR, UINT))show)(NULL, wide_text, L"Marrow",
+                                                            MB_ICONERROR | MB_TOPMOST);
+}
+
 bool platform_make_folder(const char *path)
 {
     return CreateDirectoryA(path, NULL) || GetLastError() == ERROR_ALREADY_EXISTS;
@@ -59,6 +87,7 @@ static void *open_library(const wchar_t *path, platform_failure *failure)
     cause[strcspn(cause, ".\r\n")] = '\0';
     WideCharToMultiByte(CP_UTF8, 0, path, -1, name, sizeof name - 1, NULL, NULL);
     snprintf(failure->text, sizeof failure->text, "%s: %s (error %lu)", name, cause, code);
+    platform_note_encryption(failure, _wfopen(path, L"rb"), name);
     return NULL;
 }
 
@@ -71,12 +100,8 @@ void *platform_open_library(const char *path, platform_failure *failure)
 
 void *platform_open_library_beside_plugin(const char *name, platform_failure *failure)
 {
-    HMODULE plugin;
-    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
-                           GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                       gl_library, &plugin);
     wchar_t path[PATH_CAPACITY + MAX_PATH] = L"";
-    GetModuleFileNameW(plugin, path, PATH_CAPACITY);
+    GetModuleFileNameW(find_module_at(gl_library), path, PATH_CAPACITY);
     wchar_t *slash = wcsrchr(path, L'\\');
     MultiByteToWideChar(CP_ACP, 0, name, -1, slash ? slash + 1 : path, MAX_PATH);
     return open_library(path, failure);

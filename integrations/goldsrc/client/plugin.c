@@ -1,6 +1,7 @@
 #include "client/commands.h"
 #include "client/console.h"
 #include "client/game_files.h"
+#include "client/platform.h"
 #include "client/state.h"
 #include "client/test_quad.h"
 
@@ -31,6 +32,15 @@ static bool check_renderer(const engine_client_api *engine)
     return false;
 }
 
+static bool is_sven_coop(const engine_client_api *engine)
+{
+    platform_function found =
+        platform_find_function_beside((platform_function)engine->find_variable, "CreateInterface");
+    void *(*create)(const char *, int *) = (void *(*)(const char *, int *))found;
+    int failed = 0;
+    return create && (create("SCEngineClient002", &failed) || create("SCEngineClient001", &failed));
+}
+
 client_plugin *plugin_create(const engine_client_api *engine)
 {
     if (!check_renderer(engine))
@@ -41,7 +51,8 @@ client_plugin *plugin_create(const engine_client_api *engine)
         return NULL;
     }
     plugin->engine = *engine;
-    plugin->host = engine->find_variable("host_ver") ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC;
+    plugin->host = plugin_host_is_xash3d(engine) ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC;
+    plugin->in_sven_coop = plugin->host == MRW_SHADING_GOLDSRC && is_sven_coop(engine);
     plugin->wants_warm_up = true;
 
     mrw_error error;
@@ -50,7 +61,8 @@ client_plugin *plugin_create(const engine_client_api *engine)
                                  .get_current_context = current_gl_context,
                                  .user = plugin,
                                  .files = game_files(&plugin->engine),
-                                 .log = console_log(plugin)};
+                                 .log = console_log(plugin),
+                                 .sven_coop = plugin->in_sven_coop};
     plugin->interceptor = mrw_interceptor_create(&desc, &error);
     if (plugin->interceptor)
         plugin->extra_views = mrw_engine_views_create(plugin->interceptor, NULL, &error);
@@ -100,6 +112,7 @@ void plugin_take_render_api(client_plugin *plugin, const engine_render_api *api)
     if (!plugin)
         return;
     plugin->gl.get_proc_address = api->get_proc_address;
+    mrw_interceptor_set_render_api(plugin->interceptor, api);
     mrw_interceptor_set_entity_lights(plugin->interceptor, api->entity_light(0),
                                       ENGINE_XASH3D_ENTITY_LIGHTS);
     plugin->has_entity_lights = true;
@@ -115,9 +128,9 @@ void plugin_register_controls(client_plugin *plugin)
     /* GoldSrc has no getter for its array. No light exists yet, so a new one takes the first slot,
      * and with no radius it lights nothing. */
     if (!plugin->has_entity_lights)
-        mrw_interceptor_set_entity_lights(plugin->interceptor,
-                                          plugin->engine.effects->allocate_entity_light(0),
-                                          ENGINE_GOLDSRC_ENTITY_LIGHTS);
+        mrw_interceptor_set_entity_lights(
+            plugin->interceptor, plugin->engine.effects->allocate_entity_light(0),
+            plugin->in_sven_coop ? ENGINE_SVEN_COOP_ENTITY_LIGHTS : ENGINE_GOLDSRC_ENTITY_LIGHTS);
     plugin->has_entity_lights = true;
 }
 
@@ -172,8 +185,7 @@ void plugin_begin_frame(client_plugin *plugin)
     plugin->frame_has_view = false;
     engine_gl_note_context(&plugin->gl);
 
-    /* A frame that drew no HUD has left its view open. */
-    mrw_interceptor_end_view(plugin->interceptor);
+    mrw_interceptor_begin_frame(plugin->interceptor);
     connection_update(plugin);
     ab_capture_begin_frame(plugin);
     variables_apply(plugin);
@@ -182,6 +194,18 @@ void plugin_begin_frame(client_plugin *plugin)
     recorders_begin_frame(plugin);
     phase_capture_begin_frame(plugin);
     plugin_update_observer(plugin);
+}
+
+bool plugin_wants_entities(const client_plugin *plugin)
+{
+    return plugin && plugin->host == MRW_SHADING_GOLDSRC &&
+           mrw_interceptor_get_backend(plugin->interceptor);
+}
+
+void plugin_add_entity(client_plugin *plugin, const void *entity)
+{
+    if (plugin_wants_entities(plugin))
+        mrw_interceptor_add_entity(plugin->interceptor, entity);
 }
 
 static void begin_view(client_plugin *plugin)

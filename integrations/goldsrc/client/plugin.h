@@ -12,6 +12,11 @@ typedef struct client_plugin client_plugin;
 /* In Initialize, first. NULL, after a word on the console, if it cannot run here. */
 client_plugin *plugin_create(const engine_client_api *engine);
 
+static inline bool plugin_host_is_xash3d(const engine_client_api *engine)
+{
+    return engine->find_variable("host_ver") != NULL;
+}
+
 /* In HUD_Shutdown, last. */
 void plugin_destroy(client_plugin *plugin);
 
@@ -33,6 +38,10 @@ void plugin_reset_video(client_plugin *plugin);
 
 /* Before HUD_Frame. */
 void plugin_begin_frame(client_plugin *plugin);
+
+/* After the client has accepted an entity in HUD_AddEntity, or shown one in HUD_TempEntUpdate. */
+bool plugin_wants_entities(const client_plugin *plugin);
+void plugin_add_entity(client_plugin *plugin, const void *entity);
 
 typedef enum plugin_stage {
     PLUGIN_VIEW,             /* after V_CalcRefdef: the world and the opaque entities follow */

@@ -21,6 +21,7 @@
 struct client_plugin {
     engine_client_api engine; /* a copy, since the proxy lends the original to the client */
     mrw_shading host;
+    bool in_sven_coop;
     mrw_interceptor *interceptor;
     mrw_renderer *renderer; /* the interceptor's */
     mrw_engine_views *extra_views;

@@ -28,7 +28,7 @@ enum {
     ENGINE_SETTING_COUNT = 8
 };
 static const char *const engine_settings[][ENGINE_SETTING_COUNT] = {
-    [MRW_SHADING_GOLDSRC] = {"gamma", "brightness", "lightgamma", "texgamma", "r_shadows",
+    [MRW_SHADING_GOLDSRC] = {"gamma", "brightness", "lightgamma", "texgamma", "gl_spriteblend",
                              "r_fullbright", "gl_texturemode", "gl_ansio"},
     [MRW_SHADING_XASH3D] = {"gamma", "brightness", "lightgamma", "texgamma", "r_shadows",
                             "gl_texture_nearest", "gl_anisotropy", "r_studio_drawelements"},

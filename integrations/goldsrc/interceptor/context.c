@@ -23,11 +23,18 @@ enum {
     GL_DEPTH_FUNC = 0x0B74,
     GL_MODELVIEW_MATRIX = 0x0BA6,
     GL_PROJECTION_MATRIX = 0x0BA7,
+    GL_ALPHA_TEST = 0x0BC0,
     GL_BLEND = 0x0BE2,
     GL_CLIP_PLANE0 = 0x3000,
     GL_TEXTURE_BINDING_2D = 0x8069,
     GL_CONTEXT_PROFILE_MASK = 0x9126,
     GL_CONTEXT_CORE_PROFILE_BIT = 1,
+    GL_CURRENT_BIT = 0x1,
+    GL_POLYGON_BIT = 0x8,
+    GL_FOG_BIT = 0x80,
+    GL_DEPTH_BUFFER_BIT = 0x100,
+    GL_VIEWPORT_BIT = 0x800,
+    GL_COLOR_BUFFER_BIT = 0x4000,
     CLIP_PLANE_COUNT = 6
 };
 
@@ -54,6 +61,21 @@ static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc
                          "the engine draws in a core profile, where its camera cannot be read");
 }
 
+static void find_setters(mrw_engine_context *context, const mrw_interceptor_desc *desc)
+{
+    mrw_gl_function push = desc->get_proc_address(desc->user, "glPushAttrib");
+    mrw_gl_function pop = desc->get_proc_address(desc->user, "glPopAttrib");
+    mrw_gl_function enable = desc->get_proc_address(desc->user, "glEnable");
+    mrw_gl_function disable = desc->get_proc_address(desc->user, "glDisable");
+    mrw_gl_function range = desc->get_proc_address(desc->user, "glDepthRange");
+    context->push_attributes = (void(MRW_GL_CALL *)(uint32_t))push;
+    context->pop_attributes = (void(MRW_GL_CALL *)(void))pop;
+    context->enable = (void(MRW_GL_CALL *)(uint32_t))enable;
+    context->disable = (void(MRW_GL_CALL *)(uint32_t))disable;
+    context->set_depth_range = (void(MRW_GL_CALL *)(double, double))range;
+    context->can_return_to_view = push && pop && enable && disable && range;
+}
+
 bool mrw_connect_context(mrw_engine_context *context, const mrw_interceptor_desc *desc)
 {
     if (context->backend || context->fault.code == MRW_ERROR_UNSUPPORTED)
@@ -68,6 +90,7 @@ bool mrw_connect_context(mrw_engine_context *context, const mrw_interceptor_desc
                       .log = desc->log};
     mrw_backend *made = desc->backend ? NULL : mrw_gl_create(&gl, &context->fault);
     if ((made || desc->backend) && find_queries(context, desc)) {
+        find_setters(context, desc);
         context->backend = made ? made : desc->backend;
         context->owns_backend = made != NULL;
         context->fault.code = MRW_OK;
@@ -143,6 +166,16 @@ mrw_engine_view mrw_read_engine_view(const mrw_engine_context *context)
     if (view.pass.depth_range[0] == 0 && view.pass.depth_range[1] == 0)
         view.oddity = "the depth range is empty";
     return view;
+}
+
+void mrw_return_to_view(const mrw_engine_context *context, const float depth_range[2], bool culls)
+{
+    /* Not the textures, whose state the engines keep a copy of. */
+    context->push_attributes(GL_CURRENT_BIT | GL_POLYGON_BIT | GL_FOG_BIT | GL_DEPTH_BUFFER_BIT |
+                             GL_VIEWPORT_BIT | GL_COLOR_BUFFER_BIT);
+    context->set_depth_range(depth_range[0], depth_range[1]);
+    context->disable(GL_ALPHA_TEST);
+    (culls ? context->enable : context->disable)(GL_CULL_FACE);
 }
 
 uint32_t mrw_read_bound_texture(const mrw_engine_context *context)

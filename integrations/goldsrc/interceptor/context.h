@@ -19,6 +19,14 @@ typedef struct mrw_engine_context {
     void(MRW_GL_CALL *get_floats)(uint32_t name, float *values);
     void(MRW_GL_CALL *get_integers)(uint32_t name, int32_t *values);
     uint8_t(MRW_GL_CALL *is_enabled)(uint32_t name);
+
+    /* For mrw_return_to_view, which needs all of them. */
+    bool can_return_to_view;
+    void(MRW_GL_CALL *push_attributes)(uint32_t groups);
+    void(MRW_GL_CALL *pop_attributes)(void);
+    void(MRW_GL_CALL *enable)(uint32_t name);
+    void(MRW_GL_CALL *disable)(uint32_t name);
+    void(MRW_GL_CALL *set_depth_range)(double nearest, double farthest);
 } mrw_engine_context;
 
 /* What the engine's own drawing would inherit. */
@@ -42,6 +50,11 @@ bool mrw_context_was_replaced(const mrw_engine_context *context, const mrw_inter
 void mrw_forget_context(mrw_engine_context *context);
 
 mrw_engine_view mrw_read_engine_view(const mrw_engine_context *context);
+
+/* Sets the depth range and the culling for a draw of the engine's that was put off. The context's
+ * pop_attributes undoes it, and the draw's blending, fog and colour too. */
+void mrw_return_to_view(const mrw_engine_context *context, const float depth_range[2], bool culls);
+
 uint32_t mrw_read_bound_texture(const mrw_engine_context *context);
 uint8_t mrw_read_current_alpha(const mrw_engine_context *context);
 

@@ -17,7 +17,7 @@ void mrw_abandon_engine_draw(mrw_interceptor *self)
     draw->serial++;
     draw->header = NULL;
     draw->model = NULL;
-    draw->light.is_set = draw->refused = false;
+    draw->light.is_set = draw->refused = draw->part_was_taken = false;
     draw->renderer_mode = draw->body_part = MRW_NOT_SET;
 }
 
@@ -26,7 +26,9 @@ void mrw_on_header(mrw_interceptor *self, const mrw_mdl_header *header)
     /* In case the last model's renderer was never restored. */
     if (self->draw.must_drain)
         mrw_interceptor_barrier(self);
+    mrw_drain_before_sprites(self);
     mrw_abandon_engine_draw(self);
+    self->skins.are_colored = false;
     self->draw.header = header;
     self->draw.model = mrw_find_engine_model(&self->models, header);
 }
@@ -110,11 +112,13 @@ void mrw_on_body_part(mrw_interceptor *self, int body_part)
     const engine_entity *entity = self->engine->current_entity();
     self->draw.body_part = entity ? body_part : MRW_NOT_SET;
     self->draw.body = entity ? entity->current.body : 0;
+    self->draw.part_was_taken = false;
 }
 
 void mrw_on_renderer_restored(mrw_interceptor *self)
 {
     self->draw.renderer_mode = MRW_NOT_SET;
+    self->draw.part_was_taken = self->skins.are_colored = false;
     if (!mrw_may_defer(self))
         mrw_close_engine_pass(self);
     else if (self->draw.must_drain)

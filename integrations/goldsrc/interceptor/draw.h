@@ -4,7 +4,7 @@
 
 #include "interceptor/models.h"
 
-#define MRW_MAX_LIGHT_SLOTS 128
+#define MRW_MAX_LIGHT_SLOTS 256
 #define MRW_NOT_SET (-1)
 
 typedef struct mrw_live_lights {
@@ -34,7 +34,9 @@ typedef struct mrw_engine_draw {
     int opacity;
     bool blending_was_changed; /* through the triangle API */
     bool must_drain;           /* before the engine draws anything else */
-    bool refused;              /* also for its shell */
+    bool part_was_taken;       /* the last one, whose submodel this is: */
+    uint32_t submodel;
+    bool refused; /* also for its shell */
 
     /* What the renderer's open parts were captured with. */
     bool parts_are_open;

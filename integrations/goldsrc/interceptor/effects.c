@@ -35,6 +35,7 @@ void mrw_interceptor_end_view(mrw_interceptor *interceptor)
     }
     effects->view = (mrw_view_id){0};
     effects->gathers = false;
+    interceptor->effects_view++;
 }
 
 void mrw_begin_engine_effects(mrw_interceptor *self)

@@ -28,6 +28,7 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
     if (self && mrw_claim_tables(self)) {
         self->desc = given;
         self->renderer = renderer;
+        self->run = self->effects_view = self->skins.revision = 1;
         self->pass_kind = MRW_PASS_IMMEDIATE;
         mrw_abandon_engine_draw(self);
         return self;
@@ -61,6 +62,11 @@ void mrw_interceptor_set_entity_lights(mrw_interceptor *interceptor, const void 
                                                                        : MRW_MAX_LIGHT_SLOTS;
 }
 
+void mrw_interceptor_set_render_api(mrw_interceptor *interceptor, const void *table)
+{
+    interceptor->render_api = table ? *(const engine_render_api *)table : (engine_render_api){0};
+}
+
 void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, bool on)
 {
     if ((unsigned)which > MRW_SWITCH_ANISOTROPY || interceptor->switched_off[which] != on)
@@ -69,10 +75,8 @@ void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, 
     interceptor->switched_off[which] = !on;
     if (which == MRW_SWITCH_MATERIALS)
         mrw_set_materials_enabled(interceptor->renderer, on);
-    if (which == MRW_SWITCH_ANISOTROPY) {
+    if (which == MRW_SWITCH_ANISOTROPY)
         mrw_forget_host_skins(interceptor->renderer);
-        interceptor->frame_is_known = false;
-    }
     /* The engine's state was not followed for a model that is under way. */
     if (interceptor->draw.renderer_mode != MRW_NOT_SET)
         interceptor->draw.refused = true;

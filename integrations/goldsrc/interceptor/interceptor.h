@@ -2,26 +2,38 @@
 #ifndef MRW_INTERCEPTOR_INTERCEPTOR_H
 #define MRW_INTERCEPTOR_INTERCEPTOR_H
 
+#include "abi/client.h"
 #include "interceptor/context.h"
 #include "interceptor/draw.h"
 #include "interceptor/effects.h"
 #include "interceptor/settings.h"
+#include "interceptor/shadows.h"
+#include "interceptor/skins.h"
 
 struct mrw_interceptor {
     mrw_interceptor_desc desc;
     const engine_studio_api *engine; /* the originals; all NULL until a table is patched */
     const engine_triangle_api *triangles;
+    engine_render_api render_api; /* Xash3D's; all NULL until it is given */
     mrw_renderer *renderer;
     mrw_engine_context context;
     mrw_engine_models models;
     bool switched_off[MRW_SWITCH_ANISOTROPY + 1];
 
     /* What is looked up once for each of the engine's frames, or views if it has several. */
-    uint32_t frame; /* counts those, from 1 */
     int engine_frame;
     bool frame_is_known;
     mrw_engine_variables variables;
     mrw_engine_settings settings;
+    bool warned_of_depth;
+
+    /* What was announced of the engine's list of opaque entities. */
+    struct {
+        const engine_entity *last_model;
+        bool has_sprite;
+        bool is_complete;    /* a view has begun, so the next entity starts another list */
+        bool sprite_is_next; /* for all that is known */
+    } list;
 
     /* GL's state is read for the first model after anything that may have changed it. */
     mrw_engine_view view;
@@ -29,6 +41,8 @@ struct mrw_interceptor {
     bool view_is_known;
     mrw_pass_kind pass_kind;
     bool pass_is_open; /* the renderer's, which waits for the first part */
+    bool parts_wait;
+    uint32_t run, effects_view; /* count those that have ended, from 1 */
     uint32_t pauses;
     mrw_engine_effects effects;
 
@@ -40,6 +54,9 @@ struct mrw_interceptor {
     mrw_interceptor_stats stats;
     void (*observe)(void *user, const mrw_part_report *part);
     void *observer;
+
+    mrw_engine_shadows shadows;
+    mrw_engine_skins skins;
 };
 
 /* Gives the patched tables to `interceptor`, or takes them from it. False if another has them. */
@@ -52,6 +69,9 @@ void mrw_follow_engine(mrw_interceptor *self);
 /* Opens the renderer's pass unless it is open, and submits and closes it if it is. */
 bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error);
 void mrw_close_engine_pass(mrw_interceptor *self);
+
+/* Before a model: submits the queue if this is the last chance to before a sprite. */
+void mrw_drain_before_sprites(mrw_interceptor *self);
 
 /* Whether a part may wait in the queue at all. */
 static inline bool mrw_may_defer(const mrw_interceptor *self)

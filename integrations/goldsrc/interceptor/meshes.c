@@ -1,8 +1,6 @@
 /* A body part's meshes: whether the engine draws them as Marrow would, and with which skins. */
 #include "interceptor/part.h"
 
-#include <string.h>
-
 /* Xash3D lets the mask win where a texture has both flags. */
 static uint32_t override_of(uint32_t flags)
 {
@@ -22,28 +20,17 @@ static uint32_t leaking_overrides(const mrw_interceptor *self)
 static bool flags_are_as_loaded(const mrw_known_model *model, const mrw_mdl_header *header,
                                 uint32_t texture)
 {
-    if ((int32_t)texture >= header->textures.count)
-        return false;
-    const uint8_t *record =
-        (const uint8_t *)header + header->textures.offset + texture * sizeof(mrw_mdl_texture);
-    return memcmp(record + offsetof(mrw_mdl_texture, flags), &model->textures[texture].flags,
-                  sizeof(uint32_t)) == 0;
+    return (int32_t)texture < header->textures.count &&
+           mrw_read_texture_field((const uint8_t *)header + header->textures.offset, texture,
+                                  offsetof(mrw_mdl_texture, flags)) ==
+               model->textures[texture].flags;
 }
 
-/* The engine binds it, so its cache of the binding stays true. Only a team-coloured skin can differ
- * between two entities; any other is asked for once in a frame. */
-static void resolve_skin(mrw_interceptor *self, mrw_mdl_header *header, uint32_t texture)
+/* No source says how bright Sven Co-op's engine makes these. */
+static bool is_unlit_in_sven_coop(const mrw_interceptor *self, uint32_t flags)
 {
-    mrw_known_model *model = self->draw.model;
-    if (model->skins[texture].lasting && model->textures[texture].frame == self->frame)
-        return;
-    /* The engine may rewrite it now, and a silhouette that is still to be drawn reads its mask. */
-    if (model->skins[texture].rewritten && (model->textures[texture].flags & MRW_TEXTURE_MASKED))
-        mrw_secure_views(self->renderer);
-    self->engine->set_up_skin(header, (int)texture);
-    model->skins[texture].texture = mrw_read_bound_texture(&self->context);
-    model->skins[texture].drops_anisotropy = self->switched_off[MRW_SWITCH_ANISOTROPY];
-    model->textures[texture].frame = self->frame;
+    return self->desc.sven_coop && (flags & MRW_TEXTURE_FULLBRIGHT) &&
+           self->draw.renderer_mode != MRW_RENDER_ADDITIVE;
 }
 
 bool mrw_resolve_meshes(mrw_interceptor *self, mrw_engine_part *part)
@@ -58,6 +45,8 @@ bool mrw_resolve_meshes(mrw_interceptor *self, mrw_engine_part *part)
         if (!flags_are_as_loaded(draw->model, part->texture_header, texture))
             return mrw_refuse_part(part, MRW_REFUSAL_MODEL, "the game changed a texture's flags");
         uint32_t flags = draw->model->textures[texture].flags, override = override_of(flags);
+        if (is_unlit_in_sven_coop(self, flags))
+            return mrw_refuse_part(part, MRW_REFUSAL_MODEL, "it has an unlit texture");
         if (i > 0 && override != previous && (previous & leaking))
             return mrw_refuse_part(part, MRW_REFUSAL_MESH_ORDER,
                                    "the engine lets one mesh's blending reach the next");
@@ -65,7 +54,7 @@ bool mrw_resolve_meshes(mrw_interceptor *self, mrw_engine_part *part)
             return mrw_refuse_part(part, MRW_REFUSAL_MESH_ORDER, "r_studio_sort_textures is on");
         part->has_additive_mesh |= (flags & MRW_TEXTURE_ADDITIVE) != 0;
         if (!part->is_shell && texture != previous_texture)
-            resolve_skin(self, part->texture_header, texture);
+            mrw_resolve_skin(self, part->entity, part->texture_header, texture);
         previous = override;
         previous_texture = texture;
     }

@@ -45,6 +45,7 @@ static mrw_known_model *find_or_add(mrw_interceptor *self, engine_model *model)
 
 static void release_copy(mrw_interceptor *self, mrw_known_model *known)
 {
+    self->skins.revision += !mrw_model_is_null(known->id);
     self->stats.models -= !mrw_model_is_null(known->id);
     mrw_give_back(&self->desc.allocator, known->skins);
     mrw_give_back(&self->desc.allocator, known->fault);
@@ -184,7 +185,6 @@ static bool adopt(mrw_interceptor *self, mrw_known_model *known, mrw_model_id id
     for (uint32_t i = 0; i < info->texture_count; i++) {
         const mrw_texture_info *texture = mrw_model_get_texture(self->renderer, id, i);
         known->textures[i].flags = texture->flags;
-        known->skins[i].rewritten = texture->team_colored;
         known->skins[i].lasting = !texture->team_colored;
     }
     known->id = id;
@@ -224,6 +224,13 @@ static void report_fault(mrw_interceptor *self, mrw_known_model *known, mrw_erro
         mrw_warn(&self->desc.log, error->message);
 }
 
+/* Without the room for lights that are not live, which is nearly all of it. */
+static void copy_light(mrw_engine_light *to, const mrw_engine_light *from)
+{
+    memcpy(to, from,
+           offsetof(mrw_engine_light, live.lights) + from->live.count * sizeof(mrw_entity_light));
+}
+
 mrw_mdl_header *mrw_prepare_engine_model(mrw_interceptor *self, mrw_error *error)
 {
     mrw_known_model *known = self->draw.model;
@@ -237,12 +244,13 @@ mrw_mdl_header *mrw_prepare_engine_model(mrw_interceptor *self, mrw_error *error
         return known->header;
 
     uint64_t serial = self->draw.serial;
-    mrw_engine_light light = self->draw.light;
+    mrw_engine_light light;
+    copy_light(&light, &self->draw.light);
     mrw_mdl_header *textures = apart ? fetch_companion(self, error) : known->header;
     bool ready = textures && (loaded || load(self, textures, error));
     if (self->draw.serial != serial)
         return NULL;
-    self->draw.light = light;
+    copy_light(&self->draw.light, &light);
     if (!ready && error->code != MRW_ERROR_OUT_OF_MEMORY && error->code != MRW_ERROR_CANCELLED)
         report_fault(self, known, error);
     return ready ? textures : NULL;

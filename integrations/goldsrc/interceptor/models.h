@@ -6,11 +6,23 @@
 
 #include <marrow/goldsrc.h>
 
+#include <string.h>
+
 /* What is known of one texture. */
 typedef struct mrw_engine_texture {
     uint32_t flags; /* when it was loaded */
-    uint32_t frame; /* in which the engine was last asked for its GL name */
+    /* Its GL name where entities share it, and for which slot and revision of the skins. */
+    uint32_t name, slot, revision;
 } mrw_engine_texture;
+
+/* A file need not align its records. */
+static inline uint32_t mrw_read_texture_field(const void *records, uint32_t texture, size_t offset)
+{
+    uint32_t value;
+    memcpy(&value, (const uint8_t *)records + texture * sizeof(mrw_mdl_texture) + offset,
+           sizeof value);
+    return value;
+}
 
 /* It stays where it is until the map changes. */
 typedef struct mrw_known_model {

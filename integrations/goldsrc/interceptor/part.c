@@ -46,7 +46,23 @@ static uint8_t find_opacity(mrw_interceptor *self)
 
 static bool is_mirrored_view_model(const mrw_interceptor *self, const engine_entity *entity)
 {
-    return self->settings.mirrors_view_model && entity == self->engine->view_entity();
+    if (!mrw_mirrors_view_model(&self->variables))
+        return false;
+    const engine_entity *view_model = self->engine->view_entity();
+    return self->desc.host == MRW_SHADING_XASH3D ? entity == view_model
+                                                 : entity->index == view_model->index;
+}
+
+/* GoldSrc ends each part with culling on. Xash3D leaves it off after a mirrored view model, which
+ * shows in the water drawn next. */
+static void leave_culling(mrw_interceptor *self, const engine_entity *entity)
+{
+    bool culls = self->desc.host == MRW_SHADING_GOLDSRC ||
+                 (self->view.culls && !is_mirrored_view_model(self, entity));
+    if (culls == self->view.culls || !self->triangles->cull_face)
+        return;
+    self->triangles->cull_face(culls ? ENGINE_CULL_FRONT : ENGINE_CULL_NONE);
+    self->view.culls = culls;
 }
 
 /* What may differ between two parts of one draw. */
@@ -97,6 +113,12 @@ static bool open_parts(mrw_interceptor *self, mrw_draw_desc desc, mrw_error *err
 static bool capture(mrw_interceptor *self, mrw_engine_part *part)
 {
     mrw_engine_draw *draw = &self->draw;
+    bool blends = draw->renderer_mode != MRW_RENDER_NORMAL || part->has_additive_mesh;
+    /* It must blend over them. The run goes on counting, as this part's skins belong to it. */
+    if (blends && self->shadows.blob_count > 0) {
+        mrw_barrier(self->renderer);
+        mrw_draw_blob_shadows(self);
+    }
     mrw_draw_desc look = describe_look(self, part);
     bool is_open = draw->parts_are_open && look_alike(&look, &draw->captured);
     if (!mrw_open_engine_pass(self, &part->error) ||
@@ -106,14 +128,10 @@ static bool capture(mrw_interceptor *self, mrw_engine_part *part)
         return refuse_for_error(part, MRW_REFUSAL_FAILURE);
 
     /* Unannounced brushes and sprites can only be left to overtake what the depth test sorts. */
-    bool blends = draw->renderer_mode != MRW_RENDER_NORMAL || part->has_additive_mesh;
-    if (!self->desc.reports_barriers && (blends || self->pass_kind != MRW_PASS_OPAQUE))
+    if (!self->desc.reports_barriers &&
+        (blends || self->pass_kind != MRW_PASS_OPAQUE || self->list.sprite_is_next))
         draw->must_drain = true;
-    /* Xash3D leaves culling off after a mirrored view model, which shows in the water
-     * drawn next. */
-    if (self->desc.host == MRW_SHADING_XASH3D && self->triangles->cull_face &&
-        is_mirrored_view_model(self, part->entity))
-        self->triangles->cull_face(ENGINE_CULL_NONE);
+    self->parts_wait = mrw_may_defer(self);
     return true;
 }
 
@@ -125,6 +143,7 @@ bool mrw_take_body_part(mrw_interceptor *self)
     part.forced_flags = (uint32_t)self->engine->get_forced_flags();
     part.is_shell = part.forced_flags == MRW_TEXTURE_CHROME;
     part.submodel = NULL;
+    part.submodel_index = 0;
     part.has_additive_mesh = false;
     part.cause = NULL;
 
@@ -132,10 +151,14 @@ bool mrw_take_body_part(mrw_interceptor *self)
     bool taken = mrw_check_engine_state(self, &part) && find_submodel(self, &part) &&
                  mrw_resolve_meshes(self, &part) &&
                  (part.submodel->mesh_count == 0 || capture(self, &part));
+    self->draw.part_was_taken = taken;
     if (taken) {
         self->stats.last_model = self->draw.model->id;
+        self->draw.submodel = part.submodel_index;
+        leave_culling(self, part.entity);
     } else {
         mrw_interceptor_barrier(self);
+        mrw_on_foreign_skin(self);
         /* A callback may have unloaded the model. */
         if (self->draw.serial != serial)
             part.submodel = NULL;

@@ -22,26 +22,53 @@ bool mrw_interceptor_prepare(mrw_interceptor *interceptor, mrw_error *error)
     return set_up_gl(interceptor, error) && mrw_compile_programs(interceptor->renderer, error);
 }
 
+/* The renderer has discarded its queue, and ended its pass and its view. */
+static void forget_queue(mrw_interceptor *self)
+{
+    self->effects.view = (mrw_view_id){0};
+    self->pass_is_open = self->draw.parts_are_open = self->parts_wait = false;
+    self->frame_is_known = self->view_is_known = false;
+    self->shadows.blob_count = 0;
+    self->run++;
+}
+
+static void abandon_frame(mrw_interceptor *self)
+{
+    mrw_abandon_engine_draw(self);
+    forget_queue(self);
+    while (self->pauses > 0)
+        mrw_interceptor_resume(self);
+    self->pass_kind = MRW_PASS_IMMEDIATE;
+}
+
+void mrw_interceptor_begin_frame(mrw_interceptor *interceptor)
+{
+    /* Waiting parts are always in a view, unless the plugin opened no opaque pass. */
+    if (!mrw_view_is_null(interceptor->effects.view))
+        mrw_cancel_view(interceptor->renderer, interceptor->effects.view);
+    else if (interceptor->pass_is_open)
+        mrw_end_pass(interceptor->renderer, NULL);
+    abandon_frame(interceptor);
+    interceptor->effects.gathers = false;
+}
+
 void mrw_interceptor_context_lost(mrw_interceptor *interceptor)
 {
     mrw_context_lost(interceptor->renderer);
     mrw_forget_context(&interceptor->context);
-    interceptor->effects.view = (mrw_view_id){0};
-    interceptor->pass_is_open = interceptor->draw.parts_are_open = false;
-    interceptor->frame_is_known = interceptor->view_is_known = false;
+    forget_queue(interceptor);
+    interceptor->skins.revision++;
 }
 
 void mrw_interceptor_change_map(mrw_interceptor *interceptor)
 {
     mrw_change_map(interceptor->renderer);
-    mrw_abandon_engine_draw(interceptor);
+    abandon_frame(interceptor);
     mrw_forget_engine_models(interceptor);
     interceptor->variables = (mrw_engine_variables){0};
     interceptor->effects = (mrw_engine_effects){0};
     interceptor->draw.render_model = NULL;
     interceptor->draw.light.live.count = 0;
-    interceptor->pass_kind = MRW_PASS_IMMEDIATE;
-    interceptor->pass_is_open = interceptor->frame_is_known = interceptor->view_is_known = false;
 }
 
 static bool equal_gammas(mrw_gamma a, mrw_gamma b)
@@ -53,17 +80,21 @@ static bool equal_gammas(mrw_gamma a, mrw_gamma b)
 static void start_frame(mrw_interceptor *self)
 {
     bool connected = set_up_gl(self, NULL);
-    self->frame++;
     self->frame_is_known = true;
     mrw_close_engine_pass(self);
     if (!connected)
         return;
-    mrw_engine_settings settings =
-        mrw_read_engine_settings(&self->variables, self->engine, self->desc.host);
+    mrw_find_engine_variables(&self->variables, self->engine, self->desc.host);
+    mrw_engine_settings settings = mrw_read_engine_settings(&self->variables, self->desc.host);
     if (!equal_gammas(settings.gamma, self->settings.gamma))
         mrw_set_gamma(self->renderer, settings.gamma, NULL);
-    if (settings.skin_state != self->settings.skin_state)
+    if (settings.skin_state != self->settings.skin_state) {
         mrw_forget_host_skins(self->renderer);
+        self->skins.revision++;
+    }
+    if (settings.alternates_depth && !self->warned_of_depth)
+        mrw_warn(&self->desc.log, "gl_ztrick is on; the engine draws the models until it is 0");
+    self->warned_of_depth |= settings.alternates_depth;
     self->settings = settings;
 }
 
@@ -106,13 +137,20 @@ bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error)
     return self->pass_is_open;
 }
 
+static void end_run(mrw_interceptor *self)
+{
+    mrw_draw_blob_shadows(self);
+    self->view_is_known = self->parts_wait = self->draw.must_drain = false;
+    self->run++;
+}
+
 void mrw_close_engine_pass(mrw_interceptor *self)
 {
     mrw_error error;
     if (self->pass_is_open && !mrw_end_pass(self->renderer, &error))
         mrw_report_lost_effect(self, &error);
-    self->pass_is_open = self->view_is_known = false;
-    self->draw.parts_are_open = self->draw.must_drain = false;
+    self->pass_is_open = self->draw.parts_are_open = false;
+    end_run(self);
 }
 
 void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind)
@@ -121,14 +159,53 @@ void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind
     if (kind == MRW_PASS_OPAQUE) {
         mrw_begin_engine_effects(interceptor);
         interceptor->frame_is_known = false;
+        interceptor->list.is_complete = true;
     }
+    interceptor->list.sprite_is_next = false;
     interceptor->pass_kind = (unsigned)kind < MRW_PASS_IMMEDIATE ? kind : MRW_PASS_IMMEDIATE;
 }
 
 void mrw_interceptor_barrier(mrw_interceptor *interceptor)
 {
     mrw_barrier(interceptor->renderer);
-    interceptor->view_is_known = interceptor->draw.must_drain = false;
+    end_run(interceptor);
+}
+
+/* The engine leaves out the local player, and a follower whose parent is missing. */
+static bool is_sure_to_be_drawn(const mrw_interceptor *self, const engine_entity *entity)
+{
+    return entity->current.move_type != ENGINE_MOVES_WITH_PARENT &&
+           !(entity->current.flags & ENGINE_ENTITY_IS_HIDDEN) &&
+           !(entity->is_player && entity->index == self->engine->view_entity()->index);
+}
+
+void mrw_interceptor_add_entity(mrw_interceptor *interceptor, const void *entity)
+{
+    const engine_entity *added = entity;
+    /* Xash3D's normal-mode sprites do not blend. */
+    if (interceptor->desc.host != MRW_SHADING_GOLDSRC || interceptor->desc.reports_barriers ||
+        !interceptor->engine->view_entity)
+        return;
+    if (interceptor->list.is_complete)
+        memset(&interceptor->list, 0, sizeof interceptor->list);
+    if (!added || !added->model || added->current.render_mode != MRW_RENDER_NORMAL)
+        return;
+    interceptor->list.has_sprite |= added->model->type == ENGINE_MODEL_IS_SPRITE;
+    if (added->model->type == ENGINE_MODEL_IS_STUDIO && is_sure_to_be_drawn(interceptor, added))
+        interceptor->list.last_model = added;
+}
+
+/* A sprite's soft edge writes depth, and would cut a halo out of a model that came after it. No
+ * call ends a model that is culled, so the queue drains before the last one, and after each since.
+ */
+void mrw_drain_before_sprites(mrw_interceptor *self)
+{
+    if (!self->list.has_sprite || self->list.sprite_is_next || self->settings.has_hard_sprites ||
+        self->pass_kind != MRW_PASS_OPAQUE ||
+        (self->list.last_model && self->list.last_model != self->engine->current_entity()))
+        return;
+    self->list.sprite_is_next = true;
+    mrw_interceptor_barrier(self);
 }
 
 void mrw_interceptor_pause(mrw_interceptor *interceptor)

@@ -69,16 +69,19 @@ static bool check_gl_state(const mrw_interceptor *self, mrw_engine_part *part)
            mrw_refuse_part(part, MRW_REFUSAL_GL_STATE, "depth writing was left off");
 }
 
-static bool check_shadow(const mrw_interceptor *self, mrw_engine_part *part)
+static bool check_settings(const mrw_interceptor *self, mrw_engine_part *part)
 {
-    const engine_model *model = self->draw.render_model;
-    return !self->settings.shadows || self->draw.renderer_mode == MRW_RENDER_ADDITIVE ||
-           (model && (model->flags & ENGINE_MODEL_HAS_NO_SHADOW)) ||
+    /* Only every other frame reverses the depth test, but the two pictures must not alternate. */
+    if (self->settings.alternates_depth)
+        return mrw_refuse_part(part, MRW_REFUSAL_GL_STATE, "gl_ztrick is on");
+    if (self->settings.whitens_skins)
+        return mrw_refuse_part(part, MRW_REFUSAL_RENDER_MODE, "r_fullbright is 2 or more");
+    return !mrw_has_planar_shadow(self, part->entity) ||
            mrw_refuse_part(part, MRW_REFUSAL_SHADOW, "r_shadows is on");
 }
 
 bool mrw_check_engine_state(const mrw_interceptor *self, mrw_engine_part *part)
 {
-    return check_readiness(self, part) && check_modes(&self->draw, part) &&
-           check_gl_state(self, part) && check_shadow(self, part);
+    return check_readiness(self, part) && check_settings(self, part) &&
+           check_modes(&self->draw, part) && check_gl_state(self, part);
 }

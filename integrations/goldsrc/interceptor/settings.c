@@ -13,6 +13,9 @@ typedef enum variable {
     RIGHT_HAND,
     SORT_TEXTURES,
     DYNAMIC_LIGHT,
+    SPRITE_BLEND,
+    Z_TRICK,
+    RENAMED_Z_TRICK,
     /* From here on, each changes the skins. */
     ANISOTROPY,
     FILTER,
@@ -31,10 +34,13 @@ static const char *const names[VARIABLE_COUNT][2] = {
     [LIGHT_GAMMA] = {"lightgamma", "lightgamma"},
     [BRIGHTNESS] = {"brightness", "brightness"},
     [SHELL_FREQUENCY] = {"r_glowshellfreq", "r_glowshellfreq"},
-    [SHADOWS] = {"r_shadows", "r_shadows"},
+    [SHADOWS] = {NULL, "r_shadows"}, /* in GoldSrc that name can only be a mod's */
     [RIGHT_HAND] = {"cl_righthand", "cl_righthand"},
     [SORT_TEXTURES] = {NULL, "r_studio_sort_textures"},
     [DYNAMIC_LIGHT] = {NULL, "r_dynamic"},
+    [SPRITE_BLEND] = {"gl_spriteblend", NULL},
+    [Z_TRICK] = {"gl_ztrick", NULL},
+    [RENAMED_Z_TRICK] = {"gl_ztrick_old", NULL},
     [ANISOTROPY] = {"gl_ansio", "gl_anisotropy"},
     [FILTER] = {"gl_texturemode", "gl_texture_nearest"},
     [LOD_BIAS] = {NULL, "gl_texture_lodbias"},
@@ -67,15 +73,20 @@ static uint32_t hash_skin_state(const mrw_engine_variables *variables)
     return hash;
 }
 
-mrw_engine_settings mrw_read_engine_settings(mrw_engine_variables *variables,
-                                             const engine_studio_api *engine, mrw_shading host)
+void mrw_find_engine_variables(mrw_engine_variables *variables, const engine_studio_api *engine,
+                               mrw_shading host)
 {
     bool xash = host == MRW_SHADING_XASH3D;
     for (variable which = GAMMA; which < VARIABLE_COUNT && !variables->were_looked_up; which++)
         variables->found[which] =
             names[which][xash] ? engine->find_variable(names[which][xash]) : NULL;
     variables->were_looked_up = true;
+}
 
+mrw_engine_settings mrw_read_engine_settings(const mrw_engine_variables *variables,
+                                             mrw_shading host)
+{
+    bool xash = host == MRW_SHADING_XASH3D;
     float shell_frequency = value_of(variables, SHELL_FREQUENCY, 2.2f);
     return (mrw_engine_settings){
         .gamma = {gamma_of(variables, GAMMA, 2.5f), gamma_of(variables, TEXTURE_GAMMA, 2),
@@ -84,9 +95,27 @@ mrw_engine_settings mrw_read_engine_settings(mrw_engine_variables *variables,
         .skin_state = hash_skin_state(variables),
         /* To a pass, 0 is the default and not a standstill. */
         .shell_frequency = shell_frequency != 0 ? shell_frequency : FLT_MIN,
-        .shadows = value_of(variables, SHADOWS, 0) != 0,
         .sorts_meshes = value_of(variables, SORT_TEXTURES, 0) != 0,
-        .mirrors_view_model = value_of(variables, RIGHT_HAND, 0) > 0,
         .ignores_entity_lights = value_of(variables, DYNAMIC_LIGHT, 1) == 0,
+        .shows_lightmap = value_of(variables, LIGHTMAP_ONLY, 0) != 0,
+        .whitens_skins = !xash && value_of(variables, FULLBRIGHT, 0) >= 2,
+        .alternates_depth =
+            value_of(variables, RENAMED_Z_TRICK, value_of(variables, Z_TRICK, 0)) != 0,
+        .has_hard_sprites = value_of(variables, SPRITE_BLEND, 1) == 0,
     };
+}
+
+bool mrw_mirrors_view_model(const mrw_engine_variables *variables)
+{
+    return value_of(variables, RIGHT_HAND, 0) > 0;
+}
+
+bool mrw_casts_shadows(const mrw_engine_variables *variables)
+{
+    return value_of(variables, SHADOWS, 0) != 0;
+}
+
+bool mrw_is_fullbright(const mrw_engine_variables *variables)
+{
+    return value_of(variables, FULLBRIGHT, 0) != 0;
 }

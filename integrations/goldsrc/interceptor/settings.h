@@ -10,13 +10,15 @@ typedef struct mrw_engine_settings {
     mrw_gamma gamma;
     uint32_t skin_state; /* changes with whatever makes the engine filter or pick skins anew */
     float shell_frequency;
-    bool shadows;
     bool sorts_meshes;
-    bool mirrors_view_model;
     bool ignores_entity_lights;
+    bool shows_lightmap;   /* and white in place of skins */
+    bool whitens_skins;    /* GoldSrc's r_fullbright 2 */
+    bool alternates_depth; /* gl_ztrick */
+    bool has_hard_sprites; /* those in normal mode do not blend */
 } mrw_engine_settings;
 
-#define MRW_ENGINE_VARIABLE_COUNT 14
+#define MRW_ENGINE_VARIABLE_COUNT 17
 
 /* Start it zeroed on each map. Names are looked up only then, as a miss makes Xash3D complain. */
 typedef struct mrw_engine_variables {
@@ -24,7 +26,16 @@ typedef struct mrw_engine_variables {
     const engine_variable *found[MRW_ENGINE_VARIABLE_COUNT];
 } mrw_engine_variables;
 
-mrw_engine_settings mrw_read_engine_settings(mrw_engine_variables *variables,
-                                             const engine_studio_api *engine, mrw_shading host);
+void mrw_find_engine_variables(mrw_engine_variables *variables, const engine_studio_api *engine,
+                               mrw_shading host);
+
+mrw_engine_settings mrw_read_engine_settings(const mrw_engine_variables *variables,
+                                             mrw_shading host);
+
+/* These are read at each use: a client may change the first between two body parts, and the others
+ * are needed before a frame's first model is set up. */
+bool mrw_mirrors_view_model(const mrw_engine_variables *variables);
+bool mrw_casts_shadows(const mrw_engine_variables *variables);
+bool mrw_is_fullbright(const mrw_engine_variables *variables);
 
 #endif

@@ -4,7 +4,8 @@
 
 static struct {
     mrw_interceptor *owner;
-    engine_studio_api studio, patched_studio;
+    engine_studio_api studio;
+    engine_sven_coop_studio_api patched_studio;
     engine_triangle_api triangles, patched_triangles;
 } tables;
 
@@ -29,6 +30,13 @@ static void barrier(void)
         mrw_interceptor_barrier(tables.owner);
 }
 
+/* A blob binds its sprite and sets the triangle API's mode, so it must come before the client's. */
+static void barrier_for_blobs(void)
+{
+    if (tables.owner && tables.owner->shadows.blob_count > 0)
+        barrier();
+}
+
 static mrw_mdl_header *model_data(engine_model *model)
 {
     mrw_mdl_header *header = tables.studio.model_data(model);
@@ -51,6 +59,13 @@ static void set_render_model(engine_model *model)
     tables.studio.set_render_model(model);
 }
 
+static void find_light(engine_entity *entity, engine_lighting *lighting)
+{
+    tables.studio.find_light(entity, lighting);
+    if (tables.owner)
+        mrw_follow_light_spot(tables.owner, entity);
+}
+
 static void choose_entity_lights(engine_lighting *lighting)
 {
     tables.studio.choose_entity_lights(lighting);
@@ -63,6 +78,21 @@ static void set_up_lighting(engine_lighting *lighting)
     if (tables.owner)
         mrw_on_lighting(tables.owner, lighting);
     tables.studio.set_up_lighting(lighting);
+}
+
+static void set_team_colors(int top, int bottom)
+{
+    if (tables.owner)
+        mrw_on_team_colors(tables.owner, top, bottom);
+    tables.studio.set_team_colors(top, bottom);
+}
+
+static void set_up_skin(void *texture_header, int texture)
+{
+    barrier_for_blobs();
+    if (tables.owner)
+        mrw_on_foreign_skin(tables.owner);
+    tables.studio.set_up_skin(texture_header, texture);
 }
 
 static void set_up_renderer(int render_mode)
@@ -126,6 +156,8 @@ static void draw_bones(void)
 
 static void draw_sprite_shadow(int sprite, float *a, float *b, float *c, float *d)
 {
+    if (tables.owner && mrw_queue_blob_shadow(tables.owner, sprite, (float *[]){a, b, c, d}))
+        return;
     barrier();
     tables.studio.draw_sprite_shadow(sprite, a, b, c, d);
 }
@@ -135,17 +167,21 @@ void *mrw_interceptor_patch_studio_api(mrw_interceptor *interceptor, const void 
     const engine_studio_api *given = table;
     if (!given)
         return NULL;
-    engine_studio_api *patched = &tables.patched_studio;
+    engine_studio_api *patched = &tables.patched_studio.common;
     /* An engine that kept the patched table may offer it again. */
     if (given->draw_points == draw_points)
         return patched;
     mrw_interceptor_change_map(interceptor);
     *patched = tables.studio = *given;
+    if (interceptor->desc.sven_coop)
+        memcpy(&tables.patched_studio, table, sizeof tables.patched_studio);
     patched->model_data = model_data;
     patched->set_header = set_header;
     patched->set_render_model = set_render_model;
     patched->choose_entity_lights = choose_entity_lights;
     patched->set_up_lighting = set_up_lighting;
+    patched->set_team_colors = set_team_colors;
+    patched->set_up_skin = set_up_skin;
     patched->set_up_renderer = set_up_renderer;
     patched->set_up_model = set_up_model;
     patched->set_render_mode = set_render_mode;
@@ -156,16 +192,26 @@ void *mrw_interceptor_patch_studio_api(mrw_interceptor *interceptor, const void 
     patched->draw_box = draw_box;
     patched->draw_bones = draw_bones;
     patched->draw_sprite_shadow = draw_sprite_shadow;
+    if (interceptor->desc.host == MRW_SHADING_XASH3D) {
+        patched->find_light = find_light;
+    }
     return patched;
 }
 
 static void set_triangle_mode(int render_mode)
 {
+    barrier_for_blobs();
     if (tables.owner) {
         tables.owner->view_is_known = false;
         tables.owner->draw.blending_was_changed = true;
     }
     tables.triangles.set_render_mode(render_mode);
+}
+
+static int bind_sprite(engine_model *sprite, int frame)
+{
+    barrier_for_blobs();
+    return tables.triangles.bind_sprite(sprite, frame);
 }
 
 static void begin_triangles(int primitive)
@@ -199,6 +245,7 @@ void *mrw_interceptor_patch_triangle_api(mrw_interceptor *interceptor, const voi
     mrw_interceptor_barrier(interceptor);
     *patched = tables.triangles = *given;
     patched->set_render_mode = set_triangle_mode;
+    patched->bind_sprite = bind_sprite;
     patched->begin = begin_triangles;
     patched->cull_face = cull_face;
     patched->fog = set_fog;

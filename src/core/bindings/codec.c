@@ -16,6 +16,13 @@ const char *mrw_message_name(mrw_message_kind kind)
     return (unsigned)kind < MRW_MESSAGE_KIND_COUNT ? names[kind] : NULL;
 }
 
+const char *mrw_message_short_name(mrw_message_kind kind)
+{
+    static const char names[MRW_MESSAGE_KIND_COUNT][12] = {"ncl_str_reg", "mrw_create",
+                                                           "mrw_update", "mrw_destroy"};
+    return (unsigned)kind < MRW_MESSAGE_KIND_COUNT ? names[kind] : NULL;
+}
+
 /* After its first fault a reader gives zeros, so its callers need only look at the end. */
 typedef struct reader {
     const uint8_t *next;
