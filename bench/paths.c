@@ -133,6 +133,7 @@ static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, bool dr
             .render_mode = entity->render_mode,
             .render_amount = entity->render_amount,
             .team_colors = bench_team_colors[entity->team],
+            .entity = entity->number,
             .materials = dressed ? entity->materials : NULL,
         };
         if (!mrw_draw(renderer, &draw, error))

@@ -133,7 +133,9 @@ static void add_wall(staging *stage, size_t columns, size_t rows)
 {
     size_t first_bone = stage->scene->bone_count;
     vec3s box[2] = {glms_vec3_fill(FLT_MAX), glms_vec3_fill(-FLT_MAX)};
-    bench_entity wall = {.model = stage->scene->walls.models, .light = pick_light(stage)};
+    bench_entity wall = {.model = stage->scene->walls.models,
+                         .number = (uint32_t)stage->scene->entity_count + 1,
+                         .light = pick_light(stage)};
     add_entity(stage, wall, (mrw_pose_desc){.angles.y = 180}, box);
     vec3s size = {{CELL / 8, CELL * (float)columns / 2, CELL * (float)rows}};
     vec3s scale = glms_vec3_div(size, glms_vec3_sub(box[1], box[0]));
@@ -201,6 +203,7 @@ bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scal
         bool translucent = plan->shuffled && i % 10 == 9;
         bench_entity lead = {
             .model = &scene.leads.models[order[i]],
+            .number = (uint32_t)i + 1,
             .light = pick_light(&stage),
             .render_mode = translucent ? MRW_RENDER_TEXTURE : MRW_RENDER_NORMAL,
             .render_amount = translucent ? TRANSLUCENT_AMOUNT : UINT8_MAX,

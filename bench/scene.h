@@ -20,6 +20,7 @@ typedef enum bench_look {
 typedef struct bench_entity {
     const stock_model *model;
     const mrw_transform *bones;
+    uint32_t number; /* from 1; a weapon has its carrier's */
     mrw_light light; /* its direction has length 1 */
     mrw_render_mode render_mode;
     uint8_t render_amount;

@@ -28,6 +28,15 @@ typedef struct mrw_rectangle {
     int32_t x, y, width, height;
 } mrw_rectangle;
 
+/* What the host does to GL's state between the runs of a pass, when it draws behind a barrier. */
+typedef enum mrw_host_state {
+    MRW_HOST_STATE_ANY,
+    /* It leaves all as it found it, but for blending, the alpha and depth tests, depth writing,
+     * culling, polygon offset, the scissor and stencil tests' switches, the active texture unit and
+     * the textures of units 0 to 2. The rest is then read once in the pass, and not once a run. */
+    MRW_HOST_STATE_STEADY
+} mrw_host_state;
+
 typedef struct mrw_pass_desc {
     mrw_camera camera;
     mrw_pass_kind kind;
@@ -45,6 +54,8 @@ typedef struct mrw_pass_desc {
     bool clear_depth, clear_color;
     mrw_rgb background;
     uint8_t background_alpha;
+
+    mrw_host_state host_state;
 } mrw_pass_desc;
 
 typedef enum mrw_culling {
@@ -52,21 +63,34 @@ typedef enum mrw_culling {
     MRW_CULL_NONE    /* as the engines draw a mirrored view model */
 } mrw_culling;
 
-/* A GL_TEXTURE_2D that the host owns. It is bound as it is, on unit 0, so a change of it ends a
- * batch. It must stay alive until the queue drains. */
+/* A GL_TEXTURE_2D that the host owns. It is bound as it is, and must stay alive and unchanged until
+ * the queue drains. From GL 4.3 one merged call takes up to 30 of them. Otherwise a change of skin
+ * ends a batch, unless the skin is copied. */
 typedef struct mrw_host_skin {
     uint32_t texture; /* its GL name; 0 leaves the skin to Marrow */
     bool rewritten;   /* the host changes its pixels in place, so the draw cannot wait */
-    /* It stays as it is until mrw_forget_host_skins. The merged schedule then copies it once, and
-     * it ends no batch, unless it is sampled in a way that Marrow's own skins cannot be: with
-     * anisotropy, a bias, another filter than the renderer's, or mipmaps where that has none. */
+    /* It stays as it is until mrw_forget_host_skins. Below GL 4.3 the merged schedule then copies
+     * it once, unless it is sampled in a way that Marrow's own skins cannot be: with anisotropy, a
+     * bias, another filter than the renderer's, or mipmaps where that has none. */
     bool lasting;
-    bool drops_anisotropy; /* a lasting skin is copied in spite of it, and drawn without it */
+    bool drops_anisotropy; /* a lasting skin is copied on any GL, and drawn without anisotropy */
 } mrw_host_skin;
+
+/* The engines' planar shadow: each body part again, flattened onto a level floor, in black at half
+ * the model's opacity. GoldSrc's look slants it along -X, and Xash3D's along the light. An additive
+ * model has none. */
+typedef struct mrw_shadow {
+    bool cast;
+    /* As Xash3D does: it darkens only where the stencil is 0, and adds 1 there, so that no pixel is
+     * darkened twice. Clear the stencil with the depth. */
+    bool stenciled;
+    float ground; /* the floor's height; the shadow lies one unit above it */
+} mrw_shadow;
 
 typedef struct mrw_draw_desc {
     mrw_model_id model;
-    /* One for each bone of the model. NULL shows the start of sequence 0, at the origin. */
+    /* One for each bone of the model. NULL shows the start of sequence 0, at the origin. If one
+     * that carries vertices is not finite, the model is left out, as if it were invisible. */
     const mrw_transform *bones;
     /* A second set for light and chrome, where an effect distorts the first. NULL means `bones`. */
     const mrw_transform *light_bones;
@@ -93,6 +117,8 @@ typedef struct mrw_draw_desc {
     /* NULL, or one for each texture of the model. A null id leaves that texture to the entity's
      * binding and the model's document. */
     const mrw_material_id *materials;
+
+    mrw_shadow shadow;
 } mrw_draw_desc;
 
 MRW_API bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc,
@@ -131,12 +157,14 @@ MRW_API void mrw_resume(mrw_renderer *renderer);
 
 typedef enum mrw_layer {
     MRW_LAYER_SURFACE,
-    MRW_LAYER_SHELL
+    MRW_LAYER_SHELL,
+    MRW_LAYER_SHADOW /* the engines draw it right after each part's surface */
 } mrw_layer;
 
 /* For a host that is handed a model one body part at a time. This captures the pose and all else
- * once, apart from `body` and `glow_shell`, which each part decides, and the host's skins and
- * materials, which must stay valid until mrw_end_parts and are read anew for each part. */
+ * once, apart from `body`, `glow_shell` and `shadow.cast`, which each part decides, and the host's
+ * skins and materials, which must stay valid until mrw_end_parts and are read anew for each part.
+ */
 static inline bool mrw_begin_parts(mrw_renderer *renderer, const mrw_draw_desc *desc,
                                    mrw_error *error)
 {

@@ -32,12 +32,17 @@ typedef struct mrw_gl_desc {
     mrw_allocator allocator;
     mrw_log log;    /* for the driver's debug messages */
     bool only_gl33; /* draws as on GL 3.3, whatever the context offers */
+
+    /* For a host that takes texture names from a counter, without glGenTextures, and so would
+     * overwrite Marrow's: theirs then start here. 0, or a core profile, leaves them to GL. */
+    size_t first_texture_name;
 } mrw_gl_desc;
 
 MRW_API mrw_backend *mrw_gl_create_sized(const mrw_gl_desc *desc, size_t desc_size,
                                          mrw_error *error);
 
-/* Wraps the context that is current. Fails with MRW_ERROR_UNSUPPORTED below GL 3.3. */
+/* Wraps the context that is current. Fails with MRW_ERROR_UNSUPPORTED below GL 3.3. Below 4.3 it
+ * draws one pixel of its own, to learn whether the driver can merge draws. */
 static inline mrw_backend *mrw_gl_create(const mrw_gl_desc *desc, mrw_error *error)
 {
     return mrw_gl_create_sized(desc, sizeof *desc, error);

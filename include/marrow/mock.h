@@ -48,7 +48,10 @@ typedef enum mrw_command {
     MRW_COMMAND_MULTI_DRAW_INDIRECT,
     MRW_COMMAND_DRAW_INSTANCED,
     MRW_COMMAND_DRAW_TRIANGLES,
-    MRW_COMMAND_FLUSH
+    MRW_COMMAND_FLUSH,
+    MRW_COMMAND_SET_SAMPLERS, /* its count is that of the slots in use */
+    MRW_COMMAND_PLACE_FENCE,
+    MRW_COMMAND_POLL_FENCE
 } mrw_command;
 
 /* The length of the array indexed by a command, with room for later ones. */
@@ -59,12 +62,16 @@ typedef struct mrw_mock_desc {
     uint32_t max_buffer_texels;  /* GL 3.3 promises 65,536 */
     uint32_t max_texture_size;   /* GL 3.3 promises 1,024 */
     uint32_t max_texture_layers; /* GL 3.3 promises 256 */
-    bool only_gl33;              /* no indirect draws */
+    bool only_gl33;              /* no indirect draws, and no indexing of samplers */
     bool software;               /* llvmpipe, to which a long run goes in slices */
 
     /* Keeps no records and no bytes, so as to measure the core alone. Totals are still kept, but
      * for the triangles of indirect draws. */
     bool null_backend;
+
+    /* Nonzero gives it mapped buffers: a merged run is then captured in place, and not streamed.
+     * The GPU passes a fence when this many draw calls, less one, have followed it. */
+    uint32_t fence_latency;
 } mrw_mock_desc;
 
 typedef struct mrw_mock_totals {

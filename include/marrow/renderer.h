@@ -53,6 +53,10 @@ MRW_API void mrw_renderer_destroy(mrw_renderer *renderer);
 MRW_API bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *error);
 MRW_API bool mrw_set_gamma(mrw_renderer *renderer, mrw_gamma gamma, mrw_error *error);
 
+/* On at first: from GL 4.3, each draw of a merged call picks its skin from an array of samplers.
+ * Turn it off for a driver that gets this wrong; skins are then bound as on GL 3.3. */
+MRW_API void mrw_set_sampler_arrays(mrw_renderer *renderer, bool on);
+
 /* Copies the image that glow shells show: RGBA, top row first, at most 1024 texels a side. The
  * default, which NULL brings back, is plain white. */
 MRW_API bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, uint32_t width,

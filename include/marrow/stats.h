@@ -19,11 +19,11 @@ typedef enum mrw_batch_end {
     MRW_END_RESOURCE_CHANGE,
     MRW_END_NOT_DEFERRED, /* an immediate schedule or pass, a pause, or a rewritten host skin */
     MRW_END_RASTER_STATE, /* blending, depth writing or culling changed */
-    MRW_END_TEXTURE,      /* a host's skin, or one too large for the shared pages */
+    MRW_END_TEXTURE,      /* the next skin found every texture slot taken, or is of another kind */
     MRW_END_SLICE,        /* llvmpipe only: its threads get each part of a long run early */
     MRW_END_PACKET,       /* per-packet only: the next packet began */
     MRW_END_MESH_INPUTS,  /* per-packet only: the next mesh has another skin, material or flags */
-    MRW_END_PROGRAM,      /* one of the two meshes has a program that the host registered */
+    MRW_END_PROGRAM,      /* a host's program, or a long stretch that a lighter one can draw */
     MRW_END_EFFECT        /* it drew a silhouette, or a step of an effect */
 } mrw_batch_end;
 
@@ -39,7 +39,7 @@ typedef enum mrw_rigid_fallback {
 
 /* Totals since the renderer was created, or since mrw_reset_stats. */
 typedef struct mrw_stats {
-    uint64_t packets;            /* one for each draw or part, and one more for its glow shell */
+    uint64_t packets;            /* one for each draw or part, and for each shell and shadow */
     uint64_t meshes;             /* in those packets */
     uint64_t triangles_selected; /* in those meshes */
 
@@ -51,7 +51,7 @@ typedef struct mrw_stats {
     uint64_t instances;
     uint64_t triangles_submitted; /* includes those that instances clip away */
     uint64_t bytes_uploaded;      /* to buffers, textures and uniforms */
-    uint64_t unmerged_runs;       /* drawn per packet, as the geometry outgrew a GL 3.3 limit */
+    uint64_t unmerged_runs;       /* drawn per packet, for a limit or a fault of a GL 3.3 driver */
 
     uint64_t batch_ends[MRW_MAX_REASONS];      /* by mrw_batch_end; they add up to draw_calls */
     uint64_t rigid_fallbacks[MRW_MAX_REASONS]; /* by mrw_rigid_fallback */

@@ -131,6 +131,12 @@ static void read_look(json_object *object, mrw_draw_desc *draw)
     draw->team_colors.top = read_byte(object, "top_color", 0);
     draw->team_colors.bottom = read_byte(object, "bottom_color", 0);
     read_lighting(json_member(object, "lighting", REQUIRED), &draw->light);
+
+    json_object shadow = json_member(object, "shadow", OPTIONAL);
+    draw->shadow.cast = json_numbers(&shadow, "ground", REQUIRED, ANY, &draw->shadow.ground, 1);
+    draw->shadow.stenciled = true;
+    json_truth(&shadow, "stenciled", &draw->shadow.stenciled);
+    json_close(&shadow);
 }
 
 static void read_entities(json_object *root, scene *stage)

@@ -38,6 +38,22 @@ static void delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_na
     }
 }
 
+bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error)
+{
+    bool succeeded = true;
+    /* GL may keep a flag for each kind of error, and never clears that of a lost context. */
+    for (int flag = 0; flag < 8 && gl->GetError() != GL_NO_ERROR; flag++)
+        succeeded = false;
+    GLint unused;
+    if (hosts_error == GL_INVALID_ENUM)
+        gl->GetIntegerv(GL_NONE, &unused);
+    else if (hosts_error == GL_INVALID_VALUE)
+        gl->LineWidth(-1);
+    else if (hosts_error != GL_NO_ERROR)
+        gl->Uniform1i(-2, 0); /* an invalid operation, which also stands for the rarer kinds */
+    return succeeded;
+}
+
 static bool load(mrw_gl_backend *self, mrw_error *error)
 {
     const mrw_gl_desc *desc = &self->desc;
@@ -61,6 +77,9 @@ static void assemble(mrw_gl_backend *self)
     /* A context that was made with no version request may claim neither profile. */
     self->compatibility =
         !(mrw_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
+    self->next_texture_name = self->compatibility ? (GLuint)self->desc.first_texture_name : 0;
+    bool modern = gl->VERSION_4_3 && !self->desc.only_gl33;
+    uint32_t samplers = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS);
     self->base.limits = (mrw_gpu_limits){
         .buffer_texels = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
         .texture_size = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_SIZE),
@@ -68,7 +87,9 @@ static void assemble(mrw_gl_backend *self)
         .color_samples = (uint32_t)mrw_gl_integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
         .depth_samples = (uint32_t)mrw_gl_integer(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES),
         .subpixel_bits = (uint32_t)mrw_gl_integer(gl, GL_SUBPIXEL_BITS),
-        .indirect_draws = gl->VERSION_4_3 && !self->desc.only_gl33,
+        .skin_slots = modern ? MRW_MIN(samplers - 2, MRW_MOST_SLOTS) : MRW_FEWEST_SLOTS,
+        .indirect_draws = modern,
+        .mapped_buffers = modern && (gl->VERSION_4_4 || gl->ARB_buffer_storage),
         .software = strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") != NULL,
     };
     self->base.commands = &self->commands;
@@ -104,6 +125,8 @@ mrw_backend *mrw_gl_create_sized(const mrw_gl_desc *desc, size_t desc_size, mrw_
         return NULL;
     }
     assemble(self);
+    if (!self->base.limits.indirect_draws)
+        mrw_gl_probe(&self->base);
     return &self->base;
 }
 

@@ -8,18 +8,47 @@
 
 #include <glad/gl.h>
 
+/* A texture unit as the host had it. */
 typedef struct mrw_saved_unit {
-    GLenum target; /* 0 while the unit is untouched */
+    GLenum target; /* 0 until it has been read */
     GLint texture, sampler;
+    bool changed; /* by this run */
 } mrw_saved_unit;
 
-/* What a run changes, as the host had it. */
-typedef struct mrw_host_state {
-    uint32_t flipped_switches;
-    GLint program, vertex_array, active_texture, copy_buffer, indirect_buffer;
-    GLboolean blends, culls, writes_depth, color_mask[4];
-    GLint blend_factors[4], blend_equations[2];
-    GLint depth_function, cull_face, front_face, provoking_vertex, polygon_modes[2];
+/* The sets of values that one GL call sets, and that are saved when a run first changes them. */
+typedef enum mrw_setting {
+    MRW_SETTING_PROGRAM,
+    MRW_SETTING_VERTEX_ARRAY,
+    MRW_SETTING_COPY_BUFFER,
+    MRW_SETTING_INDIRECT_BUFFER,
+    MRW_SETTING_ACTIVE_TEXTURE,
+    MRW_SETTING_COLOR_MASK,
+    MRW_SETTING_BLEND_FACTORS,
+    MRW_SETTING_BLEND_EQUATIONS,
+    MRW_SETTING_DEPTH_MASK,
+    MRW_SETTING_DEPTH_FUNCTION,
+    MRW_SETTING_CULL_FACE,
+    MRW_SETTING_FRONT_FACE,
+    MRW_SETTING_POLYGON_MODES,
+    MRW_SETTING_PROVOKING_VERTEX,
+    MRW_SETTING_FRONT_STENCIL_TEST,
+    MRW_SETTING_BACK_STENCIL_TEST,
+    MRW_SETTING_FRONT_STENCIL_WRITES,
+    MRW_SETTING_BACK_STENCIL_WRITES,
+    MRW_SETTING_COUNT
+} mrw_setting;
+
+typedef struct mrw_setting_values {
+    GLint values[4];
+} mrw_setting_values;
+
+/* What a run changes, as the host had it. The masks have a bit for each switch or setting. */
+typedef struct mrw_saved_state {
+    uint32_t known_switches, switches_on, flipped_switches;
+    uint32_t known_settings, changed_settings;
+    mrw_setting_values settings[MRW_SETTING_COUNT];
+    mrw_setting_values changes[MRW_SETTING_COUNT]; /* what the changed ones are now */
+    mrw_saved_unit units[MRW_UNIT_COUNT];
     GLdouble depth_range[2];
 
     /* These are saved if the target changes them. */
@@ -27,12 +56,10 @@ typedef struct mrw_host_state {
     GLint framebuffer, scissor_box[4];
     GLfloat viewport[4], offset_factor, offset_units;
 
-    /* These are saved when they are first used, since most runs leave some of them alone. */
-    mrw_saved_unit units[MRW_UNIT_COUNT];
     bool uniform_buffer_is_saved;
     GLint uniform_buffer, indexed_uniform_buffer;
     GLint64 uniform_start, uniform_size;
-} mrw_host_state;
+} mrw_saved_state;
 
 typedef struct mrw_gl_backend {
     mrw_backend base;
@@ -42,7 +69,8 @@ typedef struct mrw_gl_backend {
     void *context;
     bool compatibility;
     mrw_gl_debug debug;
-    mrw_host_state host;
+    GLuint next_texture_name; /* 0 leaves them to GL */
+    mrw_saved_state host;
 } mrw_gl_backend;
 
 static inline mrw_gl_backend *mrw_gl_self(mrw_backend *backend)
@@ -91,6 +119,18 @@ static inline void mrw_gl_set_switch(const GladGLContext *gl, GLenum name, bool 
     else
         (on ? gl->Enable : gl->Disable)(name);
 }
+
+/* Sets one value within a run, at whose end the host's comes back. */
+void mrw_gl_change(mrw_gl_backend *self, mrw_setting setting, GLuint value);
+
+/* Only glGetError tells that memory ran out, so the host's own error is put aside for the length
+ * of an allocation. This says whether all went well since, and raises that error again. */
+bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error);
+
+void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer);
+
+/* Lowers the limits where the driver does not keep the promises that merging on GL 3.3 rests on. */
+void mrw_gl_probe(mrw_backend *backend);
 
 /* The part of a run's state that says where it draws. */
 void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target);

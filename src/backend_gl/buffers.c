@@ -1,5 +1,4 @@
-/* Buffers and vertex arrays. They are edited through the copy targets, which no draw depends on.
- * Failure is read from the object, because glGetError would swallow the host's own errors. */
+/* Buffers and vertex arrays. They are edited through the copy targets, which no draw depends on. */
 #include "backend_gl/backend.h"
 
 /* Returns what was bound. The name of a copy target is also that of its binding. */
@@ -19,8 +18,9 @@ static GLint written_buffer_parameter(const GladGLContext *gl, GLenum name)
 
 static bool allocate_storage(const GladGLContext *gl, size_t size, GLenum usage)
 {
+    GLenum hosts_error = gl->GetError();
     gl->BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, usage);
-    return (size_t)written_buffer_parameter(gl, GL_BUFFER_SIZE) == size;
+    return mrw_gl_succeeded(gl, hosts_error);
 }
 
 static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool streamed)
@@ -36,16 +36,38 @@ static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool stream
     return allocated ? buffer : 0;
 }
 
-static void write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+/* Readable too, since effects copy from a run, and that also puts it in memory that is cached. */
+static mrw_gpu_name create_mapped_buffer(mrw_backend *backend, size_t size, void **mapping)
+{
+    const GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    const GladGLContext *gl = mrw_gl_of(backend);
+    GLuint buffer = 0;
+    gl->GenBuffers(1, &buffer);
+    GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
+    GLenum hosts_error = gl->GetError();
+    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, access);
+    *mapping = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, access);
+    bool mapped = mrw_gl_succeeded(gl, hosts_error) && *mapping;
+    gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
+    if (!mapped)
+        gl->DeleteBuffers(1, &buffer);
+    return mapped ? buffer : 0;
+}
+
+static bool write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
                          size_t size)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
     GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
+    GLenum hosts_error = gl->GetError();
     gl->BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
+    return mrw_gl_succeeded(gl, hosts_error);
 }
 
-static bool resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t kept, size_t size)
+static bool resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view, size_t kept,
+                          size_t size)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
     GLuint spare = kept ? create_buffer(backend, kept, false) : 0;
@@ -67,6 +89,9 @@ static bool resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t kept
     gl->BindBuffer(GL_COPY_READ_BUFFER, previous_read);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous_write);
     gl->DeleteBuffers(1, &spare);
+    /* GL says that it follows the new storage, but a driver may have kept the old address. */
+    if (view)
+        mrw_gl_attach_buffer(backend, view, buffer);
     return resized;
 }
 
@@ -98,6 +123,7 @@ static mrw_gpu_name create_vertex_array(mrw_backend *backend, const mrw_vertex_l
 void mrw_gl_add_buffer_commands(mrw_commands *commands)
 {
     commands->create_buffer = create_buffer;
+    commands->create_mapped_buffer = create_mapped_buffer;
     commands->write_buffer = write_buffer;
     commands->resize_buffer = resize_buffer;
     commands->create_vertex_array = create_vertex_array;

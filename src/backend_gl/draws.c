@@ -1,4 +1,4 @@
-/* The commands of a run that touch only state which host_state.c has saved. */
+/* The commands of a run that upload, choose a program and draw. */
 #include "backend_gl/backend.h"
 
 #include <string.h>
@@ -6,7 +6,7 @@
 static void stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    mrw_gl_change(mrw_gl_self(backend), MRW_SETTING_COPY_BUFFER, buffer);
     /* Invalidating orphans the storage that earlier draws may still be reading. */
     void *mapped = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size,
                                       GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
@@ -19,7 +19,7 @@ static void stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void 
 
 static void use_program(mrw_backend *backend, mrw_gpu_name program)
 {
-    mrw_gl_of(backend)->UseProgram(program);
+    mrw_gl_change(mrw_gl_self(backend), MRW_SETTING_PROGRAM, program);
 }
 
 static void set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type type,
@@ -31,9 +31,16 @@ static void set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type 
         mrw_gl_of(backend)->Uniform4uiv(location, (GLsizei)count, vectors);
 }
 
+static void set_samplers(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used)
+{
+    (void)used;
+    mrw_gl_of(backend)->Uniform1iv(location, (GLsizei)count, units);
+}
+
 static void bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array)
 {
-    mrw_gl_of(backend)->BindVertexArray(vertex_array);
+    mrw_gl_change(mrw_gl_self(backend), MRW_SETTING_VERTEX_ARRAY, vertex_array);
 }
 
 static void multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count)
@@ -47,7 +54,7 @@ static void multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_
                                 uint32_t count)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+    mrw_gl_change(mrw_gl_self(backend), MRW_SETTING_INDIRECT_BUFFER, buffer);
     gl->MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, (const void *)offset,
                                   (GLsizei)count, sizeof(mrw_indirect_draw));
 }
@@ -75,6 +82,7 @@ void mrw_gl_add_draw_commands(mrw_commands *commands)
     commands->stream_buffer = stream_buffer;
     commands->use_program = use_program;
     commands->set_uniforms = set_uniforms;
+    commands->set_samplers = set_samplers;
     commands->bind_vertex_array = bind_vertex_array;
     commands->multi_draw = multi_draw;
     commands->multi_draw_indirect = multi_draw_indirect;

@@ -1,184 +1,355 @@
-/* Living in someone else's context: every piece of state that a run sets is saved here first, and
- * put back exactly. Nothing else is read, so a run costs a few dozen queries and no snapshot. */
+/* Living in someone else's context: each piece of state is read when a run first needs it, changed
+ * only if it differs, and put back exactly. A query can stall a threaded driver, so what a steady
+ * host leaves alone is remembered from one run to the next. */
 #include "backend_gl/backend.h"
 
 #include "core/base/memory.h"
 
-typedef enum switch_scope {
-    ALWAYS,
-    COMPATIBILITY,
-    FROM_GL43,
-    NO_STENCIL,
-    NO_SCISSOR,
-    SCISSOR,
-    PULLED,
-    NOT_PULLED
-} switch_scope;
+#include <assert.h>
+#include <string.h>
+
+/* The first ones are those that a steady host may change. */
+typedef enum gl_switch {
+    BLEND,
+    CULL_FACE,
+    DEPTH_TEST,
+    ALPHA_TEST,
+    POLYGON_OFFSET,
+    SCISSOR_TEST,
+    STENCIL_TEST,
+    FIRST_STEADY_SWITCH,
+    POLYGON_STIPPLE = FIRST_STEADY_SWITCH,
+    FIXED_RESTART,
+    FIRST_ALWAYS_OFF
+} gl_switch;
 
 /* Whatever would change a triangle's pixels if the host had left it the other way. */
-static const struct {
-    GLenum name;
-    switch_scope scope;
-    bool on;
-} switches[] = {
-    {GL_DEPTH_TEST, ALWAYS, true},
-    {GL_DEPTH_CLAMP, ALWAYS, false},
-    {GL_POLYGON_OFFSET_FILL, NOT_PULLED, false},
-    {GL_POLYGON_OFFSET_FILL, PULLED, true},
-    {GL_POLYGON_SMOOTH, ALWAYS, false},
-    {GL_DITHER, ALWAYS, false},
-    {GL_COLOR_LOGIC_OP, ALWAYS, false},
-    {GL_FRAMEBUFFER_SRGB, ALWAYS, false},
-    {GL_RASTERIZER_DISCARD, ALWAYS, false},
-    {GL_PRIMITIVE_RESTART, ALWAYS, false},
-    {GL_SAMPLE_ALPHA_TO_COVERAGE, ALWAYS, false},
-    {GL_SAMPLE_ALPHA_TO_ONE, ALWAYS, false},
-    {GL_SAMPLE_COVERAGE, ALWAYS, false},
-    {GL_SAMPLE_MASK, ALWAYS, false},
-    {GL_CLIP_DISTANCE0, ALWAYS, false},
-    {GL_CLIP_DISTANCE1, ALWAYS, false},
-    {GL_CLIP_DISTANCE2, ALWAYS, false},
-    {GL_CLIP_DISTANCE3, ALWAYS, false},
-    {GL_CLIP_DISTANCE4, ALWAYS, false},
-    {GL_CLIP_DISTANCE5, ALWAYS, false},
-    {GL_CLIP_DISTANCE6, ALWAYS, false},
-    {GL_CLIP_DISTANCE7, ALWAYS, false},
-    {GL_ALPHA_TEST, COMPATIBILITY, false},
-    {GL_POLYGON_STIPPLE, COMPATIBILITY, false},
-    {GL_PRIMITIVE_RESTART_FIXED_INDEX, FROM_GL43, false},
-    {GL_SCISSOR_TEST, NO_SCISSOR, false},
-    {GL_SCISSOR_TEST, SCISSOR, true},
-    {GL_STENCIL_TEST, NO_STENCIL, false},
+static const GLenum switches[] = {
+    [BLEND] = GL_BLEND,
+    [CULL_FACE] = GL_CULL_FACE,
+    [DEPTH_TEST] = GL_DEPTH_TEST,
+    [ALPHA_TEST] = GL_ALPHA_TEST,
+    [POLYGON_OFFSET] = GL_POLYGON_OFFSET_FILL,
+    [SCISSOR_TEST] = GL_SCISSOR_TEST,
+    [STENCIL_TEST] = GL_STENCIL_TEST,
+    [POLYGON_STIPPLE] = GL_POLYGON_STIPPLE,
+    [FIXED_RESTART] = GL_PRIMITIVE_RESTART_FIXED_INDEX,
+    [FIRST_ALWAYS_OFF] = GL_DEPTH_CLAMP,
+    GL_POLYGON_SMOOTH,
+    GL_DITHER,
+    GL_COLOR_LOGIC_OP,
+    GL_FRAMEBUFFER_SRGB,
+    GL_RASTERIZER_DISCARD,
+    GL_PRIMITIVE_RESTART,
+    GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_SAMPLE_ALPHA_TO_ONE,
+    GL_SAMPLE_COVERAGE,
+    GL_SAMPLE_MASK,
+    GL_CLIP_DISTANCE0,
+    GL_CLIP_DISTANCE1,
+    GL_CLIP_DISTANCE2,
+    GL_CLIP_DISTANCE3,
+    GL_CLIP_DISTANCE4,
+    GL_CLIP_DISTANCE5,
+    GL_CLIP_DISTANCE6,
+    GL_CLIP_DISTANCE7,
 };
 
-static void flip_switches(mrw_gl_backend *self, const mrw_target *target)
+static_assert(MRW_COUNT_OF(switches) <= 32 && MRW_SETTING_COUNT <= 32, "each has a bit of a mask");
+
+/* How each setting is read. One name may give several values. */
+static const GLenum queries[MRW_SETTING_COUNT][4] = {
+    [MRW_SETTING_PROGRAM] = {GL_CURRENT_PROGRAM},
+    [MRW_SETTING_VERTEX_ARRAY] = {GL_VERTEX_ARRAY_BINDING},
+    [MRW_SETTING_COPY_BUFFER] = {GL_COPY_WRITE_BUFFER},
+    [MRW_SETTING_INDIRECT_BUFFER] = {GL_DRAW_INDIRECT_BUFFER_BINDING},
+    [MRW_SETTING_ACTIVE_TEXTURE] = {GL_ACTIVE_TEXTURE},
+    [MRW_SETTING_COLOR_MASK] = {GL_COLOR_WRITEMASK},
+    [MRW_SETTING_BLEND_FACTORS] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
+                                   GL_BLEND_DST_ALPHA},
+    [MRW_SETTING_BLEND_EQUATIONS] = {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA},
+    [MRW_SETTING_DEPTH_MASK] = {GL_DEPTH_WRITEMASK},
+    [MRW_SETTING_DEPTH_FUNCTION] = {GL_DEPTH_FUNC},
+    [MRW_SETTING_CULL_FACE] = {GL_CULL_FACE_MODE},
+    [MRW_SETTING_FRONT_FACE] = {GL_FRONT_FACE},
+    [MRW_SETTING_POLYGON_MODES] = {GL_POLYGON_MODE},
+    [MRW_SETTING_PROVOKING_VERTEX] = {GL_PROVOKING_VERTEX},
+    [MRW_SETTING_FRONT_STENCIL_TEST] = {GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK},
+    [MRW_SETTING_BACK_STENCIL_TEST] = {GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF,
+                                       GL_STENCIL_BACK_VALUE_MASK},
+    [MRW_SETTING_FRONT_STENCIL_WRITES] = {GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL,
+                                          GL_STENCIL_PASS_DEPTH_PASS, GL_STENCIL_WRITEMASK},
+    [MRW_SETTING_BACK_STENCIL_WRITES] = {GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL,
+                                         GL_STENCIL_BACK_PASS_DEPTH_PASS,
+                                         GL_STENCIL_BACK_WRITEMASK},
+};
+
+#define UNSTEADY_SETTINGS                                                                          \
+    (1u << MRW_SETTING_ACTIVE_TEXTURE | 1u << MRW_SETTING_BLEND_FACTORS |                          \
+     1u << MRW_SETTING_DEPTH_MASK | 1u << MRW_SETTING_DEPTH_FUNCTION |                             \
+     1u << MRW_SETTING_CULL_FACE)
+
+#define VALUES(...) ((mrw_setting_values){{__VA_ARGS__}})
+
+static bool host_has_on(mrw_gl_backend *self, size_t which)
 {
-    const GladGLContext *gl = &self->gl;
-    const bool applies[] = {[ALWAYS] = true,
-                            [COMPATIBILITY] = self->compatibility,
-                            [FROM_GL43] = gl->VERSION_4_3,
-                            [NO_STENCIL] = !target->keep_host_clipping,
-                            [NO_SCISSOR] = !target->keep_host_clipping && target->clip.width == 0,
-                            [SCISSOR] = target->clip.width > 0,
-                            [PULLED] = target->pulled_forward,
-                            [NOT_PULLED] = !target->pulled_forward};
-    for (size_t i = 0; i < MRW_COUNT_OF(switches); i++) {
-        if (applies[switches[i].scope] && gl->IsEnabled(switches[i].name) != switches[i].on) {
-            mrw_gl_set_switch(gl, switches[i].name, switches[i].on);
-            self->host.flipped_switches |= 1u << i;
-        }
+    mrw_saved_state *host = &self->host;
+    uint32_t bit = 1u << which;
+    if (!(host->known_switches & bit)) {
+        host->known_switches |= bit;
+        host->switches_on &= ~bit;
+        host->switches_on |= self->gl.IsEnabled(switches[which]) ? bit : 0;
     }
+    return host->switches_on & bit;
 }
 
 /* Blending and the colour mask are set for draw buffer 0 alone, where GL allows, so that a host
  * with several keeps the others'. */
-static void set_blending(const GladGLContext *gl, bool on, const GLint factors[4])
+static void turn(mrw_gl_backend *self, size_t which, bool on)
 {
-    (on ? gl->Enablei : gl->Disablei)(GL_BLEND, 0);
-    if (gl->VERSION_4_0)
-        gl->BlendFuncSeparatei(0, (GLenum)factors[0], (GLenum)factors[1], (GLenum)factors[2],
-                               (GLenum)factors[3]);
+    uint32_t bit = 1u << which;
+    bool flipped = host_has_on(self, which) != on;
+    if (flipped == ((self->host.flipped_switches & bit) != 0))
+        return;
+    self->host.flipped_switches ^= bit;
+    if (which == BLEND)
+        (on ? self->gl.Enablei : self->gl.Disablei)(GL_BLEND, 0);
     else
-        gl->BlendFuncSeparate((GLenum)factors[0], (GLenum)factors[1], (GLenum)factors[2],
-                              (GLenum)factors[3]);
+        mrw_gl_set_switch(&self->gl, switches[which], on);
 }
 
-static void set_blend_equations(const GladGLContext *gl, GLint color, GLint alpha)
+static void apply_binding(const GladGLContext *gl, mrw_setting setting, GLuint name)
 {
-    if (gl->VERSION_4_0)
-        gl->BlendEquationSeparatei(0, (GLenum)color, (GLenum)alpha);
+    if (setting == MRW_SETTING_PROGRAM)
+        gl->UseProgram(name);
+    else if (setting == MRW_SETTING_VERTEX_ARRAY)
+        gl->BindVertexArray(name);
+    else if (setting == MRW_SETTING_ACTIVE_TEXTURE)
+        gl->ActiveTexture(name);
     else
-        gl->BlendEquationSeparate((GLenum)color, (GLenum)alpha);
+        gl->BindBuffer(setting == MRW_SETTING_COPY_BUFFER ? GL_COPY_WRITE_BUFFER
+                                                          : GL_DRAW_INDIRECT_BUFFER,
+                       name);
 }
 
-static void read_values(const GladGLContext *gl, mrw_host_state *host)
+static void apply_blending(const GladGLContext *gl, mrw_setting setting, const GLuint *v)
 {
-    gl->GetIntegerv(GL_CURRENT_PROGRAM, &host->program);
-    gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &host->vertex_array);
-    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &host->active_texture);
-    gl->GetIntegerv(GL_COPY_WRITE_BUFFER, &host->copy_buffer);
-    if (gl->VERSION_4_3)
-        gl->GetIntegerv(GL_DRAW_INDIRECT_BUFFER_BINDING, &host->indirect_buffer);
-    host->blends = gl->IsEnabled(GL_BLEND);
-    host->culls = gl->IsEnabled(GL_CULL_FACE);
-    gl->GetBooleanv(GL_DEPTH_WRITEMASK, &host->writes_depth);
-    gl->GetBooleanv(GL_COLOR_WRITEMASK, host->color_mask);
-    gl->GetIntegerv(GL_BLEND_SRC_RGB, &host->blend_factors[0]);
-    gl->GetIntegerv(GL_BLEND_DST_RGB, &host->blend_factors[1]);
-    gl->GetIntegerv(GL_BLEND_SRC_ALPHA, &host->blend_factors[2]);
-    gl->GetIntegerv(GL_BLEND_DST_ALPHA, &host->blend_factors[3]);
-    gl->GetIntegerv(GL_BLEND_EQUATION_RGB, &host->blend_equations[0]);
-    gl->GetIntegerv(GL_BLEND_EQUATION_ALPHA, &host->blend_equations[1]);
-    gl->GetIntegerv(GL_DEPTH_FUNC, &host->depth_function);
-    gl->GetIntegerv(GL_CULL_FACE_MODE, &host->cull_face);
-    gl->GetIntegerv(GL_FRONT_FACE, &host->front_face);
-    gl->GetIntegerv(GL_PROVOKING_VERTEX, &host->provoking_vertex);
-    gl->GetIntegerv(GL_POLYGON_MODE, host->polygon_modes);
+    if (setting == MRW_SETTING_COLOR_MASK)
+        gl->ColorMaski(0, v[0] != 0, v[1] != 0, v[2] != 0, v[3] != 0);
+    else if (setting == MRW_SETTING_BLEND_FACTORS && gl->VERSION_4_0)
+        gl->BlendFuncSeparatei(0, v[0], v[1], v[2], v[3]);
+    else if (setting == MRW_SETTING_BLEND_FACTORS)
+        gl->BlendFuncSeparate(v[0], v[1], v[2], v[3]);
+    else if (gl->VERSION_4_0)
+        gl->BlendEquationSeparatei(0, v[0], v[1]);
+    else
+        gl->BlendEquationSeparate(v[0], v[1]);
+}
+
+static void apply(const mrw_gl_backend *self, mrw_setting setting, const mrw_setting_values *values)
+{
+    const GladGLContext *gl = &self->gl;
+    const GLuint *v = (const GLuint *)values->values;
+    GLenum face =
+        setting == MRW_SETTING_BACK_STENCIL_TEST || setting == MRW_SETTING_BACK_STENCIL_WRITES
+            ? GL_BACK
+            : GL_FRONT;
+    switch (setting) {
+    case MRW_SETTING_COLOR_MASK:
+    case MRW_SETTING_BLEND_FACTORS:
+    case MRW_SETTING_BLEND_EQUATIONS:
+        apply_blending(gl, setting, v);
+        break;
+    case MRW_SETTING_DEPTH_MASK:
+        gl->DepthMask(v[0] != 0);
+        break;
+    case MRW_SETTING_DEPTH_FUNCTION:
+        gl->DepthFunc(v[0]);
+        break;
+    case MRW_SETTING_CULL_FACE:
+        gl->CullFace(v[0]);
+        break;
+    case MRW_SETTING_FRONT_FACE:
+        gl->FrontFace(v[0]);
+        break;
+    case MRW_SETTING_POLYGON_MODES:
+        gl->PolygonMode(GL_FRONT_AND_BACK, v[0]);
+        if (self->compatibility && v[1] != v[0])
+            gl->PolygonMode(GL_BACK, v[1]);
+        break;
+    case MRW_SETTING_PROVOKING_VERTEX:
+        gl->ProvokingVertex(v[0]);
+        break;
+    case MRW_SETTING_FRONT_STENCIL_TEST:
+    case MRW_SETTING_BACK_STENCIL_TEST:
+        gl->StencilFuncSeparate(face, v[0], (GLint)v[1], v[2]);
+        break;
+    case MRW_SETTING_FRONT_STENCIL_WRITES:
+    case MRW_SETTING_BACK_STENCIL_WRITES:
+        gl->StencilOpSeparate(face, v[0], v[1], v[2]);
+        gl->StencilMaskSeparate(face, v[3]);
+        break;
+    default:
+        apply_binding(gl, setting, v[0]);
+    }
+}
+
+static void change(mrw_gl_backend *self, mrw_setting setting, mrw_setting_values wanted)
+{
+    mrw_saved_state *host = &self->host;
+    uint32_t bit = 1u << setting;
+    if (!(host->known_settings & bit)) {
+        host->known_settings |= bit;
+        host->settings[setting] = VALUES(0);
+        for (size_t i = 0; i < 4 && queries[setting][i]; i++)
+            self->gl.GetIntegerv(queries[setting][i], &host->settings[setting].values[i]);
+    }
+    const mrw_setting_values *now = host->changed_settings & bit ? host->changes : host->settings;
+    if (memcmp(&now[setting], &wanted, sizeof wanted) == 0)
+        return;
+    host->changed_settings |= bit;
+    host->changes[setting] = wanted;
+    apply(self, setting, &wanted);
+}
+
+void mrw_gl_change(mrw_gl_backend *self, mrw_setting setting, GLuint value)
+{
+    change(self, setting, VALUES((GLint)value));
+}
+
+static void forget_what_may_have_changed(mrw_saved_state *host, bool steady)
+{
+    host->known_switches &= steady ? ~0u << FIRST_STEADY_SWITCH : 0;
+    host->known_settings &= steady ? ~UNSTEADY_SETTINGS : 0;
+    memset(host->units, 0, steady ? sizeof host->units[MRW_UNIT_HOST_SKIN] : sizeof host->units);
 }
 
 static void save_state(mrw_backend *backend, const mrw_target *target)
 {
     mrw_gl_backend *self = mrw_gl_self(backend);
-    const GladGLContext *gl = &self->gl;
-    self->host = (mrw_host_state){0};
-    read_values(gl, &self->host);
-    flip_switches(self, target);
-    mrw_gl_enter_target(self, target);
+    assert(!self->host.flipped_switches && !self->host.changed_settings);
+    forget_what_may_have_changed(&self->host, target->host_is_steady);
 
-    set_blend_equations(gl, GL_FUNC_ADD, GL_FUNC_ADD);
-    gl->ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    gl->DepthFunc(GL_LEQUAL);
-    gl->CullFace(GL_BACK);
-    gl->PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    turn(self, DEPTH_TEST, true);
+    turn(self, POLYGON_OFFSET, target->pulled_forward);
+    if (self->compatibility) {
+        turn(self, ALPHA_TEST, false);
+        turn(self, POLYGON_STIPPLE, false);
+    }
+    if (self->gl.VERSION_4_3)
+        turn(self, FIXED_RESTART, false);
+    if (!target->keep_host_clipping || target->clip.width > 0)
+        turn(self, SCISSOR_TEST, target->clip.width > 0);
+    if (!target->keep_host_clipping)
+        turn(self, STENCIL_TEST, false);
+    for (size_t i = FIRST_ALWAYS_OFF; i < MRW_COUNT_OF(switches); i++)
+        turn(self, i, false);
+
+    mrw_gl_enter_target(self, target);
+    change(self, MRW_SETTING_COLOR_MASK, VALUES(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE));
+    change(self, MRW_SETTING_POLYGON_MODES, VALUES(GL_FILL, GL_FILL));
     /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
-    gl->ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
+    change(self, MRW_SETTING_PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
+}
+
+/* Where the host's own stencil test is kept, it stays as it is. */
+static void count_in_stencil(mrw_gl_backend *self, bool on)
+{
+    const mrw_saved_state *host = &self->host;
+    bool untouched = !on && !(host->known_switches & 1u << STENCIL_TEST);
+    if (untouched || (host->target.keep_host_clipping && host_has_on(self, STENCIL_TEST)))
+        return;
+    turn(self, STENCIL_TEST, on);
+    for (mrw_setting back = 0; on && back <= 1; back++) {
+        change(self, MRW_SETTING_FRONT_STENCIL_TEST + back, VALUES(GL_EQUAL, 0, 0xFF));
+        change(self, MRW_SETTING_FRONT_STENCIL_WRITES + back,
+               VALUES(GL_KEEP, GL_INCR, GL_INCR, 0xFF));
+    }
 }
 
 static void set_raster(mrw_backend *backend, mrw_raster raster)
 {
     /* Alpha accumulates coverage, and added light covers nothing. */
-    static const GLint factors[][4] = {
-        [MRW_BLEND_OFF] = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
-        [MRW_BLEND_ALPHA] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [MRW_BLEND_ADD] = {GL_ONE, GL_ONE, GL_ZERO, GL_ONE},
-        [MRW_BLEND_ADD_BY_ALPHA] = {GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE},
+    static const mrw_setting_values factors[] = {
+        [MRW_BLEND_ALPHA] = {{GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                              GL_ONE_MINUS_SRC_ALPHA}},
+        [MRW_BLEND_ADD] = {{GL_ONE, GL_ONE, GL_ZERO, GL_ONE}},
+        [MRW_BLEND_ADD_BY_ALPHA] = {{GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE}},
     };
-    const GladGLContext *gl = mrw_gl_of(backend);
-    set_blending(gl, raster.blend != MRW_BLEND_OFF, factors[raster.blend]);
-    gl->DepthMask(raster.writes_depth);
-    mrw_gl_set_switch(gl, GL_CULL_FACE, raster.faces != MRW_FACES_BOTH);
-    gl->FrontFace(raster.faces == MRW_FACES_COUNTERCLOCKWISE ? GL_CCW : GL_CW);
+    mrw_gl_backend *self = mrw_gl_self(backend);
+    turn(self, BLEND, raster.blend != MRW_BLEND_OFF);
+    if (raster.blend != MRW_BLEND_OFF) {
+        change(self, MRW_SETTING_BLEND_FACTORS, factors[raster.blend]);
+        change(self, MRW_SETTING_BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
+    }
+    change(self, MRW_SETTING_DEPTH_MASK, VALUES(raster.depth != MRW_DEPTH_TEST));
+    change(self, MRW_SETTING_DEPTH_FUNCTION,
+           VALUES(raster.depth >= MRW_DEPTH_WRITE_NEARER ? GL_LESS : GL_LEQUAL));
+    count_in_stencil(self, raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE);
+    turn(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
+    if (raster.faces != MRW_FACES_BOTH) {
+        /* The engines' own way round, so that it seldom has to change. */
+        change(self, MRW_SETTING_FRONT_FACE, VALUES(GL_CCW));
+        change(self, MRW_SETTING_CULL_FACE,
+               VALUES(raster.faces == MRW_FACES_CLOCKWISE ? GL_FRONT : GL_BACK));
+    }
 }
 
-static void bind_to_active_unit(const mrw_gl_backend *self, GLuint unit, GLuint texture)
+static void activate(mrw_gl_backend *self, GLuint unit)
 {
+    change(self, MRW_SETTING_ACTIVE_TEXTURE, VALUES((GLint)(GL_TEXTURE0 + unit)));
+}
+
+static void bind_to_unit(mrw_gl_backend *self, GLuint unit, GLuint texture)
+{
+    activate(self, unit);
     if (unit == MRW_UNIT_HOST_SKIN && self->desc.bind_texture)
         self->desc.bind_texture(self->desc.user, texture);
     else
         self->gl.BindTexture(self->host.units[unit].target, texture);
 }
 
+static void take_unit(mrw_gl_backend *self, GLuint unit, mrw_texture_kind kind)
+{
+    const GladGLContext *gl = &self->gl;
+    mrw_saved_unit *saved = &self->host.units[unit];
+    assert(!saved->changed || saved->target == mrw_gl_texture_target(kind));
+    if (saved->target != mrw_gl_texture_target(kind)) {
+        activate(self, unit);
+        *saved = (mrw_saved_unit){mrw_gl_texture_target(kind),
+                                  mrw_gl_integer(gl, mrw_gl_texture_binding(kind)),
+                                  mrw_gl_integer(gl, GL_SAMPLER_BINDING), false};
+    }
+    if (saved->sampler && !saved->changed)
+        gl->BindSampler(unit, 0);
+    saved->changed = true;
+}
+
 static void bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
                          mrw_gpu_name texture)
 {
+    take_unit(mrw_gl_self(backend), unit, kind);
+    bind_to_unit(mrw_gl_self(backend), unit, texture);
+}
+
+static void bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+                          const mrw_gpu_name *textures, uint32_t count)
+{
     mrw_gl_backend *self = mrw_gl_self(backend);
-    const GladGLContext *gl = &self->gl;
-    mrw_saved_unit *saved = &self->host.units[unit];
-    gl->ActiveTexture(GL_TEXTURE0 + unit);
-    if (!saved->target) {
-        *saved = (mrw_saved_unit){mrw_gl_texture_target(kind),
-                                  mrw_gl_integer(gl, mrw_gl_texture_binding(kind)),
-                                  mrw_gl_integer(gl, GL_SAMPLER_BINDING)};
-        if (saved->sampler)
-            gl->BindSampler(unit, 0);
+    bool at_once = backend->limits.indirect_draws && self->gl.BindTextures;
+    for (uint32_t i = 0; i < count; i++) {
+        take_unit(self, first + i, kind);
+        if (!at_once)
+            bind_to_unit(self, first + i, textures[i]);
     }
-    bind_to_active_unit(self, unit, texture);
+    if (at_once)
+        self->gl.BindTextures(first, (GLsizei)count, textures);
 }
 
 static void bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    mrw_host_state *host = &mrw_gl_self(backend)->host;
+    mrw_saved_state *host = &mrw_gl_self(backend)->host;
     if (!host->uniform_buffer_is_saved) {
         host->uniform_buffer_is_saved = true;
         gl->GetIntegerv(GL_UNIFORM_BUFFER_BINDING, &host->uniform_buffer);
@@ -189,60 +360,41 @@ static void bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
     gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
 }
 
-static void restore_bindings(const mrw_gl_backend *self)
+static void restore_uniform_buffer(const GladGLContext *gl, mrw_saved_state *host)
 {
-    const GladGLContext *gl = &self->gl;
-    const mrw_host_state *host = &self->host;
-    for (GLuint unit = 0; unit < MRW_UNIT_COUNT; unit++) {
-        const mrw_saved_unit *saved = &host->units[unit];
-        if (!saved->target)
-            continue;
-        gl->ActiveTexture(GL_TEXTURE0 + unit);
-        bind_to_active_unit(self, unit, (GLuint)saved->texture);
-        if (saved->sampler)
-            gl->BindSampler(unit, (GLuint)saved->sampler);
-    }
-    gl->ActiveTexture((GLenum)host->active_texture);
-
-    if (host->uniform_buffer_is_saved) {
-        if (host->indexed_uniform_buffer && host->uniform_size > 0)
-            gl->BindBufferRange(GL_UNIFORM_BUFFER, 0, (GLuint)host->indexed_uniform_buffer,
-                                (GLintptr)host->uniform_start, (GLsizeiptr)host->uniform_size);
-        else
-            gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, (GLuint)host->indexed_uniform_buffer);
-        gl->BindBuffer(GL_UNIFORM_BUFFER, (GLuint)host->uniform_buffer);
-    }
-    if (gl->VERSION_4_3)
-        gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, (GLuint)host->indirect_buffer);
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, (GLuint)host->copy_buffer);
-    gl->BindVertexArray((GLuint)host->vertex_array);
-    gl->UseProgram((GLuint)host->program);
+    if (host->indexed_uniform_buffer && host->uniform_size > 0)
+        gl->BindBufferRange(GL_UNIFORM_BUFFER, 0, (GLuint)host->indexed_uniform_buffer,
+                            (GLintptr)host->uniform_start, (GLsizeiptr)host->uniform_size);
+    else
+        gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, (GLuint)host->indexed_uniform_buffer);
+    gl->BindBuffer(GL_UNIFORM_BUFFER, (GLuint)host->uniform_buffer);
+    host->uniform_buffer_is_saved = false;
 }
 
 static void restore_state(mrw_backend *backend)
 {
-    const mrw_gl_backend *self = mrw_gl_self(backend);
-    const GladGLContext *gl = &self->gl;
-    const mrw_host_state *host = &self->host;
-    restore_bindings(self);
-    for (size_t i = 0; i < MRW_COUNT_OF(switches); i++) {
-        if (host->flipped_switches & 1u << i)
-            mrw_gl_set_switch(gl, switches[i].name, !switches[i].on);
+    mrw_gl_backend *self = mrw_gl_self(backend);
+    mrw_saved_state *host = &self->host;
+    for (GLuint unit = MRW_UNIT_COUNT; unit-- > 0;) {
+        mrw_saved_unit *saved = &host->units[unit];
+        if (!saved->changed)
+            continue;
+        bind_to_unit(self, unit, (GLuint)saved->texture);
+        if (saved->sampler)
+            self->gl.BindSampler(unit, (GLuint)saved->sampler);
+        saved->changed = false;
     }
-
-    set_blending(gl, host->blends, host->blend_factors);
-    set_blend_equations(gl, host->blend_equations[0], host->blend_equations[1]);
-    gl->ColorMaski(0, host->color_mask[0], host->color_mask[1], host->color_mask[2],
-                   host->color_mask[3]);
-    gl->DepthMask(host->writes_depth);
-    gl->DepthFunc((GLenum)host->depth_function);
-    mrw_gl_set_switch(gl, GL_CULL_FACE, host->culls);
-    gl->CullFace((GLenum)host->cull_face);
-    gl->FrontFace((GLenum)host->front_face);
-    gl->ProvokingVertex((GLenum)host->provoking_vertex);
-    gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)host->polygon_modes[0]);
-    if (self->compatibility && host->polygon_modes[1] != host->polygon_modes[0])
-        gl->PolygonMode(GL_BACK, (GLenum)host->polygon_modes[1]);
+    if (host->uniform_buffer_is_saved)
+        restore_uniform_buffer(&self->gl, host);
+    for (size_t i = 0; host->flipped_switches >> i; i++) {
+        if (host->flipped_switches & 1u << i)
+            turn(self, i, host_has_on(self, i));
+    }
+    for (mrw_setting setting = 0; host->changed_settings >> setting; setting++) {
+        if (host->changed_settings & 1u << setting)
+            change(self, setting, host->settings[setting]);
+    }
+    host->changed_settings = 0;
     mrw_gl_leave_target(self);
 }
 
@@ -252,5 +404,6 @@ void mrw_gl_add_state_commands(mrw_commands *commands)
     commands->restore_state = restore_state;
     commands->set_raster = set_raster;
     commands->bind_texture = bind_texture;
+    commands->bind_textures = bind_textures;
     commands->bind_uniform_buffer = bind_uniform_buffer;
 }

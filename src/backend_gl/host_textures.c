@@ -86,8 +86,9 @@ static mrw_host_texture describe_texture(mrw_backend *backend, mrw_gpu_name name
         .filter = magnifying == GL_NEAREST ? MRW_FILTER_NEAREST : MRW_FILTER_LINEAR,
     };
     texture.mipmapped = is_trilinear(gl, texture);
-    texture.anisotropic =
-        gl->EXT_texture_filter_anisotropic && parameter(gl, GL_TEXTURE_MAX_ANISOTROPY_EXT) > 1;
+    texture.anisotropic = (gl->VERSION_4_6 || gl->ARB_texture_filter_anisotropic ||
+                           gl->EXT_texture_filter_anisotropic) &&
+                          parameter(gl, GL_TEXTURE_MAX_ANISOTROPY) > 1;
     texture.ordinary = texture.width > 0 && parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
                        (texture.mipmapped || parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
                        parameter(gl, GL_TEXTURE_WRAP_S) == GL_REPEAT &&

@@ -1,4 +1,4 @@
-/* Time stamps. */
+/* Time stamps and fences. */
 #include "backend_gl/backend.h"
 
 static mrw_gpu_name create_query(mrw_backend *backend)
@@ -26,9 +26,26 @@ static bool read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanose
     return available;
 }
 
+static mrw_fence *place_fence(mrw_backend *backend)
+{
+    return (mrw_fence *)mrw_gl_of(backend)->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+}
+
+static bool poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    GLenum status = gl->ClientWaitSync((GLsync)fence, 0, 0);
+    bool passed = status == GL_ALREADY_SIGNALED || status == GL_CONDITION_SATISFIED;
+    if (passed || give_up)
+        gl->DeleteSync((GLsync)fence);
+    return passed;
+}
+
 void mrw_gl_add_query_commands(mrw_commands *commands)
 {
     commands->create_query = create_query;
     commands->mark_time = mark_time;
     commands->read_time = read_time;
+    commands->place_fence = place_fence;
+    commands->poll_fence = poll_fence;
 }

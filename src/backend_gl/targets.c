@@ -34,7 +34,7 @@ static void set_depth_range(const GladGLContext *gl, GLdouble nearest, GLdouble 
 void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target)
 {
     const GladGLContext *gl = &self->gl;
-    mrw_host_state *host = &self->host;
+    mrw_saved_state *host = &self->host;
     host->target = *target;
     gl->GetDoublev(GL_DEPTH_RANGE, host->depth_range);
     set_depth_range(gl, target->depth_range[0], target->depth_range[1]);
@@ -62,7 +62,7 @@ void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target)
 void mrw_gl_leave_target(const mrw_gl_backend *self)
 {
     const GladGLContext *gl = &self->gl;
-    const mrw_host_state *host = &self->host;
+    const mrw_saved_state *host = &self->host;
     set_depth_range(gl, host->depth_range[0], host->depth_range[1]);
     if (host->target.framebuffer)
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->framebuffer);
@@ -93,7 +93,7 @@ static void clear(mrw_backend *backend, const float *rgba, bool depth)
     if (rgba)
         gl->ClearBufferfv(GL_COLOR, 0, rgba);
     if (depth) {
-        gl->DepthMask(GL_TRUE);
+        mrw_gl_change(mrw_gl_self(backend), MRW_SETTING_DEPTH_MASK, GL_TRUE);
         gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
     }
 }

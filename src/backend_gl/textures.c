@@ -40,7 +40,7 @@ static void set_sampling(const GladGLContext *gl, GLenum target, mrw_filter filt
     gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 }
 
-static bool allocate(const GladGLContext *gl, GLenum target, const mrw_texture_layout *layout)
+static void allocate(const GladGLContext *gl, GLenum target, const mrw_texture_layout *layout)
 {
     static const struct {
         GLenum stored, channels, type;
@@ -68,38 +68,60 @@ static bool allocate(const GladGLContext *gl, GLenum target, const mrw_texture_l
                        formats[layout->format].type, NULL);
     else
         gl->TexImage2DMultisample(target, (GLsizei)layout->samples, stored, width, height, GL_TRUE);
-    GLint allocated_width = 0;
-    gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &allocated_width);
-    return allocated_width == width;
+}
+
+void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer)
+{
+    texture_edit edit = begin_edit(backend, MRW_KIND_BUFFER, texture);
+    edit.self->gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, buffer);
+    end_edit(&edit);
+}
+
+static GLuint take_name(mrw_gl_backend *self)
+{
+    GLuint name = 0;
+    if (!self->next_texture_name) {
+        self->gl.GenTextures(1, &name);
+        return name;
+    }
+    do
+        name = self->next_texture_name++;
+    while (self->gl.IsTexture(name));
+    return name;
 }
 
 static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    GLuint texture = 0;
-    gl->GenTextures(1, &texture);
+    GLuint texture = take_name(mrw_gl_self(backend));
     if (!texture)
         return 0;
-    texture_edit edit = begin_edit(backend, layout->kind, texture);
-    bool allocated = true;
-    if (layout->kind == MRW_KIND_BUFFER)
-        gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, layout->buffer);
-    else
-        allocated = allocate(gl, edit.target, layout);
-    end_edit(&edit);
-    if (!allocated)
-        gl->DeleteTextures(1, &texture);
-    return allocated ? texture : 0;
+    GLenum hosts_error = gl->GetError();
+    if (layout->kind == MRW_KIND_BUFFER) {
+        mrw_gl_attach_buffer(backend, texture, layout->buffer);
+    } else {
+        texture_edit edit = begin_edit(backend, layout->kind, texture);
+        allocate(gl, edit.target, layout);
+        end_edit(&edit);
+    }
+    if (mrw_gl_succeeded(gl, hosts_error))
+        return texture;
+    gl->DeleteTextures(1, &texture);
+    return 0;
 }
 
-static void write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+/* A driver may put off finding the memory until now. */
+static bool write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
                           const uint8_t *rgba)
 {
+    const GladGLContext *gl = mrw_gl_of(backend);
+    GLenum hosts_error = gl->GetError();
     texture_edit edit = begin_edit(backend, MRW_KIND_ARRAY, texture);
-    edit.self->gl.TexSubImage3D(edit.target, 0, (GLint)region.x, (GLint)region.y,
-                                (GLint)region.layer, (GLsizei)region.width, (GLsizei)region.height,
-                                1, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    gl->TexSubImage3D(edit.target, 0, (GLint)region.x, (GLint)region.y, (GLint)region.layer,
+                      (GLsizei)region.width, (GLsizei)region.height, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                      rgba);
     end_edit(&edit);
+    return mrw_gl_succeeded(gl, hosts_error);
 }
 
 /* Through a framebuffer, which GL 3.3 can do as well as any later one. */

@@ -25,7 +25,9 @@ mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size)
         .color_samples = 8,
         .depth_samples = 8,
         .subpixel_bits = 8,
+        .skin_slots = given.only_gl33 ? MRW_FEWEST_SLOTS : MRW_MOST_SLOTS,
         .indirect_draws = !given.only_gl33,
+        .mapped_buffers = !given.only_gl33 && given.fence_latency > 0,
         .software = given.software,
     };
     mock->commands.is_current = is_current;
@@ -34,6 +36,7 @@ mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size)
     mrw_mock_add_run_commands(&mock->commands);
     mock->screen.depth = MRW_FORMAT_DEPTH24_STENCIL;
     mock->records_kept = !given.null_backend;
+    mock->fence_latency = given.fence_latency;
     mock->current = true;
     return mock;
 }
@@ -95,7 +98,7 @@ static bool keep(mrw_mock *mock, mrw_mock_record record)
 void mrw_mock_note(mrw_mock *mock, mrw_mock_record record)
 {
     mrw_command command = record.command;
-    bool belongs_in_run = command > MRW_COMMAND_SAVE_STATE;
+    bool belongs_in_run = command > MRW_COMMAND_SAVE_STATE && command < MRW_COMMAND_PLACE_FENCE;
     mrw_mock_expect(mock, mock->current, command, "no context is current");
     mrw_mock_expect(mock, mock->run.open == belongs_in_run, command,
                     belongs_in_run ? "the host's state has not been saved"
@@ -208,6 +211,9 @@ const char *mrw_command_name(mrw_command command)
         [MRW_COMMAND_DRAW_INSTANCED] = "draw_instanced",
         [MRW_COMMAND_DRAW_TRIANGLES] = "draw_triangles",
         [MRW_COMMAND_FLUSH] = "flush",
+        [MRW_COMMAND_SET_SAMPLERS] = "set_samplers",
+        [MRW_COMMAND_PLACE_FENCE] = "place_fence",
+        [MRW_COMMAND_POLL_FENCE] = "poll_fence",
     };
     return (size_t)command < sizeof names / sizeof *names ? names[command] : NULL;
 }

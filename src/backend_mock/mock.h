@@ -7,17 +7,19 @@
 
 #include <marrow/mock.h>
 
+#define MRW_MOCK_DRAW_NS 1000u
+
 typedef struct mrw_mock_object {
     mrw_object_kind kind;
     bool alive;
     uint64_t size;  /* in bytes */
-    void *streamed; /* a buffer's last streamed bytes, for reading indirect draws */
+    void *streamed; /* a buffer's mapping or last streamed bytes, for reading indirect draws */
     size_t streamed_size;
-    mrw_texture_layout layout; /* a texture's */
-    mrw_vertex_layout arrays;  /* a vertex array's */
-    mrw_gpu_name color, depth; /* a framebuffer's */
-    uint64_t time;             /* a query's */
-    uint32_t sampled_units;    /* a program's, one bit each */
+    mrw_texture_layout layout;          /* a texture's */
+    mrw_vertex_layout arrays;           /* a vertex array's */
+    mrw_gpu_name color, depth;          /* a framebuffer's */
+    uint64_t time;                      /* a query's */
+    bool sampled_units[MRW_UNIT_COUNT]; /* a program's */
 } mrw_mock_object;
 
 /* What the current run has set. */
@@ -26,7 +28,7 @@ typedef struct mrw_mock_run {
     bool has_raster;
     bool can_redirect;
     mrw_gpu_name program, vertex_array;
-    uint32_t bound_units;
+    bool bound_units[MRW_UNIT_COUNT];
 } mrw_mock_run;
 
 struct mrw_mock {
@@ -41,6 +43,7 @@ struct mrw_mock {
     mrw_mock_run run;
     mrw_screen screen;
     uint64_t time; /* on the GPU, in nanoseconds */
+    uint32_t fence_latency;
 
     mrw_mock_totals totals;
     mrw_mock_record *records;

@@ -36,6 +36,20 @@ static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool stream
                                   (mrw_mock_object){.kind = MRW_OBJECT_BUFFER, .size = size});
 }
 
+static mrw_gpu_name create_mapped_buffer(mrw_backend *backend, size_t size, void **mapping)
+{
+    mrw_mock *mock = mrw_mock_self(backend);
+    const mrw_command command = MRW_COMMAND_CREATE_BUFFER;
+    mrw_mock_expect(mock, backend->limits.mapped_buffers, command, "this GL cannot map it");
+    *mapping = malloc(size);
+    mrw_mock_object buffer = {
+        .kind = MRW_OBJECT_BUFFER, .size = size, .streamed = *mapping, .streamed_size = size};
+    mrw_gpu_name name = *mapping ? mrw_mock_create_object(mock, command, buffer) : 0;
+    if (!name)
+        free(*mapping);
+    return name;
+}
+
 static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
 {
     mrw_mock *mock = mrw_mock_self(backend);
@@ -67,7 +81,7 @@ static mrw_gpu_name create_program(mrw_backend *backend, const mrw_program_sourc
 {
     mrw_mock_object program = {.kind = MRW_OBJECT_PROGRAM};
     for (uint32_t i = 0; i < source->sampler_count; i++)
-        program.sampled_units |= 1u << source->samplers[i].unit;
+        program.sampled_units[source->samplers[i].unit] = true;
     for (uint32_t i = 0; i < source->uniform_count; i++)
         locations[i] = (int32_t)i;
     mrw_gpu_name name =
@@ -102,18 +116,22 @@ static void delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_na
     *object = (mrw_mock_object){.kind = kind};
 }
 
-static void write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+static bool write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
                          size_t size)
 {
     mrw_mock_record record = {MRW_COMMAND_WRITE_BUFFER, buffer, 0, data, size};
     const mrw_mock_object *object = use(backend, MRW_OBJECT_BUFFER, record);
     mrw_mock_expect(mrw_mock_self(backend), !object || offset + size <= object->size,
                     record.command, "the bytes do not fit the buffer");
+    return true;
 }
 
-static bool resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t kept, size_t size)
+static bool resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view, size_t kept,
+                          size_t size)
 {
     mrw_mock *mock = mrw_mock_self(backend);
+    if (view)
+        mrw_mock_find(mock, MRW_COMMAND_RESIZE_BUFFER, MRW_OBJECT_TEXTURE, view);
     mrw_mock_record record = {.command = MRW_COMMAND_RESIZE_BUFFER, .object = buffer};
     mrw_mock_object *object = use(backend, MRW_OBJECT_BUFFER, record);
     if (!object || fails_now(mock))
@@ -132,7 +150,7 @@ static bool contains(const mrw_mock_object *texture, mrw_texture_region region)
                         region.layer < texture->layout.layers);
 }
 
-static void write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+static bool write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
                           const uint8_t *rgba)
 {
     mrw_mock_record record = {MRW_COMMAND_WRITE_TEXTURE, texture, 0, rgba,
@@ -140,6 +158,7 @@ static void write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_textur
     mrw_mock_expect(mrw_mock_self(backend),
                     contains(use(backend, MRW_OBJECT_TEXTURE, record), region), record.command,
                     "the region does not fit the texture");
+    return true;
 }
 
 static void copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
@@ -187,9 +206,28 @@ static bool read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanose
     return object != NULL;
 }
 
+/* A fence is the number of the draw call at which it is passed. */
+static mrw_fence *place_fence(mrw_backend *backend)
+{
+    mrw_mock *mock = mrw_mock_self(backend);
+    mrw_mock_note(mock, (mrw_mock_record){.command = MRW_COMMAND_PLACE_FENCE});
+    return (mrw_fence *)(uintptr_t)(mock->time / MRW_MOCK_DRAW_NS + mock->fence_latency);
+}
+
+static bool poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up)
+{
+    (void)give_up;
+    mrw_mock *mock = mrw_mock_self(backend);
+    mrw_mock_note(mock, (mrw_mock_record){.command = MRW_COMMAND_POLL_FENCE});
+    return mock->time / MRW_MOCK_DRAW_NS + 1 >= (uintptr_t)fence;
+}
+
 void mrw_mock_add_resource_commands(mrw_commands *commands)
 {
     commands->create_buffer = create_buffer;
+    commands->create_mapped_buffer = create_mapped_buffer;
+    commands->place_fence = place_fence;
+    commands->poll_fence = poll_fence;
     commands->create_texture = create_texture;
     commands->create_vertex_array = create_vertex_array;
     commands->create_program = create_program;

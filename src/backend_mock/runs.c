@@ -79,6 +79,18 @@ static void set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type 
     mrw_mock_find(mock, command, MRW_OBJECT_PROGRAM, mock->run.program);
 }
 
+static void set_samplers(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used)
+{
+    (void)location;
+    const mrw_command command = MRW_COMMAND_SET_SAMPLERS;
+    mrw_mock *mock = note(backend, command, mrw_mock_self(backend)->run.program, used);
+    mrw_mock_find(mock, command, MRW_OBJECT_PROGRAM, mock->run.program);
+    for (uint32_t i = 0; i < count; i++)
+        mrw_mock_expect(mock, mock->run.bound_units[units[i]], command,
+                        "a sampler has no texture bound");
+}
+
 static void bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array)
 {
     note(backend, MRW_COMMAND_BIND_VERTEX_ARRAY, vertex_array, 0)->run.vertex_array = vertex_array;
@@ -89,8 +101,8 @@ static void bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_textur
 {
     const mrw_command command = MRW_COMMAND_BIND_TEXTURE;
     mrw_mock *mock = note(backend, command, texture, unit);
-    mock->run.bound_units |= 1u << unit;
-    mrw_mock_expect(mock, kind == MRW_KIND_HOST ? unit == 0 : unit >= 3, command,
+    mock->run.bound_units[unit] = true;
+    mrw_mock_expect(mock, unit >= 3 || (unit == 0 && kind == MRW_KIND_HOST), command,
                     "unit 0 is for the host's skins, and Marrow's own start at 3");
     if (kind == MRW_KIND_HOST || texture == 0)
         return;
@@ -99,6 +111,13 @@ static void bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_textur
         mrw_mock_expect(mock, object->layout.kind == kind, command, "the target is wrong") &&
         kind == MRW_KIND_BUFFER)
         mrw_mock_find(mock, command, MRW_OBJECT_BUFFER, object->layout.buffer);
+}
+
+static void bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+                          const mrw_gpu_name *textures, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        bind_texture(backend, first + i, kind, textures[i]);
 }
 
 static void bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
@@ -114,16 +133,19 @@ static void set_raster(mrw_backend *backend, mrw_raster raster)
 }
 
 /* Checks what a draw call depends on, and returns how many indices it can reach. */
-static uint64_t begin_draw(mrw_backend *backend, mrw_command command, uint32_t count)
+static uint64_t begin_draw(mrw_backend *backend, mrw_command command, mrw_gpu_name object,
+                           uint32_t count)
 {
-    mrw_mock *mock = note(backend, command, 0, count);
+    mrw_mock *mock = note(backend, command, object, count);
     mock->totals.draw_calls++;
-    mock->time += 1000;
+    mock->time += MRW_MOCK_DRAW_NS;
     mrw_mock_expect(mock, mock->run.has_raster, command, "the raster state is still the host's");
     const mrw_mock_object *program =
         mrw_mock_find(mock, command, MRW_OBJECT_PROGRAM, mock->run.program);
-    mrw_mock_expect(mock, !program || !(program->sampled_units & ~mock->run.bound_units), command,
-                    "a sampler has no texture bound");
+    bool unbound = false;
+    for (size_t unit = 0; program && unit < MRW_UNIT_COUNT; unit++)
+        unbound |= program->sampled_units[unit] > mock->run.bound_units[unit];
+    mrw_mock_expect(mock, !unbound, command, "a sampler has no texture bound");
 
     const mrw_mock_object *array =
         mrw_mock_find(mock, command, MRW_OBJECT_VERTEX_ARRAY, mock->run.vertex_array);
@@ -149,7 +171,7 @@ static void count_range(mrw_backend *backend, mrw_command command, uint64_t reac
 
 static void multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count)
 {
-    uint64_t reachable = begin_draw(backend, MRW_COMMAND_MULTI_DRAW, count);
+    uint64_t reachable = begin_draw(backend, MRW_COMMAND_MULTI_DRAW, 0, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t first = (uint32_t)((uintptr_t)ranges.index_offsets[i] / sizeof(uint16_t));
         count_range(backend, MRW_COMMAND_MULTI_DRAW, reachable,
@@ -162,7 +184,7 @@ static void multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_
 {
     mrw_mock *mock = mrw_mock_self(backend);
     const mrw_command command = MRW_COMMAND_MULTI_DRAW_INDIRECT;
-    uint64_t reachable = begin_draw(backend, command, count);
+    uint64_t reachable = begin_draw(backend, command, buffer, count);
     mrw_mock_expect(mock, backend->limits.indirect_draws, command, "GL 3.3 has no indirect draws");
     const mrw_mock_object *object = mrw_mock_find(mock, command, MRW_OBJECT_BUFFER, buffer);
     mrw_indirect_draw draw;
@@ -179,13 +201,13 @@ static void multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_
 static void draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw)
 {
     const mrw_command command = MRW_COMMAND_DRAW_INSTANCED;
-    count_range(backend, command, begin_draw(backend, command, draw->instance_count), *draw);
+    count_range(backend, command, begin_draw(backend, command, 0, draw->instance_count), *draw);
 }
 
 static void draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count)
 {
     (void)first_vertex;
-    begin_draw(backend, MRW_COMMAND_DRAW_TRIANGLES, 1);
+    begin_draw(backend, MRW_COMMAND_DRAW_TRIANGLES, 0, 1);
     mrw_mock_self(backend)->totals.triangles += vertex_count / 3;
 }
 
@@ -202,6 +224,8 @@ void mrw_mock_add_run_commands(mrw_commands *commands)
     commands->use_program = use_program;
     commands->set_uniforms = set_uniforms;
     commands->bind_vertex_array = bind_vertex_array;
+    commands->set_samplers = set_samplers;
+    commands->bind_textures = bind_textures;
     commands->bind_texture = bind_texture;
     commands->bind_uniform_buffer = bind_uniform_buffer;
     commands->set_raster = set_raster;

@@ -184,7 +184,7 @@ TEST(every_reason_and_oddity_has_a_name)
     for (mrw_rigid_fallback i = 0; i < MRW_MAX_REASONS; i++)
         assert_int_equal(mrw_rigid_fallback_name(i) != NULL, i <= MRW_RIGID_MATERIAL);
     for (mrw_command i = 0; i < MRW_MAX_COMMANDS; i++)
-        assert_int_equal(mrw_command_name(i) != NULL, i <= MRW_COMMAND_FLUSH);
+        assert_int_equal(mrw_command_name(i) != NULL, i <= MRW_COMMAND_POLL_FENCE);
 }
 
 int main(void)

@@ -18,8 +18,12 @@ static const char *plan(const char *packets, mrw_addressing addressing, bool sli
     static mrw_packet packet_list[MOST];
     static mrw_batch batches[MOST];
     static char text[1024];
-    mrw_run run = {
-        .addressing = addressing, .sliced = sliced, .packets = packet_list, .meshes = meshes};
+    static mrw_gpu_name textures[MOST];
+    mrw_run run = {.addressing = addressing,
+                   .sliced = sliced,
+                   .slot_counts = {1, 1},
+                   .packets = packet_list,
+                   .meshes = meshes};
     while (*packets) {
         uint32_t count = (uint32_t)strcspn(packets, " ");
         run.packets[run.packet_count++] =
@@ -27,12 +31,12 @@ static const char *plan(const char *packets, mrw_addressing addressing, bool sli
         for (; count > 0; count--, packets++)
             meshes[run.mesh_count++] =
                 (mrw_mesh_draw){.record.layer = *packets == 'b',
-                                .texture = *packets == 'h',
+                                .texture = 1 + (*packets == 'h'),
                                 .raster.blend = *packets == '+' ? MRW_BLEND_ADD : MRW_BLEND_OFF};
         packets += *packets == ' ';
     }
 
-    uint32_t batch_count = mrw_plan_run(&run, MRW_END_BARRIER, batches), covered = 0;
+    uint32_t batch_count = mrw_plan_run(&run, MRW_END_BARRIER, batches, textures), covered = 0;
     text[0] = '\0';
     for (uint32_t i = 0; i < batch_count; i++) {
         assert_int_equal(batches[i].first_mesh, covered);

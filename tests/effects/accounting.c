@@ -106,7 +106,7 @@ HOST_TEST(work_is_limited_to_the_projected_bounds_where_there_are_any)
     } cases[] = {{1, -200, 0, 0},
                  {1, 0, 1, 64 * 64},
                  {20, -105, 640 * 480, MASK_BUDGET},
-                 {NAN, 0, 640 * 480, MASK_BUDGET}};
+                 {NAN, 0, 0, 0} /* it is not drawn at all */};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         mrw_disconnect(host->renderer);
         assert_ok(draw_entities(host, make_actor(host, OUTLINE(2)), 1, cases[i].size, cases[i].x));

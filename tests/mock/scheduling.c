@@ -237,7 +237,7 @@ HOST_TEST(a_changed_setting_drains_first)
     assert_int_equal(host->stats->batch_ends[MRW_END_RESOURCE_CHANGE], 4);
 }
 
-HOST_TEST(a_hosts_skin_is_bound_on_unit_0_and_waits_unless_it_is_rewritten)
+HOST_TEST(a_hosts_first_skin_is_on_unit_0_and_skins_wait_unless_one_is_rewritten)
 {
     mrw_host_skin skins[4] = {{.texture = 900}};
     mrw_draw_desc draw = {.model = test_host_model(host, "a.mdl", "o"), .host_skins = skins};
@@ -247,13 +247,15 @@ HOST_TEST(a_hosts_skin_is_bound_on_unit_0_and_waits_unless_it_is_rewritten)
     assert_int_equal(host->totals->draw_calls, 0);
     skins[0] = (mrw_host_skin){.texture = 901, .rewritten = true};
     assert_ok(mrw_draw(host->renderer, &draw, &test_error));
-    assert_int_equal(host->totals->draw_calls, 2);
-    assert_int_equal(host->stats->batch_ends[MRW_END_TEXTURE], 1);
+    assert_int_equal(host->totals->draw_calls, 1);
 
-    const mrw_mock_record *last = test_host_record(
-        host, MRW_COMMAND_BIND_TEXTURE, (size_t)calls(host, MRW_COMMAND_BIND_TEXTURE) - 1);
-    assert_int_equal(last->object, 901);
-    assert_int_equal(last->count, 0);
+    size_t binds = (size_t)calls(host, MRW_COMMAND_BIND_TEXTURE);
+    const mrw_mock_record *first = test_host_record(host, MRW_COMMAND_BIND_TEXTURE, binds - 2);
+    assert_int_equal(first->object, 900);
+    assert_int_equal(first->count, 0);
+    const mrw_mock_record *second = test_host_record(host, MRW_COMMAND_BIND_TEXTURE, binds - 1);
+    assert_int_equal(second->object, 901);
+    assert_true(second->count >= 3);
 }
 
 HOST_TEST(per_packet_repeats_its_setup_for_each_packet_and_groups_equal_meshes)
@@ -319,7 +321,7 @@ int main(void)
         cmocka_unit_test(pauses_nest),
         cmocka_unit_test(only_opaque_and_transparent_passes_defer),
         cmocka_unit_test(a_changed_setting_drains_first),
-        cmocka_unit_test(a_hosts_skin_is_bound_on_unit_0_and_waits_unless_it_is_rewritten),
+        cmocka_unit_test(a_hosts_first_skin_is_on_unit_0_and_skins_wait_unless_one_is_rewritten),
         cmocka_unit_test(per_packet_repeats_its_setup_for_each_packet_and_groups_equal_meshes),
         cmocka_unit_test(redundant_state_is_skipped_only_within_a_run),
         cmocka_unit_test(a_repeated_run_uploads_no_stream_and_lasts_until_a_change),

@@ -73,15 +73,15 @@ TEST(skins_fit_the_least_that_gl_promises)
     test_host_close(&host);
 }
 
-HOST_TEST(a_skin_too_large_for_a_page_takes_a_call_of_its_own)
+HOST_TEST(a_skin_too_large_for_a_page_takes_a_texture_of_its_own)
 {
     mrw_model_id small = test_host_model(host, "small.mdl", "o");
-    mrw_model_id large = load_skin(host, (sample_texture){.width = 2048, .height = 16});
+    mrw_model_id large = load_skin(host, (sample_texture){.width = 4096, .height = 16});
     test_host_begin(host);
     test_host_draw(host, small);
     test_host_draw(host, large);
     test_host_end(host);
-    assert_int_equal(host->stats->batch_ends[MRW_END_TEXTURE], 1);
+    assert_int_equal(host->stats->draw_calls, 1);
     uint64_t objects = host->totals->live_objects;
     mrw_model_unload(host->renderer, large);
     assert_int_equal(host->totals->live_objects, objects - 1);
@@ -94,7 +94,7 @@ int main(void)
         cmocka_unit_test(each_team_colour_is_uploaded_once),
         cmocka_unit_test(a_player_who_cycles_colours_does_not_fill_the_gpu),
         cmocka_unit_test(skins_fit_the_least_that_gl_promises),
-        cmocka_unit_test(a_skin_too_large_for_a_page_takes_a_call_of_its_own),
+        cmocka_unit_test(a_skin_too_large_for_a_page_takes_a_texture_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,11 +94,11 @@ TEST(new_skins_take_the_room_of_unloaded_ones_without_harming_the_rest)
         require_numbered(i);
 }
 
-TEST(oversize_skins_take_turns_with_shared_ones)
+TEST(oversize_skins_share_a_call_with_the_pages)
 {
     SHOW(load_numbered(0, 40, 40), load_numbered(1, 4000, 32), load_numbered(2, 32, 4000),
          load_numbered(3, 40, 40));
-    assert_int_equal(mrw_get_stats(stage.renderer)->batch_ends[MRW_END_TEXTURE], 3);
+    assert_int_equal(mrw_get_stats(stage.renderer)->draw_calls, 1);
     for (int i = 0; i < 4; i++)
         require_numbered(i);
 }
@@ -169,7 +169,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         STAGE_TEST(pages_that_grow_midway_through_a_pass_keep_earlier_skins),
         STAGE_TEST(new_skins_take_the_room_of_unloaded_ones_without_harming_the_rest),
-        STAGE_TEST(oversize_skins_take_turns_with_shared_ones),
+        STAGE_TEST(oversize_skins_share_a_call_with_the_pages),
         STAGE_TEST(the_skin_family_chooses_the_texture),
         STAGE_TEST(host_skins_replace_only_the_textures_that_they_name),
         STAGE_TEST(a_host_skin_rewritten_between_draws_shows_what_it_held_at_each),

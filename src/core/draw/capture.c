@@ -6,8 +6,10 @@
 #include "core/model/limits.h"
 
 typedef struct capture {
+    mrw_queue *queue;
     mrw_run *run;
     mrw_store *store;
+    const mrw_mesh_styles *styles;
     const mrw_subject *subject;
     const mrw_submodel **submodels;
     uint32_t submodel_count;
@@ -18,10 +20,15 @@ typedef struct capture {
 
     /* Of the packet being written. */
     mrw_layer layer;
-    const mrw_mesh_style *styles;
     mrw_packet *packet;
-    uint8_t faces;
+    uint8_t faces, least_level;
 } capture;
+
+/* The layer whose vertices it draws. */
+static mrw_layer geometry_of(mrw_layer layer)
+{
+    return layer == MRW_LAYER_SHELL ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE;
+}
 
 /* Returns the number of meshes. */
 static uint32_t select_submodels(capture *state, const mrw_submodel *only)
@@ -53,10 +60,9 @@ static uint32_t count_surface_texels(const capture *state)
     return texels;
 }
 
-static void use_slot(capture *state, const mrw_skin_slot *slot, mrw_mesh_draw *draw)
+static void use_slot(const mrw_skin_slot *slot, mrw_mesh_draw *draw)
 {
-    state->packet->sources |= 1 << MRW_FROM_PAGES;
-    draw->texture = slot->own_texture;
+    draw->texture = slot->texture;
     draw->record.layer = slot->layer;
     draw->record.flags |= slot->mipmapped ? MRW_MESH_MIPMAPS : 0;
     memcpy(draw->record.skin_rectangle, slot->rectangle, sizeof slot->rectangle);
@@ -65,16 +71,18 @@ static void use_slot(capture *state, const mrw_skin_slot *slot, mrw_mesh_draw *d
 static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *texture,
                           mrw_mesh_draw *draw)
 {
+    mrw_store *store = state->store;
     const mrw_skin_slot *copy = NULL;
-    if (skin.lasting && !skin.rewritten && state->layer == MRW_LAYER_SURFACE &&
-        mrw_run_is_merged(state->run))
-        copy = mrw_host_copy_find(&texture->host_copy, skin, &state->store->pages,
-                                  state->store->device);
+    bool lacks_slots = state->run->slot_counts[MRW_FROM_HOST] == 1;
+    if (skin.lasting && !skin.rewritten && (lacks_slots || skin.drops_anisotropy) &&
+        state->layer == MRW_LAYER_SURFACE && mrw_run_is_merged(state->run))
+        copy =
+            mrw_host_copy_find(&texture->host_copy, skin, store->look->mipmaps != MRW_MIPMAPS_NONE,
+                               &store->pages, store->device);
     if (copy) {
-        use_slot(state, copy, draw);
+        use_slot(copy, draw);
         return;
     }
-    state->packet->sources |= 1 << MRW_FROM_HOST;
     state->urgent |= skin.rewritten;
     draw->texture = skin.texture;
     draw->record.flags |= MRW_MESH_HOST_SKIN;
@@ -98,7 +106,7 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
     else if (!slot->bytes)
         slot = mrw_store_skin(state->store, texture, desc->team_colors, state->error);
     if (slot)
-        use_slot(state, slot, draw);
+        use_slot(slot, draw);
     return slot != NULL;
 }
 
@@ -106,16 +114,22 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
 static bool write_meshes(capture *state, const mrw_submodel *submodel)
 {
     const mrw_model *model = state->subject->model;
+    const mrw_draw_desc *desc = state->subject->desc;
     const mrw_texture *textures = model->textures;
-    const mrw_mesh_style *styles = state->styles;
-    const uint16_t *skin = mrw_select_skin(model, state->subject->desc->skin);
-    const uint32_t packet = state->packet->record, first_index = model->indices.first;
-    const uint32_t first_vertex = model->vertices[state->layer].first;
-    /* An instance has one matrix, for shape and light alike. */
-    const uint8_t not_rigid = state->subject->palette.light_bones ? MRW_NOT_RIGID : 0;
-    const bool own_skins = state->layer == MRW_LAYER_SURFACE && !state->subject->desc->host_skins;
-    const uint8_t faces = state->faces;
-    uint8_t level = state->packet->level;
+    const mrw_layer layer = state->layer;
+    const mrw_mesh_style *styles = state->styles->by[desc->render_mode][layer];
+    const uint16_t *skin = mrw_select_skin(model, desc->skin);
+    const uint32_t packet = state->packet->record;
+    const uint32_t first_index[] = {model->indices.first + model->index_count,
+                                    model->indices.first};
+    const uint32_t first_vertex = model->vertices[geometry_of(layer)].first;
+    /* An instance has one matrix, for shape and light alike, and a shell reads its neighbours'. */
+    const uint8_t not_rigid =
+        state->subject->palette.light_bones || layer != MRW_LAYER_SURFACE ? MRW_NOT_RIGID : 0;
+    const bool own_skins = layer == MRW_LAYER_SURFACE && !desc->host_skins;
+    const uint8_t stenciled = layer == MRW_LAYER_SHADOW && desc->shadow.stenciled;
+    const uint8_t faces = state->faces, least_level = state->least_level;
+    uint32_t needs = 0, index_count = 0;
     uint16_t number = (uint16_t)(submodel->meshes - model->meshes);
 
     mrw_mesh_draw *draw = state->run->meshes + state->run->mesh_count;
@@ -125,26 +139,30 @@ static bool write_meshes(capture *state, const mrw_submodel *submodel)
         uint16_t texture_index = skin[mesh->skin_reference];
         const mrw_texture *texture = &textures[texture_index];
         const mrw_mesh_style style = styles[texture->info.flags % MRW_STYLED_FLAGS];
+        uint8_t level = MRW_MAX(least_level, style.level);
         *draw = (mrw_mesh_draw){
             .record = {.packet = packet,
                        .base_vertex = first_vertex + mesh->base_vertex,
                        .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
                        .skin_size = {(uint16_t)texture->info.width,
                                      (uint16_t)texture->info.height}},
-            .first_index = first_index + mesh->first_index,
+            .first_index = first_index[style.keeps_order] + mesh->first_index,
             .index_count = mesh->index_count,
-            .raster = {style.blend, faces, style.writes_depth},
-            .rigid_bone = mesh->rigid_bone | not_rigid,
+            .raster = {style.blend, faces, stenciled ? MRW_DEPTH_WRITE_NEARER_ONCE : style.depth},
+            .level = level,
             .mesh = number++,
             .texture_index = texture_index,
+            .rigid_bone = mesh->rigid_bone | not_rigid,
         };
-        level = MRW_MAX(level, style.level);
         if (own_skins && texture->slot.bytes)
-            use_slot(state, &texture->slot, draw);
-        else if (!choose_skin(state, texture_index, draw))
+            use_slot(&texture->slot, draw);
+        else if (layer != MRW_LAYER_SHADOW && !choose_skin(state, texture_index, draw))
             return false;
+        needs |= 1u << level | mrw_needs_source(layer, mrw_mesh_source(draw));
+        index_count += mesh->index_count;
     }
-    state->packet->level = level;
+    state->packet->needs |= needs;
+    state->run->index_count += index_count;
     return true;
 }
 
@@ -165,29 +183,35 @@ static void write_record(capture *state)
 
     bool elaborate =
         lit->light_count > 0 || subject->palette.light_bones || subject->model->has_split_corners;
-    state->packet->level = (uint8_t)(elaborate ? MRW_LEVEL_EVERYTHING : state->run->view.level);
+    state->least_level = (uint8_t)state->run->view.level;
+    if (elaborate && state->layer == MRW_LAYER_SURFACE)
+        state->least_level = MRW_LEVEL_EVERYTHING;
 }
 
-static bool write_packet(capture *state)
+/* Of the chosen submodels from `first` to before `end`. */
+static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32_t end)
 {
     mrw_run *run = state->run;
     const mrw_subject *subject = state->subject;
+    state->layer = layer;
     state->packet = &run->packets[run->packet_count++];
-    *state->packet = (mrw_packet){.model = subject->desc->model.index,
+    *state->packet = (mrw_packet){.model = subject->model,
                                   .first_mesh = run->mesh_count,
+                                  .entity = subject->desc->entity,
+                                  .layer = (uint8_t)layer,
                                   .bone_count = (uint8_t)subject->palette.count};
     write_record(state);
-    for (uint32_t i = 0; i < state->submodel_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         if (!write_meshes(state, state->submodels[i]))
             return false;
     }
     state->packet->mesh_count = run->mesh_count - state->packet->first_mesh;
-    return !subject->surfaces || state->layer == MRW_LAYER_SHELL ||
-           mrw_dress_packet(state->store, run, state->packet, subject->surfaces, state->error);
+    return (!subject->surfaces || layer != MRW_LAYER_SURFACE ||
+            mrw_dress_packet(state->store, run, state->packet, subject->surfaces, state->error)) &&
+           mrw_queue_prepare_last_packet(state->queue, state->error);
 }
 
-static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_styles *styles,
-                          mrw_selection selection)
+static bool write_packets(capture *state, const bool *layers)
 {
     mrw_run *run = state->run;
     const mrw_subject *subject = state->subject;
@@ -199,13 +223,34 @@ static bool write_packets(capture *state, mrw_queue *queue, const mrw_mesh_style
     if (subject->desc->culling == MRW_CULL_NONE)
         state->faces = MRW_FACES_BOTH;
 
-    for (state->layer = selection.first_layer; state->layer <= selection.last_layer;
-         state->layer++) {
-        state->styles = styles->by[subject->desc->render_mode][state->layer];
-        if (!write_packet(state) || !mrw_queue_prepare_last_packet(queue, state->error))
+    /* Each body part's shadow comes before the next part, as in the engines. */
+    uint32_t count = state->submodel_count, step = layers[MRW_LAYER_SHADOW] ? 1 : count;
+    for (uint32_t i = 0; i < count; i += step) {
+        if ((layers[MRW_LAYER_SURFACE] && !write_packet(state, MRW_LAYER_SURFACE, i, i + step)) ||
+            (layers[MRW_LAYER_SHADOW] && !write_packet(state, MRW_LAYER_SHADOW, i, i + step)))
             return false;
     }
-    return true;
+    return !layers[MRW_LAYER_SHELL] || write_packet(state, MRW_LAYER_SHELL, 0, count);
+}
+
+static bool reserve(capture *state, const bool *layers, uint32_t layer_meshes)
+{
+    const mrw_subject *subject = state->subject;
+    uint32_t meshes = 0, texels = mrw_palette_texels(&subject->palette);
+    uint32_t packets = layers[MRW_LAYER_SHADOW] ? state->submodel_count : 1;
+    for (mrw_layer layer = MRW_LAYER_SURFACE; layer <= MRW_LAYER_SHADOW; layer++) {
+        if (!layers[layer])
+            continue;
+        if (subject->model->vertices[geometry_of(layer)].count == 0 &&
+            !mrw_store_upload_geometry(state->store, subject->model, geometry_of(layer),
+                                       state->error))
+            return false;
+        meshes += layer_meshes;
+        texels += packets * MRW_PACKET_TEXELS;
+    }
+    if (subject->surfaces)
+        texels += count_surface_texels(state);
+    return mrw_queue_reserve(state->queue, meshes, texels, state->error);
 }
 
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
@@ -213,38 +258,29 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subj
 {
     const mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
     mrw_run *run = &queue->run;
-    capture state = {.run = run,
+    capture state = {.queue = queue,
+                     .run = run,
                      .store = queue->pipeline->store,
+                     .styles = styles,
                      .subject = subject,
                      .submodels = submodels,
                      .error = error};
     uint32_t layer_meshes = select_submodels(&state, selection.submodel);
-    if (layer_meshes == 0)
+    const bool *layers = selection.layers;
+    if (layer_meshes == 0 ||
+        !(layers[MRW_LAYER_SURFACE] || layers[MRW_LAYER_SHELL] || layers[MRW_LAYER_SHADOW]))
         return true;
-
-    uint32_t meshes = 0, texels = mrw_palette_texels(&subject->palette);
-    for (mrw_layer layer = selection.first_layer; layer <= selection.last_layer; layer++) {
-        if (subject->model->vertices[layer].count == 0 &&
-            !mrw_store_upload_geometry(state.store, subject->model, layer, error))
-            return false;
-        meshes += layer_meshes;
-        texels += MRW_PACKET_TEXELS;
-    }
-    if (subject->surfaces)
-        texels += count_surface_texels(&state);
-    if (!mrw_queue_reserve(queue, meshes, texels, error))
+    if (!reserve(&state, layers, layer_meshes))
         return false;
 
     uint32_t packet_count = run->packet_count, mesh_count = run->mesh_count;
     uint32_t texel_count = run->stream.count;
-    if (!write_packets(&state, queue, styles, selection)) {
+    if (!write_packets(&state, layers)) {
         run->packet_count = packet_count;
         run->mesh_count = mesh_count;
         mrw_stream_rewind(&run->stream, texel_count);
         return false;
     }
-    *captured = (mrw_captured){
-        selection.first_layer == MRW_LAYER_SURFACE ? &run->packets[packet_count] : NULL,
-        state.urgent};
+    *captured = (mrw_captured){run->packet_count - packet_count, state.urgent};
     return true;
 }

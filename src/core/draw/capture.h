@@ -12,20 +12,21 @@ typedef struct mrw_subject {
     mrw_model *model;
     const mrw_draw_desc *desc;
     const mrw_surface *const *surfaces; /* NULL, or one for each texture, which may be NULL */
-    mrw_packet_record records[MRW_LAYER_SHELL + 1]; /* by mrw_layer, without their bones */
+    mrw_packet_record records[MRW_LAYER_SHADOW + 1]; /* by mrw_layer, without their bones */
     mrw_palette palette;
     mrw_pose *pose; /* owns the palette, if the draw is held */
+    bool invisible;
 } mrw_subject;
 
 /* Which of its meshes to capture. */
 typedef struct mrw_selection {
     const mrw_submodel *submodel; /* NULL for the whole body */
-    mrw_layer first_layer, last_layer;
+    bool layers[MRW_LAYER_SHADOW + 1];
 } mrw_selection;
 
 typedef struct mrw_captured {
-    const mrw_packet *surface; /* the packet of that layer, if there is one */
-    bool urgent;               /* it uses a skin that the host is about to rewrite */
+    uint32_t packet_count; /* at the end of the run */
+    bool urgent;           /* it uses a skin that the host is about to rewrite */
 } mrw_captured;
 
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,

@@ -82,3 +82,15 @@ void mrw_light_shell(mrw_packet_record *record, const mrw_draw_desc *desc, const
     record->shell_thickness = profile->shell_thickness_per_amount *
                               (float)MRW_MAX(desc->render_amount, profile->shell_least_amount);
 }
+
+void mrw_light_shadow(mrw_packet_record *record, const mrw_packet_record *surface, float ground,
+                      const mrw_look *look)
+{
+    const mrw_profile *profile = look->profile;
+    memset(record, 0, offsetof(mrw_packet_record, lights));
+    glm_vec2_scale((float *)surface->light_direction, profile->shadow_slant_by_light,
+                   record->light_direction);
+    record->light_direction[0] += profile->shadow_slant_x;
+    record->light_direction[2] = ground;
+    record->amount = surface->amount;
+}

@@ -39,8 +39,9 @@ static inline uint32_t mrw_record_texels(const mrw_packet_record *record)
 typedef struct mrw_mesh_record {
     uint32_t packet; /* the offset of its surface record if it has one, or else of its packet's */
     uint32_t base_vertex;
-    uint16_t flags; /* MRW_MESH_* */
-    uint16_t layer;
+    uint16_t flags;        /* MRW_MESH_* */
+    uint8_t layer;         /* of the pages */
+    uint8_t slot;          /* of its batch's textures; the planner sets it */
     uint16_t skin_size[2]; /* what texel coordinates are divided by */
 
     float skin_rectangle[4];
@@ -57,13 +58,14 @@ typedef struct mrw_instance_record {
 typedef struct mrw_mesh_draw {
     mrw_mesh_record record;
     uint32_t first_index, index_count;
-    mrw_gpu_name texture; /* the host's, or a skin's own; 0 for the shared pages */
+    mrw_gpu_name texture; /* the host's, or of the pages; 0 if the skin does not matter */
     mrw_raster raster;
-    uint8_t rigid_bone; /* or MRW_NOT_RIGID */
-    uint16_t mesh;      /* these two are its numbers in the model */
+    uint8_t level; /* the least mrw_level that can draw it */
+    uint16_t mesh; /* these two are its numbers in the model */
     uint16_t texture_index;
+    uint8_t rigid_bone;     /* or MRW_NOT_RIGID */
     uint8_t surface_texels; /* the size of its surface record, or 0 */
-    uint8_t own_level;      /* the mrw_level of a host's program, or 0 */
+    uint8_t cut;            /* the planner's: nonzero is the mrw_batch_end of a cut before it */
 } mrw_mesh_draw;
 
 static inline mrw_skin_source mrw_mesh_source(const mrw_mesh_draw *mesh)
@@ -71,26 +73,56 @@ static inline mrw_skin_source mrw_mesh_source(const mrw_mesh_draw *mesh)
     return mesh->record.flags & MRW_MESH_HOST_SKIN ? MRW_FROM_HOST : MRW_FROM_PAGES;
 }
 
+/* What decides the programs that a packet or a run needs. Below these is a bit for each level of
+ * the chain that a surface asks for. */
+enum {
+    MRW_NEEDS_LEVELS = (1 << MRW_LEVEL_FIRST_HOST) - 1,
+    MRW_NEEDS_HOST_PROGRAM = 1 << MRW_LEVEL_FIRST_HOST,
+    MRW_NEEDS_FIRST_SOURCE = MRW_NEEDS_HOST_PROGRAM << 1, /* see mrw_needs_source */
+    MRW_NEEDS_PAGE_SLOTS = MRW_NEEDS_FIRST_SOURCE << (MRW_LAYER_SHADOW + 1) * MRW_SKIN_SOURCE_COUNT,
+    MRW_NEEDS_LIGHTER_LEVELS = MRW_NEEDS_PAGE_SLOTS << 1 /* the run is long enough to be cut */
+};
+
+static inline uint32_t mrw_needs_level(uint32_t level)
+{
+    return level < MRW_LEVEL_FIRST_HOST ? 1u << level : MRW_NEEDS_HOST_PROGRAM;
+}
+
+static inline uint32_t mrw_needs_source(mrw_layer layer, mrw_skin_source source)
+{
+    return (uint32_t)MRW_NEEDS_FIRST_SOURCE << (layer * MRW_SKIN_SOURCE_COUNT + source);
+}
+
+mrw_level mrw_highest_level(uint32_t needs);
+
 typedef struct mrw_packet {
-    uint32_t model; /* the index of its id */
+    const struct mrw_model *model;
     uint32_t first_mesh, mesh_count;
     uint32_t record; /* its offset in the stream */
+    uint32_t needs;
+
+    /* For an effect that a later draw of its entity may bring. */
+    uint32_t entity;
+    float displacement; /* the furthest that its materials move a vertex, in pixels */
+    bool gathered;
+
+    uint8_t layer; /* mrw_layer */
     uint8_t bone_count;
-    uint8_t level;   /* the least mrw_level of the chain that can draw it */
-    uint8_t sources; /* a bit for each mrw_skin_source of its meshes */
-    bool has_own_levels;
 } mrw_packet;
 
 typedef struct mrw_run {
     mrw_view view;
     mrw_addressing addressing; /* never MRW_INSTANCES, which is for single batches */
     bool instancing;
-    bool sliced;     /* for a software rasteriser; see MRW_SLICE_PACKETS */
-    mrw_level level; /* the highest of its packets' */
-    uint8_t sources; /* a bit for each mrw_skin_source of its meshes */
+    bool sliced; /* for a software rasteriser; see MRW_SLICE_PACKETS */
+    bool mapped; /* its stream lies in the ring */
+    uint8_t slot_counts[MRW_SKIN_SOURCE_COUNT];
+    uint32_t needs;       /* whose programs have been prepared */
+    uint64_t index_count; /* of all its meshes */
 
+    bool host_is_steady; /* and an earlier run of this pass has read its state */
     bool knows_viewport;
-    bool marks;                      /* see mrw_variant */
+    bool marks;                      /* see MRW_OUTPUT_MARKS */
     bool clears_color, clears_depth; /* before it draws; the colour to zeros */
 
     mrw_stream stream;
@@ -104,19 +136,21 @@ static inline bool mrw_run_is_merged(const mrw_run *run)
     return run->addressing != MRW_UNIFORMS;
 }
 
-/* The program that draws a mesh of a packet. */
-static inline mrw_variant mrw_run_variant(const mrw_run *run, const mrw_packet *packet,
-                                          const mrw_mesh_draw *mesh)
+/* The program for a layer of the run. `level` is that which a surface is to have. */
+mrw_variant mrw_run_variant(const mrw_run *run, mrw_layer layer, mrw_skin_source source,
+                            mrw_level level);
+
+static inline mrw_layer mrw_mesh_layer(const mrw_mesh_draw *mesh)
 {
-    mrw_level shared = mrw_run_is_merged(run) ? run->level : (mrw_level)packet->level;
-    return (mrw_variant){run->addressing, mesh->own_level ? (mrw_level)mesh->own_level : shared,
-                         mrw_mesh_source(mesh), run->marks};
+    if (mesh->record.flags & MRW_MESH_SHADOW)
+        return MRW_LAYER_SHADOW;
+    return mesh->record.flags & MRW_MESH_SHELL ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE;
 }
 
 /* A copy, with the lights that it does not have zeroed. */
 mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet);
 
 /* Takes a model's packets out and closes the gaps. */
-void mrw_run_discard_model(mrw_run *run, uint32_t model);
+void mrw_run_discard_model(mrw_run *run, const struct mrw_model *model);
 
 #endif

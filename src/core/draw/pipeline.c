@@ -1,17 +1,11 @@
 #include "core/draw/pipeline.h"
 
+#include "core/base/memory.h"
 #include "core/draw/packet.h"
 #include "core/draw/surface_record.h"
 #include "core/model/mesh_builder.h"
 
-static bool view_as_texels(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name *texture,
-                           mrw_error *error)
-{
-    if (!*texture)
-        *texture = mrw_device_create_texture(
-            device, &(mrw_texture_layout){.kind = MRW_KIND_BUFFER, .buffer = buffer}, error);
-    return *texture != 0;
-}
+#define LEAST_BLOCK_TEXELS 32768u
 
 static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
 {
@@ -23,16 +17,18 @@ static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
          mrw_device_size_buffer(device, &gamma->buffer, 0, sizeof tables->entries, false, error)) &&
         mrw_device_write_buffer(device, gamma->buffer, 0, tables->entries, sizeof tables->entries,
                                 error) &&
-        view_as_texels(device, gamma->buffer, &gamma->texture, error);
+        mrw_device_view_buffer(device, gamma->buffer, &gamma->texture, error);
     return pipeline->gamma_is_current;
 }
 
 bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint32_t count,
                              mrw_error *error)
 {
-    return mrw_device_size_buffer(device, &texels->buffer, 0, count * sizeof(mrw_texel), true,
-                                  error) &&
-           view_as_texels(device, texels->buffer, &texels->texture, error);
+    size_t size = count * sizeof(mrw_texel);
+    return (texels->buffer
+                ? mrw_device_resize_buffer(device, texels->buffer, texels->texture, 0, size, error)
+                : mrw_device_size_buffer(device, &texels->buffer, 0, size, true, error)) &&
+           mrw_device_view_buffer(device, texels->buffer, &texels->texture, error);
 }
 
 void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device)
@@ -58,19 +54,10 @@ static void add_attributes(mrw_vertex_layout *layout, mrw_gpu_name buffer, uint3
             (mrw_attribute){buffer, offset, record_size, per_instance};
 }
 
-static bool create_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressing, mrw_error *error)
+/* `records` is the buffer of the instanced attributes, if the addressing has any. */
+static mrw_gpu_name create_vertex_array(const mrw_store *store, mrw_addressing addressing,
+                                        mrw_gpu_name records, mrw_error *error)
 {
-    const mrw_store *store = pipeline->store;
-    mrw_device *device = store->device;
-    bool per_packet = addressing == MRW_UNIFORMS || addressing == MRW_INSTANCES;
-    if (per_packet && !pipeline->packet_buffer &&
-        !mrw_device_size_buffer(device, &pipeline->packet_buffer, 0,
-                                MRW_BONE_ROWS * sizeof(mrw_texel), true, error))
-        return false;
-    if (addressing == MRW_BASE_VERTEX &&
-        !view_as_texels(device, store->vertices.name, &pipeline->vertex_texture, error))
-        return false;
-
     /* By base vertex the shader fetches for itself. But some compatibility drivers draw nothing
      * unless attribute 0 is on, so it is, as an instanced one that the vertex's number cannot
      * carry out of bounds. */
@@ -78,11 +65,88 @@ static bool create_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressin
     add_attributes(&layout, store->vertices.name, sizeof(mrw_vertex),
                    addressing == MRW_BASE_VERTEX);
     if (addressing == MRW_BASE_INSTANCE)
-        add_attributes(&layout, pipeline->stream.buffer, sizeof(mrw_mesh_record), true);
+        add_attributes(&layout, records, sizeof(mrw_mesh_record), true);
     if (addressing == MRW_INSTANCES)
-        add_attributes(&layout, pipeline->packet_buffer, sizeof(mrw_instance_record), true);
-    pipeline->vertex_arrays[addressing] = mrw_device_create_vertex_array(device, &layout, error);
+        add_attributes(&layout, records, sizeof(mrw_instance_record), true);
+    return mrw_device_create_vertex_array(store->device, &layout, error);
+}
+
+static bool prepare_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressing,
+                                 mrw_error *error)
+{
+    bool per_packet = addressing == MRW_UNIFORMS || addressing == MRW_INSTANCES;
+    if (per_packet && !pipeline->packet_buffer &&
+        !mrw_device_size_buffer(pipeline->store->device, &pipeline->packet_buffer, 0,
+                                MRW_BONE_ROWS * sizeof(mrw_texel), true, error))
+        return false;
+    pipeline->vertex_arrays[addressing] =
+        create_vertex_array(pipeline->store, addressing,
+                            per_packet ? pipeline->packet_buffer : pipeline->stream.buffer, error);
     return pipeline->vertex_arrays[addressing] != 0;
+}
+
+/* GL keeps what the GPU still reads. */
+static void release_block(mrw_ring_block *block, mrw_device *device)
+{
+    if (block->fence && mrw_device_check_current(device, NULL))
+        device->backend->commands->poll_fence(device->backend, block->fence, true);
+    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &block->vertex_array);
+    mrw_texel_buffer_release(&block->buffer, device);
+    *block = (mrw_ring_block){0};
+}
+
+static bool create_block(const mrw_store *store, uint32_t texels, mrw_ring_block *block,
+                         mrw_error *error)
+{
+    mrw_device *device = store->device;
+    mrw_texel_buffer *buffer = &block->buffer;
+    void *mapping = NULL;
+    buffer->buffer =
+        mrw_device_create_mapped_buffer(device, texels * sizeof(mrw_texel), &mapping, error);
+    if (buffer->buffer && mrw_device_view_buffer(device, buffer->buffer, &buffer->texture, error))
+        block->vertex_array = create_vertex_array(store, MRW_BASE_INSTANCE, buffer->buffer, error);
+    block->texels = mapping;
+    block->capacity = texels;
+    if (block->vertex_array)
+        return true;
+    release_block(block, device);
+    return false;
+}
+
+/* Returns the oldest block if the GPU is done with it and its size suits, or else none. */
+static mrw_ring_block recycle_block(mrw_ring *ring, mrw_device *device, uint32_t texels)
+{
+    mrw_ring_block oldest = ring->blocks[0];
+    bool passed =
+        oldest.fence && device->backend->commands->poll_fence(device->backend, oldest.fence, false);
+    if (ring->block_count < MRW_MOST_RING_BLOCKS && !passed)
+        return (mrw_ring_block){0};
+    memmove(ring->blocks, ring->blocks + 1, --ring->block_count * sizeof oldest);
+    if (passed)
+        oldest.fence = NULL;
+    if (!passed || oldest.capacity < texels || oldest.capacity / 4 > texels)
+        release_block(&oldest, device);
+    return oldest;
+}
+
+bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error)
+{
+    mrw_ring *ring = &pipeline->ring;
+    mrw_device *device = pipeline->store->device;
+    if (!mrw_device_check_current(device, error))
+        return false;
+    texels = MRW_MAX(texels, LEAST_BLOCK_TEXELS);
+    mrw_ring_block next = recycle_block(ring, device, texels);
+    /* With room to spare, so that a scene that grows a little can keep its blocks. */
+    uint32_t capacity = MRW_MIN(texels + texels / 2, device->backend->limits.buffer_texels);
+    if (!next.texels && !create_block(pipeline->store, capacity, &next, error))
+        return false;
+    if (ring->block_count > 0)
+        ring->blocks[ring->block_count - 1].fence =
+            device->backend->commands->place_fence(device->backend);
+    ring->blocks[ring->block_count++] = next;
+    ring->used = 0;
+    return true;
 }
 
 bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
@@ -108,11 +172,16 @@ bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
                           mrw_error *error)
 {
+    mrw_shared_buffer *vertices = &pipeline->store->vertices;
+    bool in_ring = variant.addressing == MRW_BASE_INSTANCE && stream_texels == 0;
     return (pipeline->gamma_is_current || upload_gamma(pipeline, error)) &&
            (stream_texels <= pipeline->stream_capacity ||
             grow_stream(pipeline, stream_texels, error)) &&
-           (pipeline->vertex_arrays[variant.addressing] ||
-            create_vertex_array(pipeline, variant.addressing, error)) &&
+           (in_ring || pipeline->vertex_arrays[variant.addressing] ||
+            prepare_vertex_array(pipeline, variant.addressing, error)) &&
+           (!mrw_variant_fetches_vertices(variant) ||
+            mrw_device_view_buffer(pipeline->store->device, vertices->name, &vertices->view,
+                                   error)) &&
            (MRW_PROGRAM(pipeline->programs, variant).name ||
             mrw_pipeline_compile(pipeline, variant, error));
 }
@@ -122,7 +191,9 @@ void mrw_pipeline_release(mrw_pipeline *pipeline)
     mrw_device *device = pipeline->store->device;
     for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++)
         mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &pipeline->vertex_arrays[addressing]);
-    mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pipeline->vertex_texture);
+    for (uint32_t i = 0; i < pipeline->ring.block_count; i++)
+        release_block(&pipeline->ring.blocks[i], device);
+    pipeline->ring = (mrw_ring){0};
     mrw_texel_buffer_release(&pipeline->stream, device);
     mrw_texel_buffer_release(&pipeline->gamma, device);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->packet_buffer);

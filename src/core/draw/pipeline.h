@@ -3,6 +3,7 @@
 #ifndef MRW_DRAW_PIPELINE_H
 #define MRW_DRAW_PIPELINE_H
 
+#include "core/gpu/stream.h"
 #include "core/material/catalog.h"
 #include "core/model/store.h"
 #include "core/shaders/programs.h"
@@ -12,6 +13,25 @@ typedef struct mrw_texel_buffer {
     mrw_gpu_name buffer, texture;
 } mrw_texel_buffer;
 
+/* A buffer that stays mapped, with what a merged run needs to draw from it. */
+typedef struct mrw_ring_block {
+    mrw_texel_buffer buffer;
+    mrw_gpu_name vertex_array;
+    mrw_texel *texels;
+    uint32_t capacity;
+    mrw_fence *fence; /* after the last run that was drawn from it */
+} mrw_ring_block;
+
+#define MRW_MOST_RING_BLOCKS 8
+
+/* Runs are captured one after another into the last block. The others wait for the GPU. */
+typedef struct mrw_ring {
+    mrw_ring_block blocks[MRW_MOST_RING_BLOCKS];
+    uint32_t block_count;
+    uint32_t used; /* of the last block; both are in texels */
+    uint32_t longest_run;
+} mrw_ring;
+
 typedef struct mrw_pipeline {
     mrw_store *store; /* these two are all that a new one needs set */
     mrw_catalog *catalog;
@@ -19,11 +39,11 @@ typedef struct mrw_pipeline {
 
     mrw_texel_buffer gamma;
     bool gamma_is_current;
-    mrw_texel_buffer stream;
+    mrw_ring ring;
+    mrw_texel_buffer stream;            /* for a run that is not in the ring */
     uint32_t stream_capacity;           /* in texels */
     const struct mrw_run *stream_owner; /* whose texels it holds */
     mrw_gpu_name packet_buffer;         /* one packet's bones, or one batch's instances */
-    mrw_gpu_name vertex_texture;
     mrw_gpu_name vertex_arrays[MRW_ADDRESSING_COUNT];
 } mrw_pipeline;
 
@@ -31,12 +51,21 @@ bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint3
                              mrw_error *error);
 void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device);
 
+/* Leaves the last block of the ring for an empty one of at least this many texels. It never waits:
+ * if the GPU is not done with an old block, it makes a new one. */
+bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error);
+
+static inline const mrw_ring_block *mrw_ring_last_block(const mrw_ring *ring)
+{
+    return &ring->blocks[ring->block_count - 1];
+}
+
 /* For a program that is not in the catalog yet. */
 bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
                                const mrw_material_program *program, mrw_error *error);
 bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
 
-/* The store must hold some geometry. */
+/* The store must hold some geometry. `stream_texels` is 0 unless the run is to be uploaded. */
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
                           mrw_error *error);
 

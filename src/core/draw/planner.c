@@ -5,10 +5,36 @@
 
 #define SAME_BATCH MRW_MAX_REASONS
 
-/* The two take their skins from the same GL texture. */
-static bool share_texture(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
+/* A change in one of these is a change of program. */
+#define PROGRAM_FLAGS (MRW_MESH_SHELL | MRW_MESH_SHADOW | MRW_MESH_HOST_SKIN)
+
+/* The least level of the next class of cost. */
+static mrw_level next_class(mrw_level level)
 {
-    return a->texture == b->texture && mrw_mesh_source(a) == mrw_mesh_source(b);
+    if (level < MRW_LEVEL_CUTOUT)
+        return MRW_LEVEL_CUTOUT;
+    return level < MRW_LEVEL_STUDIO ? MRW_LEVEL_STUDIO : MRW_LEVEL_FIRST_HOST;
+}
+
+mrw_level mrw_merged_level(uint32_t run_needs, mrw_level level)
+{
+    if (level >= MRW_LEVEL_FIRST_HOST)
+        return level;
+    if (run_needs & MRW_NEEDS_LIGHTER_LEVELS)
+        run_needs &= (1u << next_class(level)) - 1;
+    return mrw_highest_level(run_needs);
+}
+
+static uint8_t find_state_change(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
+{
+    if (!mrw_raster_equal(a->raster, b->raster))
+        return MRW_END_RASTER_STATE;
+    if ((a->record.flags ^ b->record.flags) & PROGRAM_FLAGS)
+        return mrw_mesh_layer(a) == mrw_mesh_layer(b) ? MRW_END_TEXTURE : MRW_END_PROGRAM;
+    if ((a->level >= MRW_LEVEL_FIRST_HOST || b->level >= MRW_LEVEL_FIRST_HOST) &&
+        a->level != b->level)
+        return MRW_END_PROGRAM;
+    return SAME_BATCH;
 }
 
 /* Apart from which packet and which vertices they are. */
@@ -21,27 +47,43 @@ static bool have_equal_inputs(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
                   sizeof a->record - start) == 0;
 }
 
-static uint8_t find_break(const mrw_mesh_draw *a, const mrw_mesh_draw *b, bool merged)
+static uint8_t find_group_end(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 {
-    if (!mrw_raster_equal(a->raster, b->raster))
-        return MRW_END_RASTER_STATE;
-    if (!share_texture(a, b))
+    uint8_t reason = find_state_change(a, b);
+    if (reason != SAME_BATCH)
+        return reason;
+    if (a->texture != b->texture)
         return MRW_END_TEXTURE;
-    if (a->own_level != b->own_level)
-        return MRW_END_PROGRAM;
-    return merged || have_equal_inputs(a, b) ? SAME_BATCH : MRW_END_MESH_INPUTS;
+    return have_equal_inputs(a, b) ? SAME_BATCH : MRW_END_MESH_INPUTS;
 }
 
-/* Cuts the meshes from `first` to before `end`, and returns the batch after the last. */
-static mrw_batch *cut(const mrw_run *run, uint32_t first, uint32_t end, uint32_t packet,
-                      mrw_batch *batch)
+static mrw_batch make_group(const mrw_run *run, uint32_t packet, uint32_t first, uint32_t count,
+                            mrw_gpu_name *textures)
 {
-    bool merged = mrw_run_is_merged(run);
+    uint8_t own_level = run->meshes[first].level;
+    textures[first] = run->meshes[first].texture;
+    return (mrw_batch){.first_mesh = first,
+                       .mesh_count = count,
+                       .packet = packet,
+                       .texture_count = 1,
+                       .level = own_level >= MRW_LEVEL_FIRST_HOST
+                                    ? own_level
+                                    : (uint8_t)mrw_highest_level(run->packets[packet].needs),
+                       .end = MRW_END_PACKET,
+                       .fallback = MRW_NO_FALLBACK};
+}
+
+/* Returns the batch after the last. */
+static mrw_batch *cut_packet(const mrw_run *run, uint32_t packet, mrw_batch *batch,
+                             mrw_gpu_name *textures)
+{
+    uint32_t first = run->packets[packet].first_mesh, end = first + run->packets[packet].mesh_count;
     for (uint32_t next = first + 1; next <= end; next++) {
-        uint8_t reason = next < end ? find_break(&run->meshes[next - 1], &run->meshes[next], merged)
+        uint8_t reason = next < end ? find_group_end(&run->meshes[next - 1], &run->meshes[next])
                                     : MRW_END_PACKET;
         if (reason != SAME_BATCH) {
-            *batch++ = (mrw_batch){first, next - first, packet, false, reason, MRW_NO_FALLBACK};
+            *batch = make_group(run, packet, first, next - first, textures);
+            batch++->end = reason;
             first = next;
         }
     }
@@ -86,8 +128,8 @@ static uint8_t obstacle_to_joining(const mrw_run *run, const mrw_packet *leader,
         return MRW_RIGID_OTHER_MODEL;
     const mrw_mesh_draw *first = &run->meshes[leader->first_mesh];
     const mrw_mesh_draw *mesh = &run->meshes[packet->first_mesh];
-    if (mrw_rigid_obstacle(run, packet) != MRW_NO_FALLBACK || packet->level != leader->level ||
-        find_break(first, mesh, false) != SAME_BATCH)
+    if (mrw_rigid_obstacle(run, packet) != MRW_NO_FALLBACK || packet->needs != leader->needs ||
+        find_group_end(first, mesh) != SAME_BATCH)
         return MRW_RIGID_OTHER_STATE;
 
     mrw_texel states[2][MRW_PACKET_TEXELS];
@@ -116,18 +158,18 @@ static uint32_t count_instances(const mrw_run *run, const mrw_packet *leader, ui
     return count;
 }
 
-static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch)
+static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch, mrw_gpu_name *textures)
 {
     for (uint32_t i = 0, count; i < run->packet_count; i += count) {
         const mrw_packet *packet = &run->packets[i];
         uint8_t obstacle = MRW_NO_FALLBACK;
         count = run->instancing ? count_instances(run, packet, &obstacle) : 1;
         if (count > 1) {
-            *batch++ =
-                (mrw_batch){packet->first_mesh, count, i, true, MRW_END_PACKET, MRW_NO_FALLBACK};
+            *batch = make_group(run, i, packet->first_mesh, count, textures);
+            batch++->instanced = true;
         } else {
             mrw_batch *first = batch;
-            batch = cut(run, packet->first_mesh, packet->first_mesh + packet->mesh_count, i, batch);
+            batch = cut_packet(run, i, batch, textures);
             first->fallback = obstacle;
         }
     }
@@ -149,24 +191,107 @@ static bool starts_slice(const mrw_run *run, uint32_t packet)
     return packet % MRW_SLICE_PACKETS == 0 && packet + MRW_SLICE_PACKETS <= run->packet_count;
 }
 
-static mrw_batch *plan_slices(const mrw_run *run, mrw_batch *batch)
+/* Marks both ends of each long stretch that needs less than the level `heavy`. */
+static void mark_light_stretches(mrw_run *run, mrw_level heavy)
 {
-    uint32_t first = 0;
-    for (uint32_t next = 1; run->sliced && next < run->packet_count; next++) {
-        if (!starts_slice(run, next))
+    uint32_t light_levels = (1u << heavy) - 1;
+    if (!(run->needs & light_levels) || !(run->needs & MRW_NEEDS_LEVELS & ~light_levels))
+        return;
+    uint64_t least = MRW_MAX(3 * MRW_LIGHT_STRETCH_TRIANGLES, run->index_count / 4), indices = 0;
+    for (uint32_t first = 0, next = 0; next <= run->mesh_count; next++) {
+        if (next < run->mesh_count && run->meshes[next].level < heavy) {
+            indices += run->meshes[next].index_count;
             continue;
-        uint32_t end = run->packets[next].first_mesh;
-        batch = cut(run, first, end, 0, batch);
-        batch[-1].end = MRW_END_SLICE;
-        first = end;
+        }
+        if (indices >= least) {
+            run->meshes[first].cut = MRW_END_PROGRAM;
+            if (next < run->mesh_count)
+                run->meshes[next].cut = MRW_END_PROGRAM;
+        }
+        first = next + 1;
+        indices = 0;
     }
-    return cut(run, first, run->mesh_count, 0, batch);
 }
 
-uint32_t mrw_plan_run(const mrw_run *run, mrw_batch_end reason, mrw_batch *batches)
+static void mark_cuts(mrw_run *run)
 {
-    mrw_batch *end =
-        mrw_run_is_merged(run) ? plan_slices(run, batches) : plan_packets(run, batches);
+    if (run->needs & MRW_NEEDS_LIGHTER_LEVELS) {
+        mark_light_stretches(run, MRW_LEVEL_CUTOUT);
+        mark_light_stretches(run, MRW_LEVEL_STUDIO);
+    }
+    for (uint32_t i = 1; run->sliced && i < run->packet_count; i++) {
+        if (starts_slice(run, i))
+            run->meshes[run->packets[i].first_mesh].cut = MRW_END_SLICE;
+    }
+}
+
+/* The textures of the batch that is being filled. */
+typedef struct slots {
+    mrw_gpu_name *textures;
+    uint32_t count, most;
+    uint8_t guesses[256]; /* by a name's low byte, which GL hands out in turn */
+} slots;
+
+/* False if they are all taken. */
+static bool take_slot(slots *taken, mrw_mesh_draw *mesh)
+{
+    uint8_t *guess = &taken->guesses[mesh->texture % MRW_COUNT_OF(taken->guesses)];
+    uint32_t slot = *guess;
+    if (slot >= taken->count || taken->textures[slot] != mesh->texture) {
+        if (!mesh->texture)
+            return true;
+        for (slot = 0; slot < taken->count && taken->textures[slot] != mesh->texture;)
+            slot++;
+        if (slot == taken->most)
+            return false;
+        taken->textures[slot] = mesh->texture;
+        taken->count += slot == taken->count;
+        *guess = (uint8_t)slot;
+    }
+    mesh->record.slot = (uint8_t)slot;
+    return true;
+}
+
+static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
+{
+    mrw_mesh_draw *leader = &run->meshes[first], *mesh = leader;
+    const mrw_mesh_draw *end = run->meshes + run->mesh_count;
+    uint8_t reason = SAME_BATCH, level = leader->level;
+    take_slot(taken, leader);
+    while (++mesh < end) {
+        reason = mesh->cut ? mesh->cut : find_state_change(leader, mesh);
+        if (reason == SAME_BATCH && !take_slot(taken, mesh))
+            reason = MRW_END_TEXTURE;
+        if (reason != SAME_BATCH)
+            break;
+        level = MRW_MAX(level, mesh->level);
+    }
+    return (mrw_batch){.first_mesh = first,
+                       .mesh_count = (uint32_t)(mesh - leader),
+                       .texture_count = (uint8_t)taken->count,
+                       .level = (uint8_t)mrw_merged_level(run->needs, level),
+                       .end = reason,
+                       .fallback = MRW_NO_FALLBACK};
+}
+
+static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_gpu_name *textures)
+{
+    mark_cuts(run);
+    slots taken = {0};
+    for (uint32_t first = 0; first < run->mesh_count; first += batch++->mesh_count) {
+        taken.textures = textures + first;
+        taken.textures[0] = taken.count = 0;
+        taken.most = run->slot_counts[mrw_mesh_source(&run->meshes[first])];
+        *batch = merge_from(run, first, &taken);
+    }
+    return batch;
+}
+
+uint32_t mrw_plan_run(mrw_run *run, mrw_batch_end reason, mrw_batch *batches,
+                      mrw_gpu_name *textures)
+{
+    mrw_batch *end = mrw_run_is_merged(run) ? plan_merged(run, batches, textures)
+                                            : plan_packets(run, batches, textures);
     if (end > batches)
         end[-1].end = (uint8_t)reason;
     return (uint32_t)(end - batches);

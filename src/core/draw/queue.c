@@ -12,7 +12,7 @@
 /* At worst each mesh is a packet and a batch of its own. */
 #define BYTES_PER_MESH                                                                             \
     (sizeof(void *) + 2 * sizeof(int32_t) + sizeof(mrw_mesh_draw) + sizeof(mrw_packet) +           \
-     sizeof(mrw_batch))
+     sizeof(mrw_batch) + sizeof(mrw_gpu_name))
 
 static mrw_device *device_of(const mrw_queue *queue)
 {
@@ -39,7 +39,7 @@ mrw_addressing mrw_queue_addressing(const mrw_queue *queue)
         return MRW_BASE_INSTANCE;
     uint32_t vertices = mrw_shared_buffer_end(&queue->pipeline->store->vertices);
     bool fits = vertices <= limits->buffer_texels / MRW_TEXELS_IN(mrw_vertex);
-    return fits ? MRW_BASE_VERTEX : MRW_UNIFORMS;
+    return fits && !limits->loses_base_vertex ? MRW_BASE_VERTEX : MRW_UNIFORMS;
 }
 
 static uint32_t grown_capacity(uint32_t capacity, uint32_t needed, uint32_t budget)
@@ -68,22 +68,84 @@ static bool grow_meshes(mrw_queue *queue, uint32_t needed, mrw_error *error)
     run->meshes = meshes;
     run->packets = packets;
     queue->plan.batches = (void *)(packets + capacity);
+    queue->plan.textures = (void *)(queue->plan.batches + capacity);
     queue->plan.ranges = (mrw_ranges){block, index_counts, base_vertices};
     queue->mesh_capacity = capacity;
     return true;
 }
 
-static bool grow_stream(mrw_queue *queue, uint32_t needed, uint32_t most, mrw_error *error)
+static bool grow_staging(mrw_queue *queue, uint32_t needed, uint32_t most, mrw_error *error)
 {
     mrw_stream *stream = &queue->run.stream;
     uint32_t capacity = grown_capacity(stream->capacity, needed, most);
-    mrw_texel *texels = mrw_reallocate(&device_of(queue)->allocator, stream->texels, stream->count,
+    mrw_texel *texels = mrw_reallocate(&device_of(queue)->allocator, queue->staging, stream->count,
                                        capacity, sizeof *texels, error);
     if (!texels)
         return false;
-    stream->texels = texels;
-    stream->capacity = capacity;
+    stream->texels = queue->staging = texels;
+    stream->capacity = queue->staging_capacity = capacity;
     return true;
+}
+
+/* A run that has begun keeps its offsets in the new block. */
+static bool move_to_next_block(mrw_queue *queue, uint32_t needed, mrw_error *error)
+{
+    mrw_stream *stream = &queue->run.stream;
+    mrw_ring *ring = &queue->pipeline->ring;
+    if (!mrw_pipeline_advance_ring(queue->pipeline, MRW_MAX(needed, ring->longest_run), error))
+        return false;
+    const mrw_ring_block *block = mrw_ring_last_block(ring);
+    if (stream->count > stream->first)
+        memcpy(block->texels + stream->first, stream->texels + stream->first,
+               (stream->count - stream->first) * sizeof(mrw_texel));
+    stream->texels = block->texels;
+    stream->capacity = block->capacity;
+    return true;
+}
+
+/* In the ring it follows the last run, if the longest so far would fit there. */
+static void place_stream(mrw_queue *queue, uint32_t needed)
+{
+    mrw_run *run = &queue->run;
+    const mrw_ring *ring = &queue->pipeline->ring;
+    mrw_stream placed = {.epoch = run->stream.epoch + 1};
+    const mrw_ring_block *block = ring->block_count ? mrw_ring_last_block(ring) : NULL;
+    if (!run->mapped) {
+        placed.texels = queue->staging;
+        placed.capacity = queue->staging_capacity;
+    } else if (block && ring->used + MRW_MAX(needed, ring->longest_run) <= block->capacity) {
+        placed = (mrw_stream){block->texels, ring->used, ring->used, block->capacity, placed.epoch};
+    }
+    run->stream = placed;
+}
+
+static void begin_run(mrw_queue *queue, mrw_addressing addressing, uint32_t texel_count)
+{
+    mrw_run *run = &queue->run;
+    const mrw_device *device = device_of(queue);
+    run->addressing = addressing;
+    run->instancing = mrw_queue_instances(queue, addressing) && !run->marks;
+    run->sliced = device->backend->limits.software;
+    /* Marks may be drawn while a run of the scene is open, so the ring is not theirs. The mapping
+     * of a context that is gone must not be written to. */
+    run->mapped = addressing == MRW_BASE_INSTANCE && device->backend->limits.mapped_buffers &&
+                  !run->marks && mrw_device_check_current(device, NULL);
+    for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++)
+        run->slot_counts[source] =
+            mrw_run_is_merged(run) ? (uint8_t)mrw_slot_count(device, source) : 1;
+    run->needs = 0;
+    run->index_count = 0;
+    place_stream(queue, texel_count);
+    queue->submitted.mesh_count = 0;
+}
+
+static bool is_full(const mrw_queue *queue, uint32_t meshes, uint32_t texels)
+{
+    const mrw_run *run = &queue->run;
+    return meshes > queue->mesh_budget ||
+           (run->addressing == MRW_BASE_VERTEX && meshes > MRW_MAX_BASE_VERTEX_MESHES) ||
+           texels - run->stream.first > queue->texel_budget ||
+           texels > device_of(queue)->backend->limits.buffer_texels;
 }
 
 static uint32_t texels_needed(const mrw_run *run, uint32_t mesh_count, uint32_t texel_count)
@@ -96,29 +158,27 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
 {
     mrw_run *run = &queue->run;
     mrw_addressing addressing = mrw_queue_addressing(queue);
-    uint32_t most_texels =
-        MRW_MIN(queue->texel_budget, device_of(queue)->backend->limits.buffer_texels);
-    uint32_t most_meshes =
-        MRW_MIN(queue->mesh_budget,
-                addressing == MRW_BASE_VERTEX ? MRW_MAX_BASE_VERTEX_MESHES : UINT32_MAX);
-
     if (addressing != run->addressing)
         mrw_queue_settle(queue);
-    else if (run->mesh_count + mesh_count > most_meshes ||
-             texels_needed(run, mesh_count, texel_count) > most_texels)
+    else if (is_full(queue, run->mesh_count + mesh_count,
+                     texels_needed(run, mesh_count, texel_count)))
         mrw_queue_drain(queue, MRW_END_QUEUE_FULL);
-    run->addressing = addressing;
-    run->instancing = mrw_queue_instances(queue, addressing) && !run->marks;
-    run->sliced = device_of(queue)->backend->limits.software;
-    queue->submitted.mesh_count = 0;
+    if (run->mesh_count == 0)
+        begin_run(queue, addressing, texel_count + mrw_tail_texels(mesh_count));
 
     uint32_t meshes = run->mesh_count + mesh_count;
     uint32_t texels = texels_needed(run, mesh_count, texel_count);
-    if (texels > device_of(queue)->backend->limits.buffer_texels)
+    if (meshes <= queue->mesh_capacity && texels <= run->stream.capacity)
+        return true;
+    uint32_t reach = device_of(queue)->backend->limits.buffer_texels;
+    if (texels > reach)
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
                         "its materials do not fit this GL's buffer textures");
-    return (meshes <= queue->mesh_capacity || grow_meshes(queue, meshes, error)) &&
-           (texels <= run->stream.capacity || grow_stream(queue, texels, most_texels, error));
+    if (meshes > queue->mesh_capacity && !grow_meshes(queue, meshes, error))
+        return false;
+    return texels <= run->stream.capacity ||
+           (run->mapped ? move_to_next_block(queue, texels, error)
+                        : grow_staging(queue, texels, MRW_MIN(queue->texel_budget, reach), error));
 }
 
 /* An engine's barriers cut a pass into runs too short to slice, so several make up one slice. */
@@ -136,7 +196,9 @@ static bool completes_slice(mrw_queue *queue, mrw_batch_end reason)
 static void submit(mrw_queue *queue, mrw_batch_end reason)
 {
     mrw_run *run = &queue->run;
-    queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches);
+    if (queue->before_drain)
+        queue->before_drain(queue->user, run);
+    queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches, queue->plan.textures);
     if (mrw_run_is_merged(run)) {
         queue->plan.flushes_last = completes_slice(queue, reason);
         mrw_submit_merged(queue->pipeline, run, &queue->plan);
@@ -146,6 +208,12 @@ static void submit(mrw_queue *queue, mrw_batch_end reason)
         mrw_submit_per_packet(queue->pipeline, run, &queue->plan);
         device_of(queue)->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
     }
+    if (run->mapped) {
+        mrw_ring *ring = &queue->pipeline->ring;
+        ring->used = run->stream.count;
+        ring->longest_run = MRW_MAX(ring->longest_run, run->stream.count - run->stream.first);
+    }
+    run->host_is_steady = run->view.has_steady_host;
 }
 
 static void submit_and_time(mrw_queue *queue, mrw_batch_end reason)
@@ -162,10 +230,8 @@ static void submit_and_time(mrw_queue *queue, mrw_batch_end reason)
 static void empty_run(mrw_run *run)
 {
     run->packet_count = run->mesh_count = 0;
-    run->level = MRW_LEVEL_PLAIN;
-    run->sources = 0;
     run->knows_viewport = run->clears_color = run->clears_depth = false;
-    mrw_stream_rewind(&run->stream, 0);
+    run->stream = (mrw_stream){.epoch = run->stream.epoch + 1};
 }
 
 static void release_meshes(mrw_queue *queue)
@@ -195,7 +261,7 @@ void mrw_queue_settle(mrw_queue *queue)
     queue->submitted.mesh_count = 0;
 }
 
-void mrw_queue_discard_model(mrw_queue *queue, uint32_t model)
+void mrw_queue_discard_model(mrw_queue *queue, const mrw_model *model)
 {
     mrw_run_discard_model(&queue->run, model);
     queue->submitted.mesh_count = 0;
@@ -206,6 +272,7 @@ void mrw_queue_discard(mrw_queue *queue)
     empty_run(&queue->run);
     queue->submitted.mesh_count = 0;
     queue->unflushed = 0;
+    queue->run.host_is_steady = false;
     queue->dropped = false;
 }
 
@@ -216,6 +283,7 @@ bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error)
                         "there is no run to repeat; call this right after a merged pass");
     if (!mrw_device_check_current(device_of(queue), error))
         return false;
+    queue->submitted.host_is_steady = false;
     mrw_repeat_merged(queue->pipeline, &queue->submitted, &queue->plan);
     return true;
 }
@@ -225,7 +293,7 @@ void mrw_queue_release(mrw_queue *queue)
     mrw_queue_discard(queue);
     release_meshes(queue);
     mrw_gpu_timer_release(&queue->timer, device_of(queue));
-    mrw_stream *stream = &queue->run.stream;
-    mrw_release(&device_of(queue)->allocator, stream->texels);
-    *stream = (mrw_stream){.epoch = stream->epoch};
+    mrw_release(&device_of(queue)->allocator, queue->staging);
+    queue->staging = NULL;
+    queue->staging_capacity = 0;
 }

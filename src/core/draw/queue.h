@@ -18,6 +18,12 @@ typedef struct mrw_queue {
     mrw_run run;
     mrw_plan plan;
     uint32_t mesh_capacity; /* of the arrays of both, which share one block */
+    mrw_texel *staging;     /* the stream of a run that is not in the ring */
+    uint32_t staging_capacity;
+
+    /* Sees each run just before it is submitted. May be NULL. */
+    void (*before_drain)(void *user, mrw_run *run);
+    void *user;
 
     mrw_run submitted; /* the last merged run; it has no meshes once it cannot be repeated */
     uint32_t
@@ -49,7 +55,7 @@ void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason);
 /* Drains, and gives up the last run, since what it refers to is about to change. */
 void mrw_queue_settle(mrw_queue *queue);
 
-void mrw_queue_discard_model(mrw_queue *queue, uint32_t model);
+void mrw_queue_discard_model(mrw_queue *queue, const mrw_model *model);
 void mrw_queue_discard(mrw_queue *queue);
 bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error);
 

@@ -6,7 +6,8 @@
 #include "core/draw/planner.h"
 
 typedef struct mrw_plan {
-    mrw_batch *batches; /* these two have room for every mesh */
+    mrw_batch *batches; /* these three have room for every mesh */
+    mrw_gpu_name *textures;
     mrw_ranges ranges;
     uint32_t batch_count;
     bool flushes_last;          /* the last batch ends a slice, whatever else it ends */

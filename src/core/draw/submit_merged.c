@@ -1,4 +1,4 @@
-/* The merged schedule: one upload for the run, and one multi-draw for each batch. */
+/* The merged schedule: at most one upload for the run, and one multi-draw for each batch. */
 #include "core/draw/submitter.h"
 
 /* Each mesh's record is an instanced attribute, which its command selects by base instance. */
@@ -44,32 +44,35 @@ static void finish_stream(mrw_run *run, mrw_plan *plan)
         write_ranges(run, &plan->ranges);
 }
 
-static void use_program(mrw_submitter *submitter, const mrw_plan *plan, mrw_variant variant)
+static mrw_texel_buffer stream_buffer_of(const mrw_pipeline *pipeline, const mrw_run *run)
 {
-    const mrw_pipeline *pipeline = submitter->pipeline;
-    const mrw_run *run = submitter->run;
-    mrw_submitter_use(submitter, variant);
-    mrw_submitter_bind(submitter, MRW_UNIT_STREAM, MRW_KIND_BUFFER, pipeline->stream.texture);
-    if (run->addressing == MRW_BASE_VERTEX) {
-        mrw_submitter_bind(submitter, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, pipeline->vertex_texture);
-        mrw_submitter_set_words(submitter, MRW_UNIFORM_MESH, &(mrw_texel){{plan->records}}, 1);
-    }
+    return run->mapped ? mrw_ring_last_block(&pipeline->ring)->buffer : pipeline->stream;
 }
 
-static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
+static void use_program(mrw_submitter *submitter, mrw_variant variant, mrw_gpu_name stream)
 {
-    const mrw_pipeline *pipeline = submitter->pipeline;
+    mrw_submitter_use(submitter, variant);
+    mrw_submitter_bind(submitter, MRW_UNIT_STREAM, MRW_KIND_BUFFER, stream);
+    if (variant.addressing == MRW_BASE_VERTEX)
+        mrw_submitter_set_words(submitter, MRW_UNIFORM_MESH,
+                                &(mrw_texel){{submitter->plan->records}}, 1);
+}
+
+static void draw_batches(mrw_submitter *submitter)
+{
     const mrw_run *run = submitter->run;
+    const mrw_plan *plan = submitter->plan;
+    mrw_texel_buffer stream = stream_buffer_of(submitter->pipeline, run);
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
         uint32_t first = batch->first_mesh;
-        mrw_variant variant = mrw_run_variant(run, run->packets, &run->meshes[first]);
+        mrw_variant variant = mrw_batch_variant(run, batch);
         if (!mrw_submitter_uses(submitter, variant))
-            use_program(submitter, plan, variant);
+            use_program(submitter, variant, stream.texture);
         mrw_submitter_open_batch(submitter, batch);
         if (run->addressing == MRW_BASE_INSTANCE) {
             size_t offset = plan->commands * sizeof(mrw_texel) + first * sizeof(mrw_indirect_draw);
-            submitter->gl->multi_draw_indirect(submitter->backend, pipeline->stream.buffer, offset,
+            submitter->gl->multi_draw_indirect(submitter->backend, stream.buffer, offset,
                                                batch->mesh_count);
         } else {
             mrw_ranges ranges = {plan->ranges.index_offsets + first,
@@ -85,16 +88,20 @@ static void draw_batches(mrw_submitter *submitter, const mrw_plan *plan)
 void mrw_submit_merged(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan)
 {
     finish_stream(run, plan);
-    mrw_submitter submitter = mrw_submitter_begin(pipeline, run);
-    mrw_submitter_stream(&submitter, pipeline->stream.buffer, run->stream.texels,
-                         run->stream.count);
-    draw_batches(&submitter, plan);
+    mrw_submitter submitter = mrw_submitter_begin(pipeline, run, plan);
+    if (run->mapped)
+        submitter.stats->bytes_uploaded +=
+            (run->stream.count - run->stream.first) * sizeof(mrw_texel);
+    else
+        mrw_submitter_stream(&submitter, pipeline->stream.buffer, run->stream.texels,
+                             run->stream.count);
+    draw_batches(&submitter);
     mrw_submitter_end(&submitter);
 }
 
 void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
 {
-    mrw_submitter submitter = mrw_submitter_begin(pipeline, run);
-    draw_batches(&submitter, plan);
+    mrw_submitter submitter = mrw_submitter_begin(pipeline, run, plan);
+    draw_batches(&submitter);
     mrw_submitter_end(&submitter);
 }

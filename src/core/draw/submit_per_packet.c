@@ -6,9 +6,7 @@ static void use_program(mrw_submitter *submitter, const mrw_batch *batch)
 {
     const mrw_run *run = submitter->run;
     const mrw_packet *packet = &run->packets[batch->packet];
-    mrw_variant variant = mrw_run_variant(run, packet, &run->meshes[batch->first_mesh]);
-    variant.addressing = batch->instanced ? MRW_INSTANCES : MRW_UNIFORMS;
-    mrw_submitter_use(submitter, variant);
+    mrw_submitter_use(submitter, mrw_batch_variant(run, batch));
 
     mrw_packet_record record = mrw_run_record(run, packet);
     /* Here the bones start their own buffer. */
@@ -75,7 +73,7 @@ static void draw_instances(mrw_submitter *submitter, const mrw_batch *batch)
 
 void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
 {
-    mrw_submitter submitter = mrw_submitter_begin(pipeline, run);
+    mrw_submitter submitter = mrw_submitter_begin(pipeline, run, plan);
     submitter.gl->bind_uniform_buffer(submitter.backend, pipeline->packet_buffer);
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
@@ -85,8 +83,7 @@ void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, con
             continue;
         }
         bool opens_packet = batch->first_mesh == packet->first_mesh;
-        mrw_variant variant = mrw_run_variant(run, packet, &run->meshes[batch->first_mesh]);
-        if (opens_packet || !mrw_submitter_uses(&submitter, variant))
+        if (opens_packet || !mrw_submitter_uses(&submitter, mrw_batch_variant(run, batch)))
             use_program(&submitter, batch);
         if (opens_packet)
             upload_bones(&submitter, packet);

@@ -1,14 +1,22 @@
 #include "core/draw/submitter.h"
 
-mrw_submitter mrw_submitter_begin(const mrw_pipeline *pipeline, const mrw_run *run)
+#include "core/base/memory.h"
+
+#include <assert.h>
+
+mrw_submitter mrw_submitter_begin(const mrw_pipeline *pipeline, const mrw_run *run,
+                                  const mrw_plan *plan)
 {
     mrw_device *device = pipeline->store->device;
     mrw_submitter submitter = {.pipeline = pipeline,
                                .run = run,
+                               .plan = plan,
                                .backend = device->backend,
                                .gl = device->backend->commands,
                                .stats = &device->stats};
-    submitter.gl->save_state(submitter.backend, &run->view.target);
+    mrw_target target = run->view.target;
+    target.host_is_steady = run->host_is_steady;
+    submitter.gl->save_state(submitter.backend, &target);
     if (run->clears_color || run->clears_depth)
         submitter.gl->clear(submitter.backend, run->clears_color ? (const float[4]){0} : NULL,
                             run->clears_depth);
@@ -34,19 +42,37 @@ static void set_uniforms(mrw_submitter *submitter, mrw_uniform uniform, mrw_valu
     submitter->stats->bytes_uploaded += count * sizeof(mrw_texel);
 }
 
+mrw_variant mrw_batch_variant(const mrw_run *run, const mrw_batch *batch)
+{
+    const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh];
+    mrw_variant variant =
+        mrw_run_variant(run, mrw_mesh_layer(mesh), mrw_mesh_source(mesh), batch->level);
+    variant.addressing = batch->instanced ? MRW_INSTANCES : variant.addressing;
+    variant.has_slots = batch->texture_count > 1;
+    return variant;
+}
+
 void mrw_submitter_use(mrw_submitter *submitter, mrw_variant variant)
 {
     const mrw_pipeline *pipeline = submitter->pipeline;
+    const mrw_store *store = pipeline->store;
     submitter->program = &MRW_PROGRAM(pipeline->programs, variant);
+    submitter->program_slots = 0;
+    assert(submitter->program->name);
     submitter->gl->use_program(submitter->backend, submitter->program->name);
     set_uniforms(submitter, MRW_UNIFORM_VIEW, MRW_VALUE_FLOAT, &submitter->run->view.uniforms,
                  MRW_VIEW_TEXELS);
     if (variant.level >= MRW_LEVEL_STUDIO)
         mrw_submitter_bind(submitter, MRW_UNIT_IMAGE_PAGES, MRW_KIND_ARRAY,
-                           pipeline->store->images.texture);
-    if (submitter->vertex_array != pipeline->vertex_arrays[variant.addressing]) {
-        submitter->vertex_array = pipeline->vertex_arrays[variant.addressing];
-        submitter->gl->bind_vertex_array(submitter->backend, submitter->vertex_array);
+                           store->images.array_count ? store->images.arrays->texture : 0);
+    if (mrw_variant_fetches_vertices(variant))
+        mrw_submitter_bind(submitter, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, store->vertices.view);
+    mrw_gpu_name vertex_array = submitter->run->mapped
+                                    ? mrw_ring_last_block(&pipeline->ring)->vertex_array
+                                    : pipeline->vertex_arrays[variant.addressing];
+    if (submitter->vertex_array != vertex_array) {
+        submitter->vertex_array = vertex_array;
+        submitter->gl->bind_vertex_array(submitter->backend, vertex_array);
     }
 }
 
@@ -73,14 +99,34 @@ void mrw_submitter_bind(mrw_submitter *submitter, mrw_texture_unit unit, mrw_tex
     submitter->gl->bind_texture(submitter->backend, unit, kind, texture);
 }
 
-static void bind_skin(mrw_submitter *submitter, const mrw_mesh_draw *mesh)
+static void bind_skins(mrw_submitter *submitter, const mrw_batch *batch, mrw_skin_source source)
 {
-    mrw_gpu_name pages = submitter->pipeline->store->pages.texture;
-    if (mrw_mesh_source(mesh) == MRW_FROM_HOST)
-        mrw_submitter_bind(submitter, MRW_UNIT_HOST_SKIN, MRW_KIND_HOST, mesh->texture);
-    else
-        mrw_submitter_bind(submitter, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY,
-                           mesh->texture ? mesh->texture : pages);
+    static const struct {
+        mrw_texture_kind kind;
+        mrw_texture_unit first, more;
+    } units[] = {[MRW_FROM_PAGES] = {MRW_KIND_ARRAY, MRW_UNIT_SKIN_PAGES, MRW_UNIT_MORE_PAGES},
+                 [MRW_FROM_HOST] = {MRW_KIND_HOST, MRW_UNIT_HOST_SKIN, MRW_UNIT_MORE_HOST_SKINS}};
+    const mrw_gpu_name *textures = submitter->plan->textures + batch->first_mesh;
+    mrw_submitter_bind(submitter, units[source].first, units[source].kind, textures[0]);
+    if (batch->texture_count <= 1)
+        return;
+    submitter->gl->bind_textures(submitter->backend, units[source].more, units[source].kind,
+                                 textures + 1, batch->texture_count - 1u);
+
+    /* The spare samplers share the first unit, so that no other has to be taken from the host. */
+    uint8_t *bound = &submitter->bound_slots[source];
+    *bound = MRW_MAX(*bound, batch->texture_count);
+    if (submitter->program_slots == *bound)
+        return;
+    submitter->program_slots = *bound;
+    int32_t samplers[MRW_MOST_SLOTS];
+    uint32_t count = submitter->run->slot_counts[source];
+    for (uint32_t i = 0; i < count; i++)
+        samplers[i] =
+            (int32_t)(i > 0 && i < *bound ? units[source].more + i - 1 : units[source].first);
+    submitter->gl->set_samplers(submitter->backend,
+                                submitter->program->locations[MRW_UNIFORM_SKINS], samplers, count,
+                                *bound);
 }
 
 static void count_batch(mrw_stats *stats, const mrw_run *run, const mrw_batch *batch)
@@ -116,6 +162,7 @@ void mrw_submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch)
         submitter->raster = mesh->raster;
         submitter->gl->set_raster(submitter->backend, mesh->raster);
     }
-    bind_skin(submitter, mesh);
+    if (mrw_mesh_layer(mesh) != MRW_LAYER_SHADOW)
+        bind_skins(submitter, batch, mrw_mesh_source(mesh));
     count_batch(submitter->stats, submitter->run, batch);
 }

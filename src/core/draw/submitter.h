@@ -8,6 +8,7 @@
 typedef struct mrw_submitter {
     const mrw_pipeline *pipeline;
     const mrw_run *run;
+    const mrw_plan *plan;
     mrw_backend *backend;
     const mrw_commands *gl;
     mrw_stats *stats;
@@ -15,14 +16,19 @@ typedef struct mrw_submitter {
 
     /* The cache starts empty, since the host may have changed anything between runs. */
     mrw_gpu_name vertex_array;
-    mrw_gpu_name textures[MRW_UNIT_COUNT];
-    bool unit_is_set[MRW_UNIT_COUNT];
+    mrw_gpu_name textures[MRW_UNIT_MORE_PAGES];
+    bool unit_is_set[MRW_UNIT_MORE_PAGES];
+    uint8_t bound_slots[MRW_SKIN_SOURCE_COUNT]; /* that have a texture, of this batch or another */
+    uint8_t program_slots;                      /* that the program's samplers point to */
     mrw_raster raster;
     bool raster_is_set;
 } mrw_submitter;
 
-mrw_submitter mrw_submitter_begin(const mrw_pipeline *pipeline, const mrw_run *run);
+mrw_submitter mrw_submitter_begin(const mrw_pipeline *pipeline, const mrw_run *run,
+                                  const mrw_plan *plan);
 void mrw_submitter_end(mrw_submitter *submitter);
+
+mrw_variant mrw_batch_variant(const mrw_run *run, const mrw_batch *batch);
 
 /* Binds the program and its vertex array, and uploads the view. */
 void mrw_submitter_use(mrw_submitter *submitter, mrw_variant variant);

@@ -75,12 +75,8 @@ static void choose_level(const mrw_material_program *program, mrw_packet *packet
     uint8_t level = (uint8_t)(MRW_LEVEL_STUDIO + program->number);
     mesh->record.flags |=
         level == MRW_LEVEL_FINISH ? MRW_MESH_SURFACE | MRW_MESH_FINISH : MRW_MESH_SURFACE;
-    if (level >= MRW_LEVEL_FIRST_HOST) {
-        mesh->own_level = level;
-        packet->has_own_levels = true;
-    } else {
-        packet->level = MRW_MAX(packet->level, level);
-    }
+    mesh->level = level;
+    packet->needs |= mrw_needs_level(level);
 }
 
 bool mrw_dress_packet(mrw_store *store, mrw_run *run, mrw_packet *packet,

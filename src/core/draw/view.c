@@ -31,6 +31,9 @@ static void set_camera(mrw_view *view, const mrw_camera *camera)
 
     mrw_view_uniforms *uniforms = &view->uniforms;
     glm_mat4_mul(projection, eye_from_world, uniforms->clip_from_world);
+    view->is_finite = true;
+    for (int column = 0; column < 4; column++)
+        view->is_finite &= glm_vec4_isvalid(uniforms->clip_from_world[column]);
     glm_vec3_copy(world_from_eye[3], uniforms->eye);
     glm_vec3_normalize_to(world_from_eye[0], uniforms->right);
     for (int column = 0; column < 4; column++)
@@ -74,6 +77,8 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
 {
     if ((unsigned)desc->fog.mode > MRW_FOG_EXP2)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the fog's mode is not an mrw_fog_mode");
+    if ((unsigned)desc->host_state > MRW_HOST_STATE_STEADY)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the pass's host_state is not an mrw_host_state");
     if (desc->viewport.width < 0 || desc->viewport.height < 0 || desc->clip.width < 0 ||
         desc->clip.height < 0)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the viewport or the clip has a negative size");
@@ -84,7 +89,8 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
                    .viewport = desc->viewport,
                    .clip = desc->clip,
                    .depth_range = {desc->depth_range[0], whole_range ? 1 : desc->depth_range[1]},
-                   .keep_host_clipping = desc->keep_host_clipping}};
+                   .keep_host_clipping = desc->keep_host_clipping},
+        .has_steady_host = desc->host_state == MRW_HOST_STATE_STEADY};
     set_camera(view, &desc->camera);
     set_fog(view, &desc->fog);
     view->uniforms.time = mrw_clamp(desc->time, 0, LATEST_TIME);

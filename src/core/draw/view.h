@@ -24,6 +24,8 @@ typedef struct mrw_view {
     mrw_target target;
     mrw_level level; /* the least that can draw in it */
     bool mirrored;
+    bool is_finite;
+    bool has_steady_host;
 } mrw_view;
 
 /* Asks GL if the pass left the viewport to the host. */

@@ -4,6 +4,8 @@
 #include "core/base/memory.h"
 #include "core/effects/area.h"
 
+#include <math.h>
+
 /* Mark 0 is an uncovered pixel, and this one a surface with no effect. */
 #define PLAIN_MARK 1u
 
@@ -26,8 +28,7 @@ static void drop_entity_without_effect(mrw_gathering *gathering)
     }
 }
 
-static mrw_effect_entity *find_entity(mrw_gathering *gathering, uint64_t key,
-                                      const mrw_allocator *allocator, mrw_error *error)
+static mrw_effect_entity *find_entity(mrw_gathering *gathering, uint64_t key)
 {
     if (gathering->entity_count > 0 && gathering->entities[gathering->entity_count - 1].key != key)
         drop_entity_without_effect(gathering);
@@ -35,6 +36,17 @@ static mrw_effect_entity *find_entity(mrw_gathering *gathering, uint64_t key,
         if (gathering->entities[i].key == key)
             return &gathering->entities[i];
     }
+    return NULL;
+}
+
+bool mrw_gathering_turn_to(mrw_gathering *gathering, uint32_t entity)
+{
+    return find_entity(gathering, entity) != NULL;
+}
+
+static mrw_effect_entity *add_entity(mrw_gathering *gathering, uint64_t key,
+                                     const mrw_allocator *allocator, mrw_error *error)
+{
     mrw_effect_entity *entities =
         mrw_reserve(allocator, gathering->entities, &gathering->entity_capacity,
                     gathering->entity_count + 1, sizeof *entities, error);
@@ -75,7 +87,9 @@ static uint32_t add_settings(mrw_gathering *gathering, const mrw_effect_settings
 static bool mark_meshes(mrw_gathering *gathering, mrw_effect_entity *entity, const mrw_piece *piece,
                         const mrw_sighting *sighting, const mrw_device *device, mrw_error *error)
 {
-    const mrw_surface *const *surfaces = sighting->subject->surfaces;
+    const mrw_surface *const *surfaces = sighting->subject ? sighting->subject->surfaces : NULL;
+    entity->silhouette.displacement =
+        fmaxf(entity->silhouette.displacement, sighting->packet->displacement);
     for (uint32_t i = 0; i < piece->mesh_count; i++) {
         uint32_t texture = gathering->kept.meshes[piece->first_mesh + i].texture_index;
         const mrw_surface *surface = surfaces ? surfaces[texture] : NULL;
@@ -91,7 +105,6 @@ static bool mark_meshes(mrw_gathering *gathering, mrw_effect_entity *entity, con
         if (mark == 0)
             return false;
         mrw_pieces_set_mark(&gathering->kept, piece, i, mark);
-        mrw_silhouette_allow_for(&entity->silhouette, surface);
     }
     return true;
 }
@@ -99,16 +112,15 @@ static bool mark_meshes(mrw_gathering *gathering, mrw_effect_entity *entity, con
 mrw_effect_entity *mrw_gathering_add(mrw_gathering *gathering, const mrw_sighting *sighting,
                                      const mrw_device *device, mrw_error *error)
 {
-    const mrw_subject *subject = sighting->subject;
-    uint64_t key =
-        subject->desc->entity ? subject->desc->entity : (uint64_t)1 << 32 | sighting->draw;
-    mrw_effect_entity *entity = find_entity(gathering, key, &device->allocator, error);
+    uint32_t number = sighting->packet->entity;
+    uint64_t key = number ? number : (uint64_t)1 << 32 | sighting->draw;
+    mrw_effect_entity *entity = find_entity(gathering, key);
+    entity = entity ? entity : add_entity(gathering, key, &device->allocator, error);
     if (!entity)
         return NULL;
     uint32_t index = gathering->kept.count;
-    const mrw_piece *piece =
-        mrw_pieces_keep(&gathering->kept, &device->allocator, sighting->run, sighting->packet,
-                        subject->model, sighting->pose, error);
+    const mrw_piece *piece = mrw_pieces_keep(&gathering->kept, &device->allocator, sighting->run,
+                                             sighting->packet, sighting->pose, error);
     if (!piece || !mark_meshes(gathering, entity, piece, sighting, device, error)) {
         mrw_pieces_truncate(&gathering->kept, index);
         return NULL;

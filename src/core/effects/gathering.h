@@ -4,11 +4,11 @@
 
 #include "core/effects/compositor.h"
 
-/* One packet that has just been captured. */
+/* A packet of the surface layer that is still in its run. */
 typedef struct mrw_sighting {
     const mrw_run *run;
     const mrw_packet *packet;
-    const mrw_subject *subject;
+    const mrw_subject *subject; /* NULL if it is of an earlier draw, which had no effect */
     mrw_pose *pose;
     uint32_t draw; /* its number in the view */
 } mrw_sighting;
@@ -18,7 +18,7 @@ typedef struct mrw_effect_entity {
     mrw_silhouette silhouette;
     int32_t reach;
     bool fills, needs_depth;
-    /* The last entity is kept even without an effect, since its weapon may yet bring one. */
+    /* A run's last entity is kept even without an effect, since its weapon may yet bring one. */
     bool has_effect;
 } mrw_effect_entity;
 
@@ -33,6 +33,9 @@ typedef struct mrw_gathering {
 
 /* Whether any texture of the model has an effect, drawn now or not. */
 bool mrw_subject_has_effect(const mrw_subject *subject);
+
+/* Whether this entity's packets are wanted. Forgets any other that has no effect. */
+bool mrw_gathering_turn_to(mrw_gathering *gathering, uint32_t entity);
 
 /* Returns the packet's entity, or NULL. */
 mrw_effect_entity *mrw_gathering_add(mrw_gathering *gathering, const mrw_sighting *sighting,

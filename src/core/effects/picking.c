@@ -28,8 +28,8 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_sighting *sighting,
         (mrw_hit){subject->desc->model, 0, subject->desc->entity, sighting->draw};
 
     mrw_pieces *kept = &picking->kept;
-    mrw_piece *piece = mrw_pieces_keep(kept, allocator, sighting->run, sighting->packet,
-                                       subject->model, sighting->pose, error);
+    mrw_piece *piece =
+        mrw_pieces_keep(kept, allocator, sighting->run, sighting->packet, sighting->pose, error);
     if (!piece)
         return false;
     piece->clears_depth = picking->depth_was_cleared;

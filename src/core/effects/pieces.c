@@ -37,19 +37,19 @@ static void keep_mesh(mrw_pieces *kept, const mrw_piece *piece, const mrw_run *r
     texels[0] = (mrw_texel){0};
     mesh.record.packet = kept->texel_count - piece->first_texel;
     mesh.surface_texels = (uint8_t)kept_texels(&mesh);
-    mesh.raster = (mrw_raster){MRW_BLEND_OFF, mesh.raster.faces, true};
+    mesh.raster = (mrw_raster){MRW_BLEND_OFF, mesh.raster.faces, MRW_DEPTH_WRITE};
     /* Only a mask makes the skin matter. Without one, the host may change it, and no batch ends. */
     if (!(mesh.record.flags & MRW_MESH_MASKED)) {
         mesh.record.flags &= (uint16_t)~MRW_MESH_HOST_SKIN;
         mesh.texture = 0;
     }
+    mesh.level = mesh.level >= MRW_LEVEL_FIRST_HOST ? mesh.level : MRW_LEVEL_STUDIO;
     kept->texel_count += mesh.surface_texels;
     kept->meshes[kept->mesh_count++] = mesh;
 }
 
 mrw_piece *mrw_pieces_keep(mrw_pieces *kept, const mrw_allocator *allocator, const mrw_run *run,
-                           const mrw_packet *packet, const mrw_model *model, mrw_pose *pose,
-                           mrw_error *error)
+                           const mrw_packet *packet, mrw_pose *pose, mrw_error *error)
 {
     const mrw_mesh_draw *meshes = run->meshes + packet->first_mesh;
     uint32_t texel_count = 0;
@@ -59,7 +59,7 @@ mrw_piece *mrw_pieces_keep(mrw_pieces *kept, const mrw_allocator *allocator, con
         return NULL;
 
     mrw_piece *piece = &kept->pieces[kept->count++];
-    *piece = (mrw_piece){.model = model,
+    *piece = (mrw_piece){.model = packet->model,
                          .pose = mrw_pose_retain(pose),
                          .view = run->view,
                          .record = mrw_run_record(run, packet),
@@ -104,8 +104,7 @@ bool mrw_pieces_replay(const mrw_pieces *kept, const mrw_piece *piece, mrw_queue
     *packet = (mrw_packet){.first_mesh = run->mesh_count,
                            .mesh_count = piece->mesh_count,
                            .record = stage_record(piece, &run->stream),
-                           .bone_count = (uint8_t)palette->count,
-                           .level = MRW_LEVEL_STUDIO};
+                           .bone_count = (uint8_t)palette->count};
     uint32_t surfaces = run->stream.count;
     memcpy(mrw_stream_append(&run->stream, piece->texel_count), kept->texels + piece->first_texel,
            piece->texel_count * sizeof(mrw_texel));
@@ -114,8 +113,8 @@ bool mrw_pieces_replay(const mrw_pieces *kept, const mrw_piece *piece, mrw_queue
         *mesh = kept->meshes[piece->first_mesh + i];
         mesh->record.packet += surfaces;
         run->stream.texels[mesh->record.packet].words[0] = packet->record;
-        packet->sources |= (uint8_t)(1 << mrw_mesh_source(mesh));
-        packet->has_own_levels |= mesh->own_level != 0;
+        packet->needs |= mrw_needs_level(MRW_LEVEL_STUDIO) | mrw_needs_level(mesh->level) |
+                         mrw_needs_source(MRW_LAYER_SURFACE, mrw_mesh_source(mesh));
     }
     return mrw_queue_prepare_last_packet(queue, error);
 }

@@ -29,8 +29,7 @@ typedef struct mrw_pieces {
 
 /* Copies a packet of the run, with marks of 0, and takes a reference to the pose. */
 mrw_piece *mrw_pieces_keep(mrw_pieces *kept, const mrw_allocator *allocator, const mrw_run *run,
-                           const mrw_packet *packet, const mrw_model *model, mrw_pose *pose,
-                           mrw_error *error);
+                           const mrw_packet *packet, mrw_pose *pose, mrw_error *error);
 
 void mrw_pieces_set_mark(mrw_pieces *kept, const mrw_piece *piece, uint32_t mesh, uint32_t mark);
 

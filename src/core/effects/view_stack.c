@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <math.h>
+
 #define DEFAULT_MASK_BUDGET (512u * 1024u)
 
 void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
@@ -46,28 +48,91 @@ static void gather(mrw_view_stack *stack, mrw_open_view *view, const mrw_sightin
                                   &stack->marker, &view->failure);
 }
 
-void mrw_view_stack_note(mrw_view_stack *stack, const mrw_run *run, const mrw_packet *packet,
-                         const mrw_subject *subject, bool at_once)
+static mrw_pose *capture_pose(mrw_pose_pool *poses, const mrw_run *run, const mrw_packet *packet,
+                              mrw_error *error)
+{
+    mrw_packet_record record = mrw_run_record(run, packet);
+    const void *bones = run->stream.texels + record.bones;
+    const void *light_bones = run->stream.texels + record.light_bones;
+    mrw_palette palette = {bones, light_bones != bones ? light_bones : NULL, packet->bone_count};
+    return mrw_pose_capture(poses, &palette, error);
+}
+
+/* Gathers the entity's packets that directly precede `end`. Those of no entity may lie between. */
+static void gather_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end, uint32_t entity)
+{
+    mrw_open_view *view = mrw_view_stack_top(stack);
+    mrw_packet *packet = end;
+    while (packet > run->packets && !packet[-1].gathered &&
+           (packet[-1].entity == entity || packet[-1].entity == 0))
+        packet--;
+    for (; packet < end; packet++) {
+        if (packet->entity != entity || packet->layer != MRW_LAYER_SURFACE)
+            continue;
+        packet->gathered = true;
+        mrw_pose *pose = capture_pose(stack->poses, run, packet, &view->failure);
+        if (pose)
+            gather(stack, view, &(mrw_sighting){run, packet, NULL, pose, 0}, false);
+        mrw_pose_release(pose);
+    }
+}
+
+void mrw_view_stack_end_run(void *stack, mrw_run *run)
+{
+    mrw_packet *end = run->packets + run->packet_count;
+    while (end > run->packets && end[-1].entity == 0)
+        end--;
+    if (end > run->packets)
+        gather_earlier(stack, run, end, end[-1].entity);
+}
+
+static float find_displacement(const mrw_run *run, const mrw_packet *packet,
+                               const mrw_surface *const *surfaces)
+{
+    float furthest = 0;
+    for (uint32_t i = 0; surfaces && i < packet->mesh_count; i++) {
+        uint32_t texture = run->meshes[packet->first_mesh + i].texture_index;
+        furthest = fmaxf(furthest, mrw_surface_displacement(surfaces[texture]));
+    }
+    return furthest;
+}
+
+static void keep(mrw_view_stack *stack, const mrw_sighting *sighting, bool at_once)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_device *device = mrw_marker_device(&stack->marker);
-    bool has_effect = mrw_subject_has_effect(subject);
-    bool gathers = has_effect || subject->desc->entity != 0;
-    if ((!gathers && !view->pickable) ||
-        ((has_effect || view->pickable) && !find_stage(view, run, device)))
-        return;
-
-    mrw_pose *pose = subject->pose
-                         ? mrw_pose_retain(subject->pose)
-                         : mrw_pose_capture(stack->poses, &subject->palette, &view->failure);
-    if (!pose)
-        return;
-    mrw_sighting sighting = {run, packet, subject, pose, view->draw_count - 1};
-    if (gathers)
-        gather(stack, view, &sighting, at_once);
+    if (sighting->packet->gathered)
+        gather(stack, view, sighting, at_once);
     if (view->pickable &&
-        mrw_picking_add(&view->picking, &sighting, &device->allocator, &view->failure) && at_once)
+        mrw_picking_add(&view->picking, sighting, &device->allocator, &view->failure) && at_once)
         mrw_picking_secure(&view->picking, &view->stage, &stack->marker, &view->failure);
+}
+
+void mrw_view_stack_note(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
+                         const mrw_subject *subject, bool at_once)
+{
+    mrw_open_view *view = mrw_view_stack_top(stack);
+    mrw_packet *end = run->packets + run->packet_count, *first = end - packet_count;
+    uint32_t entity = subject->desc->entity;
+    bool has_effect = mrw_subject_has_effect(subject);
+    bool gathers = (entity && mrw_gathering_turn_to(&view->effects, entity)) || has_effect;
+    if ((has_effect || view->pickable) && !find_stage(view, run, mrw_marker_device(&stack->marker)))
+        return;
+    if (has_effect && entity)
+        gather_earlier(stack, run, first, entity);
+
+    mrw_pose *pose = subject->pose ? mrw_pose_retain(subject->pose) : NULL;
+    for (mrw_packet *packet = first; packet < end; packet++) {
+        if (packet->layer != MRW_LAYER_SURFACE)
+            continue;
+        packet->displacement = find_displacement(run, packet, subject->surfaces);
+        packet->gathered = gathers;
+        if (!gathers && !view->pickable)
+            continue;
+        pose = pose ? pose : capture_pose(stack->poses, run, packet, &view->failure);
+        if (pose)
+            keep(stack, &(mrw_sighting){run, packet, subject, pose, view->draw_count - 1}, at_once);
+    }
     mrw_pose_release(pose);
 }
 

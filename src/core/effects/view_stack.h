@@ -38,15 +38,29 @@ static inline mrw_open_view *mrw_view_stack_top(mrw_view_stack *stack)
     return &stack->views[stack->depth - 1];
 }
 
+static inline bool mrw_view_stack_has_draws(const mrw_view_stack *stack)
+{
+    for (uint32_t i = 0; i < stack->depth; i++) {
+        if (stack->views[i].draw_count > 0)
+            return true;
+    }
+    return false;
+}
+
 /* False for most draws, which then need no call. */
 static inline bool mrw_view_stack_wants(mrw_view_stack *stack, const mrw_subject *subject)
 {
-    return subject->surfaces || subject->desc->entity || mrw_view_stack_top(stack)->pickable;
+    const mrw_open_view *view = mrw_view_stack_top(stack);
+    return subject->surfaces || view->effects.entity_count > 0 || view->pickable;
 }
 
-/* Shows the innermost view a packet of the surface layer. With `at_once`, nothing of it waits. */
-void mrw_view_stack_note(mrw_view_stack *stack, const mrw_run *run, const mrw_packet *packet,
+/* Shows the innermost view a draw: the last `packet_count` of the run. With `at_once`, nothing of
+ * it waits. A draw with no effect is not copied, since the run has it for as long as it lasts. */
+void mrw_view_stack_note(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
                          const mrw_subject *subject, bool at_once);
+
+/* For mrw_queue.before_drain. Keeps the run's last entity, whose next draw may have an effect. */
+void mrw_view_stack_end_run(void *stack, mrw_run *run);
 
 /* After this no view refers to a model, an image, a skin or a program. */
 void mrw_view_stack_secure(mrw_view_stack *stack);

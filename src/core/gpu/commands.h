@@ -20,6 +20,11 @@ typedef enum mrw_object_kind {
     MRW_OBJECT_FRAMEBUFFER
 } mrw_object_kind;
 
+/* The textures that one draw call can take its skins from. A fragment shader has two other
+ * samplers, and 16 in all on GL 3.3, or 32 on nearly every later driver. */
+#define MRW_FEWEST_SLOTS 14
+#define MRW_MOST_SLOTS 30
+
 /* Units 1 and 2 are the engine's, for its lightmaps and detail textures. */
 typedef enum mrw_texture_unit {
     MRW_UNIT_HOST_SKIN = 0,
@@ -28,14 +33,20 @@ typedef enum mrw_texture_unit {
     MRW_UNIT_STREAM,
     MRW_UNIT_VERTICES,
     MRW_UNIT_IMAGE_PAGES,
-    MRW_UNIT_MARKS, /* the rest are for effects */
+    MRW_UNIT_MARKS, /* these six are for effects */
     MRW_UNIT_MARK_DEPTH,
     MRW_UNIT_SCENE_DEPTH,
     MRW_UNIT_PIXELS,
     MRW_UNIT_STEP,
     MRW_UNIT_COLUMNS,
-    MRW_UNIT_COUNT
+    /* The slots after the first, which is one of the two units at the top. */
+    MRW_UNIT_MORE_PAGES,
+    MRW_UNIT_MORE_HOST_SKINS = MRW_UNIT_MORE_PAGES + MRW_MOST_SLOTS - 1,
+    MRW_UNIT_COUNT = MRW_UNIT_MORE_HOST_SKINS + MRW_MOST_SLOTS - 1
 } mrw_texture_unit;
+
+/* A GLsync. */
+typedef struct mrw_fence mrw_fence;
 
 typedef enum mrw_texture_kind {
     MRW_KIND_ARRAY,  /* RGBA8 layers of one level, clamped */
@@ -147,20 +158,27 @@ typedef enum mrw_visible_faces {
     MRW_FACES_BOTH
 } mrw_visible_faces;
 
+typedef enum mrw_depth_mode {
+    MRW_DEPTH_TEST, /* these two pass at "less or equal" */
+    MRW_DEPTH_WRITE,
+    MRW_DEPTH_WRITE_NEARER,     /* at "less" */
+    MRW_DEPTH_WRITE_NEARER_ONCE /* and where the stencil is 0, which it increments */
+} mrw_depth_mode;
+
 /* All the raster state that can differ within a run. */
 typedef struct mrw_raster {
     uint8_t blend; /* mrw_blend */
     uint8_t faces; /* mrw_visible_faces */
-    bool writes_depth;
+    uint8_t depth; /* mrw_depth_mode */
 } mrw_raster;
 
 static inline bool mrw_raster_equal(mrw_raster a, mrw_raster b)
 {
-    return a.blend == b.blend && a.faces == b.faces && a.writes_depth == b.writes_depth;
+    return a.blend == b.blend && a.faces == b.faces && a.depth == b.depth;
 }
 
 /* And what stays the same. Everything else that affects a triangle is set to GL's default, with
- * the depth test on, at "less or equal". */
+ * the depth test on. */
 typedef struct mrw_target {
     mrw_gpu_name framebuffer; /* these three are left alone if they are zeros */
     mrw_rectangle viewport;
@@ -168,6 +186,7 @@ typedef struct mrw_target {
     float depth_range[2];
     bool keep_host_clipping;
     bool pulled_forward; /* by a polygon offset just larger than any rounding of depth */
+    bool host_is_steady; /* since the last run; see MRW_HOST_STATE_STEADY */
 } mrw_target;
 
 /* Parallel arrays, as glMultiDrawElementsBaseVertex takes them. */
@@ -191,6 +210,8 @@ typedef struct mrw_commands {
     bool (*is_current)(mrw_backend *backend);
 
     mrw_gpu_name (*create_buffer)(mrw_backend *backend, size_t size, bool streamed);
+    /* It stays mapped until it is deleted, and the GPU sees what is written. It keeps its size. */
+    mrw_gpu_name (*create_mapped_buffer)(mrw_backend *backend, size_t size, void **mapping);
     mrw_gpu_name (*create_texture)(mrw_backend *backend, const mrw_texture_layout *layout);
     mrw_gpu_name (*create_vertex_array)(mrw_backend *backend, const mrw_vertex_layout *layout);
     /* Writes a location for each uniform, -1 where it is unused. */
@@ -201,13 +222,15 @@ typedef struct mrw_commands {
     mrw_gpu_name (*create_framebuffer)(mrw_backend *backend, mrw_gpu_name color,
                                        mrw_gpu_name depth);
     void (*delete_object)(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
-    void (*write_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+    /* Both writes fail if the driver runs out of memory. */
+    bool (*write_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
                          size_t size);
-    /* Keeps the name, so that whatever refers to the buffer stays valid, and the first `kept`
-     * bytes. On failure the buffer is as it was. */
-    bool (*resize_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t kept, size_t size);
-    void (*write_texture)(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+    bool (*write_texture)(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
                           const uint8_t *rgba);
+    /* Keeps the name, so that whatever refers to the buffer stays valid, and the first `kept`
+     * bytes. `view` is its buffer texture, or 0. On failure the buffer is as it was. */
+    bool (*resize_buffer)(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view, size_t kept,
+                          size_t size);
     /* Copies all of `from`, whose layout is given, to the same place in `to`. */
     void (*copy_texture)(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
                          const mrw_texture_layout *layout);
@@ -217,6 +240,10 @@ typedef struct mrw_commands {
     void (*mark_time)(mrw_backend *backend, mrw_gpu_name query);
     /* False, at once, until the GPU has passed the mark. */
     bool (*read_time)(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
+    /* NULL on failure. */
+    mrw_fence *(*place_fence)(mrw_backend *backend);
+    /* Says at once whether the GPU has passed it. It is deleted if so, or if it is given up. */
+    bool (*poll_fence)(mrw_backend *backend, mrw_fence *fence, bool give_up);
     mrw_rectangle (*read_viewport)(mrw_backend *backend);
     /* Framebuffer 0 is the one that the host draws to. */
     mrw_screen (*describe_screen)(mrw_backend *backend, mrw_gpu_name framebuffer);
@@ -237,10 +264,17 @@ typedef struct mrw_commands {
     void (*use_program)(mrw_backend *backend, mrw_gpu_name program);
     void (*set_uniforms)(mrw_backend *backend, int32_t location, mrw_value_type type,
                          const void *vectors, uint32_t count);
+    /* Points each sampler of an array at a unit. The first `used` differ, and the rest repeat one.
+     */
+    void (*set_samplers)(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used);
     void (*bind_vertex_array)(mrw_backend *backend, mrw_gpu_name vertex_array);
     /* A unit takes only one kind within a run. */
     void (*bind_texture)(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
                          mrw_gpu_name texture);
+    /* To the units from `first` on. None of the textures is 0. */
+    void (*bind_textures)(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+                          const mrw_gpu_name *textures, uint32_t count);
     void (*bind_uniform_buffer)(mrw_backend *backend, mrw_gpu_name buffer);
     void (*set_raster)(mrw_backend *backend, mrw_raster raster);
     void (*multi_draw)(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
@@ -259,7 +293,10 @@ typedef struct mrw_gpu_limits {
     uint32_t texture_layers;
     uint32_t color_samples, depth_samples; /* of a multisample texture */
     uint32_t subpixel_bits;
-    bool indirect_draws;
+    uint32_t skin_slots;
+    bool indirect_draws; /* and samplers that a variable may index */
+    bool mapped_buffers;
+    bool loses_base_vertex; /* from gl_VertexID, against the specification */
     bool software; /* vertices are shaded within the draw call, and pixels only after a flush */
 } mrw_gpu_limits;
 

@@ -24,15 +24,40 @@ static mrw_gpu_name created(mrw_gpu_name name, const char *what, mrw_error *erro
 bool mrw_device_size_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t kept, size_t size,
                             bool streamed, mrw_error *error)
 {
+    if (*buffer)
+        return mrw_device_resize_buffer(device, *buffer, 0, kept, size, error);
     if (!mrw_device_check_current(device, error))
         return false;
     mrw_backend *backend = device->backend;
-    if (*buffer) {
-        bool resized = backend->commands->resize_buffer(backend, *buffer, kept, size);
-        return created(resized ? *buffer : 0, "a larger buffer", error) != 0;
-    }
     *buffer = created(backend->commands->create_buffer(backend, size, streamed), "a buffer", error);
     return *buffer != 0;
+}
+
+bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
+                              size_t kept, size_t size, mrw_error *error)
+{
+    return mrw_device_check_current(device, error) &&
+           created(
+               device->backend->commands->resize_buffer(device->backend, buffer, view, kept, size),
+               "a larger buffer", error);
+}
+
+mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,
+                                             mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return 0;
+    return created(device->backend->commands->create_mapped_buffer(device->backend, size, mapping),
+                   "a buffer", error);
+}
+
+bool mrw_device_view_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name *view,
+                            mrw_error *error)
+{
+    if (!*view)
+        *view = mrw_device_create_texture(
+            device, &(mrw_texture_layout){.kind = MRW_KIND_BUFFER, .buffer = buffer}, error);
+    return *view != 0;
 }
 
 mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_layout *layout,
@@ -58,9 +83,10 @@ bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t off
 {
     if (!mrw_device_check_current(device, error))
         return false;
-    device->backend->commands->write_buffer(device->backend, buffer, offset, data, size);
     device->stats.bytes_uploaded += size;
-    return true;
+    return created(
+        device->backend->commands->write_buffer(device->backend, buffer, offset, data, size),
+        "a buffer", error);
 }
 
 bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_texture_region region,
@@ -68,9 +94,9 @@ bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_text
 {
     if (!mrw_device_check_current(device, error))
         return false;
-    device->backend->commands->write_texture(device->backend, texture, region, rgba);
     device->stats.bytes_uploaded += (uint64_t)region.width * region.height * 4;
-    return true;
+    return created(device->backend->commands->write_texture(device->backend, texture, region, rgba),
+                   "a texture", error);
 }
 
 void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth)

@@ -13,8 +13,14 @@ typedef struct mrw_device {
     mrw_log log;
     mrw_stats stats;
     bool timing;
+    bool avoids_sampler_arrays;
     struct mrw_tenant *tenants;
 } mrw_device;
+
+static inline bool mrw_device_indexes_samplers(const mrw_device *device)
+{
+    return device->backend->limits.indirect_draws && !device->avoids_sampler_arrays;
+}
 
 /* Whether commands may be issued now. The functions below that can fail ask this themselves. */
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error);
@@ -22,6 +28,14 @@ bool mrw_device_check_current(const mrw_device *device, mrw_error *error);
 /* Creates `*buffer` if it is 0, and otherwise resizes it and keeps its first `kept` bytes. */
 bool mrw_device_size_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t kept, size_t size,
                             bool streamed, mrw_error *error);
+/* `view` is the buffer's texture, or 0. */
+bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
+                              size_t kept, size_t size, mrw_error *error);
+mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,
+                                             mrw_error *error);
+/* Creates `*view`, the texture through which shaders read the buffer, if it is 0. */
+bool mrw_device_view_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name *view,
+                            mrw_error *error);
 mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_layout *layout,
                                        mrw_error *error);
 mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex_layout *layout,

@@ -2,23 +2,23 @@
 
 #include "core/base/memory.h"
 
-/* What a page holds, mipmaps included. A larger skin would end a batch wherever it was. */
+/* What a page holds, mipmaps included. */
 #define LARGEST_SIDE 1024u
 
-static bool fits_the_pages(mrw_host_texture texture, const mrw_skin_pages *pages)
+static bool fits_the_pages(mrw_host_texture texture, const mrw_skin_pages *pages, bool with_mipmaps)
 {
     return texture.ordinary && texture.filter == pages->filter &&
-           (pages->roomy || !texture.mipmapped) &&
+           (with_mipmaps || !texture.mipmapped) &&
            MRW_MAX(texture.width, texture.height) <= LARGEST_SIDE;
 }
 
-static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, mrw_skin_pages *pages,
-                      mrw_device *device)
+static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, bool with_mipmaps,
+                      mrw_skin_pages *pages, mrw_device *device)
 {
     mrw_backend *backend = device->backend;
     mrw_host_texture texture = backend->commands->describe_texture(backend, copy->source);
     /* Each driver has its own anisotropic filter, so no shader can match it. */
-    if (!fits_the_pages(texture, pages) || (texture.anisotropic && !drops_anisotropy))
+    if (!fits_the_pages(texture, pages, with_mipmaps) || (texture.anisotropic && !drops_anisotropy))
         return;
 
     const mrw_allocator *allocator = &device->allocator;
@@ -36,12 +36,12 @@ static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, mrw_skin_pages
     mrw_release(allocator, rgba);
 }
 
-const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin,
+const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin, bool with_mipmaps,
                                         mrw_skin_pages *pages, mrw_device *device)
 {
     if (!copy->source && mrw_device_check_current(device, NULL)) {
         copy->source = skin.texture;
-        make_copy(copy, skin.drops_anisotropy, pages, device);
+        make_copy(copy, skin.drops_anisotropy, with_mipmaps, pages, device);
     }
     return copy->source == skin.texture && copy->slot.bytes ? &copy->slot : NULL;
 }

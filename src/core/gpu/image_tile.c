@@ -1,6 +1,5 @@
 #include "core/gpu/image_tile.h"
 
-#include "core/base/error.h"
 #include "core/base/memory.h"
 
 #include <string.h>
@@ -38,16 +37,12 @@ bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_sou
     if (!rgba)
         return false;
     mrw_image image = stand_upright(source, rgba);
-    uint32_t side = mrw_skin_pages_side(pages, device);
+    uint32_t side = mrw_skin_pages_side(device);
     while (image.height > 1 && MRW_MAX(image.height, image.width * 3 / 2) + TILE_MARGIN > side)
         image = mrw_image_halve(image, pages->mipmap_filter);
 
     bool added = mrw_skin_pages_add(pages, device, image, true, slot, error);
     mrw_release(&device->allocator, rgba);
-    if (added && slot->own_texture) {
-        mrw_skin_pages_remove(pages, device, slot);
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "the pages for material images are full");
-    }
     return added;
 }
 
@@ -56,7 +51,7 @@ mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_so
 {
     uint32_t texels[4];
     for (int i = 0; i < 4; i++)
-        texels[i] = (uint32_t)(slot->rectangle[i] * (float)pages->side + 0.25f);
+        texels[i] = (uint32_t)(slot->rectangle[i] * (float)pages->arrays->side + 0.25f);
     return (mrw_image_record){texels[0] | texels[1] << 12 | (uint32_t)slot->layer << 24,
                               (uint16_t)texels[2],
                               (uint16_t)(texels[3] | (is_wide(source) ? TRANSPOSED : 0))};

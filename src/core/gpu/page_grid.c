@@ -2,11 +2,14 @@
 
 #include <string.h>
 
-bool mrw_page_grid_find(const mrw_page_grid *grid, mrw_cells *cells)
+static void mark(mrw_page_grid *grid, mrw_cells cells, bool taken)
 {
-    if (grid->taken_count + (uint32_t)cells->width * cells->height > MRW_GRID_SIDE * MRW_GRID_SIDE)
-        return false;
+    for (int y = cells.y; y < cells.y + cells.height; y++)
+        memset(&grid->taken[y][cells.x], taken, cells.width);
+}
 
+static bool find(const mrw_page_grid *grid, mrw_cells *cells)
+{
     /* How many free cells each column has, going up from the current row. */
     int free_above[MRW_GRID_SIDE] = {0};
     for (int y = 0; y < MRW_GRID_SIDE; y++) {
@@ -24,10 +27,27 @@ bool mrw_page_grid_find(const mrw_page_grid *grid, mrw_cells *cells)
     return false;
 }
 
-void mrw_page_grid_mark(mrw_page_grid *grid, mrw_cells cells, bool taken)
+static bool is_too_tall(const mrw_page_grid *grid, int width, int height)
 {
-    for (int y = cells.y; y < cells.y + cells.height; y++)
-        memset(&grid->taken[y][cells.x], taken, cells.width);
-    uint32_t area = (uint32_t)cells.width * cells.height;
-    grid->taken_count = taken ? grid->taken_count + area : grid->taken_count - area;
+    return grid->too_tall[width] && height >= grid->too_tall[width];
+}
+
+bool mrw_page_grid_take(mrw_page_grid *grid, mrw_cells *cells)
+{
+    if (is_too_tall(grid, cells->width, cells->height))
+        return false;
+    if (find(grid, cells)) {
+        mark(grid, *cells, true);
+        return true;
+    }
+    for (int width = cells->width;
+         width <= MRW_GRID_SIDE && !is_too_tall(grid, width, cells->height); width++)
+        grid->too_tall[width] = cells->height;
+    return false;
+}
+
+void mrw_page_grid_free(mrw_page_grid *grid, mrw_cells cells)
+{
+    mark(grid, cells, false);
+    memset(grid->too_tall, 0, sizeof grid->too_tall);
 }

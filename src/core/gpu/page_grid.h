@@ -15,12 +15,14 @@ typedef struct mrw_cells {
 /* Zeroed is empty. */
 typedef struct mrw_page_grid {
     bool taken[MRW_GRID_SIDE][MRW_GRID_SIDE];
-    uint32_t taken_count;
+    /* By width: the least height that is known not to fit, or 0. It spares a full page the search.
+     */
+    uint8_t too_tall[MRW_GRID_SIDE + 1];
 } mrw_page_grid;
 
-/* Sets the x and y of the topmost, then leftmost, free place of the width and height given. */
-bool mrw_page_grid_find(const mrw_page_grid *grid, mrw_cells *cells);
+/* Takes the topmost, then leftmost, free place of the width and height given, and sets x and y. */
+bool mrw_page_grid_take(mrw_page_grid *grid, mrw_cells *cells);
 
-void mrw_page_grid_mark(mrw_page_grid *grid, mrw_cells cells, bool taken);
+void mrw_page_grid_free(mrw_page_grid *grid, mrw_cells cells);
 
 #endif

@@ -18,8 +18,10 @@ static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed,
     /* A quarter at a time wastes little, and copies each item five times at most on average. */
     uint32_t capacity = MRW_MIN(MRW_MAX(needed + needed / 4, LEAST_CAPACITY), most);
     size_t kept = (size_t)mrw_shared_buffer_end(buffer) * buffer->item_size;
-    if (!mrw_device_size_buffer(device, &buffer->name, kept, (size_t)capacity * buffer->item_size,
-                                false, error))
+    size_t size = (size_t)capacity * buffer->item_size;
+    if (buffer->name
+            ? !mrw_device_resize_buffer(device, buffer->name, buffer->view, kept, size, error)
+            : !mrw_device_size_buffer(device, &buffer->name, 0, size, false, error))
         return false;
     buffer->capacity = capacity;
     return true;
@@ -62,6 +64,7 @@ void mrw_shared_buffer_remove(mrw_shared_buffer *buffer, mrw_span *span)
 
 void mrw_shared_buffer_release(mrw_shared_buffer *buffer, mrw_device *device)
 {
+    mrw_device_delete(device, MRW_OBJECT_TEXTURE, &buffer->view);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &buffer->name);
     mrw_release(&device->allocator, buffer->spans);
     *buffer = (mrw_shared_buffer){.item_size = buffer->item_size};

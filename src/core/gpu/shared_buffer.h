@@ -12,6 +12,7 @@ typedef struct mrw_span {
 typedef struct mrw_shared_buffer {
     uint32_t item_size; /* in bytes; all that a new one needs set */
     mrw_gpu_name name;
+    mrw_gpu_name view; /* its buffer texture, once a shader has needed one */
     uint32_t capacity; /* in items */
     mrw_span *spans;   /* those in use, in order */
     uint32_t span_count;

@@ -11,9 +11,11 @@ typedef struct mrw_texel {
 
 #define MRW_TEXELS_IN(type) ((uint32_t)(sizeof(type) / sizeof(mrw_texel)))
 
+/* A run's part of a buffer: one that the GPU reads, or else one that is uploaded. */
 typedef struct mrw_stream {
     mrw_texel *texels;
-    uint32_t count;
+    uint32_t first;
+    uint32_t count; /* from the start of the buffer, as every offset is */
     uint32_t capacity;
     uint64_t epoch; /* counts rewinds: an offset is good for one epoch */
 } mrw_stream;

@@ -6,11 +6,15 @@
 #include "core/model/limits.h"
 #include "core/model/shell_normals.h"
 #include "core/model/triangle_walk.h"
+
 #include "core/model/vertex_cache.h"
+#include <assert.h>
 
 /* A file made to collide gets duplicate vertices, not quadratic time. */
 #define MAX_PROBES 32u
 #define UNNUMBERED UINT16_MAX
+
+static_assert(sizeof(mrw_shell_edge) == sizeof(mrw_vertex), "they share a buffer");
 
 typedef struct corner_entry {
     mrw_mdl_corner corner;
@@ -39,6 +43,7 @@ typedef struct builder {
     /* While making vertices. */
     bool *made;
     mrw_normal *shell_normals; /* NULL for the surface */
+    uint32_t first_edge;       /* of this submodel, among the vertices */
 } builder;
 
 static float from_half(int16_t bits)
@@ -75,6 +80,10 @@ static mrw_vertex make_vertex(const builder *state, const mrw_mesh *mesh, mrw_md
     pack_direction(normal.direction, vertex.normal);
     if (state->shell_normals) {
         pack_direction(normal.outward, vertex.outward);
+        uint32_t first_edge = state->first_edge + normal.first_edge - mesh->base_vertex;
+        vertex.edge_count = (uint16_t)normal.edge_count;
+        vertex.first_edge_high = (uint16_t)(first_edge >> 16);
+        vertex.first_edge_low = (uint16_t)first_edge;
     } else {
         vertex.texel[0] = mesh->half_float_uv ? from_half(corner.s) : (float)corner.s;
         vertex.texel[1] = mesh->half_float_uv ? from_half(corner.t) : (float)corner.t;
@@ -149,11 +158,21 @@ static void index_submodel(builder *state)
     }
 }
 
+static void count_shell_edges(builder *state)
+{
+    state->geometry->edge_count += mrw_find_shell_normals(state->submodel, state->profile,
+                                                          state->rest_pose, state->shell_normals);
+}
+
 static void make_submodel_vertices(builder *state)
 {
-    if (state->shell_normals)
-        mrw_find_shell_normals(state->submodel, state->profile, state->rest_pose,
-                               state->shell_normals);
+    uint32_t edge_count = 0;
+    if (state->shell_normals) {
+        edge_count = mrw_find_shell_normals(state->submodel, state->profile, state->rest_pose,
+                                            state->shell_normals);
+        mrw_list_shell_edges(state->submodel, state->shell_normals,
+                             (void *)(state->geometry->vertices + state->first_edge));
+    }
     mrw_triangle_walk walk = {0};
     for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
         const mrw_mesh *mesh = &state->submodel->meshes[i];
@@ -170,6 +189,7 @@ static void make_submodel_vertices(builder *state)
             }
         }
     }
+    state->first_edge += edge_count;
 }
 
 static void for_each_submodel(builder *state, void (*visit)(builder *state))
@@ -214,13 +234,18 @@ static bool build_vertices(builder *state, mrw_layer layer, const mrw_allocator 
                            mrw_error *error)
 {
     mrw_geometry *geometry = state->geometry;
-    geometry->vertices = mrw_allocate(allocator, geometry->vertex_count, sizeof(mrw_vertex), error);
-    state->made = mrw_allocate_zeroed(allocator, geometry->vertex_count, sizeof(bool), error);
-    if (layer == MRW_LAYER_SHELL)
+    if (layer == MRW_LAYER_SHELL) {
         state->shell_normals =
             mrw_allocate(allocator, MRW_LIMIT_SUBMODEL_POINTS, sizeof(mrw_normal), error);
-    bool allocated =
-        geometry->vertices && state->made && (layer != MRW_LAYER_SHELL || state->shell_normals);
+        if (!state->shell_normals)
+            return false;
+        for_each_submodel(state, count_shell_edges);
+    }
+    state->first_edge = geometry->vertex_count;
+    geometry->vertices = mrw_allocate(allocator, geometry->vertex_count + geometry->edge_count,
+                                      sizeof(mrw_vertex), error);
+    state->made = mrw_allocate_zeroed(allocator, geometry->vertex_count, sizeof(bool), error);
+    bool allocated = geometry->vertices && state->made;
     if (allocated)
         for_each_submodel(state, make_submodel_vertices);
     mrw_release(allocator, state->made);

@@ -9,17 +9,25 @@ typedef struct mrw_vertex {
     float position[3];
     uint8_t bone;
     uint8_t normal_bone;
-    uint16_t mesh;     /* so that an instance can clip away the bodies that it does not show */
-    int16_t normal[4]; /* a direction: the shader makes it unit */
     union {
-        float texel[2];     /* or texture coordinates, on a mesh with half-float UVs */
-        int16_t outward[4]; /* on a shell, which has no use for texels */
+        uint16_t mesh; /* so that an instance can clip away the bodies that it does not show */
+        uint16_t edge_count; /* on a shell, which is never instanced; see mrw_normal */
+    };
+    int16_t normal[3];        /* a direction: the shader makes it unit */
+    uint16_t first_edge_high; /* on a shell; it counts from the base vertex */
+    union {
+        float texel[2]; /* or texture coordinates, on a mesh with half-float UVs */
+        struct {        /* on a shell, which has no use for texels */
+            int16_t outward[3];
+            uint16_t first_edge_low;
+        };
     };
 } mrw_vertex;
 
 typedef struct mrw_geometry {
     mrw_vertex *vertices;
     uint32_t vertex_count;
+    uint32_t edge_count; /* a shell's mrw_shell_edge values follow its vertices */
     /* Two lists of model->index_count, each index from its mesh's base vertex. A mesh has the same
      * range in both, and both layers have the same lists. */
     uint16_t *indices;       /* in the file's order, which blending shows */

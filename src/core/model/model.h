@@ -58,12 +58,6 @@ typedef struct mrw_sequence {
     uint32_t motion_bone;
 } mrw_sequence;
 
-typedef struct mrw_team_skin {
-    mrw_skin_slot slot;
-    mrw_team_colors colors;
-    uint32_t last_pass;
-} mrw_team_skin;
-
 typedef struct mrw_texture {
     mrw_texture_info info;
     const uint8_t *indices; /* followed by the palette; NULL in a resident model */
@@ -71,9 +65,7 @@ typedef struct mrw_texture {
 
     /* On the GPU: one skin, or one for each pair of team colours in use. */
     mrw_skin_slot slot;
-    mrw_team_skin *team_skins;
-    uint32_t team_skin_count;
-    uint32_t team_skin_capacity;
+    struct mrw_team_skin *team_skins;
     mrw_host_copy host_copy;
 } mrw_texture;
 
@@ -135,7 +127,7 @@ typedef struct mrw_model {
     bool has_split_corners; /* some normal is on another bone than its vertex */
 
     /* On the GPU. Both layers have the same corners, and so share the indices. */
-    mrw_span indices;
+    mrw_span indices;     /* in the file's order, then in the vertex cache's */
     mrw_span vertices[2]; /* by mrw_layer */
 } mrw_model;
 

@@ -5,15 +5,17 @@
 #include "core/model/mesh_builder.h"
 #include "core/model/skin_decoder.h"
 
-void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look)
+void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
+                    size_t team_color_budget)
 {
     *store = (mrw_store){
         .device = device,
         .look = look,
         .vertices = {.item_size = sizeof(mrw_vertex)},
         .indices = {.item_size = sizeof(uint16_t)},
-        .pages = {.filter = look->filter, .roomy = look->mipmaps != MRW_MIPMAPS_NONE},
-        .images = {.filter = look->filter, .mipmap_filter = MRW_MIPMAP_PLAIN, .roomy = true},
+        .pages = {.filter = look->filter},
+        .images = {.filter = look->filter, .mipmap_filter = MRW_MIPMAP_PLAIN, .single_array = true},
+        .team_skins = {.device = device, .pages = &store->pages, .budget = team_color_budget},
     };
 }
 
@@ -27,9 +29,10 @@ bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer lay
         return false;
     bool uploaded = (model->indices.count > 0 ||
                      mrw_shared_buffer_add(&store->indices, device, geometry.indices,
-                                           model->index_count, &model->indices, error)) &&
+                                           2 * model->index_count, &model->indices, error)) &&
                     mrw_shared_buffer_add(&store->vertices, device, geometry.vertices,
-                                          geometry.vertex_count, &model->vertices[layer], error);
+                                          geometry.vertex_count + geometry.edge_count,
+                                          &model->vertices[layer], error);
     mrw_geometry_release(&geometry, &device->allocator);
     return uploaded;
 }
@@ -51,32 +54,6 @@ static bool upload_skin(mrw_store *store, const mrw_texture *texture, mrw_team_c
     return uploaded || MRW_FAIL_IN(error, "texture %s", texture->info.name);
 }
 
-static mrw_team_skin *find_team_skin(mrw_store *store, mrw_texture *texture, mrw_team_colors colors,
-                                     mrw_error *error)
-{
-    if (texture->remap.bottom_last <= texture->remap.top_last)
-        colors.bottom = 0;
-    for (uint32_t i = 0; i < texture->team_skin_count; i++) {
-        mrw_team_skin *skin = &texture->team_skins[i];
-        if (skin->colors.top == colors.top && skin->colors.bottom == colors.bottom)
-            return skin;
-    }
-
-    mrw_team_skin *skins =
-        mrw_reserve(&store->device->allocator, texture->team_skins, &texture->team_skin_capacity,
-                    texture->team_skin_count + 1, sizeof *skins, error);
-    if (!skins)
-        return NULL;
-    texture->team_skins = skins;
-    mrw_team_skin *added = &skins[texture->team_skin_count];
-    if (!upload_skin(store, texture, colors, &added->slot, error))
-        return NULL;
-    added->colors = colors;
-    texture->team_skin_count++;
-    store->team_skin_bytes += added->slot.bytes;
-    return added;
-}
-
 const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_team_colors colors,
                                     mrw_error *error)
 {
@@ -85,11 +62,13 @@ const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_
             texture->slot.bytes || upload_skin(store, texture, colors, &texture->slot, error);
         return ready ? &texture->slot : NULL;
     }
-    mrw_team_skin *skin = find_team_skin(store, texture, colors, error);
-    if (!skin)
-        return NULL;
-    skin->last_pass = store->pass;
-    return &skin->slot;
+    mrw_team_skin *skin = mrw_team_skins_find(&store->team_skins, texture, colors, error);
+    if (skin && !skin->slot.bytes) {
+        if (!upload_skin(store, texture, colors, &skin->slot, error))
+            return NULL;
+        mrw_team_skins_filled(&store->team_skins, skin);
+    }
+    return skin ? &skin->slot : NULL;
 }
 
 const mrw_skin_slot *mrw_store_shell_skin(mrw_store *store, mrw_error *error)
@@ -118,24 +97,6 @@ bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t w
     return true;
 }
 
-static void evict_team_skins(mrw_store *store, mrw_texture *texture, uint32_t least_age)
-{
-    for (uint32_t i = texture->team_skin_count; i-- > 0;) {
-        mrw_team_skin *skin = &texture->team_skins[i];
-        if (store->pass - skin->last_pass < least_age)
-            continue;
-        store->team_skin_bytes -= skin->slot.bytes;
-        mrw_skin_pages_remove(&store->pages, store->device, &skin->slot);
-        *skin = texture->team_skins[--texture->team_skin_count];
-    }
-}
-
-void mrw_store_evict_idle_skins(mrw_store *store, mrw_model *model)
-{
-    for (uint32_t i = 0; i < model->info.texture_count; i++)
-        evict_team_skins(store, &model->textures[i], MRW_IDLE_PASSES);
-}
-
 void mrw_store_evict_host_copies(mrw_store *store, mrw_model *model)
 {
     for (uint32_t i = 0; i < model->info.texture_count; i++)
@@ -147,10 +108,7 @@ void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
         mrw_texture *texture = &model->textures[i];
         mrw_skin_pages_remove(&store->pages, store->device, &texture->slot);
-        evict_team_skins(store, texture, 0);
-        mrw_release(&store->device->allocator, texture->team_skins);
-        texture->team_skins = NULL;
-        texture->team_skin_capacity = 0;
+        mrw_team_skins_evict(&store->team_skins, texture);
     }
 }
 

@@ -3,11 +3,8 @@
 #ifndef MRW_MODEL_STORE_H
 #define MRW_MODEL_STORE_H
 
-#include "core/model/model.h"
+#include "core/model/team_skins.h"
 #include "core/shading/look.h"
-
-/* A team-coloured skin that this many passes did not use is idle. */
-#define MRW_IDLE_PASSES 16u
 
 typedef struct mrw_store {
     mrw_device *device;
@@ -16,15 +13,14 @@ typedef struct mrw_store {
     mrw_shared_buffer indices;
     mrw_skin_pages pages;
     mrw_skin_pages images; /* of materials */
-
-    uint32_t pass; /* counts them */
-    uint64_t team_skin_bytes;
+    mrw_team_skins team_skins;
 
     mrw_image shell_image; /* owned; with no texels it is white */
     mrw_skin_slot shell_slot;
 } mrw_store;
 
-void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look);
+void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
+                    size_t team_color_budget);
 
 /* The model must have triangles, and not yet be on the GPU for this layer. */
 bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer layer,
@@ -38,7 +34,6 @@ const mrw_skin_slot *mrw_store_shell_skin(mrw_store *store, mrw_error *error);
 /* Nothing queued may use what the following remove. */
 bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t width,
                                uint32_t height, mrw_error *error);
-void mrw_store_evict_idle_skins(mrw_store *store, mrw_model *model);
 void mrw_store_evict_host_copies(mrw_store *store, mrw_model *model);
 void mrw_store_evict_skins(mrw_store *store, mrw_model *model);
 void mrw_store_evict(mrw_store *store, mrw_model *model);

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 struct mrw_pose {
@@ -27,6 +28,21 @@ uint32_t mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
     if (palette->light_bones)
         memcpy(staged + palette->count, palette->light_bones, palette->count * sizeof *staged);
     return offset;
+}
+
+/* Either spreads to the sum, which vectorises. So does a number that is about to overflow. */
+bool mrw_bones_are_finite(const mrw_transform *bones, uint32_t count)
+{
+    float sums[3][4] = {{0}}, total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 4; column++)
+                sums[row][column] += bones[i].rows[row][column];
+        }
+    }
+    for (int column = 0; column < 4; column++)
+        total += sums[0][column] + sums[1][column] + sums[2][column];
+    return isfinite(total);
 }
 
 mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_error *error)

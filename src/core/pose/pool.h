@@ -30,6 +30,9 @@ static inline uint32_t mrw_palette_texels(const mrw_palette *palette)
 /* Appends the bones, then any light bones, and returns where they start. */
 uint32_t mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream);
 
+/* False if a number of `bones` is infinite or NaN. */
+bool mrw_bones_are_finite(const mrw_transform *bones, uint32_t count);
+
 /* An immutable copy, with one reference. */
 mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_error *error);
 mrw_pose *mrw_pose_retain(mrw_pose *pose);

@@ -15,6 +15,7 @@ VARYING vec3 v_normal;
 
 // For skin.frag: every texture here is a tile of the pages, with mipmaps.
 #define HOST_SKIN 0
+#define SLOTS 1
 #define MIPMAPS 1
 #define v_skin_rectangle u_surface[0]
 #define has(flags, flag) true

@@ -173,10 +173,9 @@ static void draw_backdrop(const mrw_scenery *scenery, mrw_device *device,
         const mrw_skin_slot *slot = &surface->slot;
         if (surface->corner_count == 0)
             continue;
-        mrw_gpu_name texture = slot->own_texture ? slot->own_texture : scenery->pages.texture;
-        if (texture != bound)
-            commands->bind_texture(backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, texture);
-        bound = texture;
+        if (slot->texture != bound)
+            commands->bind_texture(backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, slot->texture);
+        bound = slot->texture;
         float values[2][4] = {{0}, {slot->layer}};
         memcpy(values[0], slot->rectangle, sizeof values[0]);
         commands->set_uniforms(backend, program->locations[SURFACE_UNIFORM], MRW_VALUE_FLOAT,

@@ -4,9 +4,16 @@
 
 static bool compile_sources(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
 {
+    if (variant.output == MRW_OUTPUT_SHADOW)
+        return mrw_pipeline_compile(pipeline, variant, error);
+    bool merged = variant.addressing == MRW_BASE_INSTANCE || variant.addressing == MRW_BASE_VERTEX;
     for (variant.source = MRW_FROM_PAGES; variant.source < MRW_SKIN_SOURCE_COUNT;
          variant.source++) {
-        if (!mrw_pipeline_compile(pipeline, variant, error))
+        mrw_variant with_slots = variant;
+        with_slots.has_slots =
+            merged && mrw_slot_count(pipeline->store->device, variant.source) > 1;
+        if (!mrw_pipeline_compile(pipeline, variant, error) ||
+            !mrw_pipeline_compile(pipeline, with_slots, error))
             return false;
     }
     return true;
@@ -14,16 +21,21 @@ static bool compile_sources(mrw_pipeline *pipeline, mrw_variant variant, mrw_err
 
 static bool compile_level(mrw_renderer *renderer, mrw_level level, mrw_error *error)
 {
-    mrw_pipeline *pipeline = &renderer->pipeline;
+    const bool has_output[MRW_OUTPUT_COUNT] = {
+        [MRW_OUTPUT_SURFACE] = true,
+        [MRW_OUTPUT_SHELL] = level == MRW_LEVEL_EVERYTHING,
+        [MRW_OUTPUT_SHADOW] = level == MRW_LEVEL_PLAIN || level == MRW_LEVEL_FOG,
+        [MRW_OUTPUT_MARKS] = level == MRW_LEVEL_STUDIO || level >= MRW_LEVEL_FIRST_HOST,
+    };
     mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue), .level = level};
-    mrw_variant instanced = {.addressing = MRW_INSTANCES, .level = level};
-    mrw_variant marking = {.addressing = variant.addressing, .level = level, .marks = true};
-    bool instances =
-        level < MRW_LEVEL_STUDIO && mrw_queue_instances(&renderer->queue, variant.addressing);
-    bool marks = level == MRW_LEVEL_STUDIO || level >= MRW_LEVEL_FIRST_HOST;
-    return compile_sources(pipeline, variant, error) &&
-           (!instances || compile_sources(pipeline, instanced, error)) &&
-           (!marks || compile_sources(pipeline, marking, error));
+    for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
+        if (has_output[variant.output] && !compile_sources(&renderer->pipeline, variant, error))
+            return false;
+    }
+    return level >= MRW_LEVEL_STUDIO ||
+           !mrw_queue_instances(&renderer->queue, variant.addressing) ||
+           compile_sources(&renderer->pipeline,
+                           (mrw_variant){.addressing = MRW_INSTANCES, .level = level}, error);
 }
 
 bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)

@@ -5,6 +5,20 @@
 #include "core/pose/skeleton.h"
 #include "core/renderer/renderer.h"
 
+#include <math.h>
+
+/* What GL makes of a corner that is not finite is up to the driver. */
+static bool is_finite(const mrw_model *model, const mrw_transform *bones)
+{
+    if (mrw_bones_are_finite(bones, model->info.bone_count))
+        return true;
+    for (uint32_t i = 0; i < model->info.bone_count; i++) {
+        if (!mrw_bounds_are_empty(&model->bones[i].box) && !mrw_bones_are_finite(&bones[i], 1))
+            return false;
+    }
+    return true;
+}
+
 /* Completes a subject whose descriptor is set. Its palette may be `spare_bones`. */
 static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform *spare_bones,
                     mrw_error *error)
@@ -31,6 +45,10 @@ static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform 
                                      desc->light_bones != desc->bones ? desc->light_bones : NULL,
                                      subject->model->info.bone_count};
     mrw_light_surface(&subject->records[MRW_LAYER_SURFACE], desc, &renderer->look);
+    /* The engines skip what is fully transparent, depth and all. */
+    subject->invisible = subject->records[MRW_LAYER_SURFACE].amount == 0 ||
+                         !renderer->queue.run.view.is_finite ||
+                         !is_finite(subject->model, subject->palette.bones);
     return true;
 }
 
@@ -66,12 +84,18 @@ static bool capture(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
 static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection selection,
                     mrw_error *error)
 {
-    /* The engines skip what is fully transparent, depth and all. */
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): examine() has set it
-    if (subject->records[MRW_LAYER_SURFACE].amount == 0)
+    const mrw_draw_desc *desc = subject->desc;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): examine() has set it
+    if (subject->invisible)
         return true;
-    if (selection.last_layer == MRW_LAYER_SHELL)
-        mrw_light_shell(&subject->records[MRW_LAYER_SHELL], subject->desc, &renderer->look);
+    if (selection.layers[MRW_LAYER_SHELL])
+        mrw_light_shell(&subject->records[MRW_LAYER_SHELL], desc, &renderer->look);
+    if (selection.layers[MRW_LAYER_SHADOW]) {
+        selection.layers[MRW_LAYER_SHADOW] =
+            desc->render_mode != MRW_RENDER_ADDITIVE && isfinite(desc->shadow.ground);
+        mrw_light_shadow(&subject->records[MRW_LAYER_SHADOW], &subject->records[MRW_LAYER_SURFACE],
+                         desc->shadow.ground, &renderer->look);
+    }
     mrw_captured captured = {0};
     uint64_t start = capture_clock(&renderer->device);
     bool succeeded = capture(renderer, subject, selection, &captured, error);
@@ -82,8 +106,8 @@ static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
     bool at_once = captured.urgent || renderer->pauses > 0 ||
                    renderer->pass_kind == MRW_PASS_IMMEDIATE ||
                    renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE;
-    if (captured.surface && mrw_view_stack_wants(&renderer->views, subject))
-        mrw_view_stack_note(&renderer->views, &renderer->queue.run, captured.surface, subject,
+    if (captured.packet_count > 0 && mrw_view_stack_wants(&renderer->views, subject))
+        mrw_view_stack_note(&renderer->views, &renderer->queue.run, captured.packet_count, subject,
                             at_once);
     if (at_once)
         mrw_queue_drain(&renderer->queue, MRW_END_NOT_DEFERRED);
@@ -117,8 +141,7 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
     }
     subject.desc = desc;
     subject.surfaces = choose_surfaces(renderer, desc);
-    mrw_selection body = {NULL, MRW_LAYER_SURFACE,
-                          desc->glow_shell ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE};
+    mrw_selection body = {NULL, {true, desc->glow_shell, desc->shadow.cast}};
     return (examine(renderer, &subject, spare_bones, error) &&
             enqueue(renderer, &subject, body, error)) ||
            refuse(renderer);
@@ -151,10 +174,11 @@ static bool enqueue_part(mrw_renderer *renderer, uint32_t body_part, uint32_t su
     const mrw_model *model = renderer->parts.model;
     if (body_part >= model->info.body_part_count ||
         submodel >= model->body_parts[body_part].info.submodel_count ||
-        (unsigned)layer > MRW_LAYER_SHELL)
+        (unsigned)layer > MRW_LAYER_SHADOW)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no body part %u, submodel %u, layer %d",
                         model->info.path, body_part, submodel, (int)layer);
-    mrw_selection part = {&model->body_parts[body_part].submodels[submodel], layer, layer};
+    mrw_selection part = {&model->body_parts[body_part].submodels[submodel], {false}};
+    part.layers[layer] = true;
     return enqueue(renderer, &renderer->parts, part, error);
 }
 

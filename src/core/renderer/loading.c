@@ -145,7 +145,7 @@ void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model)
     const mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
     if (!loaded)
         return;
-    mrw_queue_discard_model(&renderer->queue, model.index);
+    mrw_queue_discard_model(&renderer->queue, loaded);
     mrw_view_stack_secure(&renderer->views);
     mrw_renderer_refuse_parts_of(renderer, loaded);
     mrw_materials_forget_model(&renderer->materials, model.index);

@@ -4,16 +4,6 @@
 #include "core/effects/area.h"
 #include "core/renderer/renderer.h"
 
-static void trim_team_skins(mrw_renderer *renderer)
-{
-    mrw_store *store = &renderer->store;
-    if (++store->pass % MRW_IDLE_PASSES == 0 &&
-        store->team_skin_bytes > renderer->team_color_budget) {
-        mrw_view_stack_secure(&renderer->views);
-        mrw_cache_evict_each(&renderer->models, mrw_store_evict_idle_skins);
-    }
-}
-
 static void clear(mrw_renderer *renderer, const mrw_pass_desc *desc)
 {
     const mrw_view *view = &renderer->queue.run.view;
@@ -44,7 +34,8 @@ bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, siz
         return false;
 
     mrw_queue_discard(&renderer->queue);
-    trim_team_skins(renderer);
+    mrw_team_skins_begin_pass(&renderer->store.team_skins,
+                              !mrw_view_stack_has_draws(&renderer->views));
     if (renderer->device.timing) {
         mrw_gpu_timer_collect(&renderer->queue.timer, &renderer->device);
         mrw_gpu_timer_collect(&renderer->views.marker.queue.timer, &renderer->device);

@@ -24,7 +24,7 @@ mrw_preview *mrw_preview_create(mrw_renderer *renderer, mrw_error *error)
     if (!preview)
         return NULL;
     preview->renderer = renderer;
-    preview->scenery.pages = (mrw_skin_pages){.filter = renderer->look.filter, .roomy = true};
+    preview->scenery.pages = (mrw_skin_pages){.filter = renderer->look.filter};
     preview->tenant.release = release_gpu_objects;
     mrw_tenant_join(&preview->tenant, &renderer->device);
     renderer->preview_count++;

@@ -40,18 +40,19 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
     mrw_gamma_build(&look->gamma, desc->gamma, look->profile);
     mrw_mesh_styles_build(&renderer->styles, look->profile);
 
-    mrw_store_init(&renderer->store, &renderer->device, look);
+    mrw_store_init(&renderer->store, &renderer->device, look,
+                   desc->team_color_budget ? desc->team_color_budget : DEFAULT_TEAM_COLOR_BUDGET);
     renderer->models.store = &renderer->store;
     mrw_materials_init(&renderer->materials, &renderer->models, &renderer->files);
     renderer->materials.images.retire = mrw_renderer_retire_image;
     renderer->materials.images.retire_user = renderer;
-    renderer->team_color_budget =
-        desc->team_color_budget ? desc->team_color_budget : DEFAULT_TEAM_COLOR_BUDGET;
     renderer->poses.allocator = desc->allocator;
     renderer->pipeline.store = &renderer->store;
     renderer->pipeline.catalog = &renderer->materials.programs;
     mrw_queue_init(&renderer->queue, &renderer->pipeline, desc->schedule, desc->queue_budget);
     mrw_view_stack_init(&renderer->views, &renderer->pipeline, &renderer->poses, desc);
+    renderer->queue.before_drain = mrw_view_stack_end_run;
+    renderer->queue.user = &renderer->views;
 }
 
 mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
@@ -109,6 +110,15 @@ bool mrw_set_gamma(mrw_renderer *renderer, mrw_gamma gamma, mrw_error *error)
     if (memcmp(old_texture_table, tables->texture, sizeof old_texture_table) != 0)
         mrw_cache_evict_each(&renderer->models, mrw_store_evict_skins);
     return true;
+}
+
+void mrw_set_sampler_arrays(mrw_renderer *renderer, bool on)
+{
+    if (renderer->device.avoids_sampler_arrays != on)
+        return;
+    mrw_reload_programs(renderer);
+    renderer->device.avoids_sampler_arrays = !on;
+    mrw_forget_host_skins(renderer);
 }
 
 bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, uint32_t width,

@@ -26,7 +26,6 @@ struct mrw_renderer {
     mrw_store store;
     mrw_model_cache models;
     mrw_materials materials;
-    size_t team_color_budget;
     mrw_pose_pool poses;
     mrw_pipeline pipeline;
     mrw_queue queue;

@@ -23,8 +23,9 @@ uniform usamplerBuffer u_stream;
 VARYING vec4 v_place; // texture coordinates, page layer, eye depth
 VARYING vec4 v_color;
 flat VARYING vec4 v_skin_rectangle;
-#if LEVEL >= LEVEL_CUTOUT || MIPMAPS
-flat VARYING uint v_flags;
+#define PASSES_FLAGS (LEVEL >= LEVEL_FOG || MIPMAPS != 0 || SLOTS > 1)
+#if PASSES_FLAGS
+flat VARYING uint v_flags; // and the skin's slot, in the top byte
 #endif
 #if LEVEL >= LEVEL_STUDIO
 flat VARYING uint v_surface;

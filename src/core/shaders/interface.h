@@ -20,9 +20,9 @@ typedef enum mrw_addressing {
 typedef enum mrw_level {
     MRW_LEVEL_PLAIN,
     MRW_LEVEL_CHROME,
-    MRW_LEVEL_CUTOUT,
     MRW_LEVEL_FOG,
-    MRW_LEVEL_EVERYTHING, /* entity lights, shells, and normals with bones of their own */
+    MRW_LEVEL_CUTOUT,     /* from here on they discard, which costs a GPU its early depth writes */
+    MRW_LEVEL_EVERYTHING, /* entity lights, and normals with bones of their own */
     MRW_LEVEL_STUDIO,     /* the two built-in material programs */
     MRW_LEVEL_FINISH,
     MRW_LEVEL_FIRST_HOST, /* the chain ends: each of a host's programs draws only its own meshes */
@@ -36,12 +36,22 @@ typedef enum mrw_skin_source {
     MRW_SKIN_SOURCE_COUNT
 } mrw_skin_source;
 
+/* What a program draws. The first three are the mrw_layer values. */
+typedef enum mrw_output {
+    MRW_OUTPUT_SURFACE,
+    MRW_OUTPUT_SHELL,
+    MRW_OUTPUT_SHADOW,
+    MRW_OUTPUT_MARKS, /* which surface covers a pixel, rather than its colour */
+    MRW_OUTPUT_COUNT
+} mrw_output;
+
 /* All that tells the programs apart. */
 typedef struct mrw_variant {
     mrw_addressing addressing;
     mrw_level level;
     mrw_skin_source source;
-    bool marks; /* writes which surface covers a pixel, rather than its colour */
+    mrw_output output;
+    bool has_slots; /* each mesh picks its texture from several */
 } mrw_variant;
 
 enum {
@@ -57,7 +67,8 @@ enum {
     MRW_MESH_MIPMAPS = 1 << 9,
     MRW_MESH_HOST_SKIN = 1 << 10,
     MRW_MESH_SURFACE = 1 << 11, /* it has a material */
-    MRW_MESH_FINISH = 1 << 12   /* whose program is weapon_finish */
+    MRW_MESH_FINISH = 1 << 12,  /* whose program is weapon_finish */
+    MRW_MESH_SHADOW = 1 << 13
 };
 
 enum {
@@ -75,6 +86,7 @@ typedef enum mrw_uniform {
     MRW_UNIFORM_PACKET,
     MRW_UNIFORM_MESH,
     MRW_UNIFORM_SURFACE,
+    MRW_UNIFORM_SKINS,
     MRW_UNIFORM_COUNT
 } mrw_uniform;
 

@@ -7,21 +7,26 @@
 uniform uvec4 u_packet[PACKET_TEXELS];
 #endif
 
+#if ADDRESSING == BASE_VERTEX || SHELL
+uniform usamplerBuffer u_vertices;
+#endif
+
 #if ADDRESSING == BASE_VERTEX
 // The mesh's number is in the high half of the base vertex, and the index is in the low half.
-uniform usamplerBuffer u_vertices;
 uniform uvec4 u_mesh[1]; // where the mesh records start
 
 uvec4 mesh_texel(int i) { return texelFetch(u_stream, int(u_mesh[0].x) + (gl_VertexID >> 16) * 2 + i); }
 uvec4 vertex_texel(uint base, int i) { return texelFetch(u_vertices, (int(base) + (gl_VertexID & 0xFFFF)) * 2 + i); }
 #else
-layout(location = 0) in uvec4 a_vertex[2];
+layout(location = 0) in uvec4 a_position;
+layout(location = 1) in uvec4 a_normal;
 
-uvec4 vertex_texel(uint base, int i) { return a_vertex[i]; }
+uvec4 vertex_texel(uint base, int i) { return i == 0 ? a_position : a_normal; }
 #if ADDRESSING == BASE_INSTANCE
-layout(location = 2) in uvec4 a_mesh[2];
+layout(location = 2) in uvec4 a_mesh;
+layout(location = 3) in uvec4 a_skin_rectangle;
 
-uvec4 mesh_texel(int i) { return a_mesh[i]; }
+uvec4 mesh_texel(int i) { return i == 0 ? a_mesh : a_skin_rectangle; }
 #else
 uniform uvec4 u_mesh[2];
 
@@ -35,9 +40,12 @@ uvec4 bone_row(uint first, int row) { return texelFetch(u_stream, int(first) + r
 #else
 uvec4 packet_texel(uint packet, int i) { return u_packet[i]; }
 #if ADDRESSING == INSTANCES
-layout(location = 2) in uvec4 a_instance[4]; // the bone, then its mesh and render amount
+layout(location = 2) in uvec4 a_bone_x;
+layout(location = 3) in uvec4 a_bone_y;
+layout(location = 4) in uvec4 a_bone_z;
+layout(location = 5) in uvec4 a_instance; // its mesh and render amount
 
-uvec4 bone_row(uint first, int row) { return a_instance[row]; }
+uvec4 bone_row(uint first, int row) { return row == 0 ? a_bone_x : row == 1 ? a_bone_y : a_bone_z; }
 #else
 layout(std140) uniform Bones { uvec4 u_bones[BONE_ROWS]; };
 
@@ -48,7 +56,7 @@ uvec4 bone_row(uint first, int row) { return u_bones[first + uint(row)]; }
 struct Mesh {
     uint packet;
     uint base_vertex;
-    uint flags;
+    uint flags; // and the skin's slot, in the top byte
     float layer;
     vec2 skin_size;
     vec4 skin_rectangle;
@@ -63,7 +71,7 @@ Mesh load_mesh()
     if (MARKS != 0 || has(words.z, MESH_SURFACE))
         words.x = surface_texel(0).x;
 #endif
-    return Mesh(words.x, words.y, words.z & 0xFFFFu, float(words.z >> 16),
+    return Mesh(words.x, words.y, words.z, float(words.z >> 16 & 0xFFu),
                 vec2(words.w & 0xFFFFu, words.w >> 16), uintBitsToFloat(mesh_texel(1)));
 }
 
@@ -72,6 +80,8 @@ struct Vertex {
     vec3 normal; // of any length
     vec2 texel;
     vec3 outward; // on a shell, instead of the texel
+    int edge_count; // on a shell at a joint: the far edges of the triangles round it
+    int first_edge; // in u_vertices
     uint bone;
     uint normal_bone;
     bool hidden; // it belongs to a body that this instance does not show
@@ -87,12 +97,13 @@ Vertex load_vertex(Mesh mesh)
     uvec4 first = vertex_texel(mesh.base_vertex, 0);
     uvec4 second = vertex_texel(mesh.base_vertex, 1);
 #if ADDRESSING == INSTANCES
-    bool hidden = first.w >> 16 != a_instance[3].x;
+    bool hidden = first.w >> 16 != a_instance.x;
 #else
     bool hidden = false;
 #endif
     return Vertex(uintBitsToFloat(first.xyz), unpack_direction(second.xy), uintBitsToFloat(second.zw),
-                  unpack_direction(second.zw), first.w & 0xFFu, (first.w >> 8) & 0xFFu, hidden);
+                  unpack_direction(second.zw), int(first.w >> 16),
+                  int(mesh.base_vertex + (second.y & 0xFFFF0000u | second.w >> 16)) * 2, first.w & 0xFFu, (first.w >> 8) & 0xFFu, hidden);
 }
 
 struct Packet {
@@ -116,7 +127,7 @@ Packet load_packet(Mesh mesh)
     uvec4 second = packet_texel(mesh.packet, 1);
     uvec4 third = packet_texel(mesh.packet, 2);
 #if ADDRESSING == INSTANCES
-    uint amount = a_instance[3].y;
+    uint amount = a_instance.y;
 #else
     uint amount = second.w >> 16;
 #endif

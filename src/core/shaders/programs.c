@@ -47,7 +47,6 @@ static void define_interface(preamble *lines)
     DEFINE_FLAG(lines, MESH_UNLIT);
     DEFINE_FLAG(lines, MESH_GRAY);
     DEFINE_FLAG(lines, MESH_CHROME);
-    DEFINE_FLAG(lines, MESH_SHELL);
     DEFINE_FLAG(lines, MESH_MASKED);
     DEFINE_FLAG(lines, MESH_BLENDED);
     DEFINE_FLAG(lines, MESH_UNFOGGED);
@@ -57,15 +56,25 @@ static void define_interface(preamble *lines)
     DEFINE_FLAG(lines, MESH_FINISH);
 }
 
-static preamble write_preamble(const mrw_look *look, mrw_variant variant,
+/* Indexing samplers takes GLSL 4.00, whose new keywords a host's GLSL 3.30 may use as names. */
+#define GLSL_400                                                                                   \
+    "#version 400 core\n#define sample sample_\n#define patch patch_\n"                            \
+    "#define precise precise_\n#define subroutine subroutine_\n"
+
+static preamble write_preamble(const mrw_device *device, const mrw_look *look, mrw_variant variant,
                                const mrw_material_source *material)
 {
     const mrw_profile *profile = look->profile;
-    preamble lines = {"#version 330 core\n"};
+    bool indexes = variant.has_slots && mrw_device_indexes_samplers(device);
+    preamble lines = indexes ? (preamble){GLSL_400} : (preamble){"#version 330 core\n"};
     define_interface(&lines);
     define(&lines, "ADDRESSING", "%d", (int)variant.addressing);
     define(&lines, "LEVEL", "%d", (int)variant.level);
-    define(&lines, "MARKS", "%d", variant.marks);
+    define(&lines, "SHELL", "%d", variant.output == MRW_OUTPUT_SHELL);
+    define(&lines, "SHADOW", "%d", variant.output == MRW_OUTPUT_SHADOW);
+    define(&lines, "MARKS", "%d", variant.output == MRW_OUTPUT_MARKS);
+    define(&lines, "SLOTS", "%d",
+           variant.has_slots ? (int)mrw_slot_count(device, variant.source) : 1);
     define(&lines, "HAS_CONTRACT", "%d", material->has_contract);
     define(&lines, "MOVES_VERTICES", "%d", material->vertex != NULL);
     define(&lines, "HOST_SKIN", "%d", variant.source == MRW_FROM_HOST);
@@ -75,18 +84,20 @@ static preamble write_preamble(const mrw_look *look, mrw_variant variant,
     define(&lines, "ADDS_FALLOFF_TO_LIGHT_COLOR", "bool(%d)", profile->adds_falloff_to_light_color);
     define(&lines, "MIRROR_NEGATES_LIGHT_INCIDENCE", "bool(%d)",
            profile->mirror_negates_light_incidence);
+    define(&lines, "SHELL_HAS_SMOOTH_NORMALS", "bool(%d)", profile->shell_has_smooth_normals);
     return lines;
 }
 
 static uint32_t list_samplers(mrw_variant variant, mrw_sampler *samplers)
 {
     uint32_t count = 0;
-    samplers[count++] = (mrw_sampler){
-        "u_skin", variant.source == MRW_FROM_HOST ? MRW_UNIT_HOST_SKIN : MRW_UNIT_SKIN_PAGES};
+    if (variant.output != MRW_OUTPUT_SHADOW)
+        samplers[count++] = (mrw_sampler){
+            "u_skin", variant.source == MRW_FROM_HOST ? MRW_UNIT_HOST_SKIN : MRW_UNIT_SKIN_PAGES};
     samplers[count++] = (mrw_sampler){"u_gamma", MRW_UNIT_GAMMA};
     if (variant.addressing == MRW_BASE_INSTANCE || variant.addressing == MRW_BASE_VERTEX)
         samplers[count++] = (mrw_sampler){"u_stream", MRW_UNIT_STREAM};
-    if (variant.addressing == MRW_BASE_VERTEX)
+    if (mrw_variant_fetches_vertices(variant))
         samplers[count++] = (mrw_sampler){"u_vertices", MRW_UNIT_VERTICES};
     if (variant.level >= MRW_LEVEL_STUDIO)
         samplers[count++] = (mrw_sampler){"u_images", MRW_UNIT_IMAGE_PAGES};
@@ -130,7 +141,8 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
     static const char *const uniforms[MRW_UNIFORM_COUNT] = {[MRW_UNIFORM_VIEW] = "u_view",
                                                             [MRW_UNIFORM_PACKET] = "u_packet",
                                                             [MRW_UNIFORM_MESH] = "u_mesh",
-                                                            [MRW_UNIFORM_SURFACE] = "u_surface"};
+                                                            [MRW_UNIFORM_SURFACE] = "u_surface",
+                                                            [MRW_UNIFORM_SKINS] = "u_skin"};
     /* A program's own text comes last, so that a parameter may have a name that ours uses. The
      * driver's messages count its lines from 1. */
     static const char first_line[] = "#line 1\n";
@@ -138,7 +150,7 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
     if (program->name || program->failed) /* so the text is not needed */
         return mrw_program_prepare(program, device, NULL, &programs->failure, error);
     bool surfaces = variant.level >= MRW_LEVEL_STUDIO;
-    preamble lines = write_preamble(look, variant, material);
+    preamble lines = write_preamble(device, look, variant, material);
     const char *vertex[] = {lines.text,
                             "#define VARYING out\n",
                             mrw_common_glsl,
@@ -175,18 +187,18 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
     return mrw_program_prepare(program, device, &source, &programs->failure, error);
 }
 
-static void release_variants(mrw_programs *programs, mrw_device *device, mrw_variant variant)
-{
-    for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
-        for (variant.source = 0; variant.source < MRW_SKIN_SOURCE_COUNT; variant.source++)
-            mrw_program_release(&MRW_PROGRAM(*programs, variant), device);
-    }
-}
-
 void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_level level)
 {
-    release_variants(programs, device, (mrw_variant){.level = level});
-    release_variants(programs, device, (mrw_variant){.level = level, .marks = true});
+    mrw_variant variant = {.level = level};
+    for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
+        for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
+            for (int i = 0; i < 2 * MRW_SKIN_SOURCE_COUNT; i++) {
+                variant.source = (mrw_skin_source)(i / 2);
+                variant.has_slots = i % 2;
+                mrw_program_release(&MRW_PROGRAM(*programs, variant), device);
+            }
+        }
+    }
 }
 
 void mrw_programs_release(mrw_programs *programs, mrw_device *device)

@@ -22,12 +22,29 @@ void mrw_program_release(mrw_program *program, mrw_device *device);
 
 /* Zeroed is empty. */
 typedef struct mrw_programs {
-    mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT][2];
+    mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT]
+                        [MRW_OUTPUT_COUNT][2];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
 #define MRW_PROGRAM(programs, variant)                                                             \
-    ((programs).variants[(variant).level][(variant).addressing][(variant).source][(variant).marks])
+    ((programs).variants[(variant).level][(variant).addressing][(variant).source]                  \
+                        [(variant).output][(variant).has_slots])
+
+/* How many textures a merged call can take its skins from. Without indexing, a switch picks among
+ * pages, whose single level needs no derivatives; a host's texture may need them. */
+static inline uint32_t mrw_slot_count(const mrw_device *device, mrw_skin_source source)
+{
+    if (mrw_device_indexes_samplers(device))
+        return device->backend->limits.skin_slots;
+    return source == MRW_FROM_PAGES ? MRW_FEWEST_SLOTS : 1;
+}
+
+/* Whether the vertex shader reads the store's vertices through their buffer texture. */
+static inline bool mrw_variant_fetches_vertices(mrw_variant variant)
+{
+    return variant.addressing == MRW_BASE_VERTEX || variant.output == MRW_OUTPUT_SHELL;
+}
 
 /* What a level from MRW_LEVEL_STUDIO on takes from its material program. */
 typedef struct mrw_material_source {

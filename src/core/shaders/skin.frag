@@ -12,28 +12,51 @@ float last_level(vec2 size)
     return floor(log2(max(size.x, size.y) + 0.5));
 }
 
+// The slot is the same throughout each draw of a multi-draw, as GLSL 4.00 demands of such an index.
+// GLSL 3.30 takes only constants.
+#if SLOTS == 1
+#define RETURN_FROM_SKIN(read) return read(u_skin[0])
+#elif __VERSION__ >= 400
+#define RETURN_FROM_SKIN(read) return read(u_skin[v_flags >> 24])
+#else
+#define CASE(read, n) case n: return read(u_skin[n]);
+#define CASES(read, n) CASE(read, n) CASE(read, n + 1) CASE(read, n + 2) CASE(read, n + 3)
+#define RETURN_FROM_SKIN(read) switch (int(v_flags >> 24)) { CASES(read, 1) CASES(read, 5) CASES(read, 9) CASE(read, 13) } return read(u_skin[0])
+#endif
+
 #if HOST_SKIN
-uniform sampler2D u_skin;
+uniform sampler2D u_skin[SLOTS];
 
 vec4 sample_skin()
 {
-    return texture(u_skin, v_place.xy);
+#define FILTERED(skin) texture(skin, v_place.xy)
+    RETURN_FROM_SKIN(FILTERED);
 }
 
 vec4 sample_skin_at(vec2 uv)
 {
-    return textureGrad(u_skin, uv, dFdx(v_place.xy), dFdy(v_place.xy));
+#define DISPLACED(skin) textureGrad(skin, uv, dFdx(v_place.xy), dFdy(v_place.xy))
+    RETURN_FROM_SKIN(DISPLACED);
 }
 #else
-uniform sampler2DArray u_skin;
+uniform sampler2DArray u_skin[SLOTS];
 
-// The tile's border makes filtering across the wrap come out as on a repeating texture.
+// The tile's border makes filtering across the wrap come out as on a repeating texture. The
+// level is given, since anisotropy forced on the driver would follow the jump at the wrap.
 vec4 sample_tile(vec4 rectangle, vec2 uv)
 {
-    return texture(u_skin, vec3(rectangle.xy + fract(uv) * rectangle.zw, v_place.z));
+    vec3 place = vec3(rectangle.xy + fract(uv) * rectangle.zw, v_place.z);
+#define TEXEL(page) textureLod(page, place, 0.0)
+    RETURN_FROM_SKIN(TEXEL);
 }
 
 #if MIPMAPS
+vec2 size_of_page()
+{
+#define SIZE(page) vec2(textureSize(page, 0).xy)
+    RETURN_FROM_SKIN(SIZE);
+}
+
 vec4 level_rectangle(int level, ivec2 size, vec2 page_size)
 {
     return vec4(v_skin_rectangle.xy + vec2(level_corner(level, size)) / page_size,
@@ -42,7 +65,7 @@ vec4 level_rectangle(int level, ivec2 size, vec2 page_size)
 
 vec4 sample_skin_at(vec2 uv)
 {
-    vec2 page_size = vec2(textureSize(u_skin, 0).xy);
+    vec2 page_size = size_of_page();
     vec2 size = round(v_skin_rectangle.zw * page_size);
     vec2 across = dFdx(v_place.xy) * size;
     vec2 down = dFdy(v_place.xy) * size;

@@ -12,7 +12,9 @@ float clearness()
 
 void main()
 {
-#if LEVEL >= LEVEL_STUDIO
+#if SHADOW
+    vec4 color = v_color;
+#elif LEVEL >= LEVEL_STUDIO
     vec4 color = shade_surface();
 #else
     vec4 color = sample_skin() * v_color;

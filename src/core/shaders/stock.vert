@@ -53,6 +53,37 @@ vec3 add_entity_lights(vec3 color, Mesh mesh, Packet packet, Vertex vertex)
     return color;
 }
 
+#if SHELL
+vec3 load_neighbor(Packet packet, int texel)
+{
+    uvec4 words = texelFetch(u_vertices, texel);
+    return vec4(uintBitsToFloat(words.xyz), 1.0) * load_bone(packet.bones, words.w);
+}
+
+// Smooth normals are those of the posed triangles, and move a vertex by units of the world.
+vec3 shell_offset(Vertex vertex, Packet packet, mat3x4 bone, vec3 world)
+{
+    vec3 outward = vec4(unit(vertex.outward), 0.0) * bone;
+    if (!SHELL_HAS_SMOOTH_NORMALS)
+        return outward * packet.shell_thickness;
+    // A buffer texture of GL 3.3 may not reach them.
+    int end = vertex.first_edge + 2 * vertex.edge_count;
+    end = end <= textureSize(u_vertices) ? end : vertex.first_edge;
+    vec3 sum = vec3(0.0);
+    for (int i = vertex.first_edge; i < end; i += 2)
+        sum += cross(load_neighbor(packet, i + 1) - world, load_neighbor(packet, i) - world);
+    return unit(end == vertex.first_edge ? outward : packet.mirrored ? -sum : sum) * packet.shell_thickness;
+}
+#endif
+
+#if SHADOW
+// A shadow's record has, in place of the light, its slant and the height of the floor.
+vec3 flattened(vec3 world, vec3 projection)
+{
+    return vec3(world.xy + projection.xy * (world.z - projection.z), projection.z + 1.0);
+}
+#endif
+
 #if MOVES_VERTICES
 vec3 move_vertex(Vertex vertex, Packet packet, vec3 world);
 #endif
@@ -88,16 +119,16 @@ void main()
     mat3x4 bone = load_bone(packet.bones, vertex.bone);
 
     mat3x4 normal_bone = bone;
-    vec3 position = vertex.position;
-    vec3 eye = EYE;
 #if LEVEL >= LEVEL_EVERYTHING
     normal_bone = load_bone(packet.light_bones, vertex.normal_bone);
-    if (has(mesh.flags, MESH_SHELL)) {
-        position += unit(vertex.outward) * packet.shell_thickness;
-        eye = SHELL_EYE;
-    }
 #endif
-    vec4 world = vec4(vec4(position, 1.0) * bone, 1.0);
+    vec3 eye = SHELL != 0 ? SHELL_EYE : EYE;
+    vec4 world = vec4(vec4(vertex.position, 1.0) * bone, 1.0);
+#if SHELL
+    world.xyz += shell_offset(vertex, packet, bone, world.xyz);
+#elif SHADOW
+    world.xyz = flattened(world.xyz, packet.light_direction);
+#endif
 #if MOVES_VERTICES
     world.xyz = move_vertex(vertex, packet, world.xyz);
 #endif
@@ -108,8 +139,6 @@ void main()
     if (has(mesh.flags, MESH_SURFACE))
         clip = glitched(clip);
 #endif
-    // Rasterisers drop a triangle with a NaN corner, but may stretch an infinite one over the picture.
-    clip = any(isinf(clip)) ? vec4(uintBitsToFloat(0x7FC00000u)) : clip;
     gl_Position = vertex.hidden ? vec4(2.0, 2.0, 2.0, 1.0) : clip;
 #if LEVEL >= LEVEL_FINISH
     pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(normal, normal_bone, eye));
@@ -123,7 +152,7 @@ void main()
 #endif
     if (TRUNCATES_COLORS_TO_BYTES)
         color = floor(color * 255.0 + 1e-3) / 255.0;
-    v_color = vec4(color, packet.opacity);
+    v_color = SHADOW != 0 ? vec4(0.0, 0.0, 0.0, 0.5 * packet.opacity) : vec4(color, packet.opacity);
 
     vec2 uv = has(mesh.flags, MESH_UNIT_UV) ? vertex.texel : vertex.texel / mesh.skin_size;
 #if LEVEL >= LEVEL_CHROME
@@ -131,7 +160,7 @@ void main()
 #endif
     v_place = vec4(uv, mesh.layer, dot(DEPTH_FROM_WORLD, world));
     v_skin_rectangle = mesh.skin_rectangle;
-#if LEVEL >= LEVEL_CUTOUT || MIPMAPS
+#if PASSES_FLAGS
     v_flags = mesh.flags;
 #endif
 }

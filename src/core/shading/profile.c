@@ -9,6 +9,7 @@ static const mrw_profile profiles[] = {
             .entity_light_count = 3,
             .entity_light_threshold = 0.004f,
             .shell_thickness_per_amount = 0.05f,
+            .shadow_slant_x = -0.70711f,
         },
     [MRW_SHADING_XASH3D] =
         {
@@ -30,6 +31,7 @@ static const mrw_profile profiles[] = {
             .shell_least_amount = 1,
             .shell_has_smooth_normals = true,
             .black_shell_is_white = true,
+            .shadow_slant_by_light = 8,
         },
 };
 

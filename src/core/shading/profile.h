@@ -34,6 +34,10 @@ typedef struct mrw_profile {
     uint8_t shell_least_amount;
     bool shell_has_smooth_normals; /* otherwise the first normal that each vertex is paired with */
     bool black_shell_is_white;
+
+    /* Planar shadow: how far a point moves for each unit of its height */
+    float shadow_slant_x;
+    float shadow_slant_by_light; /* times the light's direction */
 } mrw_profile;
 
 /* NULL if there is no such shading. */
