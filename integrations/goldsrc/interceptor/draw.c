@@ -33,6 +33,19 @@ void mrw_on_header(mrw_interceptor *self, const mrw_mdl_header *header)
     self->draw.model = mrw_find_engine_model(&self->models, header);
 }
 
+/* Every model looks at every slot, and nearly all are long dead, so four share a branch. */
+static const engine_point_light *skip_ended(const engine_point_light *slot,
+                                            const engine_point_light *end, float time)
+{
+    for (; end - slot >= 4; slot += 4) {
+        float first = slot[0].end_time > slot[1].end_time ? slot[0].end_time : slot[1].end_time;
+        float second = slot[2].end_time > slot[3].end_time ? slot[2].end_time : slot[3].end_time;
+        if (!((first > second ? first : second) < time))
+            break;
+    }
+    return slot;
+}
+
 static void gather_lights(const mrw_interceptor *self, mrw_live_lights *live)
 {
     live->count = 0;
@@ -41,8 +54,8 @@ static void gather_lights(const mrw_interceptor *self, mrw_live_lights *live)
     int frame = 0;
     double now = 0, before = 0;
     self->engine->get_times(&frame, &now, &before);
-    for (uint32_t i = 0; i < self->light_slot_count; i++) {
-        const engine_point_light *slot = &self->light_slots[i];
+    const engine_point_light *slot = self->light_slots, *end = slot + self->light_slot_count;
+    for (; (slot = skip_ended(slot, end, (float)now - 1)) < end; slot++) {
         if (slot->end_time >= now && slot->radius > 0)
             live->lights[live->count++] =
                 (mrw_entity_light){slot->origin, slot->radius, slot->color};

@@ -36,6 +36,7 @@ void mrw_interceptor_end_view(mrw_interceptor *interceptor)
     effects->view = (mrw_view_id){0};
     effects->gathers = false;
     interceptor->effects_view++;
+    memset(interceptor->skins.in_use, 0, sizeof interceptor->skins.in_use);
 }
 
 void mrw_begin_engine_effects(mrw_interceptor *self)

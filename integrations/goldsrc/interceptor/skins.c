@@ -50,14 +50,14 @@ void mrw_on_team_colors(mrw_interceptor *self, int top, int bottom)
     skins->top = top;
     skins->bottom = bottom;
     skins->are_colored = true;
-    if (!is_xash3d(self) ||
-        (skins->last_team_run != self->run && skins->last_masked_view != self->effects_view))
-        return;
-    const engine_entity *entity = self->engine->current_entity();
+    const engine_entity *entity = is_xash3d(self) ? self->engine->current_entity() : NULL;
     if (!entity)
         return;
     int32_t owner = owner_of(self, entity);
     mrw_team_record *record = record_of(self, owner);
+    size_t place = (size_t)(record - skins->records);
+    if (!(skins->in_use[place / 32] >> place % 32 & 1))
+        return;
     if (record->owner == owner && !equal_keys(record->key, key_of(self, entity)))
         release(self, record);
 }
@@ -107,9 +107,11 @@ static uint32_t find_team_name(mrw_interceptor *self, const engine_entity *entit
     record->revision = self->skins.revision;
 
     const mrw_engine_texture *known = &self->draw.model->textures[texture];
-    record->run = self->skins.last_team_run = self->run;
+    size_t place = (size_t)(record - self->skins.records);
+    self->skins.in_use[place / 32] |= 1u << place % 32;
+    record->run = self->run;
     if (known->flags & MRW_TEXTURE_MASKED)
-        record->masked_view = self->skins.last_masked_view = self->effects_view;
+        record->masked_view = self->effects_view;
     for (uint32_t i = 0; i < record->name_count; i++) {
         if (record->names[i].texture == known)
             return record->names[i].name;

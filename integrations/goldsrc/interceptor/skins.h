@@ -29,10 +29,11 @@ typedef struct mrw_team_record {
 } mrw_team_record;
 
 typedef struct mrw_engine_skins {
-    uint32_t revision;                        /* a name holds while it is unchanged; from 1 */
-    uint32_t last_team_run, last_masked_view; /* of any record */
-    int top, bottom;                          /* as the client last set them */
-    bool are_colored; /* it did so since the last header or restore, which Xash3D requires */
+    uint32_t revision; /* a name holds while it is unchanged; from 1 */
+    int top, bottom;   /* as the client last set them */
+    bool are_colored;  /* it did so since the last header or restore, which Xash3D requires */
+    /* A bit for each record that this view has used, so that other entities touch none. */
+    uint32_t in_use[MRW_TEAM_RECORD_COUNT / 32];
     mrw_team_record records[MRW_TEAM_RECORD_COUNT];
 } mrw_engine_skins;
 
