@@ -114,10 +114,11 @@ MRW_API void mrw_interceptor_change_map(mrw_interceptor *interceptor);
 MRW_API void mrw_interceptor_context_lost(mrw_interceptor *interceptor);
 
 typedef enum mrw_switch {
-    MRW_SWITCH_SHADER,    /* off: the engine draws everything */
-    MRW_SWITCH_MATERIALS, /* off: models keep the stock look */
-    MRW_SWITCH_QUEUE,     /* off: each body part is drawn at once */
-    MRW_SWITCH_ANISOTROPY /* off: the engine's skins do without it, which lets them merge */
+    MRW_SWITCH_SHADER,     /* off: the engine draws everything */
+    MRW_SWITCH_MATERIALS,  /* off: models keep the stock look */
+    MRW_SWITCH_QUEUE,      /* off: each body part is drawn at once */
+    MRW_SWITCH_ANISOTROPY, /* off: the engine's skins do without it, and merge below GL 4.3 too */
+    MRW_SWITCH_SAMPLER_ARRAYS /* as mrw_set_sampler_arrays */
 } mrw_switch;
 
 /* All start on. A change submits what is queued; setting the same value costs nothing. */

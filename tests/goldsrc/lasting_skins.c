@@ -1,4 +1,5 @@
-/* A host's skin that lasts is copied into the skin pages if that cannot change the picture. */
+/* Without sampler arrays, a host's skin that lasts is copied into the skin pages if that cannot
+ * change the picture. */
 #include "pixel/quads.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ static GLuint noisy_texture(uint32_t width, uint32_t height, GLint filter)
 static void set_up(row *scene, GLint filter, int16_t repeats)
 {
     static const uint32_t sizes[COUNT][2] = {{16, 16}, {13, 16}, {32, 10}};
+    mrw_set_sampler_arrays(stage.renderer, false);
     for (int i = 0; i < COUNT; i++) {
         scene->skins[i] =
             (mrw_host_skin){.texture = noisy_texture(sizes[i][0], sizes[i][1], filter)};

@@ -144,13 +144,15 @@ GAME_TEST(a_new_view_notices_another_context_by_itself)
 {
     scene_entity entity = game_entity("o");
     PLAY(entity);
+    uint64_t programs = game.totals->calls[MRW_COMMAND_CREATE_PROGRAM];
+    assert_true(programs > 0);
     mrw_mock_lose_context(game.mock);
     mrw_mock_set_current(game.mock, true);
     game.context = &entity;
     PLAY(entity);
     assert_journal("1 | ||");
     assert_int_equal(game.totals->calls[MRW_COMMAND_DELETE], 0);
-    assert_int_equal(game.totals->calls[MRW_COMMAND_CREATE_PROGRAM], 1);
+    assert_int_equal(game.totals->calls[MRW_COMMAND_CREATE_PROGRAM], programs);
 }
 
 GAME_TEST(a_context_that_would_not_do_is_not_held_against_the_next)

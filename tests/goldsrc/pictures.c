@@ -100,7 +100,38 @@ TEST(a_match_of_counter_strike_is_one_run_with_its_shadows)
     require_same_picture(players, COUNT_OF(players));
     assert_contains(game.journal, "shadow shadow");
     assert_int_equal(game.stats->runs, 1);
-    print_message("%d draw calls\n", (int)game.stats->draw_calls);
+    assert_in_range(game.stats->draw_calls, 1, 12);
+}
+
+static float stairs(float x, float y)
+{
+    (void)x;
+    return y > 20 ? -10 : y < -20 ? -50 : -30;
+}
+
+static void turn_off_culling(engine_call call)
+{
+    if (call == CALL_BRUSH_OR_SPRITE)
+        engine.client_triangles.cull_face(ENGINE_CULL_NONE);
+}
+
+TEST(a_planar_shadow_lies_on_the_floor_that_the_engine_found_last)
+{
+    game.on_call = turn_off_culling;
+    model_engine_set("r_shadows", "1");
+    engine.floor_at = stairs;
+    /* One square each, since with no stencil it is chance where a shadow darkens itself. */
+    scene_entity player = game_entity("o");
+    player.light = (mrw_light){90, 140, {1, 1, 1}, {-0.28f, 0, -0.96f}};
+    scene_entity outdoors = player, bright = player, hanging = player;
+    outdoors.sees_sky = true;
+    bright.base.current.flags = ENGINE_ENTITY_IS_FULLBRIGHT;
+    hanging.base.current.flags = ENGINE_ENTITY_IS_LIT_FROM_CEILING;
+    scene_entity far = at(BRUSH, 500, 0, 300);
+    COMPARE(far, at(player, 150, 60, 0), at(outdoors, 150, 0, 0), at(player, 150, -60, 0),
+            at(bright, 170, 30, 0));
+    COMPARE(far, at(hanging, 100, -60, 0),
+            at(game_in_mode(player, MRW_RENDER_TEXTURE, 150), 60, 25, 0));
 }
 
 TEST(a_soft_sprite_cuts_no_halo_out_of_the_model_behind_it)
@@ -108,12 +139,6 @@ TEST(a_soft_sprite_cuts_no_halo_out_of_the_model_behind_it)
     engine.has_soft_sprites = true;
     COMPARE(at(painted(SPRITE, 200, 0, 200), -30, 0, 35), game_entity("o"),
             at(game_entity("c"), 0, 30, 0));
-}
-
-static void turn_off_culling(engine_call call)
-{
-    if (call == CALL_BRUSH_OR_SPRITE)
-        engine.client_triangles.cull_face(ENGINE_CULL_NONE);
 }
 
 TEST(culling_is_decided_for_each_body_part_as_the_engine_does)
@@ -330,6 +355,7 @@ static int start_map(void **state)
     engine.gl.Disable(GL_FOG);
     engine.view_model = NULL;
     engine.has_soft_sprites = false;
+    engine.floor_at = NULL;
     game.on_call = NULL;
     return 0;
 }
@@ -341,6 +367,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         MAP_TEST(players_keep_their_own_team_colors_light_and_weapons),
         MAP_TEST(a_match_of_counter_strike_is_one_run_with_its_shadows),
+        MAP_TEST(a_planar_shadow_lies_on_the_floor_that_the_engine_found_last),
         MAP_TEST(a_soft_sprite_cuts_no_halo_out_of_the_model_behind_it),
         MAP_TEST(culling_is_decided_for_each_body_part_as_the_engine_does),
         MAP_TEST(every_render_mode_blends_in_order_with_brushes_and_sprites),

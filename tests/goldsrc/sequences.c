@@ -163,6 +163,7 @@ GAME_TEST(a_warm_frame_allocates_nothing_and_copies_no_skin)
 
 GAME_TEST(skins_are_copied_anew_when_the_engines_filtering_changes)
 {
+    mrw_interceptor_set_switch(game.interceptor, MRW_SWITCH_SAMPLER_ARRAYS, false);
     scene_entity entity = game_entity("oc");
     PLAY(entity);
     model_engine_set(engine.host == MRW_SHADING_XASH3D ? "gl_anisotropy" : "gl_ansio", "4");

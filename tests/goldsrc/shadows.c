@@ -117,6 +117,24 @@ TEST(without_the_render_api_a_model_with_a_planar_shadow_goes_to_the_engine)
     game_close();
 }
 
+TEST(a_planar_shadow_ends_no_run_and_is_cast_only_where_the_engine_casts_one)
+{
+    game_open((game_options){.host = MRW_SHADING_XASH3D, .gives_render_api = true});
+    scene_entity entity = game_entity("o o"), by_model = game_entity("o"), by_flag = entity;
+    by_model.base.model->flags |= ENGINE_MODEL_HAS_NO_SHADOW;
+    by_model.weapon = entity.base.model;
+    by_flag.base.current.flags = ENGINE_ENTITY_HAS_NO_SHADOW;
+    model_engine_set("r_shadows", "1");
+    scene_entity entities[] = {entity, by_model, by_flag,
+                               entity, BRUSH,    game_in_mode(entity, MRW_RENDER_ADDITIVE, 100)};
+    game_frame(entities, COUNT_OF(entities));
+    assert_journal("brush 13 | 2 ||");
+    assert_int_equal(game.stats->runs, 2);
+    assert_int_equal(entities[0].base.current.flags, 0);
+    assert_int_equal(entities[2].base.current.flags, ENGINE_ENTITY_HAS_NO_SHADOW);
+    game_close();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +146,7 @@ int main(void)
         cmocka_unit_test(a_map_change_discards_the_blobs),
         cmocka_unit_test(in_goldsrc_r_shadows_is_a_mods_and_changes_nothing),
         cmocka_unit_test(without_the_render_api_a_model_with_a_planar_shadow_goes_to_the_engine),
+        cmocka_unit_test(a_planar_shadow_ends_no_run_and_is_cast_only_where_the_engine_casts_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

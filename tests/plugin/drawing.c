@@ -40,7 +40,8 @@ PLAY_TEST(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow)
     play_frame(scene, 3);
     assert_int_equal(play.engine_parts, 0);
     assert_string_equal(play.console, "");
-    assert_string_equal(play.saved_variables, "r_studio_shader r_studio_anisotropy ");
+    assert_string_equal(play.saved_variables,
+                        "r_studio_shader r_studio_anisotropy r_studio_sampler_arrays ");
 }
 
 PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
@@ -78,7 +79,7 @@ PLAY_TEST(the_queue_and_the_schedule_follow_their_variables)
                                       "immediate, not \"fast\"; per-packet stays\n");
 }
 
-PLAY_TEST(anisotropic_skins_merge_only_when_the_player_gives_that_filter_up)
+PLAY_TEST(anisotropic_skins_merge_by_sampler_arrays_or_by_giving_that_filter_up)
 {
     scene_entity entity = game_entity("oc");
     for (uint32_t i = 1; i < engine.texture_count; i++) {
@@ -86,6 +87,9 @@ PLAY_TEST(anisotropic_skins_merge_only_when_the_player_gives_that_filter_up)
         engine.gl.TexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
     }
     engine.gl.BindTexture(GL_TEXTURE_2D, engine.cached_texture);
+    SHOW(entity);
+    assert_contains(play_type("r_studio_info"), "runs=1 draw_calls=1 ");
+    play_type("r_studio_sampler_arrays 0");
     for (int turn = 0; turn < 3; turn++) {
         SHOW(entity);
         assert_contains(play_type("r_studio_info"),
@@ -151,6 +155,23 @@ PLAY_TEST(the_engines_whole_array_of_entity_lights_is_read)
     show_three();
     play_picture lit = play_look();
     assert_true(play_difference(&dark, &lit) > 200);
+}
+
+PLAY_TEST(without_sampler_arrays_team_skins_end_batches_and_the_picture_stays)
+{
+    scene_entity first = game_entity("t"), second = game_entity("t");
+    second.origin.y = 30;
+    second.colors.top = 90;
+    SHOW(first, second);
+    play_picture merged = play_look();
+    assert_contains(play_type("r_studio_info"),
+                    "last frame: packets=2 meshes=2 triangles=4 runs=1 draw_calls=1 ");
+    play_type("r_studio_sampler_arrays 0");
+    SHOW(first, second);
+    play_picture apart = play_look();
+    assert_contains(play_type("r_studio_info"),
+                    "last frame: packets=2 meshes=2 triangles=4 runs=1 draw_calls=2 ");
+    assert_int_equal(play_difference(&merged, &apart), 0);
 }
 
 TEST(only_sven_coop_has_entity_lights_past_goldsrcs_64)
@@ -328,10 +349,11 @@ int main(void)
         cmocka_unit_test(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow),
         cmocka_unit_test(info_names_the_host_and_counts_the_last_frame),
         cmocka_unit_test(the_queue_and_the_schedule_follow_their_variables),
-        cmocka_unit_test(anisotropic_skins_merge_only_when_the_player_gives_that_filter_up),
+        cmocka_unit_test(anisotropic_skins_merge_by_sampler_arrays_or_by_giving_that_filter_up),
         cmocka_unit_test(rigid_stats_count_from_their_own_reset),
         cmocka_unit_test(models_are_on_screen_before_the_client_draws_anything_of_its_own),
         cmocka_unit_test(the_engines_whole_array_of_entity_lights_is_read),
+        cmocka_unit_test(without_sampler_arrays_team_skins_end_batches_and_the_picture_stays),
         cmocka_unit_test(only_sven_coop_has_entity_lights_past_goldsrcs_64),
         cmocka_unit_test(the_frame_after_a_host_error_in_an_event_is_whole_and_merged),
         cmocka_unit_test(programs_are_compiled_before_the_first_model),

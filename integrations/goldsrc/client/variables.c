@@ -12,6 +12,7 @@ static const struct {
     [VARIABLE_MATERIALS] = {"r_studio_materials", "1", 0},
     [VARIABLE_QUEUE] = {"r_studio_queue", "1", 0},
     [VARIABLE_ANISOTROPY] = {"r_studio_anisotropy", "1", ENGINE_VARIABLE_IS_SAVED},
+    [VARIABLE_SAMPLER_ARRAYS] = {"r_studio_sampler_arrays", "1", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_SCHEDULE] = {"r_studio_schedule", "merged", 0},
     [VARIABLE_DEBUG_OUTPUT] = {"gl_debug_output", "0", 0},
     [VARIABLE_TEST_QUAD] = {"r_test_quad", "0", 0},
@@ -121,6 +122,8 @@ void variables_apply(client_plugin *plugin)
                                variables_is_on(plugin, VARIABLE_QUEUE));
     mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_ANISOTROPY,
                                variables_is_on(plugin, VARIABLE_ANISOTROPY));
+    mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_SAMPLER_ARRAYS,
+                               variables_is_on(plugin, VARIABLE_SAMPLER_ARRAYS));
     apply_schedule(plugin);
     apply_debug_output(plugin);
 }

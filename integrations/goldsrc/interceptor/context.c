@@ -38,6 +38,9 @@ enum {
     CLIP_PLANE_COUNT = 6
 };
 
+/* Old builds of GoldSrc count their texture names up from 1, and never ask GL for a free one. */
+#define FIRST_OWN_TEXTURE_NAME 0x100000u
+
 static int32_t read_integer(const mrw_engine_context *context, uint32_t name)
 {
     int32_t value = 0;
@@ -87,7 +90,9 @@ bool mrw_connect_context(mrw_engine_context *context, const mrw_interceptor_desc
                       .get_current_context = desc->get_current_context,
                       .user = desc->user,
                       .allocator = desc->allocator,
-                      .log = desc->log};
+                      .log = desc->log,
+                      .first_texture_name =
+                          desc->host == MRW_SHADING_GOLDSRC ? FIRST_OWN_TEXTURE_NAME : 0};
     mrw_backend *made = desc->backend ? NULL : mrw_gl_create(&gl, &context->fault);
     if ((made || desc->backend) && find_queries(context, desc)) {
         find_setters(context, desc);

@@ -25,7 +25,7 @@ void mrw_on_header(mrw_interceptor *self, const mrw_mdl_header *header)
 {
     /* In case the last model's renderer was never restored. */
     if (self->draw.must_drain)
-        mrw_interceptor_barrier(self);
+        mrw_end_engine_run(self);
     mrw_drain_before_sprites(self);
     mrw_abandon_engine_draw(self);
     self->skins.are_colored = false;
@@ -135,5 +135,5 @@ void mrw_on_renderer_restored(mrw_interceptor *self)
     if (!mrw_may_defer(self))
         mrw_close_engine_pass(self);
     else if (self->draw.must_drain)
-        mrw_interceptor_barrier(self);
+        mrw_end_engine_run(self);
 }

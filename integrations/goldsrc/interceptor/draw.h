@@ -36,6 +36,7 @@ typedef struct mrw_engine_draw {
     bool must_drain;           /* before the engine draws anything else */
     bool part_was_taken;       /* the last one, whose submodel this is: */
     uint32_t submodel;
+    bool part_is_empty;
     bool refused; /* also for its shell */
 
     /* What the renderer's open parts were captured with. */
@@ -51,6 +52,7 @@ void mrw_on_lighting(mrw_interceptor *self, const engine_lighting *lighting);
 void mrw_on_renderer_set_up(mrw_interceptor *self, int render_mode);
 void mrw_on_body_part(mrw_interceptor *self, int body_part);
 bool mrw_take_body_part(mrw_interceptor *self); /* false leaves it to the engine */
+bool mrw_take_shadow(mrw_interceptor *self);    /* likewise */
 void mrw_on_renderer_restored(mrw_interceptor *self);
 
 /* Forgets the model, so that the rest of it goes to the engine. */

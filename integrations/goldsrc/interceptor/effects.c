@@ -59,5 +59,5 @@ void mrw_before_view_model(mrw_interceptor *self)
     if (self->effects.saw_view_model)
         mrw_interceptor_end_view(self);
     else
-        mrw_interceptor_barrier(self);
+        mrw_end_engine_run(self);
 }

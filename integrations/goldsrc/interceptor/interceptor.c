@@ -69,12 +69,14 @@ void mrw_interceptor_set_render_api(mrw_interceptor *interceptor, const void *ta
 
 void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, bool on)
 {
-    if ((unsigned)which > MRW_SWITCH_ANISOTROPY || interceptor->switched_off[which] != on)
+    if ((unsigned)which > MRW_SWITCH_SAMPLER_ARRAYS || interceptor->switched_off[which] != on)
         return;
     mrw_close_engine_pass(interceptor);
     interceptor->switched_off[which] = !on;
     if (which == MRW_SWITCH_MATERIALS)
         mrw_set_materials_enabled(interceptor->renderer, on);
+    if (which == MRW_SWITCH_SAMPLER_ARRAYS)
+        mrw_set_sampler_arrays(interceptor->renderer, on);
     if (which == MRW_SWITCH_ANISOTROPY)
         mrw_forget_host_skins(interceptor->renderer);
     /* The engine's state was not followed for a model that is under way. */

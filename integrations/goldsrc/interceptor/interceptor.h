@@ -18,7 +18,7 @@ struct mrw_interceptor {
     mrw_renderer *renderer;
     mrw_engine_context context;
     mrw_engine_models models;
-    bool switched_off[MRW_SWITCH_ANISOTROPY + 1];
+    bool switched_off[MRW_SWITCH_SAMPLER_ARRAYS + 1];
 
     /* What is looked up once for each of the engine's frames, or views if it has several. */
     int engine_frame;
@@ -41,6 +41,8 @@ struct mrw_interceptor {
     bool view_is_known;
     mrw_pass_kind pass_kind;
     bool pass_is_open; /* the renderer's, which waits for the first part */
+    bool
+        saw_foreign_gl; /* since it was opened: not the engine's, so it may have changed anything */
     bool parts_wait;
     uint32_t run, effects_view; /* count those that have ended, from 1 */
     uint32_t pauses;
@@ -69,6 +71,9 @@ void mrw_follow_engine(mrw_interceptor *self);
 /* Opens the renderer's pass unless it is open, and submits and closes it if it is. */
 bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error);
 void mrw_close_engine_pass(mrw_interceptor *self);
+
+/* A barrier, after which only the engine draws. */
+void mrw_end_engine_run(mrw_interceptor *self);
 
 /* Before a model: submits the queue if this is the last chance to before a sprite. */
 void mrw_drain_before_sprites(mrw_interceptor *self);

@@ -60,7 +60,7 @@ static void vacate(mrw_interceptor *self, mrw_known_model *known)
     if (self->draw.model == known)
         mrw_abandon_engine_draw(self);
     if (!mrw_model_is_null(known->id)) {
-        mrw_interceptor_barrier(self);
+        mrw_end_engine_run(self);
         mrw_model_unload(self->renderer, known->id);
     }
     release_copy(self, known);

@@ -102,6 +102,10 @@ static bool open_parts(mrw_interceptor *self, mrw_draw_desc desc, mrw_error *err
     desc.entity_lights = draw->light.live.lights;
     desc.entity_light_count = self->settings.ignores_entity_lights ? 0 : draw->light.live.count;
     desc.origin = draw->light.origin;
+    if (mrw_casts_shadows(&self->variables) && self->render_api.get_parameter)
+        desc.shadow = (mrw_shadow){
+            .stenciled = self->render_api.get_parameter(ENGINE_PARAMETER_HAS_STENCIL, 0) != 0,
+            .ground = self->shadows.ground};
     desc.host_skins = draw->model->skins;
     desc.host_shell_skin = &draw->shell_skin;
 
@@ -152,12 +156,13 @@ bool mrw_take_body_part(mrw_interceptor *self)
                  mrw_resolve_meshes(self, &part) &&
                  (part.submodel->mesh_count == 0 || capture(self, &part));
     self->draw.part_was_taken = taken;
+    self->draw.part_is_empty = taken && part.submodel->mesh_count == 0;
     if (taken) {
         self->stats.last_model = self->draw.model->id;
         self->draw.submodel = part.submodel_index;
         leave_culling(self, part.entity);
     } else {
-        mrw_interceptor_barrier(self);
+        mrw_end_engine_run(self);
         mrw_on_foreign_skin(self);
         /* A callback may have unloaded the model. */
         if (self->draw.serial != serial)
@@ -166,4 +171,16 @@ bool mrw_take_body_part(mrw_interceptor *self)
     }
     mrw_report_part(self, &part);
     return taken;
+}
+
+/* If capturing it fails it is left out, since the engine has no vertices to draw it from. */
+bool mrw_take_shadow(mrw_interceptor *self)
+{
+    const mrw_engine_draw *draw = &self->draw;
+    if (!draw->part_was_taken || !mrw_has_planar_shadow(self, self->engine->current_entity()))
+        return false;
+    if (!draw->part_is_empty && draw->parts_are_open)
+        mrw_draw_part(self->renderer, (uint32_t)draw->body_part, draw->submodel, MRW_LAYER_SHADOW,
+                      NULL);
+    return true;
 }

@@ -112,7 +112,8 @@ void mrw_follow_engine(mrw_interceptor *self)
         return;
 
     mrw_engine_view view = mrw_read_engine_view(&self->context);
-    if (memcmp((const void *)&view.pass, (const void *)&self->view.pass, sizeof view.pass) != 0)
+    if (self->saw_foreign_gl ||
+        memcmp((const void *)&view.pass, (const void *)&self->view.pass, sizeof view.pass) != 0)
         mrw_close_engine_pass(self);
     self->view = view;
     self->view_is_known = true;
@@ -131,7 +132,9 @@ bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error)
         .time = (float)self->time,
         .shell_frequency = self->settings.shell_frequency,
         .keep_host_clipping = true,
+        .host_state = self->desc.reports_barriers ? MRW_HOST_STATE_ANY : MRW_HOST_STATE_STEADY,
     };
+    self->saw_foreign_gl = false;
     self->pass_is_open =
         mrw_open_engine_effects(self, error) && mrw_begin_pass(self->renderer, &pass, error);
     return self->pass_is_open;
@@ -165,10 +168,17 @@ void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind
     interceptor->pass_kind = (unsigned)kind < MRW_PASS_IMMEDIATE ? kind : MRW_PASS_IMMEDIATE;
 }
 
+void mrw_end_engine_run(mrw_interceptor *self)
+{
+    mrw_barrier(self->renderer);
+    end_run(self);
+}
+
+/* A plugin that reports barriers has one before each brush, and its passes promise nothing. */
 void mrw_interceptor_barrier(mrw_interceptor *interceptor)
 {
-    mrw_barrier(interceptor->renderer);
-    end_run(interceptor);
+    mrw_end_engine_run(interceptor);
+    interceptor->saw_foreign_gl = !interceptor->desc.reports_barriers;
 }
 
 /* The engine leaves out the local player, and a follower whose parent is missing. */
@@ -205,7 +215,7 @@ void mrw_drain_before_sprites(mrw_interceptor *self)
         (self->list.last_model && self->list.last_model != self->engine->current_entity()))
         return;
     self->list.sprite_is_next = true;
-    mrw_interceptor_barrier(self);
+    mrw_end_engine_run(self);
 }
 
 void mrw_interceptor_pause(mrw_interceptor *interceptor)
@@ -222,5 +232,6 @@ void mrw_interceptor_resume(mrw_interceptor *interceptor)
         return;
     mrw_resume(interceptor->renderer);
     interceptor->pauses--;
+    interceptor->saw_foreign_gl = !interceptor->desc.reports_barriers;
     interceptor->view_is_known = false;
 }

@@ -76,7 +76,7 @@ static bool check_settings(const mrw_interceptor *self, mrw_engine_part *part)
         return mrw_refuse_part(part, MRW_REFUSAL_GL_STATE, "gl_ztrick is on");
     if (self->settings.whitens_skins)
         return mrw_refuse_part(part, MRW_REFUSAL_RENDER_MODE, "r_fullbright is 2 or more");
-    return !mrw_has_planar_shadow(self, part->entity) ||
+    return self->render_api.sample_light || !mrw_has_planar_shadow(self, part->entity) ||
            mrw_refuse_part(part, MRW_REFUSAL_SHADOW, "r_shadows is on");
 }
 

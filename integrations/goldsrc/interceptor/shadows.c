@@ -34,6 +34,7 @@ void mrw_follow_light_spot(mrw_interceptor *self, const engine_entity *entity)
         is_same_light(light.g, entity->light.g, state) &&
         is_same_light(light.b, entity->light.b, state))
         self->shadows.ground = spot.z;
+    mrw_close_engine_parts(self);
 }
 
 bool mrw_has_planar_shadow(const mrw_interceptor *self, const engine_entity *entity)

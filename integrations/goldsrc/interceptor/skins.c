@@ -38,7 +38,7 @@ static bool equal_keys(mrw_team_key a, mrw_team_key b)
 static void release(mrw_interceptor *self, mrw_team_record *record)
 {
     if (record->run == self->run)
-        mrw_interceptor_barrier(self);
+        mrw_end_engine_run(self);
     if (record->masked_view == self->effects_view)
         mrw_secure_views(self->renderer);
     record->run = record->masked_view = record->name_count = 0;

@@ -27,7 +27,7 @@ void mrw_release_tables(void)
 static void barrier(void)
 {
     if (tables.owner)
-        mrw_interceptor_barrier(tables.owner);
+        mrw_end_engine_run(tables.owner);
 }
 
 /* A blob binds its sprite and sets the triangle API's mode, so it must come before the client's. */
@@ -129,6 +129,19 @@ static void draw_points(void)
         tables.studio.draw_points();
 }
 
+/* After Marrow's shadow the engine is to draw none, but to leave GL's state as if it had. */
+static void draw_shadow(void)
+{
+    if (!tables.owner || !mrw_take_shadow(tables.owner)) {
+        tables.studio.draw_shadow();
+        return;
+    }
+    engine_entity_state *state = &tables.studio.current_entity()->current;
+    state->flags |= ENGINE_ENTITY_HAS_NO_SHADOW;
+    tables.studio.draw_shadow();
+    state->flags &= ~ENGINE_ENTITY_HAS_NO_SHADOW;
+}
+
 static void restore_renderer(void)
 {
     if (tables.owner)
@@ -194,6 +207,7 @@ void *mrw_interceptor_patch_studio_api(mrw_interceptor *interceptor, const void 
     patched->draw_sprite_shadow = draw_sprite_shadow;
     if (interceptor->desc.host == MRW_SHADING_XASH3D) {
         patched->find_light = find_light;
+        patched->draw_shadow = draw_shadow;
     }
     return patched;
 }
@@ -214,9 +228,11 @@ static int bind_sprite(engine_model *sprite, int frame)
     return tables.triangles.bind_sprite(sprite, frame);
 }
 
+/* Clients mix GL calls of their own with these. */
 static void begin_triangles(int primitive)
 {
-    barrier();
+    if (tables.owner)
+        mrw_interceptor_barrier(tables.owner);
     tables.triangles.begin(primitive);
 }
 
