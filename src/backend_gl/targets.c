@@ -1,6 +1,8 @@
 /* Where a run draws: its framebuffer, viewport, clip and depth range. */
 #include "backend_gl/backend.h"
 
+#include "core/base/memory.h"
+
 static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
 {
     if (gl->VERSION_4_1)
@@ -54,8 +56,9 @@ void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target)
     if (target->pulled_forward) {
         gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &host->offset_factor);
         gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &host->offset_units);
-        /* Corners snap to 1/256 of a pixel, and may snap otherwise in a shifted viewport. */
-        gl->PolygonOffset(-1.0f / 64, -2);
+        /* Corners snap to a fraction of a pixel, and may snap otherwise in a shifted viewport. */
+        uint32_t fractions = 1u << MRW_MIN(self->base.limits.subpixel_bits, 8);
+        gl->PolygonOffset(-4.0f / (GLfloat)fractions, -2);
     }
 }
 
