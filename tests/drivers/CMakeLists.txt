@@ -1,0 +1,12 @@
+add_library(marrow_test_driver STATIC driver.c scenes.c)
+marrow_strict(marrow_test_driver)
+target_link_libraries(marrow_test_driver PUBLIC marrow_test_effects)
+
+marrow_test(drawing LIBRARIES marrow_test_driver VARIANTS osmesa-compatibility)
+marrow_test(multisampling LIBRARIES marrow_test_driver VARIANTS osmesa-compatibility-msaa)
+if(TARGET marrow_plugin)
+  target_link_libraries(test_drivers_multisampling PRIVATE marrow_plugin)
+  target_compile_definitions(test_drivers_multisampling PRIVATE WITH_PLUGIN)
+endif()
+marrow_test(egl LIBRARIES marrow_test_driver marrow_egl VARIANTS egl-compatibility)
+target_link_options(test_drivers_egl PRIVATE LINKER:--wrap=dlsym)

@@ -1,0 +1,227 @@
+/* Effects, overlays and screenshots on drivers that are strict, or short, with samples. */
+#include "scenes.h"
+
+#ifdef WITH_PLUGIN
+#include "client/screenshot.h"
+#endif
+
+static int refusals;
+
+static GLint attachment_bits(GLenum target, GLenum attachment, GLenum size)
+{
+    GLint bits = 0;
+    stage.gl.GetFramebufferAttachmentParameteriv(target, attachment, size, &bits);
+    return bits;
+}
+
+static bool either_has_samples(void)
+{
+    GLuint drawn = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    stage.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING));
+    bool read_has = gl_integer(GL_SAMPLES) > 0;
+    stage.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn);
+    return read_has || gl_integer(GL_SAMPLES) > 0;
+}
+
+static bool color_formats_differ(void)
+{
+    GLenum alpha = GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE;
+    return attachment_bits(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, alpha) !=
+           attachment_bits(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, alpha);
+}
+
+typedef enum copies {
+    MOVED_OR_CONVERTED_SAMPLES,
+    DEPTH_INTO_A_STENCIL,
+    EVERY_COPY
+} copies;
+
+static copies refused;
+
+static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y0, GLint to_x1,
+                 GLint to_y1, GLbitfield buffers, GLenum filter)
+{
+    bool refuses = refused == EVERY_COPY;
+    if (refused == MOVED_OR_CONVERTED_SAMPLES)
+        refuses =
+            either_has_samples() && (x0 != to_x0 || y0 != to_y0 ||
+                                     (buffers & GL_COLOR_BUFFER_BIT && color_formats_differ()));
+    if (refused == DEPTH_INTO_A_STENCIL)
+        refuses = attachment_bits(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT,
+                                  GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
+    refusals += refuses;
+    if (refuses)
+        raise_invalid_operation();
+    else
+        stage.gl.BlitFramebuffer(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, buffers, filter);
+}
+
+static void play_refusing(copies kind)
+{
+    refused = kind;
+    refusals = 0;
+    PLAY(.gl.BlitFramebuffer = blit);
+}
+
+TEST(a_mask_grows_though_samples_cannot_be_copied_to_another_place)
+{
+    picture expected = show_walled_scene();
+    play_refusing(MOVED_OR_CONVERTED_SAMPLES);
+    stage_frame(MRW_SCHEDULE_IMMEDIATE, stage_draw_list, load_walled_scene());
+    assert_int_equal(mrw_get_stats(stage.renderer)->early_masks, 2);
+    assert_picture(&expected, 0);
+}
+
+typedef struct screen {
+    GLuint framebuffer, storage[2], previous;
+} screen;
+
+/* Binds a multisampled screen of this format, with no stencil. */
+static screen open_screen(GLenum color_format)
+{
+    screen made = {.previous = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)};
+    stage.gl.GenFramebuffers(1, &made.framebuffer);
+    stage.gl.BindFramebuffer(GL_FRAMEBUFFER, made.framebuffer);
+    stage.gl.GenRenderbuffers(2, made.storage);
+    for (int i = 0; i < 2; i++) {
+        stage.gl.BindRenderbuffer(GL_RENDERBUFFER, made.storage[i]);
+        stage.gl.RenderbufferStorageMultisample(
+            GL_RENDERBUFFER, 4, i ? GL_DEPTH_COMPONENT24 : color_format, STAGE_SIDE, STAGE_SIDE);
+        stage.gl.FramebufferRenderbuffer(GL_FRAMEBUFFER,
+                                         i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                         GL_RENDERBUFFER, made.storage[i]);
+    }
+    stage_clear();
+    return made;
+}
+
+/* Its picture becomes the stage's. */
+static void close_screen(const screen *made)
+{
+    stage.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, made->previous);
+    stage.gl.BlitFramebuffer(0, 0, STAGE_SIDE, STAGE_SIDE, 0, 0, STAGE_SIDE, STAGE_SIDE,
+                             GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    stage.gl.DeleteFramebuffers(1, &made->framebuffer);
+    stage.gl.DeleteRenderbuffers(2, made->storage);
+    stage_read();
+}
+
+static void set_up_overlay(void *user, mrw_extra_view_setup *setup)
+{
+    (void)user;
+    *setup = (mrw_extra_view_setup){
+        .viewport = {64, 32, 16, 8}, .fov_y = 90, .background = GREEN, .overlay = true};
+}
+
+TEST(an_overlay_is_kept_though_samples_can_be_neither_moved_nor_converted)
+{
+    play_refusing(MOVED_OR_CONVERTED_SAMPLES);
+    screen without_alpha = open_screen(GL_RGB8);
+    mrw_extra_views *views = mrw_extra_views_create(stage.renderer, NULL, &test_error);
+    assert_ok(views);
+    mrw_extra_views_add(views, &(mrw_extra_view_desc){.camera = set_up_overlay}, NULL);
+    assert_ok(mrw_extra_views_render(views, 0, &test_error));
+    stage_clear();
+    mrw_extra_views_present(views);
+    mrw_extra_views_destroy(views);
+    close_screen(&without_alpha);
+    assert_true(refusals > 0);
+    assert_color(0, -32, color_of(GREEN));
+    assert_color(15, -25, color_of(GREEN));
+    assert_empty(16, -25);
+    assert_empty(0, -33);
+}
+
+#ifdef WITH_PLUGIN
+mrw_gl_function engine_gl_find(const engine_gl *gl, const char *name)
+{
+    (void)gl;
+    return driver_find(name);
+}
+
+TEST(a_screenshot_is_resolved_into_the_screens_own_format_or_else_is_none)
+{
+    stage.background = GREEN;
+    screen without_alpha = open_screen(GL_RGB8);
+    play_refusing(MOVED_OR_CONVERTED_SAMPLES);
+    screenshot shot = screenshot_take(NULL);
+    REQUIRE(shot.pixels && refusals > 0);
+    assert_memory_equal(shot.pixels, ((uint8_t[]){GREEN.b, GREEN.g, GREEN.r}), 3);
+    screenshot_release(&shot);
+
+    play_refusing(EVERY_COPY);
+    assert_null(screenshot_take(NULL).pixels);
+    close_screen(&without_alpha);
+}
+#endif
+
+/* The screen has no stencil, and says that it has. */
+static void claim_a_stencil(GLenum target, GLenum attachment, GLenum name, GLint *value)
+{
+    stage.gl.GetFramebufferAttachmentParameteriv(target, attachment, name, value);
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE)
+        *value = 8;
+}
+
+TEST(depth_is_copied_from_a_screen_that_misreports_its_stencil)
+{
+    picture expected = show_walled_scene();
+    refused = DEPTH_INTO_A_STENCIL;
+    refusals = 0;
+    PLAY(.gl = {.BlitFramebuffer = blit, .GetFramebufferAttachmentParameteriv = claim_a_stencil});
+    const draw_list *scene = load_walled_scene();
+    for (int frame = 0; frame < 2; frame++) {
+        screen without_stencil = open_screen(GL_RGBA8);
+        stage_pass(stage_draw_list, scene);
+        close_screen(&without_stencil);
+        assert_picture(&expected, 0);
+        assert_int_equal(refusals, 1);
+    }
+}
+
+TEST(a_refused_copy_of_depth_is_an_error_and_draws_no_effect)
+{
+    play_refusing(EVERY_COPY);
+    stage_clear();
+    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
+    stage_draw_list(load_walled_scene());
+    assert_fails(mrw_end_pass(stage.renderer, &test_error), MRW_ERROR_UNSUPPORTED,
+                 "refuses to copy the screen's depth");
+    stage_read();
+    assert_true(stage_count_covered() > 48 * 48);
+    assert_int_equal(count_green(), 0);
+}
+
+static void refuse_samples(GLenum target, GLsizei samples, GLenum format, GLsizei width,
+                           GLsizei height, GLboolean fixed)
+{
+    stage.gl.TexImage2DMultisample(target, samples * 1000, format, width, height, fixed);
+}
+
+TEST(effects_are_drawn_where_textures_have_fewer_samples_than_the_screen)
+{
+    show_walled_scene();
+    int expected = count_green();
+    const GLenum limits[] = {GL_MAX_COLOR_TEXTURE_SAMPLES, GL_MAX_DEPTH_TEXTURE_SAMPLES};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        PLAY(.claims = {{limits[i], 1}}, .gl.TexImage2DMultisample = refuse_samples);
+        show_walled_scene();
+        assert_in_range(count_green(), expected * 8 / 10, expected);
+        require_steep_surfaces_unhidden();
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        DRIVER_TEST(a_mask_grows_though_samples_cannot_be_copied_to_another_place),
+        DRIVER_TEST(an_overlay_is_kept_though_samples_can_be_neither_moved_nor_converted),
+#ifdef WITH_PLUGIN
+        DRIVER_TEST(a_screenshot_is_resolved_into_the_screens_own_format_or_else_is_none),
+#endif
+        DRIVER_TEST(depth_is_copied_from_a_screen_that_misreports_its_stencil),
+        DRIVER_TEST(a_refused_copy_of_depth_is_an_error_and_draws_no_effect),
+        DRIVER_TEST(effects_are_drawn_where_textures_have_fewer_samples_than_the_screen),
+    };
+    return STAGE_RUN(tests, argc, argv);
+}
