@@ -1,4 +1,5 @@
-/* Frames captured from Xash3D, each a scene file, a picture and its bones. One test for each. */
+/* Frames captured from Xash3D, each a scene file, a picture and its bones. One test for each.
+ * With an argument, they are drawn on EGL, whose renderer must have that word in its name. */
 #include "pictures.h"
 #include "program.h"
 
@@ -16,6 +17,8 @@ typedef struct reference {
     mrw_rgb background;
     bool has_shell;
 } reference;
+
+static const char *required_renderer = "";
 
 static struct {
     double plain, shell, schedules, contexts; /* the lowest percentages of agreeing pixels */
@@ -77,6 +80,7 @@ static void check_bones(const char *our_path, const char *their_path)
 static bool drew_in_software(outcome run)
 {
     cJSON *stats = parse_json(run.output);
+    assert_contains(text_member(stats, "renderer"), required_renderer);
     bool software = strstr(text_member(stats, "renderer"), "llvmpipe");
     cJSON_Delete(stats);
     return software;
@@ -98,7 +102,9 @@ static void matches_the_engine_on_every_schedule_and_context(void **state)
 {
     const char *bones_path = *state;
     reference frame = open_case(bones_path);
-    bool software = drew_in_software(RENDER(frame, "merged.png", "--bones", "bones.json"));
+    const char *backend = *required_renderer ? "egl" : "any";
+    bool software = drew_in_software(
+        RENDER(frame, "merged.png", "--backend", backend, "--bones", "bones.json"));
     check_bones("bones.json", bones_path);
     double percent = percent_agreeing("merged.png", frame.picture, frame.background, 4);
     if (frame.has_shell)
@@ -106,24 +112,22 @@ static void matches_the_engine_on_every_schedule_and_context(void **state)
     else
         require("merged.png", percent, software ? 99 : 96, &worst.plain);
 
-    RENDER(frame, "per-packet.png", "--schedule", "per-packet");
+    RENDER(frame, "per-packet.png", "--backend", backend, "--schedule", "per-packet");
     require_alike(&frame, "per-packet.png", &worst.schedules);
-    RENDER(frame, "immediate.png", "--schedule", "immediate");
+    RENDER(frame, "immediate.png", "--backend", backend, "--schedule", "immediate");
     require_alike(&frame, "immediate.png", &worst.schedules);
 
-    /* EGL takes a GPU if there is one, and only pictures from one driver are this close. */
-    outcome core = RENDER(frame, "core33.png", "--backend", "egl", "--profile", "core", "--gl33");
-    if (drew_in_software(core) != software)
-        RENDER(frame, "merged.png", "--backend", "egl");
+    RENDER(frame, "core33.png", "--backend", "egl", "--profile", "core", "--gl33");
     require_alike(&frame, "core33.png", &worst.contexts);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    required_renderer = argc > 1 ? argv[1] : "";
     char folder[PATH_MAX], pattern[PATH_MAX + 32];
     REQUIRE(realpath(test_data_folder(), folder));
     snprintf(pattern, sizeof pattern, "%s/reference/*" BONES_SUFFIX, folder);
-    enter_scratch_folder("tools-reference-frames");
+    enter_scratch_folder(argc > 1 ? "tools-reference-frames-egl" : "tools-reference-frames");
 
     glob_t cases;
     REQUIRE(glob(pattern, 0, NULL, &cases) == 0);
