@@ -3,6 +3,7 @@ marrow_strict(marrow_test_driver)
 target_link_libraries(marrow_test_driver PUBLIC marrow_test_effects)
 
 marrow_test(drawing LIBRARIES marrow_test_driver VARIANTS osmesa-compatibility)
+marrow_test(storage LIBRARIES marrow_test_driver VARIANTS osmesa-compatibility)
 marrow_test(multisampling LIBRARIES marrow_test_driver VARIANTS osmesa-compatibility-msaa)
 if(TARGET marrow_plugin)
   target_link_libraries(test_drivers_multisampling PRIVATE marrow_plugin)

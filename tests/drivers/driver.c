@@ -39,7 +39,15 @@ mrw_gl_function driver_find(const char *name)
         mrw_gl_function function;
     } played[] = {
         PLAYABLE(BlitFramebuffer),
+        PLAYABLE(BufferData),
         PLAYABLE(DrawArrays),
+        PLAYABLE(GetError),
+        PLAYABLE(GetString),
+        PLAYABLE(GetStringi),
+        PLAYABLE(GetTexImage),
+        PLAYABLE(TexBuffer),
+        PLAYABLE(TexImage3D),
+        PLAYABLE(TexParameteri),
         PLAYABLE(GetFramebufferAttachmentParameteriv),
         PLAYABLE(TexImage2DMultisample),
         PLAYABLE(ViewportIndexedfv),
