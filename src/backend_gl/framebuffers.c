@@ -83,22 +83,13 @@ static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     return screen;
 }
 
-/* Clears them too. GL keeps a flag for each kind, and never clears that of a lost context. */
-static bool had_errors(const GladGLContext *gl)
-{
-    int count = 0;
-    while (count < 8 && gl->GetError() != GL_NO_ERROR)
-        count++;
-    return count > 0;
-}
-
 static bool blit(const GladGLContext *gl, mrw_rectangle from, int32_t x, int32_t y,
                  GLbitfield buffers)
 {
-    had_errors(gl);
+    GLenum hosts_error = gl->GetError();
     gl->BlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, x, y,
                         x + from.width, y + from.height, buffers, GL_NEAREST);
-    return !had_errors(gl);
+    return mrw_gl_succeeded(gl, hosts_error);
 }
 
 /* A driver may copy a multisampled screen's colour only to or from the same coordinates of the same
@@ -119,14 +110,15 @@ static bool blit_color_in_two(const GladGLContext *gl, const mrw_pixel_copy *cop
     gl->BindRenderbuffer(GL_RENDERBUFFER, color);
     bool copied = false;
     for (size_t i = 0; i < MRW_COUNT_OF(formats) && !copied; i++) {
-        had_errors(gl);
+        GLenum hosts_error = gl->GetError();
         gl->RenderbufferStorage(GL_RENDERBUFFER, formats[i], between.x + between.width,
                                 between.y + between.height);
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, copy->from ? copy->from : screen);
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
         gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
                                     color);
-        if (had_errors(gl) || !blit(gl, copy->area, between.x, between.y, GL_COLOR_BUFFER_BIT))
+        if (!mrw_gl_succeeded(gl, hosts_error) ||
+            !blit(gl, copy->area, between.x, between.y, GL_COLOR_BUFFER_BIT))
             continue;
         gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, copy->to ? copy->to : screen);

@@ -1,6 +1,8 @@
 /* Drivers that draw, or compile, otherwise than Mesa does. */
 #include "scenes.h"
 
+#include "pixel/crowd.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -112,6 +114,48 @@ TEST(a_magnified_image_is_sharp_though_the_logarithm_of_1_is_below_0)
     assert_picture(&expected, 0);
 }
 
+/* Harsher than any driver: a derivative is lost once a pixel has met any `if`. */
+static void lose_late_derivatives(GLuint shader, char *source)
+{
+    (void)shader;
+    insert_at_top(source, "bool branched = false;\n"
+                          "#define if(condition) if ((branched = true) && (condition))\n"
+                          "#define dFdx(value) (dFdx(value) * float(!branched))\n"
+                          "#define dFdy(value) (dFdy(value) * float(!branched))\n");
+}
+
+static picture show_finished_crowd(void)
+{
+    static mrw_material_id materials[64];
+    mrw_material_id finish =
+        mrw_material_parse(stage.renderer,
+                           "{\"program\": \"weapon_finish\", \"params\": {\"uReflectivity\": 1,"
+                           "\"uSphereMap\": {\"texture\": \"materials/masks/noise/coarse.png\"}}}",
+                           &test_error);
+    assert_ok(!mrw_material_is_null(finish));
+    for (size_t i = 0; i < COUNT_OF(materials); i++)
+        materials[i] = finish;
+    const draw_list *crowd = crowd_load();
+    stage_clear();
+    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
+    for (size_t i = 0; i < crowd->count; i++) {
+        mrw_draw_desc draw = crowd->draws[i];
+        draw.materials = materials;
+        stage_draw(&draw);
+    }
+    assert_ok(mrw_end_pass(stage.renderer, &test_error));
+    stage_read();
+    return stage.picture;
+}
+
+TEST(a_finish_takes_its_derivatives_before_any_branch)
+{
+    picture expected = show_finished_crowd();
+    PLAY(.edit_shader = lose_late_derivatives);
+    show_finished_crowd();
+    assert_picture(&expected, 1);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +164,7 @@ int main(int argc, char **argv)
         DRIVER_TEST(the_obstacle_and_effects_are_drawn_where_only_array_0_makes_a_vertex),
         DRIVER_TEST(effects_are_drawn_by_a_compiler_that_keeps_unused_samplers),
         DRIVER_TEST(a_magnified_image_is_sharp_though_the_logarithm_of_1_is_below_0),
+        DRIVER_TEST(a_finish_takes_its_derivatives_before_any_branch),
     };
     return STAGE_RUN(tests, argc, argv);
 }

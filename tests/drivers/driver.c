@@ -47,7 +47,7 @@ mrw_gl_function driver_find(const char *name)
         PLAYABLE(GetTexImage),
         PLAYABLE(TexBuffer),
         PLAYABLE(TexImage3D),
-        PLAYABLE(TexParameteri),
+
         PLAYABLE(GetFramebufferAttachmentParameteriv),
         PLAYABLE(TexImage2DMultisample),
         PLAYABLE(ViewportIndexedfv),
@@ -117,6 +117,13 @@ void insert_at_top(char source[MOST_SOURCE_BYTES], const char *text)
     for (char *found = source; (found = strstr(found, "#extension")); found++)
         last = found;
     insert_at(source, strchr(last, '\n') + 1, text);
+}
+
+bool is_vertex_shader(GLuint shader)
+{
+    GLint type = 0;
+    stage.gl.GetShaderiv(shader, GL_SHADER_TYPE, &type);
+    return type == GL_VERTEX_SHADER;
 }
 
 GLint gl_integer(GLenum name)

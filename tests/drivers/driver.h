@@ -37,6 +37,7 @@ void insert_at(char source[MOST_SOURCE_BYTES], char *place, const char *text);
 /* After the directives that must come first. */
 void insert_at_top(char source[MOST_SOURCE_BYTES], const char *text);
 
+bool is_vertex_shader(GLuint shader);
 GLint gl_integer(GLenum name);
 void raise_invalid_operation(void);
 

@@ -23,13 +23,11 @@ static void keep_shader(GLuint shader, char *source)
     size_t found = 0;
     while (found < shader_count && strcmp(shaders[found].source, source) != 0)
         found++;
-    GLint type = 0;
-    stage.gl.GetShaderiv(shader, GL_SHADER_TYPE, &type);
     if (found == shader_count) {
         REQUIRE(++shader_count < MOST_SHADERS);
         shaders[found].source = strdup(source);
         snprintf(shaders[found].file, sizeof shaders[found].file, "%zu.%s", found,
-                 type == GL_VERTEX_SHADER ? "vert" : "frag");
+                 is_vertex_shader(shader) ? "vert" : "frag");
         save_text(shaders[found].file, source);
     }
     snprintf(source, MOST_SOURCE_BYTES, "#version 330 core\nvoid main() {}\n");
@@ -67,7 +65,9 @@ static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
     PLAY(.edit_shader = keep_shader, .backend.only_gl33 = only_gl33,
          .renderer = {.shading = shading, .mipmaps = mipmaps});
     register_programs();
-    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
+    for (int i = 0; i < 2 * (MRW_SCHEDULE_IMMEDIATE + 1); i++) {
+        mrw_schedule schedule = (mrw_schedule)(i / 2);
+        mrw_set_sampler_arrays(stage.renderer, i % 2);
         assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error) &&
                   mrw_compile_programs(stage.renderer, &test_error));
     }
@@ -78,8 +78,9 @@ static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
 static void require_every_kind(void)
 {
     static const char *const kinds[] = {
-        "#define MARKS 1", "#define COPY_SAMPLES", "#define HIGHLIGHT", "u_scene[",
-        "u_color[",        "world + uLift",        "f.chrome"};
+        "#version 4",        "#define MARKS 1", "#define SHADOW 1", "#define COPY_SAMPLES",
+        "#define HIGHLIGHT", "u_scene[",        "u_color[",         "world + uLift",
+        "f.chrome"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t found = 0;
         while (found < shader_count && !strstr(shaders[found].source, kinds[i]))
@@ -102,9 +103,11 @@ TEST(every_variant_of_every_shader_is_valid_glsl)
     }
     print_message("%zu different shaders\n", shader_count);
     outcome run = run_program(arguments);
-    if (run.status != 0)
-        fail_msg("%.4000s",
-                 strstr(run.output, "ERROR") ? strstr(run.output, "ERROR") : run.messages);
+    /* It names each file, and then its faults. */
+    const char *fault = strstr(run.output, "ERROR");
+    if (fault)
+        fail_msg("%.900s", fault - run.output > 20 ? fault - 20 : run.output);
+    assert_succeeds(run);
 }
 
 TEST(the_validator_notices_one_fault_among_sound_shaders)

@@ -190,17 +190,23 @@ TEST(a_buffer_may_grow_though_its_texture_does_not_follow)
     assert_int_equal(stage_count_covered(), 16 * 16 + 6000);
 }
 
-static void force_anisotropy(GLenum target, GLenum name, GLint value)
+/* As a GPU does: only where the level is left to the sampler. llvmpipe's own ignores that. */
+static void force_anisotropy(GLuint shader, char *source)
 {
-    stage.gl.TexParameteri(target, name, value);
-    if (name == GL_TEXTURE_MIN_FILTER)
-        stage.gl.TexParameteri(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, 16);
+    if (!is_vertex_shader(shader))
+        insert_at_top(source, "vec4 spread(sampler2D s, vec2 p) { return texture(s, p); }\n"
+                              "vec4 spread(sampler2DArray s, vec3 p)\n"
+                              "{\n"
+                              "    vec3 along = dFdx(p) / 4.0;\n"
+                              "    return mix(texture(s, p - along), texture(s, p + along), 0.5);\n"
+                              "}\n"
+                              "#define texture spread\n");
 }
 
 TEST(anisotropy_that_a_control_panel_forces_does_not_bleed_between_skins)
 {
     picture expected = show(crowd_load());
-    PLAY(.gl.TexParameteri = force_anisotropy);
+    PLAY(.edit_shader = force_anisotropy);
     show(crowd_load());
     assert_picture(&expected, 2);
 }
