@@ -78,6 +78,7 @@ static void assemble(mrw_gl_backend *self)
     self->compatibility =
         !(mrw_gl_integer(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
     self->next_texture_name = self->compatibility ? (GLuint)self->desc.first_texture_name : 0;
+    bool llvmpipe = strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") != NULL;
     bool modern = gl->VERSION_4_3 && !self->desc.only_gl33;
     uint32_t samplers = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS);
     self->base.limits = (mrw_gpu_limits){
@@ -90,7 +91,8 @@ static void assemble(mrw_gl_backend *self)
         .skin_slots = modern ? MRW_MIN(samplers - 2, MRW_MOST_SLOTS) : MRW_FEWEST_SLOTS,
         .indirect_draws = modern,
         .mapped_buffers = modern && (gl->VERSION_4_4 || gl->ARB_buffer_storage),
-        .software = strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") != NULL,
+        .compiles_for_textures = llvmpipe,
+        .software = llvmpipe,
     };
     self->base.commands = &self->commands;
     self->commands.is_current = is_current;

@@ -127,6 +127,7 @@ void mrw_gl_change(mrw_gl_backend *self, mrw_setting setting, GLuint value);
  * of an allocation. This says whether all went well since, and raises that error again. */
 bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error);
 
+GLuint mrw_gl_take_texture_name(mrw_gl_backend *self);
 void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer);
 
 /* Lowers the limits where the driver does not keep the promises that merging on GL 3.3 rests on. */

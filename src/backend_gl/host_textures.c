@@ -1,8 +1,10 @@
-/* Reading the host's textures, so that they can be copied into the skin pages. They are bound on a
+/* Reading the host's textures, to copy or to imitate them. They are bound on a
  * unit of Marrow's own, where the host's cache does not see it. */
 #include "backend_gl/pixel_path.h"
 
 #include "core/base/memory.h"
+
+#include <string.h>
 
 typedef struct borrowed_unit {
     GLint active_texture, texture;
@@ -75,6 +77,75 @@ static bool is_trilinear(const GladGLContext *gl, mrw_host_texture texture)
            parameter(gl, GL_TEXTURE_MAX_LEVEL) >= (GLfloat)last;
 }
 
+static bool has_anisotropy(const GladGLContext *gl)
+{
+    return gl->VERSION_4_6 || gl->ARB_texture_filter_anisotropic ||
+           gl->EXT_texture_filter_anisotropic;
+}
+
+static const GLenum sampling[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER,
+                                  GL_TEXTURE_WRAP_S,     GL_TEXTURE_WRAP_T,
+                                  GL_TEXTURE_LOD_BIAS,   GL_TEXTURE_MAX_ANISOTROPY};
+
+/* All of a texture that a driver may compile into a shader. */
+typedef struct likeness {
+    GLint format;
+    GLsizei size[2]; /* 4 for a power of two, else 3 */
+    GLint mipmapped;
+    GLfloat sampling[MRW_COUNT_OF(sampling)];
+} likeness;
+
+static size_t sampling_count(const GladGLContext *gl)
+{
+    return MRW_COUNT_OF(sampling) - !has_anisotropy(gl);
+}
+
+static likeness read_likeness(const GladGLContext *gl)
+{
+    likeness read = {.format = (GLint)level_parameter(gl, 0, GL_TEXTURE_INTERNAL_FORMAT),
+                     .mipmapped = level_parameter(gl, 1, GL_TEXTURE_WIDTH) > 0};
+    for (int axis = 0; axis < 2; axis++) {
+        uint32_t side = level_parameter(gl, 0, axis ? GL_TEXTURE_HEIGHT : GL_TEXTURE_WIDTH);
+        read.size[axis] = side & (side - 1) ? 3 : 4;
+    }
+    for (size_t i = 0; i < sampling_count(gl); i++)
+        read.sampling[i] = parameter(gl, sampling[i]);
+    return read;
+}
+
+static mrw_gpu_name create_likeness(mrw_backend *backend, mrw_gpu_name model)
+{
+    mrw_gl_backend *self = mrw_gl_self(backend);
+    const GladGLContext *gl = &self->gl;
+    GLenum hosts_error = gl->GetError();
+    borrowed_unit unit = borrow_unit(gl, model);
+    likeness like = read_likeness(gl);
+    GLuint texture = mrw_gl_take_texture_name(self);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    for (size_t i = 0; i < sampling_count(gl); i++)
+        gl->TexParameterf(GL_TEXTURE_2D, sampling[i], like.sampling[i]);
+    mrw_pixel_path path = mrw_pixel_path_clear(self, MRW_PIXELS_TO_GL);
+    for (int level = 0; level == 0 || (like.mipmapped && (like.size[0] | like.size[1]) >> level);
+         level++)
+        gl->TexImage2D(GL_TEXTURE_2D, level, like.format, MRW_MAX(like.size[0] >> level, 1),
+                       MRW_MAX(like.size[1] >> level, 1), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    mrw_pixel_path_restore(self, &path);
+    return_unit(gl, unit);
+    /* If GL will not make that format so, an incomplete texture fills a slot too. */
+    mrw_gl_succeeded(gl, hosts_error);
+    return texture;
+}
+
+static uint32_t read_signature(const GladGLContext *gl)
+{
+    likeness like = read_likeness(gl);
+    uint32_t words[sizeof like / sizeof(uint32_t)], signature = 0;
+    memcpy(words, &like, sizeof like);
+    for (size_t i = 0; i < MRW_COUNT_OF(words); i++)
+        signature = (signature ^ signature >> 15 ^ words[i]) * 0x9E3779B1u;
+    return signature;
+}
+
 static mrw_host_texture describe_texture(mrw_backend *backend, mrw_gpu_name name)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
@@ -86,9 +157,8 @@ static mrw_host_texture describe_texture(mrw_backend *backend, mrw_gpu_name name
         .filter = magnifying == GL_NEAREST ? MRW_FILTER_NEAREST : MRW_FILTER_LINEAR,
     };
     texture.mipmapped = is_trilinear(gl, texture);
-    texture.anisotropic = (gl->VERSION_4_6 || gl->ARB_texture_filter_anisotropic ||
-                           gl->EXT_texture_filter_anisotropic) &&
-                          parameter(gl, GL_TEXTURE_MAX_ANISOTROPY) > 1;
+    texture.anisotropic = has_anisotropy(gl) && parameter(gl, GL_TEXTURE_MAX_ANISOTROPY) > 1;
+    texture.signature = read_signature(gl);
     texture.ordinary = texture.width > 0 && parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
                        (texture.mipmapped || parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
                        parameter(gl, GL_TEXTURE_WRAP_S) == GL_REPEAT &&
@@ -118,5 +188,6 @@ static void read_texture(mrw_backend *backend, mrw_gpu_name name, uint32_t level
 void mrw_gl_add_host_texture_commands(mrw_commands *commands)
 {
     commands->describe_texture = describe_texture;
+    commands->create_likeness = create_likeness;
     commands->read_texture = read_texture;
 }

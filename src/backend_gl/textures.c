@@ -77,7 +77,7 @@ void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer)
     end_edit(&edit);
 }
 
-static GLuint take_name(mrw_gl_backend *self)
+GLuint mrw_gl_take_texture_name(mrw_gl_backend *self)
 {
     GLuint name = 0;
     if (!self->next_texture_name) {
@@ -93,7 +93,7 @@ static GLuint take_name(mrw_gl_backend *self)
 static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    GLuint texture = take_name(mrw_gl_self(backend));
+    GLuint texture = mrw_gl_take_texture_name(mrw_gl_self(backend));
     if (!texture)
         return 0;
     GLenum hosts_error = gl->GetError();

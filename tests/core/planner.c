@@ -18,7 +18,7 @@ static const char *plan(const char *packets, mrw_addressing addressing, bool sli
     static mrw_packet packet_list[MOST];
     static mrw_batch batches[MOST];
     static char text[1024];
-    static mrw_gpu_name textures[MOST];
+    static mrw_batch_texture textures[MOST];
     mrw_run run = {.addressing = addressing,
                    .sliced = sliced,
                    .slot_counts = {1, 1},

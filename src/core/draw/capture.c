@@ -68,7 +68,7 @@ static void use_slot(const mrw_skin_slot *slot, mrw_mesh_draw *draw)
     memcpy(draw->record.skin_rectangle, slot->rectangle, sizeof slot->rectangle);
 }
 
-static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *texture,
+static bool use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *texture,
                           mrw_mesh_draw *draw)
 {
     mrw_store *store = state->store;
@@ -81,11 +81,19 @@ static void use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
                                &store->pages, store->device);
     if (copy) {
         use_slot(copy, draw);
-        return;
+        return true;
     }
     state->urgent |= skin.rewritten;
     draw->texture = skin.texture;
     draw->record.flags |= MRW_MESH_HOST_SKIN;
+    if (!state->run->layouts || state->layer != MRW_LAYER_SURFACE)
+        return true;
+    texture->has_host_class =
+        texture->has_host_class ||
+        mrw_slot_layouts_classify(state->run->layouts, store->device, skin.texture,
+                                  &texture->host_class, state->error);
+    draw->texture_class = texture->host_class;
+    return texture->has_host_class;
 }
 
 static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *draw)
@@ -95,10 +103,8 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
     bool shell = state->layer == MRW_LAYER_SHELL;
     const mrw_host_skin *host_skin = desc->host_skins ? &desc->host_skins[texture_index] : NULL;
     host_skin = shell ? desc->host_shell_skin : host_skin;
-    if (host_skin && host_skin->texture) {
-        use_host_skin(state, *host_skin, texture, draw);
-        return true;
-    }
+    if (host_skin && host_skin->texture)
+        return use_host_skin(state, *host_skin, texture, draw);
 
     const mrw_skin_slot *slot = &texture->slot;
     if (shell)

@@ -65,6 +65,7 @@ typedef struct mrw_mesh_draw {
     uint16_t texture_index;
     uint8_t rigid_bone;     /* or MRW_NOT_RIGID */
     uint8_t surface_texels; /* the size of its surface record, or 0 */
+    uint8_t texture_class;  /* of a host's skin, if the run has layouts */
     uint8_t cut;            /* the planner's: nonzero is the mrw_batch_end of a cut before it */
 } mrw_mesh_draw;
 
@@ -117,8 +118,9 @@ typedef struct mrw_run {
     bool sliced; /* for a software rasteriser; see MRW_SLICE_PACKETS */
     bool mapped; /* its stream lies in the ring */
     uint8_t slot_counts[MRW_SKIN_SOURCE_COUNT];
-    uint32_t needs;       /* whose programs have been prepared */
-    uint64_t index_count; /* of all its meshes */
+    struct mrw_slot_layouts *layouts; /* NULL unless the driver needs them */
+    uint32_t needs;                   /* whose programs have been prepared */
+    uint64_t index_count;             /* of all its meshes */
 
     bool host_is_steady; /* and an earlier run of this pass has read its state */
     bool knows_viewport;

@@ -1,6 +1,7 @@
 #include "core/draw/planner.h"
 
 #include "core/base/memory.h"
+#include "core/gpu/slot_layouts.h"
 #include "core/model/model.h"
 
 #define SAME_BATCH MRW_MAX_REASONS
@@ -58,14 +59,15 @@ static uint8_t find_group_end(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 }
 
 static mrw_batch make_group(const mrw_run *run, uint32_t packet, uint32_t first, uint32_t count,
-                            mrw_gpu_name *textures)
+                            mrw_batch_texture *textures)
 {
     uint8_t own_level = run->meshes[first].level;
-    textures[first] = run->meshes[first].texture;
+    textures[first] = (mrw_batch_texture){.name = run->meshes[first].texture};
     return (mrw_batch){.first_mesh = first,
                        .mesh_count = count,
                        .packet = packet,
                        .texture_count = 1,
+                       .layout = MRW_NO_LAYOUT,
                        .level = own_level >= MRW_LEVEL_FIRST_HOST
                                     ? own_level
                                     : (uint8_t)mrw_highest_level(run->packets[packet].needs),
@@ -75,7 +77,7 @@ static mrw_batch make_group(const mrw_run *run, uint32_t packet, uint32_t first,
 
 /* Returns the batch after the last. */
 static mrw_batch *cut_packet(const mrw_run *run, uint32_t packet, mrw_batch *batch,
-                             mrw_gpu_name *textures)
+                             mrw_batch_texture *textures)
 {
     uint32_t first = run->packets[packet].first_mesh, end = first + run->packets[packet].mesh_count;
     for (uint32_t next = first + 1; next <= end; next++) {
@@ -158,7 +160,7 @@ static uint32_t count_instances(const mrw_run *run, const mrw_packet *leader, ui
     return count;
 }
 
-static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch, mrw_gpu_name *textures)
+static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch, mrw_batch_texture *textures)
 {
     for (uint32_t i = 0, count; i < run->packet_count; i += count) {
         const mrw_packet *packet = &run->packets[i];
@@ -227,29 +229,60 @@ static void mark_cuts(mrw_run *run)
 
 /* The textures of the batch that is being filled. */
 typedef struct slots {
-    mrw_gpu_name *textures;
+    mrw_batch_texture *textures;
     uint32_t count, most;
+    mrw_slot_layouts *layouts; /* NULL if it needs none */
+    mrw_slot_layout classes;
     uint8_t guesses[256]; /* by a name's low byte, which GL hands out in turn */
 } slots;
+
+static bool add_texture(slots *taken, const mrw_mesh_draw *mesh)
+{
+    if (taken->count == taken->most)
+        return false;
+    if (taken->layouts) {
+        mrw_slot_layout wanted = taken->classes;
+        wanted.counts[mesh->texture_class]++;
+        if (taken->count > 0 && !mrw_slot_layouts_allow(taken->layouts, &wanted))
+            return false;
+        taken->classes = wanted;
+    }
+    taken->textures[taken->count] =
+        (mrw_batch_texture){mesh->texture, mesh->texture_class, (uint8_t)taken->count};
+    taken->count++;
+    return true;
+}
 
 /* False if they are all taken. */
 static bool take_slot(slots *taken, mrw_mesh_draw *mesh)
 {
     uint8_t *guess = &taken->guesses[mesh->texture % MRW_COUNT_OF(taken->guesses)];
     uint32_t slot = *guess;
-    if (slot >= taken->count || taken->textures[slot] != mesh->texture) {
+    if (slot >= taken->count || taken->textures[slot].name != mesh->texture) {
         if (!mesh->texture)
             return true;
-        for (slot = 0; slot < taken->count && taken->textures[slot] != mesh->texture;)
+        for (slot = 0; slot < taken->count && taken->textures[slot].name != mesh->texture;)
             slot++;
-        if (slot == taken->most)
+        if (slot == taken->count && !add_texture(taken, mesh))
             return false;
-        taken->textures[slot] = mesh->texture;
-        taken->count += slot == taken->count;
         *guess = (uint8_t)slot;
     }
     mesh->record.slot = (uint8_t)slot;
     return true;
+}
+
+/* Moves each texture to a slot of its class. */
+static void lay_out(slots *taken, mrw_batch *batch, mrw_mesh_draw *meshes)
+{
+    batch->layout = mrw_slot_layouts_choose(taken->layouts, &taken->classes, taken->most);
+    const uint8_t *counts = taken->layouts->layouts[batch->layout].counts;
+    uint8_t next[MRW_TEXTURE_CLASSES] = {0};
+    for (int i = 1; i < MRW_TEXTURE_CLASSES; i++)
+        next[i] = next[i - 1] + counts[i - 1];
+    for (uint32_t i = 0; i < taken->count; i++)
+        taken->textures[i].slot = next[taken->textures[i].texture_class]++;
+    for (uint32_t i = 0; i < batch->mesh_count; i++)
+        meshes[i].record.slot = taken->textures[meshes[i].record.slot].slot;
 }
 
 static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
@@ -269,26 +302,34 @@ static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
     return (mrw_batch){.first_mesh = first,
                        .mesh_count = (uint32_t)(mesh - leader),
                        .texture_count = (uint8_t)taken->count,
+                       .layout = MRW_NO_LAYOUT,
                        .level = (uint8_t)mrw_merged_level(run->needs, level),
                        .end = reason,
                        .fallback = MRW_NO_FALLBACK};
 }
 
-static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_gpu_name *textures)
+static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_batch_texture *textures)
 {
     mark_cuts(run);
     slots taken = {0};
     for (uint32_t first = 0; first < run->mesh_count; first += batch++->mesh_count) {
+        mrw_mesh_draw *leader = &run->meshes[first];
+        bool is_classified = (leader->record.flags & PROGRAM_FLAGS) == MRW_MESH_HOST_SKIN;
+        textures[first] = (mrw_batch_texture){0};
         taken.textures = textures + first;
-        taken.textures[0] = taken.count = 0;
-        taken.most = run->slot_counts[mrw_mesh_source(&run->meshes[first])];
+        taken.count = 0;
+        taken.most = run->slot_counts[mrw_mesh_source(leader)];
+        taken.layouts = is_classified ? run->layouts : NULL;
+        taken.classes = (mrw_slot_layout){0};
         *batch = merge_from(run, first, &taken);
+        if (taken.layouts && taken.count > 1)
+            lay_out(&taken, batch, leader);
     }
     return batch;
 }
 
 uint32_t mrw_plan_run(mrw_run *run, mrw_batch_end reason, mrw_batch *batches,
-                      mrw_gpu_name *textures)
+                      mrw_batch_texture *textures)
 {
     mrw_batch *end = mrw_run_is_merged(run) ? plan_merged(run, batches, textures)
                                             : plan_packets(run, batches, textures);

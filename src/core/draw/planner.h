@@ -27,10 +27,19 @@
 /* Values of `fallback` besides the mrw_rigid_fallback ones. */
 #define MRW_NO_FALLBACK MRW_MAX_REASONS
 
+#define MRW_NO_LAYOUT UINT8_MAX
+
+typedef struct mrw_batch_texture {
+    mrw_gpu_name name;
+    uint8_t texture_class;
+    uint8_t slot;
+} mrw_batch_texture;
+
 typedef struct mrw_batch {
     uint32_t first_mesh, mesh_count;
     uint32_t packet; /* of its first mesh; not set in a merged run */
     uint8_t texture_count;
+    uint8_t layout;   /* of its slots, or MRW_NO_LAYOUT if its textures fill the first ones */
     uint8_t level;    /* the mrw_level of a surface */
     bool instanced;   /* each mesh is then a packet */
     uint8_t end;      /* mrw_batch_end */
@@ -50,6 +59,6 @@ mrw_level mrw_merged_level(uint32_t run_needs, mrw_level level);
 /* Returns the number of batches, of which the last ends for `reason`. Both arrays have room for
  * every mesh; a batch's textures start at the number of its first. Sets each mesh's slot. */
 uint32_t mrw_plan_run(mrw_run *run, mrw_batch_end reason, mrw_batch *batches,
-                      mrw_gpu_name *textures);
+                      mrw_batch_texture *textures);
 
 #endif

@@ -12,7 +12,7 @@
 /* At worst each mesh is a packet and a batch of its own. */
 #define BYTES_PER_MESH                                                                             \
     (sizeof(void *) + 2 * sizeof(int32_t) + sizeof(mrw_mesh_draw) + sizeof(mrw_packet) +           \
-     sizeof(mrw_batch) + sizeof(mrw_gpu_name))
+     sizeof(mrw_batch) + sizeof(mrw_batch_texture))
 
 static mrw_device *device_of(const mrw_queue *queue)
 {
@@ -133,6 +133,9 @@ static void begin_run(mrw_queue *queue, mrw_addressing addressing, uint32_t texe
     for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++)
         run->slot_counts[source] =
             mrw_run_is_merged(run) ? (uint8_t)mrw_slot_count(device, source) : 1;
+    bool has_layouts =
+        device->backend->limits.compiles_for_textures && run->slot_counts[MRW_FROM_HOST] > 1;
+    run->layouts = has_layouts ? &queue->pipeline->store->layouts : NULL;
     run->needs = 0;
     run->index_count = 0;
     place_stream(queue, texel_count);

@@ -7,7 +7,7 @@
 
 typedef struct mrw_plan {
     mrw_batch *batches; /* these three have room for every mesh */
-    mrw_gpu_name *textures;
+    mrw_batch_texture *textures;
     mrw_ranges ranges;
     uint32_t batch_count;
     bool flushes_last;          /* the last batch ends a slice, whatever else it ends */

@@ -99,6 +99,19 @@ void mrw_submitter_bind(mrw_submitter *submitter, mrw_texture_unit unit, mrw_tex
     submitter->gl->bind_texture(submitter->backend, unit, kind, texture);
 }
 
+/* Returns how many slots it has filled. */
+static uint8_t list_textures(const mrw_submitter *submitter, const mrw_batch *batch,
+                             mrw_gpu_name *by_slot)
+{
+    const mrw_batch_texture *textures = submitter->plan->textures + batch->first_mesh;
+    uint8_t count = MRW_MAX(batch->texture_count, 1);
+    if (batch->layout != MRW_NO_LAYOUT)
+        mrw_slot_layouts_fill(submitter->run->layouts, batch->layout, by_slot);
+    for (uint32_t i = 0; i < count; i++)
+        by_slot[textures[i].slot] = textures[i].name;
+    return batch->layout != MRW_NO_LAYOUT ? submitter->run->slot_counts[MRW_FROM_HOST] : count;
+}
+
 static void bind_skins(mrw_submitter *submitter, const mrw_batch *batch, mrw_skin_source source)
 {
     static const struct {
@@ -106,16 +119,17 @@ static void bind_skins(mrw_submitter *submitter, const mrw_batch *batch, mrw_ski
         mrw_texture_unit first, more;
     } units[] = {[MRW_FROM_PAGES] = {MRW_KIND_ARRAY, MRW_UNIT_SKIN_PAGES, MRW_UNIT_MORE_PAGES},
                  [MRW_FROM_HOST] = {MRW_KIND_HOST, MRW_UNIT_HOST_SKIN, MRW_UNIT_MORE_HOST_SKINS}};
-    const mrw_gpu_name *textures = submitter->plan->textures + batch->first_mesh;
+    mrw_gpu_name textures[MRW_MOST_SLOTS];
+    uint8_t used = list_textures(submitter, batch, textures);
     mrw_submitter_bind(submitter, units[source].first, units[source].kind, textures[0]);
-    if (batch->texture_count <= 1)
+    if (used <= 1)
         return;
     submitter->gl->bind_textures(submitter->backend, units[source].more, units[source].kind,
-                                 textures + 1, batch->texture_count - 1u);
+                                 textures + 1, used - 1u);
 
     /* The spare samplers share the first unit, so that no other has to be taken from the host. */
     uint8_t *bound = &submitter->bound_slots[source];
-    *bound = MRW_MAX(*bound, batch->texture_count);
+    *bound = MRW_MAX(*bound, used);
     if (submitter->program_slots == *bound)
         return;
     submitter->program_slots = *bound;

@@ -106,7 +106,8 @@ typedef struct mrw_host_texture {
     mrw_filter filter;
     bool mipmapped; /* trilinearly, down to one texel */
     bool anisotropic;
-    bool ordinary; /* it repeats, and the above say all about how it is sampled */
+    bool ordinary;      /* it repeats, and the above say all about how it is sampled */
+    uint32_t signature; /* equal for textures that a compiled shader could not tell apart */
 } mrw_host_texture;
 
 typedef enum mrw_value_type {
@@ -237,6 +238,8 @@ typedef struct mrw_commands {
     /* These two take a GL_TEXTURE_2D of the host's, and wait for the GPU. */
     mrw_host_texture (*describe_texture)(mrw_backend *backend, mrw_gpu_name texture);
     void (*read_texture)(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba);
+    /* A tiny texture with the signature of the host's. Only where `compiles_for_textures`. */
+    mrw_gpu_name (*create_likeness)(mrw_backend *backend, mrw_gpu_name texture);
     void (*mark_time)(mrw_backend *backend, mrw_gpu_name query);
     /* False, at once, until the GPU has passed the mark. */
     bool (*read_time)(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
@@ -296,7 +299,8 @@ typedef struct mrw_gpu_limits {
     uint32_t skin_slots;
     bool indirect_draws; /* and samplers that a variable may index */
     bool mapped_buffers;
-    bool loses_base_vertex; /* from gl_VertexID, against the specification */
+    bool loses_base_vertex;     /* from gl_VertexID, against the specification */
+    bool compiles_for_textures; /* see slot_layouts.h */
     bool software; /* vertices are shaded within the draw call, and pixels only after a flush */
 } mrw_gpu_limits;
 

@@ -67,6 +67,8 @@ typedef struct mrw_texture {
     mrw_skin_slot slot;
     struct mrw_team_skin *team_skins;
     mrw_host_copy host_copy;
+    bool has_host_class;
+    uint8_t host_class; /* see slot_layouts.h */
 } mrw_texture;
 
 /* So that 16-bit indices reach every corner. A longer mesh of the file becomes several. */

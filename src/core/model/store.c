@@ -99,8 +99,10 @@ bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t w
 
 void mrw_store_evict_host_copies(mrw_store *store, mrw_model *model)
 {
-    for (uint32_t i = 0; i < model->info.texture_count; i++)
+    for (uint32_t i = 0; i < model->info.texture_count; i++) {
         mrw_host_copy_release(&model->textures[i].host_copy, &store->pages, store->device);
+        model->textures[i].has_host_class = false;
+    }
 }
 
 void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
@@ -126,6 +128,7 @@ void mrw_store_release(mrw_store *store)
     mrw_skin_pages_remove(&store->pages, store->device, &store->shell_slot);
     mrw_skin_pages_release(&store->pages, store->device);
     mrw_skin_pages_release(&store->images, store->device);
+    mrw_slot_layouts_release(&store->layouts, store->device);
     mrw_shared_buffer_release(&store->vertices, store->device);
     mrw_shared_buffer_release(&store->indices, store->device);
 }

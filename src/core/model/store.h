@@ -3,6 +3,7 @@
 #ifndef MRW_MODEL_STORE_H
 #define MRW_MODEL_STORE_H
 
+#include "core/gpu/slot_layouts.h"
 #include "core/model/team_skins.h"
 #include "core/shading/look.h"
 
@@ -14,6 +15,7 @@ typedef struct mrw_store {
     mrw_skin_pages pages;
     mrw_skin_pages images; /* of materials */
     mrw_team_skins team_skins;
+    mrw_slot_layouts layouts;
 
     mrw_image shell_image; /* owned; with no texels it is white */
     mrw_skin_slot shell_slot;

@@ -138,6 +138,7 @@ void mrw_forget_host_skins(mrw_renderer *renderer)
 {
     mrw_renderer_settle(renderer);
     mrw_cache_evict_each(&renderer->models, mrw_store_evict_host_copies);
+    mrw_slot_layouts_release(&renderer->store.layouts, &renderer->device);
 }
 
 const mrw_stats *mrw_get_stats(const mrw_renderer *renderer)
