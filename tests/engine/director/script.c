@@ -58,10 +58,10 @@ static void run_line(director *self, const char *verb, char *arguments)
         wait_for_frames(self, (int)strtol(arguments, NULL, 10));
     } else if (strcmp(verb, "freeze") == 0 || strcmp(verb, "thaw") == 0) {
         set_pause(self, *verb == 'f');
-    } else if (strcmp(verb, "shot") == 0) {
+    } else if (strcmp(verb, "shot") == 0 || strcmp(verb, "instant_shot") == 0) {
         snprintf(self->name, sizeof self->name, "%s", arguments);
         self->wait = WAIT_FOR_SHOT;
-        self->frames_left = 2;
+        self->frames_left = *verb == 's' ? 2 : 1; /* a console command takes effect a view late */
     } else if (strcmp(verb, "time") == 0) {
         start_timing(self, arguments);
     } else if (strcmp(verb, "move") == 0) {
