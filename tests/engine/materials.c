@@ -194,6 +194,28 @@ TEST(only_the_server_turns_on_fill_outline_and_glow)
     check_effects(true);
 }
 
+TEST(a_model_with_a_shadow_keeps_its_material_and_outline)
+{
+    write_preset(RED);
+    set_pair("crate", "crate", 8);
+    script("camera -100 0 90 40 0");
+    serve("serve_bind 100 materials/crates.mat look", "shadowless");
+    serve("r_shadows 1", "shadowed");
+    serve("serve_parameter 100 uOutlineMode 1; serve_parameter 100 uOutlineWidth 4", "outlined");
+    serve("r_shadows 0", "outlined_shadowless");
+    serve("r_shadows 1; r_studio_shader 0", "engines");
+    run_without_gl_error();
+    assert_true(count_changed_pixels("shadowless", "shadowed") > 500);
+    assert_true(is_red(assert_only_the_left_changed("engines", "shadowed")));
+
+    /* It goes round the model, and not round the shadow. */
+    const change line = find_change("shadowed", "outlined"),
+                 usual = find_change("shadowless", "outlined_shadowless");
+    assert_true(line.count > 500);
+    assert_int_equal(line.count, usual.count);
+    assert_true(line.left == usual.left && line.right == usual.right);
+}
+
 TEST(what_the_console_saves_in_the_menu_shows_in_the_game)
 {
     script("map room");
@@ -235,6 +257,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_damaged_document_is_named_and_the_model_stays_as_it_was),
         cmocka_unit_test(a_servers_binding_and_parameter_reach_one_entity_of_two),
         cmocka_unit_test(only_the_server_turns_on_fill_outline_and_glow),
+        cmocka_unit_test(a_model_with_a_shadow_keeps_its_material_and_outline),
         cmocka_unit_test(what_the_console_saves_in_the_menu_shows_in_the_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,8 @@ enum {
     PULSE = 1 /* any other effect moves a model into the translucent pass */
 };
 
+#define NO_SHADOW "268435456" /* an entity's effect */
+
 static const cast *models;
 
 /* Each is compared in turn. The engine's default anisotropy is 8. */
@@ -212,6 +214,100 @@ TEST(fog_matches)
     check_scene("fog", AGREEMENT);
 }
 
+/* From above, where shadows fill much of the picture. */
+static void enter_room_with_shadows(void)
+{
+    script("r_shadows 1");
+    enter_room();
+    script("camera -110 0 130 45 0");
+}
+
+/* The engine's own shadows must be too large for a picture without them to pass. */
+static const char *check_shadows(const char *scene, double agreement)
+{
+    script("frames 2");
+    script("freeze");
+    script("r_studio_shader 0; r_shadows 0");
+    script("shot shadowless");
+    script("r_shadows 1");
+    script("shot shadowed");
+    const char *dump = check_scene(scene, agreement);
+    char name[64];
+    snprintf(name, sizeof name, "%s_%s", scene, settings[0].name);
+    assert_true(count_changed_pixels("shadowless", "shadowed") * 50 >
+                compare_shots(name).model_pixels);
+    return dump;
+}
+
+TEST(shadows_of_opaque_and_masked_models_match)
+{
+    enter_room_with_shadows();
+    place_three(models->figures, 0, "");
+    place(models->figures[1], 14, 50, ""); /* its shadow overlaps another */
+    place(models->masked[0], 70, 30, "");
+    place(models->additive[0], -40, -40, "");
+    place(models->chrome[0], -40, 30, "at=-40,30,30");
+    place(models->figures[0], 70, -50, "effects=" NO_SHADOW);
+    check_shadows("shadows", AGREEMENT);
+}
+
+TEST(shadows_of_translucent_models_match)
+{
+    enter_room_with_shadows();
+    for (int mode = MRW_RENDER_COLOR; mode <= MRW_RENDER_ADDITIVE; mode++)
+        script("entity %s at=0,%d,0 angles=0,170,0 mode=%d amount=%d", models->figures[mode % 3],
+               120 - 40 * mode, mode, 60 + 35 * mode);
+    place(models->figures[0], 10, 20, "");
+    place(models->masked[0], 70, 30, "mode=2 amount=150");
+    check_shadows("translucent_shadows", AGREEMENT);
+}
+
+TEST(shadows_of_a_player_a_weapon_and_a_view_model_match)
+{
+    enter_room_with_shadows();
+    script("camera -80 0 90 45 0");
+    script("player %s at=-20,30,%d angles=0,250,0 weapon=%s", models->player, models->player_height,
+           models->weapon);
+    script("view_model %s", models->view_models[0]);
+    const char *dump = check_shadows("player_shadows", AGREEMENT);
+    assert_contains(dump, models->weapon);
+    assert_contains(dump, "* model=");
+}
+
+TEST(shadows_in_fog_and_under_a_glow_shell_match)
+{
+    enter_room_with_shadows();
+    script("fog 170 150 120 40 320");
+    place_three(models->figures, 0, "");
+    place(models->figures[0], 70, 40, "fx=19 amount=30 color=0,200,255");
+    place(models->figures[1], 70, -40, "mode=2 amount=160");
+    check_shadows("fogged_shadows", AGREEMENT_WITH_SHELLS);
+}
+
+/* The engine finds the ground on the server's brushes only, and draws those before the script's. */
+TEST(shadows_on_and_beside_brush_entities_match)
+{
+    map_entity("\"classname\" \"func_wall\" \"origin\" \"0 64 0\" \"model\" \"*1\"");
+    enter_room_with_shadows();
+    place(models->figures[0], 0, 64, "at=0,64,33");
+    place(models->figures[1], 0, 0, "");
+    place(models->figures[2], 0, -64, "");
+    script("entity *1 at=-10,0,0");
+    script("entity *1 at=-16,-64,0 mode=2 amount=120");
+    check_shadows("brush_shadows", AGREEMENT);
+}
+
+/* A shadow blends with what was there when it was drawn, and hides what comes later below it. */
+TEST(shadows_keep_their_order_with_a_brush_just_below_them)
+{
+    enter_room_with_shadows();
+    place(models->figures[0], 0, 50, "");
+    script("entity *1 at=0,50,-3.5 angles=90,0,0");
+    script("entity *1 at=0,-50,-3.5 angles=90,0,0");
+    place(models->figures[0], 0, -50, "");
+    check_shadows("shadows_over_brushes", AGREEMENT);
+}
+
 TEST(a_change_of_gamma_is_followed)
 {
     enter_room();
@@ -277,6 +373,12 @@ int main(int count, char **arguments)
         cmocka_unit_test(glow_shells_match),
         cmocka_unit_test(glow_shells_match_on_every_kind_of_model),
         cmocka_unit_test(fog_matches),
+        cmocka_unit_test(shadows_of_opaque_and_masked_models_match),
+        cmocka_unit_test(shadows_of_translucent_models_match),
+        cmocka_unit_test(shadows_of_a_player_a_weapon_and_a_view_model_match),
+        cmocka_unit_test(shadows_in_fog_and_under_a_glow_shell_match),
+        cmocka_unit_test(shadows_on_and_beside_brush_entities_match),
+        cmocka_unit_test(shadows_keep_their_order_with_a_brush_just_below_them),
         cmocka_unit_test(a_change_of_gamma_is_followed),
         cmocka_unit_test(a_distant_crowd_matches),
         cmocka_unit_test(the_games_own_entities_match),

@@ -56,16 +56,18 @@ TEST(marrow_follows_the_settings_that_players_change)
                                        {"gl_overbright", "0", "1"},
                                        {"brightness", "2", "0"},
                                        {"texgamma", "3", "2"},
+                                       {"r_shadows", "1", "0"},
                                        {"gl_nosort", "1", "0"}};
     check_settings(settings, COUNT_OF(settings), comparison_passes);
 }
 
-TEST(shadows_sorting_and_debug_views_keep_their_picture)
+TEST(sorting_and_debug_views_keep_their_picture)
 {
-    static const setting settings[] = {
-        {"r_shadows", "1", "0"},      {"r_studio_sort_textures", "1", "0"},
-        {"r_lightmap", "1", "0"},     {"r_drawentities", "2", "1"},
-        {"r_drawentities", "5", "1"}, {"gl_wireframe", "1", "0"}};
+    static const setting settings[] = {{"r_studio_sort_textures", "1", "0"},
+                                       {"r_lightmap", "1", "0"},
+                                       {"r_drawentities", "2", "1"},
+                                       {"r_drawentities", "5", "1"},
+                                       {"gl_wireframe", "1", "0"}};
     check_settings(settings, COUNT_OF(settings), pictures_agree);
 }
 
@@ -92,7 +94,7 @@ int main(void)
     engine_prepare("engine_variables");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(marrow_follows_the_settings_that_players_change),
-        cmocka_unit_test(shadows_sorting_and_debug_views_keep_their_picture),
+        cmocka_unit_test(sorting_and_debug_views_keep_their_picture),
         cmocka_unit_test(what_the_engine_draws_keeps_its_place_among_marrows_models),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
