@@ -33,7 +33,7 @@ typedef struct mrw_renderer_desc {
     mrw_log log;
 
     size_t queue_budget;      /* bytes of mesh storage; when full it drains. 0 means 1 MiB. */
-    size_t team_color_budget; /* GPU bytes of idle team-coloured skins to keep. 0 means 32 MiB. */
+    size_t team_color_budget; /* GPU bytes for team-coloured skins not in use. 0 means 32 MiB. */
     size_t mask_budget; /* pixels of effect masks to keep between views. 0 means 512 x 1024. */
 } mrw_renderer_desc;
 

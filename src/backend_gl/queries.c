@@ -34,8 +34,9 @@ static mrw_fence *place_fence(mrw_backend *backend)
 static bool poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
-    GLenum status = gl->ClientWaitSync((GLsync)fence, 0, 0);
-    bool passed = status == GL_ALREADY_SIGNALED || status == GL_CONDITION_SATISFIED;
+    GLint status = GL_UNSIGNALED;
+    gl->GetSynciv((GLsync)fence, GL_SYNC_STATUS, 1, NULL, &status);
+    bool passed = status == GL_SIGNALED;
     if (passed || give_up)
         gl->DeleteSync((GLsync)fence);
     return passed;

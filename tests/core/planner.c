@@ -10,13 +10,15 @@ enum {
     MOST = 400
 };
 
+static mrw_batch batches[MOST];
+
 /* Each word is a packet and each letter a mesh: 'a' and 'b' are skins in the shared pages, 'h' is
- * the host's, and '+' adds. Returns the plan as "meshes:reason" for each batch. */
+ * the host's, '+' adds, 'm' is masked, 'f' has a finish and 'L' is long. Returns the plan as
+ * "meshes:reason" for each batch. */
 static const char *plan(const char *packets, mrw_addressing addressing, bool sliced)
 {
     static mrw_mesh_draw meshes[MOST];
     static mrw_packet packet_list[MOST];
-    static mrw_batch batches[MOST];
     static char text[1024];
     static mrw_batch_texture textures[MOST];
     mrw_run run = {.addressing = addressing,
@@ -28,11 +30,20 @@ static const char *plan(const char *packets, mrw_addressing addressing, bool sli
         uint32_t count = (uint32_t)strcspn(packets, " ");
         run.packets[run.packet_count++] =
             (mrw_packet){.first_mesh = run.mesh_count, .mesh_count = count};
-        for (; count > 0; count--, packets++)
+        for (; count > 0; count--, packets++) {
+            mrw_level level = *packets == 'm'   ? MRW_LEVEL_CUTOUT
+                              : *packets == 'f' ? MRW_LEVEL_FINISH
+                                                : MRW_LEVEL_PLAIN;
+            uint32_t index_count = *packets == 'L' ? 3 * MRW_LIGHT_STRETCH_TRIANGLES : 3;
+            run.needs |= mrw_needs_level(level) | (*packets == 'L' ? MRW_NEEDS_LIGHTER_LEVELS : 0);
+            run.index_count += index_count;
             meshes[run.mesh_count++] =
                 (mrw_mesh_draw){.record.layer = *packets == 'b',
+                                .index_count = index_count,
+                                .level = (uint8_t)level,
                                 .texture = 1 + (*packets == 'h'),
                                 .raster.blend = *packets == '+' ? MRW_BLEND_ADD : MRW_BLEND_OFF};
+        }
         packets += *packets == ' ';
     }
 
@@ -77,6 +88,24 @@ TEST(a_long_run_is_sliced_only_for_software_and_leaves_no_sliver)
     assert_string_equal(plan(packets, MRW_BASE_INSTANCE, true), "159:barrier");
 }
 
+TEST(a_long_stretch_is_spared_the_program_that_a_few_meshes_need)
+{
+    assert_string_equal(plan("aL m La", MRW_BASE_INSTANCE, false), "2:program 1:program 2:barrier");
+    assert_int_equal(batches[0].level, MRW_LEVEL_PLAIN);
+    assert_int_equal(batches[1].level, MRW_LEVEL_CUTOUT);
+    assert_int_equal(batches[2].level, MRW_LEVEL_PLAIN);
+    assert_string_equal(plan("f aLm", MRW_BASE_INSTANCE, false), "1:program 2:program 1:barrier");
+    assert_int_equal(batches[0].level, MRW_LEVEL_FINISH);
+    assert_int_equal(batches[2].level, MRW_LEVEL_CUTOUT);
+}
+
+TEST(short_stretches_are_not_worth_a_call)
+{
+    assert_string_equal(plan("aa m aa f", MRW_BASE_INSTANCE, false), "6:barrier");
+    assert_int_equal(batches[0].level, MRW_LEVEL_FINISH);
+    assert_string_equal(plan("Lm Lm Lm Lm Lm", MRW_BASE_INSTANCE, false), "10:barrier");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +113,8 @@ int main(void)
         cmocka_unit_test(only_neighbours_share_a_batch),
         cmocka_unit_test(per_packet_groups_need_equal_inputs_within_one_packet),
         cmocka_unit_test(a_long_run_is_sliced_only_for_software_and_leaves_no_sliver),
+        cmocka_unit_test(a_long_stretch_is_spared_the_program_that_a_few_meshes_need),
+        cmocka_unit_test(short_stretches_are_not_worth_a_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

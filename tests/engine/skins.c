@@ -144,8 +144,10 @@ TEST(team_colors_that_change_in_each_frame_merge_and_match)
     assert_merged(output, 12);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
     engine_prepare("engine_skins");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_skins_merge_under_each_filter),

@@ -217,6 +217,22 @@ HOST_TEST(a_fully_transparent_draw_costs_nothing)
     assert_int_equal(host->totals->commands, 0);
 }
 
+HOST_TEST(a_draw_with_an_entity_keeps_nothing_more_than_one_without)
+{
+    mrw_draw_desc draw = {.model = test_host_model(host, "a.mdl", "om")};
+    size_t allocations = 0;
+    for (uint32_t has_entity = 0; has_entity < 2; has_entity++) {
+        allocations = host->allocations;
+        test_host_begin(host);
+        for (uint32_t i = 1; i <= 500; i++) {
+            draw.entity = has_entity * i;
+            assert_ok(mrw_draw(host->renderer, &draw, &test_error));
+        }
+        test_host_end(host);
+    }
+    assert_int_equal(host->allocations, allocations);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_refused_part_follows_the_earlier_ones_and_takes_the_rest),
         cmocka_unit_test(a_draw_whose_shell_fails_leaves_no_surface),
         cmocka_unit_test(a_fully_transparent_draw_costs_nothing),
+        cmocka_unit_test(a_draw_with_an_entity_keeps_nothing_more_than_one_without),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

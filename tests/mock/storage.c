@@ -3,6 +3,8 @@
 
 #include <samples.h>
 
+#include <stdio.h>
+
 static mrw_model_id load_skin(test_host *host, sample_texture texture)
 {
     return test_load_files(host->renderer, test_write_triangle((sample_model){.textures = &texture,
@@ -87,6 +89,55 @@ HOST_TEST(a_skin_too_large_for_a_page_takes_a_texture_of_its_own)
     assert_int_equal(host->totals->live_objects, objects - 1);
 }
 
+HOST_TEST(adding_a_skin_copies_and_frees_no_other)
+{
+    for (uint32_t i = 0; i < 200; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%u.mdl", i);
+        const sample_texture skin = {.width = 512 - i % 3 * 100, .height = 512};
+        test_host_frame(host,
+                        test_load_files(host->renderer,
+                                        test_write_triangle((sample_model){
+                                            .name = name, .textures = &skin, .texture_count = 1})));
+        assert_int_equal(host->totals->calls[MRW_COMMAND_WRITE_TEXTURE], 1);
+        assert_int_equal(host->totals->calls[MRW_COMMAND_COPY_TEXTURE], 0);
+        assert_int_equal(host->totals->calls[MRW_COMMAND_DELETE], 0);
+    }
+    const uint64_t raw = 200ull * 412 * 512 * 4;
+    assert_in_range(mrw_get_gpu_bytes(host->renderer), raw, raw * 14 / 10);
+}
+
+/* Returns how many skins were uploaded. */
+static uint64_t draw_teams(test_host *host, mrw_model_id model, int teams, int first_color)
+{
+    test_host_reset(host);
+    test_host_begin(host);
+    for (int i = first_color; i < first_color + teams; i++) {
+        mrw_draw_desc draw = {.model = model, .team_colors = {(uint8_t)i, (uint8_t)(i >> 8)}};
+        assert_ok(mrw_draw(host->renderer, &draw, &test_error));
+    }
+    test_host_end(host);
+    assert_int_equal(host->totals->draw_calls, 1);
+    return host->totals->calls[MRW_COMMAND_WRITE_TEXTURE];
+}
+
+TEST(past_the_budget_steady_colours_stay_and_changing_ones_take_no_more_room)
+{
+    test_host host;
+    test_host_open(&host, (mrw_mock_desc){.null_backend = true},
+                   (mrw_renderer_desc){.team_color_budget = 1 << 20});
+    const mrw_model_id model =
+        load_skin(&host, (sample_texture){.name = "DM_Base.bmp", .width = 256, .height = 256});
+    assert_int_equal(draw_teams(&host, model, 32, 0), 32);
+    for (int frame = 0; frame < 40; frame++)
+        assert_int_equal(draw_teams(&host, model, 32, 0), 0);
+    const uint64_t steady_bytes = mrw_get_gpu_bytes(host.renderer);
+    for (int frame = 1; frame < 60; frame++)
+        assert_int_equal(draw_teams(&host, model, 32, 32 * frame), 32);
+    assert_int_equal(mrw_get_gpu_bytes(host.renderer), steady_bytes);
+    test_host_close(&host);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -95,6 +146,8 @@ int main(void)
         cmocka_unit_test(a_player_who_cycles_colours_does_not_fill_the_gpu),
         cmocka_unit_test(skins_fit_the_least_that_gl_promises),
         cmocka_unit_test(a_skin_too_large_for_a_page_takes_a_texture_of_its_own),
+        cmocka_unit_test(adding_a_skin_copies_and_frees_no_other),
+        cmocka_unit_test(past_the_budget_steady_colours_stay_and_changing_ones_take_no_more_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "gl_state.h"
 
-#define UNIT_COUNT 8
+#define UNIT_COUNT 48 /* all that GL 3.3 promises */
 
 static const GladGLContext *const gl = &stage.gl;
 
@@ -75,6 +75,8 @@ static void set_switches(bool hostile)
         (hostile ? gl->Enable : gl->Disable)(switches[i]);
     gl->Scissor(0, 0, hostile ? 1 : STAGE_SIDE, STAGE_SIDE);
     gl->StencilFunc(hostile ? GL_NEVER : GL_ALWAYS, 0, 0xff);
+    gl->StencilOpSeparate(GL_BACK, GL_KEEP, hostile ? GL_INVERT : GL_KEEP, GL_KEEP);
+    gl->StencilMask(hostile ? 3 : 0xff);
     gl->PolygonOffset(0, hostile ? 1e7f : 0);
     gl->LogicOp(hostile ? GL_INVERT : GL_COPY);
     gl->PrimitiveRestartIndex(hostile ? 2 : 0);
@@ -228,6 +230,11 @@ void take_snapshot(state_snapshot *snapshot)
                                    GL_MULTISAMPLE,
                                    GL_SCISSOR_BOX,
                                    GL_STENCIL_FUNC,
+                                   GL_STENCIL_VALUE_MASK,
+                                   GL_STENCIL_WRITEMASK,
+                                   GL_STENCIL_PASS_DEPTH_PASS,
+                                   GL_STENCIL_BACK_FUNC,
+                                   GL_STENCIL_BACK_PASS_DEPTH_FAIL,
                                    GL_PRIMITIVE_RESTART_INDEX,
                                    GL_BLEND_SRC_RGB,
                                    GL_BLEND_DST_RGB,

@@ -19,7 +19,7 @@ typedef struct state_snapshot {
         GLenum name;
         GLuint index; /* the texture unit or binding point, if it has one */
         GLdouble values[4];
-    } entries[256];
+    } entries[512];
 } state_snapshot;
 
 void take_snapshot(state_snapshot *snapshot);

@@ -205,6 +205,37 @@ TEST(a_draw_after_a_shell_inherits_nothing)
     assert_picture(&alone, 0);
 }
 
+/* A slope whose right edge has a bone of its own, which levels it and then tips it the other way.
+ */
+TEST(xash3d_takes_the_normals_of_the_posed_triangles)
+{
+    sample_corner corners[6];
+    quad_corners(&(quad){0}, &(sample_texture){.width = 1, .height = 1}, corners);
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        corners[i].bone = corners[i].normal_bone = corners[i].position.x > 0;
+        corners[i].position.z = corners[i].bone ? 16 : 0;
+    }
+    const sample_bone bones[] = {{.name = "left", .parent = -1}, {.name = "right", .parent = -1}};
+    sample_submodel submodel = {.meshes = &(sample_mesh){corners, 2, 0}, .mesh_count = 1};
+    sample_body_part part = {.submodels = &submodel, .submodel_count = 1};
+    stage_use_shading(MRW_SHADING_XASH3D);
+    mrw_draw_desc draw =
+        with_shell(load_model((sample_model){
+                       .bones = bones, .bone_count = 2, .body_parts = &part, .body_part_count = 1}),
+                   255);
+
+    draw.bones = (const mrw_transform[]){moved_to(0, 0, 0), moved_to(0, 0, 0)};
+    SHOW(draw);
+    assert_color(-9, 0, color_of(glow));
+    draw.bones = (const mrw_transform[]){moved_to(0, 0, 0), moved_to(0, 0, -16)};
+    SHOW(draw);
+    assert_empty(-9, 0);
+    assert_color(7, 0, color_of(glow));
+    draw.bones = (const mrw_transform[]){moved_to(0, 0, 0), moved_to(0, 0, -32)};
+    SHOW(draw);
+    assert_color(8, 0, color_of(glow));
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +251,7 @@ int main(int argc, char **argv)
         STAGE_TEST(a_host_s_shell_skin_replaces_the_image),
         STAGE_TEST(a_masked_mesh_keeps_its_alpha_test_in_the_shell),
         STAGE_TEST(a_draw_after_a_shell_inherits_nothing),
+        STAGE_TEST(xash3d_takes_the_normals_of_the_posed_triangles),
     };
     return STAGE_RUN(tests, argc, argv);
 }

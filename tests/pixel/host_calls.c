@@ -18,8 +18,8 @@ static struct host {
 } host;
 
 static struct seen {
-    int calls, waits, links;
-    int plain_binds;        /* of a GL_TEXTURE_2D, past the host's callback */
+    int calls, waits, links, queries;
+    int plain_binds;        /* of a GL_TEXTURE_2D to unit 0, past the host's callback */
     uint32_t touched_units; /* a bit for each */
 } seen;
 
@@ -30,9 +30,9 @@ static GLint integer(GLenum name)
     return value;
 }
 
-static uint32_t active_unit_bit(void)
+static uint32_t unit_bit(GLuint unit)
 {
-    return 1u << (integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0);
+    return unit < 32 ? 1u << unit : 0;
 }
 
 /* Each entry is a function's name, its parameters, its arguments and what to note. Every command of
@@ -47,10 +47,16 @@ static uint32_t active_unit_bit(void)
     X(GetBufferSubData, (GLenum target, GLintptr offset, GLsizeiptr size, void *to),               \
       (target, offset, size, to), seen.waits++)                                                    \
     X(LinkProgram, (GLuint name), (name), seen.links++)                                            \
-    X(BindSampler, (GLuint unit, GLuint name), (unit, name), seen.touched_units |= 1u << unit)     \
-    X(BindTextureUnit, (GLuint unit, GLuint name), (unit, name), seen.touched_units |= 1u << unit) \
+    X(BindSampler, (GLuint unit, GLuint name), (unit, name), seen.touched_units |= unit_bit(unit)) \
+    X(BindTextureUnit, (GLuint unit, GLuint name), (unit, name),                                   \
+      seen.touched_units |= unit_bit(unit))                                                        \
     X(BindTexture, (GLenum target, GLuint name), (target, name), note_bind(target))                \
-    X(GetIntegerv, (GLenum name, GLint * values), (name, values), )                                \
+    X(GetIntegerv, (GLenum name, GLint * values), (name, values), seen.queries++)                  \
+    X(GetBooleanv, (GLenum name, GLboolean * values), (name, values), seen.queries++)              \
+    X(GetFloatv, (GLenum name, GLfloat * values), (name, values), seen.queries++)                  \
+    X(GetDoublev, (GLenum name, GLdouble * values), (name, values), seen.queries++)                \
+    X(GetIntegeri_v, (GLenum name, GLuint index, GLint * values), (name, index, values),           \
+      seen.queries++)                                                                              \
     X(UseProgram, (GLuint name), (name), )                                                         \
     X(BindBuffer, (GLenum target, GLuint name), (target, name), )                                  \
     X(DeleteProgram, (GLuint name), (name), )                                                      \
@@ -60,8 +66,9 @@ static uint32_t active_unit_bit(void)
 
 static void note_bind(GLenum target)
 {
-    seen.touched_units |= active_unit_bit();
-    seen.plain_binds += target == GL_TEXTURE_2D;
+    const GLuint unit = (GLuint)integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
+    seen.touched_units |= unit_bit(unit);
+    seen.plain_binds += target == GL_TEXTURE_2D && unit == 0;
 }
 
 #define DEFINE_WATCHER(name, parameters, arguments, note)                                          \
@@ -77,6 +84,12 @@ static GLenum GLAD_API_PTR watch_get_error(void)
 {
     seen.waits++;
     return gl->GetError();
+}
+
+static GLboolean GLAD_API_PTR watch_is_enabled(GLenum name)
+{
+    seen.queries++;
+    return gl->IsEnabled(name);
 }
 
 static GLenum GLAD_API_PTR watch_client_wait(GLsync sync, GLbitfield flags, GLuint64 timeout)
@@ -99,6 +112,7 @@ static const struct {
     const char *name;
     mrw_gl_function function;
 } watchers[] = {{"glGetError", (mrw_gl_function)watch_get_error},
+                {"glIsEnabled", (mrw_gl_function)watch_is_enabled},
                 {"glClientWaitSync", (mrw_gl_function)watch_client_wait},
                 {"glMapBufferRange", (mrw_gl_function)watch_map},
                 WATCHED_PROCEDURES(LIST_WATCHER)};
@@ -178,6 +192,26 @@ TEST(a_warm_frame_never_waits_and_touches_only_its_own_units)
     /* Those of the cold frames too. */
     assert_int_not_equal(seen.touched_units, 0);
     assert_int_equal(seen.touched_units & (1u << 1 | 1u << 2), 0);
+}
+
+static void count_the_queries_of_a_second_run(const void *draw)
+{
+    stage_draw(draw);
+    mrw_barrier(stage.renderer);
+    seen.queries = 0;
+    stage_draw(draw);
+}
+
+TEST(a_steady_host_is_asked_little_after_the_first_run)
+{
+    const mrw_draw_desc draw = QUAD(.color = RED);
+    stage_frame(MRW_SCHEDULE_MERGED, count_the_queries_of_a_second_run, &draw);
+    const int of_any_host = seen.queries;
+    stage.pass.host_state = MRW_HOST_STATE_STEADY;
+    stage_frame(MRW_SCHEDULE_MERGED, count_the_queries_of_a_second_run, &draw);
+    print_message("queries of a run: %d, and %d of a steady host\n", of_any_host, seen.queries);
+    assert_in_range(of_any_host, 1, 46);
+    assert_in_range(seen.queries, 1, 12);
 }
 
 TEST(the_host_s_texture_cache_stays_true)
@@ -324,6 +358,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_warm_frame_never_waits_and_touches_only_its_own_units),
+        HOST_TEST(a_steady_host_is_asked_little_after_the_first_run),
         HOST_TEST(the_host_s_texture_cache_stays_true),
         HOST_TEST(programs_compiled_ahead_serve_every_draw),
         HOST_TEST(debug_messages_reach_the_log_by_level),

@@ -12,7 +12,7 @@ static struct {
     mrw_host_skin sign_skin;
 } scene;
 
-/* The crowd, and a sign that puts a host's skin on unit 0. */
+/* The crowd, and a sign that puts a host's skin on unit 0 and casts a stenciled shadow. */
 static void load_scene(void)
 {
     static const mrw_transform facing_the_camera = {
@@ -24,6 +24,7 @@ static void load_scene(void)
     scene.sign_skin.texture = host_texture(texels, 2, 1, GL_LINEAR);
     scene.sign.host_skins = &scene.sign_skin;
     scene.sign.bones = &facing_the_camera;
+    scene.sign.shadow = (mrw_shadow){.cast = true, .stenciled = true};
     stage.pass.viewport = (mrw_rectangle){0, 0, STAGE_SIDE, STAGE_SIDE};
 }
 
@@ -149,6 +150,47 @@ TEST(a_timer_query_works_round_a_pass)
     assert_picture(&expected, 0);
 }
 
+/* All that MRW_HOST_STATE_STEADY lets a host change. */
+static void change_unsteady_state(bool on)
+{
+    const GladGLContext *gl = &stage.gl;
+    const GLenum switches[] = {
+        GL_BLEND,        GL_DEPTH_TEST,   GL_CULL_FACE, GL_POLYGON_OFFSET_FILL,
+        GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_ALPHA_TEST};
+    const bool is_core = stage.variant.profile == MRW_GL_PROFILE_CORE;
+    for (size_t i = 0; i < COUNT_OF(switches) - is_core; i++)
+        (on ? gl->Enable : gl->Disable)(switches[i]);
+    gl->BlendFunc(on ? GL_DST_COLOR : GL_ONE, GL_ZERO);
+    gl->DepthFunc(on ? GL_GREATER : GL_LESS);
+    gl->DepthMask(!on);
+    gl->CullFace(on ? GL_FRONT : GL_BACK);
+    gl->ActiveTexture(GL_TEXTURE0);
+    gl->BindTexture(GL_TEXTURE_2D, on ? scene.sign_skin.texture : 0);
+    gl->ActiveTexture(on ? GL_TEXTURE1 : GL_TEXTURE0);
+}
+
+static void draw_scene_between_changes(const void *user)
+{
+    (void)user;
+    for (size_t i = 0; i <= scene.crowd->count; i++) {
+        change_unsteady_state(i % 2);
+        take_snapshot(&before);
+        stage_draw(i < scene.crowd->count ? &scene.crowd->draws[i] : &scene.sign);
+        mrw_barrier(stage.renderer);
+        require_state(&before);
+    }
+    change_unsteady_state(false);
+}
+
+TEST(a_steady_host_gets_back_what_it_changes_between_runs)
+{
+    load_scene();
+    draw_expected(MRW_SCHEDULE_MERGED);
+    stage.pass.host_state = MRW_HOST_STATE_STEADY;
+    stage_frame(MRW_SCHEDULE_MERGED, draw_scene_between_changes, NULL);
+    assert_picture(&expected, 1);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +200,7 @@ int main(int argc, char **argv)
         STAGE_TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone),
         STAGE_TEST(the_host_s_pending_gl_error_survives_a_cold_frame),
         STAGE_TEST(a_timer_query_works_round_a_pass),
+        STAGE_TEST(a_steady_host_gets_back_what_it_changes_between_runs),
     };
     return STAGE_RUN(tests, argc, argv);
 }

@@ -210,27 +210,29 @@ TEST(each_fog_mode_follows_eye_depth)
 
 TEST(fog_leaves_opacity_alone)
 {
+    stage_use_shading(MRW_SHADING_XASH3D);
     set_fog(MRW_FOG_LINEAR);
     show_over_slate(0, MRW_RENDER_TEXTURE);
     assert_color(0, 0, mixed(color_of(SLATE), mixed(fog_color, half_lit(), 0.5), OPACITY));
     assert_int_equal(stage_pixel(0, 0)[3], AMOUNT);
 }
 
-TEST(only_xash3d_keeps_fog_off_what_glows)
+TEST(goldsrc_keeps_fog_off_translucent_modes_and_xash3d_off_what_glows)
 {
     set_fog(MRW_FOG_LINEAR);
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
         stage_use_shading(shadings[s]);
-        double factor = shadings[s] == MRW_SHADING_XASH3D ? 1 : 0.5;
-        color lit = mixed(fog_color, half_lit(), factor);
-        color unlit = mixed(fog_color, scaled(color_of(skin), OPACITY), factor);
+        const bool xash3d = shadings[s] == MRW_SHADING_XASH3D;
+        const color fogged = mixed(fog_color, half_lit(), 0.5);
 
         show_over_slate(MRW_TEXTURE_ADDITIVE, MRW_RENDER_NORMAL);
-        assert_color(0, 0, added(color_of(SLATE), lit));
+        assert_color(0, 0, added(color_of(SLATE), xash3d ? half_lit() : fogged));
+        show_over_slate(0, MRW_RENDER_TEXTURE);
+        assert_color(0, 0, mixed(color_of(SLATE), xash3d ? fogged : half_lit(), OPACITY));
         show_over_slate(0, MRW_RENDER_GLOW);
-        assert_color(0, 0, mixed(color_of(SLATE), lit, OPACITY));
+        assert_color(0, 0, mixed(color_of(SLATE), half_lit(), OPACITY));
         show_over_slate(0, MRW_RENDER_ADDITIVE);
-        assert_color(0, 0, added(color_of(SLATE), unlit));
+        assert_color(0, 0, added(color_of(SLATE), scaled(color_of(skin), OPACITY)));
         show_over_slate(0, MRW_RENDER_NORMAL);
         assert_color(0, 0, mixed(fog_color, half_lit(), 0.5));
     }
@@ -255,7 +257,7 @@ int main(int argc, char **argv)
         STAGE_TEST(alpha_over_a_transparent_background_is_coverage),
         STAGE_TEST(each_fog_mode_follows_eye_depth),
         STAGE_TEST(fog_leaves_opacity_alone),
-        STAGE_TEST(only_xash3d_keeps_fog_off_what_glows),
+        STAGE_TEST(goldsrc_keeps_fog_off_translucent_modes_and_xash3d_off_what_glows),
     };
     return STAGE_RUN(tests, argc, argv);
 }

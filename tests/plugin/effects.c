@@ -160,6 +160,31 @@ PLAY_TEST(a_skin_that_an_event_changes_leaves_an_earlier_silhouette_alone)
     assert_true(play_difference(&before, &after) > 100);
 }
 
+PLAY_TEST(a_masked_team_skin_that_the_engine_frees_leaves_its_silhouette_alone)
+{
+    set_scene();
+    sample_files files = game_write("holed.mdl", "m", false);
+    const mrw_mdl_header *header = files.files[0].data;
+    size_t masked = (size_t)header->textures.offset + sizeof(mrw_mdl_texture);
+    memcpy((char *)files.files[0].data + masked, "DM_Base.bmp", sizeof "DM_Base.bmp");
+    scene_entity holed = game_numbered((scene_entity){.base.model = model_engine_load(files)}, 1);
+    scene_entity unseen = game_numbered(game_entity("t"), 1);
+    unseen.origin.x = -500;
+    play_write("materials/team.mat", "{\"version\": 1, \"materials\": [{\"name\": \"team\", "
+                                     "\"texture\": \"DM_Base.bmp\", \"material\": " XRAY "}]}");
+    mrw_sender *server = play_create_server();
+    assert_ok(mrw_sender_bind(server, 1, "materials/team.mat", "team", &test_error) &&
+              mrw_sender_set_parameter(server, 1, "uOutlineWidth", 4, &test_error));
+    mrw_sender_destroy(server);
+
+    SHOW(holed);
+    play_picture alone = play_look();
+    assert_contains(effects_in_row(ROW), "oooo");
+    SHOW(holed, unseen);
+    play_picture freed = play_look();
+    assert_int_equal(play_difference(&alone, &freed), 0);
+}
+
 static void change_map_after_the_opaque_pass(engine_call call)
 {
     if (call == CALL_NORMAL_TRIANGLES)
@@ -242,6 +267,7 @@ int main(void)
         cmocka_unit_test(a_view_model_has_its_own_outline),
         cmocka_unit_test(a_player_and_its_weapon_share_one_outline),
         cmocka_unit_test(a_skin_that_an_event_changes_leaves_an_earlier_silhouette_alone),
+        cmocka_unit_test(a_masked_team_skin_that_the_engine_frees_leaves_its_silhouette_alone),
         cmocka_unit_test(a_map_change_cancels_the_view_and_the_next_one_works),
         cmocka_unit_test(effects_hold_with_multisampling_and_on_a_new_context),
         cmocka_unit_test(while_connected_no_document_preset_or_command_reveals_a_model),

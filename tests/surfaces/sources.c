@@ -183,6 +183,27 @@ TEST(a_server_s_binding_and_its_wear_change_only_that_entity_s_pixels)
     assert_int_equal(stage_count_covered(), 6 * 16 * 16);
 }
 
+TEST(materials_are_drawn_among_many_of_a_hosts_skins_and_over_several_pages)
+{
+    const quad quads[] = {{.x = -20}, {.x = 0}, {.x = 20}};
+    const mrw_host_skin skins[] = {{.texture = plain_texture(RED)},
+                                   {.texture = plain_texture(GREEN)},
+                                   {.texture = plain_texture(BLUE)}};
+    const mrw_transform above = moved_to(0, 20, 0);
+    mrw_draw_desc plain = load_quads(quads, COUNT_OF(quads));
+    plain.host_skins = skins;
+    mrw_draw_desc tinted = STUDIO(plain, "'uBaseTint': [0.5, 0.5, 0.5, 1]");
+    tinted.bones = &above;
+    const sample_texture wide = {.width = 4000, .height = 1, .palette = &SLATE, .palette_count = 1};
+    SHOW(plain, tinted, plain, STUDIO(QUAD(.y = -20, .texture = &wide), "'uNoise': 0"),
+         STUDIO(QUAD(.y = -40, .color = RED), "'uNoise': 0"));
+    assert_color(20, 0, fully_lit(BLUE));
+    assert_color(-20, 20, scaled(fully_lit(RED), 0.5));
+    assert_color(20, 20, scaled(fully_lit(BLUE), 0.5));
+    assert_color(0, -20, fully_lit(SLATE));
+    assert_color(0, -40, fully_lit(RED));
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +212,7 @@ int main(int argc, char **argv)
         STAGE_TEST(a_reload_changes_later_draws_and_leaves_the_queued_ones),
         STAGE_TEST(a_packet_owns_its_material_s_values),
         STAGE_TEST(a_server_s_binding_and_its_wear_change_only_that_entity_s_pixels),
+        STAGE_TEST(materials_are_drawn_among_many_of_a_hosts_skins_and_over_several_pages),
     };
     return WORKSHOP_RUN("sources", tests, argc, argv);
 }

@@ -135,6 +135,7 @@ TEST(a_fault_names_the_file_and_the_place)
         {"'sequence'", "'follow'", "entities[0].follow must be the number of an earlier entity"},
         {"'version'", "'fog': {'mode': 'exp', 'color': [0, 0, 0]}, 'version'",
          "fog.density is missing"},
+        {"'sequence': 0", "'shadow': {}", "entities[0].shadow.ground is missing"},
         {"flag.mdl", "absent.mdl", "entities[0] cannot be drawn"},
         {"'sequence': 0", "'sequence': 'fall'", "entities[0] cannot be drawn"},
     };
@@ -209,6 +210,16 @@ TEST(a_follower_is_inside_the_outline_of_what_it_follows)
     assert_true(same_picture("a.png", "alone.png"));
 }
 
+/* The light throws it towards the camera, onto a floor just under the flag. */
+TEST(a_shadow_darkens_the_floor_under_a_model)
+{
+    edit("'direction': [0, 0, -1]}", "'direction': [0.05, 0, -1]}, 'shadow': {'ground': -2}");
+    assert_succeeds(MARROW("render", "scenes/a.json", "-o", "a.png", "--shading", "xash3d"));
+    const survey shadowed = survey_picture("a.png"), bare = survey_picture("plain.png");
+    assert_int_equal(shadowed.top, bare.top);
+    assert_true(shadowed.bottom > bare.bottom + 5 && shadowed.covered > bare.covered + 200);
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-scene-files");
@@ -227,6 +238,7 @@ int main(void)
         cmocka_unit_test(scale_mirroring_and_a_cross_fade_move_the_model),
         cmocka_unit_test(an_entity_light_brightens_and_a_black_light_colour_darkens),
         cmocka_unit_test(a_follower_is_inside_the_outline_of_what_it_follows),
+        cmocka_unit_test(a_shadow_darkens_the_floor_under_a_model),
     };
     return cmocka_run_group_tests(tests, render_plain, NULL);
 }

@@ -47,7 +47,8 @@ static mrw_mesh_style find_style(const mrw_profile *profile, mrw_render_mode mod
         }
     }
 
-    if (glows && profile->fog_skips_additive)
+    if ((glows && profile->fog_skips_additive) ||
+        (mode != MRW_RENDER_NORMAL && profile->fog_skips_translucent_modes))
         style.flags |= MRW_MESH_UNFOGGED;
     if (style.blend != MRW_BLEND_OFF)
         style.flags |= MRW_MESH_BLENDED;

@@ -12,9 +12,10 @@ static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
     mrw_device *device = pipeline->store->device;
     const mrw_gamma_tables *tables = &pipeline->store->look->gamma;
     mrw_texel_buffer *gamma = &pipeline->gamma;
+    if (!gamma->buffer)
+        gamma->buffer = mrw_device_create_buffer(device, sizeof tables->entries, false, error);
     pipeline->gamma_is_current =
-        (gamma->buffer ||
-         mrw_device_size_buffer(device, &gamma->buffer, 0, sizeof tables->entries, false, error)) &&
+        gamma->buffer &&
         mrw_device_write_buffer(device, gamma->buffer, 0, tables->entries, sizeof tables->entries,
                                 error) &&
         mrw_device_view_buffer(device, gamma->buffer, &gamma->texture, error);
@@ -25,9 +26,11 @@ bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint3
                              mrw_error *error)
 {
     size_t size = count * sizeof(mrw_texel);
-    return (texels->buffer
-                ? mrw_device_resize_buffer(device, texels->buffer, texels->texture, 0, size, error)
-                : mrw_device_size_buffer(device, &texels->buffer, 0, size, true, error)) &&
+    if (!texels->buffer)
+        texels->buffer = mrw_device_create_buffer(device, size, true, error);
+    else if (!mrw_device_resize_buffer(device, texels->buffer, texels->texture, 0, size, error))
+        return false;
+    return texels->buffer &&
            mrw_device_view_buffer(device, texels->buffer, &texels->texture, error);
 }
 
@@ -75,9 +78,10 @@ static bool prepare_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressi
                                  mrw_error *error)
 {
     bool per_packet = addressing == MRW_UNIFORMS || addressing == MRW_INSTANCES;
-    if (per_packet && !pipeline->packet_buffer &&
-        !mrw_device_size_buffer(pipeline->store->device, &pipeline->packet_buffer, 0,
-                                MRW_BONE_ROWS * sizeof(mrw_texel), true, error))
+    if (per_packet && !pipeline->packet_buffer)
+        pipeline->packet_buffer = mrw_device_create_buffer(
+            pipeline->store->device, MRW_BONE_ROWS * sizeof(mrw_texel), true, error);
+    if (per_packet && !pipeline->packet_buffer)
         return false;
     pipeline->vertex_arrays[addressing] =
         create_vertex_array(pipeline->store, addressing,

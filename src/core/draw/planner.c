@@ -285,6 +285,13 @@ static void lay_out(slots *taken, mrw_batch *batch, mrw_mesh_draw *meshes)
         meshes[i].record.slot = taken->textures[meshes[i].record.slot].slot;
 }
 
+/* llvmpipe 22.3 crashes compiling a shader that indexes 2D samplers and has an array's sampler too,
+ * as every material program has. Where there are layouts, such a mesh shares no slots. */
+static bool has_material(const mrw_mesh_draw *mesh)
+{
+    return mesh->level >= MRW_LEVEL_STUDIO;
+}
+
 static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
 {
     mrw_mesh_draw *leader = &run->meshes[first], *mesh = leader;
@@ -293,6 +300,8 @@ static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
     take_slot(taken, leader);
     while (++mesh < end) {
         reason = mesh->cut ? mesh->cut : find_state_change(leader, mesh);
+        if (reason == SAME_BATCH && taken->layouts && has_material(mesh) != has_material(leader))
+            reason = MRW_END_PROGRAM;
         if (reason == SAME_BATCH && !take_slot(taken, mesh))
             reason = MRW_END_TEXTURE;
         if (reason != SAME_BATCH)
@@ -318,8 +327,9 @@ static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_batch_texture 
         textures[first] = (mrw_batch_texture){0};
         taken.textures = textures + first;
         taken.count = 0;
-        taken.most = run->slot_counts[mrw_mesh_source(leader)];
         taken.layouts = is_classified ? run->layouts : NULL;
+        taken.most =
+            taken.layouts && has_material(leader) ? 1 : run->slot_counts[mrw_mesh_source(leader)];
         taken.classes = (mrw_slot_layout){0};
         *batch = merge_from(run, first, &taken);
         if (taken.layouts && taken.count > 1)

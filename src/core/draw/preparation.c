@@ -61,7 +61,10 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
     uint32_t needs = run->needs | packet->needs;
     if (queue->pipeline->store->pages.texture_count > 1)
         needs |= MRW_NEEDS_PAGE_SLOTS;
-    if (run->index_count > 3 * MRW_LIGHT_STRETCH_TRIANGLES)
+    /* See has_material in planner.c. */
+    bool must_cut = run->layouts && (needs & mrw_needs_source(MRW_LAYER_SURFACE, MRW_FROM_HOST)) &&
+                    (needs & MRW_NEEDS_LEVELS) >> MRW_LEVEL_STUDIO;
+    if (must_cut || run->index_count > 3 * MRW_LIGHT_STRETCH_TRIANGLES)
         needs |= MRW_NEEDS_LIGHTER_LEVELS;
     if ((packet->needs & MRW_NEEDS_HOST_PROGRAM) &&
         !prepare_host_programs(queue, packet, needs, error))

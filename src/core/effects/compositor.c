@@ -166,7 +166,7 @@ static void measure(const mrw_step_run *run, const mrw_compositor *compositor,
 {
     const mrw_program *programs = compositor->programs;
     mrw_target target = {.framebuffer = compositor->pixels.framebuffer, .viewport = sizes->pixels};
-    mrw_step_run_open(run, &target, MRW_BLEND_OFF, false);
+    mrw_step_run_open(run, &target, MRW_BLEND_OFF, MRW_DEPTH_TEST);
     bind_results(run, compositor);
     mrw_step_run_bind(run, MRW_UNIT_MARKS, mrw_canvas_kind(mask), mask->color);
     mrw_step_run_bind(run, MRW_UNIT_MARK_DEPTH, mrw_canvas_kind(mask), mask->depth);
@@ -200,7 +200,7 @@ static void open_screen_run(const mrw_step_run *run, const mrw_stage *stage)
 {
     mrw_target target = stage->target;
     target.viewport = run->uniforms.reached;
-    mrw_step_run_open(run, &target, MRW_BLEND_ALPHA, false);
+    mrw_step_run_open(run, &target, MRW_BLEND_ALPHA, MRW_DEPTH_TEST);
 }
 
 bool mrw_compositor_draw(mrw_compositor *compositor, mrw_device *device, const mrw_stage *stage,

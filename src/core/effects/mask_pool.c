@@ -76,7 +76,7 @@ bool mrw_mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_canva
         return false;
     mrw_step_run run = {device, &pool->triangle, {.mask = place, .samples = from->layout.samples}};
     mrw_target target = {.framebuffer = to->framebuffer, .viewport = place};
-    mrw_step_run_open(&run, &target, MRW_BLEND_OFF, true);
+    mrw_step_run_open(&run, &target, MRW_BLEND_OFF, MRW_DEPTH_WRITE);
     mrw_step_run_bind(&run, MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE, from->color);
     mrw_step_run_bind(&run, MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE, from->depth);
     mrw_step_run_draw(&run, &pool->copier);

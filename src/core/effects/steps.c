@@ -26,16 +26,16 @@ bool mrw_step_compile(mrw_program *program, mrw_device *device, const mrw_step_s
 }
 
 void mrw_step_run_open(const mrw_step_run *run, const mrw_target *target, mrw_blend blend,
-                       bool writes_depth)
+                       mrw_depth_mode depth)
 {
     mrw_backend *backend = run->device->backend;
     mrw_target ranged = *target;
     /* Otherwise the triangle lies on the near plane, where it passes every depth test. */
     ranged.depth_range[0] = 0;
-    ranged.depth_range[1] = writes_depth ? 1 : 0;
+    ranged.depth_range[1] = depth == MRW_DEPTH_WRITE ? 1 : 0;
     backend->commands->save_state(backend, &ranged);
     backend->commands->set_raster(backend,
-                                  (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, writes_depth});
+                                  (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, (uint8_t)depth});
     backend->commands->bind_vertex_array(backend, run->triangle->vertex_array);
 }
 

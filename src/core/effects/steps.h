@@ -32,7 +32,7 @@ bool mrw_step_compile(mrw_program *program, mrw_device *device, const mrw_step_s
                       mrw_error *failure, mrw_error *error);
 
 void mrw_step_run_open(const mrw_step_run *run, const mrw_target *target, mrw_blend blend,
-                       bool writes_depth);
+                       mrw_depth_mode depth);
 void mrw_step_run_bind(const mrw_step_run *run, mrw_texture_unit unit, mrw_texture_kind kind,
                        mrw_gpu_name texture);
 void mrw_step_run_draw(const mrw_step_run *run, const mrw_program *program);

@@ -7,7 +7,10 @@ bool mrw_blank_array_prepare(mrw_blank_array *blank, mrw_device *device, mrw_err
 {
     if (blank->vertex_array)
         return true;
-    if (!mrw_device_size_buffer(device, &blank->buffer, 0, CORNERS * ATTRIBUTE_SIZE, false, error))
+    if (!blank->buffer)
+        blank->buffer =
+            mrw_device_create_buffer(device, (size_t)CORNERS * ATTRIBUTE_SIZE, false, error);
+    if (!blank->buffer)
         return false;
     mrw_vertex_layout layout = {.attribute_count = 1,
                                 .attributes = {{blank->buffer, 0, ATTRIBUTE_SIZE, false}}};

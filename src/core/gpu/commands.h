@@ -267,8 +267,7 @@ typedef struct mrw_commands {
     void (*use_program)(mrw_backend *backend, mrw_gpu_name program);
     void (*set_uniforms)(mrw_backend *backend, int32_t location, mrw_value_type type,
                          const void *vectors, uint32_t count);
-    /* Points each sampler of an array at a unit. The first `used` differ, and the rest repeat one.
-     */
+    /* Points each sampler of an array at a unit. Only the first `used` units differ. */
     void (*set_samplers)(mrw_backend *backend, int32_t location, const int32_t *units,
                          uint32_t count, uint32_t used);
     void (*bind_vertex_array)(mrw_backend *backend, mrw_gpu_name vertex_array);

@@ -21,16 +21,13 @@ static mrw_gpu_name created(mrw_gpu_name name, const char *what, mrw_error *erro
     return name;
 }
 
-bool mrw_device_size_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t kept, size_t size,
-                            bool streamed, mrw_error *error)
+mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool streamed,
+                                      mrw_error *error)
 {
-    if (*buffer)
-        return mrw_device_resize_buffer(device, *buffer, 0, kept, size, error);
     if (!mrw_device_check_current(device, error))
-        return false;
-    mrw_backend *backend = device->backend;
-    *buffer = created(backend->commands->create_buffer(backend, size, streamed), "a buffer", error);
-    return *buffer != 0;
+        return 0;
+    return created(device->backend->commands->create_buffer(device->backend, size, streamed),
+                   "a buffer", error);
 }
 
 bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,

@@ -25,10 +25,9 @@ static inline bool mrw_device_indexes_samplers(const mrw_device *device)
 /* Whether commands may be issued now. The functions below that can fail ask this themselves. */
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error);
 
-/* Creates `*buffer` if it is 0, and otherwise resizes it and keeps its first `kept` bytes. */
-bool mrw_device_size_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t kept, size_t size,
-                            bool streamed, mrw_error *error);
-/* `view` is the buffer's texture, or 0. */
+mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool streamed,
+                                      mrw_error *error);
+/* Keeps the first `kept` bytes. `view` is the buffer's texture, or 0. */
 bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
                               size_t kept, size_t size, mrw_error *error);
 mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,

@@ -19,9 +19,11 @@ static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed,
     uint32_t capacity = MRW_MIN(MRW_MAX(needed + needed / 4, LEAST_CAPACITY), most);
     size_t kept = (size_t)mrw_shared_buffer_end(buffer) * buffer->item_size;
     size_t size = (size_t)capacity * buffer->item_size;
-    if (buffer->name
-            ? !mrw_device_resize_buffer(device, buffer->name, buffer->view, kept, size, error)
-            : !mrw_device_size_buffer(device, &buffer->name, 0, size, false, error))
+    if (!buffer->name)
+        buffer->name = mrw_device_create_buffer(device, size, false, error);
+    else if (!mrw_device_resize_buffer(device, buffer->name, buffer->view, kept, size, error))
+        return false;
+    if (!buffer->name)
         return false;
     buffer->capacity = capacity;
     return true;

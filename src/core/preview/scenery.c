@@ -81,7 +81,9 @@ static bool upload_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error 
     }
     const uint32_t stride = sizeof *backdrop->corners;
     size_t size = (size_t)backdrop->info.triangle_count * 3 * stride;
-    if (!mrw_device_size_buffer(device, &scenery->corners, 0, size, false, error) ||
+    if (!scenery->corners)
+        scenery->corners = mrw_device_create_buffer(device, size, false, error);
+    if (!scenery->corners ||
         !mrw_device_write_buffer(device, scenery->corners, 0, backdrop->corners, size, error))
         return false;
     mrw_vertex_layout layout = {
@@ -162,7 +164,7 @@ static void draw_backdrop(const mrw_scenery *scenery, mrw_device *device,
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
     const mrw_program *program = &scenery->backdrop_program;
-    commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, true});
+    commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, scenery->backdrop_array);
     set_scene_uniforms(backend, program->locations[SCENE_UNIFORM], view);
@@ -190,7 +192,7 @@ static void draw_obstacle(const mrw_scenery *scenery, mrw_device *device, mrw_bl
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
     const mrw_program *program = &scenery->obstacle_program;
-    commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, true});
+    commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, scenery->obstacle_corners.vertex_array);
     commands->set_uniforms(backend, program->locations[0], MRW_VALUE_FLOAT, color, 1);

@@ -53,7 +53,7 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
         if (!mrw_compositor_compile(&renderer->views.compositor, &renderer->device, step, error))
             return false;
     }
-    return true;
+    return mrw_mask_pool_compile(&renderer->views.marker.masks, &renderer->device, error);
 }
 
 bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program *program,

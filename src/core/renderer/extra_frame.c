@@ -76,7 +76,8 @@ static bool keep_picture(mrw_extra_view *view, mrw_rectangle area, mrw_device *d
     if (!mrw_canvas_reserve(&view->picture, device, layout, error))
         return false;
     mrw_pixel_copy copy = {.to = view->picture.framebuffer, .area = area, .copied = MRW_COPY_COLOR};
-    device->backend->commands->copy_pixels(device->backend, &copy);
+    if (!device->backend->commands->copy_pixels(device->backend, &copy))
+        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy the overlay");
     view->waiting = area;
     return true;
 }

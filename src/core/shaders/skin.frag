@@ -33,9 +33,9 @@ vec4 sample_skin()
     RETURN_FROM_SKIN(FILTERED);
 }
 
-vec4 sample_skin_at(vec2 uv)
+vec4 sample_skin_at(vec2 uv, vec2 across, vec2 down)
 {
-#define DISPLACED(skin) textureGrad(skin, uv, dFdx(v_place.xy), dFdy(v_place.xy))
+#define DISPLACED(skin) textureGrad(skin, uv, across, down)
     RETURN_FROM_SKIN(DISPLACED);
 }
 #else
@@ -63,12 +63,12 @@ vec4 level_rectangle(int level, ivec2 size, vec2 page_size)
                 vec2(max(size >> level, 1)) / page_size);
 }
 
-vec4 sample_skin_at(vec2 uv)
+vec4 sample_skin_at(vec2 uv, vec2 across, vec2 down)
 {
     vec2 page_size = size_of_page();
     vec2 size = round(v_skin_rectangle.zw * page_size);
-    vec2 across = dFdx(v_place.xy) * size;
-    vec2 down = dFdy(v_place.xy) * size;
+    across *= size;
+    down *= size;
     float last = has(v_flags, MESH_MIPMAPS) ? last_level(size) : 0.0;
     // A float's bits are its logarithm, linear between powers of two, as samplers take it.
     float squared_span = max(max(dot(across, across), dot(down, down)), 1.0);
@@ -78,7 +78,7 @@ vec4 sample_skin_at(vec2 uv)
     return mix(finer, coarser, fract(level));
 }
 #else
-vec4 sample_skin_at(vec2 uv)
+vec4 sample_skin_at(vec2 uv, vec2 across, vec2 down)
 {
     return sample_tile(v_skin_rectangle, uv);
 }
@@ -86,6 +86,6 @@ vec4 sample_skin_at(vec2 uv)
 
 vec4 sample_skin()
 {
-    return sample_skin_at(v_place.xy);
+    return sample_skin_at(v_place.xy, dFdx(v_place.xy), dFdy(v_place.xy));
 }
 #endif

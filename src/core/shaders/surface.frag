@@ -66,7 +66,7 @@ vec4 base_color(vec4 skin, Place place)
         if (replacement.size.x > 0)
             sampled = sample_image(replacement, Place(uv, place.across, place.down));
         else if (i > 0)
-            sampled = sample_skin_at(uv);
+            sampled = sample_skin_at(uv, place.across, place.down);
         base = mix(base, sampled, bvec4(i < 2, i == 0, i != 1, i == 0));
     }
     return base * uBaseTint;

@@ -8,6 +8,7 @@ static const mrw_profile profiles[] = {
             .light_table_step = 4,
             .entity_light_count = 3,
             .entity_light_threshold = 0.004f,
+            .fog_skips_translucent_modes = true,
             .shell_thickness_per_amount = 0.05f,
             .shadow_slant_x = -0.70711f,
         },

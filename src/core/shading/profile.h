@@ -28,6 +28,7 @@ typedef struct mrw_profile {
     bool masked_overrides_additive;
     bool adds_by_alpha_in_translucent_modes;
     bool fog_skips_additive;
+    bool fog_skips_translucent_modes;
 
     /* Glow shell */
     float shell_thickness_per_amount;
