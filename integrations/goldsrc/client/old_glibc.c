@@ -31,6 +31,8 @@ FORWARD(double, pow, "2.0", (double base, double exponent), (base, exponent))
 FORWARD(float, powf, "2.0", (float base, float exponent), (base, exponent))
 REPLACE(int, stat64, (const char *path, void *status), __xstat64, "2.2",
         (int layout, const char *path, void *status), (STAT_LAYOUT, path, status))
+REPLACE(int, fstat64, (int file, void *status), __fxstat64, "2.2",
+        (int layout, int file, void *status), (STAT_LAYOUT, file, status))
 REPLACE(int, lstat64, (const char *path, void *status), __lxstat64, "2.2",
         (int layout, const char *path, void *status), (STAT_LAYOUT, path, status))
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-reserved-identifier) */

@@ -34,7 +34,7 @@ check_symbol_exists(__x86_64__ "" MARROW_TARGET_IS_X86_64)
 if(MARROW_TARGET_HAS_GLIBC AND (MARROW_TARGET_IS_I386 OR MARROW_TARGET_IS_X86_64)
    AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   target_sources(marrow_client PRIVATE old_glibc.c)
-  foreach(name dlopen dlsym dlclose dlerror dladdr pow powf stat64 lstat64)
+  foreach(name dlopen dlsym dlclose dlerror dladdr pow powf stat64 fstat64 lstat64)
     target_link_options(marrow_client PRIVATE LINKER:--wrap=${name})
   endforeach()
   # Before glibc 2.34, the first five are there.

@@ -88,28 +88,27 @@ static bool locate(void *user, const char *path, char *located, size_t size, mrw
     return mrw_match_case(located, error);
 }
 
-static bool measure(const char *located, uint64_t *size, mrw_error *error)
-{
-    struct stat status;
-    if (stat(located, &status) != 0)
-        return fail_with_errno(error);
-    /* Opening a pipe would wait for ever. */
-    if ((status.st_mode & S_IFMT) != S_IFREG)
-        return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "it is a folder or a device, not a file");
-    *size = (uint64_t)status.st_size;
-    return true;
-}
-
 FILE *mrw_directory_open(const char *root, const char *path, uint64_t *size, mrw_error *error)
 {
     char located[MRW_MAX_PATH];
-    if (!locate((void *)root, path, located, sizeof located, error) ||
-        !measure(located, size, error))
+    struct stat status;
+    if (!locate((void *)root, path, located, sizeof located, error))
         return NULL;
+    /* Opening a pipe would wait for ever. */
+    if (stat(located, &status) == 0 && (status.st_mode & S_IFMT) != S_IFREG) {
+        mrw_set_error(error, MRW_ERROR_UNREADABLE, "it is a folder or a device, not a file");
+        return NULL;
+    }
+    /* The size is that of the open file, since a save may just have replaced the other. */
     FILE *file = fopen(located, "rb");
-    if (!file)
-        fail_with_errno(error);
-    return file;
+    if (file && fstat(fileno(file), &status) == 0) {
+        *size = (uint64_t)status.st_size;
+        return file;
+    }
+    fail_with_errno(error);
+    if (file)
+        fclose(file);
+    return NULL;
 }
 
 static void *open_file(void *root, const mrw_file_request *request, uint64_t *size,
