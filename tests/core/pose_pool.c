@@ -75,11 +75,11 @@ TEST(a_pose_enters_the_stream_once_in_each_run)
     mrw_texel texels[1024];
     mrw_stream stream = {.texels = texels, .count = 10, .capacity = COUNT_OF(texels)};
     mrw_pose *pose = capture(&pool, 1);
-    assert_int_equal(mrw_pose_stage(pose, &stream), 10);
-    assert_int_equal(mrw_pose_stage(pose, &stream), 10);
+    assert_int_equal(mrw_pose_stage(pose, &stream).offset, 10);
+    assert_int_equal(mrw_pose_stage(pose, &stream).offset, 10);
     assert_int_equal((stream.count - 10) * sizeof(mrw_texel), 6144);
     mrw_stream_rewind(&stream, 0);
-    assert_int_equal(mrw_pose_stage(pose, &stream), 0);
+    assert_int_equal(mrw_pose_stage(pose, &stream).offset, 0);
     mrw_pose_release(pose);
     mrw_pose_pool_reset(&pool);
 }

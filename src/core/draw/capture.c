@@ -5,13 +5,29 @@
 #include "core/draw/surface_record.h"
 #include "core/model/limits.h"
 
+/* All that decides how a submodel's meshes are drawn, their skins aside. It has no padding. */
+typedef struct style_key {
+    uint32_t first_vertex, first_index;
+    uint16_t skin, may_be_rigid;
+    uint8_t render_mode, faces, least_level;
+    bool is_stenciled;
+} style_key;
+
+/* A layer of a submodel as it was last drawn, which is nearly always how it is drawn next. It lies
+ * in the model's arena. */
+typedef struct mrw_styled_meshes {
+    style_key key;
+    uint32_t needs, index_count;
+    mrw_mesh_draw meshes[];
+} mrw_styled_meshes;
+
 typedef struct capture {
     mrw_queue *queue;
     mrw_run *run;
     mrw_store *store;
     const mrw_mesh_styles *styles;
     const mrw_subject *subject;
-    const mrw_submodel **submodels;
+    mrw_submodel **submodels;
     uint32_t submodel_count;
     uint32_t bones; /* in the stream */
     bool mirrored;
@@ -21,7 +37,7 @@ typedef struct capture {
     /* Of the packet being written. */
     mrw_layer layer;
     mrw_packet *packet;
-    uint8_t faces, least_level;
+    style_key key;
 } capture;
 
 /* The layer whose vertices it draws. */
@@ -31,12 +47,12 @@ static mrw_layer geometry_of(mrw_layer layer)
 }
 
 /* Returns the number of meshes. */
-static uint32_t select_submodels(capture *state, const mrw_submodel *only)
+static uint32_t select_submodels(capture *state, mrw_submodel *only)
 {
     const mrw_model *model = state->subject->model;
     uint32_t mesh_count = 0;
     for (uint32_t i = 0; i < (only ? 1 : model->info.body_part_count); i++) {
-        const mrw_submodel *submodel =
+        mrw_submodel *submodel =
             only ? only : mrw_select_submodel(&model->body_parts[i], state->subject->desc->body);
         if (submodel && submodel->mesh_count > 0) {
             state->submodels[state->submodel_count++] = submodel;
@@ -116,59 +132,85 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
     return slot != NULL;
 }
 
-/* The hottest loop. It reads through locals, since a store of a byte could alias anything else. */
-static bool write_meshes(capture *state, const mrw_submodel *submodel)
+/* All but the packet and the skin. */
+static void style_meshes(const capture *state, const mrw_submodel *submodel,
+                         mrw_styled_meshes *styled)
 {
     const mrw_model *model = state->subject->model;
-    const mrw_draw_desc *desc = state->subject->desc;
-    const mrw_texture *textures = model->textures;
+    const style_key *key = &styled->key;
+    const mrw_mesh_style *styles = state->styles->by[key->render_mode][state->layer];
+    const uint16_t *skin = mrw_select_skin(model, key->skin);
+    styled->needs = styled->index_count = 0;
+    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
+        const mrw_mesh *mesh = &submodel->meshes[i];
+        const uint16_t texture_index = skin[mesh->skin_reference];
+        const mrw_texture_info *texture = &model->textures[texture_index].info;
+        const mrw_mesh_style style = styles[texture->flags % MRW_STYLED_FLAGS];
+        styled->meshes[i] = (mrw_mesh_draw){
+            .record = {.base_vertex = key->first_vertex + mesh->base_vertex,
+                       .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
+                       .skin_size = {(uint16_t)texture->width, (uint16_t)texture->height}},
+            .first_index =
+                key->first_index + mesh->first_index + (style.keeps_order ? 0 : model->index_count),
+            .index_count = mesh->index_count,
+            .raster = {style.blend, key->faces,
+                       key->is_stenciled ? MRW_DEPTH_WRITE_NEARER_ONCE : style.depth},
+            .level = MRW_MAX(key->least_level, style.level),
+            .mesh = (uint16_t)(mesh - model->meshes),
+            .texture_index = texture_index,
+            .rigid_bone = key->may_be_rigid ? mesh->rigid_bone : MRW_NOT_RIGID,
+        };
+        styled->needs |= mrw_needs_level(styled->meshes[i].level);
+        styled->index_count += mesh->index_count;
+    }
+}
+
+/* NULL if memory runs out. */
+static const mrw_styled_meshes *find_styled_meshes(const capture *state, mrw_submodel *submodel)
+{
+    mrw_styled_meshes *styled = submodel->styled[state->layer];
+    if (styled && memcmp(&styled->key, &state->key, sizeof state->key) == 0)
+        return styled;
+    if (!styled)
+        styled = mrw_arena_allocate(&state->subject->model->arena, 1,
+                                    sizeof *styled + submodel->mesh_count * sizeof *styled->meshes,
+                                    state->error);
+    if (styled) {
+        styled->key = state->key;
+        style_meshes(state, submodel, styled);
+    }
+    return submodel->styled[state->layer] = styled;
+}
+
+/* The hottest loop. It reads through locals, since a store of a byte could alias anything else. */
+static bool write_meshes(capture *state, mrw_submodel *submodel)
+{
+    const mrw_styled_meshes *styled = find_styled_meshes(state, submodel);
+    if (!styled)
+        return false;
+    const mrw_texture *textures = state->subject->model->textures;
     const mrw_layer layer = state->layer;
-    const mrw_mesh_style *styles = state->styles->by[desc->render_mode][layer];
-    const uint16_t *skin = mrw_select_skin(model, desc->skin);
-    const uint32_t packet = state->packet->record;
-    const uint32_t first_index[] = {model->indices.first + model->index_count,
-                                    model->indices.first};
-    const uint32_t first_vertex = model->vertices[geometry_of(layer)].first;
-    /* An instance has one matrix, for shape and light alike, and a shell reads its neighbours'. */
-    const uint8_t not_rigid =
-        state->subject->palette.light_bones || layer != MRW_LAYER_SURFACE ? MRW_NOT_RIGID : 0;
-    const bool own_skins = layer == MRW_LAYER_SURFACE && !desc->host_skins;
-    const uint8_t stenciled = layer == MRW_LAYER_SHADOW && desc->shadow.stenciled;
-    const uint8_t faces = state->faces, least_level = state->least_level;
-    uint32_t needs = 0, index_count = 0;
-    uint16_t number = (uint16_t)(submodel->meshes - model->meshes);
+    const bool own_skins = layer == MRW_LAYER_SURFACE && !state->subject->desc->host_skins;
+    const uint32_t packet = state->packet->record, count = submodel->mesh_count;
+    uint32_t sources = own_skins || layer == MRW_LAYER_SHADOW ? 1u << MRW_FROM_PAGES : 0;
 
     mrw_mesh_draw *draw = state->run->meshes + state->run->mesh_count;
-    state->run->mesh_count += submodel->mesh_count;
-    for (const mrw_mesh *mesh = submodel->meshes, *end = mesh + submodel->mesh_count; mesh < end;
+    state->run->mesh_count += count;
+    state->run->index_count += styled->index_count;
+    for (const mrw_mesh_draw *mesh = styled->meshes; mesh < styled->meshes + count;
          mesh++, draw++) {
-        uint16_t texture_index = skin[mesh->skin_reference];
-        const mrw_texture *texture = &textures[texture_index];
-        const mrw_mesh_style style = styles[texture->info.flags % MRW_STYLED_FLAGS];
-        uint8_t level = MRW_MAX(least_level, style.level);
-        *draw = (mrw_mesh_draw){
-            .record = {.packet = packet,
-                       .base_vertex = first_vertex + mesh->base_vertex,
-                       .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
-                       .skin_size = {(uint16_t)texture->info.width,
-                                     (uint16_t)texture->info.height}},
-            .first_index = first_index[style.keeps_order] + mesh->first_index,
-            .index_count = mesh->index_count,
-            .raster = {style.blend, faces, stenciled ? MRW_DEPTH_WRITE_NEARER_ONCE : style.depth},
-            .level = level,
-            .mesh = number++,
-            .texture_index = texture_index,
-            .rigid_bone = mesh->rigid_bone | not_rigid,
-        };
-        if (own_skins && texture->slot.bytes)
-            use_slot(&texture->slot, draw);
-        else if (layer != MRW_LAYER_SHADOW && !choose_skin(state, texture_index, draw))
-            return false;
-        needs |= 1u << level | mrw_needs_source(layer, mrw_mesh_source(draw));
-        index_count += mesh->index_count;
+        const mrw_skin_slot *slot = &textures[mesh->texture_index].slot;
+        *draw = *mesh;
+        draw->record.packet = packet;
+        if (own_skins && slot->bytes) {
+            use_slot(slot, draw);
+        } else if (layer != MRW_LAYER_SHADOW) {
+            if (!choose_skin(state, mesh->texture_index, draw))
+                return false;
+            sources |= 1u << mrw_mesh_source(draw);
+        }
     }
-    state->packet->needs |= needs;
-    state->run->index_count += index_count;
+    state->packet->needs |= styled->needs | sources * mrw_needs_source(layer, MRW_FROM_PAGES);
     return true;
 }
 
@@ -186,12 +228,30 @@ static void write_record(capture *state)
     record->mirrored = state->mirrored;
     if (subject->palette.light_bones)
         record->light_bones += subject->palette.count * MRW_TEXELS_IN(mrw_transform);
+}
 
-    bool elaborate =
-        lit->light_count > 0 || subject->palette.light_bones || subject->model->has_split_corners;
-    state->least_level = (uint8_t)state->run->view.level;
-    if (elaborate && state->layer == MRW_LAYER_SURFACE)
-        state->least_level = MRW_LEVEL_EVERYTHING;
+static style_key find_style_key(const capture *state)
+{
+    const mrw_subject *subject = state->subject;
+    const mrw_draw_desc *desc = subject->desc;
+    const mrw_view *view = &state->run->view;
+    const bool is_surface = state->layer == MRW_LAYER_SURFACE;
+    const bool is_elaborate = subject->records[MRW_LAYER_SURFACE].light_count > 0 ||
+                              subject->palette.light_bones || subject->model->has_split_corners;
+    const mrw_visible_faces front =
+        state->mirrored != view->mirrored ? MRW_FACES_COUNTERCLOCKWISE : MRW_FACES_CLOCKWISE;
+    return (style_key){
+        .first_vertex = subject->model->vertices[geometry_of(state->layer)].first,
+        .first_index = subject->model->indices.first,
+        .skin = (uint16_t)MRW_MIN(desc->skin, UINT16_MAX),
+        .render_mode = (uint8_t)desc->render_mode,
+        .faces = (uint8_t)(desc->culling == MRW_CULL_NONE ? MRW_FACES_BOTH : front),
+        .least_level = (uint8_t)(is_surface && is_elaborate ? MRW_LEVEL_EVERYTHING : view->level),
+        .is_stenciled = state->layer == MRW_LAYER_SHADOW && desc->shadow.stenciled,
+        /* An instance has one matrix, for shape and light alike, and a shell reads its neighbours'.
+         */
+        .may_be_rigid = is_surface && !subject->palette.light_bones,
+    };
 }
 
 /* Of the chosen submodels from `first` to before `end`. */
@@ -206,6 +266,7 @@ static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32
                                   .entity = subject->desc->entity,
                                   .layer = (uint8_t)layer,
                                   .bone_count = (uint8_t)subject->palette.count};
+    state->key = find_style_key(state);
     write_record(state);
     for (uint32_t i = first; i < end; i++) {
         if (!write_meshes(state, state->submodels[i]))
@@ -217,35 +278,47 @@ static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32
            mrw_queue_prepare_last_packet(state->queue, state->error);
 }
 
-static bool write_packets(capture *state, const bool *layers)
+/* What GL makes of a corner that is not finite is up to the driver, so such a model is left out. */
+static bool stage_bones(capture *state)
 {
-    mrw_run *run = state->run;
     const mrw_subject *subject = state->subject;
-    state->bones = subject->pose ? mrw_pose_stage(subject->pose, &run->stream)
-                                 : mrw_palette_stage(&subject->palette, &run->stream);
-    state->mirrored = mrw_transform_is_mirrored(subject->palette.bones);
-    state->faces =
-        state->mirrored != run->view.mirrored ? MRW_FACES_COUNTERCLOCKWISE : MRW_FACES_CLOCKWISE;
-    if (subject->desc->culling == MRW_CULL_NONE)
-        state->faces = MRW_FACES_BOTH;
-
-    /* Each body part's shadow comes before the next part, as in the engines. */
-    uint32_t count = state->submodel_count, step = layers[MRW_LAYER_SHADOW] ? 1 : count;
-    for (uint32_t i = 0; i < count; i += step) {
-        if ((layers[MRW_LAYER_SURFACE] && !write_packet(state, MRW_LAYER_SURFACE, i, i + step)) ||
-            (layers[MRW_LAYER_SHADOW] && !write_packet(state, MRW_LAYER_SHADOW, i, i + step)))
+    const mrw_transform *bones = subject->palette.bones;
+    mrw_stream *stream = &state->run->stream;
+    const mrw_staged_bones staged = subject->pose ? mrw_pose_stage(subject->pose, stream)
+                                                  : mrw_palette_stage(&subject->palette, stream);
+    state->bones = staged.offset;
+    state->mirrored = mrw_transform_is_mirrored(bones);
+    for (uint32_t i = 0; !staged.are_finite && i < subject->palette.count; i++) {
+        if (!mrw_bounds_are_empty(&subject->model->bones[i].box) &&
+            !mrw_copy_bones(&(mrw_transform){0}, &bones[i], 1))
             return false;
     }
-    return !layers[MRW_LAYER_SHELL] || write_packet(state, MRW_LAYER_SHELL, 0, count);
+    return true;
 }
 
-static bool reserve(capture *state, const bool *layers, uint32_t layer_meshes)
+static bool write_packets(capture *state, uint32_t layers)
+{
+    /* Each body part's shadow comes before the next part, as in the engines. */
+    uint32_t count = state->submodel_count,
+             step = mrw_has_layer(layers, MRW_LAYER_SHADOW) ? 1 : count;
+    for (uint32_t i = 0; i < count; i += step) {
+        if ((mrw_has_layer(layers, MRW_LAYER_SURFACE) &&
+             !write_packet(state, MRW_LAYER_SURFACE, i, i + step)) ||
+            (mrw_has_layer(layers, MRW_LAYER_SHADOW) &&
+             !write_packet(state, MRW_LAYER_SHADOW, i, i + step)))
+            return false;
+    }
+    return !mrw_has_layer(layers, MRW_LAYER_SHELL) ||
+           write_packet(state, MRW_LAYER_SHELL, 0, count);
+}
+
+static bool reserve(capture *state, uint32_t layers, uint32_t layer_meshes)
 {
     const mrw_subject *subject = state->subject;
     uint32_t meshes = 0, texels = mrw_palette_texels(&subject->palette);
-    uint32_t packets = layers[MRW_LAYER_SHADOW] ? state->submodel_count : 1;
-    for (mrw_layer layer = MRW_LAYER_SURFACE; layer <= MRW_LAYER_SHADOW; layer++) {
-        if (!layers[layer])
+    uint32_t packets = mrw_has_layer(layers, MRW_LAYER_SHADOW) ? state->submodel_count : 1;
+    for (mrw_layer layer = MRW_LAYER_SURFACE; layers >> layer; layer++) {
+        if (!mrw_has_layer(layers, layer))
             continue;
         if (subject->model->vertices[geometry_of(layer)].count == 0 &&
             !mrw_store_upload_geometry(state->store, subject->model, geometry_of(layer),
@@ -262,7 +335,7 @@ static bool reserve(capture *state, const bool *layers, uint32_t layer_meshes)
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
                  mrw_selection selection, mrw_captured *captured, mrw_error *error)
 {
-    const mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
+    mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
     mrw_run *run = &queue->run;
     capture state = {.queue = queue,
                      .run = run,
@@ -272,20 +345,20 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subj
                      .submodels = submodels,
                      .error = error};
     uint32_t layer_meshes = select_submodels(&state, selection.submodel);
-    const bool *layers = selection.layers;
-    if (layer_meshes == 0 ||
-        !(layers[MRW_LAYER_SURFACE] || layers[MRW_LAYER_SHELL] || layers[MRW_LAYER_SHADOW]))
+    uint32_t layers = selection.layers;
+    if (layer_meshes == 0 || layers == 0)
         return true;
     if (!reserve(&state, layers, layer_meshes))
         return false;
 
     uint32_t packet_count = run->packet_count, mesh_count = run->mesh_count;
     uint32_t texel_count = run->stream.count;
-    if (!write_packets(&state, layers)) {
+    bool is_finite = stage_bones(&state);
+    if (!is_finite || !write_packets(&state, layers)) {
         run->packet_count = packet_count;
         run->mesh_count = mesh_count;
         mrw_stream_rewind(&run->stream, texel_count);
-        return false;
+        return !is_finite;
     }
     *captured = (mrw_captured){run->packet_count - packet_count, state.urgent};
     return true;

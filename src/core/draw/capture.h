@@ -20,9 +20,14 @@ typedef struct mrw_subject {
 
 /* Which of its meshes to capture. */
 typedef struct mrw_selection {
-    const mrw_submodel *submodel; /* NULL for the whole body */
-    bool layers[MRW_LAYER_SHADOW + 1];
+    mrw_submodel *submodel; /* NULL for the whole body */
+    uint32_t layers;        /* a bit for each mrw_layer */
 } mrw_selection;
+
+static inline bool mrw_has_layer(uint32_t layers, mrw_layer layer)
+{
+    return layers >> layer & 1;
+}
 
 typedef struct mrw_captured {
     uint32_t packet_count; /* at the end of the run */

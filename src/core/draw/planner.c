@@ -292,6 +292,14 @@ static bool has_material(const mrw_mesh_draw *mesh)
     return mesh->level >= MRW_LEVEL_STUDIO;
 }
 
+/* The usual case, which needs no thought. */
+static bool continues(const mrw_mesh_draw *last, const mrw_mesh_draw *next)
+{
+    return last->texture == next->texture && last->level == next->level &&
+           mrw_raster_equal(last->raster, next->raster) &&
+           !((last->record.flags ^ next->record.flags) & PROGRAM_FLAGS) && !next->cut;
+}
+
 static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
 {
     mrw_mesh_draw *leader = &run->meshes[first], *mesh = leader;
@@ -299,6 +307,10 @@ static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
     uint8_t reason = SAME_BATCH, level = leader->level;
     take_slot(taken, leader);
     while (++mesh < end) {
+        if (continues(mesh - 1, mesh)) {
+            mesh->record.slot = mesh[-1].record.slot;
+            continue;
+        }
         reason = mesh->cut ? mesh->cut : find_state_change(leader, mesh);
         if (reason == SAME_BATCH && taken->layouts && has_material(mesh) != has_material(leader))
             reason = MRW_END_PROGRAM;

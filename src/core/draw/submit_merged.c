@@ -11,6 +11,7 @@ static void write_commands(mrw_run *run, mrw_plan *plan)
     memset(&run->stream.texels[run->stream.count - 1], 0, sizeof(mrw_texel));
     for (uint32_t i = 0; i < run->mesh_count; i++) {
         const mrw_mesh_draw *mesh = &run->meshes[i];
+        mrw_prefetch_ahead(&commands[i]);
         commands[i] = (mrw_indirect_draw){mesh->index_count, 1, mesh->first_index,
                                           mesh->record.base_vertex, first_record + i};
     }
@@ -35,8 +36,10 @@ static void finish_stream(mrw_run *run, mrw_plan *plan)
     plan->records = run->stream.count;
     mrw_mesh_record *records =
         mrw_stream_append(&run->stream, run->mesh_count * MRW_TEXELS_IN(mrw_mesh_record));
-    for (uint32_t i = 0; i < run->mesh_count; i++)
+    for (uint32_t i = 0; i < run->mesh_count; i++) {
+        mrw_prefetch_ahead(&records[i]);
         records[i] = run->meshes[i].record;
+    }
 
     if (run->addressing == MRW_BASE_INSTANCE)
         write_commands(run, plan);

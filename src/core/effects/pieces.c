@@ -82,7 +82,7 @@ void mrw_pieces_set_mark(mrw_pieces *kept, const mrw_piece *piece, uint32_t mesh
 static uint32_t stage_record(const mrw_piece *piece, mrw_stream *stream)
 {
     mrw_packet_record record = piece->record;
-    uint32_t bones = mrw_pose_stage(piece->pose, stream);
+    uint32_t bones = mrw_pose_stage(piece->pose, stream).offset;
     record.light_bones += bones - record.bones;
     record.bones = bones;
     record.light_count = 0;

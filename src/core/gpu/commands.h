@@ -8,6 +8,8 @@
 #include <marrow/backend.h>
 #include <marrow/draw.h>
 
+#include <string.h>
+
 /* A GL name. 0 is none, and is what a failed creation returns. */
 typedef uint32_t mrw_gpu_name;
 
@@ -175,7 +177,7 @@ typedef struct mrw_raster {
 
 static inline bool mrw_raster_equal(mrw_raster a, mrw_raster b)
 {
-    return a.blend == b.blend && a.faces == b.faces && a.depth == b.depth;
+    return memcmp(&a, &b, sizeof a) == 0;
 }
 
 /* And what stays the same. Everything else that affects a triangle is set to GL's default, with

@@ -20,6 +20,17 @@ typedef struct mrw_stream {
     uint64_t epoch; /* counts rewinds: an offset is good for one epoch */
 } mrw_stream;
 
+/* A block of the ring was last written frames ago, and the processor's own prefetching stops at the
+ * end of each page. */
+static inline void mrw_prefetch_ahead(const void *written)
+{
+#ifdef __GNUC__
+    __builtin_prefetch((const void *)((uintptr_t)written + 4096), 1);
+#else
+    (void)written;
+#endif
+}
+
 /* The room must have been reserved. */
 static inline void *mrw_stream_append(mrw_stream *stream, uint32_t texel_count)
 {

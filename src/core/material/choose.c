@@ -135,7 +135,8 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
     if (materials->disabled)
         return NULL;
     const mrw_wardrobe *wardrobe = mrw_wardrobe_find(materials, model);
-    if (wardrobe && !wardrobe->document && !ids && !entity && !materials->edits)
+    bool may_be_bound = entity && materials->bindings.find;
+    if (wardrobe && !wardrobe->document && !ids && !may_be_bound && !materials->edits)
         return NULL;
     if (!wardrobe && !mrw_wardrobe_read(materials, model, NULL))
         return NULL;

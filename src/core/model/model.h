@@ -97,6 +97,7 @@ typedef struct mrw_submodel {
     mrw_points vertices, normals;
     mrw_mesh *meshes;
     uint32_t mesh_count;
+    struct mrw_styled_meshes *styled[3]; /* by mrw_layer; kept for capture.c */
 } mrw_submodel;
 
 typedef struct mrw_body_part {
@@ -146,7 +147,7 @@ static inline mrw_vec3 mrw_point_at(const mrw_points *points, uint32_t index)
 }
 
 /* NULL if the part has no submodels. */
-static inline const mrw_submodel *mrw_select_submodel(const mrw_body_part *part, uint32_t body)
+static inline mrw_submodel *mrw_select_submodel(const mrw_body_part *part, uint32_t body)
 {
     if (part->info.submodel_count <= 1 || part->info.base == 0)
         return part->info.submodel_count ? part->submodels : NULL;

@@ -1,6 +1,7 @@
 #include "core/pose/pool.h"
 
 #include "core/base/memory.h"
+#include "core/pose/lanes.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,36 +14,39 @@ struct mrw_pose {
 
     const mrw_stream *staged_stream;
     uint64_t staged_epoch;
-    uint32_t staged_offset;
+    mrw_staged_bones staged;
 
     mrw_allocator allocator;
     mrw_pose_pool *pool; /* NULL once it has left */
     mrw_pose *next, *next_unused;
 };
 
-uint32_t mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
+/* Either spreads to the sum. So does a number that is about to overflow. */
+bool mrw_copy_bones(mrw_transform *to, const mrw_transform *from, uint32_t count)
+{
+    lanes sum = lanes_of(0);
+    for (uint32_t i = 0; i < count; i++) {
+        lanes x = lanes_load(from[i].rows[0]), y = lanes_load(from[i].rows[1]),
+              z = lanes_load(from[i].rows[2]);
+        mrw_prefetch_ahead(&to[i]);
+        lanes_store(to[i].rows[0], x);
+        lanes_store(to[i].rows[1], y);
+        lanes_store(to[i].rows[2], z);
+        sum = lanes_add(sum, lanes_add(lanes_add(x, y), z));
+    }
+    float sums[4];
+    lanes_store(sums, sum);
+    return isfinite(sums[0] + sums[1] + sums[2] + sums[3]);
+}
+
+mrw_staged_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
 {
     uint32_t offset = stream->count;
     mrw_transform *staged = mrw_stream_append(stream, mrw_palette_texels(palette));
-    memcpy(staged, palette->bones, palette->count * sizeof *staged);
+    bool are_finite = mrw_copy_bones(staged, palette->bones, palette->count);
     if (palette->light_bones)
-        memcpy(staged + palette->count, palette->light_bones, palette->count * sizeof *staged);
-    return offset;
-}
-
-/* Either spreads to the sum, which vectorises. So does a number that is about to overflow. */
-bool mrw_bones_are_finite(const mrw_transform *bones, uint32_t count)
-{
-    float sums[3][4] = {{0}}, total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        for (int row = 0; row < 3; row++) {
-            for (int column = 0; column < 4; column++)
-                sums[row][column] += bones[i].rows[row][column];
-        }
-    }
-    for (int column = 0; column < 4; column++)
-        total += sums[0][column] + sums[1][column] + sums[2][column];
-    return isfinite(total);
+        mrw_copy_bones(staged + palette->count, palette->light_bones, palette->count);
+    return (mrw_staged_bones){offset, are_finite};
 }
 
 mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_error *error)
@@ -92,14 +96,14 @@ const mrw_palette *mrw_pose_palette(const mrw_pose *pose)
     return &pose->palette;
 }
 
-uint32_t mrw_pose_stage(mrw_pose *pose, mrw_stream *stream)
+mrw_staged_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream)
 {
     if (pose->staged_stream != stream || pose->staged_epoch != stream->epoch) {
-        pose->staged_offset = mrw_palette_stage(&pose->palette, stream);
+        pose->staged = mrw_palette_stage(&pose->palette, stream);
         pose->staged_stream = stream;
         pose->staged_epoch = stream->epoch;
     }
-    return pose->staged_offset;
+    return pose->staged;
 }
 
 void mrw_pose_pool_reset(mrw_pose_pool *pool)

@@ -7,18 +7,6 @@
 
 #include <math.h>
 
-/* What GL makes of a corner that is not finite is up to the driver. */
-static bool is_finite(const mrw_model *model, const mrw_transform *bones)
-{
-    if (mrw_bones_are_finite(bones, model->info.bone_count))
-        return true;
-    for (uint32_t i = 0; i < model->info.bone_count; i++) {
-        if (!mrw_bounds_are_empty(&model->bones[i].box) && !mrw_bones_are_finite(&bones[i], 1))
-            return false;
-    }
-    return true;
-}
-
 /* Completes a subject whose descriptor is set. Its palette may be `spare_bones`. */
 static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform *spare_bones,
                     mrw_error *error)
@@ -46,9 +34,8 @@ static bool examine(mrw_renderer *renderer, mrw_subject *subject, mrw_transform 
                                      subject->model->info.bone_count};
     mrw_light_surface(&subject->records[MRW_LAYER_SURFACE], desc, &renderer->look);
     /* The engines skip what is fully transparent, depth and all. */
-    subject->invisible = subject->records[MRW_LAYER_SURFACE].amount == 0 ||
-                         !renderer->queue.run.view.is_finite ||
-                         !is_finite(subject->model, subject->palette.bones);
+    subject->invisible =
+        subject->records[MRW_LAYER_SURFACE].amount == 0 || !renderer->queue.run.view.is_finite;
     return true;
 }
 
@@ -88,11 +75,11 @@ static bool enqueue(mrw_renderer *renderer, mrw_subject *subject, mrw_selection 
     // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): examine() has set it
     if (subject->invisible)
         return true;
-    if (selection.layers[MRW_LAYER_SHELL])
+    if (mrw_has_layer(selection.layers, MRW_LAYER_SHELL))
         mrw_light_shell(&subject->records[MRW_LAYER_SHELL], desc, &renderer->look);
-    if (selection.layers[MRW_LAYER_SHADOW]) {
-        selection.layers[MRW_LAYER_SHADOW] =
-            desc->render_mode != MRW_RENDER_ADDITIVE && isfinite(desc->shadow.ground);
+    if (mrw_has_layer(selection.layers, MRW_LAYER_SHADOW)) {
+        if (desc->render_mode == MRW_RENDER_ADDITIVE || !isfinite(desc->shadow.ground))
+            selection.layers -= 1u << MRW_LAYER_SHADOW;
         mrw_light_shadow(&subject->records[MRW_LAYER_SHADOW], &subject->records[MRW_LAYER_SURFACE],
                          desc->shadow.ground, &renderer->look);
     }
@@ -141,7 +128,9 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
     }
     subject.desc = desc;
     subject.surfaces = choose_surfaces(renderer, desc);
-    mrw_selection body = {NULL, {true, desc->glow_shell, desc->shadow.cast}};
+    mrw_selection body = {NULL, 1u << MRW_LAYER_SURFACE |
+                                    (uint32_t)desc->glow_shell << MRW_LAYER_SHELL |
+                                    (uint32_t)desc->shadow.cast << MRW_LAYER_SHADOW};
     return (examine(renderer, &subject, spare_bones, error) &&
             enqueue(renderer, &subject, body, error)) ||
            refuse(renderer);
@@ -177,8 +166,7 @@ static bool enqueue_part(mrw_renderer *renderer, uint32_t body_part, uint32_t su
         (unsigned)layer > MRW_LAYER_SHADOW)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no body part %u, submodel %u, layer %d",
                         model->info.path, body_part, submodel, (int)layer);
-    mrw_selection part = {&model->body_parts[body_part].submodels[submodel], {false}};
-    part.layers[layer] = true;
+    mrw_selection part = {&model->body_parts[body_part].submodels[submodel], 1u << layer};
     return enqueue(renderer, &renderer->parts, part, error);
 }
 
