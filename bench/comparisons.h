@@ -4,12 +4,15 @@
 
 #include "options.h"
 
+#define BENCH_MOST_FIGURES 4
+
 typedef struct bench_comparison {
     const char *name;
-    const char *labels[2]; /* the baseline's, then Marrow's */
-    void (*measure)(const bench_options *options, double figures[2]);
+    const char *labels[BENCH_MOST_FIGURES]; /* in pairs: the baseline's, then Marrow's */
+    void (*measure)(const bench_options *options, double *figures);
 } bench_comparison;
 
-extern const bench_comparison bench_poses, bench_memory;
+/* The last measures the whole process, so it must run alone. */
+extern const bench_comparison bench_poses, bench_memory, bench_uploads;
 
 #endif

@@ -57,10 +57,10 @@ static void compare(cJSON *report, const bench_comparison *wanted, const bench_o
 {
     if (options->scene && strcmp(options->scene, wanted->name) != 0)
         return;
-    double figures[2];
+    double figures[BENCH_MOST_FIGURES];
     wanted->measure(options, figures);
     cJSON *object = cJSON_AddObjectToObject(report, wanted->name);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < BENCH_MOST_FIGURES && wanted->labels[i]; i++) {
         checked(cJSON_AddNumberToObject(object, wanted->labels[i], figures[i]));
         if (!options->json)
             printf("%-10s%-16s%13.*f\n", wanted->name, wanted->labels[i], figures[i] < 1e3 ? 3 : 0,
@@ -78,7 +78,6 @@ static void keep_freed_memory(void)
 
 int main(int argc, char **argv)
 {
-    keep_freed_memory();
     bench_options options = bench_parse_options(argc, argv);
     cJSON *report = checked(cJSON_CreateObject());
     cJSON *scenes = NULL;
@@ -86,6 +85,7 @@ int main(int argc, char **argv)
     for (size_t scene = 0; bench_scene_name(scene); scene++) {
         if (options.scene && strcmp(options.scene, bench_scene_name(scene)) != 0)
             continue;
+        keep_freed_memory();
         bench_rig *rig = bench_rig_create(&options, scene);
         if (!scenes) {
             checked(cJSON_AddStringToObject(report, "renderer", bench_renderer_name(rig)));
@@ -104,6 +104,8 @@ int main(int argc, char **argv)
         putchar('\n');
     compare(report, &bench_poses, &options);
     compare(report, &bench_memory, &options);
+    if (options.scene)
+        compare(report, &bench_uploads, &options);
     if (options.json) {
         char *text = checked(cJSON_Print(report));
         puts(text);

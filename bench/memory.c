@@ -1,9 +1,13 @@
-/* What the GPU holds once every skin of every model has been drawn, beside their raw size. */
+/* What it takes to put every skin of every model on the GPU, beside their raw size. */
 #include "cast.h"
 #include "comparisons.h"
 #include "fail.h"
 
+#include <buffer.h>
 #include <marrow/marrow.h>
+
+#include <malloc.h>
+#include <sys/resource.h>
 
 /* A position, a normal and two coordinates. A vertex that a seam splits counts once. */
 #define VERTEX_BYTES 32
@@ -40,7 +44,7 @@ static bool draw_everything(mrw_renderer *renderer, mrw_model_id model, mrw_erro
     return drawn && mrw_end_pass(renderer, error);
 }
 
-static void measure(const bench_options *options, double bytes[2])
+static void measure_memory(const bench_options *options, double *bytes)
 {
     mrw_error error;
     mrw_mock *mock = mrw_mock_create(&(mrw_mock_desc){.null_backend = true});
@@ -63,4 +67,68 @@ static void measure(const bench_options *options, double bytes[2])
     mrw_mock_destroy(mock);
 }
 
-const bench_comparison bench_memory = {"memory", {"raw_bytes", "gpu_bytes"}, measure};
+const bench_comparison bench_memory = {"memory", {"raw_bytes", "gpu_bytes"}, measure_memory};
+
+static double peak_bytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024.0 * (double)usage.ru_maxrss;
+}
+
+/* With its programs compiled, and the driver's own start behind it. */
+static mrw_renderer *create_warm_renderer(mrw_offscreen *offscreen)
+{
+    mrw_error error;
+    mrw_renderer *renderer = mrw_renderer_create(
+        &(mrw_renderer_desc){.backend = mrw_offscreen_get_backend(offscreen)}, &error);
+    if (!renderer || !mrw_compile_programs(renderer, &error))
+        bench_fail("uploads", error.message);
+    bench_cast wall = bench_cast_load(renderer, BENCH_WALLS, NULL);
+    if (!draw_everything(renderer, wall.models->id, &error))
+        bench_fail("uploads", error.message);
+    mrw_offscreen_finish(offscreen);
+    bench_cast_free(&wall);
+    mrw_disconnect(renderer);
+    return renderer;
+}
+
+/* The times are those of capture, for the first quarter of the models and for the last. */
+static void measure_uploads(const bench_options *options, double *figures)
+{
+    mrw_error error;
+    mrw_offscreen *offscreen = mrw_offscreen_create(
+        &(mrw_offscreen_desc){.api = options->api, .only_gl33 = options->only_gl33}, &error);
+    if (!offscreen)
+        bench_fail("no GL context", error.message);
+    mrw_renderer *renderer = create_warm_renderer(offscreen);
+    const double base = peak_bytes();
+    bench_cast cast = bench_cast_load(renderer, BENCH_EVERYTHING, options->models);
+    const size_t count = cast.count;
+    mrw_model_id *ids = sample_allocate(count, sizeof *ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = cast.models[i].id;
+    bench_cast_free(&cast);
+    malloc_trim(0);
+
+    double bytes[4] = {0}, nanoseconds[4] = {0};
+    mrw_set_timing(renderer, true);
+    for (size_t i = 0; i < count; i++) {
+        mrw_reset_stats(renderer);
+        if (!draw_everything(renderer, ids[i], &error))
+            bench_fail("uploads", error.message);
+        mrw_offscreen_finish(offscreen);
+        bytes[i * 4 / count] += raw_bytes(renderer, ids[i]);
+        nanoseconds[i * 4 / count] += (double)mrw_get_stats(renderer)->capture_ns;
+    }
+    figures[0] = nanoseconds[0] / bytes[0];
+    figures[1] = nanoseconds[(count - 1) * 4 / count] / bytes[(count - 1) * 4 / count];
+    figures[2] = bytes[0] + bytes[1] + bytes[2] + bytes[3];
+    figures[3] = peak_bytes() - base;
+    free(ids);
+    mrw_renderer_destroy(renderer);
+    mrw_offscreen_destroy(offscreen);
+}
+
+const bench_comparison bench_uploads = {
+    "uploads", {"first_ns_a_byte", "last_ns_a_byte", "raw_bytes", "peak_bytes"}, measure_uploads};

@@ -12,11 +12,11 @@
 static const char help[] =
     "Usage: marrow-bench [OPTION]...\n"
     "Times Marrow against the engines' ways of drawing, and checks that the pictures agree.\n\n"
-    "  --backend NAME  osmesa, egl, or null for no GL at all (default: OSMesa, else EGL)\n"
+    "  --backend NAME  osmesa, egl, or null for no GL at all (default: a GPU, else OSMesa)\n"
     "  --gl33          draw as on GL 3.3, whatever the driver offers\n"
     "  --models DIR    use the models below DIR that fit each scene, not generated ones\n"
-    "  --scene NAME    crowd, props, heavy, mixed, finishes or outlines; or poses or memory,\n"
-    "                  which draw nothing (default: all)\n"
+    "  --scene NAME    crowd, props, heavy, mixed, finishes or outlines; or poses, memory\n"
+    "                  or uploads, which make no picture (default: all but uploads)\n"
     "  --scale K       multiply the number of entities by K, from 0.001 to 64\n"
     "  --rounds N      time N frames of each path (default: a few seconds' worth)\n"
     "  --pictures DIR  write each path's frame to DIR/SCENE-PATH.png\n"
@@ -49,9 +49,11 @@ static const char *parse_scene(const char *name)
         if (strcmp(name, bench_scene_name(i)) == 0)
             return name;
     }
-    if (strcmp(name, bench_poses.name) == 0 || strcmp(name, bench_memory.name) == 0)
+    if (strcmp(name, bench_poses.name) == 0 || strcmp(name, bench_memory.name) == 0 ||
+        strcmp(name, bench_uploads.name) == 0)
         return name;
-    refuse("--scene takes crowd, props, heavy, mixed, finishes, outlines, poses or memory", name);
+    refuse("--scene takes crowd, props, heavy, mixed, finishes, outlines, poses, memory or uploads",
+           name);
 }
 
 static double parse_scale(const char *text)

@@ -89,6 +89,16 @@ TEST(bad_usage_is_2_and_bad_input_1)
     assert_exits(BENCH("--backend", "null", "--models", "absent"), 1, "absent");
 }
 
+TEST(uploads_are_measured_only_when_asked_for)
+{
+    cJSON *report = parse_json(assert_succeeds(BENCH("--scene", "uploads", "--json")).output);
+    const cJSON *uploads = member(report, "uploads");
+    assert_true(number_member(uploads, "last_ns_a_byte") > 0);
+    assert_true(number_member(uploads, "raw_bytes") > 1e6);
+    assert_null(cJSON_GetObjectItem(report, "memory"));
+    cJSON_Delete(report);
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-benchmark");
@@ -99,6 +109,7 @@ int main(void)
         cmocka_unit_test(all_256_finishes_take_at_most_8_calls_and_no_allocation),
         cmocka_unit_test(the_table_holds_the_chosen_scene_alone),
         cmocka_unit_test(bad_usage_is_2_and_bad_input_1),
+        cmocka_unit_test(uploads_are_measured_only_when_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

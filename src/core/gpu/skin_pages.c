@@ -66,8 +66,8 @@ static bool set_layer_count(mrw_skin_pages *pages, mrw_device *device, mrw_page_
     return true;
 }
 
-/* Each array adds a share of all before it: so little that not much lies unused, and so much that
- * the slots of one draw call hold hundreds of megabytes. */
+/* Each array adds a share of all before it. A small share wastes little and takes no time to make.
+ * GL 3.3 has few slots, and needs a larger one to keep hundreds of megabytes in one draw call. */
 static bool add_array(mrw_skin_pages *pages, mrw_device *device, mrw_image tile, mrw_error *error)
 {
     mrw_page_array *arrays = mrw_reserve(&device->allocator, pages->arrays, &pages->array_capacity,
@@ -76,7 +76,7 @@ static bool add_array(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
         return false;
     pages->arrays = arrays;
 
-    uint64_t texels = pages->bytes / device->backend->limits.skin_slots;
+    uint64_t texels = pages->bytes / 4 / (device->backend->limits.indirect_draws ? 32 : 4);
     uint32_t small = page_side(device, SMALL_CELL), large = page_side(device, LARGE_CELL);
     bool is_large = pages->single_array || MRW_MAX(tile.width, tile.height) > small ||
                     texels >= (uint64_t)large * large;
