@@ -84,7 +84,7 @@ MRW_API bool mrw_interceptor_prepare(mrw_interceptor *interceptor, mrw_error *er
 MRW_API void mrw_interceptor_begin_frame(mrw_interceptor *interceptor);
 
 /* Announces a cl_entity_t that joins the engine's list for the next view, in the list's order.
- * GoldSrc's normal-mode sprites blend, so models must not wait past those that are announced. */
+ * No model then waits past a sprite that blends, and no planar shadow past a brush. */
 MRW_API void mrw_interceptor_add_entity(mrw_interceptor *interceptor, const void *entity);
 
 /* Submits what is queued, and says what the engine draws from now on. An opaque pass starts a new

@@ -14,18 +14,18 @@ static const char *pattern; /* for the names of the files */
 
 typedef struct subject {
     mrw_bounds bounds;
-    int anisotropy;
+    bool has_1d_skin;
 } subject;
 
 /* Xash3D makes a skin of one row a 1D texture, and Mesa 22.3 crashes on filtering one of those
- * anisotropically, with or without the plugin. */
-static int highest_safe_anisotropy(const mrw_renderer *renderer, mrw_model_id model)
+ * anisotropically, with or without the plugin. Marrow hands back a part that has one. */
+static bool has_skin_of_one_row(const mrw_renderer *renderer, mrw_model_id model)
 {
     const mrw_texture_info *skin;
     for (uint32_t i = 0; (skin = mrw_model_get_texture(renderer, model, i)); i++)
         if (skin->height == 1)
-            return 1;
-    return 8;
+            return true;
+    return false;
 }
 
 /* False for a companion file, and for a model with too little to see. */
@@ -40,7 +40,7 @@ static bool measure(mrw_renderer *renderer, const char *path, subject *found)
         return false;
     assert_ok(mrw_pose_evaluate(renderer, &pose, bones, &test_error));
     assert_ok(mrw_pose_tight_bounds(renderer, pose.model, bones, 0, &found->bounds, &test_error));
-    found->anisotropy = highest_safe_anisotropy(renderer, pose.model);
+    found->has_1d_skin = has_skin_of_one_row(renderer, pose.model);
     const mrw_submodel_info *first = mrw_model_get_submodel(renderer, pose.model, 0, 0);
     return first && first->triangle_count > 2;
 }
@@ -64,6 +64,7 @@ static int check_models(char **paths, size_t count, bool *passes)
         mrw_renderer_create(&(mrw_renderer_desc){.directory = GAME_FOLDER}, &test_error);
     assert_ok(renderer);
     char names[MODELS_IN_A_RUN * 2][64];
+    bool may_be_handed_back[COUNT_OF(names)];
     int compared = 0;
     script("gl_anisotropy 1; vid_setmode 320 240");
     script("map room");
@@ -74,10 +75,11 @@ static int check_models(char **paths, size_t count, bool *passes)
             continue;
         script_portrait(path, found.bounds);
         script("freeze");
-        for (int anisotropy = 1; anisotropy <= found.anisotropy; anisotropy *= 8) {
+        for (int anisotropy = 1; anisotropy <= (found.has_1d_skin ? 1 : 8); anisotropy *= 8) {
             snprintf(names[compared], sizeof *names, "%.*s_%dx", (int)strcspn(file, "."), file,
                      anisotropy);
             script("gl_anisotropy %d", anisotropy);
+            may_be_handed_back[compared] = found.has_1d_skin;
             script_comparison(names[compared++]);
         }
         script("gl_anisotropy 1");
@@ -86,7 +88,7 @@ static int check_models(char **paths, size_t count, bool *passes)
     mrw_renderer_destroy(renderer);
     run_without_gl_error();
     for (int i = 0; i < compared; i++)
-        *passes &= comparison_passes(names[i], AGREEMENT);
+        *passes &= (may_be_handed_back[i] ? pictures_agree : comparison_passes)(names[i]);
     return compared;
 }
 

@@ -65,7 +65,7 @@ TEST(a_default_material_keeps_the_engines_picture)
         script("freeze");
         script_comparison("default");
         run_without_gl_error();
-        assert_true(comparison_passes("default", AGREEMENT));
+        assert_true(comparison_passes("default"));
         assert_int_equal(count_occurrences(read_dump("default"), " mat=0 "), 0);
     }
 }
@@ -81,7 +81,7 @@ TEST(a_document_changes_its_own_model_until_materials_are_switched_off)
         script_comparison("plain");
         run_without_gl_error();
         assert_true(compare_shots("tinted").percent_agreeing < 80);
-        assert_true(comparison_passes("plain", AGREEMENT));
+        assert_true(comparison_passes("plain"));
         assert_true(is_red(assert_only_the_left_changed("plain_on", "tinted_on")));
     }
 }
@@ -119,7 +119,7 @@ TEST(a_damaged_document_is_named_and_the_model_stays_as_it_was)
     script("freeze");
     script_comparison("damaged");
     assert_int_equal(count_occurrences(run_without_gl_error(), "models/terminal.mat"), 1);
-    assert_true(comparison_passes("damaged", AGREEMENT));
+    assert_true(comparison_passes("damaged"));
 }
 
 static void write_preset(const char *material)
@@ -197,8 +197,10 @@ TEST(only_the_server_turns_on_fill_outline_and_glow)
 TEST(a_model_with_a_shadow_keeps_its_material_and_outline)
 {
     write_preset(RED);
-    set_pair("crate", "crate", 8);
-    script("camera -100 0 90 40 0");
+    script("map room");
+    script("camera -100 0 110 40 0");
+    script("entity models/crate.mdl at=0,40,30 angles=0,160,0");
+    script("frames 2");
     serve("serve_bind 100 materials/crates.mat look", "shadowless");
     serve("r_shadows 1", "shadowed");
     serve("serve_parameter 100 uOutlineMode 1; serve_parameter 100 uOutlineWidth 4", "outlined");

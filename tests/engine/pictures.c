@@ -44,7 +44,7 @@ static void place_three(const char *const three[3], int x, const char *options)
 }
 
 /* Returns the last dump. */
-static const char *check_scene(const char *scene, double agreement)
+static const char *check_scene(const char *scene)
 {
     char names[COUNT_OF(settings)][64];
     script("frames 2");
@@ -58,7 +58,7 @@ static const char *check_scene(const char *scene, double agreement)
 
     bool passes = true;
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        passes &= comparison_passes(names[i], agreement);
+        passes &= comparison_passes(names[i]);
     assert_true(passes);
     return read_dump(names[COUNT_OF(settings) - 1]);
 }
@@ -73,7 +73,7 @@ static void check_render_mode(const char *scene, mrw_render_mode mode)
     place(models->additive[0], 40, -32, options);
     place(models->chrome[0], -30, 24, options);
     snprintf(mark, sizeof mark, " rm=%d>", mode);
-    assert_contains(check_scene(scene, AGREEMENT), mark);
+    assert_contains(check_scene(scene), mark);
 }
 
 #define RENDER_MODE_TEST(name, mode)                                                               \
@@ -92,21 +92,21 @@ TEST(chrome_matches)
 {
     enter_room();
     place_three(models->chrome, -10, "");
-    check_scene("chrome", AGREEMENT);
+    check_scene("chrome");
 }
 
 TEST(masked_skins_match)
 {
     enter_room();
     place_three(models->masked, 20, "");
-    check_scene("masked", AGREEMENT);
+    check_scene("masked");
 }
 
 TEST(additive_meshes_match)
 {
     enter_room();
     place_three(models->additive, -20, "");
-    check_scene("additive_meshes", AGREEMENT);
+    check_scene("additive_meshes");
 }
 
 TEST(each_entity_keeps_its_team_colors)
@@ -115,7 +115,7 @@ TEST(each_entity_keeps_its_team_colors)
     for (int i = 0; i < 6; i++)
         script("entity %s at=0,%d,%d angles=0,180,0 team=%d,%d", models->team_colored[i / 2],
                90 - 36 * i, models->player_height, 45 * i, 250 - 40 * i);
-    check_scene("team_colors", AGREEMENT);
+    check_scene("team_colors");
 }
 
 TEST(a_player_with_a_weapon_and_a_follower_match)
@@ -126,7 +126,7 @@ TEST(a_player_with_a_weapon_and_a_follower_match)
            models->player_height, models->weapon);
     script("entity %s at=-40,30,%d angles=0,240,0", models->player, models->player_height);
     script("entity %s follow", models->weapon);
-    assert_int_equal(count_occurrences(check_scene("player", AGREEMENT), models->weapon), 2);
+    assert_int_equal(count_occurrences(check_scene("player"), models->weapon), 2);
 }
 
 TEST(view_models_match)
@@ -137,7 +137,7 @@ TEST(view_models_match)
         enter_room();
         script("entity *1 at=-104,-34,40"); /* the view model's depth range keeps it in front */
         script("view_model %s team=90,200", models->view_models[i]);
-        assert_contains(check_scene(name, AGREEMENT), "* model=");
+        assert_contains(check_scene(name), "* model=");
     }
 }
 
@@ -152,7 +152,7 @@ TEST(entity_lights_match)
     script("light -20 20 10 25 255 255 0");
     script("light 30 -30 50 45 255 0 255");
     script("light -60 -20 40 20 0 255 255");
-    assert_contains(check_scene("entity_lights", AGREEMENT), " lights=6 ");
+    assert_contains(check_scene("entity_lights"), " lights=6 ");
 }
 
 TEST(sprites_beams_and_brushes_keep_their_place_among_models)
@@ -174,7 +174,7 @@ TEST(sprites_beams_and_brushes_keep_their_place_among_models)
     script("entity sprites/glow.spr at=80,-30,60 mode=2 amount=150");
     script("beam -60 -120 20 60 120 70 2 255 60 60");
     script("beam 60 -120 60 -40 120 30 1 60 255 120");
-    check_scene("mixed", AGREEMENT);
+    check_scene("mixed");
 }
 
 TEST(glow_shells_match)
@@ -184,7 +184,7 @@ TEST(glow_shells_match)
         script("entity %s at=0,%d,0 angles=0,170,0 fx=%d amount=%d color=%d,160,%d",
                models->figures[i], 64 - 64 * i, GLOW_SHELL, 10 + 90 * i, 120 * i, 255 - 120 * i);
     place(models->figures[0], 60, 36, "");
-    assert_contains(check_scene("glow_shells", AGREEMENT_WITH_SHELLS), " shell=");
+    assert_contains(check_scene("glow_shells"), " shell=");
 }
 
 TEST(glow_shells_match_on_every_kind_of_model)
@@ -200,7 +200,7 @@ TEST(glow_shells_match_on_every_kind_of_model)
     script("player %s at=-30,10,%d angles=0,130,0 weapon=%s %s", models->player,
            models->player_height, models->weapon, shell);
     script("view_model %s %s", models->view_models[0], shell);
-    check_scene("more_shells", AGREEMENT_WITH_SHELLS);
+    check_scene("more_shells");
 }
 
 TEST(fog_matches)
@@ -211,7 +211,7 @@ TEST(fog_matches)
     place(models->figures[0], 80, 50, "mode=5 amount=200");
     place(models->figures[1], 80, -50, "mode=2 amount=160");
     place(models->additive[0], -30, 24, "");
-    check_scene("fog", AGREEMENT);
+    check_scene("fog");
 }
 
 /* From above, where shadows fill much of the picture. */
@@ -223,7 +223,7 @@ static void enter_room_with_shadows(void)
 }
 
 /* The engine's own shadows must be too large for a picture without them to pass. */
-static const char *check_shadows(const char *scene, double agreement)
+static const char *check_shadows(const char *scene)
 {
     script("frames 2");
     script("freeze");
@@ -231,7 +231,7 @@ static const char *check_shadows(const char *scene, double agreement)
     script("shot shadowless");
     script("r_shadows 1");
     script("shot shadowed");
-    const char *dump = check_scene(scene, agreement);
+    const char *dump = check_scene(scene);
     char name[64];
     snprintf(name, sizeof name, "%s_%s", scene, settings[0].name);
     assert_true(count_changed_pixels("shadowless", "shadowed") * 50 >
@@ -248,7 +248,7 @@ TEST(shadows_of_opaque_and_masked_models_match)
     place(models->additive[0], -40, -40, "");
     place(models->chrome[0], -40, 30, "at=-40,30,30");
     place(models->figures[0], 70, -50, "effects=" NO_SHADOW);
-    check_shadows("shadows", AGREEMENT);
+    check_shadows("shadows");
 }
 
 TEST(shadows_of_translucent_models_match)
@@ -259,7 +259,7 @@ TEST(shadows_of_translucent_models_match)
                120 - 40 * mode, mode, 60 + 35 * mode);
     place(models->figures[0], 10, 20, "");
     place(models->masked[0], 70, 30, "mode=2 amount=150");
-    check_shadows("translucent_shadows", AGREEMENT);
+    check_shadows("translucent_shadows");
 }
 
 TEST(shadows_of_a_player_a_weapon_and_a_view_model_match)
@@ -269,7 +269,7 @@ TEST(shadows_of_a_player_a_weapon_and_a_view_model_match)
     script("player %s at=-20,30,%d angles=0,250,0 weapon=%s", models->player, models->player_height,
            models->weapon);
     script("view_model %s", models->view_models[0]);
-    const char *dump = check_shadows("player_shadows", AGREEMENT);
+    const char *dump = check_shadows("player_shadows");
     assert_contains(dump, models->weapon);
     assert_contains(dump, "* model=");
 }
@@ -281,7 +281,7 @@ TEST(shadows_in_fog_and_under_a_glow_shell_match)
     place_three(models->figures, 0, "");
     place(models->figures[0], 70, 40, "fx=19 amount=30 color=0,200,255");
     place(models->figures[1], 70, -40, "mode=2 amount=160");
-    check_shadows("fogged_shadows", AGREEMENT_WITH_SHELLS);
+    check_shadows("fogged_shadows");
 }
 
 /* The engine finds the ground on the server's brushes only, and draws those before the script's. */
@@ -294,7 +294,7 @@ TEST(shadows_on_and_beside_brush_entities_match)
     place(models->figures[2], 0, -64, "");
     script("entity *1 at=-10,0,0");
     script("entity *1 at=-16,-64,0 mode=2 amount=120");
-    check_shadows("brush_shadows", AGREEMENT);
+    check_shadows("brush_shadows");
 }
 
 /* A shadow blends with what was there when it was drawn, and hides what comes later below it. */
@@ -305,7 +305,7 @@ TEST(shadows_keep_their_order_with_a_brush_just_below_them)
     script("entity *1 at=0,50,-3.5 angles=90,0,0");
     script("entity *1 at=0,-50,-3.5 angles=90,0,0");
     place(models->figures[0], 0, -50, "");
-    check_shadows("shadows_over_brushes", AGREEMENT);
+    check_shadows("shadows_over_brushes");
 }
 
 TEST(a_change_of_gamma_is_followed)
@@ -314,7 +314,7 @@ TEST(a_change_of_gamma_is_followed)
     place_three(models->figures, 0, "");
     script("frames 2");
     script("gamma 2; brightness 1; lightgamma 2");
-    check_scene("gamma", AGREEMENT);
+    check_scene("gamma");
 }
 
 TEST(a_distant_crowd_matches)
@@ -325,7 +325,7 @@ TEST(a_distant_crowd_matches)
         script("entity %s at=%d,%d,36 angles=0,%d,0 frame=%d team=%d,90",
                models->crowd[i % CAST_SIZE], i / 12 * 70 - 140, i % 12 * 56 - 300, i * 47 % 360,
                i * 29 % 256, i * 31 % 256);
-    check_scene("crowd", AGREEMENT);
+    check_scene("crowd");
 }
 
 /* Nothing here is the director's: the server sends it all. */
@@ -340,7 +340,7 @@ TEST(the_games_own_entities_match)
     script("map room");
     script("thirdperson");
     script("frames 60");
-    const char *dump = check_scene("server", AGREEMENT);
+    const char *dump = check_scene("server");
     assert_contains(dump, "model=models/player.mdl");
     assert_contains(dump, "model=models/p_crowbar.mdl");
 }

@@ -55,18 +55,18 @@ static void write_tile(void)
 }
 
 /* Checks the next r_studio_info, and returns what follows it. */
-static const char *assert_merged(const char *output, int fewest_meshes)
+static const char *assert_one_run(const char *output, int fewest_meshes, int most_calls)
 {
     const char *counts = strstr(output, "last frame:");
     REQUIRE(counts);
-    const int meshes = number_after(counts, " meshes=");
-    assert_true(meshes >= fewest_meshes);
+    assert_true(number_after(counts, " meshes=") >= fewest_meshes);
     assert_int_equal(number_after(counts, " runs="), 1);
-    assert_in_range(number_after(counts, " draw_calls="), 1, meshes / 10);
+    assert_in_range(number_after(counts, " draw_calls="), 1, most_calls);
     return counts + 1;
 }
 
-static void check_many_skins(engine_options options)
+/* GL 3.3 merges only what Marrow's own pages can filter. */
+static void check_many_skins(bool on_gl_3_3)
 {
     static const struct {
         const char *name, *command;
@@ -86,11 +86,13 @@ static void check_many_skins(engine_options options)
         script("r_studio_info");
         script("frames 1");
     }
-    const char *output = engine_run(options);
+    const char *output = engine_run((engine_options){
+        .variable = on_gl_3_3 ? "MESA_GL_VERSION_OVERRIDE" : NULL, .value = "3.3COMPAT"});
     assert_int_equal(engine_gl_errors(output), 0);
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
-        assert_true(comparison_passes(filters[i].name, AGREEMENT));
-        output = assert_merged(output, SKINS);
+        assert_true(comparison_passes(filters[i].name));
+        const bool merges = !on_gl_3_3 || strcmp(filters[i].name, "trilinear") == 0;
+        output = assert_one_run(output, SKINS, merges ? SKINS / 10 : SKINS);
     }
     assert_true(count_changed_pixels("anisotropic_off", "trilinear_off") > 10000);
     assert_true(count_changed_pixels("nearest_off", "trilinear_off") > 10000);
@@ -98,13 +100,12 @@ static void check_many_skins(engine_options options)
 
 TEST(many_skins_merge_under_each_filter)
 {
-    check_many_skins((engine_options){0});
+    check_many_skins(false);
 }
 
-TEST(many_skins_merge_on_gl_3_3)
+TEST(many_skins_keep_their_picture_on_gl_3_3)
 {
-    check_many_skins(
-        (engine_options){.variable = "MESA_GL_VERSION_OVERRIDE", .value = "3.3COMPAT"});
+    check_many_skins(true);
 }
 
 /* Each view has new colours, so a skin that was read a view late would show. */
@@ -137,11 +138,11 @@ TEST(team_colors_that_change_in_each_frame_merge_and_match)
     for (int view = 0; view < COLOR_CHANGES; view++) {
         char name[16];
         snprintf(name, sizeof name, "colors%d", view);
-        assert_true(pictures_agree(name, AGREEMENT));
+        assert_true(pictures_agree(name));
     }
     assert_true(count_changed_pixels("colors0_off", "colors1_off") > 2000);
     assert_int_equal(number_after(output, " refused="), number_after(output, "switched_off:"));
-    assert_merged(output, 12);
+    assert_one_run(output, 12, 1);
 }
 
 int main(int count, char **arguments)
@@ -151,7 +152,7 @@ int main(int count, char **arguments)
     engine_prepare("engine_skins");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_skins_merge_under_each_filter),
-        cmocka_unit_test(many_skins_merge_on_gl_3_3),
+        cmocka_unit_test(many_skins_keep_their_picture_on_gl_3_3),
         cmocka_unit_test(team_colors_that_change_in_each_frame_merge_and_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

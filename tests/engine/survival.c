@@ -27,7 +27,7 @@ static void assert_all_pass(const char *const *names)
 {
     bool passes = true;
     for (; *names; names++)
-        passes &= comparison_passes(*names, AGREEMENT);
+        passes &= comparison_passes(*names);
     assert_true(passes);
 }
 

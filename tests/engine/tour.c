@@ -129,7 +129,7 @@ static bool views_agree(int views)
         agreeing += result.percent_agreeing * result.model_pixels;
         if (result.changed_outside ||
             (result.model_pixels >= FEWEST_MODEL_PIXELS && result.percent_agreeing < AGREEMENT))
-            pictures_agree(name_of(view), AGREEMENT);
+            pictures_agree(name_of(view));
     }
     agreeing /= fmax(pixels, 1);
     printf("pictures: %.3f%% of %d pixels, %d changed outside\n", agreeing, pixels,

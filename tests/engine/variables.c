@@ -27,8 +27,7 @@ static void set_scene(void)
     script("frames 2");
 }
 
-static void check_settings(const setting *settings, size_t count,
-                           bool (*passes)(const char *name, double agreement))
+static void check_settings(const setting *settings, size_t count, bool (*passes)(const char *name))
 {
     char names[16][64];
     REQUIRE(count <= COUNT_OF(names));
@@ -44,7 +43,7 @@ static void check_settings(const setting *settings, size_t count,
 
     bool all_pass = true;
     for (size_t i = 0; i < count; i++)
-        all_pass &= passes(names[i], AGREEMENT);
+        all_pass &= passes(names[i]);
     assert_true(all_pass);
 }
 
@@ -84,7 +83,7 @@ TEST(what_the_engine_draws_keeps_its_place_among_marrows_models)
     script("freeze");
     script_comparison("handed_back");
     run_without_gl_error();
-    assert_true(pictures_agree("handed_back", AGREEMENT));
+    assert_true(pictures_agree("handed_back"));
     assert_int_equal(count_occurrences(read_dump("handed_back"), "-> engine"), 2);
     assert_contains(read_dump("handed_back"), "-> shader");
 }

@@ -61,7 +61,7 @@ static void receive(engine_call call)
 
 static void add_entity(const engine_entity *entity)
 {
-    if (game.interceptor && engine.has_soft_sprites)
+    if (game.interceptor && (engine.has_soft_sprites || engine.host == MRW_SHADING_XASH3D))
         mrw_interceptor_add_entity(game.interceptor, entity);
 }
 

@@ -1,5 +1,6 @@
 /* Each reason for handing a body part back, after which the engine draws it exactly once. */
 #include "game.h"
+#include "support/shapes.h"
 
 #include <string.h>
 
@@ -236,6 +237,18 @@ TEST(whichever_allocation_fails_each_part_is_drawn_once_and_nothing_leaks)
     }
 }
 
+GAME_TEST(a_skin_that_xash3d_makes_a_1d_texture_is_left_to_it)
+{
+    sample_files files = game_write("row.mdl", "o", false);
+    const mrw_mdl_header *header = files.files[0].data;
+    ((mrw_mdl_texture *)test_record(&files, header->textures.offset))->height = 1;
+    scene_entity entity = game_numbered((scene_entity){.base.model = model_engine_load(files)}, 1);
+    if (engine.host == MRW_SHADING_XASH3D)
+        assert_refused(entity, MRW_REFUSAL_MODEL, "1D texture");
+    else
+        assert_accepted(entity);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +265,7 @@ int main(void)
             after_a_refusal_midway_earlier_parts_are_drained_and_later_ones_stay_with_the_engine),
         cmocka_unit_test(when_the_gpu_runs_out_of_memory_the_engine_draws),
         cmocka_unit_test(whichever_allocation_fails_each_part_is_drawn_once_and_nothing_leaks),
+        cmocka_unit_test(a_skin_that_xash3d_makes_a_1d_texture_is_left_to_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

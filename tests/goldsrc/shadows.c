@@ -125,13 +125,25 @@ TEST(a_planar_shadow_ends_no_run_and_is_cast_only_where_the_engine_casts_one)
     by_model.weapon = entity.base.model;
     by_flag.base.current.flags = ENGINE_ENTITY_HAS_NO_SHADOW;
     model_engine_set("r_shadows", "1");
-    scene_entity entities[] = {entity, by_model, by_flag,
-                               entity, BRUSH,    game_in_mode(entity, MRW_RENDER_ADDITIVE, 100)};
+    scene_entity entities[] = {entity, by_model, by_flag, entity,
+                               game_in_mode(entity, MRW_RENDER_ADDITIVE, 100)};
     game_frame(entities, COUNT_OF(entities));
-    assert_journal("brush 13 | 2 ||");
+    assert_journal("13 | 2 ||");
     assert_int_equal(game.stats->runs, 2);
     assert_int_equal(entities[0].base.current.flags, 0);
     assert_int_equal(entities[2].base.current.flags, ENGINE_ENTITY_HAS_NO_SHADOW);
+    game_close();
+}
+
+TEST(a_planar_shadow_waits_only_once_the_last_brush_is_drawn)
+{
+    game_open((game_options){.host = MRW_SHADING_XASH3D, .gives_render_api = true});
+    scene_entity entity = game_entity("o");
+    PLAY(entity, BRUSH, entity, entity);
+    assert_journal("brush 3 | ||");
+    model_engine_set("r_shadows", "1");
+    PLAY(entity, BRUSH, entity, entity);
+    assert_journal("2 brush 4 | ||");
     game_close();
 }
 
@@ -147,6 +159,7 @@ int main(void)
         cmocka_unit_test(in_goldsrc_r_shadows_is_a_mods_and_changes_nothing),
         cmocka_unit_test(without_the_render_api_a_model_with_a_planar_shadow_goes_to_the_engine),
         cmocka_unit_test(a_planar_shadow_ends_no_run_and_is_cast_only_where_the_engine_casts_one),
+        cmocka_unit_test(a_planar_shadow_waits_only_once_the_last_brush_is_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

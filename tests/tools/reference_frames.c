@@ -108,7 +108,7 @@ static void matches_the_engine_on_every_schedule_and_context(void **state)
     check_bones("bones.json", bones_path);
     double percent = percent_agreeing("merged.png", frame.picture, frame.background, 4);
     if (frame.has_shell)
-        require("merged.png", percent, 90, &worst.shell);
+        require("merged.png", percent, 99, &worst.shell);
     else
         require("merged.png", percent, software ? 99 : 96, &worst.plain);
 

@@ -198,8 +198,7 @@ void plugin_begin_frame(client_plugin *plugin)
 
 bool plugin_wants_entities(const client_plugin *plugin)
 {
-    return plugin && plugin->host == MRW_SHADING_GOLDSRC &&
-           mrw_interceptor_get_backend(plugin->interceptor);
+    return plugin && mrw_interceptor_get_backend(plugin->interceptor);
 }
 
 void plugin_add_entity(client_plugin *plugin, const void *entity)

@@ -26,7 +26,7 @@ void mrw_on_header(mrw_interceptor *self, const mrw_mdl_header *header)
     /* In case the last model's renderer was never restored. */
     if (self->draw.must_drain)
         mrw_end_engine_run(self);
-    mrw_drain_before_sprites(self);
+    mrw_follow_entity_list(self);
     mrw_abandon_engine_draw(self);
     self->skins.are_colored = false;
     self->draw.header = header;

@@ -30,7 +30,9 @@ struct mrw_interceptor {
     /* What was announced of the engine's list of opaque entities. */
     struct {
         const engine_entity *last_model;
-        bool has_sprite;
+        const engine_entity *after_brushes; /* the first model after the last brush */
+        bool has_sprite, has_brush;
+        bool brush_may_follow;
         bool is_complete;    /* a view has begun, so the next entity starts another list */
         bool sprite_is_next; /* for all that is known */
     } list;
@@ -75,8 +77,9 @@ void mrw_close_engine_pass(mrw_interceptor *self);
 /* A barrier, after which only the engine draws. */
 void mrw_end_engine_run(mrw_interceptor *self);
 
-/* Before a model: submits the queue if this is the last chance to before a sprite. */
-void mrw_drain_before_sprites(mrw_interceptor *self);
+/* Before a model: notes its place in the list, and submits the queue if this is the last chance to
+ * before a sprite. */
+void mrw_follow_entity_list(mrw_interceptor *self);
 
 /* Whether a part may wait in the queue at all. */
 static inline bool mrw_may_defer(const mrw_interceptor *self)

@@ -45,6 +45,10 @@ bool mrw_resolve_meshes(mrw_interceptor *self, mrw_engine_part *part)
         if (!flags_are_as_loaded(draw->model, part->texture_header, texture))
             return mrw_refuse_part(part, MRW_REFUSAL_MODEL, "the game changed a texture's flags");
         uint32_t flags = draw->model->textures[texture].flags, override = override_of(flags);
+        if (draw->model->textures[texture].is_one_row && self->desc.host == MRW_SHADING_XASH3D &&
+            !part->is_shell)
+            return mrw_refuse_part(part, MRW_REFUSAL_MODEL,
+                                   "the engine made a skin of one row a 1D texture");
         if (is_unlit_in_sven_coop(self, flags))
             return mrw_refuse_part(part, MRW_REFUSAL_MODEL, "it has an unlit texture");
         if (i > 0 && override != previous && (previous & leaking))

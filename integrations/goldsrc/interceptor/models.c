@@ -185,6 +185,7 @@ static bool adopt(mrw_interceptor *self, mrw_known_model *known, mrw_model_id id
     for (uint32_t i = 0; i < info->texture_count; i++) {
         const mrw_texture_info *texture = mrw_model_get_texture(self->renderer, id, i);
         known->textures[i].flags = texture->flags;
+        known->textures[i].is_one_row = texture->height == 1 && texture->width > 1;
         known->skins[i].lasting = !texture->team_colored;
     }
     known->id = id;

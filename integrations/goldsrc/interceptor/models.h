@@ -10,7 +10,8 @@
 
 /* What is known of one texture. */
 typedef struct mrw_engine_texture {
-    uint32_t flags; /* when it was loaded */
+    uint32_t flags;  /* when it was loaded */
+    bool is_one_row; /* of several texels */
     /* Its GL name where entities share it, and for which slot and revision of the skins. */
     uint32_t name, slot, revision;
 } mrw_engine_texture;

@@ -176,11 +176,13 @@ bool mrw_take_body_part(mrw_interceptor *self)
 /* If capturing it fails it is left out, since the engine has no vertices to draw it from. */
 bool mrw_take_shadow(mrw_interceptor *self)
 {
-    const mrw_engine_draw *draw = &self->draw;
+    mrw_engine_draw *draw = &self->draw;
     if (!draw->part_was_taken || !mrw_has_planar_shadow(self, self->engine->current_entity()))
         return false;
     if (!draw->part_is_empty && draw->parts_are_open)
         mrw_draw_part(self->renderer, (uint32_t)draw->body_part, draw->submodel, MRW_LAYER_SHADOW,
                       NULL);
+    /* It blends and writes depth, so a brush just below it must not overtake it. */
+    draw->must_drain |= self->list.brush_may_follow;
     return true;
 }

@@ -165,6 +165,7 @@ void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind
         interceptor->list.is_complete = true;
     }
     interceptor->list.sprite_is_next = false;
+    interceptor->list.brush_may_follow = interceptor->list.has_brush;
     interceptor->pass_kind = (unsigned)kind < MRW_PASS_IMMEDIATE ? kind : MRW_PASS_IMMEDIATE;
 }
 
@@ -192,24 +193,33 @@ static bool is_sure_to_be_drawn(const mrw_interceptor *self, const engine_entity
 void mrw_interceptor_add_entity(mrw_interceptor *interceptor, const void *entity)
 {
     const engine_entity *added = entity;
-    /* Xash3D's normal-mode sprites do not blend. */
-    if (interceptor->desc.host != MRW_SHADING_GOLDSRC || interceptor->desc.reports_barriers ||
-        !interceptor->engine->view_entity)
+    if (interceptor->desc.reports_barriers || !interceptor->engine->view_entity)
         return;
     if (interceptor->list.is_complete)
         memset(&interceptor->list, 0, sizeof interceptor->list);
     if (!added || !added->model || added->current.render_mode != MRW_RENDER_NORMAL)
         return;
-    interceptor->list.has_sprite |= added->model->type == ENGINE_MODEL_IS_SPRITE;
-    if (added->model->type == ENGINE_MODEL_IS_STUDIO && is_sure_to_be_drawn(interceptor, added))
+    /* Xash3D's normal-mode sprites do not blend. */
+    interceptor->list.has_sprite |= added->model->type == ENGINE_MODEL_IS_SPRITE &&
+                                    interceptor->desc.host == MRW_SHADING_GOLDSRC;
+    if (added->model->type == ENGINE_MODEL_IS_BRUSH) {
+        interceptor->list.has_brush = true;
+        interceptor->list.after_brushes = NULL;
+    } else if (added->model->type == ENGINE_MODEL_IS_STUDIO &&
+               is_sure_to_be_drawn(interceptor, added)) {
         interceptor->list.last_model = added;
+        if (!interceptor->list.after_brushes)
+            interceptor->list.after_brushes = added;
+    }
 }
 
 /* A sprite's soft edge writes depth, and would cut a halo out of a model that came after it. No
  * call ends a model that is culled, so the queue drains before the last one, and after each since.
  */
-void mrw_drain_before_sprites(mrw_interceptor *self)
+void mrw_follow_entity_list(mrw_interceptor *self)
 {
+    if (self->list.brush_may_follow)
+        self->list.brush_may_follow = self->list.after_brushes != self->engine->current_entity();
     if (!self->list.has_sprite || self->list.sprite_is_next || self->settings.has_hard_sprites ||
         self->pass_kind != MRW_PASS_OPAQUE ||
         (self->list.last_model && self->list.last_model != self->engine->current_entity()))

@@ -104,19 +104,19 @@ const char *read_dump(const char *name)
     return engine_read_file(path);
 }
 
-bool pictures_agree(const char *name, double agreement)
+bool pictures_agree(const char *name)
 {
     const comparison result = compare_shots(name);
     const bool passes = result.model_pixels >= FEWEST_MODEL_PIXELS &&
-                        result.percent_agreeing >= agreement && result.changed_outside == 0;
+                        result.percent_agreeing >= AGREEMENT && result.changed_outside == 0;
     printf("%-40s %7.3f%% of %6d pixels, %d changed outside%s\n", name, result.percent_agreeing,
            result.model_pixels, result.changed_outside, passes ? "" : "  FAILS");
     return passes;
 }
 
-bool comparison_passes(const char *name, double agreement)
+bool comparison_passes(const char *name)
 {
-    const bool agree = pictures_agree(name, agreement);
+    const bool agree = pictures_agree(name);
     const char *dump = read_dump(name);
     const bool marrow_drew_all = strstr(dump, "-> shader") && !strstr(dump, "-> engine");
     if (!marrow_drew_all)

@@ -6,7 +6,6 @@
 
 /* The percentage of the models' pixels that must be within 4 of the engine's in every channel. */
 #define AGREEMENT 99.0
-#define AGREEMENT_WITH_SHELLS 90.0
 #define FEWEST_MODEL_PIXELS 500
 
 /* The game must be frozen. Takes NAME_empty.png with no studio models, NAME_covered.png with their
@@ -27,10 +26,10 @@ comparison compare_shots(const char *name);
 const char *read_dump(const char *name);
 
 /* Prints the figures. True if the pictures agree, and Marrow drew every body part itself. */
-bool comparison_passes(const char *name, double agreement);
+bool comparison_passes(const char *name);
 
 /* The same, where Marrow may hand any body part back to the engine. */
-bool pictures_agree(const char *name, double agreement);
+bool pictures_agree(const char *name);
 
 /* How many pixels differ at all between FIRST.png and SECOND.png. */
 int count_changed_pixels(const char *first, const char *second);
