@@ -112,17 +112,19 @@ static void measure_uploads(const bench_options *options, double *figures)
     malloc_trim(0);
 
     double bytes[4] = {0}, nanoseconds[4] = {0};
+    size_t quarter = 0;
     mrw_set_timing(renderer, true);
     for (size_t i = 0; i < count; i++) {
         mrw_reset_stats(renderer);
         if (!draw_everything(renderer, ids[i], &error))
             bench_fail("uploads", error.message);
         mrw_offscreen_finish(offscreen);
-        bytes[i * 4 / count] += raw_bytes(renderer, ids[i]);
-        nanoseconds[i * 4 / count] += (double)mrw_get_stats(renderer)->capture_ns;
+        quarter = i * 4 / count;
+        bytes[quarter] += raw_bytes(renderer, ids[i]);
+        nanoseconds[quarter] += (double)mrw_get_stats(renderer)->capture_ns;
     }
     figures[0] = nanoseconds[0] / bytes[0];
-    figures[1] = nanoseconds[(count - 1) * 4 / count] / bytes[(count - 1) * 4 / count];
+    figures[1] = nanoseconds[quarter] / bytes[quarter];
     figures[2] = bytes[0] + bytes[1] + bytes[2] + bytes[3];
     figures[3] = peak_bytes() - base;
     free(ids);

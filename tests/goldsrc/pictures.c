@@ -106,7 +106,7 @@ TEST(a_match_of_counter_strike_is_one_run_with_its_shadows)
 static float stairs(float x, float y)
 {
     (void)x;
-    return y > 20 ? -10 : y < -20 ? -50 : -30;
+    return y > 20 ? -10.0f : y < -20 ? -50.0f : -30.0f;
 }
 
 static void turn_off_culling(engine_call call)

@@ -217,15 +217,17 @@ HOST_TEST(a_fully_transparent_draw_costs_nothing)
     assert_int_equal(host->totals->commands, 0);
 }
 
+/* A run keeps its last entity, whose next part may have an effect. The first frame makes room for
+ * that one. */
 HOST_TEST(a_draw_with_an_entity_keeps_nothing_more_than_one_without)
 {
     mrw_draw_desc draw = {.model = test_host_model(host, "a.mdl", "om")};
     size_t allocations = 0;
-    for (uint32_t has_entity = 0; has_entity < 2; has_entity++) {
+    for (uint32_t frame = 0; frame < 2; frame++) {
         allocations = host->allocations;
         test_host_begin(host);
         for (uint32_t i = 1; i <= 500; i++) {
-            draw.entity = has_entity * i;
+            draw.entity = frame == 1 || i == 500 ? i : 0;
             assert_ok(mrw_draw(host->renderer, &draw, &test_error));
         }
         test_host_end(host);

@@ -210,14 +210,16 @@ TEST(a_follower_is_inside_the_outline_of_what_it_follows)
     assert_true(same_picture("a.png", "alone.png"));
 }
 
-/* The light throws it towards the camera, onto a floor just under the flag. */
+/* It lies 15 units below the eye, and from 17.3 to 19.8 away: rows 56 to 59, each of 26 pixels or
+ * more. */
 TEST(a_shadow_darkens_the_floor_under_a_model)
 {
-    edit("'direction': [0, 0, -1]}", "'direction': [0.05, 0, -1]}, 'shadow': {'ground': -2}");
+    edit("'direction': [0, 0, -1]}", "'direction': [-0.02, 0, -1]}, 'shadow': {'ground': -8}");
     assert_succeeds(MARROW("render", "scenes/a.json", "-o", "a.png", "--shading", "xash3d"));
     const survey shadowed = survey_picture("a.png"), bare = survey_picture("plain.png");
     assert_int_equal(shadowed.top, bare.top);
-    assert_true(shadowed.bottom > bare.bottom + 5 && shadowed.covered > bare.covered + 200);
+    assert_int_equal(shadowed.bottom, 59);
+    assert_in_range(shadowed.covered - bare.covered, 4 * 26, 4 * 30);
 }
 
 int main(void)

@@ -119,7 +119,7 @@ static void bind_skins(mrw_submitter *submitter, const mrw_batch *batch, mrw_ski
         mrw_texture_unit first, more;
     } units[] = {[MRW_FROM_PAGES] = {MRW_KIND_ARRAY, MRW_UNIT_SKIN_PAGES, MRW_UNIT_MORE_PAGES},
                  [MRW_FROM_HOST] = {MRW_KIND_HOST, MRW_UNIT_HOST_SKIN, MRW_UNIT_MORE_HOST_SKINS}};
-    mrw_gpu_name textures[MRW_MOST_SLOTS];
+    mrw_gpu_name textures[MRW_MOST_SLOTS] = {0};
     uint8_t used = list_textures(submitter, batch, textures);
     mrw_submitter_bind(submitter, units[source].first, units[source].kind, textures[0]);
     if (used <= 1)

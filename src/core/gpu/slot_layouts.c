@@ -70,7 +70,7 @@ static mrw_slot_layout padded(const mrw_slot_layout *wanted, uint32_t class_coun
             spare--;
         }
     }
-    for (uint32_t i = 0; spare > 0; i = (i + 1) % class_count) {
+    for (uint32_t i = 0; spare > 0; i = i + 1 < class_count ? i + 1 : 0) {
         uint32_t share = wanted->counts[i] < spare ? wanted->counts[i] + 1u : spare;
         layout.counts[i] += (uint8_t)share;
         spare -= share;
