@@ -125,7 +125,7 @@ static void audition(bench_cast *cast, mrw_renderer *renderer, const role_rules 
         return;
     }
     if (role != &roles[BENCH_EVERYTHING])
-        fprintf(stderr, "%s: %s (%u triangles)\n", role->name, entry->fts_path,
+        fprintf(stderr, "%s: %s (%u triangles)\n", role->name, BENCH_PRINTABLE(entry->fts_path),
                 model.triangle_count);
     cast->models[cast->count++] = model;
 }

@@ -38,6 +38,14 @@ static double percent_agreeing(const picture *first, const picture *second)
     return covered ? 100.0 * agreeing / covered : 0;
 }
 
+/* A PNG comes in one piece. */
+static void replace_file(void *path, void *bytes, int size)
+{
+    mrw_error error;
+    if (!mrw_replace_file(path, bytes, (size_t)size, &error))
+        bench_fail("--pictures", error.message);
+}
+
 static void save(picture *frame, const char *folder, const char *scene, const char *path)
 {
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
@@ -47,7 +55,7 @@ static void save(picture *frame, const char *folder, const char *scene, const ch
         frame->pixels[i][3] = UINT8_MAX;
     char name[PATH_MAX];
     if (snprintf(name, sizeof name, "%s/%s-%s.png", folder, scene, path) >= PATH_MAX ||
-        !stbi_write_png(name, BENCH_WIDTH, BENCH_HEIGHT, 4, frame->pixels, 0))
+        !stbi_write_png_to_func(replace_file, name, BENCH_WIDTH, BENCH_HEIGHT, 4, frame->pixels, 0))
         bench_fail(name, "cannot be written");
 }
 

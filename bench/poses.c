@@ -133,7 +133,8 @@ static void measure(const bench_options *options, double microseconds[2])
                  generated.files[0].data);
     else
         fprintf(stderr, "poses: %s (%u bones)\n",
-                mrw_model_get_info(chosen->renderer, chosen->model)->path, chosen->bone_count);
+                BENCH_PRINTABLE(mrw_model_get_info(chosen->renderer, chosen->model)->path),
+                chosen->bone_count);
 
     choose_poses(chosen);
     check_agreement(chosen);

@@ -5,7 +5,7 @@ set(marrow_glad_dir ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${marrow_glad_dir}/src/gl.c ${marrow_glad_dir}/include/glad/gl.h
   COMMAND ${MARROW_GLAD} --quiet --reproducible --api gl:compatibility=4.6
-          --extensions GL_KHR_debug,GL_ARB_buffer_storage,GL_ARB_multi_bind,GL_ARB_texture_filter_anisotropic,GL_EXT_texture_filter_anisotropic
+          --extensions GL_KHR_debug,GL_ARB_buffer_storage,GL_ARB_clip_control,GL_ARB_multi_bind,GL_ARB_texture_filter_anisotropic,GL_EXT_texture_filter_anisotropic
           --out-path ${marrow_glad_dir} c --mx
   COMMENT "Generating the GL loader"
   VERBATIM)

@@ -17,6 +17,6 @@ target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm m
 marrow_strict(marrow_samples)
 
 add_executable(marrow-samples demo.c main.c)
-target_link_libraries(marrow-samples PRIVATE marrow_samples)
+target_link_libraries(marrow-samples PRIVATE marrow_samples marrow::static)
 set_target_properties(marrow-samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 marrow_strict(marrow-samples)

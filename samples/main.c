@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,19 +20,13 @@ static bool complain(const char *name)
     return false;
 }
 
-static bool close_file(FILE *file, const char *name)
-{
-    bool failed = ferror(file);
-    return (fclose(file) == 0 && !failed) || complain(name);
-}
-
 static bool save(const mrw_memory_file *contents)
 {
-    FILE *file = fopen(contents->name, "wb");
-    if (!file)
-        return complain(contents->name);
-    fwrite(contents->data, 1, contents->size, file);
-    return close_file(file, contents->name);
+    mrw_error error;
+    if (mrw_replace_file(contents->name, contents->data, contents->size, &error))
+        return true;
+    fprintf(stderr, "marrow-samples: %s\n", error.message);
+    return false;
 }
 
 static bool save_models(sample_files (*generate)(uint32_t), uint32_t count)
@@ -48,11 +43,15 @@ static bool save_models(sample_files (*generate)(uint32_t), uint32_t count)
 
 static bool save_demo(const char *name)
 {
-    FILE *file = fopen(name, "w");
-    if (!file)
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
         return complain(name);
-    sample_print_demo(file);
-    return close_file(file, name);
+    sample_print_demo(stream);
+    bool saved = fclose(stream) == 0 ? save(&(mrw_memory_file){name, text, size}) : complain(name);
+    free(text);
+    return saved;
 }
 
 static bool enter(const char *folder)

@@ -38,7 +38,7 @@ typedef enum mrw_host_state {
 } mrw_host_state;
 
 typedef struct mrw_pass_desc {
-    mrw_camera camera;
+    mrw_camera camera; /* if it or the range reverses depth, the depth test and the clear follow */
     mrw_pass_kind kind;
     mrw_rectangle viewport; /* zeros keep the host's */
     float depth_range[2];   /* zeros mean 0 to 1; a view model uses 0 to 0.3 */

@@ -8,6 +8,8 @@
 
 #include <marrow/base.h>
 
+MRW_BEGIN_DECLARATIONS
+
 /* What is wanted. All but `path` are hints, for files that have several candidates for a name. */
 typedef struct mrw_file_request {
     const char *path;
@@ -36,5 +38,19 @@ typedef struct mrw_memory_file {
     const void *data;
     size_t size; /* in bytes */
 } mrw_memory_file;
+
+/* Is told of each file on the disk that is read, by the path that the system knows it by. A tool
+ * can then refuse to write over its own input. `read` must not call Marrow. */
+typedef struct mrw_file_observer {
+    void (*read)(void *user, const char *path);
+    void *user;
+} mrw_file_observer;
+
+/* Writes a file on the disk, whole or not at all: a new one is written and flushed beside it, and
+ * takes its place and its permissions in one step. A link is followed, and a pipe or a device is
+ * simply written to. Its folder must exist. Any thread may call this. */
+MRW_API bool mrw_replace_file(const char *path, const void *data, size_t size, mrw_error *error);
+
+MRW_END_DECLARATIONS
 
 #endif

@@ -45,7 +45,8 @@ typedef struct mrw_game_desc {
     const char *cache; /* the index cache's file. NULL means one in the user's cache folder. */
 
     mrw_allocator allocator;
-    mrw_log log; /* is warned of each archive, or part of one, that is skipped */
+    mrw_log log;                /* is warned of each archive, or part of one, that is skipped */
+    mrw_file_observer observer; /* an archive counts as read once it is indexed */
 } mrw_game_desc;
 
 MRW_API mrw_game *mrw_game_create_sized(const mrw_game_desc *desc, size_t desc_size,
@@ -75,9 +76,16 @@ MRW_API bool mrw_game_set_map(mrw_game *game, const char *map, mrw_error *error)
 MRW_API bool mrw_game_set_mod(mrw_game *game, const char *mod, mrw_error *error);
 
 /* A server's archives, best first, as "pak1.pk3" or "cstrike/pak1.pk3". They outrank all others,
- * and if the list is `exclusive` nothing else can be read. An empty list ends both. */
+ * and if the list is `exclusive` nothing else can be read. An empty list ends both.
+ *
+ * Here and in the core list, "pak1.pk3:5d41c09a" gives a checksum. Then only an archive with those
+ * contents counts, and a .pk3 may have any name. Without one, any file of that name does. */
 MRW_API bool mrw_game_set_pure_list(mrw_game *game, mrw_names archives, bool exclusive,
                                     mrw_error *error);
+
+/* Of an archive such as "cstrike/pak1.pk3". A .pak is read whole the first time. */
+MRW_API bool mrw_game_get_checksum(mrw_game *game, const char *archive, uint32_t *checksum,
+                                   mrw_error *error);
 
 /* Notices what was added, changed or removed, such as after a download. It opens only new and
  * changed archives. On failure the index stays as it was. */
@@ -120,7 +128,8 @@ typedef enum mrw_rule {
     MRW_RULE_LATER_ENTRY,
     MRW_RULE_CASE,
     MRW_RULE_SPELLING,
-    MRW_RULE_NONE /* no candidate follows */
+    MRW_RULE_NONE,        /* no candidate follows */
+    MRW_RULE_OWN_DOCUMENT /* applies between MRW_RULE_BASEMOD and MRW_RULE_CORE */
 } mrw_rule;
 
 /* Words that follow "it", such as "is loose". NULL for a value that is not of the enum. */
@@ -141,7 +150,7 @@ typedef struct mrw_candidate {
 MRW_API bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_error *error);
 
 /* Those of the last mrw_game_find, best first, blocked ones included; then NULL. They last until
- * any other call on the game or its files. */
+ * any other call on the game or its files, but for mrw_game_get_checksum. */
 MRW_API const mrw_candidate *mrw_game_get_candidate(const mrw_game *game, uint32_t index);
 
 /* Returns false to end the listing. It may call the game, for anything but mrw_game_destroy. */

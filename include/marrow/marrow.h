@@ -25,6 +25,7 @@
 #include <marrow/renderer.h>
 #include <marrow/shading.h>
 #include <marrow/stats.h>
+#include <marrow/text.h>
 #include <marrow/views.h>
 #include <marrow/wire.h>
 

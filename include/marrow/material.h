@@ -183,10 +183,15 @@ static inline bool mrw_query_material(mrw_renderer *renderer, const mrw_material
 /* Off gives every model the stock look, and reads no document. It starts on. */
 MRW_API void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled);
 
-/* Fill and outline show a model through walls. While connected they are off in every material,
- * whoever wrote it, until a server turns them on for an entity. It starts disconnected. */
+/* While connected, no material can show a model through walls or change what it covers, whoever
+ * wrote it: fill, outline, dissolve, noise and glitch are off until a server turns them on for an
+ * entity. A server's message connects a renderer, and an interceptor's starts connected. */
 MRW_API void mrw_set_connected(mrw_renderer *renderer, bool connected);
 MRW_API bool mrw_is_connected(const mrw_renderer *renderer);
+
+/* Says that the server runs in this process, so that documents may change what a model covers. Any
+ * change of mrw_is_connected takes it back. */
+MRW_API void mrw_set_own_game(mrw_renderer *renderer, bool in_own_game);
 
 /* For a renderer whose paths do not start at the game's folder: the folder to put before the path
  * of each image, preset and strings file. NULL means none. Images are read again. */

@@ -36,9 +36,9 @@ static inline bool mrw_model_is_null(mrw_model_id model)
  * gives the same id, without reading. The renderer owns the model until it is unloaded, which a
  * map change does too.
  *
- * A missing texture companion fails the load. Two faults do not, and are logged instead: broken
- * geometry (see mrw_model_info.draw_error) and a missing or broken sequence group (see
- * mrw_sequence_info.error). */
+ * A missing texture companion fails the load, but for mrw_renderer_desc.placeholder_skins. Two
+ * faults do not, and are logged instead: broken geometry (see mrw_model_info.draw_error) and a
+ * missing or broken sequence group (see mrw_sequence_info.error). */
 MRW_API mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mrw_error *error);
 
 /* Loads the model in files[0], copying what it needs. Companions are looked for by name among the
@@ -166,7 +166,10 @@ MRW_API const mrw_texture_info *mrw_model_get_texture(const mrw_renderer *render
 MRW_API int32_t mrw_model_find_texture(const mrw_renderer *renderer, mrw_model_id model,
                                        uint32_t skin, uint32_t reference);
 
-/* The first sequence of this name, ignoring ASCII case, or -1. */
+/* These ignore ASCII case, and take a name's own bytes or its mrw_spell_name. Several textures may
+ * have one name. Of several sequences the first is found, and of none -1. */
+MRW_API bool mrw_model_texture_has_name(const mrw_renderer *renderer, mrw_model_id model,
+                                        uint32_t index, const char *name);
 MRW_API int32_t mrw_model_find_sequence(const mrw_renderer *renderer, mrw_model_id model,
                                         const char *name);
 
@@ -200,7 +203,10 @@ typedef enum mrw_oddity {
     MRW_ODDITY_EMPTY_SUBMODEL,
     MRW_ODDITY_ZERO_NORMAL,
     MRW_ODDITY_REPEATING_UV,
-    MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE
+    MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE,
+    MRW_ODDITY_PARENT_LOOP,
+    MRW_ODDITY_WRONG_LENGTH,
+    MRW_ODDITY_NO_TEXTURE_COMPANION /* see mrw_renderer_desc.placeholder_skins */
 } mrw_oddity;
 
 /* A short description in English, or NULL past the last oddity. */

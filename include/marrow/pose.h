@@ -36,6 +36,8 @@ typedef struct mrw_pose_desc {
     /* Bones named like one of the parent's take its matrix: a carried weapon, or a follower. */
     mrw_model_id parent;
     const mrw_transform *parent_bones;
+
+    bool at_rest; /* the bones' defaults, in place of any sequence */
 } mrw_pose_desc;
 
 MRW_API bool mrw_pose_evaluate_sized(const mrw_renderer *renderer, const mrw_pose_desc *desc,

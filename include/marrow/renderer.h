@@ -35,6 +35,14 @@ typedef struct mrw_renderer_desc {
     size_t queue_budget;      /* bytes of mesh storage; when full it drains. 0 means 1 MiB. */
     size_t team_color_budget; /* GPU bytes for team-coloured skins not in use. 0 means 32 MiB. */
     size_t mask_budget; /* pixels of effect masks to keep between views. 0 means 512 x 1024. */
+
+    /* GPU bytes for all geometry, skins and images. A draw that needs more fails with
+     * MRW_ERROR_LIMIT. 0 means 1 GiB. */
+    size_t gpu_budget;
+    mrw_file_observer observer; /* unless `files` is set */
+    /* For tools: a model that lacks its texture companion loads, with a warning, one plain skin and
+     * MRW_ODDITY_NO_TEXTURE_COMPANION. */
+    bool placeholder_skins;
 } mrw_renderer_desc;
 
 MRW_API mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
@@ -75,7 +83,8 @@ MRW_API void mrw_reload_programs(mrw_renderer *renderer);
  * anything. GL objects are deleted only if their context is current; otherwise they are abandoned,
  * with a warning. */
 
-/* Unloads every model. GPU storage is kept for the next map's. */
+/* Unloads every model. GPU storage is kept for the next map's, unless it is over half the budget.
+ */
 MRW_API void mrw_change_map(mrw_renderer *renderer);
 
 /* Unloads every model, and releases GPU storage and the queue's memory. Programs are kept. */

@@ -43,7 +43,7 @@ typedef struct mrw_stats {
     uint64_t meshes;             /* in those packets */
     uint64_t triangles_selected; /* in those meshes */
 
-    uint64_t runs; /* times that the queue drained; each saves the host's state once */
+    uint64_t runs; /* times that a queue drained, a silhouette's too; a clear is none */
     uint64_t draw_calls;
     uint64_t single_groups; /* multi-draws of one mesh */
     uint64_t multi_groups;  /* multi-draws of several */

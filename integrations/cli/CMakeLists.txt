@@ -3,6 +3,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(marrow_verbs STATIC ${sources})
 marrow_strict(marrow_verbs)
+file(RELATIVE_PATH plugin_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/marrow)
+target_compile_definitions(marrow_verbs PRIVATE MARROW_PLUGIN_FOLDER="${plugin_folder}")
 target_include_directories(marrow_verbs INTERFACE .)
 target_link_libraries(marrow_verbs PUBLIC marrow::static marrow_cglm marrow_cjson marrow_stb)
 

@@ -60,10 +60,11 @@ static void print_findings(findings *found, const char *path)
     free(found->items);
 
     uint32_t faults = found->count - found->warnings;
+    print_path(path, ": ");
     if (faults == 0)
-        printf("%s: no faults", path);
+        printf("no faults");
     else
-        printf("%s: %u fault%s", path, faults, faults == 1 ? "" : "s");
+        printf("%u fault%s", faults, faults == 1 ? "" : "s");
     if (found->warnings > 0)
         printf(", %u warning%s", found->warnings, found->warnings == 1 ? "" : "s");
     putchar('\n');

@@ -1,11 +1,11 @@
 #include "cli.h"
 
-#include <ctype.h>
+#include "output.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static char reported[4096];
@@ -13,13 +13,12 @@ static bool shows_progress;
 
 void report(const char *format, ...)
 {
+    char text[sizeof reported];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reported, sizeof reported, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    /* A name on the disk is a stranger's too, and must not steer the terminal. */
-    for (char *letter = reported; *letter; letter++)
-        *letter = iscntrl((unsigned char)*letter) ? '?' : *letter;
+    mrw_make_printable(reported, sizeof reported, text);
     clear_progress();
     fprintf(stderr, "marrow: %s\n", reported);
 }
@@ -29,15 +28,39 @@ const char *last_report(void)
     return reported;
 }
 
+static size_t count_question_marks(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '?';
+    return count;
+}
+
+/* A script must be able to open the path, so it gets a legacy code page's bytes as they are. */
+void print_path(const char *path, const char *after)
+{
+    size_t size = 4 * strlen(path) + 1;
+    char *printable = allocate(size, 1);
+    mrw_make_printable(printable, size, path);
+    bool has_controls = count_question_marks(printable) > count_question_marks(path);
+    printf("%s%s", has_controls || isatty(STDOUT_FILENO) ? printable : path, after);
+    free(printable);
+}
+
 void show_progress(uint32_t done, uint32_t total, const char *name)
 {
-    const size_t room = 60;
+    enum {
+        ROOM = 60
+    };
     shows_progress = isatty(STDERR_FILENO);
     if (!shows_progress)
         return;
-    fprintf(stderr, "\r\033[K[%u/%u] ", done + 1, total);
-    for (name += strlen(name) > room ? strlen(name) - room : 0; *name; name++)
-        fputc(iscntrl((unsigned char)*name) ? '?' : *name, stderr);
+    char printable[ROOM + 1];
+    name += strlen(name) > ROOM ? strlen(name) - ROOM : 0;
+    while ((*name & 0xC0) == 0x80)
+        name++;
+    fprintf(stderr, "\r\033[K[%u/%u] %s", done + 1, total,
+            mrw_make_printable(printable, sizeof printable, name));
 }
 
 void clear_progress(void)
@@ -47,7 +70,7 @@ void clear_progress(void)
     shows_progress = false;
 }
 
-static void *or_exit(void *memory)
+void *or_exit(void *memory)
 {
     if (!memory) {
         report("out of memory");
@@ -87,6 +110,7 @@ mrw_renderer *create_renderer(const mrw_renderer_desc *desc)
     mrw_error error;
     mrw_renderer_desc logging = *desc;
     logging.log.write = write_log;
+    logging.observer.read = note_input;
     mrw_renderer *renderer = mrw_renderer_create(&logging, &error);
     if (!renderer)
         report_error(&error);
@@ -120,20 +144,11 @@ mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *se
     return model;
 }
 
-bool check_output_path(const char *output, const char *input)
-{
-    struct stat written, read;
-    bool same = output && input && stat(output, &written) == 0 && stat(input, &read) == 0 &&
-                written.st_dev == read.st_dev && written.st_ino == read.st_ino;
-    return !same || FAIL("%s: it is also an input; write to another file", output);
-}
-
 bool close_output(FILE *file, const char *path)
 {
-    bool written = file && !ferror(file);
-    if (file && fclose(file) != 0)
-        written = false;
-    return written || FAIL("%s: it cannot be written: %s", path, strerror(errno));
+    bool written = !ferror(file);
+    return (fclose(file) == 0 && written) ||
+           FAIL("%s: it cannot be written: %s", path, strerror(errno));
 }
 
 void print_json(cJSON *json)

@@ -24,6 +24,8 @@ exit_status run_uv(int argc, char **argv);
 exit_status run_bake(int argc, char **argv);
 exit_status run_images(int argc, char **argv);
 exit_status run_which(int argc, char **argv);
+exit_status run_install(int argc, char **argv);
+exit_status run_uninstall(int argc, char **argv);
 
 #ifdef __GNUC__
 __attribute__((format(printf, 1, 2)))
@@ -32,6 +34,9 @@ void report(const char *format, ...);
 
 const char *last_report(void);
 
+/* To standard output, where its control characters must not arrive. */
+void print_path(const char *path, const char *after);
+
 /* A line that is rewritten in place, and only if standard error is a terminal. */
 void show_progress(uint32_t done, uint32_t total, const char *name);
 void clear_progress(void);
@@ -39,7 +44,8 @@ void clear_progress(void);
 /* Reports, as an expression that is false. */
 #define FAIL(...) (report(__VA_ARGS__), false)
 
-/* These end the program if memory runs out. The first returns zeroes. */
+/* These end the program if memory runs out. `allocate` returns zeroes. */
+void *or_exit(void *memory);
 void *allocate(size_t count, size_t size);
 char *join_path(const char *folder, size_t folder_length, const char *path);
 
@@ -55,8 +61,7 @@ bool report_error(const mrw_error *error);
 /* Reports a failure. `second_path` may be NULL; it is tried if there is no file at `path`. */
 mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *second_path);
 
-/* Refuses to write over `input`. Both report a failure. */
-bool check_output_path(const char *output, const char *input);
+/* Reports a failure. */
 bool close_output(FILE *file, const char *path);
 
 /* Prints it on one line, and deletes it. */

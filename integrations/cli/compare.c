@@ -122,10 +122,11 @@ static bool judge(picture *a, const picture *b)
 
 exit_status run_compare(int argc, char **argv)
 {
-    const char *paths[2], *output = NULL;
+    const char *paths[2], *difference = NULL;
     game_options game = {0};
     const flag flags[] = {
-        {"output", "DIFF.png", "Mark where B is brighter in red, and darker in blue", &output, 'o'},
+        {"output", "DIFF.png", "Mark where B is brighter in red, and darker in blue", &difference,
+         'o'},
         GAME_FLAGS(&game),
         {0},
     };
@@ -140,14 +141,14 @@ exit_status run_compare(int argc, char **argv)
         return status;
 
     picture a = {0}, b = {0};
-    bool comparable = open_game(&game) && check_output_name(&game, output, paths[0]) &&
-                      check_output_name(&game, output, paths[1]) &&
-                      read_picture(&a, &game, paths[0]) && read_picture(&b, &game, paths[1]) &&
+    bool comparable = open_game(&game) && read_picture(&a, &game, paths[0]) &&
+                      read_picture(&b, &game, paths[1]) && check_output_path(difference) &&
+                      check_picture_path(difference, false) &&
                       ((a.width == b.width && a.height == b.height) ||
                        FAIL("the sizes differ: %s is %ux%u, and %s is %ux%u", paths[0], a.width,
                             a.height, paths[1], b.width, b.height));
     bool passed = comparable && judge(&a, &b);
-    bool written = !comparable || !output || write_picture(&a, false, output);
+    bool written = !comparable || !difference || write_picture(&a, false, difference);
     free(a.pixels);
     free(b.pixels);
     close_game(&game);

@@ -1,17 +1,20 @@
 #include "description.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Names are in whatever encoding their author's machine had. Spelling each byte outside printable
- * ASCII as \xNN loses nothing, and is safe in JSON and on a terminal. */
 static void add_name(cJSON *object, const char *key, const char *name)
 {
-    char *text = allocate(strlen(name) + 1, 4), *end = text;
-    for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++)
-        end += sprintf(end, *byte >= ' ' && *byte <= '~' ? "%c" : "\\x%02X", *byte);
-    cJSON_AddStringToObject(object, key, text);
-    free(text);
+    char spelled[MRW_SPELLED_NAME_SIZE];
+    cJSON_AddStringToObject(object, key, mrw_spell_name(spelled, sizeof spelled, name));
+}
+
+/* Nothing is looked up by these, so an empty one can stay so. */
+static void add_label(cJSON *object, const char *label)
+{
+    if (*label)
+        add_name(object, "name", label);
+    else
+        cJSON_AddStringToObject(object, "name", "");
 }
 
 static cJSON *add_entry(cJSON *list, const char *name)
@@ -19,7 +22,7 @@ static cJSON *add_entry(cJSON *list, const char *name)
     cJSON *entry = cJSON_CreateObject();
     cJSON_AddItemToArray(list, entry);
     if (name)
-        add_name(entry, "name", name);
+        add_label(entry, name);
     return entry;
 }
 
@@ -84,7 +87,8 @@ static void describe_textures(cJSON *list, const mrw_renderer *renderer, mrw_mod
     };
     const mrw_texture_info *texture;
     for (uint32_t i = 0; (texture = mrw_model_get_texture(renderer, model, i)); i++) {
-        cJSON *entry = add_entry(list, texture->name);
+        cJSON *entry = add_entry(list, NULL);
+        add_name(entry, "name", texture->name);
         cJSON_AddNumberToObject(entry, "width", texture->width);
         cJSON_AddNumberToObject(entry, "height", texture->height);
         cJSON_AddNumberToObject(entry, "flags", texture->flags);
@@ -108,14 +112,15 @@ static void describe_sequences(cJSON *list, const mrw_renderer *renderer, mrw_mo
 {
     const mrw_sequence_info *sequence;
     for (uint32_t i = 0; (sequence = mrw_model_get_sequence(renderer, model, i)); i++) {
-        cJSON *entry = add_entry(list, sequence->name);
+        cJSON *entry = add_entry(list, NULL);
+        add_name(entry, "name", sequence->name);
         cJSON_AddNumberToObject(entry, "frames", sequence->frame_count);
         add_float(entry, "fps", sequence->fps);
         cJSON_AddNumberToObject(entry, "blends", sequence->blend_count);
         cJSON_AddNumberToObject(entry, "group", sequence->group);
         cJSON_AddBoolToObject(entry, "loops", sequence->loops);
         if (sequence->error)
-            add_name(entry, "error", sequence->error->message);
+            cJSON_AddStringToObject(entry, "error", sequence->error->message);
     }
 }
 
@@ -123,12 +128,16 @@ cJSON *describe_model(const mrw_renderer *renderer, mrw_model_id model)
 {
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
     cJSON *root = cJSON_CreateObject();
-    add_name(root, "name", info->name);
+    add_label(root, info->name);
     cJSON_AddNumberToObject(root, "flags", info->flags);
     describe_skeleton(root, renderer, model);
     describe_body_parts(cJSON_AddArrayToObject(root, "body_parts"), renderer, model);
-    describe_textures(cJSON_AddArrayToObject(root, "textures"), renderer, model);
-    describe_skins(cJSON_AddArrayToObject(root, "skins"), renderer, model);
+    cJSON *textures = cJSON_AddArrayToObject(root, "textures");
+    cJSON *skins = cJSON_AddArrayToObject(root, "skins");
+    if (!(info->oddities >> MRW_ODDITY_NO_TEXTURE_COMPANION & 1)) {
+        describe_textures(textures, renderer, model);
+        describe_skins(skins, renderer, model);
+    }
     describe_sequences(cJSON_AddArrayToObject(root, "sequences"), renderer, model);
 
     cJSON *oddities = cJSON_AddArrayToObject(root, "oddities");

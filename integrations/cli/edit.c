@@ -164,7 +164,7 @@ static void print_outcome(const job *work)
         files->locate(files->user, path, located, sizeof located, &(mrw_error){0}))
         path = located;
     char *on_disk = find_on_disk(path);
-    printf("%s: %s\n", on_disk, work->state->can_undo ? "saved" : "nothing to change");
+    print_path(on_disk, work->state->can_undo ? ": saved\n" : ": nothing to change\n");
     free(on_disk);
 }
 

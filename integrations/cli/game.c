@@ -1,6 +1,6 @@
 #include "game.h"
 
-#include "paths.h"
+#include "output.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,7 +30,8 @@ bool open_game(game_options *game)
                           .allows_disk_paths = !game->is_exclusive,
                           .without_cache = game->cache && strcmp(game->cache, "none") == 0,
                           .cache = game->cache,
-                          .log.write = write_log};
+                          .log.write = write_log,
+                          .observer.read = note_input};
     while (game->core[desc.core.count])
         desc.core.count++;
     mrw_error error;
@@ -71,6 +72,7 @@ static FILE *copy_to_stream(const mrw_files *files, void *file, size_t size, mrw
 FILE *open_input(const game_options *game, const char *name)
 {
     if (!game->opened) {
+        note_input(NULL, name);
         FILE *stream = fopen(name, "rb");
         if (!stream)
             report("%s: %s", name, strerror(errno));
@@ -87,24 +89,4 @@ FILE *open_input(const game_options *game, const char *name)
     if (!stream)
         report("%s: %s", name, error.message);
     return stream;
-}
-
-/* The loose file or archive that `name` is read from. */
-static char *find_source(const game_options *game, const char *name)
-{
-    if (!game->opened || strncmp(name, "./", 2) == 0 ||
-        !mrw_game_find(game->opened, &(mrw_file_request){.path = name}, NULL))
-        return find_on_disk(name);
-    const mrw_candidate *winner = mrw_game_get_candidate(game->opened, 0);
-    if (winner->kind == MRW_PLACE_PAK || winner->kind == MRW_PLACE_PK3)
-        return join_path("", 0, winner->place_path);
-    return join_path(winner->place_path, strlen(winner->place_path), winner->name);
-}
-
-bool check_output_name(const game_options *game, const char *output, const char *name)
-{
-    char *source = find_source(game, name);
-    bool differs = check_output_path(output, source);
-    free(source);
-    return differs;
 }

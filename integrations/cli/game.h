@@ -35,7 +35,4 @@ void close_game(game_options *game);
 /* For what the program reads by itself, rather than through a renderer. */
 FILE *open_input(const game_options *game, const char *name);
 
-/* check_output_path, for an input that may be the game's. */
-bool check_output_name(const game_options *game, const char *output, const char *name);
-
 #endif

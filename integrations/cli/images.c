@@ -31,7 +31,7 @@ static bool write_image(uint32_t index, const char *path)
         make_folders(path, folder_length(path)) && write_picture(&image, false, path);
     free(image.pixels);
     if (written)
-        puts(path);
+        print_path(path, "\n");
     return written;
 }
 

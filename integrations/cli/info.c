@@ -84,7 +84,8 @@ exit_status run_info(int argc, char **argv)
     if (!parse_arguments(&verb, argc, argv, &status))
         return status;
 
-    mrw_renderer *renderer = create_game_renderer(&game, (mrw_renderer_desc){0});
+    mrw_renderer *renderer =
+        create_game_renderer(&game, (mrw_renderer_desc){.placeholder_skins = true});
     mrw_model_id model = renderer ? load_model(renderer, path, NULL) : (mrw_model_id){0};
     status = STATUS_FAILURE;
     if (!mrw_model_is_null(model)) {

@@ -1,6 +1,7 @@
 #include "json_reader.h"
 
 #include "arguments.h"
+#include "output.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -44,6 +45,7 @@ static cJSON *parse(const char *path, const char *text, size_t size)
 
 static cJSON *load(const char *path)
 {
+    note_input(NULL, path);
     FILE *stream = fopen(path, "rb");
     if (!stream) {
         report("%s: %s", path, strerror(errno));

@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "check.h"
 
+#include <signal.h>
 #include <string.h>
 
 static const struct {
@@ -8,7 +9,7 @@ static const struct {
     exit_status (*run)(int argc, char **argv);
     const char *summary;
 } verbs[] = {
-    {"render", run_render, "Draw a model or a scene file to a PNG"},
+    {"render", run_render, "Draw a model or a scene file to a picture"},
     {"info", run_info, "List what a model holds, and anything odd about it"},
     {"compare", run_compare, "Judge whether two pictures show the same thing"},
     {"sheet", run_sheet, "Draw every model below a folder on one labelled sheet"},
@@ -18,6 +19,8 @@ static const struct {
     {"bake", run_bake, "Make wear maps in which a model's edges wear first"},
     {"which", run_which, "Explain which of a game's files wins for a name"},
     {"images", run_images, "List the stock images of materials, or write them out"},
+    {"install", run_install, "Put the plugin into a game, or update it there"},
+    {"uninstall", run_uninstall, "Take the plugin out of a game again"},
 };
 
 #define VERB_COUNT (sizeof verbs / sizeof *verbs)
@@ -28,7 +31,7 @@ static void print_help(FILE *stream)
           "Draws and inspects GoldSrc studio models.\n\n",
           stream);
     for (size_t i = 0; i < VERB_COUNT; i++)
-        fprintf(stream, "  %-9s%s\n", verbs[i].name, verbs[i].summary);
+        fprintf(stream, "  %-11s%s\n", verbs[i].name, verbs[i].summary);
     fputs("\nEach verb has --help. --version prints the version.\n"
           "Example: marrow render barney.mdl -o barney.png\n",
           stream);
@@ -58,6 +61,8 @@ static exit_status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    /* So that a limit on the size of files is an error, which leaves nothing behind. */
+    signal(SIGXFSZ, SIG_IGN);
     exit_status status = dispatch(argc, argv);
     if (!close_output(stdout, "standard output") && status == STATUS_SUCCESS)
         status = STATUS_FAILURE;

@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include "arguments.h"
+#include "paths.h"
 
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -60,31 +61,56 @@ static void write_bytes(void *file, void *bytes, int size)
     fwrite(bytes, 1, (size_t)size, file);
 }
 
-static bool write_png(picture *image, bool keeps_alpha, const char *path)
+typedef enum format {
+    FORMAT_UNKNOWN = -1,
+    FORMAT_PNG,
+    FORMAT_TGA,
+    FORMAT_BMP,
+    FORMAT_JPEG
+} format;
+
+static const char *const endings[] = {".png", ".tga", ".bmp", ".jpg", ".jpeg", NULL};
+
+/* A name with no ending, such as a pipe's, gets a PNG. */
+static format format_of(const char *path)
 {
-    (keeps_alpha ? straighten_alpha : drop_alpha)(image);
-    FILE *file = fopen(path, "wb");
-    bool encoded =
-        file && stbi_write_png_to_func(write_bytes, file, (int)image->width, (int)image->height,
-                                       keeps_alpha ? 4 : 3, image->pixels, 0);
-    return close_output(file, path) && (encoded || FAIL("%s: out of memory for the PNG", path));
+    const char *ending = strrchr(path + folder_length(path), '.');
+    int found = ending ? find_name(endings, ending) : FORMAT_PNG;
+    return found > FORMAT_JPEG ? FORMAT_JPEG : (format)found;
 }
 
-static bool write_jpeg(const picture *image, const char *path)
+bool check_picture_path(const char *path, bool keeps_alpha)
 {
-    const int quality = 88;
-    FILE *file = fopen(path, "wb");
-    if (file)
-        stbi_write_jpg_to_func(write_bytes, file, (int)image->width, (int)image->height, 4,
-                               image->pixels, quality);
-    return close_output(file, path);
+    char known[64];
+    list_names(known, sizeof known, endings);
+    if (path && format_of(path) == FORMAT_UNKNOWN)
+        return FAIL("%s: that format cannot be written; end the name in %s", path, known);
+    return !path || !keeps_alpha || format_of(path) != FORMAT_JPEG ||
+           FAIL("%s: a JPEG cannot be transparent; end the name in .png", path);
+}
+
+void encode_picture(picture *image, bool keeps_alpha, const char *path, output *file)
+{
+    const int width = (int)image->width, height = (int)image->height, quality = 88;
+    const int channels = keeps_alpha ? 4 : 3;
+    (keeps_alpha ? straighten_alpha : drop_alpha)(image);
+    begin_output(file);
+    void *stream = file->stream, *pixels = image->pixels;
+    if (format_of(path) == FORMAT_TGA)
+        stbi_write_tga_to_func(write_bytes, stream, width, height, channels, pixels);
+    else if (format_of(path) == FORMAT_BMP)
+        stbi_write_bmp_to_func(write_bytes, stream, width, height, channels, pixels);
+    else if (format_of(path) == FORMAT_JPEG)
+        stbi_write_jpg_to_func(write_bytes, stream, width, height, channels, pixels, quality);
+    else if (!stbi_write_png_to_func(write_bytes, stream, width, height, channels, pixels, 0))
+        or_exit(NULL);
 }
 
 bool write_picture(picture *image, bool keeps_alpha, const char *path)
 {
-    const char *extension = strrchr(path, '.');
-    if (!extension || find_name((const char *[]){".jpg", ".jpeg", NULL}, extension) < 0)
-        return write_png(image, keeps_alpha, path);
-    return keeps_alpha ? FAIL("%s: a JPEG cannot be transparent; end the name in .png", path)
-                       : write_jpeg(image, path);
+    if (!check_picture_path(path, keeps_alpha))
+        return false;
+    output file;
+    encode_picture(image, keeps_alpha, path, &file);
+    return finish_output(&file, path);
 }

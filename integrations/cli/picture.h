@@ -3,6 +3,7 @@
 #define MARROW_CLI_PICTURE_H
 
 #include "game.h"
+#include "output.h"
 
 #define MAX_PICTURE_SIDE 8192u
 
@@ -22,8 +23,12 @@ picture new_picture(uint32_t width, uint32_t height);
 /* PNG or TGA. */
 bool read_picture(picture *image, const game_options *game, const char *path);
 
-/* A JPEG if the path ends so, or else a PNG. With `keeps_alpha` the pixels are taken as
- * premultiplied. Either way they may be overwritten. */
+/* Whether a picture can be written in the format that the path's ending names. NULL passes. */
+bool check_picture_path(const char *path, bool keeps_alpha);
+
+/* With `keeps_alpha` the pixels are taken as premultiplied. Either way they may be overwritten.
+ * The first leaves the file to finish_output. */
+void encode_picture(picture *image, bool keeps_alpha, const char *path, output *file);
 bool write_picture(picture *image, bool keeps_alpha, const char *path);
 
 #endif

@@ -11,9 +11,9 @@
 #define FIELD_OF_VIEW 25.0f
 #define MARGIN 1.06f
 
-/* Pitch and yaw. A model faces +X, and the first is a three-quarter view of its front. */
-static const float viewpoints[][2] = {{12, 210}, {12, 30},  {12, 300},
-                                      {12, 120}, {60, 210}, {-60, 210}};
+/* Pitch, yaw and roll. A model faces +X, and the first is a three-quarter view of its front. */
+static const mrw_vec3 viewpoints[] = {{12, 210, 0}, {12, 30, 0},  {12, 300, 0},
+                                      {12, 120, 0}, {60, 210, 0}, {-60, 210, 0}};
 
 bool parse_view(const char *text, portrait *wanted)
 {
@@ -27,8 +27,7 @@ bool parse_view(const char *text, portrait *wanted)
                     "up to 90, such as -60,15",
                     text);
     wanted->has_view = true;
-    wanted->view[0] = above;
-    wanted->view[1] = round + 180;
+    wanted->view = (mrw_vec3){above, round + 180, 0};
     return true;
 }
 
@@ -41,6 +40,7 @@ void set_up_portrait(scene *stage, const portrait *wanted)
     entity *model = &stage->entities[0];
     *model = (entity){
         .model_path = wanted->model_path,
+        .has_chosen_sequence = wanted->sequence != NULL,
         .draw = {.body = wanted->body, .skin = wanted->skin, .team_colors = wanted->colors}};
     stage->entities[1] = (entity){.model_path = wanted->weapon_path, .parent = model};
 }
@@ -138,14 +138,18 @@ static void fit_camera(scene *stage, mat4 view, vec3 box[2])
             .ambient = 90, .shade = 165, .direction = to_world(view, (vec3){-0.4f, -0.6f, -0.7f})};
 }
 
-static bool look_from(scene *stage, const portrait *wanted, const mrw_renderer *renderer,
-                      const float viewpoint[2])
+static void turn_camera(mrw_vec3 angles, mat4 view)
 {
-    stage->camera =
-        (mrw_camera_desc){.angles = {viewpoint[0], viewpoint[1], 0}, .fov_y = FIELD_OF_VIEW};
-    mrw_camera turned = mrw_camera_perspective(&stage->camera);
+    mrw_camera turned = mrw_camera_perspective(&(mrw_camera_desc){.angles = angles});
+    memcpy(view, turned.view, sizeof(mat4));
+}
+
+static bool look_from(scene *stage, const portrait *wanted, const mrw_renderer *renderer,
+                      mrw_vec3 viewpoint)
+{
+    stage->camera = (mrw_camera_desc){.angles = viewpoint, .fov_y = FIELD_OF_VIEW};
     mat4 view;
-    memcpy(view, turned.view, sizeof view);
+    turn_camera(viewpoint, view);
     vec3 box[2];
     glm_aabb_invalidate(box);
     /* Backwards, which leaves the first shot posed. */
@@ -160,8 +164,13 @@ static bool look_from(scene *stage, const portrait *wanted, const mrw_renderer *
     return true;
 }
 
+typedef struct coverage {
+    double share; /* of the largest square in the picture */
+    bool is_top_heavy;
+} coverage;
+
 static bool measure_coverage(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen,
-                             double *share)
+                             coverage *found)
 {
     scene probe = *stage;
     probe.transparent = true;
@@ -169,13 +178,80 @@ static bool measure_coverage(const scene *stage, mrw_renderer *renderer, mrw_off
         return false;
     picture image = new_picture(stage->size[0], stage->size[1]);
     mrw_offscreen_read(offscreen, image.pixels);
-    size_t covered = 0;
+    size_t halves[2] = {0};
     for (size_t i = 0; i < pixel_count(&image); i++)
-        covered += memcmp(image.pixels + i * 4, (uint8_t[4]){0}, 4) != 0;
+        halves[i >= pixel_count(&image) / 2] +=
+            memcmp(image.pixels + i * 4, (uint8_t[4]){0}, 4) != 0;
     free(image.pixels);
     uint32_t side = image.width < image.height ? image.width : image.height;
-    *share = (double)covered / side / side;
+    *found = (coverage){(double)(halves[0] + halves[1]) / side / side, halves[0] >= halves[1]};
     return true;
+}
+
+/* The width, height and depth of what is posed, to a camera at these angles. */
+static mrw_vec3 measure_extent(const scene *stage, const mrw_renderer *renderer, mrw_vec3 angles)
+{
+    mat4 view;
+    vec3 box[2];
+    turn_camera(angles, view);
+    glm_aabb_invalidate(box);
+    for (uint32_t i = 0; i < stage->entity_count; i++)
+        add_to_box(&stage->entities[i], renderer, view, box);
+    return (mrw_vec3){box[1][0] - box[0][0], box[1][1] - box[0][1], box[1][2] - box[0][2]};
+}
+
+/* Looks from above and from the front in steps of 30 degrees, then round the best in ever smaller
+ * ones. */
+static mrw_vec3 find_thinnest_view(const scene *stage, const mrw_renderer *renderer)
+{
+    mrw_vec3 best = {90, 180, 0};
+    float least = measure_extent(stage, renderer, best).z;
+    for (int round = 0; round <= 6; round++) {
+        const mrw_vec3 middle = best;
+        const float step = 30.0f / (float)(1 << (round + 1) / 2);
+        for (int i = 0; i < (round ? 9 : 36); i++) {
+            int down = round ? i % 3 - 1 : -(i % 3) - 1, across = round ? i / 3 - 1 : i / 3 - 5;
+            mrw_vec3 view = {middle.x + step * (float)down, middle.y + step * (float)across, 0};
+            float depth = measure_extent(stage, renderer, view).z;
+            best = depth < least * 0.999f ? view : best;
+            least = fminf(least, depth);
+        }
+    }
+    return best;
+}
+
+static float cosine_between(mrw_vec3 a, mrw_vec3 b)
+{
+    mat4 views[2];
+    turn_camera(a, views[0]);
+    turn_camera(b, views[1]);
+    return views[0][0][2] * views[1][0][2] + views[0][1][2] * views[1][1][2] +
+           views[0][2][2] * views[1][2][2];
+}
+
+/* False unless the model is flat, and the usual view would take it by the edge. What lies on its
+ * side has no top, so it is turned to fit a small, wide frame. */
+static bool find_broad_side(const scene *stage, const portrait *wanted,
+                            const mrw_renderer *renderer, mrw_vec3 *view)
+{
+    *view = find_thinnest_view(stage, renderer);
+    float level = 0, least_area = INFINITY, breadth = INFINITY, depth = 0;
+    for (int roll = 0; roll < 180; roll += 5) {
+        mrw_vec3 extent =
+            measure_extent(stage, renderer, (mrw_vec3){view->x, view->y, (float)roll});
+        /* A pistol fits as well askew, so the axes that its maker used get a lead. */
+        float area = extent.x * extent.y * (roll % 90 ? 1.15f : 1);
+        if (extent.y <= extent.x && area < least_area) {
+            level = (float)roll;
+            least_area = area;
+        }
+        breadth = fminf(breadth, extent.y);
+        depth = extent.z;
+    }
+    bool lies = view->x > 45, turns = wanted->shot_count > 1 && !wanted->sequence;
+    view->z = lies ? level : 0;
+    return depth < 0.45f * breadth && fabsf(cosine_between(*view, viewpoints[0])) < 0.55f &&
+           (lies || !turns);
 }
 
 bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
@@ -184,19 +260,28 @@ bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer
     if (wanted->has_view)
         return look_from(stage, wanted, renderer, wanted->view);
     const double enough = 0.03, clearly_better = 3;
-    size_t best = 0;
-    double best_share = 0;
-    for (size_t i = 0; i < sizeof viewpoints / sizeof *viewpoints && best_share < enough; i++) {
-        double share;
-        if (!look_from(stage, wanted, renderer, viewpoints[i]) ||
-            !measure_coverage(stage, renderer, offscreen, &share))
+    mrw_vec3 best = viewpoints[0], broad;
+    coverage most = {0}, seen;
+    if (!pose_shot(stage, wanted, 0, renderer))
+        return false;
+    if (find_broad_side(stage, wanted, renderer, &broad)) {
+        if (!look_from(stage, wanted, renderer, broad) ||
+            !measure_coverage(stage, renderer, offscreen, &most))
             return false;
-        if (share > best_share * clearly_better) {
-            best = i;
-            best_share = share;
+        /* A gun's barrel outweighs its grip. */
+        best = broad;
+        best.z += broad.x > 45 && !most.is_top_heavy ? 180 : 0;
+    }
+    for (size_t i = 0; i < sizeof viewpoints / sizeof *viewpoints && most.share < enough; i++) {
+        if (!look_from(stage, wanted, renderer, viewpoints[i]) ||
+            !measure_coverage(stage, renderer, offscreen, &seen))
+            return false;
+        if (seen.share > most.share * clearly_better) {
+            best = viewpoints[i];
+            most = seen;
         }
     }
-    if (best_share == 0)
+    if (most.share == 0)
         report("%s shows nothing in this body, sequence and frame", wanted->model_path);
-    return look_from(stage, wanted, renderer, viewpoints[best]);
+    return look_from(stage, wanted, renderer, best);
 }

@@ -14,7 +14,7 @@ typedef struct portrait {
     uint32_t body, skin;
     mrw_team_colors colors;
     bool has_view;
-    float view[2];       /* the camera's pitch and yaw */
+    mrw_vec3 view;       /* the camera's angles */
     uint32_t shot_count; /* through the sequence if one is named, otherwise round the model */
 } portrait;
 
@@ -28,7 +28,8 @@ void set_up_portrait(scene *stage, const portrait *wanted);
 bool prepare_portrait(scene *stage, const portrait *wanted, const mrw_renderer *renderer);
 bool pose_shot(scene *stage, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer);
 
-/* Places one camera for all the shots. It draws, to find a side from which a flat model shows. */
+/* Places one camera for all the shots. A flat model, such as a gun, is seen from its broad side.
+ * It draws, to find a side that shows. */
 bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
                     mrw_offscreen *offscreen);
 

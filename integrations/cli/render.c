@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SHOTS_PER_SECOND 30
 
@@ -50,7 +51,7 @@ static void print_stats(const mrw_renderer *renderer, const mrw_offscreen *offsc
     print_json(root);
 }
 
-/* All that can be wrong with the input shows here, before GL is started or a file is written. */
+/* All that can be wrong with the input shows here, before GL is started. */
 static bool load(job *work)
 {
     render_options *options = &work->options;
@@ -70,34 +71,51 @@ static bool load(job *work)
         stage->pass.time = options->time;
 
     options->renderer.gamma = stage->gamma;
+    options->renderer.placeholder_skins = true;
     work->renderer = create_game_renderer(&options->game, options->renderer);
     if (!work->renderer || !load_scene_models(stage, work->renderer, &options->game))
         return false;
     mrw_set_materials_enabled(work->renderer, !options->ignores_materials);
-    for (uint32_t i = 0; i < stage->entity_count; i++) {
-        const char *path = mrw_model_get_info(work->renderer, stage->entities[i].draw.model)->path;
-        if (!check_output_name(&options->game, options->output, path) ||
-            !check_output_name(&options->game, options->bones_output, path))
-            return false;
-    }
     if (options->input_is_scene)
-        return check_output_path(options->output, options->input) &&
-               check_output_path(options->bones_output, options->input) &&
-               pose_scene(stage, work->renderer);
+        return pose_scene(stage, work->renderer);
     return prepare_portrait(stage, &options->portrait, work->renderer) &&
            pose_shot(stage, &options->portrait, 0, work->renderer);
 }
 
+static bool check_output(const job *work, const char *path, bool *knows_materials)
+{
+    if (path && !*knows_materials && access(path, F_OK) == 0) {
+        read_scene_materials(&work->stage, work->renderer);
+        *knows_materials = true;
+    }
+    return check_output_path(path);
+}
+
+/* All of them, before the first is written. */
+static bool check_outputs(const job *work)
+{
+    const render_options *options = &work->options;
+    bool knows_materials = false,
+         passed = check_output(work, options->bones_output, &knows_materials);
+    for (uint32_t shot = 0; passed && options->output && shot < options->portrait.shot_count;
+         shot++) {
+        char *path = number_path(options->output, shot, options->portrait.shot_count);
+        passed = check_output(work, path, &knows_materials);
+        free(path);
+    }
+    return passed && check_picture_path(options->output, work->stage.transparent);
+}
+
 static bool save_shot(const job *work, uint32_t shot)
 {
-    char *output = number_path(work->options.output, shot, work->options.portrait.shot_count);
+    char *path = number_path(work->options.output, shot, work->options.portrait.shot_count);
     if (work->options.portrait.shot_count > 1)
-        show_progress(shot, work->options.portrait.shot_count, output);
+        show_progress(shot, work->options.portrait.shot_count, path);
     picture image = new_picture(work->stage.size[0], work->stage.size[1]);
     mrw_offscreen_read(work->offscreen, image.pixels);
-    bool written = write_picture(&image, work->stage.transparent, output);
+    bool written = write_picture(&image, work->stage.transparent, path);
     free(image.pixels);
-    free(output);
+    free(path);
     return written;
 }
 
@@ -135,9 +153,14 @@ exit_status run_render(int argc, char **argv)
 
     const render_options *options = &work.options;
     bool draws = options->output || options->prints_stats;
-    bool done = load(&work) &&
-                (!options->bones_output || write_bones_file(&work.stage, options->bones_output)) &&
-                (!draws || shoot(&work));
+    output bones = {0};
+    bool done = load(&work) && check_outputs(&work);
+    if (done && options->bones_output)
+        print_bones(&work.stage, &bones);
+    done = done && (!draws || shoot(&work));
+    /* Last, since drawing reads a scene's own images. */
+    if (bones.stream)
+        done = finish_output(&bones, done ? options->bones_output : NULL);
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);
     close_game(&work.options.game);

@@ -1,7 +1,9 @@
 #include "scene.h"
 
 #include "check.h"
+#include "paths.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,21 @@ static mrw_model_id load_entity_model(const scene *stage, const entity *each,
     return model;
 }
 
+/* Sequence 0 is the default, so its missing file must not hide the model. */
+static void replace_missing_sequence(entity *each, const mrw_renderer *renderer, mrw_model_id model)
+{
+    uint32_t index = 0;
+    const mrw_sequence_info *sequence;
+    while ((sequence = mrw_model_get_sequence(renderer, model, index)) && sequence->error)
+        index++;
+    if (index == 0)
+        return;
+    each->pose.at_rest = !sequence;
+    each->pose.playback.sequence = sequence ? index : 0;
+    report("%s cannot play sequence 0, so %s%s is shown", mrw_model_get_info(renderer, model)->path,
+           sequence ? "sequence " : "its rest pose", sequence ? sequence->name : "");
+}
+
 static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer,
                         const game_options *game)
 {
@@ -38,6 +55,10 @@ static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer
     }
     if (each->pose.playback.sequence > 0 && each->pose.playback.sequence >= info->sequence_count)
         report("%s has no sequence %u, so 0 is shown", info->path, each->pose.playback.sequence);
+    bool is_default =
+        each->pose.playback.sequence == 0 || each->pose.playback.sequence >= info->sequence_count;
+    if (is_default && !each->sequence_name && !each->has_chosen_sequence)
+        replace_missing_sequence(each, renderer, model);
     if (each->draw.skin > 0 && each->draw.skin >= info->skin_count)
         report("%s has no skin %u, so 0 is shown", info->path, each->draw.skin);
 
@@ -68,6 +89,23 @@ bool load_scene_models(scene *stage, mrw_renderer *renderer, const game_options 
         return true;
     const char *first = mrw_model_get_info(renderer, stage->entities[0].draw.model)->path;
     return use_game_folder(renderer, first, stage->path ? stage->path : first);
+}
+
+void read_scene_materials(const scene *stage, mrw_renderer *renderer)
+{
+    for (uint32_t i = 0; i < stage->entity_count; i++) {
+        mrw_model_id model = stage->entities[i].draw.model;
+        uint32_t earlier = 0;
+        while (stage->entities[earlier].draw.model.index != model.index)
+            earlier++;
+        if (earlier < i)
+            continue;
+        const char *path = mrw_model_get_info(renderer, model)->path;
+        const char *dot = strrchr(path + folder_length(path), '.');
+        char document[PATH_MAX];
+        snprintf(document, sizeof document, "%.*s.mat", dot ? (int)(dot - path) : PATH_MAX, path);
+        mrw_check_materials(renderer, &(mrw_check_desc){.path = document}, NULL);
+    }
 }
 
 bool pose_scene(scene *stage, const mrw_renderer *renderer)
@@ -108,11 +146,10 @@ static void write_bone(FILE *file, const mrw_transform *bone)
     fputc(']', file);
 }
 
-bool write_bones_file(const scene *stage, const char *path)
+void print_bones(const scene *stage, output *bones)
 {
-    FILE *file = fopen(path, "w");
-    if (!file)
-        return close_output(file, path);
+    begin_output(bones);
+    FILE *file = bones->stream;
     fputs("{\"entities\":[", file);
     for (uint32_t i = 0; i < stage->entity_count; i++) {
         fputs(i ? ",\n[" : "\n[", file);
@@ -123,7 +160,6 @@ bool write_bones_file(const scene *stage, const char *path)
         fputc(']', file);
     }
     fputs("\n]}\n", file);
-    return close_output(file, path);
 }
 
 void free_scene(scene *stage)

@@ -3,10 +3,12 @@
 #define MARROW_CLI_SCENE_H
 
 #include "game.h"
+#include "output.h"
 
 typedef struct entity {
     const char *model_path;
     const char *sequence_name; /* NULL if pose.playback has the number */
+    bool has_chosen_sequence;  /* so that no other may stand in for it */
     const struct entity *parent;
     mrw_pose_desc pose;
     mrw_draw_desc draw;
@@ -35,7 +37,12 @@ bool read_scene_file(scene *stage, const char *path);
 bool load_scene_models(scene *stage, mrw_renderer *renderer, const game_options *game);
 bool pose_scene(scene *stage, const mrw_renderer *renderer);
 bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen);
-bool write_bones_file(const scene *stage, const char *path);
+
+/* Begins the output, and leaves it to be finished. */
+void print_bones(const scene *stage, output *bones);
+
+/* Makes inputs of the models' documents and their images, even of those that no draw reads. */
+void read_scene_materials(const scene *stage, mrw_renderer *renderer);
 
 /* Fills in draw.materials. One that is faulty, or has no texture, is reported and left out. */
 void make_inline_materials(const scene *stage, entity *each, mrw_renderer *renderer);

@@ -2,7 +2,6 @@
 #include "scene.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define EVERY_OTHER_TEXTURE "*"
 
@@ -33,9 +32,8 @@ static const char *assign(const mrw_renderer *renderer, mrw_model_id model, cons
                           mrw_material_id material, mrw_material_id *materials)
 {
     const char *cause = "the model has no such texture; marrow info lists them";
-    const mrw_texture_info *texture;
-    for (uint32_t i = 0; (texture = mrw_model_get_texture(renderer, model, i)); i++) {
-        if (strcasecmp(texture->name, name) != 0)
+    for (uint32_t i = 0; mrw_model_get_texture(renderer, model, i); i++) {
+        if (!mrw_model_texture_has_name(renderer, model, i, name))
             continue;
         if (!mrw_material_is_null(materials[i]))
             return "this texture is given twice";

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define GAP 4u
 
@@ -27,6 +28,7 @@ typedef struct job {
     mrw_renderer *renderer;
     mrw_offscreen *offscreen;
     uint32_t failures;
+    bool replaces; /* some page's file exists */
 } job;
 
 static void paste_frame(const job *work, area place)
@@ -59,6 +61,8 @@ static bool draw_model(const job *work, const char *path, area place)
                  draw_scene(&stage, work->renderer, work->offscreen);
     if (drawn)
         paste_frame(work, place);
+    if (drawn && work->replaces)
+        read_scene_materials(&stage, work->renderer);
     free_scene(&stage);
     mrw_change_map(work->renderer);
     return drawn;
@@ -109,7 +113,7 @@ static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
     write_label(place, folder_ink, below, folder ? folder - 1 : 0);
 }
 
-static bool write_page(job *work, uint32_t first, uint32_t count, const char *output)
+static void draw_page(job *work, uint32_t first, uint32_t count, output *file)
 {
     uint32_t rows = (uint32_t)ceil((double)count / work->columns);
     picture page = new_picture(GAP + work->columns * work->pitch[0], GAP + rows * work->pitch[1]);
@@ -117,9 +121,8 @@ static bool write_page(job *work, uint32_t first, uint32_t count, const char *ou
     for (uint32_t slot = 0; slot < count; slot++)
         fill_cell(work, &page, first + slot, slot);
     clear_progress();
-    bool written = write_picture(&page, false, output);
+    encode_picture(&page, false, work->output, file);
     free(page.pixels);
-    return written;
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b)
@@ -140,17 +143,28 @@ static bool write_pages(job *work)
         smaller(smaller(work->columns, total), (MAX_PICTURE_SIDE - GAP) / work->pitch[0]);
     uint32_t room = work->columns * ((MAX_PICTURE_SIDE - GAP) / work->pitch[1]);
 
-    bool written = true;
-    for (uint32_t page = 0, pages = (total + room - 1) / room; written && page < pages; page++) {
-        char *output = number_path(work->output, page, pages);
-        for (uint32_t i = 0; written && i < total; i++)
-            written = check_output_name(&work->game, output, work->models.paths[i]);
-        written =
-            written && write_page(work, page * room, smaller(room, total - page * room), output);
-        if (written)
-            puts(output);
-        free(output);
+    /* None is written until every model has been read, since any file may turn out an input. */
+    uint32_t count = (total + room - 1) / room;
+    struct page {
+        char *path;
+        output file;
+    } *pages = allocate(count, sizeof *pages);
+    for (uint32_t i = 0; i < count; i++) {
+        pages[i].path = number_path(work->output, i, count);
+        work->replaces |= access(pages[i].path, F_OK) == 0;
     }
+    for (uint32_t i = 0; i < count; i++)
+        draw_page(work, i * room, smaller(room, total - i * room), &pages[i].file);
+    bool written = true;
+    for (uint32_t i = 0; written && i < count; i++)
+        written = check_output_path(pages[i].path);
+    for (uint32_t i = 0; i < count; i++) {
+        written = finish_output(&pages[i].file, written ? pages[i].path : NULL);
+        if (written)
+            print_path(pages[i].path, "\n");
+        free(pages[i].path);
+    }
+    free(pages);
     if (written && work->failures)
         report("%u of the %u models failed, and are marked", work->failures, total);
     return written;
@@ -162,8 +176,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
     const char *cell = NULL, *columns = NULL, *background = NULL, *samples = NULL, *backend = NULL;
     const char *view = NULL;
     const flag flags[] = {
-        {"output", "OUT.png", "Where the sheet goes; a JPEG if it ends in .jpg", &work->output,
-         'o'},
+        {"output", "OUT.png", "Where the sheet goes: .png, .jpg, .tga or .bmp", &work->output, 'o'},
         {"cell", "WxH", "Of each model's picture; 192x192 by default", &cell, 0},
         {"columns", "N", "Models in a row", &columns, 0},
         {"view", "ROUND,ABOVE", "Where each is seen from, in degrees", &view, 0},
@@ -208,11 +221,12 @@ exit_status run_sheet(int argc, char **argv)
         return status;
 
     /* Skins are far larger than a cell, and would sparkle without mipmaps. */
-    work.renderer =
-        create_game_renderer(&work.game, (mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL});
+    work.renderer = create_game_renderer(
+        &work.game, (mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL, .placeholder_skins = true});
     if (work.renderer)
         mrw_set_materials_enabled(work.renderer, !work.no_materials);
     bool done = work.renderer && list_models(&work.models, &work.game, work.folder) &&
+                check_output_path(work.output) && check_picture_path(work.output, false) &&
                 start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
                 write_pages(&work);
     mrw_renderer_destroy(work.renderer);

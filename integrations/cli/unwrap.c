@@ -37,16 +37,37 @@ static const mrw_texture_info *texture_of(const job *work, uint32_t texture)
     return mrw_model_get_texture(work->renderer, work->model, texture);
 }
 
-/* A texture's name is a stranger's bytes, so nothing of it may mean anything in a path. */
-static char *name_output(const job *work, const char *texture_name)
+static bool is_taken(const job *work, uint32_t texture, const char *path)
 {
-    char name[256];
-    snprintf(name, sizeof name, "%s_%s", texture_name,
-             work->wanted.content == MRW_UNWRAP_EDGES ? "edges" : "uv");
-    char *letter = name;
-    for (; *letter; letter++)
-        *letter = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
-    snprintf(letter, sizeof name - (size_t)(letter - name), ".png");
+    for (uint32_t earlier = 0; earlier < texture; earlier++) {
+        if (work->outputs[earlier] && strcasecmp(work->outputs[earlier], path) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A texture's name is a stranger's bytes, so nothing of it may mean anything in a path. It is
+ * spelled as everywhere else, less the backslashes. Where two come out alike, the later one adds
+ * its number, after a dot that no name keeps. */
+static char *name_output(const job *work, uint32_t texture)
+{
+    char spelled[MRW_SPELLED_NAME_SIZE], name[MRW_SPELLED_NAME_SIZE + 32], *end = name;
+    const char *letter = mrw_spell_name(spelled, sizeof spelled, texture_of(work, texture)->name);
+    for (; *letter; letter++) {
+        if (strncmp(letter, "\\x5C", 4) == 0) {
+            *end++ = '_';
+            letter += 3;
+        } else if (*letter != '\\') {
+            *end++ = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
+        }
+    }
+    const char *kind = work->wanted.content == MRW_UNWRAP_EDGES ? "edges" : "uv";
+    snprintf(end, 32, "_%s.png", kind);
+    char *path = join_path(work->destination, strlen(work->destination), name);
+    if (!is_taken(work, texture, path))
+        return path;
+    free(path);
+    snprintf(end, 32, "_%s.%u.png", kind, texture);
     return join_path(work->destination, strlen(work->destination), name);
 }
 
@@ -75,13 +96,9 @@ static bool name_outputs(job *work)
         if (work->wanted.content == MRW_UNWRAP_EDGES &&
             !mrw_unwrap_get_triangle_count(work->unwrap, i))
             continue;
-        work->outputs[i] = name_output(work, texture_of(work, i)->name);
-        for (uint32_t earlier = 0; earlier < i; earlier++) {
-            if (work->outputs[earlier] && strcasecmp(work->outputs[earlier], work->outputs[i]) == 0)
-                return FAIL("%s: textures %u and %u would both be written to %s, so nothing is; "
-                            "rename one of them",
-                            work->info->path, earlier, i, work->outputs[i]);
-        }
+        work->outputs[i] = name_output(work, i);
+        if (!check_output_path(work->outputs[i]))
+            return false;
     }
     return true;
 }
@@ -116,7 +133,7 @@ static bool write_image(job *work, uint32_t texture)
                    write_picture(&image, work->backdrop == BACKDROP_NONE, work->outputs[texture]);
     mrw_unwrap_release_image(work->unwrap, drawn);
     if (written)
-        puts(work->outputs[texture]);
+        print_path(work->outputs[texture], "\n");
     if (written && texture_of(work, texture)->flags & MRW_TEXTURE_CHROME)
         report("%s is for a chrome texture, which is drawn without regard to this layout",
                work->outputs[texture]);

@@ -21,25 +21,44 @@ static char *name_owner(const game_options *game, const char *name)
     return owner;
 }
 
-/* A name is a stranger's, and must not steer the terminal. */
-static void print_column(const char *text, size_t width)
+typedef struct cell {
+    char text[4096];
+} cell;
+
+static cell spell_name(const mrw_candidate *candidate)
 {
-    for (const char *letter = text; *letter; letter++)
-        putchar(iscntrl((unsigned char)*letter) ? '?' : *letter);
-    printf("%*s", (int)(width - strlen(text) + 2), "");
+    cell name;
+    mrw_make_printable(name.text, sizeof name.text, candidate->name);
+    return name;
 }
 
-static void print_candidates(const mrw_game *game)
+/* With its checksum, it can be given to --core or put on a pure list. */
+static cell spell_place(mrw_game *game, const mrw_candidate *candidate, bool with_checksum)
 {
-    size_t place_width = 0, name_width = 0;
+    cell place;
+    uint32_t checksum;
+    mrw_make_printable(place.text, sizeof place.text - 16, candidate->place);
+    if (with_checksum && mrw_game_get_checksum(game, candidate->place, &checksum, NULL))
+        snprintf(place.text + strlen(place.text), 16, ":%08x", checksum);
+    return place;
+}
+
+static int wider(int width, cell other)
+{
+    return (int)strlen(other.text) > width ? (int)strlen(other.text) : width;
+}
+
+static void print_candidates(mrw_game *game, bool with_checksums)
+{
+    int place_width = 0, name_width = 0;
     const mrw_candidate *each, *above = NULL;
     for (uint32_t i = 0; (each = mrw_game_get_candidate(game, i)); i++) {
-        place_width = strlen(each->place) > place_width ? strlen(each->place) : place_width;
-        name_width = strlen(each->name) > name_width ? strlen(each->name) : name_width;
+        place_width = wider(place_width, spell_place(game, each, with_checksums));
+        name_width = wider(name_width, spell_name(each));
     }
     for (uint32_t i = 0; (each = mrw_game_get_candidate(game, i)); i++, above = each) {
-        print_column(each->place, place_width);
-        print_column(each->name, name_width);
+        printf("%-*s  %-*s  ", place_width, spell_place(game, each, with_checksums).text,
+               name_width, spell_name(each).text);
         if (each->block != MRW_BLOCK_NONE)
             printf("blocked: it %s\n", mrw_block_text(each->block));
         else if (above)
@@ -50,14 +69,14 @@ static void print_candidates(const mrw_game *game)
 }
 
 /* With no winner, nothing goes to standard output, whose first line would be taken for one. */
-static bool explain(const game_options *game, const char *name, bool is_image)
+static bool explain(const game_options *game, const char *name, bool is_image, bool with_checksums)
 {
     mrw_error error;
     char *owner = name_owner(game, name);
     bool found = mrw_game_find(game->opened, &(mrw_file_request){name, owner, is_image}, &error);
     free(owner);
     if (found) {
-        print_candidates(game->opened);
+        print_candidates(game->opened, with_checksums);
         return true;
     }
     report_error(&error);
@@ -70,11 +89,12 @@ static bool explain(const game_options *game, const char *name, bool is_image)
 
 exit_status run_which(int argc, char **argv)
 {
-    const char *name, *image = NULL;
+    const char *name, *image = NULL, *checksums = NULL;
     game_options game = {.is_exclusive = true};
     const flag flags[] = {
         GAME_FLAGS(&game),
         {"image", NULL, "NAME is an image's, without its extension", &image, 0},
+        {"checksums", NULL, "Give each archive's checksum after its name", &checksums, 0},
         {0},
     };
     const syntax verb = {
@@ -91,7 +111,7 @@ exit_status run_which(int argc, char **argv)
         report("say which game to search, with --game DIR");
         return STATUS_USAGE;
     }
-    bool found = open_game(&game) && explain(&game, name, image != NULL);
+    bool found = open_game(&game) && explain(&game, name, image != NULL, checksums != NULL);
     close_game(&game);
     return found ? STATUS_SUCCESS : STATUS_FAILURE;
 }

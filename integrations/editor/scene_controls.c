@@ -142,6 +142,12 @@ static void fill_lists(editor *self)
     for (uint32_t i = 0; i < info->skin_count; i++)
         gtk_string_list_take(skins, g_strdup_printf("%u", i));
     fill_choice(self, "sequence", sequences);
+    for (uint32_t i = 0; i < info->sequence_count; i++) {
+        if (!mrw_model_get_sequence(renderer, model, i)->error) {
+            gtk_drop_down_set_selected(find(self, "sequence"), i);
+            break;
+        }
+    }
     fill_choice(self, "skin", skins);
 
     remove_children(find(self, "body_parts"));

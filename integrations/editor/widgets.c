@@ -1,6 +1,8 @@
 /* What every part of the window uses: notices, commands, and labels for untrusted text. */
 #include "editor.h"
+
 #include "swatch.h"
+#include <marrow/text.h>
 
 #define SUCCESS_SECONDS 3
 #define ENOUGH_TO_READ 400
@@ -130,9 +132,20 @@ void add_key(editor *self, const char *scope, guint key, const char *button)
     gtk_widget_add_controller(find(self, scope), keys);
 }
 
+/* A name in a legacy code page shows as documents spell it, so that two can be told apart. */
+static char *make_valid(const char *text)
+{
+    if (g_utf8_validate(text, -1, NULL))
+        return g_strdup(text);
+    size_t size = 4 * strlen(text) + 1;
+    char *valid = g_malloc(size);
+    mrw_make_printable(valid, size, text);
+    return valid;
+}
+
 void show_text(void *label, const char *text)
 {
-    char *valid = g_utf8_make_valid(text ? text : "", -1);
+    char *valid = make_valid(text ? text : "");
     if (strcmp(gtk_label_get_text(label), valid) != 0)
         gtk_label_set_text(label, valid);
     gtk_widget_set_visible(label, text != NULL);
@@ -151,7 +164,7 @@ GtkWidget *new_label(const char *text, const char *style)
 
 void set_tooltip(void *widget, const char *text)
 {
-    char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    char *valid = text ? make_valid(text) : NULL;
     if (g_strcmp0(gtk_widget_get_tooltip_text(widget), valid) != 0)
         gtk_widget_set_tooltip_text(widget, valid);
     g_free(valid);
@@ -159,7 +172,7 @@ void set_tooltip(void *widget, const char *text)
 
 void append_name(GtkStringList *list, const char *name)
 {
-    gtk_string_list_take(list, g_utf8_make_valid(name, -1));
+    gtk_string_list_take(list, make_valid(name));
 }
 
 void set_style(void *widget, const char *style, bool on)

@@ -6,8 +6,10 @@ bool workspace_open(workspace *self, const char *directory, folder_watcher watch
     workspace opened = {.folder = game_folder_open(directory, watcher, log, error)};
     if (opened.folder) {
         /* Skins are far larger than a thumbnail, and would sparkle without mipmaps. */
-        mrw_renderer_desc desc = {
-            .files = game_folder_files(opened.folder), .mipmaps = MRW_MIPMAPS_ALL, .log = log};
+        mrw_renderer_desc desc = {.files = game_folder_files(opened.folder),
+                                  .mipmaps = MRW_MIPMAPS_ALL,
+                                  .log = log,
+                                  .placeholder_skins = true};
         opened.renderer = mrw_renderer_create(&desc, error);
     }
     if (opened.renderer)

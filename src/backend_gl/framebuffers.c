@@ -78,7 +78,8 @@ static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     const GladGLContext *gl = mrw_gl_of(backend);
     bindings host = bind(gl, framebuffer, framebuffer);
     mrw_screen screen = {depth_format(gl, !framebuffer && !host.draw),
-                         (uint32_t)mrw_gl_integer(gl, GL_SAMPLES)};
+                         (uint32_t)mrw_gl_integer(gl, GL_SAMPLES),
+                         gl->ClipControl && mrw_gl_integer(gl, GL_CLIP_ORIGIN) == GL_UPPER_LEFT};
     restore(gl, host);
     return screen;
 }

@@ -283,8 +283,9 @@ static void set_raster(mrw_backend *backend, mrw_raster raster)
         change(self, MRW_SETTING_BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
     }
     change(self, MRW_SETTING_DEPTH_MASK, VALUES(raster.depth != MRW_DEPTH_TEST));
+    static const GLint tests[2][2] = {{GL_LEQUAL, GL_LESS}, {GL_GEQUAL, GL_GREATER}};
     change(self, MRW_SETTING_DEPTH_FUNCTION,
-           VALUES(raster.depth >= MRW_DEPTH_WRITE_NEARER ? GL_LESS : GL_LEQUAL));
+           VALUES(tests[self->host.target.reversed_depth][raster.depth >= MRW_DEPTH_WRITE_NEARER]));
     count_in_stencil(self, raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE);
     turn(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
     if (raster.faces != MRW_FACES_BOTH) {

@@ -58,7 +58,8 @@ void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target)
         gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &host->offset_units);
         /* Corners snap to a fraction of a pixel, and may snap otherwise in a shifted viewport. */
         uint32_t fractions = 1u << MRW_MIN(self->base.limits.subpixel_bits, 8);
-        gl->PolygonOffset(-4.0f / (GLfloat)fractions, -2);
+        GLfloat nearer = target->reversed_depth ? 1 : -1;
+        gl->PolygonOffset(nearer * 4 / (GLfloat)fractions, nearer * 2);
     }
 }
 
@@ -97,7 +98,8 @@ static void clear(mrw_backend *backend, const float *rgba, bool depth)
         gl->ClearBufferfv(GL_COLOR, 0, rgba);
     if (depth) {
         mrw_gl_change(mrw_gl_self(backend), MRW_SETTING_DEPTH_MASK, GL_TRUE);
-        gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
+        gl->ClearBufferfv(GL_DEPTH, 0,
+                          &(GLfloat){mrw_gl_self(backend)->host.target.reversed_depth ? 0 : 1});
     }
 }
 

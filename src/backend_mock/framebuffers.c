@@ -13,7 +13,8 @@ void mrw_mock_set_screen(mrw_mock *mock, uint32_t samples, uint32_t depth_bits)
 
 static bool is_hosts(const mrw_mock *mock, mrw_gpu_name framebuffer)
 {
-    return framebuffer == 0 || framebuffer > mock->object_count;
+    return framebuffer < MRW_MOCK_FIRST_NAME ||
+           framebuffer - MRW_MOCK_FIRST_NAME >= mock->object_count;
 }
 
 /* That of its depth, or else of its colour. */
@@ -58,7 +59,7 @@ static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     mrw_mock_record record = {.command = MRW_COMMAND_DESCRIBE_SCREEN, .object = framebuffer};
     mrw_mock_note(mock, record);
     mrw_texture_layout layout = layout_of(mock, record.command, framebuffer);
-    return (mrw_screen){layout.format, layout.samples};
+    return (mrw_screen){layout.format, layout.samples, false};
 }
 
 static bool holds(const mrw_texture_layout *layout, mrw_rectangle area)

@@ -113,8 +113,9 @@ void mrw_mock_note(mrw_mock *mock, mrw_mock_record record)
 mrw_mock_object *mrw_mock_find(mrw_mock *mock, mrw_command command, mrw_object_kind kind,
                                mrw_gpu_name name)
 {
-    mrw_mock_object *object =
-        name > 0 && name <= mock->object_count ? &mock->objects[name - 1] : NULL;
+    mrw_mock_object *object = name - MRW_MOCK_FIRST_NAME < mock->object_count
+                                  ? &mock->objects[name - MRW_MOCK_FIRST_NAME]
+                                  : NULL;
     if (!object || object->kind != kind) {
         mrw_mock_expect(mock, false, command, "there is no such object of that kind");
         return NULL;

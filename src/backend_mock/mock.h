@@ -9,6 +9,9 @@
 
 #define MRW_MOCK_DRAW_NS 1000u
 
+/* Above any name that a host would make up for a framebuffer or a skin of its own. */
+#define MRW_MOCK_FIRST_NAME 0x40000000u
+
 typedef struct mrw_mock_object {
     mrw_object_kind kind;
     bool alive;

@@ -24,7 +24,7 @@ mrw_gpu_name mrw_mock_create_object(mrw_mock *mock, mrw_command command, mrw_moc
         mock->totals.live_objects++;
         mock->totals.live_bytes += object.size;
     }
-    mrw_gpu_name name = objects ? (mrw_gpu_name)mock->object_count : 0;
+    mrw_gpu_name name = objects ? MRW_MOCK_FIRST_NAME + (mrw_gpu_name)mock->object_count - 1 : 0;
     mrw_mock_note(mock, (mrw_mock_record){.command = command, .object = name});
     return name;
 }

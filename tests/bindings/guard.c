@@ -1,5 +1,5 @@
 /* What reaches drawing: which source a texture takes, and that while connected only a server turns
- * on fill or outline. */
+ * on what reveals or hides a model. */
 #include "client.h"
 
 #include "core/renderer/renderer.h"
@@ -130,15 +130,64 @@ CLIENT_TEST(connecting_drops_the_consoles_bindings_and_refuses_its_commands)
     assert_switches(draw, 0, 0);
 }
 
-CLIENT_TEST(messages_that_come_just_before_connecting_are_kept_and_guarded)
+CLIENT_TEST(any_message_of_a_server_means_connected)
 {
-    mrw_draw_desc draw = load_gun(host, "a", NULL);
+    mrw_draw_desc draw = load_gun(host, "a", "\"program\": \"studio\"," LIT);
+    const mrw_message messages[] = {string_message(1, "a"), DESTROY("03 0100"), UPDATE("03")};
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        mrw_set_connected(host->renderer, false);
+        assert_switches(draw, 1, 3);
+        client_receive(host, messages[i]);
+        assert_true(mrw_is_connected(host->renderer));
+        assert_switches(draw, 0, 0);
+    }
+}
+
+#define HIDING "\"params\": {\"uDissolve\": 1, \"uNoise\": 1, \"uGlitchAmount\": 1}"
+
+static float hiding(test_host *host, mrw_draw_desc draw)
+{
+    return drawn_value(host, draw, MRW_ROLE_DISSOLVE) + drawn_value(host, draw, MRW_ROLE_NOISE) +
+           drawn_value(host, draw, MRW_ROLE_GLITCH_AMOUNT);
+}
+
+CLIENT_TEST(only_the_server_or_the_players_own_game_takes_pixels_away)
+{
+    mrw_draw_desc draw = load_gun(host, "a", "\"program\": \"studio\"," HIDING);
+    assert_true(hiding(host, draw) == 0);
+    mrw_set_own_game(host->renderer, true);
+    assert_true(hiding(host, draw) == 3);
     mrw_set_connected(host->renderer, false);
-    assert_ok(mrw_bind_material(host->renderer, 5, "skins.mat", "xray", &test_error));
-    REGISTER("skins.mat", "xray");
-    assert_receives(CREATE("03 FFFF 05000000 01 0100 0200 00 00 00"));
-    assert_lit_only_while_disconnected(host, draw);
-    assert_int_equal(mrw_get_binding(host->renderer, 5, 0)->record, 65535);
+    assert_true(hiding(host, draw) == 3);
+    mrw_set_connected(host->renderer, true);
+    assert_true(hiding(host, draw) == 0);
+
+    client_serve(host, "hide.mat",
+                 "{\"version\": 1, \"materials\": [{\"name\": \"a\", \"texture\": \"gun.bmp\","
+                 " \"material\": {\"program\": \"studio\", " HIDING "}}]}");
+    REGISTER("hide.mat", "a", "uDissolve");
+    assert_receives(CREATE("03 0100 05000000 01 0100 0200 00 00 00"));
+    assert_shows(5, "a");
+    assert_true(hiding(host, draw) == 0);
+    assert_receives(UPDATE("03 0100 0400 01 0300 0000003F 00"));
+    assert_true(hiding(host, draw) == 0.5f);
+}
+
+CLIENT_TEST(a_preset_and_a_key_name_a_texture_in_a_legacy_code_page)
+{
+    sample_model model = {
+        .name = "a.mdl", .textures = &(sample_texture){.name = "\xF0\xF3.bmp"}, .texture_count = 1};
+    mrw_draw_desc draw = {.model = test_load_files(host->renderer, test_write_triangle(model)),
+                          .entity = 5};
+    client_serve(host, "hand.mat",
+                 "{\"version\": 1, \"materials\": [{\"name\": \"a\", \"texture\": "
+                 "\"\\\\xF0\\\\xF3.bmp\", \"material\": {\"program\": \"studio\"}}]}");
+    const char *keys[] = {"\xF0\xF3.bmp/uDissolve", "\\xf0\\xf3.BMP/uDissolve"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        REGISTER("hand.mat", "a", keys[i]);
+        assert_receives(CREATE("03 0100 05000000 01 0100 0200 00 01 0300 0000003F 00"));
+        assert_true(hiding(host, draw) == 0.5f);
+    }
 }
 
 static void connect_now(test_host *host)
@@ -214,17 +263,17 @@ CLIENT_TEST(what_a_server_allows_for_one_record_spreads_to_nothing_else)
 CLIENT_TEST(a_binding_replaces_the_document_for_its_entity_and_notes_the_draw)
 {
     mrw_draw_desc draw =
-        load_gun(host, "a", "\"program\": \"studio\", \"params\": {\"uNoise\": 1}");
+        load_gun(host, "a", "\"program\": \"studio\", \"params\": {\"uNoiseSeed\": 1}");
     REGISTER("skins.mat", "xray", "uDissolve");
     assert_receives(CREATE("03 0100 05000000 01 0100 0200 00 00 00"));
     const uint32_t others[] = {0, 6, 4096 + 5, UINT32_MAX};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         draw.entity = others[i];
-        assert_true(drawn_value(host, draw, MRW_ROLE_NOISE) == 1);
+        assert_true(drawn_value(host, draw, MRW_ROLE_NOISE_SEED) == 1);
     }
     assert_false(mrw_get_binding(host->renderer, 5, 0)->entity_drawn);
     draw.entity = 5;
-    assert_true(drawn_value(host, draw, MRW_ROLE_NOISE) == 0);
+    assert_true(drawn_value(host, draw, MRW_ROLE_NOISE_SEED) == 0);
     assert_true(drawn_value(host, draw, MRW_ROLE_GLOW_STRENGTH) == 2);
     assert_receives(UPDATE("03 0100 0400 01 0300 0000003F 00"));
     assert_true(mrw_get_binding(host->renderer, 5, 0)->entity_drawn);
@@ -242,15 +291,15 @@ CLIENT_TEST(a_record_may_be_removed_while_its_image_is_read)
 {
     client_serve(host, "image.mat",
                  "{\"version\": 1, \"materials\": [{\"name\": \"a\", \"texture\": \"gun.bmp\","
-                 " \"material\": {\"program\": \"studio\", \"params\": {\"uNoise\": 0.5,"
+                 " \"material\": {\"program\": \"studio\", \"params\": {\"uNoiseSeed\": 2,"
                  " \"uBaseTexture\": {\"texture\": \"a.png\"}}}}]}");
     mrw_draw_desc draw =
-        load_gun(host, "a", "\"program\": \"studio\", \"params\": {\"uNoise\": 1}");
-    assert_true(drawn_value(host, draw, MRW_ROLE_NOISE) == 1);
+        load_gun(host, "a", "\"program\": \"studio\", \"params\": {\"uNoiseSeed\": 1}");
+    assert_true(drawn_value(host, draw, MRW_ROLE_NOISE_SEED) == 1);
     REGISTER("image.mat", "a");
     assert_receives(CREATE("03 0100 05000000 01 0100 0200 00 00 00"));
     host->on_open = remove_the_record;
-    assert_true(drawn_value(host, draw, MRW_ROLE_NOISE) == 1);
+    assert_true(drawn_value(host, draw, MRW_ROLE_NOISE_SEED) == 1);
     assert_null(host->on_open);
 }
 
@@ -285,7 +334,9 @@ int main(void)
         cmocka_unit_test(a_document_or_a_default_cannot_turn_them_on),
         cmocka_unit_test(a_material_of_the_host_cannot_turn_them_on),
         cmocka_unit_test(connecting_drops_the_consoles_bindings_and_refuses_its_commands),
-        cmocka_unit_test(messages_that_come_just_before_connecting_are_kept_and_guarded),
+        cmocka_unit_test(any_message_of_a_server_means_connected),
+        cmocka_unit_test(only_the_server_or_the_players_own_game_takes_pixels_away),
+        cmocka_unit_test(a_preset_and_a_key_name_a_texture_in_a_legacy_code_page),
         cmocka_unit_test(connecting_while_a_document_or_its_image_is_read_turns_them_off),
         cmocka_unit_test(a_servers_binding_starts_with_them_off_and_only_its_keys_turn_them_on),
         cmocka_unit_test(what_a_server_allows_for_one_record_spreads_to_nothing_else),

@@ -124,7 +124,7 @@ static bool take_step(test_host *host, size_t step)
 
 TEST(a_failed_allocation_changes_nothing_and_is_not_remembered)
 {
-    uint64_t expected[STEPS + 1];
+    uint64_t expected[STEPS];
     size_t failures = 1;
     size_t failing = 0;
     for (; failures > 0; failing++) {
@@ -134,17 +134,19 @@ TEST(a_failed_allocation_changes_nothing_and_is_not_remembered)
         mrw_set_connected(host.renderer, false);
         host.failing_allocation = failing ? host.allocations + failing : 0;
         failures = failing == 0;
-        expected[0] = client_fingerprint(&host);
         for (size_t step = 0; step < STEPS; step++) {
+            if (step == STEPS - 2)
+                mrw_set_connected(host.renderer, false);
+            uint64_t before = client_fingerprint(&host);
             if (!take_step(&host, step)) {
                 assert_int_equal(test_error.code, MRW_ERROR_OUT_OF_MEMORY);
-                assert_true(client_fingerprint(&host) == expected[step]);
+                assert_true(client_fingerprint(&host) == before);
                 assert_ok(take_step(&host, step));
                 failures++;
             }
             if (failing == 0)
-                expected[step + 1] = client_fingerprint(&host);
-            assert_true(client_fingerprint(&host) == expected[step + 1]);
+                expected[step] = client_fingerprint(&host);
+            assert_true(client_fingerprint(&host) == expected[step]);
         }
         assert_true(failures > 0 || host.allocations < host.failing_allocation);
         test_host_close(&host);
@@ -196,7 +198,7 @@ CLIENT_TEST(a_callback_that_connects_cancels_a_console_binding)
     mrw_set_connected(host->renderer, false);
     host->on_open = start_connecting;
     assert_fails(mrw_bind_material(host->renderer, 5, "skins.mat", "xray", &test_error),
-                 MRW_ERROR_MISUSE, "connected");
+                 MRW_ERROR_CANCELLED, "skins.mat");
     assert_shows(5, "");
     assert_null(mrw_get_preset(host->renderer, 0));
 }

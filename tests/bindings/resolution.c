@@ -255,24 +255,15 @@ static bool console_set(test_host *host, const char *key, float value)
     return mrw_set_bound_parameter(host->renderer, 5, key, value, &test_error);
 }
 
-SERVER_TEST(the_console_comes_before_every_record_and_outlives_them)
+SERVER_TEST(a_servers_first_message_ends_the_consoles_bindings)
 {
     mrw_set_connected(host->renderer, false);
-    bind(5, "skins.mat", "gold");
-    bind_many(5, 0, 14);
     assert_ok(console_bind(host, "skins.mat", "wood") && console_bind(host, "skins.mat", "red"));
-    assert_shows(5, "wood red m0 m1 m2 m3 m4 m5 m6 m7 m8 m9 m10 m11 m12 m13");
+    assert_shows(5, "wood red");
     assert_true(mrw_get_binding(host->renderer, 5, 1)->from_console);
-
-    set(5, "uDissolve", 1);
-    assert_ok(console_set(host, "uWear", 1));
-    assert_value(5, 1, "uDissolve", 0);
-    assert_value(5, 2, "uWear", 0);
-    assert_ok(mrw_unbind_materials(host->renderer, 5, &test_error));
-    assert_shows(5, "gold m0 m1 m2 m3 m4 m5 m6 m7 m8 m9 m10 m11 m12 m13 m14");
-    assert_ok(console_bind(host, "skins.mat", "red"));
-    mrw_sender_clear(server, 5);
-    assert_shows(5, "red");
+    bind(5, "skins.mat", "gold");
+    assert_shows(5, "gold");
+    assert_fails(console_set(host, "uWear", 1), MRW_ERROR_MISUSE, "while connected");
 }
 
 CLIENT_TEST(at_sixteen_textures_the_console_can_replace_but_not_add)
@@ -350,7 +341,7 @@ int main(void)
         cmocka_unit_test(a_server_cannot_make_the_client_open_any_other_path),
         cmocka_unit_test(a_failed_preset_is_not_retried_and_takes_one_of_32_places),
         cmocka_unit_test(a_new_map_and_a_disconnection_drop_records_strings_and_presets),
-        cmocka_unit_test(the_console_comes_before_every_record_and_outlives_them),
+        cmocka_unit_test(a_servers_first_message_ends_the_consoles_bindings),
         cmocka_unit_test(at_sixteen_textures_the_console_can_replace_but_not_add),
         cmocka_unit_test(the_console_says_what_is_wrong_with_a_command),
         cmocka_unit_test(presets_can_be_loaded_listed_and_cleared),

@@ -122,7 +122,6 @@ HOST_TEST(damaged_tables_are_refused)
     assert_fault(host, &header->bones.count, -1, corrupt, "negative");
     assert_fault(host, &header->bones.offset, INT32_MAX, corrupt, "outside the file");
     assert_fault(host, &header->body_parts.offset, -4, corrupt, "outside the file");
-    assert_fault(host, &bone->parent, 0, corrupt, "cycle");
     assert_fault(host, &bone->parent, 1, corrupt, "bone 0: its parent is 1");
     assert_fault(host, &bone->controllers[2], 0, corrupt, "controller 0");
     assert_fault(host, &sequence->blend_count, 0, corrupt, "sequence 0: it claims 0 blends");
@@ -172,7 +171,7 @@ HOST_TEST(broken_geometry_leaves_the_metadata)
     assert_only_drawing_fails(host, "on bone 1");
 }
 
-HOST_TEST(meshes_that_share_their_commands_meet_the_triangle_limit)
+HOST_TEST(meshes_that_share_their_commands_meet_a_limit)
 {
     enum {
         LONG = 30000,
@@ -193,7 +192,7 @@ HOST_TEST(meshes_that_share_their_commands_meet_the_triangle_limit)
     const mrw_error *error = mrw_model_get_info(host->renderer, model)->draw_error;
     REQUIRE(error);
     assert_int_equal(error->code, MRW_ERROR_LIMIT);
-    assert_contains(error->message, "2097152 triangles");
+    assert_contains(error->message, "meshes share their bytes");
 }
 
 static void exercise(test_host *host, mrw_model_id model, uint32_t choice)
@@ -241,6 +240,106 @@ HOST_TEST(random_damage_is_refused_or_harmless)
     assert_true(refused > 50 && accepted > 50);
 }
 
+static bool has_oddity(test_host *host, mrw_model_id model, mrw_oddity oddity)
+{
+    return mrw_model_get_info(host->renderer, model)->oddities >> oddity & 1;
+}
+
+HOST_TEST(the_first_bone_of_each_parent_loop_becomes_a_root)
+{
+    static const int32_t written[] = {2, 2, 1, 3, 5, 6, 4}, read[] = {2, -1, 1, -1, -1, 6, 4};
+    sample_bone bones[COUNT_OF(written)] = {0};
+    sample_files files =
+        test_write_triangle((sample_model){.bones = bones, .bone_count = COUNT_OF(bones)});
+    mrw_mdl_bone *records = test_record(&files, test_header(&files)->bones.offset);
+    for (size_t i = 0; i < COUNT_OF(written); i++)
+        records[i].parent = written[i];
+    mrw_model_id model = test_load_files(host->renderer, files);
+    for (uint32_t i = 0; i < COUNT_OF(read); i++)
+        assert_int_equal(mrw_model_get_bone(host->renderer, model, i)->parent, read[i]);
+    assert_true(has_oddity(host, model, MRW_ODDITY_PARENT_LOOP));
+}
+
+HOST_TEST(the_length_in_a_header_decides_nothing)
+{
+    static const int32_t lengths[] = {-1, 0, 300, INT32_MAX};
+    const sample_sequence far = {.label = "far", .group = 1};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        sample_files files = test_write_triangle(
+            (sample_model){.sequences = &far, .sequence_count = 1, .texture_companion = true});
+        for (uint32_t file = 0; file < files.count; file++)
+            ((mrw_mdl_group_header *)files.files[file].data)->length = lengths[i];
+        mrw_model_id model = test_load_files(host->renderer, files);
+        assert_null(mrw_model_get_sequence(host->renderer, model, 0)->error);
+        assert_true(has_oddity(host, model, MRW_ODDITY_WRONG_LENGTH));
+        test_host_frame(host, model);
+        assert_int_equal(host->stats->triangles_submitted, 1);
+    }
+}
+
+HOST_TEST(a_consoles_skin_is_refused_by_name)
+{
+    static const struct {
+        uint8_t pixels[32];
+        const char *file, *console;
+    } cases[] = {{"GBIX\10\0\0\0\0\0\0\0\0\0\0\0PVRT", "a.mdl", "Dreamcast"},
+                 {"PVRT", "a.mdl", "Dreamcast"},
+                 {"skin", "a.mdl", "PlayStation 2"},
+                 {"", "a.DOL", "PlayStation 2"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        sample_texture skin = {.name = "skin.bmp", .width = 32, .indices = cases[i].pixels};
+        test_host_serve(host,
+                        test_write_triangle((sample_model){.textures = &skin, .texture_count = 1}));
+        mrw_memory_file file = host->files.files[0];
+        file.name = cases[i].file;
+        assert_refused(host, &file, MRW_ERROR_UNSUPPORTED, cases[i].console);
+    }
+}
+
+/* Each record starts one byte after the last, so that no two are equal. */
+static bool loads_with_shared_skins(test_host *host, uint32_t count, sample_texture skin)
+{
+    sample_texture skins[200] = {skin};
+    for (uint32_t i = 1; i < count; i++)
+        skins[i].name = skin.name;
+    test_host_serve(host,
+                    test_write_triangle((sample_model){.textures = skins, .texture_count = count}));
+    mrw_mdl_texture *records =
+        test_record(&host->files, test_header(&host->files)->textures.offset);
+    for (uint32_t i = 1; i < count; i++) {
+        records[i] = records[0];
+        records[i].pixels += (int32_t)i;
+    }
+    return loads(host, host->files.files);
+}
+
+HOST_TEST(skins_may_share_their_bytes_a_few_times_and_no_more)
+{
+    const sample_texture square = {"a", 0, 540, 540, NULL, NULL, 0},
+                         thin = {"a", 0, 4096, 1, NULL, NULL, 0};
+    const sample_texture team = {"DM_Base.bmp", 0, 128, 128, NULL, NULL, 0};
+    assert_ok(loads_with_shared_skins(host, 4, square) && loads_with_shared_skins(host, 4, team));
+    assert_fails(loads_with_shared_skins(host, 200, square), MRW_ERROR_LIMIT, "skins share");
+    assert_fails(loads_with_shared_skins(host, 200, thin), MRW_ERROR_LIMIT, "skins share");
+    assert_fails(loads_with_shared_skins(host, 30, team), MRW_ERROR_LIMIT, "team-coloured");
+}
+
+HOST_TEST(sequences_that_share_their_animation_meet_a_limit)
+{
+    sample_bone bones[MRW_MAX_BONES] = {0};
+    sample_sequence sequences[100] = {{.blend_count = 64}};
+    test_host_serve(host,
+                    test_write_triangle((sample_model){.bones = bones,
+                                                       .bone_count = COUNT_OF(bones),
+                                                       .sequences = sequences,
+                                                       .sequence_count = COUNT_OF(sequences)}));
+    mrw_mdl_sequence *records =
+        test_record(&host->files, test_header(&host->files)->sequences.offset);
+    for (size_t i = 1; i < COUNT_OF(sequences); i++)
+        records[i] = records[0];
+    assert_refused(host, host->files.files, MRW_ERROR_LIMIT, "sequences share their bytes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,8 +351,13 @@ int main(void)
         cmocka_unit_test(a_file_past_the_limit_is_not_read),
         cmocka_unit_test(damaged_tables_are_refused),
         cmocka_unit_test(broken_geometry_leaves_the_metadata),
-        cmocka_unit_test(meshes_that_share_their_commands_meet_the_triangle_limit),
+        cmocka_unit_test(meshes_that_share_their_commands_meet_a_limit),
         cmocka_unit_test(random_damage_is_refused_or_harmless),
+        cmocka_unit_test(the_first_bone_of_each_parent_loop_becomes_a_root),
+        cmocka_unit_test(the_length_in_a_header_decides_nothing),
+        cmocka_unit_test(a_consoles_skin_is_refused_by_name),
+        cmocka_unit_test(skins_may_share_their_bytes_a_few_times_and_no_more),
+        cmocka_unit_test(sequences_that_share_their_animation_meet_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,10 @@
 /* Finding a model and its companions: in a folder, in memory, and through the host. */
 #include "support/host.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const sample_sequence sequences[] = {{.label = "own"}, {.label = "far", .group = 1}};
 
@@ -143,6 +145,57 @@ HOST_TEST(no_file_is_read_twice)
     }
 }
 
+HOST_TEST(groups_that_name_one_file_read_it_once)
+{
+    const sample_sequence far[] = {{.group = 1}, {.group = 2}, {.group = 3}};
+    sample_files files = test_write_triangle(
+        (sample_model){.name = "man.mdl", .sequences = far, .sequence_count = 3});
+    mrw_mdl_group *groups = test_record(&files, test_header(&files)->groups.offset);
+    groups[2] = groups[3] = groups[1];
+    mrw_model_id model = mrw_model_load_memory(host->renderer, files.files, 2, &test_error);
+    sample_files_free(&files);
+    assert_ok(can_pose(host->renderer, model, 2));
+    assert_int_equal(host->opens, 2); /* for man02.mdl and man03.mdl, which are missing */
+}
+
+/* A folder that has only just changed is not remembered. */
+static void make_old(const char *folder, time_t when)
+{
+    REQUIRE(utimensat(AT_FDCWD, folder, (struct timespec[]){{when, 0}, {when, 0}}, 0) == 0);
+}
+
+TEST(a_large_folder_is_listed_once_until_it_changes)
+{
+    const char *folder = test_scratch_folder("files");
+    sample_files model = test_write_triangle((sample_model){0});
+    const mrw_memory_file *file = model.files;
+    char name[32];
+    for (int i = 0; i < 600; i++) {
+        snprintf(name, sizeof name, "M%d.MDL", i);
+        test_write_file(folder, name, file->data, file->size);
+    }
+    test_write_file(folder, "M7.mdl", file->data, file->size);
+    make_old(folder, 1000);
+    mrw_renderer *renderer = mrw_renderer_create(&(mrw_renderer_desc){.directory = folder}, NULL);
+    for (uint32_t i = 0; i < 2 * 592; i++) {
+        snprintf(name, sizeof name, "m%u.mdl", 8 + i % 592);
+        mrw_model_id loaded = mrw_model_load(renderer, name, &test_error);
+        assert_true(!mrw_model_is_null(loaded) && loaded.index == i % 592);
+    }
+    assert_fails(mrw_model_load(renderer, "m7.mdl", &test_error).generation, MRW_ERROR_UNREADABLE,
+                 "differ only in case");
+
+    /* With the time put back, only a new listing could find this. */
+    test_write_file(folder, "NEW.MDL", file->data, file->size);
+    make_old(folder, 1000);
+    assert_fails(mrw_model_load(renderer, "new.mdl", &test_error).generation, MRW_ERROR_NOT_FOUND,
+                 "no such file");
+    make_old(folder, 2000);
+    assert_ok(mrw_model_load(renderer, "new.mdl", &test_error).generation);
+    mrw_renderer_destroy(renderer);
+    sample_files_free(&model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +208,8 @@ int main(void)
         cmocka_unit_test(a_missing_group_takes_only_its_own_sequences),
         cmocka_unit_test(a_model_in_memory_finds_its_companions_through_the_host),
         cmocka_unit_test(no_file_is_read_twice),
+        cmocka_unit_test(groups_that_name_one_file_read_it_once),
+        cmocka_unit_test(a_large_folder_is_listed_once_until_it_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

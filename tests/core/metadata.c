@@ -177,8 +177,8 @@ HOST_TEST(a_body_value_selects_one_submodel_of_each_part)
 
 TEST(every_reason_and_oddity_has_a_name)
 {
-    for (mrw_oddity i = 0; i <= MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE + 1; i++)
-        assert_int_equal(mrw_oddity_text(i) != NULL, i <= MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE);
+    for (mrw_oddity i = 0; i <= MRW_ODDITY_NO_TEXTURE_COMPANION + 1; i++)
+        assert_int_equal(mrw_oddity_text(i) != NULL, i <= MRW_ODDITY_NO_TEXTURE_COMPANION);
     for (mrw_batch_end i = 0; i < MRW_MAX_REASONS; i++)
         assert_int_equal(mrw_batch_end_name(i) != NULL, i <= MRW_END_EFFECT);
     for (mrw_rigid_fallback i = 0; i < MRW_MAX_REASONS; i++)

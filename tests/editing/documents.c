@@ -211,20 +211,22 @@ SHOP_TEST(a_save_that_would_break_the_document_is_refused)
     free(full);
 }
 
-SHOP_TEST(any_name_that_json_can_hold_is_written_and_any_other_is_explained)
+SHOP_TEST(any_name_is_saved_and_is_spelled_only_where_it_must_be)
 {
-    PUT_MODEL(V_GUN, "a\"b\\c\t\xC3\xA9.bmp", "\xEF\xF0\xE8.bmp", "");
+    static const char *const written[] = {"\"a\\\"b\\\\c\xC3\xA9.bmp\"", "\"\\\\xEF\\\\xF0.bmp\"",
+                                          "\"\\\\x00\"", "\"\\\\x5CxEF\\\\x5CxF0.bmp\""};
+    PUT_MODEL(V_GUN, "a\"b\\c\xC3\xA9.bmp", "\xEF\xF0.bmp", "", "\\xEF\\xF0.bmp");
     begin_with(NULL);
-    PROGRAM("studio");
-    save_and_check();
-    SELECT(1);
-    assert_non_null(game_surface(&shop.host, shop.model, 0));
-    PROGRAM("studio");
-    assert_fails(SAVE(), MRW_ERROR_UNSUPPORTED, "its name is not UTF-8");
-    mrw_edit_undo(shop.edit);
-    SELECT(2);
-    PROGRAM("studio");
-    assert_fails(SAVE(), MRW_ERROR_UNSUPPORTED, "its name is empty");
+    for (uint32_t i = 0; i < COUNT_OF(written); i++) {
+        SELECT(i);
+        PROGRAM("studio");
+        SET("uNoiseSeed", (float)i + 1);
+        save_and_check();
+        assert_contains(text_of(V_GUN_DOCUMENT), written[i]);
+    }
+    mrw_edit_select(shop.edit, NULL, 0, NULL);
+    for (uint32_t i = 0; i < COUNT_OF(written); i++)
+        assert_true(drawn(i, "uNoiseSeed") == (float)i + 1);
 }
 
 SHOP_TEST(a_document_in_another_letter_case_is_the_one_that_is_saved)
@@ -273,7 +275,7 @@ int main(void)
         cmocka_unit_test(undoing_after_a_merge_keeps_the_others_work),
         cmocka_unit_test(a_faulty_document_or_entry_is_left_alone_until_it_is_mended),
         cmocka_unit_test(a_save_that_would_break_the_document_is_refused),
-        cmocka_unit_test(any_name_that_json_can_hold_is_written_and_any_other_is_explained),
+        cmocka_unit_test(any_name_is_saved_and_is_spelled_only_where_it_must_be),
         cmocka_unit_test(a_document_in_another_letter_case_is_the_one_that_is_saved),
         cmocka_unit_test(
             a_document_from_elsewhere_is_the_start_of_the_mods_own_which_it_must_not_hide),

@@ -27,6 +27,7 @@ static struct sabotage {
     step step;
     int cause; /* an errno, or 0 to be killed */
     int file, writes;
+    const char *theirs; /* what another program saves during the flush */
 } sabotage;
 
 static bool fails(step reached)
@@ -66,6 +67,8 @@ WRAP(ssize_t, write, (int file, const void *bytes, size_t size))
 
 WRAP(int, fsync, (int file))
 {
+    if (sabotage.theirs)
+        put_text(V_GUN_DOCUMENT, sabotage.theirs);
     return fails(FLUSH) ? -1 : __real_fsync(file);
 }
 
@@ -111,7 +114,7 @@ SHOP_TEST(a_failure_at_any_step_leaves_the_old_document_and_no_other_file)
     for (step failing = OPEN; failing <= RENAME; failing++) {
         for (size_t i = 0; i < COUNT_OF(causes); i++) {
             begin_and_change();
-            sabotage = (struct sabotage){failing, causes[i], -1, 0};
+            sabotage = (struct sabotage){failing, causes[i], -1, 0, NULL};
             assert_fails(SAVE(), MRW_ERROR_UNWRITABLE, names[failing]);
             sabotage.step = NO_STEP;
             assert_contains(test_error.message, V_GUN_DOCUMENT);
@@ -270,6 +273,17 @@ SHOP_TEST(running_out_of_memory_anywhere_loses_and_leaks_nothing)
     assert_int_equal(count_files("models"), 2);
 }
 
+SHOP_TEST(what_another_program_writes_during_a_save_is_kept)
+{
+    begin_and_change();
+    sabotage = (struct sabotage){.theirs = ON_SLIDE(FINISH("'uWear': 0.25, 'uGloss': 7"))};
+    assert_fails(SAVE(), MRW_ERROR_UNWRITABLE, "another program changed it");
+    assert_file(V_GUN_DOCUMENT, sabotage.theirs);
+    sabotage.theirs = NULL;
+    assert_ok(SAVE());
+    assert_file(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uWear': 0.5, 'uGloss': 7")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +295,7 @@ int main(void)
         cmocka_unit_test(a_new_document_follows_the_umask_and_replaces_no_folder),
         cmocka_unit_test(saves_that_run_at_once_lose_none_of_each_others_changes),
         cmocka_unit_test(running_out_of_memory_anywhere_loses_and_leaks_nothing),
+        cmocka_unit_test(what_another_program_writes_during_a_save_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

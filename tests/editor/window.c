@@ -4,6 +4,7 @@
 
 #include <stb_image_write.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -46,6 +47,11 @@ static bool is_white(mrw_rgb color)
     return color.r > 120 && color.r == color.g && color.g == color.b;
 }
 
+static bool is_plain(mrw_rgb color)
+{
+    return color.r > 70 && color.r == color.g && color.g == color.b;
+}
+
 #define DEFINE_COLOR(name, red, green, blue)                                                       \
     static bool name(mrw_rgb color)                                                                \
     {                                                                                              \
@@ -80,7 +86,7 @@ static bool shows_sign(void)
     CORNER(y, 0), CORNER(y, 16), CORNER((y) + 16, 16), CORNER(y, 0), CORNER((y) + 16, 16),         \
         CORNER((y) + 16, 0)
 
-static void save_sign(const char *name)
+static sample_model describe_sign(const char *name)
 {
     static const sample_corner left[] = {HALF(-16)}, right[] = {HALF(0)};
     static const sample_mesh meshes[] = {{left, 2, 0}, {right, 2, 1}};
@@ -91,13 +97,19 @@ static void save_sign(const char *name)
     static const mrw_rgb red = {255, 0, 0}, green = {0, 255, 0};
     static const sample_texture textures[] = {{"red.bmp", 0, 64, 64, NULL, &red, 1},
                                               {"green.bmp", 0, 64, 64, NULL, &green, 1}};
-    save_model("game/mod/models", sample_write(&(sample_model){.name = name,
-                                                               .sequences = &rise,
-                                                               .sequence_count = 1,
-                                                               .body_parts = &part,
-                                                               .body_part_count = 1,
-                                                               .textures = textures,
-                                                               .texture_count = 2}));
+    return (sample_model){.name = name,
+                          .sequences = &rise,
+                          .sequence_count = 1,
+                          .body_parts = &part,
+                          .body_part_count = 1,
+                          .textures = textures,
+                          .texture_count = 2};
+}
+
+static void save_sign(const char *name)
+{
+    sample_model model = describe_sign(name);
+    save_model("game/mod/models", sample_write(&model));
 }
 
 static void choose_model(const char *filter)
@@ -316,6 +328,23 @@ static int tidy_up(void **state)
     return 0;
 }
 
+TEST(a_model_that_lacks_its_companions_is_shown_plain_with_a_warning)
+{
+    sample_model model = describe_sign("lonely.mdl");
+    model.texture_companion = true;
+    model.sequences = &(sample_sequence){.label = "far", .group = 1};
+    save_model("lonely/models", sample_write(&model));
+    REQUIRE(remove("lonely/models/lonelyT.mdl") == 0 && remove("lonely/models/lonely01.mdl") == 0);
+    start_editor("lonely/models/lonely.mdl");
+    AWAIT(count(is_plain) > 20000 && shows_failure());
+    sighting sign = look_for(is_plain, picture);
+    input("mousemove %d %d", sign.x, sign.y);
+    AWAIT(count(is_border) > 500);
+    input("click 1 key ctrl+s key ctrl+q");
+    await_editor_exit();
+    assert_false(file_exists("lonely/models/lonely.mat"));
+}
+
 int main(void)
 {
     enter_scratch_folder("editor_window");
@@ -329,6 +358,8 @@ int main(void)
         cmocka_unit_test_teardown(unsaved_work_is_lost_only_when_the_user_says_so, tidy_up),
         cmocka_unit_test_teardown(
             it_follows_the_disk_survives_bad_files_and_shows_the_model_every_way, tidy_up),
+        cmocka_unit_test_teardown(a_model_that_lacks_its_companions_is_shown_plain_with_a_warning,
+                                  tidy_up),
         cmocka_unit_test(bad_usage_and_a_missing_display_are_explained),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

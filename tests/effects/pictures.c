@@ -3,6 +3,8 @@
 #include "pixel/quads.h"
 #include "reference.h"
 
+#include <string.h>
+
 #define BLUE_LINE 0.1f, 0.3f, 0.9f, 0.7f
 #define FILLED .fill = 0.8f, .fill_color = {0, 1, 0.2f, 0.6f}
 
@@ -60,10 +62,11 @@ static void draw_panels(const void *user)
         draw_panel(&shown->panels[i]);
 }
 
-/* Being connected turns the effects off. */
+/* Being connected turns the effects off, and the player's own game keeps the rest. */
 static void draw_plain(stage_scene *draw, const void *user)
 {
     mrw_set_connected(stage.renderer, true);
+    mrw_set_own_game(stage.renderer, true);
     stage_frame(MRW_SCHEDULE_MERGED, draw, user);
     mrw_set_connected(stage.renderer, false);
     plain = stage.picture;
@@ -286,16 +289,65 @@ TEST(hostile_state_changes_no_effect_and_comes_back)
     assert_picture(&expected, 0);
 }
 
-TEST(a_line_is_drawn_where_depth_runs_from_zero_to_one)
+/* In two goes, so that the entity's mask has to grow. */
+static void draw_and_secure(const void *user)
 {
+    const scene *shown = user;
+    for (size_t i = 0; i < shown->count; i++) {
+        draw_panel(&shown->panels[i]);
+        mrw_secure_views(stage.renderer);
+    }
+}
+
+/* Depth becomes `scale` times itself plus `offset`. The other way up, Y is turned back. */
+static void remap_projection(mrw_camera *camera, float scale, float offset, bool upside_down)
+{
+    for (float *column = camera->projection; column < camera->projection + 16; column += 4) {
+        column[1] *= upside_down ? -1 : 1;
+        column[2] = scale * column[2] + offset * column[3];
+    }
+}
+
+TEST(every_convention_of_clipping_and_depth_gives_the_same_picture)
+{
+    static const struct {
+        GLenum origin, depth;
+        float scale, offset, range[2];
+    } conventions[] = {
+        {GL_LOWER_LEFT, GL_ZERO_TO_ONE, 0.5f, 0.5f, {0, 1}},
+        {GL_UPPER_LEFT, GL_NEGATIVE_ONE_TO_ONE, 1, 0, {0, 1}},
+        {GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE, -1, 0, {0, 1}},
+        {GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE, 1, 0, {1, 0}},
+        {GL_UPPER_LEFT, GL_ZERO_TO_ONE, -0.5f, 0.5f, {0, 1}},
+    };
     if (!stage.gl.VERSION_4_5)
         skip();
-    const scene *lined = SCENE({TURNED(0, 0, 0), .entity = 1, .effect = OUTLINE(3)});
-    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, lined);
-    picture usual = stage.picture;
-    stage.gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, lined);
-    stage.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    const scene *shown = TWO_PARTS_AND_A_WALL;
+    stage.pass.clear_depth = true;
+    stage_frame(MRW_SCHEDULE_MERGED, draw_and_secure, shown);
+    const picture usual = stage.picture;
+    const mrw_camera camera = stage.pass.camera;
+    for (size_t i = 0; i < COUNT_OF(conventions); i++) {
+        stage.pass.camera = camera;
+        remap_projection(&stage.pass.camera, conventions[i].scale, conventions[i].offset,
+                         conventions[i].origin == GL_UPPER_LEFT);
+        memcpy(stage.pass.depth_range, conventions[i].range, sizeof stage.pass.depth_range);
+        stage.gl.ClipControl(conventions[i].origin, conventions[i].depth);
+        stage_frame(MRW_SCHEDULE_MERGED, draw_and_secure, shown);
+        stage.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+        assert_picture(&usual, 0);
+    }
+}
+
+TEST(a_parallel_projection_may_reverse_depth_too)
+{
+    const scene *shown = TWO_PARTS_AND_A_WALL;
+    stage.pass.camera = stage_camera((mrw_vec3){0, 0, STAGE_EYE_HEIGHT});
+    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
+    const picture usual = stage.picture;
+    remap_projection(&stage.pass.camera, -1, 0, false);
+    stage.pass.clear_depth = true;
+    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
     assert_picture(&usual, 0);
 }
 
@@ -320,7 +372,8 @@ int main(int argc, char **argv)
         EFFECT_TEST(a_cancelled_view_leaves_the_one_round_it_whole),
         EFFECT_TEST(nothing_is_drawn_outside_the_viewport_or_the_clip),
         EFFECT_TEST(hostile_state_changes_no_effect_and_comes_back),
-        EFFECT_TEST(a_line_is_drawn_where_depth_runs_from_zero_to_one),
+        EFFECT_TEST(every_convention_of_clipping_and_depth_gives_the_same_picture),
+        EFFECT_TEST(a_parallel_projection_may_reverse_depth_too),
     };
     return STAGE_RUN(tests, argc, argv);
 }

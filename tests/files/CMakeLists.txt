@@ -3,7 +3,7 @@ marrow_strict(marrow_test_installation)
 target_link_libraries(marrow_test_installation PUBLIC marrow_test_support)
 target_compile_definitions(marrow_test_installation PUBLIC HAS_LIBZIP=$<BOOL:${marrow_libzip_name}>)
 
-foreach(name archives index_cache loading precedence search_path)
+foreach(name archives checksums index_cache loading precedence search_path)
   marrow_test(${name} LIBRARIES marrow_test_installation marrow_test_internals)
 endforeach()
 

@@ -140,6 +140,35 @@ TEST(the_benchmark_runs_beside_physicsfs)
 #endif
 }
 
+TEST(an_edit_of_a_core_model_lands_in_the_game_and_is_read_with_or_without_core)
+{
+    enter_scratch_folder(SUITE);
+    sample_model model = flag_model("flag.mdl");
+    sample_files files = sample_write(&model);
+    install_archive(
+        "hl/valve/pak0.pak",
+        &(sample_entry){.name = FLAG, .data = files.files[0].data, .size = files.files[0].size}, 1);
+    sample_files_free(&files);
+#define BASE_GAME "--game", "hl/valve", "--cache", "none"
+    const char *const cores[] = {"--core", NULL};
+    for (size_t saved = 0; saved < COUNT_OF(cores); saved++) {
+        remove("hl/valve/models/flag.mat");
+        assert_succeeds(MARROW("edit", FLAG, "--texture", "red.bmp", "--program", "studio",
+                               BASE_GAME, cores[saved], "pak0.pak"));
+        assert_true(file_exists("hl/valve/models/flag.mat") && !file_exists("hl/basemod"));
+        for (size_t read = 0; read < COUNT_OF(cores); read++)
+            assert_contains(assert_succeeds(MARROW("which", "models/flag.mat", BASE_GAME,
+                                                   cores[read], "pak0.pak"))
+                                .output,
+                            "wins");
+    }
+    assert_contains(assert_succeeds(MARROW("which", FLAG, BASE_GAME, "--checksums")).output,
+                    "valve/pak0.pak:");
+    install("hl/valve/unused.pak:x");
+    assert_exits(MARROW("render", FLAG, BASE_GAME, "--bones", "hl/valve/unused.pak"), 1,
+                 "also an input");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +178,8 @@ int main(void)
         cmocka_unit_test(the_other_verbs_read_the_archive_and_write_to_the_mod),
         cmocka_unit_test(a_scene_takes_a_model_from_beside_itself_and_else_from_the_game),
         cmocka_unit_test(the_benchmark_runs_beside_physicsfs),
+        cmocka_unit_test(
+            an_edit_of_a_core_model_lands_in_the_game_and_is_read_with_or_without_core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

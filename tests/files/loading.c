@@ -143,8 +143,11 @@ TEST(a_file_is_saved_where_it_wins_and_is_found_at_once)
         {"mod", "basemod:x.mat", "x.mat", "basemod/x.mat"},
         {"mod", "mod_hd:x.tga", "x.png", "mod_hd/x.png"},
         {"valve", "valve/a.pak:x.mdl valve/a.pak:x.mat", "x.mat", "valve/x.mat"},
-        {"valve", "valve/pak0.pak:x.mdl valve:x.mat", "x.mat", "basemod/x.mat"},
-        {"valve", "valve/pak0.pak:x.tga", "x.png", "basemod/x.png"},
+        {"valve", "valve/pak0.pak:x.mdl valve:x.mat", "x.mat", "valve/x.mat"},
+        {"valve", "valve/pak0.pak:x.mdl valve/pak0.pak:x.mat", "x.mat", "valve/x.mat"},
+        {"valve", "valve/pak0.pak:x.mdl valve_hd:x.mat", "x.mat", "valve_hd/x.mat"},
+        {"valve", "valve:x.mat basemod:x.mat", "x.mat", "basemod/x.mat"},
+        {"mod", "basemod/a.pak:x.mat", "x.mat", "mod/x.mat"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         begin_installation(SUITE);
@@ -181,6 +184,19 @@ TEST(a_tool_may_name_files_on_the_disk_but_the_game_comes_first)
     close_game();
 }
 
+TEST(a_save_that_would_not_be_read_is_refused_with_the_cause)
+{
+    begin_installation(SUITE);
+    install("valve/pak0.pak:x.tga basemod/a.pak:x.mat");
+    mrw_game *game = open_game((mrw_game_desc){"valve", CORE});
+    char path[256];
+    assert_fails(watched.files.locate(game, "x.png", path, sizeof path, &test_error),
+                 MRW_ERROR_UNWRITABLE, "in valve, it would lose to the one in valve/pak0.pak");
+    assert_fails(watched.files.locate(game, "x.mat", path, sizeof path, &test_error),
+                 MRW_ERROR_UNWRITABLE, "would lose to the one in basemod/a.pak");
+    close_game();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_list_has_each_readable_name_once_as_its_winner_spells_it),
         cmocka_unit_test(a_file_is_saved_where_it_wins_and_is_found_at_once),
         cmocka_unit_test(a_tool_may_name_files_on_the_disk_but_the_game_comes_first),
+        cmocka_unit_test(a_save_that_would_not_be_read_is_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

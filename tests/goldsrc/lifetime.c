@@ -167,6 +167,11 @@ GAME_TEST(a_context_that_would_not_do_is_not_held_against_the_next)
     assert_journal("1 | ||");
 }
 
+GAME_TEST(an_interceptor_is_connected_until_it_is_told_otherwise)
+{
+    assert_true(mrw_is_connected(mrw_interceptor_get_renderer(game.interceptor)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +188,7 @@ int main(void)
         cmocka_unit_test(after_a_map_change_the_same_name_at_the_same_address_is_another_model),
         cmocka_unit_test(a_new_view_notices_another_context_by_itself),
         cmocka_unit_test(a_context_that_would_not_do_is_not_held_against_the_next),
+        cmocka_unit_test(an_interceptor_is_connected_until_it_is_told_otherwise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

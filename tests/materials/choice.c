@@ -9,15 +9,13 @@
 /* Stands in for the bindings: entity WEARER has a preset's material on its slide. */
 typedef struct binding {
     mrw_document *preset;
-    bool from_server;
 } binding;
 
 static uint32_t find_binding(void *user, uint32_t entity, mrw_bound_material *bound)
 {
     const binding *only = user;
     const mrw_document_entry *entry = only->preset->entries;
-    *bound = (mrw_bound_material){entry->texture_key, entry->material, entry->material->values,
-                                  only->from_server};
+    *bound = (mrw_bound_material){entry->texture_key, entry->material, entry->material->values};
     return entity == WEARER;
 }
 
@@ -167,8 +165,6 @@ HOST_TEST(while_connected_only_a_servers_binding_reveals_and_a_copy_of_it_does_n
     mrw_material_query query = {.model = game_gun(host, NULL), .entity = WEARER};
     binding only = {0};
     bind(host, &only, PRESET(ENTRY("a", REVEALING)));
-    assert_null(slide_of(host, query));
-    only.from_server = true;
     assert_reveals(slide_of(host, query), true);
     assert_ok(mrw_query_material(host->renderer, &query, NULL, &query.material, &test_error));
     assert_reveals(slide_of(host, query), false);

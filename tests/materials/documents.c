@@ -225,7 +225,7 @@ HOST_TEST(a_preset_keeps_its_sound_entries_in_order)
     assert_int_equal(preset->entry_count, 2);
     assert_string_equal(preset->entries[0].name, "Worn");
     assert_string_equal(preset->entries[1].name, "new");
-    assert_true(preset->entries[1].texture_key == mrw_texture_key("SLIDE.bmp"));
+    assert_true(preset->entries[1].texture_key == mrw_name_key("SLIDE.bmp"));
     assert_contains(host->last_log, "materials[1].material.program: a preset may not name");
     mrw_document_free(&host->renderer->materials.images, preset);
 }

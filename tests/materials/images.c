@@ -260,6 +260,27 @@ HOST_TEST(images_in_use_may_fill_256_mebibytes_and_idle_ones_make_room)
     assert_non_null(show_spelling(host, gun, 65, &last));
 }
 
+/* White with its alpha bit set, twice, and then blue without. */
+HOST_TEST(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares)
+{
+#define SMALL_TARGA(map, type, bits)                                                               \
+    0, map, type, 0, 0, 2 * (map), 0, 16 * (map), 0, 0, 0, 0, 3, 0, 1, 0, bits, 0x21
+    uint8_t plain[] = {SMALL_TARGA(0, 2, 16), 255, 255, 255, 255, 31, 0};
+    uint8_t runs[] = {SMALL_TARGA(0, 10, 16), 0x81, 255, 255, 0, 31, 0};
+    uint8_t mapped[] = {SMALL_TARGA(1, 1, 8), 31, 0, 255, 255, 1, 1, 0};
+    const mrw_memory_file files[] = {
+        {"", plain, sizeof plain}, {"", runs, sizeof runs}, {"", mapped, sizeof mapped}};
+    for (size_t i = 0; i < 2 * COUNT_OF(files); i++) {
+        const mrw_memory_file *file = &files[i / 2];
+        ((uint8_t *)file->data)[17] = i % 2 ? 0x20 : 0x21;
+        const uint8_t expected[] = {255, 255, 255, 255, 255, 255,
+                                    255, 255, 0,   0,   255, i % 2 ? 255 : 0};
+        const mrw_material_image *image = decode(host, file->data, file->size);
+        REQUIRE(image);
+        assert_memory_equal(image->rgba, expected, sizeof expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +296,7 @@ int main(void)
         cmocka_unit_test(the_material_directory_goes_before_an_images_path),
         cmocka_unit_test(drawing_is_told_before_pixels_are_freed),
         cmocka_unit_test(images_in_use_may_fill_256_mebibytes_and_idle_ones_make_room),
+        cmocka_unit_test(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,6 +138,50 @@ TEST(past_the_budget_steady_colours_stay_and_changing_ones_take_no_more_room)
     test_host_close(&host);
 }
 
+static mrw_model_id load_large(test_host *host, const char *name)
+{
+    sample_texture skin = {.width = 1000, .height = 1000};
+    return test_load_files(
+        host->renderer,
+        test_write_triangle((sample_model){.name = name, .textures = &skin, .texture_count = 1}));
+}
+
+TEST(models_together_stay_within_the_budget_and_the_next_map_has_it_all_again)
+{
+    const size_t budget = 16 << 20;
+    test_host host;
+    test_host_open(&host, (mrw_mock_desc){0}, (mrw_renderer_desc){.gpu_budget = budget});
+    mrw_model_id first = load_large(&host, "a.mdl");
+    test_host_begin(&host);
+    test_host_draw(&host, first);
+    test_host_draw(&host, load_large(&host, "b.mdl"));
+    test_host_draw(&host, load_large(&host, "c.mdl"));
+    assert_fails(
+        mrw_draw(host.renderer, &(mrw_draw_desc){.model = load_large(&host, "d.mdl")}, &test_error),
+        MRW_ERROR_LIMIT, "budget of 16 MiB");
+    test_host_draw(&host, first);
+    test_host_end(&host);
+    assert_int_equal(host.stats->packets, 4);
+    assert_in_range(mrw_get_gpu_bytes(host.renderer), budget / 2, budget);
+    mrw_change_map(host.renderer);
+    assert_int_equal(mrw_get_gpu_bytes(host.renderer), 0);
+    test_host_frame(&host, load_large(&host, "d.mdl"));
+    test_host_close(&host);
+}
+
+HOST_TEST(a_hosts_framebuffer_may_have_any_small_name_and_a_clear_is_no_run)
+{
+    mrw_draw_desc draw = {.model = test_host_model(host, "a.mdl", "o")};
+    for (uint32_t name = 1; name <= 20; name++) {
+        mrw_pass_desc pass = {.framebuffer = name, .clear_color = true, .clear_depth = true};
+        assert_ok(mrw_begin_pass(host->renderer, &pass, &test_error) &&
+                  mrw_draw(host->renderer, &draw, &test_error));
+        test_host_end(host);
+        assert_int_equal(host->stats->runs, name);
+    }
+    assert_int_equal(host->totals->violations, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +192,8 @@ int main(void)
         cmocka_unit_test(a_skin_too_large_for_a_page_takes_a_texture_of_its_own),
         cmocka_unit_test(adding_a_skin_copies_and_frees_no_other),
         cmocka_unit_test(past_the_budget_steady_colours_stay_and_changing_ones_take_no_more_room),
+        cmocka_unit_test(models_together_stay_within_the_budget_and_the_next_map_has_it_all_again),
+        cmocka_unit_test(a_hosts_framebuffer_may_have_any_small_name_and_a_clear_is_no_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

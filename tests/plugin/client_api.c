@@ -160,6 +160,7 @@ static void get_network_status(engine_network_status *status)
     /* The size of net_status_t. */
     memset(status, 0, 72);
     status->connected = play.connected;
+    ((int32_t *)status)[6] = play.is_own_game ? 1 : 3; /* the server's kind of address */
 }
 
 engine_client_api play_make_client_api(void)

@@ -95,11 +95,12 @@ PLAY_TEST(a_failed_write_names_the_file_and_keeps_the_earlier_one)
 {
     play_type("r_studio_dump console-1.0");
     SHOW(game_entity("o"));
-    assert_int_equal(mkdir(play_path("console-1.0.txt.part"), 0777), 0);
+    test_set_disk_full(true);
     play_type("r_studio_dump console-1.0");
     play_frame(NULL, 0);
-    assert_contains(play.console, "cannot write ");
-    assert_contains(play.console, "console-1.0.txt: Is a directory\n");
+    test_set_disk_full(false);
+    assert_contains(play.console,
+                    "console-1.0.txt: it cannot be written: writing failed: File too");
     assert_contains(read_dump("console-1.0.txt"), "parts=1 ");
 }
 

@@ -258,6 +258,24 @@ PLAY_TEST(the_consoles_binding_shows_on_a_model_that_is_drawn_in_the_menu)
     assert_effects(OUTLINED);
 }
 
+PLAY_TEST(a_document_makes_a_model_vanish_only_in_the_players_own_game)
+{
+    set_scene();
+    scene_entity entity = game_entity("o");
+    SHOW(entity);
+    const play_picture stock = play_look();
+    play_write("models/0.mat", "{\"version\": 1, \"materials\": {\"opaque\": {\"program\": "
+                               "\"studio\", \"params\": {\"uDissolve\": 1}}}}");
+    play_connect();
+    for (int i = 0; i < 4; i++) {
+        play.is_own_game = i == 1 || i == 2;
+        play.in_demo = i == 2;
+        SHOW(entity);
+        const play_picture now = play_look();
+        assert_int_equal(play_difference(&stock, &now) > 100, i == 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +290,7 @@ int main(void)
         cmocka_unit_test(effects_hold_with_multisampling_and_on_a_new_context),
         cmocka_unit_test(while_connected_no_document_preset_or_command_reveals_a_model),
         cmocka_unit_test(the_consoles_binding_shows_on_a_model_that_is_drawn_in_the_menu),
+        cmocka_unit_test(a_document_makes_a_model_vanish_only_in_the_players_own_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,8 +128,10 @@ PLAY_TEST(a_failed_export_leaves_no_marker_and_can_be_repeated)
     play_type("r_studio_phases_start run");
     play_frame(NULL, 0);
     stop_and_export();
-    assert_int_equal(mkdir(play_path(ROWS ".part"), 0777), 0);
-    assert_contains(play_type("r_studio_phases_export"), "cannot write");
+    test_set_disk_full(true);
+    play_type("r_studio_phases_export");
+    test_set_disk_full(false);
+    assert_contains(play.console, "it cannot be written");
     assert_null(play_read(METADATA, NULL));
 
     play_type("r_studio_phases_export again");

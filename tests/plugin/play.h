@@ -29,7 +29,7 @@ typedef struct play_state {
 
     /* What the engine answers. */
     const char *level;
-    bool connected, in_demo;
+    bool connected, in_demo, is_own_game;
 
     /* Since the last typed command. */
     char console[1 << 18], developer_console[1024], queued_commands[64];

@@ -36,6 +36,17 @@ static void a_missing_client_is_named_with_the_place_where_it_was_sought(void)
     check_refused(GAME_FOLDER "client_orig" MODULE_SUFFIX ": ");
 }
 
+static void the_client_of_its_own_width_comes_before_the_shared_name(void)
+{
+    const char *own = sizeof(void *) == 8 ? GAME_FOLDER "client_orig_64" MODULE_SUFFIX
+                                          : GAME_FOLDER "client_orig_32" MODULE_SUFFIX;
+    game_start(proxy, "fake-names");
+    CHECK(rename(GAME_FOLDER "client_orig" MODULE_SUFFIX, own) == 0, own);
+    CHECK(game_call(ENTRY_Initialize).result != 0, "Initialize");
+    game_stop();
+    CHECK(remove(own) == 0, own);
+}
+
 static void a_file_that_is_no_library_is_named(void)
 {
     game_start(proxy, "fake-names");
@@ -116,6 +127,7 @@ void test_loading(const char *proxy_module)
 {
     proxy = proxy_module;
     RUN(a_missing_client_is_named_with_the_place_where_it_was_sought);
+    RUN(the_client_of_its_own_width_comes_before_the_shared_name);
     RUN(a_file_that_is_no_library_is_named);
     RUN(an_encrypted_client_is_called_that);
     RUN(a_missing_mandatory_export_is_named);

@@ -2,9 +2,11 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 mrw_error test_error;
@@ -91,4 +93,13 @@ void test_write_file(const char *folder, const char *name, const void *data, siz
     REQUIRE(file);
     bool written = fwrite(data, 1, size, file) == size;
     REQUIRE(fclose(file) == 0 && written);
+}
+
+void test_set_disk_full(bool full)
+{
+    struct rlimit limit;
+    REQUIRE(getrlimit(RLIMIT_FSIZE, &limit) == 0);
+    limit.rlim_cur = full ? 16 : limit.rlim_max;
+    signal(SIGXFSZ, SIG_IGN);
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &limit) == 0);
 }

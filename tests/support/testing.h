@@ -46,4 +46,7 @@ const char *test_scratch_folder(const char *name);
 /* Writes folder/name, creating the folders on the way. */
 void test_write_file(const char *folder, const char *name, const void *data, size_t size);
 
+/* While it is full, no file of this process can pass 16 bytes. */
+void test_set_disk_full(bool full);
+
 #endif

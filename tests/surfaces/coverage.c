@@ -173,6 +173,62 @@ TEST(the_glitch_reads_red_and_blue_to_either_side)
     stage.gl.DeleteTextures(1, &own.texture);
 }
 
+static int count_other_coverage(const picture *other)
+{
+    int count = 0;
+    for (int y = 0; y < STAGE_SIDE; y++) {
+        for (int x = 0; x < STAGE_SIDE; x++)
+            count += stage.picture.rgba[y][x][3] != other->rgba[y][x][3];
+    }
+    return count;
+}
+
+static void show_connected(mrw_draw_desc draw)
+{
+    mrw_set_connected(stage.renderer, true);
+    SHOW(draw);
+    mrw_set_connected(stage.renderer, false);
+}
+
+TEST(while_connected_no_material_changes_what_a_model_covers)
+{
+    static const char *const tricks[] = {
+        "'uDissolve': 1", "'uNoise': 1", "'uGlitchAmount': 1, 'uGlitchDisplacement': 64",
+        "'uBaseTint': [1, 1, 1, 0]", "'uBaseTexture': {'texture': 'clear.png'}"};
+    save_plain_image("clear.png", (texel){200, 30, 10, 0});
+    mrw_draw_desc draws[] = {SHEET(.texture = half_hole(RED)), SHEET(.color = RED)};
+    draws[1].render_mode = MRW_RENDER_TEXTURE;
+    draws[1].render_amount = 128;
+    for (size_t i = 0; i < COUNT_OF(draws); i++) {
+        SHOW(draws[i]);
+        const picture stock = stage.picture;
+        for (size_t trick = 0; trick < COUNT_OF(tricks); trick++) {
+            SHOW(STUDIO(draws[i], "%s", tricks[trick]));
+            assert_true(count_other_coverage(&stock) > 100);
+            show_connected(STUDIO(draws[i], "%s", tricks[trick]));
+            assert_int_equal(count_other_coverage(&stock), 0);
+        }
+    }
+}
+
+TEST(while_connected_neither_black_light_nor_another_canvas_hides_a_model)
+{
+    save_image("canvas.png", speckles(64, 8, 1));
+    const mrw_draw_desc smoke = SHEET(.color = RED, .flags = MRW_TEXTURE_ADDITIVE);
+    const mrw_draw_desc fence = SHEET(.texture = half_hole(RED));
+    SHOW(smoke);
+    picture stock = stage.picture;
+    show_connected(FINISH(smoke, "'uLayerMix': 1, 'uPatternTint': [0, 0, 0, 1]"));
+    assert_picture(&stock, 1);
+    SHOW(fence);
+    stock = stage.picture;
+    show_connected(STUDIO(fence, "'uBaseUvMode': 1, 'uBaseTexture': {'texture': 'canvas.png'}"));
+    assert_picture(&stock, 1);
+
+    show_connected(STUDIO(SHEET(.z = 0), "'uBaseTint': [0, 1, 0, 1]"));
+    assert_color(0, 0, fully_lit((mrw_rgb){0, 255, 0}));
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +239,8 @@ int main(int argc, char **argv)
         STAGE_TEST(a_masked_mesh_takes_its_holes_from_the_skin_or_its_replacement),
         STAGE_TEST(the_glitch_moves_each_vertex_by_its_band),
         STAGE_TEST(the_glitch_reads_red_and_blue_to_either_side),
+        STAGE_TEST(while_connected_no_material_changes_what_a_model_covers),
+        STAGE_TEST(while_connected_neither_black_light_nor_another_canvas_hides_a_model),
     };
     return WORKSHOP_RUN("coverage", tests, argc, argv);
 }

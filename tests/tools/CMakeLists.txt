@@ -5,11 +5,16 @@ target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FIL
   PRIVATE SUPPRESSIONS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/mesa_leaks.txt")
 add_dependencies(marrow_test_programs marrow_cli)
 
-foreach(name bad_files benchmark compare drivers examples info materials real_models reference_frames
-             render_options scene_files sheet texture_maps usage)
+foreach(name bad_files benchmark compare drivers examples info materials outputs real_models
+             reference_frames render_options scene_files sheet texture_maps usage)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
 marrow_test(real_crowd)
+if(TARGET marrow_client)
+  marrow_test(install LIBRARIES marrow_test_programs)
+  target_compile_definitions(test_tools_install PRIVATE PLUGIN_PATH="$<TARGET_FILE:marrow_client>")
+  add_dependencies(test_tools_install marrow_client)
+endif()
 
 target_compile_definitions(test_tools_benchmark PRIVATE BENCH_PATH="$<TARGET_FILE:marrow-bench>")
 add_dependencies(test_tools_benchmark marrow-bench)

@@ -1,5 +1,6 @@
-/* Files that cannot be read or written give exit status 1, and a message with file and cause. */
+/* Files that cannot be read give exit status 1, and a message with file and cause. */
 #include "flag_model.h"
+#include "pictures.h"
 #include "program.h"
 
 #include <stdio.h>
@@ -66,7 +67,8 @@ TEST(a_corrupt_or_unsupported_header)
         {HEADER(bones.count), INT32_MAX, "it claims 2147483647 bones, and the limit is 128"},
         {HEADER(sequences.offset), INT32_MAX, "lie outside the file"},
         {HEADER(textures.offset), 1u << 20, "lie outside the file"},
-        {HEADER(version), 6, "it has version 6"},
+        {HEADER(version), 6, "it is an alpha or pre-release Half-Life model (version 6)"},
+        {HEADER(version), 21, "it is a Counter-Strike Online model"},
         {HEADER(version), 48, "it is a Source engine model"},
         {HEADER(flags), MRW_MDL_HAS_BONE_WEIGHTS, "it has bone weights"},
     };
@@ -108,9 +110,15 @@ TEST(a_texture_companion_by_itself_damaged_or_missing)
     assert_succeeds(MARROW("info", "split.mdl"));
     assert_refused("splitT.mdl", "open split.mdl instead");
     REQUIRE(truncate("splitT.mdl", 300) == 0);
-    assert_refused("split.mdl", "its texture companion splitT.mdl: it is truncated");
+    assert_refused("split.mdl", "its texture companion splitT.mdl: the textures");
     REQUIRE(remove("splitT.mdl") == 0);
-    assert_refused("split.mdl", "its texture companion splitT.mdl is missing");
+    const char *warning = "its texture companion splitT.mdl is missing";
+    outcome run = assert_exits(MARROW("info", "split.mdl"), 0, warning);
+    assert_true(strstr(run.output, "sequences: 2") && strstr(run.output, "textures: 0"));
+    assert_exits(MARROW("render", "split.mdl", "-o", "grey.png"), 0, warning);
+    survey grey = survey_picture("grey.png");
+    assert_true(is_framed(grey) && grey.mean[0] == grey.mean[1] && grey.mean[0] > 80);
+    assert_exits(MARROW("uv", "split.mdl"), 1, warning);
 }
 
 TEST(a_missing_sequence_group_fails_only_its_sequences)
@@ -127,24 +135,45 @@ TEST(a_missing_sequence_group_fails_only_its_sequences)
                  cause);
 }
 
-TEST(an_output_that_cannot_be_written)
+TEST(where_sequence_0_is_missing_another_is_shown_or_else_the_rest_pose)
 {
-    save(flag_model("flag.mdl"));
-    assert_exits(MARROW("render", "flag.mdl", "-o", "absent/a.png"), 1,
-                 "absent/a.png: it cannot be written: No such file");
-    assert_exits(MARROW("render", "flag.mdl", "--bones", "."), 1, ".: it cannot be written");
-    assert_exits(MARROW("render", "flag.mdl", "-o", "/dev/full"), 1, "No space left");
-    const char *const full[] = {"/bin/sh", "-c", "\"$0\" info flag.mdl >/dev/full", MARROW_PATH,
-                                NULL};
-    assert_exits(run_program(full), 1, "standard output: it cannot be written");
+    sample_model model = flag_model("lost.mdl");
+    model.sequences = (sample_sequence[]){{.label = "far", .group = 1}, {.label = "near"}};
+    for (model.sequence_count = 2; model.sequence_count > 0; model.sequence_count--) {
+        save(model);
+        REQUIRE(remove("lost01.mdl") == 0);
+        assert_exits(MARROW("render", "lost.mdl", "-o", "lost.png"), 0,
+                     model.sequence_count == 2 ? "sequence near is shown" : "rest pose is shown");
+        assert_true(is_framed(survey_picture("lost.png")));
+        assert_exits(MARROW("render", "lost.mdl", "--sequence", "0", "--stats"), 1, "is missing");
+    }
 }
 
-TEST(an_input_is_never_overwritten)
+static void assert_only_text(outcome run)
 {
-    save(flag_model("flag.mdl"));
-    assert_exits(MARROW("render", "flag.mdl", "-o", "./flag.mdl"), 1, "it is also an input");
-    assert_exits(MARROW("render", "flag.mdl", "--bones", "flag.mdl"), 1, "it is also an input");
-    assert_succeeds(MARROW("info", "flag.mdl"));
+    for (const char *const *stream = (const char *[]){run.output, run.messages, NULL}; *stream;
+         stream++)
+        assert_true(!strchr(*stream, '\033') && !strchr(*stream, '\x9B'));
+    assert_true(strstr(run.output, "?[31m") || strstr(run.messages, "?[31m"));
+}
+
+TEST(no_control_character_of_a_strangers_is_printed)
+{
+#define FOLDER "a\033[31m\xC2\x9B"
+    sample_model model = flag_model("flag.mdl");
+    model.textures = (sample_texture[]){{.name = "red.bmp"}, {.name = "\x9B\033"}};
+    save_model(FOLDER, sample_write(&model));
+    save_text(FOLDER "/flag.mat",
+              "{\"version\": 1, \"materials\": {\"red.bmp\": {\"program\": \"studio\", "
+              "\"params\": {\"uBaseTexture\": {\"texture\": \"\\u009b.png\"}}}}}");
+    const char *path = FOLDER "/flag.mdl";
+    assert_only_text(MARROW("uv", path));
+    assert_only_text(MARROW("check", FOLDER "/flag.mat"));
+    assert_only_text(MARROW("edit", path, "--texture", "red.bmp", "--set", "uNoise=0.5"));
+    assert_only_text(MARROW("edit", path, "--texture", "other"));
+    assert_only_text(MARROW("sheet", FOLDER, "-o", FOLDER "/sheet.png"));
+    assert_only_text(MARROW("images", "--only", "brass", "-o", FOLDER));
+    assert_contains(MARROW("edit", path, "--texture", "red.bmp").output, "\\u009b.png");
 }
 
 int main(void)
@@ -159,8 +188,8 @@ int main(void)
         cmocka_unit_test(broken_geometry_is_still_described),
         cmocka_unit_test(a_texture_companion_by_itself_damaged_or_missing),
         cmocka_unit_test(a_missing_sequence_group_fails_only_its_sequences),
-        cmocka_unit_test(an_output_that_cannot_be_written),
-        cmocka_unit_test(an_input_is_never_overwritten),
+        cmocka_unit_test(where_sequence_0_is_missing_another_is_shown_or_else_the_rest_pose),
+        cmocka_unit_test(no_control_character_of_a_strangers_is_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

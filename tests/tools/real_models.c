@@ -94,7 +94,8 @@ static void a_companion_is_refused_and_its_model_named(void **state)
     snprintf(original, sizeof original, "%.*s%s", (int)(name - full_path(row[PATH])),
              full_path(row[PATH]), model);
     REQUIRE(symlink(original, model) == 0);
-    run = assert_exits(MARROW("render", model, "-o", "companion.png"), 1, "T.mdl is missing");
+    run = assert_exits(MARROW("render", model, "-o", "plain.png"), 0, "T.mdl is missing");
+    assert_true(is_framed(survey_picture("plain.png")));
     assert_contains(run.messages, model);
     REQUIRE(remove(model) == 0);
 }

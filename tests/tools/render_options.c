@@ -203,6 +203,46 @@ TEST(game_is_a_second_place_to_look)
                     "pole");
 }
 
+/* A slab of 40 by 10 by 2, like a rifle. Its broad side is green, and all else red. */
+static void save_slab(mrw_vec3 rotation)
+{
+    sample_corner faces[6][6] = {0};
+    sample_mesh meshes[6];
+    for (int face = 0; face < 6; face++) {
+        static const float halves[] = {20, 5, 1},
+                           steps[6][2] = {{-1, -1}, {-1, 1}, {1, 1}, {-1, -1}, {1, 1}, {1, -1}};
+        const int axis = face / 2;
+        const float side = face % 2 ? -1 : 1;
+        for (int i = 0; i < 6; i++) {
+            float point[3];
+            point[axis] = side * halves[axis];
+            point[(axis + 1) % 3] = side * steps[i][0] * halves[(axis + 1) % 3];
+            point[(axis + 2) % 3] = steps[i][1] * halves[(axis + 2) % 3];
+            faces[face][i].position = (mrw_vec3){point[0], point[1], point[2]};
+        }
+        meshes[face] = (sample_mesh){faces[face], 2, axis == 2};
+    }
+    sample_model model = flag_model("slab.mdl");
+    model.bones = &(sample_bone){.rotation = rotation};
+    model.body_parts = &(sample_body_part){"slab", &(sample_submodel){"slab", meshes, 6}, 1};
+    model.skins = NULL;
+    model.skin_count = model.skin_reference_count = 0;
+    save_model(".", sample_write(&model));
+}
+
+TEST(a_flat_model_is_seen_from_its_broad_side_however_it_lies)
+{
+    static const mrw_vec3 rotations[] = {
+        {0, 0, 0}, {0, 0, 0.6f}, {0.3f, -0.2f, 2}, {1.57f, 0, 0.4f}};
+    for (size_t i = 0; i < COUNT_OF(rotations); i++) {
+        save_slab(rotations[i]);
+        assert_succeeds(MARROW("render", "slab.mdl", "--size", "128x128", "-o", "slab.png"));
+        survey slab = survey_picture("slab.png");
+        assert_true(is_framed(slab) && slab.mean[1] > 20 * slab.mean[0]);
+        assert_in_range(slab.covered, 3200, 3800); /* about 120 by 30 */
+    }
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-render-options");
@@ -225,6 +265,7 @@ int main(void)
         cmocka_unit_test(schedules_change_the_statistics_and_not_the_picture),
         cmocka_unit_test(stats_alone_need_no_picture_and_count_one_frame),
         cmocka_unit_test(game_is_a_second_place_to_look),
+        cmocka_unit_test(a_flat_model_is_seen_from_its_broad_side_however_it_lies),
     };
     return cmocka_run_group_tests(tests, save_models, NULL);
 }

@@ -142,7 +142,7 @@ TEST(a_wrong_folder_or_output_is_named)
     assert_exits(SHEET("empty", "e.png"), 1, "empty holds no models");
     assert_exits(SHEET("absent", "e.png"), 1, "absent: No such file");
     assert_exits(SHEET("one/a.mdl", "e.png"), 1, "is not a folder");
-    assert_exits(SHEET("one", "one/a.mdl"), 1, "it is also an input");
+    assert_exits(SHEET("one", "one/a.mdl"), 1, "that format cannot be written");
     assert_exits(MARROW("sheet", "one"), 2, "-o OUT.png");
     assert_false(file_exists("e.png"));
 }

@@ -72,14 +72,19 @@ TEST(a_textures_name_cannot_lead_out_of_the_folder)
 {
     save_flag_with_textures("../up\\\xE9 a-b.bmp", "other");
     outcome run = assert_succeeds(MARROW("bake", "edges", "named.mdl", "-o", "safe"));
-    assert_string_equal(run.output, "safe/___up___a-b_bmp_edges.png\n");
+    assert_string_equal(run.output, "safe/___up_xE9_a-b_bmp_edges.png\n");
 }
 
-TEST(names_that_collide_stop_it_before_anything_is_written)
+TEST(each_texture_gets_a_file_of_its_own_whatever_its_name)
 {
-    save_flag_with_textures("Grip 1.bmp", "grip_1.BMP");
-    assert_exits(MARROW("uv", "named.mdl", "-o", "clash"), 1, "textures 0 and 1 would both be");
-    assert_false(file_exists("clash"));
+    static const char *const cases[][3] = {
+        {"Grip 1.bmp", "grip_1.BMP", "a/Grip_1_bmp_uv.png\na/grip_1_BMP_uv.1.png\n"},
+        {"\xF0\xF3.bmp", "\xED\xEE.bmp", "a/xF0xF3_bmp_uv.png\na/xEDxEE_bmp_uv.png\n"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        save_flag_with_textures(cases[i][0], cases[i][1]);
+        assert_string_equal(assert_exits(MARROW("uv", "named.mdl", "-o", "a"), 0, "uses 1").output,
+                            cases[i][2]);
+    }
 }
 
 TEST(faults_are_named)
@@ -122,7 +127,7 @@ int main(void)
         cmocka_unit_test(size_is_the_longer_side_and_scratches_darken),
         cmocka_unit_test(a_wireframe_lies_on_black_on_the_skin_or_on_nothing),
         cmocka_unit_test(a_textures_name_cannot_lead_out_of_the_folder),
-        cmocka_unit_test(names_that_collide_stop_it_before_anything_is_written),
+        cmocka_unit_test(each_texture_gets_a_file_of_its_own_whatever_its_name),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(stock_images_are_listed),
         cmocka_unit_test(stock_images_are_written_but_never_over_somebodys_own),

@@ -25,8 +25,16 @@ typedef struct engine_demo_api {
     int (*is_playing)(void);
 } engine_demo_api;
 
+#define ENGINE_ADDRESS_LOOPBACK 1 /* not 127.0.0.1, but the server of this very process */
+
+typedef struct engine_address {
+    int32_t type;
+    uint8_t unread[16];
+} engine_address;
+
 typedef struct engine_network_status {
     int32_t connected; /* in any state but fully disconnected; a local game counts */
+    engine_address local, remote;
     double unread[16]; /* room for the rest, whose layout depends on the compiler */
 } engine_network_status;
 

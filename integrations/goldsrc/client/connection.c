@@ -3,32 +3,26 @@
 #include <marrow/bindings.h>
 #include <marrow/material.h>
 
-static bool may_be_connected(const client_plugin *plugin)
-{
-    const engine_client_api *engine = &plugin->engine;
-    if (plugin_has_map(plugin) || engine->demos->is_playing() || !engine->network)
-        return true;
-    engine_network_status status = {.connected = 1};
-    engine->network->get_status(&status);
-    return status.connected != 0;
-}
-
 void connection_update(client_plugin *plugin)
 {
-    bool connected = may_be_connected(plugin);
-    if (connected == mrw_is_connected(plugin->renderer))
-        return;
-    if (!connected) {
+    const engine_client_api *engine = &plugin->engine;
+    engine_network_status status = {.connected = 1};
+    if (engine->network)
+        engine->network->get_status(&status);
+    bool plays_demo = engine->demos->is_playing();
+    bool connected = status.connected || plays_demo || plugin_has_map(plugin);
+    if (!connected && mrw_is_connected(plugin->renderer)) {
         connection_change_map(plugin);
         mrw_disconnect(plugin->renderer);
     }
     mrw_set_connected(plugin->renderer, connected);
+    mrw_set_own_game(plugin->renderer, status.connected && !plays_demo &&
+                                           status.remote.type == ENGINE_ADDRESS_LOOPBACK);
 }
 
 void connection_confirm(client_plugin *plugin)
 {
-    if (!mrw_is_connected(plugin->renderer))
-        mrw_set_connected(plugin->renderer, true);
+    mrw_set_connected(plugin->renderer, true);
 }
 
 void connection_change_map(client_plugin *plugin)
@@ -49,7 +43,6 @@ static mrw_message_kind find_kind(const char *name)
 
 void connection_receive(client_plugin *plugin, const char *name, const void *bytes, int size)
 {
-    connection_confirm(plugin);
     mrw_error error;
     if (plugin->connection.is_leaving || size < 0 ||
         mrw_receive_message(plugin->renderer, find_kind(name), bytes, (size_t)size, &error))

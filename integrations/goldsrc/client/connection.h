@@ -1,6 +1,6 @@
 /* The connection to a server: whether there is one, what it sends, and when that is forgotten.
  *
- * Fill and outline show a model through walls, and only a server may turn them on while connected.
+ * While connected, only a server may show a model through walls or take its pixels away.
  * So the plugin is connected unless every sign that the engine gives says otherwise. */
 #ifndef MRW_CLIENT_CONNECTION_H
 #define MRW_CLIENT_CONNECTION_H

@@ -2,6 +2,8 @@
 
 #include "client/state.h"
 
+#include <marrow/text.h>
+
 #include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,11 +28,8 @@ static void print_text(engine_printer *print, const char *text, size_t size)
 static void print_line(engine_printer *print, const char *prefix, const char *text)
 {
     char line[2048];
-    snprintf(line, sizeof line - 1, "%s%s", prefix, text);
-    size_t length = strlen(line);
-    for (size_t i = 0; i < length; i++)
-        if ((unsigned char)line[i] < ' ')
-            line[i] = '?';
+    size_t length = (size_t)snprintf(line, sizeof line, "%s", prefix);
+    length += strlen(mrw_make_printable(line + length, sizeof line - length, text));
     line[length] = '\n';
     print_text(print, line, length + 1);
 }

@@ -97,8 +97,9 @@ static void report_missing_client(const engine_client_api *engine)
 {
     static const char install[] = "Name it client_orig" PLATFORM_LIBRARY_SUFFIX " and put it "
                                   "beside Marrow's, or set MARROW_REAL_CLIENT to its path";
-    static const char uninstall[] = "Only the engine can open it, so Marrow cannot run in this "
-                                    "version of the game: give the library its old name again";
+    static const char uninstall[] =
+        "Only the engine can open it, so Marrow cannot run in this "
+        "version of the game: run marrow uninstall, or give the library its old name again";
     const platform_failure *failure = &real()->failure;
     char text[sizeof failure->text + 256];
     snprintf(text, sizeof text, "Marrow cannot load the game's own client library: %s. %s.\n",

@@ -2,8 +2,11 @@
 
 #include "client/state.h"
 
+#include <marrow/files.h>
+
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Windows opens a device for these, in any folder and with any extension. */
@@ -70,17 +73,25 @@ bool output_may_replace(const client_plugin *plugin, const output_path *path, co
     return matches;
 }
 
-static bool write_bytes(void *user, const char *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, user) == size;
-}
+typedef struct buffer {
+    char *bytes;
+    size_t size, capacity;
+} buffer;
 
-static bool replace(const char *from, const char *to)
+static bool append(void *user, const char *bytes, size_t size)
 {
-    if (rename(from, to) == 0)
-        return true;
-    /* Windows does not rename over a file. */
-    return errno == EEXIST && remove(to) == 0 && rename(from, to) == 0;
+    buffer *file = user;
+    if (size > file->capacity - file->size) {
+        size_t capacity = 2 * file->size + size;
+        char *grown = realloc(file->bytes, capacity);
+        if (!grown)
+            return false;
+        *file = (buffer){grown, file->size, capacity};
+    }
+    if (size > 0)
+        memcpy(file->bytes + file->size, bytes, size);
+    file->size += size;
+    return true;
 }
 
 bool output_write(const client_plugin *plugin, const output_path *path, output_filler *fill,
@@ -90,20 +101,17 @@ bool output_write(const client_plugin *plugin, const output_path *path, output_f
         console_say(plugin, "cannot write a file: the path of the game's folder is too long");
         return false;
     }
-    char partial[sizeof path->text + 8];
-    snprintf(partial, sizeof partial, "%s.part", path->text);
-
+    buffer file = {0};
     mrw_error error = {.code = MRW_ERROR_CANCELLED};
-    FILE *file = fopen(partial, "wb");
-    bool filled = file && fill(source, (mrw_writer){write_bytes, file}, &error);
-    bool closed = file && fclose(file) == 0;
-    if (filled && closed && replace(partial, path->text)) {
+    bool filled = fill(source, (mrw_writer){append, &file}, &error);
+    bool written = filled && mrw_replace_file(path->text, file.bytes, file.size, &error);
+    free(file.bytes);
+    if (written)
         console_say(plugin, "wrote %s", path->text);
-        return true;
-    }
-    console_say(plugin, "cannot write %s: %s", path->text,
-                error.code == MRW_ERROR_CANCELLED ? strerror(errno) : error.message);
-    if (file)
-        remove(partial);
-    return false;
+    else if (filled)
+        console_say(plugin, "%s", error.message);
+    else
+        console_say(plugin, "cannot write %s: %s", path->text,
+                    error.code == MRW_ERROR_CANCELLED ? "out of memory" : error.message);
+    return written;
 }

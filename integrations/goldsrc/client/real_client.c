@@ -88,8 +88,14 @@ void real_client_load(real_client *client)
     if (name && *name) {
         client->library = platform_open_library(name, failure);
     } else {
-        name = "client_orig" PLATFORM_LIBRARY_SUFFIX;
-        client->library = platform_open_library_beside_plugin(name, failure);
+        /* The first is for a folder that has clients of both widths. */
+        name = sizeof(void *) == 8 ? "client_orig_64" PLATFORM_LIBRARY_SUFFIX
+                                   : "client_orig_32" PLATFORM_LIBRARY_SUFFIX;
+        client->library = platform_open_library_beside_plugin(name, &(platform_failure){0});
+        if (!client->library) {
+            name = "client_orig" PLATFORM_LIBRARY_SUFFIX;
+            client->library = platform_open_library_beside_plugin(name, failure);
+        }
     }
     if (!client->library)
         return;

@@ -3,6 +3,7 @@
 
 #include "interceptor/support.h"
 
+#include <marrow/material.h>
 #include <marrow/renderer.h>
 
 mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, size_t desc_size,
@@ -28,6 +29,7 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
     if (self && mrw_claim_tables(self)) {
         self->desc = given;
         self->renderer = renderer;
+        mrw_set_connected(renderer, true);
         self->run = self->effects_view = self->skins.revision = 1;
         self->pass_kind = MRW_PASS_IMMEDIATE;
         mrw_abandon_engine_draw(self);

@@ -1,15 +1,15 @@
 #include "core/base/error.h"
 
+#include <marrow/text.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 
 static void format_message(mrw_error *error, const char *format, va_list arguments)
 {
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    for (char *letter = error->message; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || *letter == 0x7F)
-            *letter = '?';
-    }
+    char text[sizeof error->message];
+    vsnprintf(text, sizeof text, format, arguments);
+    mrw_make_printable(error->message, sizeof error->message, text);
 }
 
 void mrw_set_error(mrw_error *error, mrw_code code, const char *format, ...)

@@ -10,8 +10,8 @@
 #define MRW_PRINTF(position)
 #endif
 
-/* `error` may be NULL in all of these. Control characters, which a name from a stranger's file can
- * hold, become question marks. */
+/* `error` may be NULL in all of these. The message is made printable, since it may hold a
+ * stranger's text. */
 MRW_PRINTF(3) void mrw_set_error(mrw_error *error, mrw_code code, const char *format, ...);
 
 /* Puts "place: " before the message. */

@@ -5,7 +5,7 @@
 bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *item, uint32_t *index,
                      mrw_error *error)
 {
-    uint32_t vacant = 0;
+    uint32_t vacant = pool->taken;
     while (vacant < pool->count && pool->slots[vacant].item)
         vacant++;
     if (vacant == pool->count) {
@@ -17,6 +17,7 @@ bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *it
         slots[pool->count++].generation = 1;
     }
     pool->slots[vacant].item = item;
+    pool->taken = vacant + 1;
     *index = vacant;
     return true;
 }
@@ -24,6 +25,7 @@ bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *it
 void mrw_id_pool_remove(mrw_id_pool *pool, uint32_t index)
 {
     mrw_id_slot *slot = &pool->slots[index];
+    pool->taken = MRW_MIN(pool->taken, index);
     slot->item = NULL;
     slot->generation = slot->generation % UINT32_MAX + 1;
 }

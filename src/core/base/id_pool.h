@@ -13,6 +13,7 @@ typedef struct mrw_id_pool {
     mrw_id_slot *slots;
     uint32_t count;
     uint32_t capacity;
+    uint32_t taken; /* no slot below this is vacant */
 } mrw_id_pool;
 
 bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *item, uint32_t *index,

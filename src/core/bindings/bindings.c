@@ -171,23 +171,10 @@ void mrw_bindings_clear(mrw_bindings *bindings)
     bindings->presets.session++;
 }
 
-/* A host may notice that it is connected only after the first messages, so those stay. */
-static void drop_console(mrw_bindings *bindings)
-{
-    for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
-        mrw_bindings_remove(bindings, mrw_console_id(entity));
-    if (bindings->record_count == 0)
-        mrw_presets_drop(&bindings->presets);
-}
-
 static void notify(void *user, mrw_materials_event event)
 {
     mrw_bindings *bindings = user;
-    if (event == MRW_MATERIALS_CONNECTION_CHANGED && bindings->presets.materials->connected) {
-        drop_console(bindings);
-        return;
-    }
-    /* Also on leaving a server: what it allowed must not reach the next one. */
+    /* Also on connecting and leaving: what one side allowed must not reach the next. */
     mrw_bindings_clear(bindings);
     mrw_string_table_release(&bindings->strings, &bindings->device->allocator);
     if (event == MRW_MATERIALS_SHUT_DOWN)
@@ -205,9 +192,8 @@ static uint32_t find_bound(void *user, uint32_t entity,
     uint32_t count = 0;
     for (const mrw_candidate *candidate = mrw_bindings_admitted(bindings, entity, 0); candidate;
          candidate = candidate->next_admitted)
-        bound[count++] =
-            (mrw_bound_material){candidate->entry->texture_key, candidate->entry->material,
-                                 candidate->values, !candidate->info.from_console};
+        bound[count++] = (mrw_bound_material){candidate->entry->texture_key,
+                                              candidate->entry->material, candidate->values};
     return count;
 }
 

@@ -67,32 +67,41 @@ void mrw_owner_fill(mrw_owner *owner, const mrw_draft *draft)
     mrw_copy_requests(&owner->requests, &draft->requests);
 }
 
+/* A key, taken apart once for all the entries that it is tried on. */
 typedef struct split_key {
-    const char *texture; /* not terminated */
-    size_t texture_length;
+    bool names_texture;
+    uint64_t texture_key;
     const char *name;
+    const mrw_parameter_info *parameters[MRW_MAX_MATERIAL_PROGRAMS]; /* by program, once asked */
+    uint32_t asked;
 } split_key;
 
 static split_key split(const char *key)
 {
     const char *slash = strchr(key, '/');
-    return slash ? (split_key){key, (size_t)(slash - key), slash + 1} : (split_key){key, 0, key};
+    char texture[MRW_SPELLED_NAME_SIZE] = "";
+    if (slash)
+        memcpy(texture, key, MRW_MIN((size_t)(slash - key), sizeof texture - 1));
+    return (split_key){.names_texture = *texture != '\0',
+                       .texture_key = mrw_spelled_key(texture),
+                       .name = slash ? slash + 1 : key};
 }
 
-static bool selects(split_key key, const mrw_preset_entry *entry)
+/* The instance scalar that the key reaches in this entry, or NULL. */
+static const mrw_parameter_info *find_target(split_key *key, const mrw_preset_entry *entry)
 {
-    return key.texture_length == 0 || (mrw_starts_ignoring_case(key.texture, entry->info.texture) &&
-                                       strlen(entry->info.texture) == key.texture_length);
-}
-
-static const mrw_parameter_info *find_instance_scalar(const mrw_manifest *manifest,
-                                                      const char *name)
-{
-    int32_t index = mrw_manifest_find(manifest, name, NULL);
-    if (index < 0)
+    if (key->names_texture && key->texture_key != entry->texture_key)
         return NULL;
-    const mrw_parameter_info *parameter = &manifest->parameters[index];
-    return parameter->instance && parameter->type == MRW_PARAMETER_SCALAR ? parameter : NULL;
+    const mrw_manifest *manifest = entry->material->manifest;
+    uint32_t program = manifest->program.number;
+    if (!(key->asked >> program & 1)) {
+        key->asked |= 1u << program;
+        int32_t index = mrw_manifest_find(manifest, key->name, NULL);
+        if (index >= 0 && manifest->parameters[index].instance &&
+            manifest->parameters[index].type == MRW_PARAMETER_SCALAR)
+            key->parameters[program] = &manifest->parameters[index];
+    }
+    return key->parameters[program];
 }
 
 bool mrw_check_choices(const mrw_preset_entry *const *entries, uint32_t count, const char *key,
@@ -101,19 +110,25 @@ bool mrw_check_choices(const mrw_preset_entry *const *entries, uint32_t count, c
     if (value == floorf(value))
         return true;
     split_key parts = split(key);
-    /* A record may have a thousand entries and as many keys, but it has few programs. */
-    bool asked[MRW_MAX_MATERIAL_PROGRAMS] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const mrw_manifest *manifest = entries[i]->material->manifest;
-        if (asked[manifest->program.number] || !selects(parts, entries[i]))
-            continue;
-        asked[manifest->program.number] = true;
-        const mrw_parameter_info *parameter = find_instance_scalar(manifest, parts.name);
+        const mrw_parameter_info *parameter = find_target(&parts, entries[i]);
         if (parameter && parameter->widget == MRW_WIDGET_CHOICE)
             return MRW_FAIL(error, code, "%s is %s; a choice must be a whole number", key,
                             mrw_spell_number(value).text);
     }
     return true;
+}
+
+bool mrw_may_be_choice(const mrw_catalog *programs, const char *key)
+{
+    const char *slash = strchr(key, '/');
+    for (uint32_t i = 0; i < programs->count; i++) {
+        const mrw_manifest *manifest = programs->manifests[i];
+        int32_t index = mrw_manifest_find(manifest, slash ? slash + 1 : key, NULL);
+        if (index >= 0 && manifest->parameters[index].widget == MRW_WIDGET_CHOICE)
+            return true;
+    }
+    return false;
 }
 
 bool mrw_owner_set(mrw_owner *owner, const char *key, float value)
@@ -123,8 +138,7 @@ bool mrw_owner_set(mrw_owner *owner, const char *key, float value)
     for (uint32_t i = 0; i < owner->candidate_count; i++) {
         mrw_candidate *candidate = &owner->candidates[i];
         const mrw_manifest *manifest = candidate->entry->material->manifest;
-        const mrw_parameter_info *parameter =
-            selects(parts, candidate->entry) ? find_instance_scalar(manifest, parts.name) : NULL;
+        const mrw_parameter_info *parameter = find_target(&parts, candidate->entry);
         if (!parameter)
             continue;
         const mrw_slot *slot = &manifest->program.slots[parameter - manifest->parameters];

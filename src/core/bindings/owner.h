@@ -35,7 +35,8 @@ typedef struct mrw_candidate {
 /* One block, with its values and requests after the candidates. */
 typedef struct mrw_owner {
     uint32_t id, entity;
-    size_t capacity; /* of the block, in bytes */
+    size_t capacity;           /* of the block, in bytes */
+    uint32_t strings_revision; /* of the string table, when its names were last looked up */
     struct mrw_owner *next_in_bucket, *next_on_entity;
     mrw_requests requests;
     /* Only its first 16 textures: by the 17th, the entity is full or another owner has won. */
@@ -48,10 +49,13 @@ uint32_t mrw_draft_place(const mrw_draft *draft, const mrw_preset_entry *entry);
 
 size_t mrw_owner_size(const mrw_draft *draft);
 
-/* Sets all but the capacity and the links. A server's fill and outline start at zero. */
+/* Sets all but the capacity and the links. A server's guarded values start at zero. */
 void mrw_owner_fill(mrw_owner *owner, const mrw_draft *draft);
 
 /* A key is "name" or "texture/name", and reaches only instance scalars. */
+
+/* Few are, which spares trying each of a thousand keys on a thousand entries. */
+bool mrw_may_be_choice(const mrw_catalog *programs, const char *key);
 
 /* Fails with `code` if the key would give a choice of one of the entries a fractional value. */
 bool mrw_check_choices(const mrw_preset_entry *const *entries, uint32_t count, const char *key,

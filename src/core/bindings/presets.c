@@ -9,8 +9,9 @@
 /* Or the count. */
 static uint32_t index_of(const mrw_presets *presets, const char *path)
 {
-    uint32_t index = 0;
-    while (index < presets->count && !mrw_equal_ignoring_case(presets->files[index]->path, path))
+    uint32_t index = 0, hash = mrw_hash_ignoring_case(path);
+    while (index < presets->count && !(presets->files[index]->path_hash == hash &&
+                                       mrw_equal_ignoring_case(presets->files[index]->path, path)))
         index++;
     return index;
 }
@@ -33,6 +34,7 @@ static bool add(mrw_presets *presets, const char *path, mrw_document *document,
     memcpy(preset->path, path, strlen(path) + 1);
     preset->info =
         (mrw_preset_info){preset->path, document ? NULL : preset->failure.message, count};
+    preset->path_hash = mrw_hash_ignoring_case(path);
     preset->document = document;
     preset->failure = *failure;
     for (uint32_t i = 0; i < count; i++) {
@@ -40,6 +42,7 @@ static bool add(mrw_presets *presets, const char *path, mrw_document *document,
         preset->entries[i] = (mrw_preset_entry){
             .info = {entry->name, entry->texture, entry->material->manifest->info.name},
             .preset_path = preset->path,
+            .name_hash = mrw_hash_ignoring_case(entry->name),
             .texture_key = entry->texture_key,
             .material = entry->material,
         };
@@ -96,8 +99,10 @@ const mrw_preset_entry *mrw_presets_find_entry(const mrw_presets *presets, const
     if (!mrw_presets_find(presets, path, &index, error))
         return NULL;
     const mrw_preset *preset = presets->files[index];
+    uint32_t hash = mrw_hash_ignoring_case(name);
     for (uint32_t i = 0; i < preset->info.material_count; i++) {
-        if (mrw_equal_ignoring_case(preset->entries[i].info.name, name))
+        if (preset->entries[i].name_hash == hash &&
+            mrw_equal_ignoring_case(preset->entries[i].info.name, name))
             return &preset->entries[i];
     }
     mrw_set_error(error, MRW_ERROR_NOT_FOUND, "%s: it has no usable material named \"%s\"", path,

@@ -10,6 +10,7 @@
 typedef struct mrw_preset_entry {
     mrw_preset_material info;
     const char *preset_path;
+    uint32_t name_hash;
     uint64_t texture_key;
     mrw_material *material;
 } mrw_preset_entry;
@@ -17,6 +18,7 @@ typedef struct mrw_preset_entry {
 typedef struct mrw_preset {
     mrw_preset_info info;
     char path[MRW_LIMIT_PATH + 1];
+    uint32_t path_hash;
     mrw_document *document; /* NULL if it failed */
     mrw_error failure;
     mrw_preset_entry entries[]; /* info.material_count of them */

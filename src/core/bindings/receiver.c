@@ -54,9 +54,23 @@ static bool draft_requests(mrw_draft *draft, const mrw_owner *old, const mrw_cha
            change_overrides(&draft->requests, change, error);
 }
 
+#define PLACE_SLOTS (2 * MRW_MAX_ENTITY_REQUESTS)
+
+/* `places` is a hash table, from a texture to 1 plus its place among the draft's entries. */
+static void put_entry(mrw_draft *draft, uint16_t places[PLACE_SLOTS], const mrw_preset_entry *entry)
+{
+    uint32_t slot = (uint32_t)(entry->texture_key % PLACE_SLOTS);
+    while (places[slot] && draft->entries[places[slot] - 1]->texture_key != entry->texture_key)
+        slot = (slot + 1) % PLACE_SLOTS;
+    if (!places[slot])
+        places[slot] = (uint16_t)++draft->entry_count;
+    draft->entries[places[slot] - 1] = entry;
+}
+
 /* Returns the path of a preset that must be read first, or NULL. */
 static const char *draft_entries(mrw_draft *draft, const mrw_bindings *bindings)
 {
+    uint16_t places[PLACE_SLOTS] = {0};
     draft->entry_count = 0;
     if (!mrw_is_usable_entity(draft->entity))
         return NULL;
@@ -69,9 +83,7 @@ static const char *draft_entries(mrw_draft *draft, const mrw_bindings *bindings)
         const mrw_preset_entry *entry =
             mrw_presets_find_entry(&bindings->presets, path, name, NULL);
         if (entry) {
-            uint32_t place = mrw_draft_place(draft, entry);
-            draft->entries[place] = entry;
-            draft->entry_count += place == draft->entry_count;
+            put_entry(draft, places, entry);
         } else if (mrw_presets_want(&bindings->presets, path)) {
             return path;
         }
@@ -84,8 +96,9 @@ static bool commit(mrw_bindings *bindings, const mrw_draft *draft, mrw_error *er
     const mrw_override *overrides = draft->requests.overrides;
     for (uint32_t i = 0; i < draft->requests.override_count; i++) {
         const char *key = mrw_string_table_find(&bindings->strings, overrides[i].key);
-        if (key && !mrw_check_choices(draft->entries, draft->entry_count, key, overrides[i].value,
-                                      MRW_ERROR_CORRUPT, error))
+        if (key && mrw_may_be_choice(&bindings->presets.materials->programs, key) &&
+            !mrw_check_choices(draft->entries, draft->entry_count, key, overrides[i].value,
+                               MRW_ERROR_CORRUPT, error))
             return false;
     }
     mrw_owner *owner = mrw_bindings_commit(bindings, draft, error);
@@ -94,7 +107,19 @@ static bool commit(mrw_bindings *bindings, const mrw_draft *draft, mrw_error *er
         if (key)
             mrw_owner_set(owner, key, overrides[i].value);
     }
+    if (owner)
+        owner->strings_revision = bindings->strings.revision;
     return owner != NULL;
+}
+
+static bool changes_nothing(const mrw_bindings *bindings, const mrw_owner *old,
+                            const mrw_change *change)
+{
+    return old->strings_revision == bindings->strings.revision &&
+           (!(change->fields & MRW_FIELD_ENTITY) || change->entity == old->entity) &&
+           !change->empties_pairs && !change->empties_overrides &&
+           change->added_count + change->removed_count + change->set_count + change->unset_count ==
+               0;
 }
 
 /* Only those that this message adds, or a parameter that changes each frame would flood the log. */
@@ -120,7 +145,7 @@ static bool change_record(mrw_bindings *bindings, bool creates, const mrw_change
     mrw_draft draft = {.id = change->record, .requests = {.pairs = pairs, .overrides = overrides}};
     for (;;) {
         const mrw_owner *old = creates ? NULL : mrw_bindings_find(bindings, draft.id);
-        if (!creates && !old)
+        if (!creates && (!old || changes_nothing(bindings, old, change)))
             return true;
         if (!draft_requests(&draft, old, change, error))
             return false;

@@ -60,6 +60,7 @@ bool mrw_string_table_set(mrw_string_table *table, const mrw_allocator *allocato
     else
         memmove(string + 1, string, (table->count++ - place) * sizeof *string);
     *string = (mrw_server_string){id, memcpy(copy, text, size)};
+    table->revision++;
     return true;
 }
 

@@ -12,6 +12,7 @@ typedef struct mrw_server_string {
 typedef struct mrw_string_table {
     mrw_server_string *strings; /* in the order of their ids */
     uint32_t count, capacity;
+    uint32_t revision; /* counts changes */
 } mrw_string_table;
 
 /* Id 0 is ignored, and a known id is overwritten. */

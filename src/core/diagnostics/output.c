@@ -1,6 +1,7 @@
 #include "core/diagnostics/output.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <float.h>
 #include <math.h>
@@ -105,30 +106,9 @@ void mrw_put_light(mrw_output *output, const char *label, const mrw_entity_light
 
 void mrw_put_name(mrw_output *output, const char *label, const char *name)
 {
+    char printable[1024];
     mrw_put(output, label);
-    for (; name && *name; name++) {
-        if ((unsigned char)*name < ' ' || *name == 0x7F)
-            put_letter(output, '?');
-        else
-            put_letter(output, *name);
-    }
-}
-
-/* The length of the UTF-8 character of several bytes that starts here, or 0. */
-static size_t wide_character_length(const unsigned char *text)
-{
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
-    if (text[0] < 0xC0 || text[0] >= 0xF8)
-        return 0;
-    uint32_t code = text[0] & (0x7Fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3Fu);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= lowest[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
+    mrw_put(output, mrw_make_printable(printable, sizeof printable, name ? name : ""));
 }
 
 void mrw_put_json(mrw_output *output, const char *label, const char *text)
@@ -136,15 +116,15 @@ void mrw_put_json(mrw_output *output, const char *label, const char *text)
     mrw_put(output, label);
     put_letter(output, '"');
     while (text && *text) {
-        unsigned byte = (unsigned char)*text;
-        bool is_plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-        size_t length = is_plain ? 1 : wide_character_length((const unsigned char *)text);
-        if (length == 0) {
+        uint32_t code;
+        size_t length = mrw_decode_utf8(text, &code);
+        if (length == 0 || mrw_is_control(code) || code == '"' || code == '\\') {
             /* JSON has to be UTF-8, so any other byte stands for the character of its number. */
-            mrw_put(output, "\\u00");
-            put_letter(output, digits[byte / 16]);
-            put_letter(output, digits[byte % 16]);
-            text++;
+            char escape[sizeof "\\u10ffff"];
+            snprintf(escape, sizeof escape, "\\u%04x", length ? code : (unsigned char)*text);
+            mrw_put(output, escape);
+            text += length ? length : 1;
+            continue;
         }
         for (; length > 0; length--)
             put_letter(output, *text++);

@@ -57,16 +57,34 @@ static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface
 }
 
 /* Texel coordinates may count the replacement's texels rather than the skin's. */
-static void rescale_texels(const mrw_surface *surface, mrw_mesh_record *record)
+static const mrw_material_image *find_canvas(const mrw_surface *surface, uint32_t flags)
 {
     const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
     const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
     const mrw_material_image *image = base ? surface->images[base->index] : NULL;
-    if (!image || image->homeless || !mode || surface->values[mode->index] < 0.5f ||
-        (record->flags & MRW_MESH_CHROME))
-        return;
-    record->skin_size[0] = (uint16_t)MRW_MIN(image->width, UINT16_MAX);
-    record->skin_size[1] = (uint16_t)MRW_MIN(image->height, UINT16_MAX);
+    bool counts = image && !image->homeless && mode && surface->values[mode->index] >= 0.5f &&
+                  !(flags & MRW_MESH_CHROME);
+    return counts ? image : NULL;
+}
+
+/* What a guarded mesh covers must stay the skin's. Added light covers as much as it is bright, and
+ * another canvas would move a masked skin's holes, so those keep the stock colour too. */
+static void fit_to_surface(const mrw_surface *surface, mrw_mesh_draw *mesh)
+{
+    mrw_mesh_record *record = &mesh->record;
+    const mrw_material_image *canvas = find_canvas(surface, record->flags);
+    bool adds = mesh->raster.blend == MRW_BLEND_ADD || mesh->raster.blend == MRW_BLEND_ADD_BY_ALPHA;
+    bool moves_holes =
+        canvas && (record->flags & MRW_MESH_MASKED) &&
+        (canvas->width != record->skin_size[0] || canvas->height != record->skin_size[1]);
+    if (surface->is_guarded)
+        record->flags |= MRW_MESH_STOCK_ALPHA;
+    if (surface->is_guarded && (adds || moves_holes)) {
+        record->flags |= MRW_MESH_STOCK_COLOR;
+    } else if (canvas) {
+        record->skin_size[0] = (uint16_t)MRW_MIN(canvas->width, UINT16_MAX);
+        record->skin_size[1] = (uint16_t)MRW_MIN(canvas->height, UINT16_MAX);
+    }
 }
 
 static void choose_level(const mrw_material_program *program, mrw_packet *packet,
@@ -97,7 +115,7 @@ bool mrw_dress_packet(mrw_store *store, mrw_run *run, mrw_packet *packet,
         }
         mesh->record.packet = offset;
         mesh->surface_texels = (uint8_t)mrw_surface_texels(surface);
-        rescale_texels(surface, &mesh->record);
+        fit_to_surface(surface, mesh);
         choose_level(surface->program, packet, mesh);
     }
     if (written && !run->knows_viewport) {

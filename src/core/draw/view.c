@@ -22,6 +22,15 @@ static void read_matrix(const float values[16], mat4 matrix)
     }
 }
 
+/* Whether depth falls with distance. In perspective that is so if it is positive at the eye. A
+ * parallel projection is taken to look down -Z, unless it leaves Z as it is. */
+static bool reverses_depth(mat4 projection)
+{
+    if (projection[2][3] == 0)
+        return projection[2][2] > 0 && projection[2][2] != 1;
+    return projection[3][2] - projection[2][2] * projection[3][3] / projection[2][3] > 0;
+}
+
 static void set_camera(mrw_view *view, const mrw_camera *camera)
 {
     mat4 eye_from_world, projection, world_from_eye;
@@ -38,6 +47,9 @@ static void set_camera(mrw_view *view, const mrw_camera *camera)
     glm_vec3_normalize_to(world_from_eye[0], uniforms->right);
     for (int column = 0; column < 4; column++)
         uniforms->depth_from_world[column] = -eye_from_world[column][2];
+
+    const float *range = view->target.depth_range;
+    view->target.reversed_depth = reverses_depth(projection) != (range[0] > range[1]);
 
     /* A reflection in the view, or a projection that flips the picture, reverses every triangle. */
     float picture_area = projection[0][0] * projection[1][1] - projection[0][1] * projection[1][0];

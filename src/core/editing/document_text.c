@@ -28,20 +28,20 @@ bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materia
     return document->text != NULL;
 }
 
-static const cJSON *find_entry(const mrw_document_text *document, const char *texture)
+static const cJSON *find_entry(const mrw_document_text *document, mrw_name_keys texture)
 {
     const cJSON *entry = cJSON_GetObjectItemCaseSensitive(document->tree, "materials")->child;
-    while (entry && !mrw_equal_ignoring_case(entry->string, texture))
+    while (entry && !mrw_keys_match(texture, mrw_spelled_key(entry->string)))
         entry = entry->next;
     return entry;
 }
 
-bool mrw_document_text_has(const mrw_document_text *document, const char *texture)
+bool mrw_document_text_has(const mrw_document_text *document, mrw_name_keys texture)
 {
     return find_entry(document, texture) != NULL;
 }
 
-mrw_material *mrw_document_text_read(const mrw_document_text *document, const char *texture,
+mrw_material *mrw_document_text_read(const mrw_document_text *document, mrw_name_keys texture,
                                      mrw_error *error)
 {
     mrw_faults faults = {.file = document->path};
@@ -175,7 +175,9 @@ static void rewrite_entries(const mrw_document_text *document, mrw_json_object e
     mrw_image_cache *images = &document->materials->images;
     while (mrw_json_advance(&entries)) {
         uint32_t i = 0;
-        while (i < count && !mrw_equal_ignoring_case(changes[i].texture, entries.member->string))
+        uint64_t key = mrw_spelled_key(entries.member->string);
+        while (i < count && !(mrw_keys_match(changes[i].keys, key) &&
+                              find_entry(document, changes[i].keys) == entries.member))
             i++;
         if (i == count) {
             mrw_json_keep(&entries);
@@ -190,7 +192,7 @@ static void rewrite_entries(const mrw_document_text *document, mrw_json_object e
         mrw_material_free(images, old);
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!mrw_document_text_has(document, changes[i].texture))
+        if (!mrw_document_text_has(document, changes[i].keys))
             add_entry(&entries, changes[i].texture, changes[i].material);
     }
     mrw_json_close(&entries);

@@ -17,14 +17,15 @@ typedef struct mrw_document_text {
 bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materials,
                              const mrw_memory_file *file, mrw_arena *arena, mrw_error *error);
 
-bool mrw_document_text_has(const mrw_document_text *document, const char *texture);
+bool mrw_document_text_has(const mrw_document_text *document, mrw_name_keys texture);
 
 /* The stock look if there is no entry, and NULL if the entry is faulty. */
-mrw_material *mrw_document_text_read(const mrw_document_text *document, const char *texture,
+mrw_material *mrw_document_text_read(const mrw_document_text *document, mrw_name_keys texture,
                                      mrw_error *error);
 
 typedef struct mrw_entry_change {
-    const char *texture;
+    const char *texture; /* its spelling, for a new entry */
+    mrw_name_keys keys;
     const mrw_material *old; /* as the document has it; NULL only if that has no entry */
     const mrw_material *material;
 } mrw_entry_change;

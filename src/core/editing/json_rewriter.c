@@ -1,6 +1,7 @@
 #include "core/editing/json_rewriter.h"
 
 #include "core/base/memory.h"
+#include "core/base/text.h"
 
 #include <float.h>
 #include <math.h>
@@ -56,12 +57,16 @@ void mrw_json_put(mrw_json_output *output, const char *text)
 void mrw_json_put_string(mrw_json_output *output, const char *text)
 {
     mrw_json_put(output, "\"");
-    for (; *text; text++) {
-        char spelled[8] = {*text};
-        if ((unsigned char)*text < ' ')
-            snprintf(spelled, sizeof spelled, "\\u%04x", (unsigned char)*text);
+    for (size_t length; *text; text += length) {
+        uint32_t code;
+        char spelled[sizeof "\\u10ffff"] = "";
+        length = mrw_decode_utf8(text, &code);
+        if (length > 0 && mrw_is_control(code))
+            snprintf(spelled, sizeof spelled, "\\u%04x", code);
         else if (*text == '"' || *text == '\\')
             snprintf(spelled, sizeof spelled, "\\%c", *text);
+        else
+            memcpy(spelled, text, length += length == 0);
         mrw_json_put(output, spelled);
     }
     mrw_json_put(output, "\"");

@@ -154,7 +154,7 @@ const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
     mrw_entry_change entries[MRW_MAX_EDIT_SELECTION] = {0};
     for (uint32_t i = 0; i < selection->count; i++) {
         const mrw_edit_member *member = mrw_edit_selected(edit, i);
-        entries[i] = (mrw_entry_change){member->name, NULL, member->current};
+        entries[i] = (mrw_entry_change){member->name, member->keys, NULL, member->current};
         if (form == MRW_EDIT_AS_PRESET && member->current->manifest == &mrw_legacy_manifest) {
             mrw_set_error(error, MRW_ERROR_MISUSE,
                           "%s has the stock look, which a preset cannot name; give it a program",

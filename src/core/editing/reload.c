@@ -20,7 +20,7 @@ static bool take_in_entry(mrw_edit *edit, mrw_edit_member *member,
                           const mrw_document_text *document, mrw_error *error)
 {
     mrw_error cause = {MRW_OK, ""};
-    mrw_material *theirs = mrw_document_text_read(document, member->name, &cause);
+    mrw_material *theirs = mrw_document_text_read(document, member->keys, &cause);
     if (cause.code == MRW_ERROR_OUT_OF_MEMORY) {
         mrw_copy_error(error, &cause);
         return false;
@@ -28,7 +28,7 @@ static bool take_in_entry(mrw_edit *edit, mrw_edit_member *member,
     member->error = cause;
     if (!theirs)
         return true;
-    member->has_entry = mrw_document_text_has(document, member->name);
+    member->has_entry = mrw_document_text_has(document, member->keys);
     return mrw_edit_rebase(edit, member, theirs, error);
 }
 

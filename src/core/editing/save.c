@@ -1,10 +1,9 @@
 /* Saving a document: lock its folder, read it afresh, merge, check the result, and replace it. */
 #include "core/base/descriptor.h"
 #include "core/base/memory.h"
-#include "core/editing/destination.h"
 #include "core/editing/merge.h"
 #include "core/editing/session.h"
-#include "core/material/json.h"
+#include "core/files/destination.h"
 
 typedef struct saving {
     mrw_edit *edit;
@@ -55,24 +54,6 @@ static bool read_document(saving *job, mrw_error *error)
                                    error);
 }
 
-/* A model's names are any bytes, and a document's are UTF-8. */
-static bool check_name(const saving *job, const char *texture, mrw_error *error)
-{
-    mrw_faults faults = {0};
-    mrw_json_output quoted = mrw_json_start_output(&job->edit->allocator, "");
-    mrw_json_put_string(&quoted, texture);
-    if (!quoted.out_of_memory)
-        cJSON_Delete(mrw_json_parse(quoted.text, quoted.size, quoted.allocator, &faults));
-    mrw_release(quoted.allocator, quoted.text);
-    if (quoted.out_of_memory || faults.first.code == MRW_ERROR_OUT_OF_MEMORY)
-        return MRW_FAIL(error, MRW_ERROR_OUT_OF_MEMORY, "%s: out of memory", job->path);
-    return (*texture && faults.first.code != MRW_ERROR_CORRUPT) ||
-           MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
-                    "%.600s: no document can name the texture \"%s\", as its name is %s; rename it "
-                    "in the model",
-                    job->path, texture, *texture ? "not UTF-8" : "empty");
-}
-
 static bool plan_entry(saving *job, uint32_t index, mrw_error *error)
 {
     const mrw_edit_member *member = &job->edit->members[index];
@@ -81,14 +62,14 @@ static bool plan_entry(saving *job, uint32_t index, mrw_error *error)
                       : must_save(member);
     if (!wanted)
         return true;
-    job->copies[index] = mrw_document_text_read(&job->document, member->name, error);
+    job->copies[index] = mrw_document_text_read(&job->document, member->keys, error);
     if (!job->copies[index])
         return false;
     if (mrw_material_is_same(job->copies[index], member->current))
         return true;
     job->changes[job->change_count++] =
-        (mrw_entry_change){member->name, job->copies[index], member->current};
-    return check_name(job, member->name, error);
+        (mrw_entry_change){member->name, member->keys, job->copies[index], member->current};
+    return true;
 }
 
 static bool plan(saving *job, mrw_error *error)

@@ -77,7 +77,7 @@ void mrw_edit_refresh(mrw_edit *edit)
 static mrw_edit_member *find_member(const mrw_edit *edit, uint64_t key)
 {
     for (uint32_t i = 0; i < edit->member_count; i++) {
-        if (edit->members[i].key == key)
+        if (mrw_keys_match(edit->members[i].keys, key))
             return &edit->members[i];
     }
     return NULL;
@@ -118,25 +118,36 @@ char *mrw_document_path(mrw_arena *arena, const char *model_path, mrw_error *err
     return path;
 }
 
-static bool add_texture(mrw_edit *edit, const char *name, mrw_error *error)
+/* NextClient knows no escapes, so a name is written as it is wherever that works. */
+static const char *spell_for_document(const char *name, char spelled[MRW_SPELLED_NAME_SIZE])
 {
+    bool is_text = strcmp(mrw_make_printable(spelled, MRW_SPELLED_NAME_SIZE, name), name) == 0;
+    return *name && is_text && mrw_spelled_key(name) == mrw_name_key(name)
+               ? name
+               : mrw_spell_name(spelled, MRW_SPELLED_NAME_SIZE, name);
+}
+
+static bool add_texture(mrw_edit *edit, const mrw_texture *texture, mrw_error *error)
+{
+    char spelled[MRW_SPELLED_NAME_SIZE];
     mrw_edit_slot *slot = &edit->slots[edit->state.texture_count++];
-    slot->info.name = mrw_arena_copy_text(&edit->arena, name, SIZE_MAX, error);
-    slot->member = find_member(edit, mrw_texture_key(name));
+    slot->info.name = mrw_arena_copy_text(&edit->arena, texture->info.name, SIZE_MAX, error);
+    slot->member = find_member(edit, texture->keys.own);
     if (!slot->info.name || slot->member)
         return slot->info.name != NULL;
     mrw_edit_member *member = slot->member = &edit->members[edit->member_count++];
-    member->name = slot->info.name;
-    member->key = mrw_texture_key(name);
+    member->name = mrw_arena_copy_text(
+        &edit->arena, spell_for_document(texture->info.name, spelled), SIZE_MAX, error);
+    member->keys = texture->keys;
     member->stored = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
     member->current = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
-    return member->stored && member->current;
+    return member->name && member->stored && member->current;
 }
 
 static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *error)
 {
     mrw_arena *arena = &edit->arena;
-    uint32_t count = model->info.texture_count;
+    uint32_t count = model->missing_textures ? 0 : model->info.texture_count;
     edit->state.selection = edit->selection.textures;
     edit->state.model_path = mrw_arena_copy_text(arena, model->info.path, SIZE_MAX, error);
     edit->state.document_path = mrw_document_path(arena, model->info.path, error);
@@ -144,9 +155,9 @@ static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *er
     edit->members = mrw_arena_allocate(arena, count, sizeof *edit->members, error);
     bool done = edit->state.model_path && edit->state.document_path && edit->slots && edit->members;
     for (uint32_t i = 0; done && i < count; i++)
-        done = add_texture(edit, model->textures[i].info.name, error);
+        done = add_texture(edit, &model->textures[i], error);
     if (done)
-        edit->hook.document_key = mrw_texture_key(edit->state.document_path);
+        edit->hook.document_key = mrw_name_key(edit->state.document_path);
     return done;
 }
 
@@ -230,10 +241,11 @@ const mrw_edit_texture *mrw_edit_get_texture(const mrw_edit *edit, uint32_t text
 int32_t mrw_edit_find_texture(const mrw_edit *edit, const char *name, mrw_error *error)
 {
     mrw_guess guess = {.wrong = name ? name : ""};
+    uint64_t key = mrw_spelled_key(guess.wrong);
     for (uint32_t i = 0; i < edit->state.texture_count; i++) {
-        if (mrw_equal_ignoring_case(edit->slots[i].info.name, guess.wrong))
+        if (mrw_keys_match(edit->slots[i].member->keys, key))
             return (int32_t)i;
-        mrw_guess_consider(&guess, edit->slots[i].info.name);
+        mrw_guess_consider(&guess, edit->slots[i].member->name);
     }
     mrw_set_error(error, MRW_ERROR_MISUSE, "%.600s has no texture \"%.80s\"%s",
                   edit->state.model_path, guess.wrong, mrw_guess_advice(&guess));

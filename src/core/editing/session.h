@@ -9,8 +9,8 @@
 
 /* All the textures of one name. No material is changed in place; each is replaced by a copy. */
 typedef struct mrw_edit_member {
-    const char *name;
-    uint64_t key;
+    const char *name; /* as a document is to spell it */
+    mrw_name_keys keys;
     mrw_material *current;
     mrw_material *stored; /* as the document last had it */
     mrw_material *bound;  /* the binding that it started from, until it is saved; or NULL */

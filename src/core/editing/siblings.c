@@ -17,7 +17,7 @@ bool mrw_edit_survey_model(mrw_edit *edit, const char *path, mrw_arena *arena,
     uint32_t count = model->info.texture_count;
     uint64_t *keys = mrw_arena_allocate(arena, count, sizeof *keys, error);
     for (uint32_t i = 0; keys && i < count; i++)
-        keys[i] = mrw_texture_key(model->textures[i].info.name);
+        keys[i] = model->textures[i].keys.own;
     mrw_model_free(model);
     *found = (mrw_found_sibling){{path, NULL}, keys, count};
     return keys && mrw_edit_check_alive(edit, error);
@@ -26,7 +26,7 @@ bool mrw_edit_survey_model(mrw_edit *edit, const char *path, mrw_arena *arena,
 bool mrw_sibling_has(const mrw_found_sibling *sibling, const mrw_edit_member *member)
 {
     for (uint32_t i = 0; i < sibling->texture_count; i++) {
-        if (sibling->texture_keys[i] == member->key)
+        if (sibling->texture_keys[i] == member->keys.own)
             return true;
     }
     return false;

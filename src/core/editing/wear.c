@@ -2,9 +2,9 @@
 #include "core/base/descriptor.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/editing/destination.h"
 #include "core/editing/png_writer.h"
 #include "core/editing/session.h"
+#include "core/files/destination.h"
 
 #include <stdio.h>
 

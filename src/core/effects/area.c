@@ -76,12 +76,14 @@ static int64_t to_pixel(float device, int32_t start, int32_t size)
     return start + (int64_t)floorf((mrw_clamp(device, -3, 3) + 1) / 2 * (float)size);
 }
 
-mrw_rectangle mrw_area_of_piece(const mrw_piece *piece, mrw_rectangle viewport)
+mrw_rectangle mrw_area_of_piece(const mrw_piece *piece, mrw_rectangle viewport, bool upside_down)
 {
     const mrw_transform *bones = mrw_pose_palette(piece->pose)->bones;
     projection seen = {.low = {FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX}};
     mat4 clip_from_world;
     memcpy(clip_from_world, piece->view.uniforms.clip_from_world, sizeof clip_from_world);
+    for (int column = 0; upside_down && column < 4; column++)
+        clip_from_world[column][1] *= -1;
     for (uint32_t i = 0; i < piece->model->info.bone_count; i++) {
         const mrw_bounds *box = &piece->model->bones[i].box;
         for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++)

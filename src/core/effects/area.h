@@ -17,6 +17,6 @@ bool mrw_area_contains(mrw_rectangle outer, mrw_rectangle inner);
 
 /* From its bones' boxes. It is the whole viewport if one of those crosses the near plane, or is not
  * finite. */
-mrw_rectangle mrw_area_of_piece(const mrw_piece *piece, mrw_rectangle viewport);
+mrw_rectangle mrw_area_of_piece(const mrw_piece *piece, mrw_rectangle viewport, bool upside_down);
 
 #endif

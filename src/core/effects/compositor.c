@@ -104,7 +104,6 @@ bool mrw_compositor_begin(mrw_compositor *compositor, mrw_device *device, const 
                       texels * sizeof(mrw_texel));
     gl->restore_state(device->backend);
     device->stats.bytes_uploaded += texels * sizeof(mrw_texel);
-    device->stats.runs++;
     return true;
 }
 
@@ -192,8 +191,15 @@ static mrw_step_run plan_run(const mrw_compositor *compositor, mrw_device *devic
     float step = stage->screen.depth == MRW_FORMAT_DEPTH16 ? 1.0f / 0xFFFF : finest_step;
     return (mrw_step_run){device,
                           &compositor->triangle,
-                          {silhouette->area, reached, stage->visible, reach, stage->screen.samples,
-                           compositor->has_scene_depth ? finest_step + step : -1, 0}};
+                          {silhouette->area,
+                           reached,
+                           stage->visible,
+                           reach,
+                           stage->screen.samples,
+                           compositor->has_scene_depth ? finest_step + step : -1,
+                           0,
+                           stage->target.reversed_depth,
+                           {0}}};
 }
 
 static void open_screen_run(const mrw_step_run *run, const mrw_stage *stage)

@@ -61,7 +61,8 @@ bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *e
 }
 
 bool mrw_mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_canvas *from,
-                        const mrw_canvas *to, mrw_rectangle place, mrw_error *error)
+                        const mrw_canvas *to, mrw_rectangle place, bool reversed_depth,
+                        mrw_error *error)
 {
     if (from->layout.samples == 0) {
         mrw_pixel_copy copy = {
@@ -74,7 +75,10 @@ bool mrw_mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_canva
     if (!mrw_blank_array_prepare(&pool->triangle, device, error) ||
         !mrw_mask_pool_compile(pool, device, error))
         return false;
-    mrw_step_run run = {device, &pool->triangle, {.mask = place, .samples = from->layout.samples}};
+    mrw_step_run run = {
+        device,
+        &pool->triangle,
+        {.mask = place, .samples = from->layout.samples, .reversed_depth = reversed_depth}};
     mrw_target target = {.framebuffer = to->framebuffer, .viewport = place};
     mrw_step_run_open(&run, &target, MRW_BLEND_OFF, MRW_DEPTH_WRITE);
     mrw_step_run_bind(&run, MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE, from->color);

@@ -25,7 +25,8 @@ void mrw_mask_pool_return(mrw_mask_pool *pool, mrw_canvas *mask);
 
 /* Copies the corner of `from` to `place` in `to`, which has the same samples and is clear. */
 bool mrw_mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_canvas *from,
-                        const mrw_canvas *to, mrw_rectangle place, mrw_error *error);
+                        const mrw_canvas *to, mrw_rectangle place, bool reversed_depth,
+                        mrw_error *error);
 
 /* The program that such a copy may need. */
 bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *error);

@@ -49,7 +49,8 @@ static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_piece
     for (uint32_t i = silhouette->first_piece; i != MRW_NO_PIECE; i = kept->pieces[i].next) {
         const mrw_piece *piece = &kept->pieces[i];
         if (piece->pose != measured)
-            area = mrw_area_union(area, mrw_area_of_piece(piece, stage->viewport));
+            area = mrw_area_union(
+                area, mrw_area_of_piece(piece, stage->viewport, stage->screen.upside_down));
         measured = piece->pose;
     }
     area =
@@ -76,6 +77,7 @@ static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_stage *s
         .viewport = {viewport.x - area.x, viewport.y - area.y, viewport.width, viewport.height},
         .clip = {0, 0, area.width, area.height},
         .depth_range = {pass->depth_range[0], pass->depth_range[1]},
+        .reversed_depth = pass->reversed_depth,
         .pulled_forward = true,
     };
 }
@@ -100,7 +102,8 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_st
     mrw_device_clear(device, &target, (const float[4]){0}, true);
     mrw_rectangle place = {old.area.x - area.x, old.area.y - area.y, old.area.width,
                            old.area.height};
-    bool copied = mrw_mask_pool_copy(&marker->masks, device, &old.mask, &mask, place, error);
+    bool copied = mrw_mask_pool_copy(&marker->masks, device, &old.mask, &mask, place,
+                                     target.reversed_depth, error);
     mrw_mask_pool_return(&marker->masks, &old.mask);
     return copied;
 }

@@ -31,8 +31,9 @@ void mrw_step_run_open(const mrw_step_run *run, const mrw_target *target, mrw_bl
     mrw_backend *backend = run->device->backend;
     mrw_target ranged = *target;
     /* Otherwise the triangle lies on the near plane, where it passes every depth test. */
-    ranged.depth_range[0] = 0;
-    ranged.depth_range[1] = depth == MRW_DEPTH_WRITE ? 1 : 0;
+    ranged.reversed_depth = run->uniforms.reversed_depth;
+    ranged.depth_range[0] = depth != MRW_DEPTH_WRITE && ranged.reversed_depth ? 1 : 0;
+    ranged.depth_range[1] = depth == MRW_DEPTH_WRITE ? 1 : ranged.depth_range[0];
     backend->commands->save_state(backend, &ranged);
     backend->commands->set_raster(backend,
                                   (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, (uint8_t)depth});
@@ -63,5 +64,4 @@ void mrw_step_run_draw(const mrw_step_run *run, const mrw_program *program)
 void mrw_step_run_close(const mrw_step_run *run)
 {
     run->device->backend->commands->restore_state(run->device->backend);
-    run->device->stats.runs++;
 }

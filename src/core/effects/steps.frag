@@ -4,7 +4,7 @@
 // nearest edge in a column is found 32 rows at a time, in bits. Along a row the nearest column never
 // moves backwards, so only every eighth pixel searches in full, and the others between its answers.
 
-uniform uvec4 u_step[4];
+uniform uvec4 u_step[5];
 
 // Rectangles of the framebuffer: x, y, width, height.
 #define MASK ivec4(u_step[0])
@@ -14,6 +14,8 @@ uniform uvec4 u_step[4];
 #define SAMPLES int(u_step[3].y)
 #define DEPTH_TOLERANCE uintBitsToFloat(u_step[3].z)
 #define HIGHLIGHTED u_step[3].w
+// Depth times this grows with distance.
+#define AWAY (u_step[4].x != 0u ? -1.0 : 1.0)
 
 // A classified pixel is a mark, and these.
 const uint HIDDEN = 1u << 30;
@@ -92,14 +94,14 @@ ivec3 nearest_edge(int x, int row, int first, int last)
 uniform SAMPLER u_marks;
 uniform SAMPLER u_mark_depth;
 
-// The mark of a pixel's nearest sample, which is all that counts of it.
+// The mark of a pixel's nearest sample, which is all that counts of it. Its depth is times AWAY.
 vec4 nearest_sample(ivec2 place, out float nearest_depth)
 {
     vec4 nearest = vec4(0.0);
-    nearest_depth = 1.0;
+    nearest_depth = max(AWAY, 0.0);
     for (int i = MASK_SAMPLES - 1; i >= 0; i--) {
         vec4 mark = texelFetch(u_marks, place, i);
-        float depth = texelFetch(u_mark_depth, place, i).r;
+        float depth = AWAY * texelFetch(u_mark_depth, place, i).r;
         if (mark != vec4(0.0) && depth <= nearest_depth) {
             nearest = mark;
             nearest_depth = depth;
@@ -116,7 +118,7 @@ void main()
 {
     float depth;
     o_color = nearest_sample(ivec2(gl_FragCoord.xy) - MASK.xy, depth);
-    gl_FragDepth = depth;
+    gl_FragDepth = AWAY * depth;
 }
 
 #elif defined CLASSIFY || defined CLASSIFY_SAMPLES
@@ -127,15 +129,15 @@ layout(location = 0) out uint o_word;
 // pattern upside down. So the mask's nearest is compared with the scene's farthest.
 bool is_hidden(ivec2 place, float nearest)
 {
-    float farthest = 0.0;
+    float farthest = -1.0;
     for (int i = 0; i < MASK_SAMPLES; i++)
-        farthest = max(farthest, texelFetch(u_scene_depth, place + MASK.xy, i).r);
+        farthest = max(farthest, AWAY * texelFetch(u_scene_depth, place + MASK.xy, i).r);
 #ifdef CLASSIFY
     // The screen had more samples than a texture can. Neighbours stand in for those that were lost.
     for (int i = 0; i < (SAMPLES > 0 ? 9 : 0); i++) {
         ivec2 neighbour = clamp(place + ivec2(i % 3, i / 3) - 1, ivec2(0), MASK.zw - 1);
-        nearest = min(nearest, texelFetch(u_mark_depth, neighbour, 0).r);
-        farthest = max(farthest, texelFetch(u_scene_depth, neighbour + MASK.xy, 0).r);
+        nearest = min(nearest, AWAY * texelFetch(u_mark_depth, neighbour, 0).r);
+        farthest = max(farthest, AWAY * texelFetch(u_scene_depth, neighbour + MASK.xy, 0).r);
     }
 #endif
     return nearest - farthest > DEPTH_TOLERANCE;

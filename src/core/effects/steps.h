@@ -14,6 +14,7 @@ typedef struct mrw_step_uniforms {
     uint32_t samples;      /* of the screen */
     float depth_tolerance; /* negative if nothing can hide a pixel */
     uint32_t mark;
+    uint32_t reversed_depth, padding[3];
 } mrw_step_uniforms;
 
 typedef struct mrw_step_run {

@@ -6,6 +6,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/files/directory.h"
+#include "core/files/pak.h"
 #include "core/files/scan.h"
 
 #include <string.h>
@@ -24,6 +25,46 @@ static void write_cache(const mrw_game *game)
     mrw_locate_error(&cause, "the index cache %s cannot be written, which only costs time",
                      game->cache_path);
     mrw_log_message(&game->installation.desc.log, MRW_LOG_INFO, cause.message);
+}
+
+/* Returns whether there is something new for the cache. */
+static bool learn_checksum(const mrw_place *place)
+{
+    bool is_wanted =
+        place->kind == MRW_PLACE_PAK && place->listing->checksum_state == MRW_CHECKSUM_UNKNOWN;
+    FILE *file = is_wanted ? mrw_open_unchanged(place, NULL) : NULL;
+    if (file) {
+        mrw_checksum_pak(file, place->listing);
+        fclose(file);
+    }
+    return file != NULL;
+}
+
+/* Those of the .pak archives that the list names together with a checksum. */
+static bool learn_listed_checksums(const mrw_game *game, mrw_names list)
+{
+    bool learned = false;
+    for (uint32_t i = 0; i < list.count; i++) {
+        mrw_listed_archive archive;
+        mrw_read_listed_archive(list.items[i], &archive, NULL);
+        for (uint32_t j = 0; archive.has_checksum && j < game->index.place_count; j++) {
+            const mrw_place *place = &game->index.places[j];
+            if (place->kind == MRW_PLACE_PAK &&
+                mrw_equal_ignoring_case(place->archive, mrw_file_name(archive.name)))
+                learned |= learn_checksum(place);
+        }
+    }
+    return learned;
+}
+
+static bool check_list(mrw_names list, mrw_error *error)
+{
+    mrw_listed_archive archive;
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (!mrw_read_listed_archive(list.items[i], &archive, error))
+            return false;
+    }
+    return true;
 }
 
 static bool scan(mrw_game *game, const mrw_search_path *search, bool cache_is_sound,
@@ -48,6 +89,8 @@ static bool scan(mrw_game *game, const mrw_search_path *search, bool cache_is_so
     game->info.entries = fresh.index.entry_count;
     game->info.archives_opened += fresh.opened;
     game->precedence.search = *search;
+    unchanged &= !learn_listed_checksums(game, game->precedence.core);
+    unchanged &= !learn_listed_checksums(game, game->precedence.pure);
     rank_places(game);
     if (!unchanged || !cache_is_sound)
         write_cache(game);
@@ -94,7 +137,7 @@ static bool split_directory(const char *directory, char root[MRW_MAX_PATH],
                             char name[MRW_NAME_SIZE], mrw_error *error)
 {
     char given[MRW_MAX_PATH];
-    if (!mrw_join_path(given, "", directory, error) || !mrw_match_case(given, error))
+    if (!mrw_join_path(given, "", directory, error) || !mrw_match_case(NULL, given, error))
         return MRW_FAIL_IN(error, "%.400s", directory);
     if (mrw_disk_examine(given).kind != MRW_DISK_FOLDER || !mrw_disk_resolve(given, root))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "%s: there is no such folder", directory);
@@ -136,6 +179,8 @@ static bool set_up(mrw_game *game, mrw_error *error)
     mrw_game_desc *desc = &installation->desc;
     game->strings.allocator = game->pure_strings.allocator = game->index.arena.allocator =
         game->known.allocator = game->open.allocator = &desc->allocator;
+    game->open.disk.allocator = &desc->allocator;
+    game->open.disk.observer = desc->observer;
     game->lookup.index = &game->index;
     game->info.reads_pk3 = mrw_pk3_is_supported(NULL);
     desc->base = desc->base ? desc->base : "valve";
@@ -147,13 +192,17 @@ static bool set_up(mrw_game *game, mrw_error *error)
         !copy_folder_name(game, &desc->language, "language", error) ||
         !copy_names(&game->strings, root, desc->other_roots, &installation->roots, error) ||
         !copy_names(&game->strings, NULL, desc->core, &desc->core, error) ||
-        !choose_cache(game, root, name, error) ||
+        !check_list(desc->core, error) || !choose_cache(game, root, name, error) ||
         !mrw_search_path_build(&search, installation, name, error))
         return false;
     game->precedence.core = desc->core;
     game->precedence.inactive_mods = desc->inactive_mods;
     bool sound = !game->cache_path || mrw_index_cache_read(&game->known, game->cache_path);
-    return scan(game, &search, sound, error);
+    if (!scan(game, &search, sound, error))
+        return false;
+    if (game->cache_path)
+        mrw_observe_read(&desc->observer, game->cache_path);
+    return true;
 }
 
 /* A slip in a name would leave the game's own files unprotected, and nothing would show it. */
@@ -161,10 +210,11 @@ static void warn_of_missing_core(const mrw_game *game)
 {
     const mrw_names *core = &game->precedence.core;
     for (size_t i = 0; i < core->count; i++) {
-        const char *name = mrw_file_name(core->items[i]);
+        mrw_listed_archive archive;
+        mrw_read_listed_archive(core->items[i], &archive, NULL);
         bool found = false;
         for (uint32_t place = 0; place < game->index.place_count && !found; place++)
-            found = mrw_equal_ignoring_case(game->index.places[place].archive, name);
+            found = mrw_is_listed_archive(&game->index.places[place], &archive);
         mrw_error warning;
         mrw_set_error(&warning, MRW_OK, "the game has no core archive %.400s", core->items[i]);
         if (!found)
@@ -271,7 +321,7 @@ bool mrw_game_set_pure_list(mrw_game *game, mrw_names archives, bool exclusive, 
                         MRW_LIMIT_PURE_ARCHIVES);
     mrw_arena strings = {.allocator = game->strings.allocator};
     mrw_names copy;
-    if (!copy_names(&strings, NULL, archives, &copy, error)) {
+    if (!copy_names(&strings, NULL, archives, &copy, error) || !check_list(copy, error)) {
         mrw_arena_release(&strings);
         return false;
     }
@@ -279,6 +329,25 @@ bool mrw_game_set_pure_list(mrw_game *game, mrw_names archives, bool exclusive, 
     game->pure_strings = strings;
     game->precedence.pure = copy;
     game->precedence.pure_is_exclusive = exclusive && copy.count > 0;
+    if (learn_listed_checksums(game, copy))
+        write_cache(game);
     rank_places(game);
     return true;
+}
+
+bool mrw_game_get_checksum(mrw_game *game, const char *archive, uint32_t *checksum,
+                           mrw_error *error)
+{
+    for (uint32_t i = 0; i < game->index.place_count; i++) {
+        const mrw_place *place = &game->index.places[i];
+        if (!mrw_equal_ignoring_case(place->label, archive))
+            continue;
+        if (learn_checksum(place))
+            write_cache(game);
+        *checksum = place->listing->checksum;
+        return place->listing->checksum_state == MRW_CHECKSUM_KNOWN ||
+               MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
+                        "%.300s: only a sound .pak or .pk3 has a checksum", archive);
+    }
+    return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "the game has no archive %.300s", archive);
 }

@@ -12,11 +12,12 @@ static bool is_spelled_for_disk(const char *path)
     return path && (mrw_path_leaves_root(path) || (path[0] == '.' && mrw_is_separator(path[1])));
 }
 
-static bool is_on_disk(const char *path, size_t length, const char *ending)
+static bool is_on_disk(mrw_game *game, const char *path, size_t length, const char *ending)
 {
     char located[MRW_MAX_PATH];
     snprintf(located, sizeof located, "%.*s%s", (int)length, path, ending);
-    return mrw_match_case(located, NULL) && mrw_disk_examine(located).kind != MRW_DISK_OTHER;
+    return mrw_match_case(&game->open.disk, located, NULL) &&
+           mrw_disk_examine(located).kind != MRW_DISK_OTHER;
 }
 
 /* Looks the request up, unless it is plainly the disk's. A model of the game's is never given a
@@ -28,9 +29,10 @@ static bool route(mrw_game *game, const mrw_file_request *request, bool *to_disk
     *to_disk = may && is_spelled_for_disk(path);
     if (*to_disk || !mrw_game_look_up(game, request, error))
         return *to_disk;
-    *to_disk = may && !game->lookup.model.place && !mrw_lookup_winner(&game->lookup, NULL) &&
-               (is_on_disk(path, strlen(path), "") ||
-                (mrw_has_ending(path, ".mat") && is_on_disk(path, mrw_stem_length(path), ".mdl")));
+    *to_disk =
+        may && !game->lookup.model.place && !mrw_lookup_winner(&game->lookup, NULL) &&
+        (is_on_disk(game, path, strlen(path), "") ||
+         (mrw_has_ending(path, ".mat") && is_on_disk(game, path, mrw_stem_length(path), ".mdl")));
     return true;
 }
 
@@ -84,18 +86,25 @@ static bool would_win_in(const mrw_game *game, const char *folder)
     return mrw_lookup_would_win(&game->lookup, &place);
 }
 
-/* The humblest of the player's own folders in which a file of the last lookup's name would win. */
-static const char *choose_folder(const mrw_game *game)
+/* A file is changed where its owner keeps it, and a new one belongs to the game. None is ever made
+ * in basemod, where it would change every mod. */
+static const char *choose_folder(const mrw_game *game, mrw_error *error)
 {
-    const mrw_search_path *search = &game->precedence.search;
     const mrw_contender *winner = mrw_lookup_winner(&game->lookup, NULL);
-    bool is_own = winner && winner->place->standing.role >= MRW_FOLDER_BASEMOD;
-    const char *folders[] = {is_own ? winner->place->folder : search->game, search->game,
-                             MRW_BASEMOD};
-    for (size_t i = 0; i < MRW_COUNT_OF(folders); i++) {
-        if (would_win_in(game, folders[i]))
-            return folders[i];
-    }
+    const char *folder = game->precedence.search.game;
+    if (winner && (winner->place->standing.role == MRW_FOLDER_MOD || winner->is_own_document ||
+                   (winner->place->standing.role == MRW_FOLDER_BASEMOD &&
+                    winner->place->kind == MRW_PLACE_FOLDER)))
+        folder = winner->place->folder;
+    if (would_win_in(game, folder))
+        return folder;
+    if (!winner || winner->place->standing.pure)
+        mrw_set_error(error, MRW_ERROR_UNWRITABLE,
+                      "the server's pure list would outrank it, wherever it were saved");
+    else
+        mrw_set_error(error, MRW_ERROR_UNWRITABLE,
+                      "saved in %.200s, it would lose to the one in %.200s, and not be read",
+                      folder, winner->shown.place);
     return NULL;
 }
 
@@ -118,17 +127,16 @@ static bool await(mrw_game *game, const char *path, mrw_error *error)
 
 static bool locate_in_game(mrw_game *game, char path[MRW_MAX_PATH], mrw_error *error)
 {
-    const char *folder = choose_folder(game), *name = game->lookup.name;
+    const char *folder = choose_folder(game, error), *name = game->lookup.name;
     if (!folder)
-        return MRW_FAIL(error, MRW_ERROR_UNWRITABLE,
-                        "the server's pure list would outrank it, wherever it were saved");
+        return false;
     const mrw_contender *winner = mrw_lookup_winner(&game->lookup, NULL);
     if (winner && winner->place->kind == MRW_PLACE_FOLDER && winner->place->root == 0 &&
         mrw_equal_ignoring_case(winner->place->folder, folder) &&
         mrw_equal_ignoring_case(winner->shown.name, name))
         return mrw_join_path(path, winner->place->path, winner->shown.name, error);
     return mrw_join_path(path, game->installation.roots.items[0], folder, error) &&
-           mrw_join_path(path, path, name, error) && mrw_match_case(path, error) &&
+           mrw_join_path(path, path, name, error) && mrw_match_case(NULL, path, error) &&
            await(game, path, error);
 }
 

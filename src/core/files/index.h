@@ -10,6 +10,7 @@ typedef struct mrw_standing {
     mrw_folder_role role;
     mrw_block block;
     bool downloaded;
+    bool keeps_own_documents; /* its loose files are the player's, though it is not a mod */
     int32_t search_order;
     int32_t core, pure; /* 0 if it is not on that list */
 } mrw_standing;

@@ -17,9 +17,9 @@ typedef struct file_header {
     uint32_t count;
 } file_header;
 
-static const file_header HEADER = {"MRWINDX", 1, 0};
+static const file_header HEADER = {"MRWINDX", 2, 0};
 
-static_assert(sizeof(mrw_listing) == 32 && sizeof(mrw_entry) == 16,
+static_assert(sizeof(mrw_listing) == 40 && sizeof(mrw_entry) == 16,
               "32-bit and 64-bit programs share the file");
 
 bool mrw_index_cache_add(mrw_index_cache *cache, mrw_listing *listing, mrw_error *error)

@@ -28,7 +28,8 @@ static bool add_text(mrw_lister *lister, const char *text, mrw_error *error)
 
 bool mrw_lister_begin(mrw_lister *lister, const char *path, mrw_error *error)
 {
-    lister->entry_count = lister->text_size = lister->skipped = 0;
+    lister->entry_count = lister->text_size = lister->skipped = lister->checksum = 0;
+    lister->checksum_state = MRW_CHECKSUM_NONE;
     return add_text(lister, path, error);
 }
 
@@ -83,7 +84,8 @@ mrw_listing *mrw_lister_finish(mrw_lister *lister, mrw_stamp stamp, const mrw_er
     if (warning && !add_warning(lister, refusal, error))
         return NULL;
 
-    mrw_listing header = {stamp, lister->entry_count, lister->text_size, warning, 1};
+    mrw_listing header = {stamp, lister->entry_count, lister->text_size,     warning,
+                          1,     lister->checksum,    lister->checksum_state};
     mrw_listing *listing =
         mrw_allocate(lister->allocator, 1, (size_t)mrw_listing_size(&header), error);
     if (!listing)

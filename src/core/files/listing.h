@@ -12,12 +12,20 @@ typedef struct mrw_entry {
     uint32_t position; /* the data's offset in a .pak, or the entry's number in a .pk3 */
 } mrw_entry;
 
+typedef enum mrw_checksum_state {
+    MRW_CHECKSUM_UNKNOWN, /* a .pak must be read whole for it, so it waits until it is wanted */
+    MRW_CHECKSUM_KNOWN,
+    MRW_CHECKSUM_NONE
+} mrw_checksum_state;
+
 /* The entries follow it, and then the text, which starts with the archive's absolute path. */
 typedef struct mrw_listing {
     mrw_stamp stamp;
     uint32_t entry_count, text_size;
     uint32_t warning; /* an offset into the text; 0 if nothing was skipped */
     uint32_t users;
+    uint32_t checksum;
+    uint32_t checksum_state; /* mrw_checksum_state */
 } mrw_listing;
 
 static inline const mrw_entry *mrw_listing_entries(const mrw_listing *listing)
@@ -46,6 +54,8 @@ typedef struct mrw_lister {
     char *text;
     uint32_t entry_count, entry_capacity, text_size, text_capacity;
     uint32_t skipped;
+    uint32_t checksum;
+    mrw_checksum_state checksum_state;
     mrw_error first_skipped;
 } mrw_lister;
 

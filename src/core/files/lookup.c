@@ -111,6 +111,8 @@ static mrw_contender find_model(const mrw_lookup *lookup, const char *companion_
 
 static void relate_to_model(const mrw_lookup *lookup, mrw_contender *contender)
 {
+    contender->is_own_document =
+        is_document(lookup) && contender->place->standing.keeps_own_documents;
     if (!lookup->model.place || contender->shown.block != MRW_BLOCK_NONE)
         return;
     if (!is_document(lookup))

@@ -22,12 +22,11 @@ mrw_open_file *mrw_open_disk_file(mrw_open_files *open, const char *path, mrw_er
 {
     mrw_open_file *file = find_free_file(open, error);
     if (file)
-        file->file = mrw_directory_open(NULL, path, &file->left, error);
+        file->file = mrw_directory_open(&open->disk, path, &file->left, error);
     return file && file->file ? file : NULL;
 }
 
-/* In a changed archive, the entry's position would lead to another file's bytes. */
-static FILE *open_unchanged(const mrw_place *place, mrw_error *error)
+FILE *mrw_open_unchanged(const mrw_place *place, mrw_error *error)
 {
     mrw_stamp stamp = mrw_disk_examine(place->path).stamp;
     FILE *file = NULL;
@@ -43,7 +42,7 @@ static bool open_in_pak(mrw_open_file *file, const mrw_contender *contender, mrw
     /* The entry may come from the index cache, which is no more to be trusted than the archive. */
     if (contender->entry->position + file->left > contender->place->listing->stamp.size)
         return MRW_FAIL(error, MRW_ERROR_CORRUPT, "the index puts it outside the archive");
-    file->file = open_unchanged(contender->place, error);
+    file->file = mrw_open_unchanged(contender->place, error);
     return file->file && (fseek(file->file, (long)contender->entry->position, SEEK_SET) == 0 ||
                           MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno)));
 }
@@ -76,7 +75,7 @@ static bool open_in_pk3(mrw_open_files *open, mrw_open_file *file, const mrw_con
     mrw_open_pk3 *archive = choose_archive(open, listing);
     if (archive->listing != listing) {
         close_archive(open, archive);
-        FILE *zip = open_unchanged(contender->place, error);
+        FILE *zip = mrw_open_unchanged(contender->place, error);
         if (zip)
             archive->pk3 =
                 mrw_pk3_open(&open->libzip, zip, listing->stamp.size, open->allocator, error);
@@ -152,6 +151,7 @@ void mrw_close_open_file(mrw_open_file *file)
 
 void mrw_open_files_release(mrw_open_files *open)
 {
+    mrw_directory_forget(&open->disk);
     for (size_t i = 0; i < MRW_LIMIT_OPEN_FILES; i++)
         mrw_close_open_file(&open->files[i]);
     for (size_t i = 0; i < MRW_LIMIT_OPEN_FILES; i++)

@@ -2,6 +2,7 @@
 #ifndef MRW_FILES_OPEN_FILES_H
 #define MRW_FILES_OPEN_FILES_H
 
+#include "core/files/directory.h"
 #include "core/files/pk3.h"
 #include "core/files/ranking.h"
 
@@ -22,6 +23,7 @@ typedef struct mrw_open_file {
 
 typedef struct mrw_open_files {
     const mrw_allocator *allocator;
+    mrw_directory disk;
     mrw_libzip *libzip;
     mrw_open_file files[MRW_LIMIT_OPEN_FILES];
     mrw_open_pk3 archives[MRW_LIMIT_OPEN_FILES];
@@ -34,6 +36,9 @@ mrw_open_file *mrw_open_contender(mrw_open_files *open, const mrw_contender *con
 mrw_open_file *mrw_open_disk_file(mrw_open_files *open, const char *path, mrw_error *error);
 bool mrw_read_open_file(mrw_open_file *file, void *destination, size_t size, mrw_error *error);
 void mrw_close_open_file(mrw_open_file *file);
+
+/* Fails for a changed archive, in which an entry's position would lead to another file's bytes. */
+FILE *mrw_open_unchanged(const mrw_place *place, mrw_error *error);
 
 void mrw_open_files_release(mrw_open_files *open);
 

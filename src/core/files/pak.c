@@ -1,6 +1,8 @@
 #include "core/files/pak.h"
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
+#include "core/files/checksum.h"
 #include "core/files/limits.h"
 
 #include <assert.h>
@@ -58,5 +60,41 @@ bool mrw_list_pak(FILE *file, uint64_t file_size, mrw_lister *lister, mrw_error 
         else if (!mrw_lister_add(lister, name, (uint64_t)entry.size, (uint32_t)entry.offset, error))
             return false;
     }
+    lister->checksum_state = MRW_CHECKSUM_UNKNOWN;
     return true;
+}
+
+static bool add_entry_crc(FILE *file, const mrw_entry *entry, mrw_checksum *sum)
+{
+    uint8_t block[32 << 10];
+    uint32_t crc = 0;
+    bool read = fseek(file, (long)entry->position, SEEK_SET) == 0;
+    for (size_t left = entry->size, size; read && left > 0; left -= size) {
+        size = MRW_MIN(left, sizeof block);
+        read = fread(block, size, 1, file) == 1;
+        crc = read ? mrw_crc32(crc, block, size) : 0;
+    }
+    if (entry->size > 0)
+        mrw_checksum_add(sum, crc);
+    return read;
+}
+
+void mrw_checksum_pak(FILE *file, mrw_listing *listing)
+{
+    const mrw_entry *entries = mrw_listing_entries(listing);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < listing->entry_count; i++)
+        total += entries[i].size;
+    /* Entries may overlap, and would make a small archive take for ever. */
+    if (total / 4 > listing->stamp.size) {
+        listing->checksum_state = MRW_CHECKSUM_NONE;
+        return;
+    }
+    mrw_checksum sum = {0};
+    for (uint32_t i = 0; i < listing->entry_count; i++) {
+        if (!add_entry_crc(file, &entries[i], &sum))
+            return;
+    }
+    listing->checksum = mrw_checksum_finish(&sum);
+    listing->checksum_state = MRW_CHECKSUM_KNOWN;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/memory.h"
+#include "core/files/checksum.h"
 #include "core/files/limits.h"
 
 #include <dlfcn.h>
@@ -191,10 +192,13 @@ bool mrw_pk3_list(mrw_pk3 *pk3, mrw_lister *lister, mrw_error *error)
     if (count > MRW_LIMIT_ARCHIVE_ENTRIES)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "it has more than %u entries, which is the limit",
                         MRW_LIMIT_ARCHIVE_ENTRIES);
+    mrw_checksum sum = {0};
     for (uint32_t i = 0; i < count; i++) {
         zip_stat_t entry;
         if (pk3->libzip->stat_index(pk3->archive, i, 0, &entry) != 0)
             return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "reading it failed midway");
+        if (entry.size > 0)
+            mrw_checksum_add(&sum, entry.crc);
         if (entry.encryption_method != ZIP_EM_NONE)
             mrw_lister_skip(lister, entry.name, "is encrypted");
         else if (entry.comp_method != ZIP_CM_STORE && entry.comp_method != ZIP_CM_DEFLATE)
@@ -202,6 +206,8 @@ bool mrw_pk3_list(mrw_pk3 *pk3, mrw_lister *lister, mrw_error *error)
         else if (!mrw_lister_add(lister, entry.name, entry.size, i, error))
             return false;
     }
+    lister->checksum = mrw_checksum_finish(&sum);
+    lister->checksum_state = MRW_CHECKSUM_KNOWN;
     return true;
 }
 

@@ -28,6 +28,7 @@ const char *mrw_rule_text(mrw_rule rule)
         [MRW_RULE_CASE] = "has the letter case that was asked for",
         [MRW_RULE_SPELLING] = "has the path that sorts later",
         [MRW_RULE_NONE] = "has no rival",
+        [MRW_RULE_OWN_DOCUMENT] = "is a loose document of the game being played",
     };
     return (size_t)rule < MRW_COUNT_OF(texts) ? texts[rule] : NULL;
 }
@@ -59,6 +60,8 @@ static int32_t score(const mrw_contender *contender, mrw_rule rule)
         return standing->role == MRW_FOLDER_MOD;
     case MRW_RULE_BASEMOD:
         return standing->role == MRW_FOLDER_BASEMOD;
+    case MRW_RULE_OWN_DOCUMENT:
+        return contender->is_own_document;
     case MRW_RULE_CORE:
         return standing->core > 0;
     case MRW_RULE_LATER_CORE:
@@ -111,9 +114,16 @@ static int apply(mrw_rule rule, const mrw_contender *a, const mrw_contender *b)
     }
 }
 
+static mrw_rule next_rule(mrw_rule rule)
+{
+    return rule == MRW_RULE_BASEMOD        ? MRW_RULE_OWN_DOCUMENT
+           : rule == MRW_RULE_OWN_DOCUMENT ? MRW_RULE_CORE
+                                           : rule + 1;
+}
+
 int mrw_compare_contenders(const mrw_contender *a, const mrw_contender *b, mrw_rule *rule)
 {
-    for (*rule = MRW_RULE_USABLE; *rule < MRW_RULE_NONE; ++*rule) {
+    for (*rule = MRW_RULE_USABLE; *rule != MRW_RULE_NONE; *rule = next_rule(*rule)) {
         int verdict = apply(*rule, a, b);
         if (verdict != 0)
             return verdict;
@@ -141,7 +151,7 @@ void mrw_rank_contenders(mrw_contender *contenders, uint32_t count)
 /* A document that someone chose may restyle anything. Any other must stand as high as its model. */
 bool mrw_may_restyle(const mrw_contender *document, const mrw_contender *model)
 {
-    for (mrw_rule rule = MRW_RULE_PURE; rule <= MRW_RULE_CORE; rule++) {
+    for (mrw_rule rule = MRW_RULE_PURE; rule != MRW_RULE_LATER_CORE; rule = next_rule(rule)) {
         if (score(document, rule) > 0)
             return true;
     }

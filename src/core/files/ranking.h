@@ -9,7 +9,7 @@ typedef struct mrw_contender {
     mrw_candidate shown;
     const mrw_place *place;
     const mrw_entry *entry;
-    bool beside_its_model, in_map_archive, case_matches;
+    bool beside_its_model, is_own_document, in_map_archive, case_matches;
     int32_t format; /* more is better */
 } mrw_contender;
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/files/directory.h"
 #include "core/files/loose.h"
 #include "core/files/pak.h"
 
@@ -70,6 +71,7 @@ static mrw_listing *obtain_archive(scanner *self, const mrw_place *place, bool *
 {
     char key[MRW_MAX_PATH] = "";
     mrw_error cause;
+    mrw_observe_read(&self->desc->observer, place->path);
     mrw_stamp stamp = mrw_disk_examine(place->path).stamp;
     bool readable = mrw_join_path(key, self->absolute_root, place->label, &cause) &&
                     (place->kind != MRW_PLACE_PK3 || mrw_pk3_is_supported(&cause));

@@ -21,7 +21,7 @@ static bool find_in_roots(const mrw_installation *installation, const char *name
 {
     for (size_t i = 0; i < installation->roots.count; i++) {
         if (mrw_join_path(path, installation->roots.items[i], name, NULL) &&
-            mrw_match_case(path, NULL) && mrw_disk_examine(path).kind == kind)
+            mrw_match_case(NULL, path, NULL) && mrw_disk_examine(path).kind == kind)
             return true;
     }
     mrw_join_path(path, installation->roots.items[0], name, NULL);
@@ -73,6 +73,7 @@ static bool follow_fallback(const mrw_installation *installation, char game[MRW_
     *game = '\0';
     if (!find_in_roots(installation, path, MRW_DISK_FILE, liblist))
         return true;
+    mrw_observe_read(&installation->desc.observer, liblist);
     mrw_files disk = mrw_directory_files(NULL);
     mrw_source source = {.files = &disk, .size_limit = MRW_LIMIT_LIBLIST_BYTES};
     mrw_arena arena = {.allocator = &installation->desc.allocator};

@@ -12,6 +12,7 @@ typedef struct mrw_source {
     size_t memory_count;
     size_t size_limit;        /* bytes that may still be read, over all files */
     bool resident;            /* `memory` is an engine's copy, and all that there is */
+    bool companion_may_lack;  /* a model then gets a placeholder for its textures */
     const char *companion_of; /* this and the next are as in mrw_file_request */
     bool is_image;
 } mrw_source;

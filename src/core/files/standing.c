@@ -1,7 +1,9 @@
 #include "core/files/standing.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static mrw_standing stand_by_folder(const mrw_place *place, const mrw_search_path *search)
@@ -14,6 +16,10 @@ static mrw_standing stand_by_folder(const mrw_place *place, const mrw_search_pat
     standing.downloaded = standing.role == MRW_FOLDER_DOWNLOADS || place->in_downloads ||
                           (standing.role == MRW_FOLDER_INACTIVE &&
                            mrw_has_ending(place->folder, MRW_DOWNLOADS_SUFFIX));
+    uint32_t game = mrw_search_path_find(search, search->game);
+    bool has_mod = game < search->count && search->folders[game].role == MRW_FOLDER_MOD;
+    standing.keeps_own_documents =
+        !has_mod && standing.role == MRW_FOLDER_PLAIN && place->kind == MRW_PLACE_FOLDER;
     return standing;
 }
 
@@ -29,18 +35,46 @@ static void make_pure(mrw_standing *standing, int32_t rank)
     standing->pure = rank;
 }
 
-/* Many mods have a pak0.pak, so a bare name means an inactive mod's only if it means no other. */
-static void promote(mrw_place *places, uint32_t count, const char *name, int32_t rank,
+bool mrw_read_listed_archive(const char *item, mrw_listed_archive *archive, mrw_error *error)
+{
+    char given[MRW_NAME_SIZE + 1];
+    size_t length = strcspn(item, ":");
+    snprintf(given, sizeof given, "%.*s", (int)length, item);
+    if (mrw_tidy_name(given, archive->name))
+        *archive->name = '\0';
+    archive->has_checksum = item[length] == ':';
+    const char *digits = item + length + archive->has_checksum;
+    archive->checksum = (uint32_t)strtoul(digits, NULL, 16);
+    return !archive->has_checksum ||
+           (strlen(digits) == 8 && strspn(digits, "0123456789abcdefABCDEF") == 8) ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE,
+                    "%.300s: an archive's checksum is 8 hexadecimal digits", item);
+}
+
+bool mrw_is_listed_archive(const mrw_place *place, const mrw_listed_archive *archive)
+{
+    if (!*place->archive)
+        return false;
+    if (archive->has_checksum)
+        return place->listing->checksum_state == MRW_CHECKSUM_KNOWN &&
+               place->listing->checksum == archive->checksum &&
+               (place->kind == MRW_PLACE_PK3 ||
+                mrw_equal_ignoring_case(place->archive, mrw_file_name(archive->name)));
+    return mrw_equal_ignoring_case(strchr(archive->name, '/') ? place->label : place->archive,
+                                   archive->name);
+}
+
+/* Many mods have a pak0.pak, so an item means an inactive mod's only if it means no other. */
+static void promote(mrw_place *places, uint32_t count, const char *item, int32_t rank,
                     void (*give)(mrw_standing *, int32_t))
 {
-    char tidy[MRW_NAME_SIZE];
-    if (mrw_tidy_name(name, tidy))
-        return;
-    bool is_bare = !strchr(tidy, '/'), found = false;
+    mrw_listed_archive archive;
+    mrw_read_listed_archive(item, &archive, NULL);
+    bool found = false;
     for (int pass = 0; pass < 2 && !found; pass++) {
         for (mrw_place *place = places; place < places + count; place++) {
-            if ((place->standing.role == MRW_FOLDER_INACTIVE) == pass && *place->archive &&
-                mrw_equal_ignoring_case(is_bare ? place->archive : place->label, tidy)) {
+            if ((place->standing.role == MRW_FOLDER_INACTIVE) == pass &&
+                mrw_is_listed_archive(place, &archive)) {
                 give(&place->standing, rank);
                 found = true;
             }

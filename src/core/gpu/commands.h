@@ -79,10 +79,11 @@ typedef struct mrw_texture_layout {
     uint32_t samples;
 } mrw_texture_layout;
 
-/* What a copy of a framebuffer's depth has to match. */
+/* What effects have to match of a framebuffer. */
 typedef struct mrw_screen {
     mrw_format depth;
     uint32_t samples; /* 0 without multisampling */
+    bool upside_down; /* by glClipControl, the top of the picture is its first row */
 } mrw_screen;
 
 typedef enum mrw_copied {
@@ -188,6 +189,7 @@ typedef struct mrw_target {
     mrw_rectangle clip;
     float depth_range[2];
     bool keep_host_clipping;
+    bool reversed_depth; /* nearer is greater: tests, the clear and the offset turn round */
     bool pulled_forward; /* by a polygon offset just larger than any rounding of depth */
     bool host_is_steady; /* since the last run; see MRW_HOST_STATE_STEADY */
 } mrw_target;

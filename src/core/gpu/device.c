@@ -14,6 +14,14 @@ bool mrw_device_check_current(const mrw_device *device, mrw_error *error)
     return true;
 }
 
+bool mrw_device_check_budget(const mrw_device *device, uint64_t bytes, mrw_error *error)
+{
+    return device->stored_bytes + bytes <= device->budget ||
+           MRW_FAIL(error, MRW_ERROR_LIMIT,
+                    "the models in use would pass the budget of %.0f MiB on the GPU",
+                    (double)device->budget / (1 << 20));
+}
+
 static mrw_gpu_name created(mrw_gpu_name name, const char *what, mrw_error *error)
 {
     if (!name)
@@ -102,7 +110,6 @@ void mrw_device_clear(mrw_device *device, const mrw_target *target, const float 
     gl->save_state(device->backend, target);
     gl->clear(device->backend, rgba, depth);
     gl->restore_state(device->backend);
-    device->stats.runs++;
 }
 
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name)

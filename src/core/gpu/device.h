@@ -12,6 +12,7 @@ typedef struct mrw_device {
     mrw_allocator allocator;
     mrw_log log;
     mrw_stats stats;
+    uint64_t stored_bytes, budget; /* of geometry, skins and images */
     bool timing;
     bool avoids_sampler_arrays;
     struct mrw_tenant *tenants;
@@ -24,6 +25,9 @@ static inline bool mrw_device_indexes_samplers(const mrw_device *device)
 
 /* Whether commands may be issued now. The functions below that can fail ask this themselves. */
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error);
+
+/* Whether that many more bytes may be stored. */
+bool mrw_device_check_budget(const mrw_device *device, uint64_t bytes, mrw_error *error);
 
 mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool streamed,
                                       mrw_error *error);
@@ -44,7 +48,7 @@ bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t off
 bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_texture_region region,
                               const uint8_t *rgba, mrw_error *error);
 
-/* A run of its own, with the context current. `rgba` may be NULL. */
+/* The context must be current. `rgba` may be NULL. */
 void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth);
 
 /* Zeroes the name. With no context current it is only forgotten, so that one release path serves

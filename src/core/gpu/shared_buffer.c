@@ -19,6 +19,9 @@ static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed,
     uint32_t capacity = MRW_MIN(MRW_MAX(needed + needed / 4, LEAST_CAPACITY), most);
     size_t kept = (size_t)mrw_shared_buffer_end(buffer) * buffer->item_size;
     size_t size = (size_t)capacity * buffer->item_size;
+    size_t added = size - (size_t)buffer->capacity * buffer->item_size;
+    if (!mrw_device_check_budget(device, added, error))
+        return false;
     if (!buffer->name)
         buffer->name = mrw_device_create_buffer(device, size, false, error);
     else if (!mrw_device_resize_buffer(device, buffer->name, buffer->view, kept, size, error))
@@ -26,6 +29,7 @@ static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed,
     if (!buffer->name)
         return false;
     buffer->capacity = capacity;
+    device->stored_bytes += added;
     return true;
 }
 
@@ -38,7 +42,8 @@ bool mrw_shared_buffer_add(mrw_shared_buffer *buffer, mrw_device *device, const 
         return false;
     buffer->spans = spans;
 
-    uint32_t place = 0, first = 0;
+    bool has_gaps = buffer->used < mrw_shared_buffer_end(buffer);
+    uint32_t place = has_gaps ? 0 : buffer->span_count, first = has_gaps ? 0 : buffer->used;
     for (; place < buffer->span_count && spans[place].first - first < count; place++)
         first = spans[place].first + spans[place].count;
     if (first + count > buffer->capacity && !grow(buffer, device, first + count, error))
@@ -49,6 +54,7 @@ bool mrw_shared_buffer_add(mrw_shared_buffer *buffer, mrw_device *device, const 
 
     memmove(spans + place + 1, spans + place, (buffer->span_count++ - place) * sizeof *spans);
     *span = spans[place] = (mrw_span){first, count};
+    buffer->used += count;
     return true;
 }
 
@@ -56,9 +62,10 @@ void mrw_shared_buffer_remove(mrw_shared_buffer *buffer, mrw_span *span)
 {
     if (span->count == 0)
         return;
-    mrw_span *found = buffer->spans;
+    mrw_span *found = &buffer->spans[buffer->span_count - 1];
     while (found->first != span->first)
-        found++;
+        found--;
+    buffer->used -= span->count;
     mrw_span *end = buffer->spans + --buffer->span_count;
     memmove(found, found + 1, (size_t)(end - found) * sizeof *found);
     *span = (mrw_span){0};
@@ -69,5 +76,6 @@ void mrw_shared_buffer_release(mrw_shared_buffer *buffer, mrw_device *device)
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &buffer->view);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &buffer->name);
     mrw_release(&device->allocator, buffer->spans);
+    device->stored_bytes -= (uint64_t)buffer->capacity * buffer->item_size;
     *buffer = (mrw_shared_buffer){.item_size = buffer->item_size};
 }

@@ -14,6 +14,7 @@ typedef struct mrw_shared_buffer {
     mrw_gpu_name name;
     mrw_gpu_name view; /* its buffer texture, once a shader has needed one */
     uint32_t capacity; /* in items */
+    uint32_t used;     /* by all spans together */
     mrw_span *spans;   /* those in use, in order */
     uint32_t span_count;
     uint32_t span_capacity;

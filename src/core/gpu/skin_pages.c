@@ -49,6 +49,8 @@ static bool set_layer_count(mrw_skin_pages *pages, mrw_device *device, mrw_page_
 {
     mrw_texture_layout old = array_layout(pages, array->side, array->side, array->layer_count);
     mrw_texture_layout grown = array_layout(pages, array->side, array->side, count);
+    if (!mrw_device_check_budget(device, layout_bytes(&grown) - layout_bytes(&old), error))
+        return false;
     mrw_gpu_name texture = mrw_device_create_texture(device, &grown, error);
     mrw_page_grid *grids = texture ? mrw_reallocate(&device->allocator, array->grids, old.layers,
                                                     count, sizeof *grids, error)
@@ -63,6 +65,7 @@ static bool set_layer_count(mrw_skin_pages *pages, mrw_device *device, mrw_page_
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &array->texture);
     *array = (mrw_page_array){texture, array->side, count, grids};
     pages->bytes += layout_bytes(&grown) - layout_bytes(&old);
+    device->stored_bytes += layout_bytes(&grown) - layout_bytes(&old);
     return true;
 }
 
@@ -134,12 +137,15 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
                         "it needs %ux%u texels with its borders, and this GL allows %u a side",
                         tile.width, tile.height, largest);
     mrw_texture_layout layout = array_layout(pages, tile.width, tile.height, 1);
+    if (!mrw_device_check_budget(device, layout_bytes(&layout), error))
+        return false;
     mrw_gpu_name texture = mrw_device_create_texture(device, &layout, error);
     if (!texture)
         return false;
     *slot = (mrw_skin_slot){
         .texture = texture, .bytes = (uint32_t)layout_bytes(&layout), .array = MRW_NO_ARRAY};
     pages->bytes += slot->bytes;
+    device->stored_bytes += slot->bytes;
     pages->texture_count++;
     return true;
 }
@@ -200,6 +206,7 @@ void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_s
     if (slot->array == MRW_NO_ARRAY) {
         mrw_device_delete(device, MRW_OBJECT_TEXTURE, &slot->texture);
         pages->bytes -= slot->bytes;
+        device->stored_bytes -= slot->bytes;
         pages->texture_count--;
     } else if (slot->bytes) {
         mrw_page_grid_free(&pages->arrays[slot->array].grids[slot->layer], slot->cells);
@@ -214,6 +221,7 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
         mrw_release(&device->allocator, pages->arrays[i].grids);
     }
     mrw_release(&device->allocator, pages->arrays);
+    device->stored_bytes -= pages->bytes;
     *pages = (mrw_skin_pages){.filter = pages->filter,
                               .mipmap_filter = pages->mipmap_filter,
                               .single_array = pages->single_array};

@@ -30,8 +30,9 @@ static void note_image(void *user, const mrw_json *path)
 static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
 {
     mrw_guess guess = {.wrong = entry->node->string};
+    uint64_t key = mrw_spelled_key(guess.wrong);
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
-        if (mrw_equal_ignoring_case(model->textures[i].info.name, guess.wrong))
+        if (mrw_keys_match(model->textures[i].keys, key))
             return;
         mrw_guess_consider(&guess, model->textures[i].info.name);
     }

@@ -1,5 +1,5 @@
 /* Chooses each texture's material. Every material reaches drawing through here, so this is where
- * fill and outline are guarded.
+ * whatever could hide or reveal a model is guarded.
  *
  * A file callback can change anything. So choosing reads nothing: it names a file that it lacks,
  * and starts again from the ids once that has been read. */
@@ -21,11 +21,24 @@ typedef struct choice {
     const mrw_bound_material *bound; /* for a binding */
 } choice;
 
+static void guard_effects(const mrw_material_program *program, float *values)
+{
+    values[program->roles[MRW_ROLE_OCCLUDED_AMOUNT]->index] = 0;
+    values[program->roles[MRW_ROLE_OUTLINE_WIDTH]->index] = 0;
+}
+
+static void guard_coverage(const mrw_material_program *program, float *values)
+{
+    values[program->roles[MRW_ROLE_DISSOLVE]->index] = 0;
+    values[program->roles[MRW_ROLE_NOISE]->index] = 0;
+    values[program->roles[MRW_ROLE_GLITCH_AMOUNT]->index] = 0;
+}
+
 void mrw_zero_guarded_values(const mrw_material_program *program, float *values)
 {
     if (program->has_contract) {
-        values[program->roles[MRW_ROLE_OCCLUDED_AMOUNT]->index] = 0;
-        values[program->roles[MRW_ROLE_OUTLINE_WIDTH]->index] = 0;
+        guard_effects(program, values);
+        guard_coverage(program, values);
     }
 }
 
@@ -55,7 +68,7 @@ static choice choose_one(mrw_materials *materials, const outfit *worn, uint32_t 
                          const mrw_material_id *id)
 {
     const mrw_worn_texture *texture = &worn->wardrobe->textures[index];
-    mrw_material *edited = worn->edit ? worn->edit->find(worn->edit, texture->key) : NULL;
+    mrw_material *edited = worn->edit ? worn->edit->find(worn->edit, texture->keys.own) : NULL;
     if (edited)
         return (choice){MRW_MATERIAL_FROM_EDIT, edited, NULL};
     mrw_material *own = id ? find_host_material(materials, *id) : NULL;
@@ -63,7 +76,7 @@ static choice choose_one(mrw_materials *materials, const outfit *worn, uint32_t 
         return (choice){MRW_MATERIAL_FROM_HOST, own, NULL};
     for (const mrw_bound_material *bound = worn->bound; bound < worn->bound + worn->bound_count;
          bound++) {
-        if (bound->texture_key == texture->key && (bound->from_server || !materials->connected))
+        if (mrw_keys_match(texture->keys, bound->texture_key))
             return (choice){MRW_MATERIAL_FROM_BINDING, bound->material, bound};
     }
     return (choice){texture->material ? MRW_MATERIAL_FROM_DOCUMENT : MRW_MATERIAL_FROM_FLAGS,
@@ -75,8 +88,11 @@ static mrw_cached_image *make_surface(const mrw_materials *materials, mrw_materi
 {
     const mrw_material_program *program = &material->manifest->program;
     memcpy(material->shown, material->values, program->value_count * sizeof(float));
-    if (materials->connected)
-        mrw_zero_guarded_values(program, material->shown);
+    material->surface.is_guarded = materials->connected && !materials->in_own_game;
+    if (materials->connected && program->has_contract)
+        guard_effects(program, material->shown);
+    if (material->surface.is_guarded && program->has_contract)
+        guard_coverage(program, material->shown);
     material->surface.program = program;
     material->surface.values = material->shown;
 

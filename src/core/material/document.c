@@ -12,17 +12,6 @@ typedef struct document_reader {
     uint32_t name_count;
 } document_reader;
 
-/* FNV-1a, at a width where names do not collide. */
-uint64_t mrw_texture_key(const char *name)
-{
-    uint64_t hash = 0xCBF29CE484222325u;
-    for (; *name; name++) {
-        unsigned byte = (unsigned char)*name;
-        hash = (hash ^ (byte - 'A' < 26 ? byte | 0x20 : byte)) * 0x100000001B3u;
-    }
-    return hash;
-}
-
 void mrw_document_free(mrw_image_cache *images, mrw_document *document)
 {
     if (!document)
@@ -43,7 +32,8 @@ void mrw_check_unique_name(const mrw_json *place, const char *name, const char *
     for (uint32_t i = 0; i < *count; i++) {
         /* The parser has reported a key that is the same to the letter. */
         bool is_duplicate_key = name == place->node->string && strcmp(earlier[i], name) == 0;
-        if (!is_duplicate_key && mrw_equal_ignoring_case(earlier[i], name)) {
+        if (!is_duplicate_key && mrw_equal_ignoring_case(earlier[i], name) &&
+            mrw_spelled_key(earlier[i]) == mrw_spelled_key(name)) {
             mrw_json_fail(place, "\"%.60s\" came earlier; names must differ in more than case",
                           earlier[i]);
             break;
@@ -66,7 +56,7 @@ static void add_entry(document_reader *reader, const char *name, const char *tex
     mrw_error cause;
     entry->name = mrw_arena_copy_text(&document->arena, name, SIZE_MAX, &cause);
     entry->texture = mrw_arena_copy_text(&document->arena, texture, SIZE_MAX, &cause);
-    entry->texture_key = mrw_texture_key(texture);
+    entry->texture_key = mrw_spelled_key(texture);
     if (!entry->name || !entry->texture)
         mrw_faults_reject(object->faults, &cause);
 }

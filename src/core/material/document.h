@@ -4,9 +4,6 @@
 
 #include "core/material/values.h"
 
-/* Stands for a texture's name in any letter case, so that draws compare numbers. */
-uint64_t mrw_texture_key(const char *name);
-
 typedef struct mrw_document_entry {
     const char *name; /* in a document, the same as `texture` */
     const char *texture;

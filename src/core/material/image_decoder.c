@@ -99,6 +99,38 @@ static bool is_whole_targa(const mrw_memory_file *file, size_t pixels)
     return offset + pixels * pixel_size <= file->size;
 }
 
+static bool has_alpha_bit(const uint8_t *targa)
+{
+    return (targa[2] & 7) != 3 && targa[targa[1] ? 7 : 16] == 16 && (targa[17] & 15) > 0;
+}
+
+static void move_alpha_to_blue(uint8_t *color)
+{
+    color[0] = color[1] & 0x80 ? 0x1F : 0;
+}
+
+/* stb_image drops the alpha bit of 16-bit colours. So the file, which must be whole, is changed to
+ * have that bit as its blue, and is decoded again. */
+static bool restore_alpha(const mrw_memory_file *file, uint8_t *rgba, size_t pixels)
+{
+    uint8_t *bytes = (uint8_t *)file->data, *next = bytes + 18 + bytes[0];
+    bool has_runs = !bytes[1] && bytes[2] >= 8;
+    size_t left = bytes[1] ? bytes[5] + 256u * bytes[6] : pixels;
+    while (left > 0) {
+        size_t count = has_runs ? MRW_MIN((*next & 0x7Fu) + 1, left) : left;
+        bool repeats = has_runs && *next++ & 0x80;
+        for (size_t i = 0; i < (repeats ? 1 : count); i++, next += 2)
+            move_alpha_to_blue(next);
+        left -= count;
+    }
+    int width, height;
+    uint8_t *alpha = stbi_load_from_memory(bytes, (int)file->size, &width, &height, NULL, 4);
+    for (size_t i = 0; alpha && i < pixels; i++)
+        rgba[i * 4 + 3] = alpha[i * 4 + 2];
+    stbi_image_free(alpha);
+    return alpha != NULL;
+}
+
 /* An empty chunk of pixels is legal, and stb_image would copy it to a null pointer. With a small
  * initial it becomes one that may be skipped. */
 static void hide_empty_chunks(uint8_t *png, size_t size)
@@ -122,7 +154,8 @@ bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocato
         hide_empty_chunks((uint8_t *)file->data, file->size);
     if (is_png || is_whole_targa(file, pixels))
         decoded = stbi_load_from_memory(file->data, (int)file->size, &width, &height, NULL, 4);
-    if (!decoded || (uint32_t)width != image->width || (uint32_t)height != image->height)
+    if (!decoded || (uint32_t)width != image->width || (uint32_t)height != image->height ||
+        (!is_png && has_alpha_bit(file->data) && !restore_alpha(file, decoded, pixels)))
         mrw_set_error(error, MRW_ERROR_CORRUPT, "the image is cut short or damaged");
     else if ((image->rgba = mrw_allocate(allocator, pixels, 4, error)) != NULL)
         memcpy(image->rgba, decoded, pixels * 4);

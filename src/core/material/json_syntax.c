@@ -1,5 +1,6 @@
 #include "core/material/json_syntax.h"
 
+#include "core/base/text.h"
 #include "core/material/limits.h"
 
 #include <stdlib.h>
@@ -28,24 +29,6 @@ static bool complain(const scanner *scan, const char *cause)
     return complain_about_line(scan, scan->line, cause);
 }
 
-/* 0 unless `text` starts with a well-formed UTF-8 character. */
-static size_t character_length(const char *text)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    unsigned char first = (unsigned char)*text;
-    if (first < 0xC0)
-        return first < 0x80;
-    size_t length = 2 + (size_t)(first >= 0xE0) + (size_t)(first >= 0xF0);
-    uint32_t code = first & (0xFFu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | ((unsigned char)text[i] & 0x3Fu);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= smallest[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
-}
-
 static bool expect(const scanner *scan, const char *wanted)
 {
     const char *at = scan->at;
@@ -54,7 +37,8 @@ static bool expect(const scanner *scan, const char *wanted)
         return complain(scan, "JSON takes only straight double quotes (\"), not single or curly");
     if (strncmp(at, "\xC2\xA0", 2) == 0)
         return complain(scan, "there is a no-break space, as in text from a web page; retype it");
-    size_t word = strspn(at, LETTERS DIGITS), length = word ? word : character_length(at);
+    size_t word = strspn(at, LETTERS DIGITS),
+           length = word ? word : mrw_decode_utf8(at, &(uint32_t){0});
     if (*at == '\0')
         mrw_set_error(&cause, MRW_OK, "the file ends where %s should be", wanted);
     else if (length == 0)
@@ -142,7 +126,7 @@ static bool scan_string(scanner *scan)
         char *at = scan->at;
         if (*at == '\0' || *at == '\r' || *at == '\n')
             return complain(scan, "a string has no closing quote on its line");
-        size_t length = *at == '\\' ? escape_length(at) : character_length(at);
+        size_t length = *at == '\\' ? escape_length(at) : mrw_decode_utf8(at, &(uint32_t){0});
         if (length == 0 || (unsigned char)*at < ' ') {
             cause = cause ? cause : explain_bad_character(at);
             has_windows_slashes |= *at == '\\';

@@ -82,6 +82,7 @@ typedef struct mrw_surface {
     const mrw_material_program *program;
     const float *values;
     mrw_material_image *images[MRW_MAX_MATERIAL_IMAGES]; /* NULL if omitted or unloadable */
+    bool is_guarded; /* its colours and images must not change what the mesh covers */
 } mrw_surface;
 
 #endif

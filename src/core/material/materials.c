@@ -32,9 +32,16 @@ void mrw_materials_set_connected(mrw_materials *materials, bool connected)
     if (materials->connected == connected)
         return;
     materials->connected = connected;
+    materials->in_own_game = false;
     /* So that every material's surface is made anew. */
     materials->images.revision++;
     notify(materials, MRW_MATERIALS_CONNECTION_CHANGED);
+}
+
+void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game)
+{
+    materials->images.revision += materials->in_own_game != in_own_game;
+    materials->in_own_game = in_own_game;
 }
 
 bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error)

@@ -13,9 +13,6 @@ typedef struct mrw_bound_material {
     uint64_t texture_key;
     mrw_material *material; /* a preset's, which gives the program and the images */
     const float *values;    /* in place of the material's */
-    /* The values are a server's: mrw_zero_guarded_values, then its parameters. While connected,
-     * any other binding is passed over. */
-    bool from_server;
 } mrw_bound_material;
 
 typedef enum mrw_materials_event {
@@ -38,7 +35,7 @@ typedef struct mrw_binding_hook {
 /* How an edit session plugs in. While disconnected, what it finds comes before all else. */
 typedef struct mrw_edit_hook {
     struct mrw_edit_hook *next;
-    uint64_t document_key; /* mrw_texture_key of the path of its model's document */
+    uint64_t document_key; /* mrw_name_key of the path of its model's document */
     mrw_material *(*find)(const struct mrw_edit_hook *hook, uint64_t texture_key);
     void (*remove)(struct mrw_edit_hook *hook); /* at shutdown: unlink, and free all materials */
 } mrw_edit_hook;
@@ -52,7 +49,7 @@ typedef struct mrw_materials {
     mrw_id_pool host_materials;
     mrw_binding_hook bindings;
     mrw_edit_hook *edits; /* the newest first */
-    bool disabled, connected;
+    bool disabled, connected, in_own_game;
 
     struct mrw_wardrobe **wardrobes; /* by the model's index; NULL until it is first drawn */
     uint32_t wardrobe_count;
@@ -78,7 +75,7 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
                          mrw_material_origin *origin, mrw_material **copy, mrw_error *error);
 
-/* Turns off fill and outline, which would show an entity through walls. */
+/* Turns off what would show an entity through walls, or remove or move its pixels. */
 void mrw_zero_guarded_values(const mrw_material_program *program, float *values);
 
 /* Checks the path, then reads and parses the preset, logging the materials that it drops. File
@@ -92,6 +89,7 @@ mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mr
 bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error);
 
 void mrw_materials_set_connected(mrw_materials *materials, bool connected);
+void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game);
 bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error);
 void mrw_materials_reload(mrw_materials *materials, const char *path);
 

@@ -49,9 +49,9 @@ static mrw_wardrobe *add_empty(mrw_materials *materials, mrw_model_id id, const 
     char *path = memcpy((void *)(wardrobe->surfaces + count), model->info.path, stem);
     memcpy(path + stem, ".mat", sizeof ".mat");
     wardrobe->path = path;
-    wardrobe->path_key = mrw_texture_key(path);
+    wardrobe->path_key = mrw_name_key(path);
     for (size_t i = 0; i < count; i++)
-        wardrobe->textures[i].key = mrw_texture_key(model->textures[i].info.name);
+        wardrobe->textures[i].keys = model->textures[i].keys;
     return materials->wardrobes[id.index] = wardrobe;
 }
 
@@ -60,9 +60,10 @@ static void put_on(mrw_materials *materials, mrw_wardrobe *wardrobe, mrw_documen
 {
     for (uint32_t i = 0; i < wardrobe->texture_count; i++) {
         for (uint32_t entry = 0; entry < document->entry_count; entry++) {
-            if (document->entries[entry].texture_key == wardrobe->textures[i].key) {
+            if (mrw_keys_match(wardrobe->textures[i].keys, document->entries[entry].texture_key)) {
                 wardrobe->textures[i].material = document->entries[entry].material;
                 wardrobe->document = document;
+                break;
             }
         }
     }

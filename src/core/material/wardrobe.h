@@ -5,7 +5,7 @@
 #include "core/material/materials.h"
 
 typedef struct mrw_worn_texture {
-    uint64_t key;
+    mrw_name_keys keys;
     mrw_material *material; /* the document's, or NULL */
 } mrw_worn_texture;
 

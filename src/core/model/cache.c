@@ -1,6 +1,7 @@
 #include "core/model/cache.h"
 
 #include "core/base/error.h"
+#include "core/base/memory.h"
 
 mrw_model *mrw_cache_get(const mrw_model_cache *cache, mrw_model_id id, mrw_error *error)
 {
@@ -28,21 +29,62 @@ mrw_model_id mrw_cache_id_at(const mrw_model_cache *cache, uint32_t index)
     return (mrw_model_id){index, cache->ids.slots[index].generation};
 }
 
+static uint32_t *bucket_of(const mrw_model_cache *cache, const char *path)
+{
+    return &cache->buckets[mrw_hash_ignoring_case(path) % cache->bucket_count];
+}
+
+static mrw_model *linked(const mrw_model_cache *cache, uint32_t link)
+{
+    return cache->ids.slots[link - 1].item;
+}
+
 mrw_model_id mrw_cache_find_copy(const mrw_model_cache *cache, const char *path, bool resident)
 {
-    for (uint32_t i = 0; i < cache->ids.count; i++) {
-        const mrw_model *model = cache->ids.slots[i].item;
-        if (model && model->resident == resident && strcmp(model->info.path, path) == 0)
-            return mrw_cache_id_at(cache, i);
+    for (uint32_t link = cache->buckets ? *bucket_of(cache, path) : 0; link;) {
+        const mrw_model *model = linked(cache, link);
+        if (model->resident == resident && strcmp(model->info.path, path) == 0)
+            return mrw_cache_id_at(cache, link - 1);
+        link = model->next_in_bucket;
     }
     return (mrw_model_id){0};
+}
+
+static void link_model(mrw_model_cache *cache, uint32_t index)
+{
+    mrw_model *model = cache->ids.slots[index].item;
+    if (model) {
+        uint32_t *bucket = bucket_of(cache, model->info.path);
+        model->next_in_bucket = *bucket;
+        *bucket = index + 1;
+    }
+}
+
+static bool reserve_bucket(mrw_model_cache *cache, mrw_error *error)
+{
+    const mrw_allocator *allocator = &cache->store->device->allocator;
+    if (cache->ids.count < cache->bucket_count)
+        return true;
+    uint32_t count = 2 * cache->bucket_count + 255;
+    uint32_t *buckets = mrw_allocate_zeroed(allocator, count, sizeof *buckets, error);
+    if (!buckets)
+        return false;
+    mrw_release(allocator, cache->buckets);
+    cache->buckets = buckets;
+    cache->bucket_count = count;
+    for (uint32_t i = 0; i < cache->ids.count; i++)
+        link_model(cache, i);
+    return true;
 }
 
 mrw_model_id mrw_cache_add(mrw_model_cache *cache, mrw_model *model, mrw_error *error)
 {
     uint32_t index;
-    if (mrw_id_pool_add(&cache->ids, &cache->store->device->allocator, model, &index, error))
+    if (reserve_bucket(cache, error) &&
+        mrw_id_pool_add(&cache->ids, &cache->store->device->allocator, model, &index, error)) {
+        link_model(cache, index);
         return mrw_cache_id_at(cache, index);
+    }
     mrw_locate_error(error, "%s", model->info.path);
     mrw_model_free(model);
     return (mrw_model_id){0};
@@ -50,10 +92,15 @@ mrw_model_id mrw_cache_add(mrw_model_cache *cache, mrw_model *model, mrw_error *
 
 void mrw_cache_replace(mrw_model_cache *cache, mrw_model_id id, mrw_model *model)
 {
-    mrw_id_slot *slot = &cache->ids.slots[id.index];
-    mrw_store_evict(cache->store, slot->item);
-    mrw_model_free(slot->item);
-    slot->item = model;
+    mrw_model *old = cache->ids.slots[id.index].item;
+    uint32_t *link = bucket_of(cache, old->info.path);
+    while (*link != id.index + 1)
+        link = &linked(cache, *link)->next_in_bucket;
+    *link = old->next_in_bucket;
+    mrw_store_evict(cache->store, old);
+    mrw_model_free(old);
+    cache->ids.slots[id.index].item = model;
+    link_model(cache, id.index);
 }
 
 void mrw_cache_remove(mrw_model_cache *cache, mrw_model_id id)
@@ -62,13 +109,22 @@ void mrw_cache_remove(mrw_model_cache *cache, mrw_model_id id)
     mrw_id_pool_remove(&cache->ids, id.index);
 }
 
+/* Newest first, which is the cheap end of the shared buffers. */
 void mrw_cache_clear(mrw_model_cache *cache)
 {
-    for (uint32_t i = 0; i < cache->ids.count; i++) {
+    for (uint32_t i = cache->ids.count; i-- > 0;) {
         if (cache->ids.slots[i].item)
             mrw_cache_remove(cache, mrw_cache_id_at(cache, i));
     }
     cache->session++;
+}
+
+void mrw_cache_release(mrw_model_cache *cache)
+{
+    mrw_id_pool_release(&cache->ids, &cache->store->device->allocator);
+    mrw_release(&cache->store->device->allocator, cache->buckets);
+    cache->buckets = NULL;
+    cache->bucket_count = 0;
 }
 
 void mrw_cache_evict_each(mrw_model_cache *cache, void (*evict)(mrw_store *, mrw_model *))

@@ -7,6 +7,8 @@
 
 typedef struct mrw_model_cache {
     mrw_id_pool ids;
+    uint32_t *buckets; /* by the hash of a path: 1 plus the index of a chain's first model */
+    uint32_t bucket_count;
     mrw_store *store;
     uint32_t session; /* changes when the cache is cleared, which cancels loads under way */
 } mrw_model_cache;
@@ -35,6 +37,9 @@ mrw_model_id mrw_cache_add(mrw_model_cache *cache, mrw_model *model, mrw_error *
 void mrw_cache_replace(mrw_model_cache *cache, mrw_model_id id, mrw_model *model);
 void mrw_cache_remove(mrw_model_cache *cache, mrw_model_id id);
 void mrw_cache_clear(mrw_model_cache *cache);
+
+/* It must be empty. */
+void mrw_cache_release(mrw_model_cache *cache);
 
 /* Applies one of the store's evictions to every model. */
 void mrw_cache_evict_each(mrw_model_cache *cache, void (*evict)(mrw_store *, mrw_model *));

@@ -20,6 +20,11 @@ enum {
     MRW_LIMIT_CONTROLLERS = 64,
     MRW_LIMIT_ATTACHMENTS = 1024,
 
+    /* With what it shares spelled out, each kind of data may take this many times the model's
+     * size, and this many bytes more. */
+    MRW_LIMIT_SHARING = 4,
+    MRW_LIMIT_SHARED_BYTES = 1 << 20,
+
     /* For each one. */
     MRW_LIMIT_TEXTURE_SIDE = 4096,
     MRW_LIMIT_SUBMODEL_POINTS = 32768, /* a corner's index is an int16_t */

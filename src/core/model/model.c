@@ -58,6 +58,10 @@ const char *mrw_oddity_text(mrw_oddity oddity)
         [MRW_ODDITY_ZERO_NORMAL] = "a triangle uses a normal of zero length",
         [MRW_ODDITY_REPEATING_UV] = "texture coordinates lie outside their texture",
         [MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE] = "an additive mesh is stored before an opaque one",
+        [MRW_ODDITY_PARENT_LOOP] =
+            "bones' parents form a loop, whose first bone is taken as a root",
+        [MRW_ODDITY_WRONG_LENGTH] = "a header gives another length than its file has",
+        [MRW_ODDITY_NO_TEXTURE_COMPANION] = "the texture companion is missing",
     };
     return (size_t)oddity < MRW_COUNT_OF(texts) ? texts[oddity] : NULL;
 }

@@ -4,6 +4,7 @@
 #define MRW_MODEL_MODEL_H
 
 #include "core/base/arena.h"
+#include "core/base/text.h"
 #include "core/gpu/host_copy.h"
 #include "core/gpu/shared_buffer.h"
 #include "core/model/team_colors.h"
@@ -60,6 +61,7 @@ typedef struct mrw_sequence {
 
 typedef struct mrw_texture {
     mrw_texture_info info;
+    mrw_name_keys keys;
     const uint8_t *indices; /* followed by the palette; NULL in a resident model */
     mrw_remap remap;
 
@@ -109,9 +111,11 @@ typedef struct mrw_model {
     mrw_model_info info;
     mrw_arena arena;
     mrw_memory_file file;
-    const char **companions; /* their paths */
+    mrw_memory_file *companions;
+    const mrw_error *missing_textures; /* why it has a placeholder, or NULL */
     uint32_t companion_count;
-    bool resident; /* see mrw_model_load_resident */
+    uint32_t next_in_bucket; /* the cache's */
+    bool resident;           /* see mrw_model_load_resident */
 
     mrw_bone *bones;
     uint8_t bone_order[MRW_MAX_BONES]; /* parents first */

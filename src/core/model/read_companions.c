@@ -12,6 +12,18 @@ static void add_suffix(char path[MRW_MAX_PATH], const char *model_path, const ch
              suffix);
 }
 
+/* Every group may name the same file, which is then read once. */
+static bool find_open_group(const mrw_model *model, const char *path, mrw_memory_file *file)
+{
+    for (uint32_t i = 0; i < model->companion_count; i++) {
+        *file = model->companions[i];
+        if (mrw_equal_ignoring_case(mrw_file_name(file->name), mrw_file_name(path)) &&
+            memcmp(file->data, MRW_MDL_GROUP_MAGIC, 4) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Takes the first of `paths` that exists. If none does, the error names the first. */
 static bool open_companion(mrw_reader *reader, const char *kind, const char *const *paths,
                            size_t path_count, mrw_memory_file *file, mrw_mdl_header *header)
@@ -19,13 +31,16 @@ static bool open_companion(mrw_reader *reader, const char *kind, const char *con
     mrw_model *model = reader->model;
     reader->source->companion_of = model->info.path;
     for (size_t i = 0; i < path_count; i++) {
+        if (!header && find_open_group(model, paths[i], file))
+            return true;
         bool opened = mrw_source_read(reader->source, paths[i], &model->arena, file, reader->error);
         if (!opened && reader->error->code == MRW_ERROR_NOT_FOUND)
             continue;
         if (!opened ||
             !mrw_read_header(reader, file, header ? MRW_MDL_MAGIC : MRW_MDL_GROUP_MAGIC, header))
             return MRW_FAIL_IN(reader->error, "its %s %s", kind, paths[i]);
-        model->companions[model->companion_count++] = file->name;
+        reader->file_bytes += file->size;
+        model->companions[model->companion_count++] = *file;
         return true;
     }
     return MRW_FAIL(reader->error, MRW_ERROR_NO_COMPANION, "its %s %s is missing", kind, paths[0]);

@@ -56,11 +56,12 @@ static bool check_version(mrw_reader *reader, int32_t version)
 {
     if (version == MRW_MDL_VERSION)
         return true;
-    if (version >= 25 && version <= 60)
-        return UNSUPPORTED(
-            reader, "it is a Source engine model (version %d), not a GoldSrc one (version 10)",
-            version);
-    return UNSUPPORTED(reader, "it has version %d, and only version 10 can be read", version);
+    const char *kind = version >= 25 && version <= 60   ? "a Source engine model"
+                       : version == 20 || version == 21 ? "a Counter-Strike Online model"
+                       : version > 0 && version < 10    ? "an alpha or pre-release Half-Life model"
+                                                        : "a studio model of an unknown engine";
+    return UNSUPPORTED(reader, "it is %s (version %d), not a GoldSrc one (version 10)", kind,
+                       version);
 }
 
 bool mrw_read_header(mrw_reader *reader, const mrw_memory_file *file, const char *magic,
@@ -80,10 +81,8 @@ bool mrw_read_header(mrw_reader *reader, const mrw_memory_file *file, const char
     if (file->size < header_size)
         return MRW_CORRUPT(reader, "it is truncated: %u bytes, where the header alone takes %u",
                            (unsigned)file->size, (unsigned)header_size);
-    /* An engine may cut off the pixels. */
-    if ((uint32_t)start.length > file->size && !reader->source->resident)
-        return MRW_CORRUPT(reader, "it is truncated: %u bytes, where its header promises %u",
-                           (unsigned)file->size, (unsigned)start.length);
+    mrw_reader_note(reader, MRW_ODDITY_WRONG_LENGTH,
+                    (uint32_t)start.length != file->size && !reader->source->resident);
     if (!header)
         return true;
 

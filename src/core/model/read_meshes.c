@@ -34,7 +34,9 @@ static bool read_points(mesh_reader *state, mrw_mdl_points record, const char *k
     uint32_t count = (uint32_t)record.count;
     if (!bones || !vectors ||
         !mrw_reader_count(reader, &state->point_total, count, MRW_LIMIT_POINTS,
-                          "vertices and normals"))
+                          "vertices and normals") ||
+        !mrw_reader_check_sharing(reader, (uint64_t)state->point_total * sizeof(mrw_vec3),
+                                  "submodels"))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         if (bones[i] >= model->info.bone_count)
@@ -69,7 +71,8 @@ static bool survey_corner(mesh_reader *state, mrw_mdl_corner corner, mesh_survey
     reader->model->has_split_corners |= bone != normal_bone;
 
     const mrw_texture_info *texture = survey->texture;
-    bool uses_texels = !(texture->flags & (MRW_TEXTURE_CHROME | MRW_TEXTURE_HALF_FLOAT_UV));
+    bool uses_texels = !reader->model->missing_textures &&
+                       !(texture->flags & (MRW_TEXTURE_CHROME | MRW_TEXTURE_HALF_FLOAT_UV));
     bool outside = (uint32_t)corner.s > texture->width || (uint32_t)corner.t > texture->height;
     mrw_reader_note(reader, MRW_ODDITY_REPEATING_UV, uses_texels && outside);
     mrw_reader_note(reader, MRW_ODDITY_ZERO_NORMAL,
@@ -98,8 +101,11 @@ static bool survey_commands(mesh_reader *state, int32_t offset, mesh_survey *sur
         offset += (int32_t)sizeof command;
         const uint8_t *corners = mrw_reader_table(reader, file, (mrw_mdl_table){count, offset},
                                                   sizeof corner, INT32_MAX, "triangle corners");
-        if (!corners || !mrw_reader_count(reader, &state->triangle_total, (uint32_t)count - 2,
-                                          MRW_LIMIT_TRIANGLES, "triangles"))
+        if (!corners ||
+            !mrw_reader_count(reader, &state->triangle_total, (uint32_t)count - 2,
+                              MRW_LIMIT_TRIANGLES, "triangles") ||
+            !mrw_reader_check_sharing(reader, (uint64_t)state->triangle_total * sizeof corner,
+                                      "meshes"))
             return false;
         for (int32_t i = 0; i < count; i++) {
             MRW_READ_RECORD(corner, corners, i);

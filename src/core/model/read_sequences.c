@@ -86,6 +86,8 @@ static bool list_tracks(mrw_reader *reader, const mrw_sequence *sequence, mrw_bl
                 return false;
         }
     }
+    if (!mrw_reader_check_sharing(reader, *step_total, "sequences"))
+        return false;
     mrw_track *kept = mrw_reader_allocate(reader, count, sizeof *kept);
     if (!kept)
         return false;

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/model/reader.h"
 
+#include <assert.h>
+
 static bool read_controllers(mrw_reader *reader)
 {
     mrw_model *model = reader->model;
@@ -60,10 +62,24 @@ static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, uint32_t i
     return true;
 }
 
-/* By depth, so that posing a bone seldom waits for the one just before it. */
-static bool order_bones(mrw_reader *reader)
+/* The engines draw such a model, with whatever matrix was left in the parent's place. */
+static void break_loops(mrw_reader *reader)
 {
-    mrw_model *model = reader->model;
+    mrw_bone *bones = reader->model->bones;
+    const int32_t count = (int32_t)reader->model->info.bone_count;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t ancestor = bones[i].info.parent;
+        for (int32_t steps = 0; ancestor >= 0 && ancestor != i && steps < count; steps++)
+            ancestor = bones[ancestor].info.parent;
+        mrw_reader_note(reader, MRW_ODDITY_PARENT_LOOP, ancestor == i);
+        if (ancestor == i)
+            bones[i].info.parent = -1;
+    }
+}
+
+/* By depth, so that posing a bone seldom waits for the one just before it. */
+static void order_bones(mrw_model *model)
+{
     bool placed[MRW_MAX_BONES] = {0};
     for (uint32_t count = 0; count < model->info.bone_count;) {
         uint32_t count_before = count;
@@ -74,10 +90,8 @@ static bool order_bones(mrw_reader *reader)
         }
         for (uint32_t i = count_before; i < count; i++)
             placed[model->bone_order[i]] = true;
-        if (count == count_before)
-            return MRW_CORRUPT(reader, "the bones' parents form a cycle");
+        assert(count > count_before);
     }
-    return true;
 }
 
 /* The legs are whatever comes before the spine or hangs from the pelvis after it. */
@@ -129,9 +143,11 @@ static bool read_bones(mrw_reader *reader)
         if (!read_bone(reader, &record, i))
             return MRW_FAIL_IN(reader->error, "bone %u", i);
     }
+    break_loops(reader);
     mark_gait_bones(model);
     note_bone_oddities(reader);
-    return order_bones(reader);
+    order_bones(model);
+    return true;
 }
 
 static bool read_attachments(mrw_reader *reader)

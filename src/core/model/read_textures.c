@@ -1,4 +1,5 @@
 /* Textures and the skin table, from the model or its texture companion. */
+#include "core/base/memory.h"
 #include "core/model/reader.h"
 
 #define PALETTE_SIZE 768
@@ -15,9 +16,56 @@ static void note_texture_oddities(mrw_reader *reader, const mrw_texture *texture
     mrw_reader_note(reader, MRW_ODDITY_IRREGULAR_REMAP_NAME, texture->remap.irregular);
 }
 
-static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
-                         const mrw_mdl_texture *record, uint32_t *texel_total, mrw_texture *texture)
+/* The consoles kept version 10 and changed the pixels, which start with a header of their own. */
+static bool check_platform(mrw_reader *reader, const mrw_memory_file *file,
+                           const mrw_mdl_texture *record)
 {
+    enum {
+        HEADER_SIZE = 32,
+        NAME_SIZE = 16
+    };
+    if (record->pixels < 0 || (uint64_t)record->pixels + HEADER_SIZE > file->size)
+        return true;
+    const char *pixels = (const char *)file->data + record->pixels;
+    char name[sizeof record->name + 1] = {0}, stem[NAME_SIZE] = {0};
+    memcpy(name, record->name, sizeof record->name);
+    memcpy(stem, name, MRW_MIN(mrw_stem_length(name), sizeof stem - 1));
+    bool starts_with_name = strlen(stem) >= 3 && (memcmp(pixels, stem, sizeof stem) == 0 ||
+                                                  strncmp(pixels, name, NAME_SIZE - 1) == 0);
+    const char *console = NULL;
+    if (memcmp(pixels + (memcmp(pixels, "GBIX", 4) == 0 ? 16 : 0), "PVRT", 4) == 0)
+        console = "Dreamcast";
+    else if (starts_with_name ||
+             mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".dol"))
+        console = "PlayStation 2";
+    return !console || MRW_FAIL(reader->error, MRW_ERROR_UNSUPPORTED,
+                                "it is in the %s's format; convert the model for the PC", console);
+}
+
+typedef struct texel_totals {
+    uint32_t plain;
+    uint64_t padded, team_colored;
+} texel_totals;
+
+/* On the GPU a thin skin costs about as much as one of 32 rows. A team-coloured one is there once
+ * for each pair of hues, so those get none of the allowance for small files. */
+static bool count_texels(mrw_reader *reader, const mrw_texture_info *info, texel_totals *totals)
+{
+    uint32_t texels = info->width * info->height;
+    totals->padded += (uint64_t)MRW_MAX(info->width, 32) * MRW_MAX(info->height, 32);
+    totals->team_colored += info->team_colored ? texels : 0;
+    return mrw_reader_count(reader, &totals->plain, texels, MRW_LIMIT_TEXELS, "texels") &&
+           mrw_reader_check_sharing(reader, totals->team_colored + MRW_LIMIT_SHARED_BYTES,
+                                    "team-coloured skins") &&
+           mrw_reader_check_sharing(reader, totals->padded, "skins");
+}
+
+static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
+                         const mrw_mdl_texture *record, texel_totals *totals, mrw_texture *texture)
+{
+    const bool resident = reader->source->resident;
+    if (!resident && !check_platform(reader, file, record))
+        return false;
     if (record->width < 1 || record->height < 1)
         return MRW_CORRUPT(reader, "its size is %dx%d", record->width, record->height);
     if (record->width > MRW_LIMIT_TEXTURE_SIDE || record->height > MRW_LIMIT_TEXTURE_SIDE)
@@ -26,11 +74,10 @@ static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
                         record->height, MRW_LIMIT_TEXTURE_SIDE);
     int32_t texels = record->width * record->height;
     mrw_mdl_table bytes = {texels + PALETTE_SIZE, record->pixels};
-    if (!reader->source->resident) {
+    if (!resident) {
         texture->indices =
             mrw_reader_table(reader, file, bytes, 1, INT32_MAX, "pixel and palette bytes");
-        if (!texture->indices ||
-            !mrw_reader_count(reader, texel_total, (uint32_t)texels, MRW_LIMIT_TEXELS, "texels"))
+        if (!texture->indices)
             return false;
     }
 
@@ -40,8 +87,22 @@ static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
     texture->remap = mrw_remap_from_name(name, reader->profile);
     texture->info = (mrw_texture_info){name, record->flags, (uint32_t)record->width,
                                        (uint32_t)record->height, texture->remap.applies};
+    texture->keys = (mrw_name_keys){mrw_name_key(name), mrw_spelled_key(name)};
     note_texture_oddities(reader, texture);
-    return true;
+    return resident || count_texels(reader, &texture->info, totals);
+}
+
+static void settle_verbatim_keys(mrw_model *model)
+{
+    const mrw_texture *end = model->textures + model->info.texture_count;
+    for (mrw_texture *texture = model->textures; texture < end; texture++) {
+        mrw_name_keys *keys = &texture->keys;
+        for (const mrw_texture *other = model->textures; keys->verbatim != keys->own && other < end;
+             other++) {
+            if (other->keys.own == keys->verbatim)
+                keys->verbatim = keys->own;
+        }
+    }
 }
 
 static bool read_skin_table(mrw_reader *reader, const mrw_memory_file *file,
@@ -82,13 +143,33 @@ static bool read_textures_of(mrw_reader *reader, const mrw_memory_file *file,
         return false;
     uint32_t count = model->info.texture_count = (uint32_t)header->textures.count;
     model->textures = mrw_reader_allocate(reader, count, sizeof *model->textures);
-    uint32_t texel_total = 0;
+    texel_totals totals = {0};
     for (uint32_t i = 0; model->textures && i < count; i++) {
         MRW_READ_RECORD(record, table, i);
-        if (!read_texture(reader, file, &record, &texel_total, &model->textures[i]))
+        if (!read_texture(reader, file, &record, &totals, &model->textures[i]))
             return MRW_FAIL_IN(reader->error, "texture %u", i);
     }
-    return model->textures && read_skin_table(reader, file, header);
+    if (!model->textures)
+        return false;
+    settle_verbatim_keys(model);
+    return read_skin_table(reader, file, header);
+}
+
+/* One grey texel, for every skin reference that a mesh may have. */
+static bool make_placeholder(mrw_reader *reader)
+{
+    static const uint8_t pixels[1 + PALETTE_SIZE] = {0, 176, 176, 176};
+    mrw_model *model = reader->model;
+    model->missing_textures = mrw_reader_keep_error(reader);
+    model->textures = mrw_reader_allocate(reader, 1, sizeof *model->textures);
+    model->skin_table = mrw_reader_allocate(reader, MRW_LIMIT_TEXTURES, sizeof *model->skin_table);
+    if (!model->missing_textures || !model->textures || !model->skin_table)
+        return false;
+    *model->textures = (mrw_texture){.info = {"", 0, 1, 1, false}, .indices = pixels};
+    model->info.texture_count = model->info.skin_count = 1;
+    model->info.skin_reference_count = MRW_LIMIT_TEXTURES;
+    mrw_reader_note(reader, MRW_ODDITY_NO_TEXTURE_COMPANION, true);
+    return true;
 }
 
 bool mrw_read_textures(mrw_reader *reader)
@@ -104,7 +185,8 @@ bool mrw_read_textures(mrw_reader *reader)
 
     mrw_memory_file file;
     if (!mrw_open_texture_file(reader, &file, &header))
-        return false;
+        return reader->error->code == MRW_ERROR_NO_COMPANION &&
+               reader->source->companion_may_lack && make_placeholder(reader);
     return read_textures_of(reader, &file, &header) ||
            MRW_FAIL_IN(reader->error, "its texture companion %s", file.name);
 }

@@ -1,6 +1,7 @@
 #include "core/model/reader.h"
 
 #include "core/base/geometry.h"
+#include "core/base/memory.h"
 
 #include <assert.h>
 
@@ -11,6 +12,14 @@ static_assert(sizeof(mrw_mdl_header) == 244 && sizeof(mrw_mdl_group_header) == 7
                   sizeof(mrw_mdl_submodel) == 112 && sizeof(mrw_mdl_mesh) == 20 &&
                   sizeof(mrw_mdl_texture) == 80,
               "records must have the size that they have in the file");
+
+static uint32_t stated_length(const mrw_memory_file *file)
+{
+    mrw_mdl_group_header start;
+    assert(file->size >= sizeof start);
+    memcpy(&start, file->data, sizeof start);
+    return (uint32_t)start.length;
+}
 
 const uint8_t *mrw_reader_table(mrw_reader *reader, const mrw_memory_file *file,
                                 mrw_mdl_table table, size_t entry_size, int32_t limit,
@@ -28,8 +37,9 @@ const uint8_t *mrw_reader_table(mrw_reader *reader, const mrw_memory_file *file,
     else if (table.offset < 0 ||
              (uint64_t)table.offset + (uint64_t)table.count * entry_size > file->size)
         mrw_set_error(reader->error, MRW_ERROR_CORRUPT,
-                      "the %s, %d at offset %d, lie outside the file's %u bytes", entries,
-                      table.count, table.offset, (unsigned)file->size);
+                      "the %s, %d at offset %d, lie outside the file's %u bytes%s", entries,
+                      table.count, table.offset, (unsigned)file->size,
+                      stated_length(file) > file->size ? "; it is truncated" : "");
     else
         return start + table.offset;
     return NULL;
@@ -43,6 +53,14 @@ bool mrw_reader_count(mrw_reader *reader, uint32_t *total, uint32_t count, uint3
                         limit, things);
     *total += count;
     return true;
+}
+
+bool mrw_reader_check_sharing(mrw_reader *reader, uint64_t bytes, const char *things)
+{
+    return bytes <= MRW_LIMIT_SHARING * reader->file_bytes + MRW_LIMIT_SHARED_BYTES ||
+           MRW_FAIL(reader->error, MRW_ERROR_LIMIT,
+                    "its %s share their bytes, past the limit of %d times the model's size", things,
+                    MRW_LIMIT_SHARING);
 }
 
 const char *mrw_reader_name(mrw_reader *reader, const char *field, size_t size)
@@ -82,7 +100,9 @@ static bool read_own_header(mrw_reader *reader)
     model->info.path = model->file.name;
     model->info.flags = header->flags;
     model->info.name = mrw_reader_name(reader, header->name, sizeof header->name);
-    model->companions = mrw_reader_allocate(reader, MRW_LIMIT_GROUPS, sizeof *model->companions);
+    reader->file_bytes = model->file.size;
+    size_t most_companions = 1 + MRW_MIN((uint32_t)header->groups.count, MRW_LIMIT_GROUPS);
+    model->companions = mrw_reader_allocate(reader, most_companions, sizeof *model->companions);
     return model->info.name && model->companions;
 }
 

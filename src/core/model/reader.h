@@ -15,6 +15,7 @@ typedef struct mrw_reader {
     const mrw_profile *profile;
     mrw_error *error;        /* never NULL */
     uint64_t claimed_meshes; /* over all submodels, not yet checked */
+    uint64_t file_bytes;     /* of the model, and of its companions so far */
 } mrw_reader;
 
 #define MRW_CORRUPT(reader, ...) MRW_FAIL((reader)->error, MRW_ERROR_CORRUPT, __VA_ARGS__)
@@ -42,13 +43,17 @@ const uint8_t *mrw_reader_table(mrw_reader *reader, const mrw_memory_file *file,
 bool mrw_reader_count(mrw_reader *reader, uint32_t *total, uint32_t count, uint32_t limit,
                       const char *things);
 
+/* Records may point at the same bytes, and so make a small file cost a great deal. `bytes` is the
+ * least that the things read so far would take in a file that shared nothing. */
+bool mrw_reader_check_sharing(mrw_reader *reader, uint64_t bytes, const char *things);
+
 /* A terminated copy of a name field, or NULL. */
 const char *mrw_reader_name(mrw_reader *reader, const char *field, size_t size);
 
 /* Keeps an error for the life of the model. NULL if there is no memory for it. */
 const mrw_error *mrw_reader_keep_error(mrw_reader *reader);
 
-/* Checks magic, version and length, and says what a foreign file is. `header` may be NULL. */
+/* Checks magic and version, and says what a foreign file is. `header` may be NULL. */
 bool mrw_read_header(mrw_reader *reader, const mrw_memory_file *file, const char *magic,
                      mrw_mdl_header *header);
 

@@ -132,10 +132,3 @@ void mrw_store_release(mrw_store *store)
     mrw_shared_buffer_release(&store->vertices, store->device);
     mrw_shared_buffer_release(&store->indices, store->device);
 }
-
-uint64_t mrw_store_bytes(const mrw_store *store)
-{
-    return (uint64_t)store->vertices.capacity * store->vertices.item_size +
-           (uint64_t)store->indices.capacity * store->indices.item_size + store->pages.bytes +
-           store->images.bytes;
-}

@@ -43,6 +43,4 @@ void mrw_store_evict(mrw_store *store, mrw_model *model);
 /* Gives the GPU storage back. Every model must have been evicted. */
 void mrw_store_release(mrw_store *store);
 
-uint64_t mrw_store_bytes(const mrw_store *store);
-
 #endif

@@ -134,7 +134,7 @@ bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mr
 {
     static const mrw_keys at_rest[MRW_MAX_BONE_GROUPS] = {0};
     mrw_joints joints[MRW_MAX_BONE_GROUPS];
-    if (model->info.sequence_count == 0)
+    if (model->info.sequence_count == 0 || desc->at_rest)
         mrw_joints_from_keys(joints, model->bone_groups, mrw_bone_group_count(model),
                              &(mrw_key_mix){.first = at_rest});
     else if (!animate(model, desc, parent != NULL, joints, error))

@@ -139,6 +139,8 @@ bool mrw_staging_pose(mrw_staged_pose *pose, const mrw_preview_model *entry,
     if (model->info.sequence_count > 0) {
         uint32_t frame_count = model->sequences[desc.playback.sequence].info.frame_count;
         desc.playback.frame = mrw_clamp(entry->position, 0, 1) * (float)(frame_count - 1);
+        /* Nobody chose sequence 0, so its missing file must not hide the model. */
+        desc.at_rest = desc.playback.sequence == 0 && model->sequences[0].info.error;
     }
     center_controllers(&desc, model);
     return mrw_pose_skeleton(model, carrier ? carrier->model : NULL, &desc, pose->bones, error);

@@ -18,6 +18,7 @@ bool mrw_receive_message(mrw_renderer *renderer, mrw_message_kind kind, const vo
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the kind is not an mrw_message_kind");
     if (!payload && size > 0)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the size is set, but the payload is not");
+    mrw_materials_set_connected(&renderer->materials, true);
     mrw_bindings *bindings = open_bindings(renderer, error);
     return (bindings && mrw_bindings_receive(bindings, kind, payload, size, error)) ||
            MRW_FAIL_IN(error, "%s", name);
@@ -32,18 +33,13 @@ static mrw_bindings *open_console(mrw_renderer *renderer, mrw_error *error)
     return NULL;
 }
 
-/* The console is opened again after a read, since a file callback may have connected. */
+/* A file callback that connects cancels the read. */
 static mrw_bindings *open_console_with(mrw_renderer *renderer, const char *path, mrw_error *error)
 {
     mrw_bindings *bindings = open_console(renderer, error);
-    if (!bindings || !mrw_presets_want(&bindings->presets, path))
-        return bindings;
-    if (!mrw_presets_read(&bindings->presets, path, error))
-        return NULL;
-    /* It must not take a place of the server's, nor hand it a failure from before its downloads. */
-    if (renderer->materials.connected && bindings->record_count == 0)
-        mrw_presets_drop(&bindings->presets);
-    return open_console(renderer, error);
+    bool ready = bindings && (!mrw_presets_want(&bindings->presets, path) ||
+                              mrw_presets_read(&bindings->presets, path, error));
+    return ready ? bindings : NULL;
 }
 
 bool mrw_bind_material(mrw_renderer *renderer, uint32_t entity, const char *preset,

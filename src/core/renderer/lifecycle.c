@@ -67,7 +67,11 @@ void mrw_change_map(mrw_renderer *renderer)
     mrw_renderer_discard_work(renderer, 0);
     mrw_cache_clear(&renderer->models);
     mrw_materials_change_map(&renderer->materials);
+    mrw_directory_forget(&renderer->directory);
     renderer->logged_material_limit = false;
+    /* What one map spent on skins, the next may need for geometry. */
+    if (renderer->device.stored_bytes > renderer->device.budget / 2)
+        release_gpu_storage(renderer);
 }
 
 void mrw_disconnect(mrw_renderer *renderer)
@@ -102,6 +106,6 @@ void mrw_shutdown(mrw_renderer *renderer)
     mrw_materials_release(&renderer->materials);
     leave_backend(renderer);
     mrw_store_set_shell_image(&renderer->store, NULL, 0, 0, NULL);
-    mrw_id_pool_release(&renderer->models.ids, &renderer->device.allocator);
+    mrw_cache_release(&renderer->models);
     renderer->shut_down = true;
 }

@@ -12,6 +12,8 @@ static void log_faults(const mrw_renderer *renderer, const mrw_model *model)
     const mrw_log *log = &renderer->device.log;
     if (model->info.draw_error)
         mrw_log_message(log, MRW_LOG_WARNING, model->info.draw_error->message);
+    if (model->missing_textures)
+        mrw_log_message(log, MRW_LOG_WARNING, model->missing_textures->message);
     bool logged[MRW_LIMIT_GROUPS] = {0};
     for (uint32_t i = 0; i < model->info.sequence_count; i++) {
         const mrw_sequence_info *sequence = &model->sequences[i].info;
@@ -25,6 +27,7 @@ static mrw_model *read_model(mrw_renderer *renderer, const char *path, mrw_sourc
                              mrw_error *error)
 {
     source.files = &renderer->files;
+    source.companion_may_lack = renderer->placeholder_skins && !source.resident;
     source.size_limit = MRW_LIMIT_FILE_BYTES;
     uint32_t session = renderer->models.session;
     mrw_model *model =
@@ -155,7 +158,7 @@ void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model)
 static bool was_read_from(const mrw_model *model, const char *path)
 {
     for (uint32_t i = 0; i < model->companion_count; i++) {
-        if (mrw_equal_ignoring_case(model->companions[i], path))
+        if (mrw_equal_ignoring_case(model->companions[i].name, path))
             return true;
     }
     return mrw_equal_ignoring_case(model->info.path, path);

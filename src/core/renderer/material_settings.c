@@ -12,6 +12,11 @@ void mrw_set_connected(mrw_renderer *renderer, bool connected)
     mrw_materials_set_connected(&renderer->materials, connected);
 }
 
+void mrw_set_own_game(mrw_renderer *renderer, bool in_own_game)
+{
+    mrw_materials_set_own_game(&renderer->materials, in_own_game);
+}
+
 bool mrw_is_connected(const mrw_renderer *renderer)
 {
     return renderer->materials.connected;

@@ -81,11 +81,24 @@ int32_t mrw_model_find_texture(const mrw_renderer *renderer, mrw_model_id model,
 int32_t mrw_model_find_sequence(const mrw_renderer *renderer, mrw_model_id model, const char *name)
 {
     const mrw_model *found = find(renderer, model);
+    const uint64_t spelled = mrw_spelled_key(name), verbatim = mrw_name_key(name);
+    int32_t index = -1;
     for (uint32_t i = 0; i < found->info.sequence_count; i++) {
-        if (mrw_equal_ignoring_case(found->sequences[i].info.name, name))
+        uint64_t key = mrw_name_key(found->sequences[i].info.name);
+        if (key == spelled)
             return (int32_t)i;
+        if (key == verbatim && index < 0)
+            index = (int32_t)i;
     }
-    return -1;
+    return index;
+}
+
+bool mrw_model_texture_has_name(const mrw_renderer *renderer, mrw_model_id model, uint32_t index,
+                                const char *name)
+{
+    const mrw_model *found = find(renderer, model);
+    return index < found->info.texture_count &&
+           mrw_keys_match(found->textures[index].keys, mrw_spelled_key(name));
 }
 
 bool mrw_model_decode_texture(const mrw_renderer *renderer, mrw_model_id model, uint32_t index,

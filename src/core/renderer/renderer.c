@@ -4,9 +4,9 @@
 #include "core/base/descriptor.h"
 #include "core/base/error.h"
 #include "core/base/memory.h"
-#include "core/files/directory.h"
 
 #define DEFAULT_TEAM_COLOR_BUDGET (32u << 20)
+#define DEFAULT_GPU_BUDGET (1u << 30)
 #define LARGEST_SHELL_IMAGE 1024u
 
 static bool check_schedule(mrw_schedule schedule, mrw_error *error)
@@ -30,8 +30,14 @@ static bool resolve(mrw_renderer_desc *desc, mrw_error *error)
 static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
 {
     renderer->device =
-        (mrw_device){.backend = desc->backend, .allocator = desc->allocator, .log = desc->log};
-    renderer->files = desc->files.open ? desc->files : mrw_directory_files(renderer->directory);
+        (mrw_device){.backend = desc->backend,
+                     .allocator = desc->allocator,
+                     .log = desc->log,
+                     .budget = desc->gpu_budget ? desc->gpu_budget : DEFAULT_GPU_BUDGET};
+    renderer->directory.observer = desc->observer;
+    renderer->directory.allocator = &renderer->device.allocator;
+    renderer->placeholder_skins = desc->placeholder_skins;
+    renderer->files = desc->files.open ? desc->files : mrw_directory_files(&renderer->directory);
 
     mrw_look *look = &renderer->look;
     look->profile = mrw_profile_of(desc->shading);
@@ -68,7 +74,7 @@ mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t de
     if (!renderer)
         return NULL;
     if (directory_size > 1)
-        renderer->directory = memcpy(renderer + 1, given.directory, directory_size);
+        renderer->directory.root = memcpy(renderer + 1, given.directory, directory_size);
     assemble(renderer, &given);
     return renderer;
 }
@@ -163,5 +169,5 @@ void mrw_set_timing(mrw_renderer *renderer, bool on)
 
 uint64_t mrw_get_gpu_bytes(const mrw_renderer *renderer)
 {
-    return mrw_store_bytes(&renderer->store);
+    return renderer->device.stored_bytes;
 }

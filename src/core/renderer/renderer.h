@@ -4,6 +4,7 @@
 
 #include "core/draw/capture.h"
 #include "core/effects/view_stack.h"
+#include "core/files/directory.h"
 #include "core/material/materials.h"
 #include "core/model/cache.h"
 #include "core/preview/admissions.h"
@@ -19,7 +20,8 @@ typedef enum mrw_parts_state {
 struct mrw_renderer {
     mrw_device device;
     mrw_files files;
-    char *directory;
+    mrw_directory directory;
+    bool placeholder_skins;
     mrw_look look;
     mrw_mesh_styles styles;
 

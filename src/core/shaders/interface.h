@@ -68,7 +68,9 @@ enum {
     MRW_MESH_HOST_SKIN = 1 << 10,
     MRW_MESH_SURFACE = 1 << 11, /* it has a material */
     MRW_MESH_FINISH = 1 << 12,  /* whose program is weapon_finish */
-    MRW_MESH_SHADOW = 1 << 13
+    MRW_MESH_SHADOW = 1 << 13,
+    MRW_MESH_STOCK_ALPHA = 1 << 14, /* whatever its material says */
+    MRW_MESH_STOCK_COLOR = 1 << 15
 };
 
 enum {

@@ -54,6 +54,8 @@ static void define_interface(preamble *lines)
     DEFINE_FLAG(lines, MESH_MIPMAPS);
     DEFINE_FLAG(lines, MESH_SURFACE);
     DEFINE_FLAG(lines, MESH_FINISH);
+    DEFINE_FLAG(lines, MESH_STOCK_ALPHA);
+    DEFINE_FLAG(lines, MESH_STOCK_COLOR);
 }
 
 /* Indexing samplers takes GLSL 4.00, whose new keywords a host's GLSL 3.30 may use as names. */

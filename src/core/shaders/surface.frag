@@ -97,6 +97,8 @@ vec4 shade_surface()
         color = clamp(color, 0.0, 1.0) * vec4(1.0, 1.0, 1.0, v_color.a);
     }
 #endif
+    bool stock_color = has(v_flags, MESH_STOCK_COLOR);
+    color = mix(color, skin * v_color, bvec4(bvec3(stock_color), has(v_flags, MESH_STOCK_ALPHA)));
     if (!is_covered(place))
         discard;
     return color;
