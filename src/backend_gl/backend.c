@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#endif
+
 static bool is_current(mrw_backend *backend)
 {
     const mrw_gl_backend *self = mrw_gl_self(backend);
@@ -52,6 +58,37 @@ bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error)
     else if (hosts_error != GL_NO_ERROR)
         gl->Uniform1i(-2, 0); /* an invalid operation, which also stands for the rarer kinds */
     return succeeded;
+}
+
+/* In pieces, since a 32-bit process may have plenty and none of it together. */
+static bool has_headroom(void)
+{
+    enum {
+        PIECES = 8,
+        PIECE_SIZE = 8 << 20
+    };
+    void *pieces[PIECES];
+    size_t count = 0;
+#ifdef _WIN32
+    while (count < PIECES &&
+           (pieces[count] = VirtualAlloc(NULL, PIECE_SIZE, MEM_RESERVE, PAGE_NOACCESS)))
+        count++;
+    for (size_t i = 0; i < count; i++)
+        VirtualFree(pieces[i], 0, MEM_RELEASE);
+#else
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS;
+    while (count < PIECES &&
+           (pieces[count] = mmap(NULL, PIECE_SIZE, PROT_NONE, flags, -1, 0)) != MAP_FAILED)
+        count++;
+    for (size_t i = 0; i < count; i++)
+        munmap(pieces[i], PIECE_SIZE);
+#endif
+    return count == PIECES;
+}
+
+bool mrw_gl_allocated(const GladGLContext *gl, GLenum hosts_error)
+{
+    return mrw_gl_succeeded(gl, hosts_error) && has_headroom();
 }
 
 static bool load(mrw_gl_backend *self, mrw_error *error)

@@ -127,6 +127,10 @@ void mrw_gl_change(mrw_gl_backend *self, mrw_setting setting, GLuint value);
  * of an allocation. This says whether all went well since, and raises that error again. */
 bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error);
 
+/* The same after storage was made, which is also too much if it leaves the process almost full. A
+ * driver compiles and draws in that memory too, and crashes if it gets none. */
+bool mrw_gl_allocated(const GladGLContext *gl, GLenum hosts_error);
+
 GLuint mrw_gl_take_texture_name(mrw_gl_backend *self);
 void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer);
 

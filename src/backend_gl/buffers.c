@@ -20,7 +20,7 @@ static bool allocate_storage(const GladGLContext *gl, size_t size, GLenum usage)
 {
     GLenum hosts_error = gl->GetError();
     gl->BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, usage);
-    return mrw_gl_succeeded(gl, hosts_error);
+    return mrw_gl_allocated(gl, hosts_error);
 }
 
 static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool streamed)
@@ -48,7 +48,7 @@ static mrw_gpu_name create_mapped_buffer(mrw_backend *backend, size_t size, void
     GLenum hosts_error = gl->GetError();
     gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, access);
     *mapping = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, access);
-    bool mapped = mrw_gl_succeeded(gl, hosts_error) && *mapping;
+    bool mapped = mrw_gl_allocated(gl, hosts_error) && *mapping;
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     if (!mapped)
         gl->DeleteBuffers(1, &buffer);

@@ -104,7 +104,7 @@ static mrw_gpu_name create_texture(mrw_backend *backend, const mrw_texture_layou
         allocate(gl, edit.target, layout);
         end_edit(&edit);
     }
-    if (mrw_gl_succeeded(gl, hosts_error))
+    if (mrw_gl_allocated(gl, hosts_error))
         return texture;
     gl->DeleteTextures(1, &texture);
     return 0;

@@ -5,8 +5,8 @@ target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FIL
   PRIVATE SUPPRESSIONS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/mesa_leaks.txt")
 add_dependencies(marrow_test_programs marrow_cli)
 
-foreach(name bad_files benchmark compare drivers examples info materials outputs real_models
-             reference_frames render_options scene_files sheet texture_maps usage)
+foreach(name bad_files benchmark compare drivers examples info materials out_of_memory outputs
+             real_models reference_frames render_options scene_files sheet texture_maps usage)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
 marrow_test(real_crowd)
