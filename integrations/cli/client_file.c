@@ -39,7 +39,7 @@ static client_build identify_build(const client_file *file)
 
 bool read_client_file(client_file *file, const char *path)
 {
-    *file = (client_file){0};
+    memset(file, 0, sizeof *file);
     struct stat status;
     if (stat(path, &status) != 0)
         return errno == ENOENT || FAIL("%s: %s", path, strerror(errno));
@@ -74,11 +74,13 @@ const char *build_name(client_build build)
 
 static bool try_plugin(client_file *plugin, client_build build, const char *path)
 {
-    if (read_client_file(plugin, path) && plugin->kind == CLIENT_MARROW && plugin->build == build)
-        return true;
-    free(plugin->bytes);
-    *plugin = (client_file){0};
-    return false;
+    client_file file;
+    bool fits = read_client_file(&file, path) && file.kind == CLIENT_MARROW && file.build == build;
+    if (fits)
+        *plugin = file;
+    else
+        free(file.bytes);
+    return fits;
 }
 
 bool find_plugin(client_file *plugin, client_build build, const char *given)

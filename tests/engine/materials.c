@@ -246,6 +246,20 @@ TEST(what_the_console_saves_in_the_menu_shows_in_the_game)
     assert_true(found.count > 2000 && is_red(found));
 }
 
+/* The engine hosts this game itself, which the plugin must be able to tell. */
+TEST(a_document_may_dissolve_a_model_in_the_players_own_game)
+{
+    write_document("barrel", "{\"program\": \"studio\", \"params\": {\"uDissolve\": 1}}");
+    write_document("fern", DEFAULT);
+    set_pair("barrel", "fern", 1);
+    script("freeze");
+    script("shot dissolved");
+    script("r_studio_materials 0");
+    script("shot whole");
+    run_without_gl_error();
+    assert_only_the_left_changed("whole", "dissolved");
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1)
@@ -261,6 +275,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(only_the_server_turns_on_fill_outline_and_glow),
         cmocka_unit_test(a_model_with_a_shadow_keeps_its_material_and_outline),
         cmocka_unit_test(what_the_console_saves_in_the_menu_shows_in_the_game),
+        cmocka_unit_test(a_document_may_dissolve_a_model_in_the_players_own_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

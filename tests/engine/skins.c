@@ -136,7 +136,7 @@ TEST(team_colors_that_change_in_each_frame_merge_and_match)
     script("frames 1");
     const char *output = run_without_gl_error();
     for (int view = 0; view < COLOR_CHANGES; view++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "colors%d", view);
         assert_true(pictures_agree(name));
     }

@@ -20,7 +20,7 @@ static uint32_t checksum_of(const char *text, size_t size)
 {
     mrw_checksum sum = {0};
     for (const uint8_t *next = (const uint8_t *)text; size > 0; size -= 4, next += 4)
-        mrw_checksum_add(&sum, next[0] | next[1] << 8 | next[2] << 16 | (uint32_t)next[3] << 24);
+        mrw_checksum_add(&sum, next[0] + 256 * (next[1] + 256 * (next[2] + 256u * next[3])));
     return mrw_checksum_finish(&sum);
 }
 

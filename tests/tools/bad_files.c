@@ -151,9 +151,7 @@ TEST(where_sequence_0_is_missing_another_is_shown_or_else_the_rest_pose)
 
 static void assert_only_text(outcome run)
 {
-    for (const char *const *stream = (const char *[]){run.output, run.messages, NULL}; *stream;
-         stream++)
-        assert_true(!strchr(*stream, '\033') && !strchr(*stream, '\x9B'));
+    assert_true(!strpbrk(run.output, "\033\x9B") && !strpbrk(run.messages, "\033\x9B"));
     assert_true(strstr(run.output, "?[31m") || strstr(run.messages, "?[31m"));
 }
 
@@ -166,12 +164,12 @@ TEST(no_control_character_of_a_strangers_is_printed)
     save_text(FOLDER "/flag.mat",
               "{\"version\": 1, \"materials\": {\"red.bmp\": {\"program\": \"studio\", "
               "\"params\": {\"uBaseTexture\": {\"texture\": \"\\u009b.png\"}}}}}");
-    const char *path = FOLDER "/flag.mdl";
+    const char *path = FOLDER "/flag.mdl", *sheet = FOLDER "/sheet.png";
     assert_only_text(MARROW("uv", path));
     assert_only_text(MARROW("check", FOLDER "/flag.mat"));
     assert_only_text(MARROW("edit", path, "--texture", "red.bmp", "--set", "uNoise=0.5"));
     assert_only_text(MARROW("edit", path, "--texture", "other"));
-    assert_only_text(MARROW("sheet", FOLDER, "-o", FOLDER "/sheet.png"));
+    assert_only_text(MARROW("sheet", FOLDER, "-o", sheet));
     assert_only_text(MARROW("images", "--only", "brass", "-o", FOLDER));
     assert_contains(MARROW("edit", path, "--texture", "red.bmp").output, "\\u009b.png");
 }

@@ -86,8 +86,8 @@ TEST(an_output_that_cannot_be_written_is_named)
                  "absent/a.png: it cannot be written");
     assert_exits(MARROW("render", MODEL, "--bones", "."), 1, ".: it cannot be written");
     assert_exits(MARROW("render", MODEL, "-o", "/dev/full"), 1, "No space left");
-    const char *const full[] = {"/bin/sh", "-c", "\"$0\" info " MODEL " >/dev/full", MARROW_PATH,
-                                NULL};
+    const char *const full[] = {"/bin/sh",   "-c",  "\"$0\" info $1 >/dev/full",
+                                MARROW_PATH, MODEL, NULL};
     assert_exits(run_program(full), 1, "standard output: it cannot be written");
 }
 
