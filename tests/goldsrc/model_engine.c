@@ -120,7 +120,7 @@ static void draw_square(const scene_entity *entity)
         gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
         gl->DepthMask(is_normal);
     }
-    gl->Color4ub(color.r, color.g, color.b, is_soft ? 128 : (GLubyte)(engine.opacity * 255));
+    gl->Color4ub(color.r, color.g, color.b, (GLubyte)(is_soft ? 128 : engine.opacity * 255));
     gl->Begin(GL_QUADS);
     for (int i = 0; i < 4; i++) {
         gl->TexCoord2i(i == 1 || i == 2, i > 1);
