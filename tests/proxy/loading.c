@@ -43,6 +43,7 @@ static void the_client_of_its_own_width_comes_before_the_shared_name(void)
     game_start(proxy, "fake-names");
     CHECK(rename(GAME_FOLDER "client_orig" MODULE_SUFFIX, own) == 0, own);
     CHECK(game_call(ENTRY_Initialize).result != 0, "Initialize");
+    game_call(ENTRY_HUD_Shutdown);
     game_stop();
     CHECK(remove(own) == 0, own);
 }
