@@ -1,4 +1,4 @@
-/* Edit sessions: what a material editor does, without its windows. docs/editing.md is the manual.
+/* Edit sessions: what a material editor does, without its windows. See docs/plugin/materials.md.
  *
  * A session belongs to one model, and changes apply to the textures that are selected. Every draw
  * of that model shows them at once, ahead of any other material; no file changes until a save.

@@ -1,4 +1,4 @@
-/* Materials: a program, and a value for each of its parameters. docs/materials.md has the formats.
+/* Materials: a program, and a value for each of its parameters. See docs/artist/materials.md.
  *
  * Each texture of a model takes the first of: the draw's own material, the entity's binding, the
  * entry in the model's document (x.mat beside x.mdl), and the stock look. Documents and images are

@@ -1,5 +1,5 @@
 /* Previews: a few models and a backdrop, drawn with no map into a rectangle or a texture, as for a
- * menu or an editor. docs/previews.md is the guide, and preview_controls.h has the cameras.
+ * menu or an editor. docs/plugin/previews.md is the guide, and preview_controls.h has the cameras.
  *
  * The host's framebuffer binding and GL state are restored however a draw ends. A preview follows
  * its renderer through every phase, and makes again whatever one has taken from it.

@@ -1,4 +1,4 @@
-/* Version 1 of the scene format, which docs/scenes.md describes. */
+/* Version 1 of the scene format, which docs/reference/scenes.md describes. */
 #include "json_reader.h"
 #include "picture.h"
 #include "scene.h"

@@ -1,4 +1,4 @@
-/* marrow-editor: a window in which to edit a model's materials. docs/editor.md is the manual. */
+/* marrow-editor: a window in which to edit a model's materials. See docs/artist/editing.md. */
 #include "editor.h"
 
 #include <stdio.h>

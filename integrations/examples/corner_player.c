@@ -1,6 +1,6 @@
 /* A plugin that shows a walking player with a weapon in a corner of the screen. It links nothing:
  * it stands in front of Marrow's client library, and finds the view manager through its factory.
- * See docs/extra-views.md.
+ * See docs/plugin/extra-views.md.
  *
  *     corner_player                 hides or shows the view
  *     corner_player MODEL WEAPON    shows other models */

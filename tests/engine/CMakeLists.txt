@@ -1,4 +1,4 @@
-# These run the plugin inside Xash3D: see docs/engine-tests.md.
+# These run the plugin inside Xash3D: see docs/contributor/engine-tests.md.
 if(NOT TARGET marrow_client OR NOT TARGET marrow_stb OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()

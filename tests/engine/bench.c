@@ -1,4 +1,4 @@
-/* Times whole frames of Xash3D with and without the plugin. See docs/engine-tests.md. */
+/* Times whole frames of Xash3D with and without the plugin: docs/reference/performance.md. */
 #include "harness/cast.h"
 #include "harness/comparison.h"
 

@@ -2,12 +2,14 @@
 # Every C example in the manual compiles, and every link in it leads to a file and a heading.
 set -eu
 cd "${SOURCE:?}"
+pages="README.md CHANGELOG.md $(find docs -name '*.md' | sort)"
 
 # Each example becomes the body of a function, in which GCC lets it define functions of its own.
+# shellcheck disable=SC2086
 awk '/^```c$/ { printf "void example_%d(void) {\n#line %d \"%s\"\n", ++count, FNR + 1, FILENAME
                 inside = 1; next }
      inside && /^```/ { print "}"; inside = 0 }
-     inside { if (/^static .*\)$/) sub(/^static /, ""); print }' README.md docs/*.md |
+     inside { if (/^static .*\)$/) sub(/^static /, ""); print }' $pages |
     gcc -x c -std=gnu17 -Wall -Wno-unused -Werror -Iinclude -include tests/package/manual.h \
         -fsyntax-only -
 
@@ -16,7 +18,7 @@ anchors() {
 }
 
 status=0
-for page in README.md docs/*.md; do
+for page in $pages; do
     links=$(grep -oE '\]\([^):]+\)' "$page" | sed 's/^](//; s/)$//')
     for link in $links; do
         case $link in

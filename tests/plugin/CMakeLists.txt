@@ -14,7 +14,7 @@ foreach(name ab_capture connection drawing dump editing effects materials phase_
   marrow_test(${name} LIBRARIES marrow_test_play)
 endforeach()
 
-# The same inside Xash3D, with a server that sends real messages: see docs/engine-tests.md.
+# The same inside Xash3D, with a server that sends real messages: see docs/contributor/engine-tests.md.
 if(NOT TARGET marrow_engine_harness)
   return()
 endif()

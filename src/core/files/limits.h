@@ -1,4 +1,4 @@
-/* What a stranger's archives may cost. docs/files.md states the same. */
+/* What a stranger's archives may cost. docs/reference/files.md states the same. */
 #ifndef MRW_FILES_LIMITS_H
 #define MRW_FILES_LIMITS_H
 

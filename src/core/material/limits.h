@@ -1,4 +1,4 @@
-/* What documents, presets, manifests and images may hold. docs/materials.md lists them. */
+/* What documents, presets, manifests and images may hold. docs/artist/materials.md lists them. */
 #ifndef MRW_MATERIAL_LIMITS_H
 #define MRW_MATERIAL_LIMITS_H
 

@@ -1,5 +1,5 @@
 /* What a model may hold. They bound the time and memory that a stranger's file can cost, and are
- * far above what real files need. docs/limits.md lists them. */
+ * far above what real files need. docs/reference/models.md lists them. */
 #ifndef MRW_MODEL_LIMITS_H
 #define MRW_MODEL_LIMITS_H
 

@@ -1,5 +1,5 @@
 /* The director is a client library for tests. It wraps another one, which is either the plugin or
- * the game's own, and acts out a script: see docs/engine-tests.md. */
+ * the game's own, and acts out a script: see docs/contributor/engine-tests.md. */
 #ifndef TESTS_ENGINE_DIRECTOR_H
 #define TESTS_ENGINE_DIRECTOR_H
 
