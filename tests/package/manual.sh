@@ -1,5 +1,6 @@
 #!/bin/sh
 # Every C example in the manual compiles, and every link in it leads to a file and a heading.
+# The patterns of its gallery are what their generator makes.
 set -eu
 cd "${SOURCE:?}"
 pages="README.md CHANGELOG.md $(find docs -name '*.md' | sort)"
@@ -12,6 +13,12 @@ awk '/^```c$/ { printf "void example_%d(void) {\n#line %d \"%s\"\n", ++count, FN
      inside { if (/^static .*\)$/) sub(/^static /, ""); print }' $pages |
     gcc -x c -std=gnu17 -Wall -Wno-unused -Werror -Iinclude -include tests/package/manual.h \
         -fsyntax-only -
+
+finishes=integrations/examples/finishes
+mkdir -p "${SCRATCH:?}"
+gcc -std=c17 -Wall -Wextra -Werror -DSTB_IMAGE_IMPLEMENTATION -DSTB_IMAGE_WRITE_IMPLEMENTATION \
+    $finishes/patterns.c -lm -o "$SCRATCH/patterns"
+"$SCRATCH/patterns" check $finishes/materials/patterns
 
 anchors() {
     sed -n 's/^#\{1,\} //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd 'a-z0-9_\n-'
