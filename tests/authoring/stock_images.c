@@ -149,28 +149,16 @@ TEST(every_build_makes_the_same_bytes)
     assert_int_equal(hash, 0x51DCFF47u);
 }
 
-static void *refuse(void *user, size_t size)
-{
-    (void)user;
-    (void)size;
-    return NULL;
-}
-
-static void ignore(void *user, void *memory)
-{
-    (void)user;
-    (void)memory;
-}
-
 TEST(a_bad_call_or_a_lack_of_memory_is_an_error)
 {
     uint8_t *rgba = (uint8_t *)images[0];
     assert_fails(mrw_stock_image_generate(COUNT, rgba, NULL, &test_error), MRW_ERROR_MISUSE,
                  "no stock image 33");
     assert_fails(mrw_stock_image_generate(0, NULL, NULL, &test_error), MRW_ERROR_MISUSE, "NULL");
-    assert_fails(
-        mrw_stock_image_generate(0, rgba, &(mrw_allocator){refuse, ignore, NULL}, &test_error),
-        MRW_ERROR_OUT_OF_MEMORY, "memory");
+    test_memory memory = {.failing_allocation = 1};
+    mrw_allocator allocator = test_allocator(&memory);
+    assert_fails(mrw_stock_image_generate(0, rgba, &allocator, &test_error),
+                 MRW_ERROR_OUT_OF_MEMORY, "memory");
 }
 
 int main(void)

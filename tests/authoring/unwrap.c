@@ -271,9 +271,9 @@ HOST_TEST(any_allocation_may_fail_without_a_leak)
     build_octahedron(corners, axes, 0);
     mrw_model_id model = load(host, corners, 8, SIDE, SIDE);
     const mrw_unwrap_image_desc desc = {.content = MRW_UNWRAP_EDGES, .scratches = 1};
-    size_t live_bytes = host->live_bytes, failing = 0;
+    size_t live_bytes = host->memory.live_bytes, failing = 0;
     for (bool drawn = false; !drawn;) {
-        host->failing_allocation = host->allocations + ++failing;
+        host->memory.failing_allocation = host->memory.allocations + ++failing;
         mrw_unwrap *unwrap = mrw_unwrap_create(host->renderer, model, 0, &test_error);
         mrw_unwrap_image *image = unwrap ? mrw_unwrap_draw(unwrap, &desc, &test_error) : NULL;
         drawn = image != NULL;
@@ -281,10 +281,10 @@ HOST_TEST(any_allocation_may_fail_without_a_leak)
         if (unwrap)
             mrw_unwrap_release_image(unwrap, image);
         mrw_unwrap_destroy(unwrap);
-        assert_int_equal(host->live_bytes, live_bytes);
+        assert_int_equal(host->memory.live_bytes, live_bytes);
     }
     assert_true(failing > 10);
-    host->failing_allocation = 0;
+    host->memory.failing_allocation = 0;
 }
 
 int main(void)

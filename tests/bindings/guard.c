@@ -320,11 +320,11 @@ CLIENT_TEST(a_server_that_changes_a_value_and_moves_a_record_each_frame_allocate
         test_host_end(host);
         assert_true(drawn_value(host, draw, MRW_ROLE_DISSOLVE) == amount);
         if (frame == 1) {
-            allocations = host->allocations;
+            allocations = host->memory.allocations;
             opens = host->opens;
         }
     }
-    assert_true(host->allocations == allocations && host->opens == opens);
+    assert_true(host->memory.allocations == allocations && host->opens == opens);
     mrw_sender_destroy(server);
 }
 

@@ -64,7 +64,7 @@ CLIENT_TEST(strings_and_records_stay_under_18_mebibytes)
     assert_int_equal(test_error.code, MRW_ERROR_LIMIT);
     assert_contains(test_error.message, "16 MiB");
     assert_shows(record, "");
-    assert_in_range(host->live_bytes, 16 << 20, 18 << 20);
+    assert_in_range(host->memory.live_bytes, 16 << 20, 18 << 20);
     assert_true(record > 1500);
 
     assert_receives(DESTROY("03 0100"));
@@ -87,13 +87,13 @@ static void serve_large_preset(test_host *host, const char *path, int length)
 CLIENT_TEST(a_preset_stays_under_2_mebibytes)
 {
     for (int length = 1000; length < 4100; length += 1010) {
-        size_t before = host->live_bytes;
+        size_t before = host->memory.live_bytes;
         serve_large_preset(host, text_of("%d.mat", length), length);
         REGISTER(text_of("%d.mat", length), "a");
         assert_receives(CREATE("03 0100 05000000 01 0100 0200 00 00 00"));
         assert_int_equal(mrw_get_preset(host->renderer, (uint32_t)length / 1010)->material_count,
                          128);
-        assert_in_range(host->live_bytes - before, 256 * length, 2 << 20);
+        assert_in_range(host->memory.live_bytes - before, 256 * length, 2 << 20);
     }
 }
 
@@ -132,7 +132,7 @@ TEST(a_failed_allocation_changes_nothing_and_is_not_remembered)
         test_host_open(&host, (mrw_mock_desc){0}, (mrw_renderer_desc){0});
         client_prepare(&host);
         mrw_set_connected(host.renderer, false);
-        host.failing_allocation = failing ? host.allocations + failing : 0;
+        host.memory.failing_allocation = failing ? host.memory.allocations + failing : 0;
         failures = failing == 0;
         for (size_t step = 0; step < STEPS; step++) {
             if (step == STEPS - 2)
@@ -148,7 +148,7 @@ TEST(a_failed_allocation_changes_nothing_and_is_not_remembered)
                 expected[step] = client_fingerprint(&host);
             assert_true(client_fingerprint(&host) == expected[step]);
         }
-        assert_true(failures > 0 || host.allocations < host.failing_allocation);
+        assert_true(failures > 0 || host.memory.allocations < host.memory.failing_allocation);
         test_host_close(&host);
     }
     assert_true(failing > 20);

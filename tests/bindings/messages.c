@@ -29,10 +29,10 @@ static void assert_refused(test_host *host, mrw_message message, const char *wor
 {
     uint64_t before = client_fingerprint(host);
     size_t opens = host->opens;
-    size_t live_bytes = host->live_bytes;
+    size_t live_bytes = host->memory.live_bytes;
     assert_fails(client_receive(host, message), MRW_ERROR_CORRUPT, words);
     assert_contains(test_error.message, mrw_message_name(message.kind));
-    assert_true(host->opens == opens && host->live_bytes == live_bytes);
+    assert_true(host->opens == opens && host->memory.live_bytes == live_bytes);
     assert_receives(UPDATE("03 0100 0600 00 00 00 00"));
     assert_receives(UPDATE("03 0200 0300 07000000 01 0100 0200 00"));
     assert_true(client_fingerprint(host) == before);

@@ -5,11 +5,10 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static mrw_sender *sender;
-static size_t allocations, failing_allocation;
+static test_memory memory;
 
 /* A line for each message: the client, the name and the bytes, with a string's text as it is. */
 static char transcript[1 << 16];
@@ -40,23 +39,11 @@ static const char *sent(void)
 
 #define assert_sent(expected) assert_string_equal(sent(), expected)
 
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    return ++allocations == failing_allocation ? NULL : malloc(size);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
-
 static void start(uint32_t first_id)
 {
     mrw_sender_destroy(sender);
-    sender = mrw_sender_create(
-        &(mrw_sender_desc){record, NULL, {allocate, release, NULL}, first_id}, &test_error);
+    sender = mrw_sender_create(&(mrw_sender_desc){record, NULL, test_allocator(&memory), first_id},
+                               &test_error);
     assert_ok(sender && mrw_sender_add_client(sender, 1, &test_error));
     sent();
 }
@@ -292,15 +279,15 @@ static bool take_step(uint32_t step)
 TEST(a_failed_allocation_sends_nothing_and_the_call_can_be_repeated)
 {
     static char expected[sizeof transcript];
-    size_t first = allocations;
+    size_t first = memory.allocations;
     for (uint32_t step = 0; step < 100; step++)
         assert_ok(take_step(step));
     memcpy(expected, sent(), sizeof expected);
-    size_t count = allocations - first;
+    size_t count = memory.allocations - first;
     assert_true(count > 20);
     for (size_t failing = 1; failing <= count; failing++) {
         start(0);
-        failing_allocation = allocations + failing;
+        memory.failing_allocation = memory.allocations + failing;
         for (uint32_t step = 0; step < 100; step++) {
             size_t length = transcript_length;
             if (take_step(step))
@@ -316,10 +303,10 @@ TEST(a_failed_allocation_sends_nothing_and_the_call_can_be_repeated)
 TEST(changing_a_value_allocates_nothing)
 {
     set(5, "k", 0);
-    size_t before = allocations;
+    size_t before = memory.allocations;
     for (int frame = 0; frame < 100; frame++)
         set(5, "k", (float)frame);
-    assert_int_equal(allocations, before);
+    assert_int_equal(memory.allocations, before);
 }
 
 #define SENDER_TEST(name) cmocka_unit_test_setup(name, start_plainly)

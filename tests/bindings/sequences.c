@@ -50,14 +50,13 @@ typedef struct record {
 static struct {
     bool known[STRINGS];
     record records[RECORDS];
-    uint32_t random;
+    uint32_t seed;
     int full_entities, refusals;
 } model;
 
 static int pick(int count)
 {
-    model.random = model.random * 1664525u + 1013904223u;
-    return (int)((model.random >> 8) % (uint32_t)count);
+    return (int)test_random_below(&model.seed, (size_t)count);
 }
 
 static int texture_of(int preset, int number)
@@ -292,7 +291,7 @@ static void start(test_host *host, uint32_t seed)
     mrw_set_connected(host->renderer, true);
     serve_presets(host);
     memset(&model, 0, sizeof model);
-    model.random = seed;
+    model.seed = seed;
 }
 
 TEST(random_messages_agree_with_the_model)

@@ -10,13 +10,6 @@ static bool creates(mrw_renderer_desc desc)
     return renderer != NULL;
 }
 
-static void *allocate_nothing(void *user, size_t size)
-{
-    (void)user;
-    (void)size;
-    return NULL;
-}
-
 TEST(the_version_is_the_headers)
 {
     char expected[32];
@@ -31,7 +24,7 @@ TEST(a_bad_renderer_descriptor_says_what_is_wrong)
     assert_fails(creates((mrw_renderer_desc){.schedule = 9}), MRW_ERROR_MISUSE, "schedule");
     assert_fails(creates((mrw_renderer_desc){.shading = 9}), MRW_ERROR_MISUSE, "shading");
     assert_fails(creates((mrw_renderer_desc){.gamma.texgamma = -1}), MRW_ERROR_MISUSE, "gamma");
-    assert_fails(creates((mrw_renderer_desc){.allocator.allocate = allocate_nothing}),
+    assert_fails(creates((mrw_renderer_desc){.allocator.allocate = test_allocator(NULL).allocate}),
                  MRW_ERROR_MISUSE, "allocator");
 }
 

@@ -15,10 +15,10 @@ static bool loads(test_host *host, const mrw_memory_file *file)
 static void assert_refused(test_host *host, const mrw_memory_file *file, mrw_code code,
                            const char *cause)
 {
-    size_t live_bytes = host->live_bytes;
+    size_t live_bytes = host->memory.live_bytes;
     assert_fails(loads(host, file), code, cause);
     assert_contains(test_error.message, file->name);
-    assert_int_equal(host->live_bytes, live_bytes);
+    assert_int_equal(host->memory.live_bytes, live_bytes);
 }
 
 /* Refused while this field has this value. */
@@ -218,14 +218,15 @@ HOST_TEST(random_damage_is_refused_or_harmless)
 {
     static const int32_t values[] = {0,   1,      -1,      2,         127,       128,
                                      255, 0x7FFF, 0x10000, INT32_MAX, INT32_MIN, 0x7F7FFFFF};
-    unsigned short seed[3] = {7, 7, 7};
+    uint32_t seed = 7;
     test_host_serve(host, sample_player(0));
     int32_t *words = (int32_t *)test_header(&host->files);
-    long structure = test_header(&host->files)->pixel_data / 4;
+    size_t structure = (size_t)test_header(&host->files)->pixel_data / 4;
     size_t refused = 0, accepted = 0;
     for (uint32_t i = 0; i < 1500; i++) {
-        int32_t *word = &words[nrand48(seed) % (i % 3 ? structure : 200)], original = *word;
-        *word = values[(size_t)nrand48(seed) % COUNT_OF(values)];
+        int32_t *word = &words[test_random_below(&seed, i % 3 ? structure : 200)];
+        int32_t original = *word;
+        *word = values[test_random_below(&seed, COUNT_OF(values))];
         mrw_model_id model =
             mrw_model_load_memory(host->renderer, host->files.files, 1, &test_error);
         if (mrw_model_is_null(model)) {

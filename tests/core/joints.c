@@ -18,9 +18,8 @@ typedef struct trial {
 /* From -1 to 1, and evenly spread. */
 static float next_number(void)
 {
-    static uint32_t state = 1;
-    state = state * 1664525 + 1013904223;
-    return (float)(state >> 8) / 0x1p23f - 1;
+    static uint32_t seed = 1;
+    return (float)test_random_between(&seed, -1, 1);
 }
 
 /* The steps between keys run from a tiny fraction of a degree to several turns. */

@@ -5,18 +5,6 @@
 
 #include <stdlib.h>
 
-static void *allocate(void *live, size_t size)
-{
-    ++*(int *)live;
-    return malloc(size);
-}
-
-static void release(void *live, void *memory)
-{
-    --*(int *)live;
-    free(memory);
-}
-
 static mrw_pose *capture(mrw_pose_pool *pool, float x)
 {
     mrw_transform bones[MRW_MAX_BONES] = {0};
@@ -33,8 +21,8 @@ static int x_of(const mrw_pose *pose)
 
 TEST(a_pose_is_reused_only_after_its_last_release)
 {
-    int live = 0;
-    mrw_pose_pool pool = {.allocator = {allocate, release, &live}};
+    test_memory memory = {0};
+    mrw_pose_pool pool = {.allocator = test_allocator(&memory)};
     mrw_pose *first = capture(&pool, 1);
     mrw_pose_release(mrw_pose_retain(first));
     mrw_pose *second = capture(&pool, 2);
@@ -42,36 +30,36 @@ TEST(a_pose_is_reused_only_after_its_last_release)
 
     mrw_pose_release(first);
     mrw_pose *third = capture(&pool, 3);
-    assert_int_equal(live, 2);
+    assert_int_equal(memory.live_blocks, 2);
     assert_int_equal(x_of(second), 2);
     assert_int_equal(x_of(third), 3);
     mrw_pose_release(second);
     mrw_pose_release(third);
     mrw_pose_pool_reset(&pool);
-    assert_int_equal(live, 0);
+    assert_int_equal(memory.live_blocks, 0);
 }
 
 TEST(a_held_pose_outlives_its_pool)
 {
-    int live = 0;
+    test_memory memory = {0};
     mrw_pose_pool *pool = calloc(1, sizeof *pool);
     REQUIRE(pool);
-    pool->allocator = (mrw_allocator){allocate, release, &live};
+    pool->allocator = test_allocator(&memory);
     mrw_pose *held = capture(pool, 5);
     mrw_pose_release(capture(pool, 6));
     mrw_pose_pool_reset(pool);
     free(pool);
 
-    assert_int_equal(live, 1);
+    assert_int_equal(memory.live_blocks, 1);
     assert_int_equal(x_of(held), 5);
     mrw_pose_release(held);
-    assert_int_equal(live, 0);
+    assert_int_equal(memory.live_blocks, 0);
 }
 
 TEST(a_pose_enters_the_stream_once_in_each_run)
 {
-    int live = 0;
-    mrw_pose_pool pool = {.allocator = {allocate, release, &live}};
+    test_memory memory = {0};
+    mrw_pose_pool pool = {.allocator = test_allocator(&memory)};
     mrw_texel texels[1024];
     mrw_stream stream = {.texels = texels, .count = 10, .capacity = COUNT_OF(texels)};
     mrw_pose *pose = capture(&pool, 1);

@@ -181,9 +181,9 @@ TEST(running_out_of_memory_is_reported_and_leaks_nothing)
     assert_ok(dumps_with(&needed));
     assert_true(needed.allocations > 1);
     for (size_t i = 1; i <= needed.allocations; i++) {
-        test_memory memory = {.failing = i};
+        test_memory memory = {.failing_allocation = i};
         assert_fails(dumps_with(&memory), MRW_ERROR_OUT_OF_MEMORY, "memory");
-        assert_int_equal(memory.live, 0);
+        assert_int_equal(memory.live_blocks, 0);
     }
 }
 

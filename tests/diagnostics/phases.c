@@ -155,7 +155,7 @@ TEST(too_many_views_stop_the_capture_and_recording_allocates_nothing)
     assert_int_equal(test_count_in_text("\n"), 1 + 16384);
     assert_contains(metadata_of(phases), "\"too_many_views\",\n  \"overflow\": true");
     mrw_phases_destroy(phases);
-    assert_int_equal(memory.live, 0);
+    assert_int_equal(memory.live_blocks, 0);
 }
 
 TEST(a_ninth_level_of_views_stops_the_capture)

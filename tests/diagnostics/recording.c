@@ -1,6 +1,5 @@
 #include "diagnostics/recording.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 char test_text[4 << 20];
@@ -55,24 +54,4 @@ static uint64_t read_clock(void *user)
 mrw_clock test_clock(void)
 {
     return (mrw_clock){read_clock, NULL};
-}
-
-static void *allocate(void *user, size_t size)
-{
-    test_memory *memory = user;
-    if (++memory->allocations == memory->failing)
-        return NULL;
-    memory->live++;
-    return malloc(size);
-}
-
-static void release(void *user, void *block)
-{
-    ((test_memory *)user)->live--;
-    free(block);
-}
-
-mrw_allocator test_allocator(test_memory *memory)
-{
-    return (mrw_allocator){allocate, release, memory};
 }

@@ -1,4 +1,4 @@
-/* What a host gives a recorder: a place for its text, a clock, and memory. */
+/* What a host gives a recorder: a place for its text, and a clock. */
 #ifndef TESTS_DIAGNOSTICS_RECORDING_H
 #define TESTS_DIAGNOSTICS_RECORDING_H
 
@@ -19,12 +19,5 @@ size_t test_count_in_text(const char *words);
 /* It stands still until the test moves it. */
 extern uint64_t test_now_ns;
 mrw_clock test_clock(void);
-
-typedef struct test_memory {
-    size_t allocations, live;
-    size_t failing; /* the value of `allocations` at which one fails; 0 for never */
-} test_memory;
-
-mrw_allocator test_allocator(test_memory *memory);
 
 #endif

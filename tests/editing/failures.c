@@ -260,14 +260,14 @@ SHOP_TEST(running_out_of_memory_anywhere_loses_and_leaks_nothing)
     begin_with(OLD);
     for (size_t spared = 1;; spared++) {
         put_text(V_GUN_DOCUMENT, OLD);
-        shop.host.failing_allocation = shop.host.allocations + spared;
+        shop.host.memory.failing_allocation = shop.host.memory.allocations + spared;
         if (!edit_everything()) {
             assert_int_equal(test_error.code, MRW_ERROR_OUT_OF_MEMORY);
             assert_file(V_GUN_DOCUMENT, NEW);
             continue;
         }
         assert_contains(text_of(V_GUN_DOCUMENT), game_json("'uWear': 0.5, 'uPattern'"));
-        if (shop.host.allocations < shop.host.failing_allocation)
+        if (shop.host.memory.allocations < shop.host.memory.failing_allocation)
             break;
     }
     assert_int_equal(count_files("models"), 2);

@@ -89,9 +89,9 @@ HOST_TEST(a_warm_frame_allocates_creates_and_waits_for_nothing)
 {
     actor drawn = make_actor(host, (effect){.width = 2, .fill = 1});
     frame(host, drawn, 32, 5);
-    size_t allocations = host->allocations;
+    size_t allocations = host->memory.allocations;
     frame(host, drawn, 32, 5);
-    assert_int_equal(host->allocations, allocations);
+    assert_int_equal(host->memory.allocations, allocations);
     assert_int_equal(calls(host, MRW_COMMAND_CREATE_TEXTURE), 0);
     assert_int_equal(calls(host, MRW_COMMAND_READ_PIXEL), 0);
     assert_int_equal(host->stats->draw_calls, host->totals->draw_calls);
@@ -221,7 +221,7 @@ HOST_TEST(a_failure_costs_only_that_frame_its_effect)
     actor drawn = make_actor(host, (effect){.width = 2, .fill = 1});
     frame(host, (actor){drawn.model, effect_material(host->renderer, (effect){0})}, 2, 1);
     test_host_reset(host);
-    host->failing_allocation = host->allocations + 1;
+    host->memory.failing_allocation = host->memory.allocations + 1;
     assert_fails(draw_entities(host, drawn, 2, 1, 0), MRW_ERROR_OUT_OF_MEMORY,
                  "effect was left out");
     assert_int_equal(host->stats->packets, 2);

@@ -153,8 +153,8 @@ typedef size_t saboteur(test_host *host, size_t step);
 
 static size_t fail_allocation(test_host *host, size_t step)
 {
-    host->failing_allocation = step ? host->allocations + step : 0;
-    return host->allocations;
+    host->memory.failing_allocation = step ? host->memory.allocations + step : 0;
+    return host->memory.allocations;
 }
 
 static size_t fail_creation(test_host *host, size_t step)
@@ -166,18 +166,19 @@ static size_t fail_creation(test_host *host, size_t step)
     return (size_t)count;
 }
 
-static size_t json_allocations, failing_json_allocation;
+/* cJSON frees with free(), so only the count of allocations holds. */
+static test_memory json_memory;
 
 static void *allocate_json(size_t size)
 {
-    return ++json_allocations == failing_json_allocation ? NULL : malloc(size);
+    return test_allocator(&json_memory).allocate(&json_memory, size);
 }
 
 static size_t fail_json(test_host *host, size_t step)
 {
     (void)host;
-    failing_json_allocation = step ? json_allocations + step : 0;
-    return json_allocations;
+    json_memory.failing_allocation = step ? json_memory.allocations + step : 0;
+    return json_memory.allocations;
 }
 
 static void open_game(test_host *host, bool only_gl33)

@@ -86,7 +86,7 @@ static usage peak_over(game *self, uint32_t frames)
     usage peak = {0};
     for (uint32_t frame = 0; frame < frames; frame++) {
         player_frame(&self->player);
-        raise_to(&peak.cpu_bytes, self->host.live_bytes);
+        raise_to(&peak.cpu_bytes, self->host.memory.live_bytes);
         raise_to(&peak.gpu_bytes, self->host.totals->live_bytes);
         raise_to(&peak.model_bytes, mrw_get_gpu_bytes(self->host.renderer));
         raise_to(&peak.gpu_objects, self->host.totals->live_objects);

@@ -6,8 +6,7 @@
 
 static uint32_t below(player *self, size_t limit)
 {
-    self->seed = self->seed * 6364136223846793005u + 1442695040888963407u;
-    return (uint32_t)((self->seed >> 33) % limit);
+    return test_random_below(&self->seed, limit);
 }
 
 static float between(player *self, int low, int high)

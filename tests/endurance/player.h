@@ -9,7 +9,7 @@ typedef struct player player;
 /* Set the first group of fields and zero the rest. */
 struct player {
     mrw_renderer *renderer; /* on world_files */
-    uint64_t seed;
+    uint32_t seed;
     uint32_t most_steps; /* in a frame */
     uint32_t calm;       /* one step in this many is not a draw */
     /* Gives the renderer a new context, if it is set. Without it there are no phases at all. */

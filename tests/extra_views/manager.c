@@ -133,10 +133,10 @@ VIEWS_TEST(active_views_run_in_order_and_inactive_ones_cost_nothing)
     assert_int_equal(host->totals->draw_calls, 4);
     assert_int_equal(host->totals->calls[MRW_COMMAND_COPY_PIXELS], 4);
 
-    size_t allocations = host->allocations;
+    size_t allocations = host->memory.allocations;
     assert_ok(mrw_extra_views_remove(scene.views, scene.first, &test_error) && frame(NULL, NULL));
     assert_journal(SECOND);
-    assert_int_equal(host->allocations, allocations);
+    assert_int_equal(host->memory.allocations, allocations);
     assert_fails(mrw_extra_views_remove(scene.views, scene.first, &test_error), MRW_ERROR_STALE_ID,
                  "was removed");
 

@@ -196,7 +196,7 @@ TEST(an_entry_costs_under_150_bytes_besides_its_name)
     for (int start = 0; start < 2; start++) {
         open_game((mrw_game_desc){.cache = CACHE});
         assert_int_equal(watched.info->entries, 20000);
-        assert_true(watched.live_bytes < 20000 * (150 + sizeof "00000.mdl"));
+        assert_true(watched.memory.live_bytes < 20000 * (150 + sizeof "00000.mdl"));
         close_game();
     }
 }
@@ -227,12 +227,12 @@ TEST(running_out_of_memory_anywhere_is_an_error_and_leaks_nothing)
         failed = false;
         remove(CACHE);
         for (int start = 0; start < 2; start++) {
-            watched.failing_allocation = failing;
+            watched.memory.failing_allocation = failing;
             mrw_game *game = try_game((mrw_game_desc){.cache = CACHE});
             if (!game || !use_every_call(game))
                 assert_int_equal(test_error.code, MRW_ERROR_OUT_OF_MEMORY);
-            failed |= watched.allocations >= failing;
-            watched.failing_allocation = 0;
+            failed |= watched.memory.allocations >= failing;
+            watched.memory.failing_allocation = 0;
             assert_ok(!game || use_every_call(game));
             close_game();
             start_with(CACHE);

@@ -1,6 +1,5 @@
 #include "installation.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,21 +75,6 @@ sample_buffer read_whole_file(const char *path)
     return whole;
 }
 
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    void *memory = ++watched.allocations == watched.failing_allocation ? NULL : malloc(size);
-    watched.live_bytes += malloc_usable_size(memory);
-    return memory;
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    watched.live_bytes -= malloc_usable_size(memory);
-    free(memory);
-}
-
 static void remember(void *user, mrw_log_level level, const char *message)
 {
     (void)user, (void)level;
@@ -100,13 +84,13 @@ static void remember(void *user, mrw_log_level level, const char *message)
 
 mrw_game *try_game(mrw_game_desc desc)
 {
-    watched = (watched_game){.failing_allocation = watched.failing_allocation};
+    watched = (watched_game){.memory.failing_allocation = watched.memory.failing_allocation};
     if (!desc.directory) {
         desc.directory = "mod";
         mkdir(desc.directory, 0777);
     }
     desc.without_cache = !desc.cache;
-    desc.allocator = (mrw_allocator){allocate, release, NULL};
+    desc.allocator = test_allocator(&watched.memory);
     desc.log.write = remember;
     watched.game = mrw_game_create(&desc, &test_error);
     if (watched.game) {
@@ -118,7 +102,7 @@ mrw_game *try_game(mrw_game_desc desc)
 
 mrw_game *open_game(mrw_game_desc desc)
 {
-    watched.failing_allocation = 0;
+    watched.memory.failing_allocation = 0;
     assert_ok(try_game(desc));
     return watched.game;
 }
@@ -126,7 +110,7 @@ mrw_game *open_game(mrw_game_desc desc)
 void close_game(void)
 {
     mrw_game_destroy(watched.game);
-    assert_int_equal(watched.live_bytes, 0);
+    assert_int_equal(watched.memory.live_bytes, 0);
 }
 
 const char *read_request(mrw_file_request request)

@@ -31,8 +31,7 @@ typedef struct watched_game {
     mrw_files files;
     const mrw_game_info *info;
     char log[8192]; /* a line for each message */
-    size_t allocations, live_bytes;
-    size_t failing_allocation; /* the value of `allocations` at which one fails; 0 for never */
+    test_memory memory;
 } watched_game;
 
 extern watched_game watched;

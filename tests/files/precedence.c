@@ -229,8 +229,7 @@ TEST(the_earlier_installation_decides_only_between_equals)
 static void shuffle(const char **items, size_t count, uint32_t *seed)
 {
     for (size_t i = count - 1; i > 0; i--) {
-        *seed = *seed * 1664525u + 1013904223u;
-        size_t other = (*seed >> 16) % (i + 1);
+        size_t other = test_random_below(seed, i + 1);
         const char *kept = items[i];
         items[i] = items[other];
         items[other] = kept;

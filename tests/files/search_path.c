@@ -126,11 +126,11 @@ TEST(changing_the_mod_indexes_nothing_again)
     install("mod/a.pak:x tfc/a.pak:x tfc:liblist.gam tfc_downloads:x valve/a.pak:x bare/a.pak:x");
     mrw_game *game = open_game((mrw_game_desc){0});
     assert_int_equal(watched.info->archives_opened, 3);
-    size_t allocations = (list_folders(), watched.allocations);
+    size_t allocations = (list_folders(), watched.memory.allocations);
 
     assert_ok(mrw_game_set_mod(game, NULL, &test_error));
     assert_string_equal(list_folders(), "valve/a.pak");
-    assert_int_equal(watched.allocations, allocations);
+    assert_int_equal(watched.memory.allocations, allocations);
     install("tfc:x");
     assert_ok(mrw_game_set_mod(game, "TFC", &test_error));
     assert_string_equal(list_folders(), "tfc/a.pak valve/a.pak tfc_downloads");

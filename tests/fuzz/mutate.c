@@ -12,11 +12,11 @@ static const char EDGES[] = "[0, -0, 1, -1, 2, -2, 0.5, 3, 16, 255, 256, 65536, 
                             "4294967296, 1e9, 3e38, -3e38, 1e39, 1e-6, 1e-45, \"\", \"*\", \"#\","
                             "null, true, [], {}, [0, 0, 0], [1e9, 1e9, -1e9], [3e38, -3e38, 0, 1]]";
 
-static unsigned state;
+static uint32_t state;
 
 static size_t below(size_t limit)
 {
-    return (size_t)rand_r(&state) % limit;
+    return test_random_below(&state, limit);
 }
 
 /* The edge values, then every seed. */

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 game_state game;
@@ -78,22 +77,6 @@ static void *current_context(void *user)
     return game.context;
 }
 
-static void *allocate(void *user, size_t size)
-{
-    (void)user;
-    if (++game.allocations == game.failing_allocation)
-        return NULL;
-    game.live_blocks++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    game.live_blocks--;
-    free(memory);
-}
-
 static void keep_warning(void *user, mrw_log_level level, const char *message)
 {
     (void)user;
@@ -120,7 +103,7 @@ void game_open(game_options options)
                                  .backend =
                                      options.offscreen ? NULL : mrw_mock_get_backend(game.mock),
                                  .reports_barriers = options.reports_barriers,
-                                 .allocator = {allocate, release, NULL},
+                                 .allocator = test_allocator(&game.memory),
                                  .log = {keep_warning, NULL},
                                  .sven_coop = options.sven_coop};
     game.interceptor = mrw_interceptor_create(&desc, &test_error);
@@ -154,7 +137,7 @@ void game_close(void)
     if (mrw_mock_get_violation(game.mock))
         test_stop(mrw_mock_get_violation(game.mock), __FILE__, __LINE__);
     mrw_mock_destroy(game.mock);
-    assert_int_equal(game.live_blocks, 0);
+    assert_int_equal(game.memory.live_blocks, 0);
 }
 
 void game_frame(scene_entity *entities, size_t count)

@@ -25,8 +25,7 @@ typedef struct game_state {
     const engine_sven_coop_studio_api *patched_studio; /* Sven Co-op's last entry is game_unplug */
     void *context;                                     /* what get_current_context returns */
 
-    size_t allocations, live_blocks;
-    size_t failing_allocation; /* the value of `allocations` at which one fails; 0 for never */
+    test_memory memory;
     size_t warnings;
     char last_warning[1100];
 

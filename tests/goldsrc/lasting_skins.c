@@ -17,10 +17,8 @@ static GLuint noisy_texture(uint32_t width, uint32_t height, GLint filter)
     static uint32_t seed;
     uint8_t *rgba = malloc((size_t)width * height * 4);
     REQUIRE(rgba);
-    for (size_t i = 0; i < (size_t)width * height * 4; i++) {
-        seed = seed * 1664525 + 1013904223;
-        rgba[i] = i % 4 == 3 ? 255 : (uint8_t)(seed >> 24);
-    }
+    for (size_t i = 0; i < (size_t)width * height * 4; i++)
+        rgba[i] = i % 4 == 3 ? 255 : (uint8_t)(test_random(&seed) >> 24);
     GLuint texture = host_texture(rgba, width, height, filter);
     free(rgba);
     return texture;

@@ -169,11 +169,11 @@ GAME_TEST(many_models_are_each_loaded_once)
     for (size_t i = 0; i < COUNT_OF(entities); i++)
         entities[i] = game_entity(i % 2 ? "o" : "oo");
     game_frame(entities, COUNT_OF(entities));
-    size_t allocations = game.allocations;
+    size_t allocations = game.memory.allocations;
     game_frame(entities, COUNT_OF(entities));
     assert_journal("225 | ||");
     assert_int_equal(game.parts->models, COUNT_OF(entities));
-    assert_int_equal(game.allocations, allocations);
+    assert_int_equal(game.memory.allocations, allocations);
 }
 
 GAME_TEST(a_model_that_the_plugin_unloads_comes_back)
@@ -194,13 +194,13 @@ GAME_TEST(a_model_that_marrow_cannot_read_is_tried_and_logged_once)
     PLAY(weighted);
     assert_string_equal(game.parts->last_refusal, "models/1.mdl: it has bone weights");
     PLAY(damaged);
-    size_t allocations = game.allocations;
+    size_t allocations = game.memory.allocations;
     PLAY(weighted, damaged);
     assert_journal("part part | ||");
     assert_contains(game.parts->last_refusal, "models/0.mdl: it claims 1000 bones");
     assert_int_equal(game.parts->refusals[MRW_REFUSAL_MODEL], 4);
     assert_int_equal(game.warnings, 2);
-    assert_int_equal(game.allocations, allocations);
+    assert_int_equal(game.memory.allocations, allocations);
     assert_int_equal(game.parts->models, 0);
 }
 

@@ -222,12 +222,12 @@ TEST(whichever_allocation_fails_each_part_is_drawn_once_and_nothing_leaks)
     for (size_t failing = 1;; failing++) {
         game_open((game_options){0});
         scene_entity entity = {.base.model = model_engine_load(game_write("a.mdl", "o o", true))};
-        game.failing_allocation = game.allocations + failing;
+        game.memory.failing_allocation = game.memory.allocations + failing;
         PLAY(entity);
-        bool failed = game.allocations >= game.failing_allocation;
+        bool failed = game.memory.allocations >= game.memory.failing_allocation;
         assert_contains("2 | ||, 1 part | ||, part part | ||", game.journal);
         assert_int_equal(game.totals->triangles / 2 + game.parts->parts_refused, 2);
-        game.failing_allocation = 0;
+        game.memory.failing_allocation = 0;
         assert_accepted(entity);
         game_close();
         if (!failed) {

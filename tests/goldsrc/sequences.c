@@ -154,9 +154,9 @@ GAME_TEST(a_warm_frame_allocates_nothing_and_copies_no_skin)
     scene_entity entities[] = {game_entity("om t"), game_with_shell(game_entity("c")),
                                game_in_mode(game_entity("o"), MRW_RENDER_TEXTURE, 100)};
     game_frame(entities, COUNT_OF(entities));
-    size_t allocations = game.allocations;
+    size_t allocations = game.memory.allocations;
     game_frame(entities, COUNT_OF(entities));
-    assert_int_equal(game.allocations, allocations);
+    assert_int_equal(game.memory.allocations, allocations);
     assert_int_equal(game.totals->calls[MRW_COMMAND_DESCRIBE_TEXTURE], 0);
     assert_int_equal(game.totals->calls[MRW_COMMAND_READ_TEXTURE], 0);
 }

@@ -25,12 +25,12 @@ GAME_TEST(colors_that_change_each_frame_end_no_run_and_take_no_memory)
 {
     scene_entity player = game_entity("t");
     PLAY(wearing(player, 1, 0), wearing(player, 2, 0));
-    size_t allocations = game.allocations;
+    size_t allocations = game.memory.allocations;
     for (uint8_t top = 1; top < 20; top++) {
         PLAY(wearing(player, 1, top), wearing(player, 2, top));
         assert_journal("rewrite rewrite 2 | ||");
     }
-    assert_int_equal(game.allocations, allocations);
+    assert_int_equal(game.memory.allocations, allocations);
 }
 
 GAME_TEST(the_queue_drains_before_a_waiting_skin_gets_other_colors_or_another_model)

@@ -192,11 +192,11 @@ static void fail_each_allocation(void (*work)(test_host *host))
         game_put_png(&host, "a.png", 1, 1, 10);
         game_put_text(&host, "a.txt", "'a' 'b'");
         gun = game_gun(&host, ON_SLIDE(PATTERNED));
-        host.failing_allocation = host.allocations + nth;
+        host.memory.failing_allocation = host.memory.allocations + nth;
         work(&host);
-        failed = host.allocations >= host.failing_allocation;
+        failed = host.memory.allocations >= host.memory.failing_allocation;
         assert_true(failed || nth > 5);
-        host.failing_allocation = 0;
+        host.memory.failing_allocation = 0;
         assert_patterned(&host);
         test_host_close(&host);
     }

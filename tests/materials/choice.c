@@ -122,8 +122,8 @@ HOST_TEST(a_warm_choice_opens_and_allocates_nothing)
         assert_true(*surface_numbers(slide_of(host, own), "uWear") == (float)round / 4);
         assert_int_equal(host->opens, 4);
         assert_int_equal(host->log_count, 1);
-        assert_true(round == 0 || host->allocations == allocations);
-        allocations = host->allocations;
+        assert_true(round == 0 || host->memory.allocations == allocations);
+        allocations = host->memory.allocations;
     }
 }
 

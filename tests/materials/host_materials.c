@@ -90,7 +90,7 @@ HOST_TEST(a_material_lasts_through_phases_until_it_is_destroyed)
 
 HOST_TEST(shutdown_releases_every_material_for_good)
 {
-    size_t empty = host->live_bytes;
+    size_t empty = host->memory.live_bytes;
     game_put_png(host, "a.png", 2, 2, 9);
     game_surface(host, game_gun(host, ON_SLIDE(FINISH("'uPattern': {'texture': 'a.png'}"))), SLIDE);
     mrw_material_id material = game_material(host, FINISH("'uPattern': {'texture': 'a.png'}"));
@@ -103,7 +103,7 @@ HOST_TEST(shutdown_releases_every_material_for_good)
     assert_fails(mrw_check_materials(host->renderer, &(mrw_check_desc){.path = "a"}, &test_error),
                  MRW_ERROR_MISUSE, "shut down");
     mrw_reload_materials(host->renderer, NULL);
-    assert_int_equal(host->live_bytes, empty);
+    assert_int_equal(host->memory.live_bytes, empty);
 }
 
 int main(void)

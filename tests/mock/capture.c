@@ -143,9 +143,9 @@ HOST_TEST(a_warm_frame_allocates_and_creates_nothing)
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
         assert_ok(mrw_set_schedule(host->renderer, schedule, &test_error));
         draw_squad(host, models);
-        size_t allocations = host->allocations;
+        size_t allocations = host->memory.allocations;
         draw_squad(host, models);
-        assert_int_equal(host->allocations, allocations);
+        assert_int_equal(host->memory.allocations, allocations);
         for (mrw_command command = 0; command < MRW_COMMAND_SAVE_STATE; command++)
             assert_int_equal(host->totals->calls[command], 0);
     }
@@ -160,7 +160,7 @@ TEST(the_queue_keeps_to_its_budget_and_drops_nothing)
         test_host_model(&host, "large.mdl", "oooooooooooooooooooooooooooooooooooooooo");
     test_host_frame(&host, large);
     test_host_frame(&host, small);
-    size_t live_bytes = host.live_bytes;
+    size_t live_bytes = host.memory.live_bytes;
 
     test_host_reset(&host);
     test_host_begin(&host);
@@ -170,7 +170,7 @@ TEST(the_queue_keeps_to_its_budget_and_drops_nothing)
     assert_int_equal(host.totals->triangles, 999 * 2 + 40);
     assert_int_equal(host.stats->batch_ends[MRW_END_QUEUE_FULL], host.stats->runs - 1);
     assert_true(host.stats->runs > 100);
-    assert_in_range(host.live_bytes, 0, live_bytes + 1000);
+    assert_in_range(host.memory.live_bytes, 0, live_bytes + 1000);
     test_host_close(&host);
 }
 
@@ -224,7 +224,7 @@ HOST_TEST(a_draw_with_an_entity_keeps_nothing_more_than_one_without)
     mrw_draw_desc draw = {.model = test_host_model(host, "a.mdl", "om")};
     size_t allocations = 0;
     for (uint32_t frame = 0; frame < 2; frame++) {
-        allocations = host->allocations;
+        allocations = host->memory.allocations;
         test_host_begin(host);
         for (uint32_t i = 1; i <= 500; i++) {
             draw.entity = frame == 1 || i == 500 ? i : 0;
@@ -232,7 +232,7 @@ HOST_TEST(a_draw_with_an_entity_keeps_nothing_more_than_one_without)
         }
         test_host_end(host);
     }
-    assert_int_equal(host->allocations, allocations);
+    assert_int_equal(host->memory.allocations, allocations);
 }
 
 int main(void)

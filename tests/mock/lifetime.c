@@ -123,13 +123,13 @@ HOST_TEST(a_disconnect_gives_back_the_queues_memory)
 {
     mrw_model_id model = queue_triangle(host);
     mrw_disconnect(host->renderer);
-    size_t idle_bytes = host->live_bytes;
+    size_t idle_bytes = host->memory.live_bytes;
     assert_false(is_loaded(host, model));
     model = queue_triangle(host);
     for (int i = 0; i < 5000; i++)
         test_host_draw(host, model);
     mrw_disconnect(host->renderer);
-    assert_int_equal(host->live_bytes, idle_bytes);
+    assert_int_equal(host->memory.live_bytes, idle_bytes);
     assert_int_equal(mrw_get_gpu_bytes(host->renderer), 0);
 }
 
@@ -240,10 +240,10 @@ static void unload(test_host *host)
 
 HOST_TEST(a_load_cancelled_from_a_callback_leaves_nothing)
 {
-    size_t live_bytes = host->live_bytes;
+    size_t live_bytes = host->memory.live_bytes;
     host->on_open = change_map;
     assert_fails(!mrw_model_is_null(serve_and_load(host, "o")), MRW_ERROR_CANCELLED, "a.mdl");
-    assert_int_equal(host->live_bytes, live_bytes);
+    assert_int_equal(host->memory.live_bytes, live_bytes);
     assert_true(is_loaded(host, serve_and_load(host, "o")));
     assert_int_equal(host->opens, 2);
 }

@@ -34,14 +34,14 @@ TEST(a_warm_frame_uploads_creates_and_allocates_nothing)
     open_game(&self, 3);
     for (int i = 0; i < 20; i++)
         frame(&self, 300);
-    const size_t allocations = self.host.allocations;
+    const size_t allocations = self.host.memory.allocations;
     for (int i = 0; i < 20; i++) {
         frame(&self, 300);
         assert_int_equal(self.host.totals->draw_calls, 1);
         assert_int_equal(self.host.totals->calls[MRW_COMMAND_STREAM_BUFFER], 0);
         assert_int_equal(self.host.totals->calls[MRW_COMMAND_CREATE_BUFFER], 0);
     }
-    assert_int_equal(self.host.allocations, allocations);
+    assert_int_equal(self.host.memory.allocations, allocations);
     test_host_close(&self.host);
 }
 

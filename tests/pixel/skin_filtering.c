@@ -19,10 +19,8 @@ static sample_texture noise(skin_size size)
     for (int i = 0; i < 256; i++)
         palette[i] = (mrw_rgb){(uint8_t)i, (uint8_t)(i * 37), (uint8_t)(i * 101)};
     uint32_t seed = size.width;
-    for (size_t i = 0; i < sizeof indices; i++) {
-        seed = seed * 1664525 + 1013904223;
-        indices[i] = (uint8_t)(seed >> 24);
-    }
+    for (size_t i = 0; i < sizeof indices; i++)
+        indices[i] = (uint8_t)(test_random(&seed) >> 24);
     return (sample_texture){
         .width = size.width, .height = size.height, .indices = indices, .palette = palette};
 }

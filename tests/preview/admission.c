@@ -103,9 +103,9 @@ HOST_TEST(a_thumbnail_costs_nothing_and_reads_no_material)
     spend(host, preview, 128);
     const mrw_preview_scene scene = {.viewport = {0, 0, 32, 32}};
     assert_ready(mrw_preview_thumbnail(preview, "b.mdl", &scene, &test_error));
-    size_t bytes = host->live_bytes, opens = host->opens;
+    size_t bytes = host->memory.live_bytes, opens = host->opens;
     assert_ready(mrw_preview_thumbnail(preview, "a.mdl", &scene, &test_error));
-    assert_int_equal(host->live_bytes, bytes);
+    assert_int_equal(host->memory.live_bytes, bytes);
     assert_int_equal(host->opens, opens + 1);
     assert_int_equal(host->totals->triangles, 2);
 

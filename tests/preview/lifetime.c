@@ -29,9 +29,9 @@ HOST_TEST(a_warm_draw_allocates_opens_and_creates_nothing)
 {
     mrw_preview *preview = open_room(host);
     draw_all(host, preview);
-    size_t allocations = host->allocations, opens = host->opens;
+    size_t allocations = host->memory.allocations, opens = host->opens;
     draw_all(host, preview);
-    assert_int_equal(host->allocations, allocations);
+    assert_int_equal(host->memory.allocations, allocations);
     assert_int_equal(host->opens, opens);
     for (mrw_command command = 0; command <= MRW_COMMAND_COPY_TEXTURE; command++)
         assert_int_equal(host->totals->calls[command], 0);
@@ -57,14 +57,14 @@ HOST_TEST(closing_releases_the_backdrop_and_the_texture)
     draw_all(host, preview);
     mrw_preview_destroy(preview);
     uint64_t objects = host->totals->live_objects;
-    size_t bytes = host->live_bytes;
+    size_t bytes = host->memory.live_bytes;
 
     preview = open_room(host);
     draw_all(host, preview);
     assert_true(host->totals->live_objects > objects);
     mrw_preview_destroy(preview);
     assert_int_equal(host->totals->live_objects, objects);
-    assert_int_equal(host->live_bytes, bytes);
+    assert_int_equal(host->memory.live_bytes, bytes);
 }
 
 HOST_TEST(closing_evicts_its_models_and_keeps_their_metadata)

@@ -1,24 +1,8 @@
 #include "support/host.h"
 
-#include <malloc.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static void *allocate(void *user, size_t size)
-{
-    test_host *host = user;
-    void *memory = ++host->allocations == host->failing_allocation ? NULL : malloc(size);
-    host->live_bytes += malloc_usable_size(memory);
-    return memory;
-}
-
-static void release(void *user, void *memory)
-{
-    ((test_host *)user)->live_bytes -= malloc_usable_size(memory);
-    free(memory);
-}
 
 static void remember(void *user, mrw_log_level level, const char *message)
 {
@@ -66,7 +50,7 @@ void test_host_open(test_host *host, mrw_mock_desc mock, mrw_renderer_desc rende
     *host = (test_host){.mock = mrw_mock_create(&mock)};
     REQUIRE(host->mock);
     renderer.backend = mrw_mock_get_backend(host->mock);
-    renderer.allocator = (mrw_allocator){allocate, release, host};
+    renderer.allocator = test_allocator(&host->memory);
     renderer.log = (mrw_log){remember, host};
     if (!renderer.files.open && !renderer.directory)
         renderer.files = (mrw_files){open_file, read_file, close_file, host, NULL};
@@ -84,7 +68,7 @@ void test_host_close(test_host *host)
         test_stop(mrw_mock_get_violation(host->mock), __FILE__, __LINE__);
     mrw_mock_destroy(host->mock);
     sample_files_free(&host->files);
-    assert_int_equal(host->live_bytes, 0);
+    assert_int_equal(host->memory.live_bytes, 0);
 }
 
 mrw_model_id test_host_model(test_host *host, const char *name, const char *letters)

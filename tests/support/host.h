@@ -14,8 +14,7 @@ struct test_host {
     const mrw_mock_totals *totals;
     const mrw_stats *stats;
 
-    size_t allocations, live_bytes;
-    size_t failing_allocation; /* the value of `allocations` at which one fails; 0 for never */
+    test_memory memory;
     size_t log_count;
     char last_log[1024];
 

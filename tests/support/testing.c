@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,44 @@ void test_check_failure(bool succeeded, mrw_code code, const char *words, const 
         test_stop("the call succeeded", file, line);
     test_check_contains(test_error.message, words, file, line);
     _assert_int_equal(test_error.code, code, file, line);
+}
+
+static void *allocate(void *user, size_t size)
+{
+    test_memory *memory = user;
+    void *block = ++memory->allocations == memory->failing_allocation ? NULL : malloc(size);
+    memory->live_blocks += block != NULL;
+    memory->live_bytes += malloc_usable_size(block);
+    return block;
+}
+
+static void release(void *user, void *block)
+{
+    test_memory *memory = user;
+    memory->live_blocks--;
+    memory->live_bytes -= malloc_usable_size(block);
+    free(block);
+}
+
+mrw_allocator test_allocator(test_memory *memory)
+{
+    return (mrw_allocator){allocate, release, memory};
+}
+
+uint32_t test_random(uint32_t *seed)
+{
+    *seed = *seed * 1664525u + 1013904223u;
+    return *seed;
+}
+
+uint32_t test_random_below(uint32_t *seed, size_t limit)
+{
+    return (uint32_t)((uint64_t)test_random(seed) * limit >> 32);
+}
+
+double test_random_between(uint32_t *seed, double low, double high)
+{
+    return low + (high - low) * (test_random(seed) >> 8) / 0x1p24;
 }
 
 mrw_model_id test_load_files(mrw_renderer *renderer, sample_files files)

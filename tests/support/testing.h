@@ -30,6 +30,19 @@ void test_check_failure(bool succeeded, mrw_code code, const char *words, const 
 #define assert_contains(text, words) test_check_contains(text, words, __FILE__, __LINE__)
 void test_check_contains(const char *text, const char *words, const char *file, int line);
 
+/* What a test_allocator has done. The test owns it, and starts it zeroed. */
+typedef struct test_memory {
+    size_t allocations, live_blocks, live_bytes;
+    size_t failing_allocation; /* the value of `allocations` at which one fails; 0 for never */
+} test_memory;
+
+mrw_allocator test_allocator(test_memory *memory);
+
+/* The same numbers on every system. Any seed will do. The high bits are the most random. */
+uint32_t test_random(uint32_t *seed);
+uint32_t test_random_below(uint32_t *seed, size_t limit);
+double test_random_between(uint32_t *seed, double low, double high);
+
 /* Loads the files and frees them. The test fails if they do not load. */
 mrw_model_id test_load_files(mrw_renderer *renderer, sample_files files);
 

@@ -50,12 +50,12 @@ TEST(weapons_that_differ_in_model_wear_and_images_share_a_call_and_allocate_noth
         test_host_open(&host, drivers[i], (mrw_renderer_desc){0});
         armoury weapons = stock_armoury(&host);
         draw_weapons(&host, &weapons);
-        size_t allocations = host.allocations, opens = host.opens;
+        size_t allocations = host.memory.allocations, opens = host.opens;
         draw_weapons(&host, &weapons);
         assert_int_equal(host.stats->packets, WEAPON_COUNT);
         assert_int_equal(host.totals->draw_calls, 1);
         assert_int_equal(host.totals->calls[MRW_COMMAND_WRITE_TEXTURE], 0);
-        assert_int_equal(host.allocations, allocations);
+        assert_int_equal(host.memory.allocations, allocations);
         assert_int_equal(host.opens, opens);
         assert_int_equal(host.log_count, 0);
         test_host_close(&host);
@@ -99,10 +99,10 @@ TEST(an_image_that_fits_no_page_costs_one_warning_and_no_work_in_later_frames)
     mrw_model_id gun = game_gun(&host, PATTERNED);
     test_host_frame(&host, gun);
     assert_contains(host.last_log, "b.png: the pages for material images are full");
-    size_t allocations = host.allocations;
+    size_t allocations = host.memory.allocations;
     test_host_frame(&host, gun);
     assert_int_equal(host.totals->triangles, 1);
-    assert_int_equal(host.allocations, allocations);
+    assert_int_equal(host.memory.allocations, allocations);
     assert_int_equal(host.log_count, 1);
     test_host_close(&host);
 }

@@ -104,8 +104,7 @@ static mrw_draw_desc in_finish(mrw_draw_desc draw, const finish *given)
 static double between(double low, double high)
 {
     static uint32_t seed = 7;
-    seed = seed * 1664525u + 1013904223u;
-    return low + (high - low) * (seed >> 8) / 0x1p24;
+    return test_random_between(&seed, low, high);
 }
 
 static mrw_vec3 any_direction(float z)

@@ -52,9 +52,9 @@ image speckles(int width, int height, uint32_t seed)
     texel *texels = buffers[turn++ % COUNT_OF(buffers)];
     REQUIRE(width * height <= (int)COUNT_OF(*buffers));
     for (int i = 0; i < width * height; i++) {
-        seed = seed * 1664525u + 1013904223u;
+        uint32_t bits = test_random(&seed);
         texels[i] =
-            (texel){(uint8_t)(seed >> 24), (uint8_t)(seed >> 17), (uint8_t)(seed >> 10), 255};
+            (texel){(uint8_t)(bits >> 24), (uint8_t)(bits >> 17), (uint8_t)(bits >> 10), 255};
     }
     return (image){width, height, texels};
 }

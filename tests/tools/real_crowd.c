@@ -2,7 +2,6 @@
 #include "support/testing.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define DRAWS 512
 #define MOST_DRAW_CALLS 8
@@ -18,20 +17,8 @@ static const char *const paths[] = {
 typedef struct crowd {
     mrw_renderer *renderer;
     mrw_model_id models[COUNT_OF(paths)];
-    size_t allocations;
+    test_memory memory;
 } crowd;
-
-static void *allocate_counted(void *user, size_t size)
-{
-    ((crowd *)user)->allocations++;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    free(memory);
-}
 
 /* The promise is about this mix, so the test must not pass on a tamer one. */
 static void check_variety(const crowd *cast)
@@ -82,7 +69,7 @@ static void check_crowd(bool only_gl33)
     cast.renderer =
         mrw_renderer_create(&(mrw_renderer_desc){.backend = mrw_mock_get_backend(mock),
                                                  .directory = test_data_folder(),
-                                                 .allocator = {allocate_counted, release, &cast}},
+                                                 .allocator = test_allocator(&cast.memory)},
                             &test_error);
     assert_ok(cast.renderer);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -96,15 +83,15 @@ static void check_crowd(bool only_gl33)
     for (int frame = 0; frame < 3; frame++) {
         mrw_mock_clear(mock);
         mrw_reset_stats(cast.renderer);
-        cast.allocations = 0;
+        cast.memory.allocations = 0;
         draw_frame(&cast, (float)frame);
         printf("Frame %d: %d draws, %u draw calls, %zu allocations.\n", frame, DRAWS,
-               (unsigned)totals->draw_calls, cast.allocations);
+               (unsigned)totals->draw_calls, cast.memory.allocations);
         assert_int_equal(stats->packets, DRAWS);
         assert_int_equal(totals->triangles, stats->triangles_selected);
         assert_in_range(totals->draw_calls, 1, MOST_DRAW_CALLS);
         assert_int_equal(totals->calls[MRW_COMMAND_MULTI_DRAW_INDIRECT] == 0, only_gl33);
-        assert_int_equal(cast.allocations > 0, frame == 0);
+        assert_int_equal(cast.memory.allocations > 0, frame == 0);
     }
     mrw_renderer_destroy(cast.renderer);
     assert_true(mrw_mock_check_leaks(mock));
