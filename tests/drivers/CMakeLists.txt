@@ -21,7 +21,7 @@ marrow_test(shaders LIBRARIES marrow_test_driver marrow_test_preview marrow_test
             VARIANTS osmesa-compatibility-msaa)
 
 # zink turns GL into Vulkan, here on the CPU, and so shares little with llvmpipe but its rasteriser.
-marrow_test(zink LIBRARIES marrow_test_stage VARIANTS egl-core)
+marrow_test(zink LIBRARIES marrow_test_canvas VARIANTS egl-core)
 set(on_zink "")
 function(marrow_zink_test path variant)
   string(MAKE_C_IDENTIFIER test_${path} target)

@@ -12,7 +12,7 @@ static GLint screen_framebuffer;
 static void shift_masks(GLuint index, const GLfloat *box)
 {
     GLfloat shift = gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) == screen_framebuffer ? 0 : 1 / 16.0f;
-    stage.gl.ViewportIndexedf(index, box[0] + shift, box[1] + shift, box[2], box[3]);
+    canvas.gl.ViewportIndexedf(index, box[0] + shift, box[1] + shift, box[2], box[3]);
 }
 
 TEST(no_surface_hides_itself_with_only_four_subpixel_bits)
@@ -26,32 +26,32 @@ TEST(a_context_that_claims_no_profile_has_its_alpha_test_turned_off)
 {
     picture expected = show_walled_scene();
     PLAY(.claims = {{GL_CONTEXT_PROFILE_MASK, 0}});
-    stage.gl.Enable(GL_ALPHA_TEST);
-    stage.gl.AlphaFunc(GL_GREATER, 0.5f);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, load_walled_scene());
-    stage.gl.Disable(GL_ALPHA_TEST);
+    canvas.gl.Enable(GL_ALPHA_TEST);
+    canvas.gl.AlphaFunc(GL_GREATER, 0.5f);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, load_walled_scene());
+    canvas.gl.Disable(GL_ALPHA_TEST);
     assert_picture(&expected, 0);
 }
 
 static void draw_only_from_array_0(GLenum mode, GLint first, GLsizei count)
 {
     GLint enabled = 0;
-    stage.gl.GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
+    canvas.gl.GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
     if (enabled)
-        stage.gl.DrawArrays(mode, first, count);
+        canvas.gl.DrawArrays(mode, first, count);
 }
 
 TEST(the_obstacle_and_effects_are_drawn_where_only_array_0_makes_a_vertex)
 {
     PLAY(.gl.DrawArrays = draw_only_from_array_0);
     show_walled_scene();
-    mrw_preview *preview = mrw_preview_create(stage.renderer, &test_error);
-    mrw_preview_scene scene = {.viewport = {0, 0, STAGE_SIDE, STAGE_SIDE}, .obstacle = true};
-    stage_clear();
+    mrw_preview *preview = mrw_preview_create(canvas.renderer, &test_error);
+    mrw_preview_scene scene = {.viewport = {0, 0, CANVAS_SIDE, CANVAS_SIDE}, .obstacle = true};
+    canvas_clear();
     assert_ok(preview && mrw_preview_draw(preview, &scene, &test_error) == MRW_PREVIEW_READY);
     mrw_preview_destroy(preview);
-    stage_read();
-    assert_int_equal(stage_count_covered(), 54 * 102);
+    canvas_read();
+    assert_int_equal(canvas_count_covered(), 54 * 102);
 }
 
 /* Each declaration of one sampler defines a macro, by which a new main knows to use it. */
@@ -91,13 +91,13 @@ TEST(effects_are_drawn_by_a_compiler_that_keeps_unused_samplers)
 /* A stock image, magnified beyond the screen. */
 static picture show_image(void)
 {
-    mrw_material_id material = mrw_material_create(stage.renderer, "studio", &test_error);
-    assert_ok(mrw_material_set_image(stage.renderer, material, "uBaseTexture",
+    mrw_material_id material = mrw_material_create(canvas.renderer, "studio", &test_error);
+    assert_ok(mrw_material_set_image(canvas.renderer, material, "uBaseTexture",
                                      "materials/masks/noise/coarse.png", &test_error));
     mrw_draw_desc draw = QUAD(.size = 2000);
     draw.materials = &material;
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
-    return stage.picture;
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
+    return canvas.picture;
 }
 
 static void lower_logarithms(GLuint shader, char *source)
@@ -128,7 +128,7 @@ static picture show_finished_crowd(void)
 {
     static mrw_material_id materials[64];
     mrw_material_id finish =
-        mrw_material_parse(stage.renderer,
+        mrw_material_parse(canvas.renderer,
                            "{\"program\": \"weapon_finish\", \"params\": {\"uReflectivity\": 1,"
                            "\"uSphereMap\": {\"texture\": \"materials/masks/noise/coarse.png\"}}}",
                            &test_error);
@@ -136,16 +136,16 @@ static picture show_finished_crowd(void)
     for (size_t i = 0; i < COUNT_OF(materials); i++)
         materials[i] = finish;
     const draw_list *crowd = crowd_load();
-    stage_clear();
-    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
+    canvas_clear();
+    assert_ok(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error));
     for (size_t i = 0; i < crowd->count; i++) {
         mrw_draw_desc draw = crowd->draws[i];
         draw.materials = materials;
-        stage_draw(&draw);
+        canvas_draw(&draw);
     }
-    assert_ok(mrw_end_pass(stage.renderer, &test_error));
-    stage_read();
-    return stage.picture;
+    assert_ok(mrw_end_pass(canvas.renderer, &test_error));
+    canvas_read();
+    return canvas.picture;
 }
 
 TEST(a_finish_takes_its_derivatives_before_any_branch)
@@ -166,5 +166,5 @@ int main(int argc, char **argv)
         DRIVER_TEST(a_magnified_image_is_sharp_though_the_logarithm_of_1_is_below_0),
         DRIVER_TEST(a_finish_takes_its_derivatives_before_any_branch),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -13,7 +13,7 @@ static mrw_renderer *renderer;
 
 static void get_integers(GLenum name, GLint *values)
 {
-    stage.gl.GetIntegerv(name, values);
+    canvas.gl.GetIntegerv(name, values);
     for (size_t i = 0; i < COUNT_OF(playing.claims); i++) {
         if (name && playing.claims[i].name == name)
             *values = playing.claims[i].value;
@@ -29,7 +29,7 @@ static void set_source(GLuint shader, GLsizei count, const GLchar *const *pieces
     for (GLsizei i = 0; i < count; i++)
         insert_at(source, source + strlen(source), pieces[i]);
     playing.edit_shader(shader, source);
-    stage.gl.ShaderSource(shader, 1, (const GLchar *[]){source}, NULL);
+    canvas.gl.ShaderSource(shader, 1, (const GLchar *[]){source}, NULL);
 }
 
 mrw_gl_function driver_find(const char *name)
@@ -60,7 +60,7 @@ mrw_gl_function driver_find(const char *name)
         return (mrw_gl_function)set_source;
     if (strcmp(name, "glGetIntegerv") == 0)
         return (mrw_gl_function)get_integers;
-    return mrw_offscreen_get_proc_address(stage.offscreen, name);
+    return mrw_offscreen_get_proc_address(canvas.offscreen, name);
 }
 
 static mrw_gl_function get_proc_address(void *user, const char *name)
@@ -76,7 +76,7 @@ void driver_play(const driver *played)
     playing.backend.get_proc_address = get_proc_address;
     backend = playing.renderer.backend = mrw_gl_create(&playing.backend, &test_error);
     assert_ok(backend);
-    renderer = stage.renderer = mrw_renderer_create(&playing.renderer, &test_error);
+    renderer = canvas.renderer = mrw_renderer_create(&playing.renderer, &test_error);
     assert_ok(renderer && mrw_set_gamma(renderer, NEUTRAL_GAMMA, &test_error));
 }
 
@@ -122,18 +122,18 @@ void insert_at_top(char source[MOST_SOURCE_BYTES], const char *text)
 bool is_vertex_shader(GLuint shader)
 {
     GLint type = 0;
-    stage.gl.GetShaderiv(shader, GL_SHADER_TYPE, &type);
+    canvas.gl.GetShaderiv(shader, GL_SHADER_TYPE, &type);
     return type == GL_VERTEX_SHADER;
 }
 
 GLint gl_integer(GLenum name)
 {
     GLint value = 0;
-    stage.gl.GetIntegerv(name, &value);
+    canvas.gl.GetIntegerv(name, &value);
     return value;
 }
 
 void raise_invalid_operation(void)
 {
-    stage.gl.BlitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, GL_DEPTH_BUFFER_BIT, GL_LINEAR);
+    canvas.gl.BlitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, GL_DEPTH_BUFFER_BIT, GL_LINEAR);
 }

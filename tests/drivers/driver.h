@@ -1,4 +1,4 @@
-/* Another driver, played by a wrapper round the functions of the stage's context. */
+/* Another driver, played by a wrapper round the functions of the canvas's context. */
 #ifndef TESTS_DRIVERS_DRIVER_H
 #define TESTS_DRIVERS_DRIVER_H
 
@@ -7,7 +7,7 @@
 #define MOST_SOURCE_BYTES (1 << 17)
 
 typedef struct driver {
-    /* Called in place of the stage's own, where they are set. driver.c lists those that can be. */
+    /* Called in place of the canvas's own, where they are set. driver.c lists those that can be. */
     GladGLContext gl;
     struct {
         GLenum name;
@@ -20,11 +20,11 @@ typedef struct driver {
     mrw_renderer_desc renderer;
 } driver;
 
-/* Gives the stage a new renderer on that driver, until the next call or the end of the test. */
+/* Gives the canvas a new renderer on that driver, until the next call or the end of the test. */
 void driver_play(const driver *played);
 #define PLAY(...) driver_play(&(driver){__VA_ARGS__})
 
-#define DRIVER_TEST(name) cmocka_unit_test_setup_teardown(name, stage_reset, driver_close)
+#define DRIVER_TEST(name) cmocka_unit_test_setup_teardown(name, canvas_reset, driver_close)
 int driver_close(void **state);
 
 /* For what loads GL by itself. */

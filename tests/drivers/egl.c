@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EGL(name) ((__typeof__(&(name)))mrw_offscreen_get_proc_address(stage.offscreen, #name))
+#define EGL(name) ((__typeof__(&(name)))mrw_offscreen_get_proc_address(canvas.offscreen, #name))
 
 static bool has_gpu;
 static mrw_gl_function (*find_in_egl)(const char *name);
@@ -65,19 +65,19 @@ TEST(a_gpu_is_taken_before_osmesa_unless_software_is_forced)
 TEST(the_threads_bound_api_is_left_as_it_was)
 {
     REQUIRE(EGL(eglBindAPI)(EGL_OPENGL_ES_API));
-    stage_replace_context();
+    canvas_replace_context();
     assert_int_equal(EGL(eglQueryAPI)(), EGL_OPENGL_ES_API);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(QUAD(.color = RED)));
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(QUAD(.color = RED)));
     assert_color(0, 0, fully_lit(RED));
 }
 
 static void show_in_window(const draw_list *scene)
 {
-    stage.gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    stage_pass(stage_draw_list, scene);
-    stage.gl.ReadPixels(0, 0, STAGE_SIDE, STAGE_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
-                        stage.picture.rgba);
-    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+    canvas.gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    canvas_pass(canvas_draw_list, scene);
+    canvas.gl.ReadPixels(0, 0, CANVAS_SIDE, CANVAS_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
+                         canvas.picture.rgba);
+    assert_int_equal(canvas.gl.GetError(), GL_NO_ERROR);
 }
 
 TEST(in_a_multisampled_window_only_what_is_hidden_is_marked)
@@ -102,7 +102,8 @@ TEST(in_a_multisampled_window_only_what_is_hidden_is_marked)
     REQUIRE(EGL(eglBindAPI)(EGL_OPENGL_API));
     EGLContext context = EGL(eglCreateContext)(display, config, EGL_NO_CONTEXT, NULL);
     EGLSurface window = EGL(eglCreatePbufferSurface)(
-        display, config, (const EGLint[]){EGL_WIDTH, STAGE_SIDE, EGL_HEIGHT, STAGE_SIDE, EGL_NONE});
+        display, config,
+        (const EGLint[]){EGL_WIDTH, CANVAS_SIDE, EGL_HEIGHT, CANVAS_SIDE, EGL_NONE});
     REQUIRE(EGL(eglMakeCurrent)(display, window, window, context) && gl_integer(GL_SAMPLES) == 4);
 
     PLAY(.gl = {0});
@@ -110,9 +111,9 @@ TEST(in_a_multisampled_window_only_what_is_hidden_is_marked)
     assert_true(count_green() > 1000);
     show_in_window(load_steep_scene());
     int specks = count_green();
-    assert_true(stage_count_covered() > 4000);
+    assert_true(canvas_count_covered() > 4000);
     driver_close(NULL);
-    assert_ok(mrw_offscreen_make_current(stage.offscreen, &test_error));
+    assert_ok(mrw_offscreen_make_current(canvas.offscreen, &test_error));
     EGL(eglDestroySurface)(display, window);
     EGL(eglDestroyContext)(display, context);
     assert_int_equal(specks, 0);
@@ -125,5 +126,5 @@ int main(int argc, char **argv)
         DRIVER_TEST(the_threads_bound_api_is_left_as_it_was),
         DRIVER_TEST(a_gpu_is_taken_before_osmesa_unless_software_is_forced),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

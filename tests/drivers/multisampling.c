@@ -10,16 +10,16 @@ static int refusals;
 static GLint attachment_bits(GLenum target, GLenum attachment, GLenum size)
 {
     GLint bits = 0;
-    stage.gl.GetFramebufferAttachmentParameteriv(target, attachment, size, &bits);
+    canvas.gl.GetFramebufferAttachmentParameteriv(target, attachment, size, &bits);
     return bits;
 }
 
 static bool either_has_samples(void)
 {
     GLuint drawn = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    stage.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING));
+    canvas.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)gl_integer(GL_READ_FRAMEBUFFER_BINDING));
     bool read_has = gl_integer(GL_SAMPLES) > 0;
-    stage.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn);
+    canvas.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn);
     return read_has || gl_integer(GL_SAMPLES) > 0;
 }
 
@@ -53,7 +53,7 @@ static void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y
     if (refuses)
         raise_invalid_operation();
     else
-        stage.gl.BlitFramebuffer(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, buffers, filter);
+        canvas.gl.BlitFramebuffer(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, buffers, filter);
 }
 
 static void play_refusing(copies kind)
@@ -67,8 +67,8 @@ TEST(a_mask_grows_though_samples_cannot_be_copied_to_another_place)
 {
     picture expected = show_walled_scene();
     play_refusing(MOVED_OR_CONVERTED_SAMPLES);
-    stage_frame(MRW_SCHEDULE_IMMEDIATE, stage_draw_list, load_walled_scene());
-    assert_int_equal(mrw_get_stats(stage.renderer)->early_masks, 2);
+    canvas_frame(MRW_SCHEDULE_IMMEDIATE, canvas_draw_list, load_walled_scene());
+    assert_int_equal(mrw_get_stats(canvas.renderer)->early_masks, 2);
     assert_picture(&expected, 0);
 }
 
@@ -80,30 +80,30 @@ typedef struct screen {
 static screen open_screen(GLenum color_format)
 {
     screen made = {.previous = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)};
-    stage.gl.GenFramebuffers(1, &made.framebuffer);
-    stage.gl.BindFramebuffer(GL_FRAMEBUFFER, made.framebuffer);
-    stage.gl.GenRenderbuffers(2, made.storage);
+    canvas.gl.GenFramebuffers(1, &made.framebuffer);
+    canvas.gl.BindFramebuffer(GL_FRAMEBUFFER, made.framebuffer);
+    canvas.gl.GenRenderbuffers(2, made.storage);
     for (int i = 0; i < 2; i++) {
-        stage.gl.BindRenderbuffer(GL_RENDERBUFFER, made.storage[i]);
-        stage.gl.RenderbufferStorageMultisample(
-            GL_RENDERBUFFER, 4, i ? GL_DEPTH_COMPONENT24 : color_format, STAGE_SIDE, STAGE_SIDE);
-        stage.gl.FramebufferRenderbuffer(GL_FRAMEBUFFER,
-                                         i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                                         GL_RENDERBUFFER, made.storage[i]);
+        canvas.gl.BindRenderbuffer(GL_RENDERBUFFER, made.storage[i]);
+        canvas.gl.RenderbufferStorageMultisample(
+            GL_RENDERBUFFER, 4, i ? GL_DEPTH_COMPONENT24 : color_format, CANVAS_SIDE, CANVAS_SIDE);
+        canvas.gl.FramebufferRenderbuffer(GL_FRAMEBUFFER,
+                                          i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                          GL_RENDERBUFFER, made.storage[i]);
     }
-    stage_clear();
+    canvas_clear();
     return made;
 }
 
-/* Its picture becomes the stage's. */
+/* Its picture becomes the canvas's. */
 static void close_screen(const screen *made)
 {
-    stage.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, made->previous);
-    stage.gl.BlitFramebuffer(0, 0, STAGE_SIDE, STAGE_SIDE, 0, 0, STAGE_SIDE, STAGE_SIDE,
-                             GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    stage.gl.DeleteFramebuffers(1, &made->framebuffer);
-    stage.gl.DeleteRenderbuffers(2, made->storage);
-    stage_read();
+    canvas.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, made->previous);
+    canvas.gl.BlitFramebuffer(0, 0, CANVAS_SIDE, CANVAS_SIDE, 0, 0, CANVAS_SIDE, CANVAS_SIDE,
+                              GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    canvas.gl.DeleteFramebuffers(1, &made->framebuffer);
+    canvas.gl.DeleteRenderbuffers(2, made->storage);
+    canvas_read();
 }
 
 static void set_up_overlay(void *user, mrw_extra_view_setup *setup)
@@ -117,11 +117,11 @@ TEST(an_overlay_is_kept_though_samples_can_be_neither_moved_nor_converted)
 {
     play_refusing(MOVED_OR_CONVERTED_SAMPLES);
     screen without_alpha = open_screen(GL_RGB8);
-    mrw_extra_views *views = mrw_extra_views_create(stage.renderer, NULL, &test_error);
+    mrw_extra_views *views = mrw_extra_views_create(canvas.renderer, NULL, &test_error);
     assert_ok(views);
     mrw_extra_views_add(views, &(mrw_extra_view_desc){.camera = set_up_overlay}, NULL);
     assert_ok(mrw_extra_views_render(views, 0, &test_error));
-    stage_clear();
+    canvas_clear();
     mrw_extra_views_present(views);
     mrw_extra_views_destroy(views);
     close_screen(&without_alpha);
@@ -141,7 +141,7 @@ mrw_gl_function engine_gl_find(const engine_gl *gl, const char *name)
 
 TEST(a_screenshot_is_resolved_into_the_screens_own_format_or_else_is_none)
 {
-    stage.background = GREEN;
+    canvas.background = GREEN;
     screen without_alpha = open_screen(GL_RGB8);
     play_refusing(MOVED_OR_CONVERTED_SAMPLES);
     screenshot shot = screenshot_take(NULL);
@@ -158,7 +158,7 @@ TEST(a_screenshot_is_resolved_into_the_screens_own_format_or_else_is_none)
 /* The screen has no stencil, and says that it has. */
 static void claim_a_stencil(GLenum target, GLenum attachment, GLenum name, GLint *value)
 {
-    stage.gl.GetFramebufferAttachmentParameteriv(target, attachment, name, value);
+    canvas.gl.GetFramebufferAttachmentParameteriv(target, attachment, name, value);
     if (name == GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE)
         *value = 8;
 }
@@ -172,7 +172,7 @@ TEST(depth_is_copied_from_a_screen_that_misreports_its_stencil)
     const draw_list *scene = load_walled_scene();
     for (int frame = 0; frame < 2; frame++) {
         screen without_stencil = open_screen(GL_RGBA8);
-        stage_pass(stage_draw_list, scene);
+        canvas_pass(canvas_draw_list, scene);
         close_screen(&without_stencil);
         assert_picture(&expected, 0);
         assert_int_equal(refusals, 1);
@@ -182,20 +182,20 @@ TEST(depth_is_copied_from_a_screen_that_misreports_its_stencil)
 TEST(a_refused_copy_of_depth_is_an_error_and_draws_no_effect)
 {
     play_refusing(EVERY_COPY);
-    stage_clear();
-    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
-    stage_draw_list(load_walled_scene());
-    assert_fails(mrw_end_pass(stage.renderer, &test_error), MRW_ERROR_UNSUPPORTED,
+    canvas_clear();
+    assert_ok(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error));
+    canvas_draw_list(load_walled_scene());
+    assert_fails(mrw_end_pass(canvas.renderer, &test_error), MRW_ERROR_UNSUPPORTED,
                  "refuses to copy the screen's depth");
-    stage_read();
-    assert_true(stage_count_covered() > 48 * 48);
+    canvas_read();
+    assert_true(canvas_count_covered() > 48 * 48);
     assert_int_equal(count_green(), 0);
 }
 
 static void refuse_samples(GLenum target, GLsizei samples, GLenum format, GLsizei width,
                            GLsizei height, GLboolean fixed)
 {
-    stage.gl.TexImage2DMultisample(target, samples * 1000, format, width, height, fixed);
+    canvas.gl.TexImage2DMultisample(target, samples * 1000, format, width, height, fixed);
 }
 
 TEST(effects_are_drawn_where_textures_have_fewer_samples_than_the_screen)
@@ -223,5 +223,5 @@ int main(int argc, char **argv)
         DRIVER_TEST(a_refused_copy_of_depth_is_an_error_and_draws_no_effect),
         DRIVER_TEST(effects_are_drawn_where_textures_have_fewer_samples_than_the_screen),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

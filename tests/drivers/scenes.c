@@ -10,11 +10,11 @@ static mrw_transform bones[4];
 static mrw_draw_desc load_marked_square(void)
 {
     static mrw_material_id material;
-    material = effect_material(stage.renderer, (effect){.width = 2,
-                                                        .mode = HIDDEN_EDGES,
-                                                        .line_color = {PURE_GREEN},
-                                                        .fill = 1,
-                                                        .fill_color = {PURE_GREEN}});
+    material = effect_material(canvas.renderer, (effect){.width = 2,
+                                                         .mode = HIDDEN_EDGES,
+                                                         .line_color = {PURE_GREEN},
+                                                         .fill = 1,
+                                                         .fill_color = {PURE_GREEN}});
     mrw_draw_desc square = QUAD(.size = 2, .color = RED);
     square.materials = &material;
     square.entity = 1;
@@ -57,23 +57,23 @@ const draw_list *load_steep_scene(void)
 int count_green(void)
 {
     int count = 0;
-    for (int y = 0; y < STAGE_SIDE; y++) {
-        for (int x = 0; x < STAGE_SIDE; x++)
-            count += stage.picture.rgba[y][x][1] > 200;
+    for (int y = 0; y < CANVAS_SIDE; y++) {
+        for (int x = 0; x < CANVAS_SIDE; x++)
+            count += canvas.picture.rgba[y][x][1] > 200;
     }
     return count;
 }
 
 picture show_walled_scene(void)
 {
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, load_walled_scene());
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, load_walled_scene());
     REQUIRE(count_green() > 1000);
-    return stage.picture;
+    return canvas.picture;
 }
 
 void require_steep_surfaces_unhidden(void)
 {
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, load_steep_scene());
-    assert_true(stage_count_covered() > 4000);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, load_steep_scene());
+    assert_true(canvas_count_covered() > 4000);
     assert_int_equal(count_green(), 0);
 }

@@ -1,4 +1,4 @@
-/* Small scenes with effects, loaded into the stage's renderer. Each is valid until the next call.
+/* Small scenes with effects, loaded into the canvas's renderer. Each is valid until the next call.
  */
 #ifndef TESTS_DRIVERS_SCENES_H
 #define TESTS_DRIVERS_SCENES_H

@@ -45,7 +45,7 @@ static void register_programs(void)
          .fragment = "vec4 shade(Fragment f) { return f.base; }"},
     };
     for (size_t i = 0; i < COUNT_OF(programs); i++)
-        assert_ok(mrw_register_program(stage.renderer, &programs[i], &test_error));
+        assert_ok(mrw_register_program(canvas.renderer, &programs[i], &test_error));
 }
 
 static void draw_preview(void)
@@ -53,7 +53,7 @@ static void draw_preview(void)
     const wad_file *wad = WAD({.name = "floor"});
     test_write_file(".", "room.wad", wad->bytes, wad->size);
     save_text("room.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nusemtl floor\nf 1 2 3\n");
-    mrw_preview *preview = mrw_preview_create(stage.renderer, &test_error);
+    mrw_preview *preview = mrw_preview_create(canvas.renderer, &test_error);
     assert_ok(preview && mrw_preview_set_backdrop(preview, &fixture_room, &test_error));
     mrw_preview_scene scene = {.viewport = {0, 0, 8, 8}, .obstacle = true};
     assert_ready(mrw_preview_draw(preview, &scene, &test_error));
@@ -67,11 +67,11 @@ static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
     register_programs();
     for (int i = 0; i < 2 * (MRW_SCHEDULE_IMMEDIATE + 1); i++) {
         mrw_schedule schedule = (mrw_schedule)(i / 2);
-        mrw_set_sampler_arrays(stage.renderer, i % 2);
-        assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error) &&
-                  mrw_compile_programs(stage.renderer, &test_error));
+        mrw_set_sampler_arrays(canvas.renderer, i % 2);
+        assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error) &&
+                  mrw_compile_programs(canvas.renderer, &test_error));
     }
-    stage_pass(stage_draw_list, load_walled_scene()); /* whose mask grows */
+    canvas_pass(canvas_draw_list, load_walled_scene()); /* whose mask grows */
     draw_preview();
 }
 
@@ -126,5 +126,5 @@ int main(int argc, char **argv)
         DRIVER_TEST(every_variant_of_every_shader_is_valid_glsl),
         DRIVER_TEST(the_validator_notices_one_fault_among_sound_shaders),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -8,8 +8,8 @@
 
 static picture show(const draw_list *scene)
 {
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, scene);
-    return stage.picture;
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, scene);
+    return canvas.picture;
 }
 
 /* Squares of one pixel, each with four vertices of its own, in rows of 100 from the lower left. */
@@ -45,13 +45,13 @@ static GLenum get_error(void)
 {
     bool was = is_out_of_memory;
     is_out_of_memory = false;
-    return was ? GL_OUT_OF_MEMORY : stage.gl.GetError();
+    return was ? GL_OUT_OF_MEMORY : canvas.gl.GetError();
 }
 
 /* As in Mesa, the old storage is gone too. */
 static void allocate_buffer(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
 {
-    stage.gl.BufferData(target, allocation_fails() ? 0 : size, data, usage);
+    canvas.gl.BufferData(target, allocation_fails() ? 0 : size, data, usage);
 }
 
 /* As in Mesa, it reports its width all the same. */
@@ -61,8 +61,8 @@ static void allocate_layers(GLenum target, GLint level, GLint stored, GLsizei wi
 {
     bool fails = allocation_fails();
     failed_textures += fails;
-    stage.gl.TexImage3D(target, level, stored, width, fails ? 1 : height, layers, border, format,
-                        type, data);
+    canvas.gl.TexImage3D(target, level, stored, width, fails ? 1 : height, layers, border, format,
+                         type, data);
 }
 
 /* Returns whether the large model's draw made as many allocations. */
@@ -76,20 +76,20 @@ static bool survives_failure(int allocation, bool only_gl33)
     mrw_draw_desc small = QUAD(.y = 40, .color = RED), large = load_tiles(6000, 1100);
     picture before = show(DRAWS(small));
 
-    stage_clear();
-    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
-    stage_draw(&small);
+    canvas_clear();
+    assert_ok(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error));
+    canvas_draw(&small);
     allocations_left = allocation;
-    bool drawn = mrw_draw(stage.renderer, &large, &test_error), failed = allocations_left <= 0;
+    bool drawn = mrw_draw(canvas.renderer, &large, &test_error), failed = allocations_left <= 0;
     allocations_left = 0;
     assert_int_equal(drawn ? MRW_OK : test_error.code, failed ? MRW_ERROR_OUT_OF_MEMORY : MRW_OK);
-    assert_ok(mrw_end_pass(stage.renderer, &test_error));
-    stage_read();
+    assert_ok(mrw_end_pass(canvas.renderer, &test_error));
+    canvas_read();
     if (failed)
         assert_picture(&before, 0);
 
     show(DRAWS(small, large));
-    assert_int_equal(stage_count_covered(), 16 * 16 + 6000);
+    assert_int_equal(canvas_count_covered(), 16 * 16 + 6000);
     assert_color(0, 40, fully_lit(RED));
     assert_color(39, -1, fully_lit(GREEN));
     return failed;
@@ -109,11 +109,11 @@ TEST(a_draw_that_runs_out_of_memory_fails_and_spoils_no_other)
 TEST(the_hosts_own_error_fails_no_draw_and_is_still_there_afterwards)
 {
     PLAY(.gl = {0});
-    stage_clear();
-    stage.gl.Enable(GL_NONE);
-    stage_pass(stage_draw_list, load_walled_scene());
-    assert_int_equal(stage.gl.GetError(), GL_INVALID_ENUM);
-    stage_read();
+    canvas_clear();
+    canvas.gl.Enable(GL_NONE);
+    canvas_pass(canvas_draw_list, load_walled_scene());
+    assert_int_equal(canvas.gl.GetError(), GL_INVALID_ENUM);
+    canvas_read();
     assert_true(count_green() > 1000);
 }
 
@@ -125,11 +125,11 @@ static void lose_base_vertex(GLuint shader, char *source)
 
 TEST(runs_are_drawn_per_packet_where_the_vertex_id_lacks_the_base_vertex)
 {
-    stage_frame(MRW_SCHEDULE_PER_PACKET, stage_draw_list, crowd_load());
-    picture expected = stage.picture;
+    canvas_frame(MRW_SCHEDULE_PER_PACKET, canvas_draw_list, crowd_load());
+    picture expected = canvas.picture;
     PLAY(.edit_shader = lose_base_vertex, .backend.only_gl33 = true);
     show(crowd_load());
-    assert_true(mrw_get_stats(stage.renderer)->unmerged_runs > 0);
+    assert_true(mrw_get_stats(canvas.renderer)->unmerged_runs > 0);
     assert_picture(&expected, 2);
 }
 
@@ -147,10 +147,10 @@ TEST(geometry_is_whole_where_a_buffer_texture_wraps_at_half_its_claimed_size)
     PLAY(.claims = {{GL_MAX_TEXTURE_BUFFER_SIZE, 65536}}, .edit_shader = wrap_fetches,
          .backend.only_gl33 = true);
     show(DRAWS(load_tiles(100, 1)));
-    assert_int_equal(mrw_get_stats(stage.renderer)->unmerged_runs, 0);
-    assert_int_equal(stage_count_covered(), 100);
+    assert_int_equal(mrw_get_stats(canvas.renderer)->unmerged_runs, 0);
+    assert_int_equal(canvas_count_covered(), 100);
     show(DRAWS(load_tiles(6000, 1)));
-    assert_int_equal(stage_count_covered(), 6000);
+    assert_int_equal(canvas_count_covered(), 6000);
 }
 
 static GLuint textures_of_buffers[4096];
@@ -160,20 +160,20 @@ static void note_attachment(GLenum target, GLenum format, GLuint buffer)
 {
     REQUIRE(buffer < COUNT_OF(textures_of_buffers));
     textures_of_buffers[buffer] = (GLuint)gl_integer(GL_TEXTURE_BINDING_BUFFER);
-    stage.gl.TexBuffer(target, format, buffer);
+    canvas.gl.TexBuffer(target, format, buffer);
 }
 
 static void resize_and_detach(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
 {
     GLint old_size = 0, buffer = gl_integer(target), bound = gl_integer(GL_TEXTURE_BINDING_BUFFER);
-    stage.gl.GetBufferParameteriv(target, GL_BUFFER_SIZE, &old_size);
-    stage.gl.BufferData(target, size, data, usage);
+    canvas.gl.GetBufferParameteriv(target, GL_BUFFER_SIZE, &old_size);
+    canvas.gl.BufferData(target, size, data, usage);
     if (old_size == 0 || old_size == size || !textures_of_buffers[buffer])
         return;
     detachments++;
-    stage.gl.BindTexture(GL_TEXTURE_BUFFER, textures_of_buffers[buffer]);
-    stage.gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, 0);
-    stage.gl.BindTexture(GL_TEXTURE_BUFFER, (GLuint)bound);
+    canvas.gl.BindTexture(GL_TEXTURE_BUFFER, textures_of_buffers[buffer]);
+    canvas.gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, 0);
+    canvas.gl.BindTexture(GL_TEXTURE_BUFFER, (GLuint)bound);
 }
 
 TEST(a_buffer_may_grow_though_its_texture_does_not_follow)
@@ -187,7 +187,7 @@ TEST(a_buffer_may_grow_though_its_texture_does_not_follow)
         draws[i] = i == 1 ? load_tiles(6000, 1) : draws[0];
     show(&(draw_list){draws, COUNT_OF(draws)});
     assert_true(detachments > 0);
-    assert_int_equal(stage_count_covered(), 16 * 16 + 6000);
+    assert_int_equal(canvas_count_covered(), 16 * 16 + 6000);
 }
 
 /* As a GPU does: only where the level is left to the sampler. llvmpipe's own ignores that. */
@@ -216,17 +216,17 @@ static int skins_read;
 static void count_read(GLenum target, GLint level, GLenum format, GLenum type, void *pixels)
 {
     skins_read++;
-    stage.gl.GetTexImage(target, level, format, type, pixels);
+    canvas.gl.GetTexImage(target, level, format, type, pixels);
 }
 
 static const GLubyte *claim_gl46(GLenum name)
 {
-    return name == GL_VERSION ? (const GLubyte *)"4.6" : stage.gl.GetString(name);
+    return name == GL_VERSION ? (const GLubyte *)"4.6" : canvas.gl.GetString(name);
 }
 
 static const GLubyte *hide_anisotropy(GLenum name, GLuint index)
 {
-    const GLubyte *extension = stage.gl.GetStringi(name, index);
+    const GLubyte *extension = canvas.gl.GetStringi(name, index);
     return strstr((const char *)extension, "anisotropic") ? (const GLubyte *)"GL_hidden"
                                                           : extension;
 }
@@ -239,8 +239,8 @@ TEST(a_hosts_anisotropic_skin_is_not_copied_on_gl46_without_the_extension)
         mrw_draw_desc draw = QUAD(.color = RED);
         mrw_host_skin skin = {host_texture((uint8_t[]){1, 2, 3, 255}, 1, 1, GL_LINEAR),
                               .lasting = true};
-        stage.gl.BindTexture(GL_TEXTURE_2D, skin.texture);
-        stage.gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
+        canvas.gl.BindTexture(GL_TEXTURE_2D, skin.texture);
+        canvas.gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
         draw.host_skins = &skin;
         show(DRAWS(draw));
         assert_int_equal(skins_read, anisotropy == 1);
@@ -256,21 +256,21 @@ TEST(a_model_with_a_bone_that_is_not_finite_is_not_submitted)
         mrw_transform bone = moved_to(numbers[i], 0, 0);
         draw.bones = &bone;
         show(DRAWS(draw));
-        assert_int_equal(mrw_get_stats(stage.renderer)->triangles_submitted,
+        assert_int_equal(mrw_get_stats(canvas.renderer)->triangles_submitted,
                          isfinite(numbers[i]) ? 2 : 0);
     }
 }
 
 TEST(a_host_that_counts_its_texture_names_overwrites_none_of_marrows)
 {
-    stage_replace_context();
+    canvas_replace_context();
     PLAY(.backend.first_texture_name = 1 << 20);
     const draw_list *scene = load_walled_scene();
     picture expected = show(scene);
     for (GLuint name = 1; name <= 100; name++) {
-        assert_false(stage.gl.IsTexture(name));
-        stage.gl.BindTexture(GL_TEXTURE_2D, name);
-        stage.gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        assert_false(canvas.gl.IsTexture(name));
+        canvas.gl.BindTexture(GL_TEXTURE_2D, name);
+        canvas.gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     }
     show(scene);
     assert_picture(&expected, 0);
@@ -289,5 +289,5 @@ int main(int argc, char **argv)
         DRIVER_TEST(a_model_with_a_bone_that_is_not_finite_is_not_submitted),
         DRIVER_TEST(a_host_that_counts_its_texture_names_overwrites_none_of_marrows),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -1,9 +1,9 @@
-add_library(marrow_test_edit_shop STATIC shop.c)
-marrow_strict(marrow_test_edit_shop)
-target_link_libraries(marrow_test_edit_shop PUBLIC marrow_test_game_folder)
+add_library(marrow_test_edit_session STATIC session.c)
+marrow_strict(marrow_test_edit_session)
+target_link_libraries(marrow_test_edit_session PUBLIC marrow_test_game_folder)
 
 foreach(name documents failures sessions weapons)
-  marrow_test(${name} LIBRARIES marrow_test_edit_shop marrow_test_comma_locale)
+  marrow_test(${name} LIBRARIES marrow_test_edit_session marrow_test_comma_locale)
 endforeach()
 
 # The system's own calls fail on demand, so the library needs no way in for tests.

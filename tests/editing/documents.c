@@ -1,6 +1,6 @@
 /* What a save writes, and what it leaves. */
 #include "diagnostics/comma_locale.h"
-#include "shop.h"
+#include "session.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -9,11 +9,11 @@
 static void save_and_check(void)
 {
     assert_ok(SAVE());
-    assert_ok(mrw_check_materials(shop.host.renderer, &(mrw_check_desc){.path = V_GUN_DOCUMENT},
+    assert_ok(mrw_check_materials(session.host.renderer, &(mrw_check_desc){.path = V_GUN_DOCUMENT},
                                   &test_error));
 }
 
-SHOP_TEST(a_new_document_is_laid_out_for_people)
+SESSION_TEST(a_new_document_is_laid_out_for_people)
 {
     begin_with(NULL);
     assert_ok(SAVE());
@@ -21,8 +21,8 @@ SHOP_TEST(a_new_document_is_laid_out_for_people)
     PROGRAM("weapon_finish");
     SET("uWear", 0.1f);
     assert_ok(
-        mrw_edit_set_vec4(shop.edit, "uBaseTint", (float[]){1, 0.2f, -0.0f, 1}, &test_error) &&
-        mrw_edit_set_image(shop.edit, "uPattern", "materials/surfaces/brass.png", &test_error));
+        mrw_edit_set_vec4(session.edit, "uBaseTint", (float[]){1, 0.2f, -0.0f, 1}, &test_error) &&
+        mrw_edit_set_image(session.edit, "uPattern", "materials/surfaces/brass.png", &test_error));
     SELECT(GRIP);
     PROGRAM("studio");
     save_and_check();
@@ -60,7 +60,7 @@ static const char *side_of(const char *layout, bool after)
     return text;
 }
 
-SHOP_TEST(only_the_changed_values_are_rewritten_in_any_layout)
+SESSION_TEST(only_the_changed_values_are_rewritten_in_any_layout)
 {
     static const char *const layouts[] = {
         ON_SLIDE(FINISH("'uNoise': 5.0E-1, 'uWear': <1|0.1>, 'uLayerMix': 0.30000001192")),
@@ -100,16 +100,16 @@ SHOP_TEST(only_the_changed_values_are_rewritten_in_any_layout)
     }
 }
 
-SHOP_TEST(an_image_keeps_the_unknown_keys_beside_its_path)
+SESSION_TEST(an_image_keeps_the_unknown_keys_beside_its_path)
 {
     begin_with(ON_SLIDE(FINISH("'uPattern': {'by': 'me', 'texture': 'a.png'}, "
                                "'uUnderlay': {'texture': '/bad.png'}")));
-    assert_ok(mrw_edit_set_image(shop.edit, "uPattern", "b.tga", &test_error) && SAVE());
+    assert_ok(mrw_edit_set_image(session.edit, "uPattern", "b.tga", &test_error) && SAVE());
     assert_file(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uPattern': {'by': 'me', 'texture': 'b.tga'}, "
                                                 "'uUnderlay': {'texture': '/bad.png'}")));
 }
 
-SHOP_TEST(a_new_program_drops_only_what_it_cannot_take)
+SESSION_TEST(a_new_program_drops_only_what_it_cannot_take)
 {
     begin_with(ON_SLIDE("{'program': 'weapon_finish', 'params': {'uWear': 1, 'uNoise': 0.50}, "
                         "'overlays': [{'name': 'a', 'rect': [0, 0, 1, 1]}], 'by': 'me'}"));
@@ -119,25 +119,25 @@ SHOP_TEST(a_new_program_drops_only_what_it_cannot_take)
                 ON_SLIDE("{'program': 'studio', 'params': {'uNoise': 0.50}, 'by': 'me'}"));
 }
 
-SHOP_TEST(numbers_are_short_and_exact_under_a_decimal_comma)
+SESSION_TEST(numbers_are_short_and_exact_under_a_decimal_comma)
 {
     static const float numbers[][4] = {{0.1f, 100, 1e-7f, 1.0f / 3},
                                        {FLT_MAX, -FLT_MAX, FLT_TRUE_MIN, 16777216}};
     test_enter_comma_locale();
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         begin_with(ON_SLIDE(FINISH("")));
-        assert_ok(mrw_edit_set_vec4(shop.edit, "uPatternTransform", numbers[i], &test_error));
+        assert_ok(mrw_edit_set_vec4(session.edit, "uPatternTransform", numbers[i], &test_error));
         save_and_check();
         if (i == 0)
             assert_contains(text_of(V_GUN_DOCUMENT), "[0.1, 100, 1e-07, 0.33333334]");
         SELECT(GRIP);
-        const mrw_surface *read_back = game_surface(&shop.host, shop.model, SLIDE);
+        const mrw_surface *read_back = game_surface(&session.host, session.model, SLIDE);
         assert_memory_equal(surface_numbers(read_back, "uPatternTransform"), numbers[i], 16);
     }
     test_leave_comma_locale();
 }
 
-SHOP_TEST(what_someone_else_changed_meanwhile_is_merged)
+SESSION_TEST(what_someone_else_changed_meanwhile_is_merged)
 {
     static const char *const cases[][2] = {
         {ON_SLIDE(FINISH("'uWear': 0.25, 'uNoise': 1, 'uGloss': 9")),
@@ -155,23 +155,23 @@ SHOP_TEST(what_someone_else_changed_meanwhile_is_merged)
         put_text(V_GUN_DOCUMENT, cases[i][0]);
         save_and_check();
         assert_file(V_GUN_DOCUMENT, cases[i][1]);
-        assert_false(shop.state->dirty);
+        assert_false(session.state->dirty);
     }
 }
 
-SHOP_TEST(undoing_after_a_merge_keeps_the_others_work)
+SESSION_TEST(undoing_after_a_merge_keeps_the_others_work)
 {
     begin_with(ON_SLIDE(FINISH("'uWear': 0.25, 'uNoise': 0.5")));
     SET("uNoise", 1);
     put_text(V_GUN_DOCUMENT, ON_SLIDE("{'program': 'studio', 'params': {'uDissolve': 0.75}}"));
-    assert_ok(mrw_edit_reload(shop.edit, &test_error));
-    assert_string_equal(shop.state->program->name, "studio");
+    assert_ok(mrw_edit_reload(session.edit, &test_error));
+    assert_string_equal(session.state->program->name, "studio");
     assert_true(drawn(SLIDE, "uNoise") == 1 && drawn(SLIDE, "uDissolve") == 0.75f);
-    assert_true(mrw_edit_undo(shop.edit) && drawn(SLIDE, "uDissolve") == 0.75f);
-    assert_false(shop.state->dirty);
+    assert_true(mrw_edit_undo(session.edit) && drawn(SLIDE, "uDissolve") == 0.75f);
+    assert_false(session.state->dirty);
 }
 
-SHOP_TEST(a_faulty_document_or_entry_is_left_alone_until_it_is_mended)
+SESSION_TEST(a_faulty_document_or_entry_is_left_alone_until_it_is_mended)
 {
     static const char *const cases[][2] = {
         {"", "the file is empty"},
@@ -184,8 +184,8 @@ SHOP_TEST(a_faulty_document_or_entry_is_left_alone_until_it_is_mended)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         begin_with(cases[i][0]);
-        const mrw_error *fault = shop.state->document_error;
-        fault = fault ? fault : mrw_edit_get_texture(shop.edit, SLIDE)->error;
+        const mrw_error *fault = session.state->document_error;
+        fault = fault ? fault : mrw_edit_get_texture(session.edit, SLIDE)->error;
         REQUIRE(fault);
         assert_contains(fault->message, cases[i][1]);
         PROGRAM("weapon_finish");
@@ -196,11 +196,12 @@ SHOP_TEST(a_faulty_document_or_entry_is_left_alone_until_it_is_mended)
         put_text(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uGloss': 9")));
         save_and_check();
         assert_file(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uGloss': 9, 'uWear': 0.5")));
-        assert_false(shop.state->document_error || mrw_edit_get_texture(shop.edit, SLIDE)->error);
+        assert_false(session.state->document_error ||
+                     mrw_edit_get_texture(session.edit, SLIDE)->error);
     }
 }
 
-SHOP_TEST(a_save_that_would_break_the_document_is_refused)
+SESSION_TEST(a_save_that_would_break_the_document_is_refused)
 {
     char *full =
         strdup(game_list("{'version': 1, 'materials': {", "'t#': {'program': 'studio'}", 64, "}}"));
@@ -211,7 +212,7 @@ SHOP_TEST(a_save_that_would_break_the_document_is_refused)
     free(full);
 }
 
-SHOP_TEST(any_name_is_saved_and_is_spelled_only_where_it_must_be)
+SESSION_TEST(any_name_is_saved_and_is_spelled_only_where_it_must_be)
 {
     static const char *const written[] = {"\"a\\\"b\\\\c\xC3\xA9.bmp\"", "\"\\\\xEF\\\\xF0.bmp\"",
                                           "\"\\\\x00\"", "\"\\\\x5CxEF\\\\x5CxF0.bmp\""};
@@ -224,12 +225,12 @@ SHOP_TEST(any_name_is_saved_and_is_spelled_only_where_it_must_be)
         save_and_check();
         assert_contains(text_of(V_GUN_DOCUMENT), written[i]);
     }
-    mrw_edit_select(shop.edit, NULL, 0, NULL);
+    mrw_edit_select(session.edit, NULL, 0, NULL);
     for (uint32_t i = 0; i < COUNT_OF(written); i++)
         assert_true(drawn(i, "uNoiseSeed") == (float)i + 1);
 }
 
-SHOP_TEST(a_document_in_another_letter_case_is_the_one_that_is_saved)
+SESSION_TEST(a_document_in_another_letter_case_is_the_one_that_is_saved)
 {
     put_text("models/V_GUN.MAT", ON_SLIDE(FINISH("")));
     begin_with(NULL);
@@ -248,17 +249,17 @@ static bool locate_in_mod(void *user, const char *path, char *located, size_t si
     return snprintf(located, size, "mod/%s", path) > 0;
 }
 
-SHOP_TEST(a_document_from_elsewhere_is_the_start_of_the_mods_own_which_it_must_not_hide)
+SESSION_TEST(a_document_from_elsewhere_is_the_start_of_the_mods_own_which_it_must_not_hide)
 {
-    shop.host.renderer->files.locate = NULL;
+    session.host.renderer->files.locate = NULL;
     begin_with(ON_SLIDE(FINISH("'uGloss': 9")));
     SET("uWear", 1);
     assert_fails(SAVE(), MRW_ERROR_UNWRITABLE, "no place to save");
 
-    shop.host.renderer->files.locate = locate_in_mod;
+    session.host.renderer->files.locate = locate_in_mod;
     assert_ok(SAVE());
     assert_file("mod/" V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uGloss': 9, 'uWear': 1")));
-    assert_contains(shop.host.last_log, "is not what the game reads");
+    assert_contains(session.host.last_log, "is not what the game reads");
     SET("uWear", 0.5f);
     assert_fails(SAVE(), MRW_ERROR_UNWRITABLE, "reads another file in place of mod/");
 }

@@ -1,5 +1,5 @@
 /* A save that the system thwarts, and the file that it replaces. */
-#include "shop.h"
+#include "session.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,7 +97,7 @@ static void assert_nothing_lost(void)
 {
     assert_file(V_GUN_DOCUMENT, OLD);
     assert_int_equal(count_files("models"), 2);
-    assert_true(shop.state->dirty && drawn(SLIDE, "uWear") == 0.5f);
+    assert_true(session.state->dirty && drawn(SLIDE, "uWear") == 0.5f);
 }
 
 static void assert_saves(void)
@@ -106,7 +106,7 @@ static void assert_saves(void)
     assert_file(V_GUN_DOCUMENT, NEW);
 }
 
-SHOP_TEST(a_failure_at_any_step_leaves_the_old_document_and_no_other_file)
+SESSION_TEST(a_failure_at_any_step_leaves_the_old_document_and_no_other_file)
 {
     static const char *const names[] = {"",         "creating", "writing",
                                         "flushing", "closing",  "replacing"};
@@ -125,7 +125,7 @@ SHOP_TEST(a_failure_at_any_step_leaves_the_old_document_and_no_other_file)
     assert_saves();
 }
 
-SHOP_TEST(a_process_killed_at_any_step_leaves_the_old_document)
+SESSION_TEST(a_process_killed_at_any_step_leaves_the_old_document)
 {
     begin_and_change();
     for (step last = OPEN; last <= RENAME; last++) {
@@ -146,7 +146,7 @@ SHOP_TEST(a_process_killed_at_any_step_leaves_the_old_document)
 }
 
 /* The kernel itself runs out of room here, part of the way through the file. */
-SHOP_TEST(a_disk_that_fills_leaves_the_old_document)
+SESSION_TEST(a_disk_that_fills_leaves_the_old_document)
 {
     begin_and_change();
     struct rlimit usual;
@@ -171,7 +171,7 @@ static bool save_as_a_user(void)
     return saved;
 }
 
-SHOP_TEST(permissions_are_respected)
+SESSION_TEST(permissions_are_respected)
 {
     static const struct {
         mode_t folder, file;
@@ -193,7 +193,7 @@ SHOP_TEST(permissions_are_respected)
     }
 }
 
-SHOP_TEST(a_link_is_followed_and_the_file_keeps_its_mode_and_owner)
+SESSION_TEST(a_link_is_followed_and_the_file_keeps_its_mode_and_owner)
 {
     put_text("shared/gun.mat", OLD);
     uid_t owner = chown("shared/gun.mat", NOBODY, NOBODY) == 0 ? NOBODY : geteuid();
@@ -211,7 +211,7 @@ SHOP_TEST(a_link_is_followed_and_the_file_keeps_its_mode_and_owner)
     assert_int_equal(count_files("shared"), 0);
 }
 
-SHOP_TEST(a_new_document_follows_the_umask_and_replaces_no_folder)
+SESSION_TEST(a_new_document_follows_the_umask_and_replaces_no_folder)
 {
     begin_with(NULL);
     PROGRAM("studio");
@@ -225,18 +225,18 @@ SHOP_TEST(a_new_document_follows_the_umask_and_replaces_no_folder)
     assert_true(stat(V_GUN_DOCUMENT, &status) == 0 && (status.st_mode & 0777) == 0640);
 }
 
-SHOP_TEST(saves_that_run_at_once_lose_none_of_each_others_changes)
+SESSION_TEST(saves_that_run_at_once_lose_none_of_each_others_changes)
 {
     static const char *const names[] = {"uWear",     "uNoise",      "uDissolve", "uLayerMix",
                                         "uSpecular", "uGlowRadius", "uGloss",    "uReflectivity"};
     begin_with(OLD);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (fork() == 0)
-            _exit(!(mrw_edit_set_scalar(shop.edit, names[i], 1, NULL) && SAVE()));
+            _exit(!(mrw_edit_set_scalar(session.edit, names[i], 1, NULL) && SAVE()));
     }
     for (int status; wait(&status) > 0;)
         assert_int_equal(status, 0);
-    assert_ok(mrw_edit_reload(shop.edit, &test_error));
+    assert_ok(mrw_edit_reload(session.edit, &test_error));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_true(drawn(SLIDE, names[i]) == 1);
 }
@@ -244,7 +244,8 @@ SHOP_TEST(saves_that_run_at_once_lose_none_of_each_others_changes)
 static bool edit_everything(void)
 {
     mrw_error *error = &test_error;
-    mrw_edit *edit = mrw_edit_create(shop.host.renderer, &(mrw_edit_desc){shop.model, 0}, error);
+    mrw_edit *edit =
+        mrw_edit_create(session.host.renderer, &(mrw_edit_desc){session.model, 0}, error);
     bool done = edit && mrw_edit_select(edit, (uint32_t[]){SLIDE, GRIP}, 2, error) &&
                 mrw_edit_set_program(edit, "weapon_finish", error) &&
                 mrw_edit_set_image(edit, "uPattern", "a.png", error) &&
@@ -255,25 +256,25 @@ static bool edit_everything(void)
     return done;
 }
 
-SHOP_TEST(running_out_of_memory_anywhere_loses_and_leaks_nothing)
+SESSION_TEST(running_out_of_memory_anywhere_loses_and_leaks_nothing)
 {
     begin_with(OLD);
     for (size_t spared = 1;; spared++) {
         put_text(V_GUN_DOCUMENT, OLD);
-        shop.host.memory.failing_allocation = shop.host.memory.allocations + spared;
+        session.host.memory.failing_allocation = session.host.memory.allocations + spared;
         if (!edit_everything()) {
             assert_int_equal(test_error.code, MRW_ERROR_OUT_OF_MEMORY);
             assert_file(V_GUN_DOCUMENT, NEW);
             continue;
         }
         assert_contains(text_of(V_GUN_DOCUMENT), game_json("'uWear': 0.5, 'uPattern'"));
-        if (shop.host.memory.allocations < shop.host.memory.failing_allocation)
+        if (session.host.memory.allocations < session.host.memory.failing_allocation)
             break;
     }
     assert_int_equal(count_files("models"), 2);
 }
 
-SHOP_TEST(what_another_program_writes_during_a_save_is_kept)
+SESSION_TEST(what_another_program_writes_during_a_save_is_kept)
 {
     begin_and_change();
     sabotage = (struct sabotage){.theirs = ON_SLIDE(FINISH("'uWear': 0.25, 'uGloss': 7"))};

@@ -1,5 +1,5 @@
 /* Selections, values, history, and what draws are given meanwhile. */
-#include "shop.h"
+#include "session.h"
 
 #include <marrow/bindings.h>
 
@@ -11,10 +11,10 @@
 
 static const mrw_edit_texture *texture(uint32_t index)
 {
-    return mrw_edit_get_texture(shop.edit, index);
+    return mrw_edit_get_texture(session.edit, index);
 }
 
-SHOP_TEST(draws_show_a_change_at_once_and_lose_it_with_the_session)
+SESSION_TEST(draws_show_a_change_at_once_and_lose_it_with_the_session)
 {
     begin_with(WORN);
     assert_int_equal(texture(SLIDE)->origin, MRW_MATERIAL_FROM_DOCUMENT);
@@ -22,43 +22,45 @@ SHOP_TEST(draws_show_a_change_at_once_and_lose_it_with_the_session)
     SET("uWear", 0.75f);
     SELECT(GRIP);
     assert_true(drawn(SLIDE, "uWear") == 0.75f);
-    assert_null(game_surface(&shop.host, shop.model, GRIP));
+    assert_null(game_surface(&session.host, session.model, GRIP));
 
     mrw_material_origin origin;
-    mrw_material_query query = {shop.model, SLIDE, 0, game_material(&shop.host, FINISH(""))};
-    assert_ok(mrw_query_material(shop.host.renderer, &query, &origin, NULL, &test_error));
+    mrw_material_query query = {session.model, SLIDE, 0, game_material(&session.host, FINISH(""))};
+    assert_ok(mrw_query_material(session.host.renderer, &query, &origin, NULL, &test_error));
     assert_int_equal(origin, MRW_MATERIAL_FROM_EDIT);
-    assert_null(game_surface(&shop.host, test_host_model(&shop.host, "other.mdl", "o"), 0));
+    assert_null(game_surface(&session.host, test_host_model(&session.host, "other.mdl", "o"), 0));
 
-    mrw_edit_destroy(shop.edit);
-    shop.edit = NULL;
+    mrw_edit_destroy(session.edit);
+    session.edit = NULL;
     assert_true(drawn(SLIDE, "uWear") == 0.25f);
     assert_file(V_GUN_DOCUMENT, WORN);
 }
 
-SHOP_TEST(a_session_waits_unseen_while_connected_and_outlasts_the_map)
+SESSION_TEST(a_session_waits_unseen_while_connected_and_outlasts_the_map)
 {
-    mrw_renderer *renderer = shop.host.renderer;
+    mrw_renderer *renderer = session.host.renderer;
     begin_with(WORN);
     SET("uWear", 0.75f);
     SET("uOutlineWidth", 4);
     mrw_set_connected(renderer, true);
     assert_true(drawn(SLIDE, "uWear") == 0.25f && drawn(SLIDE, "uOutlineWidth") == 0);
     const char *words = "only while disconnected";
-    assert_fails(mrw_edit_set_scalar(shop.edit, "uWear", 1, &test_error), MRW_ERROR_MISUSE, words);
-    assert_fails(mrw_edit_set_program(shop.edit, "studio", &test_error), MRW_ERROR_MISUSE, words);
+    assert_fails(mrw_edit_set_scalar(session.edit, "uWear", 1, &test_error), MRW_ERROR_MISUSE,
+                 words);
+    assert_fails(mrw_edit_set_program(session.edit, "studio", &test_error), MRW_ERROR_MISUSE,
+                 words);
     assert_fails(SAVE(), MRW_ERROR_MISUSE, words);
-    assert_fails(mrw_edit_create(renderer, &(mrw_edit_desc){shop.model, 0}, &test_error),
+    assert_fails(mrw_edit_create(renderer, &(mrw_edit_desc){session.model, 0}, &test_error),
                  MRW_ERROR_MISUSE, words);
-    assert_false(mrw_edit_undo(shop.edit));
+    assert_false(mrw_edit_undo(session.edit));
 
     mrw_disconnect(renderer);
     mrw_set_connected(renderer, false);
-    shop.model = mrw_model_load(renderer, "MODELS/V_GUN.MDL", NULL);
+    session.model = mrw_model_load(renderer, "MODELS/V_GUN.MDL", NULL);
     assert_true(drawn(SLIDE, "uWear") == 0.75f && drawn(SLIDE, "uOutlineWidth") == 4);
 }
 
-SHOP_TEST(a_group_shows_the_first_value_and_marks_those_that_differ)
+SESSION_TEST(a_group_shows_the_first_value_and_marks_those_that_differ)
 {
     begin_with(BOTH);
     SELECT(GRIP, SLIDE);
@@ -71,31 +73,31 @@ SHOP_TEST(a_group_shows_the_first_value_and_marks_those_that_differ)
     assert_true(drawn(SLIDE, "uWear") == 0.5f && drawn(GRIP, "uWear") == 0.5f);
 }
 
-SHOP_TEST(a_group_needs_one_program_which_keeps_the_values_that_fit)
+SESSION_TEST(a_group_needs_one_program_which_keeps_the_values_that_fit)
 {
     begin_with(ON_SLIDE(FINISH("'uWear': 0.25, 'uNoise': 0.5, 'uDissolve': 0.75")));
     SELECT(SLIDE, GRIP);
-    assert_null(shop.state->program);
-    assert_fails(mrw_edit_clear(shop.edit, "uWear", &test_error), MRW_ERROR_MISUSE,
+    assert_null(session.state->program);
+    assert_fails(mrw_edit_clear(session.edit, "uWear", &test_error), MRW_ERROR_MISUSE,
                  "different programs");
     const char *manifest = game_json("{'version': 1, 'program': 'own', 'parameters': {"
                                      "'uWear': {'type': 'vec4'}, 'uNoise': {'type': 'scalar'},"
                                      "'uDissolve': {'type': 'scalar', 'min': 0, 'max': 0.5}}}");
-    assert_ok(mrw_register_program(shop.host.renderer,
+    assert_ok(mrw_register_program(session.host.renderer,
                                    &(mrw_program_desc){.manifest = manifest, .fragment = ""},
                                    &test_error));
     PROGRAM("own");
-    assert_string_equal(shop.state->program->name, "own");
+    assert_string_equal(session.state->program->name, "own");
     assert_true(value_of("uNoise").first.numbers[0] == 0.5f);
     assert_false(value_of("uWear").any_set || value_of("uDissolve").any_set);
     assert_ok(SAVE());
     assert_contains(text_of(V_GUN_DOCUMENT), game_json("'own', 'params': {'uNoise': 0.5}}"));
 }
 
-SHOP_TEST(numbers_are_clamped_and_nonsense_is_refused)
+SESSION_TEST(numbers_are_clamped_and_nonsense_is_refused)
 {
     begin_with(WORN);
-    mrw_edit *edit = shop.edit;
+    mrw_edit *edit = session.edit;
     assert_fails(mrw_edit_set_scalar(edit, "uWear", NAN, &test_error), MRW_ERROR_MISUSE, "finite");
     assert_fails(mrw_edit_set_scalar(edit, "uWear", INFINITY, &test_error), MRW_ERROR_MISUSE,
                  "finite");
@@ -107,7 +109,7 @@ SHOP_TEST(numbers_are_clamped_and_nonsense_is_refused)
                  "uPattern: the path");
     assert_fails(mrw_edit_select(edit, (uint32_t[]){2}, 1, &test_error), MRW_ERROR_MISUSE,
                  "no texture 2");
-    assert_false(shop.state->dirty || shop.state->can_undo);
+    assert_false(session.state->dirty || session.state->can_undo);
 
     SET("uWear", 7);
     assert_true(drawn(SLIDE, "uWear") == 1);
@@ -115,102 +117,102 @@ SHOP_TEST(numbers_are_clamped_and_nonsense_is_refused)
     assert_memory_equal(value_of("uBaseTint").first.numbers, ((float[]){1, 0, 0.123f, 1}), 16);
 }
 
-SHOP_TEST(going_back_to_the_saved_values_is_clean)
+SESSION_TEST(going_back_to_the_saved_values_is_clean)
 {
     begin_with(BOTH);
     SET("uWear", 0.5f);
     SET("uSpecular", 1);
-    assert_true(shop.state->dirty && texture(SLIDE)->dirty && !texture(GRIP)->dirty);
+    assert_true(session.state->dirty && texture(SLIDE)->dirty && !texture(GRIP)->dirty);
     SET("uWear", 0.25f);
     SET("uSpecular", 0);
-    assert_false(shop.state->dirty);
+    assert_false(session.state->dirty);
     CLEAR("uGloss");
-    assert_true(shop.state->dirty);
+    assert_true(session.state->dirty);
     assert_ok(SAVE());
-    assert_false(shop.state->dirty);
-    assert_true(mrw_edit_undo(shop.edit) && mrw_edit_undo(shop.edit) && shop.state->dirty);
+    assert_false(session.state->dirty);
+    assert_true(mrw_edit_undo(session.edit) && mrw_edit_undo(session.edit) && session.state->dirty);
 }
 
-SHOP_TEST(undo_and_redo_select_the_textures_that_they_change)
+SESSION_TEST(undo_and_redo_select_the_textures_that_they_change)
 {
     begin_with(BOTH);
     SET("uWear", 0.5f);
     SET("uWear", 0.5f);
     SELECT(GRIP);
     PROGRAM("studio");
-    assert_true(mrw_edit_undo(shop.edit) && mrw_edit_undo(shop.edit));
-    assert_false(mrw_edit_undo(shop.edit) || shop.state->can_undo || shop.state->dirty);
+    assert_true(mrw_edit_undo(session.edit) && mrw_edit_undo(session.edit));
+    assert_false(mrw_edit_undo(session.edit) || session.state->can_undo || session.state->dirty);
     assert_true(texture(SLIDE)->selected && !texture(GRIP)->selected);
-    assert_true(mrw_edit_redo(shop.edit) && drawn(SLIDE, "uWear") == 0.5f);
-    assert_true(shop.state->can_redo);
+    assert_true(mrw_edit_redo(session.edit) && drawn(SLIDE, "uWear") == 0.5f);
+    assert_true(session.state->can_redo);
     SET("uWear", 1);
-    assert_false(mrw_edit_redo(shop.edit) || shop.state->can_redo);
+    assert_false(mrw_edit_redo(session.edit) || session.state->can_redo);
 }
 
-SHOP_TEST(the_oldest_steps_are_forgotten)
+SESSION_TEST(the_oldest_steps_are_forgotten)
 {
     begin_with(WORN);
     for (int i = 1; i <= MRW_MAX_EDIT_STEPS + 10; i++)
         SET("uNoiseSeed", (float)i);
-    while (mrw_edit_undo(shop.edit))
+    while (mrw_edit_undo(session.edit))
         continue;
     assert_true(drawn(SLIDE, "uNoiseSeed") == 10);
 }
 
-SHOP_TEST(a_drag_is_one_step)
+SESSION_TEST(a_drag_is_one_step)
 {
     begin_with(WORN);
-    mrw_edit_begin_gesture(shop.edit);
+    mrw_edit_begin_gesture(session.edit);
     for (int i = 0; i <= 8; i++) {
         SET("uWear", (float)i / 8);
         assert_true(drawn(SLIDE, "uWear") == (float)i / 8);
     }
-    mrw_edit_end_gesture(shop.edit);
-    assert_true(mrw_edit_undo(shop.edit) && drawn(SLIDE, "uWear") == 0.25f);
-    assert_false(shop.state->can_undo);
+    mrw_edit_end_gesture(session.edit);
+    assert_true(mrw_edit_undo(session.edit) && drawn(SLIDE, "uWear") == 0.25f);
+    assert_false(session.state->can_undo);
 
-    mrw_edit_begin_gesture(shop.edit);
+    mrw_edit_begin_gesture(session.edit);
     SET("uWear", 0);
     SET("uWear", 0.25f);
-    mrw_edit_end_gesture(shop.edit);
-    assert_true(!shop.state->can_undo && shop.state->can_redo);
+    mrw_edit_end_gesture(session.edit);
+    assert_true(!session.state->can_undo && session.state->can_redo);
 }
 
-SHOP_TEST(cancelling_gives_each_texture_its_own_value_back)
+SESSION_TEST(cancelling_gives_each_texture_its_own_value_back)
 {
     begin_with(BOTH);
     SELECT(GRIP, SLIDE);
-    mrw_edit_begin_gesture(shop.edit);
+    mrw_edit_begin_gesture(session.edit);
     SET("uWear", 1);
-    assert_ok(mrw_edit_set_image(shop.edit, "uPattern", "a.png", &test_error));
-    assert_true(shop.state->in_gesture);
-    mrw_edit_cancel_gesture(shop.edit);
+    assert_ok(mrw_edit_set_image(session.edit, "uPattern", "a.png", &test_error));
+    assert_true(session.state->in_gesture);
+    mrw_edit_cancel_gesture(session.edit);
     assert_true(drawn(SLIDE, "uWear") == 0.25f && !value_of("uWear").first.is_set);
-    assert_false(value_of("uPattern").any_set || shop.state->dirty || shop.state->can_undo ||
-                 shop.state->in_gesture);
+    assert_false(value_of("uPattern").any_set || session.state->dirty || session.state->can_undo ||
+                 session.state->in_gesture);
 }
 
-SHOP_TEST(textures_of_one_name_are_edited_as_one)
+SESSION_TEST(textures_of_one_name_are_edited_as_one)
 {
     PUT_MODEL(V_GUN, "Slide.bmp", "SLIDE.BMP");
     begin_with(WORN);
     SELECT(1, 0);
-    assert_int_equal(shop.state->selection_count, 1);
+    assert_int_equal(session.state->selection_count, 1);
     SET("uWear", 1);
     assert_true(texture(0)->dirty && drawn(0, "uWear") == 1 && drawn(1, "uWear") == 1);
     assert_ok(SAVE());
     assert_file(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uWear': 1")));
 }
 
-SHOP_TEST(a_session_can_start_from_a_binding_and_save_it)
+SESSION_TEST(a_session_can_start_from_a_binding_and_save_it)
 {
-    mrw_renderer *renderer = shop.host.renderer;
+    mrw_renderer *renderer = session.host.renderer;
     begin_with(WORN);
-    mrw_edit_destroy(shop.edit);
+    mrw_edit_destroy(session.edit);
     put_text("skins.mat", PRESET(ENTRY("shiny", FINISH("'uSpecular': 2"))));
     assert_ok(mrw_bind_material(renderer, 7, "skins.mat", "shiny", &test_error) &&
               mrw_set_bound_parameter(renderer, 7, "uLayerMix", 0.5f, &test_error));
-    shop.edit = mrw_edit_create(renderer, &(mrw_edit_desc){shop.model, 7}, &test_error);
+    session.edit = mrw_edit_create(renderer, &(mrw_edit_desc){session.model, 7}, &test_error);
     SELECT(SLIDE);
     assert_int_equal(texture(SLIDE)->origin, MRW_MATERIAL_FROM_BINDING);
     assert_false(texture(SLIDE)->dirty);
@@ -219,20 +221,21 @@ SHOP_TEST(a_session_can_start_from_a_binding_and_save_it)
     assert_file(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uLayerMix': 0.5, 'uSpecular': 2")));
 }
 
-SHOP_TEST(a_session_fails_cleanly_after_its_renderer)
+SESSION_TEST(a_session_fails_cleanly_after_its_renderer)
 {
     begin_with(WORN);
     SET("uWear", 1);
-    mrw_edit_begin_gesture(shop.edit);
+    mrw_edit_begin_gesture(session.edit);
     SET("uWear", 0);
-    mrw_renderer_destroy(shop.host.renderer);
-    shop.host.renderer = NULL;
+    mrw_renderer_destroy(session.host.renderer);
+    session.host.renderer = NULL;
     assert_fails(SAVE(), MRW_ERROR_MISUSE, "shut down");
-    assert_fails(mrw_edit_clear(shop.edit, "uWear", &test_error), MRW_ERROR_MISUSE, "shut down");
-    mrw_edit_cancel_gesture(shop.edit);
-    assert_false(mrw_edit_undo(shop.edit) || texture(SLIDE) || mrw_edit_get_sibling(shop.edit, 0));
-    mrw_edit_destroy(shop.edit);
-    shop.edit = NULL;
+    assert_fails(mrw_edit_clear(session.edit, "uWear", &test_error), MRW_ERROR_MISUSE, "shut down");
+    mrw_edit_cancel_gesture(session.edit);
+    assert_false(mrw_edit_undo(session.edit) || texture(SLIDE) ||
+                 mrw_edit_get_sibling(session.edit, 0));
+    mrw_edit_destroy(session.edit);
+    session.edit = NULL;
 }
 
 static void shut_down(test_host *host)

@@ -1,5 +1,5 @@
 /* A weapon's siblings, and its baked wear. */
-#include "shop.h"
+#include "session.h"
 
 #include <marrow/authoring.h>
 
@@ -22,25 +22,25 @@ static bool save_all_three(void)
 {
     *reports = '\0';
     mrw_edit_save_desc desc = {(const char *[]){P_GUN, W_GUN}, 2, note_report, NULL};
-    return mrw_edit_save(shop.edit, &desc, &test_error);
+    return mrw_edit_save(session.edit, &desc, &test_error);
 }
 
-SHOP_TEST(siblings_are_those_that_exist_and_say_what_they_lack)
+SESSION_TEST(siblings_are_those_that_exist_and_say_what_they_lack)
 {
     begin_with(NULL);
-    assert_null(mrw_edit_get_sibling(shop.edit, 0));
+    assert_null(mrw_edit_get_sibling(session.edit, 0));
     PUT_MODEL("models/W_GUN.MDL", "SLIDE.BMP");
-    assert_ok(mrw_edit_reload(shop.edit, &test_error));
-    const mrw_edit_sibling *sibling = mrw_edit_get_sibling(shop.edit, 0);
+    assert_ok(mrw_edit_reload(session.edit, &test_error));
+    const mrw_edit_sibling *sibling = mrw_edit_get_sibling(session.edit, 0);
     REQUIRE(sibling);
     assert_string_equal(sibling->model_path, W_GUN);
     assert_null(sibling->missing_texture);
     SELECT(SLIDE, GRIP);
-    assert_string_equal(mrw_edit_get_sibling(shop.edit, 0)->missing_texture, "grip.bmp");
-    assert_null(mrw_edit_get_sibling(shop.edit, 1));
+    assert_string_equal(mrw_edit_get_sibling(session.edit, 0)->missing_texture, "grip.bmp");
+    assert_null(mrw_edit_get_sibling(session.edit, 1));
 }
 
-SHOP_TEST(a_sibling_gets_the_whole_material_and_keeps_its_other_entries)
+SESSION_TEST(a_sibling_gets_the_whole_material_and_keeps_its_other_entries)
 {
     PUT_MODEL(P_GUN, "grip.bmp", "slide.bmp");
     PUT_MODEL(W_GUN, "slide.bmp");
@@ -56,10 +56,10 @@ SHOP_TEST(a_sibling_gets_the_whole_material_and_keeps_its_other_entries)
     assert_file("models/w_gun.mat", DOCUMENT("'box.bmp': " FINISH("") ", 'slide.bmp': " FINISH(
                                         "'uWear': 0.5, 'uGloss': 9")));
     assert_contains(text_of("models/p_gun.mat"), "\"grip.bmp\"");
-    assert_false(shop.state->dirty);
+    assert_false(session.state->dirty);
 }
 
-SHOP_TEST(a_sibling_that_fails_is_reported_and_leaves_the_edit_unsaved)
+SESSION_TEST(a_sibling_that_fails_is_reported_and_leaves_the_edit_unsaved)
 {
     PUT_MODEL(P_GUN, "grip.bmp");
     PUT_MODEL(W_GUN, "slide.bmp");
@@ -71,41 +71,41 @@ SHOP_TEST(a_sibling_that_fails_is_reported_and_leaves_the_edit_unsaved)
     put_text("models/w_gun.mat", "{");
     assert_fails(save_all_three(), MRW_ERROR_CORRUPT, "w_gun.mat:1");
     assert_string_equal(reports, "p_gun.mat !w_gun.mat ");
-    assert_true(shop.state->dirty);
+    assert_true(session.state->dirty);
     assert_null(text_of(V_GUN_DOCUMENT));
 }
 
 static bool bake(void)
 {
     mrw_wear_bake_desc desc = {.longer_side = 64, .scratches = 0.5f};
-    mrw_wear_bake *wear = mrw_wear_bake_create(shop.edit, &desc, &test_error);
+    mrw_wear_bake *wear = mrw_wear_bake_create(session.edit, &desc, &test_error);
     bool baked = wear && mrw_wear_bake_run(wear, &test_error) &&
-                 mrw_edit_apply_wear(shop.edit, wear, &test_error);
+                 mrw_edit_apply_wear(session.edit, wear, &test_error);
     mrw_wear_bake_destroy(wear);
     return baked;
 }
 
-SHOP_TEST(a_bake_is_one_step_that_puts_on_the_map_of_the_models_edges)
+SESSION_TEST(a_bake_is_one_step_that_puts_on_the_map_of_the_models_edges)
 {
     begin_with(ON_SLIDE(FINISH("'uWearMapTransform': [2, 2, 0, 0]")));
     assert_ok(bake());
     assert_string_equal(value_of("uWearMap").first.image, MAP(1));
     assert_false(value_of("uWearMapTransform").any_set);
 
-    mrw_unwrap *unwrap = mrw_unwrap_create(shop.host.renderer, shop.model, 0, NULL);
+    mrw_unwrap *unwrap = mrw_unwrap_create(session.host.renderer, session.model, 0, NULL);
     mrw_unwrap_image *expected =
         mrw_unwrap_draw(unwrap, &(mrw_unwrap_image_desc){MRW_UNWRAP_EDGES, SLIDE, 64, 0.5f}, NULL);
     const mrw_material_image *shown =
-        surface_image(game_surface(&shop.host, shop.model, SLIDE), "uWearMap");
+        surface_image(game_surface(&session.host, session.model, SLIDE), "uWearMap");
     REQUIRE(expected && shown && shown->width == 64 && shown->height == expected->height);
     assert_memory_equal(shown->rgba, expected->rgba, 64 * shown->height * 4);
     mrw_unwrap_release_image(unwrap, expected);
     mrw_unwrap_destroy(unwrap);
 
-    assert_true(mrw_edit_undo(shop.edit) && !shop.state->dirty);
+    assert_true(mrw_edit_undo(session.edit) && !session.state->dirty);
 }
 
-SHOP_TEST(only_the_maps_that_were_saved_outlast_the_session)
+SESSION_TEST(only_the_maps_that_were_saved_outlast_the_session)
 {
     put_text(MAP(1), "another's");
     begin_with(ON_SLIDE(FINISH("")));
@@ -118,7 +118,7 @@ SHOP_TEST(only_the_maps_that_were_saved_outlast_the_session)
     assert_non_null(text_of(MAP(3)));
 }
 
-SHOP_TEST(a_bake_that_cannot_work_says_why)
+SESSION_TEST(a_bake_that_cannot_work_says_why)
 {
     begin_with(NULL);
     assert_fails(bake(), MRW_ERROR_MISUSE, "give Slide.bmp that program first");
@@ -129,8 +129,8 @@ SHOP_TEST(a_bake_that_cannot_work_says_why)
     put_text("materials", "a file");
     assert_fails(bake(), MRW_ERROR_UNWRITABLE, MAP(1) ": creating");
 
-    mrw_wear_bake *wear = mrw_wear_bake_create(shop.edit, NULL, &test_error);
-    assert_fails(mrw_edit_apply_wear(shop.edit, wear, &test_error), MRW_ERROR_MISUSE, "run the");
+    mrw_wear_bake *wear = mrw_wear_bake_create(session.edit, NULL, &test_error);
+    assert_fails(mrw_edit_apply_wear(session.edit, wear, &test_error), MRW_ERROR_MISUSE, "run the");
     mrw_wear_bake_destroy(wear);
     assert_false(value_of("uWearMap").any_set);
 }

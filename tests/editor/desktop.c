@@ -173,16 +173,16 @@ mrw_rgb screen_pixel(int x, int y)
     return (mrw_rgb){pixel[2], pixel[1], pixel[0]};
 }
 
-sighting look_for(bool (*matches)(mrw_rgb), mrw_rectangle area)
+pixel_match find_pixels(bool (*matches)(mrw_rgb), mrw_rectangle area)
 {
-    sighting sum = {0};
+    pixel_match sum = {0};
     for (int y = area.y; y < area.y + area.height; y++) {
         for (int x = area.x; x < area.x + area.width; x++) {
             if (matches(screen_pixel(x, y)))
-                sum = (sighting){sum.count + 1, sum.x + x, sum.y + y};
+                sum = (pixel_match){sum.count + 1, sum.x + x, sum.y + y};
         }
     }
-    return sum.count ? (sighting){sum.count, sum.x / sum.count, sum.y / sum.count} : sum;
+    return sum.count ? (pixel_match){sum.count, sum.x / sum.count, sum.y / sum.count} : sum;
 }
 
 void desktop_wait(int tries, const char *condition, const char *file, int line)

@@ -29,10 +29,10 @@ bool title_is(const char *title);
 mrw_rgb screen_pixel(int x, int y);
 
 /* Pixels of the area that pass a test, and their mean place. */
-typedef struct sighting {
+typedef struct pixel_match {
     int count, x, y;
-} sighting;
-sighting look_for(bool (*matches)(mrw_rgb), mrw_rectangle area);
+} pixel_match;
+pixel_match find_pixels(bool (*matches)(mrw_rgb), mrw_rectangle area);
 
 /* Waits for a condition. If it never comes, the test fails and leaves failure.png. */
 #define AWAIT(condition)                                                                           \

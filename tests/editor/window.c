@@ -25,7 +25,7 @@ enum {
     TO_SLIDER = 85,
     DOWN_PAST_TWO_SETTINGS = 160
 };
-static sighting stock_button;
+static pixel_match stock_button;
 
 static bool is_red(mrw_rgb color)
 {
@@ -65,12 +65,12 @@ DEFINE_COLOR(is_popover_edge, 0, 0, 0)
 
 static int count(bool (*matches)(mrw_rgb))
 {
-    return look_for(matches, picture).count;
+    return find_pixels(matches, picture).count;
 }
 
 static bool shows_failure(void)
 {
-    return look_for(is_failure, notice).count > 2000;
+    return find_pixels(is_failure, notice).count > 2000;
 }
 
 static bool shows_sign(void)
@@ -120,7 +120,7 @@ static void choose_model(const char *filter)
 
 static void point_at_green(void)
 {
-    sighting green = look_for(is_green, picture);
+    pixel_match green = find_pixels(is_green, picture);
     input("mousemove %d %d", green.x, green.y);
     AWAIT(count(is_border) > 500);
 }
@@ -128,12 +128,12 @@ static void point_at_green(void)
 static bool shows_many_settings(void)
 {
     int top = stock_button.y + DOWN_PAST_TWO_SETTINGS;
-    return look_for(is_white, (mrw_rectangle){panel.x, top, panel.width, 200}).count > 0;
+    return find_pixels(is_white, (mrw_rectangle){panel.x, top, panel.width, 200}).count > 0;
 }
 
 static void give_green_a_finish(void)
 {
-    AWAIT(shows_sign() && (stock_button = look_for(is_chosen, panel)).count > 1500);
+    AWAIT(shows_sign() && (stock_button = find_pixels(is_chosen, panel)).count > 1500);
     point_at_green();
     input("click 1 mousemove %d %d click 1", stock_button.x + TO_WEAPON_FINISH, stock_button.y);
     AWAIT(title_is(UNSAVED) && shows_many_settings());
@@ -152,7 +152,7 @@ static void find_setting(const char *group, const char *label)
 
 static bool shows_picker(void)
 {
-    return look_for(is_popover_edge, panel).count > 500;
+    return find_pixels(is_popover_edge, panel).count > 500;
 }
 
 static void pick_by_typing(const char *group, const char *label, const char *text)
@@ -266,21 +266,22 @@ static void save_image(mrw_rgb color)
 static void try_the_view(void)
 {
     input("key c");
-    AWAIT(count(is_green) > 2000 && look_for(is_green, picture).x < look_for(is_blue, picture).x);
+    AWAIT(count(is_green) > 2000 &&
+          find_pixels(is_green, picture).x < find_pixels(is_blue, picture).x);
     input("key c o");
     AWAIT(count(is_green) == 0 && count(is_obstacle) > 50000 && count(is_red) < 3000);
     input("key o");
     AWAIT(count(is_obstacle) < 500);
 
-    const sighting start = look_for(is_blue, picture);
+    const pixel_match start = find_pixels(is_blue, picture);
     input("mousemove 300 600 click --repeat 3 --delay 10 5");
     AWAIT(count(is_blue) < start.count * 6 / 10);
     input("mousedown 3 mousemove_relative 0 -80 mouseup 3");
-    AWAIT(look_for(is_blue, picture).y < start.y - 40);
+    AWAIT(find_pixels(is_blue, picture).y < start.y - 40);
     input("key f");
     AWAIT(abs(count(is_blue) - start.count) < 50);
     input("key space");
-    AWAIT(look_for(is_blue, picture).y < start.y - 40);
+    AWAIT(find_pixels(is_blue, picture).y < start.y - 40);
     input("key space mousedown 1 mousemove_relative 390 0 mouseup 1");
     AWAIT(count(is_blue) == 0 && count(is_red) == 0);
 }
@@ -337,7 +338,7 @@ TEST(a_model_that_lacks_its_companions_is_shown_plain_with_a_warning)
     REQUIRE(remove("lonely/models/lonelyT.mdl") == 0 && remove("lonely/models/lonely01.mdl") == 0);
     start_editor("lonely/models/lonely.mdl");
     AWAIT(count(is_plain) > 20000 && shows_failure());
-    sighting sign = look_for(is_plain, picture);
+    pixel_match sign = find_pixels(is_plain, picture);
     input("mousemove %d %d", sign.x, sign.y);
     AWAIT(count(is_border) > 500);
     input("click 1 key ctrl+s key ctrl+q");

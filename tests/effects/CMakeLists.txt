@@ -1,6 +1,6 @@
 add_library(marrow_test_effects STATIC effect.c reference.c)
 marrow_strict(marrow_test_effects)
-target_link_libraries(marrow_test_effects PUBLIC marrow_test_stage)
+target_link_libraries(marrow_test_effects PUBLIC marrow_test_canvas)
 
 marrow_test(accounting LIBRARIES marrow_test_effects)
 marrow_test(pictures LIBRARIES marrow_test_effects

@@ -1,7 +1,7 @@
 /* What a view says is under a point, against the picture that it drew. */
 #include "pixel/quads.h"
 
-#define HALF (STAGE_SIDE / 2)
+#define HALF (CANVAS_SIDE / 2)
 
 static const mrw_rgb colors[2][2] = {{{200, 0, 0}, {0, 200, 0}}, {{0, 0, 200}, {200, 0, 200}}};
 static mrw_draw_desc draws[2];
@@ -17,31 +17,31 @@ static mrw_view_id draw_pickable(mrw_schedule schedule)
     draws[0] = load_quads(behind, 2);
     draws[1] = load_quads(before, 2);
     materials[1] = mrw_material_parse(
-        stage.renderer, "{\"program\":\"studio\",\"params\":{\"uNoise\":0.5,\"uNoiseScale\":6}}",
+        canvas.renderer, "{\"program\":\"studio\",\"params\":{\"uNoise\":0.5,\"uNoiseScale\":6}}",
         &test_error);
     draws[1].materials = materials;
     draws[1].entity = 7;
 
-    assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error));
-    stage_clear();
+    assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error));
+    canvas_clear();
     mrw_view_id view =
-        mrw_begin_view(stage.renderer, &(mrw_view_desc){.pickable = true}, &test_error);
-    stage_pass(stage_draw_list, &(draw_list){draws, 2});
-    stage_read();
+        mrw_begin_view(canvas.renderer, &(mrw_view_desc){.pickable = true}, &test_error);
+    canvas_pass(canvas_draw_list, &(draw_list){draws, 2});
+    canvas_read();
     return view;
 }
 
 static mrw_hit pick(mrw_view_id view, int x, int y)
 {
     mrw_hit hit;
-    assert_ok(mrw_pick(stage.renderer, view, HALF + x, HALF + y, &hit, &test_error));
+    assert_ok(mrw_pick(canvas.renderer, view, HALF + x, HALF + y, &hit, &test_error));
     return hit;
 }
 
 /* The model times two plus the texture, or -1. Each has channels of its own. */
 static int seen_at(int x, int y)
 {
-    const uint8_t *pixel = stage_pixel(x, y);
+    const uint8_t *pixel = canvas_pixel(x, y);
     if (pixel[2])
         return pixel[0] ? 3 : 2;
     return pixel[1] ? 1 : pixel[0] ? 0 : -1;
@@ -52,8 +52,8 @@ TEST(every_pixel_picks_what_it_shows)
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
         mrw_view_id view = draw_pickable(schedule);
         int counts[5] = {0};
-        for (int i = (int)schedule; i < STAGE_SIDE * STAGE_SIDE; i += 3) {
-            int x = i % STAGE_SIDE - HALF, y = i / STAGE_SIDE - HALF, seen = seen_at(x, y);
+        for (int i = (int)schedule; i < CANVAS_SIDE * CANVAS_SIDE; i += 3) {
+            int x = i % CANVAS_SIDE - HALF, y = i / CANVAS_SIDE - HALF, seen = seen_at(x, y);
             mrw_hit hit = pick(view, x, y), expected = {0};
             if (seen >= 0)
                 expected = (mrw_hit){draws[seen / 2].model, (uint32_t)seen % 2,
@@ -65,13 +65,13 @@ TEST(every_pixel_picks_what_it_shows)
             assert_true(counts[i] > 100);
         assert_int_equal(pick(view, 10, 0).draw, 0); /* through the hole */
         assert_true(mrw_model_is_null(pick(view, -1000, 1000).model));
-        assert_ok(mrw_end_view(stage.renderer, view, &test_error));
+        assert_ok(mrw_end_view(canvas.renderer, view, &test_error));
     }
 }
 
 TEST(the_border_goes_round_what_shows_of_one_texture)
 {
-    static bool on_border[STAGE_SIDE][STAGE_SIDE];
+    static bool on_border[CANVAS_SIDE][CANVAS_SIDE];
     mrw_view_id view = draw_pickable(MRW_SCHEDULE_MERGED);
     int length = 0;
     for (int y = 1 - HALF; y < HALF - 1; y++) {
@@ -82,44 +82,44 @@ TEST(the_border_goes_round_what_shows_of_one_texture)
             length += on_border[HALF + y][HALF + x] = inside > 0 && inside < 9;
         }
     }
-    picture plain = stage.picture;
+    picture plain = canvas.picture;
     mrw_hit hit = pick(view, 40, 40);
-    assert_ok(mrw_highlight(stage.renderer, view, &hit, &test_error));
-    assert_ok(mrw_end_view(stage.renderer, view, &test_error));
-    stage_read();
+    assert_ok(mrw_highlight(canvas.renderer, view, &hit, &test_error));
+    assert_ok(mrw_end_view(canvas.renderer, view, &test_error));
+    canvas_read();
     assert_true(length > 300);
-    assert_int_equal(stage_count_different(&plain, 0), length);
-    for (int i = 0; i < STAGE_SIDE * STAGE_SIDE; i++) {
-        if (on_border[i / STAGE_SIDE][i % STAGE_SIDE])
-            assert_color(i % STAGE_SIDE - HALF, i / STAGE_SIDE - HALF, ((color){255, 199, 31}));
+    assert_int_equal(canvas_count_different(&plain, 0), length);
+    for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE; i++) {
+        if (on_border[i / CANVAS_SIDE][i % CANVAS_SIDE])
+            assert_color(i % CANVAS_SIDE - HALF, i / CANVAS_SIDE - HALF, ((color){255, 199, 31}));
     }
 }
 
 TEST(a_pass_that_clears_depth_is_picked_before_what_is_nearer)
 {
     mrw_view_id view = draw_pickable(MRW_SCHEDULE_MERGED);
-    stage.pass.clear_depth = true;
-    stage_pass(stage_draw_list, DRAWS(QUAD(.z = -50)));
+    canvas.pass.clear_depth = true;
+    canvas_pass(canvas_draw_list, DRAWS(QUAD(.z = -50)));
     assert_int_equal(pick(view, -4, 0).draw, 2);
     assert_int_equal(pick(view, -30, 0).draw, 0);
-    mrw_cancel_view(stage.renderer, view);
+    mrw_cancel_view(canvas.renderer, view);
 }
 
 TEST(a_draw_is_picked_after_its_model_is_unloaded)
 {
     mrw_view_id view = draw_pickable(MRW_SCHEDULE_MERGED);
-    mrw_model_unload(stage.renderer, draws[0].model);
+    mrw_model_unload(canvas.renderer, draws[0].model);
     assert_int_equal(pick(view, 40, 40).texture, 1);
-    mrw_cancel_view(stage.renderer, view);
+    mrw_cancel_view(canvas.renderer, view);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(every_pixel_picks_what_it_shows),
-        STAGE_TEST(the_border_goes_round_what_shows_of_one_texture),
-        STAGE_TEST(a_pass_that_clears_depth_is_picked_before_what_is_nearer),
-        STAGE_TEST(a_draw_is_picked_after_its_model_is_unloaded),
+        CANVAS_TEST(every_pixel_picks_what_it_shows),
+        CANVAS_TEST(the_border_goes_round_what_shows_of_one_texture),
+        CANVAS_TEST(a_pass_that_clears_depth_is_picked_before_what_is_nearer),
+        CANVAS_TEST(a_draw_is_picked_after_its_model_is_unloaded),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -26,13 +26,13 @@ static picture plain;
 
 static int set_up(void **state)
 {
-    stage_reset(state);
-    stage.background = SLATE;
-    stage.pass.camera = mrw_camera_perspective(&(mrw_camera_desc){.origin = {0, 0, EYE_HEIGHT},
-                                                                  .angles = {90, 90, 0},
-                                                                  .fov_y = 90,
-                                                                  .near_plane = NEAR_PLANE,
-                                                                  .far_plane = 256});
+    canvas_reset(state);
+    canvas.background = SLATE;
+    canvas.pass.camera = mrw_camera_perspective(&(mrw_camera_desc){.origin = {0, 0, EYE_HEIGHT},
+                                                                   .angles = {90, 90, 0},
+                                                                   .fov_y = 90,
+                                                                   .near_plane = NEAR_PLANE,
+                                                                   .far_plane = 256});
     square = QUAD(.size = 2, .color = RED);
     square.culling = MRW_CULL_NONE;
     return 0;
@@ -44,15 +44,15 @@ static void draw_panel(const panel *each)
     mrw_transform bone = {{{each->across.x, each->up.x, 0, each->centre.x},
                            {each->across.y, each->up.y, 0, each->centre.y},
                            {each->across.z, each->up.z, 1, each->centre.z}}};
-    mrw_material_id material = effect_material(stage.renderer, each->effect);
+    mrw_material_id material = effect_material(canvas.renderer, each->effect);
     mrw_draw_desc draw = square;
     draw.bones = &bone;
     draw.entity = each->entity;
     draw.materials = each->entity ? &material : NULL;
     draw.render_mode = each->render_amount ? MRW_RENDER_TEXTURE : MRW_RENDER_NORMAL;
     draw.render_amount = each->render_amount;
-    stage_draw(&draw);
-    mrw_material_destroy(stage.renderer, material);
+    canvas_draw(&draw);
+    mrw_material_destroy(canvas.renderer, material);
 }
 
 static void draw_panels(const void *user)
@@ -63,26 +63,26 @@ static void draw_panels(const void *user)
 }
 
 /* Being connected turns the effects off, and the player's own game keeps the rest. */
-static void draw_plain(stage_scene *draw, const void *user)
+static void draw_plain(canvas_scene *draw, const void *user)
 {
-    mrw_set_connected(stage.renderer, true);
-    mrw_set_own_game(stage.renderer, true);
-    stage_frame(MRW_SCHEDULE_MERGED, draw, user);
-    mrw_set_connected(stage.renderer, false);
-    plain = stage.picture;
+    mrw_set_connected(canvas.renderer, true);
+    mrw_set_own_game(canvas.renderer, true);
+    canvas_frame(MRW_SCHEDULE_MERGED, draw, user);
+    mrw_set_connected(canvas.renderer, false);
+    plain = canvas.picture;
 }
 
 /* Returns how many pixels the effects changed. */
 static int check(const scene *shown)
 {
     draw_plain(draw_panels, shown);
-    stage_play(draw_panels, shown);
+    canvas_play(draw_panels, shown);
     return require_effects_of_panels(&plain, shown->panels, shown->count);
 }
 
 static bool is_line(int x, int y)
 {
-    return stage_pixel(x, y)[0] == 255;
+    return canvas_pixel(x, y)[0] == 255;
 }
 
 TEST(a_line_is_as_wide_as_asked)
@@ -90,7 +90,7 @@ TEST(a_line_is_as_wide_as_asked)
     for (int width = 1; width <= 16; width += 5) {
         check(SCENE({1, UPRIGHT(0, 0, 0, 20, 20), OUTLINE((float)width)}));
         int lined = 0;
-        for (int i = 0; i < STAGE_SIDE / 2; i++)
+        for (int i = 0; i < CANVAS_SIDE / 2; i++)
             lined += is_line(i, 0) + is_line(0, -1 - i);
         assert_int_equal(lined, 2 * width);
     }
@@ -148,9 +148,9 @@ TEST(overlapping_entities_composite_in_the_order_drawn)
     panel near = {1, TURNED(-6, 3, 8), {4, ALL_EDGES, .line_color = {ORANGE}, FILLED}, 0};
     panel far = {2, TURNED(9, -7, 0), {6, ALL_EDGES, 6, 1, {BLUE_LINE}, FILLED}, 0};
     check(SCENE(near, far));
-    picture first = stage.picture;
+    picture first = canvas.picture;
     check(SCENE(far, near));
-    assert_true(stage_count_different(&first, 40) > 50);
+    assert_true(canvas_count_different(&first, 40) > 50);
 }
 
 TEST(an_entity_has_one_silhouette_whose_nearest_surface_decides)
@@ -189,7 +189,7 @@ TEST(a_line_follows_holes_dissolve_noise_and_glitch)
         {"uDissolve", NULL}, {"uNoise", "uNoiseSpace"}, {"uNoise", NULL}, {"uGlitchAmount", NULL}};
     mrw_draw_desc draw = QUAD(.x = 3, .y = -5, .size = 70, .texture = half_hole(GREEN));
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        mrw_renderer *renderer = stage.renderer;
+        mrw_renderer *renderer = canvas.renderer;
         mrw_material_id material = effect_material(renderer, OUTLINE(1));
         assert_ok(mrw_material_set_image(renderer, material, "uDissolveMap",
                                          "materials/masks/noise/coarse.png", &test_error) &&
@@ -198,8 +198,8 @@ TEST(a_line_follows_holes_dissolve_noise_and_glitch)
         if (settings[i][1])
             assert_ok(mrw_material_set_scalar(renderer, material, settings[i][1], 1, &test_error));
         draw.materials = &material;
-        draw_plain(stage_draw_list, DRAWS(draw));
-        assert_in_range(stage_count_covered(), 500, i < 3 ? 35 * 70 * 3 / 4 : 37 * 70);
+        draw_plain(canvas_draw_list, DRAWS(draw));
+        assert_in_range(canvas_count_covered(), 500, i < 3 ? 35 * 70 * 3 / 4 : 37 * 70);
         SHOW(draw);
         assert_true(require_effect_round_picture(&plain, OUTLINE(1)) > 150);
     }
@@ -212,7 +212,7 @@ TEST(a_line_follows_holes_dissolve_noise_and_glitch)
 
 static mrw_view_id begin_view(void)
 {
-    mrw_view_id view = mrw_begin_view(stage.renderer, NULL, &test_error);
+    mrw_view_id view = mrw_begin_view(canvas.renderer, NULL, &test_error);
     assert_ok(view.serial);
     return view;
 }
@@ -221,19 +221,19 @@ TEST(a_view_uses_its_final_depth_though_its_models_are_unloaded_on_the_way)
 {
     const scene *shown = TWO_PARTS_AND_A_WALL;
     check(shown);
-    picture expected = stage.picture;
+    picture expected = canvas.picture;
 
-    stage_clear();
+    canvas_clear();
     mrw_view_id view = begin_view();
     for (size_t i = 0; i < shown->count; i++) {
-        stage_pass(draw_panels, SCENE(shown->panels[i]));
-        mrw_model_unload(stage.renderer, square.model);
+        canvas_pass(draw_panels, SCENE(shown->panels[i]));
+        mrw_model_unload(canvas.renderer, square.model);
         square.model = QUAD(.size = 2, .color = RED).model;
     }
-    stage_read();
+    canvas_read();
     assert_picture(&plain, 0);
-    assert_ok(mrw_end_view(stage.renderer, view, &test_error));
-    stage_read();
+    assert_ok(mrw_end_view(canvas.renderer, view, &test_error));
+    canvas_read();
     assert_picture(&expected, 0);
 }
 
@@ -241,29 +241,29 @@ TEST(a_cancelled_view_leaves_the_one_round_it_whole)
 {
     const scene *shown = TWO_PARTS_AND_A_WALL;
     check(shown);
-    picture expected = stage.picture;
+    picture expected = canvas.picture;
 
-    stage_clear();
+    canvas_clear();
     mrw_view_id outer = begin_view();
-    stage_pass(draw_panels, shown);
+    canvas_pass(draw_panels, shown);
     mrw_view_id inner = begin_view();
-    stage_pass(draw_panels, SCENE({1, UPRIGHT(40, 0, 0, 9, 9), OUTLINE(4)}));
-    mrw_cancel_view(stage.renderer, inner);
-    assert_ok(mrw_end_view(stage.renderer, outer, &test_error));
-    stage_read();
+    canvas_pass(draw_panels, SCENE({1, UPRIGHT(40, 0, 0, 9, 9), OUTLINE(4)}));
+    mrw_cancel_view(canvas.renderer, inner);
+    assert_ok(mrw_end_view(canvas.renderer, outer, &test_error));
+    canvas_read();
     assert_picture(&expected, 0);
 }
 
 TEST(nothing_is_drawn_outside_the_viewport_or_the_clip)
 {
     const scene *shown = SCENE({1, TURNED(0, 0, 0), {2, ALL_EDGES, 64, 4, {ORANGE}, FILLED}});
-    stage.pass.viewport = (mrw_rectangle){33, 21, 40, 40};
-    stage_play(draw_panels, shown);
-    assert_int_equal(stage_count_covered(), 40 * 40);
+    canvas.pass.viewport = (mrw_rectangle){33, 21, 40, 40};
+    canvas_play(draw_panels, shown);
+    assert_int_equal(canvas_count_covered(), 40 * 40);
     assert_true(is_line(-31, -43) && is_line(8, -4));
-    stage.pass.clip = (mrw_rectangle){0, 0, 50, 50};
-    stage_play(draw_panels, shown);
-    assert_int_equal(stage_count_covered(), 17 * 29);
+    canvas.pass.clip = (mrw_rectangle){0, 0, 50, 50};
+    canvas_play(draw_panels, shown);
+    assert_int_equal(canvas_count_covered(), 17 * 29);
 }
 
 TEST(hostile_state_changes_no_effect_and_comes_back)
@@ -271,21 +271,21 @@ TEST(hostile_state_changes_no_effect_and_comes_back)
     static state_snapshot before;
     const scene *shown = TWO_PARTS_AND_A_WALL;
     create_hostile_objects();
-    stage.pass.viewport = (mrw_rectangle){0, 0, STAGE_SIDE, STAGE_SIDE};
-    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
-    picture expected = stage.picture;
+    canvas.pass.viewport = (mrw_rectangle){0, 0, CANVAS_SIDE, CANVAS_SIDE};
+    canvas_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
+    picture expected = canvas.picture;
 
-    mrw_disconnect(stage.renderer); /* so that every target is made again */
+    mrw_disconnect(canvas.renderer); /* so that every target is made again */
     square.model = QUAD(.size = 2, .color = RED).model;
-    stage_clear();
+    canvas_clear();
     for (size_t i = 0; i < state_group_count; i++)
         state_groups[i](true);
     take_snapshot(&before);
-    stage_pass(draw_panels, shown);
+    canvas_pass(draw_panels, shown);
     require_state(&before);
     for (size_t i = state_group_count; i-- > 0;)
         state_groups[i](false);
-    stage_read();
+    canvas_read();
     assert_picture(&expected, 0);
 }
 
@@ -295,7 +295,7 @@ static void draw_and_secure(const void *user)
     const scene *shown = user;
     for (size_t i = 0; i < shown->count; i++) {
         draw_panel(&shown->panels[i]);
-        mrw_secure_views(stage.renderer);
+        mrw_secure_views(canvas.renderer);
     }
 }
 
@@ -320,21 +320,21 @@ TEST(every_convention_of_clipping_and_depth_gives_the_same_picture)
         {GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE, 1, 0, {1, 0}},
         {GL_UPPER_LEFT, GL_ZERO_TO_ONE, -0.5f, 0.5f, {0, 1}},
     };
-    if (!stage.gl.VERSION_4_5)
+    if (!canvas.gl.VERSION_4_5)
         skip();
     const scene *shown = TWO_PARTS_AND_A_WALL;
-    stage.pass.clear_depth = true;
-    stage_frame(MRW_SCHEDULE_MERGED, draw_and_secure, shown);
-    const picture usual = stage.picture;
-    const mrw_camera camera = stage.pass.camera;
+    canvas.pass.clear_depth = true;
+    canvas_frame(MRW_SCHEDULE_MERGED, draw_and_secure, shown);
+    const picture usual = canvas.picture;
+    const mrw_camera camera = canvas.pass.camera;
     for (size_t i = 0; i < COUNT_OF(conventions); i++) {
-        stage.pass.camera = camera;
-        remap_projection(&stage.pass.camera, conventions[i].scale, conventions[i].offset,
+        canvas.pass.camera = camera;
+        remap_projection(&canvas.pass.camera, conventions[i].scale, conventions[i].offset,
                          conventions[i].origin == GL_UPPER_LEFT);
-        memcpy(stage.pass.depth_range, conventions[i].range, sizeof stage.pass.depth_range);
-        stage.gl.ClipControl(conventions[i].origin, conventions[i].depth);
-        stage_frame(MRW_SCHEDULE_MERGED, draw_and_secure, shown);
-        stage.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+        memcpy(canvas.pass.depth_range, conventions[i].range, sizeof canvas.pass.depth_range);
+        canvas.gl.ClipControl(conventions[i].origin, conventions[i].depth);
+        canvas_frame(MRW_SCHEDULE_MERGED, draw_and_secure, shown);
+        canvas.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
         assert_picture(&usual, 0);
     }
 }
@@ -342,12 +342,12 @@ TEST(every_convention_of_clipping_and_depth_gives_the_same_picture)
 TEST(a_parallel_projection_may_reverse_depth_too)
 {
     const scene *shown = TWO_PARTS_AND_A_WALL;
-    stage.pass.camera = stage_camera((mrw_vec3){0, 0, STAGE_EYE_HEIGHT});
-    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
-    const picture usual = stage.picture;
-    remap_projection(&stage.pass.camera, -1, 0, false);
-    stage.pass.clear_depth = true;
-    stage_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
+    canvas.pass.camera = canvas_camera((mrw_vec3){0, 0, CANVAS_EYE_HEIGHT});
+    canvas_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
+    const picture usual = canvas.picture;
+    remap_projection(&canvas.pass.camera, -1, 0, false);
+    canvas.pass.clear_depth = true;
+    canvas_frame(MRW_SCHEDULE_MERGED, draw_panels, shown);
     assert_picture(&usual, 0);
 }
 
@@ -375,5 +375,5 @@ int main(int argc, char **argv)
         EFFECT_TEST(every_convention_of_clipping_and_depth_gives_the_same_picture),
         EFFECT_TEST(a_parallel_projection_may_reverse_depth_too),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

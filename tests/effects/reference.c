@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define SIDE STAGE_SIDE
+#define SIDE CANVAS_SIDE
 #define AREA (SIDE * SIDE)
 
 /* A sample on a panel's rim, and a pixel with two nearest edges, may go either way. So the picture
@@ -68,8 +68,8 @@ static void trace_pixel(const panel *panels, size_t count, uint32_t entity, int 
 static void trace(const panel *panels, size_t count, uint32_t entity, leaning lean)
 {
     float offsets[9] = {0.5f, 0.5f, -1, [8] = -1};
-    for (GLuint i = 0; i < stage.variant.samples; i++)
-        stage.gl.GetMultisamplefv(GL_SAMPLE_POSITION, i, &offsets[2 * i]);
+    for (GLuint i = 0; i < canvas.variant.samples; i++)
+        canvas.gl.GetMultisamplefv(GL_SAMPLE_POSITION, i, &offsets[2 * i]);
     for (int pixel = 0; pixel < AREA; pixel++)
         trace_pixel(panels, count, entity, pixel, offsets, lean);
 }
@@ -150,7 +150,7 @@ static int require_expected(const picture *plain)
 {
     int doubtful = 0;
     for (int i = 0; i < 3 * AREA; i++) {
-        int pixel = i / 3, found = pixel_of(&stage.picture, pixel)[i % 3];
+        int pixel = i / 3, found = pixel_of(&canvas.picture, pixel)[i % 3];
         double low = expected[LOW][pixel][i % 3], high = expected[HIGH][pixel][i % 3];
         doubtful += fabs(low - high) > 4;
         if (found >= fmin(low, high) - 2 && found <= fmax(low, high) + 2)
@@ -161,7 +161,7 @@ static int require_expected(const picture *plain)
         test_stop(message, __FILE__, __LINE__);
     }
     assert_in_range(doubtful, 0, 3 * AREA / 100);
-    return stage_count_different(plain, 0);
+    return canvas_count_different(plain, 0);
 }
 
 int require_effects_of_panels(const picture *plain, const panel *panels, size_t count)

@@ -3,7 +3,7 @@
 #define TESTS_EFFECTS_REFERENCE_H
 
 #include "effect.h"
-#include "pixel/stage.h"
+#include "pixel/canvas.h"
 
 /* The camera looks down from this height with a field of view of 90. At Z = 0, a unit is
  * a pixel. */
@@ -19,7 +19,7 @@ typedef struct panel {
     uint8_t render_amount; /* 0 for an opaque one */
 } panel;
 
-/* Both fail unless the stage's picture is `plain` with the effects on top, and return how many
+/* Both fail unless the canvas's picture is `plain` with the effects on top, and return how many
  * pixels those changed. The second takes the silhouette from what `plain` covers. */
 int require_effects_of_panels(const picture *plain, const panel *panels, size_t count);
 int require_effect_round_picture(const picture *plain, effect wanted);

@@ -48,20 +48,20 @@ static void draw_neighbour(mrw_draw_desc draw, float x, uint32_t entity)
     const mrw_transform bones[] = {moved_to(x, -32, 0), moved_to(x, -32, 0)};
     draw.bones = bones;
     draw.entity = entity;
-    stage_draw(&draw);
+    canvas_draw(&draw);
 }
 
 static void switch_pass(const mrw_pass_desc *pass)
 {
-    assert_ok(mrw_end_pass(stage.renderer, &test_error) &&
-              mrw_begin_pass(stage.renderer, pass, &test_error));
+    assert_ok(mrw_end_pass(canvas.renderer, &test_error) &&
+              mrw_begin_pass(canvas.renderer, pass, &test_error));
 }
 
 /* The victim comes between its neighbours, is the same model, and shares an outline with one. */
 static void show(const mrw_draw_desc *model, size_t field, float value)
 {
     const mrw_transform place = moved_to(0, 32, 0);
-    victim odd = {{place, place}, {place, place}, {{0, 32, 20}, 30, RED}, *model, stage.pass};
+    victim odd = {{place, place}, {place, place}, {{0, 32, 20}, 30, RED}, *model, canvas.pass};
     odd.draw.bones = odd.bones;
     odd.draw.light_bones =
         fields[field].offset < offsetof(victim, light_bones) ? NULL : odd.light_bones;
@@ -73,37 +73,37 @@ static void show(const mrw_draw_desc *model, size_t field, float value)
     if (value != 0)
         memcpy((char *)&odd + fields[field].offset, &value, sizeof value);
 
-    stage_clear();
-    mrw_view_id view = mrw_begin_view(stage.renderer, NULL, &test_error);
-    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
+    canvas_clear();
+    mrw_view_id view = mrw_begin_view(canvas.renderer, NULL, &test_error);
+    assert_ok(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error));
     draw_neighbour(*model, -30, 1);
     if (has_own_pass)
         switch_pass(&odd.pass);
-    stage_draw(&odd.draw);
+    canvas_draw(&odd.draw);
     if (has_own_pass)
-        switch_pass(&stage.pass);
+        switch_pass(&canvas.pass);
     draw_neighbour(*model, 30, 2);
-    assert_ok(mrw_end_pass(stage.renderer, &test_error));
-    assert_ok(mrw_end_view(stage.renderer, view, &test_error));
-    stage_read();
-    memset(stage.picture.rgba, 0, sizeof stage.picture.rgba / 2);
+    assert_ok(mrw_end_pass(canvas.renderer, &test_error));
+    assert_ok(mrw_end_view(canvas.renderer, view, &test_error));
+    canvas_read();
+    memset(canvas.picture.rgba, 0, sizeof canvas.picture.rgba / 2);
 }
 
 static void require_neighbours_intact(const mrw_draw_desc *model)
 {
     const float values[] = {NAN, INFINITY, -INFINITY};
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
-        assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error));
+        assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error));
         show(model, 0, 0);
-        picture sound = stage.picture;
-        assert_true(stage_count_covered() >= 2 * 16 * 16);
+        picture sound = canvas.picture;
+        assert_true(canvas_count_covered() >= 2 * 16 * 16);
         for (size_t i = 0; i < COUNT_OF(fields) * COUNT_OF(values); i++) {
             size_t field = i / COUNT_OF(values);
             float value = values[i % COUNT_OF(values)];
             show(model, field, value);
-            if (stage_count_different(&sound, 1) > 0)
+            if (canvas_count_different(&sound, 1) > 0)
                 fail_msg("%s = %g under schedule %d changes %d pixels", fields[field].name, value,
-                         schedule, stage_count_different(&sound, 1));
+                         schedule, canvas_count_different(&sound, 1));
         }
     }
 }
@@ -120,7 +120,7 @@ TEST(neighbours_keep_their_outline_and_glow)
     effect look = OUTLINE(2);
     look.glow_radius = 4;
     look.glow_strength = look.fill = look.fill_color[3] = 1;
-    mrw_material_id material = effect_material(stage.renderer, look);
+    mrw_material_id material = effect_material(canvas.renderer, look);
     model.materials = &material;
     require_neighbours_intact(&model);
 }
@@ -137,7 +137,7 @@ TEST(a_triangle_is_not_stretched_over_its_neighbours)
                                   .bone_count = 2,
                                   .body_parts = &(sample_body_part){"", &square, 1},
                                   .body_part_count = 1});
-    stage.pass.camera =
+    canvas.pass.camera =
         mrw_camera_perspective(&(mrw_camera_desc){.origin = {0, -15, 100}, .angles = {81, 87, 2}});
     require_neighbours_intact(&model);
 }
@@ -145,9 +145,9 @@ TEST(a_triangle_is_not_stretched_over_its_neighbours)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(neighbours_keep_their_pixels),
-        STAGE_TEST(neighbours_keep_their_outline_and_glow),
-        STAGE_TEST(a_triangle_is_not_stretched_over_its_neighbours),
+        CANVAS_TEST(neighbours_keep_their_pixels),
+        CANVAS_TEST(neighbours_keep_their_outline_and_glow),
+        CANVAS_TEST(a_triangle_is_not_stretched_over_its_neighbours),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

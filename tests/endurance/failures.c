@@ -1,7 +1,7 @@
 /* Each allocation, and each creation on the GPU, fails in turn, through all that a renderer does:
  * loading, drawing, materials, effects, picking, previews, editing and saving. */
+#include "generated_files.h"
 #include "preview/fixtures.h"
-#include "world.h"
 
 #include <marrow/editing.h>
 
@@ -237,7 +237,7 @@ TEST(any_failed_allocation_is_an_error_that_passes)
 TEST(any_failed_creation_is_an_error_that_passes)
 {
     assert_true(fail_each_step(fail_creation, true, 1) > 40);
-    if (world_endurance() > 1)
+    if (endurance_factor() > 1)
         fail_each_step(fail_creation, false, 1);
 }
 
@@ -245,7 +245,7 @@ TEST(any_failed_creation_is_an_error_that_passes)
 TEST(so_is_one_inside_the_json_parser)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate_json, free});
-    assert_true(fail_each_step(fail_json, false, world_endurance() > 1 ? 1 : 37) > 100);
+    assert_true(fail_each_step(fail_json, false, endurance_factor() > 1 ? 1 : 37) > 100);
     cJSON_InitHooks(NULL);
 }
 

@@ -1,13 +1,13 @@
 /* Long random games on the mock. */
-#include "player.h"
+#include "random_host.h"
 #include "support/host.h"
 
 typedef struct game {
-    player player; /* first, so that its callback finds the rest */
+    random_host random_host; /* first, so that its callback finds the rest */
     test_host host;
 } game;
 
-static void replace_context(player *self)
+static void replace_context(random_host *self)
 {
     test_host *host = &((game *)self)->host;
     mrw_mock_lose_context(host->mock);
@@ -16,12 +16,13 @@ static void replace_context(player *self)
     assert_ok(mrw_set_backend(host->renderer, mrw_mock_get_backend(host->mock), &test_error));
 }
 
-static void open_game(game *self, player script, mrw_mock_desc driver, mrw_renderer_desc settings)
+static void open_game(game *self, random_host script, mrw_mock_desc driver,
+                      mrw_renderer_desc settings)
 {
-    settings.files = world_files;
+    settings.files = generated_files;
     test_host_open(&self->host, driver, settings);
-    self->player = script;
-    self->player.renderer = self->host.renderer;
+    self->random_host = script;
+    self->random_host.renderer = self->host.renderer;
 }
 
 static uint32_t play_under_each_schedule(uint32_t seed)
@@ -32,10 +33,10 @@ static uint32_t play_under_each_schedule(uint32_t seed)
         {.software = true}};
     game games[3];
     for (mrw_schedule i = 0; i < COUNT_OF(games); i++) {
-        player script = {.seed = seed,
-                         .most_steps = 60,
-                         .calm = 3 + seed % 5,
-                         .replace_context = replace_context};
+        random_host script = {.seed = seed,
+                              .most_steps = 60,
+                              .calm = 3 + seed % 5,
+                              .replace_context = replace_context};
         mrw_renderer_desc settings = {.schedule = i,
                                       .mipmaps = seed & 4 ? MRW_MIPMAPS_ALL : MRW_MIPMAPS_NONE,
                                       .queue_budget = seed & 1 ? 4096 : 0,
@@ -47,7 +48,7 @@ static uint32_t play_under_each_schedule(uint32_t seed)
         for (size_t i = 0; i < COUNT_OF(games); i++) {
             const mrw_stats *first = games[0].host.stats, *stats = games[i].host.stats;
             test_host_reset(&games[i].host);
-            bool is_whole = player_frame(&games[i].player);
+            bool is_whole = random_host_frame(&games[i].random_host);
             if (mrw_mock_get_violation(games[i].host.mock) || games[i].host.log_count > 0 ||
                 (is_whole && (stats->triangles_selected != first->triangles_selected ||
                               stats->silhouettes != first->silhouettes)))
@@ -60,13 +61,13 @@ static uint32_t play_under_each_schedule(uint32_t seed)
     }
     for (size_t i = 0; i < COUNT_OF(games); i++)
         test_host_close(&games[i].host);
-    return games[0].player.phases;
+    return games[0].random_host.phases;
 }
 
 TEST(no_sequence_is_illegal_and_every_schedule_draws_the_same_triangles)
 {
     uint32_t phases = 0;
-    for (uint32_t seed = 0; seed < 12 * world_endurance(); seed++)
+    for (uint32_t seed = 0; seed < 12 * endurance_factor(); seed++)
         phases += play_under_each_schedule(seed);
     assert_true(phases > 30);
 }
@@ -85,14 +86,14 @@ static usage peak_over(game *self, uint32_t frames)
 {
     usage peak = {0};
     for (uint32_t frame = 0; frame < frames; frame++) {
-        player_frame(&self->player);
+        random_host_frame(&self->random_host);
         raise_to(&peak.cpu_bytes, self->host.memory.live_bytes);
         raise_to(&peak.gpu_bytes, self->host.totals->live_bytes);
         raise_to(&peak.model_bytes, mrw_get_gpu_bytes(self->host.renderer));
         raise_to(&peak.gpu_objects, self->host.totals->live_objects);
     }
     print_message("%u frames, %u models so far: %llu CPU bytes, %llu GPU bytes in %llu objects\n",
-                  frames, self->player.models_loaded, (unsigned long long)peak.cpu_bytes,
+                  frames, self->random_host.models_loaded, (unsigned long long)peak.cpu_bytes,
                   (unsigned long long)peak.gpu_bytes, (unsigned long long)peak.gpu_objects);
     return peak;
 }
@@ -101,12 +102,12 @@ static usage peak_over(game *self, uint32_t frames)
 TEST(memory_stays_flat_while_models_colours_materials_and_images_come_and_go)
 {
     game played;
-    open_game(&played, (player){.seed = 1, .most_steps = 6, .calm = 4},
+    open_game(&played, (random_host){.seed = 1, .most_steps = 6, .calm = 4},
               (mrw_mock_desc){.null_backend = true},
               (mrw_renderer_desc){.team_color_budget = 1 << 18});
-    uint32_t frames = 25000 * world_endurance();
+    uint32_t frames = 25000 * endurance_factor();
     usage early = peak_over(&played, frames), late = peak_over(&played, 3 * frames);
-    assert_true(played.player.models_loaded > frames / 20);
+    assert_true(played.random_host.models_loaded > frames / 20);
     assert_in_range(late.cpu_bytes, 1, early.cpu_bytes + early.cpu_bytes / 8);
     assert_in_range(late.gpu_bytes, 1, early.gpu_bytes + early.gpu_bytes / 16);
     assert_in_range(late.gpu_objects, 1, early.gpu_objects + early.gpu_objects / 4);

@@ -20,7 +20,7 @@ if(CMAKE_C_FLAGS MATCHES "sanitize=address")
 endif()
 
 add_library(marrow_engine_harness STATIC
-  harness/cast.c harness/comparison.c harness/engine.c harness/game.c harness/map.c
+  harness/model_sets.c harness/comparison.c harness/engine.c harness/game.c harness/map.c
   harness/published_map.c)
 marrow_strict(marrow_engine_harness)
 target_link_libraries(marrow_engine_harness PUBLIC marrow_test_support marrow_stb)

@@ -1,6 +1,6 @@
 /* Times whole frames of Xash3D with and without the plugin: docs/reference/performance.md. */
-#include "harness/cast.h"
 #include "harness/comparison.h"
+#include "harness/model_sets.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -37,7 +37,7 @@ typedef struct options {
     int anisotropy; /* 0 leaves the engine's default */
     int size;       /* 0 for both of the usual crowds */
     bool json, on_noop, on_llvmpipe;
-    const cast *models;
+    const model_set *models;
 } options;
 
 typedef struct row {
@@ -109,7 +109,7 @@ static void script_crowd(const options *chosen, int size, bool dumps)
         time_frames(chosen->frames, NO_MODELS);
         for (int i = 0; i < size; i++)
             script("entity %s at=%d,%d,36 angles=0,%d,0 frame=%d rate=1 team=%d,90",
-                   chosen->models->crowd[i % CAST_SIZE], i / columns * spacing - half,
+                   chosen->models->crowd[i % CROWD_SIZE], i / columns * spacing - half,
                    i % columns * spacing - half, i * 47 % 360, i * 29 % 256, i * 31 % 256);
         for (int each = 0; each < PATH_COUNT; each++) {
             script("r_studio_shader %d; r_studio_drawelements %d; r_shadows %d", paths[each].shader,
@@ -283,7 +283,7 @@ static bool read_options(char **arguments, options *chosen)
 {
     for (; *arguments; arguments++) {
         if (strcmp(*arguments, "--real") == 0)
-            chosen->models = &real_cast;
+            chosen->models = &real_models;
         else if (strcmp(*arguments, "--json") == 0)
             chosen->json = true;
         else if (arguments[1] && read_value(arguments[0], arguments[1], chosen))
@@ -301,7 +301,7 @@ int main(int count, char **arguments)
                       .frames = 3,
                       .on_noop = true,
                       .on_llvmpipe = !noop || !*noop || strcmp(noop, "0") == 0,
-                      .models = &generated_cast};
+                      .models = &generated_models};
     if (count < 1 || !read_options(arguments + 1, &chosen)) {
         fputs("Usage: marrow-engine-bench [--real] [--json] [--driver noop|llvmpipe] [--models M]\n"
               "                           [--rounds N] [--frames N] [--anisotropy N]\n"
@@ -309,7 +309,7 @@ int main(int count, char **arguments)
               stderr);
         return 2;
     }
-    if (chosen.models == &real_cast)
+    if (chosen.models == &real_models)
         test_data_folder();
     engine_prepare("engine_bench");
 

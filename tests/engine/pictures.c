@@ -1,6 +1,6 @@
 /* With the plugin on, Xash3D's picture stays what it was. Run with "generated" or "real". */
-#include "harness/cast.h"
 #include "harness/comparison.h"
+#include "harness/model_sets.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +12,7 @@ enum {
 
 #define NO_SHADOW "268435456" /* an entity's effect */
 
-static const cast *models;
+static const model_set *models;
 
 /* Each is compared in turn. The engine's default anisotropy is 8. */
 static const struct {
@@ -323,7 +323,7 @@ TEST(a_distant_crowd_matches)
     script("camera -330 0 260 32 0");
     for (int i = 0; i < 96; i++)
         script("entity %s at=%d,%d,36 angles=0,%d,0 frame=%d team=%d,90",
-               models->crowd[i % CAST_SIZE], i / 12 * 70 - 140, i % 12 * 56 - 300, i * 47 % 360,
+               models->crowd[i % CROWD_SIZE], i / 12 * 70 - 140, i % 12 * 56 - 300, i * 47 % 360,
                i * 29 % 256, i * 31 % 256);
     check_scene("crowd");
 }
@@ -352,7 +352,7 @@ int main(int count, char **arguments)
         test_data_folder();
     if (count > 2)
         cmocka_set_test_filter(arguments[2]);
-    models = real ? &real_cast : &generated_cast;
+    models = real ? &real_models : &generated_models;
     engine_prepare(real ? "engine_pictures_real" : "engine_pictures_generated");
 
     const struct CMUnitTest tests[] = {

@@ -1,7 +1,7 @@
 /* Models with different skins share a run and its draw calls, and keep the engine's picture. */
-#include "harness/cast.h"
 #include "harness/comparison.h"
 #include "harness/game.h"
+#include "harness/model_sets.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -117,7 +117,7 @@ static void script_color_changes(const char *command, const char *suffix)
         script("clear");
         for (int i = 0; i < 6; i++)
             script("entity %s at=0,%d,0 angles=0,180,0 team=%d,%d",
-                   generated_cast.team_colored[i / 2], 90 - 36 * i, (45 * i + 70 * view) % 256,
+                   generated_models.team_colored[i / 2], 90 - 36 * i, (45 * i + 70 * view) % 256,
                    (40 * i + 110 * view) % 256);
         script("instant_shot colors%d_%s", view, suffix);
     }

@@ -1,6 +1,6 @@
 /* The plugin keeps drawing the right picture through whatever a player does to the engine. */
-#include "harness/cast.h"
 #include "harness/comparison.h"
+#include "harness/model_sets.h"
 
 #include <string.h>
 
@@ -9,10 +9,10 @@ static void set_scene(int first)
 {
     script("camera -150 0 56 8 0");
     for (int i = 0; i < 5; i++)
-        script("entity %s at=0,%d,0 angles=0,190,0 team=%d,20", generated_cast.crowd[first + i],
+        script("entity %s at=0,%d,0 angles=0,190,0 team=%d,20", generated_models.crowd[first + i],
                100 - 50 * i, 60 * i);
     script("entity models/player6.mdl at=-50,20,0 mode=2 amount=150");
-    script("view_model %s", generated_cast.view_models[0]);
+    script("view_model %s", generated_models.view_models[0]);
     script("frames 2");
 }
 
@@ -142,7 +142,7 @@ TEST(skins_follow_the_engines_filter_and_team_colors)
     compare("biased");
     script("gl_texture_lodbias 0");
     script("clear");
-    script("entity %s at=0,100,0 angles=0,190,0 team=140,200", generated_cast.crowd[0]);
+    script("entity %s at=0,100,0 angles=0,190,0 team=140,200", generated_models.crowd[0]);
     script("frames 2");
     compare("recolored");
     run_without_gl_error();

@@ -2,7 +2,7 @@
  * insists on what GoldSrc's does. */
 #include "abi/view.h"
 #include "goldsrc/game.h"
-#include "pixel/stage.h"
+#include "pixel/canvas.h"
 
 #include <marrow/goldsrc_views.h>
 
@@ -44,7 +44,7 @@ static void load_view(const engine_view *view)
     mrw_camera camera = mrw_camera_perspective(
         &(mrw_camera_desc){.origin = view->origin, .angles = view->angles, .fov_y = 90});
     if (engine.offscreen)
-        engine.gl.Viewport(box[0], STAGE_SIDE - box[1] - box[3], box[2], box[3]);
+        engine.gl.Viewport(box[0], CANVAS_SIDE - box[1] - box[3], box[2], box[3]);
     engine.gl.MatrixMode(GL_PROJECTION);
     engine.gl.LoadMatrixf(camera.projection);
     engine.gl.MatrixMode(GL_MODELVIEW);
@@ -72,7 +72,7 @@ static void render_view(void)
     assert_true(mrw_engine_views_take_pass(plugin.views, MRW_PASS_OPAQUE));
     assert_true(mrw_engine_views_take_pass(plugin.views, MRW_PASS_TRANSPARENT));
     if (engine.offscreen)
-        engine.gl.Viewport(0, 0, STAGE_SIDE, STAGE_SIDE);
+        engine.gl.Viewport(0, 0, CANVAS_SIDE, CANVAS_SIDE);
 }
 
 static int entity_blend(void *entity)
@@ -117,7 +117,7 @@ static void step(void *user)
         plugin.cut_short();
 }
 
-/* The upper right quarter of the stage, where one unit at X = 0 is one pixel. */
+/* The upper right quarter of the canvas, where one unit at X = 0 is one pixel. */
 static void camera(void *user, mrw_extra_view_setup *setup)
 {
     setup->viewport = (mrw_rectangle){64, 64, 64, 64};
@@ -314,19 +314,19 @@ static void draw_model_between_brushes(void)
 /* The red brush, the blue one, or the model, which alone has any green. */
 static int seen_at(int x, int y)
 {
-    const uint8_t *rgb = stage_pixel(x, y);
+    const uint8_t *rgb = canvas_pixel(x, y);
     return rgb[1] ? 'm' : rgb[0] ? 'r' : rgb[2] ? 'b' : ' ';
 }
 
 TEST(models_and_brushes_share_the_engines_camera_and_depth)
 {
-    game_open((game_options){.offscreen = stage.offscreen});
+    game_open((game_options){.offscreen = canvas.offscreen});
     open_plugin(&hooks);
     plugin.draw = draw_model_between_brushes;
     run_views();
-    stage_clear();
+    canvas_clear();
     mrw_engine_views_present(plugin.views);
-    stage_read();
+    canvas_read();
     assert_int_equal(seen_at(24, 32), 'r');
     assert_int_equal(seen_at(40, 32), 'm');
     assert_true(seen_at(45, 45) == 'm' && seen_at(46, 45) == 'b' && seen_at(45, 46) == 'b');
@@ -344,5 +344,5 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_engines_state_comes_back_wherever_a_view_is_cut_short),
         cmocka_unit_test(models_and_brushes_share_the_engines_camera_and_depth),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

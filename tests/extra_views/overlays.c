@@ -52,7 +52,7 @@ static void after(void *user, bool complete)
 
 static void open_scene(void)
 {
-    scene = (scene_state){.views = mrw_extra_views_create(stage.renderer, NULL, &test_error),
+    scene = (scene_state){.views = mrw_extra_views_create(canvas.renderer, NULL, &test_error),
                           .setup = corner,
                           .draws = {QUAD(.x = 16, .y = 16, .color = RED)},
                           .draw_count = 1};
@@ -65,19 +65,19 @@ static void open_scene(void)
 /* The main view here is a clear. */
 static void play_frame(void)
 {
-    stage_clear();
+    canvas_clear();
     assert_ok(mrw_extra_views_render(scene.views, 0, &test_error));
-    stage_clear();
+    canvas_clear();
     mrw_extra_views_present(scene.views);
-    mrw_offscreen_read(stage.offscreen, &stage.picture.rgba[0][0][0]);
-    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+    mrw_offscreen_read(canvas.offscreen, &canvas.picture.rgba[0][0][0]);
+    assert_int_equal(canvas.gl.GetError(), GL_NO_ERROR);
 }
 
 static void check_overlay(void)
 {
     open_scene();
     play_frame();
-    assert_int_equal(stage_count_covered(), 64 * 64);
+    assert_int_equal(canvas_count_covered(), 64 * 64);
     assert_color(0, -64, color_of(corner.background));
     assert_color(CENTER + 8, -CENTER + 8, fully_lit(RED));
     assert_color(CENTER + 23, -CENTER + 23, fully_lit(RED));
@@ -87,29 +87,29 @@ static void check_overlay(void)
     /* Partly off the screen. */
     scene.setup.viewport = (mrw_rectangle){-32, -32, 64, 64};
     play_frame();
-    assert_int_equal(stage_count_covered(), 32 * 32);
+    assert_int_equal(canvas_count_covered(), 32 * 32);
     assert_color(-64 + 8, -64 + 8, fully_lit(RED));
 
     scene.setup.overlay = false;
     play_frame();
-    assert_int_equal(stage_count_covered(), 0);
+    assert_int_equal(canvas_count_covered(), 0);
     mrw_extra_views_destroy(scene.views);
 }
 
 TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport)
 {
     check_overlay();
-    stage.variant.samples = 4;
-    stage_replace_context();
+    canvas.variant.samples = 4;
+    canvas_replace_context();
     check_overlay();
-    stage.variant.samples = 0;
-    stage_replace_context();
+    canvas.variant.samples = 0;
+    canvas_replace_context();
 }
 
 static color lit(double ambient, double shade, double cosine)
 {
     double level = light_level(ambient, shade, cosine);
-    return gray(255 * brightness(stage.shading, NEUTRAL_GAMMA, level));
+    return gray(255 * brightness(canvas.shading, NEUTRAL_GAMMA, level));
 }
 
 TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x)
@@ -137,14 +137,14 @@ static void cancel(void)
 /* The context itself stays, so that its state can be looked at. */
 static void declare_context_lost(void)
 {
-    mrw_context_lost(stage.renderer);
+    mrw_context_lost(canvas.renderer);
 }
 
 static void set_hostile(bool hostile)
 {
     for (size_t i = 0; i < state_group_count; i++)
         state_groups[hostile ? i : state_group_count - 1 - i](hostile);
-    stage.gl.Viewport(0, 0, STAGE_SIDE, STAGE_SIDE);
+    canvas.gl.Viewport(0, 0, CANVAS_SIDE, CANVAS_SIDE);
 }
 
 TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
@@ -152,14 +152,14 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
     static state_snapshot before;
     create_hostile_objects();
     open_scene();
-    mrw_material_id outline = effect_material(stage.renderer, OUTLINE(3));
+    mrw_material_id outline = effect_material(canvas.renderer, OUTLINE(3));
     scene.draws[0].materials = &outline;
     /* Step 6 never comes. */
     for (int i = 0; i < 11; i++) {
         scene.step = 0;
         scene.fatal_step = 1 + i / 2;
         scene.cut_short = i % 2 ? declare_context_lost : cancel;
-        stage_clear();
+        canvas_clear();
         set_hostile(true);
         take_snapshot(&before);
         mrw_extra_views_render(scene.views, 0, NULL);
@@ -168,11 +168,11 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
         require_state(&before);
         set_hostile(false);
         assert_int_equal(scene.step, scene.fatal_step < 5 ? scene.fatal_step + 1 : 5);
-        assert_ok(mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen),
+        assert_ok(mrw_set_backend(canvas.renderer, mrw_offscreen_get_backend(canvas.offscreen),
                                   &test_error));
     }
-    stage_read();
-    assert_int_equal(stage_count_covered(), 64 * 64);
+    canvas_read();
+    assert_int_equal(canvas_count_covered(), 64 * 64);
     assert_color(CENTER + 16, -CENTER + 16, fully_lit(RED));
     assert_color(CENTER + 6, -CENTER + 16, ((color){255, 127.5, 25.5}));
     mrw_extra_views_destroy(scene.views);
@@ -181,9 +181,9 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport),
-        STAGE_TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x),
-        STAGE_TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short),
+        CANVAS_TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport),
+        CANVAS_TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x),
+        CANVAS_TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -1,8 +1,8 @@
 add_library(marrow_model_engine STATIC
   engine_meshes.c engine_models.c engine_shadows.c engine_tables.c model_client.c model_engine.c
-  paper_gl.c)
+  fake_gl.c)
 marrow_strict(marrow_model_engine)
-target_link_libraries(marrow_model_engine PUBLIC marrow_engine_abi marrow_test_stage)
+target_link_libraries(marrow_model_engine PUBLIC marrow_engine_abi marrow_test_canvas)
 
 add_library(marrow_test_game STATIC game.c game_models.c)
 marrow_strict(marrow_test_game)
@@ -16,4 +16,4 @@ marrow_test(pictures LIBRARIES marrow_test_game VARIANTS goldsrc xash3d)
 # What the core offers an engine, with no interceptor.
 marrow_test(resident_models)
 marrow_test(timing)
-marrow_test(lasting_skins LIBRARIES marrow_test_stage VARIANTS osmesa-compatibility egl-core-only33)
+marrow_test(lasting_skins LIBRARIES marrow_test_canvas VARIANTS osmesa-compatibility egl-core-only33)

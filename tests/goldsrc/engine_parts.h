@@ -20,8 +20,8 @@ static inline void engine_will_draw(const char *what)
 }
 
 /* Fills in the functions that the engine uses with ones that keep state and draw nothing. */
-void paper_gl_load(GladGLContext *gl);
-mrw_gl_function paper_gl_find(const char *name);
+void fake_gl_load(GladGLContext *gl);
+mrw_gl_function fake_gl_find(const char *name);
 
 void engine_fill_tables(void);
 float engine_value(const char *name);

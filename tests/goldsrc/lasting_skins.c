@@ -29,7 +29,7 @@ static GLuint noisy_texture(uint32_t width, uint32_t height, GLint filter)
 static void set_up(row *scene, GLint filter, int16_t repeats)
 {
     static const uint32_t sizes[COUNT][2] = {{16, 16}, {13, 16}, {32, 10}};
-    mrw_set_sampler_arrays(stage.renderer, false);
+    mrw_set_sampler_arrays(canvas.renderer, false);
     for (int i = 0; i < COUNT; i++) {
         scene->skins[i] =
             (mrw_host_skin){.texture = noisy_texture(sizes[i][0], sizes[i][1], filter)};
@@ -44,14 +44,14 @@ static uint64_t show(row *scene, bool lasting)
 {
     for (int i = 0; i < COUNT; i++)
         scene->skins[i].lasting = lasting;
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &(draw_list){scene->draws, COUNT});
-    return mrw_get_stats(stage.renderer)->draw_calls;
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, &(draw_list){scene->draws, COUNT});
+    return mrw_get_stats(canvas.renderer)->draw_calls;
 }
 
 static void require_same_picture(row *scene, uint64_t draw_calls, int tolerance)
 {
     assert_int_equal(show(scene, false), COUNT);
-    picture bound = stage.picture;
+    picture bound = canvas.picture;
     assert_int_equal(show(scene, true), draw_calls);
     assert_picture(&bound, tolerance);
 }
@@ -65,10 +65,10 @@ TEST(lasting_skins_share_a_draw_call_and_look_the_same)
 
 TEST(the_hosts_own_mipmaps_are_copied)
 {
-    stage_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
+    canvas_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
     row scene;
     set_up(&scene, GL_LINEAR_MIPMAP_LINEAR, 4);
-    const GladGLContext *gl = &stage.gl;
+    const GladGLContext *gl = &canvas.gl;
     uint8_t white[8][8][4];
     for (size_t i = 0; i < sizeof white; i++)
         (&white[0][0][0])[i] = 255;
@@ -81,10 +81,10 @@ TEST(the_hosts_own_mipmaps_are_copied)
 static void set_on_each(const row *scene, GLenum name, GLfloat value)
 {
     for (int i = 0; i < COUNT; i++) {
-        stage.gl.BindTexture(GL_TEXTURE_2D, scene->skins[i].texture);
-        stage.gl.TexParameterf(GL_TEXTURE_2D, name, value);
+        canvas.gl.BindTexture(GL_TEXTURE_2D, scene->skins[i].texture);
+        canvas.gl.TexParameterf(GL_TEXTURE_2D, name, value);
     }
-    stage.gl.BindTexture(GL_TEXTURE_2D, 0);
+    canvas.gl.BindTexture(GL_TEXTURE_2D, 0);
 }
 
 TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are)
@@ -105,8 +105,8 @@ TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are)
         {GL_TEXTURE_SWIZZLE_R, GL_BLUE},
         {GL_TEXTURE_MAX_ANISOTROPY_EXT, 8},
     };
-    stage_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
-    for (size_t i = 0; i < COUNT_OF(cases) - !stage.gl.EXT_texture_filter_anisotropic; i++) {
+    canvas_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
+    for (size_t i = 0; i < COUNT_OF(cases) - !canvas.gl.EXT_texture_filter_anisotropic; i++) {
         row scene;
         set_up(&scene, GL_LINEAR_MIPMAP_LINEAR, 4);
         set_on_each(&scene, cases[i].name, cases[i].value);
@@ -116,13 +116,13 @@ TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are)
 
 TEST(a_skin_that_drops_its_anisotropy_merges_and_looks_as_if_it_had_none)
 {
-    if (!stage.gl.EXT_texture_filter_anisotropic)
+    if (!canvas.gl.EXT_texture_filter_anisotropic)
         skip();
-    stage_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
+    canvas_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
     row scene;
     set_up(&scene, GL_LINEAR_MIPMAP_LINEAR, 4);
     show(&scene, false);
-    picture trilinear = stage.picture;
+    picture trilinear = canvas.picture;
     set_on_each(&scene, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
     for (int i = 0; i < COUNT; i++)
         scene.skins[i].drops_anisotropy = true;
@@ -141,26 +141,26 @@ TEST(a_copy_shows_the_old_pixels_until_it_is_forgotten)
 {
     mrw_draw_desc draw = QUAD(.size = 16);
     draw.host_skins = &(mrw_host_skin){plain_texture(RED), .lasting = true};
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
-    stage.gl.BindTexture(GL_TEXTURE_2D, draw.host_skins->texture);
-    stage.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                           (const uint8_t[]){BLUE.r, BLUE.g, BLUE.b, 255});
-    stage.gl.BindTexture(GL_TEXTURE_2D, 0);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
+    canvas.gl.BindTexture(GL_TEXTURE_2D, draw.host_skins->texture);
+    canvas.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                            (const uint8_t[]){BLUE.r, BLUE.g, BLUE.b, 255});
+    canvas.gl.BindTexture(GL_TEXTURE_2D, 0);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(RED));
 
-    uint64_t bytes = mrw_get_gpu_bytes(stage.renderer);
-    mrw_forget_host_skins(stage.renderer);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+    uint64_t bytes = mrw_get_gpu_bytes(canvas.renderer);
+    mrw_forget_host_skins(canvas.renderer);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(BLUE));
-    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), bytes);
+    assert_int_equal(mrw_get_gpu_bytes(canvas.renderer), bytes);
 }
 
 static void forget_between(const void *draws)
 {
-    stage_draw(draws);
-    mrw_forget_host_skins(stage.renderer);
-    stage_draw((const mrw_draw_desc *)draws + 1);
+    canvas_draw(draws);
+    mrw_forget_host_skins(canvas.renderer);
+    canvas_draw((const mrw_draw_desc *)draws + 1);
 }
 
 TEST(forgetting_draws_what_is_queued_before_its_tile_is_reused)
@@ -168,7 +168,7 @@ TEST(forgetting_draws_what_is_queued_before_its_tile_is_reused)
     mrw_draw_desc draws[] = {QUAD(.x = -20), QUAD(.x = 20)};
     draws[0].host_skins = &(mrw_host_skin){plain_texture(RED), .lasting = true};
     draws[1].host_skins = &(mrw_host_skin){plain_texture(GREEN), .lasting = true};
-    stage_frame(MRW_SCHEDULE_MERGED, forget_between, draws);
+    canvas_frame(MRW_SCHEDULE_MERGED, forget_between, draws);
     assert_color(-20, 0, fully_lit(RED));
     assert_color(20, 0, fully_lit(GREEN));
 }
@@ -186,14 +186,14 @@ TEST(another_name_for_a_copied_texture_is_not_shown_the_copy)
 
 TEST(a_gray_skin_stays_gray)
 {
-    if (stage.variant.profile == MRW_GL_PROFILE_CORE)
+    if (canvas.variant.profile == MRW_GL_PROFILE_CORE)
         return;
     row scene;
     set_up(&scene, GL_LINEAR, 1);
-    stage.gl.BindTexture(GL_TEXTURE_2D, scene.skins[0].texture);
-    stage.gl.TexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE8, 4, 1, 0, GL_LUMINANCE, GL_UNSIGNED_BYTE,
-                        (const uint8_t[]){40, 90, 200, 120});
-    stage.gl.BindTexture(GL_TEXTURE_2D, 0);
+    canvas.gl.BindTexture(GL_TEXTURE_2D, scene.skins[0].texture);
+    canvas.gl.TexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE8, 4, 1, 0, GL_LUMINANCE, GL_UNSIGNED_BYTE,
+                         (const uint8_t[]){40, 90, 200, 120});
+    canvas.gl.BindTexture(GL_TEXTURE_2D, 0);
     require_same_picture(&scene, 1, 3);
 }
 
@@ -202,40 +202,40 @@ TEST(copying_ignores_and_keeps_the_hosts_pixel_store)
     row scene;
     set_up(&scene, GL_LINEAR, 1);
     show(&scene, false);
-    picture bound = stage.picture;
+    picture bound = canvas.picture;
 
-    const GladGLContext *gl = &stage.gl;
+    const GladGLContext *gl = &canvas.gl;
     GLuint buffer = 0;
     gl->GenBuffers(1, &buffer);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, 77);
     for (int i = 0; i < COUNT; i++)
         scene.skins[i].lasting = true;
-    stage_clear();
-    stage_pass(stage_draw_list, &(draw_list){scene.draws, COUNT});
+    canvas_clear();
+    canvas_pass(canvas_draw_list, &(draw_list){scene.draws, COUNT});
     GLint length = 0, bound_buffer = 0;
     gl->GetIntegerv(GL_PACK_ROW_LENGTH, &length);
     gl->GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &bound_buffer);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
     gl->DeleteBuffers(1, &buffer);
     assert_true(length == 77 && bound_buffer == (GLint)buffer);
-    stage_read();
+    canvas_read();
     assert_picture(&bound, 3);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(lasting_skins_share_a_draw_call_and_look_the_same),
-        STAGE_TEST(the_hosts_own_mipmaps_are_copied),
-        STAGE_TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are),
-        STAGE_TEST(a_skin_that_drops_its_anisotropy_merges_and_looks_as_if_it_had_none),
-        STAGE_TEST(a_renderer_without_mipmaps_binds_a_skin_that_has_them),
-        STAGE_TEST(a_copy_shows_the_old_pixels_until_it_is_forgotten),
-        STAGE_TEST(forgetting_draws_what_is_queued_before_its_tile_is_reused),
-        STAGE_TEST(another_name_for_a_copied_texture_is_not_shown_the_copy),
-        STAGE_TEST(a_gray_skin_stays_gray),
-        STAGE_TEST(copying_ignores_and_keeps_the_hosts_pixel_store),
+        CANVAS_TEST(lasting_skins_share_a_draw_call_and_look_the_same),
+        CANVAS_TEST(the_hosts_own_mipmaps_are_copied),
+        CANVAS_TEST(skins_that_are_sampled_in_another_way_are_bound_as_they_are),
+        CANVAS_TEST(a_skin_that_drops_its_anisotropy_merges_and_looks_as_if_it_had_none),
+        CANVAS_TEST(a_renderer_without_mipmaps_binds_a_skin_that_has_them),
+        CANVAS_TEST(a_copy_shows_the_old_pixels_until_it_is_forgotten),
+        CANVAS_TEST(forgetting_draws_what_is_queued_before_its_tile_is_reused),
+        CANVAS_TEST(another_name_for_a_copied_texture_is_not_shown_the_copy),
+        CANVAS_TEST(a_gray_skin_stays_gray),
+        CANVAS_TEST(copying_ignores_and_keeps_the_hosts_pixel_store),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -11,7 +11,7 @@ mrw_gl_function model_engine_find_gl(void *user, const char *name)
 {
     (void)user;
     return engine.offscreen ? mrw_offscreen_get_proc_address(engine.offscreen, name)
-                            : paper_gl_find(name);
+                            : fake_gl_find(name);
 }
 
 void model_engine_move_to(mrw_offscreen *offscreen)
@@ -21,7 +21,7 @@ void model_engine_move_to(mrw_offscreen *offscreen)
     if (offscreen)
         REQUIRE(gladLoadGLContextUserPtr(gl, model_engine_find_gl, NULL));
     else
-        paper_gl_load(gl);
+        fake_gl_load(gl);
     gl->Enable(GL_TEXTURE_2D);
     gl->Enable(GL_DEPTH_TEST);
     gl->Disable(GL_DITHER);

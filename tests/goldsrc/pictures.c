@@ -1,6 +1,6 @@
 /* On OSMesa, the picture with the interceptor against the model engine's own. */
 #include "game.h"
-#include "pixel/stage.h"
+#include "pixel/canvas.h"
 
 #include <samples.h>
 
@@ -13,17 +13,17 @@ static void shoot(picture *shot, bool with_marrow, scene_entity *entities, size_
 {
     mrw_interceptor_set_switch(game.interceptor, MRW_SWITCH_SHADER, with_marrow);
     game_frame(entities, count);
-    stage_read();
-    *shot = stage.picture;
+    canvas_read();
+    *shot = canvas.picture;
 }
 
 /* Alpha is left out: no engine shows it. */
 static int count_different(const picture *a, const picture *b, int tolerance)
 {
     int count = 0;
-    for (int i = 0; i < STAGE_SIDE * STAGE_SIDE; i++) {
-        const uint8_t *first = a->rgba[i / STAGE_SIDE][i % STAGE_SIDE];
-        const uint8_t *second = b->rgba[i / STAGE_SIDE][i % STAGE_SIDE];
+    for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE; i++) {
+        const uint8_t *first = a->rgba[i / CANVAS_SIDE][i % CANVAS_SIDE];
+        const uint8_t *second = b->rgba[i / CANVAS_SIDE][i % CANVAS_SIDE];
         count += abs(first[0] - second[0]) > tolerance || abs(first[1] - second[1]) > tolerance ||
                  abs(first[2] - second[2]) > tolerance;
     }
@@ -182,7 +182,7 @@ TEST(skin_families_bodies_and_texture_companions_show)
     COMPARE(man, other, unlit);
 }
 
-TEST(a_glow_shell_wears_the_sprite_and_swirls_with_the_engines_time)
+TEST(a_glow_shell_uses_the_sprite_and_swirls_with_the_engines_time)
 {
     scene_entity plain = game_entity("o c"), shelled = game_with_shell(plain);
     static const char *const frequencies[] = {"0", "0.7", "2.2"};
@@ -337,8 +337,8 @@ TEST(the_picture_survives_a_map_change_and_a_new_context)
     static picture before;
     before = drawn;
 
-    stage_replace_context();
-    model_engine_move_to(stage.offscreen);
+    canvas_replace_context();
+    model_engine_move_to(canvas.offscreen);
     game.context = &before;
     COMPARE(player);
     assert_int_equal(count_different(&before, &drawn, 0), 0);
@@ -372,7 +372,7 @@ int main(int argc, char **argv)
         MAP_TEST(culling_is_decided_for_each_body_part_as_the_engine_does),
         MAP_TEST(every_render_mode_blends_in_order_with_brushes_and_sprites),
         MAP_TEST(skin_families_bodies_and_texture_companions_show),
-        MAP_TEST(a_glow_shell_wears_the_sprite_and_swirls_with_the_engines_time),
+        MAP_TEST(a_glow_shell_uses_the_sprite_and_swirls_with_the_engines_time),
         MAP_TEST(a_distorted_model_is_lit_as_if_it_were_not),
         MAP_TEST(the_view_model_covers_a_nearer_wall_and_a_mirrored_one_is_not_culled),
         MAP_TEST(culling_and_fog_follow_the_triangle_api),
@@ -384,12 +384,12 @@ int main(int argc, char **argv)
         MAP_TEST(the_picture_survives_a_map_change_and_a_new_context),
     };
     bool xash = argc > 1 && strcmp(argv[1], "xash3d") == 0;
-    stage_open(2, (char *[]){argv[0], "osmesa-compatibility"});
-    stage_reset(NULL);
+    canvas_open(2, (char *[]){argv[0], "osmesa-compatibility"});
+    canvas_reset(NULL);
     game_open((game_options){xash ? MRW_SHADING_XASH3D : MRW_SHADING_GOLDSRC,
-                             .offscreen = stage.offscreen, .gives_render_api = true});
+                             .offscreen = canvas.offscreen, .gives_render_api = true});
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     game_close();
-    stage_close(NULL);
+    canvas_close(NULL);
     return failures;
 }

@@ -73,7 +73,7 @@ GAME_TEST(a_glow_shell_follows_its_model_and_the_next_model_has_none)
 }
 
 /* The bytes of a run that differ between a model of one bone and a model of 100. */
-static uint64_t bytes_of_bones(scene_entity (*dress)(scene_entity), float stretch)
+static uint64_t bytes_of_bones(scene_entity (*modify)(scene_entity), float stretch)
 {
     static const sample_bone bones[101];
     uint64_t bytes[2];
@@ -83,8 +83,8 @@ static uint64_t bytes_of_bones(scene_entity (*dress)(scene_entity), float stretc
         scene_entity entity = {.base.model = model_engine_load(test_write_triangle(model)),
                                .stretch = stretch,
                                .origin.z = 1};
-        PLAY(dress ? dress(entity) : entity);
-        PLAY(dress ? dress(entity) : entity);
+        PLAY(modify ? modify(entity) : entity);
+        PLAY(modify ? modify(entity) : entity);
         bytes[i] = game.totals->bytes_uploaded;
     }
     mrw_interceptor_change_map(game.interceptor);
@@ -196,7 +196,7 @@ static void bind_a_sprite_of_its_own(engine_call call)
     engine.gl.BindTexture(GL_TEXTURE_2D, engine.cached_texture);
 }
 
-GAME_TEST(each_shell_wears_the_texture_that_the_client_bound_for_it)
+GAME_TEST(each_shell_uses_the_texture_that_the_client_bound_for_it)
 {
     game.on_call = bind_a_sprite_of_its_own;
     scene_entity entities[] = {game_with_shell(game_entity("o")),
@@ -243,7 +243,7 @@ int main(void)
         cmocka_unit_test(a_warm_frame_allocates_nothing_and_copies_no_skin),
         cmocka_unit_test(skins_are_copied_anew_when_the_engines_filtering_changes),
         cmocka_unit_test(only_live_entity_lights_count),
-        cmocka_unit_test(each_shell_wears_the_texture_that_the_client_bound_for_it),
+        cmocka_unit_test(each_shell_uses_the_texture_that_the_client_bound_for_it),
         cmocka_unit_test(a_skins_name_is_asked_for_again_only_when_it_may_have_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

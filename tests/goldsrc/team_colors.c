@@ -1,7 +1,7 @@
 /* Team-coloured skins wait like any other, until the engine is about to rewrite one. */
 #include "game.h"
 
-static scene_entity wearing(scene_entity entity, int32_t index, uint8_t top)
+static scene_entity with_colors(scene_entity entity, int32_t index, uint8_t top)
 {
     entity.colors.top = top;
     return game_numbered(entity, index);
@@ -15,7 +15,7 @@ static bool in_xash3d(void)
 GAME_TEST(players_in_different_colors_share_a_run)
 {
     scene_entity player = game_entity("to t");
-    PLAY(wearing(player, 1, 10), BRUSH, wearing(player, 2, 20), wearing(player, 1, 10));
+    PLAY(with_colors(player, 1, 10), BRUSH, with_colors(player, 2, 20), with_colors(player, 1, 10));
     assert_journal("brush 9 | ||");
     assert_int_equal(game.stats->runs, 1);
     assert_int_equal(engine.team_texture_count, 2);
@@ -24,10 +24,10 @@ GAME_TEST(players_in_different_colors_share_a_run)
 GAME_TEST(colors_that_change_each_frame_end_no_run_and_take_no_memory)
 {
     scene_entity player = game_entity("t");
-    PLAY(wearing(player, 1, 0), wearing(player, 2, 0));
+    PLAY(with_colors(player, 1, 0), with_colors(player, 2, 0));
     size_t allocations = game.memory.allocations;
     for (uint8_t top = 1; top < 20; top++) {
-        PLAY(wearing(player, 1, top), wearing(player, 2, top));
+        PLAY(with_colors(player, 1, top), with_colors(player, 2, top));
         assert_journal("rewrite rewrite 2 | ||");
     }
     assert_int_equal(game.memory.allocations, allocations);
@@ -36,27 +36,27 @@ GAME_TEST(colors_that_change_each_frame_end_no_run_and_take_no_memory)
 GAME_TEST(the_queue_drains_before_a_waiting_skin_gets_other_colors_or_another_model)
 {
     scene_entity player = game_entity("t"), other = game_entity("tt");
-    PLAY(wearing(player, 1, 10), wearing(player, 1, 20), wearing(other, 1, 20));
+    PLAY(with_colors(player, 1, 10), with_colors(player, 1, 20), with_colors(other, 1, 20));
     assert_journal("1 rewrite 1 rewrite 2 | ||");
 }
 
 GAME_TEST(a_model_without_team_colors_frees_its_numbers_skins_only_in_xash3d)
 {
-    PLAY(wearing(game_entity("t"), 1, 10), wearing(game_entity("o"), 1, 10));
+    PLAY(with_colors(game_entity("t"), 1, 10), with_colors(game_entity("o"), 1, 10));
     assert_journal(in_xash3d() ? "1 rewrite 1 | ||" : "2 | ||");
 }
 
 GAME_TEST(temporary_entities_share_one_set_in_xash3d_and_have_none_in_goldsrc)
 {
     scene_entity gib = game_entity("t");
-    PLAY(wearing(gib, 0, 10), wearing(gib, 0, 10), wearing(gib, 0, 20));
+    PLAY(with_colors(gib, 0, 10), with_colors(gib, 0, 10), with_colors(gib, 0, 20));
     assert_journal(in_xash3d() ? "2 rewrite 1 | ||" : "3 | ||");
 }
 
 GAME_TEST(the_view_model_shares_its_players_set_only_in_goldsrc)
 {
-    scene_entity player = wearing(game_entity("t"), 1, 10),
-                 hands = wearing(game_entity("tt"), 1, 10);
+    scene_entity player = with_colors(game_entity("t"), 1, 10),
+                 hands = with_colors(game_entity("tt"), 1, 10);
     engine.view_model = &hands;
     PLAY(player);
     PLAY(player);
@@ -66,7 +66,7 @@ GAME_TEST(the_view_model_shares_its_players_set_only_in_goldsrc)
 GAME_TEST(entities_that_share_a_record_do_not_hide_each_others_changes)
 {
     scene_entity player = game_entity("t");
-    PLAY(wearing(player, 5, 10), wearing(player, 5 + 4096, 10), wearing(player, 5, 20));
+    PLAY(with_colors(player, 5, 10), with_colors(player, 5 + 4096, 10), with_colors(player, 5, 20));
     assert_contains("1 rewrite 2 | ||, 2 rewrite 1 | ||", game.journal);
 }
 
@@ -108,7 +108,7 @@ TEST(with_its_render_api_xash3d_costs_no_query_for_a_skin)
     PLAY(plain);
     PLAY(plain);
     size_t queries = engine.queries;
-    PLAY(wearing(player, 1, 10), wearing(player, 2, 20));
+    PLAY(with_colors(player, 1, 10), with_colors(player, 2, 20));
     assert_journal("4 | ||");
     assert_int_equal(engine.queries, queries);
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #define REVEALING FINISH("'uOccludedAmount': 1, 'uOutlineWidth': 4, 'uGlowStrength': 2")
-#define WEARER 7
+#define BOUND_ENTITY 7
 
-/* Stands in for the bindings: entity WEARER has a preset's material on its slide. */
+/* Stands in for the bindings: entity BOUND_ENTITY has a preset's material on its slide. */
 typedef struct binding {
     mrw_document *preset;
 } binding;
@@ -16,7 +16,7 @@ static uint32_t find_binding(void *user, uint32_t entity, mrw_bound_material *bo
     const binding *only = user;
     const mrw_document_entry *entry = only->preset->entries;
     *bound = (mrw_bound_material){entry->texture_key, entry->material, entry->material->values};
-    return entity == WEARER;
+    return entity == BOUND_ENTITY;
 }
 
 static void bind(test_host *host, binding *only, const char *preset)
@@ -65,18 +65,19 @@ HOST_TEST(the_host_outranks_a_binding_which_outranks_the_document)
     bind(host, &only, PRESET(ENTRY("a", FINISH("'uWear': 0.5"))));
     mrw_material_id own = game_material(host, FINISH("'uWear': 0.75")), none = {0};
 
-    assert_wear(host, (mrw_material_query){gun, SLIDE, WEARER, own}, MRW_MATERIAL_FROM_HOST, 0.75f);
-    assert_wear(host, (mrw_material_query){gun, SLIDE, WEARER, none}, MRW_MATERIAL_FROM_BINDING,
-                0.5f);
-    assert_wear(host, (mrw_material_query){gun, SLIDE, WEARER + 1, none},
+    assert_wear(host, (mrw_material_query){gun, SLIDE, BOUND_ENTITY, own}, MRW_MATERIAL_FROM_HOST,
+                0.75f);
+    assert_wear(host, (mrw_material_query){gun, SLIDE, BOUND_ENTITY, none},
+                MRW_MATERIAL_FROM_BINDING, 0.5f);
+    assert_wear(host, (mrw_material_query){gun, SLIDE, BOUND_ENTITY + 1, none},
                 MRW_MATERIAL_FROM_DOCUMENT, 0.25f);
 
     mrw_material_origin origin;
-    mrw_material_query grip = {gun, GRIP, WEARER, none};
+    mrw_material_query grip = {gun, GRIP, BOUND_ENTITY, none};
     assert_ok(mrw_query_material(host->renderer, &grip, &origin, &own, &test_error));
     assert_int_equal(origin, MRW_MATERIAL_FROM_FLAGS);
     assert_string_equal(mrw_material_get_program(host->renderer, own)->name, "studio_legacy");
-    assert_null(slide_of(host, (mrw_material_query){gun, SLIDE, WEARER, own}));
+    assert_null(slide_of(host, (mrw_material_query){gun, SLIDE, BOUND_ENTITY, own}));
     grip.texture = 2;
     assert_fails(mrw_query_material(host->renderer, &grip, &origin, NULL, &test_error),
                  MRW_ERROR_MISUSE, "no texture 2");
@@ -116,7 +117,7 @@ HOST_TEST(a_warm_choice_opens_and_allocates_nothing)
     mrw_material_query own = {.model = gun, .material = game_material(host, FINISH(""))};
     for (size_t round = 0, allocations = 0; round < 3; round++) {
         assert_non_null(game_surface(host, gun, SLIDE));
-        assert_null(mrw_materials_choose(&host->renderer->materials, bare, WEARER, NULL));
+        assert_null(mrw_materials_choose(&host->renderer->materials, bare, BOUND_ENTITY, NULL));
         assert_ok(mrw_material_set_scalar(host->renderer, own.material, "uWear", (float)round / 4,
                                           &test_error));
         assert_true(*surface_numbers(slide_of(host, own), "uWear") == (float)round / 4);
@@ -162,7 +163,7 @@ HOST_TEST(while_connected_the_host_cannot_turn_on_fill_or_outline)
 HOST_TEST(while_connected_only_a_servers_binding_reveals_and_a_copy_of_it_does_not)
 {
     mrw_set_connected(host->renderer, true);
-    mrw_material_query query = {.model = game_gun(host, NULL), .entity = WEARER};
+    mrw_material_query query = {.model = game_gun(host, NULL), .entity = BOUND_ENTITY};
     binding only = {0};
     bind(host, &only, PRESET(ENTRY("a", REVEALING)));
     assert_reveals(slide_of(host, query), true);

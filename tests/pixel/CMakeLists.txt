@@ -1,11 +1,11 @@
-add_library(marrow_test_stage STATIC crowd.c formulas.c gl_state.c quads.c stage.c)
-marrow_strict(marrow_test_stage)
-target_link_libraries(marrow_test_stage PUBLIC marrow_test_support marrow_glad ${CMAKE_DL_LIBS})
+add_library(marrow_test_canvas STATIC crowd.c formulas.c gl_state.c quads.c canvas.c)
+marrow_strict(marrow_test_canvas)
+target_link_libraries(marrow_test_canvas PUBLIC marrow_test_support marrow_glad ${CMAKE_DL_LIBS})
 
 # A variant names an offscreen API and a profile, and asks for GL 4.3 or later. With "only33" Marrow
 # is told to treat that as GL 3.3; with "true33" the context offers nothing more.
 function(marrow_pixel_test name)
-  marrow_test(${name} LIBRARIES marrow_test_stage VARIANTS ${ARGN})
+  marrow_test(${name} LIBRARIES marrow_test_canvas VARIANTS ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME suite)
   foreach(variant ${ARGN})
     if(variant MATCHES "true33")

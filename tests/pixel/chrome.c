@@ -4,7 +4,7 @@
 #define STEP 4 /* gray levels for each texel */
 
 static const mrw_vec3 slanted = {0.48f, -0.6f, 0.64f};
-static const mrw_vec3 origin = {0, 0, 0}, overhead = {0, 0, STAGE_EYE_HEIGHT}, right = {1, 0, 0};
+static const mrw_vec3 origin = {0, 0, 0}, overhead = {0, 0, CANVAS_EYE_HEIGHT}, right = {1, 0, 0};
 
 typedef enum axis {
     ALONG_S,
@@ -49,9 +49,9 @@ TEST(a_normal_to_the_upper_right_shows_the_upper_right_of_the_skin)
 
 TEST(chrome_follows_the_eye)
 {
-    const mrw_vec3 eyes[] = {{90, 0, STAGE_EYE_HEIGHT}, {-40, 120, STAGE_EYE_HEIGHT}};
+    const mrw_vec3 eyes[] = {{90, 0, CANVAS_EYE_HEIGHT}, {-40, 120, CANVAS_EYE_HEIGHT}};
     for (size_t i = 0; i < COUNT_OF(eyes); i++) {
-        stage.pass.camera = stage_camera(eyes[i]);
+        canvas.pass.camera = canvas_camera(eyes[i]);
         require_texel((quad){.normal = slanted}, at_rest,
                       chrome_texel(slanted, origin, eyes[i], right));
     }
@@ -59,7 +59,7 @@ TEST(chrome_follows_the_eye)
 
 TEST(chrome_follows_a_roll_of_the_view)
 {
-    float *view = stage.pass.camera.view;
+    float *view = canvas.pass.camera.view;
     view[0] = view[5] = 0;
     view[1] = -1;
     view[4] = 1;
@@ -105,8 +105,9 @@ TEST(each_instance_of_a_rigid_prop_has_its_own_chrome)
             draws[i] = prop;
             draws[i].bones = &bones[i];
         }
-        stage_frame(MRW_SCHEDULE_PER_PACKET, stage_draw_list, &(draw_list){draws, COUNT_OF(draws)});
-        assert_int_equal(mrw_get_stats(stage.renderer)->instances, COUNT_OF(places));
+        canvas_frame(MRW_SCHEDULE_PER_PACKET, canvas_draw_list,
+                     &(draw_list){draws, COUNT_OF(draws)});
+        assert_int_equal(mrw_get_stats(canvas.renderer)->instances, COUNT_OF(places));
         for (size_t i = 0; i < COUNT_OF(places); i++)
             assert_color((int)places[i].x, (int)places[i].y,
                          ramp_at(chrome_texel(slanted, places[i], overhead, right), along));
@@ -127,14 +128,14 @@ TEST(a_larger_chrome_skin_shows_a_corner_and_a_smaller_one_repeats)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_normal_to_the_upper_right_shows_the_upper_right_of_the_skin),
-        STAGE_TEST(chrome_follows_the_eye),
-        STAGE_TEST(chrome_follows_a_roll_of_the_view),
-        STAGE_TEST(chrome_is_placed_by_the_normal_s_bone),
-        STAGE_TEST(chrome_is_placed_by_the_light_bones),
-        STAGE_TEST(scaling_a_model_does_not_stretch_its_chrome),
-        STAGE_TEST(each_instance_of_a_rigid_prop_has_its_own_chrome),
-        STAGE_TEST(a_larger_chrome_skin_shows_a_corner_and_a_smaller_one_repeats),
+        CANVAS_TEST(a_normal_to_the_upper_right_shows_the_upper_right_of_the_skin),
+        CANVAS_TEST(chrome_follows_the_eye),
+        CANVAS_TEST(chrome_follows_a_roll_of_the_view),
+        CANVAS_TEST(chrome_is_placed_by_the_normal_s_bone),
+        CANVAS_TEST(chrome_is_placed_by_the_light_bones),
+        CANVAS_TEST(scaling_a_model_does_not_stretch_its_chrome),
+        CANVAS_TEST(each_instance_of_a_rigid_prop_has_its_own_chrome),
+        CANVAS_TEST(a_larger_chrome_skin_shows_a_corner_and_a_smaller_one_repeats),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -12,8 +12,8 @@ static draw_list list = {draws, 0};
 
 static mrw_draw_desc *add(sample_files files, mrw_pose_desc pose)
 {
-    pose.model = test_load_files(stage.renderer, files);
-    assert_ok(mrw_pose_evaluate(stage.renderer, &pose, bones[list.count], &test_error));
+    pose.model = test_load_files(canvas.renderer, files);
+    assert_ok(mrw_pose_evaluate(canvas.renderer, &pose, bones[list.count], &test_error));
     draws[list.count] = (mrw_draw_desc){
         .model = pose.model,
         .bones = bones[list.count],
@@ -57,7 +57,7 @@ const draw_list *crowd_load(void)
     players[3]->render_mode = MRW_RENDER_TEXTURE;
     players[3]->render_amount = 170;
 
-    stage.pass.camera =
+    canvas.pass.camera =
         mrw_camera_perspective(&(mrw_camera_desc){.origin = {-110, 0, 55}, .angles = {15, 0, 0}});
     return &list;
 }

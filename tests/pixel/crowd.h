@@ -3,10 +3,10 @@
 #ifndef TESTS_PIXEL_CROWD_H
 #define TESTS_PIXEL_CROWD_H
 
-#include "stage.h"
+#include "canvas.h"
 
-/* Loads it into the stage's renderer, and points the stage's camera at it. The list is valid until
- * the next call. */
+/* Loads it into the canvas's renderer, and points the canvas's camera at it. The list is valid
+ * until the next call. */
 const draw_list *crowd_load(void);
 
 #endif

@@ -31,7 +31,7 @@ static color lit_from(double base, mrw_vec3 normal, const mrw_entity_light *ligh
         for (int channel = 0; incidence > 0 && channel < 3; channel++) {
             double light = linear(4 * bytes[channel]);
             energy[channel] +=
-                stage.shading == MRW_SHADING_XASH3D ? falloff + light : falloff * light;
+                canvas.shading == MRW_SHADING_XASH3D ? falloff + light : falloff * light;
         }
     }
     return (color){on_screen(base, energy[0]), on_screen(base, energy[1]),
@@ -40,7 +40,7 @@ static color lit_from(double base, mrw_vec3 normal, const mrw_entity_light *ligh
 
 static color lit_by(mrw_vec3 normal, const mrw_entity_light *lights, size_t count)
 {
-    return lit_from(brightness(stage.shading, NEUTRAL_GAMMA, AMBIENT), normal, lights, count);
+    return lit_from(brightness(canvas.shading, NEUTRAL_GAMMA, AMBIENT), normal, lights, count);
 }
 
 /* So small that its corners are all but at the origin. */
@@ -66,7 +66,7 @@ TEST(goldsrc_multiplies_a_light_by_its_falloff_and_xash3d_adds_them)
     const mrw_entity_light light = {{60, 0, 80}, 50, {200, 140, 0}};
     color results[2];
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
-        stage_use_shading(shadings[s]);
+        canvas_use_shading(shadings[s]);
         show_among(speck(FACING, 0), &light, 1);
         results[s] = lit_by(FACING, &light, 1);
         assert_lit(results[s]);
@@ -78,7 +78,7 @@ TEST(a_light_behind_the_surface_adds_nothing)
 {
     const mrw_entity_light light = {{0, 0, -100}, 200, {255, 255, 255}};
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
-        stage_use_shading(shadings[s]);
+        canvas_use_shading(shadings[s]);
         show_among(speck(FACING, 0), &light, 1);
         assert_lit(gray(AMBIENT));
     }
@@ -89,7 +89,7 @@ TEST(a_strong_light_saturates_each_channel_alone)
     const mrw_entity_light light = {{0, 0, 100}, 400, {255, 60, 0}};
     show_among(speck(FACING, 0), &light, 1);
     assert_lit(lit_by(FACING, &light, 1));
-    assert_int_equal(stage_pixel(0, 0)[0], 255);
+    assert_int_equal(canvas_pixel(0, 0)[0], 255);
 }
 
 TEST(goldsrc_keeps_the_three_strongest_and_xash3d_four)
@@ -100,7 +100,7 @@ TEST(goldsrc_keeps_the_three_strongest_and_xash3d_four)
                                             {{0, 0, 400}, 240, {0, 0, 160}},
                                             {{0, 0, 100}, 50, {200, 200, 200}}};
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
-        stage_use_shading(shadings[s]);
+        canvas_use_shading(shadings[s]);
         for (size_t first = 0; first < 5; first++) {
             mrw_entity_light shuffled[5];
             for (size_t i = 0; i < 5; i++)
@@ -116,7 +116,7 @@ TEST(a_light_counts_only_above_the_threshold_at_the_entity_s_origin)
     const float thresholds[] = {[MRW_SHADING_GOLDSRC] = 0.004f, [MRW_SHADING_XASH3D] = 0.05f};
     const mrw_entity_light light = {{0, 0, 100}, 80, {200, 150, 100}};
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
-        stage_use_shading(shadings[s]);
+        canvas_use_shading(shadings[s]);
         float reach = light.radius / sqrtf(thresholds[shadings[s]]);
         mrw_draw_desc draw = speck(FACING, 0);
         draw.origin = (mrw_vec3){reach * 0.99f, 0, 100};
@@ -179,7 +179,7 @@ TEST(xash3d_lights_a_mirrored_model_from_behind)
 {
     const mrw_entity_light front = {{0, 0, 100}, 70, {200, 150, 64}};
     const mrw_entity_light behind = {{0, 0, -100}, 70, {200, 150, 64}};
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     show_mirrored(FACING, 0, front);
     assert_lit(gray(AMBIENT));
     show_mirrored(FACING, 0, behind);
@@ -202,16 +202,16 @@ TEST(a_draw_takes_no_lights_from_its_neighbors)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(goldsrc_multiplies_a_light_by_its_falloff_and_xash3d_adds_them),
-        STAGE_TEST(a_light_behind_the_surface_adds_nothing),
-        STAGE_TEST(a_strong_light_saturates_each_channel_alone),
-        STAGE_TEST(goldsrc_keeps_the_three_strongest_and_xash3d_four),
-        STAGE_TEST(a_light_counts_only_above_the_threshold_at_the_entity_s_origin),
-        STAGE_TEST(lights_are_brought_into_the_space_of_the_vertex_s_bone),
-        STAGE_TEST(lights_add_to_flat_shade_and_to_additive_entities),
-        STAGE_TEST(goldsrc_negates_the_normal_s_y_on_a_mirrored_model_except_on_chrome),
-        STAGE_TEST(xash3d_lights_a_mirrored_model_from_behind),
-        STAGE_TEST(a_draw_takes_no_lights_from_its_neighbors),
+        CANVAS_TEST(goldsrc_multiplies_a_light_by_its_falloff_and_xash3d_adds_them),
+        CANVAS_TEST(a_light_behind_the_surface_adds_nothing),
+        CANVAS_TEST(a_strong_light_saturates_each_channel_alone),
+        CANVAS_TEST(goldsrc_keeps_the_three_strongest_and_xash3d_four),
+        CANVAS_TEST(a_light_counts_only_above_the_threshold_at_the_entity_s_origin),
+        CANVAS_TEST(lights_are_brought_into_the_space_of_the_vertex_s_bone),
+        CANVAS_TEST(lights_add_to_flat_shade_and_to_additive_entities),
+        CANVAS_TEST(goldsrc_negates_the_normal_s_y_on_a_mirrored_model_except_on_chrome),
+        CANVAS_TEST(xash3d_lights_a_mirrored_model_from_behind),
+        CANVAS_TEST(a_draw_takes_no_lights_from_its_neighbors),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -2,7 +2,7 @@
 
 #define UNIT_COUNT 48 /* all that GL 3.3 promises */
 
-static const GladGLContext *const gl = &stage.gl;
+static const GladGLContext *const gl = &canvas.gl;
 
 static const GLenum switches[] = {GL_BLEND,
                                   GL_CULL_FACE,
@@ -36,7 +36,7 @@ static struct {
 
 static bool is_compatibility(void)
 {
-    return stage.variant.profile == MRW_GL_PROFILE_COMPATIBILITY;
+    return canvas.variant.profile == MRW_GL_PROFILE_COMPATIBILITY;
 }
 
 static GLuint create_program(void)
@@ -73,7 +73,7 @@ static void set_switches(bool hostile)
 {
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         (hostile ? gl->Enable : gl->Disable)(switches[i]);
-    gl->Scissor(0, 0, hostile ? 1 : STAGE_SIDE, STAGE_SIDE);
+    gl->Scissor(0, 0, hostile ? 1 : CANVAS_SIDE, CANVAS_SIDE);
     gl->StencilFunc(hostile ? GL_NEVER : GL_ALWAYS, 0, 0xff);
     gl->StencilOpSeparate(GL_BACK, GL_KEEP, hostile ? GL_INVERT : GL_KEEP, GL_KEEP);
     gl->StencilMask(hostile ? 3 : 0xff);
@@ -115,10 +115,10 @@ static void set_faces(bool hostile)
 
 static void set_viewports(bool hostile)
 {
-    gl->Viewport(hostile ? 3 : 0, 0, STAGE_SIDE, hostile ? 7 : STAGE_SIDE);
+    gl->Viewport(hostile ? 3 : 0, 0, CANVAS_SIDE, hostile ? 7 : CANVAS_SIDE);
     if (!gl->VERSION_4_1)
         return;
-    gl->ViewportIndexedf(1, 0, 0, STAGE_SIDE, hostile ? 9 : STAGE_SIDE);
+    gl->ViewportIndexedf(1, 0, 0, CANVAS_SIDE, hostile ? 9 : CANVAS_SIDE);
     gl->DepthRangeIndexed(1, hostile ? 0.5 : 0, 1);
     gl->Disablei(GL_SCISSOR_TEST, 1);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_PIXEL_GL_STATE_H
 #define TESTS_PIXEL_GL_STATE_H
 
-#include "stage.h"
+#include "canvas.h"
 
 /* Makes one group of settings hostile, or puts it back to GL's defaults. */
 typedef void state_group(bool hostile);

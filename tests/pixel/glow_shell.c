@@ -21,7 +21,7 @@ static bool rises_above(uint8_t amount, float height)
     mrw_draw_desc ceiling = QUAD(.z = height);
     ceiling.light = (mrw_light){.color = {1, 1, 1}};
     SHOW(ceiling, with_shell(QUAD(.normal = FACING), amount));
-    return stage_pixel(0, 0)[2] == glow.b;
+    return canvas_pixel(0, 0)[2] == glow.b;
 }
 
 TEST(goldsrc_moves_a_vertex_a_twentieth_of_the_amount_along_its_normal)
@@ -47,7 +47,7 @@ TEST(the_shell_is_moved_in_the_space_of_its_bone)
 
 TEST(xash3d_moves_it_by_a_128th_of_the_amount_and_never_by_nothing)
 {
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     assert_true(rises_above(192, 1.49f));
     assert_false(rises_above(192, 1.51f));
     assert_true(rises_above(0, 0.006f));
@@ -75,12 +75,12 @@ TEST(xash3d_ignores_stored_normals_and_keeps_a_ridge_closed)
     sample_submodel submodel = {.meshes = &(sample_mesh){roof, 4, 0}, .mesh_count = 1};
     sample_body_part part = {.submodels = &submodel, .submodel_count = 1};
 
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     SHOW(with_shell(load_model((sample_model){.body_parts = &part, .body_part_count = 1}), 255));
     /* Each eave moves two units at 45 degrees. */
     for (int x = -17; x < 17; x++)
         assert_color(x, 0, color_of(glow));
-    assert_int_equal(stage_count_covered(), 34 * 16);
+    assert_int_equal(canvas_count_covered(), 34 * 16);
 }
 
 TEST(the_shell_adds_its_color_unlit_and_writes_no_depth)
@@ -89,7 +89,7 @@ TEST(the_shell_adds_its_color_unlit_and_writes_no_depth)
     mrw_draw_desc draw = with_shell(QUAD(.normal = {0.8f, 0, 0.6f}, .color = {100, 1, 1}), 200);
     draw.entity_lights = &light;
     draw.entity_light_count = 1;
-    stage.background = SLATE;
+    canvas.background = SLATE;
     SHOW(draw);
     assert_color(4, 0, added((color){100, 1, 1}, color_of(glow)));
     assert_depth(4, 0, 0.5f);
@@ -100,7 +100,7 @@ TEST(the_shell_adds_its_color_unlit_and_writes_no_depth)
 TEST(only_xash3d_draws_a_black_shell_as_white)
 {
     for (mrw_shading shading = MRW_SHADING_GOLDSRC; shading <= MRW_SHADING_XASH3D; shading++) {
-        stage_use_shading(shading);
+        canvas_use_shading(shading);
         mrw_draw_desc draw = with_shell(QUAD(.normal = FACING), 16);
         draw.render_color = (mrw_rgb){0, 0, 0};
         SHOW(draw);
@@ -142,25 +142,25 @@ static color ramp_at(float phase, double skin_width, double skin_height)
 
 TEST(the_shell_image_is_chrome_seen_from_a_circling_point)
 {
-    assert_ok(mrw_set_shell_image(stage.renderer, ramp_image(), 64, 64, &test_error));
+    assert_ok(mrw_set_shell_image(canvas.renderer, ramp_image(), 64, 64, &test_error));
     mrw_draw_desc draw = white_shell(64, 64);
     for (int step = 0; step < 4; step++) {
-        stage.pass.time = (float)step * 0.7f;
+        canvas.pass.time = (float)step * 0.7f;
         SHOW(draw);
-        assert_color(0, 0, ramp_at(stage.pass.time * 2.2f, 64, 64));
+        assert_color(0, 0, ramp_at(canvas.pass.time * 2.2f, 64, 64));
     }
-    stage.pass.shell_frequency = 0.5f;
+    canvas.pass.shell_frequency = 0.5f;
     SHOW(draw);
-    assert_color(0, 0, ramp_at(stage.pass.time * 0.5f, 64, 64));
+    assert_color(0, 0, ramp_at(canvas.pass.time * 0.5f, 64, 64));
 
-    assert_ok(mrw_set_shell_image(stage.renderer, NULL, 0, 0, &test_error));
+    assert_ok(mrw_set_shell_image(canvas.renderer, NULL, 0, 0, &test_error));
     SHOW(draw);
     assert_color(0, 0, gray(255));
 }
 
 TEST(shell_texels_are_divided_by_the_size_of_the_mesh_s_own_skin)
 {
-    assert_ok(mrw_set_shell_image(stage.renderer, ramp_image(), 64, 64, &test_error));
+    assert_ok(mrw_set_shell_image(canvas.renderer, ramp_image(), 64, 64, &test_error));
     SHOW(white_shell(128, 100));
     assert_color(0, 0, ramp_at(0, 128, 100));
 }
@@ -179,7 +179,7 @@ TEST(a_masked_mesh_keeps_its_alpha_test_in_the_shell)
     const uint8_t faint[] = {255, 255, 255, 100};
     const quad quads[] = {{.x = -16, .normal = FACING},
                           {.x = 16, .normal = FACING, .flags = MRW_TEXTURE_MASKED}};
-    assert_ok(mrw_set_shell_image(stage.renderer, faint, 1, 1, &test_error));
+    assert_ok(mrw_set_shell_image(canvas.renderer, faint, 1, 1, &test_error));
     SHOW(with_shell(load_quads(quads, COUNT_OF(quads)), 16));
     assert_color(-16, 0, color_of(glow));
     assert_color(16, 0, gray(0));
@@ -192,9 +192,9 @@ TEST(a_draw_after_a_shell_inherits_nothing)
     plain.light = (mrw_light){.ambient = 60, .shade = 120};
     plain.render_amount = 200;
     plain.render_color = glow;
-    stage.background = SLATE;
+    canvas.background = SLATE;
     SHOW(plain);
-    picture alone = stage.picture;
+    picture alone = canvas.picture;
 
     mrw_draw_desc shelled = with_shell(plain, 200);
     shelled.bones = &aside;
@@ -218,7 +218,7 @@ TEST(xash3d_takes_the_normals_of_the_posed_triangles)
     const sample_bone bones[] = {{.name = "left", .parent = -1}, {.name = "right", .parent = -1}};
     sample_submodel submodel = {.meshes = &(sample_mesh){corners, 2, 0}, .mesh_count = 1};
     sample_body_part part = {.submodels = &submodel, .submodel_count = 1};
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     mrw_draw_desc draw =
         with_shell(load_model((sample_model){
                        .bones = bones, .bone_count = 2, .body_parts = &part, .body_part_count = 1}),
@@ -239,19 +239,19 @@ TEST(xash3d_takes_the_normals_of_the_posed_triangles)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(goldsrc_moves_a_vertex_a_twentieth_of_the_amount_along_its_normal),
-        STAGE_TEST(the_shell_is_moved_in_the_space_of_its_bone),
-        STAGE_TEST(xash3d_moves_it_by_a_128th_of_the_amount_and_never_by_nothing),
-        STAGE_TEST(goldsrc_moves_a_shared_vertex_along_the_first_normal_that_it_is_paired_with),
-        STAGE_TEST(xash3d_ignores_stored_normals_and_keeps_a_ridge_closed),
-        STAGE_TEST(the_shell_adds_its_color_unlit_and_writes_no_depth),
-        STAGE_TEST(only_xash3d_draws_a_black_shell_as_white),
-        STAGE_TEST(the_shell_image_is_chrome_seen_from_a_circling_point),
-        STAGE_TEST(shell_texels_are_divided_by_the_size_of_the_mesh_s_own_skin),
-        STAGE_TEST(a_host_s_shell_skin_replaces_the_image),
-        STAGE_TEST(a_masked_mesh_keeps_its_alpha_test_in_the_shell),
-        STAGE_TEST(a_draw_after_a_shell_inherits_nothing),
-        STAGE_TEST(xash3d_takes_the_normals_of_the_posed_triangles),
+        CANVAS_TEST(goldsrc_moves_a_vertex_a_twentieth_of_the_amount_along_its_normal),
+        CANVAS_TEST(the_shell_is_moved_in_the_space_of_its_bone),
+        CANVAS_TEST(xash3d_moves_it_by_a_128th_of_the_amount_and_never_by_nothing),
+        CANVAS_TEST(goldsrc_moves_a_shared_vertex_along_the_first_normal_that_it_is_paired_with),
+        CANVAS_TEST(xash3d_ignores_stored_normals_and_keeps_a_ridge_closed),
+        CANVAS_TEST(the_shell_adds_its_color_unlit_and_writes_no_depth),
+        CANVAS_TEST(only_xash3d_draws_a_black_shell_as_white),
+        CANVAS_TEST(the_shell_image_is_chrome_seen_from_a_circling_point),
+        CANVAS_TEST(shell_texels_are_divided_by_the_size_of_the_mesh_s_own_skin),
+        CANVAS_TEST(a_host_s_shell_skin_replaces_the_image),
+        CANVAS_TEST(a_masked_mesh_keeps_its_alpha_test_in_the_shell),
+        CANVAS_TEST(a_draw_after_a_shell_inherits_nothing),
+        CANVAS_TEST(xash3d_takes_the_normals_of_the_posed_triangles),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

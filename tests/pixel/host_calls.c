@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const GladGLContext *const gl = &stage.gl;
+static const GladGLContext *const gl = &canvas.gl;
 
 static struct host {
     mrw_backend *backend;
@@ -124,7 +124,7 @@ static mrw_gl_function get_proc_address(void *user, const char *name)
         if (strcmp(name, watchers[i].name) == 0)
             return watchers[i].function;
     }
-    return mrw_offscreen_get_proc_address(stage.offscreen, name);
+    return mrw_offscreen_get_proc_address(canvas.offscreen, name);
 }
 
 static void *get_current_context(void *user)
@@ -154,16 +154,16 @@ static void write_log(void *user, mrw_log_level level, const char *message)
 
 static int attach_host(void **state)
 {
-    stage_reset(state);
-    host = (struct host){.current_context = stage.offscreen};
+    canvas_reset(state);
+    host = (struct host){.current_context = canvas.offscreen};
     host.backend = mrw_gl_create(&(mrw_gl_desc){.get_proc_address = get_proc_address,
                                                 .get_current_context = get_current_context,
                                                 .bind_texture = bind_through_cache,
                                                 .user = &host,
                                                 .log = {write_log, &host},
-                                                .only_gl33 = stage.variant.only_gl33},
+                                                .only_gl33 = canvas.variant.only_gl33},
                                  &test_error);
-    assert_ok(host.backend && mrw_set_backend(stage.renderer, host.backend, &test_error));
+    assert_ok(host.backend && mrw_set_backend(canvas.renderer, host.backend, &test_error));
     seen = (struct seen){0};
     return 0;
 }
@@ -171,8 +171,8 @@ static int attach_host(void **state)
 static int detach_host(void **state)
 {
     (void)state;
-    host.current_context = stage.offscreen;
-    assert_ok(mrw_set_backend(stage.renderer, NULL, &test_error));
+    host.current_context = canvas.offscreen;
+    assert_ok(mrw_set_backend(canvas.renderer, NULL, &test_error));
     mrw_gl_destroy(host.backend);
     gl->BindTexture(GL_TEXTURE_2D, 0);
     return 0;
@@ -182,9 +182,9 @@ TEST(a_warm_frame_never_waits_and_touches_only_its_own_units)
 {
     const draw_list *crowd = crowd_load();
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
-        stage_frame(schedule, stage_draw_list, crowd);
+        canvas_frame(schedule, canvas_draw_list, crowd);
         seen.calls = seen.waits = seen.links = 0;
-        stage_frame(schedule, stage_draw_list, crowd);
+        canvas_frame(schedule, canvas_draw_list, crowd);
         assert_true(seen.calls > 0);
         assert_int_equal(seen.waits, 0);
         assert_int_equal(seen.links, 0);
@@ -196,19 +196,19 @@ TEST(a_warm_frame_never_waits_and_touches_only_its_own_units)
 
 static void count_the_queries_of_a_second_run(const void *draw)
 {
-    stage_draw(draw);
-    mrw_barrier(stage.renderer);
+    canvas_draw(draw);
+    mrw_barrier(canvas.renderer);
     seen.queries = 0;
-    stage_draw(draw);
+    canvas_draw(draw);
 }
 
 TEST(a_steady_host_is_asked_little_after_the_first_run)
 {
     const mrw_draw_desc draw = QUAD(.color = RED);
-    stage_frame(MRW_SCHEDULE_MERGED, count_the_queries_of_a_second_run, &draw);
+    canvas_frame(MRW_SCHEDULE_MERGED, count_the_queries_of_a_second_run, &draw);
     const int of_any_host = seen.queries;
-    stage.pass.host_state = MRW_HOST_STATE_STEADY;
-    stage_frame(MRW_SCHEDULE_MERGED, count_the_queries_of_a_second_run, &draw);
+    canvas.pass.host_state = MRW_HOST_STATE_STEADY;
+    canvas_frame(MRW_SCHEDULE_MERGED, count_the_queries_of_a_second_run, &draw);
     print_message("queries of a run: %d, and %d of a steady host\n", of_any_host, seen.queries);
     assert_in_range(of_any_host, 1, 46);
     assert_in_range(seen.queries, 1, 12);
@@ -244,15 +244,15 @@ TEST(programs_compiled_ahead_serve_every_draw)
     hosted.host_skins = &skin;
     const draw_list *crowd = crowd_load();
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_PER_PACKET; schedule++) {
-        assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error));
-        assert_ok(mrw_compile_programs(stage.renderer, &test_error));
+        assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error));
+        assert_ok(mrw_compile_programs(canvas.renderer, &test_error));
         assert_true(seen.links > 0);
         seen.links = 0;
         for (mrw_fog_mode fog = MRW_FOG_NONE; fog <= MRW_FOG_LINEAR; fog++) {
-            stage.pass.fog = (mrw_fog){fog, .end = 1000};
-            stage_frame(schedule, stage_draw_list, DRAWS(plain));
-            stage_frame(schedule, stage_draw_list, DRAWS(hosted));
-            stage_frame(schedule, stage_draw_list, crowd);
+            canvas.pass.fog = (mrw_fog){fog, .end = 1000};
+            canvas_frame(schedule, canvas_draw_list, DRAWS(plain));
+            canvas_frame(schedule, canvas_draw_list, DRAWS(hosted));
+            canvas_frame(schedule, canvas_draw_list, crowd);
         }
         assert_int_equal(seen.links, 0);
     }
@@ -294,61 +294,61 @@ TEST(debug_messages_reach_the_log_by_level)
 TEST(a_foreign_context_gets_an_error_and_no_call)
 {
     mrw_draw_desc warm = QUAD(.color = RED), cold = QUAD(.color = GREEN);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(warm));
-    stage_clear();
-    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
-    stage_draw(&warm);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(warm));
+    canvas_clear();
+    assert_ok(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error));
+    canvas_draw(&warm);
 
     host.current_context = &seen;
     seen = (struct seen){0};
-    assert_fails(mrw_draw(stage.renderer, &cold, &test_error), MRW_ERROR_NO_CONTEXT, "current");
-    assert_fails(mrw_end_pass(stage.renderer, &test_error), MRW_ERROR_NO_CONTEXT, "dropped");
-    assert_fails(mrw_begin_pass(stage.renderer, &stage.pass, &test_error), MRW_ERROR_NO_CONTEXT,
+    assert_fails(mrw_draw(canvas.renderer, &cold, &test_error), MRW_ERROR_NO_CONTEXT, "current");
+    assert_fails(mrw_end_pass(canvas.renderer, &test_error), MRW_ERROR_NO_CONTEXT, "dropped");
+    assert_fails(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error), MRW_ERROR_NO_CONTEXT,
                  "current");
-    assert_fails(mrw_compile_programs(stage.renderer, &test_error), MRW_ERROR_NO_CONTEXT,
+    assert_fails(mrw_compile_programs(canvas.renderer, &test_error), MRW_ERROR_NO_CONTEXT,
                  "current");
     assert_fails(mrw_gl_set_debug(host.backend, MRW_GL_DEBUG_ALL, &test_error),
                  MRW_ERROR_NO_CONTEXT, "current");
-    mrw_reload_programs(stage.renderer);
-    mrw_disconnect(stage.renderer);
+    mrw_reload_programs(canvas.renderer);
+    mrw_disconnect(canvas.renderer);
     assert_int_equal(seen.calls, 0);
-    stage_read();
-    assert_int_equal(stage_count_covered(), 0);
+    canvas_read();
+    assert_int_equal(canvas_count_covered(), 0);
 }
 
 TEST(an_offscreen_renderer_waits_for_its_own_context)
 {
-    stage_use_shading(MRW_SHADING_GOLDSRC);
+    canvas_use_shading(MRW_SHADING_GOLDSRC);
     mrw_draw_desc draw = QUAD(.color = RED);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
-    uint64_t bytes = mrw_get_gpu_bytes(stage.renderer);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
+    uint64_t bytes = mrw_get_gpu_bytes(canvas.renderer);
 
-    mrw_offscreen *other = mrw_offscreen_create(&stage.variant, &test_error);
+    mrw_offscreen *other = mrw_offscreen_create(&canvas.variant, &test_error);
     assert_ok(other);
-    assert_fails(mrw_begin_pass(stage.renderer, &stage.pass, &test_error), MRW_ERROR_NO_CONTEXT,
+    assert_fails(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error), MRW_ERROR_NO_CONTEXT,
                  "current");
     mrw_offscreen_destroy(other);
 
-    assert_ok(mrw_offscreen_make_current(stage.offscreen, &test_error));
-    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), bytes);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+    assert_ok(mrw_offscreen_make_current(canvas.offscreen, &test_error));
+    assert_int_equal(mrw_get_gpu_bytes(canvas.renderer), bytes);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(RED));
 }
 
 TEST(egl_and_osmesa_take_turns_on_one_thread)
 {
     mrw_offscreen_desc desc = {.width = 1, .height = 1, .api = MRW_OFFSCREEN_EGL};
-    if (stage.variant.api == MRW_OFFSCREEN_EGL)
+    if (canvas.variant.api == MRW_OFFSCREEN_EGL)
         desc.api = MRW_OFFSCREEN_OSMESA;
     mrw_draw_desc draw = QUAD(.color = RED);
     mrw_offscreen *other = mrw_offscreen_create(&desc, NULL);
     if (!other)
         skip();
-    assert_fails(mrw_compile_programs(stage.renderer, &test_error), MRW_ERROR_NO_CONTEXT,
+    assert_fails(mrw_compile_programs(canvas.renderer, &test_error), MRW_ERROR_NO_CONTEXT,
                  "current");
-    assert_ok(mrw_offscreen_make_current(stage.offscreen, &test_error));
+    assert_ok(mrw_offscreen_make_current(canvas.offscreen, &test_error));
     mrw_offscreen_destroy(other);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
     assert_color(0, 0, fully_lit(RED));
 }
 
@@ -364,7 +364,7 @@ int main(int argc, char **argv)
         HOST_TEST(debug_messages_reach_the_log_by_level),
         HOST_TEST(a_foreign_context_gets_an_error_and_no_call),
         HOST_TEST(an_offscreen_renderer_waits_for_its_own_context),
-        STAGE_TEST(egl_and_osmesa_take_turns_on_one_thread),
+        CANVAS_TEST(egl_and_osmesa_take_turns_on_one_thread),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -33,9 +33,9 @@ static GLuint striped_texture(uint32_t number, filter sampling)
         rgba[i][3] = 255;
     }
     GLuint texture = host_texture(rgba[0], side, side, sampling.minification);
-    stage.gl.BindTexture(GL_TEXTURE_2D, texture);
-    stage.gl.TexParameterf(GL_TEXTURE_2D, TEXTURE_MAX_ANISOTROPY, sampling.anisotropy);
-    stage.gl.BindTexture(GL_TEXTURE_2D, 0);
+    canvas.gl.BindTexture(GL_TEXTURE_2D, texture);
+    canvas.gl.TexParameterf(GL_TEXTURE_2D, TEXTURE_MAX_ANISOTROPY, sampling.anisotropy);
+    canvas.gl.BindTexture(GL_TEXTURE_2D, 0);
     return texture;
 }
 
@@ -55,19 +55,19 @@ static void load_grid(filter sampling)
 
 static bool indexes_samplers(void)
 {
-    return stage.gl.VERSION_4_3 && !stage.variant.only_gl33;
+    return canvas.gl.VERSION_4_3 && !canvas.variant.only_gl33;
 }
 
 static uint64_t draw_calls(void)
 {
-    return mrw_get_stats(stage.renderer)->draw_calls;
+    return mrw_get_stats(canvas.renderer)->draw_calls;
 }
 
 static void require_the_picture_of_single_binds(void)
 {
-    stage_frame(MRW_SCHEDULE_IMMEDIATE, stage_draw_list, &grid);
-    const picture alone = stage.picture;
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &grid);
+    canvas_frame(MRW_SCHEDULE_IMMEDIATE, canvas_draw_list, &grid);
+    const picture alone = canvas.picture;
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, &grid);
     assert_picture(&alone, 0);
 }
 
@@ -81,10 +81,10 @@ TEST(skins_merge_under_every_filter_and_nothing_is_copied)
             assert_in_range(draw_calls(), 3, 5);
         else
             assert_int_equal(draw_calls(), SKIN_COUNT);
-        assert_true(stage_count_different(&last, 0) > 0);
-        last = stage.picture;
+        assert_true(canvas_count_different(&last, 0) > 0);
+        last = canvas.picture;
         /* The least that vertices and indices take. */
-        assert_in_range(mrw_get_gpu_bytes(stage.renderer), 1, 600 << 10);
+        assert_in_range(mrw_get_gpu_bytes(canvas.renderer), 1, 600 << 10);
     }
 }
 
@@ -100,9 +100,9 @@ TEST(a_skin_that_comes_back_takes_no_second_slot)
 TEST(without_sampler_arrays_each_skin_is_bound_alone)
 {
     load_grid(filters[4]);
-    mrw_set_sampler_arrays(stage.renderer, false);
+    mrw_set_sampler_arrays(canvas.renderer, false);
     require_the_picture_of_single_binds();
-    mrw_set_sampler_arrays(stage.renderer, true);
+    mrw_set_sampler_arrays(canvas.renderer, true);
     assert_int_equal(draw_calls(), SKIN_COUNT);
 }
 
@@ -112,27 +112,27 @@ TEST(every_unit_that_they_took_is_given_back)
     create_hostile_objects();
     load_grid(filters[4]);
     require_the_picture_of_single_binds();
-    const picture expected = stage.picture;
-    stage.pass.viewport = (mrw_rectangle){0, 0, STAGE_SIDE, STAGE_SIDE};
-    stage_clear();
+    const picture expected = canvas.picture;
+    canvas.pass.viewport = (mrw_rectangle){0, 0, CANVAS_SIDE, CANVAS_SIDE};
+    canvas_clear();
     for (size_t i = 0; i < state_group_count; i++)
         state_groups[i](true);
     take_snapshot(&before);
-    stage_pass(stage_draw_list, &grid);
+    canvas_pass(canvas_draw_list, &grid);
     require_state(&before);
     for (size_t i = state_group_count; i-- > 0;)
         state_groups[i](false);
-    stage_read();
+    canvas_read();
     assert_picture(&expected, 0);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(skins_merge_under_every_filter_and_nothing_is_copied),
-        STAGE_TEST(a_skin_that_comes_back_takes_no_second_slot),
-        STAGE_TEST(without_sampler_arrays_each_skin_is_bound_alone),
-        STAGE_TEST(every_unit_that_they_took_is_given_back),
+        CANVAS_TEST(skins_merge_under_every_filter_and_nothing_is_copied),
+        CANVAS_TEST(a_skin_that_comes_back_takes_no_second_slot),
+        CANVAS_TEST(without_sampler_arrays_each_skin_is_bound_alone),
+        CANVAS_TEST(every_unit_that_they_took_is_given_back),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

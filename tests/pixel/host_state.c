@@ -25,14 +25,14 @@ static void load_scene(void)
     scene.sign.host_skins = &scene.sign_skin;
     scene.sign.bones = &facing_the_camera;
     scene.sign.shadow = (mrw_shadow){.cast = true, .stenciled = true};
-    stage.pass.viewport = (mrw_rectangle){0, 0, STAGE_SIDE, STAGE_SIDE};
+    canvas.pass.viewport = (mrw_rectangle){0, 0, CANVAS_SIDE, CANVAS_SIDE};
 }
 
 static void draw_scene(const void *user)
 {
     (void)user;
-    stage_draw_list(scene.crowd);
-    stage_draw(&scene.sign);
+    canvas_draw_list(scene.crowd);
+    canvas_draw(&scene.sign);
 }
 
 /* Control returns to the host after each call, so the state must be right after each. */
@@ -40,40 +40,40 @@ static void draw_scene_and_watch(const void *user)
 {
     (void)user;
     for (size_t i = 0; i < scene.crowd->count; i++) {
-        stage_draw(&scene.crowd->draws[i]);
+        canvas_draw(&scene.crowd->draws[i]);
         require_state(&before);
     }
-    stage_draw(&scene.sign);
+    canvas_draw(&scene.sign);
 }
 
 static void draw_expected(mrw_schedule schedule)
 {
-    stage_frame(schedule, draw_scene, NULL);
-    expected = stage.picture;
+    canvas_frame(schedule, draw_scene, NULL);
+    expected = canvas.picture;
 }
 
 static void draw_under(state_group *const *groups, size_t count)
 {
-    stage_clear();
+    canvas_clear();
     for (size_t i = 0; i < count; i++)
         groups[i](true);
     take_snapshot(&before);
-    stage_pass(draw_scene_and_watch, NULL);
+    canvas_pass(draw_scene_and_watch, NULL);
     require_state(&before);
     for (size_t i = count; i-- > 0;)
         groups[i](false);
-    stage_read();
+    canvas_read();
     assert_picture(&expected, 0);
-    assert_memory_equal(stage.picture.depth, expected.depth, sizeof expected.depth);
+    assert_memory_equal(canvas.picture.depth, expected.depth, sizeof expected.depth);
 }
 
 /* Leaves the next draw to compile, create and upload everything again. */
 static void make_cold(void)
 {
-    mrw_backend *backend = mrw_offscreen_get_backend(stage.offscreen);
-    assert_ok(mrw_set_backend(stage.renderer, NULL, &test_error));
-    assert_ok(mrw_set_backend(stage.renderer, backend, &test_error));
-    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), 0);
+    mrw_backend *backend = mrw_offscreen_get_backend(canvas.offscreen);
+    assert_ok(mrw_set_backend(canvas.renderer, NULL, &test_error));
+    assert_ok(mrw_set_backend(canvas.renderer, backend, &test_error));
+    assert_int_equal(mrw_get_gpu_bytes(canvas.renderer), 0);
 }
 
 TEST(default_state_comes_back)
@@ -111,27 +111,27 @@ TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone)
     load_scene();
     draw_expected(MRW_SCHEDULE_MERGED);
     draw_expected(MRW_SCHEDULE_MERGED);
-    stage_clear();
+    canvas_clear();
     for (size_t i = 0; i < state_group_count; i++)
         state_groups[i](true);
     take_snapshot(&before);
-    assert_ok(mrw_repeat_run(stage.renderer, &test_error));
+    assert_ok(mrw_repeat_run(canvas.renderer, &test_error));
     require_state(&before);
-    mrw_disconnect(stage.renderer);
+    mrw_disconnect(canvas.renderer);
     require_state(&before);
     for (size_t i = state_group_count; i-- > 0;)
         state_groups[i](false);
-    stage_read();
+    canvas_read();
     assert_picture(&expected, 0);
 }
 
 TEST(the_host_s_pending_gl_error_survives_a_cold_frame)
 {
     load_scene();
-    stage.gl.DepthFunc(GL_TEXTURE_2D);
-    stage_pass(draw_scene, NULL);
-    assert_int_equal(stage.gl.GetError(), GL_INVALID_ENUM);
-    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+    canvas.gl.DepthFunc(GL_TEXTURE_2D);
+    canvas_pass(draw_scene, NULL);
+    assert_int_equal(canvas.gl.GetError(), GL_INVALID_ENUM);
+    assert_int_equal(canvas.gl.GetError(), GL_NO_ERROR);
 }
 
 TEST(a_timer_query_works_round_a_pass)
@@ -140,12 +140,12 @@ TEST(a_timer_query_works_round_a_pass)
     draw_expected(MRW_SCHEDULE_MERGED);
     GLuint query = 0;
     GLuint64 nanoseconds = 0;
-    stage.gl.GenQueries(1, &query);
-    stage.gl.BeginQuery(GL_TIME_ELAPSED, query);
-    stage_frame(MRW_SCHEDULE_MERGED, draw_scene, NULL);
-    stage.gl.EndQuery(GL_TIME_ELAPSED);
-    stage.gl.GetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
-    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+    canvas.gl.GenQueries(1, &query);
+    canvas.gl.BeginQuery(GL_TIME_ELAPSED, query);
+    canvas_frame(MRW_SCHEDULE_MERGED, draw_scene, NULL);
+    canvas.gl.EndQuery(GL_TIME_ELAPSED);
+    canvas.gl.GetQueryObjectui64v(query, GL_QUERY_RESULT, &nanoseconds);
+    assert_int_equal(canvas.gl.GetError(), GL_NO_ERROR);
     assert_true(nanoseconds > 0);
     assert_picture(&expected, 0);
 }
@@ -153,11 +153,11 @@ TEST(a_timer_query_works_round_a_pass)
 /* All that MRW_HOST_STATE_STEADY lets a host change. */
 static void change_unsteady_state(bool on)
 {
-    const GladGLContext *gl = &stage.gl;
+    const GladGLContext *gl = &canvas.gl;
     const GLenum switches[] = {
         GL_BLEND,        GL_DEPTH_TEST,   GL_CULL_FACE, GL_POLYGON_OFFSET_FILL,
         GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_ALPHA_TEST};
-    const bool is_core = stage.variant.profile == MRW_GL_PROFILE_CORE;
+    const bool is_core = canvas.variant.profile == MRW_GL_PROFILE_CORE;
     for (size_t i = 0; i < COUNT_OF(switches) - is_core; i++)
         (on ? gl->Enable : gl->Disable)(switches[i]);
     gl->BlendFunc(on ? GL_DST_COLOR : GL_ONE, GL_ZERO);
@@ -175,8 +175,8 @@ static void draw_scene_between_changes(const void *user)
     for (size_t i = 0; i <= scene.crowd->count; i++) {
         change_unsteady_state(i % 2);
         take_snapshot(&before);
-        stage_draw(i < scene.crowd->count ? &scene.crowd->draws[i] : &scene.sign);
-        mrw_barrier(stage.renderer);
+        canvas_draw(i < scene.crowd->count ? &scene.crowd->draws[i] : &scene.sign);
+        mrw_barrier(canvas.renderer);
         require_state(&before);
     }
     change_unsteady_state(false);
@@ -186,21 +186,21 @@ TEST(a_steady_host_gets_back_what_it_changes_between_runs)
 {
     load_scene();
     draw_expected(MRW_SCHEDULE_MERGED);
-    stage.pass.host_state = MRW_HOST_STATE_STEADY;
-    stage_frame(MRW_SCHEDULE_MERGED, draw_scene_between_changes, NULL);
+    canvas.pass.host_state = MRW_HOST_STATE_STEADY;
+    canvas_frame(MRW_SCHEDULE_MERGED, draw_scene_between_changes, NULL);
     assert_picture(&expected, 1);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(default_state_comes_back),
-        STAGE_TEST(each_kind_of_hostile_state_is_overridden_and_restored),
-        STAGE_TEST(all_of_it_at_once_harms_neither_a_cold_frame_nor_a_warm_one),
-        STAGE_TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone),
-        STAGE_TEST(the_host_s_pending_gl_error_survives_a_cold_frame),
-        STAGE_TEST(a_timer_query_works_round_a_pass),
-        STAGE_TEST(a_steady_host_gets_back_what_it_changes_between_runs),
+        CANVAS_TEST(default_state_comes_back),
+        CANVAS_TEST(each_kind_of_hostile_state_is_overridden_and_restored),
+        CANVAS_TEST(all_of_it_at_once_harms_neither_a_cold_frame_nor_a_warm_one),
+        CANVAS_TEST(repeating_a_run_and_releasing_storage_leave_the_state_alone),
+        CANVAS_TEST(the_host_s_pending_gl_error_survives_a_cold_frame),
+        CANVAS_TEST(a_timer_query_works_round_a_pass),
+        CANVAS_TEST(a_steady_host_gets_back_what_it_changes_between_runs),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

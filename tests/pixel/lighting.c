@@ -9,15 +9,15 @@ static const mrw_light sun = {
 
 static void use(mrw_shading shading, mrw_gamma gamma)
 {
-    stage_use_shading(shading);
-    assert_ok(mrw_set_gamma(stage.renderer, gamma, &test_error));
+    canvas_use_shading(shading);
+    assert_ok(mrw_set_gamma(canvas.renderer, gamma, &test_error));
 }
 
 /* A white skin in the sun's colour, under the default gamma. */
 static color sunlit(double level)
 {
     color tint = {sun.color.x, sun.color.y, sun.color.z};
-    return scaled(tint, 255 * brightness(stage.shading, DEFAULT_GAMMA, level));
+    return scaled(tint, 255 * brightness(canvas.shading, DEFAULT_GAMMA, level));
 }
 
 static color sunlit_at(double cosine)
@@ -63,7 +63,7 @@ TEST(a_zeroed_light_is_an_even_white_of_192)
     mrw_draw_desc draw = QUAD(.normal = {0, 0, -1});
     draw.light = (mrw_light){0};
     SHOW(draw);
-    assert_color(0, 0, gray(255 * brightness(stage.shading, NEUTRAL_GAMMA, 192)));
+    assert_color(0, 0, gray(255 * brightness(canvas.shading, NEUTRAL_GAMMA, 192)));
 }
 
 TEST(light_beyond_255_is_clamped)
@@ -114,29 +114,29 @@ TEST(each_gamma_setting_takes_effect_on_a_model_already_drawn)
     draws[1].light.ambient = 150;
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         mrw_gamma gamma = settings[i];
-        assert_ok(mrw_set_gamma(stage.renderer, gamma, &test_error));
+        assert_ok(mrw_set_gamma(canvas.renderer, gamma, &test_error));
         SHOW(draws[0], draws[1]);
         color skin = {texture_table(gamma, 32), texture_table(gamma, 128),
                       texture_table(gamma, 224)};
-        assert_color_within(-16, 0, scaled(skin, brightness(stage.shading, gamma, 50)), 1);
-        assert_color_within(16, 0, scaled(skin, brightness(stage.shading, gamma, 150)), 1);
+        assert_color_within(-16, 0, scaled(skin, brightness(canvas.shading, gamma, 50)), 1);
+        assert_color_within(16, 0, scaled(skin, brightness(canvas.shading, gamma, 150)), 1);
     }
 }
 
 static void change_gamma_between(const void *user)
 {
     const mrw_draw_desc *draws = user;
-    assert_ok(mrw_set_gamma(stage.renderer, NEUTRAL_GAMMA, &test_error));
-    stage_draw(&draws[0]);
-    assert_ok(mrw_set_gamma(stage.renderer, (mrw_gamma){0}, &test_error));
-    stage_draw(&draws[1]);
+    assert_ok(mrw_set_gamma(canvas.renderer, NEUTRAL_GAMMA, &test_error));
+    canvas_draw(&draws[0]);
+    assert_ok(mrw_set_gamma(canvas.renderer, (mrw_gamma){0}, &test_error));
+    canvas_draw(&draws[1]);
 }
 
 TEST(a_change_of_gamma_spares_what_is_already_queued)
 {
     mrw_draw_desc draws[] = {QUAD(.x = -16, .color = {64, 64, 64}),
                              QUAD(.x = 16, .color = {64, 64, 64})};
-    stage_play(change_gamma_between, draws);
+    canvas_play(change_gamma_between, draws);
     assert_color(-16, 0, gray(64));
     assert_color(16, 0, gray(texture_table(DEFAULT_GAMMA, 64)));
 }
@@ -210,7 +210,7 @@ TEST(light_bones_turn_the_light_and_not_the_geometry)
     draw.light_bones = &tilted;
     show_in_sun(draw);
     assert_color(32, 7, sunlit_at(0.8));
-    assert_int_equal(stage_count_covered(), 16 * 16);
+    assert_int_equal(canvas_count_covered(), 16 * 16);
 }
 
 TEST(a_normal_follows_its_own_bone_and_not_the_vertex_s)
@@ -221,28 +221,28 @@ TEST(a_normal_follows_its_own_bone_and_not_the_vertex_s)
     draw.bones = bones;
     show_in_sun(draw);
     assert_color(32, 7, sunlit_at(0.8));
-    assert_int_equal(stage_count_covered(), 16 * 16);
+    assert_int_equal(canvas_count_covered(), 16 * 16);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(the_formulas_give_known_table_entries),
-        STAGE_TEST(light_falls_off_as_the_normal_turns_away),
-        STAGE_TEST(a_zeroed_light_is_an_even_white_of_192),
-        STAGE_TEST(light_beyond_255_is_clamped),
-        STAGE_TEST(flat_shade_ignores_the_normal),
-        STAGE_TEST(a_zero_normal_is_lit_as_if_side_on),
-        STAGE_TEST(only_xash3d_honors_fullbright),
-        STAGE_TEST(each_gamma_setting_takes_effect_on_a_model_already_drawn),
-        STAGE_TEST(a_change_of_gamma_spares_what_is_already_queued),
-        STAGE_TEST(only_xash3d_keeps_quarter_steps_of_light),
-        STAGE_TEST(only_xash3d_truncates_vertex_colors_to_bytes),
-        STAGE_TEST(only_xash3d_leaves_masked_skins_without_gamma),
-        STAGE_TEST(the_normal_turns_with_its_bone),
-        STAGE_TEST(a_scaled_model_is_lit_like_an_unscaled_one),
-        STAGE_TEST(light_bones_turn_the_light_and_not_the_geometry),
-        STAGE_TEST(a_normal_follows_its_own_bone_and_not_the_vertex_s),
+        CANVAS_TEST(the_formulas_give_known_table_entries),
+        CANVAS_TEST(light_falls_off_as_the_normal_turns_away),
+        CANVAS_TEST(a_zeroed_light_is_an_even_white_of_192),
+        CANVAS_TEST(light_beyond_255_is_clamped),
+        CANVAS_TEST(flat_shade_ignores_the_normal),
+        CANVAS_TEST(a_zero_normal_is_lit_as_if_side_on),
+        CANVAS_TEST(only_xash3d_honors_fullbright),
+        CANVAS_TEST(each_gamma_setting_takes_effect_on_a_model_already_drawn),
+        CANVAS_TEST(a_change_of_gamma_spares_what_is_already_queued),
+        CANVAS_TEST(only_xash3d_keeps_quarter_steps_of_light),
+        CANVAS_TEST(only_xash3d_truncates_vertex_colors_to_bytes),
+        CANVAS_TEST(only_xash3d_leaves_masked_skins_without_gamma),
+        CANVAS_TEST(the_normal_turns_with_its_bone),
+        CANVAS_TEST(a_scaled_model_is_lit_like_an_unscaled_one),
+        CANVAS_TEST(light_bones_turn_the_light_and_not_the_geometry),
+        CANVAS_TEST(a_normal_follows_its_own_bone_and_not_the_vertex_s),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -44,8 +44,8 @@ TEST(packets_are_drawn_in_order)
     mrw_draw_desc draws[STEP_COUNT];
     load_steps(draws);
     for (mrw_pass_kind kind = MRW_PASS_OPAQUE; kind <= MRW_PASS_IMMEDIATE; kind++) {
-        stage.pass.kind = kind;
-        stage_play(stage_draw_list, &(draw_list){draws, STEP_COUNT});
+        canvas.pass.kind = kind;
+        canvas_play(canvas_draw_list, &(draw_list){draws, STEP_COUNT});
         require_steps();
     }
 }
@@ -91,8 +91,8 @@ TEST(translucent_packets_blend_in_order)
         draws[i].render_mode = MRW_RENDER_TEXTURE;
         draws[i].render_amount = 204;
     }
-    stage.pass.kind = MRW_PASS_TRANSPARENT;
-    stage_play(stage_draw_list, &(draw_list){draws, STEP_COUNT});
+    canvas.pass.kind = MRW_PASS_TRANSPARENT;
+    canvas_play(canvas_draw_list, &(draw_list){draws, STEP_COUNT});
     color expected = gray(0);
     for (int i = 0; i < STEP_COUNT; i++) {
         expected = mixed(expected, fully_lit(step_color(i)), 0.8);
@@ -103,11 +103,11 @@ TEST(translucent_packets_blend_in_order)
 static void paint_as_host(int step)
 {
     color paint = scaled(fully_lit(step_color(step)), 1.0 / 255);
-    stage.gl.Enable(GL_SCISSOR_TEST);
-    stage.gl.Scissor(STAGE_SIDE / 2 + strip_x(step), 0, STAGE_SIDE, STAGE_SIDE);
-    stage.gl.ClearBufferfv(GL_COLOR, 0,
-                           (const GLfloat[]){(float)paint.r, (float)paint.g, (float)paint.b, 1});
-    stage.gl.Disable(GL_SCISSOR_TEST);
+    canvas.gl.Enable(GL_SCISSOR_TEST);
+    canvas.gl.Scissor(CANVAS_SIDE / 2 + strip_x(step), 0, CANVAS_SIDE, CANVAS_SIDE);
+    canvas.gl.ClearBufferfv(GL_COLOR, 0,
+                            (const GLfloat[]){(float)paint.r, (float)paint.g, (float)paint.b, 1});
+    canvas.gl.Disable(GL_SCISSOR_TEST);
 }
 
 static void alternate_at_barriers(const void *user)
@@ -115,10 +115,10 @@ static void alternate_at_barriers(const void *user)
     const mrw_draw_desc *draws = user;
     for (int i = 0; i < STEP_COUNT; i++) {
         if (i % 3 == 2) {
-            mrw_barrier(stage.renderer);
+            mrw_barrier(canvas.renderer);
             paint_as_host(i);
         } else {
-            stage_draw(&draws[i]);
+            canvas_draw(&draws[i]);
         }
     }
 }
@@ -126,34 +126,34 @@ static void alternate_at_barriers(const void *user)
 static void alternate_in_a_pause(const void *user)
 {
     const mrw_draw_desc *draws = user;
-    stage_draw(&draws[0]);
-    mrw_pause(stage.renderer);
+    canvas_draw(&draws[0]);
+    mrw_pause(canvas.renderer);
     for (int i = 1; i < STEP_COUNT; i++) {
         if (i % 2)
             paint_as_host(i);
         else
-            stage_draw(&draws[i]);
+            canvas_draw(&draws[i]);
     }
-    mrw_resume(stage.renderer);
+    mrw_resume(canvas.renderer);
 }
 
 TEST(the_host_s_drawing_keeps_its_place_at_a_barrier_or_in_a_pause)
 {
     mrw_draw_desc draws[STEP_COUNT];
     load_steps(draws);
-    stage_play(alternate_at_barriers, draws);
+    canvas_play(alternate_at_barriers, draws);
     require_steps();
-    stage_play(alternate_in_a_pause, draws);
+    canvas_play(alternate_in_a_pause, draws);
     require_steps();
 }
 
 TEST(a_full_queue_keeps_the_order_and_drops_nothing)
 {
-    stage_use((mrw_renderer_desc){.queue_budget = 512});
+    canvas_use((mrw_renderer_desc){.queue_budget = 512});
     mrw_draw_desc draws[STEP_COUNT];
     load_steps(draws);
-    stage_play(stage_draw_list, &(draw_list){draws, STEP_COUNT});
-    assert_true(mrw_get_stats(stage.renderer)->batch_ends[MRW_END_QUEUE_FULL] >= 2);
+    canvas_play(canvas_draw_list, &(draw_list){draws, STEP_COUNT});
+    assert_true(mrw_get_stats(canvas.renderer)->batch_ends[MRW_END_QUEUE_FULL] >= 2);
     require_steps();
 
     quad quads[STEP_COUNT];
@@ -175,9 +175,9 @@ typedef struct inputs {
 static void draw_from_one_block(mrw_schedule schedule, inputs original, bool wipe)
 {
     inputs block = original;
-    assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error));
-    stage_clear();
-    assert_ok(mrw_begin_pass(stage.renderer, &block.pass, &test_error));
+    assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error));
+    canvas_clear();
+    assert_ok(mrw_begin_pass(canvas.renderer, &block.pass, &test_error));
     for (int i = 0; i < 3; i++) {
         block = original;
         block.bones = moved_to((float)i * 40 - 40, 0, (float)i * 10);
@@ -185,19 +185,19 @@ static void draw_from_one_block(mrw_schedule schedule, inputs original, bool wip
         block.draw.light_bones = &block.light_bones;
         block.draw.entity_lights = &block.light;
         block.draw.host_skins = block.skins;
-        stage_draw(&block.draw);
+        canvas_draw(&block.draw);
         if (wipe)
             memset(&block, 0x5a, sizeof block);
     }
-    assert_ok(mrw_end_pass(stage.renderer, &test_error));
-    stage_read();
+    assert_ok(mrw_end_pass(canvas.renderer, &test_error));
+    canvas_read();
 }
 
 TEST(overwriting_every_input_after_a_draw_changes_nothing)
 {
     const quad quads[] = {{.y = -16, .normal = FACING, .color = GREEN},
                           {.y = 16, .normal = FACING}};
-    inputs given = {.pass = stage.pass,
+    inputs given = {.pass = canvas.pass,
                     .draw = load_quads(quads, COUNT_OF(quads)),
                     .light_bones = {{{1, 0, 0, 0}, {0, 0.6f, -0.8f, 0}, {0, 0.8f, 0.6f, 0}}},
                     .light = {{0, -50, 50}, 40, {255, 192, 64}}};
@@ -211,7 +211,7 @@ TEST(overwriting_every_input_after_a_draw_changes_nothing)
     given.draw.render_color = SLATE;
 
     draw_from_one_block(MRW_SCHEDULE_IMMEDIATE, given, false);
-    picture expected = stage.picture;
+    picture expected = canvas.picture;
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
         draw_from_one_block(schedule, given, true);
         assert_picture(&expected, 1);
@@ -221,14 +221,14 @@ TEST(overwriting_every_input_after_a_draw_changes_nothing)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(packets_are_drawn_in_order),
-        STAGE_TEST(draws_of_one_model_are_not_gathered_past_another),
-        STAGE_TEST(meshes_are_drawn_in_file_order_additive_ones_too),
-        STAGE_TEST(an_additive_mesh_is_overdrawn_by_a_later_one_behind_it),
-        STAGE_TEST(translucent_packets_blend_in_order),
-        STAGE_TEST(the_host_s_drawing_keeps_its_place_at_a_barrier_or_in_a_pause),
-        STAGE_TEST(a_full_queue_keeps_the_order_and_drops_nothing),
-        STAGE_TEST(overwriting_every_input_after_a_draw_changes_nothing),
+        CANVAS_TEST(packets_are_drawn_in_order),
+        CANVAS_TEST(draws_of_one_model_are_not_gathered_past_another),
+        CANVAS_TEST(meshes_are_drawn_in_file_order_additive_ones_too),
+        CANVAS_TEST(an_additive_mesh_is_overdrawn_by_a_later_one_behind_it),
+        CANVAS_TEST(translucent_packets_blend_in_order),
+        CANVAS_TEST(the_host_s_drawing_keeps_its_place_at_a_barrier_or_in_a_pause),
+        CANVAS_TEST(a_full_queue_keeps_the_order_and_drops_nothing),
+        CANVAS_TEST(overwriting_every_input_after_a_draw_changes_nothing),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

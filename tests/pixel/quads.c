@@ -31,7 +31,7 @@ mrw_draw_desc load_model(sample_model model)
     char name[32];
     snprintf(name, sizeof name, "model%u.mdl", serial++);
     model.name = name;
-    return (mrw_draw_desc){.model = test_load_files(stage.renderer, sample_write(&model)),
+    return (mrw_draw_desc){.model = test_load_files(canvas.renderer, sample_write(&model)),
                            .light = {.ambient = 255}};
 }
 
@@ -99,7 +99,7 @@ mrw_transform moved_to(float x, float y, float z)
 
 GLuint host_texture(const uint8_t *rgba, uint32_t width, uint32_t height, GLint filter)
 {
-    const GladGLContext *gl = &stage.gl;
+    const GladGLContext *gl = &canvas.gl;
     GLuint texture = 0;
     gl->GenTextures(1, &texture);
     gl->BindTexture(GL_TEXTURE_2D, texture);

@@ -1,9 +1,9 @@
-/* Models made of squares that face the stage's camera. Vertex light and chrome are even across
+/* Models made of squares that face the canvas's camera. Vertex light and chrome are even across
  * each, so one pixel tells all. */
 #ifndef TESTS_PIXEL_QUADS_H
 #define TESTS_PIXEL_QUADS_H
 
-#include "stage.h"
+#include "canvas.h"
 
 #define WHITE ((mrw_rgb){255, 255, 255})
 #define RED ((mrw_rgb){200, 30, 10})

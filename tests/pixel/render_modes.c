@@ -24,13 +24,13 @@ static void show_over_slate(uint32_t flags, mrw_render_mode mode)
     mrw_draw_desc draw = QUAD(.color = skin, .flags = flags);
     draw.light.ambient = 128;
     draw.render_color = GREEN;
-    stage.background = SLATE;
+    canvas.background = SLATE;
     SHOW(in_mode(draw, mode, AMOUNT));
 }
 
 static color half_lit(void)
 {
-    return scaled(color_of(skin), brightness(stage.shading, NEUTRAL_GAMMA, 128));
+    return scaled(color_of(skin), brightness(canvas.shading, NEUTRAL_GAMMA, 128));
 }
 
 TEST(normal_mode_is_opaque_whatever_the_amount)
@@ -74,7 +74,7 @@ TEST(an_amount_of_zero_leaves_no_depth)
 
 TEST(a_hole_leaves_neither_color_nor_depth)
 {
-    stage.background = SLATE;
+    canvas.background = SLATE;
     SHOW(QUAD(.texture = half_hole(RED)));
     assert_color(-4, 0, fully_lit(RED));
     assert_depth(-4, 0, WRITTEN);
@@ -96,7 +96,7 @@ TEST(a_masked_mesh_vanishes_below_an_amount_of_128)
     SHOW(in_mode(draw, MRW_RENDER_TEXTURE, 128));
     assert_color(-4, 0, scaled(fully_lit(RED), 128 / 255.0));
     SHOW(in_mode(draw, MRW_RENDER_TEXTURE, 127));
-    assert_int_equal(stage_count_covered(), 0);
+    assert_int_equal(canvas_count_covered(), 0);
     assert_depth(-4, 0, UNWRITTEN);
 }
 
@@ -110,7 +110,7 @@ TEST(a_masked_mesh_writes_depth_even_in_additive_mode)
 TEST(an_additive_mesh_is_still_lit_and_writes_no_depth)
 {
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
-        stage_use_shading(shadings[s]);
+        canvas_use_shading(shadings[s]);
         show_over_slate(MRW_TEXTURE_ADDITIVE, MRW_RENDER_NORMAL);
         assert_color(0, 0, added(color_of(SLATE), half_lit()));
         assert_depth(0, 0, UNWRITTEN);
@@ -122,20 +122,20 @@ TEST(only_xash3d_adds_an_additive_mesh_of_a_translucent_entity)
     show_over_slate(MRW_TEXTURE_ADDITIVE, MRW_RENDER_TEXTURE);
     assert_color(0, 0, mixed(color_of(SLATE), half_lit(), OPACITY));
 
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     show_over_slate(MRW_TEXTURE_ADDITIVE, MRW_RENDER_TEXTURE);
     assert_color(0, 0, added(color_of(SLATE), scaled(half_lit(), OPACITY)));
 }
 
 TEST(with_both_flags_goldsrc_masks_and_adds_and_xash3d_only_masks)
 {
-    stage.background = SLATE;
+    canvas.background = SLATE;
     SHOW(QUAD(.texture = half_hole(RED), .flags = MRW_TEXTURE_ADDITIVE));
     assert_color(-4, 0, added(color_of(SLATE), fully_lit(RED)));
     assert_depth(-4, 0, UNWRITTEN);
     assert_empty(2, 0);
 
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     SHOW(QUAD(.texture = half_hole(RED), .flags = MRW_TEXTURE_ADDITIVE));
     assert_color(-4, 0, fully_lit(RED));
     assert_depth(-4, 0, WRITTEN);
@@ -149,7 +149,7 @@ TEST(an_override_ends_with_its_mesh)
                           {.x = 16, .color = RED, .flags = MRW_TEXTURE_MASKED},
                           {.x = 32, .color = BLUE}};
     mrw_draw_desc draw = load_quads(quads, COUNT_OF(quads));
-    stage.background = SLATE;
+    canvas.background = SLATE;
     SHOW(draw);
     assert_color(-16, 0, fully_lit(GREEN));
     assert_depth(-16, 0, WRITTEN);
@@ -167,21 +167,21 @@ TEST(alpha_over_a_transparent_background_is_coverage)
     SHOW(QUAD(.x = -32, .color = RED), glass, second,
          in_mode(QUAD(.x = 32, .color = RED), MRW_RENDER_ADDITIVE, 255),
          QUAD(.y = 32, .texture = half_hole(RED)));
-    assert_int_equal(stage_pixel(-32, 0)[3], 255);
-    assert_int_equal(stage_pixel(-4, 0)[3], AMOUNT);
-    assert_float_equal(stage_pixel(4, 0)[3], (float)(255 * (1 - pow(1 - OPACITY, 2))), 1);
+    assert_int_equal(canvas_pixel(-32, 0)[3], 255);
+    assert_int_equal(canvas_pixel(-4, 0)[3], AMOUNT);
+    assert_float_equal(canvas_pixel(4, 0)[3], (float)(255 * (1 - pow(1 - OPACITY, 2))), 1);
     assert_color(32, 0, color_of(RED));
-    assert_int_equal(stage_pixel(32, 0)[3], 0);
+    assert_int_equal(canvas_pixel(32, 0)[3], 0);
     /* Filtering thins the skin's alpha beside a hole, but what is kept is opaque. */
-    assert_int_equal(stage_pixel(-1, 32)[3], 255);
-    assert_int_equal(stage_pixel(0, 32)[3], 0);
+    assert_int_equal(canvas_pixel(-1, 32)[3], 255);
+    assert_int_equal(canvas_pixel(0, 32)[3], 0);
 }
 
 static const color fog_color = {51, 153, 102};
 
 static void set_fog(mrw_fog_mode mode)
 {
-    stage.pass.fog =
+    canvas.pass.fog =
         (mrw_fog){mode, {0.2f, 0.6f, 0.4f}, .start = 50, .end = 150, .density = 0.008f};
 }
 
@@ -202,7 +202,7 @@ TEST(each_fog_mode_follows_eye_depth)
         set_fog(mode);
         SHOW(draw);
         for (int i = 0; i < 5; i++) {
-            double factor = fog_factor(mode, STAGE_EYE_HEIGHT - quads[i].z);
+            double factor = fog_factor(mode, CANVAS_EYE_HEIGHT - quads[i].z);
             assert_color(i * 24 - 48, 0, mixed(fog_color, fully_lit(RED), factor));
         }
     }
@@ -210,18 +210,18 @@ TEST(each_fog_mode_follows_eye_depth)
 
 TEST(fog_leaves_opacity_alone)
 {
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     set_fog(MRW_FOG_LINEAR);
     show_over_slate(0, MRW_RENDER_TEXTURE);
     assert_color(0, 0, mixed(color_of(SLATE), mixed(fog_color, half_lit(), 0.5), OPACITY));
-    assert_int_equal(stage_pixel(0, 0)[3], AMOUNT);
+    assert_int_equal(canvas_pixel(0, 0)[3], AMOUNT);
 }
 
 TEST(goldsrc_keeps_fog_off_translucent_modes_and_xash3d_off_what_glows)
 {
     set_fog(MRW_FOG_LINEAR);
     for (size_t s = 0; s < COUNT_OF(shadings); s++) {
-        stage_use_shading(shadings[s]);
+        canvas_use_shading(shadings[s]);
         const bool xash3d = shadings[s] == MRW_SHADING_XASH3D;
         const color fogged = mixed(fog_color, half_lit(), 0.5);
 
@@ -241,23 +241,23 @@ TEST(goldsrc_keeps_fog_off_translucent_modes_and_xash3d_off_what_glows)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(normal_mode_is_opaque_whatever_the_amount),
-        STAGE_TEST(the_four_translucent_modes_blend_by_amount_and_write_depth),
-        STAGE_TEST(additive_mode_adds_the_unlit_skin_and_writes_no_depth),
-        STAGE_TEST(every_mode_is_hidden_by_what_is_nearer),
-        STAGE_TEST(an_amount_of_zero_leaves_no_depth),
-        STAGE_TEST(a_hole_leaves_neither_color_nor_depth),
-        STAGE_TEST(index_255_is_an_ordinary_color_unless_the_skin_is_masked),
-        STAGE_TEST(a_masked_mesh_vanishes_below_an_amount_of_128),
-        STAGE_TEST(a_masked_mesh_writes_depth_even_in_additive_mode),
-        STAGE_TEST(an_additive_mesh_is_still_lit_and_writes_no_depth),
-        STAGE_TEST(only_xash3d_adds_an_additive_mesh_of_a_translucent_entity),
-        STAGE_TEST(with_both_flags_goldsrc_masks_and_adds_and_xash3d_only_masks),
-        STAGE_TEST(an_override_ends_with_its_mesh),
-        STAGE_TEST(alpha_over_a_transparent_background_is_coverage),
-        STAGE_TEST(each_fog_mode_follows_eye_depth),
-        STAGE_TEST(fog_leaves_opacity_alone),
-        STAGE_TEST(goldsrc_keeps_fog_off_translucent_modes_and_xash3d_off_what_glows),
+        CANVAS_TEST(normal_mode_is_opaque_whatever_the_amount),
+        CANVAS_TEST(the_four_translucent_modes_blend_by_amount_and_write_depth),
+        CANVAS_TEST(additive_mode_adds_the_unlit_skin_and_writes_no_depth),
+        CANVAS_TEST(every_mode_is_hidden_by_what_is_nearer),
+        CANVAS_TEST(an_amount_of_zero_leaves_no_depth),
+        CANVAS_TEST(a_hole_leaves_neither_color_nor_depth),
+        CANVAS_TEST(index_255_is_an_ordinary_color_unless_the_skin_is_masked),
+        CANVAS_TEST(a_masked_mesh_vanishes_below_an_amount_of_128),
+        CANVAS_TEST(a_masked_mesh_writes_depth_even_in_additive_mode),
+        CANVAS_TEST(an_additive_mesh_is_still_lit_and_writes_no_depth),
+        CANVAS_TEST(only_xash3d_adds_an_additive_mesh_of_a_translucent_entity),
+        CANVAS_TEST(with_both_flags_goldsrc_masks_and_adds_and_xash3d_only_masks),
+        CANVAS_TEST(an_override_ends_with_its_mesh),
+        CANVAS_TEST(alpha_over_a_transparent_background_is_coverage),
+        CANVAS_TEST(each_fog_mode_follows_eye_depth),
+        CANVAS_TEST(fog_leaves_opacity_alone),
+        CANVAS_TEST(goldsrc_keeps_fog_off_translucent_modes_and_xash3d_off_what_glows),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

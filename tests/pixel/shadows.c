@@ -11,7 +11,7 @@ static mrw_draw_desc casting(quad square)
     square.z = GROUND + HEIGHT;
     mrw_draw_desc draw = load_quads(&square, 1);
     draw.shadow = (mrw_shadow){.cast = true, .ground = GROUND};
-    stage.background = FLOOR;
+    canvas.background = FLOOR;
     return draw;
 }
 
@@ -29,19 +29,19 @@ TEST(goldsrc_slants_it_along_x_whatever_the_light)
     /* Its centre is at -0.70711 * HEIGHT. */
     assert_color(-36, 0, shaded(1));
     assert_color(-21, 7, shaded(1));
-    assert_depth(-28, 0, 0.5f - (GROUND + 1) / (2 * STAGE_EYE_HEIGHT));
-    assert_int_equal(stage_count_covered(), 2 * 16 * 16);
+    assert_depth(-28, 0, 0.5f - (GROUND + 1) / (2 * CANVAS_EYE_HEIGHT));
+    assert_int_equal(canvas_count_covered(), 2 * 16 * 16);
 }
 
 TEST(xash3d_slants_it_eight_times_as_far_as_the_light)
 {
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     mrw_draw_desc draw = casting((quad){.color = RED});
     draw.light.direction = (mrw_vec3){0.1f, -0.05f, -0.99373f};
     SHOW(draw);
     assert_color(32 - 8, -16 - 8, shaded(1));
     assert_color(32 + 7, -16 + 7, shaded(1));
-    assert_int_equal(stage_count_covered(), 2 * 16 * 16);
+    assert_int_equal(canvas_count_covered(), 2 * 16 * 16);
 }
 
 TEST(it_is_half_as_opaque_as_its_model_and_an_additive_model_has_none)
@@ -71,13 +71,13 @@ TEST(only_a_stencil_keeps_a_second_one_from_darkening_the_first)
     lower.shadow.stenciled = upper.shadow.stenciled = true;
     SHOW(lower, upper);
     assert_color(-28, 0, shaded(1));
-    assert_false(stage.gl.IsEnabled(GL_STENCIL_TEST));
+    assert_false(canvas.gl.IsEnabled(GL_STENCIL_TEST));
 }
 
 TEST(it_takes_fog_and_is_hidden_by_what_is_above_it)
 {
     const mrw_draw_desc draw = casting((quad){0});
-    stage.pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0, 1}, .start = 99, .end = 119};
+    canvas.pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0, 1}, .start = 99, .end = 119};
     SHOW(QUAD(.x = -28, .y = 8, .z = 5, .color = GREEN), draw);
     assert_color(-28, -4, mixed(color_of(FLOOR), (color){0, 0, 127.5}, 0.5));
     assert_color(-28, 4, fully_lit(GREEN));
@@ -85,32 +85,32 @@ TEST(it_takes_fog_and_is_hidden_by_what_is_above_it)
 
 static void draw_in_parts(const void *draw)
 {
-    assert_ok(mrw_begin_parts(stage.renderer, draw, &test_error) &&
-              mrw_draw_part(stage.renderer, 0, 0, MRW_LAYER_SURFACE, &test_error) &&
-              mrw_draw_part(stage.renderer, 0, 0, MRW_LAYER_SHADOW, &test_error));
+    assert_ok(mrw_begin_parts(canvas.renderer, draw, &test_error) &&
+              mrw_draw_part(canvas.renderer, 0, 0, MRW_LAYER_SURFACE, &test_error) &&
+              mrw_draw_part(canvas.renderer, 0, 0, MRW_LAYER_SHADOW, &test_error));
 }
 
 TEST(a_host_that_draws_parts_gets_the_same_one)
 {
     mrw_draw_desc draw = casting((quad){.color = RED});
     SHOW(draw);
-    const picture whole = stage.picture;
+    const picture whole = canvas.picture;
     draw.shadow.cast = false;
-    stage_play(draw_in_parts, &draw);
+    canvas_play(draw_in_parts, &draw);
     assert_picture(&whole, 0);
-    assert_int_equal(mrw_get_stats(stage.renderer)->runs, 1);
+    assert_int_equal(mrw_get_stats(canvas.renderer)->runs, 1);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(goldsrc_slants_it_along_x_whatever_the_light),
-        STAGE_TEST(xash3d_slants_it_eight_times_as_far_as_the_light),
-        STAGE_TEST(it_is_half_as_opaque_as_its_model_and_an_additive_model_has_none),
-        STAGE_TEST(a_hole_in_a_masked_skin_casts_it_too),
-        STAGE_TEST(only_a_stencil_keeps_a_second_one_from_darkening_the_first),
-        STAGE_TEST(it_takes_fog_and_is_hidden_by_what_is_above_it),
-        STAGE_TEST(a_host_that_draws_parts_gets_the_same_one),
+        CANVAS_TEST(goldsrc_slants_it_along_x_whatever_the_light),
+        CANVAS_TEST(xash3d_slants_it_eight_times_as_far_as_the_light),
+        CANVAS_TEST(it_is_half_as_opaque_as_its_model_and_an_additive_model_has_none),
+        CANVAS_TEST(a_hole_in_a_masked_skin_casts_it_too),
+        CANVAS_TEST(only_a_stencil_keeps_a_second_one_from_darkening_the_first),
+        CANVAS_TEST(it_takes_fog_and_is_hidden_by_what_is_above_it),
+        CANVAS_TEST(a_host_that_draws_parts_gets_the_same_one),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -56,10 +56,10 @@ static void load_and_draw_each(const void *user)
     (void)user;
     int growths = 0;
     for (int i = 0; i < SKIN_COUNT; i++) {
-        uint64_t before = mrw_get_gpu_bytes(stage.renderer);
+        uint64_t before = mrw_get_gpu_bytes(canvas.renderer);
         mrw_draw_desc draw = load_mixed(i);
-        stage_draw(&draw);
-        growths += mrw_get_gpu_bytes(stage.renderer) > before + 512 * 512 * 4 - 1;
+        canvas_draw(&draw);
+        growths += mrw_get_gpu_bytes(canvas.renderer) > before + 512 * 512 * 4 - 1;
     }
     assert_true(growths >= 3);
 }
@@ -67,8 +67,8 @@ static void load_and_draw_each(const void *user)
 TEST(pages_that_grow_midway_through_a_pass_keep_earlier_skins)
 {
     for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
-        mrw_disconnect(stage.renderer);
-        stage_frame(schedule, load_and_draw_each, NULL);
+        mrw_disconnect(canvas.renderer);
+        canvas_frame(schedule, load_and_draw_each, NULL);
         for (int i = 0; i < SKIN_COUNT; i++)
             require_numbered(i);
     }
@@ -80,16 +80,16 @@ TEST(new_skins_take_the_room_of_unloaded_ones_without_harming_the_rest)
     const draw_list list = {draws, SKIN_COUNT};
     for (int i = 0; i < SKIN_COUNT; i++)
         draws[i] = load_mixed(i);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &list);
-    assert_int_equal(mrw_get_stats(stage.renderer)->draw_calls, 1);
-    uint64_t bytes = mrw_get_gpu_bytes(stage.renderer);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, &list);
+    assert_int_equal(mrw_get_stats(canvas.renderer)->draw_calls, 1);
+    uint64_t bytes = mrw_get_gpu_bytes(canvas.renderer);
 
     for (int i = 0; i < SKIN_COUNT; i += 2) {
-        mrw_model_unload(stage.renderer, draws[i].model);
+        mrw_model_unload(canvas.renderer, draws[i].model);
         draws[i] = load_numbered(i, 150, 140);
     }
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &list);
-    assert_int_equal(mrw_get_gpu_bytes(stage.renderer), bytes);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, &list);
+    assert_int_equal(mrw_get_gpu_bytes(canvas.renderer), bytes);
     for (int i = 0; i < SKIN_COUNT; i++)
         require_numbered(i);
 }
@@ -98,7 +98,7 @@ TEST(oversize_skins_share_a_call_with_the_pages)
 {
     SHOW(load_numbered(0, 40, 40), load_numbered(1, 4000, 32), load_numbered(2, 32, 4000),
          load_numbered(3, 40, 40));
-    assert_int_equal(mrw_get_stats(stage.renderer)->draw_calls, 1);
+    assert_int_equal(mrw_get_stats(canvas.renderer)->draw_calls, 1);
     for (int i = 0; i < 4; i++)
         require_numbered(i);
 }
@@ -145,12 +145,12 @@ static void rewrite_between_draws(const void *user)
 {
     const mrw_rgb colors[] = {RED, GREEN, BLUE};
     mrw_draw_desc draw = *(const mrw_draw_desc *)user;
-    stage.gl.BindTexture(GL_TEXTURE_2D, draw.host_skins->texture);
+    canvas.gl.BindTexture(GL_TEXTURE_2D, draw.host_skins->texture);
     for (int i = 0; i < 3; i++) {
-        stage.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGB, GL_UNSIGNED_BYTE, &colors[i]);
+        canvas.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGB, GL_UNSIGNED_BYTE, &colors[i]);
         mrw_transform place = moved_to((float)i * 20, 0, 0);
         draw.bones = &place;
-        stage_draw(&draw);
+        canvas_draw(&draw);
     }
 }
 
@@ -158,7 +158,7 @@ TEST(a_host_skin_rewritten_between_draws_shows_what_it_held_at_each)
 {
     mrw_draw_desc draw = QUAD(.color = WHITE);
     draw.host_skins = &(mrw_host_skin){plain_texture(WHITE), .rewritten = true};
-    stage_play(rewrite_between_draws, &draw);
+    canvas_play(rewrite_between_draws, &draw);
     assert_color(0, 0, fully_lit(RED));
     assert_color(20, 0, fully_lit(GREEN));
     assert_color(40, 0, fully_lit(BLUE));
@@ -167,12 +167,12 @@ TEST(a_host_skin_rewritten_between_draws_shows_what_it_held_at_each)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(pages_that_grow_midway_through_a_pass_keep_earlier_skins),
-        STAGE_TEST(new_skins_take_the_room_of_unloaded_ones_without_harming_the_rest),
-        STAGE_TEST(oversize_skins_share_a_call_with_the_pages),
-        STAGE_TEST(the_skin_family_chooses_the_texture),
-        STAGE_TEST(host_skins_replace_only_the_textures_that_they_name),
-        STAGE_TEST(a_host_skin_rewritten_between_draws_shows_what_it_held_at_each),
+        CANVAS_TEST(pages_that_grow_midway_through_a_pass_keep_earlier_skins),
+        CANVAS_TEST(new_skins_take_the_room_of_unloaded_ones_without_harming_the_rest),
+        CANVAS_TEST(oversize_skins_share_a_call_with_the_pages),
+        CANVAS_TEST(the_skin_family_chooses_the_texture),
+        CANVAS_TEST(host_skins_replace_only_the_textures_that_they_name),
+        CANVAS_TEST(a_host_skin_rewritten_between_draws_shows_what_it_held_at_each),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -51,7 +51,7 @@ static void require_palette(int x, mrw_gamma gamma, ranges remapped, mrw_team_co
         skin = (color){texture_table(gamma, (int)skin.r), texture_table(gamma, (int)skin.g),
                        texture_table(gamma, (int)skin.b)};
         assert_color_within(x + i % 16 - 8, 7 - i / 16,
-                            scaled(skin, brightness(stage.shading, gamma, 255)), 1);
+                            scaled(skin, brightness(canvas.shading, gamma, 255)), 1);
     }
 }
 
@@ -70,7 +70,7 @@ TEST(top_and_bottom_take_every_hue_independently)
     mrw_draw_desc draw = load_palette("DM_Base.bmp");
     for (int hue = 0; hue < 256; hue++) {
         draw.team_colors = (mrw_team_colors){(uint8_t)hue, (uint8_t)(hue * 7 + 100)};
-        stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+        canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
         require_palette(0, NEUTRAL_GAMMA, base_ranges, draw.team_colors);
     }
 }
@@ -79,7 +79,7 @@ TEST(hues_are_replaced_before_gamma)
 {
     mrw_draw_desc draw = load_palette("DM_Base.bmp");
     draw.team_colors = (mrw_team_colors){25, 150};
-    assert_ok(mrw_set_gamma(stage.renderer, DEFAULT_GAMMA, &test_error));
+    assert_ok(mrw_set_gamma(canvas.renderer, DEFAULT_GAMMA, &test_error));
     SHOW(draw);
     require_palette(0, DEFAULT_GAMMA, base_ranges, draw.team_colors);
 }
@@ -95,8 +95,8 @@ TEST(draws_of_one_model_keep_their_own_hues_in_one_call)
         draws[i].bones = &bones[i];
         draws[i].team_colors = hues[i];
     }
-    stage_play(stage_draw_list, &(draw_list){draws, COUNT_OF(draws)});
-    assert_int_equal(mrw_get_stats(stage.renderer)->draw_calls, 1);
+    canvas_play(canvas_draw_list, &(draw_list){draws, COUNT_OF(draws)});
+    assert_int_equal(mrw_get_stats(canvas.renderer)->draw_calls, 1);
     for (int i = 0; i < (int)COUNT_OF(hues); i++)
         require_palette(i * 20 - 40, NEUTRAL_GAMMA, base_ranges, hues[i]);
 }
@@ -104,7 +104,7 @@ TEST(draws_of_one_model_keep_their_own_hues_in_one_call)
 TEST(the_name_gives_the_ranges)
 {
     for (mrw_shading shading = MRW_SHADING_GOLDSRC; shading <= MRW_SHADING_XASH3D; shading++) {
-        stage_use_shading(shading);
+        canvas_use_shading(shading);
         require_ranges("dm_base.BMP", base_ranges);
         require_ranges("Remap1_010_099_200.bmp", (ranges){10, 99, 200});
         require_ranges("REMAPx_010_099_000.bmp", (ranges){10, 99, 0});
@@ -119,7 +119,7 @@ TEST(only_xash3d_accepts_names_off_the_pattern)
     require_ranges("Remap1_010_099_200_arm.bmp", untouched);
     require_ranges("Remap1_032_063.bmp", untouched);
 
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     require_ranges("DM_Base2.bmp", base_ranges);
     require_ranges("Remap1_010_099_200_arm.bmp", (ranges){10, 99, 200});
     require_ranges("Remap1_032_063.bmp", (ranges){32, 63, 0});
@@ -135,12 +135,12 @@ TEST(a_bad_range_is_clamped_or_empty)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(top_and_bottom_take_every_hue_independently),
-        STAGE_TEST(hues_are_replaced_before_gamma),
-        STAGE_TEST(draws_of_one_model_keep_their_own_hues_in_one_call),
-        STAGE_TEST(the_name_gives_the_ranges),
-        STAGE_TEST(only_xash3d_accepts_names_off_the_pattern),
-        STAGE_TEST(a_bad_range_is_clamped_or_empty),
+        CANVAS_TEST(top_and_bottom_take_every_hue_independently),
+        CANVAS_TEST(hues_are_replaced_before_gamma),
+        CANVAS_TEST(draws_of_one_model_keep_their_own_hues_in_one_call),
+        CANVAS_TEST(the_name_gives_the_ranges),
+        CANVAS_TEST(only_xash3d_accepts_names_off_the_pattern),
+        CANVAS_TEST(a_bad_range_is_clamped_or_empty),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

@@ -14,7 +14,7 @@ static mrw_draw_desc load_two_sides(void)
 static void require_only_the_outside_at(int x)
 {
     assert_color(x, 0, fully_lit(GREEN));
-    assert_int_equal(stage_count_covered(), 16 * 16);
+    assert_int_equal(canvas_count_covered(), 16 * 16);
 }
 
 TEST(clockwise_faces_show_and_the_others_are_culled)
@@ -43,15 +43,15 @@ TEST(mirrored_and_plain_draws_of_one_model_can_alternate)
 TEST(a_mirrored_view_or_projection_shows_the_outside)
 {
     mrw_draw_desc draw = load_two_sides();
-    stage.pass.camera.view[0] *= -1;
+    canvas.pass.camera.view[0] *= -1;
     SHOW(draw);
     require_only_the_outside_at(-24);
 
-    stage.pass.camera.projection[0] *= -1;
+    canvas.pass.camera.projection[0] *= -1;
     SHOW(draw);
     require_only_the_outside_at(24);
 
-    stage.pass.camera.view[0] *= -1;
+    canvas.pass.camera.view[0] *= -1;
     SHOW(draw);
     require_only_the_outside_at(-24);
 
@@ -75,80 +75,80 @@ TEST(with_culling_off_both_sides_show_for_that_draw_alone)
 TEST(a_depth_range_squeezes_depth)
 {
     mrw_draw_desc draw = QUAD(.color = RED);
-    stage.pass.depth_range[1] = 0.3f;
+    canvas.pass.depth_range[1] = 0.3f;
     SHOW(draw);
     assert_depth(0, 0, 0.15f);
 
-    stage.pass.depth_range[0] = 0.6f;
-    stage.pass.depth_range[1] = 1;
+    canvas.pass.depth_range[0] = 0.6f;
+    canvas.pass.depth_range[1] = 1;
     SHOW(draw);
     assert_depth(0, 0, 0.8f);
 }
 
 TEST(a_view_model_stays_in_front_of_a_nearer_wall)
 {
-    stage_clear();
-    stage_pass(stage_draw_list, DRAWS(QUAD(.z = 30, .color = RED)));
-    stage.pass.kind = MRW_PASS_IMMEDIATE;
-    stage.pass.depth_range[1] = 0.3f;
-    stage_pass(stage_draw_list, DRAWS(QUAD(.z = -30, .color = GREEN)));
-    stage_read();
+    canvas_clear();
+    canvas_pass(canvas_draw_list, DRAWS(QUAD(.z = 30, .color = RED)));
+    canvas.pass.kind = MRW_PASS_IMMEDIATE;
+    canvas.pass.depth_range[1] = 0.3f;
+    canvas_pass(canvas_draw_list, DRAWS(QUAD(.z = -30, .color = GREEN)));
+    canvas_read();
     assert_color(0, 0, fully_lit(GREEN));
 }
 
 TEST(a_viewport_holds_for_its_pass_alone)
 {
-    mrw_draw_desc draw = QUAD(.size = STAGE_SIDE * 2, .color = RED);
-    stage.pass.viewport = (mrw_rectangle){STAGE_SIDE / 2 + 10, STAGE_SIDE / 2 + 5, 30, 20};
+    mrw_draw_desc draw = QUAD(.size = CANVAS_SIDE * 2, .color = RED);
+    canvas.pass.viewport = (mrw_rectangle){CANVAS_SIDE / 2 + 10, CANVAS_SIDE / 2 + 5, 30, 20};
     SHOW(draw);
     assert_color(10, 5, fully_lit(RED));
     assert_color(39, 24, fully_lit(RED));
-    assert_int_equal(stage_count_covered(), 30 * 20);
+    assert_int_equal(canvas_count_covered(), 30 * 20);
 
-    stage.pass.viewport = (mrw_rectangle){0};
+    canvas.pass.viewport = (mrw_rectangle){0};
     SHOW(draw);
-    assert_int_equal(stage_count_covered(), STAGE_SIDE * STAGE_SIDE);
+    assert_int_equal(canvas_count_covered(), CANVAS_SIDE * CANVAS_SIDE);
 }
 
 /* Leaves the scissor on the right half, and the stencil test passing in the upper half. */
 static void draw_clipped(const void *draw)
 {
-    const GladGLContext *gl = &stage.gl;
+    const GladGLContext *gl = &canvas.gl;
     gl->Enable(GL_SCISSOR_TEST);
-    gl->Scissor(0, STAGE_SIDE / 2, STAGE_SIDE, STAGE_SIDE);
+    gl->Scissor(0, CANVAS_SIDE / 2, CANVAS_SIDE, CANVAS_SIDE);
     gl->ClearBufferiv(GL_STENCIL, 0, &(GLint){1});
-    gl->Scissor(STAGE_SIDE / 2, 0, STAGE_SIDE, STAGE_SIDE);
+    gl->Scissor(CANVAS_SIDE / 2, 0, CANVAS_SIDE, CANVAS_SIDE);
     gl->Enable(GL_STENCIL_TEST);
     gl->StencilFunc(GL_EQUAL, 1, 0xff);
-    stage_draw(draw);
-    mrw_barrier(stage.renderer);
+    canvas_draw(draw);
+    mrw_barrier(canvas.renderer);
     gl->Disable(GL_STENCIL_TEST);
 }
 
 TEST(the_host_s_scissor_and_stencil_clip_only_on_request)
 {
     mrw_draw_desc draw = QUAD(.color = RED);
-    stage_play(draw_clipped, &draw);
-    assert_int_equal(stage_count_covered(), 16 * 16);
+    canvas_play(draw_clipped, &draw);
+    assert_int_equal(canvas_count_covered(), 16 * 16);
 
-    stage.pass.keep_host_clipping = true;
-    stage_play(draw_clipped, &draw);
+    canvas.pass.keep_host_clipping = true;
+    canvas_play(draw_clipped, &draw);
     assert_color(0, 0, fully_lit(RED));
-    assert_int_equal(stage_count_covered(), 8 * 8);
+    assert_int_equal(canvas_count_covered(), 8 * 8);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(clockwise_faces_show_and_the_others_are_culled),
-        STAGE_TEST(a_mirrored_model_shows_its_outside),
-        STAGE_TEST(mirrored_and_plain_draws_of_one_model_can_alternate),
-        STAGE_TEST(a_mirrored_view_or_projection_shows_the_outside),
-        STAGE_TEST(with_culling_off_both_sides_show_for_that_draw_alone),
-        STAGE_TEST(a_depth_range_squeezes_depth),
-        STAGE_TEST(a_view_model_stays_in_front_of_a_nearer_wall),
-        STAGE_TEST(a_viewport_holds_for_its_pass_alone),
-        STAGE_TEST(the_host_s_scissor_and_stencil_clip_only_on_request),
+        CANVAS_TEST(clockwise_faces_show_and_the_others_are_culled),
+        CANVAS_TEST(a_mirrored_model_shows_its_outside),
+        CANVAS_TEST(mirrored_and_plain_draws_of_one_model_can_alternate),
+        CANVAS_TEST(a_mirrored_view_or_projection_shows_the_outside),
+        CANVAS_TEST(with_culling_off_both_sides_show_for_that_draw_alone),
+        CANVAS_TEST(a_depth_range_squeezes_depth),
+        CANVAS_TEST(a_view_model_stays_in_front_of_a_nearer_wall),
+        CANVAS_TEST(a_viewport_holds_for_its_pass_alone),
+        CANVAS_TEST(the_host_s_scissor_and_stencil_clip_only_on_request),
     };
-    return STAGE_RUN(tests, argc, argv);
+    return CANVAS_RUN(tests, argc, argv);
 }

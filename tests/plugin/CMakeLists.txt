@@ -7,8 +7,8 @@ add_library(marrow_test_play OBJECT client_api.c play.c system.c)
 marrow_strict(marrow_test_play)
 target_link_libraries(marrow_test_play PUBLIC
   marrow_plugin marrow_test_game marrow_test_comma_locale)
-# The stage tells LeakSanitizer which leaks are OSMesa's own.
-target_link_options(marrow_test_play INTERFACE LINKER:--undefined=stage_open)
+# The canvas tells LeakSanitizer which leaks are OSMesa's own.
+target_link_options(marrow_test_play INTERFACE LINKER:--undefined=canvas_open)
 
 foreach(name ab_capture connection drawing dump editing effects materials phase_capture)
   marrow_test(${name} LIBRARIES marrow_test_play)

@@ -1,6 +1,6 @@
-add_library(marrow_test_workshop STATIC workshop.c)
-marrow_strict(marrow_test_workshop)
-target_link_libraries(marrow_test_workshop PUBLIC marrow_test_stage marrow_test_comma_locale marrow_stb)
+add_library(marrow_test_materials STATIC materials.c)
+marrow_strict(marrow_test_materials)
+target_link_libraries(marrow_test_materials PUBLIC marrow_test_canvas marrow_test_comma_locale marrow_stb)
 
 marrow_test(accounting LIBRARIES marrow_test_game_folder)
 
@@ -8,7 +8,7 @@ marrow_test(accounting LIBRARIES marrow_test_game_folder)
 # Together they cover both APIs, both profiles and both ways of merging.
 function(marrow_surface_test name variant)
   marrow_pixel_test(${name} ${variant})
-  target_link_libraries(test_surfaces_${name} PRIVATE marrow_test_workshop)
+  target_link_libraries(test_surfaces_${name} PRIVATE marrow_test_materials)
 endfunction()
 
 marrow_surface_test(agreement osmesa-core)

@@ -29,14 +29,15 @@ static void draw_weapons(test_host *host, const armoury *weapons)
     test_host_reset(host);
     test_host_begin(host);
     for (int i = 0; i < WEAPON_COUNT; i++) {
-        mrw_material_id finish = weapons->finishes[i % 3 == 0], outfit[8];
+        mrw_material_id finish = weapons->finishes[i % 3 == 0], materials[8];
         assert_ok(mrw_material_set_scalar(host->renderer, finish, "uWear", (float)i / WEAPON_COUNT,
                                           &test_error));
-        for (size_t j = 0; j < COUNT_OF(outfit); j++)
-            outfit[j] = finish;
+        for (size_t j = 0; j < COUNT_OF(materials); j++)
+            materials[j] = finish;
         mrw_draw_desc draw = {.model = weapons->models[i % SAMPLE_WEAPON_COUNT],
-                              .materials = outfit};
-        REQUIRE(mrw_model_get_info(host->renderer, draw.model)->texture_count <= COUNT_OF(outfit));
+                              .materials = materials};
+        REQUIRE(mrw_model_get_info(host->renderer, draw.model)->texture_count <=
+                COUNT_OF(materials));
         assert_ok(mrw_draw(host->renderer, &draw, &test_error));
     }
     test_host_end(host);

@@ -1,9 +1,9 @@
 /* Every schedule and every kind of context gives materials the same picture. */
+#include "materials.h"
 #include "pixel/crowd.h"
-#include "workshop.h"
 
 /* A third of the crowd keeps the stock look. */
-static draw_list dressed_crowd(void)
+static draw_list crowd_with_materials(void)
 {
     static mrw_draw_desc draws[32];
     const draw_list *crowd = crowd_load();
@@ -30,35 +30,35 @@ static draw_list dressed_crowd(void)
 /* Programs may round a vertex differently, which moves a pixel at an edge now and then. */
 static void require_nearly(const picture *expected)
 {
-    assert_in_range(stage_count_different(expected, 2), 0, stage_count_covered() / 1000);
+    assert_in_range(canvas_count_different(expected, 2), 0, canvas_count_covered() / 1000);
 }
 
 static void draw_merged(const draw_list *crowd)
 {
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, crowd);
-    assert_int_equal(mrw_get_stats(stage.renderer)->unmerged_runs, 0);
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, crowd);
+    assert_int_equal(mrw_get_stats(canvas.renderer)->unmerged_runs, 0);
 }
 
-TEST(schedules_profiles_and_ways_of_merging_agree_on_a_dressed_crowd)
+TEST(schedules_profiles_and_ways_of_merging_agree_on_a_crowd_with_materials)
 {
-    stage_use((mrw_renderer_desc){.shading = MRW_SHADING_XASH3D, .mipmaps = MRW_MIPMAPS_ALL});
-    stage.pass.fog = (mrw_fog){MRW_FOG_EXP2, {0.3f, 0.4f, 0.5f}, .density = 0.003f};
-    draw_list crowd = dressed_crowd();
+    canvas_use((mrw_renderer_desc){.shading = MRW_SHADING_XASH3D, .mipmaps = MRW_MIPMAPS_ALL});
+    canvas.pass.fog = (mrw_fog){MRW_FOG_EXP2, {0.3f, 0.4f, 0.5f}, .density = 0.003f};
+    draw_list crowd = crowd_with_materials();
     draw_merged(&crowd);
-    picture merged = stage.picture;
-    stage_frame(MRW_SCHEDULE_PER_PACKET, stage_draw_list, &crowd);
+    picture merged = canvas.picture;
+    canvas_frame(MRW_SCHEDULE_PER_PACKET, canvas_draw_list, &crowd);
     require_nearly(&merged);
-    stage_frame(MRW_SCHEDULE_IMMEDIATE, stage_draw_list, &crowd);
+    canvas_frame(MRW_SCHEDULE_IMMEDIATE, canvas_draw_list, &crowd);
     require_nearly(&merged);
 
-    mrw_set_materials_enabled(stage.renderer, false);
+    mrw_set_materials_enabled(canvas.renderer, false);
     draw_merged(&crowd);
-    assert_true(stage_count_different(&merged, 8) > STAGE_SIDE * STAGE_SIDE / 4);
-    mrw_set_materials_enabled(stage.renderer, true);
+    assert_true(canvas_count_different(&merged, 8) > CANVAS_SIDE * CANVAS_SIDE / 4);
+    mrw_set_materials_enabled(canvas.renderer, true);
 
-    stage.variant.profile = MRW_GL_PROFILE_COMPATIBILITY;
-    stage.variant.only_gl33 = true;
-    stage_replace_context();
+    canvas.variant.profile = MRW_GL_PROFILE_COMPATIBILITY;
+    canvas.variant.only_gl33 = true;
+    canvas_replace_context();
     draw_merged(&crowd);
     require_nearly(&merged);
 }
@@ -66,7 +66,7 @@ TEST(schedules_profiles_and_ways_of_merging_agree_on_a_dressed_crowd)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(schedules_profiles_and_ways_of_merging_agree_on_a_dressed_crowd),
+        CANVAS_TEST(schedules_profiles_and_ways_of_merging_agree_on_a_crowd_with_materials),
     };
-    return WORKSHOP_RUN("agreement", tests, argc, argv);
+    return MATERIALS_RUN("agreement", tests, argc, argv);
 }

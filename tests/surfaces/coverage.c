@@ -1,11 +1,11 @@
 /* Which pixels a material covers, and where: dissolve, noise, masks and the glitch. */
-#include "workshop.h"
+#include "materials.h"
 
 #include <math.h>
 
 static bool is_covered(int x, int y)
 {
-    return stage_pixel(x, y)[3] != 0;
+    return canvas_pixel(x, y)[3] != 0;
 }
 
 static uint32_t hash(uint32_t x)
@@ -32,14 +32,14 @@ TEST(an_amount_of_0_keeps_every_pixel_and_1_removes_every_one)
     save_plain_image("black.png", (texel){0, 0, 0, 255});
     /* The first cell of seed 0 hashes to 0, which is the least that noise can be. */
     SHOW(STUDIO(SHEET(.z = 0), "'uDissolveMap': {'texture': 'black.png'}, 'uNoiseScale': 1"));
-    assert_int_equal(stage_count_covered(), SHEET_SIDE * SHEET_SIDE);
+    assert_int_equal(canvas_count_covered(), SHEET_SIDE * SHEET_SIDE);
 
     const char *removals[] = {"'uDissolve': 1, 'uDissolveMap': {'texture': 'ends.png'}",
                               "'uDissolve': 1", "'uNoise': 1", "'uNoise': 1e-6, 'uNoiseScale': 1",
                               "'uDissolve': 1e-6, 'uDissolveMap': {'texture': 'black.png'}"};
     for (size_t i = 0; i < COUNT_OF(removals); i++) {
         SHOW(STUDIO(SHEET(.z = 0), "%s", removals[i]));
-        assert_int_equal(stage_count_covered(), 0);
+        assert_int_equal(canvas_count_covered(), 0);
         assert_depth(0, 0, 1);
     }
 }
@@ -72,7 +72,7 @@ TEST(noise_keeps_exactly_the_cells_that_the_hash_says)
                  {0.5, 8, 3, 60, 86400.01, 5184003},
                  {0.5, 64, 3, 60, -5, 3}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        stage.pass.time = (float)cases[i].time;
+        canvas.pass.time = (float)cases[i].time;
         /* The coordinates run from -1 to 1. */
         SHOW(STUDIO(SHEET(.texels = {-1, -1, 1, 1}),
                     "'uNoise': %f, 'uNoiseScale': %f, 'uNoiseSeed': %f, 'uNoiseSpeed': %f",
@@ -89,14 +89,14 @@ TEST(screen_space_counts_viewport_heights_from_its_lower_left_and_both_tests_app
 {
     image map = speckles(64, 64, 4);
     save_image("map.png", map);
-    stage.pass.viewport = (mrw_rectangle){11, 23, 100, 64};
-    SHOW(STUDIO(QUAD(.size = STAGE_SIDE),
+    canvas.pass.viewport = (mrw_rectangle){11, 23, 100, 64};
+    SHOW(STUDIO(QUAD(.size = CANVAS_SIDE),
                 "'uNoise': 0.3, 'uNoiseScale': 16, 'uNoiseSpace': 0.6, 'uDissolveSpace': 1,"
                 "'uDissolve': 0.25, 'uDissolveMap': {'texture': 'map.png'}"));
     for (int y = 0; y < 64; y++) {
         for (int x = 0; x < 100; x++) {
             double u = (x + 0.5) / 64, v = (y + 0.5) / 64;
-            assert_int_equal(is_covered(x + 11 - STAGE_SIDE / 2, y + 23 - STAGE_SIDE / 2),
+            assert_int_equal(is_covered(x + 11 - CANVAS_SIDE / 2, y + 23 - CANVAS_SIDE / 2),
                              survives_noise(u * 16, v * 16, 0, 0.3) &&
                                  sample(map, 0, u, v).r > 0.25 * 255);
         }
@@ -114,13 +114,13 @@ TEST(a_masked_mesh_takes_its_holes_from_the_skin_or_its_replacement)
     assert_empty(-16, 0);
     assert_color(16, 0, gray(9));
     SHOW(STUDIO(SHEET(.z = 0), "'uBaseTexture': {'texture': 'holed.png'}"));
-    assert_int_equal(stage_count_covered(), SHEET_SIDE * SHEET_SIDE);
+    assert_int_equal(canvas_count_covered(), SHEET_SIDE * SHEET_SIDE);
 }
 
-/* From -1 to 1, at a height of the stage. */
+/* From -1 to 1, at a height of the canvas. */
 static double glitch(double y, double amount, double bands, uint32_t tick)
 {
-    uint32_t band = hash((uint32_t)floor((y / STAGE_SIDE + 0.5) * bands) ^ 0x9E3779B9u * tick);
+    uint32_t band = hash((uint32_t)floor((y / CANVAS_SIDE + 0.5) * bands) ^ 0x9E3779B9u * tick);
     return band % 65536 / 65536.0 < amount ? amount * (hash(band) % 65536 / 32767.5 - 1) : 0;
 }
 
@@ -129,7 +129,7 @@ TEST(the_glitch_moves_each_vertex_by_its_band)
     quad squares[16];
     for (int i = 0; i < 16; i++)
         squares[i] = (quad){.y = (float)i * 8 - 60, .size = 6};
-    stage.pass.time = 1.3f;
+    canvas.pass.time = 1.3f;
     SHOW(STUDIO(load_quads(squares, 16),
                 "'uGlitchAmount': 0.7, 'uGlitchDisplacement': 50,"
                 "'uGlitchBands': 16, 'uGlitchSeed': 9, 'uGlitchSpeed': 4"));
@@ -137,7 +137,7 @@ TEST(the_glitch_moves_each_vertex_by_its_band)
     for (int i = 0; i < 16; i++) {
         double shift = 50 * glitch(squares[i].y, 0.7, 16, 9 + 5);
         moved += shift != 0;
-        for (int x = -STAGE_SIDE / 2; x < STAGE_SIDE / 2; x++)
+        for (int x = -CANVAS_SIDE / 2; x < CANVAS_SIDE / 2; x++)
             assert_int_equal(is_covered(x, (int)squares[i].y), fabs(x + 0.5 - shift) < 3);
     }
     assert_in_range(moved, 4, 15);
@@ -170,24 +170,24 @@ TEST(the_glitch_reads_red_and_blue_to_either_side)
             assert_color_within(at.x, at.y, in_full_light(expected), 2.5);
         }
     }
-    stage.gl.DeleteTextures(1, &own.texture);
+    canvas.gl.DeleteTextures(1, &own.texture);
 }
 
 static int count_other_coverage(const picture *other)
 {
     int count = 0;
-    for (int y = 0; y < STAGE_SIDE; y++) {
-        for (int x = 0; x < STAGE_SIDE; x++)
-            count += stage.picture.rgba[y][x][3] != other->rgba[y][x][3];
+    for (int y = 0; y < CANVAS_SIDE; y++) {
+        for (int x = 0; x < CANVAS_SIDE; x++)
+            count += canvas.picture.rgba[y][x][3] != other->rgba[y][x][3];
     }
     return count;
 }
 
 static void show_connected(mrw_draw_desc draw)
 {
-    mrw_set_connected(stage.renderer, true);
+    mrw_set_connected(canvas.renderer, true);
     SHOW(draw);
-    mrw_set_connected(stage.renderer, false);
+    mrw_set_connected(canvas.renderer, false);
 }
 
 TEST(while_connected_no_material_changes_what_a_model_covers)
@@ -201,7 +201,7 @@ TEST(while_connected_no_material_changes_what_a_model_covers)
     draws[1].render_amount = 128;
     for (size_t i = 0; i < COUNT_OF(draws); i++) {
         SHOW(draws[i]);
-        const picture stock = stage.picture;
+        const picture stock = canvas.picture;
         for (size_t trick = 0; trick < COUNT_OF(tricks); trick++) {
             SHOW(STUDIO(draws[i], "%s", tricks[trick]));
             assert_true(count_other_coverage(&stock) > 100);
@@ -217,11 +217,11 @@ TEST(while_connected_neither_black_light_nor_another_canvas_hides_a_model)
     const mrw_draw_desc smoke = SHEET(.color = RED, .flags = MRW_TEXTURE_ADDITIVE);
     const mrw_draw_desc fence = SHEET(.texture = half_hole(RED));
     SHOW(smoke);
-    picture stock = stage.picture;
+    picture stock = canvas.picture;
     show_connected(FINISH(smoke, "'uLayerMix': 1, 'uPatternTint': [0, 0, 0, 1]"));
     assert_picture(&stock, 1);
     SHOW(fence);
-    stock = stage.picture;
+    stock = canvas.picture;
     show_connected(STUDIO(fence, "'uBaseUvMode': 1, 'uBaseTexture': {'texture': 'canvas.png'}"));
     assert_picture(&stock, 1);
 
@@ -232,15 +232,15 @@ TEST(while_connected_neither_black_light_nor_another_canvas_hides_a_model)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(an_amount_of_0_keeps_every_pixel_and_1_removes_every_one),
-        STAGE_TEST(dissolve_keeps_the_texels_whose_red_is_above_it),
-        STAGE_TEST(noise_keeps_exactly_the_cells_that_the_hash_says),
-        STAGE_TEST(screen_space_counts_viewport_heights_from_its_lower_left_and_both_tests_apply),
-        STAGE_TEST(a_masked_mesh_takes_its_holes_from_the_skin_or_its_replacement),
-        STAGE_TEST(the_glitch_moves_each_vertex_by_its_band),
-        STAGE_TEST(the_glitch_reads_red_and_blue_to_either_side),
-        STAGE_TEST(while_connected_no_material_changes_what_a_model_covers),
-        STAGE_TEST(while_connected_neither_black_light_nor_another_canvas_hides_a_model),
+        CANVAS_TEST(an_amount_of_0_keeps_every_pixel_and_1_removes_every_one),
+        CANVAS_TEST(dissolve_keeps_the_texels_whose_red_is_above_it),
+        CANVAS_TEST(noise_keeps_exactly_the_cells_that_the_hash_says),
+        CANVAS_TEST(screen_space_counts_viewport_heights_from_its_lower_left_and_both_tests_apply),
+        CANVAS_TEST(a_masked_mesh_takes_its_holes_from_the_skin_or_its_replacement),
+        CANVAS_TEST(the_glitch_moves_each_vertex_by_its_band),
+        CANVAS_TEST(the_glitch_reads_red_and_blue_to_either_side),
+        CANVAS_TEST(while_connected_no_material_changes_what_a_model_covers),
+        CANVAS_TEST(while_connected_neither_black_light_nor_another_canvas_hides_a_model),
     };
-    return WORKSHOP_RUN("coverage", tests, argc, argv);
+    return MATERIALS_RUN("coverage", tests, argc, argv);
 }

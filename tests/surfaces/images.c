@@ -1,5 +1,5 @@
 /* How a material's images are sampled, and how one replaces the skin. */
-#include "workshop.h"
+#include "materials.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ static void require_level(image pixels, double level, double across, double down
 
 TEST(an_image_of_any_shape_repeats_with_its_top_row_at_v_0_and_no_gamma)
 {
-    assert_ok(mrw_set_gamma(stage.renderer, (mrw_gamma){2.5f, 1.5f, 2.5f, 0}, &test_error));
+    assert_ok(mrw_set_gamma(canvas.renderer, (mrw_gamma){2.5f, 1.5f, 2.5f, 0}, &test_error));
     const int sizes[][2] = {{1, 1}, {16, 16}, {5, 13}, {13, 5}, {1, 7}, {21, 1}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         image base = speckles(sizes[i][0], sizes[i][1], (uint32_t)i);
@@ -101,14 +101,14 @@ TEST(uv_mode_1_counts_the_replacement_s_texels)
     mrw_vec3 normal = {0.6f, 0, 0.8f};
     SHOW(STUDIO(SHEET(.texture = &skin, .normal = normal, .flags = MRW_TEXTURE_CHROME),
                 BASE ", 'uBaseUvMode': 1"));
-    texel_position chrome = chrome_texel(normal, (mrw_vec3){0}, (mrw_vec3){0, 0, STAGE_EYE_HEIGHT},
+    texel_position chrome = chrome_texel(normal, (mrw_vec3){0}, (mrw_vec3){0, 0, CANVAS_EYE_HEIGHT},
                                          (mrw_vec3){1, 0, 0});
     assert_color_within(0, 0, in_full_light(sample(base, 0, chrome.s / 24, chrome.t / 8)), 2.5);
 }
 
 TEST(the_replacement_s_alpha_shows_only_where_the_draw_blends)
 {
-    stage.background = SLATE;
+    canvas.background = SLATE;
     save_plain_image("base.png", (texel){200, 30, 10, 102});
     mrw_draw_desc draw = STUDIO(QUAD(.color = GREEN), BASE);
     SHOW(draw);
@@ -124,7 +124,7 @@ TEST(an_image_that_fails_is_white_or_leaves_the_skin)
     save_text("broken.png", "not a picture");
     const sample_texture skin = {.width = 2, .height = 1, .indices = (uint8_t[]){0, 200}};
     SHOW(SHEET(.texture = &skin));
-    picture stock = stage.picture;
+    picture stock = canvas.picture;
     const char *paths[] = {"broken.png", "absent.tga"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         SHOW(STUDIO(SHEET(.texture = &skin), "'uBaseUvMode': 1, 'uBaseTexture': {'texture': '%s'}",
@@ -140,23 +140,23 @@ TEST(images_outlive_the_context)
     image base = speckles(16, 16, 5);
     save_image("base.png", base);
     mrw_draw_desc draw = STUDIO(SHEET(.color = RED), BASE);
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
-    stage_replace_context();
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
+    canvas_replace_context();
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
     require_level(base, 0, 1, 1);
 }
 
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(an_image_of_any_shape_repeats_with_its_top_row_at_v_0_and_no_gamma),
-        STAGE_TEST(a_shrunken_image_is_read_from_box_filtered_levels_and_between_them),
-        STAGE_TEST(an_image_that_is_squeezed_one_way_stays_sharp_the_other_way),
-        STAGE_TEST(the_largest_and_the_longest_images_are_shown_whole),
-        STAGE_TEST(uv_mode_1_counts_the_replacement_s_texels),
-        STAGE_TEST(the_replacement_s_alpha_shows_only_where_the_draw_blends),
-        STAGE_TEST(an_image_that_fails_is_white_or_leaves_the_skin),
-        STAGE_TEST(images_outlive_the_context),
+        CANVAS_TEST(an_image_of_any_shape_repeats_with_its_top_row_at_v_0_and_no_gamma),
+        CANVAS_TEST(a_shrunken_image_is_read_from_box_filtered_levels_and_between_them),
+        CANVAS_TEST(an_image_that_is_squeezed_one_way_stays_sharp_the_other_way),
+        CANVAS_TEST(the_largest_and_the_longest_images_are_shown_whole),
+        CANVAS_TEST(uv_mode_1_counts_the_replacement_s_texels),
+        CANVAS_TEST(the_replacement_s_alpha_shows_only_where_the_draw_blends),
+        CANVAS_TEST(an_image_that_fails_is_white_or_leaves_the_skin),
+        CANVAS_TEST(images_outlive_the_context),
     };
-    return WORKSHOP_RUN("images", tests, argc, argv);
+    return MATERIALS_RUN("images", tests, argc, argv);
 }

@@ -1,5 +1,5 @@
 /* A host's own programs. */
-#include "workshop.h"
+#include "materials.h"
 
 static bool add_program(const char *name, const char *keys, const char *vertex,
                         const char *fragment)
@@ -7,7 +7,7 @@ static bool add_program(const char *name, const char *keys, const char *vertex,
     mrw_program_desc desc = {.manifest = json("{'version': 1, 'program': '%s', %s}", name, keys),
                              .vertex = vertex,
                              .fragment = fragment};
-    return mrw_register_program(stage.renderer, &desc, &test_error) != NULL;
+    return mrw_register_program(canvas.renderer, &desc, &test_error) != NULL;
 }
 
 /* Marrow's own GLSL has variables of these names too. */
@@ -25,8 +25,8 @@ TEST(a_program_reads_its_parameters_and_keeps_its_place_among_other_meshes)
 {
     assert_ok(add_program("stamp", STAMP_KEYS, NULL, STAMP));
     save_plain_image("stamp.png", (texel){40, 240, 100, 255});
-    stage.pass.time = 2;
-    stage.pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0, 1}, .start = 0, .end = 500};
+    canvas.pass.time = 2;
+    canvas.pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0, 1}, .start = 0, .end = 500};
     /* Coplanar, so each hides the right half of the one before. */
     const quad squares[] = {{.x = 0, .color = RED},
                             {.x = 8, .color = GREEN},
@@ -98,21 +98,22 @@ TEST(a_program_that_does_not_compile_is_refused_with_its_own_line)
                  "shade");
     assert_fails(add_program("broken", "'parameters': {}", "\nwrong", NEGATIVE), MRW_ERROR_PROGRAM,
                  "a vertex shader did not compile: 0:2(");
-    assert_null(mrw_find_program(stage.renderer, "broken", NULL));
+    assert_null(mrw_find_program(canvas.renderer, "broken", NULL));
 
     assert_ok(add_program("broken", "'parameters': {}", NULL, NEGATIVE));
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list,
-                DRAWS(dressed(QUAD(.color = RED), material_of("broken", ""))));
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list,
+                 DRAWS(with_material(QUAD(.color = RED), material_of("broken", ""))));
     assert_color(0, 0, ((color){55, 225, 245}));
 }
 
 TEST(a_program_that_fails_only_when_it_is_drawn_leaves_the_stock_look)
 {
-    mrw_context_lost(stage.renderer);
+    mrw_context_lost(canvas.renderer);
     assert_ok(add_program("late", "'parameters': {}", NULL, BROKEN));
     assert_ok(
-        mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
-    SHOW(QUAD(.x = -20, .color = GREEN), dressed(QUAD(.color = RED), material_of("late", "")));
+        mrw_set_backend(canvas.renderer, mrw_offscreen_get_backend(canvas.offscreen), &test_error));
+    SHOW(QUAD(.x = -20, .color = GREEN),
+         with_material(QUAD(.color = RED), material_of("late", "")));
     assert_color(-20, 0, fully_lit(GREEN));
     assert_color(0, 0, fully_lit(RED));
 }
@@ -120,10 +121,10 @@ TEST(a_program_that_fails_only_when_it_is_drawn_leaves_the_stock_look)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_program_reads_its_parameters_and_keeps_its_place_among_other_meshes),
-        STAGE_TEST(a_program_that_extends_studio_moves_vertices_and_has_every_effect),
-        STAGE_TEST(a_program_that_does_not_compile_is_refused_with_its_own_line),
-        STAGE_TEST(a_program_that_fails_only_when_it_is_drawn_leaves_the_stock_look),
+        CANVAS_TEST(a_program_reads_its_parameters_and_keeps_its_place_among_other_meshes),
+        CANVAS_TEST(a_program_that_extends_studio_moves_vertices_and_has_every_effect),
+        CANVAS_TEST(a_program_that_does_not_compile_is_refused_with_its_own_line),
+        CANVAS_TEST(a_program_that_fails_only_when_it_is_drawn_leaves_the_stock_look),
     };
-    return WORKSHOP_RUN("programs", tests, argc, argv);
+    return MATERIALS_RUN("programs", tests, argc, argv);
 }

@@ -1,6 +1,6 @@
 /* The colour that `studio` and `weapon_finish` give a pixel. */
+#include "materials.h"
 #include "pixel/crowd.h"
-#include "workshop.h"
 
 #include <math.h>
 
@@ -45,13 +45,13 @@ static mrw_vec3 unit(mrw_vec3 vector)
 /* The normal's cosine with the half vector, at the centre of a pixel. */
 static double facing(mrw_vec3 normal, mrw_vec3 light, int x, int y)
 {
-    mrw_vec3 eye = unit((mrw_vec3){-0.5f - (float)x, -0.5f - (float)y, STAGE_EYE_HEIGHT});
+    mrw_vec3 eye = unit((mrw_vec3){-0.5f - (float)x, -0.5f - (float)y, CANVAS_EYE_HEIGHT});
     return fmax(cosine(normal, (mrw_vec3){eye.x - light.x, eye.y - light.y, eye.z - light.z}), 0);
 }
 
 static double level_of(double light)
 {
-    return brightness(stage.shading, DEFAULT_GAMMA, light);
+    return brightness(canvas.shading, DEFAULT_GAMMA, light);
 }
 
 static color expected_finish(const finish *given, mrw_light light, mrw_vec3 normal, int x, int y)
@@ -142,7 +142,7 @@ static finish any_finish(uint32_t seed)
 
 TEST(random_finishes_in_random_light_follow_the_formula)
 {
-    assert_ok(mrw_set_gamma(stage.renderer, DEFAULT_GAMMA, &test_error));
+    assert_ok(mrw_set_gamma(canvas.renderer, DEFAULT_GAMMA, &test_error));
     for (uint32_t i = 0; i < 60; i++) {
         finish given = any_finish(i * 7919);
         mrw_vec3 normal = any_direction(1);
@@ -160,31 +160,31 @@ TEST(random_finishes_in_random_light_follow_the_formula)
 TEST(default_values_look_like_the_stock_model)
 {
     const draw_list *crowd = crowd_load();
-    stage.pass.fog = (mrw_fog){MRW_FOG_EXP2, {0.3f, 0.4f, 0.5f}, .density = 0.005f};
-    stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, crowd);
-    picture stock = stage.picture;
+    canvas.pass.fog = (mrw_fog){MRW_FOG_EXP2, {0.3f, 0.4f, 0.5f}, .density = 0.005f};
+    canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, crowd);
+    picture stock = canvas.picture;
     const char *programs[] = {"studio", "weapon_finish", "studio_legacy"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
         mrw_draw_desc draws[32];
         REQUIRE(crowd->count <= COUNT_OF(draws));
         for (size_t j = 0; j < crowd->count; j++)
-            draws[j] = dressed(crowd->draws[j], material_of(programs[i], ""));
-        stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, &(draw_list){draws, crowd->count});
+            draws[j] = with_material(crowd->draws[j], material_of(programs[i], ""));
+        canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, &(draw_list){draws, crowd->count});
         assert_picture(&stock, 0);
     }
 }
 
 TEST(the_tint_s_alpha_shows_only_where_the_draw_blends)
 {
-    stage.background = SLATE;
+    canvas.background = SLATE;
     color tinted = product(fully_lit(RED), (color){127.5, 255, 63.75});
     const char *programs[] = {"studio", "weapon_finish"};
     for (size_t i = 0; i < COUNT_OF(programs); i++) {
-        mrw_draw_desc draw = dressed(QUAD(.color = RED),
-                                     material_of(programs[i], "'uBaseTint': [0.5, 1, 0.25, 0.6]"));
+        mrw_draw_desc draw = with_material(
+            QUAD(.color = RED), material_of(programs[i], "'uBaseTint': [0.5, 1, 0.25, 0.6]"));
         SHOW(draw);
         assert_color(0, 0, tinted);
-        assert_int_equal(stage_pixel(0, 0)[3], 255);
+        assert_int_equal(canvas_pixel(0, 0)[3], 255);
         draw.render_mode = MRW_RENDER_TEXTURE;
         draw.render_amount = 200;
         SHOW(draw);
@@ -194,10 +194,10 @@ TEST(the_tint_s_alpha_shows_only_where_the_draw_blends)
 
 TEST(fog_covers_the_highlight_too)
 {
-    stage.pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0, 1}, .start = 0, .end = 400};
+    canvas.pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0, 1}, .start = 0, .end = 400};
     SHOW(FINISH(QUAD(.color = GREEN), "'uReflectivity': 0.25"));
     color clear = added(fully_lit(GREEN), scaled(fully_lit(WHITE), 0.25));
-    assert_color(0, 0, mixed(clear, (color){0, 0, 255}, STAGE_EYE_HEIGHT / 400));
+    assert_color(0, 0, mixed(clear, (color){0, 0, 255}, CANVAS_EYE_HEIGHT / 400));
 }
 
 static image ramp(void)
@@ -232,15 +232,15 @@ TEST(dark_texels_of_the_wear_map_wear_first)
 TEST(wear_0_is_exactly_the_paint_and_wear_1_exactly_the_underlay)
 {
     SHOW(SHEET(.color = RED));
-    picture paint = stage.picture;
+    picture paint = canvas.picture;
     SHOW(worn_sheet(0, 0.5));
     assert_picture(&paint, 0);
 
     SHOW(SHEET(.color = {0, 0, 255}));
-    picture underlay = stage.picture;
+    picture underlay = canvas.picture;
     /* A texel that is within the softness of white never wears right through. */
     SHOW(worn_sheet(1, 0.01));
-    assert_int_equal(stage_count_different(&underlay, 0), SHEET_SIDE);
+    assert_int_equal(canvas_count_different(&underlay, 0), SHEET_SIDE);
     assert_color(31, 0, in_full_light(mixed(color_of(RED), (color){0, 0, 255}, 0.5)));
 }
 
@@ -279,7 +279,7 @@ TEST(the_sphere_map_is_read_at_the_chrome_texel_of_any_mesh)
                     "'uBaseTint': [0, 0, 0, 1], 'uSphereMap': {'texture': 'sphere.png'},"
                     "'uReflectivity': 1"));
         texel_position chrome = chrome_texel(
-            normal, (mrw_vec3){0}, (mrw_vec3){0, 0, STAGE_EYE_HEIGHT}, (mrw_vec3){1, 0, 0});
+            normal, (mrw_vec3){0}, (mrw_vec3){0, 0, CANVAS_EYE_HEIGHT}, (mrw_vec3){1, 0, 0});
         assert_color_within(0, 0, in_full_light(sample(sphere, 0, chrome.s / 64, chrome.t / 64)),
                             2.5);
     }
@@ -308,7 +308,7 @@ TEST(the_gleam_follows_each_pixel_s_own_normal)
 
 TEST(fullbright_meshes_and_additive_entities_reflect_but_do_not_gleam)
 {
-    stage_use_shading(MRW_SHADING_XASH3D);
+    canvas_use_shading(MRW_SHADING_XASH3D);
     mrw_draw_desc draws[] = {QUAD(.x = -16, .normal = FACING, .flags = MRW_TEXTURE_FULLBRIGHT),
                              QUAD(.x = 16, .normal = FACING), QUAD(.normal = FACING)};
     draws[1].render_mode = MRW_RENDER_ADDITIVE;
@@ -317,7 +317,7 @@ TEST(fullbright_meshes_and_additive_entities_reflect_but_do_not_gleam)
         draws[i] = FINISH(draws[i], GLEAM ", 'uReflectivity': 0.25");
         draws[i].light = FROM_ABOVE;
     }
-    stage_play(stage_draw_list, &(draw_list){draws, COUNT_OF(draws)});
+    canvas_play(canvas_draw_list, &(draw_list){draws, COUNT_OF(draws)});
     assert_color(-16, 0, scaled(fully_lit(WHITE), 0.25));
     assert_color(16, 0, scaled(fully_lit(WHITE), 0.25));
     assert_color(0, 0, gray(255));
@@ -326,16 +326,16 @@ TEST(fullbright_meshes_and_additive_entities_reflect_but_do_not_gleam)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(random_finishes_in_random_light_follow_the_formula),
-        STAGE_TEST(default_values_look_like_the_stock_model),
-        STAGE_TEST(the_tint_s_alpha_shows_only_where_the_draw_blends),
-        STAGE_TEST(fog_covers_the_highlight_too),
-        STAGE_TEST(dark_texels_of_the_wear_map_wear_first),
-        STAGE_TEST(wear_0_is_exactly_the_paint_and_wear_1_exactly_the_underlay),
-        STAGE_TEST(each_map_is_placed_by_its_own_transform),
-        STAGE_TEST(the_sphere_map_is_read_at_the_chrome_texel_of_any_mesh),
-        STAGE_TEST(the_gleam_follows_each_pixel_s_own_normal),
-        STAGE_TEST(fullbright_meshes_and_additive_entities_reflect_but_do_not_gleam),
+        CANVAS_TEST(random_finishes_in_random_light_follow_the_formula),
+        CANVAS_TEST(default_values_look_like_the_stock_model),
+        CANVAS_TEST(the_tint_s_alpha_shows_only_where_the_draw_blends),
+        CANVAS_TEST(fog_covers_the_highlight_too),
+        CANVAS_TEST(dark_texels_of_the_wear_map_wear_first),
+        CANVAS_TEST(wear_0_is_exactly_the_paint_and_wear_1_exactly_the_underlay),
+        CANVAS_TEST(each_map_is_placed_by_its_own_transform),
+        CANVAS_TEST(the_sphere_map_is_read_at_the_chrome_texel_of_any_mesh),
+        CANVAS_TEST(the_gleam_follows_each_pixel_s_own_normal),
+        CANVAS_TEST(fullbright_meshes_and_additive_entities_reflect_but_do_not_gleam),
     };
-    return WORKSHOP_RUN("shading", tests, argc, argv);
+    return MATERIALS_RUN("shading", tests, argc, argv);
 }

@@ -1,6 +1,6 @@
 /* From a document, a host's material or a server's message to the pixels. */
 #include "diagnostics/comma_locale.h"
-#include "workshop.h"
+#include "materials.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ static const sample_texture slide = {.name = "Slide.bmp", .width = 1, .height = 
 
 static void save_document(mrw_draw_desc draw, const char *text)
 {
-    const char *model = mrw_model_get_info(stage.renderer, draw.model)->path;
+    const char *model = mrw_model_get_info(canvas.renderer, draw.model)->path;
     save_text(json("%.*s.mat", (int)strlen(model) - 4, model), text);
 }
 
@@ -41,11 +41,11 @@ TEST(a_document_gives_the_same_picture_however_it_was_saved)
         if (i == COUNT_OF(ways))
             test_enter_comma_locale();
         save_document(draw, ways[i % COUNT_OF(ways)]);
-        mrw_reload_materials(stage.renderer, NULL);
+        mrw_reload_materials(canvas.renderer, NULL);
         /* So that a shader, too, is written under the comma. */
         if (i == COUNT_OF(ways))
-            mrw_reload_programs(stage.renderer);
-        stage_frame(MRW_SCHEDULE_MERGED, stage_draw_list, DRAWS(draw));
+            mrw_reload_programs(canvas.renderer);
+        canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, DRAWS(draw));
         for (spot at = {0}; next_spot(&at);)
             assert_color_within(
                 at.x, at.y,
@@ -82,7 +82,7 @@ static void draw_at(mrw_draw_desc draw, int place)
 {
     mrw_transform bone = moved_to((float)(place * 20 - 50), 0, 0);
     draw.bones = &bone;
-    stage_draw(&draw);
+    canvas_draw(&draw);
 }
 
 static void require_row(const color *expected, int count)
@@ -109,7 +109,7 @@ static void reload_between_draws(const void *user)
 
 TEST(a_reload_changes_later_draws_and_leaves_the_queued_ones)
 {
-    stage_play(reload_between_draws, (mrw_draw_desc[]){QUAD(.texture = &slide)});
+    canvas_play(reload_between_draws, (mrw_draw_desc[]){QUAD(.texture = &slide)});
     require_row(
         (color[]){{200, 30, 10}, {20, 160, 40}, {10, 160, 40}, {127.5, 255, 255}, gray(255)}, 5);
 }
@@ -117,17 +117,17 @@ TEST(a_reload_changes_later_draws_and_leaves_the_queued_ones)
 static void edit_between_draws(const void *user)
 {
     mrw_material_id material = material_of("studio", "'uBaseTexture': {'texture': 'red.png'}");
-    mrw_draw_desc draw = dressed(*(const mrw_draw_desc *)user, material);
+    mrw_draw_desc draw = with_material(*(const mrw_draw_desc *)user, material);
     draw_at(draw, 0);
-    assert_ok(mrw_material_set_vec4(stage.renderer, material, "uBaseTint", (float[]){0.5f, 0, 1, 1},
-                                    &test_error));
+    assert_ok(mrw_material_set_vec4(canvas.renderer, material, "uBaseTint",
+                                    (float[]){0.5f, 0, 1, 1}, &test_error));
     draw_at(draw, 1);
     assert_ok(
-        mrw_material_set_image(stage.renderer, material, "uBaseTexture", "blue.png", &test_error));
+        mrw_material_set_image(canvas.renderer, material, "uBaseTexture", "blue.png", &test_error));
     draw_at(draw, 2);
-    assert_ok(mrw_material_set_scalar(stage.renderer, material, "uDissolve", 1, &test_error));
+    assert_ok(mrw_material_set_scalar(canvas.renderer, material, "uDissolve", 1, &test_error));
     draw_at(draw, 3);
-    mrw_material_destroy(stage.renderer, material);
+    mrw_material_destroy(canvas.renderer, material);
     draw_at(draw, 4);
 }
 
@@ -135,14 +135,14 @@ TEST(a_packet_owns_its_material_s_values)
 {
     save_plain_image("red.png", (texel){200, 30, 10, 255});
     save_plain_image("blue.png", (texel){30, 50, 180, 255});
-    stage_play(edit_between_draws, (mrw_draw_desc[]){QUAD(.texture = &slide)});
+    canvas_play(edit_between_draws, (mrw_draw_desc[]){QUAD(.texture = &slide)});
     require_row((color[]){{200, 30, 10}, {100, 0, 10}, {15, 0, 180}, gray(0), gray(255)}, 5);
 }
 
 static void deliver(void *user, uint32_t client, const mrw_message *message)
 {
     (void)user, (void)client;
-    assert_ok(mrw_receive_message(stage.renderer, message->kind, message->payload, message->size,
+    assert_ok(mrw_receive_message(canvas.renderer, message->kind, message->payload, message->size,
                                   &test_error));
 }
 
@@ -174,13 +174,13 @@ TEST(a_server_s_binding_and_its_wear_change_only_that_entity_s_pixels)
               "'uUnderlayTint': [0, 0, 0, 1], 'uOutlineMode': 1, 'uOutlineWidth': 2}}}]}");
     mrw_draw_desc draw = QUAD(.texture = &slide);
     save_document(draw, DOCUMENT("slide.bmp", HALF_RED ", 'uOutlineMode': 1, 'uOutlineWidth': 2"));
-    mrw_set_connected(stage.renderer, true);
-    stage_play(hear_a_server_between_draws, &draw);
-    mrw_set_connected(stage.renderer, false);
+    mrw_set_connected(canvas.renderer, true);
+    canvas_play(hear_a_server_between_draws, &draw);
+    mrw_set_connected(canvas.renderer, false);
     const color own = {127.5, 255, 255}, gold = {255, 204, 0}, worn = {127.5, 102, 0};
     require_row((color[]){own, gold, own, worn, own, worn}, 6);
     /* Neither outline is drawn. */
-    assert_int_equal(stage_count_covered(), 6 * 16 * 16);
+    assert_int_equal(canvas_count_covered(), 6 * 16 * 16);
 }
 
 TEST(materials_are_drawn_among_many_of_a_hosts_skins_and_over_several_pages)
@@ -207,12 +207,12 @@ TEST(materials_are_drawn_among_many_of_a_hosts_skins_and_over_several_pages)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(a_document_gives_the_same_picture_however_it_was_saved),
-        STAGE_TEST(a_bad_document_leaves_the_model_its_stock_look),
-        STAGE_TEST(a_reload_changes_later_draws_and_leaves_the_queued_ones),
-        STAGE_TEST(a_packet_owns_its_material_s_values),
-        STAGE_TEST(a_server_s_binding_and_its_wear_change_only_that_entity_s_pixels),
-        STAGE_TEST(materials_are_drawn_among_many_of_a_hosts_skins_and_over_several_pages),
+        CANVAS_TEST(a_document_gives_the_same_picture_however_it_was_saved),
+        CANVAS_TEST(a_bad_document_leaves_the_model_its_stock_look),
+        CANVAS_TEST(a_reload_changes_later_draws_and_leaves_the_queued_ones),
+        CANVAS_TEST(a_packet_owns_its_material_s_values),
+        CANVAS_TEST(a_server_s_binding_and_its_wear_change_only_that_entity_s_pixels),
+        CANVAS_TEST(materials_are_drawn_among_many_of_a_hosts_skins_and_over_several_pages),
     };
-    return WORKSHOP_RUN("sources", tests, argc, argv);
+    return MATERIALS_RUN("sources", tests, argc, argv);
 }

@@ -130,12 +130,12 @@ TEST(the_gallery_passes_the_check_and_is_drawn_without_a_warning)
 {
     const char *script = FINISHES_PATH "/draw.sh";
     outcome run = assert_succeeds(run_program((const char *[]){
-        "/bin/sh", script, PROGRAMS_PATH, "game", "--cell", "48x32", "-o", "dressed.png", NULL}));
+        "/bin/sh", script, PROGRAMS_PATH, "game", "--cell", "48x32", "-o", "finished.png", NULL}));
     assert_contains(run.output, "verdigris.mat: no faults\n");
     assert_succeeds(MARROW("sheet", "game/models", "--cell", "48x32", "--columns", "3", "--view",
                            "-68,12", "--background", "58,62,74", "--no-materials", "-o",
                            "bare.png"));
-    assert_false(same_picture("dressed.png", "bare.png"));
+    assert_false(same_picture("finished.png", "bare.png"));
 }
 
 int main(void)

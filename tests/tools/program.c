@@ -13,7 +13,7 @@ extern char **environ;
 
 static int spawn_and_wait(const char *const *arguments)
 {
-    /* pixel/stage.c has the reason for the first. */
+    /* pixel/canvas.c has the reason for the first. */
     setenv("LSAN_OPTIONS",
            "intercept_tls_get_addr=0:print_suppressions=0:suppressions='" SUPPRESSIONS_PATH "'",
            true);

@@ -1,23 +1,23 @@
 /* What the pixel tests draw on: an offscreen context of the variant that the program was given, and
  * an orthographic camera above the origin. One unit is one pixel, +X is right and +Y is up. */
-#ifndef TESTS_PIXEL_STAGE_H
-#define TESTS_PIXEL_STAGE_H
+#ifndef TESTS_PIXEL_CANVAS_H
+#define TESTS_PIXEL_CANVAS_H
 
 #include "formulas.h"
 #include "support/testing.h"
 
 #include <glad/gl.h>
 
-#define STAGE_SIDE 128
-#define STAGE_EYE_HEIGHT 100.0f /* Z = 0 is halfway through the depth range */
+#define CANVAS_SIDE 128
+#define CANVAS_EYE_HEIGHT 100.0f /* Z = 0 is halfway through the depth range */
 
 typedef struct picture {
-    uint8_t rgba[STAGE_SIDE][STAGE_SIDE][4]; /* top row first */
-    float depth[STAGE_SIDE][STAGE_SIDE];     /* bottom row first; zeros with MSAA */
+    uint8_t rgba[CANVAS_SIDE][CANVAS_SIDE][4]; /* top row first */
+    float depth[CANVAS_SIDE][CANVAS_SIDE];     /* bottom row first; zeros with MSAA */
 } picture;
 
 /* Each test starts with the default pass and renderer, over transparent black. */
-typedef struct stage_state {
+typedef struct canvas_state {
     mrw_offscreen_desc variant;
     mrw_offscreen *offscreen;
     GladGLContext gl;
@@ -26,75 +26,75 @@ typedef struct stage_state {
     mrw_pass_desc pass;
     mrw_rgb background;
     picture picture; /* of the last frame */
-} stage_state;
+} canvas_state;
 
-extern stage_state stage;
+extern canvas_state canvas;
 
-#define STAGE_TEST(name) cmocka_unit_test_setup(name, stage_reset)
-#define STAGE_RUN(tests, argc, argv)                                                               \
-    (stage_open(argc, argv), cmocka_run_group_tests(tests, NULL, stage_close))
-void stage_open(int argc, char **argv);
-int stage_reset(void **state);
-int stage_close(void **state);
+#define CANVAS_TEST(name) cmocka_unit_test_setup(name, canvas_reset)
+#define CANVAS_RUN(tests, argc, argv)                                                              \
+    (canvas_open(argc, argv), cmocka_run_group_tests(tests, NULL, canvas_close))
+void canvas_open(int argc, char **argv);
+int canvas_reset(void **state);
+int canvas_close(void **state);
 
 /* Switches to an empty renderer with this shading, filter, mipmaps and queue budget. Its gamma
  * changes neither skins nor light. Renderers are kept, because compiling is most of a
  * test's time. */
-void stage_use(mrw_renderer_desc desc);
-void stage_use_shading(mrw_shading shading);
+void canvas_use(mrw_renderer_desc desc);
+void canvas_use_shading(mrw_shading shading);
 
 /* Tells the renderers that the context is lost, and gives them a new one. */
-void stage_replace_context(void);
+void canvas_replace_context(void);
 
 /* Looks down from `eye`, and frames the same square wherever that is. */
-mrw_camera stage_camera(mrw_vec3 eye);
+mrw_camera canvas_camera(mrw_vec3 eye);
 
 /* Draws inside an open pass. */
-typedef void stage_scene(const void *user);
+typedef void canvas_scene(const void *user);
 
-void stage_clear(void);
-void stage_pass(stage_scene *scene, const void *user);
-void stage_read(void); /* fails on any GL error */
+void canvas_clear(void);
+void canvas_pass(canvas_scene *scene, const void *user);
+void canvas_read(void); /* fails on any GL error */
 
 /* Clears, runs a pass and reads the picture. */
-void stage_frame(mrw_schedule schedule, stage_scene *scene, const void *user);
+void canvas_frame(mrw_schedule schedule, canvas_scene *scene, const void *user);
 
 /* A frame under each schedule, all of which must agree. The merged one is last. */
-void stage_play(stage_scene *scene, const void *user);
+void canvas_play(canvas_scene *scene, const void *user);
 
 typedef struct draw_list {
     const mrw_draw_desc *draws;
     size_t count;
 } draw_list;
 
-void stage_draw(const mrw_draw_desc *draw);
-void stage_draw_list(const void *list);
+void canvas_draw(const mrw_draw_desc *draw);
+void canvas_draw_list(const void *list);
 
 #define DRAWS(...)                                                                                 \
     (&(draw_list){(mrw_draw_desc[]){__VA_ARGS__}, COUNT_OF(((mrw_draw_desc[]){__VA_ARGS__}))})
-#define SHOW(...) stage_play(stage_draw_list, DRAWS(__VA_ARGS__))
+#define SHOW(...) canvas_play(canvas_draw_list, DRAWS(__VA_ARGS__))
 
 /* The pixel whose lower left corner is at this point of the world. */
-const uint8_t *stage_pixel(int x, int y);
-float stage_depth(int x, int y);
+const uint8_t *canvas_pixel(int x, int y);
+float canvas_depth(int x, int y);
 
 /* The default allows for truncation in a gamma table, and then rounding in the framebuffer. */
 #define assert_color(x, y, expected) assert_color_within(x, y, expected, 1.5)
 #define assert_color_within(x, y, expected, tolerance)                                             \
-    stage_check_color(x, y, expected, tolerance, __FILE__, __LINE__)
-void stage_check_color(int x, int y, color expected, double tolerance, const char *file, int line);
+    canvas_check_color(x, y, expected, tolerance, __FILE__, __LINE__)
+void canvas_check_color(int x, int y, color expected, double tolerance, const char *file, int line);
 
-#define assert_empty(x, y) assert_color_within(x, y, color_of(stage.background), 0)
-#define assert_depth(x, y, expected) assert_float_equal(stage_depth(x, y), (expected), 1e-4f)
+#define assert_empty(x, y) assert_color_within(x, y, color_of(canvas.background), 0)
+#define assert_depth(x, y, expected) assert_float_equal(canvas_depth(x, y), (expected), 1e-4f)
 
 /* Both count pixels: those of the last frame that were drawn on, and those that differ from
  * `other` by more than `tolerance` in a channel. */
-int stage_count_covered(void);
-int stage_count_different(const picture *other, int tolerance);
+int canvas_count_covered(void);
+int canvas_count_different(const picture *other, int tolerance);
 
 /* Two empty pictures prove nothing, so they fail too. */
 #define assert_picture(expected, tolerance)                                                        \
-    stage_check_picture(expected, tolerance, __FILE__, __LINE__)
-void stage_check_picture(const picture *expected, int tolerance, const char *file, int line);
+    canvas_check_picture(expected, tolerance, __FILE__, __LINE__)
+void canvas_check_picture(const picture *expected, int tolerance, const char *file, int line);
 
 #endif

@@ -1,22 +1,22 @@
-#include "player.h"
+#include "random_host.h"
 
 #include "pixel/quads.h"
 
 #include <stdio.h>
 
-static uint32_t below(player *self, size_t limit)
+static uint32_t below(random_host *self, size_t limit)
 {
     return test_random_below(&self->seed, limit);
 }
 
-static float between(player *self, int low, int high)
+static float between(random_host *self, int low, int high)
 {
     return (float)(low + (int)below(self, (size_t)(high - low) + 1));
 }
 
-static void begin_pass(player *self)
+static void begin_pass(random_host *self)
 {
-    mrw_pass_desc pass = {.camera = stage_camera((mrw_vec3){0, 0, STAGE_EYE_HEIGHT})};
+    mrw_pass_desc pass = {.camera = canvas_camera((mrw_vec3){0, 0, CANVAS_EYE_HEIGHT})};
     pass.kind = below(self, 8) ? MRW_PASS_OPAQUE : MRW_PASS_IMMEDIATE;
     pass.time = between(self, 0, 9);
     if (below(self, 4) == 0)
@@ -24,7 +24,7 @@ static void begin_pass(player *self)
     assert_ok(mrw_begin_pass(self->renderer, &pass, &test_error));
 }
 
-static void begin_view(player *self)
+static void begin_view(random_host *self)
 {
     self->view = mrw_begin_view(self->renderer, NULL, &test_error);
     assert_ok(self->view.serial);
@@ -32,11 +32,11 @@ static void begin_view(player *self)
 }
 
 /* Every model has a name of its own, so that whatever is kept by name would pile up. */
-static mrw_model_id model_in(player *self, uint32_t slot)
+static mrw_model_id model_in(random_host *self, uint32_t slot)
 {
     if (!mrw_model_get_info(self->renderer, self->models[slot].id)) {
         snprintf(self->models[slot].path, sizeof self->models[slot].path, "%u.mdl",
-                 ++self->models_loaded * WORLD_KINDS + below(self, WORLD_KINDS));
+                 ++self->models_loaded * GENERATED_KINDS + below(self, GENERATED_KINDS));
         self->models[slot].id =
             mrw_model_load(self->renderer, self->models[slot].path, &test_error);
         assert_ok(!mrw_model_is_null(self->models[slot].id));
@@ -44,14 +44,14 @@ static mrw_model_id model_in(player *self, uint32_t slot)
     return self->models[slot].id;
 }
 
-static void change_material(player *self, mrw_material_id *material)
+static void change_material(random_host *self, mrw_material_id *material)
 {
     static const char *const scalars[] = {"uOutlineWidth", "uOutlineMode", "uOccludedAmount",
                                           "uGlowStrength"};
     if (mrw_material_is_null(*material))
         *material = mrw_material_create(self->renderer, "studio", &test_error);
     char image[16];
-    snprintf(image, sizeof image, "%u.tga", below(self, WORLD_KINDS));
+    snprintf(image, sizeof image, "%u.tga", below(self, GENERATED_KINDS));
     const char *scalar = scalars[below(self, COUNT_OF(scalars))];
     assert_ok(
         mrw_material_set_image(self->renderer, *material, "uBaseTexture", image, &test_error) &&
@@ -59,7 +59,7 @@ static void change_material(player *self, mrw_material_id *material)
                                 &test_error));
 }
 
-static void submit(player *self, const mrw_draw_desc *draw)
+static void submit(random_host *self, const mrw_draw_desc *draw)
 {
     if (below(self, 8)) {
         assert_ok(mrw_draw(self->renderer, draw, &test_error));
@@ -74,10 +74,10 @@ static void submit(player *self, const mrw_draw_desc *draw)
 }
 
 /* Each choice is a statement, since the order within an initialiser is the compiler's. */
-static void draw_some(player *self)
+static void draw_some(random_host *self)
 {
     static const mrw_entity_light flash = {{0, 0, 30}, 40, {255, 192, 64}};
-    mrw_material_id materials[WORLD_MAX_TEXTURES] = {0};
+    mrw_material_id materials[GENERATED_MAX_TEXTURES] = {0};
     mrw_transform bone;
     mrw_draw_desc draw = {.bones = &bone, .entity_lights = &flash, .materials = materials};
     draw.model = model_in(self, below(self, COUNT_OF(self->models)));
@@ -103,7 +103,7 @@ static void draw_some(player *self)
     }
 }
 
-static void change_model(player *self)
+static void change_model(random_host *self)
 {
     uint32_t slot = below(self, COUNT_OF(self->models));
     mrw_model_id model = model_in(self, slot);
@@ -113,7 +113,7 @@ static void change_model(player *self)
         break;
     case 1:
         self->models[slot].id = test_load_files(
-            self->renderer, world_model(below(self, WORLD_KINDS), self->models[slot].path));
+            self->renderer, generated_model(below(self, GENERATED_KINDS), self->models[slot].path));
         break;
     default:
         mrw_barrier(self->renderer);
@@ -122,7 +122,7 @@ static void change_model(player *self)
 }
 
 /* Whatever may happen between two draws without costing one. */
-static void interrupt(player *self)
+static void interrupt(random_host *self)
 {
     mrw_renderer *renderer = self->renderer;
     mrw_material_id *material = &self->materials[below(self, COUNT_OF(self->materials))];
@@ -146,7 +146,7 @@ static void interrupt(player *self)
         *material = (mrw_material_id){0};
         break;
     case 4:
-        snprintf(image, sizeof image, "%u.tga", below(self, WORLD_KINDS));
+        snprintf(image, sizeof image, "%u.tga", below(self, GENERATED_KINDS));
         mrw_reload_materials(renderer, below(self, 4) ? image : NULL);
         break;
     case 5:
@@ -166,7 +166,7 @@ static void interrupt(player *self)
     }
 }
 
-static void discard(player *self)
+static void discard(random_host *self)
 {
     self->phases++;
     switch (below(self, 5)) {
@@ -188,7 +188,7 @@ static void discard(player *self)
     begin_view(self);
 }
 
-bool player_frame(player *self)
+bool random_host_frame(random_host *self)
 {
     uint32_t phases = self->phases;
     begin_view(self);

@@ -13,13 +13,13 @@ static struct {
     setting settings[32], pushed[32];
     GLenum matrix;
     GLuint last_texture;
-} paper;
+} fake;
 
 static setting *find(GLenum name)
 {
-    setting *found = paper.settings;
+    setting *found = fake.settings;
     while (found->name && found->name != name)
-        REQUIRE(++found < paper.settings + COUNT_OF(paper.settings));
+        REQUIRE(++found < fake.settings + COUNT_OF(fake.settings));
     if (!found->name)
         *found = (setting){.name = name, .count = 1};
     return found;
@@ -78,18 +78,18 @@ static void set_depth_range(GLdouble nearest, GLdouble farthest)
 
 static void choose_matrix(GLenum mode)
 {
-    paper.matrix = mode == GL_PROJECTION ? GL_PROJECTION_MATRIX : GL_MODELVIEW_MATRIX;
+    fake.matrix = mode == GL_PROJECTION ? GL_PROJECTION_MATRIX : GL_MODELVIEW_MATRIX;
 }
 
 static void load_matrix(const GLfloat *values)
 {
-    set_several(paper.matrix, values, 16);
+    set_several(fake.matrix, values, 16);
 }
 
 static void make_textures(GLsizei count, GLuint *names)
 {
     for (GLsizei i = 0; i < count; i++)
-        names[i] = ++paper.last_texture;
+        names[i] = ++fake.last_texture;
 }
 
 static void bind_texture(GLenum target, GLuint name)
@@ -102,13 +102,13 @@ static void bind_texture(GLenum target, GLuint name)
 static void push_attributes(GLbitfield groups)
 {
     REQUIRE(!(groups & (GL_TEXTURE_BIT | GL_ENABLE_BIT)));
-    memcpy(paper.pushed, paper.settings, sizeof paper.pushed);
+    memcpy(fake.pushed, fake.settings, sizeof fake.pushed);
 }
 
 static void pop_attributes(void)
 {
     float texture = find(GL_TEXTURE_BINDING_2D)->values[0];
-    memcpy(paper.settings, paper.pushed, sizeof paper.pushed);
+    memcpy(fake.settings, fake.pushed, sizeof fake.pushed);
     set(GL_TEXTURE_BINDING_2D, texture);
 }
 
@@ -133,11 +133,11 @@ static GLboolean is_enabled(GLenum name)
     return find(name)->values[0] != 0;
 }
 
-void paper_gl_load(GladGLContext *gl)
+void fake_gl_load(GladGLContext *gl)
 {
-    memset(&paper, 0, sizeof paper);
+    memset(&fake, 0, sizeof fake);
     /* Past any name that the mock gives to an object of Marrow's. */
-    paper.last_texture = 100000;
+    fake.last_texture = 100000;
     *gl = (GladGLContext){
         .Enable = enable,
         .Disable = disable,
@@ -177,7 +177,7 @@ static GLboolean count_and_test(GLenum name)
     return is_enabled(name);
 }
 
-mrw_gl_function paper_gl_find(const char *name)
+mrw_gl_function fake_gl_find(const char *name)
 {
     static const struct {
         const char *name;

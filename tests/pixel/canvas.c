@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "canvas.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-stage_state stage;
+canvas_state canvas;
 
 static struct {
     mrw_renderer_desc desc;
@@ -40,8 +40,9 @@ static GLADapiproc find_function(void *offscreen, const char *name)
 
 static bool create_context(void)
 {
-    stage.offscreen = mrw_offscreen_create(&stage.variant, &test_error);
-    return stage.offscreen && gladLoadGLContextUserPtr(&stage.gl, find_function, stage.offscreen);
+    canvas.offscreen = mrw_offscreen_create(&canvas.variant, &test_error);
+    return canvas.offscreen &&
+           gladLoadGLContextUserPtr(&canvas.gl, find_function, canvas.offscreen);
 }
 
 static _Noreturn void give_up(const char *reason)
@@ -50,16 +51,16 @@ static _Noreturn void give_up(const char *reason)
     exit(EXIT_FAILURE);
 }
 
-void stage_open(int argc, char **argv)
+void canvas_open(int argc, char **argv)
 {
     if (argc != 2)
         give_up("Name a variant: osmesa|egl, then -core|-compatibility, then -only33|-true33 or "
                 "nothing, then -msaa or nothing.");
     const char *name = argv[1];
     bool egl = strstr(name, "egl"), core = strstr(name, "core");
-    stage.variant = (mrw_offscreen_desc){
-        .width = STAGE_SIDE,
-        .height = STAGE_SIDE,
+    canvas.variant = (mrw_offscreen_desc){
+        .width = CANVAS_SIDE,
+        .height = CANVAS_SIDE,
         .samples = strstr(name, "msaa") ? 4 : 0,
         .api = egl ? MRW_OFFSCREEN_EGL : MRW_OFFSCREEN_OSMESA,
         .profile = core ? MRW_GL_PROFILE_CORE : MRW_GL_PROFILE_COMPATIBILITY,
@@ -71,28 +72,28 @@ void stage_open(int argc, char **argv)
         give_up(test_error.message);
 
     GLint profile = 0;
-    stage.gl.GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
-    bool version_fits = strstr(name, "true33") ? !stage.gl.VERSION_4_0 : stage.gl.VERSION_4_3;
+    canvas.gl.GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    bool version_fits = strstr(name, "true33") ? !canvas.gl.VERSION_4_0 : canvas.gl.VERSION_4_3;
     if (!version_fits || core != (profile == GL_CONTEXT_CORE_PROFILE_BIT))
         give_up("The context is not of the version and profile that the variant names.");
 }
 
-int stage_reset(void **state)
+int canvas_reset(void **state)
 {
     (void)state;
-    assert_ok(mrw_offscreen_make_current(stage.offscreen, &test_error));
-    stage.pass = (mrw_pass_desc){.camera = stage_camera((mrw_vec3){0, 0, STAGE_EYE_HEIGHT})};
-    stage.background = (mrw_rgb){0, 0, 0};
-    stage_use_shading(MRW_SHADING_GOLDSRC);
+    assert_ok(mrw_offscreen_make_current(canvas.offscreen, &test_error));
+    canvas.pass = (mrw_pass_desc){.camera = canvas_camera((mrw_vec3){0, 0, CANVAS_EYE_HEIGHT})};
+    canvas.background = (mrw_rgb){0, 0, 0};
+    canvas_use_shading(MRW_SHADING_GOLDSRC);
     return 0;
 }
 
-int stage_close(void **state)
+int canvas_close(void **state)
 {
     (void)state;
     for (size_t i = 0; i < kept_count; i++)
         mrw_renderer_destroy(kept[i].renderer);
-    mrw_offscreen_destroy(stage.offscreen);
+    mrw_offscreen_destroy(canvas.offscreen);
     return 0;
 }
 
@@ -112,39 +113,39 @@ static mrw_renderer *find_renderer(mrw_renderer_desc desc)
     return renderer;
 }
 
-void stage_use(mrw_renderer_desc desc)
+void canvas_use(mrw_renderer_desc desc)
 {
-    stage.renderer = find_renderer(desc);
-    stage.shading = desc.shading;
-    mrw_disconnect(stage.renderer);
+    canvas.renderer = find_renderer(desc);
+    canvas.shading = desc.shading;
+    mrw_disconnect(canvas.renderer);
     assert_ok(
-        mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
-    assert_ok(mrw_set_gamma(stage.renderer, NEUTRAL_GAMMA, &test_error));
-    assert_ok(mrw_set_shell_image(stage.renderer, NULL, 0, 0, &test_error));
-    assert_ok(mrw_set_schedule(stage.renderer, MRW_SCHEDULE_MERGED, &test_error));
+        mrw_set_backend(canvas.renderer, mrw_offscreen_get_backend(canvas.offscreen), &test_error));
+    assert_ok(mrw_set_gamma(canvas.renderer, NEUTRAL_GAMMA, &test_error));
+    assert_ok(mrw_set_shell_image(canvas.renderer, NULL, 0, 0, &test_error));
+    assert_ok(mrw_set_schedule(canvas.renderer, MRW_SCHEDULE_MERGED, &test_error));
 }
 
-void stage_use_shading(mrw_shading shading)
+void canvas_use_shading(mrw_shading shading)
 {
-    stage_use((mrw_renderer_desc){.shading = shading});
+    canvas_use((mrw_renderer_desc){.shading = shading});
 }
 
-void stage_replace_context(void)
+void canvas_replace_context(void)
 {
     for (size_t i = 0; i < kept_count; i++)
         mrw_context_lost(kept[i].renderer);
-    mrw_offscreen_destroy(stage.offscreen);
+    mrw_offscreen_destroy(canvas.offscreen);
     assert_ok(create_context());
     assert_ok(
-        mrw_set_backend(stage.renderer, mrw_offscreen_get_backend(stage.offscreen), &test_error));
+        mrw_set_backend(canvas.renderer, mrw_offscreen_get_backend(canvas.offscreen), &test_error));
 }
 
-mrw_camera stage_camera(mrw_vec3 eye)
+mrw_camera canvas_camera(mrw_vec3 eye)
 {
-    const float scale = 2.0f / STAGE_SIDE;
+    const float scale = 2.0f / CANVAS_SIDE;
     mrw_camera camera = {.view = {[0] = 1, [5] = 1, [10] = 1, [12] = -eye.x, -eye.y, -eye.z, 1}};
     camera.projection[0] = camera.projection[5] = scale;
-    camera.projection[10] = -1 / STAGE_EYE_HEIGHT;
+    camera.projection[10] = -1 / CANVAS_EYE_HEIGHT;
     camera.projection[12] = eye.x * scale;
     camera.projection[13] = eye.y * scale;
     camera.projection[14] = -1;
@@ -152,80 +153,80 @@ mrw_camera stage_camera(mrw_vec3 eye)
     return camera;
 }
 
-void stage_clear(void)
+void canvas_clear(void)
 {
-    mrw_offscreen_clear(stage.offscreen, stage.background, 0);
+    mrw_offscreen_clear(canvas.offscreen, canvas.background, 0);
 }
 
-void stage_pass(stage_scene *scene, const void *user)
+void canvas_pass(canvas_scene *scene, const void *user)
 {
-    assert_ok(mrw_begin_pass(stage.renderer, &stage.pass, &test_error));
+    assert_ok(mrw_begin_pass(canvas.renderer, &canvas.pass, &test_error));
     scene(user);
-    assert_ok(mrw_end_pass(stage.renderer, &test_error));
+    assert_ok(mrw_end_pass(canvas.renderer, &test_error));
 }
 
-void stage_read(void)
+void canvas_read(void)
 {
-    mrw_offscreen_read(stage.offscreen, &stage.picture.rgba[0][0][0]);
-    if (stage.variant.samples == 0)
-        stage.gl.ReadPixels(0, 0, STAGE_SIDE, STAGE_SIDE, GL_DEPTH_COMPONENT, GL_FLOAT,
-                            stage.picture.depth);
-    assert_int_equal(stage.gl.GetError(), GL_NO_ERROR);
+    mrw_offscreen_read(canvas.offscreen, &canvas.picture.rgba[0][0][0]);
+    if (canvas.variant.samples == 0)
+        canvas.gl.ReadPixels(0, 0, CANVAS_SIDE, CANVAS_SIDE, GL_DEPTH_COMPONENT, GL_FLOAT,
+                             canvas.picture.depth);
+    assert_int_equal(canvas.gl.GetError(), GL_NO_ERROR);
 }
 
-void stage_frame(mrw_schedule schedule, stage_scene *scene, const void *user)
+void canvas_frame(mrw_schedule schedule, canvas_scene *scene, const void *user)
 {
-    assert_ok(mrw_set_schedule(stage.renderer, schedule, &test_error));
-    mrw_reset_stats(stage.renderer);
-    stage_clear();
-    stage_pass(scene, user);
-    stage_read();
+    assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error));
+    mrw_reset_stats(canvas.renderer);
+    canvas_clear();
+    canvas_pass(scene, user);
+    canvas_read();
 }
 
 static void require_agreement(const picture *other)
 {
-    assert_int_equal(stage_count_different(other, 1), 0);
-    for (int y = 0; y < STAGE_SIDE; y++) {
-        for (int x = 0; x < STAGE_SIDE; x++)
-            REQUIRE(fabsf(stage.picture.depth[y][x] - other->depth[y][x]) < 1e-5f);
+    assert_int_equal(canvas_count_different(other, 1), 0);
+    for (int y = 0; y < CANVAS_SIDE; y++) {
+        for (int x = 0; x < CANVAS_SIDE; x++)
+            REQUIRE(fabsf(canvas.picture.depth[y][x] - other->depth[y][x]) < 1e-5f);
     }
 }
 
-void stage_play(stage_scene *scene, const void *user)
+void canvas_play(canvas_scene *scene, const void *user)
 {
-    stage_frame(MRW_SCHEDULE_IMMEDIATE, scene, user);
-    picture immediate = stage.picture;
-    stage_frame(MRW_SCHEDULE_PER_PACKET, scene, user);
+    canvas_frame(MRW_SCHEDULE_IMMEDIATE, scene, user);
+    picture immediate = canvas.picture;
+    canvas_frame(MRW_SCHEDULE_PER_PACKET, scene, user);
     require_agreement(&immediate);
-    stage_frame(MRW_SCHEDULE_MERGED, scene, user);
+    canvas_frame(MRW_SCHEDULE_MERGED, scene, user);
     require_agreement(&immediate);
 }
 
-void stage_draw(const mrw_draw_desc *draw)
+void canvas_draw(const mrw_draw_desc *draw)
 {
-    assert_ok(mrw_draw(stage.renderer, draw, &test_error));
+    assert_ok(mrw_draw(canvas.renderer, draw, &test_error));
 }
 
-void stage_draw_list(const void *list)
+void canvas_draw_list(const void *list)
 {
     const draw_list *given = list;
     for (size_t i = 0; i < given->count; i++)
-        stage_draw(&given->draws[i]);
+        canvas_draw(&given->draws[i]);
 }
 
-const uint8_t *stage_pixel(int x, int y)
+const uint8_t *canvas_pixel(int x, int y)
 {
-    return stage.picture.rgba[STAGE_SIDE / 2 - 1 - y][STAGE_SIDE / 2 + x];
+    return canvas.picture.rgba[CANVAS_SIDE / 2 - 1 - y][CANVAS_SIDE / 2 + x];
 }
 
-float stage_depth(int x, int y)
+float canvas_depth(int x, int y)
 {
-    return stage.picture.depth[STAGE_SIDE / 2 + y][STAGE_SIDE / 2 + x];
+    return canvas.picture.depth[CANVAS_SIDE / 2 + y][CANVAS_SIDE / 2 + x];
 }
 
-void stage_check_color(int x, int y, color expected, double tolerance, const char *file, int line)
+void canvas_check_color(int x, int y, color expected, double tolerance, const char *file, int line)
 {
-    const uint8_t *pixel = stage_pixel(x, y);
+    const uint8_t *pixel = canvas_pixel(x, y);
     if (fabs(pixel[0] - expected.r) <= tolerance && fabs(pixel[1] - expected.g) <= tolerance &&
         fabs(pixel[2] - expected.b) <= tolerance)
         return;
@@ -235,38 +236,38 @@ void stage_check_color(int x, int y, color expected, double tolerance, const cha
     test_stop(message, file, line);
 }
 
-int stage_count_covered(void)
+int canvas_count_covered(void)
 {
-    const uint8_t empty[] = {stage.background.r, stage.background.g, stage.background.b, 0};
+    const uint8_t empty[] = {canvas.background.r, canvas.background.g, canvas.background.b, 0};
     int count = 0;
-    for (int y = 0; y < STAGE_SIDE; y++) {
-        for (int x = 0; x < STAGE_SIDE; x++)
-            count += memcmp(stage.picture.rgba[y][x], empty, sizeof empty) != 0;
+    for (int y = 0; y < CANVAS_SIDE; y++) {
+        for (int x = 0; x < CANVAS_SIDE; x++)
+            count += memcmp(canvas.picture.rgba[y][x], empty, sizeof empty) != 0;
     }
     return count;
 }
 
-int stage_count_different(const picture *other, int tolerance)
+int canvas_count_different(const picture *other, int tolerance)
 {
     int count = 0;
-    for (int y = 0; y < STAGE_SIDE; y++) {
-        for (int x = 0; x < STAGE_SIDE; x++) {
+    for (int y = 0; y < CANVAS_SIDE; y++) {
+        for (int x = 0; x < CANVAS_SIDE; x++) {
             bool differs = false;
             for (int i = 0; i < 4; i++)
-                differs |= abs(stage.picture.rgba[y][x][i] - other->rgba[y][x][i]) > tolerance;
+                differs |= abs(canvas.picture.rgba[y][x][i] - other->rgba[y][x][i]) > tolerance;
             count += differs;
         }
     }
     return count;
 }
 
-void stage_check_picture(const picture *expected, int tolerance, const char *file, int line)
+void canvas_check_picture(const picture *expected, int tolerance, const char *file, int line)
 {
-    int different = stage_count_different(expected, tolerance), covered = stage_count_covered();
+    int different = canvas_count_different(expected, tolerance), covered = canvas_count_covered();
     if (different == 0 && covered > 0)
         return;
     int worst = tolerance;
-    while (stage_count_different(expected, worst) > 0)
+    while (canvas_count_different(expected, worst) > 0)
         worst++;
     char message[160];
     snprintf(message, sizeof message, "%d pixels are covered, and %d differ, by up to %d", covered,

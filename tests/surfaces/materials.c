@@ -1,4 +1,4 @@
-#include "workshop.h"
+#include "materials.h"
 
 #include <stb_image_write.h>
 
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-void workshop_enter(const char *name, int argc, char **argv)
+void enter_game_folder(const char *name, int argc, char **argv)
 {
     REQUIRE(chdir(test_scratch_folder(json("surfaces-%s-%s", name, argv[argc - 1]))) == 0);
 }
@@ -30,14 +30,14 @@ const char *json(const char *format, ...)
 void save_text(const char *path, const char *text)
 {
     test_write_file(".", path, json("%s", text), strlen(text));
-    mrw_reload_materials(stage.renderer, path);
+    mrw_reload_materials(canvas.renderer, path);
 }
 
 void save_image(const char *path, image pixels)
 {
     test_write_file(".", path, "", 0);
     REQUIRE(stbi_write_png(path, pixels.width, pixels.height, 4, pixels.texels, 0));
-    mrw_reload_materials(stage.renderer, path);
+    mrw_reload_materials(canvas.renderer, path);
 }
 
 void save_plain_image(const char *path, texel value)
@@ -93,20 +93,20 @@ color sample(image pixels, int level, double u, double v)
 mrw_material_id material_of(const char *program, const char *parameters)
 {
     const char *text = json("{'program': '%s', 'params': {%s}}", program, parameters);
-    mrw_material_id material = mrw_material_parse(stage.renderer, text, &test_error);
+    mrw_material_id material = mrw_material_parse(canvas.renderer, text, &test_error);
     assert_ok(!mrw_material_is_null(material));
     return material;
 }
 
-mrw_draw_desc dressed(mrw_draw_desc draw, mrw_material_id material)
+mrw_draw_desc with_material(mrw_draw_desc draw, mrw_material_id material)
 {
-    static mrw_material_id outfits[64][16];
+    static mrw_material_id lists[64][16];
     static size_t turn;
-    mrw_material_id *outfit = outfits[turn++ % COUNT_OF(outfits)];
-    REQUIRE(mrw_model_get_info(stage.renderer, draw.model)->texture_count <= COUNT_OF(*outfits));
-    for (size_t i = 0; i < COUNT_OF(*outfits); i++)
-        outfit[i] = material;
-    draw.materials = outfit;
+    mrw_material_id *materials = lists[turn++ % COUNT_OF(lists)];
+    REQUIRE(mrw_model_get_info(canvas.renderer, draw.model)->texture_count <= COUNT_OF(*lists));
+    for (size_t i = 0; i < COUNT_OF(*lists); i++)
+        materials[i] = material;
+    draw.materials = materials;
     return draw;
 }
 

@@ -1,14 +1,14 @@
-/* Materials for the pixel tests' stage. The current folder is the game's. In each text that these
+/* Materials for the pixel tests' canvas. The current folder is the game's. In each text that these
  * take, single quotes stand for double ones. */
-#ifndef TESTS_SURFACES_WORKSHOP_H
-#define TESTS_SURFACES_WORKSHOP_H
+#ifndef TESTS_SURFACES_MATERIALS_H
+#define TESTS_SURFACES_MATERIALS_H
 
 #include "pixel/quads.h"
 
-/* As STAGE_RUN, in a scratch folder of this name. */
-#define WORKSHOP_RUN(name, tests, argc, argv)                                                      \
-    (workshop_enter(name, argc, argv), STAGE_RUN(tests, argc, argv))
-void workshop_enter(const char *name, int argc, char **argv);
+/* As CANVAS_RUN, in a scratch folder of this name. */
+#define MATERIALS_RUN(name, tests, argc, argv)                                                     \
+    (enter_game_folder(name, argc, argv), CANVAS_RUN(tests, argc, argv))
+void enter_game_folder(const char *name, int argc, char **argv);
 
 /* Valid for the next few calls. */
 __attribute__((format(printf, 1, 2))) const char *json(const char *format, ...);
@@ -36,16 +36,16 @@ color sample(image pixels, int level, double u, double v);
 mrw_material_id material_of(const char *program, const char *parameters);
 
 /* The draw with this material on each texture. It is valid for the next few dozen calls. */
-mrw_draw_desc dressed(mrw_draw_desc draw, mrw_material_id material);
-#define STUDIO(draw, ...) dressed(draw, material_of("studio", json(__VA_ARGS__)))
-#define FINISH(draw, ...) dressed(draw, material_of("weapon_finish", json(__VA_ARGS__)))
+mrw_draw_desc with_material(mrw_draw_desc draw, mrw_material_id material);
+#define STUDIO(draw, ...) with_material(draw, material_of("studio", json(__VA_ARGS__)))
+#define FINISH(draw, ...) with_material(draw, material_of("weapon_finish", json(__VA_ARGS__)))
 
-/* The sheet is a square of 64 pixels in the middle of the stage, which its skin covers once. */
+/* The sheet is a square of 64 pixels in the middle of the canvas, which its skin covers once. */
 #define SHEET_SIDE 64
 #define SHEET(...) QUAD(.size = SHEET_SIDE, __VA_ARGS__)
 
 typedef struct spot {
-    int x, y;    /* of the pixel, as the stage counts them */
+    int x, y;    /* of the pixel, as the canvas counts them */
     double u, v; /* at its centre */
     int visited;
 } spot;
@@ -55,7 +55,7 @@ bool next_spot(spot *at);
 
 color product(color a, color b); /* b is a share of 255 */
 
-/* What a colour of an image comes to in the stage's ambient light of 255. */
+/* What a colour of an image comes to in the canvas's ambient light of 255. */
 color in_full_light(color value);
 
 #endif

@@ -1,24 +1,24 @@
-#include "shop.h"
+#include "session.h"
 
 #include <dirent.h>
 #include <stdio.h>
 #include <unistd.h>
 
-shop_state shop;
+session_state session;
 
-void shop_open(const char *name)
+void session_open(const char *name)
 {
     REQUIRE(chdir(test_scratch_folder(name)) == 0);
-    shop = (shop_state){0};
-    test_host_open(&shop.host, (mrw_mock_desc){0}, (mrw_renderer_desc){0});
-    shop.host.renderer->files = mrw_directory_files(NULL);
+    session = (session_state){0};
+    test_host_open(&session.host, (mrw_mock_desc){0}, (mrw_renderer_desc){0});
+    session.host.renderer->files = mrw_directory_files(NULL);
     PUT_MODEL(V_GUN, "Slide.bmp", "grip.bmp");
 }
 
-void shop_close(void)
+void session_close(void)
 {
-    mrw_edit_destroy(shop.edit);
-    test_host_close(&shop.host);
+    mrw_edit_destroy(session.edit);
+    test_host_close(&session.host);
 }
 
 void put_model(const char *path, const char *const *textures, size_t count)
@@ -65,25 +65,25 @@ size_t count_files(const char *folder)
 
 void begin_with(const char *document)
 {
-    mrw_renderer *renderer = shop.host.renderer;
-    mrw_edit_destroy(shop.edit);
+    mrw_renderer *renderer = session.host.renderer;
+    mrw_edit_destroy(session.edit);
     put_text(V_GUN_DOCUMENT, document);
     mrw_reload_materials(renderer, NULL);
-    shop.model = mrw_model_load(renderer, V_GUN, &test_error);
-    shop.edit = mrw_edit_create(renderer, &(mrw_edit_desc){.model = shop.model}, &test_error);
-    assert_ok(shop.edit);
-    shop.state = mrw_edit_get_state(shop.edit);
+    session.model = mrw_model_load(renderer, V_GUN, &test_error);
+    session.edit = mrw_edit_create(renderer, &(mrw_edit_desc){.model = session.model}, &test_error);
+    assert_ok(session.edit);
+    session.state = mrw_edit_get_state(session.edit);
     SELECT(SLIDE);
 }
 
 mrw_edit_value value_of(const char *parameter)
 {
     mrw_edit_value value;
-    assert_ok(mrw_edit_get_value(shop.edit, parameter, &value, &test_error));
+    assert_ok(mrw_edit_get_value(session.edit, parameter, &value, &test_error));
     return value;
 }
 
 float drawn(uint32_t texture, const char *parameter)
 {
-    return *surface_numbers(game_surface(&shop.host, shop.model, texture), parameter);
+    return *surface_numbers(game_surface(&session.host, session.model, texture), parameter);
 }

@@ -1,4 +1,4 @@
-#include "world.h"
+#include "generated_files.h"
 
 #include "pixel/quads.h"
 
@@ -8,22 +8,22 @@
 
 #define LARGEST_SIDE 96
 
-sample_files world_model(uint32_t number, const char *name)
+sample_files generated_model(uint32_t number, const char *name)
 {
-    static const char *const names[WORLD_MAX_TEXTURES] = {"DM_Base.bmp", "trim", "glass"};
+    static const char *const names[GENERATED_MAX_TEXTURES] = {"DM_Base.bmp", "trim", "glass"};
     static const uint32_t flags[] = {0, MRW_TEXTURE_MASKED, 0, MRW_TEXTURE_CHROME,
                                      MRW_TEXTURE_ADDITIVE};
-    static uint8_t indices[LARGEST_SIDE * LARGEST_SIDE + WORLD_KINDS];
+    static uint8_t indices[LARGEST_SIDE * LARGEST_SIDE + GENERATED_KINDS];
     static mrw_rgb palette[256];
     for (uint32_t i = indices[0] ? sizeof indices : 0; i < sizeof indices; i++) {
         indices[i] = (uint8_t)(255 - i / 3 * 17);
         palette[i % 256] = (mrw_rgb){(uint8_t)(i * 3), (uint8_t)(i * 5 + 90), (uint8_t)(i * 11)};
     }
 
-    uint32_t kind = number % WORLD_KINDS, count = 1 + kind % WORLD_MAX_TEXTURES;
-    sample_texture textures[WORLD_MAX_TEXTURES];
-    sample_corner corners[WORLD_MAX_TEXTURES][6];
-    sample_mesh meshes[WORLD_MAX_TEXTURES];
+    uint32_t kind = number % GENERATED_KINDS, count = 1 + kind % GENERATED_MAX_TEXTURES;
+    sample_texture textures[GENERATED_MAX_TEXTURES];
+    sample_corner corners[GENERATED_MAX_TEXTURES][6];
+    sample_mesh meshes[GENERATED_MAX_TEXTURES];
     for (uint32_t i = 0; i < count; i++) {
         textures[i] = (sample_texture){names[i],
                                        flags[(kind + i) % COUNT_OF(flags)],
@@ -37,7 +37,7 @@ sample_files world_model(uint32_t number, const char *name)
         meshes[i] = (sample_mesh){corners[i], 2, (int32_t)i};
     }
     /* A body that is never drawn, so that models take unequal room in the shared buffers. */
-    sample_corner ballast[WORLD_KINDS * 9];
+    sample_corner ballast[GENERATED_KINDS * 9];
     for (uint32_t i = 0; i < COUNT_OF(ballast); i++)
         ballast[i] = (sample_corner){.s = (int16_t)i};
     const sample_submodel bodies[] = {{"whole", meshes, count},
@@ -56,7 +56,7 @@ static size_t write_document(uint32_t number, char *text, size_t room)
         text, room,
         "{\"version\": 1, \"materials\": {\"DM_Base.bmp\": {\"program\": \"weapon_finish\", "
         "\"params\": {\"uLayerMix\": 0.5, \"uPattern\": {\"texture\": \"%u.tga\"}}}}}",
-        number % WORLD_KINDS);
+        number % GENERATED_KINDS);
 }
 
 static size_t write_image(uint32_t number, uint8_t *bytes)
@@ -78,7 +78,7 @@ static void *open_file(void *user, const mrw_file_request *request, uint64_t *si
     char *suffix;
     uint32_t number = (uint32_t)strtoul(request->path, &suffix, 10);
     if (strcmp(suffix, ".mdl") == 0) {
-        sample_files model = world_model(number, request->path);
+        sample_files model = generated_model(number, request->path);
         REQUIRE(model.files[0].size <= sizeof bytes);
         memcpy(bytes, model.files[0].data, model.files[0].size);
         *size = model.files[0].size;
@@ -86,7 +86,7 @@ static void *open_file(void *user, const mrw_file_request *request, uint64_t *si
     } else if (strcmp(suffix, ".mat") == 0 && number % 4 == 0) {
         *size = write_document(number, (char *)bytes, sizeof bytes);
     } else if (strcmp(suffix, ".tga") == 0) {
-        *size = write_image(number % WORLD_KINDS, bytes);
+        *size = write_image(number % GENERATED_KINDS, bytes);
     } else {
         return NULL;
     }
@@ -107,9 +107,9 @@ static void close_file(void *user, void *file)
     (void)file;
 }
 
-const mrw_files world_files = {.open = open_file, .read = read_file, .close = close_file};
+const mrw_files generated_files = {.open = open_file, .read = read_file, .close = close_file};
 
-uint32_t world_endurance(void)
+uint32_t endurance_factor(void)
 {
     const char *text = getenv("MARROW_ENDURANCE");
     uint32_t factor = text ? (uint32_t)strtoul(text, NULL, 10) : 0;

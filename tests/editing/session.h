@@ -1,7 +1,7 @@
 /* A game folder on the disk, which is also the current folder, and a session on its gun. In each
  * text that these take, single quotes stand for double ones. */
-#ifndef TESTS_EDITING_SHOP_H
-#define TESTS_EDITING_SHOP_H
+#ifndef TESTS_EDITING_SESSION_H
+#define TESTS_EDITING_SESSION_H
 
 #include "materials/game.h"
 
@@ -10,26 +10,26 @@
 #define V_GUN "models/v_gun.mdl"
 #define V_GUN_DOCUMENT "models/v_gun.mat"
 
-typedef struct shop_state {
+typedef struct session_state {
     test_host host;
     mrw_model_id model;
     mrw_edit *edit;
     const mrw_edit_state *state;
-} shop_state;
+} session_state;
 
-extern shop_state shop;
+extern session_state session;
 
 /* The folder holds V_GUN, whose textures are SLIDE and GRIP. Closing fails on a leak. */
-void shop_open(const char *name);
-void shop_close(void);
+void session_open(const char *name);
+void session_close(void);
 
-#define SHOP_TEST(name)                                                                            \
+#define SESSION_TEST(name)                                                                         \
     static void name##_body(void);                                                                 \
     TEST(name)                                                                                     \
     {                                                                                              \
-        shop_open("editing/" #name);                                                               \
+        session_open("editing/" #name);                                                            \
         name##_body();                                                                             \
-        shop_close();                                                                              \
+        session_close();                                                                           \
     }                                                                                              \
     static void name##_body(void)
 
@@ -52,12 +52,12 @@ size_t count_files(const char *folder);
 void begin_with(const char *document);
 
 #define SELECT(...)                                                                                \
-    assert_ok(mrw_edit_select(shop.edit, (uint32_t[]){__VA_ARGS__},                                \
+    assert_ok(mrw_edit_select(session.edit, (uint32_t[]){__VA_ARGS__},                             \
                               COUNT_OF(((uint32_t[]){__VA_ARGS__})), &test_error))
-#define PROGRAM(name) assert_ok(mrw_edit_set_program(shop.edit, name, &test_error))
-#define SET(name, value) assert_ok(mrw_edit_set_scalar(shop.edit, name, value, &test_error))
-#define CLEAR(name) assert_ok(mrw_edit_clear(shop.edit, name, &test_error))
-#define SAVE() mrw_edit_save(shop.edit, NULL, &test_error)
+#define PROGRAM(name) assert_ok(mrw_edit_set_program(session.edit, name, &test_error))
+#define SET(name, value) assert_ok(mrw_edit_set_scalar(session.edit, name, value, &test_error))
+#define CLEAR(name) assert_ok(mrw_edit_clear(session.edit, name, &test_error))
+#define SAVE() mrw_edit_save(session.edit, NULL, &test_error)
 
 mrw_edit_value value_of(const char *parameter);
 

@@ -1,6 +1,6 @@
-#include "cast.h"
+#include "model_sets.h"
 
-const cast generated_cast = {
+const model_set generated_models = {
     .figures = {"models/player1.mdl sequence=1 frame=60", "models/player2.mdl sequence=3",
                 "models/player5.mdl sequence=2 frame=180"},
     .team_colored = {"models/player0.mdl", "models/player3.mdl", "models/player6.mdl"},
@@ -18,7 +18,7 @@ const cast generated_cast = {
               "models/wheel.mdl", "models/cone.mdl", "models/pallet.mdl"},
 };
 
-const cast real_cast = {
+const model_set real_models = {
     .figures = {"models/sevenkewp/hgrunt_opfor.mdl skin=1 frame=90", "models/sevenkewp/gonome.mdl",
                 "models/sevenkewp/bgman.mdl body=1 frame=40"},
     .team_colored = {"models/hl-players/squad.mdl", "models/hl-players/toon_medic.mdl",
