@@ -32,8 +32,9 @@ static void set_source(GLuint shader, GLsizei count, const GLchar *const *pieces
     canvas.gl.ShaderSource(shader, 1, (const GLchar *[]){source}, NULL);
 }
 
-mrw_gl_function driver_find(const char *name)
+mrw_gl_function driver_find(void *unused, const char *name)
 {
+    (void)unused;
     const struct {
         const char *name;
         mrw_gl_function function;
@@ -63,17 +64,11 @@ mrw_gl_function driver_find(const char *name)
     return mrw_offscreen_get_proc_address(canvas.offscreen, name);
 }
 
-static mrw_gl_function get_proc_address(void *user, const char *name)
-{
-    (void)user;
-    return driver_find(name);
-}
-
 void driver_play(const driver *played)
 {
     driver_close(NULL);
     playing = *played;
-    playing.backend.get_proc_address = get_proc_address;
+    playing.backend.get_proc_address = driver_find;
     backend = playing.renderer.backend = mrw_gl_create(&playing.backend, &test_error);
     assert_ok(backend);
     renderer = canvas.renderer = mrw_renderer_create(&playing.renderer, &test_error);

@@ -28,7 +28,7 @@ void driver_play(const driver *played);
 int driver_close(void **state);
 
 /* For what loads GL by itself. */
-mrw_gl_function driver_find(const char *name);
+mrw_gl_function driver_find(void *unused, const char *name);
 
 /* Returns how many it replaced. */
 int replace_all(char source[MOST_SOURCE_BYTES], const char *old, const char *replacement);

@@ -133,24 +133,18 @@ TEST(an_overlay_is_kept_though_samples_can_be_neither_moved_nor_converted)
 }
 
 #ifdef WITH_PLUGIN
-mrw_gl_function engine_gl_find(const engine_gl *gl, const char *name)
-{
-    (void)gl;
-    return driver_find(name);
-}
-
 TEST(a_screenshot_is_resolved_into_the_screens_own_format_or_else_is_none)
 {
     canvas.background = GREEN;
     screen without_alpha = open_screen(GL_RGB8);
     play_refusing(MOVED_OR_CONVERTED_SAMPLES);
-    screenshot shot = screenshot_take(NULL);
+    screenshot shot = screenshot_take(driver_find, NULL);
     REQUIRE(shot.pixels && refusals > 0);
     assert_memory_equal(shot.pixels, ((uint8_t[]){GREEN.b, GREEN.g, GREEN.r}), 3);
     screenshot_release(&shot);
 
     play_refusing(EVERY_COPY);
-    assert_null(screenshot_take(NULL).pixels);
+    assert_null(screenshot_take(driver_find, NULL).pixels);
     close_screen(&without_alpha);
 }
 #endif

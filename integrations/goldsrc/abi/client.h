@@ -15,11 +15,13 @@
 
 typedef int (*engine_message_hook)(const char *name, int size, void *bytes);
 
+/* The SDK's efx_api_t. */
 typedef struct engine_effects_api {
     engine_function unread[65];
     engine_point_light *(*allocate_entity_light)(int key);
 } engine_effects_api;
 
+/* The SDK's demo_api_t. */
 typedef struct engine_demo_api {
     engine_function unread_is_recording;
     int (*is_playing)(void);
@@ -27,22 +29,26 @@ typedef struct engine_demo_api {
 
 #define ENGINE_ADDRESS_LOOPBACK 1 /* not 127.0.0.1, but the server of this very process */
 
+/* The SDK's netadr_t. */
 typedef struct engine_address {
     int32_t type;
     uint8_t unread[16];
 } engine_address;
 
+/* The SDK's net_status_t. */
 typedef struct engine_network_status {
     int32_t connected; /* in any state but fully disconnected; a local game counts */
     engine_address local, remote;
     double unread[16]; /* room for the rest, whose layout depends on the compiler */
 } engine_network_status;
 
+/* The SDK's net_api_t. */
 typedef struct engine_network_api {
     engine_function unread_initialize;
     void (*get_status)(engine_network_status *status);
 } engine_network_api;
 
+/* The SDK's cl_enginefunc_t. */
 typedef struct engine_client_api {
     engine_function unread_sprites[14];
     engine_variable *(*register_variable)(const char *name, const char *value, int flags);

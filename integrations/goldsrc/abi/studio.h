@@ -11,6 +11,7 @@
 
 typedef void (*engine_function)(void);
 
+/* The SDK's cvar_t. */
 typedef struct engine_variable {
     const char *name;
     const char *string;
@@ -19,6 +20,7 @@ typedef struct engine_variable {
     struct engine_variable *next;
 } engine_variable;
 
+/* The SDK's model_t. */
 typedef struct engine_model {
     char name[64];
     int32_t unread_loading;
@@ -43,10 +45,12 @@ typedef struct engine_model {
 #define ENGINE_ENTITY_IS_FULLBRIGHT (1u << 27)
 #define ENGINE_ENTITY_HAS_NO_SHADOW (1u << 28)
 
+/* The SDK's colorVec. */
 typedef struct engine_color {
     uint32_t r, g, b, a;
 } engine_color;
 
+/* The SDK's entity_state_t. */
 typedef struct engine_entity_state {
     int32_t unread_type;
     int32_t number;
@@ -66,6 +70,7 @@ typedef struct engine_entity_state {
     uint8_t unread_rest[64];
 } engine_entity_state;
 
+/* The SDK's cl_entity_t. */
 typedef struct engine_entity {
     int32_t index;
     int32_t is_player;
@@ -78,12 +83,14 @@ typedef struct engine_entity {
     engine_color light; /* of the floor or the sky, from StudioDynamicLight */
 } engine_entity;
 
+/* The SDK's alight_t. */
 typedef struct engine_lighting {
     int32_t ambient, shade;
     mrw_vec3 color;
     const mrw_vec3 *direction; /* into the caller's stack */
 } engine_lighting;
 
+/* The SDK's dlight_t. */
 typedef struct engine_point_light {
     mrw_vec3 origin;
     float radius;
@@ -92,6 +99,7 @@ typedef struct engine_point_light {
     uint8_t unread[16];
 } engine_point_light;
 
+/* The SDK's engine_studio_api_t. */
 typedef struct engine_studio_api {
     engine_function unread_memory[3];
     engine_model *(*model_for_name)(const char *name, int fatal_if_missing);
@@ -134,6 +142,7 @@ typedef struct engine_studio_api {
     void (*draw_sprite_shadow)(int sprite, float *a, float *b, float *c, float *d);
 } engine_studio_api;
 
+/* The same table in Sven Co-op, which has one more function. */
 typedef struct engine_sven_coop_studio_api {
     engine_studio_api common;
     engine_function unread_bounding_box;
@@ -142,6 +151,7 @@ typedef struct engine_sven_coop_studio_api {
 #define ENGINE_CULL_FRONT 0
 #define ENGINE_CULL_NONE 1
 
+/* The SDK's triangleapi_t. */
 typedef struct engine_triangle_api {
     int32_t version;
     void (*set_render_mode)(int render_mode);

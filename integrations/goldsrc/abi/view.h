@@ -27,6 +27,7 @@ typedef struct engine_leaf {
     void *unread[31]; /* more than either engine has */
 } engine_leaf;
 
+/* A count and a pointer, as model_t pairs them. */
 typedef struct engine_array {
     int32_t count;
     void *items;

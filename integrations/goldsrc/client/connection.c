@@ -1,3 +1,7 @@
+/* The connection to a server: whether there is one, what it sends, and when that is forgotten.
+ *
+ * While connected, only a server may show a model through walls or take its pixels away.
+ * So the plugin is connected unless every sign that the engine gives says otherwise. */
 #include "client/state.h"
 
 #include <marrow/bindings.h>
@@ -28,7 +32,7 @@ void connection_confirm(client_plugin *plugin)
 void connection_change_map(client_plugin *plugin)
 {
     mrw_interceptor_change_map(plugin->interceptor);
-    plugin->connection.is_leaving = false;
+    plugin->is_leaving = false;
 }
 
 static mrw_message_kind find_kind(const char *name)
@@ -44,7 +48,7 @@ static mrw_message_kind find_kind(const char *name)
 void connection_receive(client_plugin *plugin, const char *name, const void *bytes, int size)
 {
     mrw_error error;
-    if (plugin->connection.is_leaving || size < 0 ||
+    if (plugin->is_leaving || size < 0 ||
         mrw_receive_message(plugin->renderer, find_kind(name), bytes, (size_t)size, &error))
         return;
     if (error.code != MRW_ERROR_LIMIT) {
@@ -53,5 +57,5 @@ void connection_receive(client_plugin *plugin, const char *name, const void *byt
     }
     console_say(plugin, "disconnecting: %s", error.message);
     plugin->engine.run_command("disconnect\n");
-    plugin->connection.is_leaving = true;
+    plugin->is_leaving = true;
 }

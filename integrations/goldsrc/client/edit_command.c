@@ -1,5 +1,4 @@
-#include "client/edit_command.h"
-
+/* r_mat_edit: an edit session on the console. */
 #include "client/state.h"
 
 #include <marrow/game.h>
@@ -21,6 +20,7 @@ static const mrw_edit_state *state_of(const request *asked)
     return mrw_edit_get_state(asked->plugin->edit);
 }
 
+/* What the callback of mrw_game_list needs. */
 typedef struct model_list {
     const request *asked;
     mrw_files files;
@@ -306,6 +306,7 @@ static bool end(request *asked)
     return true;
 }
 
+/* A row of the table of r_mat_edit's verbs. */
 typedef struct verb {
     const char *name, *usage;
     int fewest, most;

@@ -1,4 +1,4 @@
-#include "client/platform.h"
+/* The r_studio_phases commands. */
 #include "client/state.h"
 
 #include <errno.h>

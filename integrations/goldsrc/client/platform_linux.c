@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* The names of GLX's or EGL's library and functions. */
 typedef struct window_system {
     const char *library, *get_current_context, *get_proc_address;
 } window_system;

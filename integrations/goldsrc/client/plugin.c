@@ -1,17 +1,20 @@
-#include "client/commands.h"
-#include "client/console.h"
-#include "client/game_files.h"
-#include "client/platform.h"
 #include "client/state.h"
-#include "client/test_quad.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static mrw_gl_function find_gl_function(void *user, const char *name)
+mrw_gl_function plugin_find_gl_function(void *user, const char *name)
 {
     const client_plugin *plugin = user;
-    return engine_gl_find(&plugin->gl, name);
+    return plugin->gl.get_proc_address ? plugin->gl.get_proc_address(name)
+                                       : platform_find_gl_function(NULL, name);
+}
+
+void plugin_note_context(client_plugin *plugin)
+{
+    void *context = platform_current_gl_context(&plugin->gl.get_context);
+    plugin->gl.context_is_new |= context != plugin->gl.context;
+    plugin->gl.context = context;
 }
 
 static void *current_gl_context(void *user)
@@ -57,7 +60,7 @@ client_plugin *plugin_create(const engine_client_api *engine)
 
     mrw_error error;
     mrw_interceptor_desc desc = {.host = plugin->host,
-                                 .get_proc_address = find_gl_function,
+                                 .get_proc_address = plugin_find_gl_function,
                                  .get_current_context = current_gl_context,
                                  .user = plugin,
                                  .files = game_files(&plugin->engine),
@@ -86,7 +89,7 @@ void plugin_destroy(client_plugin *plugin)
     recorders_release(plugin);
     phase_capture_release(plugin);
     ab_capture_cancel(plugin, "the game is shutting down");
-    engine_gl_note_context(&plugin->gl);
+    plugin_note_context(plugin);
     mrw_engine_views_destroy(plugin->extra_views);
     mrw_interceptor_destroy(plugin->interceptor);
     free(plugin);
@@ -138,7 +141,7 @@ void plugin_reset_video(client_plugin *plugin)
 {
     if (!plugin)
         return;
-    engine_gl_note_context(&plugin->gl);
+    plugin_note_context(plugin);
     ab_capture_cancel(plugin, "the map or the video mode changed");
     plugin->wants_warm_up = true;
 
@@ -183,7 +186,7 @@ void plugin_begin_frame(client_plugin *plugin)
         return;
     plugin->frame++;
     plugin->frame_has_view = false;
-    engine_gl_note_context(&plugin->gl);
+    plugin_note_context(plugin);
 
     mrw_interceptor_begin_frame(plugin->interceptor);
     connection_update(plugin);
@@ -209,7 +212,7 @@ void plugin_add_entity(client_plugin *plugin, const void *entity)
 
 static void begin_view(client_plugin *plugin)
 {
-    engine_gl_note_context(&plugin->gl);
+    plugin_note_context(plugin);
     if (!plugin->frame_has_view)
         mrw_engine_views_render(plugin->extra_views, plugin->engine.client_time(),
                                 plugin->engine.demos->is_playing());

@@ -1,92 +1,27 @@
 #include "client/screenshot.h"
 
+#include <glad/gl.h>
+
 #include <stdlib.h>
 
-#ifdef _WIN32
-#define GL_CALL __stdcall
-#else
-#define GL_CALL
-#endif
-
-enum {
-    GL_VIEWPORT = 0x0BA2,
-    GL_SCISSOR_TEST = 0x0C11,
-    GL_PACK_ROW_LENGTH = 0x0D02,
-    GL_PACK_SKIP_ROWS = 0x0D03,
-    GL_PACK_SKIP_PIXELS = 0x0D04,
-    GL_PACK_ALIGNMENT = 0x0D05,
-    GL_UNSIGNED_BYTE = 0x1401,
-    GL_NEAREST = 0x2600,
-    GL_COLOR_BUFFER_BIT = 0x4000,
-    GL_RGB8 = 0x8051,
-    GL_RGBA8 = 0x8058,
-    GL_RGB10_A2 = 0x8059,
-    GL_SAMPLE_BUFFERS = 0x80A8,
-    GL_BGR = 0x80E0,
-    GL_RGBA16F = 0x881A,
-    GL_RGB16F = 0x881B,
-    GL_PIXEL_PACK_BUFFER = 0x88EB,
-    GL_PIXEL_PACK_BUFFER_BINDING = 0x88ED,
-    GL_SRGB8_ALPHA8 = 0x8C43,
-    GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
-    GL_RENDERBUFFER_BINDING = 0x8CA7,
-    GL_READ_FRAMEBUFFER = 0x8CA8,
-    GL_DRAW_FRAMEBUFFER = 0x8CA9,
-    GL_READ_FRAMEBUFFER_BINDING = 0x8CAA,
-    GL_COLOR_ATTACHMENT0 = 0x8CE0,
-    GL_RENDERBUFFER = 0x8D41
-};
-
-/* X(result, name, parameters). GL's names and enumerations pass as int, which has their size. */
-#define GL_FUNCTIONS(X)                                                                            \
-    X(int, GetError, (void))                                                                       \
-    X(void, GetIntegerv, (int, int *))                                                             \
-    X(unsigned char, IsEnabled, (int))                                                             \
-    X(void, Enable, (int))                                                                         \
-    X(void, Disable, (int))                                                                        \
-    X(void, PixelStorei, (int, int))                                                               \
-    X(void, ReadPixels, (int, int, int, int, int, int, void *))                                    \
-    X(void, BindBuffer, (int, int))                                                                \
-    X(void, GenFramebuffers, (int, int *))                                                         \
-    X(void, BindFramebuffer, (int, int))                                                           \
-    X(void, DeleteFramebuffers, (int, const int *))                                                \
-    X(void, GenRenderbuffers, (int, int *))                                                        \
-    X(void, BindRenderbuffer, (int, int))                                                          \
-    X(void, DeleteRenderbuffers, (int, const int *))                                               \
-    X(void, RenderbufferStorage, (int, int, int, int))                                             \
-    X(void, FramebufferRenderbuffer, (int, int, int, int))                                         \
-    X(void, BlitFramebuffer, (int, int, int, int, int, int, int, int, int, int))
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): these are the parts of a declaration. */
-#define MEMBER(result, name, parameters) result(GL_CALL *name) parameters;
-#define LOAD(result, name, parameters)                                                             \
-    gl->name = (result(GL_CALL *) parameters)engine_gl_find(engine, "gl" #name);                   \
-    found &= gl->name != NULL;
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-typedef struct gl_functions {
-    GL_FUNCTIONS(MEMBER)
-} gl_functions;
-
-static bool load_functions(gl_functions *gl, const engine_gl *engine)
-{
-    bool found = true;
-    GL_FUNCTIONS(LOAD)
-    return found;
-}
-
-static int get(const gl_functions *gl, int name)
+static int get(const GladGLContext *gl, GLenum name)
 {
     int value = 0;
     gl->GetIntegerv(name, &value);
     return value;
 }
 
-static void read_pixels(const gl_functions *gl, const int area[4], uint8_t *pixels)
+static GLuint get_binding(const GladGLContext *gl, GLenum name)
 {
-    static const int names[4] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS,
-                                 GL_PACK_SKIP_PIXELS};
-    int saved[4], buffer = get(gl, GL_PIXEL_PACK_BUFFER_BINDING);
+    return (GLuint)get(gl, name);
+}
+
+static void read_pixels(const GladGLContext *gl, const int area[4], uint8_t *pixels)
+{
+    static const GLenum names[4] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS,
+                                    GL_PACK_SKIP_PIXELS};
+    int saved[4];
+    GLuint buffer = get_binding(gl, GL_PIXEL_PACK_BUFFER_BINDING);
     for (int i = 0; i < 4; i++) {
         saved[i] = get(gl, names[i]);
         gl->PixelStorei(names[i], names[i] == GL_PACK_ALIGNMENT);
@@ -99,7 +34,7 @@ static void read_pixels(const gl_functions *gl, const int area[4], uint8_t *pixe
 }
 
 /* Clears them too. GL keeps a flag for each kind, and never clears that of a lost context. */
-static bool had_errors(const gl_functions *gl)
+static bool had_errors(const GladGLContext *gl)
 {
     int count = 0;
     while (count < 8 && gl->GetError() != 0)
@@ -108,10 +43,10 @@ static bool had_errors(const gl_functions *gl)
 }
 
 /* Into the bound renderbuffer. GL 3.3 resolves only into the same format, so each is tried. */
-static bool resolve(const gl_functions *gl, int right, int top)
+static bool resolve(const GladGLContext *gl, int right, int top)
 {
-    static const int formats[] = {GL_RGBA8,    GL_RGB8,    GL_SRGB8_ALPHA8,
-                                  GL_RGB10_A2, GL_RGBA16F, GL_RGB16F};
+    static const GLenum formats[] = {GL_RGBA8,    GL_RGB8,    GL_SRGB8_ALPHA8,
+                                     GL_RGB10_A2, GL_RGBA16F, GL_RGB16F};
     had_errors(gl);
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         gl->RenderbufferStorage(GL_RENDERBUFFER, formats[i], right, top);
@@ -123,9 +58,9 @@ static bool resolve(const gl_functions *gl, int right, int top)
 }
 
 /* GoldSrc draws into a framebuffer object with several samples, which GL refuses to read. */
-static bool resolve_and_read(const gl_functions *gl, const int area[4], uint8_t *pixels)
+static bool resolve_and_read(const GladGLContext *gl, const int area[4], uint8_t *pixels)
 {
-    int framebuffer, color, saved_color = get(gl, GL_RENDERBUFFER_BINDING);
+    GLuint framebuffer, color, saved_color = get_binding(gl, GL_RENDERBUFFER_BINDING);
     gl->GenRenderbuffers(1, &color);
     gl->BindRenderbuffer(GL_RENDERBUFFER, color);
     gl->GenFramebuffers(1, &framebuffer);
@@ -147,11 +82,11 @@ static bool resolve_and_read(const gl_functions *gl, const int area[4], uint8_t 
     return resolved;
 }
 
-screenshot screenshot_take(const engine_gl *engine)
+screenshot screenshot_take(mrw_gl_function (*get_proc_address)(void *, const char *), void *user)
 {
-    gl_functions gl;
+    GladGLContext gl = {0};
     int area[4] = {0};
-    if (load_functions(&gl, engine))
+    if (gladLoadGLContextUserPtr(&gl, get_proc_address, user) && gl.VERSION_3_3)
         gl.GetIntegerv(GL_VIEWPORT, area);
     screenshot shot = {.width = area[2], .height = area[3]};
     if (shot.width > 0 && shot.height > 0)
@@ -159,7 +94,8 @@ screenshot screenshot_take(const engine_gl *engine)
     if (!shot.pixels)
         return shot;
 
-    int drawn = get(&gl, GL_DRAW_FRAMEBUFFER_BINDING), read = get(&gl, GL_READ_FRAMEBUFFER_BINDING);
+    GLuint drawn = get_binding(&gl, GL_DRAW_FRAMEBUFFER_BINDING),
+           read = get_binding(&gl, GL_READ_FRAMEBUFFER_BINDING);
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, drawn);
     if (drawn == 0 || get(&gl, GL_SAMPLE_BUFFERS) == 0)
         read_pixels(&gl, area, shot.pixels);

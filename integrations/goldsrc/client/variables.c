@@ -1,3 +1,4 @@
+/* The console variables. */
 #include "client/state.h"
 
 #include <stdio.h>

@@ -4,39 +4,7 @@
 
 #include <math.h>
 
-/* The few of GL's names that are read here, which spare a plugin a GL header. */
-enum {
-    GL_LEQUAL = 0x0203,
-    GL_EXP = 0x0800,
-    GL_EXP2 = 0x0801,
-    GL_CURRENT_COLOR = 0x0B00,
-    GL_CULL_FACE = 0x0B44,
-    GL_FOG = 0x0B60,
-    GL_FOG_DENSITY = 0x0B62,
-    GL_FOG_START = 0x0B63,
-    GL_FOG_END = 0x0B64,
-    GL_FOG_MODE = 0x0B65,
-    GL_FOG_COLOR = 0x0B66,
-    GL_DEPTH_RANGE = 0x0B70,
-    GL_DEPTH_TEST = 0x0B71,
-    GL_DEPTH_WRITEMASK = 0x0B72,
-    GL_DEPTH_FUNC = 0x0B74,
-    GL_MODELVIEW_MATRIX = 0x0BA6,
-    GL_PROJECTION_MATRIX = 0x0BA7,
-    GL_ALPHA_TEST = 0x0BC0,
-    GL_BLEND = 0x0BE2,
-    GL_CLIP_PLANE0 = 0x3000,
-    GL_TEXTURE_BINDING_2D = 0x8069,
-    GL_CONTEXT_PROFILE_MASK = 0x9126,
-    GL_CONTEXT_CORE_PROFILE_BIT = 1,
-    GL_CURRENT_BIT = 0x1,
-    GL_POLYGON_BIT = 0x8,
-    GL_FOG_BIT = 0x80,
-    GL_DEPTH_BUFFER_BIT = 0x100,
-    GL_VIEWPORT_BIT = 0x800,
-    GL_COLOR_BUFFER_BIT = 0x4000,
-    CLIP_PLANE_COUNT = 6
-};
+#define CLIP_PLANE_COUNT 6
 
 /* Old builds of GoldSrc count their texture names up from 1, and never ask GL for a free one. */
 #define FIRST_OWN_TEXTURE_NAME 0x100000u
@@ -48,15 +16,19 @@ static int32_t read_integer(const mrw_engine_context *context, uint32_t name)
     return value;
 }
 
+/* Not glad's loader, which needs a whole context. A host with its own backend, such as the mock,
+ * need supply only these few functions. */
+static mrw_gl_function find(const mrw_interceptor_desc *desc, const char *name)
+{
+    return desc->get_proc_address(desc->user, name);
+}
+
 static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc *desc)
 {
-    mrw_gl_function floats = desc->get_proc_address(desc->user, "glGetFloatv");
-    mrw_gl_function integers = desc->get_proc_address(desc->user, "glGetIntegerv");
-    mrw_gl_function enabled = desc->get_proc_address(desc->user, "glIsEnabled");
-    context->get_floats = (void(MRW_GL_CALL *)(uint32_t, float *))floats;
-    context->get_integers = (void(MRW_GL_CALL *)(uint32_t, int32_t *))integers;
-    context->is_enabled = (uint8_t(MRW_GL_CALL *)(uint32_t))enabled;
-    if (!floats || !integers || !enabled)
+    context->get_floats = (PFNGLGETFLOATVPROC)find(desc, "glGetFloatv");
+    context->get_integers = (PFNGLGETINTEGERVPROC)find(desc, "glGetIntegerv");
+    context->is_enabled = (PFNGLISENABLEDPROC)find(desc, "glIsEnabled");
+    if (!context->get_floats || !context->get_integers || !context->is_enabled)
         return mrw_fail_with(&context->fault, MRW_ERROR_UNSUPPORTED,
                              "get_proc_address must also find the functions of GL 1.1");
     return !(read_integer(context, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) ||
@@ -66,17 +38,13 @@ static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc
 
 static void find_setters(mrw_engine_context *context, const mrw_interceptor_desc *desc)
 {
-    mrw_gl_function push = desc->get_proc_address(desc->user, "glPushAttrib");
-    mrw_gl_function pop = desc->get_proc_address(desc->user, "glPopAttrib");
-    mrw_gl_function enable = desc->get_proc_address(desc->user, "glEnable");
-    mrw_gl_function disable = desc->get_proc_address(desc->user, "glDisable");
-    mrw_gl_function range = desc->get_proc_address(desc->user, "glDepthRange");
-    context->push_attributes = (void(MRW_GL_CALL *)(uint32_t))push;
-    context->pop_attributes = (void(MRW_GL_CALL *)(void))pop;
-    context->enable = (void(MRW_GL_CALL *)(uint32_t))enable;
-    context->disable = (void(MRW_GL_CALL *)(uint32_t))disable;
-    context->set_depth_range = (void(MRW_GL_CALL *)(double, double))range;
-    context->can_return_to_view = push && pop && enable && disable && range;
+    context->push_attributes = (PFNGLPUSHATTRIBPROC)find(desc, "glPushAttrib");
+    context->pop_attributes = (PFNGLPOPATTRIBPROC)find(desc, "glPopAttrib");
+    context->enable = (PFNGLENABLEPROC)find(desc, "glEnable");
+    context->disable = (PFNGLDISABLEPROC)find(desc, "glDisable");
+    context->set_depth_range = (PFNGLDEPTHRANGEPROC)find(desc, "glDepthRange");
+    context->can_return_to_view = context->push_attributes && context->pop_attributes &&
+                                  context->enable && context->disable && context->set_depth_range;
 }
 
 bool mrw_connect_context(mrw_engine_context *context, const mrw_interceptor_desc *desc)

@@ -4,29 +4,26 @@
 
 #include <marrow/goldsrc.h>
 
-#ifdef _WIN32
-#define MRW_GL_CALL __stdcall
-#else
-#define MRW_GL_CALL
-#endif
+#include <glad/gl.h>
 
+/* The backend on the engine's context, and the GL functions that read it. The interceptor's. */
 typedef struct mrw_engine_context {
     mrw_backend *backend; /* NULL until it is set up, and if that failed */
     bool owns_backend;
     void *identity;
     mrw_error fault; /* why it failed, or MRW_OK */
 
-    void(MRW_GL_CALL *get_floats)(uint32_t name, float *values);
-    void(MRW_GL_CALL *get_integers)(uint32_t name, int32_t *values);
-    uint8_t(MRW_GL_CALL *is_enabled)(uint32_t name);
+    PFNGLGETFLOATVPROC get_floats;
+    PFNGLGETINTEGERVPROC get_integers;
+    PFNGLISENABLEDPROC is_enabled;
 
     /* For mrw_return_to_view, which needs all of them. */
     bool can_return_to_view;
-    void(MRW_GL_CALL *push_attributes)(uint32_t groups);
-    void(MRW_GL_CALL *pop_attributes)(void);
-    void(MRW_GL_CALL *enable)(uint32_t name);
-    void(MRW_GL_CALL *disable)(uint32_t name);
-    void(MRW_GL_CALL *set_depth_range)(double nearest, double farthest);
+    PFNGLPUSHATTRIBPROC push_attributes;
+    PFNGLPOPATTRIBPROC pop_attributes;
+    PFNGLENABLEPROC enable;
+    PFNGLDISABLEPROC disable;
+    PFNGLDEPTHRANGEPROC set_depth_range;
 } mrw_engine_context;
 
 /* What the engine's own drawing would inherit. */

@@ -7,6 +7,7 @@
 #define MRW_MAX_LIGHT_SLOTS 256
 #define MRW_NOT_SET (-1)
 
+/* A copy of the engine's entity lights that have not ended. */
 typedef struct mrw_live_lights {
     uint32_t count;
     mrw_entity_light lights[MRW_MAX_LIGHT_SLOTS];
@@ -20,6 +21,7 @@ typedef struct mrw_engine_light {
     mrw_live_lights live; /* these two outlast the header, as a weapon needs */
 } mrw_engine_light;
 
+/* The model that the client is drawing. The interceptor's; the pointers in it are borrowed. */
 typedef struct mrw_engine_draw {
     uint64_t serial; /* changes whenever a pointer that was borrowed for the draw may be stale */
     const mrw_mdl_header *header;

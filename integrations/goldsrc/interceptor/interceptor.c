@@ -25,7 +25,7 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
                                                  .log = given.log},
                             error);
     mrw_interceptor *self =
-        renderer ? mrw_take_zeroed(&given.allocator, sizeof *self, error) : NULL;
+        renderer ? allocate_zeroed(&given.allocator, sizeof *self, error) : NULL;
     if (self && mrw_claim_tables(self)) {
         self->desc = given;
         self->renderer = renderer;
@@ -37,7 +37,7 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
     }
     if (self) {
         mrw_fail_with(error, MRW_ERROR_MISUSE, "this module has an interceptor; destroy it first");
-        mrw_give_back(&given.allocator, self);
+        deallocate(&given.allocator, self);
     }
     mrw_renderer_destroy(renderer);
     return NULL;
@@ -52,7 +52,7 @@ void mrw_interceptor_destroy(mrw_interceptor *interceptor)
     mrw_renderer_destroy(interceptor->renderer);
     mrw_forget_context(&interceptor->context);
     mrw_allocator allocator = interceptor->desc.allocator;
-    mrw_give_back(&allocator, interceptor);
+    deallocate(&allocator, interceptor);
 }
 
 void mrw_interceptor_set_entity_lights(mrw_interceptor *interceptor, const void *slots,

@@ -5,11 +5,23 @@
 #include "abi/client.h"
 #include "interceptor/context.h"
 #include "interceptor/draw.h"
-#include "interceptor/effects.h"
 #include "interceptor/settings.h"
 #include "interceptor/shadows.h"
 #include "interceptor/skins.h"
 
+#include <marrow/views.h>
+
+/* The renderer's view, which gathers fills, outlines and glows over the passes of one of the
+ * engine's. A model outside it, such as the view model, has its effects drawn with it. Zeroed is
+ * outside any view. */
+typedef struct mrw_engine_effects {
+    bool gathers;
+    mrw_view_id view;    /* null until the first part */
+    bool saw_view_model; /* since the entities last ended */
+    bool has_warned;     /* on this map */
+} mrw_engine_effects;
+
+/* Owns the renderer and its records of the engine's models. The plugin owns it. */
 struct mrw_interceptor {
     mrw_interceptor_desc desc;
     const engine_studio_api *engine; /* the originals; all NULL until a table is patched */
@@ -80,6 +92,17 @@ void mrw_end_engine_run(mrw_interceptor *self);
 /* Before a model: notes its place in the list, and submits the queue if this is the last chance to
  * before a sprite. */
 void mrw_follow_entity_list(mrw_interceptor *self);
+
+/* Ends the last view, and gathers from now on. */
+void mrw_begin_engine_effects(mrw_interceptor *self);
+
+/* Call it before a pass is opened. */
+bool mrw_open_engine_effects(mrw_interceptor *self, mrw_error *error);
+
+void mrw_before_view_model(mrw_interceptor *self);
+
+/* Logs the first on each map. */
+void mrw_report_lost_effect(mrw_interceptor *self, const mrw_error *error);
 
 /* Whether a part may wait in the queue at all. */
 static inline bool mrw_may_defer(const mrw_interceptor *self)

@@ -16,14 +16,14 @@ static bool grow(mrw_engine_models *models, const mrw_allocator *allocator)
 {
     mrw_engine_models grown = *models;
     grown.capacity = models->capacity ? models->capacity * 2 : 64;
-    grown.slots = mrw_take_zeroed(allocator, grown.capacity * sizeof(mrw_known_model *), NULL);
+    grown.slots = allocate_zeroed(allocator, grown.capacity * sizeof(mrw_known_model *), NULL);
     if (!grown.slots)
         return false;
     for (uint32_t i = 0; i < models->capacity; i++) {
         if (models->slots[i])
             *slot_of(&grown, models->slots[i]->model) = models->slots[i];
     }
-    mrw_give_back(allocator, models->slots);
+    deallocate(allocator, models->slots);
     *models = grown;
     return true;
 }
@@ -34,7 +34,7 @@ static mrw_known_model *find_or_add(mrw_interceptor *self, engine_model *model)
     mrw_known_model *known = models->capacity ? *slot_of(models, model) : NULL;
     if (known || (models->count >= models->capacity / 2 && !grow(models, &self->desc.allocator)))
         return known;
-    known = mrw_take_zeroed(&self->desc.allocator, sizeof *known, NULL);
+    known = allocate_zeroed(&self->desc.allocator, sizeof *known, NULL);
     if (known) {
         known->model = model;
         *slot_of(models, model) = known;
@@ -47,8 +47,8 @@ static void release_copy(mrw_interceptor *self, mrw_known_model *known)
 {
     self->skins.revision += !mrw_model_is_null(known->id);
     self->stats.models -= !mrw_model_is_null(known->id);
-    mrw_give_back(&self->desc.allocator, known->skins);
-    mrw_give_back(&self->desc.allocator, known->fault);
+    deallocate(&self->desc.allocator, known->skins);
+    deallocate(&self->desc.allocator, known->fault);
     known->id = (mrw_model_id){0};
     known->skins = NULL;
     known->fault = NULL;
@@ -107,9 +107,9 @@ void mrw_forget_engine_models(mrw_interceptor *self)
     for (uint32_t i = 0; i < self->models.capacity; i++) {
         if (self->models.slots[i])
             release_copy(self, self->models.slots[i]);
-        mrw_give_back(&self->desc.allocator, self->models.slots[i]);
+        deallocate(&self->desc.allocator, self->models.slots[i]);
     }
-    mrw_give_back(&self->desc.allocator, self->models.slots);
+    deallocate(&self->desc.allocator, self->models.slots);
     self->models = (mrw_engine_models){0};
 }
 
@@ -161,7 +161,7 @@ static mrw_mdl_header *fetch_companion(mrw_interceptor *self, mrw_error *error)
 
 static bool keep_fault(mrw_interceptor *self, mrw_known_model *known, const mrw_error *error)
 {
-    known->fault = mrw_take_zeroed(&self->desc.allocator, sizeof *error, NULL);
+    known->fault = allocate_zeroed(&self->desc.allocator, sizeof *error, NULL);
     if (known->fault)
         *known->fault = *error;
     return known->fault != NULL;
@@ -177,7 +177,7 @@ static bool adopt(mrw_interceptor *self, mrw_known_model *known, mrw_model_id id
         return false;
     }
     size_t size = (info->texture_count + 1) * (sizeof *known->skins + sizeof *known->textures);
-    known->skins = mrw_take_zeroed(&self->desc.allocator, size, error);
+    known->skins = allocate_zeroed(&self->desc.allocator, size, error);
     if (!known->skins)
         return false;
     known->textures = (void *)(known->skins + info->texture_count);

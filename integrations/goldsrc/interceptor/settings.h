@@ -6,6 +6,7 @@
 
 #include <marrow/shading.h>
 
+/* The values of the engine's variables in one frame. */
 typedef struct mrw_engine_settings {
     mrw_gamma gamma;
     uint32_t skin_state; /* changes with whatever makes the engine filter or pick skins anew */

@@ -8,12 +8,14 @@
 
 #define MRW_MAX_WAITING_BLOBS 128
 
+/* The arguments of a client's shadow sprite, copied while it waits. */
 typedef struct mrw_blob_shadow {
     int sprite;
     float corners[4][3];
     bool culls;
 } mrw_blob_shadow;
 
+/* The ground for a planar shadow, and the blobs behind the queue. The interceptor's. */
 typedef struct mrw_engine_shadows {
     float ground; /* the height of the engine's light spot */
     uint32_t blob_count;

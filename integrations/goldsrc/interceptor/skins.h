@@ -28,6 +28,7 @@ typedef struct mrw_team_record {
     } names[MRW_TEAM_NAME_COUNT];
 } mrw_team_record;
 
+/* What is known of the engine's team-coloured textures. The interceptor's. */
 typedef struct mrw_engine_skins {
     uint32_t revision; /* a name holds while it is unchanged; from 1 */
     int top, bottom;   /* as the client last set them */

@@ -23,7 +23,7 @@ static inline void mrw_warn(const mrw_log *log, const char *message)
         log->write(log->user, MRW_LOG_WARNING, message);
 }
 
-static inline void *mrw_take_zeroed(const mrw_allocator *allocator, size_t size, mrw_error *error)
+static inline void *allocate_zeroed(const mrw_allocator *allocator, size_t size, mrw_error *error)
 {
     void *memory = allocator->allocate ? allocator->allocate(allocator->user, size) : malloc(size);
     if (memory)
@@ -32,7 +32,7 @@ static inline void *mrw_take_zeroed(const mrw_allocator *allocator, size_t size,
     return NULL;
 }
 
-static inline void mrw_give_back(const mrw_allocator *allocator, void *memory)
+static inline void deallocate(const mrw_allocator *allocator, void *memory)
 {
     if (!allocator->release)
         free(memory);
