@@ -1,12 +1,9 @@
 add_executable(marrow-bench
-    cast.c
-    looks.c
     main.c
     measure.c
     memory.c
-    options.c
+    models.c
     paths.c
-    pictures.c
     poses.c
     scalar_pose.c
     scene.c

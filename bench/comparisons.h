@@ -6,6 +6,7 @@
 
 #define BENCH_MOST_FIGURES 4
 
+/* A row of the table of such measures. */
 typedef struct bench_comparison {
     const char *name;
     const char *labels[BENCH_MOST_FIGURES]; /* in pairs: the baseline's, then Marrow's */

@@ -1,7 +1,7 @@
 /* What it takes to put every skin of every model on the GPU, beside their raw size. */
-#include "cast.h"
 #include "comparisons.h"
 #include "fail.h"
+#include "models.h"
 
 #include <buffer.h>
 #include <marrow/marrow.h>
@@ -54,15 +54,15 @@ static void measure_memory(const bench_options *options, double *bytes)
             : NULL;
     if (!renderer)
         bench_fail("memory", "out of memory");
-    bench_cast cast = bench_cast_load(renderer, BENCH_EVERYTHING, options->models);
+    bench_model_set set = bench_model_set_load(renderer, BENCH_EVERYTHING, options->models);
     bytes[0] = 0;
-    for (size_t i = 0; i < cast.count; i++) {
-        bytes[0] += raw_bytes(renderer, cast.models[i].id);
-        if (!draw_everything(renderer, cast.models[i].id, &error))
+    for (size_t i = 0; i < set.count; i++) {
+        bytes[0] += raw_bytes(renderer, set.models[i].id);
+        if (!draw_everything(renderer, set.models[i].id, &error))
             bench_fail("memory", error.message);
     }
     bytes[1] = (double)mrw_get_gpu_bytes(renderer);
-    bench_cast_free(&cast);
+    bench_model_set_free(&set);
     mrw_renderer_destroy(renderer);
     mrw_mock_destroy(mock);
 }
@@ -84,11 +84,11 @@ static mrw_renderer *create_warm_renderer(mrw_offscreen *offscreen)
         &(mrw_renderer_desc){.backend = mrw_offscreen_get_backend(offscreen)}, &error);
     if (!renderer || !mrw_compile_programs(renderer, &error))
         bench_fail("uploads", error.message);
-    bench_cast wall = bench_cast_load(renderer, BENCH_WALLS, NULL);
+    bench_model_set wall = bench_model_set_load(renderer, BENCH_WALLS, NULL);
     if (!draw_everything(renderer, wall.models->id, &error))
         bench_fail("uploads", error.message);
     mrw_offscreen_finish(offscreen);
-    bench_cast_free(&wall);
+    bench_model_set_free(&wall);
     mrw_disconnect(renderer);
     return renderer;
 }
@@ -103,12 +103,12 @@ static void measure_uploads(const bench_options *options, double *figures)
         bench_fail("no GL context", error.message);
     mrw_renderer *renderer = create_warm_renderer(offscreen);
     const double base = peak_bytes();
-    bench_cast cast = bench_cast_load(renderer, BENCH_EVERYTHING, options->models);
-    const size_t count = cast.count;
+    bench_model_set set = bench_model_set_load(renderer, BENCH_EVERYTHING, options->models);
+    const size_t count = set.count;
     mrw_model_id *ids = sample_allocate(count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
-        ids[i] = cast.models[i].id;
-    bench_cast_free(&cast);
+        ids[i] = set.models[i].id;
+    bench_model_set_free(&set);
     malloc_trim(0);
 
     double bytes[4] = {0}, nanoseconds[4] = {0};

@@ -4,6 +4,7 @@
 
 #include <marrow/offscreen.h>
 
+/* The parsed arguments. The strings are argv's. */
 typedef struct bench_options {
     mrw_offscreen_api api;
     bool null_backend;
@@ -15,8 +16,5 @@ typedef struct bench_options {
     double scale;
     uint32_t rounds; /* 0 runs as many as there is time for */
 } bench_options;
-
-/* Exits after --help, and with status 2 on bad usage. */
-bench_options bench_parse_options(int argc, char **argv);
 
 #endif

@@ -1,8 +1,6 @@
 #include "paths.h"
 
 #include "fail.h"
-#include "looks.h"
-#include "pictures.h"
 
 #include <buffer.h>
 #include <marrow/marrow.h>
@@ -119,7 +117,7 @@ void bench_prepare(bench_rig *rig, bench_path path)
     bench_finish(rig);
 }
 
-static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, bool dressed,
+static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, bool with_materials,
                        mrw_error *error)
 {
     if (!mrw_begin_pass(renderer, &(mrw_pass_desc){.camera = scene->camera}, error))
@@ -134,7 +132,7 @@ static bool draw_scene(mrw_renderer *renderer, const bench_scene *scene, bool dr
             .render_amount = entity->render_amount,
             .team_colors = bench_team_colors[entity->team],
             .entity = entity->number,
-            .materials = dressed ? entity->materials : NULL,
+            .materials = with_materials ? entity->materials : NULL,
         };
         if (!mrw_draw(renderer, &draw, error))
             return false;

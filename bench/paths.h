@@ -21,6 +21,7 @@ typedef enum bench_path {
 
 extern const char *const bench_path_names[BENCH_PATH_COUNT];
 
+/* A context, a renderer and a scene, all of which it owns. */
 typedef struct bench_rig {
     mrw_offscreen *offscreen; /* NULL on the null backend, which has the next two instead */
     mrw_mock *mock;

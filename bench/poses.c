@@ -1,8 +1,8 @@
 /* The time that one pose of a player of about 50 bones takes, between two frames and two blends. */
-#include "cast.h"
 #include "comparisons.h"
 #include "fail.h"
 #include "measure.h"
+#include "models.h"
 #include "scalar_pose.h"
 
 #include <buffer.h>
@@ -18,6 +18,7 @@ enum {
     DEFAULT_ROUNDS = 101
 };
 
+/* The model that is posed, and the poses of one round. The file is borrowed. */
 typedef struct player {
     mrw_renderer *renderer;
     mrw_model_id model;
@@ -123,10 +124,10 @@ static void measure(const bench_options *options, double microseconds[2])
     chosen->renderer = mrw_renderer_create(NULL, NULL);
     if (!chosen->renderer)
         bench_fail("poses", "out of memory");
-    bench_cast cast = bench_cast_load(
-        chosen->renderer, options->models ? BENCH_EVERYTHING : BENCH_NOBODY, options->models);
-    for (size_t i = 0; i < cast.count && cast.models[i].file; i++)
-        consider(chosen, cast.models[i].id, cast.models[i].file);
+    bench_model_set set = bench_model_set_load(
+        chosen->renderer, options->models ? BENCH_EVERYTHING : BENCH_NO_MODELS, options->models);
+    for (size_t i = 0; i < set.count && set.models[i].file; i++)
+        consider(chosen, set.models[i].id, set.models[i].file);
     sample_files generated = generate_player();
     if (!chosen->file)
         consider(chosen, mrw_model_load_memory(chosen->renderer, generated.files, 1, NULL),
@@ -140,7 +141,7 @@ static void measure(const bench_options *options, double microseconds[2])
     check_agreement(chosen);
     time_poses(chosen, options->rounds ? options->rounds : DEFAULT_ROUNDS, microseconds);
     sample_files_free(&generated);
-    bench_cast_free(&cast);
+    bench_model_set_free(&set);
     mrw_renderer_destroy(chosen->renderer);
     free(chosen);
 }

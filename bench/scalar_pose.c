@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+/* A bone's rotation and position in its parent's space. */
 typedef struct joint {
     float rotation[4], position[3];
 } joint;

@@ -2,7 +2,7 @@
 #ifndef BENCH_SCENE_H
 #define BENCH_SCENE_H
 
-#include "cast.h"
+#include "models.h"
 
 #include <marrow/camera.h>
 #include <marrow/material.h>
@@ -10,6 +10,7 @@
 
 #define BENCH_WIDTH 640
 #define BENCH_HEIGHT 480
+#define BENCH_BACKGROUND ((mrw_rgb){40, 44, 52})
 
 typedef enum bench_look {
     BENCH_STOCK,
@@ -17,6 +18,7 @@ typedef enum bench_look {
     BENCH_OUTLINED  /* an outline with a glow, and a fill behind the wall */
 } bench_look;
 
+/* One draw. The scene owns all that it points to. */
 typedef struct bench_entity {
     const stock_model *model;
     const mrw_transform *bones;
@@ -28,10 +30,11 @@ typedef struct bench_entity {
     mrw_material_id *materials; /* one for each texture, or NULL */
 } bench_entity;
 
+/* Owns its model sets, entities and bones. The renderer owns the materials. */
 typedef struct bench_scene {
     const char *name;
     bench_look look;
-    bench_cast leads, carried, walls;
+    bench_model_set bodies, carried, walls;
     bench_entity *entities;
     size_t entity_count;
     mrw_transform *bones; /* of all entities, end to end */
@@ -45,9 +48,11 @@ extern const mrw_team_colors bench_team_colors[STOCK_TEAMS];
 /* NULL past the last scene. */
 const char *bench_scene_name(size_t index);
 
-/* Loads the scene's models into `renderer`. `folder` is as for bench_cast_load. */
+/* Loads the scene's models into `renderer`. `folder` is as for bench_model_set_load. */
 bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scale,
                                const char *folder);
+
+void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *scene, float pixels);
 
 void bench_scene_free(bench_scene *scene);
 

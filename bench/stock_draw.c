@@ -14,12 +14,14 @@ typedef enum blending {
     ADDITIVE
 } blending;
 
+/* A vertex in the client arrays. */
 typedef struct array_vertex {
     mrw_vec3 position;
     float uv[2];
     stock_color color;
 } array_vertex;
 
+/* The baselines' GL state and scratch arrays. The rig owns it, and the scene. */
 struct stock_renderer {
     const bench_scene *scene;
     bool has_gl;
@@ -73,11 +75,11 @@ static void upload_part_skins(const GladGLContext *gl, const mrw_renderer *rende
 }
 
 static void upload_skins(const GladGLContext *gl, const mrw_renderer *renderer,
-                         const bench_cast *cast)
+                         const bench_model_set *set)
 {
-    for (size_t i = 0; i < cast->count; i++) {
-        for (uint32_t part = 0; part < cast->models[i].part_count; part++)
-            upload_part_skins(gl, renderer, &cast->models[i], &cast->models[i].parts[part]);
+    for (size_t i = 0; i < set->count; i++) {
+        for (uint32_t part = 0; part < set->models[i].part_count; part++)
+            upload_part_skins(gl, renderer, &set->models[i], &set->models[i].parts[part]);
     }
 }
 
@@ -115,7 +117,7 @@ stock_renderer *stock_create(mrw_offscreen *offscreen, const mrw_renderer *rende
     stock->has_gl = true;
     if (!gladLoadGLContextUserPtr(&stock->gl, find_function, offscreen))
         bench_fail("the baselines", "cannot load GL's functions");
-    upload_skins(&stock->gl, renderer, &scene->leads);
+    upload_skins(&stock->gl, renderer, &scene->bodies);
     upload_skins(&stock->gl, renderer, &scene->carried);
     set_lasting_state(stock);
     return stock;

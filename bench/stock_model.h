@@ -9,11 +9,13 @@
 #define STOCK_MAX_POINTS 32768  /* a file's vertex and normal indices are signed 16-bit */
 #define STOCK_MAX_CORNERS 65536 /* distinct ones in a mesh, so that indices fit 16 bits */
 
+/* A triangle's corner, with indices into its part's points. */
 typedef struct stock_corner {
     float uv[2];
     uint16_t vertex, normal;
 } stock_corner;
 
+/* The triangles of one texture, both as strips and fans and as an indexed list. */
 typedef struct stock_mesh {
     uint32_t texture, flags;
     float chrome_scale[2];             /* from a normal's part, plus one, to a coordinate */
@@ -28,17 +30,20 @@ typedef struct stock_mesh {
     uint32_t corner_count, index_count;
 } stock_mesh;
 
+/* A vertex or a normal, in its bone's space. */
 typedef struct stock_point {
     mrw_vec3 vector;
     uint32_t bone;
 } stock_point;
 
+/* The submodel that one body part draws. */
 typedef struct stock_part {
     stock_point *vertices, *normals; /* the normals have length 1, or 0 */
     stock_mesh *meshes;
     uint32_t vertex_count, mesh_count;
 } stock_part;
 
+/* Owns its parts and their meshes. A bench_model_set owns it. */
 typedef struct stock_model {
     mrw_model_id id;
     uint8_t *file; /* its own; NULL for a generated model */

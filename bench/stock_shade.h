@@ -4,10 +4,12 @@
 
 #include "scene.h"
 
+/* A lit vertex colour. */
 typedef struct stock_color {
     uint8_t rgba[4];
 } stock_color;
 
+/* Tables and results for the entity that is being drawn. The stock renderer owns it. */
 typedef struct stock_shader {
     float light_table[256];
 

@@ -1,8 +1,6 @@
 add_library(marrow_samples STATIC
     archive_writer.c
     buffer.c
-    mdl_animation.c
-    mdl_geometry.c
     mdl_writer.c
     paint.c
     pistol.c
@@ -16,7 +14,7 @@ target_include_directories(marrow_samples PUBLIC .)
 target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm m)
 marrow_strict(marrow_samples)
 
-add_executable(marrow-samples demo.c main.c)
+add_executable(marrow-samples main.c)
 target_link_libraries(marrow-samples PRIVATE marrow_samples marrow::static)
 set_target_properties(marrow-samples PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 marrow_strict(marrow-samples)

@@ -4,6 +4,7 @@
 
 #include "buffer.h"
 
+/* One file in an archive. The caller owns the name and the bytes. */
 typedef struct sample_entry {
     const char *name;
     const void *data;

@@ -1,9 +1,231 @@
-/* Lays out a model's tables, and splits it into its files. */
-#include "mdl_sections.h"
+/* Writes a model's files: animation keys in runs, triangles in strips and fans, then the tables. */
+#include "mdl_writer.h"
 
+#include "buffer.h"
+
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static uint32_t at_least_one(uint32_t count)
+{
+    return count ? count : 1;
+}
+
+/* The size of one step of a channel: the finest that lets its largest key fit 16 bits. */
+static float channel_scale(const sample_model *model, uint32_t bone, uint32_t channel)
+{
+    float largest = 0;
+    for (uint32_t i = 0; i < model->sequence_count; i++) {
+        const sample_sequence *sequence = &model->sequences[i];
+        size_t poses = at_least_one(sequence->blend_count) * at_least_one(sequence->frame_count);
+        for (size_t pose = 0; sequence->keys && pose < poses; pose++) {
+            const sample_key *key = &sequence->keys[pose * model->bone_count + bone];
+            largest = fmaxf(largest, fabsf(key->channels[channel]));
+        }
+    }
+    return (largest > 0 ? largest : 1) / INT16_MAX;
+}
+
+/* A run stores values for as long as they change, then spans the repeats of its last one. */
+static void write_runs(sample_buffer *file, const int16_t *values, size_t count)
+{
+    while (count > 0) {
+        size_t limit = count < UINT8_MAX ? count : UINT8_MAX;
+        uint8_t stored = 1;
+        while (stored < limit && values[stored] != values[stored - 1])
+            stored++;
+        uint8_t span = stored;
+        while (span < limit && values[span] == values[stored - 1])
+            span++;
+        sample_append(file, (uint8_t[]){stored, span}, 2);
+        sample_append(file, values, stored * sizeof *values);
+        values += span;
+        count -= span;
+    }
+}
+
+/* Appends the streams of one bone in one blend, for the record that will lie at `record_offset`. */
+static mrw_mdl_channels write_streams(sample_buffer *file, const sample_model *model,
+                                      const sample_key *poses, size_t frame_count, uint32_t bone,
+                                      size_t record_offset)
+{
+    mrw_mdl_channels record = {0};
+    int16_t *values = sample_allocate(frame_count, sizeof *values);
+    for (uint32_t channel = 0; channel < 6; channel++) {
+        float scale = channel_scale(model, bone, channel);
+        bool moves = false;
+        for (size_t frame = 0; frame < frame_count; frame++) {
+            const sample_key *key = &poses[frame * model->bone_count + bone];
+            values[frame] = (int16_t)lroundf(key->channels[channel] / scale);
+            moves |= values[frame] != 0;
+        }
+        if (!moves)
+            continue;
+        sample_require(file->size - record_offset <= UINT16_MAX, "a sequence outgrew 64 KiB");
+        record.offsets[channel] = (uint16_t)(file->size - record_offset);
+        write_runs(file, values, frame_count);
+    }
+    free(values);
+    return record;
+}
+
+/* Appends a sequence's animation block and returns its offset. */
+static int32_t write_animation(sample_buffer *file, const sample_model *model,
+                               const sample_sequence *sequence)
+{
+    size_t frame_count = at_least_one(sequence->frame_count);
+    uint32_t record_count = at_least_one(sequence->blend_count) * model->bone_count;
+    int32_t block = sample_append_aligned(file, NULL, record_count * sizeof(mrw_mdl_channels));
+    for (uint32_t i = 0; sequence->keys && i < record_count; i++) {
+        uint32_t blend = i / model->bone_count;
+        const sample_key *poses = &sequence->keys[blend * frame_count * model->bone_count];
+        mrw_mdl_channels record =
+            write_streams(file, model, poses, frame_count, i % model->bone_count,
+                          (size_t)block + i * sizeof record);
+        sample_store(file, block, i, &record, sizeof record);
+    }
+    return block;
+}
+
+/* A submodel's vertices, or its normals. */
+typedef struct point_list {
+    sample_buffer bones, vectors;
+} point_list;
+
+/* One way to begin a strip or a fan: with this corner of its first triangle. */
+typedef struct run_start {
+    bool fan;
+    size_t first_corner;
+} run_start;
+
+/* Returns the point's index, adding it unless it is there from `first` on. */
+static int16_t share_point(point_list *points, size_t first, uint8_t bone, mrw_vec3 vector)
+{
+    const uint8_t *bones = points->bones.data;
+    const mrw_vec3 *vectors = points->vectors.data;
+    /* Backwards, because neighbouring triangles share the newest points. */
+    for (size_t i = points->bones.size; i-- > first;) {
+        if (vectors[i].x == vector.x && vectors[i].y == vector.y && vectors[i].z == vector.z &&
+            bones[i] == bone)
+            return (int16_t)i;
+    }
+    sample_require(points->bones.size <= INT16_MAX, "a submodel has too many points");
+    sample_append(&points->vectors, &vector, sizeof vector);
+    return (int16_t)sample_append(&points->bones, &bone, 1);
+}
+
+/* Writes the list and frees it. */
+static mrw_mdl_points flush_points(sample_buffer *file, point_list *points)
+{
+    mrw_mdl_points record = {.count = (int32_t)points->bones.size};
+    record.bones = sample_append_aligned(file, points->bones.data, points->bones.size);
+    record.vectors = sample_append_aligned(file, points->vectors.data, points->vectors.size);
+    free(points->bones.data);
+    free(points->vectors.data);
+    return record;
+}
+
+/* The corner that completes the edge from `a` to `b`, or NULL if the triangle lacks that edge. */
+static const mrw_mdl_corner *third_corner(const mrw_mdl_corner *triangle, const mrw_mdl_corner *a,
+                                          const mrw_mdl_corner *b)
+{
+    for (size_t i = 0; i < 3; i++) {
+        if (memcmp(&triangle[i], a, sizeof *a) == 0 &&
+            memcmp(&triangle[(i + 1) % 3], b, sizeof *b) == 0)
+            return &triangle[(i + 2) % 3];
+    }
+    return NULL;
+}
+
+/* Fills `run` with as many of the triangles as join up in order, and returns how many did. */
+static size_t follow_run(const mrw_mdl_corner *triangles, size_t count, run_start start,
+                         mrw_mdl_corner *run)
+{
+    for (size_t i = 0; i < 3; i++)
+        run[i] = triangles[(start.first_corner + i) % 3];
+    size_t joined = 1;
+    for (; joined < count && joined + 2 < INT16_MAX; joined++) {
+        size_t odd = joined % 2;
+        const mrw_mdl_corner *a = start.fan ? &run[0] : &run[joined + odd];
+        const mrw_mdl_corner *b = start.fan ? &run[joined + 1] : &run[joined + 1 - odd];
+        const mrw_mdl_corner *next = third_corner(&triangles[joined * 3], a, b);
+        if (!next)
+            break;
+        run[joined + 2] = *next;
+    }
+    return joined;
+}
+
+static int32_t write_commands(sample_buffer *file, const mrw_mdl_corner *triangles, size_t count)
+{
+    int32_t commands = sample_append_aligned(file, NULL, 0);
+    mrw_mdl_corner *run = sample_allocate(count + 2, sizeof *run);
+    while (count > 0) {
+        run_start best = {0};
+        size_t longest = 0;
+        for (size_t way = 0; way < 6; way++) {
+            run_start start = {.fan = way >= 3, .first_corner = way % 3};
+            size_t joined = follow_run(triangles, count, start, run);
+            if (joined > longest) {
+                longest = joined;
+                best = start;
+            }
+        }
+        size_t corners = follow_run(triangles, count, best, run) + 2;
+        int16_t command = (int16_t)(best.fan ? -(int)corners : (int)corners);
+        sample_append(file, &command, sizeof command);
+        sample_append(file, run, corners * sizeof *run);
+        triangles += longest * 3;
+        count -= longest;
+    }
+    sample_append(file, NULL, sizeof(int16_t));
+    free(run);
+    return commands;
+}
+
+static mrw_mdl_mesh write_mesh(sample_buffer *file, const sample_mesh *mesh, point_list *vertices,
+                               point_list *normals)
+{
+    size_t first_normal = normals->bones.size;
+    size_t corner_count = (size_t)mesh->triangle_count * 3;
+    mrw_mdl_corner *corners = sample_allocate(corner_count, sizeof *corners);
+    for (size_t i = 0; i < corner_count; i++) {
+        const sample_corner *corner = &mesh->corners[i];
+        uint8_t normal_bone = corner->has_normal_bone ? corner->normal_bone : corner->bone;
+        corners[i] = (mrw_mdl_corner){
+            .vertex = share_point(vertices, 0, corner->bone, corner->position),
+            .normal = share_point(normals, first_normal, normal_bone, corner->normal),
+            .s = corner->s,
+            .t = corner->t,
+        };
+    }
+    mrw_mdl_mesh record = {
+        .triangle_count = (int32_t)mesh->triangle_count,
+        .commands = write_commands(file, corners, mesh->triangle_count),
+        .skin_reference = mesh->skin_reference,
+        .normal_count = (int32_t)(normals->bones.size - first_normal),
+    };
+    free(corners);
+    return record;
+}
+
+/* Appends a submodel's meshes, vertices and normals, and returns its record, without the name. */
+static mrw_mdl_submodel write_geometry(sample_buffer *file, const sample_submodel *submodel)
+{
+    point_list vertices = {0}, normals = {0};
+    mrw_mdl_submodel record = {.meshes.count = (int32_t)submodel->mesh_count};
+    record.meshes.offset =
+        sample_append_aligned(file, NULL, submodel->mesh_count * sizeof(mrw_mdl_mesh));
+    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
+        mrw_mdl_mesh mesh = write_mesh(file, &submodel->meshes[i], &vertices, &normals);
+        sample_store(file, record.meshes.offset, i, &mesh, sizeof mesh);
+    }
+    record.vertices = flush_points(file, &vertices);
+    record.normals = flush_points(file, &normals);
+    return record;
+}
 
 /* A name that fills its zeroed field gets no terminator, as in real files. */
 static void set_name(char *field, size_t size, const char *name)
@@ -49,7 +271,7 @@ static mrw_mdl_bone bone_record(const sample_model *model, uint32_t index)
     };
     set_name(record.name, sizeof record.name, bone->name);
     for (uint32_t channel = 0; channel < 6; channel++) {
-        record.scales[channel] = sample_channel_scale(model, index, channel);
+        record.scales[channel] = channel_scale(model, index, channel);
         record.controllers[channel] = -1;
         for (uint32_t i = 0; i < model->controller_count; i++) {
             const mrw_mdl_controller *controller = &model->controllers[i];
@@ -90,13 +312,13 @@ static void write_sequences(sample_buffer *file, const sample_model *model, mrw_
         mrw_mdl_sequence record = {
             .fps = sequence->fps,
             .flags = sequence->loops ? MRW_MDL_LOOPING : 0,
-            .frame_count = (int32_t)sample_at_least_one(sequence->frame_count),
+            .frame_count = (int32_t)at_least_one(sequence->frame_count),
             .motion = sequence->motion,
             .motion_bone = sequence->motion_bone,
             .linear_movement = sequence->linear_movement,
             .box = {model->box[0], model->box[1]},
-            .blend_count = (int32_t)sample_at_least_one(sequence->blend_count),
-            .animation = sample_write_animation(group_file, model, sequence),
+            .blend_count = (int32_t)at_least_one(sequence->blend_count),
+            .animation = write_animation(group_file, model, sequence),
             .blend_types = {sequence->blend_count > 1 ? MRW_MDL_ROTATE_X : 0},
             .blend_starts = {sequence->blend_start},
             .blend_ends = {sequence->blend_end},
@@ -154,7 +376,7 @@ static mrw_mdl_table write_body_parts(sample_buffer *file, const sample_model *m
         mrw_mdl_table choices =
             add_table(file, NULL, part->submodel_count, sizeof(mrw_mdl_submodel));
         for (uint32_t j = 0; j < part->submodel_count; j++) {
-            mrw_mdl_submodel submodel = sample_write_geometry(file, &part->submodels[j]);
+            mrw_mdl_submodel submodel = write_geometry(file, &part->submodels[j]);
             set_name(submodel.name, sizeof submodel.name, part->submodels[j].name);
             sample_store(file, choices.offset, j, &submodel, sizeof submodel);
         }
@@ -162,15 +384,15 @@ static mrw_mdl_table write_body_parts(sample_buffer *file, const sample_model *m
             .submodel_count = choices.count, .base = (int32_t)base, .submodels = choices.offset};
         set_name(record.name, sizeof record.name, part->name);
         sample_store(file, table.offset, i, &record, sizeof record);
-        base *= sample_at_least_one(part->submodel_count);
+        base *= at_least_one(part->submodel_count);
     }
     return table;
 }
 
 static mrw_mdl_texture write_texture(sample_buffer *file, const sample_texture *texture)
 {
-    uint32_t width = sample_at_least_one(texture->width);
-    uint32_t height = sample_at_least_one(texture->height);
+    uint32_t width = at_least_one(texture->width);
+    uint32_t height = at_least_one(texture->height);
     mrw_mdl_texture record = {
         .flags = texture->flags,
         .width = (int32_t)width,
@@ -194,7 +416,7 @@ static void write_skins(sample_buffer *file, const sample_model *model, mrw_mdl_
 {
     uint32_t references =
         model->skin_reference_count ? model->skin_reference_count : model->texture_count;
-    uint32_t skins = sample_at_least_one(model->skin_count);
+    uint32_t skins = at_least_one(model->skin_count);
     header->textures = add_table(file, NULL, model->texture_count, sizeof(mrw_mdl_texture));
     header->skin_references = (int32_t)references;
     header->skin_families = add_table(file, model->skins, skins, references * sizeof(int16_t));

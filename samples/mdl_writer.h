@@ -19,6 +19,7 @@
 
 #define SAMPLE_MAX_GROUPS 16
 
+/* A bone at rest, in its parent's space. */
 typedef struct sample_bone {
     const char *name;
     int32_t parent; /* -1 or the bone's own index for a root, so a zeroed first bone is one */
@@ -26,6 +27,7 @@ typedef struct sample_bone {
     mrw_vec3 rotation; /* radians about X, Y and Z */
 } sample_bone;
 
+/* A named point in a bone's space. */
 typedef struct sample_attachment {
     const char *name;
     int32_t bone;
@@ -37,6 +39,7 @@ typedef struct sample_key {
     float channels[6]; /* position X, Y, Z, then radians about X, Y, Z */
 } sample_key;
 
+/* An animation, with a key for every bone in every frame. */
 typedef struct sample_sequence {
     const char *label;
     float fps; /* written as it is: 0 stands still */
@@ -51,6 +54,7 @@ typedef struct sample_sequence {
     uint32_t group; /* 0 is the model's own file, 1 is NAME01.mdl, and so on */
 } sample_sequence;
 
+/* One corner of a triangle. */
 typedef struct sample_corner {
     mrw_vec3 position; /* in the space of `bone` */
     mrw_vec3 normal;   /* in the space of its own bone */
@@ -60,24 +64,28 @@ typedef struct sample_corner {
     uint8_t normal_bone;
 } sample_corner;
 
+/* The triangles that share a texture. */
 typedef struct sample_mesh {
     const sample_corner *corners; /* three for each triangle, clockwise from outside */
     uint32_t triangle_count;
     int32_t skin_reference;
 } sample_mesh;
 
+/* One alternative of a body part. */
 typedef struct sample_submodel {
     const char *name;
     const sample_mesh *meshes;
     uint32_t mesh_count;
 } sample_submodel;
 
+/* Submodels, of which a draw shows one. */
 typedef struct sample_body_part {
     const char *name;
     const sample_submodel *submodels;
     uint32_t submodel_count;
 } sample_body_part;
 
+/* An image with a palette of 256 colours. */
 typedef struct sample_texture {
     const char *name;
     uint32_t flags;         /* MRW_TEXTURE_* */
@@ -87,6 +95,7 @@ typedef struct sample_texture {
     size_t palette_count;   /* 0 means 256; later entries are black */
 } sample_texture;
 
+/* A whole model to write. The caller owns all that it points to. */
 typedef struct sample_model {
     const char *name; /* of the file, ending in ".mdl"; NULL means "sample.mdl" */
     mrw_vec3 box[2];  /* the hull, the clip box and the box of every sequence */

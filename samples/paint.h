@@ -40,6 +40,7 @@ typedef enum sample_brush {
     HORIZON  /* sky over ground, for chrome */
 } sample_brush;
 
+/* One rectangle of paint on a panel. */
 typedef struct sample_stroke {
     sample_brush brush;
     sample_ink ink;
@@ -47,6 +48,7 @@ typedef struct sample_stroke {
     float x, y, width, height; /* percent of the panel, from its top left; clipped to it */
 } sample_stroke;
 
+/* A part of a skin, as the strokes that paint it, in order. */
 typedef struct sample_panel {
     const sample_stroke *strokes;
     size_t count;

@@ -157,14 +157,15 @@ static const sample_shapes fins =
     SHAPES({RINGS({2.5f, 1.5f, 0.5f, 0}, {11, 0.3f, 0.2f, -3.5f}), .at = {-0.5f, 4.2f, 0},
             .bone = HEAD, .skin = GEAR, .panel = METAL, .paired = true});
 
-typedef struct outfit {
+/* A row of the table of generated players. */
+typedef struct player_variant {
     const char *name;
     sample_scheme scheme;
     float bulk;
     const sample_shapes *kit[4];
-} outfit;
+} player_variant;
 
-static const outfit outfits[SAMPLE_PLAYER_COUNT] = {
+static const player_variant player_variants[SAMPLE_PLAYER_COUNT] = {
     {"trooper",
      {{196, 202, 208}, {70, 76, 88}, {255, 176, 40}},
      0,
@@ -201,21 +202,21 @@ static const outfit outfits[SAMPLE_PLAYER_COUNT] = {
 
 static sample_files build_player(uint32_t variant, const char *suffix, uint32_t extra_cuts)
 {
-    const outfit *look = &outfits[variant % SAMPLE_PLAYER_COUNT];
+    const player_variant *chosen = &player_variants[variant % SAMPLE_PLAYER_COUNT];
     sample_builder builder = {
         .skins = {&armor, &helmet, &suit, &gear, &visor},
-        .scheme = look->scheme,
+        .scheme = chosen->scheme,
         .extra_cuts = extra_cuts,
-        .bulk = look->bulk,
+        .bulk = chosen->bulk,
         .first_left_bone = CLAVICLE,
         .left_bone_count = RIGHT,
     };
     sample_add_shapes(&builder, body, (mrw_vec3){0});
-    for (size_t i = 0; i < SAMPLE_COUNT(look->kit); i++)
-        sample_add_shapes(&builder, *look->kit[i], (mrw_vec3){0});
+    for (size_t i = 0; i < SAMPLE_COUNT(chosen->kit); i++)
+        sample_add_shapes(&builder, *chosen->kit[i], (mrw_vec3){0});
 
     char name[64];
-    snprintf(name, sizeof name, "%s%s.mdl", look->name, suffix);
+    snprintf(name, sizeof name, "%s%s.mdl", chosen->name, suffix);
     sample_skeleton *skeleton = sample_skeleton_create();
     mrw_mdl_controller head_turn = {
         .bone = HEAD, .motion = MRW_MDL_ROTATE_X << 2, .start = -40, .end = 40};

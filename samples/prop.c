@@ -73,6 +73,7 @@ static const sample_skin beam = {"beam.bmp", MRW_TEXTURE_ADDITIVE | MRW_TEXTURE_
 static const sample_skin black = {"black.bmp", 0, 8, 8,
                                   PANELS(STROKES({FILL, DARK, 0, 0, 0, 100, 100}))};
 
+/* A row of the tables of generated props and scenery. */
 typedef struct prop {
     const char *name;
     sample_scheme scheme;

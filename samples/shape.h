@@ -31,6 +31,7 @@ typedef enum sample_axis {
     SIDEWAYS
 } sample_axis;
 
+/* A solid whose surface joins a row of rings along an axis. */
 typedef struct sample_shape {
     struct {
         const sample_ring *items;
@@ -49,6 +50,7 @@ typedef struct sample_shape {
     float square; /* from 0 for an ellipse towards 1 for a rectangle */
 } sample_shape;
 
+/* A constant list of shapes. */
 typedef struct sample_shapes {
     const sample_shape *items;
     size_t count;

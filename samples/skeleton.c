@@ -8,6 +8,7 @@
 
 #define AIM_RANGE 45.0f
 
+/* A row of the table of bones. */
 typedef struct joint {
     const char *name;
     int32_t parent;

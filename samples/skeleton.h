@@ -32,6 +32,7 @@ enum {
 
 #define SKELETON_FRAMES 25
 
+/* The storage that a player's sample_model points into. The caller owns it. */
 typedef struct sample_skeleton {
     char names[SKELETON_BONES][32];
     sample_bone bones[SKELETON_BONES];

@@ -15,6 +15,7 @@ typedef struct ring {
     sample_rim_point points[SAMPLE_MAX_OUTLINE_POINTS];
 } ring;
 
+/* A slab while sample_add_slab turns it into triangles. */
 typedef struct cutter {
     const sample_slab *slab;
     sample_buffer *corners;

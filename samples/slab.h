@@ -19,10 +19,12 @@
 
 #define SAMPLE_MAX_OUTLINE_POINTS 160
 
+/* A corner of an outline, and the radius that rounds it. */
 typedef struct sample_bend {
     float x, z, radius;
 } sample_bend;
 
+/* An extruded outline, or a row of copies of one. */
 typedef struct sample_slab {
     struct {
         const sample_bend *items; /* anticlockwise, with X to the right and Z up */

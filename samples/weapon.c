@@ -30,6 +30,7 @@ static const sample_shapes frame =
            {RINGS({-2.6f, 0.9f, 0.6f, -0.8f}, {2, 0.9f, 0.6f, 0.3f}), .panel = GRIP},
            {PRISM(-2, 9, 0.25f, 0.45f), .axis = FORWARD, .at = {0, 0, BORE + 1.8f}, .panel = GRIP});
 
+/* A row of the table of generated weapons. */
 typedef struct weapon {
     const char *name;
     sample_scheme scheme;

@@ -9,6 +9,7 @@
 #define COLLECTION_NAME_SIZE 64
 #define COLLECTION_PATH_SIZE 4096
 
+/* Where the generated game and its index cache lie, and how large it is. */
 typedef struct collection {
     char game[COLLECTION_PATH_SIZE], cache[COLLECTION_PATH_SIZE];
     uint32_t archive_count;

@@ -1,5 +1,5 @@
 /* marrow-bench-files: start-up, lookups and memory with many archives, beside PhysicsFS. */
-#include "contenders.h"
+#include "file_systems.h"
 
 #include "../fail.h"
 
@@ -21,7 +21,7 @@ enum {
     COLD,
     WARM,
     BASELINE,
-    CONTENDER_COUNT
+    FILE_SYSTEM_COUNT
 };
 
 enum {
@@ -33,12 +33,13 @@ enum {
     FIGURE_COUNT
 };
 
-static const contender *const contenders[] = {&marrow_cold, &marrow_warm, &physicsfs};
+static const file_system *const file_systems[] = {&marrow_cold, &marrow_warm, &physicsfs};
 
+/* One collection, the names to look up in it, and the figures of every round. */
 typedef struct trial {
     collection game;
     char present[SAMPLE_SIZE][COLLECTION_NAME_SIZE], absent[SAMPLE_SIZE][COLLECTION_NAME_SIZE];
-    double figures[CONTENDER_COUNT][FIGURE_COUNT][MAX_ROUNDS];
+    double figures[FILE_SYSTEM_COUNT][FIGURE_COUNT][MAX_ROUNDS];
 } trial;
 
 static void prepare(trial *each, uint32_t archive_count)
@@ -53,7 +54,8 @@ static void prepare(trial *each, uint32_t archive_count)
     }
 }
 
-static double time_lookups(const contender *tried, char (*names)[COLLECTION_NAME_SIZE], bool exist)
+static double time_lookups(const file_system *tried, char (*names)[COLLECTION_NAME_SIZE],
+                           bool exist)
 {
     uint64_t start = mrw_clock_ns(), elapsed, count = 0;
     do {
@@ -66,7 +68,7 @@ static double time_lookups(const contender *tried, char (*names)[COLLECTION_NAME
     return (double)elapsed / (double)count;
 }
 
-static void check_contents(const contender *tried, const trial *each)
+static void check_contents(const file_system *tried, const trial *each)
 {
     for (uint32_t i = 0; i < CHECKED_NAMES; i++) {
         char content[COLLECTION_NAME_SIZE] = "";
@@ -78,13 +80,13 @@ static void check_contents(const contender *tried, const trial *each)
 
 static void run_round(trial *each, uint32_t round)
 {
-    for (int i = 0; i < CONTENDER_COUNT; i++) {
-        const contender *tried = contenders[i];
+    for (int i = 0; i < FILE_SYSTEM_COUNT; i++) {
+        const file_system *tried = file_systems[i];
         double(*figures)[MAX_ROUNDS] = each->figures[i];
         uint64_t start = mrw_clock_ns();
         figures[OPENED][round] = tried->start(&each->game);
         figures[START_MS][round] = (double)(mrw_clock_ns() - start) / 1e6;
-        figures[ENTRY_BYTES][round] = (double)(contender_bytes() - each->game.name_bytes) /
+        figures[ENTRY_BYTES][round] = (double)(file_system_bytes() - each->game.name_bytes) /
                                       (each->game.archive_count * COLLECTION_ENTRIES);
         figures[HIT_NS][round] = time_lookups(tried, each->present, true);
         figures[MISS_NS][round] = time_lookups(tried, each->absent, false);
@@ -112,11 +114,11 @@ static void print_report(trial *few, trial *many, uint32_t rounds)
 {
     printf("Archives of %u entries; medians of %u rounds; bytes are per entry, less its name.\n\n",
            COLLECTION_ENTRIES, rounds);
-    puts("archives  contender      start_ms  opened     hit_ns    miss_ns  bytes");
+    puts("archives  file_system      start_ms  opened     hit_ns    miss_ns  bytes");
     for (trial *each = few; each; each = each == few ? many : NULL) {
-        for (int i = 0; i < CONTENDER_COUNT; i++)
+        for (int i = 0; i < FILE_SYSTEM_COUNT; i++)
             printf("%8u  %-12s %10.2f %7.0f %10.0f %10.0f %6.1f\n", each->game.archive_count,
-                   contenders[i]->name, median(each, i, START_MS, rounds),
+                   file_systems[i]->name, median(each, i, START_MS, rounds),
                    median(each, i, OPENED, rounds), median(each, i, HIT_NS, rounds),
                    median(each, i, MISS_NS, rounds), median(each, i, ENTRY_BYTES, rounds));
     }

@@ -1,4 +1,4 @@
-#include "cast.h"
+#include "models.h"
 
 #include "fail.h"
 
@@ -25,6 +25,7 @@ typedef enum model_kind {
     OTHER_KIND
 } model_kind;
 
+/* Which models fit a role, and how to generate some if too few do. */
 typedef struct role_rules {
     const char *name;
     model_kind kind; /* all but ANY_KIND also rule out additive meshes */
@@ -110,8 +111,8 @@ static uint8_t *read_file(const FTSENT *entry)
     return bytes;
 }
 
-static void audition(bench_cast *cast, mrw_renderer *renderer, const role_rules *role,
-                     const FTSENT *entry)
+static void add_if_fit(bench_model_set *set, mrw_renderer *renderer, const role_rules *role,
+                       const FTSENT *entry)
 {
     mrw_model_id id = mrw_model_load(renderer, entry->fts_path, NULL);
     if (!is_drawable(renderer, id))
@@ -127,7 +128,7 @@ static void audition(bench_cast *cast, mrw_renderer *renderer, const role_rules 
     if (role != &roles[BENCH_EVERYTHING])
         fprintf(stderr, "%s: %s (%u triangles)\n", role->name, BENCH_PRINTABLE(entry->fts_path),
                 model.triangle_count);
-    cast->models[cast->count++] = model;
+    set->models[set->count++] = model;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -135,7 +136,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static void search(bench_cast *cast, mrw_renderer *renderer, const role_rules *role,
+static void search(bench_model_set *set, mrw_renderer *renderer, const role_rules *role,
                    const char *folder)
 {
     FTS *tree = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
@@ -144,48 +145,48 @@ static void search(bench_cast *cast, mrw_renderer *renderer, const role_rules *r
         bench_fail(folder, strerror(errno));
     if (entry->fts_info != FTS_D)
         bench_fail(folder, strerror(entry->fts_errno ? entry->fts_errno : ENOTDIR));
-    while (cast->count < role->most && (entry = fts_read(tree))) {
+    while (set->count < role->most && (entry = fts_read(tree))) {
         const char *extension = strrchr(entry->fts_name, '.');
         if (entry->fts_info == FTS_F && extension && strcasecmp(extension, ".mdl") == 0)
-            audition(cast, renderer, role, entry);
+            add_if_fit(set, renderer, role, entry);
     }
     fts_close(tree);
 }
 
-static void fill_up(bench_cast *cast, mrw_renderer *renderer, const role_rules *role)
+static void fill_up(bench_model_set *set, mrw_renderer *renderer, const role_rules *role)
 {
-    for (uint32_t index = 0; cast->count < role->generated_count; index++) {
+    for (uint32_t index = 0; set->count < role->generated_count; index++) {
         sample_files generated = role->generate(index);
         mrw_error error;
         mrw_model_id id = mrw_model_load_memory(renderer, generated.files, generated.count, &error);
         const mrw_model_info *info = mrw_model_get_info(renderer, id);
         if (!info || info->draw_error)
             bench_fail("a generated model", info ? info->draw_error->message : error.message);
-        cast->models[cast->count++] = stock_model_read(renderer, id, generated.files[0].data);
+        set->models[set->count++] = stock_model_read(renderer, id, generated.files[0].data);
         sample_files_free(&generated);
     }
 }
 
-bench_cast bench_cast_load(mrw_renderer *renderer, bench_role role, const char *folder)
+bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder)
 {
-    if (role == BENCH_NOBODY)
-        return (bench_cast){0};
+    if (role == BENCH_NO_MODELS)
+        return (bench_model_set){0};
     const role_rules *rules = &roles[role];
-    bench_cast cast = {.models = sample_allocate(rules->most, sizeof *cast.models)};
+    bench_model_set set = {.models = sample_allocate(rules->most, sizeof *set.models)};
     if (folder)
-        search(&cast, renderer, rules, folder);
-    if (cast.count >= rules->fewest)
-        return cast;
+        search(&set, renderer, rules, folder);
+    if (set.count >= rules->fewest)
+        return set;
     if (folder)
         fprintf(stderr, "%s: %zu of the models fit, so %zu generated ones are added\n", rules->name,
-                cast.count, rules->generated_count - cast.count);
-    fill_up(&cast, renderer, rules);
-    return cast;
+                set.count, rules->generated_count - set.count);
+    fill_up(&set, renderer, rules);
+    return set;
 }
 
-void bench_cast_free(bench_cast *cast)
+void bench_model_set_free(bench_model_set *set)
 {
-    for (size_t i = 0; i < cast->count; i++)
-        stock_model_free(&cast->models[i]);
-    free(cast->models);
+    for (size_t i = 0; i < set->count; i++)
+        stock_model_free(&set->models[i]);
+    free(set->models);
 }

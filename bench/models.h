@@ -1,11 +1,11 @@
 /* Chooses and loads the models for a role in a scene. */
-#ifndef BENCH_CAST_H
-#define BENCH_CAST_H
+#ifndef BENCH_MODELS_H
+#define BENCH_MODELS_H
 
 #include "stock_model.h"
 
 typedef enum bench_role {
-    BENCH_NOBODY,
+    BENCH_NO_MODELS,
     BENCH_PLAYERS,
     BENCH_WEAPONS,
     BENCH_PROPS,
@@ -15,15 +15,16 @@ typedef enum bench_role {
     BENCH_EVERYTHING
 } bench_role;
 
-typedef struct bench_cast {
+/* The models of one role. It owns the baselines' copies; the renderer owns Marrow's. */
+typedef struct bench_model_set {
     stock_model *models;
     size_t count;
-} bench_cast;
+} bench_model_set;
 
 /* Takes the models below `folder` that fit, in path order, and names them on standard error.
  * Generated ones make up for too few, or for a NULL folder. */
-bench_cast bench_cast_load(mrw_renderer *renderer, bench_role role, const char *folder);
+bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder);
 
-void bench_cast_free(bench_cast *cast);
+void bench_model_set_free(bench_model_set *cast);
 
 #endif

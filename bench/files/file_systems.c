@@ -1,4 +1,4 @@
-#include "contenders.h"
+#include "file_systems.h"
 
 #include "../fail.h"
 
@@ -13,7 +13,7 @@
 static size_t live_bytes;
 static mrw_game *opened;
 
-size_t contender_bytes(void)
+size_t file_system_bytes(void)
 {
     return live_bytes;
 }
@@ -134,9 +134,9 @@ static void stop_physicsfs(void)
     require(PHYSFS_deinit());
 }
 
-const contender marrow_cold = {"marrow_cold", start_cold, find_in_marrow, read_from_marrow,
-                               stop_marrow};
-const contender marrow_warm = {"marrow_warm", start_warm, find_in_marrow, read_from_marrow,
-                               stop_marrow};
-const contender physicsfs = {"physicsfs", start_physicsfs, find_in_physicsfs, read_from_physicsfs,
-                             stop_physicsfs};
+const file_system marrow_cold = {"marrow_cold", start_cold, find_in_marrow, read_from_marrow,
+                                 stop_marrow};
+const file_system marrow_warm = {"marrow_warm", start_warm, find_in_marrow, read_from_marrow,
+                                 stop_marrow};
+const file_system physicsfs = {"physicsfs", start_physicsfs, find_in_physicsfs, read_from_physicsfs,
+                               stop_physicsfs};
