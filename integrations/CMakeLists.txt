@@ -1,5 +1,9 @@
 add_subdirectory(goldsrc)
 if(MARROW_TOOLS)
+  add_library(marrow_find_game STATIC common/find_game.c)
+  marrow_strict(marrow_find_game)
+  target_include_directories(marrow_find_game PUBLIC common)
+
   add_subdirectory(cli)
   add_subdirectory(examples)
   if(MARROW_EDITOR)

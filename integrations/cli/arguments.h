@@ -6,6 +6,7 @@
 
 #define MAX_LIST_VALUES 255
 
+/* One option, and where its value goes. Values point into argv. */
 typedef struct flag {
     const char *name;
     const char *value_name; /* NULL if it takes no value */
@@ -17,6 +18,7 @@ typedef struct flag {
     char letter;
 } flag;
 
+/* A verb's help text and options, and where its operands go. */
 typedef struct syntax {
     const char *usage, *summary, *example;
     const flag *flags; /* ends with a zeroed one */

@@ -1,4 +1,4 @@
-#include "check.h"
+/* `marrow check`: every fault of a material document, in the order of its lines. */
 
 #include "game.h"
 
@@ -6,12 +6,14 @@
 #include <string.h>
 #include <strings.h>
 
+/* One fault of a document. It owns the message. */
 typedef struct finding {
     uint32_t line, order;
     mrw_fault_effect effect;
     char *message;
 } finding;
 
+/* The faults so far, which it owns. */
 typedef struct findings {
     finding *items;
     uint32_t count, capacity, warnings;

@@ -17,6 +17,7 @@ typedef enum exit_status {
 /* Each takes the arguments from the verb on. */
 exit_status run_render(int argc, char **argv);
 exit_status run_info(int argc, char **argv);
+exit_status run_check(int argc, char **argv);
 exit_status run_compare(int argc, char **argv);
 exit_status run_sheet(int argc, char **argv);
 exit_status run_edit(int argc, char **argv);

@@ -12,11 +12,13 @@
 #define FAULT_PIXELS 64u
 #define FAULT_BIAS_PERCENT 60
 
+/* How much two pictures differ in one area. */
 typedef struct tally {
     uint32_t pixels, differing;
     int64_t change, magnitude; /* over the channels of the differing pixels */
 } tally;
 
+/* A tally for each tile of the picture. The owner frees `tiles`. */
 typedef struct tiling {
     tally *tiles;
     uint32_t columns, rows;

@@ -1,11 +1,11 @@
 /* `marrow edit`: one edit session, from the command line to the save. */
-#include "check.h"
 #include "game.h"
 #include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
     const char *path, *program;
     game_options game;
@@ -17,6 +17,7 @@ typedef struct job {
     const mrw_edit_state *state;
 } job;
 
+/* A name that was cut out of an argument. */
 typedef struct parameter_name {
     char text[128];
 } parameter_name;

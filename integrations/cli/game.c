@@ -1,6 +1,8 @@
 #include "game.h"
 
+#include "find_game.h"
 #include "output.h"
+#include "paths.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -53,6 +55,17 @@ mrw_renderer *create_game_renderer(game_options *game, mrw_renderer_desc desc)
 void close_game(game_options *game)
 {
     mrw_game_destroy(game->opened);
+}
+
+bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback)
+{
+    char folder[PATH_MAX];
+    if (!find_game_folder(path, folder)) {
+        int length = (int)folder_length(fallback);
+        snprintf(folder, sizeof folder, "%.*s", length ? length : 2, length ? fallback : "./");
+    }
+    mrw_error error;
+    return mrw_set_material_directory(renderer, folder, &error) || report_error(&error);
 }
 
 /* A stream that owns its memory. */

@@ -4,6 +4,7 @@
 
 #include "arguments.h"
 
+/* The options' values, which point into argv, and the game that open_game made of them. */
 typedef struct game_options {
     const char *directory; /* NULL without --game, and then the files are the disk's */
     const char *base, *map, *language, *hd, *addons, *low_violence, *cache;
@@ -31,6 +32,10 @@ typedef struct game_options {
 bool open_game(game_options *game);
 mrw_renderer *create_game_renderer(game_options *game, mrw_renderer_desc desc);
 void close_game(game_options *game);
+
+/* Without --game: has the renderer look for images in the game folder that the file `path` lies in,
+ * or else in the folder of the file `fallback`. Reports a failure. */
+bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback);
 
 /* For what the program reads by itself, rather than through a renderer. */
 FILE *open_input(const game_options *game, const char *name);

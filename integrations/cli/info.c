@@ -1,7 +1,155 @@
-#include "description.h"
+/* `marrow info`: everything about a model, as one tree from which both forms are printed. */
+#include "cli.h"
 #include "game.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static void add_name(cJSON *object, const char *key, const char *name)
+{
+    char spelled[MRW_SPELLED_NAME_SIZE];
+    cJSON_AddStringToObject(object, key, mrw_spell_name(spelled, sizeof spelled, name));
+}
+
+/* Nothing is looked up by these, so an empty one can stay so. */
+static void add_label(cJSON *object, const char *label)
+{
+    if (*label)
+        add_name(object, "name", label);
+    else
+        cJSON_AddStringToObject(object, "name", "");
+}
+
+static cJSON *add_entry(cJSON *list, const char *name)
+{
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, entry);
+    if (name)
+        add_label(entry, name);
+    return entry;
+}
+
+/* The shortest decimal that is this float, rather than all the digits of its double. */
+static void add_float(cJSON *object, const char *key, float value)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.7g", (double)value);
+    cJSON_AddNumberToObject(object, key, strtod(text, NULL));
+}
+
+static void describe_skeleton(cJSON *root, const mrw_renderer *renderer, mrw_model_id model)
+{
+    cJSON *list = cJSON_AddArrayToObject(root, "bones");
+    const mrw_bone_info *bone;
+    for (uint32_t i = 0; (bone = mrw_model_get_bone(renderer, model, i)); i++)
+        cJSON_AddNumberToObject(add_entry(list, bone->name), "parent", bone->parent);
+
+    list = cJSON_AddArrayToObject(root, "controllers");
+    const mrw_controller_info *controller;
+    for (uint32_t i = 0; (controller = mrw_model_get_controller(renderer, model, i)); i++) {
+        cJSON *entry = add_entry(list, NULL);
+        cJSON_AddNumberToObject(entry, "input", controller->input);
+        add_float(entry, "start", controller->start);
+        add_float(entry, "end", controller->end);
+        cJSON_AddBoolToObject(entry, "rotates", controller->rotates);
+        cJSON_AddBoolToObject(entry, "wraps", controller->wraps);
+    }
+
+    list = cJSON_AddArrayToObject(root, "attachments");
+    const mrw_attachment_info *attachment;
+    for (uint32_t i = 0; (attachment = mrw_model_get_attachment(renderer, model, i)); i++)
+        cJSON_AddNumberToObject(add_entry(list, attachment->name), "bone", attachment->bone);
+}
+
+static void describe_body_parts(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
+{
+    const mrw_body_part_info *part;
+    for (uint32_t i = 0; (part = mrw_model_get_body_part(renderer, model, i)); i++) {
+        cJSON *entry = add_entry(list, part->name);
+        cJSON_AddNumberToObject(entry, "base", part->base);
+        cJSON *submodels = cJSON_AddArrayToObject(entry, "submodels");
+        const mrw_submodel_info *submodel;
+        for (uint32_t j = 0; (submodel = mrw_model_get_submodel(renderer, model, i, j)); j++) {
+            cJSON *inner = add_entry(submodels, submodel->name);
+            cJSON_AddNumberToObject(inner, "meshes", submodel->mesh_count);
+            cJSON_AddNumberToObject(inner, "vertices", submodel->vertex_count);
+            cJSON_AddNumberToObject(inner, "triangles", submodel->triangle_count);
+        }
+    }
+}
+
+static void describe_textures(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
+{
+    static const struct {
+        uint32_t flag;
+        const char *key;
+    } flags[] = {
+        {MRW_TEXTURE_FLAT_SHADE, "flat_shade"}, {MRW_TEXTURE_CHROME, "chrome"},
+        {MRW_TEXTURE_FULLBRIGHT, "fullbright"}, {MRW_TEXTURE_ADDITIVE, "additive"},
+        {MRW_TEXTURE_MASKED, "masked"},         {MRW_TEXTURE_HALF_FLOAT_UV, "half_float_uv"},
+    };
+    const mrw_texture_info *texture;
+    for (uint32_t i = 0; (texture = mrw_model_get_texture(renderer, model, i)); i++) {
+        cJSON *entry = add_entry(list, NULL);
+        add_name(entry, "name", texture->name);
+        cJSON_AddNumberToObject(entry, "width", texture->width);
+        cJSON_AddNumberToObject(entry, "height", texture->height);
+        cJSON_AddNumberToObject(entry, "flags", texture->flags);
+        for (size_t j = 0; j < sizeof flags / sizeof *flags; j++)
+            cJSON_AddBoolToObject(entry, flags[j].key, (texture->flags & flags[j].flag) != 0);
+        cJSON_AddBoolToObject(entry, "team_colored", texture->team_colored);
+    }
+}
+
+static void describe_skins(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
+{
+    for (uint32_t skin = 0; skin < mrw_model_get_info(renderer, model)->skin_count; skin++) {
+        cJSON *textures = cJSON_AddArrayToObject(add_entry(list, NULL), "textures");
+        int32_t texture;
+        for (uint32_t i = 0; (texture = mrw_model_find_texture(renderer, model, skin, i)) >= 0; i++)
+            cJSON_AddItemToArray(textures, cJSON_CreateNumber(texture));
+    }
+}
+
+static void describe_sequences(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
+{
+    const mrw_sequence_info *sequence;
+    for (uint32_t i = 0; (sequence = mrw_model_get_sequence(renderer, model, i)); i++) {
+        cJSON *entry = add_entry(list, NULL);
+        add_name(entry, "name", sequence->name);
+        cJSON_AddNumberToObject(entry, "frames", sequence->frame_count);
+        add_float(entry, "fps", sequence->fps);
+        cJSON_AddNumberToObject(entry, "blends", sequence->blend_count);
+        cJSON_AddNumberToObject(entry, "group", sequence->group);
+        cJSON_AddBoolToObject(entry, "loops", sequence->loops);
+        if (sequence->error)
+            cJSON_AddStringToObject(entry, "error", sequence->error->message);
+    }
+}
+
+static cJSON *describe_model(const mrw_renderer *renderer, mrw_model_id model)
+{
+    const mrw_model_info *info = mrw_model_get_info(renderer, model);
+    cJSON *root = cJSON_CreateObject();
+    add_label(root, info->name);
+    cJSON_AddNumberToObject(root, "flags", info->flags);
+    describe_skeleton(root, renderer, model);
+    describe_body_parts(cJSON_AddArrayToObject(root, "body_parts"), renderer, model);
+    cJSON *textures = cJSON_AddArrayToObject(root, "textures");
+    cJSON *skins = cJSON_AddArrayToObject(root, "skins");
+    if (!(info->oddities >> MRW_ODDITY_NO_TEXTURE_COMPANION & 1)) {
+        describe_textures(textures, renderer, model);
+        describe_skins(skins, renderer, model);
+    }
+    describe_sequences(cJSON_AddArrayToObject(root, "sequences"), renderer, model);
+
+    cJSON *oddities = cJSON_AddArrayToObject(root, "oddities");
+    for (mrw_oddity oddity = 0; mrw_oddity_text(oddity); oddity++) {
+        if (info->oddities >> oddity & 1)
+            cJSON_AddItemToArray(oddities, cJSON_CreateString(mrw_oddity_text(oddity)));
+    }
+    return root;
+}
 
 static bool is_list_of_entries(const cJSON *item)
 {

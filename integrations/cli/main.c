@@ -1,5 +1,4 @@
 #include "arguments.h"
-#include "check.h"
 
 #include <signal.h>
 #include <string.h>

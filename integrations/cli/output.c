@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+/* What tells one file from another, under any name or link. */
 typedef struct identity {
     dev_t device;
     ino_t inode;

@@ -164,6 +164,7 @@ static bool look_from(scene *stage, const portrait *wanted, const mrw_renderer *
     return true;
 }
 
+/* How a model fills the picture from one side. */
 typedef struct coverage {
     double share; /* of the largest square in the picture */
     bool is_top_heavy;

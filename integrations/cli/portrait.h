@@ -7,6 +7,7 @@
 
 #define PORTRAIT_BACKGROUND 72, 78, 90
 
+/* How the model is to be shown. The strings are borrowed. */
 typedef struct portrait {
     const char *model_path, *weapon_path;
     const char *sequence; /* a name, a number or NULL */

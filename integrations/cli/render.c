@@ -1,13 +1,173 @@
+/* `marrow render`: its arguments, and the pictures of a scene file or of one model. */
 #include "paths.h"
 #include "picture.h"
-#include "render_options.h"
+#include "portrait.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
+
+/* The parsed arguments. The strings are argv's. */
+typedef struct render_options {
+    const char *input;
+    bool input_is_scene;
+    const char *output, *bones_output; /* each may be NULL */
+    game_options game;
+    bool prints_stats, ignores_materials;
+
+    uint32_t size[2]; /* zeros keep the scene's */
+    bool overrides_background, transparent;
+    mrw_rgb background;
+    bool overrides_time;
+    float time;
+
+    portrait portrait;
+    mrw_renderer_desc renderer;
+    mrw_offscreen_desc offscreen;
+} render_options;
+
+#define MAX_SHOTS 1000u
+
+/* Each flag as it was typed, or NULL. */
+typedef struct typed {
+    const char *size, *frame, *body, *skin, *colors, *frames, *view, *background, *samples;
+    const char *shading, *schedule, *filter, *mipmaps, *backend, *profile, *gl33, *stats;
+    const char *time, *no_materials;
+} typed;
+
+static bool read_portrait(const typed *text, render_options *options)
+{
+    portrait *wanted = &options->portrait;
+    if (options->input_is_scene &&
+        (wanted->sequence || wanted->weapon_path || text->frame || text->body || text->skin ||
+         text->colors || text->frames || text->view))
+        return FAIL(
+            "--sequence, --frame, --body, --skin, --colors, --weapon, --view and --frames are "
+            "for a model; a scene file sets its own");
+    uint32_t colors[2] = {0};
+    wanted->model_path = options->input;
+    wanted->shot_count = 1;
+    bool valid =
+        parse_view(text->view, wanted) && parse_number("frame", text->frame, &wanted->frame) &&
+        parse_whole_numbers("body", text->body, 0, 0, INT32_MAX, &wanted->body, 1) &&
+        parse_whole_numbers("skin", text->skin, 0, 0, INT32_MAX, &wanted->skin, 1) &&
+        parse_whole_numbers("colors", text->colors, ',', 0, 255, colors, 2) &&
+        parse_whole_numbers("frames", text->frames, 0, 1, MAX_SHOTS, &wanted->shot_count, 1);
+    wanted->colors = (mrw_team_colors){(uint8_t)colors[0], (uint8_t)colors[1]};
+    return valid;
+}
+
+static bool read_canvas(const typed *text, render_options *options)
+{
+    uint32_t color[3] = {0};
+    options->overrides_background = text->background != NULL;
+    options->transparent = text->background && strcasecmp(text->background, "none") == 0;
+    bool valid =
+        parse_whole_numbers("size", text->size, 'x', 1, MAX_PICTURE_SIDE, options->size, 2) &&
+        parse_whole_numbers("samples", text->samples, 0, 0, 64, &options->offscreen.samples, 1) &&
+        (options->transparent ||
+         parse_whole_numbers("background", text->background, ',', 0, 255, color, 3));
+    options->background = (mrw_rgb){(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]};
+    return valid;
+}
+
+static bool read_time(const typed *text, render_options *options)
+{
+    options->overrides_time = text->time != NULL;
+    return parse_number("time", text->time, &options->time) &&
+           (options->time >= 0 || FAIL("--time is \"%s\"; it cannot be negative", text->time));
+}
+
+/* The names are in the order of their enums. */
+static bool read_choices(const typed *text, render_options *options)
+{
+    static const char *const shadings[] = {"goldsrc", "xash3d", NULL};
+    static const char *const schedules[] = {"merged", "per-packet", "immediate", NULL};
+    static const char *const filters[] = {"linear", "nearest", NULL};
+    static const char *const mipmap_rules[] = {"none", "all", "by-flag", NULL};
+    static const char *const backends[] = {"any", "osmesa", "egl", NULL};
+    static const char *const profiles[] = {"any", "compatibility", "core", NULL};
+    /* The benchmark spells it as an identifier. */
+    bool underscored = text->schedule && strcmp(text->schedule, "per_packet") == 0;
+    int shading = 0, schedule = 0, filter = 0, mipmaps = 0, backend = 0, profile = 0;
+    if (!parse_choice("shading", text->shading, shadings, &shading) ||
+        !parse_choice("schedule", underscored ? "per-packet" : text->schedule, schedules,
+                      &schedule) ||
+        !parse_choice("filter", text->filter, filters, &filter) ||
+        !parse_choice("mipmaps", text->mipmaps, mipmap_rules, &mipmaps) ||
+        !parse_choice("backend", text->backend, backends, &backend) ||
+        !parse_choice("profile", text->profile, profiles, &profile))
+        return false;
+    options->renderer = (mrw_renderer_desc){.shading = (mrw_shading)shading,
+                                            .schedule = (mrw_schedule)schedule,
+                                            .filter = (mrw_filter)filter,
+                                            .mipmaps = (mrw_mipmaps)mipmaps};
+    options->offscreen = (mrw_offscreen_desc){.api = (mrw_offscreen_api)backend,
+                                              .profile = (mrw_gl_profile)profile,
+                                              .only_gl33 = text->gl33 != NULL};
+    return true;
+}
+
+/* False if the verb is to end at once, with `*status`. */
+static bool parse_render_options(render_options *options, int argc, char **argv,
+                                 exit_status *status)
+{
+    typed text = {0};
+    *options = (render_options){0};
+    portrait *wanted = &options->portrait;
+    const flag flags[] = {
+        {"output", "OUT.png", "Where the picture goes", &options->output, 'o'},
+        {"size", "WxH", "In pixels; 512x512 for a model", &text.size, 0},
+        {"background", "R,G,B|none", "A colour, or transparency", &text.background, 0},
+        {"samples", "N", "Smooth the edges with MSAA, such as 4", &text.samples, 0},
+        {"sequence", "NAME|N", "The model's animation", &wanted->sequence, 0},
+        {"frame", "F", "A frame of it, which may be fractional", &text.frame, 0},
+        {"body", "N", "The packed choice of submodels", &text.body, 0},
+        {"skin", "N", "The skin family", &text.skin, 0},
+        {"colors", "TOP,BOTTOM", "Team hues from 0 to 255", &text.colors, 0},
+        {"weapon", "MODEL", "A p_ model for it to carry", &wanted->weapon_path, 0},
+        {"view", "ROUND,ABOVE", "Where it is seen from, in degrees", &text.view, 0},
+        {"frames", "N", "OUT_000.png and on: --sequence, or else a turntable", &text.frames, 0},
+        {"time", "SECONDS", "The clock of noise, glitch and glow shells", &text.time, 0},
+        {"no-materials", NULL, "Give everything the stock look", &text.no_materials, 0},
+        {"shading", "NAME", "goldsrc (default) or xash3d", &text.shading, 0},
+        {"filter", "NAME", "linear (default) or nearest", &text.filter, 0},
+        {"mipmaps", "NAME", "none (default), all or by-flag", &text.mipmaps, 0},
+        {"schedule", "NAME", "merged (default), per-packet or immediate", &text.schedule, 0},
+        {"backend", "NAME", "osmesa or egl; the default tries both", &text.backend, 0},
+        {"profile", "NAME", "compatibility or core; the default tries both", &text.profile, 0},
+        {"gl33", NULL, "Use nothing newer than OpenGL 3.3", &text.gl33, 0},
+        GAME_FLAGS(&options->game),
+        {"bones", "OUT.json", "Write each entity's bone matrices", &options->bones_output, 0},
+        {"stats", NULL, "Print the statistics as one JSON object", &text.stats, 0},
+        {0},
+    };
+    const syntax verb = {"render MODEL|SCENE.json -o OUT.png [OPTION]...",
+                         "Frames a model by itself, or draws a scene file.",
+                         "render gign.mdl --weapon p_ak47.mdl --sequence ref_aim_ak47 -o gign.png",
+                         flags,
+                         &options->input,
+                         1};
+    if (!parse_arguments(&verb, argc, argv, status))
+        return false;
+
+    const char *extension = strrchr(options->input, '.');
+    options->input_is_scene = extension && strcasecmp(extension, ".json") == 0;
+    options->prints_stats = text.stats != NULL;
+    options->ignores_materials = text.no_materials != NULL;
+    if (!options->output && !options->bones_output && !options->prints_stats)
+        return FAIL("say where the picture goes, with -o OUT.png");
+    if (options->output && options->bones_output &&
+        strcmp(options->output, options->bones_output) == 0)
+        return FAIL("-o and --bones both name %s; give each a file of its own", options->output);
+    return read_choices(&text, options) && read_canvas(&text, options) &&
+           read_time(&text, options) && read_portrait(&text, options);
+}
 
 #define SHOTS_PER_SECOND 30
 
+/* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
     render_options options;
     scene stage;

@@ -1,6 +1,5 @@
 #include "scene.h"
 
-#include "check.h"
 #include "paths.h"
 
 #include <limits.h>

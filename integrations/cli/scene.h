@@ -5,6 +5,7 @@
 #include "game.h"
 #include "output.h"
 
+/* One model in a scene, which owns it and its bones. */
 typedef struct entity {
     const char *model_path;
     const char *sequence_name; /* NULL if pose.playback has the number */
@@ -17,6 +18,7 @@ typedef struct entity {
     const cJSON *materials; /* a scene file's, by texture name; may be NULL */
 } entity;
 
+/* Owns its entities and lights, until free_scene. */
 typedef struct scene {
     const char *path; /* of the scene file, or NULL */
     cJSON *document;  /* owns the strings of a scene file */

@@ -1,20 +1,214 @@
 /* `marrow sheet`: a labelled portrait of every model below a folder. */
-#include "catalogue.h"
 #include "game.h"
-#include "lettering.h"
 #include "paths.h"
+#include "picture.h"
 #include "portrait.h"
 
+#include <stb_easy_font.h>
+
+#include <errno.h>
+#include <ftw.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
+
+#define MAX_LISTED_MODELS 16384u
+
+/* The models below a folder. It owns the paths. */
+typedef struct model_list {
+    char **paths; /* each starts with the folder; in order, ignoring case */
+    uint32_t count;
+} model_list;
+
+/* nftw passes nothing of the caller's to its callback. */
+static model_list *growing;
+
+/* What the callback of mrw_game_list needs. */
+typedef struct game_walk {
+    model_list *list;
+    const mrw_files *files;
+    bool overflowed;
+} game_walk;
+
+/* False if the list is full. */
+static bool add_unless_companion(model_list *list, const mrw_files *files, const char *path)
+{
+    if (mrw_identify_mdl(files, path) == MRW_MDL_COMPANION)
+        return true;
+    if (list->count == MAX_LISTED_MODELS)
+        return false;
+    list->paths[list->count++] = join_path("", 0, path);
+    return true;
+}
+
+static bool visit_name(void *user, const char *name)
+{
+    game_walk *walk = user;
+    walk->overflowed = !add_unless_companion(walk->list, walk->files, name);
+    return !walk->overflowed;
+}
+
+static int visit(const char *path, const struct stat *status, int kind, struct FTW *where)
+{
+    if (kind == FTW_DNR)
+        report("%s cannot be listed, and is left out", path);
+    const char *extension = strrchr(path + where->base, '.');
+    if (!extension || strcasecmp(extension, ".mdl") != 0 || kind == FTW_D || kind == FTW_DNR)
+        return 0;
+    /* A broken link stays in, to be marked. */
+    if (kind == FTW_F && !S_ISREG(status->st_mode))
+        return 0;
+    return !add_unless_companion(growing, NULL, path);
+}
+
+static int compare_paths(const void *first, const void *second)
+{
+    const char *a = *(char *const *)first, *b = *(char *const *)second;
+    int order = strcasecmp(a, b);
+    return order ? order : strcmp(a, b);
+}
+
+/* Lists each .mdl file, damaged ones too, unless its header says that it is a companion. The folder
+ * is the game's if that has models in it, and else the disk's. Reports a failure, and finding none
+ * is one. Free the list either way. */
+static bool list_models(model_list *list, const game_options *game, const char *folder)
+{
+    *list = (model_list){allocate(MAX_LISTED_MODELS, sizeof *list->paths), 0};
+    game_walk walk = {list, &game->files, false};
+    if (game->opened && *folder != '.')
+        mrw_game_list(game->opened, folder, ".mdl", visit_name, &walk, NULL);
+    struct stat status;
+    if (list->count == 0 && stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
+        return FAIL("%s is not a folder; marrow render draws one model", folder);
+    growing = list;
+    int result = list->count > 0 ? walk.overflowed : nftw(folder, visit, 16, 0);
+    growing = NULL;
+    if (result < 0)
+        return FAIL("%s: %s", folder, strerror(errno));
+    if (result > 0)
+        return FAIL("%s holds more than %u models, which is the limit", folder, MAX_LISTED_MODELS);
+    qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
+    return list->count > 0 || FAIL("%s holds no models, in itself or below it", folder);
+}
+
+static void free_model_list(model_list *list)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        free(list->paths[i]);
+    free(list->paths);
+}
+
+#define LINE_HEIGHT 12u
+
+/* A part of a picture, to which all drawing is clipped. */
+typedef struct area {
+    picture *image;
+    uint32_t left, top, width, height;
+    uint32_t zoom; /* pixels to each of the font's */
+} area;
+
+/* The font has only ASCII, so any other character becomes a question mark. */
+
+#define MAX_LETTERS 512
+
+static void fill_rectangle(area place, uint32_t left, uint32_t top, uint32_t right, uint32_t bottom,
+                           mrw_rgb color)
+{
+    const uint8_t pixel[4] = {color.r, color.g, color.b, 255};
+    for (size_t y = top; y < bottom && y < place.height; y++) {
+        uint8_t *row =
+            place.image->pixels + ((place.top + y) * place.image->width + place.left) * 4;
+        for (size_t x = left; x < right && x < place.width; x++)
+            memcpy(row + x * 4, pixel, 4);
+    }
+}
+
+static void fill_area(area place, mrw_rgb color)
+{
+    fill_rectangle(place, 0, 0, place.width, place.height, color);
+}
+
+/* Returns how many letters it kept. */
+static size_t spell(char letters[MAX_LETTERS], const char *text, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length && count + 1 < MAX_LETTERS; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        bool continues = i > 0 && (byte & 0xC0) == 0x80 && (unsigned char)text[i - 1] >= 0x80;
+        if (!continues)
+            letters[count++] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
+    }
+    letters[count] = '\0';
+    return count;
+}
+
+static uint32_t measure(area place, const char *letters, size_t count)
+{
+    uint32_t width = 0;
+    for (size_t i = 0; i < count; i++)
+        width += (uint32_t)stb_easy_font_width((char[]){letters[i], '\0'});
+    return width * place.zoom;
+}
+
+static void write_line(area place, uint32_t line, mrw_rgb color, const char *letters, size_t count)
+{
+    uint32_t width = measure(place, letters, count), zoom = place.zoom;
+    uint32_t x = width < place.width ? (place.width - width) / 2 : 0;
+    uint32_t y = (line * LINE_HEIGHT + 2) * zoom;
+    for (size_t i = 0; i < count; x += measure(place, letters + i++, 1)) {
+        /* The font's strokes are rectangles, given clockwise from the top left. */
+        struct {
+            float x, y, z;
+            uint8_t color[4];
+        } strokes[32][4];
+        int stroke_count =
+            stb_easy_font_print(0, 0, (char[]){letters[i], '\0'}, NULL, strokes, sizeof strokes);
+        for (int j = 0; j < stroke_count; j++)
+            fill_rectangle(
+                place, x + (uint32_t)strokes[j][0].x * zoom, y + (uint32_t)strokes[j][0].y * zoom,
+                x + (uint32_t)strokes[j][2].x * zoom, y + (uint32_t)strokes[j][2].y * zoom, color);
+    }
+}
+
+/* One centred line. If it is too long it loses its start, since paths differ at their ends. */
+static void write_label(area place, mrw_rgb color, const char *text, size_t length)
+{
+    char letters[MAX_LETTERS];
+    size_t unread = length < MAX_LETTERS ? 0 : length - MAX_LETTERS + 1;
+    size_t count = spell(letters, text + unread, length - unread), start = 0;
+    while (count - start > 4 && measure(place, letters + start, count - start) + 4 > place.width)
+        memset(letters + ++start, '.', 3);
+    write_line(place, 0, color, letters + start, count - start);
+}
+
+/* As many lines as it takes, broken between words. */
+static void write_paragraph(area place, mrw_rgb color, const char *text)
+{
+    char letters[MAX_LETTERS];
+    size_t left = spell(letters, text, strlen(text));
+    const char *start = letters;
+    for (uint32_t line = 0; left > 0; line++) {
+        size_t fitting = 1, words = 0;
+        while (fitting < left && measure(place, start, fitting + 1) + 8 <= place.width) {
+            fitting++;
+            words = start[fitting - 1] == ' ' ? fitting : words;
+        }
+        size_t count = fitting < left && words ? words : fitting;
+        write_line(place, line, color, start, count);
+        start += count;
+        left -= count;
+    }
+}
 
 #define GAP 4u
 
-static const mrw_rgb paper = {30, 32, 38}, name_ink = {236, 238, 242}, folder_ink = {140, 147, 160};
-static const mrw_rgb failure_paper = {112, 32, 36}, failure_ink = {255, 226, 220};
+static const mrw_rgb page_color = {30, 32, 38}, name_color = {236, 238, 242},
+                     folder_color = {140, 147, 160};
+static const mrw_rgb failure_background = {112, 32, 36}, failure_color = {255, 226, 220};
 
+/* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
     const char *folder, *output, *no_materials;
     game_options game;
@@ -23,7 +217,7 @@ typedef struct job {
     portrait style; /* but for its model */
     mrw_offscreen_desc offscreen_desc;
 
-    catalogue models;
+    model_list models;
     uint32_t zoom, pitch[2];
     mrw_renderer *renderer;
     mrw_offscreen *offscreen;
@@ -41,7 +235,7 @@ static void paste_frame(const job *work, area place)
     if (memcmp(frame.pixels, frame.pixels + 4, (pixel_count(&frame) - 1) * 4) == 0) {
         place.top += place.height / 2;
         place.height /= 2;
-        write_paragraph(place, folder_ink, "nothing to see");
+        write_paragraph(place, folder_color, "nothing to see");
     }
     free(frame.pixels);
 }
@@ -73,16 +267,16 @@ static void mark_failure(const char *path, area place)
     const char *cause = last_report();
     if (strncmp(cause, path, strlen(path)) == 0)
         cause += strlen(path) + strspn(cause + strlen(path), ": ");
-    fill_area(place, failure_paper);
+    fill_area(place, failure_background);
     uint32_t step = place.height / 4;
     place.top += step / 2;
     place.height -= step / 2;
     area title = place;
     title.zoom *= place.width >= 96 ? 2 : 1;
-    write_label(title, failure_ink, "FAILED", strlen("FAILED"));
+    write_label(title, failure_color, "FAILED", strlen("FAILED"));
     place.top += step;
     place.height -= step;
-    write_paragraph(place, failure_ink, cause);
+    write_paragraph(place, failure_color, cause);
 }
 
 static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
@@ -108,16 +302,16 @@ static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
     size_t folder = folder_length(below);
     place.top += place.height + 2;
     place.height = (LINE_HEIGHT + 1) * work->zoom;
-    write_label(place, name_ink, below + folder, strlen(below + folder));
+    write_label(place, name_color, below + folder, strlen(below + folder));
     place.top += LINE_HEIGHT * work->zoom;
-    write_label(place, folder_ink, below, folder ? folder - 1 : 0);
+    write_label(place, folder_color, below, folder ? folder - 1 : 0);
 }
 
 static void draw_page(job *work, uint32_t first, uint32_t count, output *file)
 {
     uint32_t rows = (uint32_t)ceil((double)count / work->columns);
     picture page = new_picture(GAP + work->columns * work->pitch[0], GAP + rows * work->pitch[1]);
-    fill_area((area){&page, 0, 0, page.width, page.height, 1}, paper);
+    fill_area((area){&page, 0, 0, page.width, page.height, 1}, page_color);
     for (uint32_t slot = 0; slot < count; slot++)
         fill_cell(work, &page, first + slot, slot);
     clear_progress();
@@ -232,6 +426,6 @@ exit_status run_sheet(int argc, char **argv)
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);
     close_game(&work.game);
-    free_catalogue(&work.models);
+    free_model_list(&work.models);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }

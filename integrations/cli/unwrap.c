@@ -17,6 +17,7 @@ typedef enum backdrop {
     BACKDROP_NONE
 } backdrop;
 
+/* One run of either verb: its options, and all that it has opened. */
 typedef struct job {
     const char *path, *folder;
     game_options game;

@@ -21,6 +21,7 @@ static char *name_owner(const game_options *game, const char *name)
     return owner;
 }
 
+/* The text of one cell of the table. */
 typedef struct cell {
     char text[4096];
 } cell;

@@ -10,6 +10,7 @@
 
 #include <gtk/gtk.h>
 
+/* The window and what is open in it. It owns each panel's state. */
 typedef struct editor {
     GtkBuilder *builder;
     workspace space;

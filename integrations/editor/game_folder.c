@@ -1,5 +1,7 @@
 #include "game_folder.h"
 
+#include "find_game.h"
+
 #include <marrow/authoring.h>
 #include <marrow/game.h>
 #include <marrow/model.h>
@@ -10,6 +12,7 @@
 /* A paint program writes a file in several steps. */
 #define SETTLING_MILLISECONDS 150
 
+/* An open game and the monitors on its files, which it owns. The workspace owns it. */
 struct game_folder {
     char *directory; /* absolute */
     mrw_game *game;
@@ -161,6 +164,7 @@ GBytes *game_folder_read_image(game_folder *folder, const char *path, size_t lim
     return data ? g_bytes_new_take(data, (size_t)size) : NULL;
 }
 
+/* What the callback of mrw_game_list needs. */
 typedef struct listing {
     game_folder *folder;
     GPtrArray *paths;
@@ -220,15 +224,12 @@ char **game_folder_list_images(game_folder *folder)
     return finish_listing(list);
 }
 
-char *game_folder_round(const char *model_file)
+char *game_folder_of(const char *model_file)
 {
-    char *file = g_canonicalize_filename(model_file, NULL), *lower = g_ascii_strdown(file, -1);
-    const char *models = g_strrstr(lower, "/models/");
-    char *directory =
-        models ? g_strndup(file, (gsize)(models - lower) + 1) : g_path_get_dirname(file);
-    g_free(lower);
+    char *file = g_canonicalize_filename(model_file, NULL), directory[PATH_MAX];
+    find_game_folder(file, directory);
     g_free(file);
-    return directory;
+    return g_strdup(directory);
 }
 
 /* The file's path below `directory`, if under that name the game reads this very file. */
@@ -251,7 +252,7 @@ static char *path_below(game_folder *folder, const char *directory, GFile *file)
 char *game_folder_path_of(game_folder *folder, const char *file)
 {
     GFile *wanted = g_file_new_for_path(file);
-    char *directory = game_folder_round(file);
+    char *directory = game_folder_of(file);
     rescan(folder);
     char *path = path_below(folder, folder->directory, wanted);
     if (!path)

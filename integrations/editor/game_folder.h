@@ -31,9 +31,8 @@ char **game_folder_list_images(game_folder *folder);
 /* NULL if it is missing, unreadable or larger than the limit. */
 GBytes *game_folder_read_image(game_folder *folder, const char *path, size_t limit);
 
-/* The game folder of a model on the disk: the parent of the nearest "models" above it, or else its
- * own folder. Free it with g_free. */
-char *game_folder_round(const char *model_file);
+/* What find_game_folder gives for a model on the disk, as an absolute path for g_free. */
+char *game_folder_of(const char *model_file);
 
 /* The game's path for a file on the disk, for g_free; NULL if the game does not find it there. */
 char *game_folder_path_of(game_folder *folder, const char *file);

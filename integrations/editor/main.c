@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+/* The command line, and the editor that it opened. */
 typedef struct launch {
     char *game;
     char **operands;

@@ -5,12 +5,14 @@
 
 #define STOCK_PROGRAM "studio_legacy"
 
+/* The widgets of one group of parameters. The panel owns it. */
 typedef struct section {
     const mrw_group_info *group;
     GtkWidget *expander, *badge, *hint;
     GPtrArray *rows; /* one for each of the group's parameters */
 } section;
 
+/* What the panel was last built for. The editor owns it. */
 typedef struct material_panel {
     uint32_t model_serial;           /* that the texture rows are of */
     const mrw_program_info *program; /* that the sections are of */

@@ -5,11 +5,13 @@
 #define SHOWN_SIDE 48
 #define MOST_THUMBNAILS 1024
 
+/* A model's picture, or why it has none. The list's table owns it. */
 typedef struct thumbnail {
     GdkPaintable *picture;
     char *failure;
 } thumbnail;
 
+/* The list of models, its filter and its thumbnails. The editor owns it. */
 typedef struct model_list {
     GtkStringList *paths;
     GtkFilter *filter;

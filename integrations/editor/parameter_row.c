@@ -9,6 +9,7 @@
 #define LABEL_DRAG_PIXELS 220
 #define FACE_WIDTH 196
 
+/* The widgets of one parameter, and the value that they show. Its section owns it. */
 typedef struct parameter_row {
     editor *owner;
     const mrw_parameter_info *info;

@@ -7,6 +7,7 @@
 
 #define TILE_SIDE 64
 
+/* The popover that chooses one parameter's colour or image. */
 typedef struct picker {
     editor *owner;
     const mrw_parameter_info *parameter;

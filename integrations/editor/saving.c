@@ -1,6 +1,7 @@
 /* Everything that writes a file: saving, the question before unsaved work is lost, and baking. */
 #include "editor.h"
 
+/* The question about unsaved changes, and any bake that is running. The editor owns it. */
 typedef struct saving {
     void (*go_on)(editor *, const char *); /* set while the question is shown */
     char *argument;
@@ -8,6 +9,7 @@ typedef struct saving {
     uint32_t baking_serial; /* of the model that is being baked; 0 for none */
 } saving;
 
+/* A bake on another thread. Its GTask owns it. */
 typedef struct bake_job {
     mrw_wear_bake *bake;
     mrw_error error;
@@ -23,6 +25,7 @@ static void finish_typing(editor *self)
         gtk_widget_grab_focus(find(self, "area"));
 }
 
+/* The lines that tell which files were saved, and which were not. */
 typedef struct save_report {
     GString *saved, *failures;
 } save_report;

@@ -1,6 +1,7 @@
 /* The controls round the picture: camera, light, playback, and which body and skin are shown. */
 #include "editor.h"
 
+/* What the controls were last filled for. The editor owns it. */
 typedef struct scene_controls {
     uint32_t model_serial; /* that the lists were filled for */
 } scene_controls;

@@ -7,6 +7,7 @@
 
 #define NO_TEXTURE (-1)
 
+/* How the model is shown: its pose, the camera and the light. Part of the editor. */
 typedef struct viewer {
     mrw_preview_model model; /* its place is that of the weapon view */
     mrw_orbit orbit;

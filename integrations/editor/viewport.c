@@ -2,6 +2,7 @@
 #include "canvas.h"
 #include "editor.h"
 
+/* The GL area, the backend and framebuffers on its context, and the pointer. The editor's. */
 typedef struct viewport {
     GtkGLArea *area;
     mrw_backend *backend;

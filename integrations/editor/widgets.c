@@ -7,6 +7,7 @@
 #define SUCCESS_SECONDS 3
 #define ENOUGH_TO_READ 400
 
+/* The message that is shown, and its timers. The editor owns it. */
 typedef struct notices {
     char *message; /* NULL for none */
     bool is_failure;

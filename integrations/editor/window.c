@@ -120,7 +120,7 @@ void editor_open_file(editor *self, const char *file)
     }
     char *path = self->space.folder ? game_folder_path_of(self->space.folder, file) : NULL;
     if (!path) {
-        char *directory = game_folder_round(file);
+        char *directory = game_folder_of(file);
         if (editor_open_folder(self, directory)) {
             path = game_folder_path_of(self->space.folder, file);
             path = path ? path : g_canonicalize_filename(file, NULL);
