@@ -25,6 +25,6 @@ typedef struct bench_model_set {
  * Generated ones make up for too few, or for a NULL folder. */
 bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder);
 
-void bench_model_set_free(bench_model_set *cast);
+void bench_model_set_free(bench_model_set *set);
 
 #endif

@@ -11,8 +11,8 @@ static void attach(const random_host *self)
         mrw_set_backend(self->renderer, mrw_offscreen_get_backend(canvas.offscreen), &test_error));
 }
 
-/* A new context means compiling again, so there are few. Each random_host meets the loss in
- * mid-frame, and the other one between frames. */
+/* A new context means compiling again, so there are few. Each host meets the loss in mid-frame, and
+ * the other one between frames. */
 static void replace_context(random_host *self)
 {
     if (spare_contexts == 0) {
