@@ -2,19 +2,19 @@ add_library(marrow_headers INTERFACE)
 target_include_directories(marrow_headers INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*/*.c backend_gl/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*/*.c addons/*/*.c backend_gl/*.c)
 if(MARROW_OFFSCREEN)
   file(GLOB offscreen_sources CONFIGURE_DEPENDS backend_gl/offscreen/*.c)
   list(APPEND sources ${offscreen_sources})
 endif()
 
 if(marrow_libzip_name)
-  set_source_files_properties(core/files/pk3.c core/files/pk3_unsupported.c
+  set_source_files_properties(addons/game_files/pk3.c addons/game_files/pk3_unsupported.c
     PROPERTIES COMPILE_DEFINITIONS MRW_LIBZIP_NAME="${marrow_libzip_name}")
 endif()
 
 # Each becomes an array that is named after it: stock.vert is mrw_stock_vert.
-file(GLOB embedded CONFIGURE_DEPENDS core/*/*.glsl core/*/*.vert core/*/*.frag core/*/*.json)
+file(GLOB embedded CONFIGURE_DEPENDS */*/*.glsl */*/*.vert */*/*.frag */*/*.json)
 set(shader_sources)
 foreach(input ${embedded})
   cmake_path(GET input FILENAME name)

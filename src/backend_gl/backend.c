@@ -1,7 +1,6 @@
 #include "backend_gl/backend.h"
 
-#include "core/base/descriptor.h"
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 
 #include <string.h>

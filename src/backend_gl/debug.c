@@ -1,7 +1,7 @@
 /* The driver's debug messages, sent to the host's log. */
 #include "backend_gl/backend.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 
 static void GLAD_API_PTR forward(GLenum source, GLenum type, GLuint id, GLenum severity,
                                  GLsizei length, const GLchar *message, const void *user)

@@ -1,7 +1,7 @@
 /* Compiling and linking. */
 #include "backend_gl/backend.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "backend_mock/mock.h"
 
-#include "core/base/descriptor.h"
+#include "core/base/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "support/testing.h"
 
 #include "core/base/memory.h"
-#include "core/files/directory.h"
+#include "core/io/directory.h"
 #include "core/model/mesh_builder.h"
 #include "core/model/reader.h"
 

@@ -1,7 +1,7 @@
 /* Archives that are known by their contents. */
 #include "installation.h"
 
-#include "core/files/checksum.h"
+#include "addons/game_files/checksum.h"
 
 #include <fcntl.h>
 #include <stdio.h>

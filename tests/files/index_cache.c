@@ -1,8 +1,8 @@
 /* The index cache saves time, and can cost nothing else. */
 #include "installation.h"
 
+#include "addons/game_files/index_cache.h"
 #include "core/base/memory.h"
-#include "core/files/index_cache.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,8 +1,8 @@
 /* A game's archives and its liblist.gam; and, apart, the cache of their index. */
 #include "fuzz.h"
 
+#include "addons/game_files/index_cache.h"
 #include "core/base/memory.h"
-#include "core/files/index_cache.h"
 
 #include <marrow/game.h>
 

@@ -11,11 +11,11 @@ typedef struct binding {
     mrw_document *preset;
 } binding;
 
-static uint32_t find_binding(void *user, uint32_t entity, mrw_bound_material *bound)
+static uint32_t find_binding(void *user, uint32_t entity, mrw_entity_material *bound)
 {
     const binding *only = user;
     const mrw_document_entry *entry = only->preset->entries;
-    *bound = (mrw_bound_material){entry->texture_key, entry->material, entry->material->values};
+    *bound = (mrw_entity_material){entry->texture_key, entry->material, entry->material->values};
     return entity == BOUND_ENTITY;
 }
 
@@ -24,12 +24,12 @@ static void bind(test_host *host, binding *only, const char *preset)
     game_put_text(host, "p.mat", preset);
     only->preset = mrw_materials_read_preset(&host->renderer->materials, "p.mat", &test_error);
     assert_ok(only->preset);
-    host->renderer->materials.bindings = (mrw_binding_hook){.find = find_binding, .user = only};
+    host->renderer->materials.entity_hook = (mrw_entity_hook){.find = find_binding, .user = only};
 }
 
 static void unbind(test_host *host, const binding *only)
 {
-    host->renderer->materials.bindings = (mrw_binding_hook){0};
+    host->renderer->materials.entity_hook = (mrw_entity_hook){0};
     mrw_document_free(&host->renderer->materials.images, only->preset);
 }
 

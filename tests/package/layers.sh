@@ -1,5 +1,5 @@
 #!/bin/sh
-# Includes flow one way: through the core in the order of docs/architecture.md, and never from a
+# Includes flow one way: through the core and the add-ons in the order of docs/architecture.md, and never from a
 # program into the library's private headers.
 set -eu
 cd "${SOURCE:?}"
@@ -10,13 +10,18 @@ refuse() {
 }
 
 allowed=
-for folder in $(sed -n '/^| Core folder/,/^$/p' docs/architecture.md | grep -o '^| .[a-z_]*' | tail -n +2 | cut -c 4-); do
-    allowed="${allowed:+$allowed|}$folder"
-    refuse "$folder includes a folder below it:" \
-        "$(grep -rn '#include "' "src/core/$folder" | grep -vE "\"core/($allowed)/")"
-done
-refuse "The table lacks a folder:" "$(find src/core/* -maxdepth 0 | grep -vE "/($allowed)\$")"
-refuse "The core includes GL:" "$(grep -rnE '#include [<"](glad|GL|EGL|GLES[23]?)/' src/core include)"
+# Each folder of the table under this heading may include itself, and all that came before.
+check_table() {
+    for folder in $(sed -n "/^| $2/,/^\$/p" docs/architecture.md | grep -o '^| .[a-z_]*' | tail -n +2 | cut -c 4-); do
+        allowed="${allowed:+$allowed|}$1/$folder"
+        refuse "$folder includes a folder below it:" \
+            "$(grep -rn '#include "' "src/$1/$folder" | grep -vE "\"($allowed)/")"
+    done
+    refuse "The table lacks a folder:" "$(find "src/$1"/* -maxdepth 0 | grep -vE "/($allowed)\$")"
+}
+check_table core 'Core folder'
+check_table addons 'Add-on folder'
+refuse "The core includes GL:" "$(grep -rnE '#include [<"](glad|GL|EGL|GLES[23]?)/' src/core src/addons include)"
 refuse "A program includes a private header:" \
-    "$(grep -rnE '#include [<"](.*/)?(core|backend_[a-z]+)/' integrations bench samples)"
+    "$(grep -rnE '#include [<"](.*/)?(core|addons|backend_[a-z]+)/' integrations bench samples)"
 exit $status

@@ -1,7 +1,7 @@
 /* Displays are never terminated: each is shared by the whole process, other libraries included. */
 #include "backend_gl/offscreen/platform.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

@@ -2,8 +2,7 @@
 
 #include "backend_gl/offscreen/platform.h"
 #include "backend_gl/pixel_path.h"
-#include "core/base/descriptor.h"
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 
 #define DEFAULT_SIDE 512u

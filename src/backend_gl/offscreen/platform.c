@@ -1,6 +1,6 @@
 #include "backend_gl/offscreen/platform.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 
 #include <dlfcn.h>
 #include <string.h>

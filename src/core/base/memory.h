@@ -26,4 +26,46 @@ void *mrw_reserve(const mrw_allocator *allocator, void *items, uint32_t *capacit
 
 void mrw_release(const mrw_allocator *allocator, void *memory);
 
+/* Many allocations that are freed together. */
+
+typedef struct mrw_arena {
+    const mrw_allocator *allocator;
+    union mrw_arena_block *newest;
+    unsigned char *spare;
+    size_t spare_size;
+} mrw_arena;
+
+/* Zeroed memory, or NULL. */
+void *mrw_arena_allocate(mrw_arena *arena, size_t count, size_t size, mrw_error *error);
+
+/* A terminated copy of `text`, which ends at its first NUL or after `limit` bytes. */
+char *mrw_arena_copy_text(mrw_arena *arena, const char *text, size_t limit, mrw_error *error);
+
+void mrw_arena_release(mrw_arena *arena);
+
+/* Hands out ids of an index and a generation, so that a stale id finds nothing. */
+
+typedef struct mrw_id_slot {
+    void *item;          /* NULL while the slot is free */
+    uint32_t generation; /* never 0, which is the null id's */
+} mrw_id_slot;
+
+typedef struct mrw_id_pool {
+    mrw_id_slot *slots;
+    uint32_t count;
+    uint32_t capacity;
+    uint32_t taken; /* no slot below this is vacant */
+} mrw_id_pool;
+
+bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *item, uint32_t *index,
+                     mrw_error *error);
+void mrw_id_pool_remove(mrw_id_pool *pool, uint32_t index);
+void mrw_id_pool_release(mrw_id_pool *pool, const mrw_allocator *allocator);
+
+static inline void *mrw_id_pool_find(const mrw_id_pool *pool, uint32_t index, uint32_t generation)
+{
+    bool current = index < pool->count && pool->slots[index].generation == generation;
+    return current ? pool->slots[index].item : NULL;
+}
+
 #endif

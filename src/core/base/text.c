@@ -157,3 +157,12 @@ bool mrw_path_leaves_root(const char *path)
     }
     return false;
 }
+
+int mrw_compare_names(const char *a, const char *b)
+{
+    while (*a && mrw_fold_case(*a) == mrw_fold_case(*b)) {
+        a++;
+        b++;
+    }
+    return (int)mrw_fold_case(*a) - (int)mrw_fold_case(*b);
+}

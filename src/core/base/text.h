@@ -50,4 +50,7 @@ size_t mrw_stem_length(const char *path);
 /* Whether a path is absolute, names a drive or has a ".." step. */
 bool mrw_path_leaves_root(const char *path);
 
+/* Positive if `a` comes later. */
+int mrw_compare_names(const char *a, const char *b);
+
 #endif

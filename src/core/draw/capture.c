@@ -2,7 +2,7 @@
 
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
-#include "core/draw/surface_record.h"
+#include "core/draw/pipeline.h"
 #include "core/model/limits.h"
 
 /* All that decides how a submodel's meshes are drawn, their skins aside. It has no padding. */
@@ -26,7 +26,7 @@ typedef struct capture {
     mrw_run *run;
     mrw_store *store;
     const mrw_mesh_styles *styles;
-    const mrw_subject *subject;
+    const mrw_checked_draw *draw;
     mrw_submodel **submodels;
     uint32_t submodel_count;
     uint32_t bones; /* in the stream */
@@ -49,11 +49,11 @@ static mrw_layer geometry_of(mrw_layer layer)
 /* Returns the number of meshes. */
 static uint32_t select_submodels(capture *state, mrw_submodel *only)
 {
-    const mrw_model *model = state->subject->model;
+    const mrw_model *model = state->draw->model;
     uint32_t mesh_count = 0;
     for (uint32_t i = 0; i < (only ? 1 : model->info.body_part_count); i++) {
         mrw_submodel *submodel =
-            only ? only : mrw_select_submodel(&model->body_parts[i], state->subject->desc->body);
+            only ? only : mrw_select_submodel(&model->body_parts[i], state->draw->desc->body);
         if (submodel && submodel->mesh_count > 0) {
             state->submodels[state->submodel_count++] = submodel;
             mesh_count += submodel->mesh_count;
@@ -64,14 +64,13 @@ static uint32_t select_submodels(capture *state, mrw_submodel *only)
 
 static uint32_t count_surface_texels(const capture *state)
 {
-    const mrw_subject *subject = state->subject;
-    const uint16_t *skin = mrw_select_skin(subject->model, subject->desc->skin);
+    const mrw_checked_draw *draw = state->draw;
+    const uint16_t *skin = mrw_select_skin(draw->model, draw->desc->skin);
     uint32_t texels = 0;
     for (uint32_t i = 0; i < state->submodel_count; i++) {
         const mrw_submodel *submodel = state->submodels[i];
         for (uint32_t j = 0; j < submodel->mesh_count; j++)
-            texels +=
-                mrw_surface_texels(subject->surfaces[skin[submodel->meshes[j].skin_reference]]);
+            texels += mrw_surface_texels(draw->surfaces[skin[submodel->meshes[j].skin_reference]]);
     }
     return texels;
 }
@@ -114,8 +113,8 @@ static bool use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
 
 static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *draw)
 {
-    const mrw_draw_desc *desc = state->subject->desc;
-    mrw_texture *texture = &state->subject->model->textures[texture_index];
+    const mrw_draw_desc *desc = state->draw->desc;
+    mrw_texture *texture = &state->draw->model->textures[texture_index];
     bool shell = state->layer == MRW_LAYER_SHELL;
     const mrw_host_skin *host_skin = desc->host_skins ? &desc->host_skins[texture_index] : NULL;
     host_skin = shell ? desc->host_shell_skin : host_skin;
@@ -136,7 +135,7 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
 static void style_meshes(const capture *state, const mrw_submodel *submodel,
                          mrw_styled_meshes *styled)
 {
-    const mrw_model *model = state->subject->model;
+    const mrw_model *model = state->draw->model;
     const style_key *key = &styled->key;
     const mrw_mesh_style *styles = state->styles->by[key->render_mode][state->layer];
     const uint16_t *skin = mrw_select_skin(model, key->skin);
@@ -172,7 +171,7 @@ static const mrw_styled_meshes *find_styled_meshes(const capture *state, mrw_sub
     if (styled && memcmp(&styled->key, &state->key, sizeof state->key) == 0)
         return styled;
     if (!styled)
-        styled = mrw_arena_allocate(&state->subject->model->arena, 1,
+        styled = mrw_arena_allocate(&state->draw->model->arena, 1,
                                     sizeof *styled + submodel->mesh_count * sizeof *styled->meshes,
                                     state->error);
     if (styled) {
@@ -188,9 +187,9 @@ static bool write_meshes(capture *state, mrw_submodel *submodel)
     const mrw_styled_meshes *styled = find_styled_meshes(state, submodel);
     if (!styled)
         return false;
-    const mrw_texture *textures = state->subject->model->textures;
+    const mrw_texture *textures = state->draw->model->textures;
     const mrw_layer layer = state->layer;
-    const bool own_skins = layer == MRW_LAYER_SURFACE && !state->subject->desc->host_skins;
+    const bool own_skins = layer == MRW_LAYER_SURFACE && !state->draw->desc->host_skins;
     const uint32_t packet = state->packet->record, count = submodel->mesh_count;
     uint32_t sources = own_skins || layer == MRW_LAYER_SHADOW ? 1u << MRW_FROM_PAGES : 0;
 
@@ -216,8 +215,8 @@ static bool write_meshes(capture *state, mrw_submodel *submodel)
 
 static void write_record(capture *state)
 {
-    const mrw_subject *subject = state->subject;
-    const mrw_packet_record *lit = &subject->records[state->layer];
+    const mrw_checked_draw *draw = state->draw;
+    const mrw_packet_record *lit = &draw->records[state->layer];
     uint32_t texels = mrw_record_texels(lit);
     state->packet->record = state->run->stream.count;
     mrw_packet_record *record = mrw_stream_append(&state->run->stream, texels);
@@ -226,23 +225,23 @@ static void write_record(capture *state)
         memcpy(record->lights, lit->lights, lit->light_count * sizeof *lit->lights);
     record->bones = record->light_bones = state->bones;
     record->mirrored = state->mirrored;
-    if (subject->palette.light_bones)
-        record->light_bones += subject->palette.count * MRW_TEXELS_IN(mrw_transform);
+    if (draw->palette.light_bones)
+        record->light_bones += draw->palette.count * MRW_TEXELS_IN(mrw_transform);
 }
 
 static style_key find_style_key(const capture *state)
 {
-    const mrw_subject *subject = state->subject;
-    const mrw_draw_desc *desc = subject->desc;
+    const mrw_checked_draw *draw = state->draw;
+    const mrw_draw_desc *desc = draw->desc;
     const mrw_view *view = &state->run->view;
     const bool is_surface = state->layer == MRW_LAYER_SURFACE;
-    const bool is_elaborate = subject->records[MRW_LAYER_SURFACE].light_count > 0 ||
-                              subject->palette.light_bones || subject->model->has_split_corners;
+    const bool is_elaborate = draw->records[MRW_LAYER_SURFACE].light_count > 0 ||
+                              draw->palette.light_bones || draw->model->has_split_corners;
     const mrw_visible_faces front =
         state->mirrored != view->mirrored ? MRW_FACES_COUNTERCLOCKWISE : MRW_FACES_CLOCKWISE;
     return (style_key){
-        .first_vertex = subject->model->vertices[geometry_of(state->layer)].first,
-        .first_index = subject->model->indices.first,
+        .first_vertex = draw->model->vertices[geometry_of(state->layer)].first,
+        .first_index = draw->model->indices.first,
         .skin = (uint16_t)MRW_MIN(desc->skin, UINT16_MAX),
         .render_mode = (uint8_t)desc->render_mode,
         .faces = (uint8_t)(desc->culling == MRW_CULL_NONE ? MRW_FACES_BOTH : front),
@@ -250,7 +249,7 @@ static style_key find_style_key(const capture *state)
         .is_stenciled = state->layer == MRW_LAYER_SHADOW && desc->shadow.stenciled,
         /* An instance has one matrix, for shape and light alike, and a shell reads its neighbours'.
          */
-        .may_be_rigid = is_surface && !subject->palette.light_bones,
+        .may_be_rigid = is_surface && !draw->palette.light_bones,
     };
 }
 
@@ -258,14 +257,14 @@ static style_key find_style_key(const capture *state)
 static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32_t end)
 {
     mrw_run *run = state->run;
-    const mrw_subject *subject = state->subject;
+    const mrw_checked_draw *draw = state->draw;
     state->layer = layer;
     state->packet = &run->packets[run->packet_count++];
-    *state->packet = (mrw_packet){.model = subject->model,
+    *state->packet = (mrw_packet){.model = draw->model,
                                   .first_mesh = run->mesh_count,
-                                  .entity = subject->desc->entity,
+                                  .entity = draw->desc->entity,
                                   .layer = (uint8_t)layer,
-                                  .bone_count = (uint8_t)subject->palette.count};
+                                  .bone_count = (uint8_t)draw->palette.count};
     state->key = find_style_key(state);
     write_record(state);
     for (uint32_t i = first; i < end; i++) {
@@ -273,23 +272,23 @@ static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32
             return false;
     }
     state->packet->mesh_count = run->mesh_count - state->packet->first_mesh;
-    return (!subject->surfaces || layer != MRW_LAYER_SURFACE ||
-            mrw_dress_packet(state->store, run, state->packet, subject->surfaces, state->error)) &&
+    return (!draw->surfaces || layer != MRW_LAYER_SURFACE ||
+            mrw_attach_surfaces(state->store, run, state->packet, draw->surfaces, state->error)) &&
            mrw_queue_prepare_last_packet(state->queue, state->error);
 }
 
 /* What GL makes of a corner that is not finite is up to the driver, so such a model is left out. */
 static bool stage_bones(capture *state)
 {
-    const mrw_subject *subject = state->subject;
-    const mrw_transform *bones = subject->palette.bones;
+    const mrw_checked_draw *draw = state->draw;
+    const mrw_transform *bones = draw->palette.bones;
     mrw_stream *stream = &state->run->stream;
-    const mrw_staged_bones staged = subject->pose ? mrw_pose_stage(subject->pose, stream)
-                                                  : mrw_palette_stage(&subject->palette, stream);
+    const mrw_view_targetd_bones staged =
+        draw->pose ? mrw_pose_stage(draw->pose, stream) : mrw_palette_stage(&draw->palette, stream);
     state->bones = staged.offset;
     state->mirrored = mrw_transform_is_mirrored(bones);
-    for (uint32_t i = 0; !staged.are_finite && i < subject->palette.count; i++) {
-        if (!mrw_bounds_are_empty(&subject->model->bones[i].box) &&
+    for (uint32_t i = 0; !staged.are_finite && i < draw->palette.count; i++) {
+        if (!mrw_bounds_are_empty(&draw->model->bones[i].box) &&
             !mrw_copy_bones(&(mrw_transform){0}, &bones[i], 1))
             return false;
     }
@@ -314,25 +313,24 @@ static bool write_packets(capture *state, uint32_t layers)
 
 static bool reserve(capture *state, uint32_t layers, uint32_t layer_meshes)
 {
-    const mrw_subject *subject = state->subject;
-    uint32_t meshes = 0, texels = mrw_palette_texels(&subject->palette);
+    const mrw_checked_draw *draw = state->draw;
+    uint32_t meshes = 0, texels = mrw_palette_texels(&draw->palette);
     uint32_t packets = mrw_has_layer(layers, MRW_LAYER_SHADOW) ? state->submodel_count : 1;
     for (mrw_layer layer = MRW_LAYER_SURFACE; layers >> layer; layer++) {
         if (!mrw_has_layer(layers, layer))
             continue;
-        if (subject->model->vertices[geometry_of(layer)].count == 0 &&
-            !mrw_store_upload_geometry(state->store, subject->model, geometry_of(layer),
-                                       state->error))
+        if (draw->model->vertices[geometry_of(layer)].count == 0 &&
+            !mrw_store_upload_geometry(state->store, draw->model, geometry_of(layer), state->error))
             return false;
         meshes += layer_meshes;
         texels += packets * MRW_PACKET_TEXELS;
     }
-    if (subject->surfaces)
+    if (draw->surfaces)
         texels += count_surface_texels(state);
     return mrw_queue_reserve(state->queue, meshes, texels, state->error);
 }
 
-bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
+bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_checked_draw *draw,
                  mrw_selection selection, mrw_captured *captured, mrw_error *error)
 {
     mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
@@ -341,7 +339,7 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subj
                      .run = run,
                      .store = queue->pipeline->store,
                      .styles = styles,
-                     .subject = subject,
+                     .draw = draw,
                      .submodels = submodels,
                      .error = error};
     uint32_t layer_meshes = select_submodels(&state, selection.submodel);

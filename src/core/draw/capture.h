@@ -3,20 +3,19 @@
 #ifndef MRW_DRAW_CAPTURE_H
 #define MRW_DRAW_CAPTURE_H
 
-#include "core/draw/mesh_style.h"
+#include "core/draw/lighting.h"
 #include "core/draw/queue.h"
 #include "core/pose/pool.h"
 
 /* A checked draw, with its lighting worked out. */
-typedef struct mrw_subject {
+typedef struct mrw_checked_draw {
     mrw_model *model;
     const mrw_draw_desc *desc;
     const mrw_surface *const *surfaces; /* NULL, or one for each texture, which may be NULL */
     mrw_packet_record records[MRW_LAYER_SHADOW + 1]; /* by mrw_layer, without their bones */
     mrw_palette palette;
     mrw_pose *pose; /* owns the palette, if the draw is held */
-    bool invisible;
-} mrw_subject;
+} mrw_checked_draw;
 
 /* Which of its meshes to capture. */
 typedef struct mrw_selection {
@@ -34,7 +33,7 @@ typedef struct mrw_captured {
     bool urgent;           /* it uses a skin that the host is about to rewrite */
 } mrw_captured;
 
-bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_subject *subject,
+bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_checked_draw *draw,
                  mrw_selection selection, mrw_captured *captured, mrw_error *error);
 
 #endif

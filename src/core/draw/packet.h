@@ -105,7 +105,7 @@ typedef struct mrw_packet {
     /* For an effect that a later draw of its entity may bring. */
     uint32_t entity;
     float displacement; /* the furthest that its materials move a vertex, in pixels */
-    bool gathered;
+    bool is_retained;
 
     uint8_t layer; /* mrw_layer */
     uint8_t bone_count;

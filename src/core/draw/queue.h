@@ -3,7 +3,7 @@
 #define MRW_DRAW_QUEUE_H
 
 #include "core/draw/submit.h"
-#include "core/gpu/timer.h"
+#include "core/gpu/device.h"
 
 #include <marrow/renderer.h>
 

@@ -30,4 +30,7 @@ void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, con
 /* The draw calls of a merged run that has been submitted, without its upload. */
 void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan);
 
+/* What the schedules share while they submit: the save and restore round a run, a cache that skips
+ * redundant state within it, and the accounting. */
+
 #endif

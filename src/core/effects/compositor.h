@@ -1,10 +1,9 @@
-/* Turns a silhouette into fill, outline and glow on the screen, in the steps of steps.frag. */
+/* Fill, outline and glow: collects a view's entities that have them, and turns their silhouettes
+ * into pixels in the steps of steps.frag. */
 #ifndef MRW_EFFECTS_COMPOSITOR_H
 #define MRW_EFFECTS_COMPOSITOR_H
 
-#include "core/effects/settings.h"
 #include "core/effects/silhouette.h"
-#include "core/effects/steps.h"
 
 typedef enum mrw_step {
     MRW_STEP_CLASSIFY,
@@ -25,24 +24,15 @@ typedef struct mrw_compositor {
     mrw_texel_buffer settings;
     uint32_t settings_capacity;
 
-    mrw_canvas scene_depth;
+    mrw_render_target scene_depth;
     bool has_scene_depth;
-    bool stencil_is_misreported;      /* by the screen, as its copies have shown */
-    mrw_canvas pixels, columns, step; /* the last holds the edges, and then the probes */
+    bool stencil_is_misreported;             /* by the screen, as its copies have shown */
+    mrw_render_target pixels, columns, step; /* the last holds the edges, and then the probes */
 } mrw_compositor;
-
-/* Takes a view's settings, and a snapshot of its depth within an area, which may be empty. */
-bool mrw_compositor_begin(mrw_compositor *compositor, mrw_device *device, const mrw_stage *stage,
-                          const mrw_effect_settings *settings, uint32_t settings_count,
-                          mrw_rectangle depth_area, mrw_error *error);
-
-/* `reach` is the largest of the silhouette's settings. */
-bool mrw_compositor_draw(mrw_compositor *compositor, mrw_device *device, const mrw_stage *stage,
-                         const mrw_silhouette *silhouette, int32_t reach, mrw_error *error);
 
 /* Draws a border round the pixels that have this mark, in a mask without multisampling. */
 bool mrw_compositor_highlight(mrw_compositor *compositor, mrw_device *device,
-                              const mrw_stage *stage, const mrw_silhouette *silhouette,
+                              const mrw_view_target *view_target, const mrw_silhouette *silhouette,
                               uint32_t mark, mrw_error *error);
 
 bool mrw_compositor_compile(mrw_compositor *compositor, mrw_device *device, mrw_step step,
@@ -51,5 +41,58 @@ void mrw_compositor_release_programs(mrw_compositor *compositor, mrw_device *dev
 
 /* Keeps the programs. */
 void mrw_compositor_release(mrw_compositor *compositor, mrw_device *device);
+
+/* The entities of one view that have effects, in the order in which they were first drawn. */
+
+/* A packet of the surface layer that is still in its run. */
+typedef struct mrw_queued_packet {
+    const mrw_run *run;
+    const mrw_packet *packet;
+    const mrw_checked_draw *draw; /* NULL if it is of an earlier draw, which had no effect */
+    mrw_pose *pose;
+    uint32_t draw_number; /* in the view */
+} mrw_queued_packet;
+
+typedef struct mrw_effect_entity {
+    uint64_t key;
+    mrw_silhouette silhouette;
+    int32_t reach;
+    bool fills, needs_depth;
+    /* A run's last entity is kept even without an effect, since its weapon may yet bring one. */
+    bool has_effect;
+} mrw_effect_entity;
+
+/* Zeroed is empty. */
+typedef struct mrw_effect_list {
+    mrw_retained_list kept;
+    mrw_effect_entity *entities;
+    mrw_effect_settings *settings;
+    uint32_t entity_count, entity_capacity;
+    uint32_t settings_count, settings_capacity;
+} mrw_effect_list;
+
+/* Whether any texture of the model has an effect, drawn now or not. */
+bool mrw_draw_has_effect(const mrw_checked_draw *draw);
+
+/* Whether this entity's packets are wanted. Forgets any other that has no effect. */
+bool mrw_effect_list_select(mrw_effect_list *effects, uint32_t entity);
+
+/* Returns the packet's entity, or NULL. */
+mrw_effect_entity *mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued,
+                                       const mrw_device *device, mrw_error *error);
+
+/* Draws every waiting retained packet into its entity's mask, and keeps none. */
+bool mrw_effect_list_flush_masks(mrw_effect_list *effects, const mrw_view_target *view_target,
+                                 mrw_mask_renderer *mask_renderer, mrw_error *error);
+
+/* An entity that fails is left out, and the others are drawn. */
+bool mrw_effect_list_composite(mrw_effect_list *effects, const mrw_view_target *view_target,
+                               mrw_mask_renderer *mask_renderer, mrw_compositor *compositor,
+                               mrw_error *error);
+
+void mrw_effect_list_clear(mrw_effect_list *effects, mrw_mask_renderer *mask_renderer);
+
+/* It must be clear. */
+void mrw_effect_list_release(mrw_effect_list *effects, const mrw_allocator *allocator);
 
 #endif

@@ -1,8 +1,8 @@
 #include "core/effects/picking.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
-#include "core/effects/area.h"
+#include "core/effects/retained.h"
 #include "core/model/limits.h"
 
 #define MOST_DRAWS (UINT32_MAX / MRW_LIMIT_TEXTURES)
@@ -12,50 +12,51 @@ static uint32_t mark_of(uint32_t draw, uint32_t texture)
     return (draw + 1) * MRW_LIMIT_TEXTURES + texture;
 }
 
-bool mrw_picking_add(mrw_picking *picking, const mrw_sighting *sighting,
+bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
                      const mrw_allocator *allocator, mrw_error *error)
 {
-    const mrw_subject *subject = sighting->subject;
-    if (sighting->draw >= MOST_DRAWS)
+    const mrw_checked_draw *draw = queued->draw;
+    if (queued->draw_number >= MOST_DRAWS)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "a pickable view holds at most %u draws",
                         MOST_DRAWS);
     mrw_hit *draws = mrw_reserve(allocator, picking->draws, &picking->draw_capacity,
-                                 sighting->draw + 1, sizeof *draws, error);
+                                 queued->draw_number + 1, sizeof *draws, error);
     if (!draws)
         return false;
     picking->draws = draws;
-    draws[sighting->draw] =
-        (mrw_hit){subject->desc->model, 0, subject->desc->entity, sighting->draw};
+    draws[queued->draw_number] =
+        (mrw_hit){draw->desc->model, 0, draw->desc->entity, queued->draw_number};
 
-    mrw_pieces *kept = &picking->kept;
-    mrw_piece *piece =
-        mrw_pieces_keep(kept, allocator, sighting->run, sighting->packet, sighting->pose, error);
-    if (!piece)
+    mrw_retained_list *kept = &picking->kept;
+    mrw_retained_packet *retained =
+        mrw_retained_add(kept, allocator, queued->run, queued->packet, queued->pose, error);
+    if (!retained)
         return false;
-    piece->clears_depth = picking->depth_was_cleared;
+    retained->clears_depth = picking->depth_was_cleared;
     picking->depth_was_cleared = false;
-    for (uint32_t i = 0; i < piece->mesh_count; i++) {
-        uint32_t texture = kept->meshes[piece->first_mesh + i].texture_index;
-        mrw_pieces_set_mark(kept, piece, i, mark_of(sighting->draw, texture));
+    for (uint32_t i = 0; i < retained->mesh_count; i++) {
+        uint32_t texture = kept->meshes[retained->first_mesh + i].texture_index;
+        mrw_retained_set_mark(kept, retained, i, mark_of(queued->draw_number, texture));
         mrw_silhouette_allow_for(&picking->silhouette,
-                                 subject->surfaces ? subject->surfaces[texture] : NULL);
+                                 draw->surfaces ? draw->surfaces[texture] : NULL);
     }
     mrw_silhouette_add(&picking->silhouette, kept, kept->count - 1);
     return true;
 }
 
-static mrw_stage without_multisampling(mrw_stage stage)
+static mrw_view_target without_multisampling(mrw_view_target view_target)
 {
-    stage.screen.samples = 0;
-    return stage;
+    view_target.screen.samples = 0;
+    return view_target;
 }
 
-bool mrw_picking_secure(mrw_picking *picking, const mrw_stage *stage, mrw_marker *marker,
-                        mrw_error *error)
+bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
+                            mrw_mask_renderer *mask_renderer, mrw_error *error)
 {
-    mrw_stage plain = without_multisampling(*stage);
-    bool drawn = mrw_silhouette_draw(&picking->silhouette, &picking->kept, &plain, marker, error);
-    mrw_pieces_truncate(&picking->kept, 0);
+    mrw_view_target plain = without_multisampling(*view_target);
+    bool drawn =
+        mrw_silhouette_draw(&picking->silhouette, &picking->kept, &plain, mask_renderer, error);
+    mrw_retained_truncate(&picking->kept, 0);
     return drawn;
 }
 
@@ -77,26 +78,27 @@ mrw_hit mrw_picking_read(const mrw_picking *picking, mrw_backend *backend, int32
     return hit;
 }
 
-bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, const mrw_stage *stage,
-                           mrw_compositor *compositor, mrw_device *device, mrw_error *error)
+bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
+                           const mrw_view_target *view_target, mrw_compositor *compositor,
+                           mrw_device *device, mrw_error *error)
 {
-    mrw_stage plain = without_multisampling(*stage);
+    mrw_view_target plain = without_multisampling(*view_target);
     return !picking->silhouette.mask.framebuffer || mrw_model_is_null(hit->model) ||
            mrw_compositor_highlight(compositor, device, &plain, &picking->silhouette,
                                     mark_of(hit->draw, hit->texture), error);
 }
 
-void mrw_picking_clear(mrw_picking *picking, mrw_marker *marker)
+void mrw_picking_clear(mrw_picking *picking, mrw_mask_renderer *mask_renderer)
 {
-    mrw_mask_pool_return(&marker->masks, &picking->silhouette.mask);
-    mrw_pieces_truncate(&picking->kept, 0);
+    mrw_mask_pool_return(&mask_renderer->masks, &picking->silhouette.mask);
+    mrw_retained_truncate(&picking->kept, 0);
     picking->silhouette = MRW_EMPTY_SILHOUETTE;
     picking->depth_was_cleared = false;
 }
 
 void mrw_picking_release(mrw_picking *picking, const mrw_allocator *allocator)
 {
-    mrw_pieces_release(&picking->kept, allocator);
+    mrw_retained_release(&picking->kept, allocator);
     mrw_release(allocator, picking->draws);
     *picking = (mrw_picking){.silhouette = MRW_EMPTY_SILHOUETTE};
 }

@@ -2,30 +2,32 @@
 #ifndef MRW_EFFECTS_PICKING_H
 #define MRW_EFFECTS_PICKING_H
 
-#include "core/effects/gathering.h"
+#include "core/effects/compositor.h"
 
 #include <marrow/views.h>
 
 typedef struct mrw_picking {
-    mrw_pieces kept;
+    mrw_retained_list kept;
     mrw_silhouette silhouette; /* all that a new one needs set */
     mrw_hit *draws;            /* by their number; only those that made a packet are set */
     uint32_t draw_capacity;
-    bool depth_was_cleared; /* since the last piece */
+    bool depth_was_cleared; /* since the last retained packet */
 } mrw_picking;
 
-bool mrw_picking_add(mrw_picking *picking, const mrw_sighting *sighting,
+bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
                      const mrw_allocator *allocator, mrw_error *error);
 
-/* Draws every waiting piece into the mask, and keeps none. The two below need this first. */
-bool mrw_picking_secure(mrw_picking *picking, const mrw_stage *stage, mrw_marker *marker,
-                        mrw_error *error);
+/* Draws every waiting retained packet into the mask, and keeps none. The two below need this first.
+ */
+bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
+                            mrw_mask_renderer *mask_renderer, mrw_error *error);
 
 mrw_hit mrw_picking_read(const mrw_picking *picking, mrw_backend *backend, int32_t x, int32_t y);
-bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, const mrw_stage *stage,
-                           mrw_compositor *compositor, mrw_device *device, mrw_error *error);
+bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
+                           const mrw_view_target *view_target, mrw_compositor *compositor,
+                           mrw_device *device, mrw_error *error);
 
-void mrw_picking_clear(mrw_picking *picking, mrw_marker *marker);
+void mrw_picking_clear(mrw_picking *picking, mrw_mask_renderer *mask_renderer);
 
 /* It must be clear. */
 void mrw_picking_release(mrw_picking *picking, const mrw_allocator *allocator);

@@ -1,38 +1,279 @@
 #include "core/effects/silhouette.h"
 
+#include "core/base/base.h"
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
-#include "core/effects/area.h"
+#include "core/effects/retained.h"
+#include "core/gpu/stream.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const float *values_of(const mrw_surface *surface, mrw_role role)
+{
+    return &surface->values[surface->program->roles[role]->index];
+}
+
+static float value_of(const mrw_surface *surface, mrw_role role)
+{
+    return surface && surface->program->has_contract ? *values_of(surface, role) : 0;
+}
+
+bool mrw_surface_has_effect(const mrw_surface *surface)
+{
+    return value_of(surface, MRW_ROLE_OCCLUDED_AMOUNT) > 0 ||
+           value_of(surface, MRW_ROLE_OUTLINE_WIDTH) > 0;
+}
+
+mrw_effect_settings mrw_effect_settings_of(const mrw_surface *surface, float opacity)
+{
+    if (!mrw_surface_has_effect(surface))
+        return (mrw_effect_settings){0};
+    mrw_effect_settings settings = {.width = value_of(surface, MRW_ROLE_OUTLINE_WIDTH),
+                                    .glow_radius = value_of(surface, MRW_ROLE_GLOW_RADIUS),
+                                    .glow_strength = value_of(surface, MRW_ROLE_GLOW_STRENGTH),
+                                    .mode = value_of(surface, MRW_ROLE_OUTLINE_MODE)};
+    memcpy(settings.fill_color, values_of(surface, MRW_ROLE_OCCLUDED_COLOR),
+           sizeof settings.fill_color);
+    memcpy(settings.line_color, values_of(surface, MRW_ROLE_OUTLINE_COLOR),
+           sizeof settings.line_color);
+    opacity *= values_of(surface, MRW_ROLE_BASE_TINT)[3];
+    settings.fill_color[3] *= opacity * value_of(surface, MRW_ROLE_OCCLUDED_AMOUNT);
+    settings.line_color[3] *= opacity;
+    return settings;
+}
+
+float mrw_surface_displacement(const mrw_surface *surface)
+{
+    if (surface && surface->program->vertex)
+        return INFINITY;
+    return value_of(surface, MRW_ROLE_GLITCH_AMOUNT) *
+           value_of(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
+}
+
+int32_t mrw_effect_reach(const mrw_effect_settings *settings)
+{
+    float glow = settings->glow_strength > 0 ? settings->glow_radius : 0;
+    return settings->width > 0 ? (int32_t)ceilf(settings->width + fmaxf(glow, 1)) : 0;
+}
+
+extern const char mrw_steps_vert[], mrw_steps_frag[];
+
+bool mrw_step_compile(mrw_program *program, mrw_device *device, const mrw_step_source *step,
+                      mrw_error *failure, mrw_error *error)
+{
+    if (program->name)
+        return true;
+    char preamble[128];
+    snprintf(preamble, sizeof preamble, "#version 330 core\n#define %s\n#define PROBE_SPACING %d\n",
+             step->name, MRW_PROBE_SPACING);
+    mrw_program_source source = {.vertex = (const char *[]){preamble, mrw_steps_vert, NULL},
+                                 .fragment = (const char *[]){preamble, mrw_steps_frag, NULL},
+                                 .samplers = step->samplers,
+                                 .uniforms = (const char *[]){"u_step"},
+                                 .uniform_count = 1};
+    for (size_t i = 0; i < MRW_COUNT_OF(step->samplers); i++)
+        source.sampler_count += step->samplers[i].name != NULL;
+    return mrw_program_prepare(program, device, &source, failure, error);
+}
+
+void mrw_step_run_open(const mrw_step_run *run, const mrw_target *target, mrw_blend blend,
+                       mrw_depth_mode depth)
+{
+    mrw_backend *backend = run->device->backend;
+    mrw_target ranged = *target;
+    /* Otherwise the triangle lies on the near plane, where it passes every depth test. */
+    ranged.reversed_depth = run->uniforms.reversed_depth;
+    ranged.depth_range[0] = depth != MRW_DEPTH_WRITE && ranged.reversed_depth ? 1 : 0;
+    ranged.depth_range[1] = depth == MRW_DEPTH_WRITE ? 1 : ranged.depth_range[0];
+    backend->commands->save_state(backend, &ranged);
+    backend->commands->set_raster(backend,
+                                  (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, (uint8_t)depth});
+    backend->commands->bind_vertex_array(backend, run->triangle->vertex_array);
+}
+
+void mrw_step_run_bind(const mrw_step_run *run, mrw_texture_unit unit, mrw_texture_kind kind,
+                       mrw_gpu_name texture)
+{
+    run->device->backend->commands->bind_texture(run->device->backend, unit, kind, texture);
+}
+
+void mrw_step_run_draw(const mrw_step_run *run, const mrw_program *program)
+{
+    mrw_backend *backend = run->device->backend;
+    backend->commands->use_program(backend, program->name);
+    backend->commands->set_uniforms(backend, program->locations[0], MRW_VALUE_WORD, &run->uniforms,
+                                    MRW_TEXELS_IN(mrw_step_uniforms));
+    backend->commands->draw_triangles(backend, 0, 3);
+
+    mrw_stats *stats = &run->device->stats;
+    stats->bytes_uploaded += sizeof run->uniforms;
+    stats->triangles_submitted++;
+    stats->draw_calls++;
+    stats->batch_ends[MRW_END_EFFECT]++;
+}
+
+void mrw_step_run_close(const mrw_step_run *run)
+{
+    run->device->backend->commands->restore_state(run->device->backend);
+}
+
+static uint64_t pixels_of(const mrw_render_target *mask)
+{
+    return (uint64_t)mask->layout.width * mask->layout.height;
+}
+
+static mrw_render_target take(mrw_mask_pool *pool, mrw_render_target *mask)
+{
+    mrw_render_target taken = *mask;
+    *mask = pool->idle[--pool->idle_count];
+    return taken;
+}
+
+static bool create(mrw_mask_pool *pool, mrw_device *device, mrw_render_target_layout layout,
+                   mrw_render_target *mask, mrw_error *error)
+{
+    mrw_render_target *idle =
+        mrw_reserve(&device->allocator, pool->idle, &pool->capacity,
+                    pool->idle_count + pool->lent_count + 1, sizeof *idle, error);
+    pool->idle = idle ? idle : pool->idle;
+    *mask = (mrw_render_target){0};
+    return idle && mrw_render_target_reserve(mask, device, layout, error);
+}
+
+/* A mask of at least this size, with whatever its last user left in it. */
+static bool mask_pool_borrow(mrw_mask_pool *pool, mrw_device *device, mrw_rectangle area,
+                             uint32_t samples, mrw_render_target *mask, mrw_error *error)
+{
+    mrw_render_target_layout layout = {(uint32_t)area.width, (uint32_t)area.height,
+                                       MRW_FORMAT_RGBA8, MRW_FORMAT_DEPTH_FLOAT, samples};
+    mrw_render_target *smallest = NULL;
+    for (uint32_t i = 0; i < pool->idle_count; i++) {
+        mrw_render_target *idle = &pool->idle[i];
+        if (mrw_render_target_holds(idle, layout) &&
+            (!smallest || pixels_of(idle) < pixels_of(smallest)))
+            smallest = idle;
+    }
+    if (smallest)
+        *mask = take(pool, smallest);
+    else if (!create(pool, device, layout, mask, error))
+        return false;
+    pool->lent_count++;
+    return true;
+}
+
+void mrw_mask_pool_return(mrw_mask_pool *pool, mrw_render_target *mask)
+{
+    if (!mask->framebuffer)
+        return;
+    pool->idle[pool->idle_count++] = *mask;
+    pool->lent_count--;
+    *mask = (mrw_render_target){0};
+}
+
+bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *error)
+{
+    static const mrw_step_source step = {
+        "COPY_SAMPLES", {{"u_marks", MRW_UNIT_MARKS}, {"u_mark_depth", MRW_UNIT_MARK_DEPTH}}};
+    return mrw_step_compile(&pool->copier, device, &step, &pool->failure, error);
+}
+
+/* Copies the corner of `from` to `place` in `to`, which has the same samples and is clear. */
+static bool mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_render_target *from,
+                           const mrw_render_target *to, mrw_rectangle place, bool reversed_depth,
+                           mrw_error *error)
+{
+    if (from->layout.samples == 0) {
+        mrw_pixel_copy copy = {
+            from->framebuffer, to->framebuffer, {0, 0, place.width, place.height},
+            place.x,           place.y,         MRW_COPY_BOTH};
+        return device->backend->commands->copy_pixels(device->backend, &copy) ||
+               MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy a mask");
+    }
+    /* With multisampling, some drivers copy only to the same coordinates, so a shader does it. */
+    if (!mrw_blank_array_prepare(&pool->triangle, device, error) ||
+        !mrw_mask_pool_compile(pool, device, error))
+        return false;
+    mrw_step_run run = {
+        device,
+        &pool->triangle,
+        {.mask = place, .samples = from->layout.samples, .reversed_depth = reversed_depth}};
+    mrw_target target = {.framebuffer = to->framebuffer, .viewport = place};
+    mrw_step_run_open(&run, &target, MRW_BLEND_OFF, MRW_DEPTH_WRITE);
+    mrw_step_run_bind(&run, MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE, from->color);
+    mrw_step_run_bind(&run, MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE, from->depth);
+    mrw_step_run_draw(&run, &pool->copier);
+    mrw_step_run_close(&run);
+    return true;
+}
+
+uint64_t mrw_mask_pool_pixels(const mrw_mask_pool *pool)
+{
+    uint64_t pixels = 0;
+    for (uint32_t i = 0; i < pool->idle_count; i++)
+        pixels += pixels_of(&pool->idle[i]);
+    return pixels;
+}
+
+/* One that can never be kept, or else the smallest: a large mask can stand in for a small one. */
+static mrw_render_target *least_useful(mrw_mask_pool *pool, uint64_t budget)
+{
+    mrw_render_target *smallest = pool->idle;
+    for (mrw_render_target *mask = pool->idle; mask < pool->idle + pool->idle_count; mask++) {
+        if (pixels_of(mask) > budget)
+            return mask;
+        smallest = pixels_of(mask) < pixels_of(smallest) ? mask : smallest;
+    }
+    return smallest;
+}
+
+void mrw_mask_pool_trim(mrw_mask_pool *pool, mrw_device *device, uint64_t pixels)
+{
+    while (mrw_mask_pool_pixels(pool) > pixels) {
+        mrw_render_target mask = take(pool, least_useful(pool, pixels));
+        mrw_render_target_release(&mask, device);
+    }
+}
+
+void mrw_mask_pool_release(mrw_mask_pool *pool, mrw_device *device)
+{
+    mrw_mask_pool_trim(pool, device, 0);
+    mrw_program_release(&pool->copier, device);
+    mrw_blank_array_release(&pool->triangle, device);
+    mrw_release(&device->allocator, pool->idle);
+    *pool = (mrw_mask_pool){0};
+}
 
 #define LARGEST_SIDE (1 << 16)
 
-mrw_stage mrw_stage_of(const mrw_view *view, mrw_backend *backend)
+mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend)
 {
-    mrw_stage stage = {.target = view->target,
-                       .viewport = mrw_view_viewport(view, backend),
-                       .screen =
-                           backend->commands->describe_screen(backend, view->target.framebuffer)};
-    stage.visible =
-        mrw_area_intersection(stage.viewport, (mrw_rectangle){0, 0, LARGEST_SIDE, LARGEST_SIDE});
+    mrw_view_target view_target = {
+        .target = view->target,
+        .viewport = mrw_view_viewport(view, backend),
+        .screen = backend->commands->describe_screen(backend, view->target.framebuffer)};
+    view_target.visible = mrw_area_intersection(view_target.viewport,
+                                                (mrw_rectangle){0, 0, LARGEST_SIDE, LARGEST_SIDE});
     if (view->target.clip.width > 0)
-        stage.visible = mrw_area_intersection(stage.visible, view->target.clip);
-    return stage;
+        view_target.visible = mrw_area_intersection(view_target.visible, view->target.clip);
+    return view_target;
 }
 
-uint32_t mrw_stage_mask_samples(const mrw_stage *stage, const mrw_device *device)
+uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const mrw_device *device)
 {
     const mrw_gpu_limits *limits = &device->backend->limits;
     uint32_t most = MRW_MIN(limits->color_samples, limits->depth_samples);
-    return stage->screen.samples <= most ? stage->screen.samples : 0;
+    return view_target->screen.samples <= most ? view_target->screen.samples : 0;
 }
 
-void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_pieces *kept, uint32_t piece)
+void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_retained_list *kept, uint32_t retained)
 {
-    if (silhouette->first_piece == MRW_NO_PIECE)
-        silhouette->first_piece = piece;
+    if (silhouette->first_retained == MRW_NO_PACKET)
+        silhouette->first_retained = retained;
     else
-        kept->pieces[silhouette->last_piece].next = piece;
-    silhouette->last_piece = piece;
+        kept->packets[silhouette->last_retained].next = retained;
+    silhouette->last_retained = retained;
 }
 
 void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface)
@@ -40,38 +281,38 @@ void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *sur
     silhouette->displacement = fmaxf(silhouette->displacement, mrw_surface_displacement(surface));
 }
 
-static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_pieces *kept,
-                               const mrw_stage *stage)
+static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
+                               const mrw_view_target *view_target)
 {
-    bool unbounded = isinf(silhouette->displacement) && silhouette->first_piece != MRW_NO_PIECE;
-    mrw_rectangle area = unbounded ? stage->visible : (mrw_rectangle){0};
+    bool unbounded = isinf(silhouette->displacement) && silhouette->first_retained != MRW_NO_PACKET;
+    mrw_rectangle area = unbounded ? view_target->visible : (mrw_rectangle){0};
     const mrw_pose *measured = NULL;
-    for (uint32_t i = silhouette->first_piece; i != MRW_NO_PIECE; i = kept->pieces[i].next) {
-        const mrw_piece *piece = &kept->pieces[i];
-        if (piece->pose != measured)
-            area = mrw_area_union(
-                area, mrw_area_of_piece(piece, stage->viewport, stage->screen.upside_down));
-        measured = piece->pose;
+    for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
+        const mrw_retained_packet *retained = &kept->packets[i];
+        if (retained->pose != measured)
+            area = mrw_area_union(area, mrw_area_of_packet(retained, view_target->viewport,
+                                                           view_target->screen.upside_down));
+        measured = retained->pose;
     }
     area =
         mrw_area_grown(area, (int32_t)ceilf(mrw_clamp(silhouette->displacement, 0, LARGEST_SIDE)));
-    area = mrw_area_intersection(area, stage->visible);
+    area = mrw_area_intersection(area, view_target->visible);
     if (mrw_area_is_empty(area))
         return area;
     /* Derivatives are taken in blocks of two, which must fall where they did in the picture. */
     return mrw_area_union(area, (mrw_rectangle){area.x & ~1, area.y & ~1, 1, 1});
 }
 
-mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_pieces *kept,
-                                  const mrw_stage *stage)
+mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
+                                  const mrw_view_target *view_target)
 {
-    return mrw_area_union(silhouette->area, find_area(silhouette, kept, stage));
+    return mrw_area_union(silhouette->area, find_area(silhouette, kept, view_target));
 }
 
-static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_stage *stage,
+static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_view_target *view_target,
                             const mrw_target *pass)
 {
-    mrw_rectangle area = silhouette->area, viewport = stage->viewport;
+    mrw_rectangle area = silhouette->area, viewport = view_target->viewport;
     return (mrw_target){
         .framebuffer = silhouette->mask.framebuffer,
         .viewport = {viewport.x - area.x, viewport.y - area.y, viewport.width, viewport.height},
@@ -83,28 +324,29 @@ static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_stage *s
 }
 
 /* Moves what is drawn so far to a mask that covers `area` as well. */
-static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_stage *stage,
-                    mrw_marker *marker, mrw_error *error)
+static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
+                    const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                    mrw_error *error)
 {
-    mrw_device *device = mrw_marker_device(marker);
+    mrw_device *device = mrw_mask_renderer_device(mask_renderer);
     mrw_silhouette old = *silhouette;
     area = mrw_area_union(old.area, area);
-    mrw_canvas mask;
-    if (!mrw_mask_pool_borrow(&marker->masks, device, area, mrw_stage_mask_samples(stage, device),
-                              &mask, error))
+    mrw_render_target mask;
+    if (!mask_pool_borrow(&mask_renderer->masks, device, area,
+                          mrw_view_target_mask_samples(view_target, device), &mask, error))
         return false;
     silhouette->mask = mask;
     silhouette->area = area;
     if (!old.mask.framebuffer)
         return true;
 
-    mrw_target target = target_of(silhouette, stage, &stage->target);
+    mrw_target target = target_of(silhouette, view_target, &view_target->target);
     mrw_device_clear(device, &target, (const float[4]){0}, true);
     mrw_rectangle place = {old.area.x - area.x, old.area.y - area.y, old.area.width,
                            old.area.height};
-    bool copied = mrw_mask_pool_copy(&marker->masks, device, &old.mask, &mask, place,
-                                     target.reversed_depth, error);
-    mrw_mask_pool_return(&marker->masks, &old.mask);
+    bool copied = mask_pool_copy(&mask_renderer->masks, device, &old.mask, &mask, place,
+                                 target.reversed_depth, error);
+    mrw_mask_pool_return(&mask_renderer->masks, &old.mask);
     return copied;
 }
 
@@ -116,50 +358,54 @@ static bool share_camera(const mrw_view *a, const mrw_view *b)
            a->target.depth_range[1] == b->target.depth_range[1];
 }
 
-static bool replay(const mrw_silhouette *silhouette, const mrw_pieces *kept, const mrw_stage *stage,
-                   mrw_queue *queue, bool is_new, mrw_error *error)
+static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
+                   const mrw_view_target *view_target, mrw_queue *queue, bool is_new,
+                   mrw_error *error)
 {
     mrw_run *run = &queue->run;
-    for (uint32_t i = silhouette->first_piece; i != MRW_NO_PIECE; i = kept->pieces[i].next) {
-        const mrw_piece *piece = &kept->pieces[i];
-        if (piece->clears_depth || !share_camera(&piece->view, &run->view))
+    for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
+        const mrw_retained_packet *retained = &kept->packets[i];
+        if (retained->clears_depth || !share_camera(&retained->view, &run->view))
             mrw_queue_drain(queue, MRW_END_EFFECT);
-        run->view = piece->view;
-        run->view.target = target_of(silhouette, stage, &piece->view.target);
+        run->view = retained->view;
+        run->view.target = target_of(silhouette, view_target, &retained->view.target);
         mrw_view_set_viewport_uniform(&run->view, run->view.target.viewport);
-        if (!mrw_pieces_replay(kept, piece, queue, error)) {
+        if (!mrw_retained_replay(kept, retained, queue, error)) {
             mrw_queue_discard(queue);
             return false;
         }
         run->clears_color |= is_new;
-        run->clears_depth |= is_new || piece->clears_depth;
+        run->clears_depth |= is_new || retained->clears_depth;
         is_new = false;
     }
     mrw_queue_drain(queue, MRW_END_EFFECT);
     return true;
 }
 
-bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_pieces *kept, const mrw_stage *stage,
-                         mrw_marker *marker, mrw_error *error)
+bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_retained_list *kept,
+                         const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                         mrw_error *error)
 {
-    mrw_rectangle area = find_area(silhouette, kept, stage);
+    mrw_rectangle area = find_area(silhouette, kept, view_target);
     bool is_new = !silhouette->mask.framebuffer;
-    bool drawn =
-        mrw_area_is_empty(area) || (mrw_device_check_current(mrw_marker_device(marker), error) &&
-                                    (mrw_area_contains(silhouette->area, area) ||
-                                     enlarge(silhouette, area, stage, marker, error)) &&
-                                    replay(silhouette, kept, stage, &marker->queue, is_new, error));
-    silhouette->first_piece = MRW_NO_PIECE;
+    bool drawn = mrw_area_is_empty(area) ||
+                 (mrw_device_check_current(mrw_mask_renderer_device(mask_renderer), error) &&
+                  (mrw_area_contains(silhouette->area, area) ||
+                   enlarge(silhouette, area, view_target, mask_renderer, error)) &&
+                  replay(silhouette, kept, view_target, &mask_renderer->queue, is_new, error));
+    silhouette->first_retained = MRW_NO_PACKET;
     if (!drawn) {
-        mrw_mask_pool_return(&marker->masks, &silhouette->mask);
+        mrw_mask_pool_return(&mask_renderer->masks, &silhouette->mask);
         silhouette->area = (mrw_rectangle){0};
     }
     return drawn;
 }
 
-bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_pieces *kept,
-                               const mrw_stage *stage, mrw_marker *marker, mrw_error *error)
+bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_retained_list *kept,
+                               const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                               mrw_error *error)
 {
-    mrw_marker_device(marker)->stats.early_masks += silhouette->first_piece != MRW_NO_PIECE;
-    return mrw_silhouette_draw(silhouette, kept, stage, marker, error);
+    mrw_mask_renderer_device(mask_renderer)->stats.early_masks +=
+        silhouette->first_retained != MRW_NO_PACKET;
+    return mrw_silhouette_draw(silhouette, kept, view_target, mask_renderer, error);
 }

@@ -1,6 +1,6 @@
 #include "core/effects/view_stack.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 
 #include <math.h>
 
@@ -9,10 +9,10 @@
 void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
                          const mrw_renderer_desc *desc)
 {
-    mrw_queue_init(&stack->marker.queue, pipeline, desc->schedule, desc->queue_budget);
-    stack->marker.queue.run.marks = true;
+    mrw_queue_init(&stack->mask_renderer.queue, pipeline, desc->schedule, desc->queue_budget);
+    stack->mask_renderer.queue.run.marks = true;
     stack->poses = poses;
-    stack->piece_budget = desc->queue_budget ? desc->queue_budget : MRW_DEFAULT_QUEUE_BUDGET;
+    stack->retained_budget = desc->queue_budget ? desc->queue_budget : MRW_DEFAULT_QUEUE_BUDGET;
     stack->mask_budget = desc->mask_budget ? desc->mask_budget : DEFAULT_MASK_BUDGET;
     for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++)
         stack->views[i].picking.silhouette = MRW_EMPTY_SILHOUETTE;
@@ -24,28 +24,28 @@ mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable)
     view->serial = ++stack->last_serial;
     view->pickable = pickable;
     view->draw_count = 0;
-    view->has_stage = false;
+    view->has_view_target = false;
     view->failure.code = MRW_OK;
     return view;
 }
 
 static bool find_stage(mrw_open_view *view, const mrw_run *run, const mrw_device *device)
 {
-    if (!view->has_stage && mrw_device_check_current(device, &view->failure)) {
-        view->stage = mrw_stage_of(&run->view, device->backend);
-        view->has_stage = true;
+    if (!view->has_view_target && mrw_device_check_current(device, &view->failure)) {
+        view->view_target = mrw_view_target_of(&run->view, device->backend);
+        view->has_view_target = true;
     }
-    return view->has_stage;
+    return view->has_view_target;
 }
 
-static void gather(mrw_view_stack *stack, mrw_open_view *view, const mrw_sighting *sighting,
+static void gather(mrw_view_stack *stack, mrw_open_view *view, const mrw_queued_packet *queued,
                    bool at_once)
 {
-    mrw_effect_entity *entity = mrw_gathering_add(
-        &view->effects, sighting, mrw_marker_device(&stack->marker), &view->failure);
+    mrw_effect_entity *entity = mrw_effect_list_add(
+        &view->effects, queued, mrw_mask_renderer_device(&stack->mask_renderer), &view->failure);
     if (entity && entity->has_effect && at_once)
-        mrw_silhouette_draw_early(&entity->silhouette, &view->effects.kept, &view->stage,
-                                  &stack->marker, &view->failure);
+        mrw_silhouette_draw_early(&entity->silhouette, &view->effects.kept, &view->view_target,
+                                  &stack->mask_renderer, &view->failure);
 }
 
 static mrw_pose *capture_pose(mrw_pose_pool *poses, const mrw_run *run, const mrw_packet *packet,
@@ -63,16 +63,16 @@ static void gather_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end,
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_packet *packet = end;
-    while (packet > run->packets && !packet[-1].gathered &&
+    while (packet > run->packets && !packet[-1].is_retained &&
            (packet[-1].entity == entity || packet[-1].entity == 0))
         packet--;
     for (; packet < end; packet++) {
         if (packet->entity != entity || packet->layer != MRW_LAYER_SURFACE)
             continue;
-        packet->gathered = true;
+        packet->is_retained = true;
         mrw_pose *pose = capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            gather(stack, view, &(mrw_sighting){run, packet, NULL, pose, 0}, false);
+            gather(stack, view, &(mrw_queued_packet){run, packet, NULL, pose, 0}, false);
         mrw_pose_release(pose);
     }
 }
@@ -97,59 +97,64 @@ static float find_displacement(const mrw_run *run, const mrw_packet *packet,
     return furthest;
 }
 
-static void keep(mrw_view_stack *stack, const mrw_sighting *sighting, bool at_once)
+static void keep(mrw_view_stack *stack, const mrw_queued_packet *queued, bool at_once)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
-    mrw_device *device = mrw_marker_device(&stack->marker);
-    if (sighting->packet->gathered)
-        gather(stack, view, sighting, at_once);
+    mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
+    if (queued->packet->is_retained)
+        gather(stack, view, queued, at_once);
     if (view->pickable &&
-        mrw_picking_add(&view->picking, sighting, &device->allocator, &view->failure) && at_once)
-        mrw_picking_secure(&view->picking, &view->stage, &stack->marker, &view->failure);
+        mrw_picking_add(&view->picking, queued, &device->allocator, &view->failure) && at_once)
+        mrw_picking_flush_mask(&view->picking, &view->view_target, &stack->mask_renderer,
+                               &view->failure);
 }
 
 void mrw_view_stack_note(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
-                         const mrw_subject *subject, bool at_once)
+                         const mrw_checked_draw *draw, bool at_once)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_packet *end = run->packets + run->packet_count, *first = end - packet_count;
-    uint32_t entity = subject->desc->entity;
-    bool has_effect = mrw_subject_has_effect(subject);
-    bool gathers = (entity && mrw_gathering_turn_to(&view->effects, entity)) || has_effect;
-    if ((has_effect || view->pickable) && !find_stage(view, run, mrw_marker_device(&stack->marker)))
+    uint32_t entity = draw->desc->entity;
+    bool has_effect = mrw_draw_has_effect(draw);
+    bool gathers = (entity && mrw_effect_list_select(&view->effects, entity)) || has_effect;
+    if ((has_effect || view->pickable) &&
+        !find_stage(view, run, mrw_mask_renderer_device(&stack->mask_renderer)))
         return;
     if (has_effect && entity)
         gather_earlier(stack, run, first, entity);
 
-    mrw_pose *pose = subject->pose ? mrw_pose_retain(subject->pose) : NULL;
+    mrw_pose *pose = draw->pose ? mrw_pose_retain(draw->pose) : NULL;
     for (mrw_packet *packet = first; packet < end; packet++) {
         if (packet->layer != MRW_LAYER_SURFACE)
             continue;
-        packet->displacement = find_displacement(run, packet, subject->surfaces);
-        packet->gathered = gathers;
+        packet->displacement = find_displacement(run, packet, draw->surfaces);
+        packet->is_retained = gathers;
         if (!gathers && !view->pickable)
             continue;
         pose = pose ? pose : capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            keep(stack, &(mrw_sighting){run, packet, subject, pose, view->draw_count - 1}, at_once);
+            keep(stack, &(mrw_queued_packet){run, packet, draw, pose, view->draw_count - 1},
+                 at_once);
     }
     mrw_pose_release(pose);
 }
 
-void mrw_view_stack_secure(mrw_view_stack *stack)
+void mrw_view_stack_flush_masks(mrw_view_stack *stack)
 {
     for (mrw_open_view *view = stack->views; view < stack->views + stack->depth; view++) {
-        mrw_gathering_secure(&view->effects, &view->stage, &stack->marker, &view->failure);
-        mrw_picking_secure(&view->picking, &view->stage, &stack->marker, &view->failure);
+        mrw_effect_list_flush_masks(&view->effects, &view->view_target, &stack->mask_renderer,
+                                    &view->failure);
+        mrw_picking_flush_mask(&view->picking, &view->view_target, &stack->mask_renderer,
+                               &view->failure);
     }
 }
 
 bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
-    mrw_gathering_composite(&view->effects, &view->stage, &stack->marker, &stack->compositor,
-                            &view->failure);
-    mrw_gathering_clear(&view->effects, &stack->marker);
+    mrw_effect_list_composite(&view->effects, &view->view_target, &stack->mask_renderer,
+                              &stack->compositor, &view->failure);
+    mrw_effect_list_clear(&view->effects, &stack->mask_renderer);
     if (view->failure.code == MRW_OK)
         return true;
     mrw_copy_error(error, &view->failure);
@@ -159,27 +164,27 @@ bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error)
 
 void mrw_view_stack_pop_to(mrw_view_stack *stack, uint32_t depth)
 {
-    mrw_device *device = mrw_marker_device(&stack->marker);
+    mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     while (stack->depth > depth) {
         mrw_open_view *view = &stack->views[--stack->depth];
-        mrw_gathering_clear(&view->effects, &stack->marker);
-        mrw_picking_clear(&view->picking, &stack->marker);
-        if (mrw_pieces_bytes(&view->effects.kept) > stack->piece_budget)
-            mrw_gathering_release(&view->effects, &device->allocator);
-        if (mrw_pieces_bytes(&view->picking.kept) > stack->piece_budget)
+        mrw_effect_list_clear(&view->effects, &stack->mask_renderer);
+        mrw_picking_clear(&view->picking, &stack->mask_renderer);
+        if (mrw_retained_bytes(&view->effects.kept) > stack->retained_budget)
+            mrw_effect_list_release(&view->effects, &device->allocator);
+        if (mrw_retained_bytes(&view->picking.kept) > stack->retained_budget)
             mrw_picking_release(&view->picking, &device->allocator);
     }
-    mrw_mask_pool_trim(&stack->marker.masks, device, stack->mask_budget);
+    mrw_mask_pool_trim(&stack->mask_renderer.masks, device, stack->mask_budget);
 }
 
 void mrw_view_stack_release(mrw_view_stack *stack)
 {
-    mrw_device *device = mrw_marker_device(&stack->marker);
+    mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++) {
-        mrw_gathering_release(&stack->views[i].effects, &device->allocator);
+        mrw_effect_list_release(&stack->views[i].effects, &device->allocator);
         mrw_picking_release(&stack->views[i].picking, &device->allocator);
     }
-    mrw_queue_release(&stack->marker.queue);
-    mrw_mask_pool_release(&stack->marker.masks, device);
+    mrw_queue_release(&stack->mask_renderer.queue);
+    mrw_mask_pool_release(&stack->mask_renderer.masks, device);
     mrw_compositor_release(&stack->compositor, device);
 }

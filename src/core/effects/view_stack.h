@@ -8,9 +8,9 @@ typedef struct mrw_open_view {
     uint64_t serial;
     bool pickable;
     uint32_t draw_count;
-    bool has_stage; /* GL is asked about it only once something needs it */
-    mrw_stage stage;
-    mrw_gathering effects;
+    bool has_view_target; /* GL is asked about it only once something needs it */
+    mrw_view_target view_target;
+    mrw_effect_list effects;
     mrw_picking picking;
     mrw_error failure; /* of a step that had no caller to tell */
 } mrw_open_view;
@@ -20,11 +20,11 @@ typedef struct mrw_view_stack {
     uint32_t depth;
     uint64_t last_serial;
 
-    mrw_marker marker;
+    mrw_mask_renderer mask_renderer;
     mrw_compositor compositor;
     mrw_pose_pool *poses;
-    size_t piece_budget;  /* in bytes, for each of effects and picking */
-    uint64_t mask_budget; /* in pixels */
+    size_t retained_budget; /* in bytes, for each of effects and picking */
+    uint64_t mask_budget;   /* in pixels */
 } mrw_view_stack;
 
 void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
@@ -48,22 +48,22 @@ static inline bool mrw_view_stack_has_draws(const mrw_view_stack *stack)
 }
 
 /* False for most draws, which then need no call. */
-static inline bool mrw_view_stack_wants(mrw_view_stack *stack, const mrw_subject *subject)
+static inline bool mrw_view_stack_wants(mrw_view_stack *stack, const mrw_checked_draw *draw)
 {
     const mrw_open_view *view = mrw_view_stack_top(stack);
-    return subject->surfaces || view->effects.entity_count > 0 || view->pickable;
+    return draw->surfaces || view->effects.entity_count > 0 || view->pickable;
 }
 
 /* Shows the innermost view a draw: the last `packet_count` of the run. With `at_once`, nothing of
  * it waits. A draw with no effect is not copied, since the run has it for as long as it lasts. */
 void mrw_view_stack_note(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
-                         const mrw_subject *subject, bool at_once);
+                         const mrw_checked_draw *draw, bool at_once);
 
 /* For mrw_queue.before_drain. Keeps the run's last entity, whose next draw may have an effect. */
 void mrw_view_stack_end_run(void *stack, mrw_run *run);
 
 /* After this no view refers to a model, an image, a skin or a program. */
-void mrw_view_stack_secure(mrw_view_stack *stack);
+void mrw_view_stack_flush_masks(mrw_view_stack *stack);
 
 bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error);
 

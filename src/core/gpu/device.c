@@ -1,6 +1,7 @@
 #include "core/gpu/device.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
+#include "core/base/memory.h"
 
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error)
 {
@@ -120,4 +121,71 @@ void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *n
         mrw_log_message(&device->log, MRW_LOG_WARNING,
                         "a GL object was abandoned, because its context is not current");
     *name = 0;
+}
+
+static const mrw_gpu_name *queries_of(const mrw_gpu_timer *timer, uint32_t run)
+{
+    return &timer->queries[run % MRW_TIMED_RUNS * 2];
+}
+
+void mrw_gpu_timer_collect(mrw_gpu_timer *timer, mrw_device *device)
+{
+    mrw_backend *backend = device->backend;
+    while (timer->query_count < MRW_COUNT_OF(timer->queries) &&
+           (timer->queries[timer->query_count] = backend->commands->create_query(backend)) != 0)
+        timer->query_count++;
+
+    for (uint64_t start, stop; timer->collected != timer->started; timer->collected++) {
+        const mrw_gpu_name *queries = queries_of(timer, timer->collected);
+        if (!backend->commands->read_time(backend, queries[1], &stop) ||
+            !backend->commands->read_time(backend, queries[0], &start))
+            break;
+        device->stats.gpu_ns += stop > start ? stop - start : 0;
+        device->stats.gpu_runs++;
+    }
+}
+
+bool mrw_gpu_timer_start(mrw_gpu_timer *timer, mrw_device *device)
+{
+    if (timer->query_count < MRW_COUNT_OF(timer->queries) ||
+        timer->started - timer->collected == MRW_TIMED_RUNS)
+        return false;
+    device->backend->commands->mark_time(device->backend, queries_of(timer, timer->started)[0]);
+    return true;
+}
+
+void mrw_gpu_timer_stop(mrw_gpu_timer *timer, mrw_device *device)
+{
+    device->backend->commands->mark_time(device->backend, queries_of(timer, timer->started++)[1]);
+}
+
+void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device)
+{
+    while (timer->query_count > 0)
+        mrw_device_delete(device, MRW_OBJECT_QUERY, &timer->queries[--timer->query_count]);
+    timer->started = timer->collected = 0;
+}
+
+#define CORNERS 6u
+#define ATTRIBUTE_SIZE 16u
+
+bool mrw_blank_array_prepare(mrw_blank_array *blank, mrw_device *device, mrw_error *error)
+{
+    if (blank->vertex_array)
+        return true;
+    if (!blank->buffer)
+        blank->buffer =
+            mrw_device_create_buffer(device, (size_t)CORNERS * ATTRIBUTE_SIZE, false, error);
+    if (!blank->buffer)
+        return false;
+    mrw_vertex_layout layout = {.attribute_count = 1,
+                                .attributes = {{blank->buffer, 0, ATTRIBUTE_SIZE, false}}};
+    blank->vertex_array = mrw_device_create_vertex_array(device, &layout, error);
+    return blank->vertex_array != 0;
+}
+
+void mrw_blank_array_release(mrw_blank_array *blank, mrw_device *device)
+{
+    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &blank->vertex_array);
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &blank->buffer);
 }

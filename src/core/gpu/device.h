@@ -15,7 +15,6 @@ typedef struct mrw_device {
     uint64_t stored_bytes, budget; /* of geometry, skins and images */
     bool timing;
     bool avoids_sampler_arrays;
-    struct mrw_tenant *tenants;
 } mrw_device;
 
 static inline bool mrw_device_indexes_samplers(const mrw_device *device)
@@ -54,5 +53,39 @@ void mrw_device_clear(mrw_device *device, const mrw_target *target, const float 
 /* Zeroes the name. With no context current it is only forgotten, so that one release path serves
  * both a shutdown and a lost context. */
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name);
+
+/* Times runs on the GPU without ever waiting for it. It uses time stamps, which unlike elapsed-time
+ * queries may lie inside a query of the host's. */
+
+#define MRW_TIMED_RUNS 256u
+
+/* A ring of pairs of queries. Zeroed is empty, and times nothing. */
+typedef struct mrw_gpu_timer {
+    mrw_gpu_name queries[2 * MRW_TIMED_RUNS];
+    uint32_t query_count;
+    uint32_t started, collected; /* both count runs */
+} mrw_gpu_timer;
+
+/* Adds the results that are ready to the device's statistics, and creates the queries if it must.
+ * The context must be current. */
+void mrw_gpu_timer_collect(mrw_gpu_timer *timer, mrw_device *device);
+
+/* Returns whether there was room to time this run, in which case `stop` must follow. */
+bool mrw_gpu_timer_start(mrw_gpu_timer *timer, mrw_device *device);
+void mrw_gpu_timer_stop(mrw_gpu_timer *timer, mrw_device *device);
+
+void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device);
+
+/* The vertex array for a shader that makes its corners from gl_VertexID. It has an attribute all
+ * the same, since in GL 3.3's compatibility profile only array 0 makes a vertex. */
+
+/* Zeroed is none. */
+typedef struct mrw_blank_array {
+    mrw_gpu_name buffer, vertex_array;
+} mrw_blank_array;
+
+/* Makes it, with room for six corners, unless it is there. */
+bool mrw_blank_array_prepare(mrw_blank_array *blank, mrw_device *device, mrw_error *error);
+void mrw_blank_array_release(mrw_blank_array *blank, mrw_device *device);
 
 #endif

@@ -1,6 +1,6 @@
 #include "core/gpu/shared_buffer.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 
 #include <string.h>

@@ -1,10 +1,223 @@
 #include "core/gpu/skin_pages.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 
 #include <assert.h>
 #include <string.h>
+
+typedef struct skin_tile {
+    mrw_image texels; /* the caller releases them */
+    uint32_t skin_width, skin_height;
+    uint32_t last_level;
+} skin_tile;
+
+#define MRW_NO_ARRAY UINT16_MAX
+
+static void mark(mrw_page_grid *grid, mrw_cells cells, bool taken)
+{
+    for (int y = cells.y; y < cells.y + cells.height; y++)
+        memset(&grid->taken[y][cells.x], taken, cells.width);
+}
+
+static bool find(const mrw_page_grid *grid, mrw_cells *cells)
+{
+    /* How many free cells each column has, going up from the current row. */
+    int free_above[MRW_GRID_SIDE] = {0};
+    for (int y = 0; y < MRW_GRID_SIDE; y++) {
+        int tall_columns = 0;
+        for (int x = 0; x < MRW_GRID_SIDE; x++) {
+            free_above[x] = grid->taken[y][x] ? 0 : free_above[x] + 1;
+            tall_columns = free_above[x] >= cells->height ? tall_columns + 1 : 0;
+            if (tall_columns == cells->width) {
+                cells->x = (uint8_t)(x + 1 - cells->width);
+                cells->y = (uint8_t)(y + 1 - cells->height);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_too_tall(const mrw_page_grid *grid, int width, int height)
+{
+    return grid->too_tall[width] && height >= grid->too_tall[width];
+}
+
+/* Takes the topmost, then leftmost, free place of the width and height given, and sets x and y. */
+static bool page_grid_take(mrw_page_grid *grid, mrw_cells *cells)
+{
+    if (is_too_tall(grid, cells->width, cells->height))
+        return false;
+    if (find(grid, cells)) {
+        mark(grid, *cells, true);
+        return true;
+    }
+    for (int width = cells->width;
+         width <= MRW_GRID_SIDE && !is_too_tall(grid, width, cells->height); width++)
+        grid->too_tall[width] = cells->height;
+    return false;
+}
+
+static void page_grid_free(mrw_page_grid *grid, mrw_cells cells)
+{
+    mark(grid, cells, false);
+    memset(grid->too_tall, 0, sizeof grid->too_tall);
+}
+
+typedef struct texel_sum {
+    uint64_t color[3], color_weight;
+    uint64_t alpha;
+} texel_sum;
+
+static void add_texel(texel_sum *sum, const uint8_t *texel, uint32_t weight,
+                      mrw_mipmap_filter filter)
+{
+    uint64_t alpha = (uint64_t)texel[3] * weight;
+    uint64_t color_weight = filter == MRW_MIPMAP_BY_ALPHA ? alpha : weight;
+    for (int channel = 0; channel < 3; channel++)
+        sum->color[channel] += texel[channel] * color_weight;
+    sum->color_weight += color_weight;
+    sum->alpha += alpha;
+}
+
+static texel_sum sum_neighbors(mrw_image image, uint32_t x, uint32_t y)
+{
+    texel_sum sum = {0};
+    for (uint32_t row = y ? y - 1 : 0; row < MRW_MIN(y + 2, image.height); row++) {
+        for (uint32_t column = x ? x - 1 : 0; column < MRW_MIN(x + 2, image.width); column++)
+            add_texel(&sum, mrw_image_texel(image, column, row), 1, MRW_MIPMAP_BY_ALPHA);
+    }
+    return sum;
+}
+
+void mrw_image_bleed(mrw_image image)
+{
+    for (uint32_t y = 0; y < image.height; y++) {
+        for (uint32_t x = 0; x < image.width; x++) {
+            uint8_t *texel = mrw_image_texel(image, x, y);
+            if (texel[3] != 0)
+                continue;
+            texel_sum sum = sum_neighbors(image, x, y);
+            for (int channel = 0; channel < 3; channel++)
+                texel[channel] = (uint8_t)(sum.alpha ? sum.color[channel] / sum.alpha : 0);
+        }
+    }
+}
+
+static uint32_t level_size(uint32_t size, uint32_t level)
+{
+    return MRW_MAX(size >> level, 1);
+}
+
+/* The texels of a row or column that one texel of the next level covers. Where the size is odd it
+ * takes parts of three, or else each level would drift further from the last. */
+typedef struct footprint {
+    uint32_t first, count;
+    uint32_t weights[3]; /* they add up to the size */
+} footprint;
+
+static footprint find_footprint(uint32_t size, uint32_t index)
+{
+    uint32_t half = size / 2;
+    if (size == 1)
+        return (footprint){0, 1, {1}};
+    if (size % 2 == 0)
+        return (footprint){index * 2, 2, {half, half}};
+    return (footprint){index * 2, 3, {half - index, half, index + 1}};
+}
+
+static texel_sum sum_footprint(mrw_image image, footprint across, footprint down,
+                               mrw_mipmap_filter filter)
+{
+    texel_sum sum = {0};
+    for (uint32_t y = 0; y < down.count; y++) {
+        for (uint32_t x = 0; x < across.count; x++)
+            add_texel(&sum, mrw_image_texel(image, across.first + x, down.first + y),
+                      across.weights[x] * down.weights[y], filter);
+    }
+    return sum;
+}
+
+/* No texel is overwritten while a later one still needs it. */
+/* The next mipmap level, by a box filter, in place. */
+static mrw_image image_halve(mrw_image image, mrw_mipmap_filter filter)
+{
+    mrw_image half = {image.rgba, level_size(image.width, 1), level_size(image.height, 1)};
+    uint64_t weight = (uint64_t)image.width * image.height;
+    for (uint32_t y = 0; y < half.height; y++) {
+        for (uint32_t x = 0; x < half.width; x++) {
+            texel_sum sum = sum_footprint(image, find_footprint(image.width, x),
+                                          find_footprint(image.height, y), filter);
+            uint8_t *texel = mrw_image_texel(half, x, y);
+            for (int channel = 0; channel < 3; channel++)
+                texel[channel] = (uint8_t)((sum.color[channel] + sum.color_weight / 2) /
+                                           MRW_MAX(sum.color_weight, 1));
+            texel[3] = (uint8_t)((sum.alpha + weight / 2) / weight);
+        }
+    }
+    if (filter == MRW_MIPMAP_BY_ALPHA)
+        mrw_image_bleed(half);
+    return half;
+}
+
+static void copy_with_border(mrw_image tile, uint32_t left, uint32_t top, mrw_image image)
+{
+    for (uint32_t y = 0; y < image.height + 2; y++) {
+        const uint8_t *from = mrw_image_texel(image, 0, (y + image.height - 1) % image.height);
+        uint8_t *to = mrw_image_texel(tile, left, top + y);
+        size_t row_size = (size_t)image.width * 4;
+        memcpy(to, from + row_size - 4, 4);
+        memcpy(to + 4, from, row_size);
+        memcpy(to + 4 + row_size, from, 4);
+    }
+}
+
+/* Leaves a row more than the borders need, so that the shader can find a level without a loop. */
+static uint32_t level_top(uint32_t height, uint32_t level)
+{
+    return height - (height >> (level - 1)) + 3 * (level - 1);
+}
+
+/* A tile with no level set. */
+static bool skin_tile_create(skin_tile *tile, uint32_t width, uint32_t height, bool mipmapped,
+                             const mrw_allocator *allocator, mrw_error *error)
+{
+    *tile = (skin_tile){{NULL, width + 2, height + 2}, width, height, 0};
+    while (mipmapped && MRW_MAX(width, height) >> (tile->last_level + 1))
+        tile->last_level++;
+
+    mrw_image *texels = &tile->texels;
+    if (tile->last_level > 0) {
+        texels->width += level_size(width, 1) + 2;
+        texels->height = MRW_MAX(texels->height, level_top(height, tile->last_level) + 3);
+    }
+    texels->rgba = mrw_allocate_zeroed(allocator, (size_t)texels->width * texels->height, 4, error);
+    return texels->rgba != NULL;
+}
+
+/* Each level is half the one before, rounded down, as in GL. */
+static void skin_tile_set_level(skin_tile *tile, uint32_t level, uint8_t *rgba)
+{
+    mrw_image image = {.width = level_size(tile->skin_width, level),
+                       .height = level_size(tile->skin_height, level)};
+    image.rgba = rgba;
+    if (level == 0)
+        copy_with_border(tile->texels, 0, 0, image);
+    else
+        copy_with_border(tile->texels, tile->skin_width + 2, level_top(tile->skin_height, level),
+                         image);
+}
+
+/* Sets every level from one image, whose texels are overwritten if there are mipmaps. */
+static void skin_tile_fill(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter)
+{
+    skin_tile_set_level(tile, 0, image.rgba);
+    for (uint32_t level = 1; level <= tile->last_level; level++) {
+        image = image_halve(image, filter);
+        skin_tile_set_level(tile, level, image.rgba);
+    }
+}
 
 /* What GL 3.3 promises. */
 #define MAX_LAYERS 256u
@@ -33,7 +246,8 @@ static uint32_t page_side(const mrw_device *device, uint32_t cell_side)
     return MRW_MIN(cell_side, device->backend->limits.texture_size / MRW_GRID_SIDE) * MRW_GRID_SIDE;
 }
 
-uint32_t mrw_skin_pages_side(const mrw_device *device)
+/* That of the largest pages, in texels. */
+static uint32_t skin_pages_side(const mrw_device *device)
 {
     return page_side(device, LARGE_CELL);
 }
@@ -103,7 +317,7 @@ static bool find_room(mrw_skin_pages *pages, mrw_image tile, mrw_skin_slot *slot
         mrw_cells cells = {.width = (uint8_t)((tile.width + cell_side - 1) / cell_side),
                            .height = (uint8_t)((tile.height + cell_side - 1) / cell_side)};
         for (uint32_t layer = 0; layer < array->layer_count; layer++) {
-            if (mrw_page_grid_take(&array->grids[layer], &cells)) {
+            if (page_grid_take(&array->grids[layer], &cells)) {
                 *slot = (mrw_skin_slot){.texture = array->texture,
                                         .bytes = tile.width * tile.height * 4,
                                         .array = (uint16_t)i,
@@ -153,13 +367,13 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
 static bool place(mrw_skin_pages *pages, mrw_device *device, mrw_image tile, mrw_skin_slot *slot,
                   mrw_error *error)
 {
-    if (MRW_MAX(tile.width, tile.height) > mrw_skin_pages_side(device))
+    if (MRW_MAX(tile.width, tile.height) > skin_pages_side(device))
         return place_alone(pages, device, tile, slot, error);
     return find_room(pages, tile, slot) ||
            (add_pages(pages, device, tile, error) && find_room(pages, tile, slot));
 }
 
-static bool upload(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
+static bool upload(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
                    mrw_skin_slot *slot, mrw_error *error)
 {
     uint32_t side = slot->array == MRW_NO_ARRAY ? 0 : pages->arrays[slot->array].side;
@@ -176,8 +390,8 @@ static bool upload(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_til
     return mrw_device_write_texture(device, slot->texture, region, tile->texels.rgba, error);
 }
 
-bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
-                             mrw_skin_slot *slot, mrw_error *error)
+static bool add_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
+                     mrw_skin_slot *slot, mrw_error *error)
 {
     *slot = (mrw_skin_slot){0};
     bool added = mrw_device_check_current(device, error) &&
@@ -191,12 +405,11 @@ bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mr
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
                         mrw_skin_slot *slot, mrw_error *error)
 {
-    mrw_skin_tile tile;
-    if (!mrw_skin_tile_create(&tile, image.width, image.height, mipmapped, &device->allocator,
-                              error))
+    skin_tile tile;
+    if (!skin_tile_create(&tile, image.width, image.height, mipmapped, &device->allocator, error))
         return false;
-    mrw_skin_tile_fill(&tile, image, pages->mipmap_filter);
-    bool added = mrw_skin_pages_add_tile(pages, device, &tile, slot, error);
+    skin_tile_fill(&tile, image, pages->mipmap_filter);
+    bool added = add_tile(pages, device, &tile, slot, error);
     mrw_release(&device->allocator, tile.texels.rgba);
     return added;
 }
@@ -209,7 +422,7 @@ void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_s
         device->stored_bytes -= slot->bytes;
         pages->texture_count--;
     } else if (slot->bytes) {
-        mrw_page_grid_free(&pages->arrays[slot->array].grids[slot->layer], slot->cells);
+        page_grid_free(&pages->arrays[slot->array].grids[slot->layer], slot->cells);
     }
     *slot = (mrw_skin_slot){0};
 }
@@ -225,4 +438,107 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
     *pages = (mrw_skin_pages){.filter = pages->filter,
                               .mipmap_filter = pages->mipmap_filter,
                               .single_array = pages->single_array};
+}
+
+/* What a page holds, mipmaps included. */
+#define LARGEST_SIDE 1024u
+
+static bool fits_the_pages(mrw_host_texture texture, const mrw_skin_pages *pages, bool with_mipmaps)
+{
+    return texture.ordinary && texture.filter == pages->filter &&
+           (with_mipmaps || !texture.mipmapped) &&
+           MRW_MAX(texture.width, texture.height) <= LARGEST_SIDE;
+}
+
+static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, bool with_mipmaps,
+                      mrw_skin_pages *pages, mrw_device *device)
+{
+    mrw_backend *backend = device->backend;
+    mrw_host_texture texture = backend->commands->describe_texture(backend, copy->source);
+    /* Each driver has its own anisotropic filter, so no shader can match it. */
+    if (!fits_the_pages(texture, pages, with_mipmaps) || (texture.anisotropic && !drops_anisotropy))
+        return;
+
+    const mrw_allocator *allocator = &device->allocator;
+    skin_tile tile = {0};
+    uint8_t *rgba = mrw_allocate(allocator, (size_t)texture.width * texture.height, 4, NULL);
+    if (rgba && skin_tile_create(&tile, texture.width, texture.height, texture.mipmapped, allocator,
+                                 NULL)) {
+        for (uint32_t level = 0; level <= tile.last_level; level++) {
+            backend->commands->read_texture(backend, copy->source, level, rgba);
+            skin_tile_set_level(&tile, level, rgba);
+        }
+        add_tile(pages, device, &tile, &copy->slot, NULL);
+    }
+    mrw_release(allocator, tile.texels.rgba);
+    mrw_release(allocator, rgba);
+}
+
+const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin, bool with_mipmaps,
+                                        mrw_skin_pages *pages, mrw_device *device)
+{
+    if (!copy->source && mrw_device_check_current(device, NULL)) {
+        copy->source = skin.texture;
+        make_copy(copy, skin.drops_anisotropy, with_mipmaps, pages, device);
+    }
+    return copy->source == skin.texture && copy->slot.bytes ? &copy->slot : NULL;
+}
+
+void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device)
+{
+    mrw_skin_pages_remove(pages, device, &copy->slot);
+    copy->source = 0;
+}
+
+/* The borders of a dozen mipmap levels. */
+#define TILE_MARGIN 48u
+#define TRANSPOSED 0x8000u
+
+static bool is_wide(mrw_image_source source)
+{
+    return source.width > source.height;
+}
+
+static mrw_image stand_upright(mrw_image_source source, uint8_t *rgba)
+{
+    if (!is_wide(source))
+        return (mrw_image){memcpy(rgba, source.rgba, (size_t)source.width * source.height * 4),
+                           source.width, source.height};
+    mrw_image image = {rgba, source.height, source.width};
+    for (uint32_t y = 0; y < source.height; y++) {
+        for (uint32_t x = 0; x < source.width; x++)
+            memcpy(mrw_image_texel(image, y, x), source.rgba + ((size_t)y * source.width + x) * 4,
+                   4);
+    }
+    return image;
+}
+
+bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
+                        mrw_skin_slot *slot, mrw_error *error)
+{
+    if (!mrw_device_check_current(device, error))
+        return false;
+    uint8_t *rgba =
+        mrw_allocate(&device->allocator, (size_t)source.width * source.height, 4, error);
+    if (!rgba)
+        return false;
+    mrw_image image = stand_upright(source, rgba);
+    uint32_t side = skin_pages_side(device);
+    while (image.height > 1 && MRW_MAX(image.height, image.width * 3 / 2) + TILE_MARGIN > side)
+        image = image_halve(image, pages->mipmap_filter);
+
+    bool added = mrw_skin_pages_add(pages, device, image, true, slot, error);
+    mrw_release(&device->allocator, rgba);
+    return added;
+}
+
+mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
+                                       const mrw_skin_slot *slot)
+{
+    uint32_t texels[4];
+    for (int i = 0; i < 4; i++)
+        texels[i] = (uint32_t)(slot->rectangle[i] * (float)pages->arrays->side + 0.25f);
+    return (mrw_image_record){texels[0] | texels[1] << 12 | (uint32_t)slot->layer << 24,
+                              (uint16_t)texels[2],
+                              (uint16_t)(texels[3] | (is_wide(source) ? TRANSPOSED : 0))};
 }

@@ -5,10 +5,46 @@
 #define MRW_GPU_SKIN_PAGES_H
 
 #include "core/gpu/device.h"
-#include "core/gpu/page_grid.h"
-#include "core/gpu/skin_tile.h"
+#include "core/io/image.h"
 
-#define MRW_NO_ARRAY UINT16_MAX
+#include <marrow/base.h>
+
+/* Which cells of one skin page are taken. A grid, unlike a shelf or skyline packer, gets back
+ * exactly the space of a skin that leaves, so pages do not wear out as models come and go. */
+
+/* With cells of 8 texels, a side holds one bordered skin of 1024, two of 512 or four of 256. */
+#define MRW_GRID_SIDE 132
+
+typedef struct mrw_cells {
+    uint8_t x, y, width, height;
+} mrw_cells;
+
+/* Zeroed is empty. */
+typedef struct mrw_page_grid {
+    bool taken[MRW_GRID_SIDE][MRW_GRID_SIDE];
+    /* By width: the least height that is known not to fit, or 0. It spares a full page the search.
+     */
+    uint8_t too_tall[MRW_GRID_SIDE + 1];
+} mrw_page_grid;
+
+/* Lays a skin out so that, inside a shared page, it filters and repeats like a texture of its own.
+ *
+ * Each mipmap level gets a border of one texel, copied from its opposite edge. Level 0 is at the
+ * left, and the others are stacked to its right. skin.frag finds them by the same rule. */
+
+static inline uint8_t *mrw_image_texel(mrw_image image, uint32_t x, uint32_t y)
+{
+    return image.rgba + ((size_t)y * image.width + x) * 4;
+}
+
+/* Gives each transparent texel the mean colour of its visible neighbours, so that filtering draws
+ * no fringe round a cut-out. */
+void mrw_image_bleed(mrw_image image);
+
+typedef enum mrw_mipmap_filter {
+    MRW_MIPMAP_BY_ALPHA, /* for cut-outs, whose holes have no colour */
+    MRW_MIPMAP_PLAIN     /* each channel by itself */
+} mrw_mipmap_filter;
 
 /* Where a skin is. Zeroed is nowhere. */
 typedef struct mrw_skin_slot {
@@ -41,12 +77,6 @@ typedef struct mrw_skin_pages {
     uint64_t bytes;
 } mrw_skin_pages;
 
-/* That of the largest pages, in texels. */
-uint32_t mrw_skin_pages_side(const mrw_device *device);
-
-bool mrw_skin_pages_add_tile(mrw_skin_pages *pages, mrw_device *device, const mrw_skin_tile *tile,
-                             mrw_skin_slot *slot, mrw_error *error);
-
 /* Overwrites the image's texels if there are mipmaps. */
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
                         mrw_skin_slot *slot, mrw_error *error);
@@ -56,5 +86,41 @@ void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_s
 
 /* Every skin must have been removed. */
 void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device);
+
+/* A copy in the skin pages of a texture that the host owns, so that draws with it can merge
+ * where samplers cannot be indexed. */
+
+/* Zeroed is not yet tried. */
+typedef struct mrw_host_copy {
+    mrw_gpu_name source;
+    mrw_skin_slot slot; /* nowhere, if the pages would not give the same picture */
+} mrw_host_copy;
+
+/* Copies the first texture that it is given, with its own mipmaps. Returns NULL for any other, and
+ * wherever the copy cannot be made: the texture is then bound as it is, which is never wrong. */
+const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin, bool with_mipmaps,
+                                        mrw_skin_pages *pages, mrw_device *device);
+
+void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device);
+
+/* A material's image in the pages. Unlike a skin it is never bound alone, since a mesh has several:
+ * it is stored with its longer side down, which fits 2,048 texels, and halved if it is longer. */
+
+/* As surface.glsl reads it. Zeroed is no image. */
+typedef struct mrw_image_record {
+    uint32_t place;         /* x and y in 12 bits each, then the layer */
+    uint16_t width, height; /* as stored; the top bit of the height says that it is transposed */
+} mrw_image_record;
+
+typedef struct mrw_image_source {
+    const uint8_t *rgba;
+    uint32_t width, height;
+} mrw_image_source;
+
+bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
+                        mrw_skin_slot *slot, mrw_error *error);
+
+mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
+                                       const mrw_skin_slot *slot);
 
 #endif

@@ -1,6 +1,6 @@
 #include "core/gpu/slot_layouts.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 
 #include <assert.h>
 

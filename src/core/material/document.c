@@ -1,9 +1,158 @@
 #include "core/material/document.h"
 
+#include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/material/material_reader.h"
+#include "core/material/materials.h"
 
 #include <string.h>
+
+/* A parameter's value, whose shape is sound. */
+typedef struct given_value {
+    mrw_parameter_type type;
+    float numbers[4];
+    const char *path; /* NULL if it is ill-formed */
+} given_value;
+
+/* Whether it is new to the file, and within its limit. */
+static bool count_path(mrw_material_reader *reader, const mrw_json *place, const char *path)
+{
+    if (reader->path_count > MRW_LIMIT_IMAGES_IN_FILE)
+        return false;
+    for (uint32_t i = 0; i < reader->path_count; i++) {
+        if (strcmp(reader->paths[i], path) == 0)
+            return false;
+    }
+    if (reader->path_count++ < MRW_LIMIT_IMAGES_IN_FILE) {
+        reader->paths[reader->path_count - 1] = path;
+        return true;
+    }
+    mrw_error cause;
+    mrw_set_error(&cause, MRW_ERROR_LIMIT, "this is one image too many; a file may name at most %d",
+                  MRW_LIMIT_IMAGES_IN_FILE);
+    return mrw_json_report(place, MRW_FAULT_FILE, &cause);
+}
+
+static bool read_path(mrw_material_reader *reader, const mrw_json *object, given_value *value)
+{
+    mrw_json_record(object, (const char *const[]){"texture", NULL});
+    mrw_json place = mrw_json_required(object, "texture");
+    const char *path = mrw_json_text(&place);
+    if (!path)
+        return false;
+    bool is_new = count_path(reader, &place, path);
+    mrw_error cause;
+    if (mrw_check_game_path(path, reader->in_preset ? MRW_PATH_PRESET_IMAGE : MRW_PATH_IMAGE,
+                            &cause))
+        value->path = path;
+    else
+        mrw_json_report(&place, reader->in_preset ? MRW_FAULT_FILE : MRW_FAULT_IMAGE, &cause);
+    if (is_new && value->path && reader->found_image)
+        reader->found_image(reader->user, &place);
+    return true;
+}
+
+/* `parameter` is NULL for an unknown one. */
+static bool read_value(mrw_material_reader *reader, const mrw_json *place,
+                       const mrw_parameter_info *parameter, given_value *value)
+{
+    *value = (given_value){MRW_PARAMETER_SCALAR, {0}, NULL};
+    if (cJSON_IsNumber(place->node))
+        return mrw_json_number(place, value->numbers);
+    value->type = MRW_PARAMETER_VEC4;
+    if (cJSON_IsArray(place->node))
+        return mrw_json_vec4(place, value->numbers);
+    value->type = MRW_PARAMETER_TEXTURE;
+    if (cJSON_IsObject(place->node))
+        return read_path(reader, place, value);
+    return mrw_json_refuse(place, parameter
+                                      ? mrw_parameter_shape(parameter->type)
+                                      : "a number, an array of 4 numbers or {\"texture\": PATH}");
+}
+
+static bool drop(const mrw_json *place, mrw_error *cause)
+{
+    if (cause->code == MRW_ERROR_OUT_OF_MEMORY)
+        return mrw_faults_reject(place->faults, cause);
+    cause->code = MRW_ERROR_CORRUPT;
+    return mrw_json_report(place, MRW_FAULT_MATERIAL, cause);
+}
+
+/* Says which program has it, or which name is near, or else which take such a value. */
+static void drop_unknown_parameter(mrw_material_reader *reader, const mrw_manifest *manifest,
+                                   const mrw_json *place)
+{
+    const char *name = place->node->string;
+    mrw_parameter_type type = cJSON_IsArray(place->node)    ? MRW_PARAMETER_VEC4
+                              : cJSON_IsNumber(place->node) ? MRW_PARAMETER_SCALAR
+                                                            : MRW_PARAMETER_TEXTURE;
+    mrw_guess nearest = {.wrong = name}, alike = {.wrong = name};
+    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
+        mrw_guess_consider(&nearest, manifest->parameters[i].name);
+        if (manifest->parameters[i].type == type)
+            mrw_guess_consider(&alike, manifest->parameters[i].name);
+    }
+    const char *advice = nearest.best ? mrw_guess_advice(&nearest)
+                                      : mrw_guess_or_list(&alike, "for such a value it has");
+    const mrw_manifest *finish =
+        mrw_catalog_get(&reader->materials->programs, MRW_PROGRAM_WEAPON_FINISH, NULL);
+    if (finish && mrw_manifest_find(finish, name, NULL) >= 0)
+        advice = "; weapon_finish has it";
+    mrw_error cause;
+    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "the program %s has no parameter \"%.80s\"%s",
+                  manifest->info.name, name, advice);
+    drop(place, &cause);
+}
+
+/* Without a material, or with the stock look's, only the shape is checked. */
+static bool read_parameter(mrw_material_reader *reader, mrw_material *material,
+                           const mrw_json *place)
+{
+    const char *name = place->node->string;
+    if (!*name)
+        return mrw_json_fail(place, "a parameter's name is empty");
+    mrw_error cause;
+    bool has_parameters = material && material->manifest != &mrw_legacy_manifest;
+    int32_t found = has_parameters ? mrw_manifest_find(material->manifest, name, NULL) : -1;
+    if (has_parameters && found < 0)
+        drop_unknown_parameter(reader, material->manifest, place);
+    given_value value;
+    if (!read_value(reader, place, found < 0 ? NULL : &material->manifest->parameters[found],
+                    &value))
+        return false;
+    if (found < 0)
+        return !has_parameters;
+
+    uint32_t index = (uint32_t)found;
+    if (!mrw_parameter_accepts(&material->manifest->parameters[index], value.type, value.numbers,
+                               &cause))
+        return drop(place, &cause);
+    if (value.type == MRW_PARAMETER_TEXTURE)
+        return mrw_material_put_image(&reader->materials->images, material, index, value.path,
+                                      &cause) ||
+               drop(place, &cause);
+    mrw_material_put_numbers(material, index, value.numbers);
+    return true;
+}
+
+static mrw_material *start_material(mrw_material_reader *reader, const mrw_json *object)
+{
+    mrw_json program = mrw_json_required(object, "program");
+    const char *name = mrw_json_text(&program);
+    if (!name)
+        return NULL;
+    mrw_error cause;
+    mrw_materials *materials = reader->materials;
+    const mrw_manifest *manifest = mrw_catalog_find(&materials->programs, name, &cause);
+    if (manifest == &mrw_legacy_manifest && reader->in_preset) {
+        mrw_set_error(&cause, MRW_ERROR_CORRUPT, "a preset may not name %s; use studio", name);
+        manifest = NULL;
+    }
+    mrw_material *material =
+        manifest ? mrw_material_new(&materials->images, manifest, &cause) : NULL;
+    if (!material)
+        drop(&program, &cause);
+    return material;
+}
 
 typedef struct document_reader {
     mrw_material_reader *materials;
@@ -22,8 +171,9 @@ void mrw_document_free(mrw_image_cache *images, mrw_document *document)
     mrw_arena_release(&arena);
 }
 
-void mrw_check_unique_name(const mrw_json *place, const char *name, const char **earlier,
-                           uint32_t *count)
+/* Reports a name that is empty, or among the `*count` earlier ones but for case, and adds it. */
+static void check_unique_name(const mrw_json *place, const char *name, const char **earlier,
+                              uint32_t *count)
 {
     if (!name)
         return;
@@ -40,6 +190,73 @@ void mrw_check_unique_name(const mrw_json *place, const char *name, const char *
         }
     }
     earlier[(*count)++] = name;
+}
+
+static void check_overlay(const mrw_json *overlay, const char **names, uint32_t *name_count)
+{
+    if (!mrw_json_record(overlay, (const char *const[]){"name", "rect", "rotation", NULL}))
+        return;
+    mrw_json name = mrw_json_required(overlay, "name");
+    check_unique_name(&name, mrw_json_text(&name), names, name_count);
+
+    float edges[4], degrees;
+    mrw_json rectangle = mrw_json_required(overlay, "rect");
+    if (mrw_json_vec4(&rectangle, edges) &&
+        !(edges[0] >= 0 && edges[0] < edges[2] && edges[2] <= 1 && edges[1] >= 0 &&
+          edges[1] < edges[3] && edges[3] <= 1))
+        mrw_json_fail(&rectangle,
+                      "found [%s, %s, %s, %s]; it must be [u0, v0, u1, v1], each from 0 to 1, with "
+                      "u0 < u1 and v0 < v1",
+                      mrw_spell_number(edges[0]).text, mrw_spell_number(edges[1]).text,
+                      mrw_spell_number(edges[2]).text, mrw_spell_number(edges[3]).text);
+    mrw_json rotation = mrw_json_optional(overlay, "rotation");
+    mrw_json_number(&rotation, &degrees);
+}
+
+/* Overlays are checked, and never drawn. Returns how many there are. */
+static uint32_t check_overlays(const mrw_json *overlays)
+{
+    if (!mrw_json_collection(overlays, cJSON_Array, MRW_LIMIT_OVERLAYS))
+        return 0;
+    const char *names[MRW_LIMIT_OVERLAYS];
+    uint32_t name_count = 0;
+    for (mrw_json item = mrw_json_first(overlays); item.node && item.index < MRW_LIMIT_OVERLAYS;
+         mrw_json_next(&item))
+        check_overlay(&item, names, &name_count);
+    return (uint32_t)cJSON_GetArraySize(overlays->node);
+}
+
+static bool read_overlays(const mrw_material *material, const mrw_json *object)
+{
+    mrw_json overlays = mrw_json_optional(object, "overlays");
+    uint32_t count = check_overlays(&overlays);
+    if (!material || material->manifest == &mrw_legacy_manifest)
+        return true;
+    const mrw_program_info *program = &material->manifest->info;
+    if (count <= program->max_overlays)
+        return true;
+    mrw_error cause;
+    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "found %u overlays; the program %s allows %u", count,
+                  program->name, program->max_overlays);
+    return drop(&overlays, &cause);
+}
+
+mrw_material *mrw_read_material(mrw_material_reader *reader, const mrw_json *object)
+{
+    if (!mrw_json_record(object, (const char *const[]){"program", "params", "overlays", NULL}))
+        return NULL;
+    mrw_material *material = start_material(reader, object);
+    bool sound = true;
+    mrw_json parameters = mrw_json_optional(object, "params");
+    if (mrw_json_collection(&parameters, cJSON_Object, MRW_LIMIT_PARAMETERS)) {
+        for (mrw_json item = mrw_json_first(&parameters);
+             item.node && item.index < MRW_LIMIT_PARAMETERS; mrw_json_next(&item))
+            sound &= read_parameter(reader, material, &item);
+    }
+    if (read_overlays(material, object) && sound)
+        return material;
+    mrw_material_free(&reader->materials->images, material);
+    return NULL;
 }
 
 static void add_entry(document_reader *reader, const char *name, const char *texture,
@@ -64,7 +281,7 @@ static void add_entry(document_reader *reader, const char *name, const char *tex
 static void read_document_entry(document_reader *reader, const mrw_json *item)
 {
     const char *texture = item->node->string;
-    mrw_check_unique_name(item, texture, reader->names, &reader->name_count);
+    check_unique_name(item, texture, reader->names, &reader->name_count);
     add_entry(reader, texture, texture, item);
 }
 
@@ -74,7 +291,7 @@ static void read_preset_entry(document_reader *reader, const mrw_json *item)
         return;
     mrw_json name = mrw_json_required(item, "name"), texture = mrw_json_required(item, "texture");
     const char *name_text = mrw_json_text(&name), *texture_text = mrw_json_text(&texture);
-    mrw_check_unique_name(&name, name_text, reader->names, &reader->name_count);
+    check_unique_name(&name, name_text, reader->names, &reader->name_count);
     mrw_json material = mrw_json_required(item, "material");
     add_entry(reader, name_text, texture_text, &material);
 }
@@ -124,4 +341,214 @@ mrw_document *mrw_read_document(mrw_material_reader *reader, const mrw_json *roo
         return entries.document;
     mrw_document_free(images, entries.document);
     return NULL;
+}
+
+#define MOST_NOTICES 8
+
+/* They are held back, since they mean nothing if a later fault costs the whole file. */
+typedef struct notices {
+    mrw_error lines[MOST_NOTICES];
+    uint32_t count;
+} notices;
+
+static void note_fault(void *user, const mrw_fault *fault)
+{
+    notices *noted = user;
+    if (fault->effect == MRW_FAULT_WARNING || noted->count++ >= MOST_NOTICES)
+        return;
+    mrw_set_error(&noted->lines[noted->count - 1], MRW_OK, "%.980s (the %s is ignored)",
+                  fault->message, fault->effect == MRW_FAULT_IMAGE ? "image" : "material");
+}
+
+static void log_notices(const mrw_log *log, const notices *noted, const char *file)
+{
+    for (uint32_t i = 0; i < noted->count && i < MOST_NOTICES; i++)
+        mrw_log_message(log, MRW_LOG_WARNING, noted->lines[i].message);
+    if (noted->count > MOST_NOTICES) {
+        mrw_error rest;
+        mrw_set_error(&rest, MRW_OK, "%.600s: it has %u faults in all; marrow check lists them",
+                      file, noted->count);
+        mrw_log_message(log, MRW_LOG_WARNING, rest.message);
+    }
+}
+
+mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file *file,
+                                bool is_preset, mrw_error *error)
+{
+    notices noted;
+    noted.count = 0;
+    mrw_faults faults = {.file = file->name, .report = note_fault, .user = &noted};
+    mrw_material_reader reader = {.materials = materials, .in_preset = is_preset};
+    cJSON *tree = mrw_json_parse(file->data, file->size, &materials->device->allocator, &faults);
+    mrw_document *document = mrw_read_document(&reader, &(mrw_json){tree, NULL, 0, &faults});
+    cJSON_Delete(tree);
+    if (document)
+        log_notices(&materials->device->log, &noted, file->name);
+    else
+        mrw_faults_verdict(&faults, error);
+    return document;
+}
+
+mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *path,
+                                        mrw_error *error)
+{
+    if (!mrw_check_game_path(path, MRW_PATH_PRESET, error))
+        return NULL;
+    /* A callback may free the caller's. */
+    char name[MRW_LIMIT_PATH + 1];
+    memcpy(name, path, strlen(path) + 1);
+
+    uint32_t session = materials->models->session;
+    mrw_memory_file file;
+    mrw_arena arena = {.allocator = &materials->device->allocator};
+    mrw_document *preset = NULL;
+    bool was_read =
+        mrw_read_game_file(&materials->game, name, MRW_LIMIT_JSON_BYTES, &arena, &file, error);
+    if (session != materials->models->session)
+        mrw_set_error(error, MRW_ERROR_CANCELLED, "%s: the map changed while it was being read",
+                      name);
+    else if (was_read)
+        preset = mrw_load_document(materials, &file, true, error);
+    else
+        mrw_locate_error(error, "%s", name);
+    mrw_arena_release(&arena);
+    return preset;
+}
+
+mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
+{
+    mrw_faults faults = {0};
+    mrw_material_reader reader = {.materials = materials};
+    cJSON *tree = mrw_json_parse(json, strlen(json), &materials->device->allocator, &faults);
+    mrw_material *material = mrw_read_material(&reader, &(mrw_json){tree, NULL, 0, &faults});
+    cJSON_Delete(tree);
+    if (mrw_faults_verdict(&faults, error))
+        return material;
+    mrw_material_free(&materials->images, material);
+    return NULL;
+}
+
+/* Finds every fault of a document or preset, and of its images. It leaves the caches alone. */
+
+/* Images are read last, when nothing is held that a file callback could free. */
+typedef struct named_image {
+    char path[MRW_LIMIT_PATH + 1];
+    char key_path[MRW_KEY_PATH_SIZE];
+    uint32_t line;
+} named_image;
+
+typedef struct image_list {
+    named_image items[MRW_LIMIT_IMAGES_IN_FILE];
+    uint32_t count;
+} image_list;
+
+static void note_image(void *user, const mrw_json *path)
+{
+    image_list *list = user;
+    named_image *image = &list->items[list->count++];
+    memcpy(image->path, path->node->valuestring, strlen(path->node->valuestring) + 1);
+    mrw_json_key_path(path, image->key_path);
+    image->line = mrw_json_line(path);
+}
+
+static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
+{
+    mrw_guess guess = {.wrong = entry->node->string};
+    uint64_t key = mrw_spelled_key(guess.wrong);
+    for (uint32_t i = 0; i < model->info.texture_count; i++) {
+        if (mrw_keys_match(model->textures[i].keys, key))
+            return;
+        mrw_guess_consider(&guess, model->textures[i].info.name);
+    }
+    mrw_error cause;
+    mrw_set_error(&cause, MRW_OK, "%.200s has no such texture%s", mrw_file_name(model->info.path),
+                  mrw_guess_or_list(&guess, "it has"));
+    mrw_json_report(entry, MRW_FAULT_WARNING, &cause);
+}
+
+/* No server can change a document's values, so what is switched off there never shows. */
+static void warn_if_switched_off(const mrw_json *entry)
+{
+    static const char *const switches[][2] = {
+        {"uPattern", "uLayerMix"},     {"uWearMap", "uWear"},
+        {"uUnderlay", "uWear"},        {"uSphereMap", "uReflectivity"},
+        {"uDissolveMap", "uDissolve"}, {"uGlowStrength", "uOutlineWidth"},
+    };
+    mrw_json parameters = mrw_json_optional(entry, "params");
+    const char *program = cJSON_GetStringValue(mrw_json_optional(entry, "program").node);
+    bool built_in = program && (!strcmp(program, "studio") || !strcmp(program, "weapon_finish"));
+    for (size_t i = 0; built_in && i < MRW_COUNT_OF(switches); i++) {
+        mrw_json idle = mrw_json_optional(&parameters, switches[i][0]);
+        bool is_set = cJSON_IsObject(idle.node) || cJSON_GetNumberValue(idle.node) > 0;
+        if (!is_set || mrw_json_optional(&parameters, switches[i][1]).node)
+            continue;
+        mrw_error cause;
+        mrw_set_error(&cause, MRW_OK, "this shows only once %s is set above 0", switches[i][1]);
+        mrw_json_report(&idle, MRW_FAULT_WARNING, &cause);
+    }
+}
+
+static void check_text(mrw_materials *materials, const mrw_memory_file *file,
+                       const mrw_model *model, image_list *images, mrw_faults *faults)
+{
+    cJSON *tree = mrw_json_parse(file->data, file->size, &materials->device->allocator, faults);
+    mrw_json root = {tree, NULL, 0, faults};
+    mrw_json list = mrw_json_optional(&root, "materials");
+    mrw_material_reader reader = {
+        .materials = materials,
+        .in_preset = cJSON_IsArray(list.node),
+        .found_image = note_image,
+        .user = images,
+    };
+    mrw_document_free(&materials->images, mrw_read_document(&reader, &root));
+    if (model && cJSON_IsObject(list.node)) {
+        for (mrw_json entry = mrw_json_first(&list);
+             entry.node && entry.index < MRW_LIMIT_DOCUMENT_ENTRIES; mrw_json_next(&entry)) {
+            warn_if_unused(&entry, model);
+            warn_if_switched_off(&entry);
+        }
+    }
+    cJSON_Delete(tree);
+}
+
+static void check_image(const mrw_materials *materials, const named_image *named,
+                        mrw_faults *faults)
+{
+    mrw_error cause;
+    mrw_image image = {0};
+    if (!mrw_read_image(&materials->game, named->path, &materials->device->allocator, &image,
+                        &cause))
+        mrw_faults_add(faults, MRW_FAULT_IMAGE, named->line, named->key_path, &cause);
+    mrw_release(&materials->device->allocator, image.rgba);
+}
+
+static bool obtain(const mrw_materials *materials, mrw_memory_file *file, mrw_arena *arena,
+                   mrw_error *error)
+{
+    uint32_t session = materials->models->session;
+    mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};
+    if (!file->data && !mrw_source_read(&source, file->name, arena, file, error))
+        return false;
+    return session == materials->models->session ||
+           MRW_FAIL(error, MRW_ERROR_CANCELLED, "the map changed while it was being read");
+}
+
+bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error)
+{
+    if (!desc->path && !desc->data)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "give the check a path or data");
+    mrw_memory_file file = {desc->path ? desc->path : "the file", desc->data, desc->size};
+    mrw_faults faults = {.file = file.name, .report = desc->report, .user = desc->user};
+    mrw_error cause;
+    mrw_arena arena = {.allocator = &materials->device->allocator};
+    image_list *images = mrw_arena_allocate(&arena, 1, sizeof *images, &cause);
+    if (images && obtain(materials, &file, &arena, &cause))
+        check_text(materials, &file, mrw_cache_get(materials->models, desc->model, NULL), images,
+                   &faults);
+    else
+        mrw_faults_reject(&faults, &cause);
+    for (uint32_t i = 0; images && i < images->count; i++)
+        check_image(materials, &images->items[i], &faults);
+    mrw_arena_release(&arena);
+    return mrw_faults_verdict(&faults, error);
 }

@@ -2,9 +2,16 @@
 #ifndef MRW_MATERIAL_IMAGE_CACHE_H
 #define MRW_MATERIAL_IMAGE_CACHE_H
 
-#include "core/material/limits.h"
-#include "core/material/material.h"
-#include "core/material/paths.h"
+#include "core/io/files.h"
+#include "core/io/image.h"
+#include "core/io/limits.h"
+#include "core/material/surface.h"
+
+/* From a path to pixels: the game's PNG or TGA, or else the stock image of that name. */
+
+/* The host's file callbacks run. The caller releases the pixels. The error names the path. */
+bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
+                    mrw_image *image, mrw_error *error);
 
 /* Of a file that is read on first need. */
 typedef enum mrw_read_state {

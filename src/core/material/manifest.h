@@ -1,15 +1,14 @@
-/* A program's manifest: its parameters, where a material keeps each, and how an editor
- * shows them. */
+/* A program's manifest: its parameters, where a material keeps each, and how an editor shows
+ * them. */
 #ifndef MRW_MATERIAL_MANIFEST_H
 #define MRW_MATERIAL_MANIFEST_H
 
-#include "core/base/arena.h"
-#include "core/material/limits.h"
-#include "core/material/material.h"
+#include "core/base/memory.h"
+#include "core/io/json.h"
+#include "core/io/limits.h"
+#include "core/material/surface.h"
 
 #include <marrow/material.h>
-
-#define MRW_EFFECTS_CONTRACT "studio_effects_v1"
 
 typedef struct mrw_manifest {
     mrw_program_info info; /* first, so that the public pointer leads back here */
@@ -46,5 +45,7 @@ static inline size_t mrw_component_count(mrw_parameter_type type)
 {
     return type == MRW_PARAMETER_VEC4 ? 4 : type == MRW_PARAMETER_SCALAR;
 }
+
+/* What the files that read a manifest share. Any fault rejects it. */
 
 #endif

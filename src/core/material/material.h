@@ -1,88 +1,40 @@
-/* A material as drawing sees it: a program, and a value for each of its parameters. */
+/* A material as someone wrote it: a manifest, and a value for each parameter. */
 #ifndef MRW_MATERIAL_MATERIAL_H
 #define MRW_MATERIAL_MATERIAL_H
 
-#include "core/gpu/skin_pages.h"
+#include "core/material/image_cache.h"
+#include "core/material/manifest.h"
 
-#define MRW_MAX_MATERIAL_IMAGES 8
+typedef struct mrw_material {
+    const mrw_manifest *manifest;
+    float *values;                                     /* laid out by manifest->program */
+    mrw_cached_image *images[MRW_MAX_MATERIAL_IMAGES]; /* may be NULL */
+    uint64_t written;                                  /* a bit for each parameter that was set */
 
-typedef struct mrw_material_image {
-    const uint8_t *rgba; /* top row first */
-    uint32_t width, height;
-    const char *path;
-    mrw_skin_slot slot; /* on the GPU, once it has been drawn */
-    bool homeless;      /* the GPU had no room, and is not asked again on this map */
-} mrw_material_image;
+    /* What drawing sees. choose.c makes it anew unless `revision` is the image cache's. */
+    mrw_surface surface;
+    float *shown;
+    uint64_t revision;
+} mrw_material;
 
-typedef enum mrw_slot_kind {
-    MRW_SLOT_SCALAR,
-    MRW_SLOT_VECTOR,
-    MRW_SLOT_IMAGE
-} mrw_slot_kind;
+/* With the manifest's defaults. */
+mrw_material *mrw_material_new(mrw_image_cache *images, const mrw_manifest *manifest,
+                               mrw_error *error);
 
-/* Where a material keeps one parameter. */
-typedef struct mrw_slot {
-    const char *name; /* a GLSL identifier */
-    mrw_slot_kind kind;
-    uint32_t index; /* into `images`, or into `values`, where a vector's is a multiple of 4 */
-} mrw_slot;
+/* `values` are the source's, or others in the same layout. */
+mrw_material *mrw_material_copy(mrw_image_cache *images, const mrw_material *source,
+                                const float *values, mrw_error *error);
 
-/* The parameters of the contract studio_effects_v1. */
-typedef enum mrw_role {
-    MRW_ROLE_GLITCH_AMOUNT,
-    MRW_ROLE_GLITCH_DISPLACEMENT,
-    MRW_ROLE_GLITCH_BANDS,
-    MRW_ROLE_GLITCH_RGB_SPLIT,
-    MRW_ROLE_GLITCH_SPEED,
-    MRW_ROLE_GLITCH_SEED,
-    MRW_ROLE_OCCLUDED_AMOUNT,
-    MRW_ROLE_OCCLUDED_COLOR,
-    MRW_ROLE_OUTLINE_MODE,
-    MRW_ROLE_OUTLINE_WIDTH,
-    MRW_ROLE_OUTLINE_COLOR,
-    MRW_ROLE_GLOW_RADIUS,
-    MRW_ROLE_GLOW_STRENGTH,
-    MRW_ROLE_BASE_TEXTURE,
-    MRW_ROLE_BASE_UV_MODE,
-    MRW_ROLE_BASE_TINT,
-    MRW_ROLE_DISSOLVE_MAP,
-    MRW_ROLE_DISSOLVE_TRANSFORM,
-    MRW_ROLE_DISSOLVE_SPACE,
-    MRW_ROLE_DISSOLVE,
-    MRW_ROLE_NOISE,
-    MRW_ROLE_NOISE_SPACE,
-    MRW_ROLE_NOISE_SCALE,
-    MRW_ROLE_NOISE_SEED,
-    MRW_ROLE_NOISE_SPEED,
-    MRW_ROLE_COUNT
-} mrw_role;
+/* NULL is ignored. */
+void mrw_material_free(mrw_image_cache *images, mrw_material *material);
 
-/* Programs are never removed, so a pointer to one lasts as long as the renderer. */
-#define MRW_MAX_MATERIAL_PROGRAMS 32
-#define MRW_PROGRAM_STUDIO 0
-#define MRW_PROGRAM_WEAPON_FINISH 1
+/* These take a parameter's index, and a value that has been checked. The path may be NULL. */
+void mrw_material_put_numbers(mrw_material *material, uint32_t parameter, const float *numbers);
+bool mrw_material_put_image(mrw_image_cache *images, mrw_material *material, uint32_t parameter,
+                            const char *path, mrw_error *error);
+bool mrw_material_put_default(mrw_image_cache *images, mrw_material *material, uint32_t parameter,
+                              mrw_error *error);
 
-typedef struct mrw_material_program {
-    const char *name;
-    uint32_t number;               /* in the order of registration */
-    const char *vertex, *fragment; /* a host's GLSL, or NULL */
-    const mrw_slot *slots;         /* in the manifest's order */
-    uint32_t slot_count;
-    uint32_t value_count;  /* a multiple of 4 */
-    const float *defaults; /* `value_count` of them; padding is 0 here and in every material */
-    uint32_t image_count;
-    bool has_contract;
-    const mrw_slot *roles[MRW_ROLE_COUNT]; /* NULL where the program has none */
-} mrw_material_program;
-
-/* `studio` lists its parameters in the order of the roles, and `weapon_finish` starts with the same
- * ones. So the first's values and images are the start of the second's, and one shader
- * draws both. */
-typedef struct mrw_surface {
-    const mrw_material_program *program;
-    const float *values;
-    mrw_material_image *images[MRW_MAX_MATERIAL_IMAGES]; /* NULL if omitted or unloadable */
-    bool is_guarded; /* its colours and images must not change what the mesh covers */
-} mrw_surface;
+mrw_parameter_value mrw_material_value(const mrw_material *material, uint32_t parameter);
 
 #endif

@@ -1,12 +1,364 @@
-/* Settings, reloading and phases. */
 #include "core/material/materials.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/material/wardrobe.h"
+#include "core/material/document.h"
 
+#include <assert.h>
 #include <string.h>
+
+/* One texture of a model, in its mrw_material_table. */
+typedef struct texture_material {
+    mrw_name_keys keys;
+    mrw_material *material; /* the document's, or NULL */
+} texture_material;
+
+/* What a model's document gives each of its textures, worked out when it is first drawn. One
+ * allocation, which mrw_materials owns. */
+typedef struct mrw_material_table {
+    uint64_t serial; /* no other table has had it */
+    uint32_t texture_count;
+    texture_material *textures;
+    const mrw_surface **surfaces; /* of the last choice, by texture */
+    mrw_document *document;       /* NULL if no entry applies, and while it is being read */
+    const char *path;             /* of the document */
+    uint64_t path_key;
+} mrw_material_table;
+
+/* NULL if the id is stale, or the model has none yet. */
+static mrw_material_table *find_table(const mrw_materials *materials, mrw_model_id model)
+{
+    bool may_exist = model.index < materials->table_count &&
+                     mrw_id_pool_find(&materials->models->ids, model.index, model.generation);
+    return may_exist ? materials->tables[model.index] : NULL;
+}
+
+void mrw_materials_forget_model(mrw_materials *materials, uint32_t index)
+{
+    mrw_material_table *table = index < materials->table_count ? materials->tables[index] : NULL;
+    if (!table)
+        return;
+    mrw_document_free(&materials->images, table->document);
+    mrw_release(&materials->device->allocator, table);
+    materials->tables[index] = NULL;
+}
+
+static bool make_room(mrw_materials *materials, uint32_t index, mrw_error *error)
+{
+    uint32_t old_count = materials->table_count;
+    mrw_material_table **tables =
+        mrw_reserve(&materials->device->allocator, (void *)materials->tables,
+                    &materials->table_count, index + 1, sizeof(mrw_material_table *), error);
+    if (!tables)
+        return false;
+    for (uint32_t i = old_count; i < materials->table_count; i++)
+        tables[i] = NULL;
+    materials->tables = tables;
+    return true;
+}
+
+static mrw_material_table *add_empty(mrw_materials *materials, mrw_model_id id,
+                                     const mrw_model *model, mrw_error *error)
+{
+    if (!make_room(materials, id.index, error))
+        return NULL;
+    size_t count = model->info.texture_count, stem = mrw_stem_length(model->info.path);
+    size_t size = sizeof(mrw_material_table) +
+                  count * (sizeof(texture_material) + sizeof(mrw_surface *)) + stem + sizeof ".mat";
+    mrw_material_table *table = mrw_allocate_zeroed(&materials->device->allocator, 1, size, error);
+    if (!table)
+        return NULL;
+    table->serial = ++materials->last_serial;
+    table->texture_count = model->info.texture_count;
+    table->textures = (texture_material *)(table + 1);
+    table->surfaces = (const mrw_surface **)(table->textures + count);
+    char *path = memcpy((void *)(table->surfaces + count), model->info.path, stem);
+    memcpy(path + stem, ".mat", sizeof ".mat");
+    table->path = path;
+    table->path_key = mrw_name_key(path);
+    for (size_t i = 0; i < count; i++)
+        table->textures[i].keys = model->textures[i].keys;
+    return materials->tables[id.index] = table;
+}
+
+/* Takes the document over. Entries for textures that the model lacks are ignored. */
+static void assign_document(mrw_materials *materials, mrw_material_table *table,
+                            mrw_document *document)
+{
+    for (uint32_t i = 0; i < table->texture_count; i++) {
+        for (uint32_t entry = 0; entry < document->entry_count; entry++) {
+            if (mrw_keys_match(table->textures[i].keys, document->entries[entry].texture_key)) {
+                table->textures[i].material = document->entries[entry].material;
+                table->document = document;
+                break;
+            }
+        }
+    }
+    if (!table->document)
+        mrw_document_free(&materials->images, document);
+}
+
+/* False if it is worth trying again. */
+static bool note_failure(mrw_materials *materials, mrw_model_id model, const mrw_error *cause,
+                         mrw_error *error)
+{
+    if (cause->code != MRW_ERROR_NOT_FOUND && cause->code != MRW_ERROR_CANCELLED) {
+        mrw_error notice;
+        mrw_set_error(&notice, cause->code, "%.980s (the document is ignored)", cause->message);
+        mrw_log_message(&materials->device->log, MRW_LOG_WARNING, notice.message);
+    }
+    if (cause->code != MRW_ERROR_OUT_OF_MEMORY && cause->code != MRW_ERROR_CANCELLED)
+        return true;
+    mrw_materials_forget_model(materials, model.index);
+    mrw_copy_error(error, cause);
+    return false;
+}
+
+/* Makes the table of a model that has none, reading its document and logging its faults. File
+ * callbacks run. It fails if the id is stale, or if it was cancelled or memory ran out, of which
+ * nothing is remembered. */
+static bool read_table(mrw_materials *materials, mrw_model_id model, mrw_error *error)
+{
+    const mrw_model *loaded = mrw_cache_get(materials->models, model, error);
+    if (!loaded)
+        return false;
+    mrw_error cause;
+    mrw_material_table *table = add_empty(materials, model, loaded, &cause);
+    if (!table)
+        return note_failure(materials, model, &cause, error);
+    uint64_t serial = table->serial;
+    mrw_memory_file file;
+    mrw_arena arena = {.allocator = &materials->device->allocator};
+    mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};
+    bool was_read = mrw_source_read(&source, table->path, &arena, &file, &cause);
+
+    table = find_table(materials, model);
+    if (!table || table->serial != serial) {
+        mrw_arena_release(&arena);
+        return MRW_FAIL(error, MRW_ERROR_CANCELLED,
+                        "the model or its document was unloaded while the document was being read");
+    }
+    mrw_document *document = NULL;
+    if (was_read)
+        document = mrw_load_document(materials, &file, false, &cause);
+    else
+        mrw_locate_error(&cause, "%s", table->path);
+    mrw_arena_release(&arena);
+    if (!document)
+        return note_failure(materials, model, &cause, error);
+    assign_document(materials, table, document);
+    return true;
+}
+
+/* Chooses each texture's material. Every material reaches drawing through here, so this is where
+ * whatever could hide or reveal a model is guarded.
+ *
+ * A file callback can change anything. So choosing reads nothing: it names a file that it lacks,
+ * and starts again from the ids once that has been read. */
+
+/* All that offers one draw a material, but for its descriptor. */
+typedef struct candidates {
+    const mrw_material_table *table;
+    const mrw_document_hook *edit; /* may be NULL */
+    mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES];
+    uint32_t bound_count;
+} candidates;
+
+/* The candidate that one texture takes. */
+typedef struct choice {
+    mrw_material_origin origin;
+    mrw_material *material;           /* NULL for the flags */
+    const mrw_entity_material *bound; /* for a binding */
+} choice;
+
+static void guard_effects(const mrw_material_program *program, float *values)
+{
+    values[program->roles[MRW_ROLE_OCCLUDED_AMOUNT]->index] = 0;
+    values[program->roles[MRW_ROLE_OUTLINE_WIDTH]->index] = 0;
+}
+
+static void guard_coverage(const mrw_material_program *program, float *values)
+{
+    values[program->roles[MRW_ROLE_DISSOLVE]->index] = 0;
+    values[program->roles[MRW_ROLE_NOISE]->index] = 0;
+    values[program->roles[MRW_ROLE_GLITCH_AMOUNT]->index] = 0;
+}
+
+void mrw_zero_guarded_values(const mrw_material_program *program, float *values)
+{
+    if (program->has_contract) {
+        guard_effects(program, values);
+        guard_coverage(program, values);
+    }
+}
+
+static void find_candidates(const mrw_materials *materials, const mrw_material_table *table,
+                            uint32_t entity, candidates *offered)
+{
+    const mrw_entity_hook *hook = &materials->entity_hook;
+    offered->table = table;
+    offered->edit = materials->connected ? NULL : materials->document_hooks;
+    while (offered->edit && offered->edit->document_key != table->path_key)
+        offered->edit = offered->edit->next;
+    offered->bound_count =
+        entity && hook->find ? hook->find(hook->user, entity, offered->bound) : 0;
+}
+
+static mrw_material *find_host_material(mrw_materials *materials, mrw_material_id id)
+{
+    mrw_material *material = mrw_id_pool_find(&materials->host_materials, id.index, id.generation);
+    if (!material && !mrw_material_is_null(id) && !materials->stale_id_logged) {
+        materials->stale_id_logged = true;
+        mrw_log_message(&materials->device->log, MRW_LOG_WARNING,
+                        "a draw names a material that was destroyed; it is passed over");
+    }
+    return material;
+}
+
+static choice choose_one(mrw_materials *materials, const candidates *offered, uint32_t index,
+                         const mrw_material_id *id)
+{
+    const texture_material *texture = &offered->table->textures[index];
+    mrw_material *edited =
+        offered->edit ? offered->edit->find(offered->edit, texture->keys.own) : NULL;
+    if (edited)
+        return (choice){MRW_MATERIAL_FROM_EDIT, edited, NULL};
+    mrw_material *own = id ? find_host_material(materials, *id) : NULL;
+    if (own)
+        return (choice){MRW_MATERIAL_FROM_HOST, own, NULL};
+    for (const mrw_entity_material *bound = offered->bound;
+         bound < offered->bound + offered->bound_count; bound++) {
+        if (mrw_keys_match(texture->keys, bound->texture_key))
+            return (choice){MRW_MATERIAL_FROM_BINDING, bound->material, bound};
+    }
+    return (choice){texture->material ? MRW_MATERIAL_FROM_DOCUMENT : MRW_MATERIAL_FROM_FLAGS,
+                    texture->material, NULL};
+}
+
+/* Returns an image that the surface lacks because nobody has tried to read it, or NULL. */
+static mrw_cached_image *make_surface(const mrw_materials *materials, mrw_material *material)
+{
+    const mrw_material_program *program = &material->manifest->program;
+    memcpy(material->shown, material->values, program->value_count * sizeof(float));
+    material->surface.is_guarded = materials->connected && !materials->in_own_game;
+    if (materials->connected && program->has_contract)
+        guard_effects(program, material->shown);
+    if (material->surface.is_guarded && program->has_contract)
+        guard_coverage(program, material->shown);
+    material->surface.program = program;
+    material->surface.values = material->shown;
+
+    mrw_cached_image *unread = NULL;
+    for (uint32_t i = 0; i < program->image_count; i++) {
+        mrw_cached_image *cached = material->images[i];
+        material->surface.images[i] = cached && cached->image.rgba ? &cached->image : NULL;
+        if (cached && cached->state == MRW_UNREAD && !unread)
+            unread = cached;
+    }
+    material->revision = unread ? 0 : materials->images.revision;
+    return unread;
+}
+
+static const mrw_surface *surface_of(mrw_materials *materials, const candidates *offered,
+                                     choice chosen, mrw_cached_image **unread)
+{
+    mrw_material *material = chosen.material;
+    if (!material || material->manifest == &mrw_legacy_manifest)
+        return NULL;
+    if (material->revision != materials->images.revision) {
+        mrw_cached_image *lacking = make_surface(materials, material);
+        *unread = *unread ? *unread : lacking;
+    }
+    if (!chosen.bound)
+        return &material->surface;
+    mrw_surface *surface = &materials->bound_surfaces[chosen.bound - offered->bound];
+    *surface = material->surface;
+    surface->values = chosen.bound->values;
+    return surface;
+}
+
+static const mrw_surface *const *choose_all(mrw_materials *materials,
+                                            const mrw_material_table *table, uint32_t entity,
+                                            const mrw_material_id *ids, mrw_cached_image **unread)
+{
+    candidates offered;
+    find_candidates(materials, table, entity, &offered);
+    if (!ids && !table->document && offered.bound_count == 0 && !offered.edit)
+        return NULL;
+    bool any = false;
+    for (uint32_t i = 0; i < table->texture_count; i++) {
+        choice chosen = choose_one(materials, &offered, i, ids ? &ids[i] : NULL);
+        table->surfaces[i] = surface_of(materials, &offered, chosen, unread);
+        any |= table->surfaces[i] != NULL;
+    }
+    return any ? table->surfaces : NULL;
+}
+
+const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_model_id model,
+                                               uint32_t entity, const mrw_material_id *ids)
+{
+    if (materials->disabled)
+        return NULL;
+    const mrw_material_table *table = find_table(materials, model);
+    bool may_be_bound = entity && materials->entity_hook.find;
+    if (table && !table->document && !ids && !may_be_bound && !materials->document_hooks)
+        return NULL;
+    if (!table && !read_table(materials, model, NULL))
+        return NULL;
+    table = materials->tables[model.index];
+
+    /* A callback that reloads the model may leave it more textures than `ids` has. */
+    uint64_t serial = table->serial;
+    size_t reads_left = table->texture_count * MRW_MAX_MATERIAL_IMAGES;
+    for (;;) {
+        mrw_cached_image *unread = NULL;
+        const mrw_surface *const *surfaces =
+            materials->disabled ? NULL : choose_all(materials, table, entity, ids, &unread);
+        if (!unread || reads_left == 0)
+            return surfaces;
+        reads_left = mrw_images_read(&materials->images, unread) ? reads_left - 1 : 0;
+        table = find_table(materials, model);
+        if (!table || table->serial != serial)
+            return NULL;
+    }
+}
+
+static bool copy_choice(mrw_materials *materials, choice chosen, mrw_material **copy,
+                        mrw_error *error)
+{
+    const mrw_material *source = chosen.material;
+    if (source)
+        *copy = mrw_material_copy(&materials->images, source,
+                                  chosen.bound ? chosen.bound->values : source->values, error);
+    else
+        *copy = mrw_material_new(&materials->images, &mrw_legacy_manifest, error);
+    return *copy != NULL;
+}
+
+bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
+                         mrw_material_origin *origin, mrw_material **copy, mrw_error *error)
+{
+    const mrw_model *model = mrw_cache_get(materials->models, query->model, error);
+    if (!model)
+        return false;
+    if (query->texture >= model->info.texture_count)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no texture %u", model->info.path,
+                        query->texture);
+    choice chosen = {MRW_MATERIAL_FROM_FLAGS, NULL, NULL};
+    candidates offered;
+    if (!materials->disabled) {
+        if (!find_table(materials, query->model) && !read_table(materials, query->model, error))
+            return false;
+        find_candidates(materials, materials->tables[query->model.index], query->entity, &offered);
+        chosen = choose_one(materials, &offered, query->texture, &query->material);
+    }
+    if (origin)
+        *origin = chosen.origin;
+    return !copy || copy_choice(materials, chosen, copy, error);
+}
+
+/* Settings, reloading and phases. */
 
 void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
                         const mrw_files *files)
@@ -21,21 +373,12 @@ void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
     };
 }
 
-static void notify(const mrw_materials *materials, mrw_materials_event event)
-{
-    if (materials->bindings.notify)
-        materials->bindings.notify(materials->bindings.user, event);
-}
-
 void mrw_materials_set_connected(mrw_materials *materials, bool connected)
 {
-    if (materials->connected == connected)
-        return;
     materials->connected = connected;
     materials->in_own_game = false;
     /* So that every material's surface is made anew. */
     materials->images.revision++;
-    notify(materials, MRW_MATERIALS_CONNECTION_CHANGED);
 }
 
 void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game)
@@ -65,17 +408,16 @@ bool mrw_materials_set_directory(mrw_materials *materials, const char *directory
 void mrw_materials_reload(mrw_materials *materials, const char *path)
 {
     mrw_images_forget(&materials->images, path);
-    for (uint32_t i = 0; i < materials->wardrobe_count; i++) {
-        const mrw_wardrobe *wardrobe = materials->wardrobes[i];
-        if (wardrobe && (!path || mrw_equal_ignoring_case(wardrobe->path, path)))
+    for (uint32_t i = 0; i < materials->table_count; i++) {
+        const mrw_material_table *table = materials->tables[i];
+        if (table && (!path || mrw_equal_ignoring_case(table->path, path)))
             mrw_materials_forget_model(materials, i);
     }
 }
 
 void mrw_materials_change_map(mrw_materials *materials)
 {
-    notify(materials, MRW_MATERIALS_MAP_CHANGED);
-    for (uint32_t i = 0; i < materials->wardrobe_count; i++)
+    for (uint32_t i = 0; i < materials->table_count; i++)
         mrw_materials_forget_model(materials, i);
     mrw_images_trim(&materials->images);
     materials->stale_id_logged = false;
@@ -83,7 +425,6 @@ void mrw_materials_change_map(mrw_materials *materials)
 
 void mrw_materials_disconnect(mrw_materials *materials)
 {
-    notify(materials, MRW_MATERIALS_DISCONNECTED);
     mrw_images_forget(&materials->images, NULL);
     mrw_images_trim(&materials->images);
 }
@@ -91,17 +432,14 @@ void mrw_materials_disconnect(mrw_materials *materials)
 void mrw_materials_release(mrw_materials *materials)
 {
     const mrw_allocator *allocator = &materials->device->allocator;
-    notify(materials, MRW_MATERIALS_SHUT_DOWN);
-    materials->bindings = (mrw_binding_hook){0};
-    while (materials->edits)
-        materials->edits->remove(materials->edits);
+    assert(!materials->entity_hook.find && !materials->document_hooks);
     for (uint32_t i = 0; i < materials->host_materials.count; i++)
         mrw_material_free(&materials->images, materials->host_materials.slots[i].item);
     mrw_id_pool_release(&materials->host_materials, allocator);
     mrw_images_trim(&materials->images);
     mrw_catalog_release(&materials->programs);
     mrw_materials_set_directory(materials, NULL, NULL);
-    mrw_release(allocator, (void *)materials->wardrobes);
-    materials->wardrobes = NULL;
-    materials->wardrobe_count = 0;
+    mrw_release(allocator, (void *)materials->tables);
+    materials->tables = NULL;
+    materials->table_count = 0;
 }

@@ -8,55 +8,48 @@
 
 #include <marrow/bindings.h>
 
-/* What an entity wears on one texture. */
-typedef struct mrw_bound_material {
+/* The material that an entity has on one texture. The hook that gives it owns both pointers. */
+typedef struct mrw_entity_material {
     uint64_t texture_key;
-    mrw_material *material; /* a preset's, which gives the program and the images */
+    mrw_material *material; /* gives the program and the images */
     const float *values;    /* in place of the material's */
-} mrw_bound_material;
+} mrw_entity_material;
 
-typedef enum mrw_materials_event {
-    MRW_MATERIALS_CONNECTION_CHANGED,
-    /* Each of these also comes before the next. */
-    MRW_MATERIALS_MAP_CHANGED,
-    MRW_MATERIALS_DISCONNECTED,
-    MRW_MATERIALS_SHUT_DOWN /* every preset must be freed */
-} mrw_materials_event;
-
-/* How bindings plug in. Both are set or neither, and they read no file. */
-typedef struct mrw_binding_hook {
+/* The hook that gives entities materials of their own, above their model's document. */
+typedef struct mrw_entity_hook {
     /* Fills in at most one for each texture, and returns how many. It is asked anew for each draw,
-     * and after each file callback. */
-    uint32_t (*find)(void *user, uint32_t entity, mrw_bound_material bound[MRW_MAX_BOUND_TEXTURES]);
-    void (*notify)(void *user, mrw_materials_event event);
+     * and after each file callback. It reads no file. */
+    uint32_t (*find)(void *user, uint32_t entity,
+                     mrw_entity_material found[MRW_MAX_BOUND_TEXTURES]);
     void *user;
-} mrw_binding_hook;
+} mrw_entity_hook;
 
-/* How an edit session plugs in. While disconnected, what it finds comes before all else. */
-typedef struct mrw_edit_hook {
-    struct mrw_edit_hook *next;
-    uint64_t document_key; /* mrw_name_key of the path of its model's document */
-    mrw_material *(*find)(const struct mrw_edit_hook *hook, uint64_t texture_key);
-    void (*remove)(struct mrw_edit_hook *hook); /* at shutdown: unlink, and free all materials */
-} mrw_edit_hook;
+/* A hook that stands in for one model's document, and while disconnected comes before all else. Its
+ * owner links it, and unlinks it at shutdown at the latest. */
+typedef struct mrw_document_hook {
+    struct mrw_document_hook *next;
+    uint64_t document_key; /* mrw_name_key of the document's path */
+    mrw_material *(*find)(const struct mrw_document_hook *hook, uint64_t texture_key);
+} mrw_document_hook;
 
-typedef struct mrw_materials {
+/* The renderer owns it. */
+struct mrw_materials {
     const mrw_model_cache *models;
     const mrw_device *device; /* for its allocator and log */
     mrw_game_files game;
     mrw_catalog programs;
     mrw_image_cache images;
     mrw_id_pool host_materials;
-    mrw_binding_hook bindings;
-    mrw_edit_hook *edits; /* the newest first */
+    mrw_entity_hook entity_hook;
+    mrw_document_hook *document_hooks; /* the newest first */
     bool disabled, connected, in_own_game;
 
-    struct mrw_wardrobe **wardrobes; /* by the model's index; NULL until it is first drawn */
-    uint32_t wardrobe_count;
-    uint64_t last_ticket;
+    struct mrw_material_table **tables; /* by the model's index; NULL until it is first drawn */
+    uint32_t table_count;
+    uint64_t last_serial;
     mrw_surface bound_surfaces[MRW_MAX_BOUND_TEXTURES]; /* of the last choice */
     bool stale_id_logged;
-} mrw_materials;
+};
 
 /* Allocates nothing. Both must outlive `materials`. */
 void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,

@@ -2,7 +2,7 @@
 #ifndef MRW_MODEL_CACHE_H
 #define MRW_MODEL_CACHE_H
 
-#include "core/base/id_pool.h"
+#include "core/base/memory.h"
 #include "core/model/store.h"
 
 typedef struct mrw_model_cache {

@@ -2,13 +2,161 @@
 
 #include "core/base/geometry.h"
 #include "core/base/memory.h"
-#include "core/model/coplanar.h"
 #include "core/model/limits.h"
-#include "core/model/shell_normals.h"
-#include "core/model/triangle_walk.h"
+#include "core/model/triangle_order.h"
 
-#include "core/model/vertex_cache.h"
 #include <assert.h>
+
+typedef struct triangle_walk {
+    const uint8_t *command; /* of the current strip or fan */
+    int32_t next;           /* triangle within it */
+} triangle_walk;
+
+/* Call it for each mesh of a submodel in turn, then take index_count / 3 triangles. */
+static void walk_enter(triangle_walk *walk, const mrw_mesh *mesh)
+{
+    if (mesh->commands)
+        *walk = (triangle_walk){mesh->commands, 0};
+}
+
+static void walk_take(triangle_walk *walk, mrw_mdl_corner corners[3])
+{
+    int16_t command;
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a first mesh has commands
+    memcpy(&command, walk->command, sizeof command);
+    const uint8_t *run = walk->command + sizeof command;
+    int32_t index = walk->next++, odd = index & 1;
+    bool fan = command < 0;
+    int32_t picks[3] = {fan ? 0 : index + odd, fan ? index + 1 : index + 1 - odd, index + 2};
+    for (int i = 0; i < 3; i++)
+        memcpy(&corners[i], run + (size_t)picks[i] * sizeof *corners, sizeof *corners);
+    if (picks[2] + 1 == abs(command))
+        *walk = (triangle_walk){run + (size_t)abs(command) * sizeof *corners, 0};
+}
+
+typedef struct mrw_normal {
+    mrw_vec3 direction; /* the first that the vertex is paired with, which places the image */
+    mrw_vec3 outward;   /* along which it moves, in its own bone's space; both of any length */
+    uint8_t bone;
+    bool found;
+
+    /* At a joint, a smooth normal turns with the pose. The shader then works it out from the far
+     * edges of the triangles round the vertex, and `outward` is only that of the rest pose. */
+    bool at_joint;
+    uint32_t first_edge, edge_count;
+} mrw_normal;
+
+/* As stock.vert reads it. */
+typedef struct mrw_shell_edge {
+    struct {
+        mrw_vec3 position;
+        uint32_t bone;
+    } ends[2];
+} mrw_shell_edge;
+
+/* It bounds the shader's loop. A vertex with more triangles keeps its normal of the rest pose. */
+#define MOST_EDGES 64u
+
+static void keep_first_normals(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
+                               bool smooth, mrw_normal *normals)
+{
+    for (int i = 0; i < 3; i++) {
+        uint32_t index = (uint32_t)corners[i].normal;
+        mrw_vec3 direction = mrw_point_at(&submodel->normals, index);
+        if (!normals[corners[i].vertex].found)
+            normals[corners[i].vertex] = (mrw_normal){.direction = direction,
+                                                      .outward = smooth ? (mrw_vec3){0} : direction,
+                                                      .bone = submodel->normals.bones[index],
+                                                      .found = true};
+    }
+}
+
+static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
+                            const mrw_transform *rest_pose, mrw_normal *normals)
+{
+    const mrw_points *vertices = &submodel->vertices;
+    mrw_vec3 points[3];
+    for (int i = 0; i < 3; i++) {
+        uint32_t index = (uint32_t)corners[i].vertex;
+        points[i] =
+            mrw_transform_point(&rest_pose[vertices->bones[index]], mrw_point_at(vertices, index));
+    }
+    vec3 first_edge, last_edge, outward;
+    glm_vec3_sub(MRW_XYZ(points[1]), MRW_XYZ(points[0]), first_edge);
+    glm_vec3_sub(MRW_XYZ(points[2]), MRW_XYZ(points[0]), last_edge);
+    glm_vec3_cross(last_edge, first_edge, outward);
+
+    for (int i = 0; i < 3; i++) {
+        mrw_normal *normal = &normals[corners[i].vertex];
+        const mrw_transform *bone = &rest_pose[vertices->bones[corners[i].vertex]];
+        vec3 sum = {normal->outward.x, normal->outward.y, normal->outward.z};
+        /* Into the bone's space, by the transpose of its rotation. */
+        for (int axis = 0; axis < 3; axis++)
+            glm_vec3_muladds((float *)bone->rows[axis], outward[axis], sum);
+        normal->outward = mrw_vec3_from(sum);
+        normal->edge_count++;
+        normal->at_joint |=
+            vertices->bones[corners[0].vertex] != vertices->bones[corners[1].vertex] ||
+            vertices->bones[corners[0].vertex] != vertices->bones[corners[2].vertex];
+    }
+}
+
+/* Writes one for each of the submodel's vertices, and returns how many edges they have in all.
+ * `rest_pose` is needed for smooth normals only. */
+static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profile *profile,
+                                   const mrw_transform *rest_pose, mrw_normal *normals)
+{
+    memset(normals, 0, submodel->vertices.count * sizeof *normals);
+    triangle_walk walk = {0};
+    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
+        walk_enter(&walk, &submodel->meshes[i]);
+        for (uint32_t left = submodel->meshes[i].index_count; left > 0; left -= 3) {
+            mrw_mdl_corner corners[3];
+            walk_take(&walk, corners);
+            keep_first_normals(submodel, corners, profile->shell_has_smooth_normals, normals);
+            if (profile->shell_has_smooth_normals)
+                add_face_normal(submodel, corners, rest_pose, normals);
+        }
+    }
+    uint32_t edge_count = 0;
+    for (mrw_normal *normal = normals; normal < normals + submodel->vertices.count; normal++) {
+        normal->at_joint &= normal->edge_count <= MOST_EDGES;
+        normal->first_edge = edge_count;
+        edge_count += normal->at_joint ? normal->edge_count : 0;
+        normal->edge_count = 0;
+    }
+    return edge_count;
+}
+
+static void add_far_edge(const mrw_points *vertices, const mrw_mdl_corner corners[3],
+                         int near_corner, mrw_shell_edge *edge)
+{
+    for (int i = 0; i < 2; i++) {
+        uint32_t index = (uint32_t)corners[(near_corner + 1 + i) % 3].vertex;
+        edge->ends[i].position = mrw_point_at(vertices, index);
+        edge->ends[i].bone = vertices->bones[index];
+    }
+}
+
+/* Writes those edges, and sets each normal's count of them. */
+static void list_shell_edges(const mrw_submodel *submodel, mrw_normal *normals,
+                             mrw_shell_edge *edges)
+{
+    triangle_walk walk = {0};
+    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
+        walk_enter(&walk, &submodel->meshes[i]);
+        for (uint32_t left = submodel->meshes[i].index_count; left > 0; left -= 3) {
+            mrw_mdl_corner corners[3];
+            walk_take(&walk, corners);
+            for (int corner = 0; corner < 3; corner++) {
+                mrw_normal *normal = &normals[corners[corner].vertex];
+                if (normal->at_joint)
+                    add_far_edge(&submodel->vertices, corners, corner,
+                                 &edges[normal->first_edge + normal->edge_count++]);
+            }
+        }
+    }
+}
 
 /* A file made to collide gets duplicate vertices, not quadratic time. */
 #define MAX_PROBES 32u
@@ -137,15 +285,15 @@ static void number_vertices(builder *state, mrw_mesh *mesh)
 
 static void index_submodel(builder *state)
 {
-    mrw_triangle_walk walk = {0};
+    triangle_walk walk = {0};
     for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
         mrw_mesh *mesh = &state->submodel->meshes[i];
         uint16_t *indices = state->geometry->indices + mesh->first_index;
         state->point_count = 0;
-        mrw_walk_enter(&walk, mesh);
+        walk_enter(&walk, mesh);
         for (uint32_t done = 0; done < mesh->index_count; done += 3) {
             mrw_mdl_corner corners[3];
-            mrw_walk_take(&walk, corners);
+            walk_take(&walk, corners);
             for (uint32_t corner = 0; corner < 3; corner++)
                 indices[done + corner] = index_of_corner(state, mesh, corners[corner]);
         }
@@ -160,27 +308,27 @@ static void index_submodel(builder *state)
 
 static void count_shell_edges(builder *state)
 {
-    state->geometry->edge_count += mrw_find_shell_normals(state->submodel, state->profile,
-                                                          state->rest_pose, state->shell_normals);
+    state->geometry->edge_count +=
+        find_shell_normals(state->submodel, state->profile, state->rest_pose, state->shell_normals);
 }
 
 static void make_submodel_vertices(builder *state)
 {
     uint32_t edge_count = 0;
     if (state->shell_normals) {
-        edge_count = mrw_find_shell_normals(state->submodel, state->profile, state->rest_pose,
-                                            state->shell_normals);
-        mrw_list_shell_edges(state->submodel, state->shell_normals,
-                             (void *)(state->geometry->vertices + state->first_edge));
+        edge_count = find_shell_normals(state->submodel, state->profile, state->rest_pose,
+                                        state->shell_normals);
+        list_shell_edges(state->submodel, state->shell_normals,
+                         (void *)(state->geometry->vertices + state->first_edge));
     }
-    mrw_triangle_walk walk = {0};
+    triangle_walk walk = {0};
     for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
         const mrw_mesh *mesh = &state->submodel->meshes[i];
         const uint16_t *indices = state->geometry->indices + mesh->first_index;
-        mrw_walk_enter(&walk, mesh);
+        walk_enter(&walk, mesh);
         for (uint32_t done = 0; done < mesh->index_count; done += 3) {
             mrw_mdl_corner corners[3];
-            mrw_walk_take(&walk, corners);
+            walk_take(&walk, corners);
             for (uint32_t corner = 0; corner < 3; corner++) {
                 uint32_t vertex = mesh->base_vertex + indices[done + corner];
                 if (!state->made[vertex])

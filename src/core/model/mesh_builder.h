@@ -4,6 +4,13 @@
 
 #include "core/model/model.h"
 
+#include <stdlib.h>
+
+/* Turns checked strips and fans into triangles, in order and with their winding. */
+
+/* One normal for each vertex, along which a glow shell moves it. A vertex on a hard edge has
+ * several in the file, and using those would tear the shell open. */
+
 /* Two texels, which prelude.vert unpacks. */
 typedef struct mrw_vertex {
     float position[3];

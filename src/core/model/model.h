@@ -3,16 +3,29 @@
 #ifndef MRW_MODEL_MODEL_H
 #define MRW_MODEL_MODEL_H
 
-#include "core/base/arena.h"
+#include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/gpu/host_copy.h"
 #include "core/gpu/shared_buffer.h"
-#include "core/model/team_colors.h"
+#include "core/gpu/skin_pages.h"
+#include "core/shaders/shading.h"
 
 #include <marrow/mdl_format.h>
+#include <marrow/model.h>
 #include <marrow/pose.h>
 
 #include <string.h>
+
+/* Team colours: a texture's name marks two ranges of its palette, whose hue the player chooses. */
+
+/* Palette indices. A range is empty if it ends before it starts. */
+typedef struct mrw_remap {
+    bool applies;
+    bool irregular; /* named like a team-coloured texture, but off the pattern */
+    uint8_t top_first, top_last;
+    uint8_t bottom_last; /* the bottom range follows the top one */
+} mrw_remap;
+
+mrw_remap mrw_remap_from_name(const char *name, const mrw_profile *profile);
 
 typedef struct mrw_bone {
     mrw_bone_info info;
@@ -186,5 +199,16 @@ void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones);
 
 /* It must have nothing on the GPU. NULL is ignored. */
 void mrw_model_free(mrw_model *model);
+
+/* From palette indices to the texels that are drawn. */
+
+/* Writes width * height RGBA texels. */
+void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const mrw_look *look,
+                     uint8_t *rgba);
+
+/* Fails for a texture of a resident model. */
+bool mrw_texture_check_pixels(const mrw_texture *texture, mrw_error *error);
+
+bool mrw_skin_has_mipmaps(const mrw_texture *texture, const mrw_look *look);
 
 #endif

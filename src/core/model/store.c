@@ -1,9 +1,137 @@
 #include "core/model/store.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
-#include "core/model/skin_decoder.h"
+#include "core/model/model.h"
+
+#include <assert.h>
+
+/* A skin that this many passes did not use is idle. */
+#define IDLE_PASSES 16u
+
+/* Even a tiny skin counts as this much, so that the budget also bounds the search for one. */
+#define LEAST_COST (32u << 10)
+
+static uint64_t cost_of(const mrw_team_skin *skin)
+{
+    return skin->slot.bytes ? MRW_MAX(skin->slot.bytes, LEAST_COST) : 0;
+}
+
+static void empty(mrw_team_skins *skins, mrw_team_skin *skin)
+{
+    assert(skins->bytes >= cost_of(skin));
+    skins->bytes -= cost_of(skin);
+    mrw_skin_pages_remove(skins->pages, skins->device, &skin->slot);
+}
+
+static void unlink_by_age(mrw_team_skins *skins, const mrw_team_skin *skin)
+{
+    *(skin->older ? &skin->older->newer : &skins->oldest) = skin->newer;
+    *(skin->newer ? &skin->newer->older : &skins->newest) = skin->older;
+}
+
+static void link_as_newest(mrw_team_skins *skins, mrw_team_skin *skin)
+{
+    skin->last_pass = skins->pass;
+    skin->older = skins->newest;
+    skin->newer = NULL;
+    *(skins->newest ? &skins->newest->newer : &skins->oldest) = skin;
+    skins->newest = skin;
+}
+
+static void drop(mrw_team_skins *skins, mrw_team_skin *skin)
+{
+    empty(skins, skin);
+    unlink_by_age(skins, skin);
+    mrw_team_skin **link = &skin->texture->team_skins;
+    while (*link != skin)
+        link = &(*link)->next;
+    *link = skin->next;
+    mrw_release(&skins->device->allocator, skin);
+}
+
+static uint32_t age_of(const mrw_team_skins *skins, const mrw_team_skin *skin)
+{
+    return skins->pass - skin->last_pass;
+}
+
+/* Neither the queue nor a silhouette that is still to be drawn can refer to it. */
+static bool is_free(const mrw_team_skins *skins, const mrw_team_skin *skin)
+{
+    return age_of(skins, skin) > skins->pass - skins->view_pass;
+}
+
+static void drop_idle(mrw_team_skins *skins, uint64_t wanted)
+{
+    for (mrw_team_skin *skin = skins->oldest, *newer; skin; skin = newer) {
+        newer = skin->newer;
+        if (age_of(skins, skin) < IDLE_PASSES || !is_free(skins, skin) ||
+            (skin->slot.bytes && skins->bytes + wanted <= skins->budget))
+            return;
+        drop(skins, skin);
+    }
+}
+
+void mrw_team_skins_begin_pass(mrw_team_skins *skins, bool begins_view)
+{
+    skins->pass++;
+    if (begins_view)
+        skins->view_pass = skins->pass;
+    drop_idle(skins, 0);
+}
+
+static void make_room(mrw_team_skins *skins, const mrw_texture *texture)
+{
+    uint64_t wanted = (uint64_t)texture->info.width * texture->info.height * 4;
+    drop_idle(skins, wanted);
+    if (skins->bytes + wanted <= skins->budget)
+        return;
+    mrw_team_skin *oldest = NULL;
+    for (mrw_team_skin *skin = texture->team_skins; skin; skin = skin->next) {
+        if (skin->slot.bytes && (!oldest || age_of(skins, skin) >= age_of(skins, oldest)))
+            oldest = skin;
+    }
+    if (oldest && is_free(skins, oldest))
+        empty(skins, oldest);
+}
+
+/* NULL if memory runs out. If its slot is empty, fill it and call team_skins_filled. */
+static mrw_team_skin *team_skins_find(mrw_team_skins *skins, mrw_texture *texture,
+                                      mrw_team_colors colors, mrw_error *error)
+{
+    if (texture->remap.bottom_last <= texture->remap.top_last)
+        colors.bottom = 0;
+    for (mrw_team_skin *skin = texture->team_skins; skin; skin = skin->next) {
+        if (skin->colors.top != colors.top || skin->colors.bottom != colors.bottom)
+            continue;
+        if (skin->last_pass != skins->pass) {
+            unlink_by_age(skins, skin);
+            link_as_newest(skins, skin);
+        }
+        return skin;
+    }
+
+    make_room(skins, texture);
+    mrw_team_skin *skin = mrw_allocate(&skins->device->allocator, 1, sizeof *skin, error);
+    if (!skin)
+        return NULL;
+    *skin = (mrw_team_skin){.colors = colors, .texture = texture, .next = texture->team_skins};
+    link_as_newest(skins, skin);
+    return texture->team_skins = skin;
+}
+
+static void team_skins_filled(mrw_team_skins *skins, const mrw_team_skin *skin)
+{
+    skins->bytes += cost_of(skin);
+}
+
+/* Nothing queued may use the texture. */
+static void team_skins_evict(mrw_team_skins *skins, mrw_texture *texture)
+{
+    while (texture->team_skins)
+        drop(skins, texture->team_skins);
+}
 
 void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
                     size_t team_color_budget)
@@ -62,11 +190,11 @@ const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_
             texture->slot.bytes || upload_skin(store, texture, colors, &texture->slot, error);
         return ready ? &texture->slot : NULL;
     }
-    mrw_team_skin *skin = mrw_team_skins_find(&store->team_skins, texture, colors, error);
+    mrw_team_skin *skin = team_skins_find(&store->team_skins, texture, colors, error);
     if (skin && !skin->slot.bytes) {
         if (!upload_skin(store, texture, colors, &skin->slot, error))
             return NULL;
-        mrw_team_skins_filled(&store->team_skins, skin);
+        team_skins_filled(&store->team_skins, skin);
     }
     return skin ? &skin->slot : NULL;
 }
@@ -110,7 +238,7 @@ void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
         mrw_texture *texture = &model->textures[i];
         mrw_skin_pages_remove(&store->pages, store->device, &texture->slot);
-        mrw_team_skins_evict(&store->team_skins, texture);
+        team_skins_evict(&store->team_skins, texture);
     }
 }
 

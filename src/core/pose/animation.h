@@ -17,7 +17,4 @@ void mrw_sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight,
                      mrw_joints *joints);
 void mrw_sample_blends(const mrw_sampling *sampling, const float inputs[2], mrw_joints *joints);
 
-/* Within the frames that the sequence plays. */
-float mrw_settle_frame(const mrw_sequence_info *sequence, float frame);
-
 #endif

@@ -14,7 +14,7 @@ struct mrw_pose {
 
     const mrw_stream *staged_stream;
     uint64_t staged_epoch;
-    mrw_staged_bones staged;
+    mrw_view_targetd_bones staged;
 
     mrw_allocator allocator;
     mrw_pose_pool *pool; /* NULL once it has left */
@@ -39,14 +39,14 @@ bool mrw_copy_bones(mrw_transform *to, const mrw_transform *from, uint32_t count
     return isfinite(sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
-mrw_staged_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
+mrw_view_targetd_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
 {
     uint32_t offset = stream->count;
     mrw_transform *staged = mrw_stream_append(stream, mrw_palette_texels(palette));
     bool are_finite = mrw_copy_bones(staged, palette->bones, palette->count);
     if (palette->light_bones)
         mrw_copy_bones(staged + palette->count, palette->light_bones, palette->count);
-    return (mrw_staged_bones){offset, are_finite};
+    return (mrw_view_targetd_bones){offset, are_finite};
 }
 
 mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_error *error)
@@ -96,7 +96,7 @@ const mrw_palette *mrw_pose_palette(const mrw_pose *pose)
     return &pose->palette;
 }
 
-mrw_staged_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream)
+mrw_view_targetd_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream)
 {
     if (pose->staged_stream != stream || pose->staged_epoch != stream->epoch) {
         pose->staged = mrw_palette_stage(&pose->palette, stream);

@@ -1,4 +1,4 @@
-/* From an entity's animation state to bone-to-world matrices. */
+/* From an entity's animation state to bone-to-world matrices, and the boxes round those. */
 #ifndef MRW_POSE_SKELETON_H
 #define MRW_POSE_SKELETON_H
 
@@ -7,5 +7,10 @@
 /* `parent` is the model of desc->parent_bones, or NULL. */
 bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mrw_pose_desc *desc,
                        mrw_transform *bones, mrw_error *error);
+
+/* Boxes round a posed model. The file's own boxes are usually zero, or wrong. */
+
+mrw_bounds mrw_bound_bones(const mrw_model *model, const mrw_transform *bones);
+mrw_bounds mrw_bound_vertices(const mrw_model *model, const mrw_transform *bones, uint32_t body);
 
 #endif

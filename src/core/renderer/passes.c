@@ -1,8 +1,9 @@
-/* Passes, barriers and pauses. */
-#include "core/base/descriptor.h"
-#include "core/base/error.h"
-#include "core/effects/area.h"
+/* Views, the passes inside them, barriers and picking. */
+#include "core/base/base.h"
+#include "core/effects/retained.h"
 #include "core/renderer/renderer.h"
+
+/* Passes, barriers and pauses. */
 
 static void clear(mrw_renderer *renderer, const mrw_pass_desc *desc)
 {
@@ -38,7 +39,7 @@ bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, siz
                               !mrw_view_stack_has_draws(&renderer->views));
     if (renderer->device.timing) {
         mrw_gpu_timer_collect(&renderer->queue.timer, &renderer->device);
-        mrw_gpu_timer_collect(&renderer->views.marker.queue.timer, &renderer->device);
+        mrw_gpu_timer_collect(&renderer->views.mask_renderer.queue.timer, &renderer->device);
     }
     renderer->pass_is_view = renderer->views.depth == 0;
     if (renderer->pass_is_view)
@@ -91,4 +92,122 @@ void mrw_resume(mrw_renderer *renderer)
 bool mrw_repeat_run(mrw_renderer *renderer, mrw_error *error)
 {
     return mrw_queue_repeat(&renderer->queue, error);
+}
+
+/* Views, and picking in them. */
+
+static bool check_no_pass(const mrw_renderer *renderer, mrw_error *error)
+{
+    return !renderer->in_pass ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "a pass is open; call mrw_end_pass first");
+}
+
+mrw_view_id mrw_begin_view_sized(mrw_renderer *renderer, const mrw_view_desc *desc,
+                                 size_t desc_size, mrw_error *error)
+{
+    mrw_view_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!mrw_renderer_check_alive(renderer, error) || !check_no_pass(renderer, error))
+        return (mrw_view_id){0};
+    if (renderer->views.depth == MRW_MAX_NESTED_VIEWS) {
+        mrw_set_error(error, MRW_ERROR_LIMIT, "%d views are open already; end one first",
+                      MRW_MAX_NESTED_VIEWS);
+        return (mrw_view_id){0};
+    }
+    return (mrw_view_id){mrw_view_stack_push(&renderer->views, given.pickable)->serial};
+}
+
+/* 1 for the outermost, and 0 if it is not open. */
+static uint32_t depth_of(const mrw_view_stack *stack, mrw_view_id view)
+{
+    uint32_t depth = stack->depth;
+    while (depth > 0 && stack->views[depth - 1].serial != view.serial)
+        depth--;
+    return depth;
+}
+
+bool mrw_renderer_has_view(const mrw_renderer *renderer, mrw_view_id view)
+{
+    return depth_of(&renderer->views, view) > 0;
+}
+
+static bool check_innermost(const mrw_renderer *renderer, mrw_view_id view, mrw_error *error)
+{
+    uint32_t depth = depth_of(&renderer->views, view);
+    if (depth == 0)
+        return MRW_FAIL(error, MRW_ERROR_STALE_ID,
+                        "the view has ended, or was cancelled by a map change or a lost context");
+    if (depth != renderer->views.depth)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "a view inside this one is open; end that first");
+    return check_no_pass(renderer, error);
+}
+
+bool mrw_composite_view(mrw_renderer *renderer, mrw_view_id view, mrw_error *error)
+{
+    return check_innermost(renderer, view, error) &&
+           mrw_view_stack_composite(&renderer->views, error);
+}
+
+bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error)
+{
+    bool complete = mrw_view_stack_composite(&renderer->views, error);
+    mrw_view_stack_pop_to(&renderer->views, renderer->views.depth - 1);
+    return complete;
+}
+
+bool mrw_end_view(mrw_renderer *renderer, mrw_view_id view, mrw_error *error)
+{
+    return check_innermost(renderer, view, error) && mrw_renderer_end_view(renderer, error);
+}
+
+void mrw_cancel_view(mrw_renderer *renderer, mrw_view_id view)
+{
+    uint32_t depth = depth_of(&renderer->views, view);
+    if (depth > 0)
+        mrw_renderer_discard_work(renderer, depth - 1);
+}
+
+void mrw_secure_views(mrw_renderer *renderer)
+{
+    mrw_view_stack_flush_masks(&renderer->views);
+}
+
+/* Returns the view with all its draws in its mask, or NULL. */
+static mrw_open_view *prepare_to_pick(mrw_renderer *renderer, mrw_view_id id, mrw_error *error)
+{
+    if (!check_innermost(renderer, id, error) ||
+        !mrw_device_check_current(&renderer->device, error))
+        return NULL;
+    mrw_open_view *view = mrw_view_stack_top(&renderer->views);
+    if (!view->pickable) {
+        mrw_set_error(error, MRW_ERROR_MISUSE, "set pickable in the mrw_view_desc");
+        return NULL;
+    }
+    if (view->failure.code == MRW_OK)
+        mrw_picking_flush_mask(&view->picking, &view->view_target, &renderer->views.mask_renderer,
+                               &view->failure);
+    if (view->failure.code == MRW_OK)
+        return view;
+    mrw_copy_error(error, &view->failure);
+    return NULL;
+}
+
+bool mrw_pick(mrw_renderer *renderer, mrw_view_id view, int32_t x, int32_t y, mrw_hit *hit,
+              mrw_error *error)
+{
+    const mrw_open_view *open = prepare_to_pick(renderer, view, error);
+    *hit = open ? mrw_picking_read(&open->picking, renderer->device.backend, x, y) : (mrw_hit){0};
+    return open != NULL;
+}
+
+bool mrw_highlight(mrw_renderer *renderer, mrw_view_id view, const mrw_hit *hit, mrw_error *error)
+{
+    const mrw_open_view *open = prepare_to_pick(renderer, view, error);
+    return open && mrw_picking_highlight(&open->picking, hit, &open->view_target,
+                                         &renderer->views.compositor, &renderer->device, error);
+}
+
+uint64_t mrw_get_retained_mask_pixels(const mrw_renderer *renderer)
+{
+    return mrw_mask_pool_pixels(&renderer->views.mask_renderer.masks);
 }

@@ -1,9 +1,13 @@
-/* Creating a renderer, and its settings. */
 #include "core/renderer/renderer.h"
 
-#include "core/base/descriptor.h"
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
+
+#include <marrow/stats.h>
+
+#include <assert.h>
+
+/* Creating a renderer, and its settings. */
 
 #define DEFAULT_TEAM_COLOR_BUDGET (32u << 20)
 #define DEFAULT_GPU_BUDGET (1u << 30)
@@ -25,6 +29,17 @@ static bool resolve(mrw_renderer_desc *desc, mrw_error *error)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "shading, filter or mipmaps is not of its enum");
     return check_schedule(desc->schedule, error) && mrw_gamma_resolve(&desc->gamma, error) &&
            mrw_allocator_resolve(&desc->allocator, error);
+}
+
+/* An mrw_image_visitor for the renderer. */
+static void retire_image(void *renderer, mrw_material_image *image)
+{
+    mrw_renderer *owner = renderer;
+    image->lacks_room = false;
+    if (image->slot.bytes) {
+        mrw_renderer_settle(owner);
+        mrw_skin_pages_remove(&owner->store.images, &owner->device, &image->slot);
+    }
 }
 
 static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
@@ -50,7 +65,7 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
                    desc->team_color_budget ? desc->team_color_budget : DEFAULT_TEAM_COLOR_BUDGET);
     renderer->models.store = &renderer->store;
     mrw_materials_init(&renderer->materials, &renderer->models, &renderer->files);
-    renderer->materials.images.retire = mrw_renderer_retire_image;
+    renderer->materials.images.retire = retire_image;
     renderer->materials.images.retire_user = renderer;
     renderer->poses.allocator = desc->allocator;
     renderer->pipeline.store = &renderer->store;
@@ -99,7 +114,7 @@ bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *
     if (!mrw_renderer_check_alive(renderer, error) || !check_schedule(schedule, error))
         return false;
     mrw_renderer_settle(renderer);
-    renderer->queue.schedule = renderer->views.marker.queue.schedule = schedule;
+    renderer->queue.schedule = renderer->views.mask_renderer.queue.schedule = schedule;
     return true;
 }
 
@@ -164,10 +179,250 @@ void mrw_set_timing(mrw_renderer *renderer, bool on)
     if (on)
         return;
     mrw_gpu_timer_release(&renderer->queue.timer, &renderer->device);
-    mrw_gpu_timer_release(&renderer->views.marker.queue.timer, &renderer->device);
+    mrw_gpu_timer_release(&renderer->views.mask_renderer.queue.timer, &renderer->device);
 }
 
 uint64_t mrw_get_gpu_bytes(const mrw_renderer *renderer)
 {
     return renderer->device.stored_bytes;
+}
+
+/* The phases of a renderer's life. Each discards queued work before it touches a resource. */
+
+void mrw_renderer_add_listener(mrw_renderer *renderer, mrw_listener *listener)
+{
+    assert(listener->notify && !renderer->shut_down);
+    listener->next = renderer->listeners;
+    renderer->listeners = listener;
+}
+
+void mrw_renderer_remove_listener(mrw_renderer *renderer, mrw_listener *listener)
+{
+    mrw_listener **link = &renderer->listeners;
+    while (*link != listener)
+        link = &(*link)->next;
+    *link = listener->next;
+}
+
+mrw_listener *mrw_renderer_find_listener(const mrw_renderer *renderer,
+                                         void (*notify)(mrw_listener *, mrw_event))
+{
+    mrw_listener *listener = renderer->listeners;
+    while (listener && listener->notify != notify)
+        listener = listener->next;
+    return listener;
+}
+
+void mrw_renderer_notify(mrw_renderer *renderer, mrw_event event)
+{
+    for (mrw_listener *listener = renderer->listeners, *next; listener; listener = next) {
+        next = listener->next;
+        listener->notify(listener, event);
+    }
+}
+
+void mrw_renderer_settle(mrw_renderer *renderer)
+{
+    mrw_queue_settle(&renderer->queue);
+    mrw_view_stack_flush_masks(&renderer->views);
+}
+
+void mrw_renderer_evict_images(mrw_renderer *renderer)
+{
+    mrw_images_each(&renderer->materials.images, retire_image, renderer);
+    mrw_skin_pages_release(&renderer->store.images, &renderer->device);
+}
+
+void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model)
+{
+    mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
+    if (loaded) {
+        mrw_renderer_settle(renderer);
+        mrw_store_evict(&renderer->store, loaded);
+    }
+}
+
+void mrw_renderer_discard_work(mrw_renderer *renderer, uint32_t view_depth)
+{
+    mrw_end_parts(renderer);
+    mrw_queue_discard(&renderer->queue);
+    renderer->in_pass = false;
+    mrw_view_stack_pop_to(&renderer->views, view_depth);
+}
+
+static void release_gpu_storage(mrw_renderer *renderer)
+{
+    mrw_renderer_notify(renderer, MRW_EVENT_GPU_RELEASED);
+    mrw_view_stack_release(&renderer->views);
+    mrw_renderer_evict_images(renderer);
+    mrw_cache_evict_each(&renderer->models, mrw_store_evict);
+    mrw_pipeline_release(&renderer->pipeline);
+    mrw_store_release(&renderer->store);
+}
+
+static void leave_backend(mrw_renderer *renderer)
+{
+    mrw_renderer_discard_work(renderer, 0);
+    release_gpu_storage(renderer);
+    mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
+    mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
+    /* Its size followed this backend's limits. */
+    mrw_queue_release(&renderer->queue);
+    renderer->device.backend = NULL;
+}
+
+void mrw_change_map(mrw_renderer *renderer)
+{
+    mrw_renderer_discard_work(renderer, 0);
+    mrw_cache_clear(&renderer->models);
+    mrw_renderer_notify(renderer, MRW_EVENT_MAP_CHANGED);
+    mrw_materials_change_map(&renderer->materials);
+    mrw_directory_forget(&renderer->directory);
+    renderer->logged_material_limit = false;
+    /* What one map spent on skins, the next may need for geometry. */
+    if (renderer->device.stored_bytes > renderer->device.budget / 2)
+        release_gpu_storage(renderer);
+}
+
+void mrw_disconnect(mrw_renderer *renderer)
+{
+    mrw_change_map(renderer);
+    mrw_materials_disconnect(&renderer->materials);
+    release_gpu_storage(renderer);
+    mrw_queue_release(&renderer->queue);
+    mrw_pose_pool_reset(&renderer->poses);
+}
+
+void mrw_context_lost(mrw_renderer *renderer)
+{
+    /* With no backend, releasing only forgets the names. */
+    renderer->device.backend = NULL;
+    leave_backend(renderer);
+}
+
+bool mrw_set_backend(mrw_renderer *renderer, mrw_backend *backend, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error))
+        return false;
+    if (backend != renderer->device.backend)
+        leave_backend(renderer);
+    renderer->device.backend = backend;
+    return true;
+}
+
+void mrw_shutdown(mrw_renderer *renderer)
+{
+    mrw_disconnect(renderer);
+    mrw_renderer_notify(renderer, MRW_EVENT_SHUT_DOWN);
+    mrw_materials_release(&renderer->materials);
+    leave_backend(renderer);
+    mrw_store_set_shell_image(&renderer->store, NULL, 0, 0, NULL);
+    mrw_cache_release(&renderer->models);
+    renderer->shut_down = true;
+}
+
+/* Compiling programs ahead of the draws that need them. */
+
+static bool compile_sources(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
+{
+    if (variant.output == MRW_OUTPUT_SHADOW)
+        return mrw_pipeline_compile(pipeline, variant, error);
+    bool merged = variant.addressing == MRW_BASE_INSTANCE || variant.addressing == MRW_BASE_VERTEX;
+    for (variant.source = MRW_FROM_PAGES; variant.source < MRW_SKIN_SOURCE_COUNT;
+         variant.source++) {
+        mrw_variant with_slots = variant;
+        with_slots.has_slots =
+            merged && mrw_slot_count(pipeline->store->device, variant.source) > 1;
+        if (!mrw_pipeline_compile(pipeline, variant, error) ||
+            !mrw_pipeline_compile(pipeline, with_slots, error))
+            return false;
+    }
+    return true;
+}
+
+static bool compile_level(mrw_renderer *renderer, mrw_level level, mrw_error *error)
+{
+    const bool has_output[MRW_OUTPUT_COUNT] = {
+        [MRW_OUTPUT_SURFACE] = true,
+        [MRW_OUTPUT_SHELL] = level == MRW_LEVEL_EVERYTHING,
+        [MRW_OUTPUT_SHADOW] = level == MRW_LEVEL_PLAIN || level == MRW_LEVEL_FOG,
+        [MRW_OUTPUT_MARKS] = level == MRW_LEVEL_STUDIO || level >= MRW_LEVEL_FIRST_HOST,
+    };
+    mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue), .level = level};
+    for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
+        if (has_output[variant.output] && !compile_sources(&renderer->pipeline, variant, error))
+            return false;
+    }
+    return level >= MRW_LEVEL_STUDIO ||
+           !mrw_queue_instances(&renderer->queue, variant.addressing) ||
+           compile_sources(&renderer->pipeline,
+                           (mrw_variant){.addressing = MRW_INSTANCES, .level = level}, error);
+}
+
+bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error) ||
+        !mrw_device_check_current(&renderer->device, error))
+        return false;
+    uint32_t levels =
+        MRW_MAX(MRW_LEVEL_FIRST_HOST, MRW_LEVEL_STUDIO + renderer->materials.programs.count);
+    for (mrw_level level = MRW_LEVEL_PLAIN; (uint32_t)level < levels; level++) {
+        if (!compile_level(renderer, level, error))
+            return false;
+    }
+    for (mrw_step step = MRW_STEP_CLASSIFY; step < MRW_STEP_COUNT; step++) {
+        if (!mrw_compositor_compile(&renderer->views.compositor, &renderer->device, step, error))
+            return false;
+    }
+    return mrw_mask_pool_compile(&renderer->views.mask_renderer.masks, &renderer->device, error);
+}
+
+bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program *program,
+                              mrw_error *error)
+{
+    if (!mrw_device_check_current(&renderer->device, NULL))
+        return true;
+    mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue),
+                           .level = (mrw_level)(MRW_LEVEL_STUDIO + program->number)};
+    if (mrw_pipeline_compile_with(&renderer->pipeline, variant, program, error))
+        return true;
+    mrw_programs_release_level(&renderer->pipeline.programs, &renderer->device, variant.level);
+    return false;
+}
+
+void mrw_reload_programs(mrw_renderer *renderer)
+{
+    mrw_renderer_settle(renderer);
+    mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
+    mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
+    mrw_renderer_notify(renderer, MRW_EVENT_PROGRAMS_RELOADED);
+}
+
+const char *mrw_batch_end_name(mrw_batch_end reason)
+{
+    static const char *const names[] = {
+        [MRW_END_PASS] = "pass_end",
+        [MRW_END_BARRIER] = "barrier",
+        [MRW_END_QUEUE_FULL] = "queue_full",
+        [MRW_END_RESOURCE_CHANGE] = "resource_change",
+        [MRW_END_NOT_DEFERRED] = "not_deferred",
+        [MRW_END_RASTER_STATE] = "raster_state",
+        [MRW_END_TEXTURE] = "texture",
+        [MRW_END_SLICE] = "slice",
+        [MRW_END_PACKET] = "packet",
+        [MRW_END_MESH_INPUTS] = "mesh_inputs",
+        [MRW_END_PROGRAM] = "program",
+        [MRW_END_EFFECT] = "effect",
+    };
+    return (size_t)reason < MRW_COUNT_OF(names) ? names[reason] : NULL;
+}
+
+const char *mrw_rigid_fallback_name(mrw_rigid_fallback reason)
+{
+    static const char *const names[] = {
+        [MRW_RIGID_SEVERAL_MESHES] = "several_meshes", [MRW_RIGID_SEVERAL_BONES] = "several_bones",
+        [MRW_RIGID_TOO_LARGE] = "too_large",           [MRW_RIGID_OTHER_MODEL] = "other_model",
+        [MRW_RIGID_OTHER_STATE] = "other_state",       [MRW_RIGID_MATERIAL] = "material",
+    };
+    return (size_t)reason < MRW_COUNT_OF(names) ? names[reason] : NULL;
 }

@@ -4,19 +4,35 @@
 
 #include "core/draw/capture.h"
 #include "core/effects/view_stack.h"
-#include "core/files/directory.h"
+#include "core/io/directory.h"
 #include "core/material/materials.h"
 #include "core/model/cache.h"
-#include "core/preview/admissions.h"
 
 #include <marrow/renderer.h>
 
+typedef enum mrw_event {
+    MRW_EVENT_CONNECTION_CHANGED,
+    MRW_EVENT_MAP_CHANGED, /* also at a disconnect */
+    MRW_EVENT_PROGRAMS_RELOADED,
+    MRW_EVENT_GPU_RELEASED, /* delete every GL object, through mrw_device_delete */
+    MRW_EVENT_SHUT_DOWN     /* free every material and document, and take out the other hooks */
+} mrw_event;
+
+/* The hook through which an add-on follows a renderer's life. It lies in the add-on's own state.
+ * The other two hooks choose materials, and are in materials.h. */
+typedef struct mrw_listener {
+    void (*notify)(struct mrw_listener *listener, mrw_event event); /* may remove itself */
+    struct mrw_listener *next;
+} mrw_listener;
+
+/* How far a draw in parts has come. */
 typedef enum mrw_parts_state {
     MRW_PARTS_CLOSED,
     MRW_PARTS_OPEN,
     MRW_PARTS_REFUSED /* the rest of this model is the host's */
 } mrw_parts_state;
 
+/* The host owns it, and it owns all below. */
 struct mrw_renderer {
     mrw_device device;
     mrw_files files;
@@ -32,10 +48,7 @@ struct mrw_renderer {
     mrw_pipeline pipeline;
     mrw_queue queue;
     mrw_view_stack views;
-    mrw_admissions admissions;
-    uint32_t preview_count;
-    bool previews_added_images; /* to the GPU, since there were last no previews */
-    uint32_t program_reloads;   /* previews reload theirs when this changes */
+    mrw_listener *listeners;
 
     bool in_pass;
     bool pass_is_view; /* it began outside any */
@@ -43,12 +56,20 @@ struct mrw_renderer {
     uint32_t pauses;
     mrw_parts_state parts_state;
     mrw_draw_desc parts_desc;
-    mrw_subject parts;
+    mrw_checked_draw parts;
     uint32_t parts_serial; /* tells whether a file callback began another model */
     bool logged_material_limit;
 
     bool shut_down;
 };
+
+void mrw_renderer_add_listener(mrw_renderer *renderer, mrw_listener *listener);
+void mrw_renderer_remove_listener(mrw_renderer *renderer, mrw_listener *listener);
+void mrw_renderer_notify(mrw_renderer *renderer, mrw_event event);
+
+/* The listener with this function, or NULL. An add-on finds its state for a renderer so. */
+mrw_listener *mrw_renderer_find_listener(const mrw_renderer *renderer,
+                                         void (*notify)(mrw_listener *, mrw_event));
 
 bool mrw_renderer_check_alive(const mrw_renderer *renderer, mrw_error *error);
 
@@ -69,9 +90,6 @@ bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error);
 /* Free the GPU's copy of a model, and of every material image. The next draw uploads it again. */
 void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model);
 void mrw_renderer_evict_images(mrw_renderer *renderer);
-
-/* An mrw_image_visitor for the renderer. */
-void mrw_renderer_retire_image(void *renderer, mrw_material_image *image);
 
 /* Compiles a host's program, if there is a context. On failure nothing of it is remembered. */
 bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program *program,

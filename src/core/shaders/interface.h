@@ -2,7 +2,7 @@
 #ifndef MRW_SHADERS_INTERFACE_H
 #define MRW_SHADERS_INTERFACE_H
 
-#include "core/shading/profile.h"
+#include "core/shaders/shading.h"
 
 #include <marrow/model.h>
 

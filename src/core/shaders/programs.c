@@ -1,6 +1,6 @@
 #include "core/shaders/programs.h"
 
-#include "core/base/error.h"
+#include "core/base/base.h"
 #include "core/base/memory.h"
 #include "core/shaders/embedded.h"
 

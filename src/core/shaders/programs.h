@@ -4,7 +4,7 @@
 
 #include "core/gpu/device.h"
 #include "core/shaders/interface.h"
-#include "core/shading/look.h"
+#include "core/shaders/shading.h"
 
 /* Every uniform is set anew in each run, so a GL name that is reused inherits nothing. */
 typedef struct mrw_program {

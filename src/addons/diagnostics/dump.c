@@ -1,0 +1,194 @@
+#include "addons/diagnostics/output.h"
+#include "core/base/base.h"
+#include "core/base/memory.h"
+
+typedef struct reason_count {
+    const char *text;
+    uint64_t count;
+} reason_count;
+
+typedef struct dump_frame {
+    bool lit, finished, out_of_memory;
+    uint64_t parts, refused, meshes;
+    reason_count reasons[MRW_MAX_DUMP_REASONS];
+    uint32_t reason_count;
+    uint64_t other_reasons;
+    mrw_entity_light *lights;
+    uint32_t light_count;
+} dump_frame;
+
+struct mrw_dump {
+    mrw_dump_desc desc;
+    mrw_arena arena; /* the frame's strings and lights */
+    dump_frame frame;
+    mrw_part_report parts[MRW_MAX_DUMP_PARTS];
+};
+
+mrw_dump *mrw_dump_create_sized(const mrw_dump_desc *desc, size_t desc_size, mrw_error *error)
+{
+    mrw_dump_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!mrw_allocator_resolve(&given.allocator, error))
+        return NULL;
+    mrw_dump *dump = mrw_allocate_zeroed(&given.allocator, 1, sizeof *dump, error);
+    if (dump) {
+        dump->desc = given;
+        mrw_dump_restart(dump);
+    }
+    return dump;
+}
+
+void mrw_dump_destroy(mrw_dump *dump)
+{
+    if (!dump)
+        return;
+    mrw_allocator allocator = dump->desc.allocator;
+    mrw_arena_release(&dump->arena);
+    mrw_release(&allocator, dump);
+}
+
+void mrw_dump_restart(mrw_dump *dump)
+{
+    mrw_arena_release(&dump->arena);
+    dump->arena = (mrw_arena){.allocator = &dump->desc.allocator};
+    dump->frame = (dump_frame){0};
+}
+
+static const char *keep_text(mrw_dump *dump, const char *text)
+{
+    if (!text)
+        return NULL;
+    const char *copy = mrw_arena_copy_text(&dump->arena, text, strlen(text), NULL);
+    dump->frame.out_of_memory |= !copy;
+    return copy ? copy : "";
+}
+
+static void count_refusal(mrw_dump *dump, const char *text)
+{
+    dump_frame *frame = &dump->frame;
+    frame->refused++;
+    for (uint32_t i = 0; i < frame->reason_count; i++) {
+        if (strcmp(frame->reasons[i].text, text) == 0) {
+            frame->reasons[i].count++;
+            return;
+        }
+    }
+    if (frame->reason_count < MRW_MAX_DUMP_REASONS)
+        frame->reasons[frame->reason_count++] = (reason_count){keep_text(dump, text), 1};
+    else
+        frame->other_reasons++;
+}
+
+void mrw_dump_add_part_sized(mrw_dump *dump, const mrw_part_report *part, size_t part_size)
+{
+    dump_frame *frame = &dump->frame;
+    if (frame->finished)
+        return;
+    mrw_part_report given;
+    mrw_read_descriptor(&given, sizeof given, part, part_size);
+    frame->lit |= given.entity_light_count > 0;
+    frame->meshes += given.mesh_count;
+    if (given.refusal)
+        count_refusal(dump, given.refusal);
+    if (frame->parts < MRW_MAX_DUMP_PARTS) {
+        given.model = keep_text(dump, given.model);
+        given.submodel = keep_text(dump, given.submodel);
+        given.refusal = keep_text(dump, given.refusal);
+        dump->parts[frame->parts] = given;
+    }
+    frame->parts++;
+}
+
+bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights, uint32_t light_count)
+{
+    dump_frame *frame = &dump->frame;
+    if (frame->finished)
+        return true;
+    if (dump->desc.wait_for_light && !frame->lit && light_count == 0) {
+        mrw_dump_restart(dump);
+        return false;
+    }
+    if (light_count > 0) {
+        frame->lights = mrw_arena_allocate(&dump->arena, light_count, sizeof *lights, NULL);
+        frame->out_of_memory |= !frame->lights;
+    }
+    if (frame->lights) {
+        memcpy(frame->lights, lights, light_count * sizeof *lights);
+        frame->light_count = light_count;
+    }
+    frame->finished = true;
+    return true;
+}
+
+static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_setting *settings,
+                        uint32_t setting_count)
+{
+    mrw_put(output, MRW_DUMP_FIRST_LINE);
+    mrw_put_count(output, "# totals: parts=", frame->parts);
+    mrw_put_count(output, " shader=", frame->parts - frame->refused);
+    mrw_put_count(output, " engine=", frame->refused);
+    mrw_put_count(output, " meshes=", frame->meshes);
+    mrw_put_count(output, " lights=", frame->light_count);
+    mrw_put_count(output, " overflow=", frame->parts - MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS));
+    for (size_t i = 0; i < setting_count; i++) {
+        mrw_put_name(output, "\n# setting: ", settings[i].name);
+        mrw_put_name(output, "=", settings[i].value);
+    }
+    for (uint32_t i = 0; i < frame->light_count; i++)
+        mrw_put_light(output, "\n# light: ", &frame->lights[i]);
+    for (uint32_t i = 0; i < frame->reason_count; i++) {
+        mrw_put_count(output, "\n# fallback: ", frame->reasons[i].count);
+        mrw_put_name(output, " ", frame->reasons[i].text);
+    }
+    if (frame->other_reasons > 0)
+        mrw_put_count(output, "\n# fallbacks for other reasons: ", frame->other_reasons);
+    mrw_put(output, "\n");
+}
+
+static void put_part(mrw_output *output, uint64_t number, const mrw_part_report *part)
+{
+    mrw_put_count(output, "", number);
+    mrw_put_integer(output, " ent=", part->entity);
+    mrw_put(output, part->view_model ? "*" : "");
+    mrw_put_name(output, " model=", part->model);
+    mrw_put_hex(output, " hdr=", part->header);
+    mrw_put_name(output, " sub=", part->submodel);
+    mrw_put_hex(output, " forced=", part->forced_flags);
+    mrw_put_count(output, " fx=", part->render_effect);
+    mrw_put_integer(output, " rm=", (int32_t)part->own_mode);
+    mrw_put_integer(output, ">", (int32_t)part->effective_mode);
+    mrw_put_decimal(output, " blend=", part->opacity, 3);
+    if (part->shell) {
+        mrw_put_count(output, " shell=", part->shell_amount);
+        mrw_put_rgb(output, " glow=", part->shell_color);
+    }
+    mrw_put_count(output, " meshes=", part->mesh_count);
+    mrw_put_decimal(output, " shade=", part->light.ambient, 0);
+    mrw_put_decimal(output, "+", part->light.shade, 0);
+    mrw_put_vec3(output, "*", part->light.color);
+    mrw_put_vec3(output, "@", part->light.direction);
+    mrw_put_count(output, " mat=", part->material_meshes);
+    mrw_put_count(output, " srv=", part->server_meshes);
+    mrw_put_count(output, " elight=", part->entity_light_count);
+    mrw_put_name(output, part->refusal ? " -> engine: " : " -> shader", part->refusal);
+    mrw_put(output, "\n");
+}
+
+bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, uint32_t setting_count,
+                    mrw_writer writer, mrw_error *error)
+{
+    const dump_frame *frame = &dump->frame;
+    if (!frame->finished)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "the dump has no frame; wait until mrw_dump_end_frame returns true");
+    if (setting_count > 0 && !settings)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "setting_count is set, but settings is not");
+    if (frame->out_of_memory)
+        return MRW_FAIL(error, MRW_ERROR_OUT_OF_MEMORY, "memory ran out during the dump's frame");
+
+    mrw_output output = {.writer = writer};
+    put_summary(&output, frame, settings, setting_count);
+    for (uint64_t i = 0; i < MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS); i++)
+        put_part(&output, i, &dump->parts[i]);
+    return mrw_output_finish(&output, error);
+}

@@ -1,0 +1,141 @@
+#include "addons/diagnostics/output.h"
+
+#include "core/base/base.h"
+#include "core/base/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char digits[] = "0123456789abcdef";
+
+static void flush(mrw_output *output)
+{
+    const mrw_writer *writer = &output->writer;
+    if (!output->failed && output->used > 0)
+        output->failed =
+            !writer->write || !writer->write(writer->user, output->buffer, output->used);
+    output->used = 0;
+}
+
+static void put_letter(mrw_output *output, char letter)
+{
+    if (output->used == sizeof output->buffer)
+        flush(output);
+    output->buffer[output->used++] = letter;
+}
+
+void mrw_put(mrw_output *output, const char *text)
+{
+    for (; *text; text++)
+        put_letter(output, *text);
+}
+
+static void put_digits(mrw_output *output, uint64_t value, unsigned base)
+{
+    char reversed[20];
+    size_t count = 0;
+    do {
+        reversed[count++] = digits[value % base];
+        value /= base;
+    } while (value > 0);
+    while (count > 0)
+        put_letter(output, reversed[--count]);
+}
+
+void mrw_put_count(mrw_output *output, const char *label, uint64_t value)
+{
+    mrw_put(output, label);
+    put_digits(output, value, 10);
+}
+
+void mrw_put_integer(mrw_output *output, const char *label, int64_t value)
+{
+    mrw_put(output, label);
+    mrw_put_count(output, value < 0 ? "-" : "", value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void mrw_put_hex(mrw_output *output, const char *label, uint64_t value)
+{
+    mrw_put(output, label);
+    mrw_put(output, "0x");
+    put_digits(output, value, 16);
+}
+
+void mrw_put_decimal(mrw_output *output, const char *label, double value, int places)
+{
+    mrw_put(output, label);
+    if (!isfinite(value)) {
+        mrw_put(output, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
+        return;
+    }
+    /* Only the separator depends on the locale, and it may take several bytes. */
+    char text[DBL_MAX_10_EXP + 32];
+    snprintf(text, sizeof text, "%.*f", places, value);
+    size_t whole = strspn(text, "-0123456789");
+    for (size_t i = 0; i < whole; i++)
+        put_letter(output, text[i]);
+    if (places > 0) {
+        put_letter(output, '.');
+        mrw_put(output, text + strlen(text) - places);
+    }
+}
+
+void mrw_put_rgb(mrw_output *output, const char *label, mrw_rgb color)
+{
+    mrw_put_count(output, label, color.r);
+    mrw_put_count(output, ",", color.g);
+    mrw_put_count(output, ",", color.b);
+}
+
+void mrw_put_vec3(mrw_output *output, const char *label, mrw_vec3 vector)
+{
+    mrw_put_decimal(output, label, vector.x, 2);
+    mrw_put_decimal(output, ",", vector.y, 2);
+    mrw_put_decimal(output, ",", vector.z, 2);
+}
+
+void mrw_put_light(mrw_output *output, const char *label, const mrw_entity_light *light)
+{
+    mrw_put(output, label);
+    mrw_put_vec3(output, "origin=", light->origin);
+    mrw_put_decimal(output, " radius=", light->radius, 2);
+    mrw_put_rgb(output, " color=", light->color);
+}
+
+void mrw_put_name(mrw_output *output, const char *label, const char *name)
+{
+    char printable[1024];
+    mrw_put(output, label);
+    mrw_put(output, mrw_make_printable(printable, sizeof printable, name ? name : ""));
+}
+
+void mrw_put_json(mrw_output *output, const char *label, const char *text)
+{
+    mrw_put(output, label);
+    put_letter(output, '"');
+    while (text && *text) {
+        uint32_t code;
+        size_t length = mrw_decode_utf8(text, &code);
+        if (length == 0 || mrw_is_control(code) || code == '"' || code == '\\') {
+            /* JSON has to be UTF-8, so any other byte stands for the character of its number. */
+            char escape[sizeof "\\u10ffff"];
+            snprintf(escape, sizeof escape, "\\u%04x", length ? code : (unsigned char)*text);
+            mrw_put(output, escape);
+            text += length ? length : 1;
+            continue;
+        }
+        for (; length > 0; length--)
+            put_letter(output, *text++);
+    }
+    put_letter(output, '"');
+}
+
+bool mrw_output_finish(mrw_output *output, mrw_error *error)
+{
+    if (!output->writer.write)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the writer has no `write` function");
+    flush(output);
+    return !output->failed || MRW_FAIL(error, MRW_ERROR_CANCELLED, "the writer refused the text");
+}

@@ -1,0 +1,244 @@
+#include "addons/editing/document_text.h"
+
+#include "addons/editing/merge.h"
+#include "core/base/memory.h"
+#include "core/base/text.h"
+#include "core/material/document.h"
+
+#include <string.h>
+
+static const char EMPTY_DOCUMENT[] = "{\n  \"version\": 1,\n  \"materials\": {}\n}\n";
+
+bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materials,
+                             const mrw_memory_file *file, mrw_arena *arena, mrw_error *error)
+{
+    const char *data = file->data ? file->data : EMPTY_DOCUMENT;
+    size_t size = file->data ? file->size : strlen(EMPTY_DOCUMENT);
+    mrw_faults faults = {.file = file->name};
+    *document = (mrw_document_text){.materials = materials, .path = file->name};
+    document->tree = mrw_json_parse(data, size, &materials->device->allocator, &faults);
+    mrw_material_reader reader = {.materials = materials};
+    mrw_document *read = mrw_read_document(&reader, &(mrw_json){document->tree, NULL, 0, &faults});
+    if (!read) {
+        mrw_copy_error(error, &faults.first);
+        return false;
+    }
+    mrw_document_free(&materials->images, read);
+    document->text = mrw_arena_copy_text(arena, data, size, error);
+    return document->text != NULL;
+}
+
+static const cJSON *find_entry(const mrw_document_text *document, mrw_name_keys texture)
+{
+    const cJSON *entry = cJSON_GetObjectItemCaseSensitive(document->tree, "materials")->child;
+    while (entry && !mrw_keys_match(texture, mrw_spelled_key(entry->string)))
+        entry = entry->next;
+    return entry;
+}
+
+bool mrw_document_text_has(const mrw_document_text *document, mrw_name_keys texture)
+{
+    return find_entry(document, texture) != NULL;
+}
+
+mrw_material *mrw_document_text_read(const mrw_document_text *document, mrw_name_keys texture,
+                                     mrw_error *error)
+{
+    mrw_faults faults = {.file = document->path};
+    mrw_json root = {document->tree, NULL, 0, &faults};
+    mrw_json list = mrw_json_optional(&root, "materials");
+    mrw_json entry = {find_entry(document, texture), &list, 0, &faults};
+    if (!entry.node)
+        return mrw_material_new(&document->materials->images, &mrw_legacy_manifest, error);
+    mrw_material_reader reader = {.materials = document->materials};
+    mrw_material *material = mrw_read_material(&reader, &entry);
+    if (!material)
+        mrw_copy_error(error, &faults.first);
+    return material;
+}
+
+static bool has_key(const mrw_json_object *object, const char *key)
+{
+    return strcmp(object->member->string, key) == 0;
+}
+
+/* An image whose path was refused is set, but has nothing to write. */
+static bool can_write(const mrw_material *material, uint32_t parameter)
+{
+    mrw_parameter_value value = mrw_material_value(material, parameter);
+    return value.is_set &&
+           (value.image || material->manifest->parameters[parameter].type != MRW_PARAMETER_TEXTURE);
+}
+
+static void put_value(mrw_json_output *output, const mrw_material *material, uint32_t parameter)
+{
+    mrw_parameter_value value = mrw_material_value(material, parameter);
+    size_t count = mrw_component_count(material->manifest->parameters[parameter].type);
+    if (count == 0) {
+        mrw_json_put(output, "{\"texture\": ");
+        mrw_json_put_string(output, value.image);
+        mrw_json_put(output, "}");
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        mrw_json_put(output, i > 0 ? ", " : count > 1 ? "[" : "");
+        mrw_json_put_number(output, value.numbers[i]);
+    }
+    mrw_json_put(output, count > 1 ? "]" : "");
+}
+
+static void rewrite_value(mrw_json_object *parameters, const mrw_material *material,
+                          uint32_t parameter)
+{
+    const char *path = mrw_material_value(material, parameter).image;
+    if (!path || !cJSON_IsObject(parameters->member)) {
+        mrw_json_replace(parameters);
+        put_value(parameters->output, material, parameter);
+        return;
+    }
+    mrw_json_object image = mrw_json_open_member(parameters);
+    while (mrw_json_advance(&image)) {
+        if (has_key(&image, "texture")) {
+            mrw_json_replace(&image);
+            mrw_json_put_string(image.output, path);
+        } else {
+            mrw_json_keep(&image);
+        }
+    }
+    mrw_json_close(&image);
+}
+
+/* `old` has been converted to the material's program. */
+static void rewrite_parameters(mrw_json_object parameters, const mrw_material *old,
+                               const mrw_material *material)
+{
+    uint64_t seen = 0;
+    while (mrw_json_advance(&parameters)) {
+        int32_t found = mrw_manifest_find(material->manifest, parameters.member->string, NULL);
+        if (found < 0)
+            continue;
+        uint32_t index = (uint32_t)found;
+        seen |= (uint64_t)1 << index;
+        if (old->written >> index & 1 && mrw_parameter_is_same(old, material, index))
+            mrw_json_keep(&parameters);
+        else if (can_write(material, index))
+            rewrite_value(&parameters, material, index);
+    }
+    for (uint32_t i = 0; i < material->manifest->info.parameter_count; i++) {
+        if (!(seen >> i & 1) && can_write(material, i)) {
+            mrw_json_add(&parameters, material->manifest->parameters[i].name);
+            put_value(parameters.output, material, i);
+        }
+    }
+    mrw_json_close(&parameters);
+}
+
+static bool has_too_many_overlays(const mrw_json_object *entry, const mrw_manifest *manifest)
+{
+    return has_key(entry, "overlays") && manifest != &mrw_legacy_manifest &&
+           (uint32_t)cJSON_GetArraySize(entry->member) > manifest->info.max_overlays;
+}
+
+static void rewrite_entry(mrw_json_object entry, const mrw_material *old,
+                          const mrw_material *material)
+{
+    const char *program = material->manifest->info.name;
+    bool has_parameters = false;
+    while (mrw_json_advance(&entry)) {
+        if (has_key(&entry, "params")) {
+            has_parameters = true;
+            rewrite_parameters(mrw_json_open_member(&entry), old, material);
+        } else if (has_key(&entry, "program") && strcmp(entry.member->valuestring, program) != 0) {
+            mrw_json_replace(&entry);
+            mrw_json_put_string(entry.output, program);
+        } else if (!has_too_many_overlays(&entry, material->manifest)) {
+            mrw_json_keep(&entry);
+        }
+    }
+    if (!entry.member) {
+        mrw_json_add(&entry, "program");
+        mrw_json_put_string(entry.output, program);
+    }
+    if (!has_parameters && material->written)
+        rewrite_parameters(mrw_json_open_new(&entry, "params"), old, material);
+    mrw_json_close(&entry);
+}
+
+static void add_entry(mrw_json_object *parent, const char *key, const mrw_material *material)
+{
+    rewrite_entry(mrw_json_open_new(parent, key), material, material);
+}
+
+static void rewrite_entries(const mrw_document_text *document, mrw_json_object entries,
+                            const mrw_entry_change *changes, uint32_t count)
+{
+    mrw_image_cache *images = &document->materials->images;
+    while (mrw_json_advance(&entries)) {
+        uint32_t i = 0;
+        uint64_t key = mrw_spelled_key(entries.member->string);
+        while (i < count && !(mrw_keys_match(changes[i].keys, key) &&
+                              find_entry(document, changes[i].keys) == entries.member))
+            i++;
+        if (i == count) {
+            mrw_json_keep(&entries);
+            continue;
+        }
+        const mrw_material *material = changes[i].material;
+        mrw_material *old = mrw_material_convert(images, changes[i].old, material->manifest, NULL);
+        if (old)
+            rewrite_entry(mrw_json_open_member(&entries), old, material);
+        else
+            entries.output->out_of_memory = true;
+        mrw_material_free(images, old);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!mrw_document_text_has(document, changes[i].keys))
+            add_entry(&entries, changes[i].texture, changes[i].material);
+    }
+    mrw_json_close(&entries);
+}
+
+static char *finish(const mrw_json_output *output, mrw_error *error)
+{
+    if (!output->out_of_memory)
+        return output->text;
+    mrw_release(output->allocator, output->text);
+    mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
+    return NULL;
+}
+
+char *mrw_document_text_rewrite(const mrw_document_text *document, const mrw_entry_change *changes,
+                                uint32_t count, mrw_error *error)
+{
+    const char *text = document->text, *brace = text + strcspn(text, "{");
+    mrw_json_output output = mrw_json_start_output(&document->materials->device->allocator, text);
+    mrw_json_put_slice(&output, (mrw_json_slice){text, brace});
+    mrw_json_object root = mrw_json_open(&output, brace, document->tree);
+    while (mrw_json_advance(&root)) {
+        if (has_key(&root, "materials"))
+            rewrite_entries(document, mrw_json_open_member(&root), changes, count);
+        else
+            mrw_json_keep(&root);
+    }
+    mrw_json_put(&output, mrw_json_close(&root));
+    return finish(&output, error);
+}
+
+char *mrw_print_preset(const mrw_allocator *allocator, const mrw_entry_change *entries,
+                       uint32_t count, mrw_error *error)
+{
+    mrw_json_output output = mrw_json_start_output(allocator, EMPTY_DOCUMENT);
+    mrw_json_put(&output, "{\n  \"version\": 1,\n  \"materials\": [");
+    for (uint32_t i = 0; i < count; i++) {
+        mrw_json_put(&output, i > 0 ? ",\n    " : "\n    ");
+        mrw_json_object entry = mrw_json_open(&output, "{}", NULL);
+        mrw_json_add(&entry, "name");
+        mrw_json_put_string(&output, entries[i].texture);
+        mrw_json_add(&entry, "texture");
+        mrw_json_put_string(&output, entries[i].texture);
+        add_entry(&entry, "material", entries[i].material);
+        mrw_json_close(&entry);
+    }
+    mrw_json_put(&output, "\n  ]\n}\n");
+    return finish(&output, error);
+}

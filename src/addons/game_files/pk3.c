@@ -1,0 +1,250 @@
+#include "addons/game_files/pk3.h"
+
+#ifdef MRW_LIBZIP_NAME
+
+#include "addons/game_files/checksum.h"
+#include "addons/game_files/limits.h"
+#include "core/base/base.h"
+#include "core/base/memory.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <zip.h>
+
+/* Deflate can say no more than this many bytes with one. */
+#define GREATEST_RATIO 1032u
+
+struct mrw_libzip {
+    void *library;
+    zip_source_t *(*source_function_create)(zip_source_callback, void *, zip_error_t *);
+    zip_int64_t (*source_seek_compute_offset)(zip_uint64_t, zip_uint64_t, void *, zip_uint64_t,
+                                              zip_error_t *);
+    void (*source_free)(zip_source_t *);
+    zip_t *(*open_from_source)(zip_source_t *, int, zip_error_t *);
+    zip_int64_t (*get_num_entries)(zip_t *, zip_flags_t);
+    int (*stat_index)(zip_t *, zip_uint64_t, zip_flags_t, zip_stat_t *);
+    zip_file_t *(*fopen_index)(zip_t *, zip_uint64_t, zip_flags_t);
+    zip_int64_t (*fread)(zip_file_t *, void *, zip_uint64_t);
+    int (*fclose)(zip_file_t *);
+    void (*discard)(zip_t *);
+};
+
+struct mrw_pk3 {
+    const mrw_libzip *libzip;
+    const mrw_allocator *allocator;
+    zip_t *archive;
+    FILE *file;
+    uint64_t size, position;
+    uint64_t allowance; /* bytes that libzip may still read */
+    bool read_failed;
+};
+
+bool mrw_pk3_is_supported(mrw_error *error)
+{
+    (void)error;
+    return true;
+}
+
+static bool find_function(void *library, const char *name, void *function)
+{
+    void *symbol = dlsym(library, name);
+    memcpy(function, &symbol, sizeof symbol);
+    return symbol != NULL;
+}
+
+#define FIND(name) find_function(libzip->library, "zip_" #name, &libzip->name)
+
+static mrw_libzip *load_libzip(const mrw_allocator *allocator, mrw_error *error)
+{
+    mrw_libzip *libzip = mrw_allocate_zeroed(allocator, 1, sizeof *libzip, error);
+    if (!libzip)
+        return NULL;
+    libzip->library = dlopen(MRW_LIBZIP_NAME, RTLD_NOW | RTLD_LOCAL);
+    if (libzip->library && FIND(source_function_create) && FIND(source_seek_compute_offset) &&
+        FIND(source_free) && FIND(open_from_source) && FIND(get_num_entries) && FIND(stat_index) &&
+        FIND(fopen_index) && FIND(fread) && FIND(fclose) && FIND(discard))
+        return libzip;
+    mrw_set_error(error, MRW_ERROR_UNSUPPORTED, "a .pk3 needs libzip: %s", dlerror());
+    mrw_libzip_unload(libzip, allocator);
+    return NULL;
+}
+
+void mrw_libzip_unload(mrw_libzip *libzip, const mrw_allocator *allocator)
+{
+    if (libzip && libzip->library)
+        dlclose(libzip->library);
+    mrw_release(allocator, libzip);
+}
+
+static zip_int64_t serve_bytes(mrw_pk3 *pk3, void *data, uint64_t size)
+{
+    if (size > pk3->allowance) {
+        pk3->allowance = 0;
+        return -1;
+    }
+    size_t count = fread(data, 1, (size_t)size, pk3->file);
+    pk3->allowance -= count;
+    pk3->position += count;
+    pk3->read_failed |= ferror(pk3->file) != 0;
+    return pk3->read_failed ? -1 : (zip_int64_t)count;
+}
+
+static zip_int64_t serve_seek(mrw_pk3 *pk3, void *data, uint64_t size)
+{
+    zip_int64_t position =
+        pk3->libzip->source_seek_compute_offset(pk3->position, pk3->size, data, size, NULL);
+    if (position < 0 || fseeko(pk3->file, position, SEEK_SET) != 0)
+        return -1;
+    pk3->position = (uint64_t)position;
+    return 0;
+}
+
+/* libzip reads the file through this, since it has no bound of its own on a directory's size. */
+static zip_int64_t serve(void *user, void *data, zip_uint64_t size, zip_source_cmd_t command)
+{
+    mrw_pk3 *pk3 = user;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_SEEKABLE;
+    case ZIP_SOURCE_READ:
+        return serve_bytes(pk3, data, size);
+    case ZIP_SOURCE_SEEK:
+        return serve_seek(pk3, data, size);
+    case ZIP_SOURCE_TELL:
+        return (zip_int64_t)pk3->position;
+    case ZIP_SOURCE_STAT:
+        *(zip_stat_t *)data = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = pk3->size};
+        return sizeof(zip_stat_t);
+    case ZIP_SOURCE_ERROR:
+        memcpy(data, (const int[]){ZIP_ER_READ, EIO}, 2 * sizeof(int));
+        return 2 * sizeof(int);
+    default:
+        return 0;
+    }
+}
+
+static bool explain_refusal(const mrw_pk3 *pk3, int code, mrw_error *error)
+{
+    if (pk3->allowance == 0)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "its directory passes the limit of %u MiB",
+                        MRW_LIMIT_ZIP_DIRECTORY_BYTES >> 20);
+    if (pk3->read_failed || code == ZIP_ER_MEMORY)
+        return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "reading it failed midway");
+    if (code == ZIP_ER_MULTIDISK)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is one part of a split ZIP; join the parts");
+    char magic[4] = {0};
+    rewind(pk3->file);
+    if (fread(magic, sizeof magic, 1, pk3->file) == 1 && memcmp(magic, "PK", 2) != 0)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "%s",
+                        memcmp(magic, "PACK", 4) == 0 ? "it is a .pak archive; rename it"
+                                                      : "it is not a ZIP archive");
+    return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is cut short or damaged");
+}
+
+static bool read_directory(mrw_pk3 *pk3, mrw_error *error)
+{
+    zip_error_t cause = {0};
+    zip_source_t *source = pk3->libzip->source_function_create(serve, pk3, &cause);
+    pk3->archive = source ? pk3->libzip->open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    if (!pk3->archive) {
+        pk3->libzip->source_free(source);
+        return explain_refusal(pk3, cause.zip_err, error);
+    }
+    pk3->allowance = UINT64_MAX;
+    return true;
+}
+
+mrw_pk3 *mrw_pk3_open(mrw_libzip **libzip, FILE *file, uint64_t file_size,
+                      const mrw_allocator *allocator, mrw_error *error)
+{
+    if (!*libzip)
+        *libzip = load_libzip(allocator, error);
+    mrw_pk3 *pk3 = *libzip ? mrw_allocate(allocator, 1, sizeof *pk3, error) : NULL;
+    if (!pk3) {
+        fclose(file);
+        return NULL;
+    }
+    *pk3 = (mrw_pk3){.libzip = *libzip,
+                     .allocator = allocator,
+                     .file = file,
+                     .size = file_size,
+                     .allowance = MRW_LIMIT_ZIP_DIRECTORY_BYTES};
+    if (read_directory(pk3, error))
+        return pk3;
+    mrw_pk3_close(pk3);
+    return NULL;
+}
+
+void mrw_pk3_close(mrw_pk3 *pk3)
+{
+    if (!pk3)
+        return;
+    if (pk3->archive)
+        pk3->libzip->discard(pk3->archive);
+    fclose(pk3->file);
+    mrw_release(pk3->allocator, pk3);
+}
+
+bool mrw_pk3_list(mrw_pk3 *pk3, mrw_lister *lister, mrw_error *error)
+{
+    zip_int64_t count = pk3->libzip->get_num_entries(pk3->archive, 0);
+    if (count > MRW_LIMIT_ARCHIVE_ENTRIES)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "it has more than %u entries, which is the limit",
+                        MRW_LIMIT_ARCHIVE_ENTRIES);
+    mrw_checksum sum = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        zip_stat_t entry;
+        if (pk3->libzip->stat_index(pk3->archive, i, 0, &entry) != 0)
+            return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "reading it failed midway");
+        if (entry.size > 0)
+            mrw_checksum_add(&sum, entry.crc);
+        if (entry.encryption_method != ZIP_EM_NONE)
+            mrw_lister_skip(lister, entry.name, "is encrypted");
+        else if (entry.comp_method != ZIP_CM_STORE && entry.comp_method != ZIP_CM_DEFLATE)
+            mrw_lister_skip(lister, entry.name, "is compressed with something other than Deflate");
+        else if (!mrw_lister_add(lister, entry.name, entry.size, i, error))
+            return false;
+    }
+    lister->checksum = mrw_checksum_finish(&sum);
+    lister->checksum_state = MRW_CHECKSUM_KNOWN;
+    return true;
+}
+
+static bool has_plausible_size(const mrw_pk3 *pk3, const zip_stat_t *entry)
+{
+    if (entry->comp_size > pk3->size)
+        return false;
+    return entry->comp_method == ZIP_CM_STORE ? entry->size == entry->comp_size
+                                              : entry->size <= entry->comp_size * GREATEST_RATIO;
+}
+
+mrw_pk3_stream *mrw_pk3_open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
+{
+    zip_stat_t stated;
+    zip_file_t *stream = NULL;
+    if (pk3->libzip->stat_index(pk3->archive, entry->position, 0, &stated) != 0 ||
+        stated.size != entry->size || !has_plausible_size(pk3, &stated))
+        mrw_set_error(error, MRW_ERROR_CORRUPT, "its stated size, %u bytes, is untrue",
+                      entry->size);
+    else if (!(stream = pk3->libzip->fopen_index(pk3->archive, entry->position, 0)))
+        mrw_set_error(error, MRW_ERROR_CORRUPT, "its data is damaged");
+    return (mrw_pk3_stream *)stream;
+}
+
+bool mrw_pk3_read(mrw_pk3 *pk3, mrw_pk3_stream *stream, void *destination, size_t size,
+                  bool is_last, mrw_error *error)
+{
+    zip_file_t *file = (zip_file_t *)stream;
+    char more;
+    return (pk3->libzip->fread(file, destination, size) == (zip_int64_t)size &&
+            (!is_last || pk3->libzip->fread(file, &more, 1) == 0)) ||
+           MRW_FAIL(error, MRW_ERROR_CORRUPT, "its data is damaged, or its stated size is untrue");
+}
+
+void mrw_pk3_close_entry(mrw_pk3 *pk3, mrw_pk3_stream *stream)
+{
+    pk3->libzip->fclose((zip_file_t *)stream);
+}
+
+#endif

@@ -1,0 +1,142 @@
+#include "addons/game_files/search_path.h"
+
+#include "addons/game_files/liblist.h"
+#include "core/base/base.h"
+#include "core/base/text.h"
+#include "core/io/directory.h"
+#include "core/io/files.h"
+
+#include <string.h>
+
+uint32_t mrw_search_path_find(const mrw_search_path *search, const char *folder)
+{
+    uint32_t i = 0;
+    while (i < search->count && !mrw_equal_ignoring_case(search->folders[i].name, folder))
+        i++;
+    return i;
+}
+
+static bool find_in_roots(const mrw_installation *installation, const char *name,
+                          mrw_disk_kind kind, char path[MRW_MAX_PATH])
+{
+    for (size_t i = 0; i < installation->roots.count; i++) {
+        if (mrw_join_path(path, installation->roots.items[i], name, NULL) &&
+            mrw_match_case(NULL, path, NULL) && mrw_disk_examine(path).kind == kind)
+            return true;
+    }
+    mrw_join_path(path, installation->roots.items[0], name, NULL);
+    return false;
+}
+
+bool mrw_find_folder(const mrw_installation *installation, const char *folder,
+                     char path[MRW_MAX_PATH])
+{
+    return find_in_roots(installation, folder, MRW_DISK_FOLDER, path);
+}
+
+static void add(mrw_search_path *search, const char *name, const char *suffix, mrw_folder_role role)
+{
+    mrw_search_folder *folder = &search->folders[search->count];
+    int length = snprintf(folder->name, sizeof folder->name, "%s%s", name, suffix);
+    folder->role = role;
+    if (length <= MRW_LIMIT_NAME && mrw_search_path_find(search, folder->name) == search->count)
+        search->count++;
+}
+
+static bool is_translated(const mrw_game_desc *desc)
+{
+    return desc->language && !mrw_equal_ignoring_case(desc->language, "english");
+}
+
+static void add_variants(mrw_search_path *search, const mrw_game_desc *desc, const char *name,
+                         mrw_folder_role role)
+{
+    if (desc->low_violence)
+        add(search, name, "_lv", role);
+    if (desc->addons)
+        add(search, name, "_addon", role);
+    if (is_translated(desc)) {
+        char suffix[MRW_NAME_SIZE + 1];
+        snprintf(suffix, sizeof suffix, "_%s", desc->language);
+        add(search, name, suffix, role);
+    }
+    if (desc->hd)
+        add(search, name, "_hd", role);
+}
+
+/* Replaces `game` with its fallback, or with "" if it has none. */
+static bool follow_fallback(const mrw_installation *installation, char game[MRW_NAME_SIZE],
+                            char liblist[MRW_MAX_PATH], mrw_error *error)
+{
+    char path[MRW_MAX_PATH];
+    mrw_join_path(path, game, "liblist.gam", NULL);
+    *game = '\0';
+    if (!find_in_roots(installation, path, MRW_DISK_FILE, liblist))
+        return true;
+    mrw_observe_read(&installation->desc.observer, liblist);
+    mrw_files disk = mrw_directory_files(NULL);
+    mrw_source source = {.files = &disk, .size_limit = MRW_LIMIT_LIBLIST_BYTES};
+    mrw_arena arena = {.allocator = &installation->desc.allocator};
+    mrw_memory_file file;
+    bool read = mrw_source_read(&source, liblist, &arena, &file, error) &&
+                mrw_read_fallback(&file, game, error);
+    mrw_arena_release(&arena);
+    if (!read || !*game || mrw_equal_ignoring_case(game, installation->desc.base))
+        return read;
+    return mrw_find_folder(installation, game, path) ||
+           MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "its fallback_dir \"%s\" is not installed", game);
+}
+
+static bool add_fallbacks(mrw_search_path *search, const mrw_installation *installation,
+                          mrw_error *error)
+{
+    const mrw_game_desc *desc = &installation->desc;
+    char game[MRW_NAME_SIZE], liblist[MRW_MAX_PATH];
+    memcpy(game, search->game, sizeof game);
+    mrw_error cause;
+    for (int depth = 0; follow_fallback(installation, game, liblist, &cause); depth++) {
+        if (!*game || mrw_equal_ignoring_case(game, desc->base) ||
+            mrw_search_path_find(search, game) < search->count)
+            return true;
+        if (depth == MRW_LIMIT_FALLBACKS) {
+            mrw_set_error(&cause, MRW_ERROR_LIMIT, "it leads past the limit of %d fallbacks",
+                          depth);
+            break;
+        }
+        add_variants(search, desc, game, MRW_FOLDER_PLAIN);
+        add(search, game, "", MRW_FOLDER_PLAIN);
+    }
+    mrw_locate_error(&cause, "%s", liblist);
+    if (cause.code == MRW_ERROR_OUT_OF_MEMORY) {
+        mrw_copy_error(error, &cause);
+        return false;
+    }
+    mrw_log_message(&desc->log, MRW_LOG_WARNING, cause.message);
+    return true;
+}
+
+bool mrw_search_path_build(mrw_search_path *search, const mrw_installation *installation,
+                           const char *game, mrw_error *error)
+{
+    const mrw_game_desc *desc = &installation->desc;
+    search->count = 0;
+    snprintf(search->game, sizeof search->game, "%s", game);
+    mrw_folder_role role =
+        mrw_equal_ignoring_case(game, desc->base) ? MRW_FOLDER_PLAIN : MRW_FOLDER_MOD;
+    add_variants(search, desc, game, role);
+    add(search, game, "", role);
+    add(search, MRW_BASEMOD, "", MRW_FOLDER_BASEMOD);
+    add(search, game, MRW_DOWNLOADS_SUFFIX, MRW_FOLDER_DOWNLOADS);
+    if (!add_fallbacks(search, installation, error))
+        return false;
+
+    /* Under a mod, an English GoldSrc mounts no variant of the base game but this one. */
+    if (is_translated(desc))
+        add_variants(search, desc, desc->base, MRW_FOLDER_PLAIN);
+    else if (desc->hd)
+        add(search, desc->base, "_hd", MRW_FOLDER_PLAIN);
+    add(search, MRW_INSTALLATION_FOLDER, "", MRW_FOLDER_PLAIN);
+    add(search, desc->base, "", MRW_FOLDER_PLAIN);
+    add(search, "platform", "", MRW_FOLDER_PLAIN);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "addons/preview/backdrop.h"
+
+#include "core/base/base.h"
+#include "core/base/memory.h"
+#include "core/io/files.h"
+#include "core/model/model.h"
+
+typedef struct builder {
+    mrw_backdrop *backdrop;
+    const mrw_backdrop_source *source;
+    mrw_wavefront mesh;
+    uint32_t texel_count;
+    mrw_error *error;
+} builder;
+
+static bool read_mesh(builder *self, const mrw_memory_file *file)
+{
+    mrw_backdrop *backdrop = self->backdrop;
+    if (!mrw_wavefront_read(&self->mesh, file, self->source->allocator, self->error))
+        return false;
+    backdrop->surface_count = self->mesh.material_count;
+    backdrop->surfaces = mrw_arena_allocate(&backdrop->arena, backdrop->surface_count,
+                                            sizeof *backdrop->surfaces, self->error);
+    if (!backdrop->surfaces)
+        return false;
+    for (uint32_t i = 0; i < self->mesh.triangle_count; i++) {
+        uint32_t material = self->mesh.triangles[i].material;
+        if (material != MRW_NO_MATERIAL)
+            backdrop->surfaces[material].corner_count += 3;
+    }
+    return true;
+}
+
+static bool keep_texture(builder *self, const mrw_wad *wad, uint32_t lump,
+                         mrw_backdrop_surface *surface)
+{
+    mrw_wad_texture texture;
+    if (!mrw_wad_read_texture(wad, lump, &texture, self->error))
+        return false;
+    uint32_t texels = texture.width * texture.height;
+    self->texel_count += texels;
+    if (self->texel_count > MRW_BACKDROP_MAX_TEXELS)
+        return MRW_FAIL(self->error, MRW_ERROR_LIMIT, "the backdrop passes the limit of %u texels",
+                        MRW_BACKDROP_MAX_TEXELS);
+    uint8_t *copy =
+        mrw_arena_allocate(&self->backdrop->arena, texels + MRW_WAD_PALETTE_BYTES, 1, self->error);
+    if (!copy)
+        return false;
+    memcpy(copy, texture.indices, texels);
+    memcpy(copy + texels, texture.palette, texture.color_count * 3);
+    surface->indices = copy;
+    surface->width = texture.width;
+    surface->height = texture.height;
+    self->backdrop->info.texture_count++;
+    return true;
+}
+
+static bool read_wad(builder *self, const mrw_memory_file *file)
+{
+    mrw_wad wad;
+    if (!mrw_wad_open(&wad, file, self->error))
+        return false;
+    for (uint32_t lump = 0; lump < wad.lump_count; lump++) {
+        const char *name = mrw_wad_texture_name(&wad, lump);
+        uint32_t material = name ? mrw_wavefront_find_material(&self->mesh, name, MRW_WAD_NAME_SIZE)
+                                 : MRW_NO_MATERIAL;
+        if (material == MRW_NO_MATERIAL)
+            continue;
+        mrw_backdrop_surface *surface = &self->backdrop->surfaces[material];
+        if (surface->indices || surface->corner_count == 0)
+            continue;
+        surface->masked = name[0] == '{';
+        if (!keep_texture(self, &wad, lump, surface))
+            return MRW_FAIL_IN(self->error, "texture %.*s", MRW_WAD_NAME_SIZE, name);
+    }
+    return true;
+}
+
+/* One file is in memory at a time: a game's WADs are large, and little of each is wanted. */
+static bool read_file(builder *self, const char *path, size_t size_limit,
+                      bool (*parse)(builder *, const mrw_memory_file *))
+{
+    const mrw_backdrop_source *source = self->source;
+    mrw_arena scratch = {.allocator = source->allocator};
+    mrw_source files = {.files = source->files, .size_limit = size_limit};
+    mrw_memory_file file;
+    bool read = mrw_source_read(&files, path, &scratch, &file, self->error);
+    read = source->may_go_on(source->user, self->error) && read && parse(self, &file);
+    if (!read && file.name)
+        mrw_locate_error(self->error, "%s", file.name);
+    mrw_arena_release(&scratch);
+    return read;
+}
+
+/* A counting sort, which keeps the file's order within each texture. */
+static bool group_triangles(builder *self)
+{
+    mrw_backdrop *backdrop = self->backdrop;
+    uint32_t corner_count = 0;
+    for (uint32_t i = 0; i < backdrop->surface_count; i++) {
+        mrw_backdrop_surface *surface = &backdrop->surfaces[i];
+        surface->first_corner = corner_count;
+        corner_count += surface->indices ? surface->corner_count : 0;
+        surface->corner_count = 0;
+    }
+    backdrop->corners =
+        mrw_arena_allocate(&backdrop->arena, corner_count, sizeof *backdrop->corners, self->error);
+    if (!backdrop->corners)
+        return false;
+
+    mrw_backdrop_info *info = &backdrop->info;
+    info->triangle_count = corner_count / 3;
+    info->untextured_triangles = self->mesh.triangle_count - info->triangle_count;
+    info->bad_faces = self->mesh.bad_faces;
+    info->bounds = MRW_EMPTY_BOUNDS;
+    for (uint32_t i = 0; i < self->mesh.triangle_count; i++) {
+        const mrw_wavefront_triangle *triangle = &self->mesh.triangles[i];
+        if (triangle->material == MRW_NO_MATERIAL)
+            continue;
+        mrw_backdrop_surface *surface = &backdrop->surfaces[triangle->material];
+        for (int corner = 0; surface->indices && corner < 3; corner++) {
+            backdrop->corners[surface->first_corner + surface->corner_count++] =
+                triangle->corners[corner];
+            mrw_bounds_add(&info->bounds, triangle->corners[corner].position);
+        }
+    }
+    return true;
+}
+
+/* Returns the name of the first, or NULL. */
+static const char *count_missing_textures(builder *self)
+{
+    const char *first = NULL;
+    for (uint32_t i = 0; i < self->mesh.material_count; i++) {
+        const mrw_wavefront_material *material = &self->mesh.materials[i];
+        const mrw_backdrop_surface *surface = &self->backdrop->surfaces[material->index];
+        if (surface->corner_count > 0 && !surface->indices &&
+            self->backdrop->info.missing_textures++ == 0)
+            first = material->name;
+    }
+    return first;
+}
+
+static void log_omissions(const builder *self, const char *path, const char *missing_texture)
+{
+    const mrw_backdrop_info *info = &self->backdrop->info;
+    mrw_error line;
+    if (info->bad_faces > 0) {
+        mrw_set_error(&line, MRW_OK, "%s: bad faces were left out: %u, the first on line %u", path,
+                      info->bad_faces, self->mesh.first_bad_line);
+        mrw_log_message(self->source->log, MRW_LOG_WARNING, line.message);
+    }
+    if (info->untextured_triangles == 0)
+        return;
+    mrw_set_error(&line, MRW_OK, "%s: triangles with no texture were left out: %u; %s%s", path,
+                  info->untextured_triangles,
+                  missing_texture ? "no WAD has, for one, " : "no usemtl names theirs",
+                  missing_texture ? missing_texture : "");
+    mrw_log_message(self->source->log, MRW_LOG_WARNING, line.message);
+}
+
+static bool check_wads(const mrw_backdrop_desc *desc, mrw_error *error)
+{
+    if (desc->wad_count > MRW_BACKDROP_MAX_WADS)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: it is given %u WADs, and the limit is %u",
+                        desc->path, desc->wad_count, MRW_BACKDROP_MAX_WADS);
+    for (uint32_t i = 0; i < desc->wad_count; i++) {
+        if (!desc->wads || !desc->wads[i])
+            return MRW_FAIL(error, MRW_ERROR_MISUSE, "give a path for each of the backdrop's WADs");
+    }
+    return true;
+}
+
+bool mrw_backdrop_read(mrw_backdrop *backdrop, const mrw_backdrop_desc *desc,
+                       const mrw_backdrop_source *source, mrw_error *error)
+{
+    *backdrop = (mrw_backdrop){.arena = {.allocator = source->allocator}};
+    builder self = {.backdrop = backdrop, .source = source, .error = error};
+    bool read =
+        check_wads(desc, error) && read_file(&self, desc->path, MRW_WAVEFRONT_MAX_BYTES, read_mesh);
+    for (uint32_t i = 0; read && i < desc->wad_count; i++)
+        read = read_file(&self, desc->wads[i], MRW_WAD_MAX_BYTES, read_wad);
+    const char *missing_texture = read ? count_missing_textures(&self) : NULL;
+    read = read && (group_triangles(&self) || MRW_FAIL_IN(error, "%s", desc->path));
+    if (read) {
+        log_omissions(&self, desc->path, missing_texture);
+    } else {
+        mrw_arena_release(&backdrop->arena);
+        *backdrop = (mrw_backdrop){0};
+    }
+    mrw_wavefront_release(&self.mesh, source->allocator);
+    return read;
+}

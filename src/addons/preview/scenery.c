@@ -1,0 +1,241 @@
+#include "addons/preview/scenery.h"
+
+#include "addons/preview/controls.h"
+#include "core/base/base.h"
+#include "core/base/geometry.h"
+#include "core/base/memory.h"
+#include "core/shaders/embedded.h"
+
+#include <assert.h>
+#include <string.h>
+
+#define GLSL_VERSION "#version 330 core\n"
+#define HOLE_INDEX 255
+
+extern const char mrw_backdrop_glsl[], mrw_backdrop_vert[], mrw_backdrop_frag[];
+extern const char mrw_obstacle_vert[], mrw_obstacle_frag[];
+
+enum {
+    SCENE_UNIFORM,
+    SURFACE_UNIFORM
+};
+
+static_assert(sizeof(mrw_backdrop_corner) == 2 * sizeof(vec4), "see backdrop.vert");
+
+static bool prepare_obstacle(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
+{
+    const mrw_program_source source = {
+        .vertex = (const char *const[]){GLSL_VERSION, mrw_obstacle_vert, NULL},
+        .fragment = (const char *const[]){GLSL_VERSION, mrw_obstacle_frag, NULL},
+        .uniforms = (const char *const[]){"u_color"},
+        .uniform_count = 1,
+    };
+    return mrw_program_prepare(&scenery->obstacle_program, device, &source, &scenery->failure,
+                               error) &&
+           mrw_blank_array_prepare(&scenery->obstacle_corners, device, error);
+}
+
+/* Bleeding stops at an image's edge, as the engines' does, but a fence goes on at the opposite one.
+ * So holes at each edge also take the colour that they meet there. */
+static void bleed_round_edges(mrw_image image)
+{
+    mrw_image_bleed(image);
+    for (uint32_t i = 0; i < image.width + image.height; i++) {
+        bool is_column = i < image.width;
+        uint32_t x = is_column ? i : 0, y = is_column ? 0 : i - image.width;
+        uint8_t *first = mrw_image_texel(image, x, y);
+        uint8_t *last = mrw_image_texel(image, is_column ? x : image.width - 1,
+                                        is_column ? image.height - 1 : y);
+        if (first[3] != last[3])
+            memcpy(first[3] ? last : first, first[3] ? first : last, 3);
+    }
+}
+
+static bool upload_texture(mrw_scenery *scenery, mrw_device *device, mrw_backdrop_surface *surface,
+                           mrw_error *error)
+{
+    size_t texels = (size_t)surface->width * surface->height;
+    mrw_image image = {mrw_allocate(&device->allocator, texels, 4, error), surface->width,
+                       surface->height};
+    if (!image.rgba)
+        return false;
+    const uint8_t *palette = surface->indices + texels;
+    for (size_t i = 0; i < texels; i++) {
+        uint8_t index = surface->indices[i];
+        memcpy(image.rgba + i * 4, palette + index * 3, 3);
+        image.rgba[i * 4 + 3] = surface->masked && index == HOLE_INDEX ? 0 : 255;
+    }
+    bleed_round_edges(image);
+    bool added = mrw_skin_pages_add(&scenery->pages, device, image, true, &surface->slot, error);
+    mrw_release(&device->allocator, image.rgba);
+    return added;
+}
+
+static bool upload_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
+{
+    mrw_backdrop *backdrop = &scenery->backdrop;
+    for (uint32_t i = 0; i < backdrop->surface_count; i++) {
+        mrw_backdrop_surface *surface = &backdrop->surfaces[i];
+        if (surface->indices && !upload_texture(scenery, device, surface, error))
+            return false;
+    }
+    const uint32_t stride = sizeof *backdrop->corners;
+    size_t size = (size_t)backdrop->info.triangle_count * 3 * stride;
+    if (!scenery->corners)
+        scenery->corners = mrw_device_create_buffer(device, size, false, error);
+    if (!scenery->corners ||
+        !mrw_device_write_buffer(device, scenery->corners, 0, backdrop->corners, size, error))
+        return false;
+    mrw_vertex_layout layout = {
+        .attribute_count = 2,
+        .attributes = {{scenery->corners, 0, stride, false},
+                       {scenery->corners, offsetof(mrw_backdrop_corner, normal), stride, false}},
+    };
+    scenery->backdrop_array = mrw_device_create_vertex_array(device, &layout, error);
+    return scenery->backdrop_array != 0;
+}
+
+static void evict_backdrop(mrw_scenery *scenery, mrw_device *device)
+{
+    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &scenery->backdrop_array);
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &scenery->corners);
+    for (uint32_t i = 0; i < scenery->backdrop.surface_count; i++)
+        mrw_skin_pages_remove(&scenery->pages, device, &scenery->backdrop.surfaces[i].slot);
+    mrw_skin_pages_release(&scenery->pages, device);
+}
+
+static bool prepare_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
+{
+    const mrw_program_source source = {
+        .vertex = (const char *const[]){GLSL_VERSION, "#define VARYING out\n", mrw_backdrop_glsl,
+                                        mrw_backdrop_vert, NULL},
+        .fragment = (const char *const[]){GLSL_VERSION, "#define VARYING in\n", mrw_backdrop_glsl,
+                                          mrw_skin_frag, mrw_backdrop_frag, NULL},
+        .samplers = &(mrw_sampler){"u_skin", MRW_UNIT_SKIN_PAGES},
+        .sampler_count = 1,
+        .uniforms =
+            (const char *const[]){[SCENE_UNIFORM] = "u_scene", [SURFACE_UNIFORM] = "u_surface"},
+        .uniform_count = 2,
+    };
+    if (!mrw_program_prepare(&scenery->backdrop_program, device, &source, &scenery->failure, error))
+        return false;
+    if (scenery->backdrop_array || upload_backdrop(scenery, device, error))
+        return true;
+    evict_backdrop(scenery, device);
+    return MRW_FAIL_IN(error, "the backdrop");
+}
+
+static bool shows_backdrop(const mrw_scenery *scenery, const mrw_scenery_view *view)
+{
+    return view->backdrop && scenery->backdrop.info.triangle_count > 0;
+}
+
+bool mrw_scenery_prepare(mrw_scenery *scenery, mrw_device *device, const mrw_scenery_view *view,
+                         mrw_error *error)
+{
+    return mrw_device_check_current(device, error) &&
+           (!shows_backdrop(scenery, view) || prepare_backdrop(scenery, device, error)) &&
+           (!view->obstacle || prepare_obstacle(scenery, device, error));
+}
+
+static void draw_triangles(mrw_device *device, uint32_t first_corner, uint32_t corner_count)
+{
+    device->backend->commands->draw_triangles(device->backend, first_corner, corner_count);
+    device->stats.draw_calls++;
+}
+
+static void set_scene_uniforms(mrw_backend *backend, int32_t location, const mrw_scenery_view *view)
+{
+    mrw_lamp lamp = mrw_lamp_resolve(&view->lamp);
+    mat4 eye_from_world, projection;
+    memcpy(eye_from_world, view->camera.view, sizeof eye_from_world);
+    memcpy(projection, view->camera.projection, sizeof projection);
+    vec4 values[6];
+    glm_mat4_mul(projection, eye_from_world, values);
+    glm_vec4(MRW_XYZ(lamp.color), lamp.ambient, values[4]);
+    mrw_vec3 direction = mrw_lamp_light(&lamp).direction;
+    glm_vec4(MRW_XYZ(direction), lamp.directional, values[5]);
+    backend->commands->set_uniforms(backend, location, MRW_VALUE_FLOAT, values, 6);
+}
+
+static void draw_backdrop(const mrw_scenery *scenery, mrw_device *device,
+                          const mrw_scenery_view *view)
+{
+    mrw_backend *backend = device->backend;
+    const mrw_commands *commands = backend->commands;
+    const mrw_program *program = &scenery->backdrop_program;
+    commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
+    commands->use_program(backend, program->name);
+    commands->bind_vertex_array(backend, scenery->backdrop_array);
+    set_scene_uniforms(backend, program->locations[SCENE_UNIFORM], view);
+
+    mrw_gpu_name bound = 0;
+    for (uint32_t i = 0; i < scenery->backdrop.surface_count; i++) {
+        const mrw_backdrop_surface *surface = &scenery->backdrop.surfaces[i];
+        const mrw_skin_slot *slot = &surface->slot;
+        if (surface->corner_count == 0)
+            continue;
+        if (slot->texture != bound)
+            commands->bind_texture(backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, slot->texture);
+        bound = slot->texture;
+        float values[2][4] = {{0}, {slot->layer}};
+        memcpy(values[0], slot->rectangle, sizeof values[0]);
+        commands->set_uniforms(backend, program->locations[SURFACE_UNIFORM], MRW_VALUE_FLOAT,
+                               values, 2);
+        draw_triangles(device, surface->first_corner, surface->corner_count);
+    }
+}
+
+static void draw_obstacle(const mrw_scenery *scenery, mrw_device *device, mrw_blend blend,
+                          const float color[4])
+{
+    mrw_backend *backend = device->backend;
+    const mrw_commands *commands = backend->commands;
+    const mrw_program *program = &scenery->obstacle_program;
+    commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
+    commands->use_program(backend, program->name);
+    commands->bind_vertex_array(backend, scenery->obstacle_corners.vertex_array);
+    commands->set_uniforms(backend, program->locations[0], MRW_VALUE_FLOAT, color, 1);
+    draw_triangles(device, 0, 6);
+}
+
+void mrw_scenery_draw(const mrw_scenery *scenery, mrw_device *device, const mrw_scenery_view *view)
+{
+    mrw_backend *backend = device->backend;
+    backend->commands->save_state(backend, &view->target);
+    backend->commands->clear(backend, view->clears_color ? view->background : NULL, true);
+    if (shows_backdrop(scenery, view))
+        draw_backdrop(scenery, device, view);
+    if (view->obstacle)
+        draw_obstacle(scenery, device, MRW_BLEND_OFF, (const float[]){0.24f, 0.26f, 0.29f, 1});
+    backend->commands->restore_state(backend);
+}
+
+void mrw_scenery_draw_obstacle_depth(const mrw_scenery *scenery, mrw_device *device,
+                                     const mrw_scenery_view *view)
+{
+    mrw_backend *backend = device->backend;
+    backend->commands->save_state(backend, &view->target);
+    draw_obstacle(scenery, device, MRW_BLEND_ADD, (const float[4]){0});
+    backend->commands->restore_state(backend);
+}
+
+void mrw_scenery_replace_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_backdrop backdrop)
+{
+    evict_backdrop(scenery, device);
+    mrw_arena_release(&scenery->backdrop.arena);
+    scenery->backdrop = backdrop;
+}
+
+void mrw_scenery_release_programs(mrw_scenery *scenery, mrw_device *device)
+{
+    mrw_program_release(&scenery->backdrop_program, device);
+    mrw_program_release(&scenery->obstacle_program, device);
+}
+
+void mrw_scenery_evict(mrw_scenery *scenery, mrw_device *device)
+{
+    evict_backdrop(scenery, device);
+    mrw_blank_array_release(&scenery->obstacle_corners, device);
+    mrw_scenery_release_programs(scenery, device);
+}

@@ -1,0 +1,52 @@
+/* What every part needs: errors, the log, the clock, and reading a descriptor. */
+#ifndef MRW_BASE_BASE_H
+#define MRW_BASE_BASE_H
+
+#include <marrow/base.h>
+
+#include <string.h>
+
+/* Writing errors and log lines. */
+
+#ifdef __GNUC__
+#define MRW_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#else
+#define MRW_PRINTF(position)
+#endif
+
+/* The struct of which `pointer` is this member. */
+#define MRW_CONTAINER_OF(pointer, type, member)                                                    \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* `error` may be NULL in all of these. The message is made printable, since it may hold a
+ * stranger's text. */
+MRW_PRINTF(3) void mrw_set_error(mrw_error *error, mrw_code code, const char *format, ...);
+
+/* Puts "place: " before the message. */
+MRW_PRINTF(2) void mrw_locate_error(mrw_error *error, const char *format, ...);
+
+void mrw_copy_error(mrw_error *error, const mrw_error *source);
+
+/* The same two as expressions that are false, for `return MRW_FAIL(...)`. */
+#define MRW_FAIL(...) (mrw_set_error(__VA_ARGS__), false)
+#define MRW_FAIL_IN(...) (mrw_locate_error(__VA_ARGS__), false)
+
+void mrw_log_message(const mrw_log *log, mrw_log_level level, const char *message);
+
+/* Reading a descriptor from a program that may have been built against another version. */
+
+/* Fields that the caller's header did not have yet read as zero, which is their default. So a new
+ * field must start at or past the old sizeof: padding holds anything. */
+static inline void mrw_read_descriptor(void *copy, size_t size, const void *given,
+                                       size_t given_size)
+{
+    if (given && given_size >= size) {
+        memcpy(copy, given, size);
+        return;
+    }
+    memset(copy, 0, size);
+    if (given)
+        memcpy(copy, given, given_size);
+}
+
+#endif

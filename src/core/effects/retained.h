@@ -1,0 +1,69 @@
+/* Packets that are kept after their run, to be drawn again as marks, and the pixels that they can
+ * cover. */
+#ifndef MRW_EFFECTS_RETAINED_H
+#define MRW_EFFECTS_RETAINED_H
+
+#include "core/draw/capture.h"
+
+/* Packets that are kept after their run, to be drawn again as marks. A retained packet owns its
+ * values and shares its pose, and stays good until a model, an image or a program changes. */
+
+#define MRW_NO_PACKET UINT32_MAX
+
+typedef struct mrw_retained_packet {
+    const mrw_model *model;
+    mrw_pose *pose;
+    mrw_view view;
+    mrw_packet_record record;
+    uint32_t first_mesh, mesh_count;
+    uint32_t first_texel, texel_count; /* a surface record for each mesh, if only its header */
+    uint32_t next;                     /* of the same silhouette */
+    bool clears_depth;                 /* what came before it no longer hides it */
+} mrw_retained_packet;
+
+/* Zeroed is empty. */
+typedef struct mrw_retained_list {
+    mrw_retained_packet *packets;
+    mrw_mesh_draw *meshes; /* whose records count from their retained packet's first texel */
+    mrw_texel *texels;
+    uint32_t count, mesh_count, texel_count;
+    uint32_t capacity, mesh_capacity, texel_capacity;
+} mrw_retained_list;
+
+/* Copies a packet of the run, with marks of 0, and takes a reference to the pose. */
+mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocator *allocator,
+                                      const mrw_run *run, const mrw_packet *packet, mrw_pose *pose,
+                                      mrw_error *error);
+
+void mrw_retained_set_mark(mrw_retained_list *kept, const mrw_retained_packet *retained,
+                           uint32_t mesh, uint32_t mark);
+
+/* Adds the retained packet to the run of a queue that draws marks, and whose view is set. */
+bool mrw_retained_replay(const mrw_retained_list *kept, const mrw_retained_packet *retained,
+                         mrw_queue *queue, mrw_error *error);
+
+/* Drops every retained packet from the nth on. */
+void mrw_retained_truncate(mrw_retained_list *kept, uint32_t count);
+
+size_t mrw_retained_bytes(const mrw_retained_list *kept);
+void mrw_retained_release(mrw_retained_list *kept, const mrw_allocator *allocator);
+
+/* Rectangles of pixels, and the one that a posed model can cover. */
+
+static inline bool mrw_area_is_empty(mrw_rectangle area)
+{
+    return area.width <= 0 || area.height <= 0;
+}
+
+/* Any of these may be given an empty area. */
+mrw_rectangle mrw_area_union(mrw_rectangle a, mrw_rectangle b);
+mrw_rectangle mrw_area_intersection(mrw_rectangle a, mrw_rectangle b);
+mrw_rectangle mrw_area_grown(mrw_rectangle area, int32_t pixels);
+bool mrw_area_contains(mrw_rectangle outer, mrw_rectangle inner);
+
+/* From its bones' boxes. It is the whole viewport if one of those crosses the near plane, or is not
+ * finite. */
+mrw_rectangle mrw_area_of_packet(const mrw_retained_packet *retained, mrw_rectangle viewport,
+                                 bool upside_down);
+
+#endif

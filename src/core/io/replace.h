@@ -1,0 +1,45 @@
+/* The safe replace: a file on the disk is either the old one or the whole new one. */
+#ifndef MRW_IO_REPLACE_H
+#define MRW_IO_REPLACE_H
+
+#include "core/io/directory.h"
+#include "core/io/disk.h"
+
+/* What replacing a file needs of the system. Those that take no error leave the cause in errno. */
+
+void mrw_disk_make_folders(char *path); /* those on the way to a file */
+
+/* A descriptor, or -1. The file must be new, and is given the permissions of `model` if that
+ * exists. */
+int mrw_disk_create(const char *path, const char *model);
+
+bool mrw_disk_write(int file, const char *bytes, size_t size);
+bool mrw_disk_close(int file);
+
+/* Over any file of the new name, in one step. */
+bool mrw_disk_rename(const char *from, const char *to);
+
+/* A file on the disk that is about to be replaced. Errors name neither it nor the path that led to
+ * it. */
+
+typedef struct mrw_destination {
+    char path[MRW_MAX_PATH]; /* with any link followed */
+    intptr_t lock;
+    bool is_watched;
+    mrw_disk_status opened; /* as it was then, if it is watched */
+} mrw_destination;
+
+/* Finds where `files` keeps `path`, and makes the folders on the way. Until the target is closed,
+ * other saves into that folder wait, so what is read meanwhile is what gets replaced. */
+bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const char *path,
+                          mrw_error *error);
+
+/* Writes a new file beside it, which takes its permissions, and then its place in one step. It
+ * fails if another program has changed the file since it was opened. A failure leaves the folder as
+ * it was. */
+bool mrw_destination_replace(const mrw_destination *target, const void *data, size_t size,
+                             mrw_error *error);
+
+void mrw_destination_close(mrw_destination *target);
+
+#endif

@@ -1,0 +1,993 @@
+/* The stock images: masks, surfaces and matcaps that a document may name though no game has
+ * their files. */
+#include "core/base/base.h"
+#include "core/base/memory.h"
+#include "core/base/text.h"
+
+#include <marrow/authoring.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What the repeating stock images are made with. Everything wraps at the edges, so it tiles, and is
+ * whole-number arithmetic, so no compiler or processor changes a texel. */
+
+#define SIDE ((int32_t)MRW_STOCK_IMAGE_SIDE)
+#define UNIT 4096 /* 1.0 in fixed point */
+#define MRW_LEVEL_COUNT 4096
+
+/* A height for each texel. Only their order counts in the end: see develop. */
+typedef struct mrw_field {
+    int16_t rows[SIDE][SIDE];
+} mrw_field;
+
+typedef struct tile_buffer {
+    mrw_field image, spare; /* both start at zero */
+    uint32_t random;
+    uint32_t levels[MRW_LEVEL_COUNT];
+} tile_buffer;
+
+/* One colour of a ramp. `at` rises from 0 in the first stop to 255 in the last. */
+typedef struct stop {
+    uint8_t at;
+    uint8_t rgb[3];
+} stop;
+
+/* Gradient noise. Each further octave has about twice the cells. */
+typedef struct mrw_noise {
+    int32_t across, down; /* cells in the first octave */
+    int32_t octaves;
+    int32_t height;    /* which the first octave stays within, up and down */
+    int32_t roughness; /* each octave's height, in percent of the one before */
+} mrw_noise;
+
+/* A curved groove that tapers at both ends. Lengths are in sixteenths of a texel. */
+typedef struct mrw_stroke {
+    int32_t x, y;
+    int32_t heading_x, heading_y; /* of any length but zero */
+    int32_t length, radius;
+    int32_t bend;   /* how far its end strays to the side */
+    int32_t wobble; /* how unsteady the hand is; 0 to about 100 */
+    int32_t depth;
+} mrw_stroke;
+
+static int32_t wrap(int32_t coordinate)
+{
+    return (int32_t)((uint32_t)coordinate % MRW_STOCK_IMAGE_SIDE);
+}
+
+static int32_t limit(int32_t value, int32_t low, int32_t high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+/* Rounded down, which a double does exactly. */
+static int32_t root(int32_t square)
+{
+    return (int32_t)sqrt((double)square);
+}
+
+/* Smoothstep, from and to 0..UNIT. */
+static int32_t ease(int32_t t)
+{
+    return t * t / UNIT * (3 * UNIT - 2 * t) / UNIT;
+}
+
+/* How each stock image is made. */
+
+#define MAX_STOPS 8
+
+/* An image that repeats: heights, and the colours for them from lowest to highest. */
+typedef struct mrw_tile_recipe {
+    const char *path;
+    void (*shape)(tile_buffer *tile);
+    const stop *ramp;
+} mrw_tile_recipe;
+
+/* A rectangular lamp, placed by the direction in which the sphere reflects it. All is in percent:
+ * right and up from -100 to 100, then half its size. */
+typedef struct softbox {
+    int32_t x, y, half_width, half_height;
+    uint8_t rgb[3];
+} softbox;
+
+#define SOFTBOX_COUNT 3
+
+/* A picture of a sphere in a photographer's studio. */
+typedef struct matcap_recipe {
+    const char *path;
+    stop surroundings[MAX_STOPS]; /* from the floor to the ceiling */
+    softbox lamps[SOFTBOX_COUNT];
+    int32_t blur; /* of the lamps' edges */
+    int32_t rim;  /* the light that is added where the surface turns away, up to 255 */
+} matcap_recipe;
+
+#define MASK_COUNT 17
+#define SURFACE_COUNT 10
+#define MATCAP_COUNT 6
+
+/* Many marks at random places. Each pair is a range, in texels or in the field's heights. */
+typedef struct mrw_pits {
+    int32_t count;
+    int32_t radius[2]; /* in sixteenths; small ones are the more common */
+    int32_t depth[2];
+} mrw_pits;
+
+typedef struct mrw_scratches {
+    int32_t count;
+    int32_t length[2];
+    int32_t radius[2]; /* in sixteenths */
+    int32_t depth[2];
+    int32_t heading_x, heading_y; /* up to 100 */
+    int32_t spread;               /* how far each of the two may stray */
+    int32_t bend;                 /* the most, in percent of the length */
+    int32_t wobble;
+    int32_t companions; /* the most that run beside each, as when grit is dragged along */
+} mrw_scratches;
+
+/* From `low` to `high`, both included. Call it once a statement: C leaves the order of arguments
+ * and initializers to the compiler. */
+static int32_t mrw_random(tile_buffer *tile, int32_t low, int32_t high)
+{
+    tile->random = tile->random * 747796405u + 2891336453u;
+    uint32_t bits = (tile->random ^ tile->random >> 15) * 0x2C1B3C6Du;
+    return low + (int32_t)((uint64_t)bits * (uint32_t)(high - low + 1) >> 32);
+}
+
+/* Adds `percent` of the spare field to the image, and clears it. */
+static void merge_spare(tile_buffer *tile, int32_t percent)
+{
+    int32_t weight = percent * 256 / 100;
+    for (int32_t y = 0; y < SIDE; y++) {
+        for (int32_t x = 0; x < SIDE; x++)
+            tile->image.rows[y][x] =
+                (int16_t)(tile->image.rows[y][x] + (tile->spare.rows[y][x] * weight >> 8));
+    }
+    memset(&tile->spare, 0, sizeof tile->spare);
+}
+
+/* `position` is from 0 to 255 * 256. */
+static void sample_ramp(const stop *ramp, int32_t position, uint8_t rgb[3])
+{
+    while (ramp[1].at * 256 < position)
+        ramp++;
+    int32_t span = (ramp[1].at - ramp[0].at) * 256, along = position - ramp[0].at * 256;
+    for (int i = 0; i < 3; i++)
+        rgb[i] =
+            (uint8_t)((ramp[0].rgb[i] * (span - along) + ramp[1].rgb[i] * along + span / 2) / span);
+}
+
+static uint32_t level_of(int16_t height)
+{
+    return (uint32_t)(height - INT16_MIN) / (65536 / MRW_LEVEL_COUNT);
+}
+
+/* Colours each texel by its rank among all the image's heights. So the ramp alone decides the
+ * histogram, and a straight one gives a mask of which any threshold cuts off just that share. */
+static void develop(tile_buffer *tile, const stop *ramp, uint8_t *rgba)
+{
+    uint32_t *levels = tile->levels;
+    for (int32_t y = 0; y < SIDE; y++) {
+        for (int32_t x = 0; x < SIDE; x++)
+            levels[level_of(tile->image.rows[y][x])]++;
+    }
+    /* Each level's count gives way to its colour. */
+    uint32_t below = 0;
+    for (uint32_t i = 0; i < MRW_LEVEL_COUNT; i++) {
+        uint32_t rank = below + levels[i] / 2;
+        below += levels[i];
+        uint8_t color[4] = {0, 0, 0, 255};
+        sample_ramp(ramp, (int32_t)(rank * 255 / (SIDE * SIDE / 256)), color);
+        memcpy(&levels[i], color, 4);
+    }
+    for (int32_t y = 0; y < SIDE; y++) {
+        for (int32_t x = 0; x < SIDE; x++, rgba += 4)
+            memcpy(rgba, &levels[level_of(tile->image.rows[y][x])], 4);
+    }
+}
+
+/* Where a texel lies in a lattice: its cell, and the weights of the values and slopes at the cell's
+ * two ends. */
+typedef struct place {
+    int16_t cell;
+    int16_t values[2], slopes[2];
+} place;
+
+/* One row of the lattice, already interpolated across. That leaves four products a texel, with
+ * weights that hold for a whole row of texels, which compilers vectorize. */
+typedef struct lattice_row {
+    int16_t values[SIDE], slopes[SIDE];
+} lattice_row;
+
+static place locate(int32_t texel, int32_t cells)
+{
+    int32_t position = wrap(texel) * cells * (UNIT / SIDE);
+    int32_t t = position % UNIT, end_weight = ease(t), start_weight = UNIT - end_weight;
+    return (place){(int16_t)(position / UNIT),
+                   {(int16_t)start_weight, (int16_t)end_weight},
+                   {(int16_t)(start_weight * t / UNIT), (int16_t)(end_weight * (t - UNIT) / UNIT)}};
+}
+
+static void make_row(tile_buffer *tile, const place *columns, int32_t cells, int32_t height,
+                     lattice_row *row)
+{
+    struct {
+        int16_t value, across, down;
+    } knots[SIDE + 1];
+    for (int32_t i = 0; i < cells; i++) {
+        /* With values as well as slopes, the noise is not zero at every knot, which would show. */
+        knots[i].value = (int16_t)mrw_random(tile, -height / 2, height / 2);
+        knots[i].across = (int16_t)mrw_random(tile, -height, height);
+        knots[i].down = (int16_t)mrw_random(tile, -height, height);
+    }
+    knots[cells] = knots[0];
+    for (int32_t x = 0; x < SIDE; x++) {
+        const place *at = &columns[x];
+        int32_t value = 0, slope = 0;
+        for (int end = 0; end < 2; end++) {
+            value += knots[at->cell + end].value * at->values[end] +
+                     knots[at->cell + end].across * at->slopes[end];
+            slope += knots[at->cell + end].down * at->values[end];
+        }
+        row->values[x] = (int16_t)(value / UNIT);
+        row->slopes[x] = (int16_t)(slope / UNIT);
+    }
+}
+
+static void add_between(int16_t *restrict texels, const lattice_row *restrict above,
+                        const lattice_row *restrict below, place at)
+{
+    for (int32_t x = 0; x < SIDE; x++) {
+        int32_t sum = above->values[x] * at.values[0] + above->slopes[x] * at.slopes[0] +
+                      below->values[x] * at.values[1] + below->slopes[x] * at.slopes[1];
+        texels[x] = (int16_t)(texels[x] + (sum >> 12));
+    }
+}
+
+static void add_octave(tile_buffer *tile, mrw_field *field, int32_t across, int32_t down,
+                       int32_t height)
+{
+    int32_t left = mrw_random(tile, 0, SIDE - 1);
+    int32_t top = mrw_random(tile, 0, SIDE - 1);
+    place columns[SIDE];
+    for (int32_t x = 0; x < SIDE; x++)
+        columns[x] = locate(x + left, across);
+
+    lattice_row first, rows[2];
+    make_row(tile, columns, across, height, &first);
+    const lattice_row *above = NULL, *below = &first;
+    for (int32_t y = 0, cell = -1; y < SIDE; y++) {
+        place at = locate(y, down);
+        if (at.cell != cell) {
+            cell = at.cell;
+            above = below;
+            below = cell + 1 < down ? &rows[cell % 2] : &first;
+            if (below != &first)
+                make_row(tile, columns, across, height, &rows[cell % 2]);
+        }
+        add_between(field->rows[wrap(y + top)], above, below, at);
+    }
+}
+
+static void add_noise(tile_buffer *tile, mrw_field *field, mrw_noise noise)
+{
+    for (int32_t octave = 0; octave < noise.octaves; octave++) {
+        add_octave(tile, field, noise.across, noise.down, noise.height);
+        /* Not quite double, so that the lattices do not line up. */
+        noise.across = MRW_MIN(noise.across * 2 + 1, SIDE);
+        noise.down = MRW_MIN(noise.down * 2 + 1, SIDE);
+        noise.height = noise.height * noise.roughness / 100;
+    }
+}
+
+/* Gives each texel a random step of up to `height`. */
+static void add_grain(tile_buffer *tile, mrw_field *field, int32_t height)
+{
+    for (int32_t y = 0; y < SIDE; y++) {
+        for (int32_t x = 0; x < SIDE; x++) {
+            tile->random = tile->random * 747796405u + 2891336453u;
+            int32_t step = (int32_t)(tile->random >> 16) - 32768;
+            field->rows[y][x] = (int16_t)(field->rows[y][x] + (step * height >> 15));
+        }
+    }
+}
+
+/* Bilinear, at a position in sixteenths of a texel. */
+static int32_t sample(const mrw_field *field, int32_t x, int32_t y)
+{
+    const int16_t *above = field->rows[wrap(y >> 4)];
+    const int16_t *below = field->rows[wrap((y >> 4) + 1)];
+    int32_t left = wrap(x >> 4), right = wrap(left + 1), s = x & 15, t = y & 15;
+    return ((above[left] * (16 - s) + above[right] * s) * (16 - t) +
+            (below[left] * (16 - s) + below[right] * s) * t) >>
+           8;
+}
+
+/* Pushes the image's texels about by up to `reach`, along noise of so many cells. */
+static void warp(tile_buffer *tile, int32_t cells, int32_t reach)
+{
+    mrw_field *spare = &tile->spare;
+    add_noise(tile, spare, (mrw_noise){cells, cells, 3, reach * 16, 50});
+    /* Rows half a side apart lend each other their second offset, and are then free for results. */
+    for (int32_t y = 0; y < SIDE / 2; y++) {
+        int16_t *upper = spare->rows[y], *lower = spare->rows[y + SIDE / 2];
+        for (int32_t x = 0; x < SIDE; x++) {
+            int32_t a = upper[x], b = lower[x];
+            upper[x] = (int16_t)sample(&tile->image, x * 16 + a, y * 16 + b);
+            lower[x] = (int16_t)sample(&tile->image, x * 16 + b, (y + SIDE / 2) * 16 + a);
+        }
+    }
+    tile->image = *spare;
+    memset(spare, 0, sizeof *spare);
+}
+
+static void lower(int16_t *texel, int32_t depth)
+{
+    *texel = (int16_t)(*texel < -depth ? *texel : -depth);
+}
+
+/* These two lower the field to their own shape, where it is not lower already. */
+static void dig_pit(mrw_field *field, int32_t x, int32_t y, int32_t radius, int32_t depth)
+{
+    int32_t steepness = depth * 4096 / (radius * radius / 16 + 1);
+    for (int32_t row = (y - radius + 15) >> 4; row * 16 < y + radius; row++) {
+        int16_t *texels = field->rows[wrap(row)];
+        int32_t room = radius * radius - (row * 16 - y) * (row * 16 - y), half = root(room);
+        for (int32_t column = (x - half + 15) >> 4; column * 16 < x + half; column++) {
+            int32_t away = column * 16 - x;
+            lower(&texels[wrap(column)], ((room - away * away) >> 4) * steepness >> 12);
+        }
+    }
+}
+
+/* One cut across a stroke: a V round `middle`, in the row or column `line`. */
+static void dig_across(mrw_field *field, bool steep, int32_t line, int32_t middle, int32_t radius,
+                       int32_t depth)
+{
+    int32_t steepness = depth / radius;
+    for (int32_t i = (middle - radius + 15) >> 4; i * 16 < middle + radius; i++)
+        lower(&field->rows[wrap(steep ? line : i)][wrap(steep ? i : line)],
+              (radius - abs(i * 16 - middle)) * steepness);
+}
+
+static void dig_stroke(tile_buffer *tile, mrw_field *field, const mrw_stroke *stroke)
+{
+    /* It goes a texel at a time along the axis that it runs closer to. */
+    bool steep = abs(stroke->heading_y) > abs(stroke->heading_x);
+    int32_t along = steep ? stroke->heading_y : stroke->heading_x;
+    int32_t aside = steep ? stroke->heading_x : stroke->heading_y;
+    int32_t norm = root(along * along + aside * aside);
+    int32_t steps = stroke->length * abs(along) / norm / 16 + 1;
+    int32_t radius = stroke->radius * norm / abs(along);
+
+    /* In 65536ths of a texel. */
+    int32_t middle = (steep ? stroke->x : stroke->y) * 4096;
+    int32_t slope = aside * 65536 / abs(along), turn = stroke->bend * 8192 / (steps * steps);
+    int32_t line = (steep ? stroke->y : stroke->x) / 16, pressure = 224, sway = 0;
+    for (int32_t step = 0; step<steps; step++, line += along> 0 ? 1 : -1) {
+        /* It bites quickly and trails off slowly. */
+        int32_t t = (2 * step + 1) * 128 / steps;
+        int32_t taper = limit(t < 32 ? 64 + t * 6 : (256 - t) * 2, 0, 256);
+        int32_t tremor = mrw_random(tile, -16, 16);
+        pressure = limit(pressure + tremor, 150, 256);
+        sway += mrw_random(tile, -64, 64) * stroke->wobble - sway / 8;
+        slope += turn;
+        middle += slope + sway;
+        dig_across(field, steep, line, middle >> 12, 16 + radius * taper / 256,
+                   stroke->depth * (taper * pressure >> 8) >> 8);
+    }
+}
+
+static int32_t anywhere(tile_buffer *tile)
+{
+    return mrw_random(tile, 0, SIDE * 16 - 1);
+}
+
+/* Within a range, and mostly near its start. */
+static int32_t mostly_small(tile_buffer *tile, const int32_t range[2])
+{
+    int32_t share = mrw_random(tile, 0, 256);
+    return range[0] + (range[1] - range[0]) * (share * share * share >> 16) / 256;
+}
+
+static void scatter_pits(tile_buffer *tile, mrw_field *field, mrw_pits pits)
+{
+    for (int32_t i = 0; i < pits.count; i++) {
+        int32_t x = anywhere(tile);
+        int32_t y = anywhere(tile);
+        int32_t radius = mostly_small(tile, pits.radius);
+        dig_pit(field, x, y, radius, mrw_random(tile, pits.depth[0], pits.depth[1]));
+    }
+}
+
+static mrw_stroke pick_stroke(tile_buffer *tile, const mrw_scratches *from)
+{
+    mrw_stroke stroke = {.wobble = from->wobble};
+    stroke.x = anywhere(tile);
+    stroke.y = anywhere(tile);
+    while (stroke.heading_x * stroke.heading_x + stroke.heading_y * stroke.heading_y < 400) {
+        stroke.heading_x = from->heading_x + mrw_random(tile, -from->spread, from->spread);
+        stroke.heading_y = from->heading_y + mrw_random(tile, -from->spread, from->spread);
+    }
+    stroke.length = mostly_small(tile, from->length) * 16;
+    stroke.radius = mostly_small(tile, from->radius);
+    stroke.bend = stroke.length * mrw_random(tile, -from->bend, from->bend) / 100;
+    stroke.depth = mrw_random(tile, from->depth[0], from->depth[1]);
+    return stroke;
+}
+
+static void scatter_scratches(tile_buffer *tile, mrw_field *field, mrw_scratches scratches)
+{
+    for (int32_t i = 0; i < scratches.count; i++) {
+        mrw_stroke stroke = pick_stroke(tile, &scratches);
+        for (int32_t left = mrw_random(tile, 0, scratches.companions); left >= 0; left--) {
+            dig_stroke(tile, field, &stroke);
+            stroke.x += mrw_random(tile, -110, 110);
+            stroke.y += mrw_random(tile, -110, 110);
+            stroke.length = stroke.length * 7 / 8;
+            stroke.bend = stroke.bend * 49 / 64;
+            stroke.radius = stroke.radius * 3 / 4;
+            stroke.depth = stroke.depth * 7 / 8;
+        }
+    }
+}
+
+/* An amount covers that share of the image. */
+static const stop even[] = {{0, {0, 0, 0}}, {255, {255, 255, 255}}};
+
+/* An amount covers about its square, so that single marks stay apart for longer. */
+static const stop sparse[] = {
+    {0, {0, 0, 0}},        {4, {32, 32, 32}},      {16, {64, 64, 64}},
+    {64, {128, 128, 128}}, {144, {192, 192, 192}}, {255, {255, 255, 255}},
+};
+
+static void add_clouds(tile_buffer *tile, int32_t cells, int32_t octaves, int32_t height,
+                       int32_t roughness)
+{
+    add_noise(tile, &tile->image, (mrw_noise){cells, cells, octaves, height, roughness});
+}
+
+/* Paint that flakes off in patches with ragged shores. */
+static void blotches(tile_buffer *tile)
+{
+    scatter_pits(tile, &tile->image, (mrw_pits){170, {200, 800}, {5000, 15000}});
+    warp(tile, 13, 22);
+    add_clouds(tile, 11, 5, 4600, 70);
+}
+
+/* Handling: scuffs all over, and no patch that draws the eye. */
+static void even_wear(tile_buffer *tile)
+{
+    scatter_scratches(tile, &tile->image,
+                      (mrw_scratches){.count = 900,
+                                      .length = {6, 40},
+                                      .radius = {4, 24},
+                                      .depth = {1500, 7000},
+                                      .spread = 100,
+                                      .bend = 15});
+    add_clouds(tile, 17, 4, 4200, 105);
+    add_grain(tile, &tile->image, 900);
+}
+
+static void pitting(tile_buffer *tile)
+{
+    scatter_pits(tile, &tile->image, (mrw_pits){2600, {36, 190}, {4000, 14000}});
+    warp(tile, 37, 4);
+    add_clouds(tile, 5, 2, 4200, 70);
+    add_clouds(tile, 90, 1, 1800, 0);
+}
+
+static void speckle(tile_buffer *tile)
+{
+    scatter_pits(tile, &tile->image, (mrw_pits){15000, {18, 56}, {2000, 14000}});
+    add_clouds(tile, 9, 2, 2600, 80);
+    add_clouds(tile, 120, 1, 2400, 0);
+}
+
+/* Rubbing along one line, as in a holster. */
+static void streaks(tile_buffer *tile)
+{
+    add_noise(tile, &tile->image, (mrw_noise){2, 22, 5, 6500, 85});
+    add_clouds(tile, 4, 2, 3600, 60);
+    add_clouds(tile, 110, 1, 1100, 0);
+}
+
+/* One seed in each square of a grid: dissolving opens a bubble at each, until only walls remain. */
+static void cellular(tile_buffer *tile)
+{
+    const int32_t cells = 12, pitch = SIDE * 16 / cells;
+    for (int32_t i = 0; i < cells * cells; i++) {
+        int32_t x = i % cells * pitch + i / cells % 2 * pitch / 2;
+        x += mrw_random(tile, 0, pitch * 3 / 4);
+        int32_t y = i / cells * pitch + mrw_random(tile, 0, pitch * 3 / 4);
+        dig_pit(&tile->image, x, y, pitch * 9 / 8, mrw_random(tile, 29000, 31000));
+    }
+}
+
+static void coarse_noise(tile_buffer *tile)
+{
+    add_clouds(tile, 6, 5, 12000, 48);
+}
+
+static void medium_noise(tile_buffer *tile)
+{
+    add_clouds(tile, 15, 4, 12000, 50);
+}
+
+static void fine_noise(tile_buffer *tile)
+{
+    add_clouds(tile, 40, 3, 12000, 55);
+}
+
+static void grain(tile_buffer *tile)
+{
+    add_clouds(tile, 170, 1, 12000, 0);
+    add_grain(tile, &tile->image, 7000);
+}
+
+/* What lies between the scratches wears last, and needs an order of its own. */
+static void scratch(tile_buffer *tile, mrw_scratches scratches, bool aligned)
+{
+    scratches.depth[0] = 3000;
+    scratches.depth[1] = 24000;
+    scratches.heading_x = aligned ? 100 : 0;
+    scratches.spread = aligned ? 5 : 100;
+    scratches.bend = aligned ? 2 : 16;
+    scatter_scratches(tile, &tile->image, scratches);
+    add_clouds(tile, 5, 2, 1300, 70);
+    add_noise(tile, &tile->image, (mrw_noise){aligned ? 12 : 70, 70, 2, 1200, 90});
+}
+
+static const mrw_scratches gouges = {
+    .count = 260, .length = {30, 300}, .radius = {10, 44}, .wobble = 14, .companions = 3};
+static const mrw_scratches hairlines = {
+    .count = 1300, .length = {16, 150}, .radius = {2, 8}, .wobble = 4, .companions = 1};
+
+static void coarse_aligned(tile_buffer *tile)
+{
+    scratch(tile, gouges, true);
+}
+
+static void coarse_random(tile_buffer *tile)
+{
+    scratch(tile, gouges, false);
+}
+
+static void fine_aligned(tile_buffer *tile)
+{
+    scratch(tile, hairlines, true);
+}
+
+static void fine_random(tile_buffer *tile)
+{
+    scratch(tile, hairlines, false);
+}
+
+/* Each stroke is drawn upwards, from the drop to the thin end of its trail. */
+static void drips(tile_buffer *tile)
+{
+    scatter_scratches(tile, &tile->image,
+                      (mrw_scratches){.count = 150,
+                                      .length = {70, 330},
+                                      .radius = {30, 110},
+                                      .depth = {5000, 18000},
+                                      .heading_y = -100,
+                                      .wobble = 36,
+                                      .companions = 1});
+    add_noise(tile, &tile->image, (mrw_noise){14, 2, 4, 3000, 70});
+    add_clouds(tile, 80, 1, 800, 0);
+}
+
+static void grime(tile_buffer *tile)
+{
+    scatter_pits(tile, &tile->image, (mrw_pits){2500, {16, 70}, {1000, 6000}});
+    add_clouds(tile, 8, 6, 6000, 84);
+    add_grain(tile, &tile->image, 1100);
+}
+
+/* An oval of ridges round a centre of their own. */
+static void press_thumb(tile_buffer *tile)
+{
+    const int32_t reach = 60, ridge = 70;
+    int32_t x = mrw_random(tile, 0, SIDE - 1);
+    int32_t y = mrw_random(tile, 0, SIDE - 1);
+    int32_t cosine = mrw_random(tile, -256, 256), sine = root(65536 - cosine * cosine);
+    int32_t pressure = mrw_random(tile, 60, 200);
+    for (int32_t down = -reach; down <= reach; down++) {
+        for (int32_t across = -reach; across <= reach; across++) {
+            int32_t u = (across * cosine + down * sine) / 16;
+            int32_t v = (down * cosine - across * sine) / 11;
+            int32_t inside = (reach * reach * 256 - u * u - v * v) / (reach * reach * 4);
+            if (inside <= 0)
+                continue;
+            int32_t phase = root((u - 200) * (u - 200) + v * v) % ridge;
+            int32_t crest = 30 + abs(2 * phase - ridge);
+            int16_t *texel = &tile->image.rows[wrap(y + down)][wrap(x + across)];
+            *texel = (int16_t)MRW_MIN(*texel, -inside * pressure * crest / 100);
+        }
+    }
+}
+
+/* Fingerprints among broad, greasy wipes. */
+static void smudges(tile_buffer *tile)
+{
+    scatter_scratches(tile, &tile->image,
+                      (mrw_scratches){.count = 26,
+                                      .length = {110, 220},
+                                      .radius = {380, 620},
+                                      .depth = {2500, 7000},
+                                      .spread = 100,
+                                      .bend = 25});
+    for (int i = 0; i < 20; i++)
+        press_thumb(tile);
+    warp(tile, 9, 9);
+    add_clouds(tile, 7, 4, 1900, 65);
+}
+
+static const mrw_tile_recipe mask_recipes[MASK_COUNT] = {
+    {"materials/masks/wear/blotches.png", blotches, even},
+    {"materials/masks/wear/even.png", even_wear, even},
+    {"materials/masks/wear/pitting.png", pitting, even},
+    {"materials/masks/wear/speckle.png", speckle, even},
+    {"materials/masks/wear/streaks.png", streaks, even},
+    {"materials/masks/noise/cellular.png", cellular, even},
+    {"materials/masks/noise/coarse.png", coarse_noise, even},
+    {"materials/masks/noise/fine.png", fine_noise, even},
+    {"materials/masks/noise/grain.png", grain, even},
+    {"materials/masks/noise/medium.png", medium_noise, even},
+    {"materials/masks/scratches/coarse_aligned.png", coarse_aligned, sparse},
+    {"materials/masks/scratches/coarse_random.png", coarse_random, sparse},
+    {"materials/masks/scratches/fine_aligned.png", fine_aligned, sparse},
+    {"materials/masks/scratches/fine_random.png", fine_random, sparse},
+    {"materials/masks/dirt/drips.png", drips, sparse},
+    {"materials/masks/dirt/grime.png", grime, sparse},
+    {"materials/masks/dirt/smudges.png", smudges, sparse},
+};
+
+/* Thresholds for wear and dissolving, in which dark goes first. */
+static const mrw_tile_recipe *mask_recipe(uint32_t index)
+{
+    return &mask_recipes[index];
+}
+
+static void add_hairlines(tile_buffer *tile, int32_t count, int32_t depth)
+{
+    scatter_scratches(tile, &tile->spare,
+                      (mrw_scratches){.count = count,
+                                      .length = {14, 160},
+                                      .radius = {2, 8},
+                                      .depth = {depth / 4, depth},
+                                      .spread = 100,
+                                      .bend = 20,
+                                      .companions = 1});
+}
+
+static void brushed(tile_buffer *tile)
+{
+    add_noise(tile, &tile->image, (mrw_noise){3, 230, 3, 7000, 85});
+    add_noise(tile, &tile->image, (mrw_noise){2, 11, 2, 3000, 80});
+    add_grain(tile, &tile->image, 1000);
+}
+
+/* A plate with a shine of its own, a seam on two sides and a rivet in each corner. */
+static void lay_panel(tile_buffer *tile, int32_t left, int32_t top, int32_t width, int32_t height)
+{
+    int32_t level = mrw_random(tile, 0, 9000);
+    for (int32_t y = 0; y < height; y++) {
+        int16_t *row = tile->image.rows[wrap(top + y)];
+        for (int32_t x = 0; x < width; x++)
+            row[wrap(left + x)] = (int16_t)(x < 3 || y < 3 ? -16000 : level - y * 12);
+    }
+    for (int32_t corner = 0; corner < 4; corner++)
+        dig_pit(&tile->spare, (left + (corner % 2 ? width - 9 : 11)) * 16,
+                (top + (corner / 2 ? height - 9 : 11)) * 16, 50, 14000);
+}
+
+static void panels(tile_buffer *tile)
+{
+    static const int32_t heights[] = {128, 80, 112, 64, 128};
+    for (int32_t course = 0, top = 40; course < 5; top += heights[course++]) {
+        int32_t start = mrw_random(tile, 1, 14) * 32 + 16;
+        for (int32_t used = 0, width; used < SIDE; used += width) {
+            width = mrw_random(tile, 3, 7) * 32;
+            if (SIDE - used - width < 64)
+                width = SIDE - used;
+            lay_panel(tile, start + used, top, width, heights[course]);
+        }
+    }
+    merge_spare(tile, 100);
+    add_noise(tile, &tile->image, (mrw_noise){6, 200, 1, 900, 0});
+}
+
+static void patchy(tile_buffer *tile)
+{
+    add_noise(tile, &tile->image, (mrw_noise){8, 8, 5, 11000, 58});
+}
+
+static void polished(tile_buffer *tile)
+{
+    add_hairlines(tile, 260, 9000);
+    merge_spare(tile, 100);
+    add_noise(tile, &tile->image, (mrw_noise){6, 6, 3, 1200, 70});
+    add_grain(tile, &tile->image, 700);
+}
+
+/* The flakes in metallic paint. */
+static void flakes(tile_buffer *tile)
+{
+    scatter_pits(tile, &tile->spare, (mrw_pits){14000, {16, 36}, {2000, 16000}});
+    merge_spare(tile, -100);
+    add_grain(tile, &tile->image, 2500);
+}
+
+/* Tarnish, with the marks of a polishing cloth through it. */
+static void brass(tile_buffer *tile)
+{
+    add_hairlines(tile, 240, 5000);
+    merge_spare(tile, -100);
+    add_noise(tile, &tile->image, (mrw_noise){7, 7, 5, 2600, 80});
+    add_noise(tile, &tile->image, (mrw_noise){9, 330, 1, 1700, 0});
+    add_grain(tile, &tile->image, 900);
+}
+
+static void worked_metal(tile_buffer *tile)
+{
+    add_hairlines(tile, 420, 8000);
+    merge_spare(tile, -100);
+    scatter_pits(tile, &tile->spare, (mrw_pits){500, {14, 44}, {2000, 9000}});
+    merge_spare(tile, 100);
+    add_noise(tile, &tile->image, (mrw_noise){8, 8, 5, 2800, 85});
+    add_grain(tile, &tile->image, 1700);
+}
+
+/* The stipple of a moulded grip. */
+static void plastic(tile_buffer *tile)
+{
+    add_noise(tile, &tile->image, (mrw_noise){150, 150, 1, 9000, 0});
+    add_noise(tile, &tile->image, (mrw_noise){5, 5, 2, 1800, 60});
+    add_grain(tile, &tile->image, 2500);
+}
+
+static const stop brushed_shine[] = {
+    {0, {70, 70, 70}}, {30, {135, 135, 135}}, {225, {220, 220, 220}}, {255, {255, 255, 255}}};
+static const stop panel_shine[] = {
+    {0, {10, 10, 10}}, {12, {30, 30, 30}}, {14, {130, 130, 130}}, {255, {255, 255, 255}}};
+static const stop patchy_shine[] = {
+    {0, {25, 25, 25}}, {80, {75, 75, 75}}, {150, {205, 205, 205}}, {255, {255, 255, 255}}};
+static const stop polished_shine[] = {
+    {0, {165, 165, 165}}, {16, {222, 222, 222}}, {255, {255, 255, 255}}};
+static const stop flake_shine[] = {
+    {0, {45, 45, 45}}, {190, {100, 100, 100}}, {255, {255, 255, 255}}};
+
+static const stop brass_colors[] = {{0, {156, 120, 56}},    {8, {176, 138, 64}},
+                                    {50, {190, 152, 72}},   {205, {204, 168, 84}},
+                                    {248, {215, 182, 100}}, {255, {238, 214, 144}}};
+static const stop bare_colors[] = {
+    {0, {104, 103, 102}}, {14, {140, 141, 143}}, {236, {172, 175, 180}}, {255, {212, 215, 220}}};
+static const stop brushed_colors[] = {
+    {0, {126, 129, 134}}, {24, {154, 157, 162}}, {230, {188, 191, 196}}, {255, {218, 221, 226}}};
+static const stop plastic_colors[] = {
+    {0, {15, 15, 16}}, {30, {23, 23, 25}}, {225, {33, 33, 36}}, {255, {46, 46, 50}}};
+static const stop dark_colors[] = {
+    {0, {33, 33, 38}}, {16, {46, 49, 56}}, {238, {63, 68, 78}}, {255, {100, 106, 116}}};
+
+static const mrw_tile_recipe surface_recipes[SURFACE_COUNT] = {
+    {"materials/masks/reflect/brushed.png", brushed, brushed_shine},
+    {"materials/masks/reflect/panels.png", panels, panel_shine},
+    {"materials/masks/reflect/patchy.png", patchy, patchy_shine},
+    {"materials/masks/reflect/polished.png", polished, polished_shine},
+    {"materials/masks/reflect/speckle.png", flakes, flake_shine},
+    {"materials/surfaces/brass.png", brass, brass_colors},
+    {"materials/surfaces/metal_bare.png", worked_metal, bare_colors},
+    {"materials/surfaces/metal_brushed.png", brushed, brushed_colors},
+    {"materials/surfaces/plastic_black.png", plastic, plastic_colors},
+    {"materials/surfaces/steel_dark.png", worked_metal, dark_colors},
+};
+
+/* Bare materials, and how much they shine. */
+static const mrw_tile_recipe *surface_recipe(uint32_t index)
+{
+    return &surface_recipes[index];
+}
+
+static const matcap_recipe matcap_recipes[MATCAP_COUNT] = {
+    {"materials/matcaps/chrome.png",
+     {{0, {150, 140, 128}},
+      {60, {74, 66, 60}},
+      {104, {14, 13, 15}},
+      {110, {236, 240, 244}},
+      {160, {150, 174, 206}},
+      {255, {66, 92, 140}}},
+     {{42, 62, 26, 14, {255, 255, 255}},
+      {-72, 20, 7, 44, {230, 236, 245}},
+      {20, -74, 40, 6, {110, 100, 90}}},
+     4,
+     70},
+    {"materials/matcaps/chrome_soft.png",
+     {{0, {128, 122, 116}},
+      {50, {78, 76, 76}},
+      {84, {62, 62, 68}},
+      {112, {120, 124, 132}},
+      {144, {196, 203, 214}},
+      {176, {190, 200, 216}},
+      {255, {120, 138, 168}}},
+     {{42, 58, 28, 20, {240, 240, 240}},
+      {-72, 14, 12, 44, {170, 176, 186}},
+      {20, -74, 40, 10, {70, 66, 60}}},
+     26,
+     60},
+    {"materials/matcaps/gunmetal.png",
+     {{0, {26, 26, 30}}, {90, {14, 15, 20}}, {150, {48, 55, 68}}, {255, {78, 90, 112}}},
+     {{36, 52, 34, 16, {160, 172, 192}},
+      {-74, 0, 9, 50, {70, 84, 112}},
+      {10, -72, 44, 8, {40, 36, 34}}},
+     24,
+     56},
+    {"materials/matcaps/lacquer.png",
+     {{0, {8, 8, 8}}, {116, {2, 2, 3}}, {132, {16, 17, 20}}, {255, {38, 41, 48}}},
+     {{50, 48, 13, 20, {255, 255, 255}},
+      {19, 48, 13, 20, {235, 238, 244}},
+      {-78, 6, 4, 42, {140, 148, 164}}},
+     3,
+     96},
+    {"materials/matcaps/metal_sharp.png",
+     {{0, {70, 70, 72}},
+      {80, {22, 22, 24}},
+      {118, {44, 45, 48}},
+      {140, {124, 126, 130}},
+      {200, {72, 74, 78}},
+      {255, {120, 122, 126}}},
+     {{22, 56, 52, 11, {255, 255, 255}},
+      {-62, 0, 8, 56, {215, 218, 222}},
+      {68, -22, 5, 36, {160, 160, 160}}},
+     7,
+     60},
+    {"materials/matcaps/metal_soft.png",
+     {{0, {52, 51, 50}}, {70, {44, 44, 46}}, {170, {108, 110, 114}}, {255, {140, 142, 147}}},
+     {{34, 46, 36, 32, {215, 215, 215}},
+      {-76, 0, 18, 50, {90, 93, 100}},
+      {10, -80, 50, 16, {44, 42, 40}}},
+     52,
+     36},
+};
+
+static const matcap_recipe *matcap_recipe_at(uint32_t index)
+{
+    return &matcap_recipes[index];
+}
+
+/* The studio, by each coordinate of a direction. */
+#define STEPS 1024
+typedef struct studio {
+    uint8_t surroundings[STEPS][3];
+    uint8_t across[STEPS][SOFTBOX_COUNT], up[STEPS][SOFTBOX_COUNT];
+} studio;
+
+/* From 0 to UNIT, as `inside` goes from one blur before an edge to one past it. */
+static int32_t soft_edge(int32_t inside, int32_t blur)
+{
+    int32_t share = (inside + blur * STEPS) * (UNIT / STEPS) / (2 * blur);
+    return ease(limit(share, 0, UNIT));
+}
+
+static uint8_t lamp_profile(int32_t step, int32_t middle, int32_t half_size, int32_t blur)
+{
+    int32_t away = (2 * step + 1 - STEPS) * 100 - middle * STEPS;
+    int32_t share = soft_edge(half_size * STEPS + away, blur) *
+                    soft_edge(half_size * STEPS - away, blur) / UNIT;
+    return (uint8_t)(share * 255 / UNIT);
+}
+
+static void build_studio(const matcap_recipe *recipe, studio *room)
+{
+    for (int32_t step = 0; step < STEPS; step++) {
+        sample_ramp(recipe->surroundings, step * 255 * 256 / STEPS, room->surroundings[step]);
+        for (int i = 0; i < SOFTBOX_COUNT; i++) {
+            const softbox *lamp = &recipe->lamps[i];
+            room->across[step][i] = lamp_profile(step, lamp->x, lamp->half_width, recipe->blur);
+            room->up[step][i] = lamp_profile(step, lamp->y, lamp->half_height, recipe->blur);
+        }
+    }
+}
+
+/* Light adds up as on film, which never quite reaches white. */
+static int32_t expose(int32_t level, int32_t light)
+{
+    return level + ((255 - level) * light >> 8);
+}
+
+static void shade(const matcap_recipe *recipe, const studio *room, int32_t x, int32_t y,
+                  int32_t grazing, uint8_t *texel)
+{
+    int32_t column = (x + UNIT) * STEPS / (2 * UNIT + 1);
+    int32_t row = (y + UNIT) * STEPS / (2 * UNIT + 1);
+    int32_t color[3], rim = grazing * grazing * recipe->rim >> 16;
+    for (int channel = 0; channel < 3; channel++)
+        color[channel] = expose(room->surroundings[row][channel], rim);
+    for (int i = 0; i < SOFTBOX_COUNT; i++) {
+        int32_t share = room->across[column][i] * room->up[row][i] * (256 - grazing) >> 8;
+        for (int channel = 0; share && channel < 3; channel++)
+            color[channel] = expose(color[channel], recipe->lamps[i].rgb[channel] * share >> 16);
+    }
+    for (int channel = 0; channel < 3; channel++)
+        texel[channel] = (uint8_t)color[channel];
+    texel[3] = 255;
+}
+
+static void draw_matcap(const matcap_recipe *recipe, uint8_t *rgba)
+{
+    studio room;
+    build_studio(recipe, &room);
+    for (int32_t row = 0; row < SIDE / 2; row++) {
+        for (int32_t column = 0; column < SIDE / 2; column++) {
+            int32_t x = (2 * column + 1) * (UNIT / SIDE);
+            int32_t y = (2 * row + 1) * (UNIT / SIDE);
+            /* Past the rim, the rim goes on, so that filtering brings in no other colour. */
+            int32_t radius = root(x * x + y * y), within = limit(radius, 0, UNIT);
+            /* Like a reflection, it turns fast in the middle. Unlike one, it never looks back. */
+            int32_t turned = within * (2 * UNIT - within) / UNIT;
+            x = x * turned / radius;
+            y = y * turned / radius;
+            int32_t grazing = ease(limit((within - UNIT * 2 / 3) * 3, 0, UNIT)) / 16;
+            for (int32_t quarter = 0; quarter < 4; quarter++) {
+                bool right = quarter % 2, up = quarter / 2;
+                int32_t at = (SIDE / 2 + (up ? -1 - row : row)) * SIDE + SIDE / 2 +
+                             (right ? column : -1 - column);
+                shade(recipe, &room, right ? x : -x, up ? y : -y, grazing, rgba + at * 4);
+            }
+        }
+    }
+}
+
+#define TILE_COUNT (MASK_COUNT + SURFACE_COUNT)
+#define IMAGE_COUNT (TILE_COUNT + MATCAP_COUNT)
+
+static const mrw_tile_recipe *tile_recipe(uint32_t index)
+{
+    return index < MASK_COUNT ? mask_recipe(index) : surface_recipe(index - MASK_COUNT);
+}
+
+const char *mrw_stock_image_path(uint32_t index)
+{
+    if (index >= IMAGE_COUNT)
+        return NULL;
+    return index < TILE_COUNT ? tile_recipe(index)->path
+                              : matcap_recipe_at(index - TILE_COUNT)->path;
+}
+
+int32_t mrw_stock_image_find(const char *path)
+{
+    for (uint32_t i = 0; path && i < IMAGE_COUNT; i++) {
+        if (mrw_equal_ignoring_case(path, mrw_stock_image_path(i)))
+            return (int32_t)i;
+    }
+    return -1;
+}
+
+bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator *allocator,
+                              mrw_error *error)
+{
+    if (index >= IMAGE_COUNT)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "there is no stock image %u; the last is %d",
+                        index, IMAGE_COUNT - 1);
+    if (!rgba)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "pass room for MRW_STOCK_IMAGE_BYTES, not NULL");
+    if (index >= TILE_COUNT) {
+        draw_matcap(matcap_recipe_at(index - TILE_COUNT), rgba);
+        return true;
+    }
+
+    mrw_allocator memory = allocator ? *allocator : (mrw_allocator){0};
+    if (!mrw_allocator_resolve(&memory, error))
+        return false;
+    tile_buffer *tile = mrw_allocate_zeroed(&memory, 1, sizeof *tile, error);
+    if (!tile)
+        return false;
+    const mrw_tile_recipe *recipe = tile_recipe(index);
+    tile->random = mrw_hash_ignoring_case(recipe->path);
+    recipe->shape(tile);
+    develop(tile, recipe->ramp, rgba);
+    mrw_release(&memory, tile);
+    return true;
+}

@@ -1,0 +1,274 @@
+/* The public calls on materials and their programs. */
+#include "core/base/base.h"
+#include "core/material/catalog.h"
+#include "core/renderer/renderer.h"
+
+/* The public calls on material programs and their manifests. */
+
+static const mrw_manifest *manifest_of(const mrw_program_info *program)
+{
+    return (const mrw_manifest *)program;
+}
+
+const mrw_program_info *mrw_get_program(mrw_renderer *renderer, uint32_t index)
+{
+    const mrw_manifest *manifest =
+        renderer->shut_down ? NULL : mrw_catalog_get(&renderer->materials.programs, index, NULL);
+    return manifest ? &manifest->info : NULL;
+}
+
+const mrw_program_info *mrw_find_program(mrw_renderer *renderer, const char *name, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error))
+        return NULL;
+    const mrw_manifest *manifest =
+        mrw_catalog_find(&renderer->materials.programs, name ? name : "", error);
+    return manifest ? &manifest->info : NULL;
+}
+
+const mrw_parameter_info *mrw_program_get_parameter(const mrw_program_info *program, uint32_t index)
+{
+    bool exists = program && index < program->parameter_count;
+    return exists ? &manifest_of(program)->parameters[index] : NULL;
+}
+
+const mrw_parameter_info *mrw_program_find_parameter(const mrw_program_info *program,
+                                                     const char *name)
+{
+    int32_t index = program && name ? mrw_manifest_find(manifest_of(program), name, NULL) : -1;
+    return index < 0 ? NULL : &manifest_of(program)->parameters[index];
+}
+
+const mrw_group_info *mrw_program_get_group(const mrw_program_info *program, uint32_t index)
+{
+    return program && index < program->group_count ? &manifest_of(program)->groups[index] : NULL;
+}
+
+/* A program works without its strings file, and its labels then stay tokens. */
+static bool translate(mrw_renderer *renderer, mrw_manifest *draft, mrw_error *error)
+{
+    if (!draft->strings_path)
+        return true;
+    mrw_error cause;
+    mrw_memory_file file;
+    mrw_arena arena = {.allocator = &renderer->device.allocator};
+    bool translated = mrw_read_game_file(&renderer->materials.game, draft->strings_path,
+                                         MRW_LIMIT_JSON_BYTES, &arena, &file, &cause) &&
+                      mrw_manifest_translate(draft, &file, &cause);
+    mrw_arena_release(&arena);
+    if (translated)
+        return true;
+    mrw_locate_error(&cause, "%s: its strings file %s", draft->info.name, draft->strings_path);
+    if (cause.code == MRW_ERROR_OUT_OF_MEMORY || cause.code == MRW_ERROR_CANCELLED) {
+        mrw_copy_error(error, &cause);
+        return false;
+    }
+    mrw_log_message(&renderer->device.log, MRW_LOG_WARNING, cause.message);
+    return true;
+}
+
+const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
+                                                   const mrw_program_desc *desc, size_t desc_size,
+                                                   mrw_error *error)
+{
+    mrw_program_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!mrw_renderer_check_alive(renderer, error))
+        return NULL;
+    mrw_catalog *catalog = &renderer->materials.programs;
+    mrw_manifest *draft = mrw_catalog_draft(catalog, &given, error);
+    if (!draft || !translate(renderer, draft, error) ||
+        !mrw_renderer_check_alive(renderer, error) ||
+        !mrw_catalog_make_room(catalog, draft, error) ||
+        !mrw_renderer_try_program(renderer, &draft->program, error)) {
+        mrw_manifest_free(draft);
+        return NULL;
+    }
+    mrw_catalog_add(catalog, draft);
+    return &draft->info;
+}
+
+/* The public calls that concern all materials: switches, reloading and checking. */
+
+void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled)
+{
+    renderer->materials.disabled = !enabled;
+}
+
+void mrw_set_connected(mrw_renderer *renderer, bool connected)
+{
+    if (renderer->materials.connected == connected)
+        return;
+    mrw_materials_set_connected(&renderer->materials, connected);
+    mrw_renderer_notify(renderer, MRW_EVENT_CONNECTION_CHANGED);
+}
+
+void mrw_set_own_game(mrw_renderer *renderer, bool in_own_game)
+{
+    mrw_materials_set_own_game(&renderer->materials, in_own_game);
+}
+
+bool mrw_is_connected(const mrw_renderer *renderer)
+{
+    return renderer->materials.connected;
+}
+
+bool mrw_set_material_directory(mrw_renderer *renderer, const char *directory, mrw_error *error)
+{
+    return mrw_renderer_check_alive(renderer, error) &&
+           mrw_materials_set_directory(&renderer->materials, directory, error);
+}
+
+void mrw_reload_materials(mrw_renderer *renderer, const char *path)
+{
+    mrw_materials_reload(&renderer->materials, path);
+}
+
+bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *desc, size_t desc_size,
+                               mrw_error *error)
+{
+    mrw_check_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    return mrw_renderer_check_alive(renderer, error) &&
+           mrw_materials_check(&renderer->materials, &given, error);
+}
+
+/* The public calls on the host's own materials. */
+
+static const mrw_material_id NULL_ID = {0};
+
+/* Takes the material over, and frees it on failure. */
+static mrw_material_id publish(mrw_renderer *renderer, mrw_material *material, mrw_error *error)
+{
+    mrw_id_pool *pool = &renderer->materials.host_materials;
+    uint32_t index;
+    if (material && mrw_id_pool_add(pool, &renderer->device.allocator, material, &index, error))
+        return (mrw_material_id){index, pool->slots[index].generation};
+    mrw_material_free(&renderer->materials.images, material);
+    return NULL_ID;
+}
+
+static mrw_material *find(const mrw_renderer *renderer, mrw_material_id id, mrw_error *error)
+{
+    mrw_material *material =
+        mrw_id_pool_find(&renderer->materials.host_materials, id.index, id.generation);
+    if (!material)
+        mrw_set_error(error, MRW_ERROR_STALE_ID, "the material id is %s",
+                      mrw_material_is_null(id) ? "null" : "stale: it was destroyed");
+    return material;
+}
+
+/* The material, if it has this parameter. */
+static mrw_material *find_parameter(const mrw_renderer *renderer, mrw_material_id id,
+                                    const char *name, uint32_t *parameter, mrw_error *error)
+{
+    mrw_material *material = find(renderer, id, error);
+    int32_t index = material ? mrw_manifest_find(material->manifest, name ? name : "", error) : -1;
+    *parameter = (uint32_t)index;
+    return index < 0 ? NULL : material;
+}
+
+mrw_material_id mrw_material_create(mrw_renderer *renderer, const char *program, mrw_error *error)
+{
+    const mrw_manifest *manifest = (const mrw_manifest *)mrw_find_program(renderer, program, error);
+    if (!manifest)
+        return NULL_ID;
+    return publish(renderer, mrw_material_new(&renderer->materials.images, manifest, error), error);
+}
+
+mrw_material_id mrw_material_parse(mrw_renderer *renderer, const char *json, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error))
+        return NULL_ID;
+    return publish(renderer, mrw_materials_parse(&renderer->materials, json ? json : "", error),
+                   error);
+}
+
+void mrw_material_destroy(mrw_renderer *renderer, mrw_material_id material)
+{
+    mrw_material *found = find(renderer, material, NULL);
+    if (!found)
+        return;
+    mrw_material_free(&renderer->materials.images, found);
+    mrw_id_pool_remove(&renderer->materials.host_materials, material.index);
+}
+
+static bool set_numbers(mrw_renderer *renderer, mrw_material_id id, const char *name,
+                        mrw_parameter_type type, const float *numbers, mrw_error *error)
+{
+    uint32_t parameter;
+    mrw_material *material = find_parameter(renderer, id, name, &parameter, error);
+    if (!material)
+        return false;
+    if (!mrw_parameter_accepts(&material->manifest->parameters[parameter], type, numbers, error))
+        return MRW_FAIL_IN(error, "%s", name);
+    mrw_material_put_numbers(material, parameter, numbers);
+    return true;
+}
+
+bool mrw_material_set_scalar(mrw_renderer *renderer, mrw_material_id material,
+                             const char *parameter, float value, mrw_error *error)
+{
+    return set_numbers(renderer, material, parameter, MRW_PARAMETER_SCALAR, &value, error);
+}
+
+bool mrw_material_set_vec4(mrw_renderer *renderer, mrw_material_id material, const char *parameter,
+                           const float value[4], mrw_error *error)
+{
+    if (!value)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the value is NULL; give 4 numbers");
+    return set_numbers(renderer, material, parameter, MRW_PARAMETER_VEC4, value, error);
+}
+
+bool mrw_material_set_image(mrw_renderer *renderer, mrw_material_id material, const char *parameter,
+                            const char *path, mrw_error *error)
+{
+    uint32_t index;
+    mrw_material *found = find_parameter(renderer, material, parameter, &index, error);
+    if (!found)
+        return false;
+    const mrw_parameter_info *info = &found->manifest->parameters[index];
+    if (!mrw_parameter_accepts(info, MRW_PARAMETER_TEXTURE, NULL, error) ||
+        !mrw_check_game_path(path ? path : "", MRW_PATH_IMAGE, error))
+        return MRW_FAIL_IN(error, "%s", parameter);
+    return mrw_material_put_image(&renderer->materials.images, found, index, path, error);
+}
+
+bool mrw_material_clear(mrw_renderer *renderer, mrw_material_id material, const char *parameter,
+                        mrw_error *error)
+{
+    uint32_t index;
+    mrw_material *found = find_parameter(renderer, material, parameter, &index, error);
+    return found && mrw_material_put_default(&renderer->materials.images, found, index, error);
+}
+
+bool mrw_material_get_value(const mrw_renderer *renderer, mrw_material_id material,
+                            const char *parameter, mrw_parameter_value *value, mrw_error *error)
+{
+    uint32_t index;
+    const mrw_material *found = find_parameter(renderer, material, parameter, &index, error);
+    if (found)
+        *value = mrw_material_value(found, index);
+    return found != NULL;
+}
+
+const mrw_program_info *mrw_material_get_program(const mrw_renderer *renderer,
+                                                 mrw_material_id material)
+{
+    const mrw_material *found = find(renderer, material, NULL);
+    return found ? &found->manifest->info : NULL;
+}
+
+bool mrw_query_material_sized(mrw_renderer *renderer, const mrw_material_query *query,
+                              size_t query_size, mrw_material_origin *origin, mrw_material_id *copy,
+                              mrw_error *error)
+{
+    mrw_material_query given;
+    mrw_read_descriptor(&given, sizeof given, query, query_size);
+    mrw_material *made = NULL;
+    bool answered =
+        mrw_materials_query(&renderer->materials, &given, origin, copy ? &made : NULL, error);
+    if (copy)
+        *copy = publish(renderer, made, error);
+    return copy ? !mrw_material_is_null(*copy) : answered;
+}
