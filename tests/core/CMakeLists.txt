@@ -13,4 +13,4 @@ target_compile_definitions(marrow_test_plain_joints PRIVATE MRW_PLAIN_LANES
   mrw_joints_to_transforms=plain_to_transforms)
 set_target_properties(marrow_test_plain_joints PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 marrow_test(joints LIBRARIES marrow_test_plain_joints)
-marrow_test(text)
+marrow_test(text LIBRARIES marrow_test_internals)

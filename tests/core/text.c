@@ -1,5 +1,11 @@
-/* Strangers' names and text. */
+/* Strangers' names, text and numbers. */
 #include "support/host.h"
+
+#include "core/base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const char *spelled(const char *name)
 {
@@ -66,6 +72,47 @@ HOST_TEST(a_name_written_as_it_is_still_counts)
     }
 }
 
+static void assert_parses_as_strtod(const char *text)
+{
+    double parsed, expected = strtod(text, NULL);
+    assert_true(mrw_parse_number(text, text + strlen(text), &parsed));
+    assert_memory_equal(&parsed, &expected, sizeof parsed);
+}
+
+TEST(a_number_has_the_value_that_the_c_library_gives_it)
+{
+    static const char *const numbers[] = {"0",
+                                          "-0",
+                                          "+.5",
+                                          "2.E+3",
+                                          "007",
+                                          "0e999",
+                                          "1e999",
+                                          "-1e-999",
+                                          "1e23",
+                                          "9007199254740993",
+                                          "4.9e-324",
+                                          "1.7976931348623157e308",
+                                          "1e99999999999999999999"};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        assert_parses_as_strtod(numbers[i]);
+    char text[256];
+    double number = 1e-40;
+    for (int i = 0; i < 20000; i++) {
+        number *= 1.0093;
+        snprintf(text, sizeof text, i % 2 ? "%.*g" : "%.*f", i % 2 ? i % 19 : i % 101, number);
+        assert_parses_as_strtod(text);
+    }
+}
+
+TEST(what_is_not_one_decimal_number_is_refused)
+{
+    static const char *const texts[] = {"",      "-",   ".",   "e1",  "1e", "1e+",
+                                        "1.2.3", "1,5", "0x1", "inf", " 1", "--1"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_false(mrw_parse_number(texts[i], texts[i] + strlen(texts[i]), &(double){0}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -73,6 +120,8 @@ int main(void)
         cmocka_unit_test(printable_text_has_no_control_character_and_keeps_its_letters),
         cmocka_unit_test(each_spelling_finds_its_own_name_and_no_other),
         cmocka_unit_test(a_name_written_as_it_is_still_counts),
+        cmocka_unit_test(a_number_has_the_value_that_the_c_library_gives_it),
+        cmocka_unit_test(what_is_not_one_decimal_number_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

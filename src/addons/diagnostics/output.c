@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -65,21 +64,9 @@ void mrw_put_hex(mrw_output *output, const char *label, uint64_t value)
 
 void mrw_put_decimal(mrw_output *output, const char *label, double value, int places)
 {
-    mrw_put(output, label);
-    if (!isfinite(value)) {
-        mrw_put(output, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
-        return;
-    }
-    /* Only the separator depends on the locale, and it may take several bytes. */
     char text[DBL_MAX_10_EXP + 32];
-    snprintf(text, sizeof text, "%.*f", places, value);
-    size_t whole = strspn(text, "-0123456789");
-    for (size_t i = 0; i < whole; i++)
-        put_letter(output, text[i]);
-    if (places > 0) {
-        put_letter(output, '.');
-        mrw_put(output, text + strlen(text) - places);
-    }
+    mrw_put(output, label);
+    mrw_put(output, mrw_print_number(text, sizeof text, 'f', places, value));
 }
 
 void mrw_put_rgb(mrw_output *output, const char *label, mrw_rgb color)

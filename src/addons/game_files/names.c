@@ -39,9 +39,7 @@ bool mrw_is_folder_name(const char *name)
 /* FNV-1a, with its well-mixed high half folded into the low bits that choose a bucket. */
 uint32_t mrw_hash_stem(const char *name, size_t stem_length)
 {
-    uint32_t hash = 2166136261u;
-    for (size_t i = 0; i < stem_length; i++)
-        hash = (hash ^ mrw_fold_case(name[i])) * 16777619u;
+    uint32_t hash = mrw_hash_prefix(name, stem_length);
     return hash ^ hash >> 16;
 }
 

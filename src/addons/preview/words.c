@@ -1,5 +1,7 @@
 #include "addons/preview/words.h"
 
+#include "core/base/text.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -102,34 +104,11 @@ bool mrw_word_take_integer(mrw_word *word, int32_t *value)
     return has_digits;
 }
 
-/* strtof follows the host's locale, and a library may not change that. A double's digits are more
- * than enough to round to the right float. */
 bool mrw_word_to_float(mrw_word word, float *value)
 {
-    int sign = take_sign(&word);
-    double digits = 0, exponent = 0;
-    bool has_digits = false, in_fraction = false;
-    for (;;) {
-        if (!in_fraction && mrw_word_accept(&word, '.'))
-            in_fraction = true;
-        if (!starts_with_digit(&word))
-            break;
-        int digit = *word.start++ - '0';
-        bool counts = digits < 1e18;
-        digits = counts ? digits * 10 + digit : digits;
-        exponent += !counts - in_fraction;
-        has_digits = true;
-    }
-    int32_t written = 0;
-    if ((mrw_word_accept(&word, 'e') || mrw_word_accept(&word, 'E')) &&
-        !mrw_word_take_integer(&word, &written))
+    double number;
+    if (!mrw_parse_number(word.start, word.end, &number) || fabs(number) > FLT_MAX)
         return false;
-    exponent += written;
-    double size = digits;
-    if (digits != 0)
-        size = exponent < 0 ? digits / pow(10, -exponent) : digits * pow(10, exponent);
-    if (!has_digits || word.start != word.end || size > FLT_MAX)
-        return false;
-    *value = (float)(sign * size);
+    *value = (float)number;
     return true;
 }

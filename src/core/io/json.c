@@ -47,75 +47,6 @@ bool mrw_faults_verdict(const mrw_faults *faults, mrw_error *error)
     return faults->count == 0;
 }
 
-/* Letters added, dropped or changed, with case free. Both are at most MRW_LIMIT_NAME long. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t row[MRW_LIMIT_NAME + 1], length = strlen(b);
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < length; j++) {
-            bool same = mrw_starts_ignoring_case(b + j, (char[]){*a, '\0'});
-            size_t changed = diagonal + !same;
-            diagonal = row[j + 1];
-            row[j + 1] = MRW_MIN(changed, MRW_MIN(row[j], diagonal) + 1);
-        }
-    }
-    return row[length];
-}
-
-static void list_name(mrw_guess *guess, const char *name)
-{
-    static const char more[] = ", ...";
-    size_t used = strlen(guess->names), room = sizeof guess->names - used;
-    if (strstr(guess->names, more))
-        return;
-    if (room > strlen(name) + 2 + sizeof more)
-        snprintf(guess->names + used, room, "%s%s", used ? ", " : "", name);
-    else
-        snprintf(guess->names + used, room, "%s", more);
-}
-
-/* As when a path is written without its first folders. */
-static bool is_tail_of(const char *tail, const char *path)
-{
-    for (; (path = strchr(path, '/')); path++) {
-        if (mrw_equal_ignoring_case(path + 1, tail))
-            return true;
-    }
-    return false;
-}
-
-void mrw_guess_consider(mrw_guess *guess, const char *name)
-{
-    list_name(guess, name);
-    size_t length = MRW_MAX(strlen(guess->wrong), strlen(name));
-    if (length > MRW_LIMIT_NAME)
-        return;
-    size_t distance = is_tail_of(guess->wrong, name) ? 1 : edit_distance(guess->wrong, name);
-    if (distance <= MRW_MIN(length / 2, 4) && (!guess->best || distance < guess->distance)) {
-        guess->best = name;
-        guess->distance = distance;
-    }
-}
-
-const char *mrw_guess_advice(mrw_guess *guess)
-{
-    if (!guess->best)
-        return "";
-    snprintf(guess->advice, sizeof guess->advice, "; did you mean %s?", guess->best);
-    return guess->advice;
-}
-
-const char *mrw_guess_or_list(mrw_guess *guess, const char *introduction)
-{
-    if (guess->best || !*guess->names)
-        return mrw_guess_advice(guess);
-    snprintf(guess->advice, sizeof guess->advice, "; %.60s %s", introduction, guess->names);
-    return guess->advice;
-}
-
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
@@ -562,16 +493,6 @@ bool mrw_json_fail(const mrw_json *value, const char *format, ...)
     va_end(arguments);
     mrw_set_error(&cause, MRW_ERROR_CORRUPT, "%s", text);
     return mrw_json_report(value, MRW_FAULT_FILE, &cause);
-}
-
-mrw_spelling mrw_spell_number(double number)
-{
-    mrw_spelling spelling;
-    snprintf(spelling.text, sizeof spelling.text, "%.7g", number);
-    char *comma = strchr(spelling.text, ',');
-    if (comma)
-        *comma = '.';
-    return spelling;
 }
 
 bool mrw_json_refuse(const mrw_json *value, const char *allowed)

@@ -3,6 +3,7 @@
 #define MRW_IO_JSON_H
 
 #include "core/base/base.h"
+#include "core/base/text.h"
 
 #include <marrow/material.h>
 
@@ -28,23 +29,6 @@ bool mrw_faults_reject(mrw_faults *faults, const mrw_error *cause);
 
 /* True if there were only warnings. */
 bool mrw_faults_verdict(const mrw_faults *faults, mrw_error *error);
-
-/* Finds, among the names that it is shown, the one that `wrong` most likely stands for. */
-typedef struct mrw_guess {
-    const char *wrong;
-    const char *best; /* NULL while none is close */
-    size_t distance;
-    char names[400]; /* all of them, as far as they fit */
-    char advice[480];
-} mrw_guess;
-
-void mrw_guess_consider(mrw_guess *guess, const char *name);
-
-/* "; did you mean X?", or an empty string. */
-const char *mrw_guess_advice(mrw_guess *guess);
-
-/* The same, but where none is close it lists them all, after such words as "it has". */
-const char *mrw_guess_or_list(mrw_guess *guess, const char *introduction);
 
 /* Holds text to the JSON standard, which cJSON alone does not, and says why it falls short. */
 
@@ -96,12 +80,5 @@ bool mrw_json_vec4(const mrw_json *value, float numbers[4]);
 
 /* The key "version" of a file's root, which must be 1. */
 void mrw_json_check_version(const mrw_json *root);
-
-/* Up to 7 digits, with a point in any locale. */
-typedef struct mrw_spelling {
-    char text[32];
-} mrw_spelling;
-
-mrw_spelling mrw_spell_number(double number);
 
 #endif

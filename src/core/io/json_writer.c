@@ -74,21 +74,15 @@ void mrw_json_put_string(mrw_json_output *output, const char *text)
 
 void mrw_json_put_number(mrw_json_output *output, float number)
 {
-    static const char portable[] = "0123456789e+-";
     char text[48];
     for (int digits = FLT_DIG; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, number);
-        double read_back = strtod(text, NULL);
-        if (fabs(read_back) <= FLT_MAX && (float)read_back == number)
+        double read_back;
+        mrw_print_number(text, sizeof text, 'g', digits, number);
+        if (mrw_parse_number(text, text + strlen(text), &read_back) && fabs(read_back) <= FLT_MAX &&
+            (float)read_back == number)
             break;
     }
-    /* Whatever else is there is the locale's decimal point, which can take several bytes. */
-    mrw_json_slice before_point = run_of(text, portable);
-    mrw_json_put_slice(output, before_point);
-    if (*before_point.end) {
-        mrw_json_put(output, ".");
-        mrw_json_put(output, before_point.end + strcspn(before_point.end, portable));
-    }
+    mrw_json_put(output, text);
 }
 
 static const char *skip_string(const char *at)

@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-static char *put_character(char *text, uint32_t code)
-{
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *text++ = (char)(leads[extra] | code >> 6 * extra);
-    while (extra-- > 0)
-        *text++ = (char)(0x80 | (code >> 6 * extra & 0x3F));
-    return text;
-}
-
 static uint32_t unit_at(const mrw_memory_file *file, size_t offset)
 {
     const uint8_t *bytes = file->data;
@@ -36,7 +26,7 @@ static void copy_as_utf8(const mrw_memory_file *file, char *text)
             code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
             offset += 2;
         }
-        text = put_character(text, code);
+        text = mrw_encode_utf8(text, code);
     }
 }
 
