@@ -1,4 +1,4 @@
-/* The command table on real GL. */
+/* The command table on real GL: what the files of this backend share. */
 #ifndef MRW_BACKEND_GL_BACKEND_H
 #define MRW_BACKEND_GL_BACKEND_H
 
@@ -38,6 +38,7 @@ typedef enum mrw_setting {
     MRW_SETTING_COUNT
 } mrw_setting;
 
+/* The values of one setting, then zeros. */
 typedef struct mrw_setting_values {
     GLint values[4];
 } mrw_setting_values;
@@ -61,9 +62,22 @@ typedef struct mrw_saved_state {
     GLint64 uniform_start, uniform_size;
 } mrw_saved_state;
 
+typedef enum mrw_pixel_direction {
+    MRW_UNPACK,
+    MRW_PACK
+} mrw_pixel_direction;
+
+/* The settings that act on pixels going to or from GL, kept on the stack of one command. */
+typedef struct mrw_pixel_store {
+    mrw_pixel_direction direction;
+    GLint buffer;
+    GLint storage[7];
+    GLfloat transfer[9];
+} mrw_pixel_store;
+
+/* The backend of one context. Whoever called mrw_gl_create owns it. */
 typedef struct mrw_gl_backend {
     mrw_backend base;
-    mrw_commands commands;
     GladGLContext gl;
     mrw_gl_desc desc;
     void *context;
@@ -120,9 +134,6 @@ static inline void mrw_gl_set_switch(const GladGLContext *gl, GLenum name, bool 
         (on ? gl->Enable : gl->Disable)(name);
 }
 
-/* Sets one value within a run, at whose end the host's comes back. */
-void mrw_gl_change(mrw_gl_backend *self, mrw_setting setting, GLuint value);
-
 /* Only glGetError tells that memory ran out, so the host's own error is put aside for the length
  * of an allocation. This says whether all went well since, and raises that error again. */
 bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error);
@@ -131,25 +142,71 @@ bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error);
  * driver compiles and draws in that memory too, and crashes if it gets none. */
 bool mrw_gl_allocated(const GladGLContext *gl, GLenum hosts_error);
 
-GLuint mrw_gl_take_texture_name(mrw_gl_backend *self);
+/* Puts the pixel store at its defaults, and returns the host's, to be set again afterwards. */
+mrw_pixel_store mrw_gl_reset_pixel_store(const mrw_gl_backend *self, mrw_pixel_direction direction);
+void mrw_gl_set_pixel_store(const mrw_gl_backend *self, const mrw_pixel_store *store);
+
 void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer);
 
-/* Lowers the limits where the driver does not keep the promises that merging on GL 3.3 rests on. */
-void mrw_gl_probe(mrw_backend *backend);
+/* The entries of the table, which commands.h describes. */
 
-/* The part of a run's state that says where it draws. */
-void mrw_gl_enter_target(mrw_gl_backend *self, const mrw_target *target);
-void mrw_gl_leave_target(const mrw_gl_backend *self);
+/* resources.c */
+mrw_gpu_name mrw_gl_create_buffer(mrw_backend *backend, size_t size, bool streamed);
+mrw_gpu_name mrw_gl_create_mapped_buffer(mrw_backend *backend, size_t size, void **mapping);
+mrw_gpu_name mrw_gl_create_vertex_array(mrw_backend *backend, const mrw_vertex_layout *layout);
+mrw_gpu_name mrw_gl_create_program(mrw_backend *backend, const mrw_program_source *source,
+                                   int32_t *locations, mrw_error *error);
+mrw_gpu_name mrw_gl_create_query(mrw_backend *backend);
+void mrw_gl_delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
+bool mrw_gl_write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+                         size_t size);
+bool mrw_gl_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view, size_t kept,
+                          size_t size);
+void mrw_gl_mark_time(mrw_backend *backend, mrw_gpu_name query);
+bool mrw_gl_read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
+mrw_fence *mrw_gl_place_fence(mrw_backend *backend);
+bool mrw_gl_poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up);
 
-/* Each file fills in its own part of the table. */
-void mrw_gl_add_buffer_commands(mrw_commands *commands);
-void mrw_gl_add_texture_commands(mrw_commands *commands);
-void mrw_gl_add_host_texture_commands(mrw_commands *commands);
-void mrw_gl_add_framebuffer_commands(mrw_commands *commands);
-void mrw_gl_add_target_commands(mrw_commands *commands);
-void mrw_gl_add_query_commands(mrw_commands *commands);
-void mrw_gl_add_program_commands(mrw_commands *commands);
-void mrw_gl_add_state_commands(mrw_commands *commands);
-void mrw_gl_add_draw_commands(mrw_commands *commands);
+/* textures.c */
+mrw_gpu_name mrw_gl_create_texture(mrw_backend *backend, const mrw_texture_layout *layout);
+mrw_gpu_name mrw_gl_create_framebuffer(mrw_backend *backend, mrw_gpu_name color,
+                                       mrw_gpu_name depth);
+bool mrw_gl_write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+                          const uint8_t *rgba);
+void mrw_gl_copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
+                         const mrw_texture_layout *layout);
+mrw_host_texture mrw_gl_describe_texture(mrw_backend *backend, mrw_gpu_name name);
+void mrw_gl_read_texture(mrw_backend *backend, mrw_gpu_name name, uint32_t level, uint8_t *rgba);
+mrw_gpu_name mrw_gl_create_dummy_texture(mrw_backend *backend, mrw_gpu_name original);
+mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer);
+bool mrw_gl_copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy);
+void mrw_gl_read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
+                       uint8_t rgba[4]);
+
+/* draw.c */
+mrw_rectangle mrw_gl_read_viewport(mrw_backend *backend);
+void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target);
+void mrw_gl_restore_state(mrw_backend *backend);
+void mrw_gl_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport);
+void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth);
+void mrw_gl_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size);
+void mrw_gl_use_program(mrw_backend *backend, mrw_gpu_name program);
+void mrw_gl_set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type type,
+                         const void *vectors, uint32_t count);
+void mrw_gl_set_samplers(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used);
+void mrw_gl_bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array);
+void mrw_gl_bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
+                         mrw_gpu_name texture);
+void mrw_gl_bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+                          const mrw_gpu_name *textures, uint32_t count);
+void mrw_gl_bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer);
+void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster);
+void mrw_gl_multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
+void mrw_gl_multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
+                                uint32_t count);
+void mrw_gl_draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw);
+void mrw_gl_draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count);
+void mrw_gl_flush(mrw_backend *backend);
 
 #endif

@@ -22,7 +22,8 @@ static const char *plan(const char *packets, mrw_addressing addressing, bool sli
     static char text[1024];
     static mrw_batch_texture textures[MOST];
     mrw_run run = {.addressing = addressing,
-                   .sliced = sliced,
+                   .slice_packets = sliced ? 80 : 0,
+                   .slice_triangles = 32768,
                    .slot_counts = {1, 1},
                    .packets = packet_list,
                    .meshes = meshes};
@@ -77,7 +78,7 @@ TEST(per_packet_groups_need_equal_inputs_within_one_packet)
                         "2:mesh_inputs 1:mesh_inputs 1:packet 1:raster_state 1:barrier");
 }
 
-TEST(a_long_run_is_sliced_only_for_software_and_leaves_no_sliver)
+TEST(a_long_run_is_sliced_only_on_request_and_leaves_no_sliver)
 {
     char packets[2 * 250 + 1] = {0};
     for (size_t i = 0; i < 250; i++)
@@ -112,7 +113,7 @@ int main(void)
         cmocka_unit_test(a_merged_batch_spans_packets_and_skins),
         cmocka_unit_test(only_neighbours_share_a_batch),
         cmocka_unit_test(per_packet_groups_need_equal_inputs_within_one_packet),
-        cmocka_unit_test(a_long_run_is_sliced_only_for_software_and_leaves_no_sliver),
+        cmocka_unit_test(a_long_run_is_sliced_only_on_request_and_leaves_no_sliver),
         cmocka_unit_test(a_long_stretch_is_spared_the_program_that_a_few_meshes_need),
         cmocka_unit_test(short_stretches_are_not_worth_a_call),
     };

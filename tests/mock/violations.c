@@ -3,16 +3,17 @@
 
 #include "core/gpu/commands.h"
 
-typedef struct rig {
+/* A mock with two objects. assert_one_violation destroys it. */
+typedef struct fixture {
     mrw_mock *mock;
     mrw_backend *backend;
     const mrw_commands *gl;
     mrw_gpu_name indices, skins;
-} rig;
+} fixture;
 
-static rig open_rig(void)
+static fixture open_fixture(void)
 {
-    rig opened = {.mock = mrw_mock_create(NULL)};
+    fixture opened = {.mock = mrw_mock_create(NULL)};
     REQUIRE(opened.mock);
     opened.backend = mrw_mock_get_backend(opened.mock);
     opened.gl = opened.backend->commands;
@@ -23,9 +24,9 @@ static rig open_rig(void)
 }
 
 /* A run that lacks only its skins, for a draw to be legal. */
-static rig open_run(void)
+static fixture open_run(void)
 {
-    rig run = open_rig();
+    fixture run = open_fixture();
     mrw_program_source source = {.samplers = &(mrw_sampler){"skins", MRW_UNIT_SKIN_PAGES},
                                  .sampler_count = 1};
     mrw_gpu_name program = run.gl->create_program(run.backend, &source, NULL, &test_error);
@@ -38,7 +39,7 @@ static rig open_run(void)
     return run;
 }
 
-static void assert_one_violation(rig used, const char *words)
+static void assert_one_violation(fixture used, const char *words)
 {
     assert_contains(mrw_mock_get_violation(used.mock), words);
     assert_int_equal(mrw_mock_get_totals(used.mock)->violations, 1);
@@ -47,7 +48,7 @@ static void assert_one_violation(rig used, const char *words)
 
 TEST(a_use_after_delete_is_seen)
 {
-    rig used = open_rig();
+    fixture used = open_fixture();
     used.gl->delete_object(used.backend, MRW_OBJECT_BUFFER, used.indices);
     used.gl->write_buffer(used.backend, used.indices, 0, "ab", 2);
     assert_one_violation(used, "write_buffer: the object has been deleted");
@@ -55,14 +56,14 @@ TEST(a_use_after_delete_is_seen)
 
 TEST(a_leak_is_seen)
 {
-    rig used = open_rig();
+    fixture used = open_fixture();
     assert_false(mrw_mock_check_leaks(used.mock));
     assert_one_violation(used, "leak");
 }
 
 TEST(a_command_with_no_context_is_seen)
 {
-    rig used = open_rig();
+    fixture used = open_fixture();
     mrw_mock_set_current(used.mock, false);
     used.gl->write_buffer(used.backend, used.indices, 0, "ab", 2);
     assert_one_violation(used, "no context");
@@ -70,28 +71,28 @@ TEST(a_command_with_no_context_is_seen)
 
 TEST(a_write_out_of_bounds_is_seen)
 {
-    rig used = open_rig();
+    fixture used = open_fixture();
     used.gl->write_buffer(used.backend, used.indices, 5, "ab", 2);
     assert_one_violation(used, "do not fit");
 }
 
 TEST(state_set_outside_a_run_is_seen)
 {
-    rig used = open_rig();
+    fixture used = open_fixture();
     used.gl->set_raster(used.backend, (mrw_raster){0});
     assert_one_violation(used, "not been saved");
 }
 
 TEST(a_unit_of_the_hosts_is_seen)
 {
-    rig run = open_run();
+    fixture run = open_run();
     run.gl->bind_texture(run.backend, 1, MRW_KIND_ARRAY, run.skins);
     assert_one_violation(run, "start at 3");
 }
 
 TEST(an_unbound_sampler_is_seen)
 {
-    rig run = open_run();
+    fixture run = open_run();
     run.gl->draw_instanced(run.backend,
                            &(mrw_indirect_draw){.index_count = 3, .instance_count = 1});
     assert_one_violation(run, "sampler");
@@ -99,7 +100,7 @@ TEST(an_unbound_sampler_is_seen)
 
 TEST(a_draw_past_the_indices_is_seen)
 {
-    rig run = open_run();
+    fixture run = open_run();
     run.gl->bind_texture(run.backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, run.skins);
     for (uint32_t first = 0; first < 2; first++)
         run.gl->draw_instanced(

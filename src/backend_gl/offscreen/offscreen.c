@@ -1,16 +1,17 @@
+/* The framebuffer of an offscreen context: making, clearing and reading it. */
 #include <marrow/offscreen.h>
 
-#include "backend_gl/offscreen/platform.h"
-#include "backend_gl/pixel_path.h"
+#include "backend_gl/backend.h"
+#include "backend_gl/offscreen/context.h"
 #include "core/base/base.h"
 #include "core/base/memory.h"
 
 #define DEFAULT_SIDE 512u
 
+/* A context, its backend, and the framebuffer that stands for a window. The host owns it. */
 struct mrw_offscreen {
     mrw_offscreen_desc desc;
-    const mrw_platform *platform; /* set once there is a context */
-    mrw_native native;
+    mrw_native_context native;
     mrw_backend *backend;
     GLuint framebuffer;
     GLuint resolved, upright; /* the steps of reading it: one sample a pixel, then top row first */
@@ -25,29 +26,6 @@ static void *get_current_context(void *user)
 {
     const mrw_offscreen *offscreen = user;
     return offscreen->native.get_current_context();
-}
-
-static bool try_platform(mrw_offscreen *offscreen, const mrw_platform *platform, mrw_error *error)
-{
-    mrw_gl_profile profile = offscreen->desc.profile;
-    if ((profile != MRW_GL_PROFILE_CORE && platform->create(&offscreen->native, false, error)) ||
-        (profile != MRW_GL_PROFILE_COMPATIBILITY &&
-         platform->create(&offscreen->native, true, error)))
-        offscreen->platform = platform;
-    return offscreen->platform != NULL;
-}
-
-static bool create_context(mrw_offscreen *offscreen, mrw_error *error)
-{
-    mrw_offscreen_api api = offscreen->desc.api;
-    mrw_error osmesa = {0}, egl = {0};
-    bool tries_egl = api != MRW_OFFSCREEN_OSMESA;
-    if ((tries_egl && try_platform(offscreen, &mrw_egl_gpu_platform, NULL)) ||
-        (api != MRW_OFFSCREEN_EGL && try_platform(offscreen, &mrw_osmesa_platform, &osmesa)) ||
-        (tries_egl && try_platform(offscreen, &mrw_egl_surfaceless_platform, &egl)))
-        return mrw_offscreen_make_current(offscreen, error);
-    return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "there is no offscreen GL: %.400s%s%.400s",
-                    osmesa.message, api == MRW_OFFSCREEN_ANY ? "; " : "", egl.message);
 }
 
 static void attach_storage(const mrw_offscreen *offscreen, GLenum attachment, GLenum format,
@@ -122,7 +100,7 @@ mrw_offscreen *mrw_offscreen_create_sized(const mrw_offscreen_desc *desc, size_t
                            .allocator = given.allocator,
                            .log = given.log,
                            .only_gl33 = given.only_gl33};
-    if (create_context(offscreen, error))
+    if (mrw_native_create(&offscreen->native, given.api, given.profile, error))
         offscreen->backend = mrw_gl_create(&gl_desc, error);
     if (offscreen->backend && create_target(offscreen, error))
         return offscreen;
@@ -135,8 +113,7 @@ void mrw_offscreen_destroy(mrw_offscreen *offscreen)
     if (!offscreen)
         return;
     mrw_gl_destroy(offscreen->backend);
-    if (offscreen->platform)
-        offscreen->platform->destroy(&offscreen->native);
+    mrw_native_destroy(&offscreen->native);
     mrw_allocator allocator = offscreen->desc.allocator;
     mrw_release(&allocator, offscreen);
 }
@@ -148,11 +125,7 @@ mrw_backend *mrw_offscreen_get_backend(mrw_offscreen *offscreen)
 
 bool mrw_offscreen_make_current(mrw_offscreen *offscreen, mrw_error *error)
 {
-    /* Mesa's two share one table of functions, and neither notices when the other takes it. */
-    (offscreen->platform == &mrw_osmesa_platform ? &mrw_egl_gpu_platform : &mrw_osmesa_platform)
-        ->release();
-    return offscreen->platform->make_current(&offscreen->native) ||
-           MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");
+    return mrw_native_make_current(&offscreen->native, error);
 }
 
 const char *mrw_offscreen_get_renderer_name(const mrw_offscreen *offscreen)
@@ -202,11 +175,11 @@ void mrw_offscreen_read(mrw_offscreen *offscreen, uint8_t *rgba)
         blit(offscreen, offscreen->framebuffer, offscreen->resolved, false);
     blit(offscreen, offscreen->resolved, offscreen->upright, true);
 
-    mrw_pixel_path saved = mrw_pixel_path_clear(self, MRW_PIXELS_FROM_GL);
+    mrw_pixel_store saved = mrw_gl_reset_pixel_store(self, MRW_PACK);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, offscreen->upright);
     gl->ReadPixels(0, 0, (GLsizei)offscreen->desc.width, (GLsizei)offscreen->desc.height, GL_RGBA,
                    GL_UNSIGNED_BYTE, rgba);
-    mrw_pixel_path_restore(self, &saved);
+    mrw_gl_set_pixel_store(self, &saved);
     gl->BindFramebuffer(GL_FRAMEBUFFER, offscreen->framebuffer);
     if (scissored)
         gl->Enable(GL_SCISSOR_TEST);

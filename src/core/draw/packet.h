@@ -115,12 +115,15 @@ typedef struct mrw_run {
     mrw_view view;
     mrw_addressing addressing; /* never MRW_INSTANCES, which is for single batches */
     bool instancing;
-    bool sliced; /* for a software rasteriser; see MRW_SLICE_PACKETS */
     bool mapped; /* its stream lies in the ring */
     uint8_t slot_counts[MRW_SKIN_SOURCE_COUNT];
-    struct mrw_slot_layouts *layouts; /* NULL unless the driver needs them */
-    uint32_t needs;                   /* whose programs have been prepared */
-    uint64_t index_count;             /* of all its meshes */
+    uint32_t needs;       /* whose programs have been prepared */
+    uint64_t index_count; /* of all its meshes */
+
+    /* What the backend asks for; see mrw_gpu_limits. */
+    uint32_t slice_packets, slice_triangles;
+    struct mrw_slot_layouts *layouts; /* the store's, or NULL */
+    bool isolates_materials;
 
     bool host_is_steady; /* and an earlier run of this pass has read its state */
     bool knows_viewport;

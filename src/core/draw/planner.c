@@ -183,14 +183,14 @@ static bool is_heavy(const mrw_run *run, const mrw_packet *packet)
     uint32_t indices = 0;
     for (uint32_t i = 0; i < packet->mesh_count; i++)
         indices += run->meshes[packet->first_mesh + i].index_count;
-    return indices >= 3 * MRW_SLICE_TRIANGLES;
+    return indices >= 3 * run->slice_triangles;
 }
 
 static bool starts_slice(const mrw_run *run, uint32_t packet)
 {
-    if (run->packet_count < 2 * MRW_SLICE_PACKETS)
+    if (run->packet_count < 2 * run->slice_packets)
         return is_heavy(run, &run->packets[packet - 1]);
-    return packet % MRW_SLICE_PACKETS == 0 && packet + MRW_SLICE_PACKETS <= run->packet_count;
+    return packet % run->slice_packets == 0 && packet + run->slice_packets <= run->packet_count;
 }
 
 /* Marks both ends of each long stretch that needs less than the level `heavy`. */
@@ -221,7 +221,7 @@ static void mark_cuts(mrw_run *run)
         mark_light_stretches(run, MRW_LEVEL_CUTOUT);
         mark_light_stretches(run, MRW_LEVEL_STUDIO);
     }
-    for (uint32_t i = 1; run->sliced && i < run->packet_count; i++) {
+    for (uint32_t i = 1; run->slice_packets && i < run->packet_count; i++) {
         if (starts_slice(run, i))
             run->meshes[run->packets[i].first_mesh].cut = MRW_END_SLICE;
     }
@@ -231,6 +231,7 @@ static void mark_cuts(mrw_run *run)
 typedef struct slots {
     mrw_batch_texture *textures;
     uint32_t count, most;
+    bool isolates_materials;
     mrw_slot_layouts *layouts; /* NULL if it needs none */
     mrw_slot_layout classes;
     uint8_t guesses[256]; /* by a name's low byte, which GL hands out in turn */
@@ -285,8 +286,6 @@ static void lay_out(slots *taken, mrw_batch *batch, mrw_mesh_draw *meshes)
         meshes[i].record.slot = taken->textures[meshes[i].record.slot].slot;
 }
 
-/* llvmpipe 22.3 crashes compiling a shader that indexes 2D samplers and has an array's sampler too,
- * as every material program has. Where there are layouts, such a mesh shares no slots. */
 static bool has_material(const mrw_mesh_draw *mesh)
 {
     return mesh->level >= MRW_LEVEL_STUDIO;
@@ -312,7 +311,8 @@ static mrw_batch merge_from(mrw_run *run, uint32_t first, slots *taken)
             continue;
         }
         reason = mesh->cut ? mesh->cut : find_state_change(leader, mesh);
-        if (reason == SAME_BATCH && taken->layouts && has_material(mesh) != has_material(leader))
+        if (reason == SAME_BATCH && taken->isolates_materials &&
+            has_material(mesh) != has_material(leader))
             reason = MRW_END_PROGRAM;
         if (reason == SAME_BATCH && !take_slot(taken, mesh))
             reason = MRW_END_TEXTURE;
@@ -335,13 +335,15 @@ static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_batch_texture 
     slots taken = {0};
     for (uint32_t first = 0; first < run->mesh_count; first += batch++->mesh_count) {
         mrw_mesh_draw *leader = &run->meshes[first];
-        bool is_classified = (leader->record.flags & PROGRAM_FLAGS) == MRW_MESH_HOST_SKIN;
+        bool host_skins = (leader->record.flags & PROGRAM_FLAGS) == MRW_MESH_HOST_SKIN;
         textures[first] = (mrw_batch_texture){0};
         taken.textures = textures + first;
         taken.count = 0;
-        taken.layouts = is_classified ? run->layouts : NULL;
-        taken.most =
-            taken.layouts && has_material(leader) ? 1 : run->slot_counts[mrw_mesh_source(leader)];
+        taken.layouts = host_skins ? run->layouts : NULL;
+        taken.isolates_materials = host_skins && run->isolates_materials;
+        taken.most = taken.isolates_materials && has_material(leader)
+                         ? 1
+                         : run->slot_counts[mrw_mesh_source(leader)];
         taken.classes = (mrw_slot_layout){0};
         *batch = merge_from(run, first, &taken);
         if (taken.layouts && taken.count > 1)

@@ -13,13 +13,6 @@
 /* Above this a draw call is cheap next to its triangles, or to those that instances clip away. */
 #define MRW_MAX_RIGID_INDICES 768u
 
-/* llvmpipe's threads get no pixel to draw until it is flushed, so in one long call they idle while
- * the caller shades every vertex. A merged run reaches it in slices of at least this many. */
-#define MRW_SLICE_PACKETS 80u
-
-/* A run with too few packets for that is cut after each one that has this many triangles. */
-#define MRW_SLICE_TRIANGLES 32768u
-
 /* A stretch of this many triangles, and a quarter of its run, is worth two more calls if a lighter
  * program can draw it: one that does not discard, or one without materials. */
 #define MRW_LIGHT_STRETCH_TRIANGLES 8192u

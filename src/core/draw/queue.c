@@ -123,19 +123,22 @@ static void begin_run(mrw_queue *queue, mrw_addressing addressing, uint32_t texe
 {
     mrw_run *run = &queue->run;
     const mrw_device *device = device_of(queue);
+    const mrw_gpu_limits *limits = &device->backend->limits;
     run->addressing = addressing;
     run->instancing = mrw_queue_instances(queue, addressing) && !run->marks;
-    run->sliced = device->backend->limits.software;
+    run->slice_packets = limits->slice_packets;
+    run->slice_triangles = limits->slice_triangles;
     /* Marks may be drawn while a run of the scene is open, so the ring is not theirs. The mapping
      * of a context that is gone must not be written to. */
-    run->mapped = addressing == MRW_BASE_INSTANCE && device->backend->limits.mapped_buffers &&
-                  !run->marks && mrw_device_check_current(device, NULL);
+    run->mapped = addressing == MRW_BASE_INSTANCE && limits->mapped_buffers && !run->marks &&
+                  mrw_device_check_current(device, NULL);
     for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++)
         run->slot_counts[source] =
             mrw_run_is_merged(run) ? (uint8_t)mrw_slot_count(device, source) : 1;
-    bool has_layouts =
-        device->backend->limits.compiles_for_textures && run->slot_counts[MRW_FROM_HOST] > 1;
-    run->layouts = has_layouts ? &queue->pipeline->store->layouts : NULL;
+    bool has_slots = run->slot_counts[MRW_FROM_HOST] > 1;
+    run->layouts =
+        has_slots && limits->fixed_slot_layouts ? &queue->pipeline->store->layouts : NULL;
+    run->isolates_materials = has_slots && limits->isolates_materials;
     run->needs = 0;
     run->index_count = 0;
     place_stream(queue, texel_count);
@@ -187,10 +190,10 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
 /* An engine's barriers cut a pass into runs too short to slice, so several make up one slice. */
 static bool completes_slice(mrw_queue *queue, mrw_batch_end reason)
 {
-    if (!queue->run.sliced || reason == MRW_END_PASS)
+    if (!queue->run.slice_packets || reason == MRW_END_PASS)
         return false;
     queue->unflushed += queue->run.packet_count;
-    if (queue->unflushed < MRW_SLICE_PACKETS)
+    if (queue->unflushed < queue->run.slice_packets)
         return false;
     queue->unflushed = 0;
     return true;
@@ -363,8 +366,9 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
     uint32_t needs = run->needs | packet->needs;
     if (queue->pipeline->store->pages.texture_count > 1)
         needs |= MRW_NEEDS_PAGE_SLOTS;
-    /* See has_material in planner.c. */
-    bool must_cut = run->layouts && (needs & mrw_needs_source(MRW_LAYER_SURFACE, MRW_FROM_HOST)) &&
+    /* The planner will part the meshes that have materials from those that have none. */
+    bool must_cut = run->isolates_materials &&
+                    (needs & mrw_needs_source(MRW_LAYER_SURFACE, MRW_FROM_HOST)) &&
                     (needs & MRW_NEEDS_LEVELS) >> MRW_LEVEL_STUDIO;
     if (must_cut || run->index_count > 3 * MRW_LIGHT_STRETCH_TRIANGLES)
         needs |= MRW_NEEDS_LIGHTER_LEVELS;

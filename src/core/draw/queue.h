@@ -25,9 +25,8 @@ typedef struct mrw_queue {
     void (*before_drain)(void *user, mrw_run *run);
     void *user;
 
-    mrw_run submitted; /* the last merged run; it has no meshes once it cannot be repeated */
-    uint32_t
-        unflushed; /* packets of this pass that a software rasteriser has not been started on */
+    mrw_run submitted;  /* the last merged run; it has no meshes once it cannot be repeated */
+    uint32_t unflushed; /* packets of this pass towards the next slice */
     mrw_gpu_timer timer;
     bool dropped; /* a run found no context to drain to */
 } mrw_queue;

@@ -70,6 +70,7 @@ typedef enum mrw_format {
     MRW_FORMAT_DEPTH_FLOAT_STENCIL
 } mrw_format;
 
+/* A texture to create. Its kind says which of the other fields count. */
 typedef struct mrw_texture_layout {
     mrw_texture_kind kind;
     mrw_gpu_name buffer;
@@ -92,7 +93,7 @@ typedef enum mrw_copied {
     MRW_COPY_COLOR /* for this alone, one side may have several samples and the other none */
 } mrw_copied;
 
-/* Between framebuffers with the same formats and samples. */
+/* A blit between framebuffers with the same formats and samples. */
 typedef struct mrw_pixel_copy {
     mrw_gpu_name from, to; /* 0 is the one that the host draws to */
     mrw_rectangle area;
@@ -100,10 +101,12 @@ typedef struct mrw_pixel_copy {
     mrw_copied copied;
 } mrw_pixel_copy;
 
+/* A rectangle of one layer, in texels. */
 typedef struct mrw_texture_region {
     uint32_t x, y, layer, width, height;
 } mrw_texture_region;
 
+/* What GL says of a texture that the host owns. */
 typedef struct mrw_host_texture {
     uint32_t width, height;
     mrw_filter filter;
@@ -127,18 +130,20 @@ typedef struct mrw_attribute {
 
 #define MRW_MAX_ATTRIBUTES 8
 
+/* A vertex array to create. */
 typedef struct mrw_vertex_layout {
     mrw_gpu_name index_buffer; /* of uint16_t */
     uint32_t attribute_count;
     mrw_attribute attributes[MRW_MAX_ATTRIBUTES]; /* by location */
 } mrw_vertex_layout;
 
+/* A sampler uniform, and the unit that it reads. */
 typedef struct mrw_sampler {
     const char *name;
     mrw_texture_unit unit;
 } mrw_sampler;
 
-/* Its uniform block, if it has one, is on binding 0. */
+/* A program to create. Its uniform block, if it has one, is on binding 0. */
 typedef struct mrw_program_source {
     const char *const *vertex; /* pieces of text, then NULL */
     const char *const *fragment;
@@ -181,8 +186,8 @@ static inline bool mrw_raster_equal(mrw_raster a, mrw_raster b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-/* And what stays the same. Everything else that affects a triangle is set to GL's default, with
- * the depth test on. */
+/* Where a run draws, and the state that stays the same throughout. Everything else that affects a
+ * triangle is set to GL's default, with the depth test on. */
 typedef struct mrw_target {
     mrw_gpu_name framebuffer; /* these three are left alone if they are zeros */
     mrw_rectangle viewport;
@@ -210,9 +215,12 @@ typedef struct mrw_indirect_draw {
     uint32_t base_instance;
 } mrw_indirect_draw;
 
+/* Each backend has one constant table. The structures that a command takes stay the caller's. */
 typedef struct mrw_commands {
     /* The one entry that may be called with no context. */
     bool (*is_current)(mrw_backend *backend);
+
+    /* Outside a run. */
 
     mrw_gpu_name (*create_buffer)(mrw_backend *backend, size_t size, bool streamed);
     /* It stays mapped until it is deleted, and the GPU sees what is written. It keeps its size. */
@@ -242,8 +250,8 @@ typedef struct mrw_commands {
     /* These two take a GL_TEXTURE_2D of the host's, and wait for the GPU. */
     mrw_host_texture (*describe_texture)(mrw_backend *backend, mrw_gpu_name texture);
     void (*read_texture)(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba);
-    /* A tiny texture with the signature of the host's. Only where `compiles_for_textures`. */
-    mrw_gpu_name (*create_likeness)(mrw_backend *backend, mrw_gpu_name texture);
+    /* A tiny texture with the signature of the host's. Only with `fixed_slot_layouts`. */
+    mrw_gpu_name (*create_dummy_texture)(mrw_backend *backend, mrw_gpu_name texture);
     void (*mark_time)(mrw_backend *backend, mrw_gpu_name query);
     /* False, at once, until the GPU has passed the mark. */
     bool (*read_time)(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
@@ -259,6 +267,8 @@ typedef struct mrw_commands {
     /* Waits for the GPU. */
     void (*read_pixel)(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
                        uint8_t rgba[4]);
+
+    /* Within a run. */
 
     void (*save_state)(mrw_backend *backend, const mrw_target *target);
     void (*restore_state)(mrw_backend *backend);
@@ -293,6 +303,7 @@ typedef struct mrw_commands {
     void (*flush)(mrw_backend *backend);
 } mrw_commands;
 
+/* What a backend can do, and how it prefers to get its work. It sets them once, when it is made. */
 typedef struct mrw_gpu_limits {
     uint32_t buffer_texels;
     uint32_t texture_size;
@@ -302,12 +313,16 @@ typedef struct mrw_gpu_limits {
     uint32_t skin_slots;
     bool indirect_draws; /* and samplers that a variable may index */
     bool mapped_buffers;
-    bool loses_base_vertex;     /* from gl_VertexID, against the specification */
-    bool compiles_for_textures; /* see slot_layouts.h */
-    bool software; /* vertices are shaded within the draw call, and pixels only after a flush */
+    bool loses_base_vertex; /* from gl_VertexID, against the specification */
+
+    /* A merged run is cut and flushed in slices of at least this many packets; 0 for never. A run
+     * too short for two slices is cut after each packet with `slice_triangles` or more. */
+    uint32_t slice_packets, slice_triangles;
+    bool fixed_slot_layouts; /* for the host's skins; see slot_layouts.h */
+    bool isolates_materials; /* a batch with materials may bind only one of the host's skins */
 } mrw_gpu_limits;
 
-/* The first member of each backend's own structure. */
+/* The first member of each backend's own structure. The host owns it. */
 struct mrw_backend {
     const mrw_commands *commands;
     mrw_gpu_limits limits;

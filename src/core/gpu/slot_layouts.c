@@ -16,8 +16,8 @@ bool mrw_slot_layouts_classify(mrw_slot_layouts *known, mrw_device *device, mrw_
            found < MRW_TEXTURE_CLASSES - 1)
         found++;
     if (found == known->class_count) {
-        known->fillers[found] = backend->commands->create_likeness(backend, texture);
-        if (!known->fillers[found])
+        known->dummies[found] = backend->commands->create_dummy_texture(backend, texture);
+        if (!known->dummies[found])
             return MRW_FAIL(error, MRW_ERROR_OUT_OF_MEMORY,
                             "the GL driver has no memory for a texture");
         known->signatures[known->class_count++] = signature;
@@ -95,13 +95,13 @@ void mrw_slot_layouts_fill(const mrw_slot_layouts *known, uint8_t layout, mrw_gp
 {
     for (uint32_t i = 0; i < known->class_count; i++) {
         for (uint32_t slot = 0; slot < known->layouts[layout].counts[i]; slot++)
-            *textures++ = known->fillers[i];
+            *textures++ = known->dummies[i];
     }
 }
 
 void mrw_slot_layouts_release(mrw_slot_layouts *known, mrw_device *device)
 {
     for (uint32_t i = 0; i < known->class_count; i++)
-        mrw_device_delete(device, MRW_OBJECT_TEXTURE, &known->fillers[i]);
+        mrw_device_delete(device, MRW_OBJECT_TEXTURE, &known->dummies[i]);
     *known = (mrw_slot_layouts){0};
 }

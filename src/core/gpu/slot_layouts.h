@@ -1,9 +1,7 @@
-/* For a driver that compiles a shader anew for each combination of bound textures, as llvmpipe does
- * by their formats, filters and whether their sides are powers of two. With 30 slots that would be
- * a stall of a second at every turn of the view.
+/* Keeps the combinations of bound textures few, for a backend that sets `fixed_slot_layouts`.
  *
- * So a host's textures are sorted into classes, and a batch takes one of a few layouts, each of
- * which gives every slot a class for good. A slot that a batch does not need gets a filler. */
+ * A host's textures are sorted into classes, and a batch takes one of a few layouts, each of which
+ * gives every slot a class for good. A slot that a batch does not need gets a dummy texture. */
 #ifndef MRW_GPU_SLOT_LAYOUTS_H
 #define MRW_GPU_SLOT_LAYOUTS_H
 
@@ -23,7 +21,7 @@ typedef struct mrw_slot_layout {
 /* Zeroed is empty. Owned by the store. */
 typedef struct mrw_slot_layouts {
     uint32_t signatures[MRW_TEXTURE_CLASSES];
-    mrw_gpu_name fillers[MRW_TEXTURE_CLASSES];
+    mrw_gpu_name dummies[MRW_TEXTURE_CLASSES];
     uint32_t class_count;
     mrw_slot_layout layouts[MRW_MOST_LAYOUTS];
     uint32_t layout_count;
@@ -40,7 +38,7 @@ bool mrw_slot_layouts_allow(const mrw_slot_layouts *known, const mrw_slot_layout
 uint8_t mrw_slot_layouts_choose(mrw_slot_layouts *known, const mrw_slot_layout *wanted,
                                 uint32_t slot_count);
 
-/* Writes a filler for each slot. */
+/* Writes a dummy texture for each slot. */
 void mrw_slot_layouts_fill(const mrw_slot_layouts *known, uint8_t layout, mrw_gpu_name *textures);
 
 void mrw_slot_layouts_release(mrw_slot_layouts *known, mrw_device *device);

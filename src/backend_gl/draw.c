@@ -1,6 +1,6 @@
-/* Living in someone else's context: each piece of state is read when a run first needs it, changed
- * only if it differs, and put back exactly. A query can stall a threaded driver, so what a steady
- * host leaves alone is remembered from one run to the next. */
+/* The commands of a run, which share the context with the host: each piece of state is read when a
+ * run first needs it, changed only if it differs, and put back exactly. A query can stall a
+ * threaded driver, so what a steady host leaves alone is remembered from one run to the next. */
 #include "backend_gl/backend.h"
 
 #include "core/base/memory.h"
@@ -105,7 +105,7 @@ static bool host_has_on(mrw_gl_backend *self, size_t which)
 
 /* Blending and the colour mask are set for draw buffer 0 alone, where GL allows, so that a host
  * with several keeps the others'. */
-static void turn(mrw_gl_backend *self, size_t which, bool on)
+static void set_enabled(mrw_gl_backend *self, size_t which, bool on)
 {
     uint32_t bit = 1u << which;
     bool flipped = host_has_on(self, which) != on;
@@ -194,7 +194,8 @@ static void apply(const mrw_gl_backend *self, mrw_setting setting, const mrw_set
     }
 }
 
-static void change(mrw_gl_backend *self, mrw_setting setting, mrw_setting_values wanted)
+/* At the end of the run the host's values come back. */
+static void set_state(mrw_gl_backend *self, mrw_setting setting, mrw_setting_values wanted)
 {
     mrw_saved_state *host = &self->host;
     uint32_t bit = 1u << setting;
@@ -212,45 +213,111 @@ static void change(mrw_gl_backend *self, mrw_setting setting, mrw_setting_values
     apply(self, setting, &wanted);
 }
 
-void mrw_gl_change(mrw_gl_backend *self, mrw_setting setting, GLuint value)
+/* Where a run draws: its framebuffer, viewport, clip and depth range. */
+
+static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
 {
-    change(self, setting, VALUES((GLint)value));
+    if (gl->VERSION_4_1)
+        gl->ViewportIndexedfv(0, box);
+    else
+        gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
 }
 
-static void forget_what_may_have_changed(mrw_saved_state *host, bool steady)
+static void set_viewport_to(const GladGLContext *gl, mrw_rectangle box)
 {
-    host->known_switches &= steady ? ~0u << FIRST_STEADY_SWITCH : 0;
-    host->known_settings &= steady ? ~UNSTEADY_SETTINGS : 0;
-    memset(host->units, 0, steady ? sizeof host->units[MRW_UNIT_HOST_SKIN] : sizeof host->units);
+    set_viewport(gl, (const GLfloat[]){(GLfloat)box.x, (GLfloat)box.y, (GLfloat)box.width,
+                                       (GLfloat)box.height});
 }
 
-static void save_state(mrw_backend *backend, const mrw_target *target)
+static void set_scissor_box(const GladGLContext *gl, const GLint box[4])
 {
-    mrw_gl_backend *self = mrw_gl_self(backend);
-    assert(!self->host.flipped_switches && !self->host.changed_settings);
-    forget_what_may_have_changed(&self->host, target->host_is_steady);
+    if (gl->VERSION_4_1)
+        gl->ScissorIndexedv(0, box);
+    else
+        gl->Scissor(box[0], box[1], box[2], box[3]);
+}
 
-    turn(self, DEPTH_TEST, true);
-    turn(self, POLYGON_OFFSET, target->pulled_forward);
-    if (self->compatibility) {
-        turn(self, ALPHA_TEST, false);
-        turn(self, POLYGON_STIPPLE, false);
+static void set_depth_range(const GladGLContext *gl, GLdouble nearest, GLdouble farthest)
+{
+    if (gl->VERSION_4_1)
+        gl->DepthRangeIndexed(0, nearest, farthest);
+    else
+        gl->DepthRange(nearest, farthest);
+}
+
+static void enter_target(mrw_gl_backend *self, const mrw_target *target)
+{
+    const GladGLContext *gl = &self->gl;
+    mrw_saved_state *host = &self->host;
+    host->target = *target;
+    gl->GetDoublev(GL_DEPTH_RANGE, host->depth_range);
+    set_depth_range(gl, target->depth_range[0], target->depth_range[1]);
+    if (target->framebuffer) {
+        gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &host->framebuffer);
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->framebuffer);
     }
-    if (self->gl.VERSION_4_3)
-        turn(self, FIXED_RESTART, false);
-    if (!target->keep_host_clipping || target->clip.width > 0)
-        turn(self, SCISSOR_TEST, target->clip.width > 0);
-    if (!target->keep_host_clipping)
-        turn(self, STENCIL_TEST, false);
-    for (size_t i = FIRST_ALWAYS_OFF; i < MRW_COUNT_OF(switches); i++)
-        turn(self, i, false);
-
-    mrw_gl_enter_target(self, target);
-    change(self, MRW_SETTING_COLOR_MASK, VALUES(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE));
-    change(self, MRW_SETTING_POLYGON_MODES, VALUES(GL_FILL, GL_FILL));
-    /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
-    change(self, MRW_SETTING_PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
+    if (target->viewport.width > 0) {
+        gl->GetFloatv(GL_VIEWPORT, host->viewport);
+        set_viewport_to(gl, target->viewport);
+    }
+    if (target->clip.width > 0) {
+        const mrw_rectangle *clip = &target->clip;
+        gl->GetIntegerv(GL_SCISSOR_BOX, host->scissor_box);
+        set_scissor_box(gl, (const GLint[]){clip->x, clip->y, clip->width, clip->height});
+    }
+    if (target->pulled_forward) {
+        gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &host->offset_factor);
+        gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &host->offset_units);
+        /* Corners snap to a fraction of a pixel, and may snap otherwise in a shifted viewport. */
+        uint32_t fractions = 1u << MRW_MIN(self->base.limits.subpixel_bits, 8);
+        GLfloat nearer = target->reversed_depth ? 1 : -1;
+        gl->PolygonOffset(nearer * 4 / (GLfloat)fractions, nearer * 2);
+    }
 }
+
+static void leave_target(const mrw_gl_backend *self)
+{
+    const GladGLContext *gl = &self->gl;
+    const mrw_saved_state *host = &self->host;
+    set_depth_range(gl, host->depth_range[0], host->depth_range[1]);
+    if (host->target.framebuffer)
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->framebuffer);
+    if (host->target.viewport.width > 0)
+        set_viewport(gl, host->viewport);
+    if (host->target.clip.width > 0)
+        set_scissor_box(gl, host->scissor_box);
+    if (host->target.pulled_forward)
+        gl->PolygonOffset(host->offset_factor, host->offset_units);
+}
+
+mrw_rectangle mrw_gl_read_viewport(mrw_backend *backend)
+{
+    GLint box[4] = {0};
+    mrw_gl_of(backend)->GetIntegerv(GL_VIEWPORT, box);
+    return (mrw_rectangle){box[0], box[1], box[2], box[3]};
+}
+
+void mrw_gl_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport)
+{
+    assert(mrw_gl_self(backend)->host.target.framebuffer);
+    assert(mrw_gl_self(backend)->host.target.viewport.width > 0);
+    mrw_gl_of(backend)->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    set_viewport_to(mrw_gl_of(backend), viewport);
+}
+
+void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth)
+{
+    const GladGLContext *gl = mrw_gl_of(backend);
+    if (rgba)
+        gl->ClearBufferfv(GL_COLOR, 0, rgba);
+    if (depth) {
+        set_state(mrw_gl_self(backend), MRW_SETTING_DEPTH_MASK, VALUES(GL_TRUE));
+        gl->ClearBufferfv(GL_DEPTH, 0,
+                          &(GLfloat){mrw_gl_self(backend)->host.target.reversed_depth ? 0 : 1});
+    }
+}
+
+/* Raster state and bindings. */
 
 /* Where the host's own stencil test is kept, it stays as it is. */
 static void count_in_stencil(mrw_gl_backend *self, bool on)
@@ -259,15 +326,15 @@ static void count_in_stencil(mrw_gl_backend *self, bool on)
     bool untouched = !on && !(host->known_switches & 1u << STENCIL_TEST);
     if (untouched || (host->target.keep_host_clipping && host_has_on(self, STENCIL_TEST)))
         return;
-    turn(self, STENCIL_TEST, on);
+    set_enabled(self, STENCIL_TEST, on);
     for (mrw_setting back = 0; on && back <= 1; back++) {
-        change(self, MRW_SETTING_FRONT_STENCIL_TEST + back, VALUES(GL_EQUAL, 0, 0xFF));
-        change(self, MRW_SETTING_FRONT_STENCIL_WRITES + back,
-               VALUES(GL_KEEP, GL_INCR, GL_INCR, 0xFF));
+        set_state(self, MRW_SETTING_FRONT_STENCIL_TEST + back, VALUES(GL_EQUAL, 0, 0xFF));
+        set_state(self, MRW_SETTING_FRONT_STENCIL_WRITES + back,
+                  VALUES(GL_KEEP, GL_INCR, GL_INCR, 0xFF));
     }
 }
 
-static void set_raster(mrw_backend *backend, mrw_raster raster)
+void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
 {
     /* Alpha accumulates coverage, and added light covers nothing. */
     static const mrw_setting_values factors[] = {
@@ -277,46 +344,48 @@ static void set_raster(mrw_backend *backend, mrw_raster raster)
         [MRW_BLEND_ADD_BY_ALPHA] = {{GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE}},
     };
     mrw_gl_backend *self = mrw_gl_self(backend);
-    turn(self, BLEND, raster.blend != MRW_BLEND_OFF);
+    set_enabled(self, BLEND, raster.blend != MRW_BLEND_OFF);
     if (raster.blend != MRW_BLEND_OFF) {
-        change(self, MRW_SETTING_BLEND_FACTORS, factors[raster.blend]);
-        change(self, MRW_SETTING_BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
+        set_state(self, MRW_SETTING_BLEND_FACTORS, factors[raster.blend]);
+        set_state(self, MRW_SETTING_BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
     }
-    change(self, MRW_SETTING_DEPTH_MASK, VALUES(raster.depth != MRW_DEPTH_TEST));
+    set_state(self, MRW_SETTING_DEPTH_MASK, VALUES(raster.depth != MRW_DEPTH_TEST));
     static const GLint tests[2][2] = {{GL_LEQUAL, GL_LESS}, {GL_GEQUAL, GL_GREATER}};
-    change(self, MRW_SETTING_DEPTH_FUNCTION,
-           VALUES(tests[self->host.target.reversed_depth][raster.depth >= MRW_DEPTH_WRITE_NEARER]));
+    set_state(
+        self, MRW_SETTING_DEPTH_FUNCTION,
+        VALUES(tests[self->host.target.reversed_depth][raster.depth >= MRW_DEPTH_WRITE_NEARER]));
     count_in_stencil(self, raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE);
-    turn(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
+    set_enabled(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
     if (raster.faces != MRW_FACES_BOTH) {
         /* The engines' own way round, so that it seldom has to change. */
-        change(self, MRW_SETTING_FRONT_FACE, VALUES(GL_CCW));
-        change(self, MRW_SETTING_CULL_FACE,
-               VALUES(raster.faces == MRW_FACES_CLOCKWISE ? GL_FRONT : GL_BACK));
+        set_state(self, MRW_SETTING_FRONT_FACE, VALUES(GL_CCW));
+        set_state(self, MRW_SETTING_CULL_FACE,
+                  VALUES(raster.faces == MRW_FACES_CLOCKWISE ? GL_FRONT : GL_BACK));
     }
 }
 
-static void activate(mrw_gl_backend *self, GLuint unit)
+static void set_active_unit(mrw_gl_backend *self, GLuint unit)
 {
-    change(self, MRW_SETTING_ACTIVE_TEXTURE, VALUES((GLint)(GL_TEXTURE0 + unit)));
+    set_state(self, MRW_SETTING_ACTIVE_TEXTURE, VALUES((GLint)(GL_TEXTURE0 + unit)));
 }
 
 static void bind_to_unit(mrw_gl_backend *self, GLuint unit, GLuint texture)
 {
-    activate(self, unit);
+    set_active_unit(self, unit);
     if (unit == MRW_UNIT_HOST_SKIN && self->desc.bind_texture)
         self->desc.bind_texture(self->desc.user, texture);
     else
         self->gl.BindTexture(self->host.units[unit].target, texture);
 }
 
-static void take_unit(mrw_gl_backend *self, GLuint unit, mrw_texture_kind kind)
+static void save_unit(mrw_gl_backend *self, GLuint unit, mrw_texture_kind kind)
 {
+    assert(unit == MRW_UNIT_HOST_SKIN || (unit >= MRW_UNIT_SKIN_PAGES && unit < MRW_UNIT_COUNT));
     const GladGLContext *gl = &self->gl;
     mrw_saved_unit *saved = &self->host.units[unit];
     assert(!saved->changed || saved->target == mrw_gl_texture_target(kind));
     if (saved->target != mrw_gl_texture_target(kind)) {
-        activate(self, unit);
+        set_active_unit(self, unit);
         *saved = (mrw_saved_unit){mrw_gl_texture_target(kind),
                                   mrw_gl_integer(gl, mrw_gl_texture_binding(kind)),
                                   mrw_gl_integer(gl, GL_SAMPLER_BINDING), false};
@@ -326,20 +395,21 @@ static void take_unit(mrw_gl_backend *self, GLuint unit, mrw_texture_kind kind)
     saved->changed = true;
 }
 
-static void bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
+void mrw_gl_bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
                          mrw_gpu_name texture)
 {
-    take_unit(mrw_gl_self(backend), unit, kind);
+    save_unit(mrw_gl_self(backend), unit, kind);
     bind_to_unit(mrw_gl_self(backend), unit, texture);
 }
 
-static void bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+void mrw_gl_bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
                           const mrw_gpu_name *textures, uint32_t count)
 {
     mrw_gl_backend *self = mrw_gl_self(backend);
     bool at_once = backend->limits.indirect_draws && self->gl.BindTextures;
     for (uint32_t i = 0; i < count; i++) {
-        take_unit(self, first + i, kind);
+        assert(textures[i]);
+        save_unit(self, first + i, kind);
         if (!at_once)
             bind_to_unit(self, first + i, textures[i]);
     }
@@ -347,7 +417,7 @@ static void bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_text
         self->gl.BindTextures(first, (GLsizei)count, textures);
 }
 
-static void bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
+void mrw_gl_bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
     mrw_saved_state *host = &mrw_gl_self(backend)->host;
@@ -361,6 +431,43 @@ static void bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
     gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
 }
 
+/* The start and the end of a run. */
+
+static void forget_what_may_have_changed(mrw_saved_state *host, bool steady)
+{
+    host->known_switches &= steady ? ~0u << FIRST_STEADY_SWITCH : 0;
+    host->known_settings &= steady ? ~UNSTEADY_SETTINGS : 0;
+    memset(host->units, 0, steady ? sizeof host->units[MRW_UNIT_HOST_SKIN] : sizeof host->units);
+}
+
+void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
+{
+    mrw_gl_backend *self = mrw_gl_self(backend);
+    assert(!self->host.flipped_switches && !self->host.changed_settings);
+    forget_what_may_have_changed(&self->host, target->host_is_steady);
+
+    set_enabled(self, DEPTH_TEST, true);
+    set_enabled(self, POLYGON_OFFSET, target->pulled_forward);
+    if (self->compatibility) {
+        set_enabled(self, ALPHA_TEST, false);
+        set_enabled(self, POLYGON_STIPPLE, false);
+    }
+    if (self->gl.VERSION_4_3)
+        set_enabled(self, FIXED_RESTART, false);
+    if (!target->keep_host_clipping || target->clip.width > 0)
+        set_enabled(self, SCISSOR_TEST, target->clip.width > 0);
+    if (!target->keep_host_clipping)
+        set_enabled(self, STENCIL_TEST, false);
+    for (size_t i = FIRST_ALWAYS_OFF; i < MRW_COUNT_OF(switches); i++)
+        set_enabled(self, i, false);
+
+    enter_target(self, target);
+    set_state(self, MRW_SETTING_COLOR_MASK, VALUES(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE));
+    set_state(self, MRW_SETTING_POLYGON_MODES, VALUES(GL_FILL, GL_FILL));
+    /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
+    set_state(self, MRW_SETTING_PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
+}
+
 static void restore_uniform_buffer(const GladGLContext *gl, mrw_saved_state *host)
 {
     if (host->indexed_uniform_buffer && host->uniform_size > 0)
@@ -372,7 +479,7 @@ static void restore_uniform_buffer(const GladGLContext *gl, mrw_saved_state *hos
     host->uniform_buffer_is_saved = false;
 }
 
-static void restore_state(mrw_backend *backend)
+void mrw_gl_restore_state(mrw_backend *backend)
 {
     mrw_gl_backend *self = mrw_gl_self(backend);
     mrw_saved_state *host = &self->host;
@@ -389,22 +496,90 @@ static void restore_state(mrw_backend *backend)
         restore_uniform_buffer(&self->gl, host);
     for (size_t i = 0; host->flipped_switches >> i; i++) {
         if (host->flipped_switches & 1u << i)
-            turn(self, i, host_has_on(self, i));
+            set_enabled(self, i, host_has_on(self, i));
     }
     for (mrw_setting setting = 0; host->changed_settings >> setting; setting++) {
         if (host->changed_settings & 1u << setting)
-            change(self, setting, host->settings[setting]);
+            set_state(self, setting, host->settings[setting]);
     }
+    assert(!host->flipped_switches);
     host->changed_settings = 0;
-    mrw_gl_leave_target(self);
+    leave_target(self);
 }
 
-void mrw_gl_add_state_commands(mrw_commands *commands)
+/* Uploads, programs and draw calls. */
+
+void mrw_gl_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size)
 {
-    commands->save_state = save_state;
-    commands->restore_state = restore_state;
-    commands->set_raster = set_raster;
-    commands->bind_texture = bind_texture;
-    commands->bind_textures = bind_textures;
-    commands->bind_uniform_buffer = bind_uniform_buffer;
+    const GladGLContext *gl = mrw_gl_of(backend);
+    set_state(mrw_gl_self(backend), MRW_SETTING_COPY_BUFFER, VALUES((GLint)buffer));
+    /* Invalidating orphans the storage that earlier draws may still be reading. */
+    void *mapped = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size,
+                                      GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    if (mapped)
+        memcpy(mapped, data, size);
+    /* GL may refuse a mapping, or lose one at a change of video mode. */
+    if (!mapped || !gl->UnmapBuffer(GL_COPY_WRITE_BUFFER))
+        gl->BufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, data);
+}
+
+void mrw_gl_use_program(mrw_backend *backend, mrw_gpu_name program)
+{
+    set_state(mrw_gl_self(backend), MRW_SETTING_PROGRAM, VALUES((GLint)program));
+}
+
+void mrw_gl_set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type type,
+                         const void *vectors, uint32_t count)
+{
+    if (type == MRW_VALUE_FLOAT)
+        mrw_gl_of(backend)->Uniform4fv(location, (GLsizei)count, vectors);
+    else
+        mrw_gl_of(backend)->Uniform4uiv(location, (GLsizei)count, vectors);
+}
+
+void mrw_gl_set_samplers(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used)
+{
+    (void)used;
+    mrw_gl_of(backend)->Uniform1iv(location, (GLsizei)count, units);
+}
+
+void mrw_gl_bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array)
+{
+    set_state(mrw_gl_self(backend), MRW_SETTING_VERTEX_ARRAY, VALUES((GLint)vertex_array));
+}
+
+void mrw_gl_multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count)
+{
+    mrw_gl_of(backend)->MultiDrawElementsBaseVertex(GL_TRIANGLES, ranges.index_counts,
+                                                    GL_UNSIGNED_SHORT, ranges.index_offsets,
+                                                    (GLsizei)count, ranges.base_vertices);
+}
+
+void mrw_gl_multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
+                                uint32_t count)
+{
+    assert(backend->limits.indirect_draws);
+    const GladGLContext *gl = mrw_gl_of(backend);
+    set_state(mrw_gl_self(backend), MRW_SETTING_INDIRECT_BUFFER, VALUES((GLint)buffer));
+    gl->MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, (const void *)offset,
+                                  (GLsizei)count, sizeof(mrw_indirect_draw));
+}
+
+void mrw_gl_draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw)
+{
+    mrw_gl_of(backend)->DrawElementsInstancedBaseVertex(
+        GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_SHORT,
+        (const void *)(draw->first_index * sizeof(uint16_t)), (GLsizei)draw->instance_count,
+        (GLint)draw->base_vertex);
+}
+
+void mrw_gl_draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count)
+{
+    mrw_gl_of(backend)->DrawArrays(GL_TRIANGLES, (GLint)first_vertex, (GLsizei)vertex_count);
+}
+
+void mrw_gl_flush(mrw_backend *backend)
+{
+    mrw_gl_of(backend)->Flush();
 }
