@@ -5,6 +5,8 @@
 #include "core/draw/pipeline.h"
 #include "core/model/limits.h"
 
+#include <assert.h>
+
 /* All that decides how a submodel's meshes are drawn, their skins aside. It has no padding. */
 typedef struct style_key {
     uint32_t first_vertex, first_index;
@@ -12,6 +14,8 @@ typedef struct style_key {
     uint8_t render_mode, faces, least_level;
     bool is_stenciled;
 } style_key;
+
+static_assert(sizeof(style_key) == 16, "it is compared as bytes");
 
 /* A layer of a submodel as it was last drawn, which is nearly always how it is drawn next. It lies
  * in the model's arena. */
@@ -21,6 +25,7 @@ typedef struct mrw_styled_meshes {
     mrw_mesh_draw meshes[];
 } mrw_styled_meshes;
 
+/* One call of mrw_capture, on its stack. */
 typedef struct capture {
     mrw_queue *queue;
     mrw_run *run;
@@ -256,6 +261,7 @@ static style_key find_style_key(const capture *state)
 /* Of the chosen submodels from `first` to before `end`. */
 static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32_t end)
 {
+    assert(first < end && end <= state->submodel_count);
     mrw_run *run = state->run;
     const mrw_checked_draw *draw = state->draw;
     state->layer = layer;
@@ -283,7 +289,7 @@ static bool stage_bones(capture *state)
     const mrw_checked_draw *draw = state->draw;
     const mrw_transform *bones = draw->palette.bones;
     mrw_stream *stream = &state->run->stream;
-    const mrw_view_targetd_bones staged =
+    const mrw_staged_bones staged =
         draw->pose ? mrw_pose_stage(draw->pose, stream) : mrw_palette_stage(&draw->palette, stream);
     state->bones = staged.offset;
     state->mirrored = mrw_transform_is_mirrored(bones);
@@ -333,6 +339,8 @@ static bool reserve(capture *state, uint32_t layers, uint32_t layer_meshes)
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_checked_draw *draw,
                  mrw_selection selection, mrw_captured *captured, mrw_error *error)
 {
+    assert(draw->palette.count == draw->model->info.bone_count);
+    assert(!draw->model->info.draw_error);
     mrw_submodel *submodels[MRW_LIMIT_BODY_PARTS];
     mrw_run *run = &queue->run;
     capture state = {.queue = queue,
@@ -358,6 +366,7 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_chec
         mrw_stream_rewind(&run->stream, texel_count);
         return !is_finite;
     }
+    assert(run->packet_count <= run->mesh_count && run->mesh_count <= queue->mesh_capacity);
     *captured = (mrw_captured){run->packet_count - packet_count, state.urgent};
     return true;
 }

@@ -7,7 +7,8 @@
 #include "core/draw/queue.h"
 #include "core/pose/pool.h"
 
-/* A checked draw, with its lighting worked out. */
+/* A checked draw, with its lighting worked out. It is on the stack, or for a draw in parts in
+ * the renderer. */
 typedef struct mrw_checked_draw {
     mrw_model *model;
     const mrw_draw_desc *desc;
@@ -28,6 +29,7 @@ static inline bool mrw_has_layer(uint32_t layers, mrw_layer layer)
     return layers >> layer & 1;
 }
 
+/* What a capture added to the run. */
 typedef struct mrw_captured {
     uint32_t packet_count; /* at the end of the run */
     bool urgent;           /* it uses a skin that the host is about to rewrite */

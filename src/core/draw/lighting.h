@@ -7,6 +7,7 @@
 #include "core/shaders/interface.h"
 #include "core/shaders/shading.h"
 
+/* These fill in a record, and leave its bones to capture. */
 void mrw_light_surface(mrw_packet_record *record, const mrw_draw_desc *desc, const mrw_look *look);
 void mrw_light_shell(mrw_packet_record *record, const mrw_draw_desc *desc, const mrw_look *look);
 /* `surface` is the draw's own record. */
@@ -14,7 +15,6 @@ void mrw_light_shadow(mrw_packet_record *record, const mrw_packet_record *surfac
                       const mrw_look *look);
 
 /* How a mesh is shaded and blended, from its entity's render mode and its texture's flags. */
-
 typedef struct mrw_mesh_style {
     uint16_t flags;   /* MRW_MESH_* */
     uint8_t blend;    /* mrw_blend */
@@ -25,7 +25,7 @@ typedef struct mrw_mesh_style {
 
 #define MRW_STYLED_FLAGS 0x80u
 
-/* Every answer, worked out once: capture asks for each mesh. */
+/* Every style, worked out once for a renderer, since capture asks for each mesh. */
 typedef struct mrw_mesh_styles {
     mrw_mesh_style by[MRW_RENDER_ADDITIVE + 1][MRW_LAYER_SHADOW + 1][MRW_STYLED_FLAGS];
 } mrw_mesh_styles;

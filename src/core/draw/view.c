@@ -2,6 +2,7 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
+#include "core/base/memory.h"
 
 #include <marrow/camera.h>
 
@@ -141,4 +142,50 @@ mrw_camera mrw_camera_perspective_sized(const mrw_camera_desc *desc, size_t desc
     memcpy(camera.view, view, sizeof view);
     memcpy(camera.projection, projection, sizeof projection);
     return camera;
+}
+
+mrw_rectangle mrw_area_between(int64_t left, int64_t bottom, int64_t right, int64_t top)
+{
+    if (right <= left || top <= bottom)
+        return (mrw_rectangle){0};
+    return (mrw_rectangle){(int32_t)left, (int32_t)bottom, (int32_t)(right - left),
+                           (int32_t)(top - bottom)};
+}
+
+static int64_t right_of(mrw_rectangle area)
+{
+    return (int64_t)area.x + area.width;
+}
+
+static int64_t top_of(mrw_rectangle area)
+{
+    return (int64_t)area.y + area.height;
+}
+
+mrw_rectangle mrw_area_union(mrw_rectangle a, mrw_rectangle b)
+{
+    if (mrw_area_is_empty(a) || mrw_area_is_empty(b))
+        return mrw_area_is_empty(a) ? b : a;
+    return mrw_area_between(MRW_MIN(a.x, b.x), MRW_MIN(a.y, b.y), MRW_MAX(right_of(a), right_of(b)),
+                            MRW_MAX(top_of(a), top_of(b)));
+}
+
+mrw_rectangle mrw_area_intersection(mrw_rectangle a, mrw_rectangle b)
+{
+    return mrw_area_between(MRW_MAX(a.x, b.x), MRW_MAX(a.y, b.y), MRW_MIN(right_of(a), right_of(b)),
+                            MRW_MIN(top_of(a), top_of(b)));
+}
+
+mrw_rectangle mrw_area_grown(mrw_rectangle area, int32_t pixels)
+{
+    if (mrw_area_is_empty(area))
+        return area;
+    return mrw_area_between((int64_t)area.x - pixels, (int64_t)area.y - pixels,
+                            right_of(area) + pixels, top_of(area) + pixels);
+}
+
+bool mrw_area_contains(mrw_rectangle outer, mrw_rectangle inner)
+{
+    return inner.x >= outer.x && inner.y >= outer.y && right_of(inner) <= right_of(outer) &&
+           top_of(inner) <= top_of(outer);
 }

@@ -19,6 +19,7 @@ typedef struct mrw_view_uniforms {
     float viewport[4]; /* set once a material needs it */
 } mrw_view_uniforms;
 
+/* The camera and the target of a pass. A run and a retained packet each have a copy. */
 typedef struct mrw_view {
     mrw_view_uniforms uniforms;
     mrw_target target;
@@ -34,5 +35,21 @@ mrw_rectangle mrw_view_viewport(const mrw_view *view, mrw_backend *backend);
 void mrw_view_set_viewport_uniform(mrw_view *view, mrw_rectangle viewport);
 
 bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error);
+
+/* Rectangles of pixels. */
+
+static inline bool mrw_area_is_empty(mrw_rectangle area)
+{
+    return area.width <= 0 || area.height <= 0;
+}
+
+/* Any of these may be given an empty area. */
+mrw_rectangle mrw_area_union(mrw_rectangle a, mrw_rectangle b);
+mrw_rectangle mrw_area_intersection(mrw_rectangle a, mrw_rectangle b);
+mrw_rectangle mrw_area_grown(mrw_rectangle area, int32_t pixels);
+bool mrw_area_contains(mrw_rectangle outer, mrw_rectangle inner);
+
+/* Empty unless the right and top edges lie past the other two. */
+mrw_rectangle mrw_area_between(int64_t left, int64_t bottom, int64_t right, int64_t top);
 
 #endif

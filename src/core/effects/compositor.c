@@ -4,7 +4,9 @@
 #include "core/base/memory.h"
 #include "core/effects/retained.h"
 
+#include <assert.h>
 #include <math.h>
+#include <string.h>
 
 #define ROWS_IN_WORD 32
 
@@ -82,10 +84,10 @@ static bool copy_depth(mrw_compositor *compositor, mrw_device *device,
 }
 
 /* Takes a view's settings, and a snapshot of its depth within an area, which may be empty. */
-static bool compositor_begin(mrw_compositor *compositor, mrw_device *device,
-                             const mrw_view_target *view_target,
-                             const mrw_effect_settings *settings, uint32_t settings_count,
-                             mrw_rectangle depth_area, mrw_error *error)
+static bool begin_compositing(mrw_compositor *compositor, mrw_device *device,
+                              const mrw_view_target *view_target,
+                              const mrw_effect_settings *settings, uint32_t settings_count,
+                              mrw_rectangle depth_area, mrw_error *error)
 {
     uint32_t texels = settings_count * MRW_TEXELS_IN(mrw_effect_settings);
     if (!mrw_blank_array_prepare(&compositor->triangle, device, error))
@@ -113,9 +115,9 @@ static bool compositor_begin(mrw_compositor *compositor, mrw_device *device,
 }
 
 static void draw_step_into(const mrw_step_run *run, const mrw_program *program,
-                           const mrw_render_target *texture, mrw_rectangle size)
+                           const mrw_render_target *target, mrw_rectangle size)
 {
-    run->device->backend->commands->redirect(run->device->backend, texture->framebuffer, size);
+    run->device->backend->commands->redirect(run->device->backend, target->framebuffer, size);
     mrw_step_run_draw(run, program);
 }
 
@@ -138,12 +140,12 @@ static step_sizes find_sizes(const mrw_step_uniforms *uniforms)
                         {0, 0, reached.width / MRW_PROBE_SPACING + 2, reached.height}};
 }
 
-static bool reserve_words(mrw_render_target *texture, mrw_device *device, mrw_rectangle size,
+static bool reserve_words(mrw_render_target *target, mrw_device *device, mrw_rectangle size,
                           mrw_error *error)
 {
     mrw_render_target_layout layout = {(uint32_t)size.width, (uint32_t)size.height, MRW_FORMAT_WORD,
                                        MRW_FORMAT_NONE, 0};
-    return mrw_render_target_reserve(texture, device, layout, error);
+    return mrw_render_target_reserve(target, device, layout, error);
 }
 
 static bool prepare_distances(mrw_compositor *compositor, mrw_device *device,
@@ -215,10 +217,11 @@ static void open_screen_run(const mrw_step_run *run, const mrw_view_target *view
 }
 
 /* `reach` is the largest of the silhouette's settings. */
-static bool compositor_draw(mrw_compositor *compositor, mrw_device *device,
-                            const mrw_view_target *view_target, const mrw_silhouette *silhouette,
-                            int32_t reach, mrw_error *error)
+static bool composite_silhouette(mrw_compositor *compositor, mrw_device *device,
+                                 const mrw_view_target *view_target,
+                                 const mrw_silhouette *silhouette, int32_t reach, mrw_error *error)
 {
+    assert(silhouette->mask.framebuffer && silhouette->first_retained == MRW_NO_PACKET);
     mrw_step_run run = plan_run(compositor, device, view_target, silhouette, reach);
     step_sizes sizes = find_sizes(&run.uniforms);
     if (!reserve_words(&compositor->pixels, device, sizes.pixels, error) ||
@@ -238,6 +241,7 @@ bool mrw_compositor_highlight(mrw_compositor *compositor, mrw_device *device,
                               const mrw_view_target *view_target, const mrw_silhouette *silhouette,
                               uint32_t mark, mrw_error *error)
 {
+    assert(silhouette->mask.framebuffer && silhouette->mask.layout.samples == 0);
     if (!mrw_blank_array_prepare(&compositor->triangle, device, error) ||
         !mrw_compositor_compile(compositor, device, MRW_STEP_HIGHLIGHT, error))
         return false;
@@ -267,13 +271,48 @@ void mrw_compositor_release(mrw_compositor *compositor, mrw_device *device)
     mrw_render_target_release(&compositor->step, device);
 }
 
+/* The effect list. */
+
 /* Mark 0 is an uncovered pixel, and this one a surface with no effect. */
 #define PLAIN_MARK 1u
+#define OUTLINE_ALL_EDGES 1
+
+static bool has_effect(const mrw_surface *surface)
+{
+    return mrw_role_value(surface, MRW_ROLE_OCCLUDED_AMOUNT) > 0 ||
+           mrw_role_value(surface, MRW_ROLE_OUTLINE_WIDTH) > 0;
+}
+
+static mrw_effect_settings settings_of(const mrw_surface *surface, float opacity)
+{
+    if (!has_effect(surface))
+        return (mrw_effect_settings){0};
+    mrw_effect_settings settings = {.width = mrw_role_value(surface, MRW_ROLE_OUTLINE_WIDTH),
+                                    .glow_radius = mrw_role_value(surface, MRW_ROLE_GLOW_RADIUS),
+                                    .glow_strength =
+                                        mrw_role_value(surface, MRW_ROLE_GLOW_STRENGTH),
+                                    .mode = mrw_role_value(surface, MRW_ROLE_OUTLINE_MODE)};
+    memcpy(settings.fill_color, mrw_role_values(surface, MRW_ROLE_OCCLUDED_COLOR),
+           sizeof settings.fill_color);
+    memcpy(settings.line_color, mrw_role_values(surface, MRW_ROLE_OUTLINE_COLOR),
+           sizeof settings.line_color);
+    opacity *= mrw_role_values(surface, MRW_ROLE_BASE_TINT)[3];
+    settings.fill_color[3] *= opacity * mrw_role_value(surface, MRW_ROLE_OCCLUDED_AMOUNT);
+    settings.line_color[3] *= opacity;
+    return settings;
+}
+
+/* The furthest from an edge that anything is drawn, in pixels. */
+static int32_t reach_of(const mrw_effect_settings *settings)
+{
+    float glow = settings->glow_strength > 0 ? settings->glow_radius : 0;
+    return settings->width > 0 ? (int32_t)ceilf(settings->width + fmaxf(glow, 1)) : 0;
+}
 
 bool mrw_draw_has_effect(const mrw_checked_draw *draw)
 {
     for (uint32_t i = 0; draw->surfaces && i < draw->model->info.texture_count; i++) {
-        if (mrw_surface_has_effect(draw->surfaces[i]))
+        if (has_effect(draw->surfaces[i]))
             return true;
     }
     return false;
@@ -356,13 +395,13 @@ static bool mark_meshes(mrw_effect_list *effects, mrw_effect_entity *entity,
         uint32_t texture = effects->kept.meshes[retained->first_mesh + i].texture_index;
         const mrw_surface *surface = surfaces ? surfaces[texture] : NULL;
         uint32_t mark = PLAIN_MARK;
-        if (mrw_surface_has_effect(surface)) {
+        if (has_effect(surface)) {
             mrw_effect_settings settings =
-                mrw_effect_settings_of(surface, (float)retained->record.amount / 255);
+                settings_of(surface, (float)retained->record.amount / 255);
             mark = add_settings(effects, &settings, device, error);
-            entity->reach = MRW_MAX(entity->reach, mrw_effect_reach(&settings));
+            entity->reach = MRW_MAX(entity->reach, reach_of(&settings));
             entity->fills |= settings.fill_color[3] > 0;
-            entity->needs_depth |= entity->fills || settings.mode != MRW_OUTLINE_ALL_EDGES;
+            entity->needs_depth |= entity->fills || settings.mode != OUTLINE_ALL_EDGES;
         }
         if (mark == 0)
             return false;
@@ -396,12 +435,12 @@ bool mrw_effect_list_flush_masks(mrw_effect_list *effects, const mrw_view_target
                                  mrw_mask_renderer *mask_renderer, mrw_error *error)
 {
     drop_entity_without_effect(effects);
-    bool secured = true;
+    bool drawn = true;
     for (uint32_t i = 0; i < effects->entity_count; i++)
-        secured &= mrw_silhouette_draw_early(&effects->entities[i].silhouette, &effects->kept,
-                                             view_target, mask_renderer, error);
+        drawn &= mrw_silhouette_draw_early(&effects->entities[i].silhouette, &effects->kept,
+                                           view_target, mask_renderer, error);
     mrw_retained_truncate(&effects->kept, 0);
-    return secured;
+    return drawn;
 }
 
 static mrw_rectangle find_depth_area(const mrw_effect_list *effects,
@@ -428,8 +467,8 @@ bool mrw_effect_list_composite(mrw_effect_list *effects, const mrw_view_target *
     if (!any_visible)
         return true;
     if (!mrw_device_check_current(device, error) ||
-        !compositor_begin(compositor, device, view_target, effects->settings,
-                          effects->settings_count, depth_area, error))
+        !begin_compositing(compositor, device, view_target, effects->settings,
+                           effects->settings_count, depth_area, error))
         return false;
 
     bool complete = true;
@@ -439,8 +478,8 @@ bool mrw_effect_list_composite(mrw_effect_list *effects, const mrw_view_target *
                                         mask_renderer, error);
         if (!entity->silhouette.mask.framebuffer)
             continue;
-        complete &= compositor_draw(compositor, device, view_target, &entity->silhouette,
-                                    entity->reach, error);
+        complete &= composite_silhouette(compositor, device, view_target, &entity->silhouette,
+                                         entity->reach, error);
         device->stats.silhouettes++;
         mrw_mask_pool_return(&mask_renderer->masks, &entity->silhouette.mask);
     }
@@ -458,6 +497,7 @@ void mrw_effect_list_clear(mrw_effect_list *effects, mrw_mask_renderer *mask_ren
 
 void mrw_effect_list_release(mrw_effect_list *effects, const mrw_allocator *allocator)
 {
+    assert(effects->entity_count == 0);
     mrw_retained_release(&effects->kept, allocator);
     mrw_release(allocator, effects->entities);
     mrw_release(allocator, effects->settings);

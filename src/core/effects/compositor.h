@@ -16,7 +16,8 @@ typedef enum mrw_step {
     MRW_STEP_COUNT
 } mrw_step;
 
-/* Zeroed is empty. Each part is made when it is first needed. */
+/* The programs and targets of the steps, which the view stack owns. Zeroed is empty; each part
+ * is made when it is first needed. */
 typedef struct mrw_compositor {
     mrw_program programs[MRW_STEP_COUNT];
     mrw_error failure; /* of the last that did not compile */
@@ -42,7 +43,14 @@ void mrw_compositor_release_programs(mrw_compositor *compositor, mrw_device *dev
 /* Keeps the programs. */
 void mrw_compositor_release(mrw_compositor *compositor, mrw_device *device);
 
-/* The entities of one view that have effects, in the order in which they were first drawn. */
+/* What a surface asks of the effects, as steps.frag reads it. An effect list has one for each
+ * mark. Zeros ask for nothing. */
+typedef struct mrw_effect_settings {
+    float fill_color[4]; /* both alphas include the surface's opacity */
+    float line_color[4];
+    float width, glow_radius, glow_strength; /* in pixels */
+    float mode;                              /* which edges: 0 the hidden, 1 all, 2 the visible */
+} mrw_effect_settings;
 
 /* A packet of the surface layer that is still in its run. */
 typedef struct mrw_queued_packet {
@@ -53,6 +61,7 @@ typedef struct mrw_queued_packet {
     uint32_t draw_number; /* in the view */
 } mrw_queued_packet;
 
+/* An entity in an mrw_effect_list: all its draws share one silhouette. */
 typedef struct mrw_effect_entity {
     uint64_t key;
     mrw_silhouette silhouette;
@@ -62,7 +71,8 @@ typedef struct mrw_effect_entity {
     bool has_effect;
 } mrw_effect_entity;
 
-/* Zeroed is empty. */
+/* The entities of one view that have effects, in the order in which they were first drawn.
+ * Zeroed is empty. */
 typedef struct mrw_effect_list {
     mrw_retained_list kept;
     mrw_effect_entity *entities;
@@ -81,7 +91,7 @@ bool mrw_effect_list_select(mrw_effect_list *effects, uint32_t entity);
 mrw_effect_entity *mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued,
                                        const mrw_device *device, mrw_error *error);
 
-/* Draws every waiting retained packet into its entity's mask, and keeps none. */
+/* Draws every retained packet into its entity's mask, and keeps none. */
 bool mrw_effect_list_flush_masks(mrw_effect_list *effects, const mrw_view_target *view_target,
                                  mrw_mask_renderer *mask_renderer, mrw_error *error);
 

@@ -5,6 +5,8 @@
 #include "core/effects/retained.h"
 #include "core/model/limits.h"
 
+#include <assert.h>
+
 #define MOST_DRAWS (UINT32_MAX / MRW_LIMIT_TEXTURES)
 
 static uint32_t mark_of(uint32_t draw, uint32_t texture)
@@ -15,6 +17,7 @@ static uint32_t mark_of(uint32_t draw, uint32_t texture)
 bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
                      const mrw_allocator *allocator, mrw_error *error)
 {
+    assert(queued->draw);
     const mrw_checked_draw *draw = queued->draw;
     if (queued->draw_number >= MOST_DRAWS)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "a pickable view holds at most %u draws",
@@ -62,6 +65,7 @@ bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_ta
 
 mrw_hit mrw_picking_read(const mrw_picking *picking, mrw_backend *backend, int32_t x, int32_t y)
 {
+    assert(picking->kept.count == 0);
     const mrw_silhouette *silhouette = &picking->silhouette;
     if (!mrw_area_contains(silhouette->area, (mrw_rectangle){x, y, 1, 1}))
         return (mrw_hit){0};
@@ -82,6 +86,7 @@ bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
                            const mrw_view_target *view_target, mrw_compositor *compositor,
                            mrw_device *device, mrw_error *error)
 {
+    assert(picking->kept.count == 0);
     mrw_view_target plain = without_multisampling(*view_target);
     return !picking->silhouette.mask.framebuffer || mrw_model_is_null(hit->model) ||
            mrw_compositor_highlight(compositor, device, &plain, &picking->silhouette,
@@ -98,6 +103,7 @@ void mrw_picking_clear(mrw_picking *picking, mrw_mask_renderer *mask_renderer)
 
 void mrw_picking_release(mrw_picking *picking, const mrw_allocator *allocator)
 {
+    assert(picking->kept.count == 0 && !picking->silhouette.mask.framebuffer);
     mrw_retained_release(&picking->kept, allocator);
     mrw_release(allocator, picking->draws);
     *picking = (mrw_picking){.silhouette = MRW_EMPTY_SILHOUETTE};

@@ -6,6 +6,7 @@
 
 #include <marrow/views.h>
 
+/* The draws of a pickable view, which owns it. */
 typedef struct mrw_picking {
     mrw_retained_list kept;
     mrw_silhouette silhouette; /* all that a new one needs set */
@@ -17,7 +18,7 @@ typedef struct mrw_picking {
 bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
                      const mrw_allocator *allocator, mrw_error *error);
 
-/* Draws every waiting retained packet into the mask, and keeps none. The two below need this first.
+/* Draws every retained packet into the mask, and keeps none. The two below need this first.
  */
 bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
                             mrw_mask_renderer *mask_renderer, mrw_error *error);

@@ -1,15 +1,14 @@
-/* Packets that are kept after their run, to be drawn again as marks, and the pixels that they can
- * cover. */
+/* Packets that are kept after their run, to be drawn again into a mask. There each pixel holds a
+ * mark: a number that says which surface covers it. */
 #ifndef MRW_EFFECTS_RETAINED_H
 #define MRW_EFFECTS_RETAINED_H
 
 #include "core/draw/capture.h"
 
-/* Packets that are kept after their run, to be drawn again as marks. A retained packet owns its
- * values and shares its pose, and stays good until a model, an image or a program changes. */
-
 #define MRW_NO_PACKET UINT32_MAX
 
+/* A copy of a packet, in an mrw_retained_list. It shares its pose, and stays good until a model,
+ * an image or a program changes. */
 typedef struct mrw_retained_packet {
     const mrw_model *model;
     mrw_pose *pose;
@@ -21,7 +20,7 @@ typedef struct mrw_retained_packet {
     bool clears_depth;                 /* what came before it no longer hides it */
 } mrw_retained_packet;
 
-/* Zeroed is empty. */
+/* The retained packets of an effect list or of picking, which owns them. Zeroed is empty. */
 typedef struct mrw_retained_list {
     mrw_retained_packet *packets;
     mrw_mesh_draw *meshes; /* whose records count from their retained packet's first texel */
@@ -47,23 +46,5 @@ void mrw_retained_truncate(mrw_retained_list *kept, uint32_t count);
 
 size_t mrw_retained_bytes(const mrw_retained_list *kept);
 void mrw_retained_release(mrw_retained_list *kept, const mrw_allocator *allocator);
-
-/* Rectangles of pixels, and the one that a posed model can cover. */
-
-static inline bool mrw_area_is_empty(mrw_rectangle area)
-{
-    return area.width <= 0 || area.height <= 0;
-}
-
-/* Any of these may be given an empty area. */
-mrw_rectangle mrw_area_union(mrw_rectangle a, mrw_rectangle b);
-mrw_rectangle mrw_area_intersection(mrw_rectangle a, mrw_rectangle b);
-mrw_rectangle mrw_area_grown(mrw_rectangle area, int32_t pixels);
-bool mrw_area_contains(mrw_rectangle outer, mrw_rectangle inner);
-
-/* From its bones' boxes. It is the whole viewport if one of those crosses the near plane, or is not
- * finite. */
-mrw_rectangle mrw_area_of_packet(const mrw_retained_packet *retained, mrw_rectangle viewport,
-                                 bool upside_down);
 
 #endif

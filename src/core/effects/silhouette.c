@@ -6,57 +6,12 @@
 #include "core/effects/retained.h"
 #include "core/gpu/stream.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static const float *values_of(const mrw_surface *surface, mrw_role role)
-{
-    return &surface->values[surface->program->roles[role]->index];
-}
-
-static float value_of(const mrw_surface *surface, mrw_role role)
-{
-    return surface && surface->program->has_contract ? *values_of(surface, role) : 0;
-}
-
-bool mrw_surface_has_effect(const mrw_surface *surface)
-{
-    return value_of(surface, MRW_ROLE_OCCLUDED_AMOUNT) > 0 ||
-           value_of(surface, MRW_ROLE_OUTLINE_WIDTH) > 0;
-}
-
-mrw_effect_settings mrw_effect_settings_of(const mrw_surface *surface, float opacity)
-{
-    if (!mrw_surface_has_effect(surface))
-        return (mrw_effect_settings){0};
-    mrw_effect_settings settings = {.width = value_of(surface, MRW_ROLE_OUTLINE_WIDTH),
-                                    .glow_radius = value_of(surface, MRW_ROLE_GLOW_RADIUS),
-                                    .glow_strength = value_of(surface, MRW_ROLE_GLOW_STRENGTH),
-                                    .mode = value_of(surface, MRW_ROLE_OUTLINE_MODE)};
-    memcpy(settings.fill_color, values_of(surface, MRW_ROLE_OCCLUDED_COLOR),
-           sizeof settings.fill_color);
-    memcpy(settings.line_color, values_of(surface, MRW_ROLE_OUTLINE_COLOR),
-           sizeof settings.line_color);
-    opacity *= values_of(surface, MRW_ROLE_BASE_TINT)[3];
-    settings.fill_color[3] *= opacity * value_of(surface, MRW_ROLE_OCCLUDED_AMOUNT);
-    settings.line_color[3] *= opacity;
-    return settings;
-}
-
-float mrw_surface_displacement(const mrw_surface *surface)
-{
-    if (surface && surface->program->vertex)
-        return INFINITY;
-    return value_of(surface, MRW_ROLE_GLITCH_AMOUNT) *
-           value_of(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
-}
-
-int32_t mrw_effect_reach(const mrw_effect_settings *settings)
-{
-    float glow = settings->glow_strength > 0 ? settings->glow_radius : 0;
-    return settings->width > 0 ? (int32_t)ceilf(settings->width + fmaxf(glow, 1)) : 0;
-}
+/* The steps of steps.frag. */
 
 extern const char mrw_steps_vert[], mrw_steps_frag[];
 
@@ -119,20 +74,23 @@ void mrw_step_run_close(const mrw_step_run *run)
     run->device->backend->commands->restore_state(run->device->backend);
 }
 
+/* The pool of masks. */
+
 static uint64_t pixels_of(const mrw_render_target *mask)
 {
     return (uint64_t)mask->layout.width * mask->layout.height;
 }
 
-static mrw_render_target take(mrw_mask_pool *pool, mrw_render_target *mask)
+static mrw_render_target take_idle(mrw_mask_pool *pool, mrw_render_target *mask)
 {
+    assert(pool->idle_count > 0);
     mrw_render_target taken = *mask;
     *mask = pool->idle[--pool->idle_count];
     return taken;
 }
 
-static bool create(mrw_mask_pool *pool, mrw_device *device, mrw_render_target_layout layout,
-                   mrw_render_target *mask, mrw_error *error)
+static bool create_mask(mrw_mask_pool *pool, mrw_device *device, mrw_render_target_layout layout,
+                        mrw_render_target *mask, mrw_error *error)
 {
     mrw_render_target *idle =
         mrw_reserve(&device->allocator, pool->idle, &pool->capacity,
@@ -143,9 +101,10 @@ static bool create(mrw_mask_pool *pool, mrw_device *device, mrw_render_target_la
 }
 
 /* A mask of at least this size, with whatever its last user left in it. */
-static bool mask_pool_borrow(mrw_mask_pool *pool, mrw_device *device, mrw_rectangle area,
-                             uint32_t samples, mrw_render_target *mask, mrw_error *error)
+static bool borrow_mask(mrw_mask_pool *pool, mrw_device *device, mrw_rectangle area,
+                        uint32_t samples, mrw_render_target *mask, mrw_error *error)
 {
+    assert(!mrw_area_is_empty(area));
     mrw_render_target_layout layout = {(uint32_t)area.width, (uint32_t)area.height,
                                        MRW_FORMAT_RGBA8, MRW_FORMAT_DEPTH_FLOAT, samples};
     mrw_render_target *smallest = NULL;
@@ -156,8 +115,8 @@ static bool mask_pool_borrow(mrw_mask_pool *pool, mrw_device *device, mrw_rectan
             smallest = idle;
     }
     if (smallest)
-        *mask = take(pool, smallest);
-    else if (!create(pool, device, layout, mask, error))
+        *mask = take_idle(pool, smallest);
+    else if (!create_mask(pool, device, layout, mask, error))
         return false;
     pool->lent_count++;
     return true;
@@ -167,6 +126,7 @@ void mrw_mask_pool_return(mrw_mask_pool *pool, mrw_render_target *mask)
 {
     if (!mask->framebuffer)
         return;
+    assert(pool->lent_count > 0 && pool->idle_count < pool->capacity);
     pool->idle[pool->idle_count++] = *mask;
     pool->lent_count--;
     *mask = (mrw_render_target){0};
@@ -180,10 +140,11 @@ bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *e
 }
 
 /* Copies the corner of `from` to `place` in `to`, which has the same samples and is clear. */
-static bool mask_pool_copy(mrw_mask_pool *pool, mrw_device *device, const mrw_render_target *from,
-                           const mrw_render_target *to, mrw_rectangle place, bool reversed_depth,
-                           mrw_error *error)
+static bool copy_mask(mrw_mask_pool *pool, mrw_device *device, const mrw_render_target *from,
+                      const mrw_render_target *to, mrw_rectangle place, bool reversed_depth,
+                      mrw_error *error)
 {
+    assert(from->layout.samples == to->layout.samples);
     if (from->layout.samples == 0) {
         mrw_pixel_copy copy = {
             from->framebuffer, to->framebuffer, {0, 0, place.width, place.height},
@@ -231,19 +192,22 @@ static mrw_render_target *least_useful(mrw_mask_pool *pool, uint64_t budget)
 void mrw_mask_pool_trim(mrw_mask_pool *pool, mrw_device *device, uint64_t pixels)
 {
     while (mrw_mask_pool_pixels(pool) > pixels) {
-        mrw_render_target mask = take(pool, least_useful(pool, pixels));
+        mrw_render_target mask = take_idle(pool, least_useful(pool, pixels));
         mrw_render_target_release(&mask, device);
     }
 }
 
 void mrw_mask_pool_release(mrw_mask_pool *pool, mrw_device *device)
 {
+    assert(pool->lent_count == 0);
     mrw_mask_pool_trim(pool, device, 0);
     mrw_program_release(&pool->copier, device);
     mrw_blank_array_release(&pool->triangle, device);
     mrw_release(&device->allocator, pool->idle);
     *pool = (mrw_mask_pool){0};
 }
+
+/* Silhouettes. */
 
 #define LARGEST_SIDE (1 << 16)
 
@@ -269,6 +233,7 @@ uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const 
 
 void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_retained_list *kept, uint32_t retained)
 {
+    assert(retained < kept->count && kept->packets[retained].next == MRW_NO_PACKET);
     if (silhouette->first_retained == MRW_NO_PACKET)
         silhouette->first_retained = retained;
     else
@@ -276,9 +241,73 @@ void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_retained_list *kept, uin
     silhouette->last_retained = retained;
 }
 
+float mrw_surface_displacement(const mrw_surface *surface)
+{
+    if (surface && surface->program->vertex)
+        return INFINITY;
+    return mrw_role_value(surface, MRW_ROLE_GLITCH_AMOUNT) *
+           mrw_role_value(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
+}
+
 void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface)
 {
     silhouette->displacement = fmaxf(silhouette->displacement, mrw_surface_displacement(surface));
+}
+
+/* The corners of a model, as they fall on the screen. */
+typedef struct projection {
+    vec2 low, high; /* in normalised device coordinates */
+    bool in_front, behind, broken;
+} projection;
+
+static void project(projection *seen, mat4 clip_from_world, mrw_vec3 point)
+{
+    vec4 clip;
+    glm_mat4_mulv(clip_from_world, (vec4){point.x, point.y, point.z, 1}, clip);
+    if (!glm_vec4_isvalid(clip)) {
+        seen->broken = true;
+    } else if (clip[2] < -clip[3] || clip[3] <= 0) {
+        seen->behind = true;
+    } else {
+        vec2 device = {clip[0] / clip[3], clip[1] / clip[3]};
+        glm_vec2_minv(seen->low, device, seen->low);
+        glm_vec2_maxv(seen->high, device, seen->high);
+        seen->in_front = true;
+    }
+}
+
+/* A model may lie off the screen and be glitched onto it, so this goes a screen beyond. */
+static int64_t to_pixel(float device, int32_t start, int32_t size)
+{
+    return start + (int64_t)floorf((mrw_clamp(device, -3, 3) + 1) / 2 * (float)size);
+}
+
+/* From its bones' boxes. It is the whole viewport if one of those crosses the near plane, or is not
+ * finite. */
+static mrw_rectangle area_of_packet(const mrw_retained_packet *retained, mrw_rectangle viewport,
+                                    bool upside_down)
+{
+    const mrw_transform *bones = mrw_pose_palette(retained->pose)->bones;
+    projection seen = {.low = {FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX}};
+    mat4 clip_from_world;
+    memcpy(clip_from_world, retained->view.uniforms.clip_from_world, sizeof clip_from_world);
+    for (int column = 0; upside_down && column < 4; column++)
+        clip_from_world[column][1] *= -1;
+    for (uint32_t i = 0; i < retained->model->info.bone_count; i++) {
+        const mrw_bounds *box = &retained->model->bones[i].box;
+        for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++)
+            project(&seen, clip_from_world,
+                    mrw_transform_point(&bones[i], mrw_bounds_corner(box, corner)));
+    }
+    if (seen.broken || (seen.in_front && seen.behind))
+        return viewport;
+    if (!seen.in_front)
+        return (mrw_rectangle){0};
+    /* One pixel more on each side, for rounding. */
+    return mrw_area_between(to_pixel(seen.low[0], viewport.x, viewport.width) - 1,
+                            to_pixel(seen.low[1], viewport.y, viewport.height) - 1,
+                            to_pixel(seen.high[0], viewport.x, viewport.width) + 2,
+                            to_pixel(seen.high[1], viewport.y, viewport.height) + 2);
 }
 
 static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
@@ -290,8 +319,8 @@ static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_retai
     for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
         const mrw_retained_packet *retained = &kept->packets[i];
         if (retained->pose != measured)
-            area = mrw_area_union(area, mrw_area_of_packet(retained, view_target->viewport,
-                                                           view_target->screen.upside_down));
+            area = mrw_area_union(area, area_of_packet(retained, view_target->viewport,
+                                                       view_target->screen.upside_down));
         measured = retained->pose;
     }
     area =
@@ -332,8 +361,8 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
     mrw_silhouette old = *silhouette;
     area = mrw_area_union(old.area, area);
     mrw_render_target mask;
-    if (!mask_pool_borrow(&mask_renderer->masks, device, area,
-                          mrw_view_target_mask_samples(view_target, device), &mask, error))
+    if (!borrow_mask(&mask_renderer->masks, device, area,
+                     mrw_view_target_mask_samples(view_target, device), &mask, error))
         return false;
     silhouette->mask = mask;
     silhouette->area = area;
@@ -344,8 +373,8 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
     mrw_device_clear(device, &target, (const float[4]){0}, true);
     mrw_rectangle place = {old.area.x - area.x, old.area.y - area.y, old.area.width,
                            old.area.height};
-    bool copied = mask_pool_copy(&mask_renderer->masks, device, &old.mask, &mask, place,
-                                 target.reversed_depth, error);
+    bool copied = copy_mask(&mask_renderer->masks, device, &old.mask, &mask, place,
+                            target.reversed_depth, error);
     mrw_mask_pool_return(&mask_renderer->masks, &old.mask);
     return copied;
 }

@@ -8,28 +8,6 @@
 #include "core/material/surface.h"
 #include "core/shaders/programs.h"
 
-/* What a surface asks of the effects. A view keeps a table of these, indexed by mark. */
-
-/* As steps.frag reads it. Zeros ask for nothing. */
-typedef struct mrw_effect_settings {
-    float fill_color[4]; /* both alphas include the surface's opacity */
-    float line_color[4];
-    float width, glow_radius, glow_strength; /* in pixels */
-    float mode;                              /* which edges: 0 the hidden, 1 all, 2 the visible */
-} mrw_effect_settings;
-
-#define MRW_OUTLINE_ALL_EDGES 1
-
-/* These take NULL too. */
-bool mrw_surface_has_effect(const mrw_surface *surface);
-mrw_effect_settings mrw_effect_settings_of(const mrw_surface *surface, float opacity);
-
-/* The furthest that it moves a vertex, in pixels. It may be infinite. */
-float mrw_surface_displacement(const mrw_surface *surface);
-
-/* The furthest from an edge that anything is drawn, in pixels. */
-int32_t mrw_effect_reach(const mrw_effect_settings *settings);
-
 /* Compiles and draws the steps of steps.frag, each one triangle over the viewport. */
 
 #define MRW_PROBE_SPACING 8
@@ -44,12 +22,14 @@ typedef struct mrw_step_uniforms {
     uint32_t reversed_depth, padding[3];
 } mrw_step_uniforms;
 
+/* Steps that share one save of the host's state. It lives on the stack. */
 typedef struct mrw_step_run {
     mrw_device *device;
     const mrw_blank_array *triangle;
     mrw_step_uniforms uniforms;
 } mrw_step_run;
 
+/* What selects a step of steps.frag, and what it reads. A constant. */
 typedef struct mrw_step_source {
     const char *name;        /* the macro that selects it */
     mrw_sampler samplers[4]; /* all that it declares */
@@ -66,9 +46,8 @@ void mrw_step_run_bind(const mrw_step_run *run, mrw_texture_unit unit, mrw_textu
 void mrw_step_run_draw(const mrw_step_run *run, const mrw_program *program);
 void mrw_step_run_close(const mrw_step_run *run);
 
-/* The targets that silhouettes are drawn into, kept from view to view within a budget. */
-
-/* Zeroed is empty. */
+/* The targets that silhouettes are drawn into, kept from view to view within a budget. Zeroed is
+ * empty. */
 typedef struct mrw_mask_pool {
     mrw_render_target *idle; /* with room for those that are lent out */
     uint32_t idle_count, lent_count, capacity;
@@ -82,7 +61,7 @@ typedef struct mrw_mask_pool {
 /* Zeroes `mask`. A zeroed one is ignored. */
 void mrw_mask_pool_return(mrw_mask_pool *pool, mrw_render_target *mask);
 
-/* The program that such a copy may need. */
+/* The program that copies a multisampled mask. */
 bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *error);
 
 uint64_t mrw_mask_pool_pixels(const mrw_mask_pool *pool);
@@ -104,6 +83,8 @@ mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend);
 /* The screen's, or none if this GL's textures cannot have as many. */
 uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const mrw_device *device);
 
+/* The pixels that some retained packets cover. Each holds the mark of the nearest surface, and
+ * its depth. The mask is borrowed from the pool. */
 typedef struct mrw_silhouette {
     uint32_t first_retained, last_retained; /* those not yet in the mask */
     float displacement;                     /* the furthest that a vertex strays, in pixels */
@@ -113,7 +94,7 @@ typedef struct mrw_silhouette {
 
 #define MRW_EMPTY_SILHOUETTE ((mrw_silhouette){.first_retained = MRW_NO_PACKET})
 
-/* What drawing silhouettes needs, in every view. */
+/* What drawing silhouettes needs, in every view. The view stack owns it. */
 typedef struct mrw_mask_renderer {
     mrw_queue queue;
     mrw_mask_pool masks;
@@ -126,14 +107,17 @@ static inline mrw_device *mrw_mask_renderer_device(const mrw_mask_renderer *mask
 
 void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_retained_list *kept, uint32_t retained);
 
+/* The furthest that a surface, which may be NULL, moves a vertex, in pixels. It may be infinite. */
+float mrw_surface_displacement(const mrw_surface *surface);
+
 /* Widens it by as much as this surface, which may be NULL, moves its vertices. */
 void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface);
 
-/* All that it can cover, waiting retained packets included. */
+/* All that it can cover, retained packets included. */
 mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
                                   const mrw_view_target *view_target);
 
-/* Draws its waiting retained packets into its mask, which grows if it must. Even on failure none is
+/* Draws its retained packets into its mask, which grows if it must. Even on failure none is
  * left. */
 bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_retained_list *kept,
                          const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,

@@ -2,6 +2,7 @@
 
 #include "core/base/base.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define DEFAULT_MASK_BUDGET (512u * 1024u)
@@ -20,6 +21,7 @@ void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose
 
 mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable)
 {
+    assert(stack->depth < MRW_MAX_NESTED_VIEWS);
     mrw_open_view *view = &stack->views[stack->depth++];
     view->serial = ++stack->last_serial;
     view->pickable = pickable;
@@ -29,7 +31,7 @@ mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable)
     return view;
 }
 
-static bool find_stage(mrw_open_view *view, const mrw_run *run, const mrw_device *device)
+static bool find_view_target(mrw_open_view *view, const mrw_run *run, const mrw_device *device)
 {
     if (!view->has_view_target && mrw_device_check_current(device, &view->failure)) {
         view->view_target = mrw_view_target_of(&run->view, device->backend);
@@ -38,8 +40,8 @@ static bool find_stage(mrw_open_view *view, const mrw_run *run, const mrw_device
     return view->has_view_target;
 }
 
-static void gather(mrw_view_stack *stack, mrw_open_view *view, const mrw_queued_packet *queued,
-                   bool at_once)
+static void retain_for_effects(mrw_view_stack *stack, mrw_open_view *view,
+                               const mrw_queued_packet *queued, bool at_once)
 {
     mrw_effect_entity *entity = mrw_effect_list_add(
         &view->effects, queued, mrw_mask_renderer_device(&stack->mask_renderer), &view->failure);
@@ -58,8 +60,8 @@ static mrw_pose *capture_pose(mrw_pose_pool *poses, const mrw_run *run, const mr
     return mrw_pose_capture(poses, &palette, error);
 }
 
-/* Gathers the entity's packets that directly precede `end`. Those of no entity may lie between. */
-static void gather_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end, uint32_t entity)
+/* Retains the entity's packets that directly precede `end`. Those of no entity may lie between. */
+static void retain_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end, uint32_t entity)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_packet *packet = end;
@@ -72,7 +74,8 @@ static void gather_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end,
         packet->is_retained = true;
         mrw_pose *pose = capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            gather(stack, view, &(mrw_queued_packet){run, packet, NULL, pose, 0}, false);
+            retain_for_effects(stack, view, &(mrw_queued_packet){run, packet, NULL, pose, 0},
+                               false);
         mrw_pose_release(pose);
     }
 }
@@ -83,7 +86,7 @@ void mrw_view_stack_end_run(void *stack, mrw_run *run)
     while (end > run->packets && end[-1].entity == 0)
         end--;
     if (end > run->packets)
-        gather_earlier(stack, run, end, end[-1].entity);
+        retain_earlier(stack, run, end, end[-1].entity);
 }
 
 static float find_displacement(const mrw_run *run, const mrw_packet *packet,
@@ -97,44 +100,45 @@ static float find_displacement(const mrw_run *run, const mrw_packet *packet,
     return furthest;
 }
 
-static void keep(mrw_view_stack *stack, const mrw_queued_packet *queued, bool at_once)
+static void retain(mrw_view_stack *stack, const mrw_queued_packet *queued, bool at_once)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     if (queued->packet->is_retained)
-        gather(stack, view, queued, at_once);
+        retain_for_effects(stack, view, queued, at_once);
     if (view->pickable &&
         mrw_picking_add(&view->picking, queued, &device->allocator, &view->failure) && at_once)
         mrw_picking_flush_mask(&view->picking, &view->view_target, &stack->mask_renderer,
                                &view->failure);
 }
 
-void mrw_view_stack_note(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
-                         const mrw_checked_draw *draw, bool at_once)
+void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
+                             const mrw_checked_draw *draw, bool at_once)
 {
+    assert(packet_count > 0 && packet_count <= run->packet_count);
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_packet *end = run->packets + run->packet_count, *first = end - packet_count;
     uint32_t entity = draw->desc->entity;
     bool has_effect = mrw_draw_has_effect(draw);
-    bool gathers = (entity && mrw_effect_list_select(&view->effects, entity)) || has_effect;
+    bool retains = (entity && mrw_effect_list_select(&view->effects, entity)) || has_effect;
     if ((has_effect || view->pickable) &&
-        !find_stage(view, run, mrw_mask_renderer_device(&stack->mask_renderer)))
+        !find_view_target(view, run, mrw_mask_renderer_device(&stack->mask_renderer)))
         return;
     if (has_effect && entity)
-        gather_earlier(stack, run, first, entity);
+        retain_earlier(stack, run, first, entity);
 
     mrw_pose *pose = draw->pose ? mrw_pose_retain(draw->pose) : NULL;
     for (mrw_packet *packet = first; packet < end; packet++) {
         if (packet->layer != MRW_LAYER_SURFACE)
             continue;
         packet->displacement = find_displacement(run, packet, draw->surfaces);
-        packet->is_retained = gathers;
-        if (!gathers && !view->pickable)
+        packet->is_retained = retains;
+        if (!retains && !view->pickable)
             continue;
         pose = pose ? pose : capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            keep(stack, &(mrw_queued_packet){run, packet, draw, pose, view->draw_count - 1},
-                 at_once);
+            retain(stack, &(mrw_queued_packet){run, packet, draw, pose, view->draw_count - 1},
+                   at_once);
     }
     mrw_pose_release(pose);
 }
@@ -179,6 +183,7 @@ void mrw_view_stack_pop_to(mrw_view_stack *stack, uint32_t depth)
 
 void mrw_view_stack_release(mrw_view_stack *stack)
 {
+    assert(stack->depth == 0);
     mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++) {
         mrw_effect_list_release(&stack->views[i].effects, &device->allocator);

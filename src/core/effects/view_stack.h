@@ -4,6 +4,9 @@
 
 #include "core/effects/picking.h"
 
+#include <assert.h>
+
+/* A view between its beginning and its end, in the stack. */
 typedef struct mrw_open_view {
     uint64_t serial;
     bool pickable;
@@ -15,6 +18,7 @@ typedef struct mrw_open_view {
     mrw_error failure; /* of a step that had no caller to tell */
 } mrw_open_view;
 
+/* The renderer owns it. */
 typedef struct mrw_view_stack {
     mrw_open_view views[MRW_MAX_NESTED_VIEWS];
     uint32_t depth;
@@ -30,11 +34,11 @@ typedef struct mrw_view_stack {
 void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
                          const mrw_renderer_desc *desc);
 
-/* There must be room. */
 mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable);
 
 static inline mrw_open_view *mrw_view_stack_top(mrw_view_stack *stack)
 {
+    assert(stack->depth > 0);
     return &stack->views[stack->depth - 1];
 }
 
@@ -56,8 +60,8 @@ static inline bool mrw_view_stack_wants(mrw_view_stack *stack, const mrw_checked
 
 /* Shows the innermost view a draw: the last `packet_count` of the run. With `at_once`, nothing of
  * it waits. A draw with no effect is not copied, since the run has it for as long as it lasts. */
-void mrw_view_stack_note(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
-                         const mrw_checked_draw *draw, bool at_once);
+void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
+                             const mrw_checked_draw *draw, bool at_once);
 
 /* For mrw_queue.before_drain. Keeps the run's last entity, whose next draw may have an effect. */
 void mrw_view_stack_end_run(void *stack, mrw_run *run);

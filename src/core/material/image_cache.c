@@ -9,6 +9,7 @@
 
 #include <marrow/authoring.h>
 
+#include <assert.h>
 #include <string.h>
 
 static bool explain_absence(const char *path, mrw_error *error)
@@ -96,6 +97,7 @@ static void remove_unused(mrw_image_cache *cache)
 
 mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, mrw_error *error)
 {
+    assert(strlen(path) <= MRW_LIMIT_PATH);
     mrw_cached_image **link = find_link(cache, path);
     if (!*link) {
         *link = mrw_allocate_zeroed(&cache->device->allocator, 1, sizeof **link, error);
@@ -107,15 +109,17 @@ mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, m
     return *link;
 }
 
-void mrw_images_let_go(mrw_image_cache *cache, mrw_cached_image *image)
+void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image)
 {
+    assert(!image || image->users > 0);
     if (image && --image->users == 0 && image->state != MRW_READ)
         remove_at(cache, find_link(cache, image->path));
 }
 
-static bool admit(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image pixels,
-                  mrw_error *error)
+static bool store_pixels(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image pixels,
+                         mrw_error *error)
 {
+    assert(!cached->image.rgba);
     size_t bytes = (size_t)pixels.width * pixels.height * 4;
     if (cache->bytes + bytes > MRW_LIMIT_IMAGE_CACHE_BYTES)
         remove_unused(cache);
@@ -130,17 +134,18 @@ static bool admit(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image pi
 
 bool mrw_images_read(mrw_image_cache *cache, mrw_cached_image *image)
 {
+    assert(image->state == MRW_UNREAD);
     char path[sizeof image->path];
     memcpy(path, image->path, sizeof path);
     image->state = MRW_READING;
-    uint64_t ticket = image->ticket = ++cache->revision;
+    uint64_t serial = image->serial = ++cache->revision;
 
     mrw_error error = {MRW_OK, ""};
     mrw_image pixels = {0};
     bool decoded = mrw_read_image(cache->game, path, &cache->device->allocator, &pixels, &error);
     image = *find_link(cache, path);
-    bool wanted = image && image->state == MRW_READING && image->ticket == ticket;
-    if (!wanted || !decoded || !admit(cache, image, pixels, &error))
+    bool wanted = image && image->state == MRW_READING && image->serial == serial;
+    if (!wanted || !decoded || !store_pixels(cache, image, pixels, &error))
         mrw_release(&cache->device->allocator, pixels.rgba);
     if (!wanted)
         return false;

@@ -7,9 +7,8 @@
 #include "core/io/limits.h"
 #include "core/material/surface.h"
 
-/* From a path to pixels: the game's PNG or TGA, or else the stock image of that name. */
-
-/* The host's file callbacks run. The caller releases the pixels. The error names the path. */
+/* The game's PNG or TGA, or else the stock image of that name. The host's file callbacks run. The
+ * caller releases the pixels. The error names the path. */
 bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
                     mrw_image *image, mrw_error *error);
 
@@ -20,17 +19,19 @@ typedef enum mrw_read_state {
     MRW_READ     /* or failed */
 } mrw_read_state;
 
+/* An entry of the cache. Materials count as its users. */
 typedef struct mrw_cached_image {
     mrw_material_image image; /* it has no pixels unless it was read well */
     struct mrw_cached_image *next;
     mrw_read_state state;
-    uint64_t ticket; /* of the read that is under way */
+    uint64_t serial; /* of the read that is under way */
     uint32_t users;
     char path[MRW_LIMIT_PATH + 1];
 } mrw_cached_image;
 
 typedef void mrw_image_visitor(void *user, mrw_material_image *image);
 
+/* mrw_materials owns it. */
 typedef struct mrw_image_cache {
     const mrw_device *device; /* for its allocator and log */
     const mrw_game_files *game;
@@ -47,7 +48,7 @@ typedef struct mrw_image_cache {
 mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, mrw_error *error);
 
 /* NULL is ignored. An image that was read stays cached until it is trimmed. */
-void mrw_images_let_go(mrw_image_cache *cache, mrw_cached_image *image);
+void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image);
 
 /* Reads an unread image and logs a failure. File callbacks run, so any pointer may be stale
  * afterwards. False if it was cancelled or memory ran out, of which nothing is remembered. */

@@ -2,6 +2,7 @@
 
 #include "core/base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 static mrw_material *allocate(mrw_image_cache *images, const mrw_manifest *manifest,
@@ -55,7 +56,7 @@ mrw_material *mrw_material_copy(mrw_image_cache *images, const mrw_material *sou
 void mrw_material_free(mrw_image_cache *images, mrw_material *material)
 {
     for (size_t i = 0; material && i < MRW_MAX_MATERIAL_IMAGES; i++)
-        mrw_images_let_go(images, material->images[i]);
+        mrw_images_release(images, material->images[i]);
     mrw_release(&images->device->allocator, material);
 }
 
@@ -67,6 +68,7 @@ static void note_change(mrw_material *material, uint32_t parameter)
 
 void mrw_material_put_numbers(mrw_material *material, uint32_t parameter, const float *numbers)
 {
+    assert(parameter < material->manifest->program.slot_count);
     const mrw_manifest *manifest = material->manifest;
     memcpy(material->values + manifest->program.slots[parameter].index, numbers,
            mrw_component_count(manifest->parameters[parameter].type) * sizeof *numbers);
@@ -76,11 +78,12 @@ void mrw_material_put_numbers(mrw_material *material, uint32_t parameter, const 
 bool mrw_material_put_image(mrw_image_cache *images, mrw_material *material, uint32_t parameter,
                             const char *path, mrw_error *error)
 {
+    assert(material->manifest->program.slots[parameter].kind == MRW_SLOT_IMAGE);
     mrw_cached_image *image = path ? mrw_images_acquire(images, path, error) : NULL;
     if (path && !image)
         return false;
     uint32_t index = material->manifest->program.slots[parameter].index;
-    mrw_images_let_go(images, material->images[index]);
+    mrw_images_release(images, material->images[index]);
     material->images[index] = image;
     note_change(material, parameter);
     return true;

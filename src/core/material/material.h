@@ -5,13 +5,14 @@
 #include "core/material/image_cache.h"
 #include "core/material/manifest.h"
 
+/* A document, a hook or the host owns it. */
 typedef struct mrw_material {
     const mrw_manifest *manifest;
     float *values;                                     /* laid out by manifest->program */
     mrw_cached_image *images[MRW_MAX_MATERIAL_IMAGES]; /* may be NULL */
     uint64_t written;                                  /* a bit for each parameter that was set */
 
-    /* What drawing sees. choose.c makes it anew unless `revision` is the image cache's. */
+    /* What drawing sees. materials.c makes it anew unless `revision` is the image cache's. */
     mrw_surface surface;
     float *shown;
     uint64_t revision;

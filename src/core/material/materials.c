@@ -79,6 +79,7 @@ static mrw_material_table *add_empty(mrw_materials *materials, mrw_model_id id,
     table->path_key = mrw_name_key(path);
     for (size_t i = 0; i < count; i++)
         table->textures[i].keys = model->textures[i].keys;
+    assert(!materials->tables[id.index]);
     return materials->tables[id.index] = table;
 }
 
@@ -219,6 +220,7 @@ static mrw_material *find_host_material(mrw_materials *materials, mrw_material_i
 static choice choose_one(mrw_materials *materials, const candidates *offered, uint32_t index,
                          const mrw_material_id *id)
 {
+    assert(index < offered->table->texture_count);
     const texture_material *texture = &offered->table->textures[index];
     mrw_material *edited =
         offered->edit ? offered->edit->find(offered->edit, texture->keys.own) : NULL;
@@ -375,6 +377,7 @@ void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
 
 void mrw_materials_set_connected(mrw_materials *materials, bool connected)
 {
+    assert(materials->connected != connected);
     materials->connected = connected;
     materials->in_own_game = false;
     /* So that every material's surface is made anew. */

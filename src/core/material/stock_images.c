@@ -15,17 +15,18 @@
 
 #define SIDE ((int32_t)MRW_STOCK_IMAGE_SIDE)
 #define UNIT 4096 /* 1.0 in fixed point */
-#define MRW_LEVEL_COUNT 4096
+#define HEIGHT_LEVELS 4096
 
-/* A height for each texel. Only their order counts in the end: see develop. */
-typedef struct mrw_field {
+/* A height for each texel. Only their order counts in the end: see equalize_and_color. */
+typedef struct height_map {
     int16_t rows[SIDE][SIDE];
-} mrw_field;
+} height_map;
 
+/* The working memory of one repeating image. */
 typedef struct tile_buffer {
-    mrw_field image, spare; /* both start at zero */
+    height_map image, spare; /* both start at zero */
     uint32_t random;
-    uint32_t levels[MRW_LEVEL_COUNT];
+    uint32_t levels[HEIGHT_LEVELS];
 } tile_buffer;
 
 /* One colour of a ramp. `at` rises from 0 in the first stop to 255 in the last. */
@@ -35,22 +36,22 @@ typedef struct stop {
 } stop;
 
 /* Gradient noise. Each further octave has about twice the cells. */
-typedef struct mrw_noise {
+typedef struct noise_desc {
     int32_t across, down; /* cells in the first octave */
     int32_t octaves;
     int32_t height;    /* which the first octave stays within, up and down */
     int32_t roughness; /* each octave's height, in percent of the one before */
-} mrw_noise;
+} noise_desc;
 
 /* A curved groove that tapers at both ends. Lengths are in sixteenths of a texel. */
-typedef struct mrw_stroke {
+typedef struct stroke_desc {
     int32_t x, y;
     int32_t heading_x, heading_y; /* of any length but zero */
     int32_t length, radius;
     int32_t bend;   /* how far its end strays to the side */
     int32_t wobble; /* how unsteady the hand is; 0 to about 100 */
     int32_t depth;
-} mrw_stroke;
+} stroke_desc;
 
 static int32_t wrap(int32_t coordinate)
 {
@@ -74,16 +75,14 @@ static int32_t ease(int32_t t)
     return t * t / UNIT * (3 * UNIT - 2 * t) / UNIT;
 }
 
-/* How each stock image is made. */
-
 #define MAX_STOPS 8
 
 /* An image that repeats: heights, and the colours for them from lowest to highest. */
-typedef struct mrw_tile_recipe {
+typedef struct tile_recipe {
     const char *path;
     void (*shape)(tile_buffer *tile);
     const stop *ramp;
-} mrw_tile_recipe;
+} tile_recipe;
 
 /* A rectangular lamp, placed by the direction in which the sphere reflects it. All is in percent:
  * right and up from -100 to 100, then half its size. */
@@ -108,13 +107,14 @@ typedef struct matcap_recipe {
 #define MATCAP_COUNT 6
 
 /* Many marks at random places. Each pair is a range, in texels or in the field's heights. */
-typedef struct mrw_pits {
+typedef struct pits_desc {
     int32_t count;
     int32_t radius[2]; /* in sixteenths; small ones are the more common */
     int32_t depth[2];
-} mrw_pits;
+} pits_desc;
 
-typedef struct mrw_scratches {
+/* The same for scratches. */
+typedef struct scratches_desc {
     int32_t count;
     int32_t length[2];
     int32_t radius[2]; /* in sixteenths */
@@ -124,11 +124,11 @@ typedef struct mrw_scratches {
     int32_t bend;                 /* the most, in percent of the length */
     int32_t wobble;
     int32_t companions; /* the most that run beside each, as when grit is dragged along */
-} mrw_scratches;
+} scratches_desc;
 
 /* From `low` to `high`, both included. Call it once a statement: C leaves the order of arguments
  * and initializers to the compiler. */
-static int32_t mrw_random(tile_buffer *tile, int32_t low, int32_t high)
+static int32_t random_between(tile_buffer *tile, int32_t low, int32_t high)
 {
     tile->random = tile->random * 747796405u + 2891336453u;
     uint32_t bits = (tile->random ^ tile->random >> 15) * 0x2C1B3C6Du;
@@ -160,12 +160,12 @@ static void sample_ramp(const stop *ramp, int32_t position, uint8_t rgb[3])
 
 static uint32_t level_of(int16_t height)
 {
-    return (uint32_t)(height - INT16_MIN) / (65536 / MRW_LEVEL_COUNT);
+    return (uint32_t)(height - INT16_MIN) / (65536 / HEIGHT_LEVELS);
 }
 
 /* Colours each texel by its rank among all the image's heights. So the ramp alone decides the
  * histogram, and a straight one gives a mask of which any threshold cuts off just that share. */
-static void develop(tile_buffer *tile, const stop *ramp, uint8_t *rgba)
+static void equalize_and_color(tile_buffer *tile, const stop *ramp, uint8_t *rgba)
 {
     uint32_t *levels = tile->levels;
     for (int32_t y = 0; y < SIDE; y++) {
@@ -174,7 +174,7 @@ static void develop(tile_buffer *tile, const stop *ramp, uint8_t *rgba)
     }
     /* Each level's count gives way to its colour. */
     uint32_t below = 0;
-    for (uint32_t i = 0; i < MRW_LEVEL_COUNT; i++) {
+    for (uint32_t i = 0; i < HEIGHT_LEVELS; i++) {
         uint32_t rank = below + levels[i] / 2;
         below += levels[i];
         uint8_t color[4] = {0, 0, 0, 255};
@@ -217,9 +217,9 @@ static void make_row(tile_buffer *tile, const place *columns, int32_t cells, int
     } knots[SIDE + 1];
     for (int32_t i = 0; i < cells; i++) {
         /* With values as well as slopes, the noise is not zero at every knot, which would show. */
-        knots[i].value = (int16_t)mrw_random(tile, -height / 2, height / 2);
-        knots[i].across = (int16_t)mrw_random(tile, -height, height);
-        knots[i].down = (int16_t)mrw_random(tile, -height, height);
+        knots[i].value = (int16_t)random_between(tile, -height / 2, height / 2);
+        knots[i].across = (int16_t)random_between(tile, -height, height);
+        knots[i].down = (int16_t)random_between(tile, -height, height);
     }
     knots[cells] = knots[0];
     for (int32_t x = 0; x < SIDE; x++) {
@@ -245,11 +245,11 @@ static void add_between(int16_t *restrict texels, const lattice_row *restrict ab
     }
 }
 
-static void add_octave(tile_buffer *tile, mrw_field *field, int32_t across, int32_t down,
+static void add_octave(tile_buffer *tile, height_map *field, int32_t across, int32_t down,
                        int32_t height)
 {
-    int32_t left = mrw_random(tile, 0, SIDE - 1);
-    int32_t top = mrw_random(tile, 0, SIDE - 1);
+    int32_t left = random_between(tile, 0, SIDE - 1);
+    int32_t top = random_between(tile, 0, SIDE - 1);
     place columns[SIDE];
     for (int32_t x = 0; x < SIDE; x++)
         columns[x] = locate(x + left, across);
@@ -270,7 +270,7 @@ static void add_octave(tile_buffer *tile, mrw_field *field, int32_t across, int3
     }
 }
 
-static void add_noise(tile_buffer *tile, mrw_field *field, mrw_noise noise)
+static void add_noise(tile_buffer *tile, height_map *field, noise_desc noise)
 {
     for (int32_t octave = 0; octave < noise.octaves; octave++) {
         add_octave(tile, field, noise.across, noise.down, noise.height);
@@ -282,7 +282,7 @@ static void add_noise(tile_buffer *tile, mrw_field *field, mrw_noise noise)
 }
 
 /* Gives each texel a random step of up to `height`. */
-static void add_grain(tile_buffer *tile, mrw_field *field, int32_t height)
+static void add_grain(tile_buffer *tile, height_map *field, int32_t height)
 {
     for (int32_t y = 0; y < SIDE; y++) {
         for (int32_t x = 0; x < SIDE; x++) {
@@ -294,7 +294,7 @@ static void add_grain(tile_buffer *tile, mrw_field *field, int32_t height)
 }
 
 /* Bilinear, at a position in sixteenths of a texel. */
-static int32_t sample(const mrw_field *field, int32_t x, int32_t y)
+static int32_t sample(const height_map *field, int32_t x, int32_t y)
 {
     const int16_t *above = field->rows[wrap(y >> 4)];
     const int16_t *below = field->rows[wrap((y >> 4) + 1)];
@@ -307,8 +307,8 @@ static int32_t sample(const mrw_field *field, int32_t x, int32_t y)
 /* Pushes the image's texels about by up to `reach`, along noise of so many cells. */
 static void warp(tile_buffer *tile, int32_t cells, int32_t reach)
 {
-    mrw_field *spare = &tile->spare;
-    add_noise(tile, spare, (mrw_noise){cells, cells, 3, reach * 16, 50});
+    height_map *spare = &tile->spare;
+    add_noise(tile, spare, (noise_desc){cells, cells, 3, reach * 16, 50});
     /* Rows half a side apart lend each other their second offset, and are then free for results. */
     for (int32_t y = 0; y < SIDE / 2; y++) {
         int16_t *upper = spare->rows[y], *lower = spare->rows[y + SIDE / 2];
@@ -328,7 +328,7 @@ static void lower(int16_t *texel, int32_t depth)
 }
 
 /* These two lower the field to their own shape, where it is not lower already. */
-static void dig_pit(mrw_field *field, int32_t x, int32_t y, int32_t radius, int32_t depth)
+static void dig_pit(height_map *field, int32_t x, int32_t y, int32_t radius, int32_t depth)
 {
     int32_t steepness = depth * 4096 / (radius * radius / 16 + 1);
     for (int32_t row = (y - radius + 15) >> 4; row * 16 < y + radius; row++) {
@@ -342,7 +342,7 @@ static void dig_pit(mrw_field *field, int32_t x, int32_t y, int32_t radius, int3
 }
 
 /* One cut across a stroke: a V round `middle`, in the row or column `line`. */
-static void dig_across(mrw_field *field, bool steep, int32_t line, int32_t middle, int32_t radius,
+static void dig_across(height_map *field, bool steep, int32_t line, int32_t middle, int32_t radius,
                        int32_t depth)
 {
     int32_t steepness = depth / radius;
@@ -351,7 +351,7 @@ static void dig_across(mrw_field *field, bool steep, int32_t line, int32_t middl
               (radius - abs(i * 16 - middle)) * steepness);
 }
 
-static void dig_stroke(tile_buffer *tile, mrw_field *field, const mrw_stroke *stroke)
+static void dig_stroke(tile_buffer *tile, height_map *field, const stroke_desc *stroke)
 {
     /* It goes a texel at a time along the axis that it runs closer to. */
     bool steep = abs(stroke->heading_y) > abs(stroke->heading_x);
@@ -369,9 +369,9 @@ static void dig_stroke(tile_buffer *tile, mrw_field *field, const mrw_stroke *st
         /* It bites quickly and trails off slowly. */
         int32_t t = (2 * step + 1) * 128 / steps;
         int32_t taper = limit(t < 32 ? 64 + t * 6 : (256 - t) * 2, 0, 256);
-        int32_t tremor = mrw_random(tile, -16, 16);
+        int32_t tremor = random_between(tile, -16, 16);
         pressure = limit(pressure + tremor, 150, 256);
-        sway += mrw_random(tile, -64, 64) * stroke->wobble - sway / 8;
+        sway += random_between(tile, -64, 64) * stroke->wobble - sway / 8;
         slope += turn;
         middle += slope + sway;
         dig_across(field, steep, line, middle >> 12, 16 + radius * taper / 256,
@@ -381,50 +381,50 @@ static void dig_stroke(tile_buffer *tile, mrw_field *field, const mrw_stroke *st
 
 static int32_t anywhere(tile_buffer *tile)
 {
-    return mrw_random(tile, 0, SIDE * 16 - 1);
+    return random_between(tile, 0, SIDE * 16 - 1);
 }
 
 /* Within a range, and mostly near its start. */
 static int32_t mostly_small(tile_buffer *tile, const int32_t range[2])
 {
-    int32_t share = mrw_random(tile, 0, 256);
+    int32_t share = random_between(tile, 0, 256);
     return range[0] + (range[1] - range[0]) * (share * share * share >> 16) / 256;
 }
 
-static void scatter_pits(tile_buffer *tile, mrw_field *field, mrw_pits pits)
+static void scatter_pits(tile_buffer *tile, height_map *field, pits_desc pits)
 {
     for (int32_t i = 0; i < pits.count; i++) {
         int32_t x = anywhere(tile);
         int32_t y = anywhere(tile);
         int32_t radius = mostly_small(tile, pits.radius);
-        dig_pit(field, x, y, radius, mrw_random(tile, pits.depth[0], pits.depth[1]));
+        dig_pit(field, x, y, radius, random_between(tile, pits.depth[0], pits.depth[1]));
     }
 }
 
-static mrw_stroke pick_stroke(tile_buffer *tile, const mrw_scratches *from)
+static stroke_desc pick_stroke(tile_buffer *tile, const scratches_desc *from)
 {
-    mrw_stroke stroke = {.wobble = from->wobble};
+    stroke_desc stroke = {.wobble = from->wobble};
     stroke.x = anywhere(tile);
     stroke.y = anywhere(tile);
     while (stroke.heading_x * stroke.heading_x + stroke.heading_y * stroke.heading_y < 400) {
-        stroke.heading_x = from->heading_x + mrw_random(tile, -from->spread, from->spread);
-        stroke.heading_y = from->heading_y + mrw_random(tile, -from->spread, from->spread);
+        stroke.heading_x = from->heading_x + random_between(tile, -from->spread, from->spread);
+        stroke.heading_y = from->heading_y + random_between(tile, -from->spread, from->spread);
     }
     stroke.length = mostly_small(tile, from->length) * 16;
     stroke.radius = mostly_small(tile, from->radius);
-    stroke.bend = stroke.length * mrw_random(tile, -from->bend, from->bend) / 100;
-    stroke.depth = mrw_random(tile, from->depth[0], from->depth[1]);
+    stroke.bend = stroke.length * random_between(tile, -from->bend, from->bend) / 100;
+    stroke.depth = random_between(tile, from->depth[0], from->depth[1]);
     return stroke;
 }
 
-static void scatter_scratches(tile_buffer *tile, mrw_field *field, mrw_scratches scratches)
+static void scatter_scratches(tile_buffer *tile, height_map *field, scratches_desc scratches)
 {
     for (int32_t i = 0; i < scratches.count; i++) {
-        mrw_stroke stroke = pick_stroke(tile, &scratches);
-        for (int32_t left = mrw_random(tile, 0, scratches.companions); left >= 0; left--) {
+        stroke_desc stroke = pick_stroke(tile, &scratches);
+        for (int32_t left = random_between(tile, 0, scratches.companions); left >= 0; left--) {
             dig_stroke(tile, field, &stroke);
-            stroke.x += mrw_random(tile, -110, 110);
-            stroke.y += mrw_random(tile, -110, 110);
+            stroke.x += random_between(tile, -110, 110);
+            stroke.y += random_between(tile, -110, 110);
             stroke.length = stroke.length * 7 / 8;
             stroke.bend = stroke.bend * 49 / 64;
             stroke.radius = stroke.radius * 3 / 4;
@@ -445,13 +445,13 @@ static const stop sparse[] = {
 static void add_clouds(tile_buffer *tile, int32_t cells, int32_t octaves, int32_t height,
                        int32_t roughness)
 {
-    add_noise(tile, &tile->image, (mrw_noise){cells, cells, octaves, height, roughness});
+    add_noise(tile, &tile->image, (noise_desc){cells, cells, octaves, height, roughness});
 }
 
 /* Paint that flakes off in patches with ragged shores. */
 static void blotches(tile_buffer *tile)
 {
-    scatter_pits(tile, &tile->image, (mrw_pits){170, {200, 800}, {5000, 15000}});
+    scatter_pits(tile, &tile->image, (pits_desc){170, {200, 800}, {5000, 15000}});
     warp(tile, 13, 22);
     add_clouds(tile, 11, 5, 4600, 70);
 }
@@ -460,19 +460,19 @@ static void blotches(tile_buffer *tile)
 static void even_wear(tile_buffer *tile)
 {
     scatter_scratches(tile, &tile->image,
-                      (mrw_scratches){.count = 900,
-                                      .length = {6, 40},
-                                      .radius = {4, 24},
-                                      .depth = {1500, 7000},
-                                      .spread = 100,
-                                      .bend = 15});
+                      (scratches_desc){.count = 900,
+                                       .length = {6, 40},
+                                       .radius = {4, 24},
+                                       .depth = {1500, 7000},
+                                       .spread = 100,
+                                       .bend = 15});
     add_clouds(tile, 17, 4, 4200, 105);
     add_grain(tile, &tile->image, 900);
 }
 
 static void pitting(tile_buffer *tile)
 {
-    scatter_pits(tile, &tile->image, (mrw_pits){2600, {36, 190}, {4000, 14000}});
+    scatter_pits(tile, &tile->image, (pits_desc){2600, {36, 190}, {4000, 14000}});
     warp(tile, 37, 4);
     add_clouds(tile, 5, 2, 4200, 70);
     add_clouds(tile, 90, 1, 1800, 0);
@@ -480,7 +480,7 @@ static void pitting(tile_buffer *tile)
 
 static void speckle(tile_buffer *tile)
 {
-    scatter_pits(tile, &tile->image, (mrw_pits){15000, {18, 56}, {2000, 14000}});
+    scatter_pits(tile, &tile->image, (pits_desc){15000, {18, 56}, {2000, 14000}});
     add_clouds(tile, 9, 2, 2600, 80);
     add_clouds(tile, 120, 1, 2400, 0);
 }
@@ -488,7 +488,7 @@ static void speckle(tile_buffer *tile)
 /* Rubbing along one line, as in a holster. */
 static void streaks(tile_buffer *tile)
 {
-    add_noise(tile, &tile->image, (mrw_noise){2, 22, 5, 6500, 85});
+    add_noise(tile, &tile->image, (noise_desc){2, 22, 5, 6500, 85});
     add_clouds(tile, 4, 2, 3600, 60);
     add_clouds(tile, 110, 1, 1100, 0);
 }
@@ -499,9 +499,9 @@ static void cellular(tile_buffer *tile)
     const int32_t cells = 12, pitch = SIDE * 16 / cells;
     for (int32_t i = 0; i < cells * cells; i++) {
         int32_t x = i % cells * pitch + i / cells % 2 * pitch / 2;
-        x += mrw_random(tile, 0, pitch * 3 / 4);
-        int32_t y = i / cells * pitch + mrw_random(tile, 0, pitch * 3 / 4);
-        dig_pit(&tile->image, x, y, pitch * 9 / 8, mrw_random(tile, 29000, 31000));
+        x += random_between(tile, 0, pitch * 3 / 4);
+        int32_t y = i / cells * pitch + random_between(tile, 0, pitch * 3 / 4);
+        dig_pit(&tile->image, x, y, pitch * 9 / 8, random_between(tile, 29000, 31000));
     }
 }
 
@@ -527,7 +527,7 @@ static void grain(tile_buffer *tile)
 }
 
 /* What lies between the scratches wears last, and needs an order of its own. */
-static void scratch(tile_buffer *tile, mrw_scratches scratches, bool aligned)
+static void scratch(tile_buffer *tile, scratches_desc scratches, bool aligned)
 {
     scratches.depth[0] = 3000;
     scratches.depth[1] = 24000;
@@ -536,12 +536,12 @@ static void scratch(tile_buffer *tile, mrw_scratches scratches, bool aligned)
     scratches.bend = aligned ? 2 : 16;
     scatter_scratches(tile, &tile->image, scratches);
     add_clouds(tile, 5, 2, 1300, 70);
-    add_noise(tile, &tile->image, (mrw_noise){aligned ? 12 : 70, 70, 2, 1200, 90});
+    add_noise(tile, &tile->image, (noise_desc){aligned ? 12 : 70, 70, 2, 1200, 90});
 }
 
-static const mrw_scratches gouges = {
+static const scratches_desc gouges = {
     .count = 260, .length = {30, 300}, .radius = {10, 44}, .wobble = 14, .companions = 3};
-static const mrw_scratches hairlines = {
+static const scratches_desc hairlines = {
     .count = 1300, .length = {16, 150}, .radius = {2, 8}, .wobble = 4, .companions = 1};
 
 static void coarse_aligned(tile_buffer *tile)
@@ -568,20 +568,20 @@ static void fine_random(tile_buffer *tile)
 static void drips(tile_buffer *tile)
 {
     scatter_scratches(tile, &tile->image,
-                      (mrw_scratches){.count = 150,
-                                      .length = {70, 330},
-                                      .radius = {30, 110},
-                                      .depth = {5000, 18000},
-                                      .heading_y = -100,
-                                      .wobble = 36,
-                                      .companions = 1});
-    add_noise(tile, &tile->image, (mrw_noise){14, 2, 4, 3000, 70});
+                      (scratches_desc){.count = 150,
+                                       .length = {70, 330},
+                                       .radius = {30, 110},
+                                       .depth = {5000, 18000},
+                                       .heading_y = -100,
+                                       .wobble = 36,
+                                       .companions = 1});
+    add_noise(tile, &tile->image, (noise_desc){14, 2, 4, 3000, 70});
     add_clouds(tile, 80, 1, 800, 0);
 }
 
 static void grime(tile_buffer *tile)
 {
-    scatter_pits(tile, &tile->image, (mrw_pits){2500, {16, 70}, {1000, 6000}});
+    scatter_pits(tile, &tile->image, (pits_desc){2500, {16, 70}, {1000, 6000}});
     add_clouds(tile, 8, 6, 6000, 84);
     add_grain(tile, &tile->image, 1100);
 }
@@ -590,10 +590,10 @@ static void grime(tile_buffer *tile)
 static void press_thumb(tile_buffer *tile)
 {
     const int32_t reach = 60, ridge = 70;
-    int32_t x = mrw_random(tile, 0, SIDE - 1);
-    int32_t y = mrw_random(tile, 0, SIDE - 1);
-    int32_t cosine = mrw_random(tile, -256, 256), sine = root(65536 - cosine * cosine);
-    int32_t pressure = mrw_random(tile, 60, 200);
+    int32_t x = random_between(tile, 0, SIDE - 1);
+    int32_t y = random_between(tile, 0, SIDE - 1);
+    int32_t cosine = random_between(tile, -256, 256), sine = root(65536 - cosine * cosine);
+    int32_t pressure = random_between(tile, 60, 200);
     for (int32_t down = -reach; down <= reach; down++) {
         for (int32_t across = -reach; across <= reach; across++) {
             int32_t u = (across * cosine + down * sine) / 16;
@@ -613,19 +613,20 @@ static void press_thumb(tile_buffer *tile)
 static void smudges(tile_buffer *tile)
 {
     scatter_scratches(tile, &tile->image,
-                      (mrw_scratches){.count = 26,
-                                      .length = {110, 220},
-                                      .radius = {380, 620},
-                                      .depth = {2500, 7000},
-                                      .spread = 100,
-                                      .bend = 25});
+                      (scratches_desc){.count = 26,
+                                       .length = {110, 220},
+                                       .radius = {380, 620},
+                                       .depth = {2500, 7000},
+                                       .spread = 100,
+                                       .bend = 25});
     for (int i = 0; i < 20; i++)
         press_thumb(tile);
     warp(tile, 9, 9);
     add_clouds(tile, 7, 4, 1900, 65);
 }
 
-static const mrw_tile_recipe mask_recipes[MASK_COUNT] = {
+/* Thresholds for wear and dissolving, in which dark goes first. */
+static const tile_recipe mask_recipes[MASK_COUNT] = {
     {"materials/masks/wear/blotches.png", blotches, even},
     {"materials/masks/wear/even.png", even_wear, even},
     {"materials/masks/wear/pitting.png", pitting, even},
@@ -645,35 +646,29 @@ static const mrw_tile_recipe mask_recipes[MASK_COUNT] = {
     {"materials/masks/dirt/smudges.png", smudges, sparse},
 };
 
-/* Thresholds for wear and dissolving, in which dark goes first. */
-static const mrw_tile_recipe *mask_recipe(uint32_t index)
-{
-    return &mask_recipes[index];
-}
-
 static void add_hairlines(tile_buffer *tile, int32_t count, int32_t depth)
 {
     scatter_scratches(tile, &tile->spare,
-                      (mrw_scratches){.count = count,
-                                      .length = {14, 160},
-                                      .radius = {2, 8},
-                                      .depth = {depth / 4, depth},
-                                      .spread = 100,
-                                      .bend = 20,
-                                      .companions = 1});
+                      (scratches_desc){.count = count,
+                                       .length = {14, 160},
+                                       .radius = {2, 8},
+                                       .depth = {depth / 4, depth},
+                                       .spread = 100,
+                                       .bend = 20,
+                                       .companions = 1});
 }
 
 static void brushed(tile_buffer *tile)
 {
-    add_noise(tile, &tile->image, (mrw_noise){3, 230, 3, 7000, 85});
-    add_noise(tile, &tile->image, (mrw_noise){2, 11, 2, 3000, 80});
+    add_noise(tile, &tile->image, (noise_desc){3, 230, 3, 7000, 85});
+    add_noise(tile, &tile->image, (noise_desc){2, 11, 2, 3000, 80});
     add_grain(tile, &tile->image, 1000);
 }
 
 /* A plate with a shine of its own, a seam on two sides and a rivet in each corner. */
 static void lay_panel(tile_buffer *tile, int32_t left, int32_t top, int32_t width, int32_t height)
 {
-    int32_t level = mrw_random(tile, 0, 9000);
+    int32_t level = random_between(tile, 0, 9000);
     for (int32_t y = 0; y < height; y++) {
         int16_t *row = tile->image.rows[wrap(top + y)];
         for (int32_t x = 0; x < width; x++)
@@ -688,35 +683,35 @@ static void panels(tile_buffer *tile)
 {
     static const int32_t heights[] = {128, 80, 112, 64, 128};
     for (int32_t course = 0, top = 40; course < 5; top += heights[course++]) {
-        int32_t start = mrw_random(tile, 1, 14) * 32 + 16;
+        int32_t start = random_between(tile, 1, 14) * 32 + 16;
         for (int32_t used = 0, width; used < SIDE; used += width) {
-            width = mrw_random(tile, 3, 7) * 32;
+            width = random_between(tile, 3, 7) * 32;
             if (SIDE - used - width < 64)
                 width = SIDE - used;
             lay_panel(tile, start + used, top, width, heights[course]);
         }
     }
     merge_spare(tile, 100);
-    add_noise(tile, &tile->image, (mrw_noise){6, 200, 1, 900, 0});
+    add_noise(tile, &tile->image, (noise_desc){6, 200, 1, 900, 0});
 }
 
 static void patchy(tile_buffer *tile)
 {
-    add_noise(tile, &tile->image, (mrw_noise){8, 8, 5, 11000, 58});
+    add_noise(tile, &tile->image, (noise_desc){8, 8, 5, 11000, 58});
 }
 
 static void polished(tile_buffer *tile)
 {
     add_hairlines(tile, 260, 9000);
     merge_spare(tile, 100);
-    add_noise(tile, &tile->image, (mrw_noise){6, 6, 3, 1200, 70});
+    add_noise(tile, &tile->image, (noise_desc){6, 6, 3, 1200, 70});
     add_grain(tile, &tile->image, 700);
 }
 
 /* The flakes in metallic paint. */
 static void flakes(tile_buffer *tile)
 {
-    scatter_pits(tile, &tile->spare, (mrw_pits){14000, {16, 36}, {2000, 16000}});
+    scatter_pits(tile, &tile->spare, (pits_desc){14000, {16, 36}, {2000, 16000}});
     merge_spare(tile, -100);
     add_grain(tile, &tile->image, 2500);
 }
@@ -726,8 +721,8 @@ static void brass(tile_buffer *tile)
 {
     add_hairlines(tile, 240, 5000);
     merge_spare(tile, -100);
-    add_noise(tile, &tile->image, (mrw_noise){7, 7, 5, 2600, 80});
-    add_noise(tile, &tile->image, (mrw_noise){9, 330, 1, 1700, 0});
+    add_noise(tile, &tile->image, (noise_desc){7, 7, 5, 2600, 80});
+    add_noise(tile, &tile->image, (noise_desc){9, 330, 1, 1700, 0});
     add_grain(tile, &tile->image, 900);
 }
 
@@ -735,17 +730,17 @@ static void worked_metal(tile_buffer *tile)
 {
     add_hairlines(tile, 420, 8000);
     merge_spare(tile, -100);
-    scatter_pits(tile, &tile->spare, (mrw_pits){500, {14, 44}, {2000, 9000}});
+    scatter_pits(tile, &tile->spare, (pits_desc){500, {14, 44}, {2000, 9000}});
     merge_spare(tile, 100);
-    add_noise(tile, &tile->image, (mrw_noise){8, 8, 5, 2800, 85});
+    add_noise(tile, &tile->image, (noise_desc){8, 8, 5, 2800, 85});
     add_grain(tile, &tile->image, 1700);
 }
 
 /* The stipple of a moulded grip. */
 static void plastic(tile_buffer *tile)
 {
-    add_noise(tile, &tile->image, (mrw_noise){150, 150, 1, 9000, 0});
-    add_noise(tile, &tile->image, (mrw_noise){5, 5, 2, 1800, 60});
+    add_noise(tile, &tile->image, (noise_desc){150, 150, 1, 9000, 0});
+    add_noise(tile, &tile->image, (noise_desc){5, 5, 2, 1800, 60});
     add_grain(tile, &tile->image, 2500);
 }
 
@@ -772,7 +767,8 @@ static const stop plastic_colors[] = {
 static const stop dark_colors[] = {
     {0, {33, 33, 38}}, {16, {46, 49, 56}}, {238, {63, 68, 78}}, {255, {100, 106, 116}}};
 
-static const mrw_tile_recipe surface_recipes[SURFACE_COUNT] = {
+/* Bare materials, and how much they shine. */
+static const tile_recipe surface_recipes[SURFACE_COUNT] = {
     {"materials/masks/reflect/brushed.png", brushed, brushed_shine},
     {"materials/masks/reflect/panels.png", panels, panel_shine},
     {"materials/masks/reflect/patchy.png", patchy, patchy_shine},
@@ -784,12 +780,6 @@ static const mrw_tile_recipe surface_recipes[SURFACE_COUNT] = {
     {"materials/surfaces/plastic_black.png", plastic, plastic_colors},
     {"materials/surfaces/steel_dark.png", worked_metal, dark_colors},
 };
-
-/* Bare materials, and how much they shine. */
-static const mrw_tile_recipe *surface_recipe(uint32_t index)
-{
-    return &surface_recipes[index];
-}
 
 static const matcap_recipe matcap_recipes[MATCAP_COUNT] = {
     {"materials/matcaps/chrome.png",
@@ -852,13 +842,9 @@ static const matcap_recipe matcap_recipes[MATCAP_COUNT] = {
      36},
 };
 
-static const matcap_recipe *matcap_recipe_at(uint32_t index)
-{
-    return &matcap_recipes[index];
-}
+#define STEPS 1024
 
 /* The studio, by each coordinate of a direction. */
-#define STEPS 1024
 typedef struct studio {
     uint8_t surroundings[STEPS][3];
     uint8_t across[STEPS][SOFTBOX_COUNT], up[STEPS][SOFTBOX_COUNT];
@@ -943,17 +929,17 @@ static void draw_matcap(const matcap_recipe *recipe, uint8_t *rgba)
 #define TILE_COUNT (MASK_COUNT + SURFACE_COUNT)
 #define IMAGE_COUNT (TILE_COUNT + MATCAP_COUNT)
 
-static const mrw_tile_recipe *tile_recipe(uint32_t index)
+static const tile_recipe *find_tile_recipe(uint32_t index)
 {
-    return index < MASK_COUNT ? mask_recipe(index) : surface_recipe(index - MASK_COUNT);
+    return index < MASK_COUNT ? &mask_recipes[index] : &surface_recipes[index - MASK_COUNT];
 }
 
 const char *mrw_stock_image_path(uint32_t index)
 {
     if (index >= IMAGE_COUNT)
         return NULL;
-    return index < TILE_COUNT ? tile_recipe(index)->path
-                              : matcap_recipe_at(index - TILE_COUNT)->path;
+    return index < TILE_COUNT ? find_tile_recipe(index)->path
+                              : matcap_recipes[index - TILE_COUNT].path;
 }
 
 int32_t mrw_stock_image_find(const char *path)
@@ -974,7 +960,7 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
     if (!rgba)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "pass room for MRW_STOCK_IMAGE_BYTES, not NULL");
     if (index >= TILE_COUNT) {
-        draw_matcap(matcap_recipe_at(index - TILE_COUNT), rgba);
+        draw_matcap(&matcap_recipes[index - TILE_COUNT], rgba);
         return true;
     }
 
@@ -984,10 +970,10 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
     tile_buffer *tile = mrw_allocate_zeroed(&memory, 1, sizeof *tile, error);
     if (!tile)
         return false;
-    const mrw_tile_recipe *recipe = tile_recipe(index);
+    const tile_recipe *recipe = find_tile_recipe(index);
     tile->random = mrw_hash_ignoring_case(recipe->path);
     recipe->shape(tile);
-    develop(tile, recipe->ramp, rgba);
+    equalize_and_color(tile, recipe->ramp, rgba);
     mrw_release(&memory, tile);
     return true;
 }

@@ -4,8 +4,11 @@
 
 #include "core/gpu/skin_pages.h"
 
+#include <assert.h>
+
 #define MRW_MAX_MATERIAL_IMAGES 8
 
+/* An image's pixels and its place on the GPU. The image cache owns it. */
 typedef struct mrw_material_image {
     const uint8_t *rgba; /* top row first */
     uint32_t width, height;
@@ -62,6 +65,7 @@ typedef enum mrw_role {
 #define MRW_PROGRAM_STUDIO 0
 #define MRW_PROGRAM_WEAPON_FINISH 1
 
+/* What drawing needs of a manifest, which owns it. */
 typedef struct mrw_material_program {
     const char *name;
     uint32_t number;               /* in the order of registration */
@@ -84,5 +88,18 @@ typedef struct mrw_surface {
     mrw_material_image *images[MRW_MAX_MATERIAL_IMAGES]; /* NULL if omitted or unloadable */
     bool is_guarded; /* its colours and images must not change what the mesh covers */
 } mrw_surface;
+
+/* The values of a role of the contract, which the surface's program must have. */
+static inline const float *mrw_role_values(const mrw_surface *surface, mrw_role role)
+{
+    assert(surface->program->roles[role]);
+    return &surface->values[surface->program->roles[role]->index];
+}
+
+/* 0 for NULL, and for a program without the contract. */
+static inline float mrw_role_value(const mrw_surface *surface, mrw_role role)
+{
+    return surface && surface->program->has_contract ? *mrw_role_values(surface, role) : 0;
+}
 
 #endif

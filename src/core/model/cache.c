@@ -3,6 +3,8 @@
 #include "core/base/base.h"
 #include "core/base/memory.h"
 
+#include <assert.h>
+
 mrw_model *mrw_cache_get(const mrw_model_cache *cache, mrw_model_id id, mrw_error *error)
 {
     mrw_model *model = mrw_id_pool_find(&cache->ids, id.index, id.generation);
@@ -26,6 +28,7 @@ mrw_model *mrw_cache_get_drawable(const mrw_model_cache *cache, mrw_model_id id,
 
 mrw_model_id mrw_cache_id_at(const mrw_model_cache *cache, uint32_t index)
 {
+    assert(index < cache->ids.count);
     return (mrw_model_id){index, cache->ids.slots[index].generation};
 }
 
@@ -92,6 +95,7 @@ mrw_model_id mrw_cache_add(mrw_model_cache *cache, mrw_model *model, mrw_error *
 
 void mrw_cache_replace(mrw_model_cache *cache, mrw_model_id id, mrw_model *model)
 {
+    assert(mrw_id_pool_find(&cache->ids, id.index, id.generation));
     mrw_model *old = cache->ids.slots[id.index].item;
     uint32_t *link = bucket_of(cache, old->info.path);
     while (*link != id.index + 1)
@@ -121,6 +125,8 @@ void mrw_cache_clear(mrw_model_cache *cache)
 
 void mrw_cache_release(mrw_model_cache *cache)
 {
+    for (uint32_t i = 0; i < cache->ids.count; i++)
+        assert(!cache->ids.slots[i].item);
     mrw_id_pool_release(&cache->ids, &cache->store->device->allocator);
     mrw_release(&cache->store->device->allocator, cache->buckets);
     cache->buckets = NULL;

@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/model/store.h"
 
+/* The renderer owns it, and it owns the models. */
 typedef struct mrw_model_cache {
     mrw_id_pool ids;
     uint32_t *buckets; /* by the hash of a path: 1 plus the index of a chain's first model */

@@ -6,7 +6,9 @@
 #include "core/model/triangle_order.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
+/* Turns checked strips and fans into triangles, in order and with their winding. */
 typedef struct triangle_walk {
     const uint8_t *command; /* of the current strip or fan */
     int32_t next;           /* triangle within it */
@@ -24,6 +26,7 @@ static void walk_take(triangle_walk *walk, mrw_mdl_corner corners[3])
     int16_t command;
     // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a first mesh has commands
     memcpy(&command, walk->command, sizeof command);
+    assert(walk->next + 2 < abs(command));
     const uint8_t *run = walk->command + sizeof command;
     int32_t index = walk->next++, odd = index & 1;
     bool fan = command < 0;
@@ -34,7 +37,9 @@ static void walk_take(triangle_walk *walk, mrw_mdl_corner corners[3])
         *walk = (triangle_walk){run + (size_t)abs(command) * sizeof *corners, 0};
 }
 
-typedef struct mrw_normal {
+/* The one normal along which a glow shell moves a vertex. A vertex on a hard edge has several in
+ * the file, and using those would tear the shell open. */
+typedef struct shell_normal {
     mrw_vec3 direction; /* the first that the vertex is paired with, which places the image */
     mrw_vec3 outward;   /* along which it moves, in its own bone's space; both of any length */
     uint8_t bone;
@@ -44,35 +49,36 @@ typedef struct mrw_normal {
      * edges of the triangles round the vertex, and `outward` is only that of the rest pose. */
     bool at_joint;
     uint32_t first_edge, edge_count;
-} mrw_normal;
+} shell_normal;
 
 /* As stock.vert reads it. */
-typedef struct mrw_shell_edge {
+typedef struct shell_edge {
     struct {
         mrw_vec3 position;
         uint32_t bone;
     } ends[2];
-} mrw_shell_edge;
+} shell_edge;
 
 /* It bounds the shader's loop. A vertex with more triangles keeps its normal of the rest pose. */
 #define MOST_EDGES 64u
 
 static void keep_first_normals(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
-                               bool smooth, mrw_normal *normals)
+                               bool smooth, shell_normal *normals)
 {
     for (int i = 0; i < 3; i++) {
         uint32_t index = (uint32_t)corners[i].normal;
         mrw_vec3 direction = mrw_point_at(&submodel->normals, index);
         if (!normals[corners[i].vertex].found)
-            normals[corners[i].vertex] = (mrw_normal){.direction = direction,
-                                                      .outward = smooth ? (mrw_vec3){0} : direction,
-                                                      .bone = submodel->normals.bones[index],
-                                                      .found = true};
+            normals[corners[i].vertex] =
+                (shell_normal){.direction = direction,
+                               .outward = smooth ? (mrw_vec3){0} : direction,
+                               .bone = submodel->normals.bones[index],
+                               .found = true};
     }
 }
 
 static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
-                            const mrw_transform *rest_pose, mrw_normal *normals)
+                            const mrw_transform *rest_pose, shell_normal *normals)
 {
     const mrw_points *vertices = &submodel->vertices;
     mrw_vec3 points[3];
@@ -87,7 +93,7 @@ static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner c
     glm_vec3_cross(last_edge, first_edge, outward);
 
     for (int i = 0; i < 3; i++) {
-        mrw_normal *normal = &normals[corners[i].vertex];
+        shell_normal *normal = &normals[corners[i].vertex];
         const mrw_transform *bone = &rest_pose[vertices->bones[corners[i].vertex]];
         vec3 sum = {normal->outward.x, normal->outward.y, normal->outward.z};
         /* Into the bone's space, by the transpose of its rotation. */
@@ -104,7 +110,7 @@ static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner c
 /* Writes one for each of the submodel's vertices, and returns how many edges they have in all.
  * `rest_pose` is needed for smooth normals only. */
 static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profile *profile,
-                                   const mrw_transform *rest_pose, mrw_normal *normals)
+                                   const mrw_transform *rest_pose, shell_normal *normals)
 {
     memset(normals, 0, submodel->vertices.count * sizeof *normals);
     triangle_walk walk = {0};
@@ -119,7 +125,7 @@ static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profi
         }
     }
     uint32_t edge_count = 0;
-    for (mrw_normal *normal = normals; normal < normals + submodel->vertices.count; normal++) {
+    for (shell_normal *normal = normals; normal < normals + submodel->vertices.count; normal++) {
         normal->at_joint &= normal->edge_count <= MOST_EDGES;
         normal->first_edge = edge_count;
         edge_count += normal->at_joint ? normal->edge_count : 0;
@@ -129,7 +135,7 @@ static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profi
 }
 
 static void add_far_edge(const mrw_points *vertices, const mrw_mdl_corner corners[3],
-                         int near_corner, mrw_shell_edge *edge)
+                         int near_corner, shell_edge *edge)
 {
     for (int i = 0; i < 2; i++) {
         uint32_t index = (uint32_t)corners[(near_corner + 1 + i) % 3].vertex;
@@ -139,8 +145,7 @@ static void add_far_edge(const mrw_points *vertices, const mrw_mdl_corner corner
 }
 
 /* Writes those edges, and sets each normal's count of them. */
-static void list_shell_edges(const mrw_submodel *submodel, mrw_normal *normals,
-                             mrw_shell_edge *edges)
+static void list_shell_edges(const mrw_submodel *submodel, shell_normal *normals, shell_edge *edges)
 {
     triangle_walk walk = {0};
     for (uint32_t i = 0; i < submodel->mesh_count; i++) {
@@ -149,7 +154,7 @@ static void list_shell_edges(const mrw_submodel *submodel, mrw_normal *normals,
             mrw_mdl_corner corners[3];
             walk_take(&walk, corners);
             for (int corner = 0; corner < 3; corner++) {
-                mrw_normal *normal = &normals[corners[corner].vertex];
+                shell_normal *normal = &normals[corners[corner].vertex];
                 if (normal->at_joint)
                     add_far_edge(&submodel->vertices, corners, corner,
                                  &edges[normal->first_edge + normal->edge_count++]);
@@ -162,8 +167,9 @@ static void list_shell_edges(const mrw_submodel *submodel, mrw_normal *normals,
 #define MAX_PROBES 32u
 #define UNNUMBERED UINT16_MAX
 
-static_assert(sizeof(mrw_shell_edge) == sizeof(mrw_vertex), "they share a buffer");
+static_assert(sizeof(shell_edge) == sizeof(mrw_vertex), "they share a buffer");
 
+/* A slot of the hash table that merges equal corners. */
 typedef struct corner_entry {
     mrw_mdl_corner corner;
     uint16_t mesh; /* plus one; an entry of another mesh counts as free */
@@ -190,8 +196,8 @@ typedef struct builder {
 
     /* While making vertices. */
     bool *made;
-    mrw_normal *shell_normals; /* NULL for the surface */
-    uint32_t first_edge;       /* of this submodel, among the vertices */
+    shell_normal *shell_normals; /* NULL for the surface */
+    uint32_t first_edge;         /* of this submodel, among the vertices */
 } builder;
 
 static float from_half(int16_t bits)
@@ -215,8 +221,8 @@ static mrw_vertex make_vertex(const builder *state, const mrw_mesh *mesh, mrw_md
 {
     const mrw_submodel *submodel = state->submodel;
     mrw_vec3 position = mrw_point_at(&submodel->vertices, (uint32_t)corner.vertex);
-    mrw_normal normal = {.direction = mrw_point_at(&submodel->normals, (uint32_t)corner.normal),
-                         .bone = submodel->normals.bones[corner.normal]};
+    shell_normal normal = {.direction = mrw_point_at(&submodel->normals, (uint32_t)corner.normal),
+                           .bone = submodel->normals.bones[corner.normal]};
     if (state->shell_normals)
         normal = state->shell_normals[corner.vertex];
     mrw_vertex vertex = {
@@ -266,6 +272,7 @@ static uint16_t index_of_corner(builder *state, const mrw_mesh *mesh, mrw_mdl_co
 /* In the order of first use, so that vertices are fetched in the order that they lie in. */
 static void number_vertices(builder *state, mrw_mesh *mesh)
 {
+    assert(mesh->index_count <= 3 * MRW_MAX_MESH_TRIANGLES);
     mrw_geometry *geometry = state->geometry;
     if (geometry->vertex_count - state->base_vertex + mesh->index_count > UINT16_MAX)
         state->base_vertex = geometry->vertex_count;
@@ -384,7 +391,7 @@ static bool build_vertices(builder *state, mrw_layer layer, const mrw_allocator 
     mrw_geometry *geometry = state->geometry;
     if (layer == MRW_LAYER_SHELL) {
         state->shell_normals =
-            mrw_allocate(allocator, MRW_LIMIT_SUBMODEL_POINTS, sizeof(mrw_normal), error);
+            mrw_allocate(allocator, MRW_LIMIT_SUBMODEL_POINTS, sizeof(shell_normal), error);
         if (!state->shell_normals)
             return false;
         for_each_submodel(state, count_shell_edges);
@@ -405,6 +412,7 @@ bool mrw_geometry_build(mrw_geometry *geometry, mrw_model *model, mrw_layer laye
                         const mrw_profile *profile, const mrw_allocator *allocator,
                         mrw_error *error)
 {
+    assert(model->index_count > 0 && layer != MRW_LAYER_SHADOW);
     *geometry = (mrw_geometry){0};
     builder state = {.geometry = geometry, .model = model, .profile = profile};
     mrw_model_rest_pose(model, state.rest_pose);

@@ -4,13 +4,6 @@
 
 #include "core/model/model.h"
 
-#include <stdlib.h>
-
-/* Turns checked strips and fans into triangles, in order and with their winding. */
-
-/* One normal for each vertex, along which a glow shell moves it. A vertex on a hard edge has
- * several in the file, and using those would tear the shell open. */
-
 /* Two texels, which prelude.vert unpacks. */
 typedef struct mrw_vertex {
     float position[3];
@@ -18,7 +11,7 @@ typedef struct mrw_vertex {
     uint8_t normal_bone;
     union {
         uint16_t mesh; /* so that an instance can clip away the bodies that it does not show */
-        uint16_t edge_count; /* on a shell, which is never instanced; see mrw_normal */
+        uint16_t edge_count; /* on a shell, which is never instanced; see shell_normal */
     };
     int16_t normal[3];        /* a direction: the shader makes it unit */
     uint16_t first_edge_high; /* on a shell; it counts from the base vertex */
@@ -31,10 +24,11 @@ typedef struct mrw_vertex {
     };
 } mrw_vertex;
 
+/* A model's vertices and indices in main memory. Its builder's caller releases it. */
 typedef struct mrw_geometry {
     mrw_vertex *vertices;
     uint32_t vertex_count;
-    uint32_t edge_count; /* a shell's mrw_shell_edge values follow its vertices */
+    uint32_t edge_count; /* a shell's shell_edge values follow its vertices */
     /* Two lists of model->index_count, each index from its mesh's base vertex. A mesh has the same
      * range in both, and both layers have the same lists. */
     uint16_t *indices;       /* in the file's order, which blending shows */

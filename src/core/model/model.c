@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Up to three digits, at an offset that may be past the end. */
@@ -92,6 +93,8 @@ void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones)
 
 void mrw_model_free(mrw_model *model)
 {
+    assert(!model || (model->indices.count == 0 && model->vertices[0].count == 0 &&
+                      model->vertices[1].count == 0));
     if (!model)
         return;
     /* The model lives in its own arena. */
@@ -133,6 +136,7 @@ const char *mrw_oddity_text(mrw_oddity oddity)
 void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const mrw_look *look,
                      uint8_t *rgba)
 {
+    assert(texture->indices);
     size_t texel_count = (size_t)texture->info.width * texture->info.height;
     uint8_t palette[256][3];
     memcpy(palette, texture->indices + texel_count, sizeof palette);

@@ -13,11 +13,11 @@
 #include <marrow/model.h>
 #include <marrow/pose.h>
 
+#include <assert.h>
 #include <string.h>
 
-/* Team colours: a texture's name marks two ranges of its palette, whose hue the player chooses. */
-
-/* Palette indices. A range is empty if it ends before it starts. */
+/* The two ranges of a palette whose hue the player chooses, as a texture's name gives them. A
+ * range is empty if it ends before it starts. */
 typedef struct mrw_remap {
     bool applies;
     bool irregular; /* named like a team-coloured texture, but off the pattern */
@@ -27,6 +27,7 @@ typedef struct mrw_remap {
 
 mrw_remap mrw_remap_from_name(const char *name, const mrw_profile *profile);
 
+/* A bone. Like all below, it lies in its model's arena. */
 typedef struct mrw_bone {
     mrw_bone_info info;
     bool takes_gait;
@@ -43,10 +44,12 @@ typedef struct mrw_bone_group {
     float scales[6][MRW_BONES_IN_GROUP];
 } mrw_bone_group;
 
+/* A channel of a bone that a controller adds to. */
 typedef struct mrw_controlled_channel {
     uint8_t bone, channel, controller;
 } mrw_controlled_channel;
 
+/* An input that turns or moves bones, such as a head or a mouth. */
 typedef struct mrw_controller {
     mrw_controller_info info;
     bool moves;
@@ -58,11 +61,13 @@ typedef struct mrw_track {
     unsigned slot : 10;   /* its place in an array of [group][channel][bone of the group] */
 } mrw_track;
 
+/* The animated channels of one blend of a sequence. */
 typedef struct mrw_blend_tracks {
     const uint8_t *table;
     const mrw_track *first, *end;
 } mrw_blend_tracks;
 
+/* An animation, with its blends. */
 typedef struct mrw_sequence {
     mrw_sequence_info info;
     mrw_blend_tracks *blends; /* not to be read if info.error is set */
@@ -72,6 +77,7 @@ typedef struct mrw_sequence {
     uint32_t motion_bone;
 } mrw_sequence;
 
+/* A texture of the file, and its copies on the GPU, which the store manages. */
 typedef struct mrw_texture {
     mrw_texture_info info;
     mrw_name_keys keys;
@@ -90,6 +96,7 @@ typedef struct mrw_texture {
 #define MRW_MAX_MESH_TRIANGLES 21845u
 #define MRW_NOT_RIGID 0xFFu
 
+/* The triangles of a submodel that share a skin. */
 typedef struct mrw_mesh {
     const uint8_t *commands; /* NULL if it goes on where the mesh before it stopped */
     uint32_t first_index;    /* both count from the start of the model's geometry */
@@ -100,12 +107,14 @@ typedef struct mrw_mesh {
     bool half_float_uv;
 } mrw_mesh;
 
+/* A submodel's vertices or normals, in the file: a vector and a bone for each. */
 typedef struct mrw_points {
     const uint8_t *bones;
     const uint8_t *vectors;
     uint32_t count;
 } mrw_points;
 
+/* One of the shapes that a body part can take. */
 typedef struct mrw_submodel {
     mrw_submodel_info info;
     const uint8_t *record;
@@ -115,11 +124,13 @@ typedef struct mrw_submodel {
     struct mrw_styled_meshes *styled[3]; /* by mrw_layer; kept for capture.c */
 } mrw_submodel;
 
+/* A choice among submodels, such as a head or a gun. */
 typedef struct mrw_body_part {
     mrw_body_part_info info;
     mrw_submodel *submodels;
 } mrw_body_part;
 
+/* The cache owns it, and its arena holds it and all that it points to. */
 typedef struct mrw_model {
     mrw_model_info info;
     mrw_arena arena;
@@ -158,6 +169,7 @@ static inline uint32_t mrw_bone_group_count(const mrw_model *model)
 
 static inline mrw_vec3 mrw_point_at(const mrw_points *points, uint32_t index)
 {
+    assert(index < points->count);
     mrw_vec3 point;
     memcpy(&point, points->vectors + index * sizeof point, sizeof point);
     return point;
@@ -200,9 +212,7 @@ void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones);
 /* It must have nothing on the GPU. NULL is ignored. */
 void mrw_model_free(mrw_model *model);
 
-/* From palette indices to the texels that are drawn. */
-
-/* Writes width * height RGBA texels. */
+/* From palette indices to the width * height RGBA texels that are drawn. */
 void mrw_decode_skin(const mrw_texture *texture, mrw_team_colors colors, const mrw_look *look,
                      uint8_t *rgba);
 

@@ -14,7 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct mrw_reader {
+/* One read of a model, on the stack. Errors say where and why; the step that knows which file is
+ * being read adds the name. */
+typedef struct model_reader {
     mrw_model *model;
     mrw_mdl_header header;
     mrw_source *source;
@@ -22,7 +24,7 @@ typedef struct mrw_reader {
     mrw_error *error;        /* never NULL */
     uint64_t claimed_meshes; /* over all submodels, not yet checked */
     uint64_t file_bytes;     /* of the model, and of its companions so far */
-} mrw_reader;
+} model_reader;
 
 #define CORRUPT(reader, ...) MRW_FAIL((reader)->error, MRW_ERROR_CORRUPT, __VA_ARGS__)
 
@@ -30,12 +32,12 @@ typedef struct mrw_reader {
 #define READ_RECORD(record, table, index)                                                          \
     memcpy(&(record), (table) + (size_t)(index) * sizeof(record), sizeof(record))
 
-static void reader_note(mrw_reader *reader, mrw_oddity oddity, bool found)
+static void note_oddity(model_reader *reader, mrw_oddity oddity, bool found)
 {
     reader->model->info.oddities |= (uint32_t)found << oddity;
 }
 
-static void *reader_allocate(mrw_reader *reader, size_t count, size_t size)
+static void *allocate(model_reader *reader, size_t count, size_t size)
 {
     return mrw_arena_allocate(&reader->model->arena, count, size, reader->error);
 }
@@ -57,9 +59,9 @@ static uint32_t stated_length(const mrw_memory_file *file)
 }
 
 /* The start of a table, or NULL if it has more than `limit` entries or leaves the file. */
-static const uint8_t *reader_table(mrw_reader *reader, const mrw_memory_file *file,
-                                   mrw_mdl_table table, size_t entry_size, int32_t limit,
-                                   const char *entries)
+static const uint8_t *find_table(model_reader *reader, const mrw_memory_file *file,
+                                 mrw_mdl_table table, size_t entry_size, int32_t limit,
+                                 const char *entries)
 {
     const uint8_t *start = file->data;
     if (table.count == 0)
@@ -82,9 +84,10 @@ static const uint8_t *reader_table(mrw_reader *reader, const mrw_memory_file *fi
 }
 
 /* Adds to a running total, and fails once that passes `limit`. */
-static bool reader_count(mrw_reader *reader, uint32_t *total, uint32_t count, uint32_t limit,
+static bool add_to_total(model_reader *reader, uint32_t *total, uint32_t count, uint32_t limit,
                          const char *things)
 {
+    assert(*total <= limit);
     if (count > limit - *total)
         return MRW_FAIL(reader->error, MRW_ERROR_LIMIT, "the model passes the limit of %u %s",
                         limit, things);
@@ -94,7 +97,7 @@ static bool reader_count(mrw_reader *reader, uint32_t *total, uint32_t count, ui
 
 /* Records may point at the same bytes, and so make a small file cost a great deal. `bytes` is the
  * least that the things read so far would take in a file that shared nothing. */
-static bool check_sharing(mrw_reader *reader, uint64_t bytes, const char *things)
+static bool check_sharing(model_reader *reader, uint64_t bytes, const char *things)
 {
     return bytes <= MRW_LIMIT_SHARING * reader->file_bytes + MRW_LIMIT_SHARED_BYTES ||
            MRW_FAIL(reader->error, MRW_ERROR_LIMIT,
@@ -103,21 +106,21 @@ static bool check_sharing(mrw_reader *reader, uint64_t bytes, const char *things
 }
 
 /* A terminated copy of a name field, or NULL. */
-static const char *reader_name(mrw_reader *reader, const char *field, size_t size)
+static const char *copy_name(model_reader *reader, const char *field, size_t size)
 {
     const char *name = mrw_arena_copy_text(&reader->model->arena, field, size, reader->error);
-    reader_note(reader, MRW_ODDITY_UNTERMINATED_NAME, !memchr(field, 0, size));
+    note_oddity(reader, MRW_ODDITY_UNTERMINATED_NAME, !memchr(field, 0, size));
     for (const char *letter = name; letter && *letter; letter++)
-        reader_note(reader, MRW_ODDITY_NON_ASCII_NAME, (unsigned char)*letter > 0x7F);
+        note_oddity(reader, MRW_ODDITY_NON_ASCII_NAME, (unsigned char)*letter > 0x7F);
     return name;
 }
 
 /* Keeps an error for the life of the model. NULL if there is no memory for it. */
-static const mrw_error *keep_error(mrw_reader *reader)
+static const mrw_error *keep_error(model_reader *reader)
 {
     if (reader->error->code == MRW_ERROR_OUT_OF_MEMORY)
         return NULL;
-    mrw_error *kept = reader_allocate(reader, 1, sizeof *kept);
+    mrw_error *kept = allocate(reader, 1, sizeof *kept);
     mrw_copy_error(kept, reader->error);
     if (kept)
         mrw_locate_error(kept, "%s", reader->model->info.path);
@@ -135,7 +138,7 @@ static bool starts_with(const mrw_memory_file *file, const char *magic)
 }
 
 /* The companion of "man.mdl" is "man", then a suffix made of `letters`, then ".mdl". */
-static bool refuse_companion(mrw_reader *reader, const char *path, const char *kind,
+static bool refuse_companion(model_reader *reader, const char *path, const char *kind,
                              size_t suffix_length, const char *letters)
 {
     const char *name = mrw_file_name(path);
@@ -147,7 +150,7 @@ static bool refuse_companion(mrw_reader *reader, const char *path, const char *k
                        (int)(stem - suffix_length), name, name + stem);
 }
 
-static bool refuse_foreign(mrw_reader *reader, const mrw_memory_file *file, const char *magic)
+static bool refuse_foreign(model_reader *reader, const mrw_memory_file *file, const char *magic)
 {
     static const struct {
         const char *magic, *kind;
@@ -175,7 +178,7 @@ static bool refuse_foreign(mrw_reader *reader, const mrw_memory_file *file, cons
     return UNSUPPORTED(reader, "it is not a %s: it does not start with %s", wanted, magic);
 }
 
-static bool check_version(mrw_reader *reader, int32_t version)
+static bool check_version(model_reader *reader, int32_t version)
 {
     if (version == MRW_MDL_VERSION)
         return true;
@@ -188,7 +191,7 @@ static bool check_version(mrw_reader *reader, int32_t version)
 }
 
 /* Checks magic and version, and says what a foreign file is. `header` may be NULL. */
-static bool read_header(mrw_reader *reader, const mrw_memory_file *file, const char *magic,
+static bool read_header(model_reader *reader, const mrw_memory_file *file, const char *magic,
                         mrw_mdl_header *header)
 {
     if (file->size == 0)
@@ -205,7 +208,7 @@ static bool read_header(mrw_reader *reader, const mrw_memory_file *file, const c
     if (file->size < header_size)
         return CORRUPT(reader, "it is truncated: %u bytes, where the header alone takes %u",
                        (unsigned)file->size, (unsigned)header_size);
-    reader_note(reader, MRW_ODDITY_WRONG_LENGTH,
+    note_oddity(reader, MRW_ODDITY_WRONG_LENGTH,
                 (uint32_t)start.length != file->size && !reader->source->resident);
     if (!header)
         return true;
@@ -218,7 +221,7 @@ static bool read_header(mrw_reader *reader, const mrw_memory_file *file, const c
     return true;
 }
 
-static bool read_own_header(mrw_reader *reader)
+static bool read_own_header(model_reader *reader)
 {
     mrw_model *model = reader->model;
     const mrw_mdl_header *header = &reader->header;
@@ -228,15 +231,15 @@ static bool read_own_header(mrw_reader *reader)
         return MRW_FAIL(reader->error, MRW_ERROR_UNSUPPORTED,
                         "it has bone weights, an Xash3D extension that Marrow does not draw");
 
-    reader_note(reader, MRW_ODDITY_EMPTY_HEADER_BOXES,
+    note_oddity(reader, MRW_ODDITY_EMPTY_HEADER_BOXES,
                 mrw_vec3_is_zero(header->hull[0]) && mrw_vec3_is_zero(header->hull[1]) &&
                     mrw_vec3_is_zero(header->clip_box[0]) && mrw_vec3_is_zero(header->clip_box[1]));
     model->info.path = model->file.name;
     model->info.flags = header->flags;
-    model->info.name = reader_name(reader, header->name, sizeof header->name);
+    model->info.name = copy_name(reader, header->name, sizeof header->name);
     reader->file_bytes = model->file.size;
     size_t most_companions = 1 + MRW_MIN((uint32_t)header->groups.count, MRW_LIMIT_GROUPS);
-    model->companions = reader_allocate(reader, most_companions, sizeof *model->companions);
+    model->companions = allocate(reader, most_companions, sizeof *model->companions);
     return model->info.name && model->companions;
 }
 
@@ -262,7 +265,7 @@ static bool find_open_group(const mrw_model *model, const char *path, mrw_memory
 }
 
 /* Takes the first of `paths` that exists. If none does, the error names the first. */
-static bool open_companion(mrw_reader *reader, const char *kind, const char *const *paths,
+static bool open_companion(model_reader *reader, const char *kind, const char *const *paths,
                            size_t path_count, mrw_memory_file *file, mrw_mdl_header *header)
 {
     mrw_model *model = reader->model;
@@ -284,7 +287,7 @@ static bool open_companion(mrw_reader *reader, const char *kind, const char *con
 }
 
 /* The companions. Their errors name the companion. */
-static bool open_texture_file(mrw_reader *reader, mrw_memory_file *file, mrw_mdl_header *header)
+static bool open_texture_file(model_reader *reader, mrw_memory_file *file, mrw_mdl_header *header)
 {
     char path[MRW_MAX_PATH];
     add_suffix(path, reader->model->info.path, "T");
@@ -295,7 +298,7 @@ static bool open_texture_file(mrw_reader *reader, mrw_memory_file *file, mrw_mdl
 
 /* Xash3D names the file after the model, which survives a move. GoldSrc uses the stored name, which
  * survives a rename. */
-static bool open_group_file(mrw_reader *reader, uint32_t group, const mrw_mdl_group *record,
+static bool open_group_file(model_reader *reader, uint32_t group, const mrw_mdl_group *record,
                             mrw_memory_file *file)
 {
     const char *model_path = reader->model->info.path;
@@ -320,16 +323,16 @@ static bool open_group_file(mrw_reader *reader, uint32_t group, const mrw_mdl_gr
 
 /* Bones, their controllers and attachments. */
 
-static bool read_controllers(mrw_reader *reader)
+static bool read_controllers(model_reader *reader)
 {
     mrw_model *model = reader->model;
     mrw_mdl_controller record;
-    const uint8_t *table = reader_table(reader, &model->file, reader->header.controllers,
-                                        sizeof record, MRW_LIMIT_CONTROLLERS, "controllers");
+    const uint8_t *table = find_table(reader, &model->file, reader->header.controllers,
+                                      sizeof record, MRW_LIMIT_CONTROLLERS, "controllers");
     uint32_t count = model->info.controller_count = (uint32_t)reader->header.controllers.count;
     if (!table)
         return false;
-    model->controllers = reader_allocate(reader, count, sizeof *model->controllers);
+    model->controllers = allocate(reader, count, sizeof *model->controllers);
     for (uint32_t i = 0; model->controllers && i < count; i++) {
         READ_RECORD(record, table, i);
         if (record.input < 0 || !isfinite(record.start) || !isfinite(record.end))
@@ -346,7 +349,7 @@ static bool read_controllers(mrw_reader *reader)
     return model->controllers != NULL;
 }
 
-static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, uint32_t index)
+static bool read_bone(model_reader *reader, const mrw_mdl_bone *record, uint32_t index)
 {
     mrw_model *model = reader->model;
     const mrw_model_info *info = &model->info;
@@ -370,7 +373,7 @@ static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, uint32_t i
     }
     bone->box = MRW_EMPTY_BOUNDS;
     bone->info.parent = record->parent;
-    bone->info.name = reader_name(reader, record->name, sizeof record->name);
+    bone->info.name = copy_name(reader, record->name, sizeof record->name);
     if (!bone->info.name)
         return false;
     bone->name_hash = mrw_hash_ignoring_case(bone->info.name);
@@ -378,7 +381,7 @@ static bool read_bone(mrw_reader *reader, const mrw_mdl_bone *record, uint32_t i
 }
 
 /* The engines draw such a model, with whatever matrix was left in the parent's place. */
-static void break_loops(mrw_reader *reader)
+static void break_loops(model_reader *reader)
 {
     mrw_bone *bones = reader->model->bones;
     const int32_t count = (int32_t)reader->model->info.bone_count;
@@ -386,7 +389,7 @@ static void break_loops(mrw_reader *reader)
         int32_t ancestor = bones[i].info.parent;
         for (int32_t steps = 0; ancestor >= 0 && ancestor != i && steps < count; steps++)
             ancestor = bones[ancestor].info.parent;
-        reader_note(reader, MRW_ODDITY_PARENT_LOOP, ancestor == i);
+        note_oddity(reader, MRW_ODDITY_PARENT_LOOP, ancestor == i);
         if (ancestor == i)
             bones[i].info.parent = -1;
     }
@@ -424,33 +427,32 @@ static void mark_gait_bones(mrw_model *model)
     }
 }
 
-static void note_bone_oddities(mrw_reader *reader)
+static void note_bone_oddities(model_reader *reader)
 {
     const mrw_bone *bones = reader->model->bones;
     uint32_t roots = 0;
     for (uint32_t i = 0; i < reader->model->info.bone_count; i++) {
         roots += bones[i].info.parent < 0;
-        reader_note(reader, MRW_ODDITY_PARENT_AFTER_CHILD, bones[i].info.parent > (int32_t)i);
+        note_oddity(reader, MRW_ODDITY_PARENT_AFTER_CHILD, bones[i].info.parent > (int32_t)i);
         for (uint32_t earlier = 0; earlier < i; earlier++)
-            reader_note(reader, MRW_ODDITY_DUPLICATE_BONE_NAME,
+            note_oddity(reader, MRW_ODDITY_DUPLICATE_BONE_NAME,
                         mrw_equal_ignoring_case(bones[i].info.name, bones[earlier].info.name));
     }
-    reader_note(reader, MRW_ODDITY_SEVERAL_ROOTS, roots > 1);
+    note_oddity(reader, MRW_ODDITY_SEVERAL_ROOTS, roots > 1);
 }
 
-static bool read_bones(mrw_reader *reader)
+static bool read_bones(model_reader *reader)
 {
     mrw_model *model = reader->model;
     mrw_mdl_bone record;
-    const uint8_t *table = reader_table(reader, &model->file, reader->header.bones, sizeof record,
-                                        MRW_MAX_BONES, "bones");
+    const uint8_t *table = find_table(reader, &model->file, reader->header.bones, sizeof record,
+                                      MRW_MAX_BONES, "bones");
     uint32_t count = model->info.bone_count = (uint32_t)reader->header.bones.count;
     if (!table)
         return false;
-    model->bones = reader_allocate(reader, count, sizeof *model->bones);
-    model->bone_groups =
-        reader_allocate(reader, mrw_bone_group_count(model), sizeof *model->bone_groups);
-    model->controlled = reader_allocate(reader, 6 * count, sizeof *model->controlled);
+    model->bones = allocate(reader, count, sizeof *model->bones);
+    model->bone_groups = allocate(reader, mrw_bone_group_count(model), sizeof *model->bone_groups);
+    model->controlled = allocate(reader, 6 * count, sizeof *model->controlled);
     if (!model->bones || !model->bone_groups || !model->controlled)
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -465,22 +467,22 @@ static bool read_bones(mrw_reader *reader)
     return true;
 }
 
-static bool read_attachments(mrw_reader *reader)
+static bool read_attachments(model_reader *reader)
 {
     mrw_model *model = reader->model;
     mrw_mdl_attachment record;
-    const uint8_t *table = reader_table(reader, &model->file, reader->header.attachments,
-                                        sizeof record, MRW_LIMIT_ATTACHMENTS, "attachments");
+    const uint8_t *table = find_table(reader, &model->file, reader->header.attachments,
+                                      sizeof record, MRW_LIMIT_ATTACHMENTS, "attachments");
     uint32_t count = model->info.attachment_count = (uint32_t)reader->header.attachments.count;
     if (!table)
         return false;
-    model->attachments = reader_allocate(reader, count, sizeof *model->attachments);
+    model->attachments = allocate(reader, count, sizeof *model->attachments);
     for (uint32_t i = 0; model->attachments && i < count; i++) {
         READ_RECORD(record, table, i);
         if ((uint32_t)record.bone >= model->info.bone_count)
             return CORRUPT(reader, "attachment %u is on bone %d, and there are %u", i, record.bone,
                            model->info.bone_count);
-        const char *name = reader_name(reader, record.name, sizeof record.name);
+        const char *name = copy_name(reader, record.name, sizeof record.name);
         if (!name)
             return false;
         model->attachments[i] = (mrw_attachment_info){name, (uint32_t)record.bone, record.point};
@@ -488,19 +490,18 @@ static bool read_attachments(mrw_reader *reader)
     return model->attachments != NULL;
 }
 
-/* In this order. */
-static bool read_skeleton(mrw_reader *reader)
+static bool read_skeleton(model_reader *reader)
 {
     /* Hitboxes are not used here, but a table that leaves the file is a sure sign of damage. */
     const size_t hitbox_size = 32;
     return read_controllers(reader) && read_bones(reader) && read_attachments(reader) &&
-           reader_table(reader, &reader->model->file, reader->header.hitboxes, hitbox_size,
-                        INT32_MAX, "hitboxes");
+           find_table(reader, &reader->model->file, reader->header.hitboxes, hitbox_size, INT32_MAX,
+                      "hitboxes");
 }
 
 /* Sequences and their animation. Every run is walked once here, so that posing needs no checks. */
 
-static bool check_sequence(mrw_reader *reader, const mrw_mdl_sequence *record)
+static bool check_sequence(model_reader *reader, const mrw_mdl_sequence *record)
 {
     const mrw_model *model = reader->model;
     const size_t event_size = 76;
@@ -515,17 +516,17 @@ static bool check_sequence(mrw_reader *reader, const mrw_mdl_sequence *record)
         (uint32_t)record->motion_bone >= model->info.bone_count)
         return CORRUPT(reader, "its motion bone is %d, and there are %u bones", record->motion_bone,
                        model->info.bone_count);
-    return reader_table(reader, &model->file, record->events, event_size, INT32_MAX, "events");
+    return find_table(reader, &model->file, record->events, event_size, INT32_MAX, "events");
 }
 
-static bool read_sequence(mrw_reader *reader, const mrw_mdl_sequence *record,
+static bool read_sequence(model_reader *reader, const mrw_mdl_sequence *record,
                           mrw_sequence *sequence)
 {
     if (!check_sequence(reader, record))
         return false;
     uint32_t blends = (uint32_t)record->blend_count;
     *sequence = (mrw_sequence){
-        .info = {.name = reader_name(reader, record->label, sizeof record->label),
+        .info = {.name = copy_name(reader, record->label, sizeof record->label),
                  .fps = isfinite(record->fps) ? record->fps : 0,
                  .frame_count = record->frame_count > 1 ? (uint32_t)record->frame_count : 1,
                  .blend_count = blends,
@@ -538,9 +539,9 @@ static bool read_sequence(mrw_reader *reader, const mrw_mdl_sequence *record,
         .pinned_axes = record->motion & MRW_MDL_MOVE_X * 7,
         .motion_bone = (uint32_t)record->motion_bone,
     };
-    reader_note(reader, MRW_ODDITY_ONE_FRAME_SEQUENCE, sequence->info.frame_count == 1);
-    reader_note(reader, MRW_ODDITY_STOPPED_SEQUENCE, sequence->info.fps <= 0);
-    reader_note(reader, MRW_ODDITY_UNUSUAL_BLEND_COUNT, blends > 2 && blends != 4 && blends != 9);
+    note_oddity(reader, MRW_ODDITY_ONE_FRAME_SEQUENCE, sequence->info.frame_count == 1);
+    note_oddity(reader, MRW_ODDITY_STOPPED_SEQUENCE, sequence->info.fps <= 0);
+    note_oddity(reader, MRW_ODDITY_UNUSUAL_BLEND_COUNT, blends > 2 && blends != 4 && blends != 9);
     return sequence->info.name != NULL;
 }
 
@@ -558,7 +559,7 @@ static bool runs_fit(const uint8_t *runs, size_t room, uint32_t frame_count, uin
 }
 
 /* Most channels have no runs, so posing goes through a list of those that do. */
-static bool list_tracks(mrw_reader *reader, const mrw_sequence *sequence, mrw_blend_tracks *blend,
+static bool list_tracks(model_reader *reader, const mrw_sequence *sequence, mrw_blend_tracks *blend,
                         uint32_t *step_total)
 {
     mrw_track found[6 * MRW_MAX_BONES];
@@ -577,14 +578,14 @@ static bool list_tracks(mrw_reader *reader, const mrw_sequence *sequence, mrw_bl
                     return CORRUPT(reader, "its animation runs past the end of the file");
                 found[count++] = (mrw_track){offset & 0x3FFFFF, slot & 0x3FF};
             }
-            if (!reader_count(reader, step_total, steps, MRW_LIMIT_ANIMATION_STEPS,
+            if (!add_to_total(reader, step_total, steps, MRW_LIMIT_ANIMATION_STEPS,
                               "animation runs"))
                 return false;
         }
     }
     if (!check_sharing(reader, *step_total, "sequences"))
         return false;
-    mrw_track *kept = reader_allocate(reader, count, sizeof *kept);
+    mrw_track *kept = allocate(reader, count, sizeof *kept);
     if (!kept)
         return false;
     blend->first = memcpy(kept, found, count * sizeof *kept);
@@ -592,14 +593,14 @@ static bool list_tracks(mrw_reader *reader, const mrw_sequence *sequence, mrw_bl
     return true;
 }
 
-static bool bind_animation(mrw_reader *reader, const mrw_memory_file *file, mrw_sequence *sequence,
-                           uint32_t *step_total)
+static bool bind_animation(model_reader *reader, const mrw_memory_file *file,
+                           mrw_sequence *sequence, uint32_t *step_total)
 {
     uint32_t blends = sequence->info.blend_count, bones = reader->model->info.bone_count;
-    const uint8_t *table = reader_table(
+    const uint8_t *table = find_table(
         reader, file, (mrw_mdl_table){(int32_t)(blends * bones), sequence->channels_offset},
         sizeof(mrw_mdl_channels), INT32_MAX, "animation entries");
-    sequence->blends = table ? reader_allocate(reader, blends, sizeof *sequence->blends) : NULL;
+    sequence->blends = table ? allocate(reader, blends, sizeof *sequence->blends) : NULL;
     if (!sequence->blends)
         return false;
     sequence->file_end = (const uint8_t *)file->data + file->size;
@@ -611,7 +612,7 @@ static bool bind_animation(mrw_reader *reader, const mrw_memory_file *file, mrw_
     return true;
 }
 
-static bool bind_group(mrw_reader *reader, uint32_t group, const mrw_memory_file *file,
+static bool bind_group(model_reader *reader, uint32_t group, const mrw_memory_file *file,
                        uint32_t *step_total)
 {
     mrw_model *model = reader->model;
@@ -624,7 +625,7 @@ static bool bind_group(mrw_reader *reader, uint32_t group, const mrw_memory_file
 }
 
 /* A group that cannot be loaded takes only its own sequences with it. */
-static bool read_group(mrw_reader *reader, uint32_t group, const mrw_mdl_group *record,
+static bool read_group(model_reader *reader, uint32_t group, const mrw_mdl_group *record,
                        uint32_t *step_total)
 {
     mrw_memory_file file;
@@ -639,23 +640,23 @@ static bool read_group(mrw_reader *reader, uint32_t group, const mrw_mdl_group *
         if (sequence->info.group == group)
             sequence->info.error = kept;
     }
-    reader_note(reader, MRW_ODDITY_UNAVAILABLE_GROUP, true);
+    note_oddity(reader, MRW_ODDITY_UNAVAILABLE_GROUP, true);
     return kept != NULL;
 }
 
-static bool read_sequences(mrw_reader *reader)
+static bool read_sequences(model_reader *reader)
 {
     mrw_model *model = reader->model;
     mrw_mdl_sequence record;
     mrw_mdl_group group_record;
-    const uint8_t *table = reader_table(reader, &model->file, reader->header.sequences,
-                                        sizeof record, MRW_LIMIT_SEQUENCES, "sequences");
-    const uint8_t *groups = reader_table(reader, &model->file, reader->header.groups,
-                                         sizeof group_record, MRW_LIMIT_GROUPS, "sequence groups");
+    const uint8_t *table = find_table(reader, &model->file, reader->header.sequences, sizeof record,
+                                      MRW_LIMIT_SEQUENCES, "sequences");
+    const uint8_t *groups = find_table(reader, &model->file, reader->header.groups,
+                                       sizeof group_record, MRW_LIMIT_GROUPS, "sequence groups");
     if (!table || !groups)
         return false;
     uint32_t count = model->info.sequence_count = (uint32_t)reader->header.sequences.count;
-    model->sequences = reader_allocate(reader, count, sizeof *model->sequences);
+    model->sequences = allocate(reader, count, sizeof *model->sequences);
     if (!model->sequences)
         return false;
 
@@ -683,19 +684,19 @@ static bool read_sequences(mrw_reader *reader)
 #define PALETTE_SIZE 768
 #define KNOWN_FLAGS (0x7Fu | MRW_TEXTURE_HALF_FLOAT_UV)
 
-static void note_texture_oddities(mrw_reader *reader, const mrw_texture *texture)
+static void note_texture_oddities(model_reader *reader, const mrw_texture *texture)
 {
     uint32_t width = texture->info.width, height = texture->info.height;
-    reader_note(reader, MRW_ODDITY_NON_POWER_OF_TWO,
+    note_oddity(reader, MRW_ODDITY_NON_POWER_OF_TWO,
                 (width & (width - 1)) || (height & (height - 1)));
-    reader_note(reader, MRW_ODDITY_CHROME_SIZE,
+    note_oddity(reader, MRW_ODDITY_CHROME_SIZE,
                 (texture->info.flags & MRW_TEXTURE_CHROME) && (width != 64 || height != 64));
-    reader_note(reader, MRW_ODDITY_UNKNOWN_TEXTURE_FLAGS, texture->info.flags & ~KNOWN_FLAGS);
-    reader_note(reader, MRW_ODDITY_IRREGULAR_REMAP_NAME, texture->remap.irregular);
+    note_oddity(reader, MRW_ODDITY_UNKNOWN_TEXTURE_FLAGS, texture->info.flags & ~KNOWN_FLAGS);
+    note_oddity(reader, MRW_ODDITY_IRREGULAR_REMAP_NAME, texture->remap.irregular);
 }
 
 /* The consoles kept version 10 and changed the pixels, which start with a header of their own. */
-static bool check_platform(mrw_reader *reader, const mrw_memory_file *file,
+static bool check_platform(model_reader *reader, const mrw_memory_file *file,
                            const mrw_mdl_texture *record)
 {
     enum {
@@ -720,6 +721,7 @@ static bool check_platform(mrw_reader *reader, const mrw_memory_file *file,
                                 "it is in the %s's format; convert the model for the PC", console);
 }
 
+/* What the textures so far cost, against their limits. */
 typedef struct texel_totals {
     uint32_t plain;
     uint64_t padded, team_colored;
@@ -727,18 +729,18 @@ typedef struct texel_totals {
 
 /* On the GPU a thin skin costs about as much as one of 32 rows. A team-coloured one is there once
  * for each pair of hues, so those get none of the allowance for small files. */
-static bool count_texels(mrw_reader *reader, const mrw_texture_info *info, texel_totals *totals)
+static bool count_texels(model_reader *reader, const mrw_texture_info *info, texel_totals *totals)
 {
     uint32_t texels = info->width * info->height;
     totals->padded += (uint64_t)MRW_MAX(info->width, 32) * MRW_MAX(info->height, 32);
     totals->team_colored += info->team_colored ? texels : 0;
-    return reader_count(reader, &totals->plain, texels, MRW_LIMIT_TEXELS, "texels") &&
+    return add_to_total(reader, &totals->plain, texels, MRW_LIMIT_TEXELS, "texels") &&
            check_sharing(reader, totals->team_colored + MRW_LIMIT_SHARED_BYTES,
                          "team-coloured skins") &&
            check_sharing(reader, totals->padded, "skins");
 }
 
-static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
+static bool read_texture(model_reader *reader, const mrw_memory_file *file,
                          const mrw_mdl_texture *record, texel_totals *totals, mrw_texture *texture)
 {
     const bool resident = reader->source->resident;
@@ -753,13 +755,12 @@ static bool read_texture(mrw_reader *reader, const mrw_memory_file *file,
     int32_t texels = record->width * record->height;
     mrw_mdl_table bytes = {texels + PALETTE_SIZE, record->pixels};
     if (!resident) {
-        texture->indices =
-            reader_table(reader, file, bytes, 1, INT32_MAX, "pixel and palette bytes");
+        texture->indices = find_table(reader, file, bytes, 1, INT32_MAX, "pixel and palette bytes");
         if (!texture->indices)
             return false;
     }
 
-    const char *name = reader_name(reader, record->name, sizeof record->name);
+    const char *name = copy_name(reader, record->name, sizeof record->name);
     if (!name)
         return false;
     texture->remap = mrw_remap_from_name(name, reader->profile);
@@ -783,7 +784,7 @@ static void settle_verbatim_keys(mrw_model *model)
     }
 }
 
-static bool read_skin_table(mrw_reader *reader, const mrw_memory_file *file,
+static bool read_skin_table(model_reader *reader, const mrw_memory_file *file,
                             const mrw_mdl_header *header)
 {
     mrw_model_info *info = &reader->model->info;
@@ -791,15 +792,15 @@ static bool read_skin_table(mrw_reader *reader, const mrw_memory_file *file,
         return CORRUPT(reader, "it claims %d skin references", header->skin_references);
     uint32_t references = (uint32_t)header->skin_references;
     const uint8_t *table =
-        reader_table(reader, file, header->skin_families, references * sizeof(int16_t),
-                     MRW_LIMIT_SKIN_FAMILIES, "skin families");
+        find_table(reader, file, header->skin_families, references * sizeof(int16_t),
+                   MRW_LIMIT_SKIN_FAMILIES, "skin families");
     if (!table)
         return false;
     info->skin_count = (uint32_t)header->skin_families.count;
     info->skin_reference_count = info->skin_count ? references : 0;
 
     uint32_t count = info->skin_count * references;
-    uint16_t *entries = reader_allocate(reader, count, sizeof *entries);
+    uint16_t *entries = allocate(reader, count, sizeof *entries);
     for (uint32_t i = 0; entries && i < count; i++) {
         READ_RECORD(entries[i], table, i);
         if (entries[i] >= info->texture_count)
@@ -810,17 +811,17 @@ static bool read_skin_table(mrw_reader *reader, const mrw_memory_file *file,
     return entries != NULL;
 }
 
-static bool read_textures_of(mrw_reader *reader, const mrw_memory_file *file,
+static bool read_textures_of(model_reader *reader, const mrw_memory_file *file,
                              const mrw_mdl_header *header)
 {
     mrw_model *model = reader->model;
     mrw_mdl_texture record;
     const uint8_t *table =
-        reader_table(reader, file, header->textures, sizeof record, MRW_LIMIT_TEXTURES, "textures");
+        find_table(reader, file, header->textures, sizeof record, MRW_LIMIT_TEXTURES, "textures");
     if (!table)
         return false;
     uint32_t count = model->info.texture_count = (uint32_t)header->textures.count;
-    model->textures = reader_allocate(reader, count, sizeof *model->textures);
+    model->textures = allocate(reader, count, sizeof *model->textures);
     texel_totals totals = {0};
     for (uint32_t i = 0; model->textures && i < count; i++) {
         READ_RECORD(record, table, i);
@@ -834,23 +835,23 @@ static bool read_textures_of(mrw_reader *reader, const mrw_memory_file *file,
 }
 
 /* One grey texel, for every skin reference that a mesh may have. */
-static bool make_placeholder(mrw_reader *reader)
+static bool make_placeholder(model_reader *reader)
 {
     static const uint8_t pixels[1 + PALETTE_SIZE] = {0, 176, 176, 176};
     mrw_model *model = reader->model;
     model->missing_textures = keep_error(reader);
-    model->textures = reader_allocate(reader, 1, sizeof *model->textures);
-    model->skin_table = reader_allocate(reader, MRW_LIMIT_TEXTURES, sizeof *model->skin_table);
+    model->textures = allocate(reader, 1, sizeof *model->textures);
+    model->skin_table = allocate(reader, MRW_LIMIT_TEXTURES, sizeof *model->skin_table);
     if (!model->missing_textures || !model->textures || !model->skin_table)
         return false;
     *model->textures = (mrw_texture){.info = {"", 0, 1, 1, false}, .indices = pixels};
     model->info.texture_count = model->info.skin_count = 1;
     model->info.skin_reference_count = MRW_LIMIT_TEXTURES;
-    reader_note(reader, MRW_ODDITY_NO_TEXTURE_COMPANION, true);
+    note_oddity(reader, MRW_ODDITY_NO_TEXTURE_COMPANION, true);
     return true;
 }
 
-static bool read_textures(mrw_reader *reader)
+static bool read_textures(model_reader *reader)
 {
     mrw_model *model = reader->model;
     mrw_mdl_header header = reader->header;
@@ -871,48 +872,48 @@ static bool read_textures(mrw_reader *reader)
 
 /* Body parts and the names of their submodels. Their geometry is read last. */
 
-static bool read_submodel(mrw_reader *reader, const uint8_t *bytes, mrw_submodel *submodel)
+static bool read_submodel(model_reader *reader, const uint8_t *bytes, mrw_submodel *submodel)
 {
     mrw_mdl_submodel record;
     READ_RECORD(record, bytes, 0);
     submodel->record = bytes;
     reader->claimed_meshes += (uint32_t)record.meshes.count;
-    submodel->info.name = reader_name(reader, record.name, sizeof record.name);
-    reader_note(reader, MRW_ODDITY_EMPTY_SUBMODEL, record.meshes.count == 0);
+    submodel->info.name = copy_name(reader, record.name, sizeof record.name);
+    note_oddity(reader, MRW_ODDITY_EMPTY_SUBMODEL, record.meshes.count == 0);
     return submodel->info.name != NULL;
 }
 
-static bool read_body_part(mrw_reader *reader, const mrw_mdl_body_part *record,
+static bool read_body_part(model_reader *reader, const mrw_mdl_body_part *record,
                            uint32_t *submodel_total, mrw_body_part *part)
 {
     mrw_mdl_table submodels = {record->submodel_count, record->submodels};
-    const uint8_t *table = reader_table(reader, &reader->model->file, submodels,
-                                        sizeof(mrw_mdl_submodel), MRW_LIMIT_SUBMODELS, "submodels");
+    const uint8_t *table = find_table(reader, &reader->model->file, submodels,
+                                      sizeof(mrw_mdl_submodel), MRW_LIMIT_SUBMODELS, "submodels");
     uint32_t count = (uint32_t)submodels.count;
-    if (!table || !reader_count(reader, submodel_total, count, MRW_LIMIT_SUBMODELS, "submodels"))
+    if (!table || !add_to_total(reader, submodel_total, count, MRW_LIMIT_SUBMODELS, "submodels"))
         return false;
 
     /* With dozens of parts the compiler's product of counts overflows. */
     part->info.base = record->base > 0 ? (uint32_t)record->base : 0;
     part->info.submodel_count = count;
-    part->info.name = reader_name(reader, record->name, sizeof record->name);
-    part->submodels = reader_allocate(reader, count, sizeof *part->submodels);
+    part->info.name = copy_name(reader, record->name, sizeof record->name);
+    part->submodels = allocate(reader, count, sizeof *part->submodels);
     bool intact = part->info.name && part->submodels;
     for (uint32_t i = 0; intact && i < count; i++)
         intact = read_submodel(reader, table + i * sizeof(mrw_mdl_submodel), &part->submodels[i]);
     return intact;
 }
 
-static bool read_body_parts(mrw_reader *reader)
+static bool read_body_parts(model_reader *reader)
 {
     mrw_model *model = reader->model;
     mrw_mdl_body_part record;
-    const uint8_t *table = reader_table(reader, &model->file, reader->header.body_parts,
-                                        sizeof record, MRW_LIMIT_BODY_PARTS, "body parts");
+    const uint8_t *table = find_table(reader, &model->file, reader->header.body_parts,
+                                      sizeof record, MRW_LIMIT_BODY_PARTS, "body parts");
     uint32_t count = model->info.body_part_count = (uint32_t)reader->header.body_parts.count;
     if (!table)
         return false;
-    model->body_parts = reader_allocate(reader, count, sizeof *model->body_parts);
+    model->body_parts = allocate(reader, count, sizeof *model->body_parts);
     uint32_t submodel_total = 0;
     for (uint32_t i = 0; model->body_parts && i < count; i++) {
         READ_RECORD(record, table, i);
@@ -925,8 +926,9 @@ static bool read_body_parts(mrw_reader *reader)
 /* Vertices, normals and triangle commands. They are only checked and counted here; the mesh builder
  * turns them into GPU geometry when the model is first drawn. */
 
+/* The submodel that is being read, and the totals so far. */
 typedef struct mesh_reader {
-    mrw_reader *reader;
+    model_reader *reader;
     mrw_submodel *submodel;
     uint32_t point_total, mesh_total, triangle_total;
     bool saw_additive; /* in this submodel */
@@ -942,17 +944,17 @@ typedef struct mesh_survey {
 static bool read_points(mesh_reader *state, mrw_mdl_points record, const char *kind,
                         mrw_points *points)
 {
-    mrw_reader *reader = state->reader;
+    model_reader *reader = state->reader;
     const mrw_model *model = reader->model;
     const uint8_t *bones =
-        reader_table(reader, &model->file, (mrw_mdl_table){record.count, record.bones}, 1,
-                     MRW_LIMIT_SUBMODEL_POINTS, kind);
+        find_table(reader, &model->file, (mrw_mdl_table){record.count, record.bones}, 1,
+                   MRW_LIMIT_SUBMODEL_POINTS, kind);
     const uint8_t *vectors =
-        reader_table(reader, &model->file, (mrw_mdl_table){record.count, record.vectors},
-                     sizeof(mrw_vec3), MRW_LIMIT_SUBMODEL_POINTS, kind);
+        find_table(reader, &model->file, (mrw_mdl_table){record.count, record.vectors},
+                   sizeof(mrw_vec3), MRW_LIMIT_SUBMODEL_POINTS, kind);
     uint32_t count = (uint32_t)record.count;
     if (!bones || !vectors ||
-        !reader_count(reader, &state->point_total, count, MRW_LIMIT_POINTS,
+        !add_to_total(reader, &state->point_total, count, MRW_LIMIT_POINTS,
                       "vertices and normals") ||
         !check_sharing(reader, (uint64_t)state->point_total * sizeof(mrw_vec3), "submodels"))
         return false;
@@ -965,7 +967,7 @@ static bool read_points(mesh_reader *state, mrw_mdl_points record, const char *k
     return true;
 }
 
-static bool measure_vertices(mrw_reader *reader, const mrw_points *vertices)
+static bool measure_vertices(model_reader *reader, const mrw_points *vertices)
 {
     for (uint32_t i = 0; i < vertices->count; i++) {
         mrw_vec3 vertex = mrw_point_at(vertices, i);
@@ -978,7 +980,7 @@ static bool measure_vertices(mrw_reader *reader, const mrw_points *vertices)
 
 static bool survey_corner(mesh_reader *state, mrw_mdl_corner corner, mesh_survey *survey)
 {
-    mrw_reader *reader = state->reader;
+    model_reader *reader = state->reader;
     const mrw_points *vertices = &state->submodel->vertices, *normals = &state->submodel->normals;
     if ((uint32_t)corner.vertex >= vertices->count || (uint32_t)corner.normal >= normals->count)
         return CORRUPT(reader, "a triangle uses vertex %d of %u and normal %d of %u", corner.vertex,
@@ -992,21 +994,21 @@ static bool survey_corner(mesh_reader *state, mrw_mdl_corner corner, mesh_survey
     bool uses_texels = !reader->model->missing_textures &&
                        !(texture->flags & (MRW_TEXTURE_CHROME | MRW_TEXTURE_HALF_FLOAT_UV));
     bool outside = (uint32_t)corner.s > texture->width || (uint32_t)corner.t > texture->height;
-    reader_note(reader, MRW_ODDITY_REPEATING_UV, uses_texels && outside);
-    reader_note(reader, MRW_ODDITY_ZERO_NORMAL,
+    note_oddity(reader, MRW_ODDITY_REPEATING_UV, uses_texels && outside);
+    note_oddity(reader, MRW_ODDITY_ZERO_NORMAL,
                 mrw_vec3_is_zero(mrw_point_at(normals, (uint32_t)corner.normal)));
     return true;
 }
 
 static bool survey_commands(mesh_reader *state, int32_t offset, mesh_survey *survey)
 {
-    mrw_reader *reader = state->reader;
+    model_reader *reader = state->reader;
     const mrw_memory_file *file = &reader->model->file;
     for (;;) {
         int16_t command;
         mrw_mdl_corner corner;
-        const uint8_t *run = reader_table(reader, file, (mrw_mdl_table){1, offset}, sizeof command,
-                                          1, "triangle commands");
+        const uint8_t *run = find_table(reader, file, (mrw_mdl_table){1, offset}, sizeof command, 1,
+                                        "triangle commands");
         if (!run)
             return false;
         READ_RECORD(command, run, 0);
@@ -1017,10 +1019,10 @@ static bool survey_commands(mesh_reader *state, int32_t offset, mesh_survey *sur
             return CORRUPT(reader, "a strip or fan has only %d corners", count);
 
         offset += (int32_t)sizeof command;
-        const uint8_t *corners = reader_table(reader, file, (mrw_mdl_table){count, offset},
-                                              sizeof corner, INT32_MAX, "triangle corners");
+        const uint8_t *corners = find_table(reader, file, (mrw_mdl_table){count, offset},
+                                            sizeof corner, INT32_MAX, "triangle corners");
         if (!corners ||
-            !reader_count(reader, &state->triangle_total, (uint32_t)count - 2, MRW_LIMIT_TRIANGLES,
+            !add_to_total(reader, &state->triangle_total, (uint32_t)count - 2, MRW_LIMIT_TRIANGLES,
                           "triangles") ||
             !check_sharing(reader, (uint64_t)state->triangle_total * sizeof corner, "meshes"))
             return false;
@@ -1048,7 +1050,7 @@ static uint8_t find_rigid_bone(const mesh_survey *survey)
 
 static bool read_mesh(mesh_reader *state, const mrw_mdl_mesh *record)
 {
-    mrw_reader *reader = state->reader;
+    model_reader *reader = state->reader;
     mrw_model *model = reader->model;
     if ((uint32_t)record->skin_reference >= model->info.skin_reference_count)
         return CORRUPT(reader, "it uses skin reference %d, and there are %u",
@@ -1059,7 +1061,7 @@ static bool read_mesh(mesh_reader *state, const mrw_mdl_mesh *record)
         return false;
 
     bool additive = survey.texture->flags & MRW_TEXTURE_ADDITIVE;
-    reader_note(reader, MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE, state->saw_additive && !additive);
+    note_oddity(reader, MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE, state->saw_additive && !additive);
     state->saw_additive |= additive;
 
     for (uint32_t done = 0; done < survey.triangle_count; done += MRW_MAX_MESH_TRIANGLES) {
@@ -1081,23 +1083,23 @@ static bool read_mesh(mesh_reader *state, const mrw_mdl_mesh *record)
 
 static bool read_submodel_geometry(mesh_reader *state, mrw_submodel *submodel)
 {
-    mrw_reader *reader = state->reader;
+    model_reader *reader = state->reader;
     mrw_mdl_submodel record;
     mrw_mdl_mesh mesh;
     READ_RECORD(record, submodel->record, 0);
     /* Compilers leave anything in the other fields of a blank submodel. */
     if (record.meshes.count == 0)
         return true;
-    const uint8_t *table = reader_table(reader, &reader->model->file, record.meshes, sizeof mesh,
-                                        MRW_LIMIT_MESHES, "meshes");
+    const uint8_t *table = find_table(reader, &reader->model->file, record.meshes, sizeof mesh,
+                                      MRW_LIMIT_MESHES, "meshes");
     uint32_t count = (uint32_t)record.meshes.count;
-    if (!table || !reader_count(reader, &state->mesh_total, count, MRW_LIMIT_MESHES, "meshes") ||
+    if (!table || !add_to_total(reader, &state->mesh_total, count, MRW_LIMIT_MESHES, "meshes") ||
         !read_points(state, record.vertices, "vertices", &submodel->vertices) ||
         !read_points(state, record.normals, "normals", &submodel->normals) ||
         !measure_vertices(reader, &submodel->vertices))
         return false;
 
-    uint16_t *references = reader_allocate(reader, count, sizeof *references);
+    uint16_t *references = allocate(reader, count, sizeof *references);
     if (!references)
         return false;
     submodel->info.skin_references = references;
@@ -1115,13 +1117,13 @@ static bool read_submodel_geometry(mesh_reader *state, mrw_submodel *submodel)
     return true;
 }
 
-static bool read_meshes(mrw_reader *reader)
+static bool read_meshes(model_reader *reader)
 {
     mrw_model *model = reader->model;
     /* Room for the most that the limits let through, with every long mesh split. */
     size_t room = (size_t)MRW_MIN(reader->claimed_meshes, MRW_LIMIT_MESHES) +
                   MRW_LIMIT_TRIANGLES / MRW_MAX_MESH_TRIANGLES;
-    model->meshes = reader_allocate(reader, room, sizeof *model->meshes);
+    model->meshes = allocate(reader, room, sizeof *model->meshes);
     mesh_reader state = {.reader = reader};
     for (uint32_t i = 0; model->meshes && i < model->info.body_part_count; i++) {
         const mrw_body_part *part = &model->body_parts[i];
@@ -1134,7 +1136,7 @@ static bool read_meshes(mrw_reader *reader)
 }
 
 /* Broken geometry leaves the metadata usable. */
-static bool read_meshes_or_keep_error(mrw_reader *reader)
+static bool read_meshes_or_keep_error(model_reader *reader)
 {
     if (read_meshes(reader))
         return true;
@@ -1151,7 +1153,8 @@ mrw_model *mrw_read_model(mrw_source *source, const char *path, const mrw_profil
     if (model) {
         model->arena = arena;
         model->resident = source->resident;
-        mrw_reader reader = {.model = model, .source = source, .profile = profile, .error = &cause};
+        model_reader reader = {
+            .model = model, .source = source, .profile = profile, .error = &cause};
         if (mrw_source_read(source, path, &model->arena, &model->file, &cause) &&
             read_own_header(&reader) && read_skeleton(&reader) && read_body_parts(&reader) &&
             read_textures(&reader) && (source->resident || read_sequences(&reader)) &&

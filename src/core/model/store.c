@@ -96,9 +96,9 @@ static void make_room(mrw_team_skins *skins, const mrw_texture *texture)
         empty(skins, oldest);
 }
 
-/* NULL if memory runs out. If its slot is empty, fill it and call team_skins_filled. */
-static mrw_team_skin *team_skins_find(mrw_team_skins *skins, mrw_texture *texture,
-                                      mrw_team_colors colors, mrw_error *error)
+/* NULL if memory runs out. Its slot may be empty. */
+static mrw_team_skin *find_team_skin(mrw_team_skins *skins, mrw_texture *texture,
+                                     mrw_team_colors colors, mrw_error *error)
 {
     if (texture->remap.bottom_last <= texture->remap.top_last)
         colors.bottom = 0;
@@ -121,18 +121,6 @@ static mrw_team_skin *team_skins_find(mrw_team_skins *skins, mrw_texture *textur
     return texture->team_skins = skin;
 }
 
-static void team_skins_filled(mrw_team_skins *skins, const mrw_team_skin *skin)
-{
-    skins->bytes += cost_of(skin);
-}
-
-/* Nothing queued may use the texture. */
-static void team_skins_evict(mrw_team_skins *skins, mrw_texture *texture)
-{
-    while (texture->team_skins)
-        drop(skins, texture->team_skins);
-}
-
 void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
                     size_t team_color_budget)
 {
@@ -150,6 +138,7 @@ void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
 bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer layer,
                                mrw_error *error)
 {
+    assert(model->vertices[layer].count == 0);
     mrw_device *device = store->device;
     mrw_geometry geometry;
     if (!mrw_geometry_build(&geometry, model, layer, store->look->profile, &device->allocator,
@@ -168,6 +157,7 @@ bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer lay
 static bool upload_skin(mrw_store *store, const mrw_texture *texture, mrw_team_colors colors,
                         mrw_skin_slot *slot, mrw_error *error)
 {
+    assert(slot->bytes == 0);
     const mrw_allocator *allocator = &store->device->allocator;
     if (!mrw_texture_check_pixels(texture, error))
         return false;
@@ -190,11 +180,11 @@ const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_
             texture->slot.bytes || upload_skin(store, texture, colors, &texture->slot, error);
         return ready ? &texture->slot : NULL;
     }
-    mrw_team_skin *skin = team_skins_find(&store->team_skins, texture, colors, error);
+    mrw_team_skin *skin = find_team_skin(&store->team_skins, texture, colors, error);
     if (skin && !skin->slot.bytes) {
         if (!upload_skin(store, texture, colors, &skin->slot, error))
             return NULL;
-        team_skins_filled(&store->team_skins, skin);
+        store->team_skins.bytes += cost_of(skin);
     }
     return skin ? &skin->slot : NULL;
 }
@@ -238,7 +228,8 @@ void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
         mrw_texture *texture = &model->textures[i];
         mrw_skin_pages_remove(&store->pages, store->device, &texture->slot);
-        team_skins_evict(&store->team_skins, texture);
+        while (texture->team_skins)
+            drop(&store->team_skins, texture->team_skins);
     }
 }
 
@@ -253,6 +244,7 @@ void mrw_store_evict(mrw_store *store, mrw_model *model)
 
 void mrw_store_release(mrw_store *store)
 {
+    assert(store->team_skins.bytes == 0 && !store->team_skins.oldest);
     mrw_skin_pages_remove(&store->pages, store->device, &store->shell_slot);
     mrw_skin_pages_release(&store->pages, store->device);
     mrw_skin_pages_release(&store->images, store->device);

@@ -7,12 +7,6 @@
 #include "core/model/model.h"
 #include "core/shaders/shading.h"
 
-/* The skins of team-coloured textures, one for each pair of colours, within a budget.
- *
- * Skins that a scene keeps drawing stay, whatever the budget. Past it, a new pair first takes the
- * place of idle skins, and then that of its texture's oldest one, so that colours which change each
- * frame use no more memory than steady ones. */
-
 /* Owned by mrw_team_skins. One that lost its place stays without a slot until it is idle: if its
  * colours come back, it was wanted after all, and displaces no other. */
 typedef struct mrw_team_skin {
@@ -24,6 +18,10 @@ typedef struct mrw_team_skin {
     struct mrw_team_skin *older, *newer;
 } mrw_team_skin;
 
+/* The store's skins of team-coloured textures, one for each pair of colours. Those that a scene
+ * keeps drawing stay, whatever the budget. Past it, a new pair first takes the place of idle
+ * skins, and then that of its texture's oldest one, so that colours which change each frame use
+ * no more memory than steady ones. */
 typedef struct mrw_team_skins {
     mrw_device *device; /* a new one needs these three set */
     mrw_skin_pages *pages;
@@ -38,6 +36,7 @@ typedef struct mrw_team_skins {
 /* Also drops idle skins, oldest first, as far as they pass the budget. */
 void mrw_team_skins_begin_pass(mrw_team_skins *skins, bool begins_view);
 
+/* The renderer owns it. The models hold their places in it. */
 typedef struct mrw_store {
     mrw_device *device;
     const mrw_look *look;

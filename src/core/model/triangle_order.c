@@ -25,6 +25,7 @@
 static const vec3 sweep_axis = {2 / 7.0f, 3 / 7.0f, 6 / 7.0f};
 static const vec3 grid_axes[2] = {{3 / 7.0f, -6 / 7.0f, 2 / 7.0f}, {6 / 7.0f, 2 / 7.0f, -3 / 7.0f}};
 
+/* A triangle, as the sweep sees it. */
 typedef struct mrw_face {
     vec3 normal;
     vec3 min, max;
@@ -34,6 +35,7 @@ typedef struct mrw_face {
     bool has_area;
 } mrw_face;
 
+/* One search, on the stack. */
 typedef struct sweep {
     mrw_coplanar_search *search;
     const mrw_vec3 *points;
@@ -224,18 +226,21 @@ void mrw_find_coplanar_groups(mrw_coplanar_search *search, const mrw_vec3 *point
 #define CACHE_SIZE 16u
 #define NONE UINT16_MAX
 
+/* A vertex, as the ordering sees it. */
 typedef struct mrw_cache_vertex {
     uint32_t shaded_at;
     uint16_t first, count; /* in `adjacent` */
     uint16_t live;         /* how many of those are not yet drawn */
 } mrw_cache_vertex;
 
+/* A triangle's place in its coplanar group. */
 typedef struct mrw_cache_triangle {
     uint16_t next_in_group;
     uint16_t group_cursor; /* on a group's first: the next of the group to be written */
     bool drawn;
 } mrw_cache_triangle;
 
+/* One ordering, on the stack. */
 typedef struct ordering {
     mrw_cache_optimizer work;
     const mrw_indexed_mesh *mesh;

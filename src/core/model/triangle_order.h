@@ -4,9 +4,8 @@
 
 #include "core/base/memory.h"
 
-/* Finds the triangles of a mesh that overlap in one plane, as duplicates and decals do. Their
- * depths tie, so the order in which they are drawn decides which is seen. */
-
+/* Working memory for finding the triangles of a mesh that overlap in one plane, as duplicates
+ * and decals do. Their depths tie, so the order in which they are drawn decides which is seen. */
 typedef struct mrw_coplanar_search {
     struct mrw_face *faces;
     uint16_t *sorted, *slab_starts;
@@ -21,8 +20,6 @@ bool mrw_coplanar_search_init(mrw_coplanar_search *search, uint32_t most_triangl
 void mrw_find_coplanar_groups(mrw_coplanar_search *search, const mrw_vec3 *points,
                               const uint16_t *indices, uint32_t triangle_count);
 
-/* Orders a mesh's triangles so that a GPU finds most of their vertices already shaded. */
-
 /* Working memory, which serves one mesh after another. */
 typedef struct mrw_cache_optimizer {
     struct mrw_cache_vertex *vertices;
@@ -31,6 +28,7 @@ typedef struct mrw_cache_optimizer {
     struct mrw_cache_triangle *triangles;
 } mrw_cache_optimizer;
 
+/* A borrowed mesh that is to be ordered. */
 typedef struct mrw_indexed_mesh {
     const uint16_t *indices;
     const uint16_t *groups; /* for each triangle, the first of those whose order it must keep */

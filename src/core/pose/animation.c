@@ -4,6 +4,8 @@
 
 #include <marrow/pose.h>
 
+#include <assert.h>
+
 static int16_t word_at(const uint8_t *run, uint32_t index)
 {
     int16_t word;
@@ -63,6 +65,7 @@ static float settle_frame(const mrw_sequence_info *sequence, float frame)
 
 void mrw_sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight, mrw_joints *joints)
 {
+    assert(!sampling->sequence->info.error && blend < sampling->sequence->info.blend_count);
     const mrw_sequence *sequence = sampling->sequence;
     float frame = settle_frame(&sequence->info, sampling->frame);
     uint32_t whole = (uint32_t)frame, pinned = sequence->motion_bone;

@@ -5,6 +5,7 @@
 #include "core/base/geometry.h"
 #include "core/pose/joints.h"
 
+/* A moment of a sequence. It borrows all that it points to. */
 typedef struct mrw_sampling {
     const mrw_model *model;
     const mrw_bone_group *groups; /* the model's, with its controllers added to the defaults */

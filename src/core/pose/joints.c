@@ -3,10 +3,12 @@
 #include "core/base/memory.h"
 #include "core/pose/lanes.h"
 
+/* One for each bone of a group. */
 typedef struct quaternions {
     lanes x, y, z, w;
 } quaternions;
 
+/* Of four angles at once. */
 typedef struct half_angle {
     lanes sine, cosine;
 } half_angle;
@@ -104,6 +106,7 @@ static inline int count_terms(lanes cosines_less_one)
     return lanes_any_below(cosines_less_one, -0.25f) ? ALL_TERMS : 7;
 }
 
+/* The terms of the power series for slerp at one weight, worked out as far as they are needed. */
 typedef struct slerp_series {
     float weight;
     int known_terms;

@@ -3,9 +3,11 @@
 #include "core/base/memory.h"
 #include "core/pose/lanes.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
+/* A copy of a palette, shared by counting references. */
 struct mrw_pose {
     mrw_transform bones[MRW_MAX_BONES];
     mrw_transform light_bones[MRW_MAX_BONES];
@@ -14,7 +16,7 @@ struct mrw_pose {
 
     const mrw_stream *staged_stream;
     uint64_t staged_epoch;
-    mrw_view_targetd_bones staged;
+    mrw_staged_bones staged;
 
     mrw_allocator allocator;
     mrw_pose_pool *pool; /* NULL once it has left */
@@ -39,18 +41,19 @@ bool mrw_copy_bones(mrw_transform *to, const mrw_transform *from, uint32_t count
     return isfinite(sums[0] + sums[1] + sums[2] + sums[3]);
 }
 
-mrw_view_targetd_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
+mrw_staged_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream)
 {
     uint32_t offset = stream->count;
     mrw_transform *staged = mrw_stream_append(stream, mrw_palette_texels(palette));
     bool are_finite = mrw_copy_bones(staged, palette->bones, palette->count);
     if (palette->light_bones)
         mrw_copy_bones(staged + palette->count, palette->light_bones, palette->count);
-    return (mrw_view_targetd_bones){offset, are_finite};
+    return (mrw_staged_bones){offset, are_finite};
 }
 
 mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_error *error)
 {
+    assert(palette->count <= MRW_MAX_BONES);
     mrw_pose *pose = pool->unused;
     if (pose) {
         pool->unused = pose->next_unused;
@@ -74,12 +77,14 @@ mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_
 
 mrw_pose *mrw_pose_retain(mrw_pose *pose)
 {
+    assert(pose->references > 0);
     pose->references++;
     return pose;
 }
 
 void mrw_pose_release(mrw_pose *pose)
 {
+    assert(!pose || pose->references > 0);
     if (!pose || --pose->references > 0)
         return;
     if (pose->pool) {
@@ -96,8 +101,9 @@ const mrw_palette *mrw_pose_palette(const mrw_pose *pose)
     return &pose->palette;
 }
 
-mrw_view_targetd_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream)
+mrw_staged_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream)
 {
+    assert(pose->references > 0);
     if (pose->staged_stream != stream || pose->staged_epoch != stream->epoch) {
         pose->staged = mrw_palette_stage(&pose->palette, stream);
         pose->staged_stream = stream;

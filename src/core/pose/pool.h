@@ -9,6 +9,7 @@
 
 typedef struct mrw_pose mrw_pose;
 
+/* The renderer's poses, which it reuses. */
 typedef struct mrw_pose_pool {
     mrw_allocator allocator; /* all that a new one needs set */
     mrw_pose *all;
@@ -30,13 +31,14 @@ static inline uint32_t mrw_palette_texels(const mrw_palette *palette)
 /* False if a number of them is infinite or NaN. */
 bool mrw_copy_bones(mrw_transform *to, const mrw_transform *from, uint32_t count);
 
-typedef struct mrw_view_targetd_bones {
+/* Where a palette lies in a stream. */
+typedef struct mrw_staged_bones {
     uint32_t offset; /* in the stream */
     bool are_finite;
-} mrw_view_targetd_bones;
+} mrw_staged_bones;
 
 /* Appends the bones, then any light bones. */
-mrw_view_targetd_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream);
+mrw_staged_bones mrw_palette_stage(const mrw_palette *palette, mrw_stream *stream);
 
 /* An immutable copy, with one reference. */
 mrw_pose *mrw_pose_capture(mrw_pose_pool *pool, const mrw_palette *palette, mrw_error *error);
@@ -46,7 +48,7 @@ void mrw_pose_release(mrw_pose *pose); /* NULL is ignored */
 const mrw_palette *mrw_pose_palette(const mrw_pose *pose);
 
 /* Appends it to the stream, at most once in each epoch. */
-mrw_view_targetd_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream);
+mrw_staged_bones mrw_pose_stage(mrw_pose *pose, mrw_stream *stream);
 
 /* Frees the unused poses, after which the pool may be dropped. Those still held leave the pool, and
  * are freed by their last release. */

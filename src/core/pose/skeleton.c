@@ -6,6 +6,8 @@
 #include "core/pose/animation.h"
 #include "core/pose/lanes.h"
 
+#include <assert.h>
+
 static float controller_offset(const mrw_controller *controller, const mrw_pose_desc *desc)
 {
     const mrw_controller_info *info = &controller->info;
@@ -133,6 +135,7 @@ static void concatenate(mrw_transform *result, const mrw_transform *outer,
 bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mrw_pose_desc *desc,
                        mrw_transform *bones, mrw_error *error)
 {
+    assert(!parent == !desc->parent_bones);
     static const mrw_keys at_rest[MRW_MAX_BONE_GROUPS] = {0};
     mrw_joints joints[MRW_MAX_BONE_GROUPS];
     if (model->info.sequence_count == 0 || desc->at_rest)

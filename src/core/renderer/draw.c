@@ -116,8 +116,8 @@ static void schedule(mrw_renderer *renderer, const mrw_checked_draw *draw, mrw_c
                    renderer->pass_kind == MRW_PASS_IMMEDIATE ||
                    renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE;
     if (captured.packet_count > 0 && mrw_view_stack_wants(&renderer->views, draw))
-        mrw_view_stack_note(&renderer->views, &renderer->queue.run, captured.packet_count, draw,
-                            at_once);
+        mrw_view_stack_add_draw(&renderer->views, &renderer->queue.run, captured.packet_count, draw,
+                                at_once);
     if (at_once)
         mrw_queue_drain(&renderer->queue, MRW_END_NOT_DEFERRED);
 }

@@ -3,8 +3,6 @@
 #include "core/material/catalog.h"
 #include "core/renderer/renderer.h"
 
-/* The public calls on material programs and their manifests. */
-
 static const mrw_manifest *manifest_of(const mrw_program_info *program)
 {
     return (const mrw_manifest *)program;
@@ -88,7 +86,7 @@ const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
     return &draft->info;
 }
 
-/* The public calls that concern all materials: switches, reloading and checking. */
+/* Switches, reloading and checking. */
 
 void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled)
 {
@@ -133,7 +131,7 @@ bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *des
            mrw_materials_check(&renderer->materials, &given, error);
 }
 
-/* The public calls on the host's own materials. */
+/* The host's own materials. */
 
 static const mrw_material_id NULL_ID = {0};
 

@@ -3,7 +3,7 @@
 #include "core/effects/retained.h"
 #include "core/renderer/renderer.h"
 
-/* Passes, barriers and pauses. */
+#include <assert.h>
 
 static void clear(mrw_renderer *renderer, const mrw_pass_desc *desc)
 {
@@ -150,6 +150,7 @@ bool mrw_composite_view(mrw_renderer *renderer, mrw_view_id view, mrw_error *err
 
 bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error)
 {
+    assert(!renderer->in_pass);
     bool complete = mrw_view_stack_composite(&renderer->views, error);
     mrw_view_stack_pop_to(&renderer->views, renderer->views.depth - 1);
     return complete;

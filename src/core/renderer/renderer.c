@@ -198,6 +198,7 @@ void mrw_renderer_add_listener(mrw_renderer *renderer, mrw_listener *listener)
 
 void mrw_renderer_remove_listener(mrw_renderer *renderer, mrw_listener *listener)
 {
+    assert(renderer->listeners);
     mrw_listener **link = &renderer->listeners;
     while (*link != listener)
         link = &(*link)->next;
@@ -269,6 +270,7 @@ static void leave_backend(mrw_renderer *renderer)
     /* Its size followed this backend's limits. */
     mrw_queue_release(&renderer->queue);
     renderer->device.backend = NULL;
+    assert(renderer->device.stored_bytes == 0);
 }
 
 void mrw_change_map(mrw_renderer *renderer)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The lines of macros that come before a shader. */
 typedef struct preamble {
     char text[2048];
 } preamble;

@@ -4,10 +4,10 @@
 
 #include <marrow/shading.h>
 
-/* Every way in which the engines' pictures differ. No other code asks which engine it imitates. */
-
 #define MRW_MAX_ENTITY_LIGHTS 4
 
+/* Every way in which the engines' pictures differ: one constant for each. No other code asks
+ * which engine it imitates. */
 typedef struct mrw_profile {
     /* Skins */
     bool masked_skins_skip_gamma;
@@ -46,9 +46,6 @@ typedef struct mrw_profile {
 /* NULL if there is no such shading. */
 const mrw_profile *mrw_profile_of(mrw_shading shading);
 
-/* The engines' gamma tables. Their truncation is part of the picture, so the GPU reads
- * tables too. */
-
 #define MRW_GAMMA_ENTRIES 1024
 
 /* One texel of the table that the vertex shader reads. */
@@ -59,6 +56,8 @@ typedef struct mrw_gamma_entry {
     float unused;
 } mrw_gamma_entry;
 
+/* The engines' gamma tables. Their truncation is part of the picture, so the GPU reads tables
+ * too. */
 typedef struct mrw_gamma_tables {
     uint8_t texture[256];
     mrw_gamma_entry entries[MRW_GAMMA_ENTRIES];
@@ -70,7 +69,6 @@ bool mrw_gamma_resolve(mrw_gamma *gamma, mrw_error *error);
 void mrw_gamma_build(mrw_gamma_tables *tables, mrw_gamma resolved, const mrw_profile *profile);
 
 /* The renderer's settings that decide how a model looks, apart from the draw's own. */
-
 typedef struct mrw_look {
     const mrw_profile *profile;
     mrw_filter filter;
