@@ -4,9 +4,10 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* Or the count. */
+/* The count, if the path has not been tried. */
 static uint32_t index_of(const mrw_presets *presets, const char *path)
 {
     uint32_t index = 0, hash = mrw_hash_ignoring_case(path);
@@ -26,6 +27,7 @@ bool mrw_presets_want(const mrw_presets *presets, const char *path)
 static bool add(mrw_presets *presets, const char *path, mrw_document *document,
                 const mrw_error *failure, mrw_error *error)
 {
+    assert(presets->count < MRW_MAX_PRESETS);
     uint32_t count = document ? document->entry_count : 0;
     mrw_preset *preset = mrw_allocate(&presets->materials->device->allocator, 1,
                                       sizeof *preset + count * sizeof *preset->entries, error);
@@ -53,6 +55,7 @@ static bool add(mrw_presets *presets, const char *path, mrw_document *document,
 
 bool mrw_presets_read(mrw_presets *presets, const char *path, mrw_error *error)
 {
+    assert(mrw_presets_want(presets, path) && strlen(path) <= MRW_LIMIT_PATH);
     /* A callback may free the caller's. */
     char name[MRW_LIMIT_PATH + 1];
     memcpy(name, path, strlen(path) + 1);

@@ -7,6 +7,7 @@
 
 #include <marrow/bindings.h>
 
+/* One material of a preset. It points into the preset's document. */
 typedef struct mrw_preset_entry {
     mrw_preset_material info;
     const char *preset_path;
@@ -15,6 +16,7 @@ typedef struct mrw_preset_entry {
     mrw_material *material;
 } mrw_preset_entry;
 
+/* One file, or why it could not be read. It owns its document. */
 typedef struct mrw_preset {
     mrw_preset_info info;
     char path[MRW_LIMIT_PATH + 1];
@@ -24,6 +26,7 @@ typedef struct mrw_preset {
     mrw_preset_entry entries[]; /* info.material_count of them */
 } mrw_preset;
 
+/* Every file that has been tried. It owns them, and the bindings own it. */
 typedef struct mrw_presets {
     mrw_materials *materials;
     mrw_preset *files[MRW_MAX_PRESETS];

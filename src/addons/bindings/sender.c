@@ -1,15 +1,136 @@
-/* Each call does all that can fail, then changes the state, then sends. */
-#include "addons/bindings/sender.h"
-
-#include "addons/bindings/codec.h"
+/* The server's side: it keeps what each entity is bound to, and tells the clients. A server
+ * links it without the renderer. */
+#include "addons/bindings/protocol.h"
 #include "core/base/base.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
+#include <assert.h>
+
 /* It leaves an id for the record of every entity. */
 #define HIGHEST_FIRST_ID (UINT16_MAX - MRW_MAX_ENTITY)
 
-static bool resolve(mrw_sender_desc *desc, mrw_error *error)
+/* A bit for each client. */
+typedef uint64_t client_set;
+
+/* A string that has an id on this map. Its text is in the sender's arena. */
+typedef struct sent_string {
+    const char *text;
+    uint32_t hash;
+    client_set known_to;
+} sent_string;
+
+/* What the server has asked for one entity. It owns the arrays of its requests. */
+typedef struct sent_entity {
+    mrw_requests requests;
+    uint32_t pair_capacity, override_capacity;
+    client_set out_of_range;
+    uint16_t record;   /* 0 until it has had a binding or a parameter */
+    uint16_t moved_to; /* 0 while it is drawn as itself */
+} sent_entity;
+
+/* All that the clients have been told, to be told again to one that joins. The host owns it. */
+struct mrw_sender {
+    mrw_sender_desc desc;
+    client_set clients;
+
+    mrw_arena texts;
+    uint32_t string_count;
+    sent_string strings[MRW_MAX_SERVER_STRINGS]; /* ids count from desc.first_id */
+
+    uint16_t last_record;
+    bool records_wrapped;
+    sent_entity entities[MRW_MAX_ENTITY + 1];
+};
+
+static client_set client_bit(uint32_t client)
+{
+    return (client_set)1 << client;
+}
+
+/* The clients that hold the entity's record. */
+static client_set recipients(const mrw_sender *sender, const sent_entity *entity)
+{
+    return entity->record ? sender->clients & ~entity->out_of_range : 0;
+}
+
+static uint32_t drawn_index(const mrw_sender *sender, const sent_entity *entity)
+{
+    return entity->moved_to ? entity->moved_to : (uint32_t)(entity - sender->entities);
+}
+
+/* Sending, in the order and the portions that NextClient's own server module uses. A client is
+ * first sent the strings that it lacks. */
+
+static void send_message(const mrw_sender *sender, client_set clients, mrw_message message)
+{
+    for (uint32_t client = 0; clients; client++, clients >>= 1) {
+        if (clients & 1)
+            sender->desc.send(sender->desc.user, client, &message);
+    }
+}
+
+static void send_string(mrw_sender *sender, client_set clients, uint16_t id)
+{
+    assert(id - sender->desc.first_id < MRW_COUNT_OF(sender->strings));
+    sent_string *string = &sender->strings[id - sender->desc.first_id];
+    client_set lacking = clients & ~string->known_to;
+    if (lacking)
+        send_message(sender, lacking, mrw_encode_string(id, string->text));
+    string->known_to |= lacking;
+}
+
+static void send_strings_of_pairs(mrw_sender *sender, client_set clients,
+                                  const mrw_requests *requests)
+{
+    for (uint32_t i = 0; i < requests->pair_count; i++) {
+        send_string(sender, clients, requests->pairs[i].preset);
+        send_string(sender, clients, requests->pairs[i].material);
+    }
+}
+
+static void send_pairs(const mrw_sender *sender, client_set clients, const sent_entity *entity)
+{
+    const mrw_requests *requests = &entity->requests;
+    for (uint32_t first = 0; first < requests->pair_count; first += MRW_PAIRS_PER_MESSAGE) {
+        uint32_t portion = MRW_MIN(requests->pair_count - first, MRW_PAIRS_PER_MESSAGE);
+        send_message(sender, clients,
+                     mrw_encode_pairs(entity->record, requests->pairs + first, portion));
+    }
+}
+
+/* Empties the list of bindings, then sends all of it: the only way to state an order. */
+static void resend_pairs(mrw_sender *sender, client_set clients, const sent_entity *entity)
+{
+    send_strings_of_pairs(sender, clients, &entity->requests);
+    send_message(sender, clients, mrw_encode_no_pairs(entity->record));
+    send_pairs(sender, clients, entity);
+}
+
+static void send_overrides(mrw_sender *sender, client_set clients, uint16_t record,
+                           const mrw_override *overrides, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        send_string(sender, clients, overrides[i].key);
+    for (uint32_t first = 0; first < count; first += MRW_OVERRIDES_PER_MESSAGE) {
+        uint32_t portion = MRW_MIN(count - first, MRW_OVERRIDES_PER_MESSAGE);
+        send_message(sender, clients, mrw_encode_overrides(record, overrides + first, portion));
+    }
+}
+
+static void send_entity(mrw_sender *sender, client_set clients, const sent_entity *entity)
+{
+    assert(entity->record);
+    const mrw_requests *requests = &entity->requests;
+    send_message(sender, clients, mrw_encode_create(entity->record, drawn_index(sender, entity)));
+    send_strings_of_pairs(sender, clients, requests);
+    send_pairs(sender, clients, entity);
+    send_overrides(sender, clients, entity->record, requests->overrides, requests->override_count);
+}
+
+/* Lifetime. */
+
+static bool resolve_desc(mrw_sender_desc *desc, mrw_error *error)
 {
     if (!desc->send)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "set the function that sends a message");
@@ -24,7 +145,7 @@ mrw_sender *mrw_sender_create_sized(const mrw_sender_desc *desc, size_t desc_siz
 {
     mrw_sender_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (!resolve(&given, error))
+    if (!resolve_desc(&given, error))
         return NULL;
     mrw_sender *sender = mrw_allocate_zeroed(&given.allocator, 1, sizeof *sender, error);
     if (sender) {
@@ -54,6 +175,8 @@ void mrw_sender_change_map(mrw_sender *sender)
     sender->records_wrapped = false;
 }
 
+/* Clients. */
+
 static bool check_client(uint32_t client, mrw_error *error)
 {
     return client < MRW_MAX_CLIENTS ||
@@ -61,27 +184,16 @@ static bool check_client(uint32_t client, mrw_error *error)
                     MRW_MAX_CLIENTS);
 }
 
-static mrw_client_set only(uint32_t client)
-{
-    return (mrw_client_set)1 << client;
-}
-
-/* The clients that hold the entity's record. */
-static mrw_client_set audience(const mrw_sender *sender, const mrw_sent_entity *entity)
-{
-    return entity->record ? sender->clients & ~entity->out_of_range : 0;
-}
-
 bool mrw_sender_add_client(mrw_sender *sender, uint32_t client, mrw_error *error)
 {
     if (!check_client(client, error))
         return false;
-    if (sender->clients & only(client))
+    if (sender->clients & client_bit(client))
         mrw_sender_remove_client(sender, client);
-    sender->clients |= only(client);
+    sender->clients |= client_bit(client);
     for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++) {
-        if (audience(sender, &sender->entities[entity]) & only(client))
-            mrw_send_whole_entity(sender, only(client), &sender->entities[entity]);
+        if (recipients(sender, &sender->entities[entity]) & client_bit(client))
+            send_entity(sender, client_bit(client), &sender->entities[entity]);
     }
     return true;
 }
@@ -90,32 +202,14 @@ void mrw_sender_remove_client(mrw_sender *sender, uint32_t client)
 {
     if (!check_client(client, NULL))
         return;
-    sender->clients &= ~only(client);
+    sender->clients &= ~client_bit(client);
     for (uint32_t i = 0; i < sender->string_count; i++)
-        sender->strings[i].known_to &= ~only(client);
+        sender->strings[i].known_to &= ~client_bit(client);
     for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
-        sender->entities[entity].out_of_range &= ~only(client);
+        sender->entities[entity].out_of_range &= ~client_bit(client);
 }
 
-static bool check_string(const char *text, const char *role, mrw_error *error)
-{
-    size_t length = text ? strlen(text) : 0;
-    return (length >= 1 && length <= MRW_MAX_STRING_LENGTH) ||
-           MRW_FAIL(error, MRW_ERROR_MISUSE, "the %s has %.0f bytes; it must have 1 to %d", role,
-                    (double)length, MRW_MAX_STRING_LENGTH);
-}
-
-static bool check_pair(uint32_t entity, const char *preset, const char *material, mrw_error *error)
-{
-    return mrw_check_entity(entity, error) && check_string(preset, "preset's path", error) &&
-           check_string(material, "material's name", error);
-}
-
-static bool check_key(uint32_t entity, const char *key, float value, mrw_error *error)
-{
-    return mrw_check_entity(entity, error) && check_string(key, "key", error) &&
-           mrw_check_override(key, value, error);
-}
+/* Ids of strings and of records. */
 
 /* 0 if the string has none. */
 static uint16_t id_of(const mrw_sender *sender, const char *text)
@@ -143,7 +237,7 @@ static bool intern(mrw_sender *sender, const char *text, uint16_t *id, mrw_error
         return false;
     *id = (uint16_t)(sender->desc.first_id + sender->string_count);
     sender->strings[sender->string_count++] =
-        (mrw_sent_string){.text = copy, .hash = mrw_hash_ignoring_case(text)};
+        (sent_string){.text = copy, .hash = mrw_hash_ignoring_case(text)};
     return true;
 }
 
@@ -156,7 +250,7 @@ static bool is_record_in_use(const mrw_sender *sender, uint16_t record)
     return false;
 }
 
-static void ensure_record(mrw_sender *sender, mrw_sent_entity *entity)
+static void ensure_record(mrw_sender *sender, sent_entity *entity)
 {
     if (entity->record)
         return;
@@ -166,11 +260,33 @@ static void ensure_record(mrw_sender *sender, mrw_sent_entity *entity)
         sender->last_record = MRW_MAX(next, (uint16_t)sender->desc.first_id);
     } while (is_record_in_use(sender, sender->last_record));
     entity->record = sender->last_record;
-    mrw_send(sender, audience(sender, entity),
-             mrw_encode_create(entity->record, mrw_drawn_entity(sender, entity)));
+    send_message(sender, recipients(sender, entity),
+                 mrw_encode_create(entity->record, drawn_index(sender, entity)));
 }
 
-static bool reserve_pair(const mrw_sender *sender, mrw_sent_entity *entity, mrw_error *error)
+/* Changing an entity. Each call does all that can fail, then changes the state, then sends. */
+
+static bool check_string(const char *text, const char *role, mrw_error *error)
+{
+    size_t length = text ? strlen(text) : 0;
+    return (length >= 1 && length <= MRW_MAX_STRING_LENGTH) ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "the %s has %.0f bytes; it must have 1 to %d", role,
+                    (double)length, MRW_MAX_STRING_LENGTH);
+}
+
+static bool check_pair(uint32_t entity, const char *preset, const char *material, mrw_error *error)
+{
+    return mrw_check_entity(entity, error) && check_string(preset, "preset's path", error) &&
+           check_string(material, "material's name", error);
+}
+
+static bool check_key(uint32_t entity, const char *key, float value, mrw_error *error)
+{
+    return mrw_check_entity(entity, error) && check_string(key, "key", error) &&
+           mrw_check_override(key, value, error);
+}
+
+static bool reserve_pair(const mrw_sender *sender, sent_entity *entity, mrw_error *error)
 {
     mrw_requests *requests = &entity->requests;
     if (!mrw_check_request_room(requests->pair_count, "bindings", error))
@@ -182,7 +298,7 @@ static bool reserve_pair(const mrw_sender *sender, mrw_sent_entity *entity, mrw_
     return pairs != NULL;
 }
 
-static bool reserve_override(const mrw_sender *sender, mrw_sent_entity *entity, mrw_error *error)
+static bool reserve_override(const mrw_sender *sender, sent_entity *entity, mrw_error *error)
 {
     mrw_requests *requests = &entity->requests;
     if (!mrw_check_request_room(requests->override_count, "parameters", error))
@@ -200,7 +316,7 @@ bool mrw_sender_bind(mrw_sender *sender, uint32_t entity, const char *preset, co
 {
     if (!check_pair(entity, preset, material, error))
         return false;
-    mrw_sent_entity *sent = &sender->entities[entity];
+    sent_entity *sent = &sender->entities[entity];
     mrw_pair pair = {id_of(sender, preset), id_of(sender, material)};
     if (mrw_find_pair(&sent->requests, pair) < sent->requests.pair_count)
         return true;
@@ -212,7 +328,7 @@ bool mrw_sender_bind(mrw_sender *sender, uint32_t entity, const char *preset, co
     }
     sent->requests.pairs[sent->requests.pair_count++] = pair;
     ensure_record(sender, sent);
-    mrw_send_pairs_anew(sender, audience(sender, sent), sent);
+    resend_pairs(sender, recipients(sender, sent), sent);
     return true;
 }
 
@@ -221,12 +337,12 @@ bool mrw_sender_unbind(mrw_sender *sender, uint32_t entity, const char *preset,
 {
     if (!check_pair(entity, preset, material, error))
         return false;
-    mrw_sent_entity *sent = &sender->entities[entity];
+    sent_entity *sent = &sender->entities[entity];
     mrw_pair pair = {id_of(sender, preset), id_of(sender, material)};
     if (!mrw_remove_pair(&sent->requests, pair))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "entity %u is not bound to \"%s\" of %s",
                         entity, material, preset);
-    mrw_send_pairs_anew(sender, audience(sender, sent), sent);
+    resend_pairs(sender, recipients(sender, sent), sent);
     return true;
 }
 
@@ -235,7 +351,7 @@ bool mrw_sender_set_parameter(mrw_sender *sender, uint32_t entity, const char *k
 {
     if (!check_key(entity, key, value, error))
         return false;
-    mrw_sent_entity *sent = &sender->entities[entity];
+    sent_entity *sent = &sender->entities[entity];
     mrw_requests *requests = &sent->requests;
     mrw_override override = {id_of(sender, key), value};
     uint32_t place = mrw_find_override(requests, override.key);
@@ -248,7 +364,7 @@ bool mrw_sender_set_parameter(mrw_sender *sender, uint32_t entity, const char *k
     }
     requests->overrides[place] = override;
     ensure_record(sender, sent);
-    mrw_send_overrides(sender, audience(sender, sent), sent->record, &override, 1);
+    send_overrides(sender, recipients(sender, sent), sent->record, &override, 1);
     return true;
 }
 
@@ -257,11 +373,11 @@ bool mrw_sender_remove_parameter(mrw_sender *sender, uint32_t entity, const char
 {
     if (!check_key(entity, key, 0, error))
         return false;
-    mrw_sent_entity *sent = &sender->entities[entity];
+    sent_entity *sent = &sender->entities[entity];
     uint16_t id = id_of(sender, key);
     if (!mrw_remove_override(&sent->requests, id))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "entity %u has no parameter %s", entity, key);
-    mrw_send(sender, audience(sender, sent), mrw_encode_unset(sent->record, id));
+    send_message(sender, recipients(sender, sent), mrw_encode_unset(sent->record, id));
     return true;
 }
 
@@ -269,9 +385,9 @@ bool mrw_sender_move(mrw_sender *sender, uint32_t entity, uint32_t drawn_entity,
 {
     if (!mrw_check_entity(entity, error) || !mrw_check_entity(drawn_entity, error))
         return false;
-    mrw_sent_entity *sent = &sender->entities[entity];
-    if (drawn_entity != mrw_drawn_entity(sender, sent))
-        mrw_send(sender, audience(sender, sent), mrw_encode_move(sent->record, drawn_entity));
+    sent_entity *sent = &sender->entities[entity];
+    if (drawn_entity != drawn_index(sender, sent))
+        send_message(sender, recipients(sender, sent), mrw_encode_move(sent->record, drawn_entity));
     sent->moved_to = (uint16_t)drawn_entity;
     return true;
 }
@@ -281,16 +397,16 @@ bool mrw_sender_set_in_range(mrw_sender *sender, uint32_t entity, uint32_t clien
 {
     if (!mrw_check_entity(entity, error) || !check_client(client, error))
         return false;
-    mrw_sent_entity *sent = &sender->entities[entity];
-    mrw_client_set before = audience(sender, sent);
-    sent->out_of_range =
-        in_range ? sent->out_of_range & ~only(client) : sent->out_of_range | only(client);
-    if (audience(sender, sent) == before)
+    sent_entity *sent = &sender->entities[entity];
+    client_set before = recipients(sender, sent);
+    sent->out_of_range = in_range ? sent->out_of_range & ~client_bit(client)
+                                  : sent->out_of_range | client_bit(client);
+    if (recipients(sender, sent) == before)
         return true;
     if (in_range)
-        mrw_send_whole_entity(sender, only(client), sent);
+        send_entity(sender, client_bit(client), sent);
     else
-        mrw_send(sender, only(client), mrw_encode_destroy(sent->record));
+        send_message(sender, client_bit(client), mrw_encode_destroy(sent->record));
     return true;
 }
 
@@ -298,9 +414,9 @@ void mrw_sender_clear(mrw_sender *sender, uint32_t entity)
 {
     if (!mrw_is_usable_entity(entity))
         return;
-    mrw_sent_entity *sent = &sender->entities[entity];
-    mrw_send(sender, audience(sender, sent), mrw_encode_destroy(sent->record));
+    sent_entity *sent = &sender->entities[entity];
+    send_message(sender, recipients(sender, sent), mrw_encode_destroy(sent->record));
     mrw_release(&sender->desc.allocator, sent->requests.pairs);
     mrw_release(&sender->desc.allocator, sent->requests.overrides);
-    *sent = (mrw_sent_entity){0};
+    *sent = (sent_entity){0};
 }

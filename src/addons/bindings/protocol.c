@@ -1,13 +1,13 @@
-#include "addons/bindings/codec.h"
+#include "addons/bindings/protocol.h"
 
 #include "core/base/base.h"
 
+#include <assert.h>
 #include <math.h>
-#include <string.h>
 
 #define MATERIAL_TYPE 3u
 #define EMPTY_LIST 255u
-#define ALL_FIELDS (MRW_FIELD_ENTITY | MRW_FIELD_PAIRS | MRW_FIELD_OVERRIDES)
+#define ALL_FIELDS (MRW_CHANGES_ENTITY | MRW_CHANGES_PAIRS | MRW_CHANGES_OVERRIDES)
 
 const char *mrw_message_name(mrw_message_kind kind)
 {
@@ -22,6 +22,82 @@ const char *mrw_message_short_name(mrw_message_kind kind)
                                                            "mrw_update", "mrw_destroy"};
     return (unsigned)kind < MRW_MESSAGE_KIND_COUNT ? names[kind] : NULL;
 }
+
+/* Lists of requests. */
+
+uint32_t mrw_find_pair(const mrw_requests *requests, mrw_pair pair)
+{
+    uint32_t place = 0;
+    while (place < requests->pair_count && (requests->pairs[place].preset != pair.preset ||
+                                            requests->pairs[place].material != pair.material))
+        place++;
+    return place;
+}
+
+uint32_t mrw_find_override(const mrw_requests *requests, uint16_t key)
+{
+    uint32_t place = 0;
+    while (place < requests->override_count && requests->overrides[place].key != key)
+        place++;
+    return place;
+}
+
+static bool remove_item(void *items, uint32_t *count, uint32_t place, size_t size)
+{
+    if (place == *count)
+        return false;
+    char *gap = (char *)items + place * size;
+    memmove(gap, gap + size, (--*count - place) * size);
+    return true;
+}
+
+bool mrw_remove_pair(mrw_requests *requests, mrw_pair pair)
+{
+    return remove_item(requests->pairs, &requests->pair_count, mrw_find_pair(requests, pair),
+                       sizeof pair);
+}
+
+bool mrw_remove_override(mrw_requests *requests, uint16_t key)
+{
+    return remove_item(requests->overrides, &requests->override_count,
+                       mrw_find_override(requests, key), sizeof(mrw_override));
+}
+
+void mrw_copy_requests(mrw_requests *copy, const mrw_requests *requests)
+{
+    copy->pair_count = requests->pair_count;
+    copy->override_count = requests->override_count;
+    for (uint32_t i = 0; i < requests->pair_count; i++)
+        copy->pairs[i] = requests->pairs[i];
+    for (uint32_t i = 0; i < requests->override_count; i++)
+        copy->overrides[i] = requests->overrides[i];
+}
+
+bool mrw_check_request_room(uint32_t count, const char *items, mrw_error *error)
+{
+    return count < MRW_MAX_ENTITY_REQUESTS ||
+           MRW_FAIL(error, MRW_ERROR_LIMIT, "the server gives one entity more than %d %s",
+                    MRW_MAX_ENTITY_REQUESTS, items);
+}
+
+bool mrw_check_entity(uint32_t entity, mrw_error *error)
+{
+    return mrw_is_usable_entity(entity) ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "the entity is %u; it must be 1 to %d", entity,
+                    MRW_MAX_ENTITY);
+}
+
+bool mrw_check_override(const char *key, float value, mrw_error *error)
+{
+    const char *slash = key ? strchr(key, '/') : NULL;
+    if (!key || !*(slash ? slash + 1 : key))
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "the key names no parameter; write \"name\" or \"texture/name\"");
+    return isfinite(value) ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "the value of %s is not a finite number", key);
+}
+
+/* Decoding. */
 
 /* After its first fault a reader gives zeros, so its callers need only look at the end. */
 typedef struct reader {
@@ -156,11 +232,11 @@ bool mrw_decode_change(mrw_message_kind kind, const uint8_t *payload, size_t siz
     if (change->fields > ALL_FIELDS)
         reject(&in, "the mask names a field that materials do not have");
 
-    if (change->fields & MRW_FIELD_ENTITY)
+    if (change->fields & MRW_CHANGES_ENTITY)
         change->entity = read_number(&in, 4);
-    if (change->fields & MRW_FIELD_PAIRS)
+    if (change->fields & MRW_CHANGES_PAIRS)
         read_pairs(&in, change);
-    if (change->fields & MRW_FIELD_OVERRIDES)
+    if (change->fields & MRW_CHANGES_OVERRIDES)
         read_overrides(&in, change);
 
     bool removes = change->empties_pairs || change->empties_overrides ||
@@ -170,8 +246,11 @@ bool mrw_decode_change(mrw_message_kind kind, const uint8_t *payload, size_t siz
     return finish_reading(&in, error);
 }
 
+/* Encoding. */
+
 static void write_number(mrw_message *message, uint32_t number, size_t size)
 {
+    assert(message->size + size <= MRW_MAX_MESSAGE_SIZE);
     for (size_t i = 0; i < size; i++)
         message->payload[message->size++] = (uint8_t)(number >> 8 * i);
 }
@@ -184,7 +263,7 @@ static mrw_message start_record(mrw_message_kind kind, uint16_t record)
     return message;
 }
 
-static mrw_message start_update(uint16_t record, mrw_field field)
+static mrw_message start_update(uint16_t record, uint16_t field)
 {
     mrw_message message = start_record(MRW_MESSAGE_UPDATE, record);
     write_number(&message, field, 2);
@@ -211,21 +290,21 @@ mrw_message mrw_encode_create(uint16_t record, uint32_t entity)
 
 mrw_message mrw_encode_move(uint16_t record, uint32_t entity)
 {
-    mrw_message message = start_update(record, MRW_FIELD_ENTITY);
+    mrw_message message = start_update(record, MRW_CHANGES_ENTITY);
     write_number(&message, entity, 4);
     return message;
 }
 
 mrw_message mrw_encode_no_pairs(uint16_t record)
 {
-    mrw_message message = start_update(record, MRW_FIELD_PAIRS);
+    mrw_message message = start_update(record, MRW_CHANGES_PAIRS);
     write_number(&message, EMPTY_LIST, 1);
     return message;
 }
 
 mrw_message mrw_encode_pairs(uint16_t record, const mrw_pair *pairs, uint32_t count)
 {
-    mrw_message message = start_update(record, MRW_FIELD_PAIRS);
+    mrw_message message = start_update(record, MRW_CHANGES_PAIRS);
     write_number(&message, count, 1);
     for (uint32_t i = 0; i < count; i++) {
         write_number(&message, pairs[i].preset, 2);
@@ -237,7 +316,7 @@ mrw_message mrw_encode_pairs(uint16_t record, const mrw_pair *pairs, uint32_t co
 
 mrw_message mrw_encode_overrides(uint16_t record, const mrw_override *overrides, uint32_t count)
 {
-    mrw_message message = start_update(record, MRW_FIELD_OVERRIDES);
+    mrw_message message = start_update(record, MRW_CHANGES_OVERRIDES);
     write_number(&message, count, 1);
     for (uint32_t i = 0; i < count; i++) {
         write_number(&message, overrides[i].key, 2);
@@ -249,7 +328,7 @@ mrw_message mrw_encode_overrides(uint16_t record, const mrw_override *overrides,
 
 mrw_message mrw_encode_unset(uint16_t record, uint16_t key)
 {
-    mrw_message message = start_update(record, MRW_FIELD_OVERRIDES);
+    mrw_message message = start_update(record, MRW_CHANGES_OVERRIDES);
     write_number(&message, 0, 1);
     write_number(&message, 1, 1);
     write_number(&message, key, 2);
