@@ -1,4 +1,4 @@
-// What both stages of the backdrop share. The uniforms are laid out as in scenery.c.
+// What both stages of the backdrop share. The uniforms are laid out as in environment.c.
 
 uniform vec4 u_scene[6];
 uniform vec4 u_surface[2];

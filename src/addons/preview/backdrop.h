@@ -1,16 +1,21 @@
-/* A backdrop in main memory: its triangles, grouped by texture, and those textures. */
+/* Reading a backdrop into main memory: the triangles of a Wavefront file, grouped by texture,
+ * and those textures from WAD3 files. */
 #ifndef MRW_PREVIEW_BACKDROP_H
 #define MRW_PREVIEW_BACKDROP_H
 
-#include "addons/preview/wad.h"
-#include "addons/preview/wavefront.h"
 #include "core/base/memory.h"
 #include "core/gpu/skin_pages.h"
 
+#include <marrow/files.h>
 #include <marrow/preview.h>
 
-#define MRW_BACKDROP_MAX_WADS 64u
-#define MRW_BACKDROP_MAX_TEXELS (32u << 20)
+/* A vertex, as backdrop.vert reads it. */
+typedef struct mrw_backdrop_corner {
+    mrw_vec3 position;
+    float s;
+    mrw_vec3 normal; /* of length 1, or 0 on a face with no area */
+    float t;
+} mrw_backdrop_corner;
 
 /* The triangles of one material. With no texture it has none. */
 typedef struct mrw_backdrop_surface {
@@ -21,7 +26,7 @@ typedef struct mrw_backdrop_surface {
     mrw_skin_slot slot;
 } mrw_backdrop_surface;
 
-/* Zeroed is none. */
+/* Its arena owns its corners, surfaces and textures. Zeroed is none. */
 typedef struct mrw_backdrop {
     mrw_backdrop_info info;
     mrw_arena arena;
@@ -30,6 +35,7 @@ typedef struct mrw_backdrop {
     uint32_t surface_count;
 } mrw_backdrop;
 
+/* What reading one borrows. */
 typedef struct mrw_backdrop_source {
     const mrw_files *files;
     const mrw_allocator *allocator;

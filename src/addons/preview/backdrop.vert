@@ -1,4 +1,4 @@
-// Corners are laid out as in wavefront.h.
+// Corners are laid out as in backdrop.h.
 
 layout(location = 0) in uvec4 a_position_and_s;
 layout(location = 1) in uvec4 a_normal_and_t;

@@ -1,4 +1,4 @@
-#include "addons/preview/scenery.h"
+#include "addons/preview/environment.h"
 
 #include "addons/preview/controls.h"
 #include "core/base/base.h"
@@ -22,7 +22,7 @@ enum {
 
 static_assert(sizeof(mrw_backdrop_corner) == 2 * sizeof(vec4), "see backdrop.vert");
 
-static bool prepare_obstacle(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
+static bool prepare_obstacle(mrw_environment *environment, mrw_device *device, mrw_error *error)
 {
     const mrw_program_source source = {
         .vertex = (const char *const[]){GLSL_VERSION, mrw_obstacle_vert, NULL},
@@ -30,9 +30,9 @@ static bool prepare_obstacle(mrw_scenery *scenery, mrw_device *device, mrw_error
         .uniforms = (const char *const[]){"u_color"},
         .uniform_count = 1,
     };
-    return mrw_program_prepare(&scenery->obstacle_program, device, &source, &scenery->failure,
-                               error) &&
-           mrw_blank_array_prepare(&scenery->obstacle_corners, device, error);
+    return mrw_program_prepare(&environment->obstacle_program, device, &source,
+                               &environment->failure, error) &&
+           mrw_blank_array_prepare(&environment->obstacle_corners, device, error);
 }
 
 /* Bleeding stops at an image's edge, as the engines' does, but a fence goes on at the opposite one.
@@ -51,8 +51,8 @@ static void bleed_round_edges(mrw_image image)
     }
 }
 
-static bool upload_texture(mrw_scenery *scenery, mrw_device *device, mrw_backdrop_surface *surface,
-                           mrw_error *error)
+static bool upload_texture(mrw_environment *environment, mrw_device *device,
+                           mrw_backdrop_surface *surface, mrw_error *error)
 {
     size_t texels = (size_t)surface->width * surface->height;
     mrw_image image = {mrw_allocate(&device->allocator, texels, 4, error), surface->width,
@@ -66,45 +66,47 @@ static bool upload_texture(mrw_scenery *scenery, mrw_device *device, mrw_backdro
         image.rgba[i * 4 + 3] = surface->masked && index == HOLE_INDEX ? 0 : 255;
     }
     bleed_round_edges(image);
-    bool added = mrw_skin_pages_add(&scenery->pages, device, image, true, &surface->slot, error);
+    bool added =
+        mrw_skin_pages_add(&environment->pages, device, image, true, &surface->slot, error);
     mrw_release(&device->allocator, image.rgba);
     return added;
 }
 
-static bool upload_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
+static bool upload_backdrop(mrw_environment *environment, mrw_device *device, mrw_error *error)
 {
-    mrw_backdrop *backdrop = &scenery->backdrop;
+    mrw_backdrop *backdrop = &environment->backdrop;
     for (uint32_t i = 0; i < backdrop->surface_count; i++) {
         mrw_backdrop_surface *surface = &backdrop->surfaces[i];
-        if (surface->indices && !upload_texture(scenery, device, surface, error))
+        if (surface->indices && !upload_texture(environment, device, surface, error))
             return false;
     }
     const uint32_t stride = sizeof *backdrop->corners;
     size_t size = (size_t)backdrop->info.triangle_count * 3 * stride;
-    if (!scenery->corners)
-        scenery->corners = mrw_device_create_buffer(device, size, false, error);
-    if (!scenery->corners ||
-        !mrw_device_write_buffer(device, scenery->corners, 0, backdrop->corners, size, error))
+    if (!environment->corners)
+        environment->corners = mrw_device_create_buffer(device, size, false, error);
+    if (!environment->corners ||
+        !mrw_device_write_buffer(device, environment->corners, 0, backdrop->corners, size, error))
         return false;
     mrw_vertex_layout layout = {
         .attribute_count = 2,
-        .attributes = {{scenery->corners, 0, stride, false},
-                       {scenery->corners, offsetof(mrw_backdrop_corner, normal), stride, false}},
+        .attributes = {{environment->corners, 0, stride, false},
+                       {environment->corners, offsetof(mrw_backdrop_corner, normal), stride,
+                        false}},
     };
-    scenery->backdrop_array = mrw_device_create_vertex_array(device, &layout, error);
-    return scenery->backdrop_array != 0;
+    environment->backdrop_array = mrw_device_create_vertex_array(device, &layout, error);
+    return environment->backdrop_array != 0;
 }
 
-static void evict_backdrop(mrw_scenery *scenery, mrw_device *device)
+static void evict_backdrop(mrw_environment *environment, mrw_device *device)
 {
-    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &scenery->backdrop_array);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &scenery->corners);
-    for (uint32_t i = 0; i < scenery->backdrop.surface_count; i++)
-        mrw_skin_pages_remove(&scenery->pages, device, &scenery->backdrop.surfaces[i].slot);
-    mrw_skin_pages_release(&scenery->pages, device);
+    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &environment->backdrop_array);
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &environment->corners);
+    for (uint32_t i = 0; i < environment->backdrop.surface_count; i++)
+        mrw_skin_pages_remove(&environment->pages, device, &environment->backdrop.surfaces[i].slot);
+    mrw_skin_pages_release(&environment->pages, device);
 }
 
-static bool prepare_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error *error)
+static bool prepare_backdrop(mrw_environment *environment, mrw_device *device, mrw_error *error)
 {
     const mrw_program_source source = {
         .vertex = (const char *const[]){GLSL_VERSION, "#define VARYING out\n", mrw_backdrop_glsl,
@@ -117,25 +119,26 @@ static bool prepare_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_error
             (const char *const[]){[SCENE_UNIFORM] = "u_scene", [SURFACE_UNIFORM] = "u_surface"},
         .uniform_count = 2,
     };
-    if (!mrw_program_prepare(&scenery->backdrop_program, device, &source, &scenery->failure, error))
+    if (!mrw_program_prepare(&environment->backdrop_program, device, &source, &environment->failure,
+                             error))
         return false;
-    if (scenery->backdrop_array || upload_backdrop(scenery, device, error))
+    if (environment->backdrop_array || upload_backdrop(environment, device, error))
         return true;
-    evict_backdrop(scenery, device);
+    evict_backdrop(environment, device);
     return MRW_FAIL_IN(error, "the backdrop");
 }
 
-static bool shows_backdrop(const mrw_scenery *scenery, const mrw_scenery_view *view)
+static bool shows_backdrop(const mrw_environment *environment, const mrw_environment_view *view)
 {
-    return view->backdrop && scenery->backdrop.info.triangle_count > 0;
+    return view->backdrop && environment->backdrop.info.triangle_count > 0;
 }
 
-bool mrw_scenery_prepare(mrw_scenery *scenery, mrw_device *device, const mrw_scenery_view *view,
-                         mrw_error *error)
+bool mrw_environment_prepare(mrw_environment *environment, mrw_device *device,
+                             const mrw_environment_view *view, mrw_error *error)
 {
     return mrw_device_check_current(device, error) &&
-           (!shows_backdrop(scenery, view) || prepare_backdrop(scenery, device, error)) &&
-           (!view->obstacle || prepare_obstacle(scenery, device, error));
+           (!shows_backdrop(environment, view) || prepare_backdrop(environment, device, error)) &&
+           (!view->obstacle || prepare_obstacle(environment, device, error));
 }
 
 static void draw_triangles(mrw_device *device, uint32_t first_corner, uint32_t corner_count)
@@ -144,7 +147,8 @@ static void draw_triangles(mrw_device *device, uint32_t first_corner, uint32_t c
     device->stats.draw_calls++;
 }
 
-static void set_scene_uniforms(mrw_backend *backend, int32_t location, const mrw_scenery_view *view)
+static void set_scene_uniforms(mrw_backend *backend, int32_t location,
+                               const mrw_environment_view *view)
 {
     mrw_lamp lamp = mrw_lamp_resolve(&view->lamp);
     mat4 eye_from_world, projection;
@@ -158,20 +162,20 @@ static void set_scene_uniforms(mrw_backend *backend, int32_t location, const mrw
     backend->commands->set_uniforms(backend, location, MRW_VALUE_FLOAT, values, 6);
 }
 
-static void draw_backdrop(const mrw_scenery *scenery, mrw_device *device,
-                          const mrw_scenery_view *view)
+static void draw_backdrop(const mrw_environment *environment, mrw_device *device,
+                          const mrw_environment_view *view)
 {
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
-    const mrw_program *program = &scenery->backdrop_program;
+    const mrw_program *program = &environment->backdrop_program;
     commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
-    commands->bind_vertex_array(backend, scenery->backdrop_array);
+    commands->bind_vertex_array(backend, environment->backdrop_array);
     set_scene_uniforms(backend, program->locations[SCENE_UNIFORM], view);
 
     mrw_gpu_name bound = 0;
-    for (uint32_t i = 0; i < scenery->backdrop.surface_count; i++) {
-        const mrw_backdrop_surface *surface = &scenery->backdrop.surfaces[i];
+    for (uint32_t i = 0; i < environment->backdrop.surface_count; i++) {
+        const mrw_backdrop_surface *surface = &environment->backdrop.surfaces[i];
         const mrw_skin_slot *slot = &surface->slot;
         if (surface->corner_count == 0)
             continue;
@@ -186,56 +190,58 @@ static void draw_backdrop(const mrw_scenery *scenery, mrw_device *device,
     }
 }
 
-static void draw_obstacle(const mrw_scenery *scenery, mrw_device *device, mrw_blend blend,
+static void draw_obstacle(const mrw_environment *environment, mrw_device *device, mrw_blend blend,
                           const float color[4])
 {
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
-    const mrw_program *program = &scenery->obstacle_program;
+    const mrw_program *program = &environment->obstacle_program;
     commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
-    commands->bind_vertex_array(backend, scenery->obstacle_corners.vertex_array);
+    commands->bind_vertex_array(backend, environment->obstacle_corners.vertex_array);
     commands->set_uniforms(backend, program->locations[0], MRW_VALUE_FLOAT, color, 1);
     draw_triangles(device, 0, 6);
 }
 
-void mrw_scenery_draw(const mrw_scenery *scenery, mrw_device *device, const mrw_scenery_view *view)
+void mrw_environment_draw(const mrw_environment *environment, mrw_device *device,
+                          const mrw_environment_view *view)
 {
     mrw_backend *backend = device->backend;
     backend->commands->save_state(backend, &view->target);
     backend->commands->clear(backend, view->clears_color ? view->background : NULL, true);
-    if (shows_backdrop(scenery, view))
-        draw_backdrop(scenery, device, view);
+    if (shows_backdrop(environment, view))
+        draw_backdrop(environment, device, view);
     if (view->obstacle)
-        draw_obstacle(scenery, device, MRW_BLEND_OFF, (const float[]){0.24f, 0.26f, 0.29f, 1});
+        draw_obstacle(environment, device, MRW_BLEND_OFF, (const float[]){0.24f, 0.26f, 0.29f, 1});
     backend->commands->restore_state(backend);
 }
 
-void mrw_scenery_draw_obstacle_depth(const mrw_scenery *scenery, mrw_device *device,
-                                     const mrw_scenery_view *view)
+void mrw_environment_draw_obstacle_depth(const mrw_environment *environment, mrw_device *device,
+                                         const mrw_environment_view *view)
 {
     mrw_backend *backend = device->backend;
     backend->commands->save_state(backend, &view->target);
-    draw_obstacle(scenery, device, MRW_BLEND_ADD, (const float[4]){0});
+    draw_obstacle(environment, device, MRW_BLEND_ADD, (const float[4]){0});
     backend->commands->restore_state(backend);
 }
 
-void mrw_scenery_replace_backdrop(mrw_scenery *scenery, mrw_device *device, mrw_backdrop backdrop)
+void mrw_environment_set_backdrop(mrw_environment *environment, mrw_device *device,
+                                  mrw_backdrop backdrop)
 {
-    evict_backdrop(scenery, device);
-    mrw_arena_release(&scenery->backdrop.arena);
-    scenery->backdrop = backdrop;
+    evict_backdrop(environment, device);
+    mrw_arena_release(&environment->backdrop.arena);
+    environment->backdrop = backdrop;
 }
 
-void mrw_scenery_release_programs(mrw_scenery *scenery, mrw_device *device)
+void mrw_environment_release_programs(mrw_environment *environment, mrw_device *device)
 {
-    mrw_program_release(&scenery->backdrop_program, device);
-    mrw_program_release(&scenery->obstacle_program, device);
+    mrw_program_release(&environment->backdrop_program, device);
+    mrw_program_release(&environment->obstacle_program, device);
 }
 
-void mrw_scenery_evict(mrw_scenery *scenery, mrw_device *device)
+void mrw_environment_evict(mrw_environment *environment, mrw_device *device)
 {
-    evict_backdrop(scenery, device);
-    mrw_blank_array_release(&scenery->obstacle_corners, device);
-    mrw_scenery_release_programs(scenery, device);
+    evict_backdrop(environment, device);
+    mrw_blank_array_release(&environment->obstacle_corners, device);
+    mrw_environment_release_programs(environment, device);
 }
