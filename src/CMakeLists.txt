@@ -9,7 +9,7 @@ if(MARROW_OFFSCREEN)
 endif()
 
 if(marrow_libzip_name)
-  set_source_files_properties(addons/game_files/pk3.c addons/game_files/pk3_unsupported.c
+  set_source_files_properties(addons/game_files/pk3.c
     PROPERTIES COMPILE_DEFINITIONS MRW_LIBZIP_NAME="${marrow_libzip_name}")
 endif()
 

@@ -72,7 +72,7 @@ SERVER_TEST(the_highest_record_wins_a_texture_and_its_removal_leaves_the_others)
     assert_value(2, 1, "uWear", 1);
 }
 
-SERVER_TEST(sixteen_textures_are_admitted_and_the_excluded_come_back_with_their_new_values)
+SERVER_TEST(sixteen_textures_are_shown_and_the_excluded_come_back_with_their_new_values)
 {
     move(10, 1);
     move(11, 1);
@@ -332,7 +332,7 @@ int main(void)
         cmocka_unit_test(the_first_pair_for_a_texture_fixes_its_place_and_the_last_its_material),
         cmocka_unit_test(the_highest_record_wins_a_texture_and_its_removal_leaves_the_others),
         cmocka_unit_test(
-            sixteen_textures_are_admitted_and_the_excluded_come_back_with_their_new_values),
+            sixteen_textures_are_shown_and_the_excluded_come_back_with_their_new_values),
         cmocka_unit_test(a_fractional_choice_is_refused_for_an_excluded_material_too),
         cmocka_unit_test(a_key_is_split_at_its_first_slash_and_only_its_texture_ignores_case),
         cmocka_unit_test(only_instance_scalars_change_and_they_are_clamped_but_not_rounded),

@@ -1,7 +1,7 @@
 /* Archives that are known by their contents. */
 #include "installation.h"
 
-#include "addons/game_files/checksum.h"
+#include "addons/game_files/archive.h"
 
 #include <fcntl.h>
 #include <stdio.h>

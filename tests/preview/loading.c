@@ -43,7 +43,7 @@ HOST_TEST(loading_tells_a_missing_model_from_a_bad_one)
     mrw_preview_destroy(preview);
 }
 
-HOST_TEST(all_previews_together_admit_128_models)
+HOST_TEST(all_previews_together_load_128_models)
 {
     mrw_preview *first = fixture_open(host), *second = fixture_open(host);
     spend(host, first, 127);
@@ -211,7 +211,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loading_tells_a_missing_model_from_a_bad_one),
-        cmocka_unit_test(all_previews_together_admit_128_models),
+        cmocka_unit_test(all_previews_together_load_128_models),
         cmocka_unit_test(a_texture_companion_counts_and_a_sequence_group_does_not),
         cmocka_unit_test(only_a_map_change_refunds_the_count),
         cmocka_unit_test(a_thumbnail_costs_nothing_and_reads_no_material),

@@ -4,7 +4,6 @@
 #include "core/base/base.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
 #include "core/renderer/renderer.h"
 
 #include <assert.h>

@@ -1,10 +1,9 @@
 #include "addons/game_files/pk3.h"
 
+#include "core/base/base.h"
+
 #ifdef MRW_LIBZIP_NAME
 
-#include "addons/game_files/checksum.h"
-#include "addons/game_files/limits.h"
-#include "core/base/base.h"
 #include "core/base/memory.h"
 
 #include <dlfcn.h>
@@ -15,6 +14,7 @@
 /* Deflate can say no more than this many bytes with one. */
 #define GREATEST_RATIO 1032u
 
+/* The loaded library. The game owns it. */
 struct mrw_libzip {
     void *library;
     zip_source_t *(*source_function_create)(zip_source_callback, void *, zip_error_t *);
@@ -30,13 +30,14 @@ struct mrw_libzip {
     void (*discard)(zip_t *);
 };
 
+/* An open archive. It owns its file. */
 struct mrw_pk3 {
     const mrw_libzip *libzip;
     const mrw_allocator *allocator;
     zip_t *archive;
     FILE *file;
     uint64_t size, position;
-    uint64_t allowance; /* bytes that libzip may still read */
+    uint64_t read_budget; /* bytes that libzip may still read */
     bool read_failed;
 };
 
@@ -77,20 +78,20 @@ void mrw_libzip_unload(mrw_libzip *libzip, const mrw_allocator *allocator)
     mrw_release(allocator, libzip);
 }
 
-static zip_int64_t serve_bytes(mrw_pk3 *pk3, void *data, uint64_t size)
+static zip_int64_t source_read(mrw_pk3 *pk3, void *data, uint64_t size)
 {
-    if (size > pk3->allowance) {
-        pk3->allowance = 0;
+    if (size > pk3->read_budget) {
+        pk3->read_budget = 0;
         return -1;
     }
     size_t count = fread(data, 1, (size_t)size, pk3->file);
-    pk3->allowance -= count;
+    pk3->read_budget -= count;
     pk3->position += count;
     pk3->read_failed |= ferror(pk3->file) != 0;
     return pk3->read_failed ? -1 : (zip_int64_t)count;
 }
 
-static zip_int64_t serve_seek(mrw_pk3 *pk3, void *data, uint64_t size)
+static zip_int64_t source_seek(mrw_pk3 *pk3, void *data, uint64_t size)
 {
     zip_int64_t position =
         pk3->libzip->source_seek_compute_offset(pk3->position, pk3->size, data, size, NULL);
@@ -101,16 +102,17 @@ static zip_int64_t serve_seek(mrw_pk3 *pk3, void *data, uint64_t size)
 }
 
 /* libzip reads the file through this, since it has no bound of its own on a directory's size. */
-static zip_int64_t serve(void *user, void *data, zip_uint64_t size, zip_source_cmd_t command)
+static zip_int64_t source_callback(void *user, void *data, zip_uint64_t size,
+                                   zip_source_cmd_t command)
 {
     mrw_pk3 *pk3 = user;
     switch (command) {
     case ZIP_SOURCE_SUPPORTS:
         return ZIP_SOURCE_SUPPORTS_SEEKABLE;
     case ZIP_SOURCE_READ:
-        return serve_bytes(pk3, data, size);
+        return source_read(pk3, data, size);
     case ZIP_SOURCE_SEEK:
-        return serve_seek(pk3, data, size);
+        return source_seek(pk3, data, size);
     case ZIP_SOURCE_TELL:
         return (zip_int64_t)pk3->position;
     case ZIP_SOURCE_STAT:
@@ -126,7 +128,7 @@ static zip_int64_t serve(void *user, void *data, zip_uint64_t size, zip_source_c
 
 static bool explain_refusal(const mrw_pk3 *pk3, int code, mrw_error *error)
 {
-    if (pk3->allowance == 0)
+    if (pk3->read_budget == 0)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "its directory passes the limit of %u MiB",
                         MRW_LIMIT_ZIP_DIRECTORY_BYTES >> 20);
     if (pk3->read_failed || code == ZIP_ER_MEMORY)
@@ -145,13 +147,13 @@ static bool explain_refusal(const mrw_pk3 *pk3, int code, mrw_error *error)
 static bool read_directory(mrw_pk3 *pk3, mrw_error *error)
 {
     zip_error_t cause = {0};
-    zip_source_t *source = pk3->libzip->source_function_create(serve, pk3, &cause);
+    zip_source_t *source = pk3->libzip->source_function_create(source_callback, pk3, &cause);
     pk3->archive = source ? pk3->libzip->open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (!pk3->archive) {
         pk3->libzip->source_free(source);
         return explain_refusal(pk3, cause.zip_err, error);
     }
-    pk3->allowance = UINT64_MAX;
+    pk3->read_budget = UINT64_MAX;
     return true;
 }
 
@@ -169,7 +171,7 @@ mrw_pk3 *mrw_pk3_open(mrw_libzip **libzip, FILE *file, uint64_t file_size,
                      .allocator = allocator,
                      .file = file,
                      .size = file_size,
-                     .allowance = MRW_LIMIT_ZIP_DIRECTORY_BYTES};
+                     .read_budget = MRW_LIMIT_ZIP_DIRECTORY_BYTES};
     if (read_directory(pk3, error))
         return pk3;
     mrw_pk3_close(pk3);
@@ -186,7 +188,7 @@ void mrw_pk3_close(mrw_pk3 *pk3)
     mrw_release(pk3->allocator, pk3);
 }
 
-bool mrw_pk3_list(mrw_pk3 *pk3, mrw_lister *lister, mrw_error *error)
+bool mrw_pk3_list(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error)
 {
     zip_int64_t count = pk3->libzip->get_num_entries(pk3->archive, 0);
     if (count > MRW_LIMIT_ARCHIVE_ENTRIES)
@@ -200,14 +202,15 @@ bool mrw_pk3_list(mrw_pk3 *pk3, mrw_lister *lister, mrw_error *error)
         if (entry.size > 0)
             mrw_checksum_add(&sum, entry.crc);
         if (entry.encryption_method != ZIP_EM_NONE)
-            mrw_lister_skip(lister, entry.name, "is encrypted");
+            mrw_listing_skip(builder, entry.name, "is encrypted");
         else if (entry.comp_method != ZIP_CM_STORE && entry.comp_method != ZIP_CM_DEFLATE)
-            mrw_lister_skip(lister, entry.name, "is compressed with something other than Deflate");
-        else if (!mrw_lister_add(lister, entry.name, entry.size, i, error))
+            mrw_listing_skip(builder, entry.name,
+                             "is compressed with something other than Deflate");
+        else if (!mrw_listing_add(builder, entry.name, entry.size, i, error))
             return false;
     }
-    lister->checksum = mrw_checksum_finish(&sum);
-    lister->checksum_state = MRW_CHECKSUM_KNOWN;
+    builder->checksum = mrw_checksum_finish(&sum);
+    builder->checksum_state = MRW_CHECKSUM_KNOWN;
     return true;
 }
 
@@ -245,6 +248,59 @@ bool mrw_pk3_read(mrw_pk3 *pk3, mrw_pk3_stream *stream, void *destination, size_
 void mrw_pk3_close_entry(mrw_pk3 *pk3, mrw_pk3_stream *stream)
 {
     pk3->libzip->fclose((zip_file_t *)stream);
+}
+#else
+
+/* Without libzip no archive opens, so nothing that takes an open one is ever called. */
+
+bool mrw_pk3_is_supported(mrw_error *error)
+{
+    return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
+                    "a .pk3 needs libzip, which this Marrow was built without");
+}
+
+mrw_pk3 *mrw_pk3_open(mrw_libzip **libzip, FILE *file, uint64_t file_size,
+                      const mrw_allocator *allocator, mrw_error *error)
+{
+    (void)libzip, (void)file_size, (void)allocator;
+    fclose(file);
+    mrw_pk3_is_supported(error);
+    return NULL;
+}
+
+bool mrw_pk3_list(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error)
+{
+    (void)pk3, (void)builder;
+    return mrw_pk3_is_supported(error);
+}
+
+mrw_pk3_stream *mrw_pk3_open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
+{
+    (void)pk3, (void)entry;
+    mrw_pk3_is_supported(error);
+    return NULL;
+}
+
+bool mrw_pk3_read(mrw_pk3 *pk3, mrw_pk3_stream *stream, void *destination, size_t size,
+                  bool is_last, mrw_error *error)
+{
+    (void)pk3, (void)stream, (void)destination, (void)size, (void)is_last;
+    return mrw_pk3_is_supported(error);
+}
+
+void mrw_pk3_close_entry(mrw_pk3 *pk3, mrw_pk3_stream *stream)
+{
+    (void)pk3, (void)stream;
+}
+
+void mrw_pk3_close(mrw_pk3 *pk3)
+{
+    (void)pk3;
+}
+
+void mrw_libzip_unload(mrw_libzip *libzip, const mrw_allocator *allocator)
+{
+    (void)libzip, (void)allocator;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef MRW_GAME_FILES_PK3_H
 #define MRW_GAME_FILES_PK3_H
 
-#include "addons/game_files/listing.h"
+#include "addons/game_files/archive.h"
 
 typedef struct mrw_libzip mrw_libzip;
 typedef struct mrw_pk3 mrw_pk3;
@@ -18,7 +18,7 @@ bool mrw_pk3_is_supported(mrw_error *error);
 mrw_pk3 *mrw_pk3_open(mrw_libzip **libzip, FILE *file, uint64_t file_size,
                       const mrw_allocator *allocator, mrw_error *error);
 
-bool mrw_pk3_list(mrw_pk3 *pk3, mrw_lister *lister, mrw_error *error);
+bool mrw_pk3_list(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error);
 
 mrw_pk3_stream *mrw_pk3_open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error);
 

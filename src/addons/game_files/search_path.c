@@ -1,12 +1,75 @@
 #include "addons/game_files/search_path.h"
 
-#include "addons/game_files/liblist.h"
 #include "core/base/base.h"
 #include "core/base/text.h"
 #include "core/io/directory.h"
 #include "core/io/files.h"
 
+#include <assert.h>
 #include <string.h>
+
+/* A mod's liblist.gam: lines of a key and a value, which may be quoted, and // comments. */
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define KEY "fallback_dir"
+
+static bool starts_comment(const char *text, const char *end)
+{
+    return end - text >= 2 && text[0] == '/' && text[1] == '/';
+}
+
+static bool is_blank(char letter)
+{
+    return (unsigned char)letter <= ' ';
+}
+
+/* Copies the next word of a line, cut to fit, and returns what follows it. */
+static const char *take_word(const char *text, const char *end, char word[MRW_NAME_SIZE])
+{
+    while (text < end && is_blank(*text))
+        text++;
+    bool quoted = text < end && *text == '"';
+    size_t length = 0;
+    for (text += quoted; text < end && *text != '"'; text++) {
+        if (!quoted && (is_blank(*text) || starts_comment(text, end)))
+            break;
+        if (length < MRW_LIMIT_FILE_NAME)
+            word[length++] = *text;
+    }
+    word[length] = '\0';
+    return text + (quoted && text < end);
+}
+
+/* The first fallback_dir, or "" if there is none. An error does not name the file. */
+static bool read_fallback(const mrw_memory_file *liblist, char folder[MRW_NAME_SIZE],
+                          mrw_error *error)
+{
+    const char *text = liblist->data, *end = text + liblist->size;
+    /* Some tools end a text with one NUL, but UTF-16 is full of them. */
+    const char *nul = memchr(text, '\0', liblist->size);
+    if (nul && end - nul > 2 && nul - text < 4)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is UTF-16, or not text; save it as UTF-8");
+    if (liblist->size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0)
+        text += 3;
+    for (const char *line_end; text < end; text = line_end + (line_end < end)) {
+        for (line_end = text; line_end < end && *line_end != '\n' && *line_end != '\r';)
+            line_end++;
+        char key[MRW_NAME_SIZE];
+        take_word(take_word(text, line_end, key), line_end, folder);
+        if (mrw_equal_ignoring_case(key, KEY))
+            return !*folder || mrw_is_folder_name(folder) ||
+                   MRW_FAIL(error, MRW_ERROR_CORRUPT,
+                            "its " KEY " \"%s\" must be just the name of a folder", folder);
+        if (mrw_starts_ignoring_case(key, KEY))
+            return MRW_FAIL(error, MRW_ERROR_CORRUPT,
+                            "\"%s\" is no key; write " KEY ", a space, and the name in quotes",
+                            key);
+    }
+    *folder = '\0';
+    return true;
+}
+
+/* The search path. */
 
 uint32_t mrw_search_path_find(const mrw_search_path *search, const char *folder)
 {
@@ -36,10 +99,12 @@ bool mrw_find_folder(const mrw_installation *installation, const char *folder,
 
 static void add(mrw_search_path *search, const char *name, const char *suffix, mrw_folder_role role)
 {
+    assert(search->count < MRW_COUNT_OF(search->folders));
     mrw_search_folder *folder = &search->folders[search->count];
     int length = snprintf(folder->name, sizeof folder->name, "%s%s", name, suffix);
     folder->role = role;
-    if (length <= MRW_LIMIT_NAME && mrw_search_path_find(search, folder->name) == search->count)
+    if (length <= MRW_LIMIT_FILE_NAME &&
+        mrw_search_path_find(search, folder->name) == search->count)
         search->count++;
 }
 
@@ -79,7 +144,7 @@ static bool follow_fallback(const mrw_installation *installation, char game[MRW_
     mrw_arena arena = {.allocator = &installation->desc.allocator};
     mrw_memory_file file;
     bool read = mrw_source_read(&source, liblist, &arena, &file, error) &&
-                mrw_read_fallback(&file, game, error);
+                read_fallback(&file, game, error);
     mrw_arena_release(&arena);
     if (!read || !*game || mrw_equal_ignoring_case(game, installation->desc.base))
         return read;

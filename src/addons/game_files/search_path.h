@@ -2,8 +2,7 @@
 #ifndef MRW_GAME_FILES_SEARCH_PATH_H
 #define MRW_GAME_FILES_SEARCH_PATH_H
 
-#include "addons/game_files/names.h"
-#include "core/io/disk.h"
+#include "addons/game_files/archive.h"
 
 #define MRW_BASEMOD "basemod"
 #define MRW_INSTALLATION_FOLDER "."
@@ -17,11 +16,13 @@ typedef enum mrw_folder_role {
     MRW_FOLDER_MOD
 } mrw_folder_role;
 
+/* One folder of a search path. */
 typedef struct mrw_search_folder {
     char name[MRW_NAME_SIZE];
     mrw_folder_role role;
 } mrw_search_folder;
 
+/* The folders that are searched, first to last, as a plain value. */
 typedef struct mrw_search_path {
     /* Five for the mod, each fallback and the base game; and four that stand alone. */
     mrw_search_folder folders[5 * (MRW_LIMIT_FALLBACKS + 2) + 4];
@@ -29,7 +30,7 @@ typedef struct mrw_search_path {
     char game[MRW_NAME_SIZE]; /* the mod, or the base game if there is none */
 } mrw_search_path;
 
-/* A game's descriptor with its defaults filled in, and strings that last. */
+/* A game's descriptor with its defaults filled in, and strings that the game owns. */
 typedef struct mrw_installation {
     mrw_game_desc desc;
     mrw_names roots; /* the parent of `desc.directory`, then the others */
