@@ -17,6 +17,7 @@ static struct client_api_state {
         engine_message_hook hook;
     } hooks[8];
     size_t command_count, hook_count;
+    const char *userinfo_variable;
 
     char line[512];
     const char *words[16];
@@ -34,7 +35,21 @@ static engine_variable *register_variable(const char *name, const char *value, i
     size_t used = strlen(play.saved_variables);
     if (flags & ENGINE_VARIABLE_IS_SAVED)
         snprintf(play.saved_variables + used, sizeof play.saved_variables - used, "%s ", name);
+    if (flags & ENGINE_VARIABLE_IS_USERINFO)
+        api.userinfo_variable = name;
     return model_engine_set(name, value);
+}
+
+static void set_variable(const char *name, float value)
+{
+    const engine_variable *variable = find_variable(name);
+    REQUIRE(variable);
+    if (api.userinfo_variable && strcmp(name, api.userinfo_variable) == 0 &&
+        variable->value != value)
+        snprintf(play.userinfo, sizeof play.userinfo, "\\%s\\%g", name, value);
+    char text[32];
+    snprintf(text, sizeof text, "%g", value);
+    model_engine_set(name, text);
 }
 
 static int add_command(const char *name, void (*run)(void))
@@ -171,6 +186,7 @@ engine_client_api play_make_client_api(void)
     memset(&api, 0, sizeof api);
     return (engine_client_api){
         .register_variable = register_variable,
+        .set_variable = set_variable,
         .add_command = add_command,
         .hook_message = hook_message,
         .run_command = queue_command,

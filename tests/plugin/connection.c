@@ -37,6 +37,12 @@ static void register_string(uint32_t id, const char *text)
     play_receive(&message);
 }
 
+PLAY_TEST(the_plugin_announces_itself_with_a_variable_that_is_not_saved)
+{
+    assert_string_equal(play.userinfo, "\\_marrow\\1");
+    assert_null(strstr(play.saved_variables, "_marrow"));
+}
+
 PLAY_TEST(all_four_messages_reach_the_bindings)
 {
     let_server_bind();
@@ -160,6 +166,7 @@ PLAY_TEST(a_servers_string_cannot_forge_a_line_or_a_format)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_plugin_announces_itself_with_a_variable_that_is_not_saved),
         cmocka_unit_test(all_four_messages_reach_the_bindings),
         cmocka_unit_test(a_stock_server_can_send_all_four_under_names_that_it_accepts),
         cmocka_unit_test(a_new_map_forgets_the_server_but_keeps_what_comes_before_its_first_frame),

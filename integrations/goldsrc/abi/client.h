@@ -6,6 +6,7 @@
 #include "abi/studio.h"
 
 #define ENGINE_VARIABLE_IS_SAVED 1
+#define ENGINE_VARIABLE_IS_USERINFO 2
 #define ENGINE_LOAD_FOR_CALLER 5 /* the file stays in memory until free_file */
 
 /* The sizes of the arrays of entity lights. */
@@ -57,7 +58,8 @@ typedef struct engine_client_api {
     int (*hook_message)(const char *name, engine_message_hook hook);
     engine_function unread_server_command;
     int (*run_command)(const char *text); /* later, from the command buffer */
-    engine_function unread_text_and_view[17];
+    engine_function unread_text_and_view[16];
+    void (*set_variable)(const char *name, float value);
     int (*argument_count)(void);
     const char *(*argument)(int index);
     void (*print)(const char *format, ...);

@@ -48,6 +48,10 @@ void variables_register(client_plugin *plugin)
             engine->register_variable(name, declarations[i].initial, declarations[i].flags);
         plugin->variables.own[i] = made ? made : engine->find_variable(name);
     }
+    /* Tells servers that this client takes materials. Only a change reaches the userinfo, and
+     * unlike a `setinfo` key, a variable is not saved to outlive the plugin. */
+    engine->register_variable("_marrow", "0", ENGINE_VARIABLE_IS_USERINFO);
+    engine->set_variable("_marrow", 1);
 }
 
 static const char *text_of(const client_plugin *plugin, variable_id id)
