@@ -33,9 +33,11 @@ mrw_variant mrw_run_variant(const mrw_run *run, mrw_layer layer, mrw_skin_source
 
 mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet)
 {
+    assert(packet->record >= run->stream.first && packet->record < run->stream.count);
     const mrw_texel *texels = run->stream.texels + packet->record;
     mrw_packet_record record = {0};
     memcpy(&record, texels, offsetof(mrw_packet_record, lights));
+    assert(record.light_count <= MRW_MAX_ENTITY_LIGHTS);
     memcpy(&record, texels, mrw_record_texels(&record) * sizeof *texels);
     return record;
 }

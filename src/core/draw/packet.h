@@ -6,6 +6,7 @@
 #include "core/draw/view.h"
 #include "core/gpu/stream.h"
 
+/* An entity light, within its packet's record. */
 typedef struct mrw_light_record {
     float origin[3];
     float radius_squared;
@@ -13,7 +14,8 @@ typedef struct mrw_light_record {
     uint32_t unused;
 } mrw_light_record;
 
-/* In the stream it ends after the lights that it has. */
+/* A packet's lighting, and where its bones are. In the stream it ends after the lights that it
+ * has. */
 typedef struct mrw_packet_record {
     float light_direction[3];
     uint32_t bones; /* an offset in the stream */
@@ -36,6 +38,7 @@ static inline uint32_t mrw_record_texels(const mrw_packet_record *record)
     return MRW_TEXELS_IN(mrw_packet_record) - missing_lights * MRW_TEXELS_IN(mrw_light_record);
 }
 
+/* What a vertex needs to know of its mesh. */
 typedef struct mrw_mesh_record {
     uint32_t packet; /* the offset of its surface record if it has one, or else of its packet's */
     uint32_t base_vertex;
@@ -55,6 +58,7 @@ typedef struct mrw_instance_record {
     uint32_t unused[2];
 } mrw_instance_record;
 
+/* One mesh of a packet: a range of indices and all its state. It lies in the run. */
 typedef struct mrw_mesh_draw {
     mrw_mesh_record record;
     uint32_t first_index, index_count;
@@ -68,6 +72,13 @@ typedef struct mrw_mesh_draw {
     uint8_t texture_class;  /* of a host's skin, if the run has layouts */
     uint8_t cut;            /* the planner's: nonzero is the mrw_batch_end of a cut before it */
 } mrw_mesh_draw;
+
+static inline mrw_layer mrw_mesh_layer(const mrw_mesh_draw *mesh)
+{
+    if (mesh->record.flags & MRW_MESH_SHADOW)
+        return MRW_LAYER_SHADOW;
+    return mesh->record.flags & MRW_MESH_SHELL ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE;
+}
 
 static inline mrw_skin_source mrw_mesh_source(const mrw_mesh_draw *mesh)
 {
@@ -96,6 +107,7 @@ static inline uint32_t mrw_needs_source(mrw_layer layer, mrw_skin_source source)
 
 mrw_level mrw_highest_level(uint32_t needs);
 
+/* One layer of a captured draw. It lies in the run. */
 typedef struct mrw_packet {
     const struct mrw_model *model;
     uint32_t first_mesh, mesh_count;
@@ -111,6 +123,7 @@ typedef struct mrw_packet {
     uint8_t bone_count;
 } mrw_packet;
 
+/* The packets that are submitted together. A queue owns it, and the arrays that it points to. */
 typedef struct mrw_run {
     mrw_view view;
     mrw_addressing addressing; /* never MRW_INSTANCES, which is for single batches */
@@ -144,13 +157,6 @@ static inline bool mrw_run_is_merged(const mrw_run *run)
 /* The program for a layer of the run. `level` is that which a surface is to have. */
 mrw_variant mrw_run_variant(const mrw_run *run, mrw_layer layer, mrw_skin_source source,
                             mrw_level level);
-
-static inline mrw_layer mrw_mesh_layer(const mrw_mesh_draw *mesh)
-{
-    if (mesh->record.flags & MRW_MESH_SHADOW)
-        return MRW_LAYER_SHADOW;
-    return mesh->record.flags & MRW_MESH_SHELL ? MRW_LAYER_SHELL : MRW_LAYER_SURFACE;
-}
 
 /* A copy, with the lights that it does not have zeroed. */
 mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet);

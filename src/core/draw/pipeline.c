@@ -2,38 +2,12 @@
 
 #include "core/base/base.h"
 #include "core/base/memory.h"
-#include "core/draw/packet.h"
 #include "core/model/mesh_builder.h"
 
 #include <assert.h>
 #include <stdio.h>
 
-/* As surface.glsl reads it. The values follow. */
-typedef struct surface_record {
-    mrw_surface_header header;
-    mrw_image_record images[MRW_MAX_MATERIAL_IMAGES];
-} surface_record;
-
-typedef struct parameter_macros {
-    char roles[2048], others[8192];
-} parameter_macros;
-
-#define LEAST_BLOCK_TEXELS 32768u
-
-static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
-{
-    mrw_device *device = pipeline->store->device;
-    const mrw_gamma_tables *tables = &pipeline->store->look->gamma;
-    mrw_texel_buffer *gamma = &pipeline->gamma;
-    if (!gamma->buffer)
-        gamma->buffer = mrw_device_create_buffer(device, sizeof tables->entries, false, error);
-    pipeline->gamma_is_current =
-        gamma->buffer &&
-        mrw_device_write_buffer(device, gamma->buffer, 0, tables->entries, sizeof tables->entries,
-                                error) &&
-        mrw_device_view_buffer(device, gamma->buffer, &gamma->texture, error);
-    return pipeline->gamma_is_current;
-}
+/* Buffers and vertex arrays. */
 
 bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint32_t count,
                              mrw_error *error)
@@ -53,6 +27,21 @@ void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device)
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &texels->buffer);
 }
 
+static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
+{
+    mrw_device *device = pipeline->store->device;
+    const mrw_gamma_tables *tables = &pipeline->store->look->gamma;
+    mrw_texel_buffer *gamma = &pipeline->gamma;
+    if (!gamma->buffer)
+        gamma->buffer = mrw_device_create_buffer(device, sizeof tables->entries, false, error);
+    pipeline->gamma_is_current =
+        gamma->buffer &&
+        mrw_device_write_buffer(device, gamma->buffer, 0, tables->entries, sizeof tables->entries,
+                                error) &&
+        mrw_device_view_buffer(device, gamma->buffer, &gamma->texture, error);
+    return pipeline->gamma_is_current;
+}
+
 static bool grow_stream(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error)
 {
     if (!mrw_texel_buffer_resize(&pipeline->stream, pipeline->store->device, texels, error))
@@ -65,6 +54,7 @@ static bool grow_stream(mrw_pipeline *pipeline, uint32_t texels, mrw_error *erro
 static void add_attributes(mrw_vertex_layout *layout, mrw_gpu_name buffer, uint32_t record_size,
                            bool per_instance)
 {
+    assert(layout->attribute_count + record_size / sizeof(mrw_texel) <= MRW_MAX_ATTRIBUTES);
     for (uint32_t offset = 0; offset < record_size; offset += sizeof(mrw_texel))
         layout->attributes[layout->attribute_count++] =
             (mrw_attribute){buffer, offset, record_size, per_instance};
@@ -101,6 +91,10 @@ static bool prepare_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressi
                             per_packet ? pipeline->packet_buffer : pipeline->stream.buffer, error);
     return pipeline->vertex_arrays[addressing] != 0;
 }
+
+/* The ring of mapped blocks. */
+
+#define LEAST_BLOCK_TEXELS 32768u
 
 /* GL keeps what the GPU still reads. */
 static void release_block(mrw_ring_block *block, mrw_device *device)
@@ -161,173 +155,18 @@ bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_erro
     if (ring->block_count > 0)
         ring->blocks[ring->block_count - 1].fence =
             device->backend->commands->place_fence(device->backend);
+    assert(ring->block_count < MRW_MOST_RING_BLOCKS);
     ring->blocks[ring->block_count++] = next;
     ring->used = 0;
     return true;
 }
 
-bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
-{
-    if (variant.level < MRW_LEVEL_STUDIO)
-        return mrw_pipeline_compile_with(pipeline, variant, NULL, error);
-    const mrw_manifest *manifest =
-        mrw_catalog_get(pipeline->catalog, variant.level - MRW_LEVEL_STUDIO, error);
-    return manifest && mrw_pipeline_compile_with(pipeline, variant, &manifest->program, error);
-}
+/* Programs. */
 
-bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
-                          mrw_error *error)
-{
-    mrw_shared_buffer *vertices = &pipeline->store->vertices;
-    bool in_ring = variant.addressing == MRW_BASE_INSTANCE && stream_texels == 0;
-    return (pipeline->gamma_is_current || upload_gamma(pipeline, error)) &&
-           (stream_texels <= pipeline->stream_capacity ||
-            grow_stream(pipeline, stream_texels, error)) &&
-           (in_ring || pipeline->vertex_arrays[variant.addressing] ||
-            prepare_vertex_array(pipeline, variant.addressing, error)) &&
-           (!mrw_variant_fetches_vertices(variant) ||
-            mrw_device_view_buffer(pipeline->store->device, vertices->name, &vertices->view,
-                                   error)) &&
-           (MRW_PROGRAM(pipeline->programs, variant).name ||
-            mrw_pipeline_compile(pipeline, variant, error));
-}
-
-void mrw_pipeline_release(mrw_pipeline *pipeline)
-{
-    mrw_device *device = pipeline->store->device;
-    for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++)
-        mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &pipeline->vertex_arrays[addressing]);
-    for (uint32_t i = 0; i < pipeline->ring.block_count; i++)
-        release_block(&pipeline->ring.blocks[i], device);
-    pipeline->ring = (mrw_ring){0};
-    mrw_texel_buffer_release(&pipeline->stream, device);
-    mrw_texel_buffer_release(&pipeline->gamma, device);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->packet_buffer);
-    pipeline->stream_capacity = 0;
-    pipeline->gamma_is_current = false;
-}
-
-static_assert(sizeof(surface_record) == sizeof(mrw_texel) * MRW_SURFACE_VALUES &&
-                  sizeof(mrw_surface_header) == sizeof(mrw_texel) * MRW_SURFACE_IMAGES,
-              "see surface.glsl");
-static_assert(MRW_LEVEL_COUNT == MRW_LEVEL_STUDIO + MRW_MAX_MATERIAL_PROGRAMS &&
-                  MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH,
-              "each material program is a level");
-
-/* One that finds no room costs only itself, like one that cannot be read. */
-static bool upload_image(mrw_store *store, mrw_material_image *image, mrw_image_source source,
-                         mrw_error *error)
-{
-    mrw_error cause;
-    if (mrw_image_tile_add(&store->images, store->device, source, &image->slot, &cause))
-        return true;
-    image->lacks_room = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
-    mrw_locate_error(&cause, "%s", image->path);
-    if (image->lacks_room)
-        mrw_log_message(&store->device->log, MRW_LOG_WARNING, cause.message);
-    else
-        mrw_copy_error(error, &cause);
-    return image->lacks_room;
-}
-
-static bool record_image(mrw_store *store, mrw_material_image *image, mrw_image_record *record,
-                         mrw_error *error)
-{
-    mrw_image_source source = {image->rgba, image->width, image->height};
-    if (!image->slot.bytes && !image->lacks_room && !upload_image(store, image, source, error))
-        return false;
-    if (image->slot.bytes)
-        *record = mrw_image_tile_record(&store->images, source, &image->slot);
-    return true;
-}
-
-static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface *surface,
-                         uint32_t packet_record, mrw_error *error)
-{
-    const mrw_material_program *program = surface->program;
-    surface_record *record = mrw_stream_append(stream, mrw_surface_texels(surface));
-    *record = (surface_record){.header = {.packet = packet_record}};
-    if (program->value_count > 0)
-        memcpy(record + 1, surface->values, program->value_count * sizeof(float));
-    for (uint32_t i = 0; i < program->image_count; i++) {
-        if (surface->images[i] &&
-            !record_image(store, surface->images[i], &record->images[i], error))
-            return false;
-    }
-    return true;
-}
-
-/* Texel coordinates may count the replacement's texels rather than the skin's. */
-static const mrw_material_image *find_canvas(const mrw_surface *surface, uint32_t flags)
-{
-    const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
-    const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
-    const mrw_material_image *image = base ? surface->images[base->index] : NULL;
-    bool counts = image && !image->lacks_room && mode && surface->values[mode->index] >= 0.5f &&
-                  !(flags & MRW_MESH_CHROME);
-    return counts ? image : NULL;
-}
-
-/* What a guarded mesh covers must stay the skin's. Added light covers as much as it is bright, and
- * another target would move a masked skin's holes, so those keep the stock colour too. */
-static void fit_to_surface(const mrw_surface *surface, mrw_mesh_draw *mesh)
-{
-    mrw_mesh_record *record = &mesh->record;
-    const mrw_material_image *texture = find_canvas(surface, record->flags);
-    bool adds = mesh->raster.blend == MRW_BLEND_ADD || mesh->raster.blend == MRW_BLEND_ADD_BY_ALPHA;
-    bool moves_holes =
-        texture && (record->flags & MRW_MESH_MASKED) &&
-        (texture->width != record->skin_size[0] || texture->height != record->skin_size[1]);
-    if (surface->is_guarded)
-        record->flags |= MRW_MESH_STOCK_ALPHA;
-    if (surface->is_guarded && (adds || moves_holes)) {
-        record->flags |= MRW_MESH_STOCK_COLOR;
-    } else if (texture) {
-        record->skin_size[0] = (uint16_t)MRW_MIN(texture->width, UINT16_MAX);
-        record->skin_size[1] = (uint16_t)MRW_MIN(texture->height, UINT16_MAX);
-    }
-}
-
-static void choose_level(const mrw_material_program *program, mrw_packet *packet,
-                         mrw_mesh_draw *mesh)
-{
-    uint8_t level = (uint8_t)(MRW_LEVEL_STUDIO + program->number);
-    mesh->record.flags |=
-        level == MRW_LEVEL_FINISH ? MRW_MESH_SURFACE | MRW_MESH_FINISH : MRW_MESH_SURFACE;
-    mesh->level = level;
-    packet->needs |= mrw_needs_level(level);
-}
-
-bool mrw_attach_surfaces(mrw_store *store, mrw_run *run, mrw_packet *packet,
-                         const mrw_surface *const *surfaces, mrw_error *error)
-{
-    const mrw_surface *written = NULL;
-    uint32_t offset = 0;
-    for (uint32_t i = 0; i < packet->mesh_count; i++) {
-        mrw_mesh_draw *mesh = &run->meshes[packet->first_mesh + i];
-        const mrw_surface *surface = surfaces[mesh->texture_index];
-        if (!surface)
-            continue;
-        if (surface != written) {
-            written = surface;
-            offset = run->stream.count;
-            if (!write_record(store, &run->stream, surface, packet->record, error))
-                return false;
-        }
-        mesh->record.packet = offset;
-        mesh->surface_texels = (uint8_t)mrw_surface_texels(surface);
-        fit_to_surface(surface, mesh);
-        choose_level(surface->program, packet, mesh);
-    }
-    if (written && !run->knows_viewport) {
-        if (!mrw_device_check_current(store->device, error))
-            return false;
-        mrw_view_set_viewport_uniform(&run->view,
-                                      mrw_view_viewport(&run->view, store->device->backend));
-        run->knows_viewport = true;
-    }
-    return true;
-}
+/* The GLSL that names a material program's parameters, on the stack while it is compiled. */
+typedef struct parameter_macros {
+    char roles[2048], others[8192];
+} parameter_macros;
 
 static bool is_role(const mrw_material_program *program, const mrw_slot *slot)
 {
@@ -372,4 +211,179 @@ bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
         program ? surface_source(program, &macros) : (mrw_material_source){0};
     return mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, &source,
                                 error);
+}
+
+bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
+{
+    if (variant.level < MRW_LEVEL_STUDIO)
+        return mrw_pipeline_compile_with(pipeline, variant, NULL, error);
+    const mrw_manifest *manifest =
+        mrw_catalog_get(pipeline->catalog, variant.level - MRW_LEVEL_STUDIO, error);
+    return manifest && mrw_pipeline_compile_with(pipeline, variant, &manifest->program, error);
+}
+
+/* The pipeline as a whole. */
+
+bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
+                          mrw_error *error)
+{
+    mrw_shared_buffer *vertices = &pipeline->store->vertices;
+    assert(vertices->name && pipeline->store->indices.name);
+    bool in_ring = variant.addressing == MRW_BASE_INSTANCE && stream_texels == 0;
+    return (pipeline->gamma_is_current || upload_gamma(pipeline, error)) &&
+           (stream_texels <= pipeline->stream_capacity ||
+            grow_stream(pipeline, stream_texels, error)) &&
+           (in_ring || pipeline->vertex_arrays[variant.addressing] ||
+            prepare_vertex_array(pipeline, variant.addressing, error)) &&
+           (!mrw_variant_fetches_vertices(variant) ||
+            mrw_device_view_buffer(pipeline->store->device, vertices->name, &vertices->view,
+                                   error)) &&
+           (MRW_PROGRAM(pipeline->programs, variant).name ||
+            mrw_pipeline_compile(pipeline, variant, error));
+}
+
+void mrw_pipeline_release(mrw_pipeline *pipeline)
+{
+    mrw_device *device = pipeline->store->device;
+    for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++)
+        mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &pipeline->vertex_arrays[addressing]);
+    for (uint32_t i = 0; i < pipeline->ring.block_count; i++)
+        release_block(&pipeline->ring.blocks[i], device);
+    pipeline->ring = (mrw_ring){0};
+    mrw_texel_buffer_release(&pipeline->stream, device);
+    mrw_texel_buffer_release(&pipeline->gamma, device);
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->packet_buffer);
+    pipeline->stream_capacity = 0;
+    pipeline->gamma_is_current = false;
+}
+
+/* Materials' records in the stream. */
+
+/* As surface.glsl reads it. The values follow. */
+typedef struct surface_record {
+    mrw_surface_header header;
+    mrw_image_record images[MRW_MAX_MATERIAL_IMAGES];
+} surface_record;
+
+static_assert(sizeof(surface_record) == sizeof(mrw_texel) * MRW_SURFACE_VALUES &&
+                  sizeof(mrw_surface_header) == sizeof(mrw_texel) * MRW_SURFACE_IMAGES,
+              "see surface.glsl");
+static_assert(MRW_LEVEL_COUNT == MRW_LEVEL_STUDIO + MRW_MAX_MATERIAL_PROGRAMS &&
+                  MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH,
+              "each material program is a level");
+
+/* An image that finds no room costs only itself, like one that cannot be read. */
+static bool upload_image(mrw_store *store, mrw_material_image *image, mrw_image_source source,
+                         mrw_error *error)
+{
+    mrw_error cause;
+    if (mrw_image_tile_add(&store->images, store->device, source, &image->slot, &cause))
+        return true;
+    image->lacks_room = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
+    mrw_locate_error(&cause, "%s", image->path);
+    if (image->lacks_room)
+        mrw_log_message(&store->device->log, MRW_LOG_WARNING, cause.message);
+    else
+        mrw_copy_error(error, &cause);
+    return image->lacks_room;
+}
+
+static bool record_image(mrw_store *store, mrw_material_image *image, mrw_image_record *record,
+                         mrw_error *error)
+{
+    mrw_image_source source = {image->rgba, image->width, image->height};
+    if (!image->slot.bytes && !image->lacks_room && !upload_image(store, image, source, error))
+        return false;
+    if (image->slot.bytes)
+        *record = mrw_image_tile_record(&store->images, source, &image->slot);
+    return true;
+}
+
+static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface *surface,
+                         uint32_t packet_record, mrw_error *error)
+{
+    const mrw_material_program *program = surface->program;
+    surface_record *record = mrw_stream_append(stream, mrw_surface_texels(surface));
+    *record = (surface_record){.header = {.packet = packet_record}};
+    if (program->value_count > 0)
+        memcpy(record + 1, surface->values, program->value_count * sizeof(float));
+    for (uint32_t i = 0; i < program->image_count; i++) {
+        if (surface->images[i] &&
+            !record_image(store, surface->images[i], &record->images[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* The image that replaces the skin, if texel coordinates count its texels and not the skin's. */
+static const mrw_material_image *find_uv_image(const mrw_surface *surface, uint32_t flags)
+{
+    const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
+    const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
+    const mrw_material_image *image = base ? surface->images[base->index] : NULL;
+    bool counts = image && !image->lacks_room && mode && surface->values[mode->index] >= 0.5f &&
+                  !(flags & MRW_MESH_CHROME);
+    return counts ? image : NULL;
+}
+
+/* What a guarded mesh covers must stay the skin's. Added light covers as much as it is bright, and
+ * another target would move a masked skin's holes, so those keep the stock colour too. */
+static void fit_to_surface(const mrw_surface *surface, mrw_mesh_draw *mesh)
+{
+    mrw_mesh_record *record = &mesh->record;
+    const mrw_material_image *texture = find_uv_image(surface, record->flags);
+    bool adds = mesh->raster.blend == MRW_BLEND_ADD || mesh->raster.blend == MRW_BLEND_ADD_BY_ALPHA;
+    bool moves_holes =
+        texture && (record->flags & MRW_MESH_MASKED) &&
+        (texture->width != record->skin_size[0] || texture->height != record->skin_size[1]);
+    if (surface->is_guarded)
+        record->flags |= MRW_MESH_STOCK_ALPHA;
+    if (surface->is_guarded && (adds || moves_holes)) {
+        record->flags |= MRW_MESH_STOCK_COLOR;
+    } else if (texture) {
+        record->skin_size[0] = (uint16_t)MRW_MIN(texture->width, UINT16_MAX);
+        record->skin_size[1] = (uint16_t)MRW_MIN(texture->height, UINT16_MAX);
+    }
+}
+
+static void choose_level(const mrw_material_program *program, mrw_packet *packet,
+                         mrw_mesh_draw *mesh)
+{
+    uint8_t level = (uint8_t)(MRW_LEVEL_STUDIO + program->number);
+    mesh->record.flags |=
+        level == MRW_LEVEL_FINISH ? MRW_MESH_SURFACE | MRW_MESH_FINISH : MRW_MESH_SURFACE;
+    mesh->level = level;
+    packet->needs |= mrw_needs_level(level);
+}
+
+bool mrw_attach_surfaces(mrw_store *store, mrw_run *run, mrw_packet *packet,
+                         const mrw_surface *const *surfaces, mrw_error *error)
+{
+    assert(packet == &run->packets[run->packet_count - 1]);
+    const mrw_surface *written = NULL;
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < packet->mesh_count; i++) {
+        mrw_mesh_draw *mesh = &run->meshes[packet->first_mesh + i];
+        const mrw_surface *surface = surfaces[mesh->texture_index];
+        if (!surface)
+            continue;
+        if (surface != written) {
+            written = surface;
+            offset = run->stream.count;
+            if (!write_record(store, &run->stream, surface, packet->record, error))
+                return false;
+        }
+        mesh->record.packet = offset;
+        mesh->surface_texels = (uint8_t)mrw_surface_texels(surface);
+        fit_to_surface(surface, mesh);
+        choose_level(surface->program, packet, mesh);
+    }
+    if (written && !run->knows_viewport) {
+        if (!mrw_device_check_current(store->device, error))
+            return false;
+        mrw_view_set_viewport_uniform(&run->view,
+                                      mrw_view_viewport(&run->view, store->device->backend));
+        run->knows_viewport = true;
+    }
+    return true;
 }

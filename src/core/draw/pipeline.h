@@ -4,18 +4,18 @@
 #define MRW_DRAW_PIPELINE_H
 
 #include "core/draw/packet.h"
-#include "core/gpu/skin_pages.h"
-#include "core/gpu/stream.h"
 #include "core/material/catalog.h"
 #include "core/model/store.h"
 #include "core/shaders/programs.h"
 
-/* A buffer, and the texture through which shaders read it. */
+#include <assert.h>
+
+/* A buffer, and the texture through which shaders read it. It owns both. Zeroed is none. */
 typedef struct mrw_texel_buffer {
     mrw_gpu_name buffer, texture;
 } mrw_texel_buffer;
 
-/* A buffer that stays mapped, with what a merged run needs to draw from it. */
+/* A buffer that stays mapped, with what a merged run needs to draw from it. The ring owns it. */
 typedef struct mrw_ring_block {
     mrw_texel_buffer buffer;
     mrw_gpu_name vertex_array;
@@ -26,7 +26,8 @@ typedef struct mrw_ring_block {
 
 #define MRW_MOST_RING_BLOCKS 8
 
-/* Runs are captured one after another into the last block. The others wait for the GPU. */
+/* The pipeline's mapped blocks. Runs are captured one after another into the last, and the
+ * others wait for the GPU. */
 typedef struct mrw_ring {
     mrw_ring_block blocks[MRW_MOST_RING_BLOCKS];
     uint32_t block_count;
@@ -34,6 +35,7 @@ typedef struct mrw_ring {
     uint32_t longest_run;
 } mrw_ring;
 
+/* The programs, buffers and vertex arrays that all queues share. The renderer owns it. */
 typedef struct mrw_pipeline {
     mrw_store *store; /* these two are all that a new one needs set */
     mrw_catalog *catalog;
@@ -59,12 +61,15 @@ bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_erro
 
 static inline const mrw_ring_block *mrw_ring_last_block(const mrw_ring *ring)
 {
+    assert(ring->block_count > 0);
     return &ring->blocks[ring->block_count - 1];
 }
 
 /* For a program that is not in the catalog yet. */
 bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
                                const mrw_material_program *program, mrw_error *error);
+
+/* For one that is, or for a stock level. */
 bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
 
 /* The store must hold some geometry. `stream_texels` is 0 unless the run is to be uploaded. */
@@ -77,6 +82,7 @@ void mrw_pipeline_release(mrw_pipeline *pipeline);
 /* Materials on the GPU. A mesh's values are a record in the stream and its images are tiles in
  * pages, so neither is GL state, and meshes that differ only in them share a draw call. */
 
+/* The start of a material's record in the stream. */
 typedef struct mrw_surface_header {
     uint32_t packet; /* the offset of its record */
     uint32_t mark;

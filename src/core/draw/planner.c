@@ -4,27 +4,15 @@
 #include "core/gpu/slot_layouts.h"
 #include "core/model/model.h"
 
+#include <assert.h>
+
 #define SAME_BATCH MRW_MAX_REASONS
 
 /* A change in one of these is a change of program. */
 #define PROGRAM_FLAGS (MRW_MESH_SHELL | MRW_MESH_SHADOW | MRW_MESH_HOST_SKIN)
 
-/* The least level of the next class of cost. */
-static mrw_level next_class(mrw_level level)
-{
-    if (level < MRW_LEVEL_CUTOUT)
-        return MRW_LEVEL_CUTOUT;
-    return level < MRW_LEVEL_STUDIO ? MRW_LEVEL_STUDIO : MRW_LEVEL_FIRST_HOST;
-}
-
-mrw_level mrw_merged_level(uint32_t run_needs, mrw_level level)
-{
-    if (level >= MRW_LEVEL_FIRST_HOST)
-        return level;
-    if (run_needs & MRW_NEEDS_LIGHTER_LEVELS)
-        run_needs &= (1u << next_class(level)) - 1;
-    return mrw_highest_level(run_needs);
-}
+/* Above this a draw call is cheap next to its triangles, or to those that instances clip away. */
+#define MRW_MAX_RIGID_INDICES 768u
 
 static uint8_t find_state_change(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 {
@@ -37,6 +25,8 @@ static uint8_t find_state_change(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
         return MRW_END_PROGRAM;
     return SAME_BATCH;
 }
+
+/* Per packet: a batch is a group of one packet's meshes, or a row of rigid packets as instances. */
 
 /* Apart from which packet and which vertices they are. */
 static bool have_equal_inputs(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
@@ -178,7 +168,27 @@ static mrw_batch *plan_packets(const mrw_run *run, mrw_batch *batch, mrw_batch_t
     return batch;
 }
 
-static bool is_heavy(const mrw_run *run, const mrw_packet *packet)
+/* Merged: a batch goes on until the state changes, its texture slots are full, or a cut is marked.
+ */
+
+/* The least level of the next class of cost. */
+static mrw_level next_class(mrw_level level)
+{
+    if (level < MRW_LEVEL_CUTOUT)
+        return MRW_LEVEL_CUTOUT;
+    return level < MRW_LEVEL_STUDIO ? MRW_LEVEL_STUDIO : MRW_LEVEL_FIRST_HOST;
+}
+
+mrw_level mrw_merged_level(uint32_t run_needs, mrw_level level)
+{
+    if (level >= MRW_LEVEL_FIRST_HOST)
+        return level;
+    if (run_needs & MRW_NEEDS_LIGHTER_LEVELS)
+        run_needs &= (1u << next_class(level)) - 1;
+    return mrw_highest_level(run_needs);
+}
+
+static bool fills_slice(const mrw_run *run, const mrw_packet *packet)
 {
     uint32_t indices = 0;
     for (uint32_t i = 0; i < packet->mesh_count; i++)
@@ -186,10 +196,11 @@ static bool is_heavy(const mrw_run *run, const mrw_packet *packet)
     return indices >= 3 * run->slice_triangles;
 }
 
+/* The last slice takes the remainder, so that none is short. */
 static bool starts_slice(const mrw_run *run, uint32_t packet)
 {
     if (run->packet_count < 2 * run->slice_packets)
-        return is_heavy(run, &run->packets[packet - 1]);
+        return fills_slice(run, &run->packets[packet - 1]);
     return packet % run->slice_packets == 0 && packet + run->slice_packets <= run->packet_count;
 }
 
@@ -227,7 +238,7 @@ static void mark_cuts(mrw_run *run)
     }
 }
 
-/* The textures of the batch that is being filled. */
+/* The textures of the batch that is being filled. It lives for one call of the planner. */
 typedef struct slots {
     mrw_batch_texture *textures;
     uint32_t count, most;
@@ -273,7 +284,7 @@ static bool take_slot(slots *taken, mrw_mesh_draw *mesh)
 }
 
 /* Moves each texture to a slot of its class. */
-static void lay_out(slots *taken, mrw_batch *batch, mrw_mesh_draw *meshes)
+static void assign_layout(slots *taken, mrw_batch *batch, mrw_mesh_draw *meshes)
 {
     batch->layout = mrw_slot_layouts_choose(taken->layouts, &taken->classes, taken->most);
     const uint8_t *counts = taken->layouts->layouts[batch->layout].counts;
@@ -291,7 +302,7 @@ static bool has_material(const mrw_mesh_draw *mesh)
     return mesh->level >= MRW_LEVEL_STUDIO;
 }
 
-/* The usual case, which needs no thought. */
+/* The fast path: the same state and texture as the mesh before. */
 static bool continues(const mrw_mesh_draw *last, const mrw_mesh_draw *next)
 {
     return last->texture == next->texture && last->level == next->level &&
@@ -347,17 +358,51 @@ static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_batch_texture 
         taken.classes = (mrw_slot_layout){0};
         *batch = merge_from(run, first, &taken);
         if (taken.layouts && taken.count > 1)
-            lay_out(&taken, batch, leader);
+            assign_layout(&taken, batch, leader);
     }
     return batch;
 }
 
+#ifndef NDEBUG
+static bool binds_skin(const mrw_batch *batch, const mrw_batch_texture *textures,
+                       const mrw_mesh_draw *mesh)
+{
+    for (uint32_t i = 0; i < batch->texture_count; i++) {
+        if (textures[i].slot == mesh->record.slot)
+            return textures[i].name == mesh->texture;
+    }
+    return false;
+}
+
+/* The batches cover the run in order, and one draw call can draw each. */
+static bool validate_plan(const mrw_run *run, const mrw_batch *batches, const mrw_batch *end,
+                          const mrw_batch_texture *textures)
+{
+    uint32_t next = 0;
+    for (const mrw_batch *batch = batches; batch < end; next += batch++->mesh_count) {
+        const mrw_mesh_draw *meshes = &run->meshes[next];
+        assert(batch->first_mesh == next && batch->mesh_count > 0 && batch->end < MRW_MAX_REASONS);
+        assert(batch->texture_count <= run->slot_counts[mrw_mesh_source(meshes)]);
+        assert(!batch->instanced || batch->mesh_count <= MRW_MAX_INSTANCES);
+        for (const mrw_mesh_draw *mesh = meshes; mesh < meshes + batch->mesh_count; mesh++) {
+            assert(find_state_change(meshes, mesh) == SAME_BATCH && mesh->level <= batch->level);
+            assert(mrw_run_is_merged(run)
+                       ? !mesh->texture || binds_skin(batch, textures + next, mesh)
+                       : mesh->texture == textures[next].name);
+        }
+    }
+    return next == run->mesh_count;
+}
+#endif
+
 uint32_t mrw_plan_run(mrw_run *run, mrw_batch_end reason, mrw_batch *batches,
                       mrw_batch_texture *textures)
 {
+    assert(run->addressing != MRW_INSTANCES);
     mrw_batch *end = mrw_run_is_merged(run) ? plan_merged(run, batches, textures)
                                             : plan_packets(run, batches, textures);
     if (end > batches)
         end[-1].end = (uint8_t)reason;
+    assert(validate_plan(run, batches, end, textures));
     return (uint32_t)(end - batches);
 }

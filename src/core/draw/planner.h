@@ -7,11 +7,8 @@
 
 #include <marrow/stats.h>
 
-/* They fill the buffer that otherwise holds one packet's bones. */
+/* Instances fill the buffer that otherwise holds one packet's bones. */
 #define MRW_MAX_INSTANCES (MRW_BONE_ROWS / MRW_TEXELS_IN(mrw_instance_record))
-
-/* Above this a draw call is cheap next to its triangles, or to those that instances clip away. */
-#define MRW_MAX_RIGID_INDICES 768u
 
 /* A stretch of this many triangles, and a quarter of its run, is worth two more calls if a lighter
  * program can draw it: one that does not discard, or one without materials. */
@@ -22,12 +19,14 @@
 
 #define MRW_NO_LAYOUT UINT8_MAX
 
+/* A texture that a batch binds, and the slot that it goes to. */
 typedef struct mrw_batch_texture {
     mrw_gpu_name name;
     uint8_t texture_class;
     uint8_t slot;
 } mrw_batch_texture;
 
+/* A stretch of a run's meshes that one draw call draws. It lies in the queue's plan. */
 typedef struct mrw_batch {
     uint32_t first_mesh, mesh_count;
     uint32_t packet; /* of its first mesh; not set in a merged run */

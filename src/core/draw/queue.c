@@ -4,6 +4,8 @@
 #include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
 
+#include <assert.h>
+
 #define LARGEST_BUDGET (1u << 26)
 
 /* What GL 3.3 promises a buffer texture, and enough for the largest single draw. */
@@ -41,6 +43,8 @@ mrw_addressing mrw_queue_addressing(const mrw_queue *queue)
     bool fits = vertices <= limits->buffer_texels / MRW_TEXELS_IN(mrw_vertex);
     return fits && !limits->loses_base_vertex ? MRW_BASE_VERTEX : MRW_UNIFORMS;
 }
+
+/* Making room for a draw. */
 
 static uint32_t grown_capacity(uint32_t capacity, uint32_t needed, uint32_t budget)
 {
@@ -95,6 +99,7 @@ static bool move_to_next_block(mrw_queue *queue, uint32_t needed, mrw_error *err
     if (!mrw_pipeline_advance_ring(queue->pipeline, MRW_MAX(needed, ring->longest_run), error))
         return false;
     const mrw_ring_block *block = mrw_ring_last_block(ring);
+    assert(stream->count <= needed && needed <= block->capacity);
     if (stream->count > stream->first)
         memcpy(block->texels + stream->first, stream->texels + stream->first,
                (stream->count - stream->first) * sizeof(mrw_texel));
@@ -186,6 +191,96 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
            (run->mapped ? move_to_next_block(queue, texels, error)
                         : grow_staging(queue, texels, MRW_MIN(queue->texel_budget, reach), error));
 }
+
+/* Preparing the programs and buffers that a packet will need, since submission may create nothing.
+ */
+
+/* A batch has the variant with slots only if it has several textures. */
+static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
+{
+    const mrw_run *run = &queue->run;
+    uint32_t uploaded = mrw_run_is_merged(run) && !run->mapped ? run->stream.capacity : 0;
+    if (!mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error))
+        return false;
+    variant.has_slots = run->slot_counts[variant.source] > 1 &&
+                        variant.output != MRW_OUTPUT_SHADOW &&
+                        (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
+    return !variant.has_slots || mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error);
+}
+
+/* For each layer and source that `needs` has. */
+static bool prepare_level(mrw_queue *queue, uint32_t needs, mrw_level level, bool instanced,
+                          mrw_error *error)
+{
+    for (mrw_layer layer = MRW_LAYER_SURFACE; layer <= MRW_LAYER_SHADOW; layer++) {
+        for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++) {
+            if (!(needs & mrw_needs_source(layer, source)))
+                continue;
+            mrw_variant variant = mrw_run_variant(&queue->run, layer, source, level);
+            variant.addressing = instanced ? MRW_INSTANCES : variant.addressing;
+            if (!prepare_variant(queue, variant, needs, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare_host_programs(mrw_queue *queue, const mrw_packet *packet, uint32_t needs,
+                                  mrw_error *error)
+{
+    for (uint32_t i = 0; i < packet->mesh_count; i++) {
+        const mrw_mesh_draw *mesh = &queue->run.meshes[packet->first_mesh + i];
+        mrw_variant variant =
+            mrw_run_variant(&queue->run, MRW_LAYER_SURFACE, mrw_mesh_source(mesh), mesh->level);
+        if (mesh->level >= MRW_LEVEL_FIRST_HOST && !prepare_variant(queue, variant, needs, error))
+            return false;
+    }
+    return true;
+}
+
+static bool prepare_merged(mrw_queue *queue, uint32_t needs, mrw_error *error)
+{
+    for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_FIRST_HOST; level++) {
+        if ((needs & mrw_needs_level(level)) &&
+            !prepare_level(queue, needs, mrw_merged_level(needs, level), false, error))
+            return false;
+    }
+    return true;
+}
+
+bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
+{
+    mrw_run *run = &queue->run;
+    assert(run->packet_count > 0 && run->mesh_count <= queue->mesh_capacity);
+    const mrw_packet *packet = &run->packets[run->packet_count - 1];
+    assert(packet->mesh_count > 0 && packet->first_mesh + packet->mesh_count == run->mesh_count);
+    uint32_t needs = run->needs | packet->needs;
+    if (queue->pipeline->store->pages.texture_count > 1)
+        needs |= MRW_NEEDS_PAGE_SLOTS;
+    /* The planner will part the meshes that have materials from those that have none. */
+    bool must_cut = run->isolates_materials &&
+                    (needs & mrw_needs_source(MRW_LAYER_SURFACE, MRW_FROM_HOST)) &&
+                    (needs & MRW_NEEDS_LEVELS) >> MRW_LEVEL_STUDIO;
+    if (must_cut || run->index_count > 3 * MRW_LIGHT_STRETCH_TRIANGLES)
+        needs |= MRW_NEEDS_LIGHTER_LEVELS;
+    if ((packet->needs & MRW_NEEDS_HOST_PROGRAM) &&
+        !prepare_host_programs(queue, packet, needs, error))
+        return false;
+
+    if (!mrw_run_is_merged(run)) {
+        mrw_level level = mrw_highest_level(packet->needs);
+        bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
+        return prepare_level(queue, packet->needs, level, false, error) &&
+               (!rigid || prepare_level(queue, packet->needs, level, true, error));
+    }
+    bool has_room = run->mapped || run->stream.capacity <= queue->pipeline->stream_capacity;
+    if ((needs != run->needs || !has_room) && !prepare_merged(queue, needs, error))
+        return false;
+    run->needs = needs;
+    return true;
+}
+
+/* Draining and discarding. */
 
 /* An engine's barriers cut a pass into runs too short to slice, so several make up one slice. */
 static bool completes_slice(mrw_queue *queue, mrw_batch_end reason)
@@ -302,89 +397,4 @@ void mrw_queue_release(mrw_queue *queue)
     mrw_release(&device_of(queue)->allocator, queue->staging);
     queue->staging = NULL;
     queue->staging_capacity = 0;
-}
-
-/* Makes what submitting a packet will need, since submission may create nothing. */
-
-/* A batch has the variant with slots only if it has several textures. */
-static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
-{
-    const mrw_run *run = &queue->run;
-    uint32_t uploaded = mrw_run_is_merged(run) && !run->mapped ? run->stream.capacity : 0;
-    if (!mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error))
-        return false;
-    variant.has_slots = run->slot_counts[variant.source] > 1 &&
-                        variant.output != MRW_OUTPUT_SHADOW &&
-                        (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
-    return !variant.has_slots || mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error);
-}
-
-/* For each layer and source that `needs` has. */
-static bool prepare_level(mrw_queue *queue, uint32_t needs, mrw_level level, bool instanced,
-                          mrw_error *error)
-{
-    for (mrw_layer layer = MRW_LAYER_SURFACE; layer <= MRW_LAYER_SHADOW; layer++) {
-        for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++) {
-            if (!(needs & mrw_needs_source(layer, source)))
-                continue;
-            mrw_variant variant = mrw_run_variant(&queue->run, layer, source, level);
-            variant.addressing = instanced ? MRW_INSTANCES : variant.addressing;
-            if (!prepare_variant(queue, variant, needs, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool prepare_host_programs(mrw_queue *queue, const mrw_packet *packet, uint32_t needs,
-                                  mrw_error *error)
-{
-    for (uint32_t i = 0; i < packet->mesh_count; i++) {
-        const mrw_mesh_draw *mesh = &queue->run.meshes[packet->first_mesh + i];
-        mrw_variant variant =
-            mrw_run_variant(&queue->run, MRW_LAYER_SURFACE, mrw_mesh_source(mesh), mesh->level);
-        if (mesh->level >= MRW_LEVEL_FIRST_HOST && !prepare_variant(queue, variant, needs, error))
-            return false;
-    }
-    return true;
-}
-
-static bool prepare_merged(mrw_queue *queue, uint32_t needs, mrw_error *error)
-{
-    for (mrw_level level = MRW_LEVEL_PLAIN; level < MRW_LEVEL_FIRST_HOST; level++) {
-        if ((needs & mrw_needs_level(level)) &&
-            !prepare_level(queue, needs, mrw_merged_level(needs, level), false, error))
-            return false;
-    }
-    return true;
-}
-
-bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
-{
-    mrw_run *run = &queue->run;
-    const mrw_packet *packet = &run->packets[run->packet_count - 1];
-    uint32_t needs = run->needs | packet->needs;
-    if (queue->pipeline->store->pages.texture_count > 1)
-        needs |= MRW_NEEDS_PAGE_SLOTS;
-    /* The planner will part the meshes that have materials from those that have none. */
-    bool must_cut = run->isolates_materials &&
-                    (needs & mrw_needs_source(MRW_LAYER_SURFACE, MRW_FROM_HOST)) &&
-                    (needs & MRW_NEEDS_LEVELS) >> MRW_LEVEL_STUDIO;
-    if (must_cut || run->index_count > 3 * MRW_LIGHT_STRETCH_TRIANGLES)
-        needs |= MRW_NEEDS_LIGHTER_LEVELS;
-    if ((packet->needs & MRW_NEEDS_HOST_PROGRAM) &&
-        !prepare_host_programs(queue, packet, needs, error))
-        return false;
-
-    if (!mrw_run_is_merged(run)) {
-        mrw_level level = mrw_highest_level(packet->needs);
-        bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
-        return prepare_level(queue, packet->needs, level, false, error) &&
-               (!rigid || prepare_level(queue, packet->needs, level, true, error));
-    }
-    bool has_room = run->mapped || run->stream.capacity <= queue->pipeline->stream_capacity;
-    if ((needs != run->needs || !has_room) && !prepare_merged(queue, needs, error))
-        return false;
-    run->needs = needs;
-    return true;
 }

@@ -3,12 +3,12 @@
 #define MRW_DRAW_QUEUE_H
 
 #include "core/draw/submit.h"
-#include "core/gpu/device.h"
 
 #include <marrow/renderer.h>
 
 #define MRW_DEFAULT_QUEUE_BUDGET (1u << 20)
 
+/* The open run, its storage and its plan. The renderer owns one for the scene and one for masks. */
 typedef struct mrw_queue {
     mrw_pipeline *pipeline;
     mrw_schedule schedule;
@@ -49,6 +49,7 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
 /* Makes the programs and buffers that the run's last packet needs. */
 bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error);
 
+/* Plans and submits the run, or drops it if no context is current. */
 void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason);
 
 /* Drains, and gives up the last run, since what it refers to is about to change. */
@@ -56,6 +57,8 @@ void mrw_queue_settle(mrw_queue *queue);
 
 void mrw_queue_discard_model(mrw_queue *queue, const mrw_model *model);
 void mrw_queue_discard(mrw_queue *queue);
+
+/* Issues the draw calls of the last merged run again. */
 bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error);
 
 /* Discards, and frees the storage. */

@@ -4,7 +4,9 @@
 
 #include <assert.h>
 
-typedef struct mrw_submitter {
+/* What both schedules share while they submit one run, on the stack: the run, and a cache that
+ * skips redundant state. */
+typedef struct submission {
     const mrw_pipeline *pipeline;
     const mrw_run *run;
     const mrw_plan *plan;
@@ -21,29 +23,66 @@ typedef struct mrw_submitter {
     uint8_t program_slots;                      /* that the program's samplers point to */
     mrw_raster raster;
     bool raster_is_set;
-} mrw_submitter;
+} submission;
 
-static inline bool submitter_uses(const mrw_submitter *submitter, mrw_variant variant)
-{
-    return submitter->program == &MRW_PROGRAM(submitter->pipeline->programs, variant);
-}
-
-static void submitter_end(mrw_submitter *submitter)
-{
-    submitter->gl->restore_state(submitter->backend);
-    submitter->stats->runs++;
-    if (submitter->run->marks)
-        return;
-    submitter->stats->packets += submitter->run->packet_count;
-    submitter->stats->meshes += submitter->run->mesh_count;
-}
-
-static void set_uniforms(mrw_submitter *submitter, mrw_uniform uniform, mrw_value_type type,
+static void set_uniforms(submission *state, mrw_uniform uniform, mrw_value_type type,
                          const void *texels, uint32_t count)
 {
-    submitter->gl->set_uniforms(submitter->backend, submitter->program->locations[uniform], type,
-                                texels, count);
-    submitter->stats->bytes_uploaded += count * sizeof(mrw_texel);
+    state->gl->set_uniforms(state->backend, state->program->locations[uniform], type, texels,
+                            count);
+    state->stats->bytes_uploaded += count * sizeof(mrw_texel);
+}
+
+static void set_words(submission *state, mrw_uniform uniform, const void *texels, uint32_t count)
+{
+    set_uniforms(state, uniform, MRW_VALUE_WORD, texels, count);
+}
+
+static void stream_texels(submission *state, mrw_gpu_name buffer, const void *texels,
+                          uint32_t count)
+{
+    state->gl->stream_buffer(state->backend, buffer, texels, count * sizeof(mrw_texel));
+    state->stats->bytes_uploaded += count * sizeof(mrw_texel);
+}
+
+static void bind_texture(submission *state, mrw_texture_unit unit, mrw_texture_kind kind,
+                         mrw_gpu_name texture)
+{
+    assert(unit < MRW_COUNT_OF(state->textures));
+    if (state->unit_is_set[unit] && state->textures[unit] == texture)
+        return;
+    state->unit_is_set[unit] = true;
+    state->textures[unit] = texture;
+    state->gl->bind_texture(state->backend, unit, kind, texture);
+}
+
+static submission begin_run(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
+{
+    mrw_device *device = pipeline->store->device;
+    submission state = {.pipeline = pipeline,
+                        .run = run,
+                        .plan = plan,
+                        .backend = device->backend,
+                        .gl = device->backend->commands,
+                        .stats = &device->stats};
+    mrw_target target = run->view.target;
+    target.host_is_steady = run->host_is_steady;
+    state.gl->save_state(state.backend, &target);
+    if (run->clears_color || run->clears_depth)
+        state.gl->clear(state.backend, run->clears_color ? (const float[4]){0} : NULL,
+                        run->clears_depth);
+    bind_texture(&state, MRW_UNIT_GAMMA, MRW_KIND_BUFFER, pipeline->gamma.texture);
+    return state;
+}
+
+static void end_run(submission *state)
+{
+    state->gl->restore_state(state->backend);
+    state->stats->runs++;
+    if (state->run->marks)
+        return;
+    state->stats->packets += state->run->packet_count;
+    state->stats->meshes += state->run->mesh_count;
 }
 
 static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
@@ -56,88 +95,50 @@ static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
     return variant;
 }
 
-static void submitter_set_words(mrw_submitter *submitter, mrw_uniform uniform, const void *texels,
-                                uint32_t count)
+static bool is_bound(const submission *state, mrw_variant variant)
 {
-    set_uniforms(submitter, uniform, MRW_VALUE_WORD, texels, count);
-}
-
-static void submitter_stream(mrw_submitter *submitter, mrw_gpu_name buffer, const void *texels,
-                             uint32_t count)
-{
-    submitter->gl->stream_buffer(submitter->backend, buffer, texels, count * sizeof(mrw_texel));
-    submitter->stats->bytes_uploaded += count * sizeof(mrw_texel);
-}
-
-static void submitter_bind(mrw_submitter *submitter, mrw_texture_unit unit, mrw_texture_kind kind,
-                           mrw_gpu_name texture)
-{
-    if (submitter->unit_is_set[unit] && submitter->textures[unit] == texture)
-        return;
-    submitter->unit_is_set[unit] = true;
-    submitter->textures[unit] = texture;
-    submitter->gl->bind_texture(submitter->backend, unit, kind, texture);
+    return state->program == &MRW_PROGRAM(state->pipeline->programs, variant);
 }
 
 /* Binds the program and its vertex array, and uploads the view. */
-static void submitter_use(mrw_submitter *submitter, mrw_variant variant)
+static void use_program(submission *state, mrw_variant variant)
 {
-    const mrw_pipeline *pipeline = submitter->pipeline;
+    const mrw_pipeline *pipeline = state->pipeline;
     const mrw_store *store = pipeline->store;
-    submitter->program = &MRW_PROGRAM(pipeline->programs, variant);
-    submitter->program_slots = 0;
-    assert(submitter->program->name);
-    submitter->gl->use_program(submitter->backend, submitter->program->name);
-    set_uniforms(submitter, MRW_UNIFORM_VIEW, MRW_VALUE_FLOAT, &submitter->run->view.uniforms,
+    state->program = &MRW_PROGRAM(pipeline->programs, variant);
+    state->program_slots = 0;
+    assert(state->program->name);
+    state->gl->use_program(state->backend, state->program->name);
+    set_uniforms(state, MRW_UNIFORM_VIEW, MRW_VALUE_FLOAT, &state->run->view.uniforms,
                  MRW_VIEW_TEXELS);
     if (variant.level >= MRW_LEVEL_STUDIO)
-        submitter_bind(submitter, MRW_UNIT_IMAGE_PAGES, MRW_KIND_ARRAY,
-                       store->images.array_count ? store->images.arrays->texture : 0);
+        bind_texture(state, MRW_UNIT_IMAGE_PAGES, MRW_KIND_ARRAY,
+                     store->images.array_count ? store->images.arrays->texture : 0);
     if (mrw_variant_fetches_vertices(variant))
-        submitter_bind(submitter, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, store->vertices.view);
-    mrw_gpu_name vertex_array = submitter->run->mapped
+        bind_texture(state, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, store->vertices.view);
+    mrw_gpu_name vertex_array = state->run->mapped
                                     ? mrw_ring_last_block(&pipeline->ring)->vertex_array
                                     : pipeline->vertex_arrays[variant.addressing];
-    if (submitter->vertex_array != vertex_array) {
-        submitter->vertex_array = vertex_array;
-        submitter->gl->bind_vertex_array(submitter->backend, vertex_array);
+    assert(vertex_array);
+    if (state->vertex_array != vertex_array) {
+        state->vertex_array = vertex_array;
+        state->gl->bind_vertex_array(state->backend, vertex_array);
     }
 }
 
-static mrw_submitter submitter_begin(const mrw_pipeline *pipeline, const mrw_run *run,
-                                     const mrw_plan *plan)
-{
-    mrw_device *device = pipeline->store->device;
-    mrw_submitter submitter = {.pipeline = pipeline,
-                               .run = run,
-                               .plan = plan,
-                               .backend = device->backend,
-                               .gl = device->backend->commands,
-                               .stats = &device->stats};
-    mrw_target target = run->view.target;
-    target.host_is_steady = run->host_is_steady;
-    submitter.gl->save_state(submitter.backend, &target);
-    if (run->clears_color || run->clears_depth)
-        submitter.gl->clear(submitter.backend, run->clears_color ? (const float[4]){0} : NULL,
-                            run->clears_depth);
-    submitter_bind(&submitter, MRW_UNIT_GAMMA, MRW_KIND_BUFFER, pipeline->gamma.texture);
-    return submitter;
-}
-
 /* Returns how many slots it has filled. */
-static uint8_t list_textures(const mrw_submitter *submitter, const mrw_batch *batch,
-                             mrw_gpu_name *by_slot)
+static uint8_t list_textures(const submission *state, const mrw_batch *batch, mrw_gpu_name *by_slot)
 {
-    const mrw_batch_texture *textures = submitter->plan->textures + batch->first_mesh;
+    const mrw_batch_texture *textures = state->plan->textures + batch->first_mesh;
     uint8_t count = MRW_MAX(batch->texture_count, 1);
     if (batch->layout != MRW_NO_LAYOUT)
-        mrw_slot_layouts_fill(submitter->run->layouts, batch->layout, by_slot);
+        mrw_slot_layouts_fill(state->run->layouts, batch->layout, by_slot);
     for (uint32_t i = 0; i < count; i++)
         by_slot[textures[i].slot] = textures[i].name;
-    return batch->layout != MRW_NO_LAYOUT ? submitter->run->slot_counts[MRW_FROM_HOST] : count;
+    return batch->layout != MRW_NO_LAYOUT ? state->run->slot_counts[MRW_FROM_HOST] : count;
 }
 
-static void bind_skins(mrw_submitter *submitter, const mrw_batch *batch, mrw_skin_source source)
+static void bind_skins(submission *state, const mrw_batch *batch, mrw_skin_source source)
 {
     static const struct {
         mrw_texture_kind kind;
@@ -145,27 +146,26 @@ static void bind_skins(mrw_submitter *submitter, const mrw_batch *batch, mrw_ski
     } units[] = {[MRW_FROM_PAGES] = {MRW_KIND_ARRAY, MRW_UNIT_SKIN_PAGES, MRW_UNIT_MORE_PAGES},
                  [MRW_FROM_HOST] = {MRW_KIND_HOST, MRW_UNIT_HOST_SKIN, MRW_UNIT_MORE_HOST_SKINS}};
     mrw_gpu_name textures[MRW_MOST_SLOTS] = {0};
-    uint8_t used = list_textures(submitter, batch, textures);
-    submitter_bind(submitter, units[source].first, units[source].kind, textures[0]);
+    uint8_t used = list_textures(state, batch, textures);
+    bind_texture(state, units[source].first, units[source].kind, textures[0]);
     if (used <= 1)
         return;
-    submitter->gl->bind_textures(submitter->backend, units[source].more, units[source].kind,
-                                 textures + 1, used - 1u);
+    state->gl->bind_textures(state->backend, units[source].more, units[source].kind, textures + 1,
+                             used - 1u);
 
     /* The spare samplers share the first unit, so that no other has to be taken from the host. */
-    uint8_t *bound = &submitter->bound_slots[source];
+    uint8_t *bound = &state->bound_slots[source];
     *bound = MRW_MAX(*bound, used);
-    if (submitter->program_slots == *bound)
+    if (state->program_slots == *bound)
         return;
-    submitter->program_slots = *bound;
+    state->program_slots = *bound;
     int32_t samplers[MRW_MOST_SLOTS];
-    uint32_t count = submitter->run->slot_counts[source];
+    uint32_t count = state->run->slot_counts[source];
     for (uint32_t i = 0; i < count; i++)
         samplers[i] =
             (int32_t)(i > 0 && i < *bound ? units[source].more + i - 1 : units[source].first);
-    submitter->gl->set_samplers(submitter->backend,
-                                submitter->program->locations[MRW_UNIFORM_SKINS], samplers, count,
-                                *bound);
+    state->gl->set_samplers(state->backend, state->program->locations[MRW_UNIFORM_SKINS], samplers,
+                            count, *bound);
 }
 
 static void count_batch(mrw_stats *stats, const mrw_run *run, const mrw_batch *batch)
@@ -194,17 +194,17 @@ static void count_batch(mrw_stats *stats, const mrw_run *run, const mrw_batch *b
 }
 
 /* Sets the batch's raster state and skin textures, and counts it. The caller then draws it. */
-static void submitter_open_batch(mrw_submitter *submitter, const mrw_batch *batch)
+static void begin_batch(submission *state, const mrw_batch *batch)
 {
-    const mrw_mesh_draw *mesh = &submitter->run->meshes[batch->first_mesh];
-    if (!submitter->raster_is_set || !mrw_raster_equal(submitter->raster, mesh->raster)) {
-        submitter->raster_is_set = true;
-        submitter->raster = mesh->raster;
-        submitter->gl->set_raster(submitter->backend, mesh->raster);
+    const mrw_mesh_draw *mesh = &state->run->meshes[batch->first_mesh];
+    if (!state->raster_is_set || !mrw_raster_equal(state->raster, mesh->raster)) {
+        state->raster_is_set = true;
+        state->raster = mesh->raster;
+        state->gl->set_raster(state->backend, mesh->raster);
     }
     if (mrw_mesh_layer(mesh) != MRW_LAYER_SHADOW)
-        bind_skins(submitter, batch, mrw_mesh_source(mesh));
-    count_batch(submitter->stats, submitter->run, batch);
+        bind_skins(state, batch, mrw_mesh_source(mesh));
+    count_batch(state->stats, state->run, batch);
 }
 
 /* The merged schedule: at most one upload for the run, and one multi-draw for each batch. */
@@ -228,6 +228,7 @@ static void write_commands(mrw_run *run, mrw_plan *plan)
 /* GL 3.3 has no base instance, but gl_VertexID adds the base vertex, whose high half is free. */
 static void write_ranges(const mrw_run *run, const mrw_ranges *ranges)
 {
+    assert(run->mesh_count <= MRW_MAX_BASE_VERTEX_MESHES);
     for (uint32_t i = 0; i < run->mesh_count; i++) {
         const mrw_mesh_draw *mesh = &run->meshes[i];
         ranges->index_offsets[i] = (const void *)(mesh->first_index * sizeof(uint16_t));
@@ -260,116 +261,115 @@ static mrw_texel_buffer stream_buffer_of(const mrw_pipeline *pipeline, const mrw
     return run->mapped ? mrw_ring_last_block(&pipeline->ring)->buffer : pipeline->stream;
 }
 
-static void use_program(mrw_submitter *submitter, mrw_variant variant, mrw_gpu_name stream)
+static void use_merged_program(submission *state, mrw_variant variant, mrw_gpu_name stream)
 {
-    submitter_use(submitter, variant);
-    submitter_bind(submitter, MRW_UNIT_STREAM, MRW_KIND_BUFFER, stream);
+    use_program(state, variant);
+    bind_texture(state, MRW_UNIT_STREAM, MRW_KIND_BUFFER, stream);
     if (variant.addressing == MRW_BASE_VERTEX)
-        submitter_set_words(submitter, MRW_UNIFORM_MESH, &(mrw_texel){{submitter->plan->records}},
-                            1);
+        set_words(state, MRW_UNIFORM_MESH, &(mrw_texel){{state->plan->records}}, 1);
 }
 
-static void draw_batches(mrw_submitter *submitter)
+static void draw_batches(submission *state)
 {
-    const mrw_run *run = submitter->run;
-    const mrw_plan *plan = submitter->plan;
-    mrw_texel_buffer stream = stream_buffer_of(submitter->pipeline, run);
+    const mrw_run *run = state->run;
+    const mrw_plan *plan = state->plan;
+    mrw_texel_buffer stream = stream_buffer_of(state->pipeline, run);
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
         uint32_t first = batch->first_mesh;
         mrw_variant variant = batch_variant(run, batch);
-        if (!submitter_uses(submitter, variant))
-            use_program(submitter, variant, stream.texture);
-        submitter_open_batch(submitter, batch);
+        if (!is_bound(state, variant))
+            use_merged_program(state, variant, stream.texture);
+        begin_batch(state, batch);
         if (run->addressing == MRW_BASE_INSTANCE) {
             size_t offset = plan->commands * sizeof(mrw_texel) + first * sizeof(mrw_indirect_draw);
-            submitter->gl->multi_draw_indirect(submitter->backend, stream.buffer, offset,
-                                               batch->mesh_count);
+            state->gl->multi_draw_indirect(state->backend, stream.buffer, offset,
+                                           batch->mesh_count);
         } else {
             mrw_ranges ranges = {plan->ranges.index_offsets + first,
                                  plan->ranges.index_counts + first,
                                  plan->ranges.base_vertices + first};
-            submitter->gl->multi_draw(submitter->backend, ranges, batch->mesh_count);
+            state->gl->multi_draw(state->backend, ranges, batch->mesh_count);
         }
         if (batch->end == MRW_END_SLICE || (plan->flushes_last && i + 1 == plan->batch_count))
-            submitter->gl->flush(submitter->backend);
+            state->gl->flush(state->backend);
     }
 }
 
 void mrw_submit_merged(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan)
 {
+    assert(mrw_run_is_merged(run));
     finish_stream(run, plan);
-    mrw_submitter submitter = submitter_begin(pipeline, run, plan);
+    assert(run->mapped || run->stream.count <= pipeline->stream_capacity);
+    submission state = begin_run(pipeline, run, plan);
     if (run->mapped)
-        submitter.stats->bytes_uploaded +=
-            (run->stream.count - run->stream.first) * sizeof(mrw_texel);
+        state.stats->bytes_uploaded += (run->stream.count - run->stream.first) * sizeof(mrw_texel);
     else
-        submitter_stream(&submitter, pipeline->stream.buffer, run->stream.texels,
-                         run->stream.count);
-    draw_batches(&submitter);
-    submitter_end(&submitter);
+        stream_texels(&state, pipeline->stream.buffer, run->stream.texels, run->stream.count);
+    draw_batches(&state);
+    end_run(&state);
 }
 
 void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
 {
-    mrw_submitter submitter = submitter_begin(pipeline, run, plan);
-    draw_batches(&submitter);
-    submitter_end(&submitter);
+    submission state = begin_run(pipeline, run, plan);
+    draw_batches(&state);
+    end_run(&state);
 }
 
 /* The per-packet schedule, and the immediate one: each packet binds its program and uploads its own
  * uniforms and bones, whatever its neighbour used. It is the reference for the merged schedule. */
 
-static void use_packet_program(mrw_submitter *submitter, const mrw_batch *batch)
+static void use_packet_program(submission *state, const mrw_batch *batch)
 {
-    const mrw_run *run = submitter->run;
+    const mrw_run *run = state->run;
     const mrw_packet *packet = &run->packets[batch->packet];
-    submitter_use(submitter, batch_variant(run, batch));
+    use_program(state, batch_variant(run, batch));
 
     mrw_packet_record record = mrw_run_record(run, packet);
     /* Here the bones start their own buffer. */
     record.light_bones -= record.bones;
     record.bones = 0;
-    submitter_set_words(submitter, MRW_UNIFORM_PACKET, &record, mrw_record_texels(&record));
+    set_words(state, MRW_UNIFORM_PACKET, &record, mrw_record_texels(&record));
 }
 
-static void upload_bones(mrw_submitter *submitter, const mrw_packet *packet)
+static void upload_bones(submission *state, const mrw_packet *packet)
 {
-    const mrw_run *run = submitter->run;
+    const mrw_run *run = state->run;
     mrw_packet_record record = mrw_run_record(run, packet);
     /* Light bones, if there are any, directly follow the others. */
     uint32_t rows =
         record.light_bones - record.bones + packet->bone_count * MRW_TEXELS_IN(mrw_transform);
-    submitter_stream(submitter, submitter->pipeline->packet_buffer,
-                     run->stream.texels + record.bones, rows);
+    assert(rows <= MRW_BONE_ROWS);
+    stream_texels(state, state->pipeline->packet_buffer, run->stream.texels + record.bones, rows);
 }
 
-static void open_group(mrw_submitter *submitter, const mrw_batch *batch)
+static void begin_group(submission *state, const mrw_batch *batch)
 {
-    const mrw_run *run = submitter->run;
+    const mrw_run *run = state->run;
     const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh];
-    submitter_set_words(submitter, MRW_UNIFORM_MESH, &mesh->record, MRW_TEXELS_IN(mrw_mesh_record));
+    set_words(state, MRW_UNIFORM_MESH, &mesh->record, MRW_TEXELS_IN(mrw_mesh_record));
     if (mesh->surface_texels)
-        submitter_set_words(submitter, MRW_UNIFORM_SURFACE,
-                            run->stream.texels + mesh->record.packet, mesh->surface_texels);
-    submitter_open_batch(submitter, batch);
+        set_words(state, MRW_UNIFORM_SURFACE, run->stream.texels + mesh->record.packet,
+                  mesh->surface_texels);
+    begin_batch(state, batch);
 }
 
-static void draw_group(mrw_submitter *submitter, const mrw_batch *batch, mrw_ranges ranges)
+static void draw_group(submission *state, const mrw_batch *batch, mrw_ranges ranges)
 {
-    const mrw_mesh_draw *meshes = &submitter->run->meshes[batch->first_mesh];
+    const mrw_mesh_draw *meshes = &state->run->meshes[batch->first_mesh];
     for (uint32_t i = 0; i < batch->mesh_count; i++) {
         ranges.index_offsets[i] = (const void *)(meshes[i].first_index * sizeof(uint16_t));
         ranges.index_counts[i] = (int32_t)meshes[i].index_count;
         ranges.base_vertices[i] = (int32_t)meshes[i].record.base_vertex;
     }
-    open_group(submitter, batch);
-    submitter->gl->multi_draw(submitter->backend, ranges, batch->mesh_count);
+    begin_group(state, batch);
+    state->gl->multi_draw(state->backend, ranges, batch->mesh_count);
 }
 
-static void draw_instances(mrw_submitter *submitter, const mrw_batch *batch)
+static void draw_instances(submission *state, const mrw_batch *batch)
 {
-    const mrw_run *run = submitter->run;
+    const mrw_run *run = state->run;
     const mrw_packet *packets = &run->packets[batch->packet];
     const mrw_mesh_draw *meshes = &run->meshes[batch->first_mesh];
     mrw_instance_record instances[MRW_MAX_INSTANCES];
@@ -380,31 +380,32 @@ static void draw_instances(mrw_submitter *submitter, const mrw_batch *batch)
         memcpy(&instances[i].bone, run->stream.texels + bone, sizeof(mrw_transform));
     }
 
-    use_packet_program(submitter, batch);
-    submitter_stream(submitter, submitter->pipeline->packet_buffer, instances,
-                     batch->mesh_count * MRW_TEXELS_IN(mrw_instance_record));
-    open_group(submitter, batch);
+    use_packet_program(state, batch);
+    stream_texels(state, state->pipeline->packet_buffer, instances,
+                  batch->mesh_count * MRW_TEXELS_IN(mrw_instance_record));
+    begin_group(state, batch);
     mrw_indirect_draw draw = mrw_instanced_draw(meshes, batch->mesh_count);
-    submitter->gl->draw_instanced(submitter->backend, &draw);
+    state->gl->draw_instanced(state->backend, &draw);
 }
 
 void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
 {
-    mrw_submitter submitter = submitter_begin(pipeline, run, plan);
-    submitter.gl->bind_uniform_buffer(submitter.backend, pipeline->packet_buffer);
+    assert(!mrw_run_is_merged(run) && pipeline->packet_buffer);
+    submission state = begin_run(pipeline, run, plan);
+    state.gl->bind_uniform_buffer(state.backend, pipeline->packet_buffer);
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
         const mrw_packet *packet = &run->packets[batch->packet];
         if (batch->instanced) {
-            draw_instances(&submitter, batch);
+            draw_instances(&state, batch);
             continue;
         }
-        bool opens_packet = batch->first_mesh == packet->first_mesh;
-        if (opens_packet || !submitter_uses(&submitter, batch_variant(run, batch)))
-            use_packet_program(&submitter, batch);
-        if (opens_packet)
-            upload_bones(&submitter, packet);
-        draw_group(&submitter, batch, plan->ranges);
+        bool starts_packet = batch->first_mesh == packet->first_mesh;
+        if (starts_packet || !is_bound(&state, batch_variant(run, batch)))
+            use_packet_program(&state, batch);
+        if (starts_packet)
+            upload_bones(&state, packet);
+        draw_group(&state, batch, plan->ranges);
     }
-    submitter_end(&submitter);
+    end_run(&state);
 }

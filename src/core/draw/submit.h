@@ -5,6 +5,7 @@
 #include "core/draw/pipeline.h"
 #include "core/draw/planner.h"
 
+/* A run's batches, and what submitting them works with. The queue owns it. */
 typedef struct mrw_plan {
     mrw_batch *batches; /* these three have room for every mesh */
     mrw_batch_texture *textures;
@@ -29,8 +30,5 @@ void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, con
 
 /* The draw calls of a merged run that has been submitted, without its upload. */
 void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan);
-
-/* What the schedules share while they submit: the save and restore round a run, a cache that skips
- * redundant state within it, and the accounting. */
 
 #endif

@@ -3,6 +3,8 @@
 #include "core/base/base.h"
 #include "core/base/memory.h"
 
+#include <assert.h>
+
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error)
 {
     if (!device->backend)
@@ -23,7 +25,8 @@ bool mrw_device_check_budget(const mrw_device *device, uint64_t bytes, mrw_error
                     (double)device->budget / (1 << 20));
 }
 
-static mrw_gpu_name created(mrw_gpu_name name, const char *what, mrw_error *error)
+/* Passes on the result of a command, for which 0 means that memory ran out. */
+static mrw_gpu_name check_memory(mrw_gpu_name name, const char *what, mrw_error *error)
 {
     if (!name)
         mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "the GL driver has no memory for %s", what);
@@ -35,17 +38,8 @@ mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool stre
 {
     if (!mrw_device_check_current(device, error))
         return 0;
-    return created(device->backend->commands->create_buffer(device->backend, size, streamed),
-                   "a buffer", error);
-}
-
-bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
-                              size_t kept, size_t size, mrw_error *error)
-{
-    return mrw_device_check_current(device, error) &&
-           created(
-               device->backend->commands->resize_buffer(device->backend, buffer, view, kept, size),
-               "a larger buffer", error);
+    return check_memory(device->backend->commands->create_buffer(device->backend, size, streamed),
+                        "a buffer", error);
 }
 
 mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,
@@ -53,13 +47,24 @@ mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, vo
 {
     if (!mrw_device_check_current(device, error))
         return 0;
-    return created(device->backend->commands->create_mapped_buffer(device->backend, size, mapping),
-                   "a buffer", error);
+    return check_memory(
+        device->backend->commands->create_mapped_buffer(device->backend, size, mapping), "a buffer",
+        error);
+}
+
+bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
+                              size_t kept, size_t size, mrw_error *error)
+{
+    return mrw_device_check_current(device, error) &&
+           check_memory(
+               device->backend->commands->resize_buffer(device->backend, buffer, view, kept, size),
+               "a larger buffer", error);
 }
 
 bool mrw_device_view_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name *view,
                             mrw_error *error)
 {
+    assert(buffer);
     if (!*view)
         *view = mrw_device_create_texture(
             device, &(mrw_texture_layout){.kind = MRW_KIND_BUFFER, .buffer = buffer}, error);
@@ -71,8 +76,8 @@ mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_lay
 {
     if (!mrw_device_check_current(device, error))
         return 0;
-    return created(device->backend->commands->create_texture(device->backend, layout), "a texture",
-                   error);
+    return check_memory(device->backend->commands->create_texture(device->backend, layout),
+                        "a texture", error);
 }
 
 mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex_layout *layout,
@@ -80,8 +85,8 @@ mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex
 {
     if (!mrw_device_check_current(device, error))
         return 0;
-    return created(device->backend->commands->create_vertex_array(device->backend, layout),
-                   "a vertex array", error);
+    return check_memory(device->backend->commands->create_vertex_array(device->backend, layout),
+                        "a vertex array", error);
 }
 
 bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t offset,
@@ -90,7 +95,7 @@ bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t off
     if (!mrw_device_check_current(device, error))
         return false;
     device->stats.bytes_uploaded += size;
-    return created(
+    return check_memory(
         device->backend->commands->write_buffer(device->backend, buffer, offset, data, size),
         "a buffer", error);
 }
@@ -101,12 +106,14 @@ bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_text
     if (!mrw_device_check_current(device, error))
         return false;
     device->stats.bytes_uploaded += (uint64_t)region.width * region.height * 4;
-    return created(device->backend->commands->write_texture(device->backend, texture, region, rgba),
-                   "a texture", error);
+    return check_memory(
+        device->backend->commands->write_texture(device->backend, texture, region, rgba),
+        "a texture", error);
 }
 
 void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth)
 {
+    assert(device->backend);
     const mrw_commands *gl = device->backend->commands;
     gl->save_state(device->backend, target);
     gl->clear(device->backend, rgba, depth);
@@ -122,6 +129,8 @@ void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *n
                         "a GL object was abandoned, because its context is not current");
     *name = 0;
 }
+
+/* The GPU timer. */
 
 static const mrw_gpu_name *queries_of(const mrw_gpu_timer *timer, uint32_t run)
 {
@@ -156,6 +165,7 @@ bool mrw_gpu_timer_start(mrw_gpu_timer *timer, mrw_device *device)
 
 void mrw_gpu_timer_stop(mrw_gpu_timer *timer, mrw_device *device)
 {
+    assert(timer->query_count > 0 && timer->started - timer->collected < MRW_TIMED_RUNS);
     device->backend->commands->mark_time(device->backend, queries_of(timer, timer->started++)[1]);
 }
 
@@ -165,6 +175,8 @@ void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device)
         mrw_device_delete(device, MRW_OBJECT_QUERY, &timer->queries[--timer->query_count]);
     timer->started = timer->collected = 0;
 }
+
+/* The blank vertex array. */
 
 #define CORNERS 6u
 #define ATTRIBUTE_SIZE 16u

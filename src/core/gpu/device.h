@@ -1,5 +1,6 @@
 /* A renderer's link to its context: the backend if there is one, and the resource commands with
- * their errors and accounting. */
+ * their errors and accounting. With it come a GPU timer and a vertex array for full-screen draws.
+ */
 #ifndef MRW_GPU_DEVICE_H
 #define MRW_GPU_DEVICE_H
 
@@ -7,6 +8,7 @@
 
 #include <marrow/stats.h>
 
+/* The backend, and the accounts of what goes through it. The renderer owns it. */
 typedef struct mrw_device {
     mrw_backend *backend; /* NULL while there is no context */
     mrw_allocator allocator;
@@ -54,12 +56,11 @@ void mrw_device_clear(mrw_device *device, const mrw_target *target, const float 
  * both a shutdown and a lost context. */
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name);
 
-/* Times runs on the GPU without ever waiting for it. It uses time stamps, which unlike elapsed-time
- * queries may lie inside a query of the host's. */
-
 #define MRW_TIMED_RUNS 256u
 
-/* A ring of pairs of queries. Zeroed is empty, and times nothing. */
+/* Times runs on the GPU without ever waiting for it, with a ring of pairs of time stamps. Unlike
+ * elapsed-time queries, those may lie inside a query of the host's. Each queue owns one. Zeroed
+ * is empty, and times nothing. */
 typedef struct mrw_gpu_timer {
     mrw_gpu_name queries[2 * MRW_TIMED_RUNS];
     uint32_t query_count;
@@ -77,9 +78,8 @@ void mrw_gpu_timer_stop(mrw_gpu_timer *timer, mrw_device *device);
 void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device);
 
 /* The vertex array for a shader that makes its corners from gl_VertexID. It has an attribute all
- * the same, since in GL 3.3's compatibility profile only array 0 makes a vertex. */
-
-/* Zeroed is none. */
+ * the same, since in GL 3.3's compatibility profile only array 0 makes a vertex. Whoever draws
+ * with it owns it. Zeroed is none. */
 typedef struct mrw_blank_array {
     mrw_gpu_name buffer, vertex_array;
 } mrw_blank_array;

@@ -4,13 +4,14 @@
 
 #include "core/gpu/device.h"
 
+/* The size and formats of a render target. */
 typedef struct mrw_render_target_layout {
     uint32_t width, height;
     mrw_format color, depth; /* either may be none */
     uint32_t samples;
 } mrw_render_target_layout;
 
-/* Zeroed is none. */
+/* A framebuffer and its textures. Whoever draws into it owns it. Zeroed is none. */
 typedef struct mrw_render_target {
     mrw_render_target_layout layout;
     mrw_gpu_name framebuffer, color, depth;

@@ -3,11 +3,25 @@
 #include "core/base/base.h"
 #include "core/base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Offsets stay within a 32-bit GLintptr. */
 #define MAX_BYTES (1u << 30)
 #define LEAST_CAPACITY 16384u
+
+#ifndef NDEBUG
+static bool validate_spans(const mrw_shared_buffer *buffer)
+{
+    uint32_t end = 0, used = 0;
+    for (uint32_t i = 0; i < buffer->span_count; i++) {
+        assert(buffer->spans[i].count > 0 && buffer->spans[i].first >= end);
+        end = buffer->spans[i].first + buffer->spans[i].count;
+        used += buffer->spans[i].count;
+    }
+    return end <= buffer->capacity && used == buffer->used;
+}
+#endif
 
 static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed, mrw_error *error)
 {
@@ -55,6 +69,7 @@ bool mrw_shared_buffer_add(mrw_shared_buffer *buffer, mrw_device *device, const 
     memmove(spans + place + 1, spans + place, (buffer->span_count++ - place) * sizeof *spans);
     *span = spans[place] = (mrw_span){first, count};
     buffer->used += count;
+    assert(validate_spans(buffer));
     return true;
 }
 
@@ -62,9 +77,11 @@ void mrw_shared_buffer_remove(mrw_shared_buffer *buffer, mrw_span *span)
 {
     if (span->count == 0)
         return;
+    assert(buffer->span_count > 0);
     mrw_span *found = &buffer->spans[buffer->span_count - 1];
-    while (found->first != span->first)
+    while (found->first > span->first)
         found--;
+    assert(found->first == span->first && found->count == span->count);
     buffer->used -= span->count;
     mrw_span *end = buffer->spans + --buffer->span_count;
     memmove(found, found + 1, (size_t)(end - found) * sizeof *found);
@@ -73,6 +90,7 @@ void mrw_shared_buffer_remove(mrw_shared_buffer *buffer, mrw_span *span)
 
 void mrw_shared_buffer_release(mrw_shared_buffer *buffer, mrw_device *device)
 {
+    assert(buffer->span_count == 0 && buffer->used == 0);
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &buffer->view);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &buffer->name);
     mrw_release(&device->allocator, buffer->spans);

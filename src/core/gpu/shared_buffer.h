@@ -5,10 +5,12 @@
 
 #include "core/gpu/device.h"
 
+/* A range of a shared buffer, which a model holds. Zeroed is none. */
 typedef struct mrw_span {
     uint32_t first, count; /* in items */
 } mrw_span;
 
+/* The buffer and its first-fit allocator. The store owns it. */
 typedef struct mrw_shared_buffer {
     uint32_t item_size; /* in bytes; all that a new one needs set */
     mrw_gpu_name name;
@@ -27,6 +29,7 @@ bool mrw_shared_buffer_add(mrw_shared_buffer *buffer, mrw_device *device, const 
 /* Empties `span`. An empty one is ignored. */
 void mrw_shared_buffer_remove(mrw_shared_buffer *buffer, mrw_span *span);
 
+/* Every span must have been removed. */
 void mrw_shared_buffer_release(mrw_shared_buffer *buffer, mrw_device *device);
 
 /* Just past the last item in use. */

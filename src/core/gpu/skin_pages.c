@@ -6,27 +6,36 @@
 #include <assert.h>
 #include <string.h>
 
-typedef struct skin_tile {
-    mrw_image texels; /* the caller releases them */
-    uint32_t skin_width, skin_height;
-    uint32_t last_level;
-} skin_tile;
+/* Space within a page. A grid, unlike a shelf or skyline packer, gets back exactly the space of a
+ * skin that leaves, so pages do not fragment for good as models come and go. */
 
-#define MRW_NO_ARRAY UINT16_MAX
+/* With cells of 8 texels, a side holds one bordered skin of 1024, two of 512 or four of 256. */
+#define GRID_SIDE 132
 
-static void mark(mrw_page_grid *grid, mrw_cells cells, bool taken)
+/* Which cells of one page are taken. Its array owns it. Zeroed is empty. */
+typedef struct mrw_page_grid {
+    bool taken[GRID_SIDE][GRID_SIDE];
+    /* By width: the least height that is known not to fit, or 0. A full page needs no search. */
+    uint8_t too_tall[GRID_SIDE + 1];
+} mrw_page_grid;
+
+static void mark_cells(mrw_page_grid *grid, mrw_cells cells, bool taken)
 {
-    for (int y = cells.y; y < cells.y + cells.height; y++)
+    assert(cells.x + cells.width <= GRID_SIDE && cells.y + cells.height <= GRID_SIDE);
+    for (int y = cells.y; y < cells.y + cells.height; y++) {
+        /* No cell is taken twice, or freed twice. */
+        assert(!memchr(&grid->taken[y][cells.x], taken, cells.width));
         memset(&grid->taken[y][cells.x], taken, cells.width);
+    }
 }
 
-static bool find(const mrw_page_grid *grid, mrw_cells *cells)
+static bool find_cells(const mrw_page_grid *grid, mrw_cells *cells)
 {
     /* How many free cells each column has, going up from the current row. */
-    int free_above[MRW_GRID_SIDE] = {0};
-    for (int y = 0; y < MRW_GRID_SIDE; y++) {
+    int free_above[GRID_SIDE] = {0};
+    for (int y = 0; y < GRID_SIDE; y++) {
         int tall_columns = 0;
-        for (int x = 0; x < MRW_GRID_SIDE; x++) {
+        for (int x = 0; x < GRID_SIDE; x++) {
             free_above[x] = grid->taken[y][x] ? 0 : free_above[x] + 1;
             tall_columns = free_above[x] >= cells->height ? tall_columns + 1 : 0;
             if (tall_columns == cells->width) {
@@ -45,26 +54,29 @@ static bool is_too_tall(const mrw_page_grid *grid, int width, int height)
 }
 
 /* Takes the topmost, then leftmost, free place of the width and height given, and sets x and y. */
-static bool page_grid_take(mrw_page_grid *grid, mrw_cells *cells)
+static bool take_cells(mrw_page_grid *grid, mrw_cells *cells)
 {
     if (is_too_tall(grid, cells->width, cells->height))
         return false;
-    if (find(grid, cells)) {
-        mark(grid, *cells, true);
+    if (find_cells(grid, cells)) {
+        mark_cells(grid, *cells, true);
         return true;
     }
-    for (int width = cells->width;
-         width <= MRW_GRID_SIDE && !is_too_tall(grid, width, cells->height); width++)
+    for (int width = cells->width; width <= GRID_SIDE && !is_too_tall(grid, width, cells->height);
+         width++)
         grid->too_tall[width] = cells->height;
     return false;
 }
 
-static void page_grid_free(mrw_page_grid *grid, mrw_cells cells)
+static void free_cells(mrw_page_grid *grid, mrw_cells cells)
 {
-    mark(grid, cells, false);
+    mark_cells(grid, cells, false);
     memset(grid->too_tall, 0, sizeof grid->too_tall);
 }
 
+/* Mipmaps. */
+
+/* A weighted sum of texels. */
 typedef struct texel_sum {
     uint64_t color[3], color_weight;
     uint64_t alpha;
@@ -139,9 +151,9 @@ static texel_sum sum_footprint(mrw_image image, footprint across, footprint down
     return sum;
 }
 
-/* No texel is overwritten while a later one still needs it. */
-/* The next mipmap level, by a box filter, in place. */
-static mrw_image image_halve(mrw_image image, mrw_mipmap_filter filter)
+/* The next mipmap level, by a box filter, in place: no texel is overwritten while a later one still
+ * needs it. */
+static mrw_image halve(mrw_image image, mrw_mipmap_filter filter)
 {
     mrw_image half = {image.rgba, level_size(image.width, 1), level_size(image.height, 1)};
     uint64_t weight = (uint64_t)image.width * image.height;
@@ -160,6 +172,17 @@ static mrw_image image_halve(mrw_image image, mrw_mipmap_filter filter)
         mrw_image_bleed(half);
     return half;
 }
+
+/* Tiles. A skin is laid out so that, inside a shared page, it filters and repeats like a texture of
+ * its own. Each mipmap level gets a border of one texel, copied from its opposite edge. Level 0 is
+ * at the left, and the others are stacked to its right. skin.frag finds them by the same rule. */
+
+/* A skin on its way to a page. Whoever creates it releases its texels. */
+typedef struct skin_tile {
+    mrw_image texels;
+    uint32_t skin_width, skin_height;
+    uint32_t last_level;
+} skin_tile;
 
 static void copy_with_border(mrw_image tile, uint32_t left, uint32_t top, mrw_image image)
 {
@@ -180,8 +203,8 @@ static uint32_t level_top(uint32_t height, uint32_t level)
 }
 
 /* A tile with no level set. */
-static bool skin_tile_create(skin_tile *tile, uint32_t width, uint32_t height, bool mipmapped,
-                             const mrw_allocator *allocator, mrw_error *error)
+static bool create_tile(skin_tile *tile, uint32_t width, uint32_t height, bool mipmapped,
+                        const mrw_allocator *allocator, mrw_error *error)
 {
     *tile = (skin_tile){{NULL, width + 2, height + 2}, width, height, 0};
     while (mipmapped && MRW_MAX(width, height) >> (tile->last_level + 1))
@@ -197,8 +220,9 @@ static bool skin_tile_create(skin_tile *tile, uint32_t width, uint32_t height, b
 }
 
 /* Each level is half the one before, rounded down, as in GL. */
-static void skin_tile_set_level(skin_tile *tile, uint32_t level, uint8_t *rgba)
+static void set_tile_level(skin_tile *tile, uint32_t level, uint8_t *rgba)
 {
+    assert(level <= tile->last_level);
     mrw_image image = {.width = level_size(tile->skin_width, level),
                        .height = level_size(tile->skin_height, level)};
     image.rgba = rgba;
@@ -210,14 +234,19 @@ static void skin_tile_set_level(skin_tile *tile, uint32_t level, uint8_t *rgba)
 }
 
 /* Sets every level from one image, whose texels are overwritten if there are mipmaps. */
-static void skin_tile_fill(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter)
+static void fill_tile(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter)
 {
-    skin_tile_set_level(tile, 0, image.rgba);
+    set_tile_level(tile, 0, image.rgba);
     for (uint32_t level = 1; level <= tile->last_level; level++) {
-        image = image_halve(image, filter);
-        skin_tile_set_level(tile, level, image.rgba);
+        image = halve(image, filter);
+        set_tile_level(tile, level, image.rgba);
     }
 }
+
+/* Arrays of pages, and the placing of tiles in them. */
+
+/* The array of a skin that has a texture of its own. */
+#define NO_ARRAY UINT16_MAX
 
 /* What GL 3.3 promises. */
 #define MAX_LAYERS 256u
@@ -243,13 +272,7 @@ static mrw_texture_layout array_layout(const mrw_skin_pages *pages, uint32_t wid
 
 static uint32_t page_side(const mrw_device *device, uint32_t cell_side)
 {
-    return MRW_MIN(cell_side, device->backend->limits.texture_size / MRW_GRID_SIDE) * MRW_GRID_SIDE;
-}
-
-/* That of the largest pages, in texels. */
-static uint32_t skin_pages_side(const mrw_device *device)
-{
-    return page_side(device, LARGE_CELL);
+    return MRW_MIN(cell_side, device->backend->limits.texture_size / GRID_SIDE) * GRID_SIDE;
 }
 
 static uint32_t most_layers(const mrw_device *device)
@@ -313,11 +336,11 @@ static bool find_room(mrw_skin_pages *pages, mrw_image tile, mrw_skin_slot *slot
         const mrw_page_array *array = &pages->arrays[i];
         if (MRW_MAX(tile.width, tile.height) > array->side)
             continue;
-        uint32_t cell_side = array->side / MRW_GRID_SIDE;
+        uint32_t cell_side = array->side / GRID_SIDE;
         mrw_cells cells = {.width = (uint8_t)((tile.width + cell_side - 1) / cell_side),
                            .height = (uint8_t)((tile.height + cell_side - 1) / cell_side)};
         for (uint32_t layer = 0; layer < array->layer_count; layer++) {
-            if (page_grid_take(&array->grids[layer], &cells)) {
+            if (take_cells(&array->grids[layer], &cells)) {
                 *slot = (mrw_skin_slot){.texture = array->texture,
                                         .bytes = tile.width * tile.height * 4,
                                         .array = (uint16_t)i,
@@ -357,27 +380,27 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
     if (!texture)
         return false;
     *slot = (mrw_skin_slot){
-        .texture = texture, .bytes = (uint32_t)layout_bytes(&layout), .array = MRW_NO_ARRAY};
+        .texture = texture, .bytes = (uint32_t)layout_bytes(&layout), .array = NO_ARRAY};
     pages->bytes += slot->bytes;
     device->stored_bytes += slot->bytes;
     pages->texture_count++;
     return true;
 }
 
-static bool place(mrw_skin_pages *pages, mrw_device *device, mrw_image tile, mrw_skin_slot *slot,
-                  mrw_error *error)
+static bool place_tile(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
+                       mrw_skin_slot *slot, mrw_error *error)
 {
-    if (MRW_MAX(tile.width, tile.height) > skin_pages_side(device))
+    if (MRW_MAX(tile.width, tile.height) > page_side(device, LARGE_CELL))
         return place_alone(pages, device, tile, slot, error);
     return find_room(pages, tile, slot) ||
            (add_pages(pages, device, tile, error) && find_room(pages, tile, slot));
 }
 
-static bool upload(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
-                   mrw_skin_slot *slot, mrw_error *error)
+static bool upload_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
+                        mrw_skin_slot *slot, mrw_error *error)
 {
-    uint32_t side = slot->array == MRW_NO_ARRAY ? 0 : pages->arrays[slot->array].side;
-    uint32_t cell_side = side / MRW_GRID_SIDE;
+    uint32_t side = slot->array == NO_ARRAY ? 0 : pages->arrays[slot->array].side;
+    uint32_t cell_side = side / GRID_SIDE;
     mrw_texture_region region = {slot->cells.x * cell_side, slot->cells.y * cell_side, slot->layer,
                                  tile->texels.width, tile->texels.height};
     float width = (float)(side ? side : region.width),
@@ -395,8 +418,8 @@ static bool add_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile 
 {
     *slot = (mrw_skin_slot){0};
     bool added = mrw_device_check_current(device, error) &&
-                 place(pages, device, tile->texels, slot, error) &&
-                 upload(pages, device, tile, slot, error);
+                 place_tile(pages, device, tile->texels, slot, error) &&
+                 upload_tile(pages, device, tile, slot, error);
     if (!added)
         mrw_skin_pages_remove(pages, device, slot);
     return added;
@@ -406,9 +429,9 @@ bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image ima
                         mrw_skin_slot *slot, mrw_error *error)
 {
     skin_tile tile;
-    if (!skin_tile_create(&tile, image.width, image.height, mipmapped, &device->allocator, error))
+    if (!create_tile(&tile, image.width, image.height, mipmapped, &device->allocator, error))
         return false;
-    skin_tile_fill(&tile, image, pages->mipmap_filter);
+    fill_tile(&tile, image, pages->mipmap_filter);
     bool added = add_tile(pages, device, &tile, slot, error);
     mrw_release(&device->allocator, tile.texels.rgba);
     return added;
@@ -416,19 +439,36 @@ bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image ima
 
 void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_slot *slot)
 {
-    if (slot->array == MRW_NO_ARRAY) {
+    if (slot->array == NO_ARRAY) {
         mrw_device_delete(device, MRW_OBJECT_TEXTURE, &slot->texture);
         pages->bytes -= slot->bytes;
         device->stored_bytes -= slot->bytes;
         pages->texture_count--;
     } else if (slot->bytes) {
-        page_grid_free(&pages->arrays[slot->array].grids[slot->layer], slot->cells);
+        assert(slot->array < pages->array_count &&
+               slot->layer < pages->arrays[slot->array].layer_count);
+        free_cells(&pages->arrays[slot->array].grids[slot->layer], slot->cells);
     }
     *slot = (mrw_skin_slot){0};
 }
 
+#ifndef NDEBUG
+static bool is_empty(const mrw_skin_pages *pages)
+{
+    for (uint32_t i = 0; i < pages->array_count; i++) {
+        for (uint32_t layer = 0; layer < pages->arrays[i].layer_count; layer++) {
+            const mrw_page_grid *grid = &pages->arrays[i].grids[layer];
+            if (memchr(grid->taken, true, sizeof grid->taken))
+                return false;
+        }
+    }
+    return pages->texture_count == pages->array_count;
+}
+#endif
+
 void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
 {
+    assert(is_empty(pages) && device->stored_bytes >= pages->bytes);
     for (uint32_t i = 0; i < pages->array_count; i++) {
         mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pages->arrays[i].texture);
         mrw_release(&device->allocator, pages->arrays[i].grids);
@@ -439,6 +479,8 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
                               .mipmap_filter = pages->mipmap_filter,
                               .single_array = pages->single_array};
 }
+
+/* Copies of the host's textures. */
 
 /* What a page holds, mipmaps included. */
 #define LARGEST_SIDE 1024u
@@ -462,11 +504,11 @@ static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, bool with_mipm
     const mrw_allocator *allocator = &device->allocator;
     skin_tile tile = {0};
     uint8_t *rgba = mrw_allocate(allocator, (size_t)texture.width * texture.height, 4, NULL);
-    if (rgba && skin_tile_create(&tile, texture.width, texture.height, texture.mipmapped, allocator,
-                                 NULL)) {
+    if (rgba &&
+        create_tile(&tile, texture.width, texture.height, texture.mipmapped, allocator, NULL)) {
         for (uint32_t level = 0; level <= tile.last_level; level++) {
             backend->commands->read_texture(backend, copy->source, level, rgba);
-            skin_tile_set_level(&tile, level, rgba);
+            set_tile_level(&tile, level, rgba);
         }
         add_tile(pages, device, &tile, &copy->slot, NULL);
     }
@@ -490,6 +532,8 @@ void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_devic
     copy->source = 0;
 }
 
+/* Materials' images. */
+
 /* The borders of a dozen mipmap levels. */
 #define TILE_MARGIN 48u
 #define TRANSPOSED 0x8000u
@@ -499,7 +543,8 @@ static bool is_wide(mrw_image_source source)
     return source.width > source.height;
 }
 
-static mrw_image stand_upright(mrw_image_source source, uint8_t *rgba)
+/* Copies it to `rgba`, with its longer side down. */
+static mrw_image copy_as_portrait(mrw_image_source source, uint8_t *rgba)
 {
     if (!is_wide(source))
         return (mrw_image){memcpy(rgba, source.rgba, (size_t)source.width * source.height * 4),
@@ -516,16 +561,17 @@ static mrw_image stand_upright(mrw_image_source source, uint8_t *rgba)
 bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
                         mrw_skin_slot *slot, mrw_error *error)
 {
+    assert(pages->single_array);
     if (!mrw_device_check_current(device, error))
         return false;
     uint8_t *rgba =
         mrw_allocate(&device->allocator, (size_t)source.width * source.height, 4, error);
     if (!rgba)
         return false;
-    mrw_image image = stand_upright(source, rgba);
-    uint32_t side = skin_pages_side(device);
+    mrw_image image = copy_as_portrait(source, rgba);
+    uint32_t side = page_side(device, LARGE_CELL);
     while (image.height > 1 && MRW_MAX(image.height, image.width * 3 / 2) + TILE_MARGIN > side)
-        image = image_halve(image, pages->mipmap_filter);
+        image = halve(image, pages->mipmap_filter);
 
     bool added = mrw_skin_pages_add(pages, device, image, true, slot, error);
     mrw_release(&device->allocator, rgba);
@@ -535,6 +581,7 @@ bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_sou
 mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
                                        const mrw_skin_slot *slot)
 {
+    assert(pages->array_count == 1 && slot->bytes);
     uint32_t texels[4];
     for (int i = 0; i < 4; i++)
         texels[i] = (uint32_t)(slot->rectangle[i] * (float)pages->arrays->side + 0.25f);

@@ -7,35 +7,15 @@
 #include "core/gpu/device.h"
 #include "core/io/image.h"
 
-#include <marrow/base.h>
-
-/* Which cells of one skin page are taken. A grid, unlike a shelf or skyline packer, gets back
- * exactly the space of a skin that leaves, so pages do not wear out as models come and go. */
-
-/* With cells of 8 texels, a side holds one bordered skin of 1024, two of 512 or four of 256. */
-#define MRW_GRID_SIDE 132
-
-typedef struct mrw_cells {
-    uint8_t x, y, width, height;
-} mrw_cells;
-
-/* Zeroed is empty. */
-typedef struct mrw_page_grid {
-    bool taken[MRW_GRID_SIDE][MRW_GRID_SIDE];
-    /* By width: the least height that is known not to fit, or 0. It spares a full page the search.
-     */
-    uint8_t too_tall[MRW_GRID_SIDE + 1];
-} mrw_page_grid;
-
-/* Lays a skin out so that, inside a shared page, it filters and repeats like a texture of its own.
- *
- * Each mipmap level gets a border of one texel, copied from its opposite edge. Level 0 is at the
- * left, and the others are stacked to its right. skin.frag finds them by the same rule. */
-
 static inline uint8_t *mrw_image_texel(mrw_image image, uint32_t x, uint32_t y)
 {
     return image.rgba + ((size_t)y * image.width + x) * 4;
 }
+
+/* A rectangle of a page's grid. */
+typedef struct mrw_cells {
+    uint8_t x, y, width, height;
+} mrw_cells;
 
 /* Gives each transparent texel the mean colour of its visible neighbours, so that filtering draws
  * no fringe round a cut-out. */
@@ -46,24 +26,26 @@ typedef enum mrw_mipmap_filter {
     MRW_MIPMAP_PLAIN     /* each channel by itself */
 } mrw_mipmap_filter;
 
-/* Where a skin is. Zeroed is nowhere. */
+/* Where a skin is. Whoever added the skin holds it, until it is removed. Zeroed is nowhere. */
 typedef struct mrw_skin_slot {
     float rectangle[4]; /* x, y, width and height of level 0, in texture coordinates */
     mrw_gpu_name texture;
     uint32_t bytes; /* that it takes up; never 0 for a skin that is there */
-    uint16_t array; /* MRW_NO_ARRAY if no page can hold it, so that the texture is its own */
+    uint16_t array; /* UINT16_MAX if no page can hold it, so that the texture is its own */
     uint8_t layer;
     bool mipmapped;
     mrw_cells cells;
 } mrw_skin_slot;
 
+/* One array texture, whose layers are pages. Its mrw_skin_pages owns it. */
 typedef struct mrw_page_array {
     mrw_gpu_name texture;
     uint32_t side; /* in texels */
     uint32_t layer_count;
-    mrw_page_grid *grids;
+    struct mrw_page_grid *grids; /* one for each layer */
 } mrw_page_array;
 
+/* A texture atlas. The store owns one for skins and one for materials' images. */
 typedef struct mrw_skin_pages {
     mrw_filter filter; /* a new one needs these three set */
     mrw_mipmap_filter mipmap_filter;
@@ -87,10 +69,8 @@ void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_s
 /* Every skin must have been removed. */
 void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device);
 
-/* A copy in the skin pages of a texture that the host owns, so that draws with it can merge
- * where samplers cannot be indexed. */
-
-/* Zeroed is not yet tried. */
+/* A copy in the pages of a texture that the host owns, so that draws with it can merge where
+ * samplers cannot be indexed. A model's texture owns it. Zeroed is not yet tried. */
 typedef struct mrw_host_copy {
     mrw_gpu_name source;
     mrw_skin_slot slot; /* nowhere, if the pages would not give the same picture */
@@ -103,20 +83,21 @@ const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin,
 
 void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device);
 
-/* A material's image in the pages. Unlike a skin it is never bound alone, since a mesh has several:
- * it is stored with its longer side down, which fits 2,048 texels, and halved if it is longer. */
-
-/* As surface.glsl reads it. Zeroed is no image. */
+/* Where a material's image is, as surface.glsl reads it. Zeroed is no image. */
 typedef struct mrw_image_record {
     uint32_t place;         /* x and y in 12 bits each, then the layer */
     uint16_t width, height; /* as stored; the top bit of the height says that it is transposed */
 } mrw_image_record;
 
+/* An image's texels, borrowed for the length of a call. */
 typedef struct mrw_image_source {
     const uint8_t *rgba;
     uint32_t width, height;
 } mrw_image_source;
 
+/* Adds a material's image to pages that are a single array. Unlike a skin it is never bound alone,
+ * since a mesh has several: it is stored with its longer side down, which fits 2,048 texels, and
+ * halved if it is longer. */
 bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
                         mrw_skin_slot *slot, mrw_error *error);
 

@@ -35,7 +35,7 @@ static bool holds(const mrw_slot_layout *layout, const mrw_slot_layout *wanted)
 }
 
 /* The count of layouts if there is none. */
-static uint8_t find(const mrw_slot_layouts *known, const mrw_slot_layout *wanted)
+static uint8_t find_layout(const mrw_slot_layouts *known, const mrw_slot_layout *wanted)
 {
     uint8_t layout = 0;
     while (layout < known->layout_count && !holds(&known->layouts[layout], wanted))
@@ -48,7 +48,7 @@ static bool has_new_class(const mrw_slot_layouts *known, const mrw_slot_layout *
     for (int i = 0; i < MRW_TEXTURE_CLASSES; i++) {
         mrw_slot_layout one = {0};
         one.counts[i] = 1;
-        if (wanted->counts[i] > 0 && find(known, &one) == known->layout_count)
+        if (wanted->counts[i] > 0 && find_layout(known, &one) == known->layout_count)
             return true;
     }
     return false;
@@ -56,8 +56,8 @@ static bool has_new_class(const mrw_slot_layouts *known, const mrw_slot_layout *
 
 bool mrw_slot_layouts_allow(const mrw_slot_layouts *known, const mrw_slot_layout *wanted)
 {
-    return known->layout_count < MRW_FREE_LAYOUTS || find(known, wanted) < known->layout_count ||
-           has_new_class(known, wanted);
+    return known->layout_count < MRW_FREE_LAYOUTS ||
+           find_layout(known, wanted) < known->layout_count || has_new_class(known, wanted);
 }
 
 /* Spare slots go first to the classes that have none, then to the others in proportion. */
@@ -81,9 +81,10 @@ static mrw_slot_layout padded(const mrw_slot_layout *wanted, uint32_t class_coun
 uint8_t mrw_slot_layouts_choose(mrw_slot_layouts *known, const mrw_slot_layout *wanted,
                                 uint32_t slot_count)
 {
-    uint8_t layout = find(known, wanted);
+    uint8_t layout = find_layout(known, wanted);
     if (layout < known->layout_count)
         return layout;
+    assert(mrw_slot_layouts_allow(known, wanted));
     assert(known->layout_count < MRW_MOST_LAYOUTS && known->class_count > 0);
     for (uint32_t i = 0; i < known->class_count; i++)
         slot_count -= wanted->counts[i];
@@ -93,6 +94,7 @@ uint8_t mrw_slot_layouts_choose(mrw_slot_layouts *known, const mrw_slot_layout *
 
 void mrw_slot_layouts_fill(const mrw_slot_layouts *known, uint8_t layout, mrw_gpu_name *textures)
 {
+    assert(layout < known->layout_count);
     for (uint32_t i = 0; i < known->class_count; i++) {
         for (uint32_t slot = 0; slot < known->layouts[layout].counts[i]; slot++)
             *textures++ = known->dummies[i];

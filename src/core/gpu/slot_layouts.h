@@ -18,7 +18,7 @@ typedef struct mrw_slot_layout {
     uint8_t counts[MRW_TEXTURE_CLASSES];
 } mrw_slot_layout;
 
-/* Zeroed is empty. Owned by the store. */
+/* The classes and the layouts that are known so far. The store owns it. Zeroed is empty. */
 typedef struct mrw_slot_layouts {
     uint32_t signatures[MRW_TEXTURE_CLASSES];
     mrw_gpu_name dummies[MRW_TEXTURE_CLASSES];

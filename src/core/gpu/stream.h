@@ -4,6 +4,8 @@
 
 #include <marrow/base.h>
 
+#include <assert.h>
+
 /* The unit in which a shader fetches. */
 typedef struct mrw_texel {
     uint32_t words[4];
@@ -11,7 +13,8 @@ typedef struct mrw_texel {
 
 #define MRW_TEXELS_IN(type) ((uint32_t)(sizeof(type) / sizeof(mrw_texel)))
 
-/* A run's part of a buffer: one that the GPU reads, or else one that is uploaded. */
+/* A run's part of a buffer: a block of the ring, which the GPU reads, or else the queue's
+ * staging memory, which is uploaded. It owns neither. */
 typedef struct mrw_stream {
     mrw_texel *texels;
     uint32_t first;
@@ -34,6 +37,7 @@ static inline void mrw_prefetch_ahead(const void *written)
 /* The room must have been reserved. */
 static inline void *mrw_stream_append(mrw_stream *stream, uint32_t texel_count)
 {
+    assert(stream->count + texel_count <= stream->capacity);
     mrw_texel *appended = stream->texels + stream->count;
     stream->count += texel_count;
     return appended;
@@ -41,6 +45,7 @@ static inline void *mrw_stream_append(mrw_stream *stream, uint32_t texel_count)
 
 static inline void mrw_stream_rewind(mrw_stream *stream, uint32_t count)
 {
+    assert(count >= stream->first && count <= stream->count);
     stream->count = count;
     stream->epoch++;
 }
