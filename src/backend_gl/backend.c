@@ -203,12 +203,6 @@ static void read_limits(mrw_gl_backend *self)
         probe_driver(&self->base);
 }
 
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <sys/mman.h>
-#endif
-
 static bool load(mrw_gl_backend *self, mrw_error *error)
 {
     const mrw_gl_desc *desc = &self->desc;

@@ -6,6 +6,8 @@
 #include <assert.h>
 #include <string.h>
 
+/* The pixel store. */
+
 static const struct {
     GLenum target, binding;
     GLenum storage[7]; /* alignment first; the rest default to 0 */

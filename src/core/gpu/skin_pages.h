@@ -12,11 +12,6 @@ static inline uint8_t *mrw_image_texel(mrw_image image, uint32_t x, uint32_t y)
     return image.rgba + ((size_t)y * image.width + x) * 4;
 }
 
-/* A rectangle of a page's grid. */
-typedef struct mrw_cells {
-    uint8_t x, y, width, height;
-} mrw_cells;
-
 /* Gives each transparent texel the mean colour of its visible neighbours, so that filtering draws
  * no fringe round a cut-out. */
 void mrw_image_bleed(mrw_image image);
@@ -25,6 +20,11 @@ typedef enum mrw_mipmap_filter {
     MRW_MIPMAP_BY_ALPHA, /* for cut-outs, whose holes have no colour */
     MRW_MIPMAP_PLAIN     /* each channel by itself */
 } mrw_mipmap_filter;
+
+/* A rectangle of a page's grid. */
+typedef struct mrw_cells {
+    uint8_t x, y, width, height;
+} mrw_cells;
 
 /* Where a skin is. Whoever added the skin holds it, until it is removed. Zeroed is nowhere. */
 typedef struct mrw_skin_slot {

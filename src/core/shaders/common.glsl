@@ -19,7 +19,7 @@ uniform vec4 u_view[VIEW_TEXELS];
 uniform usamplerBuffer u_stream;
 #endif
 
-// Software rasterisers pay for each vector here, so they are packed, and left out when unused.
+// Some drivers pay for each vector here, so they are packed, and left out when unused.
 VARYING vec4 v_place; // texture coordinates, page layer, eye depth
 VARYING vec4 v_color;
 flat VARYING vec4 v_skin_rectangle;
