@@ -189,10 +189,10 @@ static void fill_set(binding_set *set, const set_draft *draft)
     bool from_console = is_console_id(draft->id);
     set->id = draft->id;
     set->entity = draft->entity;
-    set->candidate_count = count_candidates(draft);
+    uint32_t count = set->candidate_count = count_candidates(draft);
 
-    float *values = (float *)(set->candidates + set->candidate_count);
-    for (uint32_t i = 0; i < set->candidate_count; i++) {
+    float *values = (float *)(set->candidates + count);
+    for (uint32_t i = 0; i < count; i++) {
         const mrw_preset_entry *entry = draft->entries[i];
         const mrw_material_program *program = program_of(entry);
         set->candidates[i] = (bound_material){
