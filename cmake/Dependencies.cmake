@@ -31,9 +31,9 @@ if((MARROW_TOOLS OR (MARROW_TESTS AND UNIX)) AND NOT MARROW_OFFSCREEN)
   message(FATAL_ERROR "MARROW_TOOLS and MARROW_TESTS need MARROW_OFFSCREEN; turn them off or it on.")
 endif()
 
-# A plugin shares its process with other copies of glad and cJSON. So Marrow compiles its own,
-# hidden and with mrw_ before every name. NAME_objects goes into the library, and NAME is the same
-# code for the project's programs.
+# A plugin shares its process with other copies of glad. So Marrow compiles its own, hidden and with
+# mrw_ before every name. NAME_objects goes into the library, and NAME is the same code for the
+# project's programs.
 function(marrow_private_copy name source include_dir)
   add_library(${name}_objects OBJECT ${source})
   target_include_directories(${name}_objects SYSTEM PUBLIC ${include_dir})
@@ -44,5 +44,7 @@ endfunction()
 
 include(cmake/Glad.cmake)
 include(cmake/Stb.cmake)
-include(cmake/CJson.cmake)
 include(cmake/Libzip.cmake)
+if(MARROW_TOOLS)
+  include(cmake/CJson.cmake)
+endif()

@@ -46,9 +46,9 @@ foreach(type STATIC SHARED)
   marrow_library(${target} ${type} ${sources})
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
-    $<BUILD_INTERFACE:marrow_stb_headers> $<BUILD_INTERFACE:marrow_cjson_objects>
+    $<BUILD_INTERFACE:marrow_stb_headers>
     $<BUILD_INTERFACE:marrow_libzip> $<BUILD_INTERFACE:marrow_shaders>
-    ${marrow_system_libraries} ${marrow_shared_cjson})
+    ${marrow_system_libraries})
   if(MARROW_OFFSCREEN)
     target_link_libraries(${target} PRIVATE
       $<BUILD_INTERFACE:marrow_osmesa> $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})

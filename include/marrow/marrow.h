@@ -14,6 +14,7 @@
 #include <marrow/files.h>
 #include <marrow/game.h>
 #include <marrow/gl.h>
+#include <marrow/json.h>
 #include <marrow/material.h>
 #include <marrow/mdl_format.h>
 #include <marrow/mock.h>

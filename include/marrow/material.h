@@ -4,8 +4,8 @@
  * entry in the model's document (x.mat beside x.mdl), and the stock look. Documents and images are
  * read when a draw first needs them. A faulty one is logged once, and the model is still drawn.
  *
- * Nothing here needs a GL context. JSON and images are decoded with malloc rather than the host's
- * allocator; all that is kept afterwards comes from the host's.
+ * Nothing here needs a GL context. Images are decoded with malloc rather than the host's allocator;
+ * all that is kept afterwards comes from the host's.
  *
  * Threads: only the thread that owns the renderer. */
 #ifndef MARROW_MATERIAL_H

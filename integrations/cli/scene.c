@@ -7,6 +7,70 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define EVERY_OTHER_TEXTURE "*"
+
+static void ignore_material(const scene *stage, const entity *each, const mrw_json *entry,
+                            const char *cause)
+{
+    report("%s:%u: entities[%u].materials[\"%.64s\"]: %s (the material is ignored)", stage->path,
+           entry->line, (unsigned)(each - stage->entities), entry->key, cause);
+}
+
+static mrw_material_id parse_material(const scene *stage, const entity *each, const mrw_json *entry,
+                                      mrw_renderer *renderer)
+{
+    mrw_error error;
+    const char *text = mrw_json_print(entry, &error);
+    mrw_material_id material =
+        text ? mrw_material_parse(renderer, text, &error) : (mrw_material_id){0};
+    if (mrw_material_is_null(material))
+        ignore_material(stage, each, entry, error.message);
+    return material;
+}
+
+/* Returns why it cannot, or NULL. */
+static const char *assign_material(const mrw_renderer *renderer, mrw_model_id model,
+                                   const char *name, mrw_material_id material,
+                                   mrw_material_id *materials)
+{
+    const char *cause = "the model has no such texture; marrow info lists them";
+    for (uint32_t i = 0; mrw_model_get_texture(renderer, model, i); i++) {
+        if (!mrw_model_texture_has_name(renderer, model, i, name))
+            continue;
+        if (!mrw_material_is_null(materials[i]))
+            return "this texture is given twice";
+        materials[i] = material;
+        cause = NULL;
+    }
+    return cause;
+}
+
+/* Fills in draw.materials. One that is faulty, or has no texture, is reported and left out. */
+static void make_inline_materials(const scene *stage, entity *each, mrw_renderer *renderer)
+{
+    if (!each->materials)
+        return;
+    uint32_t count = mrw_model_get_info(renderer, each->draw.model)->texture_count;
+    mrw_material_id *materials = allocate(count, sizeof *materials), for_the_rest = {0};
+    for (const mrw_json *entry = each->materials->first; entry; entry = entry->next) {
+        mrw_material_id material = parse_material(stage, each, entry, renderer);
+        if (mrw_material_is_null(material))
+            continue;
+        const char *cause = NULL;
+        if (strcmp(entry->key, EVERY_OTHER_TEXTURE) != 0)
+            cause = assign_material(renderer, each->draw.model, entry->key, material, materials);
+        else if (mrw_material_is_null(for_the_rest))
+            for_the_rest = material;
+        else
+            cause = "it is given twice";
+        if (cause)
+            ignore_material(stage, each, entry, cause);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        materials[i] = mrw_material_is_null(materials[i]) ? for_the_rest : materials[i];
+    each->draw.materials = materials;
+}
+
 static mrw_model_id load_entity_model(const scene *stage, const entity *each,
                                       mrw_renderer *renderer, const game_options *game)
 {
@@ -169,5 +233,5 @@ void free_scene(scene *stage)
     }
     free(stage->entities);
     free(stage->lights);
-    cJSON_Delete(stage->document);
+    mrw_json_destroy(stage->document);
 }

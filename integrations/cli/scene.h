@@ -15,13 +15,13 @@ typedef struct entity {
     mrw_draw_desc draw;
     mrw_transform *bones;
     uint32_t bone_count;
-    const cJSON *materials; /* a scene file's, by texture name; may be NULL */
+    const mrw_json *materials; /* a scene file's, by texture name; may be NULL */
 } entity;
 
 /* Owns its entities and lights, until free_scene. */
 typedef struct scene {
-    const char *path; /* of the scene file, or NULL */
-    cJSON *document;  /* owns the strings of a scene file */
+    const char *path;   /* of the scene file, or NULL */
+    mrw_json *document; /* owns the strings of a scene file */
     uint32_t size[2];
     mrw_rgb background;
     bool transparent;
@@ -45,9 +45,6 @@ void print_bones(const scene *stage, output *bones);
 
 /* Makes inputs of the models' documents and their images, even of those that no draw reads. */
 void read_scene_materials(const scene *stage, mrw_renderer *renderer);
-
-/* Fills in draw.materials. One that is faulty, or has no texture, is reported and left out. */
-void make_inline_materials(const scene *stage, entity *each, mrw_renderer *renderer);
 
 void free_scene(scene *stage);
 

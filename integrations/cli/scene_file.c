@@ -1,198 +1,299 @@
 /* Version 1 of the scene format, which docs/reference/scenes.md describes. */
-#include "json_reader.h"
 #include "picture.h"
 #include "scene.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
+#define MAX_FILE_BYTES (16u << 20)
+#define MAX_MESSAGES 20u
 #define MAX_ENTITIES 65536u
 #define MAX_LIGHTS 1024u
 
-static const range ANY = {-1e9, 1e9}, POSITIVE = {1e-6, 1e9}, NOT_NEGATIVE = {0, 1e9};
-static const range BYTE = {0, 255}, FRACTION = {0, 1}, INDEX = {0, INT32_MAX};
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static bool read_vector(json_object *object, const char *key, presence need, range allowed,
-                        mrw_vec3 *vector)
+static const mrw_json_range ANY = {-1e9, 1e9, false}, POSITIVE = {1e-6, 1e9, false};
+static const mrw_json_range NOT_NEGATIVE = {0, 1e9, false}, FRACTION = {0, 1, false};
+static const mrw_json_range BYTE = {0, 255, false}, WHOLE_BYTE = {0, 255, true};
+
+static bool read_vector(const mrw_json *value, const mrw_json_range *allowed, mrw_vec3 *vector)
 {
-    float values[3];
-    bool found = json_numbers(object, key, need, allowed, values, 3);
+    float numbers[3];
+    bool found = mrw_json_numbers(value, 3, allowed, numbers);
     if (found)
-        *vector = (mrw_vec3){values[0], values[1], values[2]};
+        *vector = (mrw_vec3){numbers[0], numbers[1], numbers[2]};
     return found;
 }
 
-static mrw_rgb read_color(json_object *object, const char *key, presence need)
+static mrw_rgb read_color(const mrw_json *value)
 {
-    uint32_t values[3] = {0};
-    json_whole_numbers(object, key, need, BYTE, values, 3);
-    return (mrw_rgb){(uint8_t)values[0], (uint8_t)values[1], (uint8_t)values[2]};
+    float numbers[3] = {0};
+    mrw_json_numbers(value, 3, &WHOLE_BYTE, numbers);
+    return (mrw_rgb){(uint8_t)numbers[0], (uint8_t)numbers[1], (uint8_t)numbers[2]};
 }
 
-static uint8_t read_byte(json_object *object, const char *key, uint32_t fallback)
+static uint8_t read_byte(const mrw_json *value, float fallback)
 {
-    json_whole_numbers(object, key, OPTIONAL, BYTE, &fallback, 1);
+    mrw_json_numbers(value, 1, &WHOLE_BYTE, &fallback);
     return (uint8_t)fallback;
 }
 
-static void read_camera(json_object object, mrw_camera_desc *camera)
+/* A float would round a large one. */
+static bool read_index(const mrw_json *value, uint32_t *index)
 {
-    read_vector(&object, "origin", REQUIRED, ANY, &camera->origin);
-    read_vector(&object, "angles", REQUIRED, ANY, &camera->angles);
-    json_numbers(&object, "fov_y", REQUIRED, (range){0.01, 179.9}, &camera->fov_y, 1);
-    json_numbers(&object, "near", REQUIRED, POSITIVE, &camera->near_plane, 1);
-    if (json_numbers(&object, "far", REQUIRED, POSITIVE, &camera->far_plane, 1) &&
+    bool found =
+        value && mrw_json_numbers(value, 1, &(mrw_json_range){0, INT32_MAX, true}, &(float){0});
+    if (found)
+        *index = (uint32_t)value->number;
+    return found;
+}
+
+/* The index of the name, or 0 for the default. */
+static int32_t read_name(const mrw_json *value, const char *const *names)
+{
+    int32_t index = mrw_json_choice(value, names);
+    return index < 0 ? 0 : index;
+}
+
+/* The first item, if it is an array of at most `most`. */
+static const mrw_json *read_list(const mrw_json *list, uint32_t most, uint32_t *count)
+{
+    bool fits = list && mrw_json_collection(list, MRW_JSON_ARRAY, most) && list->count <= most;
+    *count = fits ? list->count : 0;
+    return fits ? list->first : NULL;
+}
+
+static const mrw_json *required_if(bool is_required, const mrw_json *object, const char *key)
+{
+    return is_required ? mrw_json_required(object, key) : mrw_json_optional(object, key);
+}
+
+static void read_camera(const mrw_json *object, mrw_camera_desc *camera)
+{
+    mrw_json_record(object, NAMES("origin", "angles", "fov_y", "near", "far"));
+    read_vector(mrw_json_required(object, "origin"), &ANY, &camera->origin);
+    read_vector(mrw_json_required(object, "angles"), &ANY, &camera->angles);
+    mrw_json_numbers(mrw_json_required(object, "fov_y"), 1, &(mrw_json_range){0.01, 179.9, false},
+                     &camera->fov_y);
+    mrw_json_numbers(mrw_json_required(object, "near"), 1, &POSITIVE, &camera->near_plane);
+    const mrw_json *far_plane = mrw_json_required(object, "far");
+    if (mrw_json_numbers(far_plane, 1, &POSITIVE, &camera->far_plane) &&
         camera->far_plane <= camera->near_plane)
-        json_fault(&object, "far", "must be greater than near");
-    json_close(&object);
+        mrw_json_fail(far_plane, "it must be greater than near");
 }
 
-static void read_gamma(json_object object, mrw_gamma *gamma)
+static void read_gamma(const mrw_json *object, mrw_gamma *gamma)
 {
-    const range powers = {1, 4};
-    json_numbers(&object, "gamma", OPTIONAL, powers, &gamma->gamma, 1);
-    json_numbers(&object, "texgamma", OPTIONAL, powers, &gamma->texgamma, 1);
-    json_numbers(&object, "lightgamma", OPTIONAL, powers, &gamma->lightgamma, 1);
-    json_numbers(&object, "brightness", OPTIONAL, (range){0, 100}, &gamma->brightness, 1);
-    json_close(&object);
+    const mrw_json_range powers = {1, 4, false};
+    mrw_json_record(object, NAMES("gamma", "texgamma", "lightgamma", "brightness"));
+    mrw_json_numbers(mrw_json_optional(object, "gamma"), 1, &powers, &gamma->gamma);
+    mrw_json_numbers(mrw_json_optional(object, "texgamma"), 1, &powers, &gamma->texgamma);
+    mrw_json_numbers(mrw_json_optional(object, "lightgamma"), 1, &powers, &gamma->lightgamma);
+    mrw_json_numbers(mrw_json_optional(object, "brightness"), 1, &(mrw_json_range){0, 100, false},
+                     &gamma->brightness);
 }
 
-static void read_fog(json_object object, mrw_fog *fog)
+static void read_fog(const mrw_json *object, mrw_fog *fog)
 {
-    int mode = MRW_FOG_NONE;
-    json_choice(&object, "mode", REQUIRED, (const char *[]){"none", "linear", "exp", "exp2", NULL},
-                &mode);
-    fog->mode = (mrw_fog_mode)mode;
-    mrw_rgb color = read_color(&object, "color", mode != MRW_FOG_NONE ? REQUIRED : OPTIONAL);
+    mrw_json_record(object, NAMES("mode", "color", "start", "end", "density"));
+    fog->mode = (mrw_fog_mode)read_name(mrw_json_required(object, "mode"),
+                                        NAMES("none", "linear", "exp", "exp2"));
+    mrw_rgb color = read_color(required_if(fog->mode != MRW_FOG_NONE, object, "color"));
     fog->color = (mrw_vec3){(float)color.r / 255, (float)color.g / 255, (float)color.b / 255};
-    presence linear = mode == MRW_FOG_LINEAR ? REQUIRED : OPTIONAL;
-    json_numbers(&object, "start", linear, ANY, &fog->start, 1);
-    json_numbers(&object, "end", linear, ANY, &fog->end, 1);
-    json_numbers(&object, "density", mode > MRW_FOG_LINEAR ? REQUIRED : OPTIONAL, NOT_NEGATIVE,
-                 &fog->density, 1);
-    json_close(&object);
+    bool is_linear = fog->mode == MRW_FOG_LINEAR;
+    mrw_json_numbers(required_if(is_linear, object, "start"), 1, &ANY, &fog->start);
+    mrw_json_numbers(required_if(is_linear, object, "end"), 1, &ANY, &fog->end);
+    mrw_json_numbers(required_if(fog->mode > MRW_FOG_LINEAR, object, "density"), 1, &NOT_NEGATIVE,
+                     &fog->density);
 }
 
-static void read_lighting(json_object object, mrw_light *light)
+static void read_lighting(const mrw_json *object, mrw_light *light)
 {
+    mrw_json_record(object, NAMES("ambient", "shade", "direction", "color"));
     light->color = (mrw_vec3){1, 1, 1};
-    json_numbers(&object, "ambient", REQUIRED, BYTE, &light->ambient, 1);
-    json_numbers(&object, "shade", REQUIRED, BYTE, &light->shade, 1);
-    read_vector(&object, "direction", REQUIRED, ANY, &light->direction);
+    mrw_json_numbers(mrw_json_required(object, "ambient"), 1, &BYTE, &light->ambient);
+    mrw_json_numbers(mrw_json_required(object, "shade"), 1, &BYTE, &light->shade);
+    read_vector(mrw_json_required(object, "direction"), &ANY, &light->direction);
     /* To the library, zeros are the default colour. Here they are black. */
-    if (read_vector(&object, "color", OPTIONAL, FRACTION, &light->color))
+    if (read_vector(mrw_json_optional(object, "color"), &FRACTION, &light->color))
         light->color.x = fmaxf(light->color.x, FLT_MIN);
-    json_close(&object);
 }
 
-static void read_playback(json_object *object, mrw_playback *playback, const char **sequence_name)
+static void read_playback(const mrw_json *object, mrw_playback *playback,
+                          const char **sequence_name)
 {
-    if (sequence_name && json_is_text(object, "sequence"))
-        json_text(object, "sequence", OPTIONAL, sequence_name);
+    const mrw_json *sequence = mrw_json_optional(object, "sequence");
+    if (sequence_name && mrw_json_is(sequence, MRW_JSON_STRING))
+        *sequence_name = mrw_json_text(sequence);
     else
-        json_whole_numbers(object, "sequence", OPTIONAL, INDEX, &playback->sequence, 1);
-    json_numbers(object, "frame", OPTIONAL, ANY, &playback->frame, 1);
-    json_numbers(object, "blending", OPTIONAL, BYTE, playback->blends, 2);
+        read_index(sequence, &playback->sequence);
+    mrw_json_numbers(mrw_json_optional(object, "frame"), 1, &ANY, &playback->frame);
+    mrw_json_numbers(mrw_json_optional(object, "blending"), 2, &BYTE, playback->blends);
 }
 
-static void read_pose(json_object *object, entity *each)
+static void read_pose(const mrw_json *object, entity *each)
 {
     mrw_pose_desc *pose = &each->pose;
-    read_vector(object, "origin", OPTIONAL, ANY, &pose->origin);
-    read_vector(object, "angles", OPTIONAL, ANY, &pose->angles);
-    json_numbers(object, "scale", OPTIONAL, POSITIVE, &pose->scale, 1);
-    json_truth(object, "mirrored", &pose->mirrored);
+    read_vector(mrw_json_optional(object, "origin"), &ANY, &pose->origin);
+    read_vector(mrw_json_optional(object, "angles"), &ANY, &pose->angles);
+    mrw_json_numbers(mrw_json_optional(object, "scale"), 1, &POSITIVE, &pose->scale);
+    mrw_json_boolean(mrw_json_optional(object, "mirrored"), &pose->mirrored);
     read_playback(object, &pose->playback, &each->sequence_name);
-    json_numbers(object, "controllers", OPTIONAL, BYTE, pose->controllers, 4);
-    json_numbers(object, "mouth", OPTIONAL, BYTE, &pose->mouth, 1);
-    json_whole_numbers(object, "gait_sequence", OPTIONAL, INDEX, &pose->gait_sequence, 1);
-    json_numbers(object, "gait_frame", OPTIONAL, ANY, &pose->gait_frame, 1);
+    mrw_json_numbers(mrw_json_optional(object, "controllers"), 4, &BYTE, pose->controllers);
+    mrw_json_numbers(mrw_json_optional(object, "mouth"), 1, &BYTE, &pose->mouth);
+    read_index(mrw_json_optional(object, "gait_sequence"), &pose->gait_sequence);
+    mrw_json_numbers(mrw_json_optional(object, "gait_frame"), 1, &ANY, &pose->gait_frame);
 
-    json_object previous = json_member(object, "previous", OPTIONAL);
-    read_playback(&previous, &pose->previous, NULL);
-    json_numbers(&previous, "weight", REQUIRED, FRACTION, &pose->previous_weight, 1);
-    json_close(&previous);
+    const mrw_json *previous = mrw_json_optional(object, "previous");
+    mrw_json_record(previous, NAMES("sequence", "frame", "blending", "weight"));
+    read_playback(previous, &pose->previous, NULL);
+    mrw_json_numbers(mrw_json_required(previous, "weight"), 1, &FRACTION, &pose->previous_weight);
 }
 
-static void read_look(json_object *object, mrw_draw_desc *draw)
+static void read_appearance(const mrw_json *object, mrw_draw_desc *draw)
 {
-    static const char *const modes[] = {"normal", "color",    "texture", "glow",
-                                        "solid",  "additive", NULL};
-    int mode = MRW_RENDER_NORMAL, effect = 0;
-    json_whole_numbers(object, "body", OPTIONAL, INDEX, &draw->body, 1);
-    json_whole_numbers(object, "skin", OPTIONAL, INDEX, &draw->skin, 1);
-    json_choice(object, "render_mode", OPTIONAL, modes, &mode);
-    json_choice(object, "render_fx", OPTIONAL, (const char *[]){"none", "glow_shell", NULL},
-                &effect);
-    draw->render_mode = (mrw_render_mode)mode;
-    draw->glow_shell = effect == 1;
-    draw->render_amount = read_byte(object, "render_amount", 255);
-    draw->render_color = read_color(object, "render_color", OPTIONAL);
-    draw->team_colors.top = read_byte(object, "top_color", 0);
-    draw->team_colors.bottom = read_byte(object, "bottom_color", 0);
-    read_lighting(json_member(object, "lighting", REQUIRED), &draw->light);
+    read_index(mrw_json_optional(object, "body"), &draw->body);
+    read_index(mrw_json_optional(object, "skin"), &draw->skin);
+    draw->render_mode = (mrw_render_mode)read_name(
+        mrw_json_optional(object, "render_mode"),
+        NAMES("normal", "color", "texture", "glow", "solid", "additive"));
+    draw->glow_shell =
+        read_name(mrw_json_optional(object, "render_fx"), NAMES("none", "glow_shell")) == 1;
+    draw->render_amount = read_byte(mrw_json_optional(object, "render_amount"), 255);
+    draw->render_color = read_color(mrw_json_optional(object, "render_color"));
+    draw->team_colors.top = read_byte(mrw_json_optional(object, "top_color"), 0);
+    draw->team_colors.bottom = read_byte(mrw_json_optional(object, "bottom_color"), 0);
+    read_lighting(mrw_json_required(object, "lighting"), &draw->light);
 
-    json_object shadow = json_member(object, "shadow", OPTIONAL);
-    draw->shadow.cast = json_numbers(&shadow, "ground", REQUIRED, ANY, &draw->shadow.ground, 1);
+    const mrw_json *shadow = mrw_json_optional(object, "shadow");
+    mrw_json_record(shadow, NAMES("ground", "stenciled"));
+    draw->shadow.cast =
+        mrw_json_numbers(mrw_json_required(shadow, "ground"), 1, &ANY, &draw->shadow.ground);
     draw->shadow.stenciled = true;
-    json_truth(&shadow, "stenciled", &draw->shadow.stenciled);
-    json_close(&shadow);
+    mrw_json_boolean(mrw_json_optional(shadow, "stenciled"), &draw->shadow.stenciled);
 }
 
-static void read_entities(json_object *root, scene *stage)
+static void read_entity(const mrw_json *object, entity *entities)
 {
-    const cJSON *item = json_list(root, "entities", REQUIRED, MAX_ENTITIES, &stage->entity_count);
-    stage->entities = allocate(stage->entity_count, sizeof *stage->entities);
-    for (uint32_t i = 0, parent; item; i++, item = item->next) {
-        json_object object = json_item(root, "entities", item, i);
-        entity *each = &stage->entities[i];
-        json_text(&object, "model", REQUIRED, &each->model_path);
-        read_pose(&object, each);
-        read_look(&object, &each->draw);
-        each->materials = json_member(&object, "materials", OPTIONAL).node;
-        each->draw.origin = each->pose.origin;
-        if (json_whole_numbers(&object, "follow", OPTIONAL, INDEX, &parent, 1)) {
-            if (parent < i)
-                each->parent = &stage->entities[parent];
-            else
-                json_fault(&object, "follow", "must be the number of an earlier entity");
-        }
-        json_close(&object);
-    }
+    mrw_json_record(object,
+                    NAMES("model", "lighting", "origin", "angles", "scale", "mirrored", "sequence",
+                          "frame", "blending", "controllers", "mouth", "gait_sequence",
+                          "gait_frame", "previous", "follow", "body", "skin", "top_color",
+                          "bottom_color", "render_mode", "render_amount", "render_color",
+                          "render_fx", "shadow", "materials"));
+    entity *each = &entities[object->index];
+    each->model_path = mrw_json_text(mrw_json_required(object, "model"));
+    read_pose(object, each);
+    read_appearance(object, &each->draw);
+    each->draw.origin = each->pose.origin;
+    each->materials = mrw_json_optional(object, "materials");
+    mrw_json_collection(each->materials, MRW_JSON_OBJECT, UINT32_MAX);
+
+    uint32_t parent;
+    const mrw_json *follow = mrw_json_optional(object, "follow");
+    if (!read_index(follow, &parent))
+        return;
+    if (parent < object->index)
+        each->parent = &entities[parent];
+    else
+        mrw_json_fail(follow, "it must be the number of an earlier entity");
 }
 
-static void read_lights(json_object *root, scene *stage)
+static void read_entity_light(const mrw_json *object, mrw_entity_light *light)
 {
-    const cJSON *item = json_list(root, "entity_lights", OPTIONAL, MAX_LIGHTS, &stage->light_count);
+    mrw_json_record(object, NAMES("origin", "radius", "color"));
+    read_vector(mrw_json_required(object, "origin"), &ANY, &light->origin);
+    mrw_json_numbers(mrw_json_required(object, "radius"), 1, &NOT_NEGATIVE, &light->radius);
+    light->color = read_color(mrw_json_required(object, "color"));
+}
+
+static void read_root(const mrw_json *root, scene *stage)
+{
+    mrw_json_record(root, NAMES("version", "size", "background", "camera", "entities", "gamma",
+                                "fog", "entity_lights", "time"));
+    float size[2] = {0};
+    mrw_json_numbers(mrw_json_required(root, "size"), 2,
+                     &(mrw_json_range){1, MAX_PICTURE_SIDE, true}, size);
+    stage->size[0] = (uint32_t)size[0];
+    stage->size[1] = (uint32_t)size[1];
+    stage->background = read_color(mrw_json_required(root, "background"));
+    read_camera(mrw_json_required(root, "camera"), &stage->camera);
+    read_gamma(mrw_json_optional(root, "gamma"), &stage->gamma);
+    read_fog(mrw_json_optional(root, "fog"), &stage->pass.fog);
+    mrw_json_numbers(mrw_json_optional(root, "time"), 1, &ANY, &stage->pass.time);
+
+    const mrw_json *item =
+        read_list(mrw_json_optional(root, "entity_lights"), MAX_LIGHTS, &stage->light_count);
     stage->lights = allocate(stage->light_count, sizeof *stage->lights);
-    for (uint32_t i = 0; item; i++, item = item->next) {
-        json_object object = json_item(root, "entity_lights", item, i);
-        mrw_entity_light *light = &stage->lights[i];
-        read_vector(&object, "origin", REQUIRED, ANY, &light->origin);
-        json_numbers(&object, "radius", REQUIRED, NOT_NEGATIVE, &light->radius, 1);
-        light->color = read_color(&object, "color", REQUIRED);
-        json_close(&object);
+    for (; item; item = item->next)
+        read_entity_light(item, &stage->lights[item->index]);
+    item = read_list(mrw_json_required(root, "entities"), MAX_ENTITIES, &stage->entity_count);
+    stage->entities = allocate(stage->entity_count, sizeof *stage->entities);
+    for (; item; item = item->next)
+        read_entity(item, stage->entities);
+}
+
+static void report_fault(void *user, const mrw_fault *fault)
+{
+    (void)user;
+    report("%s", fault->message);
+}
+
+static mrw_json *parse(const char *path, const char *text, size_t size)
+{
+    mrw_error error;
+    mrw_json_desc desc = {.name = path,
+                          .data = text,
+                          .size = size,
+                          .size_limit = MAX_FILE_BYTES,
+                          .report = report_fault,
+                          .report_limit = MAX_MESSAGES,
+                          .lenient = true};
+    mrw_json *root = mrw_json_create(&desc, &error);
+    /* That can happen before there is a file to have faults. */
+    if (!root && error.code == MRW_ERROR_OUT_OF_MEMORY)
+        report_error(&error);
+    return root;
+}
+
+static mrw_json *load(const char *path)
+{
+    note_input(NULL, path);
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        report("%s: %s", path, strerror(errno));
+        return NULL;
     }
+    /* A pipe has no size. */
+    struct stat status;
+    bool is_small = stat(path, &status) == 0 && status.st_size > 0 &&
+                    status.st_size < MAX_FILE_BYTES && S_ISREG(status.st_mode);
+    size_t room = is_small ? (size_t)status.st_size : MAX_FILE_BYTES + 1;
+    char *text = allocate(room, 1);
+    size_t size = fread(text, 1, room, stream);
+    mrw_json *root = NULL;
+    if (ferror(stream))
+        report("%s: %s", path, strerror(errno));
+    else if (size > MAX_FILE_BYTES)
+        report("%s: it is larger than the limit of %u MiB", path, MAX_FILE_BYTES >> 20);
+    else
+        root = parse(path, text, size);
+    free(text);
+    fclose(stream);
+    return root;
 }
 
 bool read_scene_file(scene *stage, const char *path)
 {
-    json_file file;
-    json_object root = json_open(&file, path);
-    *stage = (scene){.path = path, .document = file.root};
+    *stage = (scene){.path = path, .document = load(path)};
     uint32_t version = 1;
-    json_whole_numbers(&root, "version", REQUIRED, INDEX, &version, 1);
+    read_index(mrw_json_required(stage->document, "version"), &version);
     if (version != 1)
         return FAIL("%s: it has version %u, and only version 1 can be read", path, version);
-
-    json_whole_numbers(&root, "size", REQUIRED, (range){1, MAX_PICTURE_SIDE}, stage->size, 2);
-    stage->background = read_color(&root, "background", REQUIRED);
-    read_camera(json_member(&root, "camera", REQUIRED), &stage->camera);
-    read_gamma(json_member(&root, "gamma", OPTIONAL), &stage->gamma);
-    read_fog(json_member(&root, "fog", OPTIONAL), &stage->pass.fog);
-    json_numbers(&root, "time", OPTIONAL, ANY, &stage->pass.time, 1);
-    read_lights(&root, stage);
-    read_entities(&root, stage);
-    json_close(&root);
-    return file.faults == 0;
+    read_root(stage->document, stage);
+    return mrw_json_verify(stage->document, NULL);
 }

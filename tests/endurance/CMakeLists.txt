@@ -2,7 +2,7 @@ add_library(marrow_test_random_host STATIC random_host.c generated_files.c)
 marrow_strict(marrow_test_random_host)
 target_link_libraries(marrow_test_random_host PUBLIC marrow_test_canvas)
 
-marrow_test(failures LIBRARIES marrow_test_random_host marrow_test_preview marrow_cjson)
+marrow_test(failures LIBRARIES marrow_test_random_host marrow_test_preview)
 marrow_test(mock_sequences LIBRARIES marrow_test_random_host)
 marrow_test(pixel_sequences LIBRARIES marrow_test_random_host VARIANTS egl-core)
 marrow_test(bad_numbers LIBRARIES marrow_test_effects VARIANTS osmesa-compatibility-only33)

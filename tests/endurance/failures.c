@@ -5,8 +5,6 @@
 
 #include <marrow/editing.h>
 
-#include <cjson/cJSON.h>
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,21 +164,6 @@ static size_t fail_creation(test_host *host, size_t step)
     return (size_t)count;
 }
 
-/* cJSON frees with free(), so only the count of allocations holds. */
-static test_memory json_memory;
-
-static void *allocate_json(size_t size)
-{
-    return test_allocator(&json_memory).allocate(&json_memory, size);
-}
-
-static size_t fail_json(test_host *host, size_t step)
-{
-    (void)host;
-    json_memory.failing_allocation = step ? json_memory.allocations + step : 0;
-    return json_memory.allocations;
-}
-
 static void open_game(test_host *host, bool only_gl33)
 {
     test_host_open(host, (mrw_mock_desc){.max_texture_size = 1024, .only_gl33 = only_gl33},
@@ -213,7 +196,7 @@ static void fail_step(saboteur *arm, size_t step, bool only_gl33, const mrw_stat
 }
 
 /* Returns how many steps there are. */
-static size_t fail_each_step(saboteur *arm, bool only_gl33, size_t stride)
+static size_t fail_each_step(saboteur *arm, bool only_gl33)
 {
     test_host host;
     open_game(&host, only_gl33);
@@ -223,7 +206,7 @@ static size_t fail_each_step(saboteur *arm, bool only_gl33, size_t stride)
     mrw_stats whole = *host.stats;
     assert_true(host.log_count == 0 && whole.silhouettes >= 3);
     test_host_close(&host);
-    for (size_t step = 1; step <= count; step += stride)
+    for (size_t step = 1; step <= count; step++)
         fail_step(arm, step, only_gl33, &whole);
     print_message("%zu steps\n", count);
     return count;
@@ -231,22 +214,14 @@ static size_t fail_each_step(saboteur *arm, bool only_gl33, size_t stride)
 
 TEST(any_failed_allocation_is_an_error_that_passes)
 {
-    assert_true(fail_each_step(fail_allocation, false, 1) > 100);
+    assert_true(fail_each_step(fail_allocation, false) > 100);
 }
 
 TEST(any_failed_creation_is_an_error_that_passes)
 {
-    assert_true(fail_each_step(fail_creation, true, 1) > 40);
+    assert_true(fail_each_step(fail_creation, true) > 40);
     if (endurance_factor() > 1)
-        fail_each_step(fail_creation, false, 1);
-}
-
-/* It allocates with malloc, once or twice for each value, so the usual run takes a sample. */
-TEST(so_is_one_inside_the_json_parser)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_json, free});
-    assert_true(fail_each_step(fail_json, false, endurance_factor() > 1 ? 1 : 37) > 100);
-    cJSON_InitHooks(NULL);
+        fail_each_step(fail_creation, false);
 }
 
 int main(void)
@@ -254,7 +229,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_failed_allocation_is_an_error_that_passes),
         cmocka_unit_test(any_failed_creation_is_an_error_that_passes),
-        cmocka_unit_test(so_is_one_inside_the_json_parser),
     };
     return cmocka_run_group_tests(tests, write_game, NULL);
 }

@@ -11,7 +11,7 @@ function(marrow_package_test name script)
     CC=${CMAKE_C_COMPILER} CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND}
     CMAKE_GENERATOR=${CMAKE_GENERATOR}
     SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR}
-    SHARED_CJSON=${marrow_shared_cjson} SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
+    SCRATCH=${CMAKE_CURRENT_BINARY_DIR}/scratch/${name})
   set_tests_properties(package/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 

@@ -56,11 +56,8 @@ pkg_config() {
     links_shared shared
     LD_LIBRARY_PATH=prefix/$LIBDIR ./shared $model
 
-    # Debian has no static libcjson.
-    if [ -z "${SHARED_CJSON:-}" ]; then
-        "$CC" -static -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
-        ./static $model
-    fi
+    "$CC" -static -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
+    ./static $model
 
     c++ -shared -fPIC -Wl,--no-undefined -o plugin.so "$SOURCE/tests/package/consumer/interceptor.cpp" \
         $(pkg-config --cflags --libs marrow-goldsrc)
@@ -86,10 +83,10 @@ fetch_content() {
     git -C repository -c user.name=Test -c user.email=test@example.invalid commit --quiet -m Marrow
 
     # As a distribution would build it.
-    build_and_run_consumer -DMARROW_URL="file://$SCRATCH/repository" -DBUILD_SHARED_LIBS=ON \
-        -DMARROW_SYSTEM_CJSON=ON
+    build_and_run_consumer -DMARROW_URL="file://$SCRATCH/repository" -DBUILD_SHARED_LIBS=ON
     links_shared build/program
-    readelf --dynamic build/_deps/marrow-build/src/libmarrow.so | grep -q 'NEEDED.*libcjson'
+    readelf --dynamic build/_deps/marrow-build/src/libmarrow.so >needed
+    [ "$(grep -c libcjson needed)" -eq 0 ]
 }
 
 "$1"

@@ -47,12 +47,10 @@ defined "$BUILD/libmarrow-goldsrc.a" | comm -23 goldsrc - |
     require_empty "Missing from libmarrow-goldsrc.a"
 defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" "$BUILD/libmarrow-goldsrc.a" |
     grep -v '^mrw_' | require_empty "Global symbols outside mrw_"
-if [ -z "${SHARED_CJSON:-}" ]; then
-    nm --undefined-only "$BUILD/libmarrow.a" | grep -E ' (cJSON|stbi|glad)' |
-        require_empty "Left for a host's own copy to answer"
-fi
+nm --undefined-only "$BUILD/libmarrow.a" | grep -E ' (cJSON|stbi|glad)' |
+    require_empty "Left for a host's own copy to answer"
 readelf --dynamic "$BUILD/libmarrow.so" | grep NEEDED |
-    grep -Ev "\[(lib(c|m|dl${SHARED_CJSON:+|cjson})\.so|ld-linux)" |
+    grep -Ev "\[(lib(c|m|dl)\.so|ld-linux)" |
     require_empty "The shared library needs more than the C library"
 
 echo "A C++ program finds every function under its C name"

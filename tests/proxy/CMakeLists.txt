@@ -48,6 +48,5 @@ set_property(TEST proxy/host proxy/no_client APPEND PROPERTY RESOURCE_LOCK cl_dl
 if(NOT MSVC AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME proxy/binary
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/binary.sh ${CMAKE_OBJDUMP} $<TARGET_FILE:marrow_client>
-            ${CMAKE_CURRENT_SOURCE_DIR}/entry_points.h $<$<BOOL:${marrow_shared_cjson}>:libcjson>
-    COMMAND_EXPAND_LISTS)
+            ${CMAKE_CURRENT_SOURCE_DIR}/entry_points.h)
 endif()

@@ -1,9 +1,8 @@
 #!/bin/sh
 # The plugin needs only what every player's system has, and exports only a client's entry points.
-# Usage: binary.sh OBJDUMP PLUGIN ENTRY_POINTS_H [ANOTHER ALLOWED IMPORT]...
+# Usage: binary.sh OBJDUMP PLUGIN ENTRY_POINTS_H
 set -eu
 objdump=$1 plugin=$2 entry_points=$3
-shift 3
 
 imports=$("$objdump" -p "$plugin" | sed -E -n 's/^\s*(NEEDED|DLL Name:)\s+//p')
 case $plugin in
@@ -16,9 +15,6 @@ case $plugin in
     exports=$(nm --dynamic --defined-only "$plugin" | awk '{ print $3 }')
     ;;
 esac
-for library; do
-    system="$system|$library.*"
-done
 
 status=0
 echo "$imports" | grep -qiE "^($system)$"

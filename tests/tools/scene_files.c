@@ -99,6 +99,7 @@ TEST(other_spellings_of_a_value_give_the_same_picture)
     static const char *const cases[][2] = {
         {"models/", "models\\\\"},
         {"[64, 64]", "[64.0, 6.4e1]"},
+        {"[64, 64]", "[064, 64.]"},
         {"'sequence': 0", "'sequence': 'hang', 'follow': null, 'previous': null"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -110,38 +111,53 @@ TEST(other_spellings_of_a_value_give_the_same_picture)
 TEST(an_unknown_key_is_a_warning)
 {
     edit("'sequence'", "'sequense'");
-    assert_exits(render(), 0, "scenes/a.json: entities[0].sequense is not a known key");
+    assert_exits(render(), 0,
+                 "scenes/a.json:4: entities[0].sequense: this key is unknown, and ignored; did you "
+                 "mean sequence?");
+    assert_true(same_picture("a.png", "plain.png"));
+}
+
+TEST(bytes_that_strict_json_forbids_are_read)
+{
+    edit(" ]}\n", " ], 'by': 'Zo\xEB\tC:\\users', 'by': 0}\x1A");
+    assert_exits(render(), 0, "by: this key is unknown");
     assert_true(same_picture("a.png", "plain.png"));
 }
 
 TEST(a_fault_names_the_file_and_the_place)
 {
     static const char *const cases[][3] = {
-        {"'far': 99}", "'far': 99,}", "line 2: JSON allows no comma before a closing bracket"},
-        {" 'entities'", "// cast\n 'entities'", "line 3: JSON has no comments"},
-        {"'shade': 0", "'shade': NaN", "line 5: this is not valid JSON"},
-        {" ]}\n", " ]", "line 6: the JSON ends too early"},
-        {plain, "[1]", "the file is [1]; it must be an object"},
-        {"'version': 1", "'version': 2", "it has version 2"},
-        {"'fov_y': 90, ", "", "camera.fov_y is missing"},
-        {"90", "null", "camera.fov_y is null; it must be a number"},
-        {"90", "'90'", "camera.fov_y is \"90\"; it must be a number"},
-        {"99", "1", "camera.far must be greater than near"},
-        {"[64, 64]", "[64, 8193]", "size is [64,8193]; it must be an array of 2 whole numbers"},
-        {"[0, 0, 80]", "[0, 0, 0.5]", "background is [0,0,0.5]"},
-        {"[0, 0, -1]", "[0, -1]", "entities[0].lighting.direction is [0,-1]"},
-        {"'normal'", "'shiny'", "entities[0].render_mode is \"shiny\"; it must be normal, color"},
-        {"'sequence': 0", "'skin': 0, 'Skin': 1", "entities[0].skin is given twice"},
-        {"'sequence'", "'follow'", "entities[0].follow must be the number of an earlier entity"},
+        {"'far': 99}", "'far': 99,}", ":2: JSON allows no trailing comma before a closing bracket"},
+        {" 'entities'", "// cast\n 'entities'", ":3: JSON has no comments"},
+        {"'shade': 0", "'shade': NaN", ":5: found 'NaN' where a value"},
+        {" ]}\n", " ]", ":6: the file ends where a comma or } should be"},
+        {plain, "[1]", ":1: found an array of 1; it must be an object"},
+        {"'version': 1", "'version': 2", ": it has version 2"},
+        {"'fov_y': 90, ", "", ":2: camera: the key \"fov_y\" is missing"},
+        {"90", "null", ":2: camera.fov_y: found null; it must be a number"},
+        {"90", "'90'", ":2: camera.fov_y: found \"90\"; it must be a number"},
+        {"99", "1", ":2: camera.far: it must be greater than near"},
+        {"[64, 64]", "[64, 8193]",
+         ":1: size[1]: found 8193; it must be a whole number from 1 to 8192"},
+        {"[0, 0, 80]", "[0, 0, 0.5]", ":1: background[2]: found 0.5"},
+        {"[0, 0, -1]", "[0, -1]",
+         ":5: entities[0].lighting.direction: found an array of 2; it must be an array of 3 "
+         "numbers"},
+        {"'normal'", "'shiny'",
+         ":4: entities[0].render_mode: found \"shiny\"; it must be \"normal\", \"color\""},
+        {"'sequence': 0", "'skin': 0, 'Skin': 1",
+         ":4: entities[0].Skin: duplicate key, also on line 4"},
+        {"'sequence'", "'follow'",
+         ":4: entities[0].follow: it must be the number of an earlier entity"},
         {"'version'", "'fog': {'mode': 'exp', 'color': [0, 0, 0]}, 'version'",
-         "fog.density is missing"},
-        {"'sequence': 0", "'shadow': {}", "entities[0].shadow.ground is missing"},
-        {"flag.mdl", "absent.mdl", "entities[0] cannot be drawn"},
-        {"'sequence': 0", "'sequence': 'fall'", "entities[0] cannot be drawn"},
+         ":1: fog: the key \"density\" is missing"},
+        {"'sequence': 0", "'shadow': {}", ":4: entities[0].shadow: the key \"ground\" is missing"},
+        {"flag.mdl", "absent.mdl", ": entities[0] cannot be drawn"},
+        {"'sequence': 0", "'sequence': 'fall'", ": entities[0] cannot be drawn"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char message[256];
-        snprintf(message, sizeof message, "scenes/a.json: %s", cases[i][2]);
+        snprintf(message, sizeof message, "scenes/a.json%s", cases[i][2]);
         edit(cases[i][0], cases[i][1]);
         assert_exits(render(), 1, message);
         assert_false(file_exists("a.png"));
@@ -151,7 +167,7 @@ TEST(a_fault_names_the_file_and_the_place)
 TEST(one_run_reports_several_faults)
 {
     edit("'sequence': 0", "'body': -1, 'mouth': 256");
-    assert_contains(assert_exits(render(), 1, "body is -1").messages, "mouth is 256");
+    assert_contains(assert_exits(render(), 1, "body: found -1").messages, "mouth: found 256");
 }
 
 TEST(a_file_that_is_absent_not_utf8_or_too_large_is_refused)
@@ -233,6 +249,7 @@ int main(void)
         cmocka_unit_test(letter_case_makes_no_difference),
         cmocka_unit_test(other_spellings_of_a_value_give_the_same_picture),
         cmocka_unit_test(an_unknown_key_is_a_warning),
+        cmocka_unit_test(bytes_that_strict_json_forbids_are_read),
         cmocka_unit_test(a_fault_names_the_file_and_the_place),
         cmocka_unit_test(one_run_reports_several_faults),
         cmocka_unit_test(a_file_that_is_absent_not_utf8_or_too_large_is_refused),

@@ -12,26 +12,16 @@ static const char EMPTY_DOCUMENT[] = "{\n  \"version\": 1,\n  \"materials\": {}\
 bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materials,
                              const mrw_memory_file *file, mrw_arena *arena, mrw_error *error)
 {
-    const char *data = file->data ? file->data : EMPTY_DOCUMENT;
-    size_t size = file->data ? file->size : strlen(EMPTY_DOCUMENT);
-    mrw_faults faults = {.file = file->name};
-    *document = (mrw_document_text){.materials = materials, .path = file->name};
-    document->tree = mrw_json_parse(data, size, &materials->device->allocator, &faults);
-    mrw_material_reader reader = {.materials = materials};
-    mrw_document *read = mrw_read_document(&reader, &(mrw_json){document->tree, NULL, 0, &faults});
-    if (!read) {
-        mrw_copy_error(error, &faults.first);
-        return false;
-    }
-    mrw_document_free(&materials->images, read);
-    document->text = mrw_arena_copy_text(arena, data, size, error);
-    return document->text != NULL;
+    mrw_memory_file empty = {file->name, EMPTY_DOCUMENT, sizeof EMPTY_DOCUMENT - 1};
+    document->materials = materials;
+    document->root = mrw_document_parse(materials, file->data ? file : &empty, arena, error);
+    return document->root != NULL;
 }
 
-static const cJSON *find_entry(const mrw_document_text *document, mrw_name_keys texture)
+static const mrw_json *find_entry(const mrw_document_text *document, mrw_name_keys texture)
 {
-    const cJSON *entry = cJSON_GetObjectItemCaseSensitive(document->tree, "materials")->child;
-    while (entry && !mrw_keys_match(texture, mrw_spelled_key(entry->string)))
+    const mrw_json *entry = mrw_json_optional(document->root, "materials")->first;
+    while (entry && !mrw_keys_match(texture, mrw_spelled_key(entry->key)))
         entry = entry->next;
     return entry;
 }
@@ -44,22 +34,14 @@ bool mrw_document_text_has(const mrw_document_text *document, mrw_name_keys text
 mrw_material *mrw_document_text_read(const mrw_document_text *document, mrw_name_keys texture,
                                      mrw_error *error)
 {
-    mrw_faults faults = {.file = document->path};
-    mrw_json root = {document->tree, NULL, 0, &faults};
-    mrw_json list = mrw_json_optional(&root, "materials");
-    mrw_json entry = {find_entry(document, texture), &list, 0, &faults};
-    if (!entry.node)
-        return mrw_material_new(&document->materials->images, &mrw_legacy_manifest, error);
-    mrw_material_reader reader = {.materials = document->materials};
-    mrw_material *material = mrw_read_material(&reader, &entry);
-    if (!material)
-        mrw_copy_error(error, &faults.first);
-    return material;
+    const mrw_json *entry = find_entry(document, texture);
+    return entry ? mrw_document_read_entry(document->materials, entry, error)
+                 : mrw_material_new(&document->materials->images, &mrw_legacy_manifest, error);
 }
 
 static bool has_key(const mrw_json_object *object, const char *key)
 {
-    return strcmp(object->member->string, key) == 0;
+    return strcmp(object->member->key, key) == 0;
 }
 
 /* An image whose path was refused is set, but has nothing to write. */
@@ -91,7 +73,7 @@ static void rewrite_value(mrw_json_object *parameters, const mrw_material *mater
                           uint32_t parameter)
 {
     const char *path = mrw_material_value(material, parameter).image;
-    if (!path || !cJSON_IsObject(parameters->member)) {
+    if (!path || !mrw_json_is(parameters->member, MRW_JSON_OBJECT)) {
         mrw_json_replace(parameters);
         put_value(parameters->output, material, parameter);
         return;
@@ -114,7 +96,7 @@ static void rewrite_parameters(mrw_json_object parameters, const mrw_material *o
 {
     uint64_t seen = 0;
     while (mrw_json_advance(&parameters)) {
-        int32_t found = mrw_manifest_find(material->manifest, parameters.member->string, NULL);
+        int32_t found = mrw_manifest_find(material->manifest, parameters.member->key, NULL);
         if (found < 0)
             continue;
         uint32_t index = (uint32_t)found;
@@ -136,7 +118,7 @@ static void rewrite_parameters(mrw_json_object parameters, const mrw_material *o
 static bool has_too_many_overlays(const mrw_json_object *entry, const mrw_manifest *manifest)
 {
     return has_key(entry, "overlays") && manifest != &mrw_legacy_manifest &&
-           (uint32_t)cJSON_GetArraySize(entry->member) > manifest->info.max_overlays;
+           entry->member->count > manifest->info.max_overlays;
 }
 
 static void rewrite_entry(mrw_json_object entry, const mrw_material *old,
@@ -148,7 +130,7 @@ static void rewrite_entry(mrw_json_object entry, const mrw_material *old,
         if (has_key(&entry, "params")) {
             has_parameters = true;
             rewrite_parameters(mrw_json_open_member(&entry), old, material);
-        } else if (has_key(&entry, "program") && strcmp(entry.member->valuestring, program) != 0) {
+        } else if (has_key(&entry, "program") && strcmp(entry.member->text, program) != 0) {
             mrw_json_replace(&entry);
             mrw_json_put_string(entry.output, program);
         } else if (!has_too_many_overlays(&entry, material->manifest)) {
@@ -175,7 +157,7 @@ static void rewrite_entries(const mrw_document_text *document, mrw_json_object e
     mrw_image_cache *images = &document->materials->images;
     while (mrw_json_advance(&entries)) {
         uint32_t i = 0;
-        uint64_t key = mrw_spelled_key(entries.member->string);
+        uint64_t key = mrw_spelled_key(entries.member->key);
         while (i < count && !(mrw_keys_match(changes[i].keys, key) &&
                               find_entry(document, changes[i].keys) == entries.member))
             i++;
@@ -198,30 +180,22 @@ static void rewrite_entries(const mrw_document_text *document, mrw_json_object e
     mrw_json_close(&entries);
 }
 
-static char *finish(const mrw_json_output *output, mrw_error *error)
-{
-    if (!output->out_of_memory)
-        return output->text;
-    mrw_release(output->allocator, output->text);
-    mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
-    return NULL;
-}
-
 char *mrw_document_text_rewrite(const mrw_document_text *document, const mrw_entry_change *changes,
                                 uint32_t count, mrw_error *error)
 {
-    const char *text = document->text, *brace = text + strcspn(text, "{");
+    const char *text = document->root->file->text;
     mrw_json_output output = mrw_json_start_output(&document->materials->device->allocator, text);
-    mrw_json_put_slice(&output, (mrw_json_slice){text, brace});
-    mrw_json_object root = mrw_json_open(&output, brace, document->tree);
+    mrw_json_put_slice(&output, (mrw_json_slice){text, document->root->start});
+    mrw_json_object root = mrw_json_open(&output, document->root);
     while (mrw_json_advance(&root)) {
         if (has_key(&root, "materials"))
             rewrite_entries(document, mrw_json_open_member(&root), changes, count);
         else
             mrw_json_keep(&root);
     }
-    mrw_json_put(&output, mrw_json_close(&root));
-    return finish(&output, error);
+    mrw_json_close(&root);
+    mrw_json_put(&output, document->root->end);
+    return mrw_json_finish(&output, error);
 }
 
 char *mrw_print_preset(const mrw_allocator *allocator, const mrw_entry_change *entries,
@@ -231,7 +205,7 @@ char *mrw_print_preset(const mrw_allocator *allocator, const mrw_entry_change *e
     mrw_json_put(&output, "{\n  \"version\": 1,\n  \"materials\": [");
     for (uint32_t i = 0; i < count; i++) {
         mrw_json_put(&output, i > 0 ? ",\n    " : "\n    ");
-        mrw_json_object entry = mrw_json_open(&output, "{}", NULL);
+        mrw_json_object entry = mrw_json_open(&output, NULL);
         mrw_json_add(&entry, "name");
         mrw_json_put_string(&output, entries[i].texture);
         mrw_json_add(&entry, "texture");
@@ -240,5 +214,5 @@ char *mrw_print_preset(const mrw_allocator *allocator, const mrw_entry_change *e
         mrw_json_close(&entry);
     }
     mrw_json_put(&output, "\n  ]\n}\n");
-    return finish(&output, error);
+    return mrw_json_finish(&output, error);
 }

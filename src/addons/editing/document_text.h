@@ -5,15 +5,14 @@
 #include "core/io/json_writer.h"
 #include "core/material/materials.h"
 
+/* A parsed document. It lasts as long as the arena that it was parsed into. */
 typedef struct mrw_document_text {
     mrw_materials *materials;
-    const char *path;
-    const char *text;
-    cJSON *tree; /* the caller deletes it */
+    const mrw_json *root;
 } mrw_document_text;
 
 /* Fails on any fault that costs the whole file. A file without data is one that does not exist, and
- * gives a document with no entries. The text is kept in `arena`. */
+ * gives a document with no entries. */
 bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materials,
                              const mrw_memory_file *file, mrw_arena *arena, mrw_error *error);
 

@@ -141,7 +141,6 @@ static char *print_document(mrw_edit *edit, const mrw_entry_change *entries, mrw
     char *text = NULL;
     if (mrw_document_text_parse(&empty, edit->materials, &(mrw_memory_file){0}, &arena, error))
         text = mrw_document_text_rewrite(&empty, entries, edit->selection.count, error);
-    cJSON_Delete(empty.tree);
     mrw_arena_release(&arena);
     return text;
 }

@@ -45,13 +45,12 @@ bool mrw_edit_catch_up(mrw_edit *edit, mrw_error *error)
 {
     mrw_arena arena = {.allocator = &edit->allocator};
     mrw_memory_file file;
-    mrw_document_text document = {0};
+    mrw_document_text document;
     mrw_error cause = {MRW_OK, ""};
     mrw_edit_end_gesture(edit);
     bool done = mrw_edit_read_document(edit, edit->state.document_path, &arena, &file, &cause) &&
                 mrw_document_text_parse(&document, edit->materials, &file, &arena, &cause) &&
                 mrw_edit_take_in(edit, &document, &cause);
-    cJSON_Delete(document.tree);
     mrw_arena_release(&arena);
     if (cause.code != MRW_ERROR_OUT_OF_MEMORY)
         edit->document_error = cause;

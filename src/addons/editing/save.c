@@ -91,9 +91,8 @@ static bool compose(saving *job, mrw_error *error)
         return false;
     mrw_document_text result;
     mrw_memory_file file = {job->path, job->text, strlen(job->text)};
-    bool sound = mrw_document_text_parse(&result, job->edit->materials, &file, job->arena, error);
-    cJSON_Delete(result.tree);
-    return sound || MRW_FAIL_IN(error, "with these changes");
+    return mrw_document_text_parse(&result, job->edit->materials, &file, job->arena, error) ||
+           MRW_FAIL_IN(error, "with these changes");
 }
 
 /* Nothing may fail once the file is replaced, so these copies are made before. */
@@ -179,7 +178,6 @@ static bool save_document(saving *job, mrw_error *error)
     if (saved && job->text)
         warn_if_hidden(job);
     mrw_destination_close(&job->target);
-    cJSON_Delete(job->document.tree);
     mrw_release(&edit->allocator, job->text);
     return saved;
 }

@@ -2,7 +2,6 @@
 
 #include "core/base/base.h"
 #include "core/base/text.h"
-#include "core/io/limits.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -63,15 +62,19 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
     return read_through_interface(source, file->name, arena, file, error);
 }
 
+/* Paths that a stranger names */
+
+#define LONGEST_SHORT_PATH 96
+
 static const struct {
     size_t longest;
     const char *endings[2];
     const char *wrong_ending;
 } RULES[] = {
     [MRW_PATH_IMAGE] = {MRW_LIMIT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
-    [MRW_PATH_PRESET_IMAGE] = {MRW_LIMIT_SHORT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
+    [MRW_PATH_PRESET_IMAGE] = {LONGEST_SHORT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
     [MRW_PATH_PRESET] = {MRW_LIMIT_PATH, {".mat", ".mat"}, "must end in .mat"},
-    [MRW_PATH_STRINGS] = {MRW_LIMIT_SHORT_PATH, {".txt", ".txt"}, "must end in .txt"},
+    [MRW_PATH_STRINGS] = {LONGEST_SHORT_PATH, {".txt", ".txt"}, "must end in .txt"},
 };
 
 static bool has_idle_or_upward_step(const char *path)

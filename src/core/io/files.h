@@ -27,6 +27,8 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
 /* The rules for a path that a stranger's file or server names, and reading from the
  * game's folder. */
 
+#define MRW_LIMIT_PATH 128 /* bytes */
+
 typedef enum mrw_path_kind {
     MRW_PATH_IMAGE,
     MRW_PATH_PRESET_IMAGE,

@@ -2,7 +2,6 @@
 
 #include "core/base/base.h"
 #include "core/base/memory.h"
-#include "core/io/limits.h"
 
 #include <stdlib.h>
 #include <string.h>

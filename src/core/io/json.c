@@ -1,9 +1,6 @@
 #include "core/io/json.h"
 
-#include "core/base/memory.h"
-#include "core/base/text.h"
-#include "core/io/limits.h"
-
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
@@ -11,57 +8,143 @@
 #include <stdlib.h>
 #include <string.h>
 
-void mrw_faults_add(mrw_faults *faults, mrw_fault_effect effect, uint32_t line,
-                    const char *key_path, const mrw_error *cause)
+/* Faults */
+
+static bool is_past_report_limit(const mrw_json_file *file, mrw_fault_effect effect)
 {
+    uint32_t count = effect == MRW_FAULT_WARNING ? file->warning_count : file->fault_count;
+    return file->desc.report_limit > 0 && count >= file->desc.report_limit;
+}
+
+void mrw_json_add_fault(mrw_json_file *file, mrw_fault_effect effect, uint32_t line,
+                        const char *key_path, const mrw_error *cause)
+{
+    if (is_past_report_limit(file, effect))
+        return;
+    const mrw_json_desc *desc = &file->desc;
     mrw_error whole = *cause;
     if (*key_path)
         mrw_locate_error(&whole, "%s", key_path);
-    if (faults->file && line)
-        mrw_locate_error(&whole, "%.400s:%u", faults->file, line);
-    else if (faults->file)
-        mrw_locate_error(&whole, "%s", faults->file);
+    if (desc->name && line)
+        mrw_locate_error(&whole, "%.400s:%u", desc->name, line);
+    else if (desc->name)
+        mrw_locate_error(&whole, "%s", desc->name);
     else if (line > 1)
         mrw_locate_error(&whole, "line %u", line);
 
-    faults->count += effect != MRW_FAULT_WARNING;
-    if (effect > faults->worst) {
-        faults->worst = effect;
-        faults->first = whole;
+    file->warning_count += effect == MRW_FAULT_WARNING;
+    file->fault_count += effect != MRW_FAULT_WARNING;
+    if (effect > file->worst) {
+        file->worst = effect;
+        file->first = whole;
     }
-    if (faults->report)
-        faults->report(faults->user,
-                       &(mrw_fault){effect, line, key_path, cause->message, whole.message});
+    if (desc->report)
+        desc->report(desc->user,
+                     &(mrw_fault){effect, line, key_path, cause->message, whole.message});
 }
 
-bool mrw_faults_reject(mrw_faults *faults, const mrw_error *cause)
+bool mrw_json_reject(mrw_json_file *file, const mrw_error *cause)
 {
-    mrw_faults_add(faults, MRW_FAULT_FILE, 0, "", cause);
+    mrw_json_add_fault(file, MRW_FAULT_FILE, 0, "", cause);
     return false;
 }
 
-bool mrw_faults_verdict(const mrw_faults *faults, mrw_error *error)
+bool mrw_json_verdict(const mrw_json_file *file, mrw_error *error)
 {
-    if (faults->count > 0)
-        mrw_copy_error(error, &faults->first);
-    return faults->count == 0;
+    if (file->fault_count > 0)
+        mrw_copy_error(error, &file->first);
+    return file->fault_count == 0;
 }
+
+static void add_step(const mrw_json *step, char path[MRW_KEY_PATH_SIZE])
+{
+    size_t used = strlen(path), room = MRW_KEY_PATH_SIZE - used;
+    if (!step->key)
+        snprintf(path + used, room, "[%u]", step->index);
+    else if (*step->key && !strpbrk(step->key, ". []"))
+        snprintf(path + used, room, "%s%.64s", used ? "." : "", step->key);
+    else
+        snprintf(path + used, room, "[\"%.64s\"]", step->key);
+}
+
+void mrw_json_key_path(const mrw_json *value, char path[MRW_KEY_PATH_SIZE])
+{
+    *path = '\0';
+    for (const mrw_json *reached = NULL; reached != value;) {
+        const mrw_json *step = value;
+        while (step->parent != reached)
+            step = step->parent;
+        if (reached)
+            add_step(step, path);
+        reached = step;
+    }
+}
+
+bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_error *cause)
+{
+    char path[MRW_KEY_PATH_SIZE];
+    if (value) {
+        mrw_json_key_path(value, path);
+        mrw_json_add_fault(value->file, effect, value->line, path, cause);
+    }
+    return false;
+}
+
+bool mrw_json_fail(const mrw_json *value, const char *format, ...)
+{
+    mrw_error cause;
+    char text[sizeof cause.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "%s", text);
+    return mrw_json_report(value, MRW_FAULT_FILE, &cause);
+}
+
+bool mrw_json_refuse(const mrw_json *value, const char *allowed)
+{
+    if (!value)
+        return false;
+    if (value->type == MRW_JSON_STRING)
+        return mrw_json_fail(value, "found \"%.60s\"; it must be %s", value->text, allowed);
+    if (value->type == MRW_JSON_ARRAY)
+        return mrw_json_fail(value, "found an array of %u; it must be %s", value->count, allowed);
+    mrw_spelling number = mrw_spell_number(value->number);
+    const char *found = value->type == MRW_JSON_NUMBER   ? number.text
+                        : value->type == MRW_JSON_OBJECT ? "an object"
+                        : value->type == MRW_JSON_NULL   ? "null"
+                        : value->number != 0             ? "true"
+                                                         : "false";
+    return mrw_json_fail(value, "found %s; it must be %s", found, allowed);
+}
+
+/* Parsing: one scan checks the text and builds the values. */
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+enum {
+    MOST_DEPTH = 32,
+    MOST_LENIENT_DEPTH = 1000,
+    LONGEST_NUMBER = 63
+};
+
+/* A place in the file's text. It lives for one parse. */
 typedef struct scanner {
-    char *at;
+    mrw_json_file *file;
+    bool lenient;
+    const char *at;
     uint32_t line;
-    uint32_t *next_line, *end_of_lines;
-    mrw_faults *faults;
+    char *strings; /* where the next is decoded; none is longer than it is in the text */
 } scanner;
 
 static bool complain_about_line(const scanner *scan, uint32_t line, const char *cause)
 {
     mrw_error error;
     mrw_set_error(&error, MRW_ERROR_CORRUPT, "%s", cause);
-    mrw_faults_add(scan->faults, MRW_FAULT_FILE, line, "", &error);
+    mrw_json_add_fault(scan->file, MRW_FAULT_FILE, line, "", &error);
     return false;
 }
 
@@ -90,10 +173,10 @@ static bool expect(const scanner *scan, const char *wanted)
     return complain(scan, cause.message);
 }
 
-static void step(scanner *scan)
+static void advance(scanner *scan, size_t length)
 {
-    scan->line += *scan->at == '\n' || (*scan->at == '\r' && scan->at[1] != '\n');
-    scan->at++;
+    for (; length > 0; length--, scan->at++)
+        scan->line += *scan->at == '\n' || (*scan->at == '\r' && scan->at[1] != '\n');
 }
 
 /* 0 unless `text` starts with a comment. */
@@ -112,38 +195,53 @@ static size_t comment_length(const char *text)
 static void skip_space(scanner *scan)
 {
     for (;;) {
-        while (*scan->at && strchr(" \t\r\n", *scan->at))
-            step(scan);
+        while (*scan->at && (unsigned char)*scan->at <= ' ' &&
+               (scan->lenient || strchr(" \t\r\n", *scan->at)))
+            advance(scan, 1);
         size_t length = comment_length(scan->at);
         if (length == 0)
             return;
         complain(scan, "JSON has no comments; remove this one");
-        char *start = scan->at;
-        while (scan->at < start + length)
-            step(scan);
-        memset(start, ' ', length);
+        advance(scan, length);
     }
 }
 
 /* The number in \uXXXX, or 0. */
-static unsigned long escaped_unit(const char *text)
+static uint32_t escaped_unit(const char *text)
 {
     char digits[5] = {0};
     if (text[0] != '\\' || text[1] != 'u')
         return 0;
     strncpy(digits, text + 2, 4);
-    return strspn(digits, DIGITS "abcdefABCDEF") == 4 ? strtoul(digits, NULL, 16) : 0;
+    return strspn(digits, DIGITS "abcdefABCDEF") == 4 ? (uint32_t)strtoul(digits, NULL, 16) : 0;
 }
 
-/* 0 unless `text`, a backslash, starts the escape of a character that a C string can hold. */
-static size_t escape_length(const char *text)
+/* 0 unless `text`, a backslash, starts the escape of a character that a C string can hold. To a
+ * lenient reader, a \u with a zero or with no number ends the string. */
+static size_t decode_escape(const scanner *scan, const char *text, uint32_t *code)
 {
-    if (text[1] && strchr("\"\\/bfnrt", text[1]))
+    static const char names[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *name = text[1] ? strchr(names, text[1]) : NULL;
+    *code = name ? (uint32_t)meanings[name - names] : escaped_unit(text);
+    if (name)
         return 2;
-    unsigned long unit = escaped_unit(text);
-    if ((unit & 0xFC00) == 0xD800)
-        return (escaped_unit(text + 6) & 0xFC00) == 0xDC00 ? 12 : 0;
-    return unit == 0 || (unit & 0xFC00) == 0xDC00 ? 0 : 6;
+    if (*code == 0)
+        return scan->lenient && text[1] == 'u' && strcspn(text + 2, "\"\\") >= 4 ? 6 : 0;
+    if ((*code & 0xF800) != 0xD800)
+        return 6;
+    uint32_t high = *code, low = escaped_unit(text + 6);
+    *code = 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+    return high < 0xDC00 && (low & 0xFC00) == 0xDC00 ? 12 : 0;
+}
+
+/* The length of one character of a string, or 0 if it may not be there. */
+static size_t decode_character(const scanner *scan, const char *text, uint32_t *code)
+{
+    if (*text == '\\')
+        return decode_escape(scan, text, code);
+    if (scan->lenient)
+        return 1;
+    return (unsigned char)*text < ' ' ? 0 : mrw_decode_utf8(text, code);
 }
 
 static const char *explain_bad_character(const char *at)
@@ -158,62 +256,76 @@ static const char *explain_bad_character(const char *at)
     return "a string is not UTF-8, as when an editor saves \"ANSI\"; save the file as UTF-8";
 }
 
-static bool scan_string(scanner *scan)
+/* Decodes from `at` up to the scanner. In a Windows path, \n and \t were not meant as escapes. */
+static const char *keep_string(scanner *scan, const char *at, bool is_windows_path)
 {
-    char *start = ++scan->at;
-    const char *cause = NULL;
-    bool has_windows_slashes = false;
-    while (*scan->at != '"') {
-        char *at = scan->at;
-        if (*at == '\0' || *at == '\r' || *at == '\n')
-            return complain(scan, "a string has no closing quote on its line");
-        size_t length = *at == '\\' ? escape_length(at) : mrw_decode_utf8(at, &(uint32_t){0});
-        if (length == 0 || (unsigned char)*at < ' ') {
-            cause = cause ? cause : explain_bad_character(at);
-            has_windows_slashes |= *at == '\\';
-            *at = *at == '\\' ? '/' : '?';
-        }
-        scan->at += length ? length : 1;
+    char *kept = scan->strings, *end = kept;
+    for (size_t length; at < scan->at; at += MRW_MAX(length, 1)) {
+        uint32_t code;
+        bool is_escape = *at == '\\';
+        length = is_escape && is_windows_path && strchr("bfnrt", at[1])
+                     ? 0
+                     : decode_character(scan, at, &code);
+        if (length == 0)
+            *end++ = is_escape ? '/' : '?';
+        else if (is_escape)
+            end = mrw_encode_utf8(end, code);
+        else
+            end = (char *)memcpy(end, at, length) + length;
     }
-    /* In such a path, \n and \t were not meant as escapes either. */
-    for (char *at = start; has_windows_slashes && at < scan->at; at++) {
-        if (*at == '\\' && strchr("bfnrt", at[1]))
-            *at = '/';
-        else if (*at == '\\')
-            at++;
+    *end = '\0';
+    scan->strings = end + 1;
+    return kept;
+}
+
+static bool scan_string(scanner *scan, const char **text)
+{
+    const char *start = ++scan->at, *cause = NULL;
+    uint32_t line = scan->line;
+    bool is_windows_path = false;
+    while (*scan->at != '"') {
+        const char *at = scan->at;
+        if (*at == '\0' || (!scan->lenient && (*at == '\r' || *at == '\n')))
+            return complain_about_line(scan, line, "a string has no closing quote on its line");
+        size_t length = decode_character(scan, at, &(uint32_t){0});
+        if (length == 0) {
+            cause = cause ? cause : explain_bad_character(at);
+            is_windows_path |= *at == '\\';
+        }
+        advance(scan, MRW_MAX(length, 1));
     }
     if (cause)
         complain(scan, cause);
+    *text = keep_string(scan, start, is_windows_path);
     scan->at++;
     return true;
 }
 
-static bool is_number(const char *at, const char *end)
+/* What JSON asks of a number beyond its being one: no sign but -, no zero before a digit, and a
+ * digit on each side of a point. */
+static bool is_well_written(const scanner *scan, const char *number)
 {
-    at += *at == '-';
-    size_t digits = strspn(at, DIGITS);
-    if (digits == 0 || (digits > 1 && *at == '0'))
+    if (*number != '-' && !strchr(DIGITS, *number))
         return false;
-    at += digits;
-    if (*at == '.') {
-        digits = strspn(at + 1, DIGITS);
-        at += 1 + digits;
-    }
-    if (digits > 0 && (*at == 'e' || *at == 'E')) {
-        at += at[1] == '+' || at[1] == '-' ? 2 : 1;
-        digits = strspn(at, DIGITS);
-        at += digits;
-    }
-    return digits > 0 && at == end;
+    number += *number == '-';
+    size_t digits = strspn(number, DIGITS);
+    return scan->lenient || (digits > 0 && (digits == 1 || *number != '0') &&
+                             (number[digits] != '.' || strspn(number + digits + 1, DIGITS) > 0));
 }
 
-static bool scan_word(scanner *scan)
+static bool scan_scalar(scanner *scan, mrw_json *value)
 {
-    static const char *const words[] = {"true", "false", "null"};
-    char *start = scan->at;
-    size_t length = strspn(start, LETTERS DIGITS "+-.");
-    for (size_t i = 0; i < 3; i++) {
+    static const char *const words[] = {"false", "true", "null"};
+    const char *start = scan->at;
+    if (*start == '"') {
+        value->type = MRW_JSON_STRING;
+        return scan_string(scan, &value->text);
+    }
+    size_t length = strspn(start, DIGITS "+-." LETTERS);
+    for (size_t i = 0; i < MRW_COUNT_OF(words); i++) {
         if (length == strlen(words[i]) && strncmp(start, words[i], length) == 0) {
+            value->type = i < 2 ? MRW_JSON_BOOLEAN : MRW_JSON_NULL;
+            value->number = i == 1;
             scan->at += length;
             return true;
         }
@@ -222,28 +334,29 @@ static bool scan_word(scanner *scan)
         return expect(scan, "a value (a number, a string in quotes, an array or an object)");
 
     mrw_error cause;
-    if (length > MRW_LIMIT_NUMBER_LETTERS) {
+    if (length > LONGEST_NUMBER) {
         mrw_set_error(&cause, MRW_OK, "a number is written with more than %d characters",
-                      MRW_LIMIT_NUMBER_LETTERS);
+                      LONGEST_NUMBER);
         return complain(scan, cause.message);
     }
-    if (!is_number(start, start + length)) {
+    if (!is_well_written(scan, start) || !mrw_parse_number(start, start + length, &value->number)) {
         mrw_set_error(&cause, MRW_OK, "%.*s is not a JSON number; write it like 0.5, -2 or 1e-3",
                       (int)length, start);
         return complain(scan, cause.message);
     }
+    value->type = MRW_JSON_NUMBER;
     scan->at += length;
     return true;
 }
 
-static bool scan_key(scanner *scan)
+static bool scan_key(scanner *scan, mrw_json *member)
 {
-    const char *at = scan->at;
+    const char *at = member->key_start = scan->at;
     if (strspn(at, DIGITS) && at[-1] == ',' && strspn(at - 2, DIGITS))
         return complain(scan, "a number has a decimal comma; JSON takes a point, as in 0.5");
     if (*at != '"')
         return expect(scan, "a key in double quotes");
-    if (!scan_string(scan))
+    if (!scan_string(scan, &member->key))
         return false;
     skip_space(scan);
     if (*scan->at != ':')
@@ -253,335 +366,324 @@ static bool scan_key(scanner *scan)
     return true;
 }
 
-/* Moves from the end of an item to the next one, or to the closing bracket. */
-static bool scan_separator(scanner *scan, char closer)
+static char closer_of(const mrw_json *collection)
 {
-    uint32_t item_line = scan->line;
-    skip_space(scan);
-    char *comma = scan->at;
-    if (*comma == closer)
+    return collection->type == MRW_JSON_OBJECT ? '}' : ']';
+}
+
+/* Notes where a value ends, and moves on to the next item or to its parent's closing bracket. */
+static bool end_value(scanner *scan, mrw_json *value)
+{
+    value->end = scan->at;
+    if (!value->parent)
         return true;
-    if (*comma != ',') {
-        bool has_room = strchr(" \t\r\n", comma[-1]) != NULL;
-        if (!*comma || !has_room || !strchr(closer == '}' ? "\"" : "\"{[-" DIGITS, *comma))
+    char closer = closer_of(value->parent);
+    uint32_t line = scan->line;
+    skip_space(scan);
+    if (*scan->at == ',') {
+        line = scan->line;
+        scan->at++;
+        skip_space(scan);
+        if (*scan->at == closer)
+            complain_about_line(
+                scan, line, "JSON allows no trailing comma before a closing bracket; remove it");
+    } else if (*scan->at != closer) {
+        if (!*scan->at || scan->at == value->end ||
+            !strchr(closer == '}' ? "\"" : "\"{[-" DIGITS, *scan->at))
             return expect(scan, closer == '}' ? "a comma or }" : "a comma or ]");
-        complain_about_line(scan, item_line, "a comma is missing between two items");
-        comma[-1] = ',';
-        return true;
-    }
-    uint32_t comma_line = scan->line;
-    scan->at++;
-    skip_space(scan);
-    if (*scan->at == closer) {
-        complain_about_line(scan, comma_line,
-                            "JSON allows no trailing comma before a closing bracket; remove it");
-        *comma = ' ';
+        complain_about_line(scan, line, "a comma is missing between two items");
     }
     return true;
 }
 
-static void note_line(scanner *scan)
-{
-    /* Only text that will be refused, such as a row of opening brackets, has more values. */
-    if (scan->next_line < scan->end_of_lines)
-        *scan->next_line++ = scan->line;
-}
-
-static bool refuse_depth(const scanner *scan)
+static void *allocate(mrw_json_file *file, size_t count, size_t size)
 {
     mrw_error cause;
-    mrw_set_error(&cause, MRW_ERROR_LIMIT, "brackets are nested more than %d deep",
-                  MRW_LIMIT_JSON_DEPTH);
-    mrw_faults_add(scan->faults, MRW_FAULT_FILE, scan->line, "", &cause);
-    return false;
+    void *memory = mrw_arena_allocate(file->arena, count, size, &cause);
+    if (!memory)
+        mrw_json_reject(file, &cause);
+    return memory;
 }
 
-static bool scan_value(scanner *scan)
+static int by_key_then_index(const void *a, const void *b)
 {
-    char closers[MRW_LIMIT_JSON_DEPTH];
+    const mrw_json *first = *(const mrw_json *const *)a, *second = *(const mrw_json *const *)b;
+    int order = strcmp(first->key, second->key);
+    return order ? order : (first->index > second->index) - (first->index < second->index);
+}
+
+/* Sorted, since a stranger's object can have a hundred thousand keys. False if memory ran out. */
+static bool find_duplicate_keys(const scanner *scan, const mrw_json *object)
+{
+    if (scan->lenient || object->type != MRW_JSON_OBJECT || object->count < 2)
+        return true;
+    const mrw_json **members = allocate(scan->file, object->count, sizeof(const mrw_json *));
+    if (!members)
+        return false;
+    for (const mrw_json *member = object->first; member; member = member->next)
+        members[member->index] = member;
+    qsort((void *)members, object->count, sizeof(const mrw_json *), by_key_then_index);
+    for (uint32_t i = 1; i < object->count; i++) {
+        if (strcmp(members[i]->key, members[i - 1]->key) == 0)
+            mrw_json_fail(members[i], "duplicate key, also on line %u; keep only one",
+                          members[i - 1]->line);
+    }
+    return true;
+}
+
+/* Adds a value after `previous`, which is NULL for the first, and scans its key if it has one. */
+static mrw_json *begin_value(scanner *scan, mrw_json *parent, mrw_json *previous)
+{
+    mrw_json *value = allocate(scan->file, 1, sizeof *value);
+    if (!value)
+        return NULL;
+    *value = (mrw_json){.line = scan->line, .parent = parent, .file = scan->file};
+    if (parent) {
+        assert(!previous == (parent->count == 0));
+        value->index = parent->count++;
+        *(previous ? &previous->next : &parent->first) = value;
+    }
+    if (mrw_json_is(parent, MRW_JSON_OBJECT) && !scan_key(scan, value))
+        return NULL;
+    value->start = scan->at;
+    return value;
+}
+
+static bool open_collection(scanner *scan, mrw_json *value, int depth)
+{
+    int most = scan->lenient ? MOST_LENIENT_DEPTH : MOST_DEPTH;
+    if (depth > most) {
+        mrw_error cause;
+        mrw_set_error(&cause, MRW_ERROR_LIMIT, "brackets are nested more than %d deep", most);
+        mrw_json_add_fault(scan->file, MRW_FAULT_FILE, scan->line, "", &cause);
+        return false;
+    }
+    value->type = *scan->at++ == '{' ? MRW_JSON_OBJECT : MRW_JSON_ARRAY;
+    skip_space(scan);
+    return true;
+}
+
+static const mrw_json *scan_root(scanner *scan)
+{
+    mrw_json *open = NULL, *last = NULL; /* the innermost collection, and its last item so far */
     int depth = 0;
     do {
-        note_line(scan);
-        if (depth > 0 && closers[depth - 1] == '}' && !scan_key(scan))
-            return false;
+        last = begin_value(scan, open, last);
+        if (!last)
+            return NULL;
         if (*scan->at == '{' || *scan->at == '[') {
-            if (depth == MRW_LIMIT_JSON_DEPTH)
-                return refuse_depth(scan);
-            closers[depth++] = *scan->at++ == '{' ? '}' : ']';
-            skip_space(scan);
-        } else if (!(*scan->at == '"' ? scan_string(scan) : scan_word(scan)) ||
-                   (depth > 0 && !scan_separator(scan, closers[depth - 1]))) {
-            return false;
+            if (!open_collection(scan, last, ++depth))
+                return NULL;
+            open = last;
+            last = NULL;
+        } else if (!scan_scalar(scan, last) || !end_value(scan, last)) {
+            return NULL;
         }
-        while (depth > 0 && *scan->at == closers[depth - 1]) {
+        for (; open && *scan->at == closer_of(open); depth--) {
             scan->at++;
-            if (--depth > 0 && !scan_separator(scan, closers[depth - 1]))
-                return false;
+            last = open;
+            open = (mrw_json *)open->parent;
+            if (!find_duplicate_keys(scan, last) || !end_value(scan, last))
+                return NULL;
         }
-    } while (depth > 0);
-    return true;
+    } while (open);
+    assert(depth == 0);
+    return last;
 }
 
-/* `text` is terminated, and holds no other NUL. Faults whose meaning is plain, such as comments,
- * are reported and then mended in place, so that the rest of the file can be checked too.
- *
- * Returns whether the text is now JSON. `lines`, which has room for strlen(text) / 2 + 1, then has
- * the line of each value in the order that they start; for a member, that of its key. */
-static bool check_syntax(char *text, uint32_t *lines, mrw_faults *faults)
+static bool check_encoding(const mrw_json_desc *desc, const char *data, size_t size,
+                           mrw_error *error)
 {
-    scanner scan = {.line = 1, .faults = faults};
-    scan.at = text;
-    scan.next_line = lines;
-    scan.end_of_lines = lines + strlen(text) / 2 + 1;
-    skip_space(&scan);
-    if (*scan.at == '\0')
-        return complain(&scan, "the file is empty");
-    if (!scan_value(&scan))
-        return false;
-    skip_space(&scan);
-    if (*scan.at != '\0')
-        complain(&scan, "there is more text after the end of the JSON; remove it, or a bracket "
-                        "that closes too early");
-    *scan.at = '\0';
-    return true;
-}
-
-/* From bytes to a tree. cJSON's `valueint`, which nothing here needs, keeps each value's line. */
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-static bool check_encoding(const char *data, size_t size, mrw_error *error)
-{
-    if (size > MRW_LIMIT_JSON_BYTES)
+    /* Lines and items are counted in 32 bits. */
+    size_t limit = desc->size_limit ? MRW_MIN(desc->size_limit, INT32_MAX) : MRW_LIMIT_JSON_BYTES;
+    if (size > limit)
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
-                        "it is too large: %.0f bytes, where the limit is %d", (double)size,
-                        MRW_LIMIT_JSON_BYTES);
+                        "it is too large: %.0f bytes, where the limit is %.0f", (double)size,
+                        (double)limit);
     bool marked = size >= 2 && (!memcmp(data, "\xFF\xFE", 2) || !memcmp(data, "\xFE\xFF", 2));
     if (marked || (size >= 2 && !data[0] != !data[1]))
         return MRW_FAIL(error, MRW_ERROR_CORRUPT,
                         "it is saved as UTF-16, which Windows calls Unicode; save it as UTF-8");
-    return size == 0 || !memchr(data, '\0', size) ||
+    return size == 0 || desc->lenient || !memchr(data, '\0', size) ||
            MRW_FAIL(error, MRW_ERROR_CORRUPT, "it holds zero bytes, so it is not UTF-8 text");
 }
 
-static char *skip_byte_order_mark(char *text, mrw_faults *faults)
-{
-    if (strncmp(text, BYTE_ORDER_MARK, 3) != 0)
-        return text;
-    mrw_faults_add(faults, MRW_FAULT_WARNING, 1, "",
-                   &(mrw_error){MRW_OK, "it starts with a byte-order mark, for which NextClient "
-                                        "would refuse it; save it as UTF-8 without BOM"});
-    return text + 3;
-}
-
-static int by_key_then_line(const void *a, const void *b)
-{
-    const cJSON *first = *(const cJSON *const *)a, *second = *(const cJSON *const *)b;
-    int order = strcmp(first->string, second->string);
-    return order ? order : first->valueint - second->valueint;
-}
-
-/* Sorted, since a stranger's object can have a hundred thousand keys. */
-static void find_duplicate_keys(const mrw_json *object, const cJSON **members)
-{
-    size_t count = 0;
-    for (const cJSON *member = object->node->child; member; member = member->next)
-        members[count++] = member;
-    qsort((void *)members, count, sizeof(const cJSON *), by_key_then_line);
-    for (size_t i = 1; i < count; i++) {
-        if (strcmp(members[i]->string, members[i - 1]->string) == 0)
-            mrw_json_fail(&(mrw_json){members[i], object, 0, object->faults},
-                          "duplicate key, also on line %d; keep only one",
-                          members[i - 1]->valueint);
-    }
-}
-
-/* Visits values in the order that they start, which is that of `lines`. */
-static void annotate(cJSON *root, const uint32_t *lines, const cJSON **scratch, mrw_faults *faults)
-{
-    mrw_json stack[MRW_LIMIT_JSON_DEPTH + 2] = {{root, NULL, 0, faults}}, *top = stack;
-    while (top->node || top > stack) {
-        if (top->node) {
-            ((cJSON *)top->node)->valueint = (int)*lines++;
-            top[1] = mrw_json_first(top);
-            top++;
-            continue;
-        }
-        top--;
-        if (cJSON_IsObject(top->node))
-            find_duplicate_keys(top, scratch);
-        mrw_json_next(top);
-    }
-}
-
-cJSON *mrw_json_parse(const void *data, size_t size, const mrw_allocator *allocator,
-                      mrw_faults *faults)
+const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t size)
 {
     mrw_error cause;
-    size_t most_members = size / 4 + 1, most_values = size / 2 + 1;
-    size_t bytes = most_members * sizeof(cJSON *) + most_values * sizeof(uint32_t) + size + 1;
-    const cJSON **scratch = check_encoding(data, size, &cause)
-                                ? mrw_allocate_zeroed(allocator, bytes, 1, &cause)
-                                : NULL;
-    if (!scratch) {
-        mrw_faults_reject(faults, &cause);
+    const char *bytes = data;
+    bool is_text =
+        check_encoding(&file->desc, bytes, size, &cause) || mrw_json_reject(file, &cause);
+    char *text = is_text ? allocate(file, size + 1, 2) : NULL;
+    if (!text)
+        return NULL;
+    for (size_t i = 0; i < size; i++)
+        text[i] = (char)(bytes[i] ? bytes[i] : ' ');
+    file->text = text;
+
+    scanner scan = {file, file->desc.lenient, text, 1, text + size + 1};
+    scan.at += strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    if (scan.at > text && !scan.lenient)
+        mrw_json_add_fault(file, MRW_FAULT_WARNING, 1, "",
+                           &(mrw_error){MRW_OK,
+                                        "it starts with a byte-order mark, for which NextClient "
+                                        "would refuse it; save it as UTF-8 without BOM"});
+    skip_space(&scan);
+    if (*scan.at == '\0') {
+        complain(&scan, "the file is empty");
         return NULL;
     }
-    uint32_t *lines = (uint32_t *)(scratch + most_members);
-    char *text = (char *)(lines + most_values);
-    if (size > 0)
-        memcpy(text, data, size);
-    text = skip_byte_order_mark(text, faults);
-
-    cJSON *root = NULL;
-    if (check_syntax(text, lines, faults)) {
-        root = cJSON_ParseWithLength(text, strlen(text) + 1);
-        if (root)
-            annotate(root, lines, scratch, faults);
-        else
-            mrw_faults_reject(faults, &(mrw_error){MRW_ERROR_OUT_OF_MEMORY, "out of memory"});
-    }
-    mrw_release(allocator, (void *)scratch);
+    const mrw_json *root = scan_root(&scan);
+    if (!root)
+        return NULL;
+    assert(scan.strings <= text + 2 * (size + 1));
+    skip_space(&scan);
+    if (*scan.at != '\0')
+        complain(&scan, "there is more text after the end of the JSON; remove it, or a bracket "
+                        "that closes too early");
     return root;
 }
 
-uint32_t mrw_json_line(const mrw_json *value)
+/* A file that a host has parsed. It lies in its own arena, which mrw_json_destroy releases. */
+typedef struct hosts_file {
+    mrw_json_file file;
+    mrw_arena arena;
+} hosts_file;
+
+static void release_file(const mrw_json_file *file)
 {
-    return (uint32_t)value->node->valueint;
+    mrw_allocator allocator = file->desc.allocator;
+    mrw_arena arena = *file->arena;
+    arena.allocator = &allocator;
+    mrw_arena_release(&arena);
 }
 
-static void add_step(const mrw_json *step, char path[MRW_KEY_PATH_SIZE])
+mrw_json *mrw_json_create_sized(const mrw_json_desc *desc, size_t desc_size, mrw_error *error)
 {
-    const char *key = step->node->string;
-    size_t used = strlen(path), room = MRW_KEY_PATH_SIZE - used;
-    if (!key)
-        snprintf(path + used, room, "[%u]", step->index);
-    else if (*key && !strpbrk(key, ". []"))
-        snprintf(path + used, room, "%s%.64s", used ? "." : "", key);
-    else
-        snprintf(path + used, room, "[\"%.64s\"]", key);
-}
-
-void mrw_json_key_path(const mrw_json *value, char path[MRW_KEY_PATH_SIZE])
-{
-    const mrw_json *steps[MRW_LIMIT_JSON_DEPTH + 1];
-    size_t count = 0;
-    for (; value->parent; value = value->parent)
-        steps[count++] = value;
-    *path = '\0';
-    while (count > 0)
-        add_step(steps[--count], path);
-}
-
-bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_error *cause)
-{
-    char path[MRW_KEY_PATH_SIZE];
-    if (value->node) {
-        mrw_json_key_path(value, path);
-        mrw_faults_add(value->faults, effect, mrw_json_line(value), path, cause);
+    mrw_json_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (given.size > 0 && !given.data) {
+        mrw_set_error(error, MRW_ERROR_MISUSE, "size is set, but data is not");
+        return NULL;
     }
-    return false;
+    if (!mrw_allocator_resolve(&given.allocator, error))
+        return NULL;
+    mrw_arena arena = {.allocator = &given.allocator};
+    hosts_file *owner = mrw_arena_allocate(&arena, 1, sizeof *owner, error);
+    if (!owner)
+        return NULL;
+    mrw_json_file *file = &owner->file;
+    *owner = (hosts_file){{.desc = given, .arena = &owner->arena}, arena};
+    owner->arena.allocator = &file->desc.allocator;
+    if (given.name)
+        file->desc.name = mrw_arena_copy_text(file->arena, given.name, SIZE_MAX, error);
+    if (file->desc.name || !given.name) {
+        const mrw_json *root = mrw_json_parse(file, given.data, given.size);
+        if (mrw_json_verdict(file, error))
+            return (mrw_json *)root;
+    }
+    release_file(file);
+    return NULL;
 }
 
-bool mrw_json_fail(const mrw_json *value, const char *format, ...)
+void mrw_json_destroy(mrw_json *root)
 {
-    mrw_error cause;
-    char text[sizeof cause.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "%s", text);
-    return mrw_json_report(value, MRW_FAULT_FILE, &cause);
+    if (root)
+        release_file(root->file);
 }
 
-bool mrw_json_refuse(const mrw_json *value, const char *allowed)
+bool mrw_json_verify(const mrw_json *value, mrw_error *error)
 {
-    const cJSON *node = value->node;
-    if (!node)
-        return false;
-    if (cJSON_IsString(node))
-        return mrw_json_fail(value, "found \"%.60s\"; it must be %s", node->valuestring, allowed);
-    if (cJSON_IsNumber(node))
-        return mrw_json_fail(value, "found %s; it must be %s",
-                             mrw_spell_number(node->valuedouble).text, allowed);
-    if (cJSON_IsArray(node))
-        return mrw_json_fail(value, "found an array of %d; it must be %s", cJSON_GetArraySize(node),
-                             allowed);
-    const char *found = cJSON_IsObject(node) ? "an object"
-                        : cJSON_IsNull(node) ? "null"
-                        : cJSON_IsTrue(node) ? "true"
-                                             : "false";
-    return mrw_json_fail(value, "found %s; it must be %s", found, allowed);
+    return value && mrw_json_verdict(value->file, error);
 }
 
-mrw_json mrw_json_first(const mrw_json *parent)
+/* Reading values of a known shape */
+
+static bool is_same_name(const mrw_json_file *file, const char *a, const char *b)
 {
-    return (mrw_json){parent->node ? parent->node->child : NULL, parent, 0, parent->faults};
+    return file->desc.lenient ? mrw_equal_ignoring_case(a, b) : strcmp(a, b) == 0;
 }
 
-void mrw_json_next(mrw_json *item)
+static int32_t find_name(const mrw_json_file *file, const char *const *names, const char *name)
 {
-    item->node = item->node->next;
-    item->index++;
+    for (int32_t i = 0; name && names[i]; i++) {
+        if (is_same_name(file, names[i], name))
+            return i;
+    }
+    return -1;
 }
 
-mrw_json mrw_json_optional(const mrw_json *object, const char *key)
+static const mrw_json *find_member(const mrw_json *from, const char *key)
 {
-    const cJSON *node =
-        cJSON_IsObject(object->node) ? cJSON_GetObjectItemCaseSensitive(object->node, key) : NULL;
-    return (mrw_json){node, object, 0, object->faults};
+    while (from && !is_same_name(from->file, from->key, key))
+        from = from->next;
+    return from;
 }
 
-mrw_json mrw_json_required(const mrw_json *object, const char *key)
+/* A strict file's duplicates were reported when it was parsed. */
+static const mrw_json *look_up(const mrw_json *object, const char *key)
 {
-    mrw_json member = mrw_json_optional(object, key);
-    if (member.node || !cJSON_IsObject(object->node))
+    const mrw_json *member =
+        mrw_json_is(object, MRW_JSON_OBJECT) ? find_member(object->first, key) : NULL;
+    if (member && member->file->desc.lenient) {
+        const mrw_json *second = find_member(member->next, key);
+        if (second)
+            mrw_json_fail(second, "duplicate key, also on line %u; keep only one", member->line);
+    }
+    return member;
+}
+
+const mrw_json *mrw_json_optional(const mrw_json *object, const char *key)
+{
+    const mrw_json *member = look_up(object, key);
+    return mrw_json_is(member, MRW_JSON_NULL) && member->file->desc.lenient ? NULL : member;
+}
+
+const mrw_json *mrw_json_required(const mrw_json *object, const char *key)
+{
+    const mrw_json *member = look_up(object, key);
+    if (member || !mrw_json_is(object, MRW_JSON_OBJECT))
         return member;
     mrw_guess guess = {.wrong = key};
-    for (const cJSON *other = object->node->child; other; other = other->next)
-        mrw_guess_consider(&guess, other->string);
+    if (!is_past_report_limit(object->file, MRW_FAULT_FILE)) {
+        for (const mrw_json *other = object->first; other; other = other->next)
+            mrw_guess_consider(&guess, other->key);
+    }
     if (guess.best)
         mrw_json_fail(object, "the key \"%s\" is missing; is \"%s\" meant to be it?", key,
                       guess.best);
     else
         mrw_json_fail(object, "the key \"%s\" is missing", key);
-    return member;
-}
-
-static void warn_if_unknown(const mrw_json *member, const char *const *known)
-{
-    mrw_guess guess = {.wrong = member->node->string};
-    for (const char *const *key = known; *key; key++) {
-        if (strcmp(*key, guess.wrong) == 0)
-            return;
-    }
-    for (const char *const *key = known; *key; key++)
-        mrw_guess_consider(&guess, *key);
-    mrw_error cause;
-    mrw_set_error(&cause, MRW_OK, "this key is unknown, and ignored%s",
-                  mrw_guess_or_list(&guess, "the keys here are"));
-    mrw_json_report(member, MRW_FAULT_WARNING, &cause);
+    return NULL;
 }
 
 bool mrw_json_record(const mrw_json *value, const char *const *known)
 {
-    if (!cJSON_IsObject(value->node))
+    if (!mrw_json_is(value, MRW_JSON_OBJECT))
         return mrw_json_refuse(value, "an object");
-    for (mrw_json member = mrw_json_first(value); member.node; mrw_json_next(&member))
-        warn_if_unknown(&member, known);
+    for (const mrw_json *member = value->first; member; member = member->next) {
+        if (is_past_report_limit(value->file, MRW_FAULT_WARNING) ||
+            find_name(value->file, known, member->key) >= 0)
+            continue;
+        mrw_guess guess = {.wrong = member->key};
+        for (const char *const *key = known; *key; key++)
+            mrw_guess_consider(&guess, *key);
+        mrw_error cause;
+        mrw_set_error(&cause, MRW_OK, "this key is unknown, and ignored%s",
+                      mrw_guess_or_list(&guess, "the keys here are"));
+        mrw_json_report(member, MRW_FAULT_WARNING, &cause);
+    }
     return true;
 }
 
-bool mrw_json_collection(const mrw_json *value, int type, uint32_t most)
+bool mrw_json_collection(const mrw_json *value, mrw_json_type type, uint32_t most)
 {
-    if (!value->node || value->node->type != type)
-        return mrw_json_refuse(value, type == cJSON_Object ? "an object" : "an array");
-    int count = cJSON_GetArraySize(value->node);
-    if ((uint32_t)count > most) {
+    if (!mrw_json_is(value, type))
+        return mrw_json_refuse(value, type == MRW_JSON_OBJECT ? "an object" : "an array");
+    if (value->count > most) {
         mrw_error cause;
-        mrw_set_error(&cause, MRW_ERROR_LIMIT, "found %d entries; there may be at most %u", count,
-                      most);
+        mrw_set_error(&cause, MRW_ERROR_LIMIT, "found %u entries; there may be at most %u",
+                      value->count, most);
         mrw_json_report(value, MRW_FAULT_FILE, &cause);
     }
     return true;
@@ -589,36 +691,79 @@ bool mrw_json_collection(const mrw_json *value, int type, uint32_t most)
 
 const char *mrw_json_text(const mrw_json *value)
 {
-    const char *text = cJSON_GetStringValue(value->node);
-    if (text && *text)
-        return text;
+    if (value && value->text && *value->text)
+        return value->text;
     mrw_json_refuse(value, "a string that is not empty");
     return NULL;
 }
 
-bool mrw_json_number(const mrw_json *value, float *number)
+int32_t mrw_json_choice(const mrw_json *value, const char *const *names)
 {
-    if (!value->node || !cJSON_IsNumber(value->node))
-        return mrw_json_refuse(value, "a number");
-    if (fabs(value->node->valuedouble) > FLT_MAX)
-        return mrw_json_refuse(value, "a number that a float can hold, below 3.4e38 in size");
-    *number = (float)value->node->valuedouble;
+    int32_t found = value ? find_name(value->file, names, value->text) : -1;
+    if (found >= 0 || !value)
+        return found;
+    char allowed[256] = "";
+    for (size_t i = 0; names[i]; i++) {
+        size_t used = strlen(allowed);
+        const char *joint = names[i + 1] ? ", " : " or ";
+        snprintf(allowed + used, sizeof allowed - used, "%s\"%s\"", i ? joint : "", names[i]);
+    }
+    mrw_json_refuse(value, allowed);
+    return -1;
+}
+
+bool mrw_json_boolean(const mrw_json *value, bool *result)
+{
+    if (!mrw_json_is(value, MRW_JSON_BOOLEAN))
+        return mrw_json_refuse(value, "true or false");
+    *result = value->number != 0;
     return true;
 }
 
-bool mrw_json_vec4(const mrw_json *value, float numbers[4])
+static bool refuse_numbers(const mrw_json *value, uint32_t count, const mrw_json_range *range)
 {
-    if (!cJSON_IsArray(value->node) || cJSON_GetArraySize(value->node) != 4)
-        return mrw_json_refuse(value, "an array of 4 numbers");
+    char shape[32] = "a", low[32], high[32], bounds[80] = "", allowed[128];
+    if (count != 1)
+        snprintf(shape, sizeof shape, "an array of %u", count);
+    if (range)
+        snprintf(bounds, sizeof bounds, " from %s to %s",
+                 mrw_print_number(low, sizeof low, 'g', 10, range->low),
+                 mrw_print_number(high, sizeof high, 'g', 10, range->high));
+    snprintf(allowed, sizeof allowed, "%s %snumber%s%s", shape,
+             range && range->whole ? "whole " : "", count != 1 ? "s" : "", bounds);
+    return mrw_json_refuse(value, allowed);
+}
+
+static bool read_number(const mrw_json *value, const mrw_json_range *range, float *result)
+{
+    double number = value->number;
+    if (value->type != MRW_JSON_NUMBER || (range && (number < range->low || number > range->high ||
+                                                     (range->whole && number != floor(number)))))
+        return refuse_numbers(value, 1, range);
+    if (fabs(number) > FLT_MAX)
+        return mrw_json_refuse(value, "a number that a float can hold, below 3.4e38 in size");
+    *result = (float)number;
+    return true;
+}
+
+bool mrw_json_numbers(const mrw_json *value, uint32_t count, const mrw_json_range *range,
+                      float *numbers)
+{
+    if (!value)
+        return false;
+    if (count == 1)
+        return read_number(value, range, numbers);
+    if (value->type != MRW_JSON_ARRAY || value->count != count)
+        return refuse_numbers(value, count, range);
     bool sound = true;
-    for (mrw_json item = mrw_json_first(value); item.node; mrw_json_next(&item))
-        sound &= mrw_json_number(&item, &numbers[item.index]);
+    for (const mrw_json *item = value->first; item; item = item->next)
+        sound &= read_number(item, range, &numbers[item->index]);
     return sound;
 }
 
 void mrw_json_check_version(const mrw_json *root)
 {
-    mrw_json version = mrw_json_required(root, "version");
-    if (cJSON_GetNumberValue(version.node) != 1)
-        mrw_json_refuse(&version, "1");
+    const mrw_json *version = mrw_json_required(root, "version");
+    if (!mrw_json_is(version, MRW_JSON_NUMBER) || version->number != 1)
+        mrw_json_refuse(version, "1");
 }

@@ -1,15 +1,12 @@
 #include "core/io/json_writer.h"
 
-#include "core/base/memory.h"
-#include "core/base/text.h"
-
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define SPACE " \t\r\n"
+/* Text and single values */
 
 static mrw_json_slice whole(const char *text)
 {
@@ -31,6 +28,15 @@ mrw_json_output mrw_json_start_output(const mrw_allocator *allocator, const char
         output.indent = run_of(run_of(found, "\r\n").end, " \t");
     }
     return output;
+}
+
+char *mrw_json_finish(const mrw_json_output *output, mrw_error *error)
+{
+    if (!output->out_of_memory)
+        return output->text;
+    mrw_release(output->allocator, output->text);
+    mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
+    return NULL;
 }
 
 void mrw_json_put_slice(mrw_json_output *output, mrw_json_slice slice)
@@ -85,23 +91,59 @@ void mrw_json_put_number(mrw_json_output *output, float number)
     mrw_json_put(output, text);
 }
 
-static const char *skip_string(const char *at)
+/* A collection gives only its opening bracket. */
+static void put_token(mrw_json_output *output, const mrw_json *value)
 {
-    for (at++; *at != '"'; at++)
-        at += *at == '\\';
-    return at + 1;
+    char number[32];
+    if (value->type == MRW_JSON_STRING)
+        mrw_json_put_string(output, value->text);
+    else if (value->type == MRW_JSON_NUMBER && isfinite(value->number))
+        mrw_json_put(output, mrw_print_number(number, sizeof number, 'g', 17, value->number));
+    else if (value->type == MRW_JSON_ARRAY || value->type == MRW_JSON_OBJECT)
+        mrw_json_put(output, value->type == MRW_JSON_ARRAY ? "[" : "{");
+    else
+        mrw_json_put_slice(output, (mrw_json_slice){value->start, value->end});
 }
 
-static const char *skip_value(const char *at)
+/* Closes each collection that ends with `value`. Returns the next value within `root`, or NULL. */
+static const mrw_json *put_closers(mrw_json_output *output, const mrw_json *value,
+                                   const mrw_json *root)
 {
-    if (!strchr("\"{[", *at))
-        return at + strcspn(at, SPACE ",}");
-    int depth = 0;
-    do {
-        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-        at = *at == '"' ? skip_string(at) : at + 1;
-    } while (depth > 0);
-    return at;
+    for (;; value = value->parent) {
+        if (value->type == MRW_JSON_ARRAY || value->type == MRW_JSON_OBJECT)
+            mrw_json_put(output, value->type == MRW_JSON_ARRAY ? "]" : "}");
+        if (value == root || value->next)
+            return value == root ? NULL : value->next;
+    }
+}
+
+const char *mrw_json_print(const mrw_json *value, mrw_error *error)
+{
+    if (!value)
+        return NULL;
+    mrw_arena *arena = value->file->arena;
+    mrw_json_output output = {.allocator = arena->allocator};
+    for (const mrw_json *at = value; at;
+         at = at->first ? at->first : put_closers(&output, at, value)) {
+        if (at != value && at->index > 0)
+            mrw_json_put(&output, ",");
+        if (at != value && at->key) {
+            mrw_json_put_string(&output, at->key);
+            mrw_json_put(&output, ":");
+        }
+        put_token(&output, at);
+    }
+    char *text = mrw_json_finish(&output, error);
+    const char *kept = text ? mrw_arena_copy_text(arena, text, output.size, error) : NULL;
+    mrw_release(arena->allocator, text);
+    return kept;
+}
+
+/* Objects that keep their layout */
+
+static const mrw_json *first_member(const mrw_json_object *object)
+{
+    return object->source ? object->source->first : NULL;
 }
 
 static void note_margin(mrw_json_object *object)
@@ -116,27 +158,23 @@ static void note_margin(mrw_json_object *object)
     object->margin_size = (uint32_t)strspn(output->text + start, " \t");
 }
 
-mrw_json_object mrw_json_open(mrw_json_output *output, const char *text, const cJSON *node)
+mrw_json_object mrw_json_open(mrw_json_output *output, const mrw_json *source)
 {
+    assert(!source || source->type == MRW_JSON_OBJECT);
     mrw_json_put(output, "{");
-    mrw_json_object object = {
-        .output = output,
-        .following = node ? node->child : NULL,
-        .value = {text + 1, text + 1},
-        .opening = run_of(text + 1, SPACE),
-    };
-    object.on_one_line = object.following && run_of(text + 1, " \t").end == object.opening.end;
-    if (!object.following)
+    mrw_json_object object = {.output = output, .source = source};
+    if (source && source->first)
+        object.on_one_line = run_of(source->start + 1, " \t").end == source->first->key_start;
+    else
         note_margin(&object);
     return object;
 }
 
 /* An empty object has no layout of its own to follow. */
-static mrw_json_object open_within(const mrw_json_object *parent, const char *text,
-                                   const cJSON *node)
+static mrw_json_object open_within(const mrw_json_object *parent, const mrw_json *source)
 {
-    mrw_json_object object = mrw_json_open(parent->output, text, node);
-    if (!object.following)
+    mrw_json_object object = mrw_json_open(parent->output, source);
+    if (!first_member(&object))
         object.on_one_line = parent->on_one_line;
     return object;
 }
@@ -144,27 +182,28 @@ static mrw_json_object open_within(const mrw_json_object *parent, const char *te
 mrw_json_object mrw_json_open_member(mrw_json_object *parent)
 {
     mrw_json_replace(parent);
-    return open_within(parent, parent->value.start, parent->member);
+    return open_within(parent, parent->member);
 }
 
 mrw_json_object mrw_json_open_new(mrw_json_object *parent, const char *key)
 {
     mrw_json_add(parent, key);
-    return open_within(parent, "{}", NULL);
+    return open_within(parent, NULL);
+}
+
+static const mrw_json *next_member(const mrw_json_object *object)
+{
+    return object->member ? object->member->next : first_member(object);
 }
 
 bool mrw_json_advance(mrw_json_object *object)
 {
-    if (!object->following)
+    const mrw_json *next = next_member(object);
+    if (!next)
         return false;
-    mrw_json_slice gap = run_of(object->value.end, SPACE ",");
     if (object->member)
-        object->separator = gap;
-    object->member = object->following;
-    object->following = object->member->next;
-    object->key = gap.end;
-    object->value.start = run_of(skip_string(object->key), SPACE ":").end;
-    object->value.end = skip_value(object->value.start);
+        object->separator = (mrw_json_slice){object->member->end, next->key_start};
+    object->member = next;
     return true;
 }
 
@@ -188,7 +227,8 @@ static void put_gap(mrw_json_object *object)
     if (!is_first)
         mrw_json_put(output, object->on_one_line ? ", " : ",");
     if (object->member && (is_first || !object->on_one_line)) {
-        mrw_json_put_slice(output, object->opening);
+        const mrw_json *source = object->source;
+        mrw_json_put_slice(output, (mrw_json_slice){source->start + 1, source->first->key_start});
     } else if (!object->on_one_line) {
         put_new_line(object);
         mrw_json_put_slice(output, output->indent);
@@ -198,30 +238,33 @@ static void put_gap(mrw_json_object *object)
 void mrw_json_replace(mrw_json_object *object)
 {
     put_gap(object);
-    mrw_json_put_slice(object->output, (mrw_json_slice){object->key, object->value.start});
+    mrw_json_put_slice(object->output,
+                       (mrw_json_slice){object->member->key_start, object->member->start});
 }
 
 void mrw_json_keep(mrw_json_object *object)
 {
     mrw_json_replace(object);
-    mrw_json_put_slice(object->output, object->value);
+    mrw_json_put_slice(object->output,
+                       (mrw_json_slice){object->member->start, object->member->end});
 }
 
 void mrw_json_add(mrw_json_object *object, const char *key)
 {
+    assert(!next_member(object));
     put_gap(object);
     mrw_json_put_string(object->output, key);
     mrw_json_put(object->output, ": ");
 }
 
-const char *mrw_json_close(mrw_json_object *object)
+void mrw_json_close(mrw_json_object *object)
 {
-    mrw_json_slice closing = run_of(object->value.end, SPACE);
-    bool had_members = object->member != NULL;
-    if (had_members == object->has_output)
-        mrw_json_put_slice(object->output, closing);
-    else if (!had_members && !object->on_one_line)
+    assert(!next_member(object));
+    const mrw_json *source = object->source, *last = object->member;
+    if (source && (last != NULL) == object->has_output)
+        mrw_json_put_slice(object->output,
+                           (mrw_json_slice){last ? last->end : source->start + 1, source->end - 1});
+    else if (!last && object->has_output && !object->on_one_line)
         put_new_line(object);
     mrw_json_put(object->output, "}");
-    return closing.end + 1;
 }

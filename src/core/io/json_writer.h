@@ -3,17 +3,17 @@
 #ifndef MRW_IO_JSON_WRITER_H
 #define MRW_IO_JSON_WRITER_H
 
-#include <marrow/base.h>
+#include "core/io/json.h"
 
-#include <cjson/cJSON.h>
-
+/* Bytes of a text that another owns. */
 typedef struct mrw_json_slice {
     const char *start, *end;
 } mrw_json_slice;
 
+/* The text so far. Its maker owns it, and ends it with mrw_json_finish. */
 typedef struct mrw_json_output {
     const mrw_allocator *allocator;
-    char *text; /* terminated; the caller releases it */
+    char *text; /* terminated */
     uint32_t size, capacity;
     bool out_of_memory; /* after which nothing more is written */
     mrw_json_slice line_break, indent;
@@ -22,6 +22,9 @@ typedef struct mrw_json_output {
 /* Takes the line break and the indent from `sample`, which must outlive the output. */
 mrw_json_output mrw_json_start_output(const mrw_allocator *allocator, const char *sample);
 
+/* The text, which the caller releases, or NULL if memory ran out. */
+char *mrw_json_finish(const mrw_json_output *output, mrw_error *error);
+
 void mrw_json_put(mrw_json_output *output, const char *text);
 void mrw_json_put_slice(mrw_json_output *output, mrw_json_slice slice);
 void mrw_json_put_string(mrw_json_output *output, const char *text);
@@ -29,19 +32,18 @@ void mrw_json_put_string(mrw_json_output *output, const char *text);
 /* With the fewest digits that read back as the same float, and a point in any locale. */
 void mrw_json_put_number(mrw_json_output *output, float number);
 
-/* An object on its way from sound JSON to the output. */
+/* An object on its way from a file without faults to the output. It borrows both. */
 typedef struct mrw_json_object {
     mrw_json_output *output;
-    const cJSON *member, *following; /* the member that was reached, and the one after it */
-    const char *key;                 /* where the former starts */
-    mrw_json_slice value;
-    mrw_json_slice opening, separator; /* what comes before the first member, and before a later */
-    uint32_t margin, margin_size;      /* in the output: the indent of the line where it opens */
+    const mrw_json *source;       /* NULL for a new object */
+    const mrw_json *member;       /* the one that was reached */
+    mrw_json_slice separator;     /* what came before it, unless it is the first */
+    uint32_t margin, margin_size; /* in the output: the indent of the line where it opens */
     bool on_one_line, has_output;
 } mrw_json_object;
 
-/* `text` is at its brace, and `node` is the same object parsed. */
-mrw_json_object mrw_json_open(mrw_json_output *output, const char *text, const cJSON *node);
+/* `source` is NULL for a new object. */
+mrw_json_object mrw_json_open(mrw_json_output *output, const mrw_json *source);
 
 /* The value of the member that `parent` has reached, or a new object under `key`. */
 mrw_json_object mrw_json_open_member(mrw_json_object *parent);
@@ -55,7 +57,6 @@ void mrw_json_keep(mrw_json_object *object);
 void mrw_json_replace(mrw_json_object *object);
 void mrw_json_add(mrw_json_object *object, const char *key);
 
-/* Returns what follows the object in its text. */
-const char *mrw_json_close(mrw_json_object *object);
+void mrw_json_close(mrw_json_object *object);
 
 #endif

@@ -1,92 +1,11 @@
 #include "core/material/catalog.h"
 
+#include "core/base/base.h"
 #include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
 
+#include <assert.h>
 #include <string.h>
-
-static uint32_t unit_at(const mrw_memory_file *file, size_t offset)
-{
-    const uint8_t *bytes = file->data;
-    size_t high = bytes[0] == 0xFF;
-    return offset + 1 < file->size ? bytes[offset + high] * 256u + bytes[offset + !high] : 0;
-}
-
-/* `text` is zeroed, with room for twice the file. */
-static void copy_as_utf8(const mrw_memory_file *file, char *text)
-{
-    if (file->size < 2 || unit_at(file, 0) != 0xFEFF) {
-        memcpy(text, file->data, file->size);
-        return;
-    }
-    for (size_t offset = 2; offset + 1 < file->size; offset += 2) {
-        uint32_t code = unit_at(file, offset), next = unit_at(file, offset + 2);
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            offset += 2;
-        }
-        text = mrw_encode_utf8(text, code);
-    }
-}
-
-/* Unescapes and terminates, in place, the string that follows a quote. Returns what is after it. */
-static char *cut_string(char *read)
-{
-    char *write = read;
-    while (*read && *read != '"') {
-        bool escaped = *read == '\\' && read[1] && strchr("\"\\n", read[1]);
-        read += escaped;
-        *write++ = (char)(escaped && *read == 'n' ? '\n' : *read);
-        read++;
-    }
-    read += *read == '"';
-    *write = '\0';
-    return read;
-}
-
-static void replace(const char **label, const char *token, const char *text)
-{
-    if (**label == '#' && mrw_equal_ignoring_case(*label + 1, token))
-        *label = text;
-}
-
-static void apply(mrw_manifest *manifest, const char *token, const char *text)
-{
-    token += *token == '#';
-    for (uint32_t i = 0; i < manifest->info.group_count; i++)
-        replace(&manifest->groups[i].label, token, text);
-    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
-        mrw_parameter_info *parameter = &manifest->parameters[i];
-        replace(&parameter->label, token, text);
-        replace(&parameter->hint, token, text);
-        for (uint32_t choice = 0; choice < parameter->choice_count; choice++)
-            replace((const char **)&parameter->choices[choice], token, text);
-    }
-}
-
-bool mrw_manifest_translate(mrw_manifest *manifest, const mrw_memory_file *strings,
-                            mrw_error *error)
-{
-    char *at = mrw_arena_allocate(&manifest->arena, strings->size + 1, 2, error);
-    if (!at)
-        return false;
-    copy_as_utf8(strings, at);
-    for (const char *token = NULL; *at;) {
-        if (*at == '"') {
-            const char *text = at + 1;
-            at = cut_string(at + 1);
-            if (token)
-                apply(manifest, token, text);
-            token = token ? NULL : text;
-        } else if (at[0] == '/' && at[1] == '/') {
-            at += strcspn(at, "\r\n");
-        } else if (*at++ == '{') {
-            token = NULL;
-        }
-    }
-    return true;
-}
 
 /* The JSON files of this folder, which the build turns into terminated arrays. */
 extern const char mrw_studio_json[];
@@ -177,6 +96,7 @@ bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error 
 
 void mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft)
 {
+    assert(catalog->count < MRW_MAX_MATERIAL_PROGRAMS);
     catalog->manifests[catalog->count++] = draft;
 }
 
@@ -185,4 +105,89 @@ void mrw_catalog_release(mrw_catalog *catalog)
     for (uint32_t i = 0; i < catalog->count; i++)
         mrw_manifest_free(catalog->manifests[i]);
     *catalog = (mrw_catalog){.allocator = catalog->allocator};
+}
+
+/* A manifest's strings file, in the form of the engine's own: pairs of a quoted token and its
+ * quoted text, inside any braces, in UTF-8 or UTF-16. */
+
+static uint32_t unit_at(const mrw_memory_file *file, size_t offset)
+{
+    const uint8_t *bytes = file->data;
+    size_t high = bytes[0] == 0xFF;
+    return offset + 1 < file->size ? bytes[offset + high] * 256u + bytes[offset + !high] : 0;
+}
+
+/* `text` is zeroed, with room for twice the file. */
+static void copy_as_utf8(const mrw_memory_file *file, char *text)
+{
+    if (file->size < 2 || unit_at(file, 0) != 0xFEFF) {
+        memcpy(text, file->data, file->size);
+        return;
+    }
+    for (size_t offset = 2; offset + 1 < file->size; offset += 2) {
+        uint32_t code = unit_at(file, offset), next = unit_at(file, offset + 2);
+        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
+            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
+            offset += 2;
+        }
+        text = mrw_encode_utf8(text, code);
+    }
+}
+
+/* Unescapes and terminates, in place, the string that follows a quote. Returns what is after it. */
+static char *cut_string(char *read)
+{
+    char *write = read;
+    while (*read && *read != '"') {
+        bool escaped = *read == '\\' && read[1] && strchr("\"\\n", read[1]);
+        read += escaped;
+        *write++ = (char)(escaped && *read == 'n' ? '\n' : *read);
+        read++;
+    }
+    read += *read == '"';
+    *write = '\0';
+    return read;
+}
+
+static void translate_label(const char **label, const char *token, const char *text)
+{
+    if (**label == '#' && mrw_equal_ignoring_case(*label + 1, token))
+        *label = text;
+}
+
+static void translate_labels(mrw_manifest *manifest, const char *token, const char *text)
+{
+    token += *token == '#';
+    for (uint32_t i = 0; i < manifest->info.group_count; i++)
+        translate_label(&manifest->groups[i].label, token, text);
+    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
+        mrw_parameter_info *parameter = &manifest->parameters[i];
+        translate_label(&parameter->label, token, text);
+        translate_label(&parameter->hint, token, text);
+        for (uint32_t choice = 0; choice < parameter->choice_count; choice++)
+            translate_label((const char **)&parameter->choices[choice], token, text);
+    }
+}
+
+bool mrw_manifest_translate(mrw_manifest *manifest, const mrw_memory_file *strings,
+                            mrw_error *error)
+{
+    char *at = mrw_arena_allocate(&manifest->arena, strings->size + 1, 2, error);
+    if (!at)
+        return false;
+    copy_as_utf8(strings, at);
+    for (const char *token = NULL; *at;) {
+        if (*at == '"') {
+            const char *text = at + 1;
+            at = cut_string(at + 1);
+            if (token)
+                translate_labels(manifest, token, text);
+            token = token ? NULL : text;
+        } else if (at[0] == '/' && at[1] == '/') {
+            at += strcspn(at, "\r\n");
+        } else if (*at++ == '{') {
+            token = NULL;
+        }
+    }
+    return true;
 }

@@ -4,13 +4,7 @@
 
 #include "core/material/manifest.h"
 
-/* A manifest's strings file, in the form of the engine's own: pairs of a quoted token and its
- * quoted text, inside any braces, in UTF-8 or UTF-16. */
-
-/* Replaces each label, hint and choice "#Token" that the file has a text for. */
-bool mrw_manifest_translate(mrw_manifest *manifest, const mrw_memory_file *strings,
-                            mrw_error *error);
-
+/* Owns its manifests, and is part of mrw_materials. */
 typedef struct mrw_catalog {
     const mrw_allocator *allocator;
     mrw_manifest *manifests[MRW_MAX_MATERIAL_PROGRAMS]; /* by the program's number */
@@ -32,5 +26,9 @@ bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error 
 void mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft);
 
 void mrw_catalog_release(mrw_catalog *catalog);
+
+/* Replaces each label, hint and choice "#Token" that the strings file has a text for. */
+bool mrw_manifest_translate(mrw_manifest *manifest, const mrw_memory_file *strings,
+                            mrw_error *error);
 
 #endif

@@ -1,12 +1,32 @@
 #include "core/material/document.h"
 
-#include "core/base/memory.h"
-#include "core/base/text.h"
+#include "core/io/json.h"
 #include "core/material/materials.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* A parameter's value, whose shape is sound. */
+enum {
+    MOST_DOCUMENT_ENTRIES = 64,
+    MOST_PRESET_ENTRIES = 128,
+    MOST_IMAGES = 64, /* in one file */
+    MOST_NOTICES = 8  /* in the log, for one file */
+};
+
+/* One material */
+
+/* What the materials of one file share while they are read. It points into the file's JSON. */
+typedef struct material_reader {
+    mrw_materials *materials;
+    bool in_preset;
+    const char *paths[MOST_IMAGES]; /* each distinct one */
+    uint32_t path_count;            /* one more than fit, once that was reported */
+    const mrw_json
+        *images[MOST_IMAGES]; /* where each of those first appears, if it is well formed */
+    uint32_t image_count;
+} material_reader;
+
+/* A parameter's value, whose shape is sound. It points into the file's JSON. */
 typedef struct given_value {
     mrw_parameter_type type;
     float numbers[4];
@@ -14,55 +34,55 @@ typedef struct given_value {
 } given_value;
 
 /* Whether it is new to the file, and within its limit. */
-static bool count_path(mrw_material_reader *reader, const mrw_json *place, const char *path)
+static bool count_path(material_reader *reader, const mrw_json *place, const char *path)
 {
-    if (reader->path_count > MRW_LIMIT_IMAGES_IN_FILE)
+    if (reader->path_count > MOST_IMAGES)
         return false;
     for (uint32_t i = 0; i < reader->path_count; i++) {
         if (strcmp(reader->paths[i], path) == 0)
             return false;
     }
-    if (reader->path_count++ < MRW_LIMIT_IMAGES_IN_FILE) {
+    if (reader->path_count++ < MOST_IMAGES) {
         reader->paths[reader->path_count - 1] = path;
         return true;
     }
     mrw_error cause;
     mrw_set_error(&cause, MRW_ERROR_LIMIT, "this is one image too many; a file may name at most %d",
-                  MRW_LIMIT_IMAGES_IN_FILE);
+                  MOST_IMAGES);
     return mrw_json_report(place, MRW_FAULT_FILE, &cause);
 }
 
-static bool read_path(mrw_material_reader *reader, const mrw_json *object, given_value *value)
+static bool read_path(material_reader *reader, const mrw_json *object, given_value *value)
 {
     mrw_json_record(object, (const char *const[]){"texture", NULL});
-    mrw_json place = mrw_json_required(object, "texture");
-    const char *path = mrw_json_text(&place);
+    const mrw_json *place = mrw_json_required(object, "texture");
+    const char *path = mrw_json_text(place);
     if (!path)
         return false;
-    bool is_new = count_path(reader, &place, path);
+    bool is_new = count_path(reader, place, path);
     mrw_error cause;
     if (mrw_check_game_path(path, reader->in_preset ? MRW_PATH_PRESET_IMAGE : MRW_PATH_IMAGE,
                             &cause))
         value->path = path;
     else
-        mrw_json_report(&place, reader->in_preset ? MRW_FAULT_FILE : MRW_FAULT_IMAGE, &cause);
-    if (is_new && value->path && reader->found_image)
-        reader->found_image(reader->user, &place);
+        mrw_json_report(place, reader->in_preset ? MRW_FAULT_FILE : MRW_FAULT_IMAGE, &cause);
+    if (is_new && value->path)
+        reader->images[reader->image_count++] = place;
     return true;
 }
 
 /* `parameter` is NULL for an unknown one. */
-static bool read_value(mrw_material_reader *reader, const mrw_json *place,
+static bool read_value(material_reader *reader, const mrw_json *place,
                        const mrw_parameter_info *parameter, given_value *value)
 {
     *value = (given_value){MRW_PARAMETER_SCALAR, {0}, NULL};
-    if (cJSON_IsNumber(place->node))
-        return mrw_json_number(place, value->numbers);
+    if (mrw_json_is(place, MRW_JSON_NUMBER))
+        return mrw_json_numbers(place, 1, NULL, value->numbers);
     value->type = MRW_PARAMETER_VEC4;
-    if (cJSON_IsArray(place->node))
-        return mrw_json_vec4(place, value->numbers);
+    if (mrw_json_is(place, MRW_JSON_ARRAY))
+        return mrw_json_numbers(place, 4, NULL, value->numbers);
     value->type = MRW_PARAMETER_TEXTURE;
-    if (cJSON_IsObject(place->node))
+    if (mrw_json_is(place, MRW_JSON_OBJECT))
         return read_path(reader, place, value);
     return mrw_json_refuse(place, parameter
                                       ? mrw_parameter_shape(parameter->type)
@@ -72,19 +92,19 @@ static bool read_value(mrw_material_reader *reader, const mrw_json *place,
 static bool drop(const mrw_json *place, mrw_error *cause)
 {
     if (cause->code == MRW_ERROR_OUT_OF_MEMORY)
-        return mrw_faults_reject(place->faults, cause);
+        return mrw_json_reject(place->file, cause);
     cause->code = MRW_ERROR_CORRUPT;
     return mrw_json_report(place, MRW_FAULT_MATERIAL, cause);
 }
 
 /* Says which program has it, or which name is near, or else which take such a value. */
-static void drop_unknown_parameter(mrw_material_reader *reader, const mrw_manifest *manifest,
+static void drop_unknown_parameter(material_reader *reader, const mrw_manifest *manifest,
                                    const mrw_json *place)
 {
-    const char *name = place->node->string;
-    mrw_parameter_type type = cJSON_IsArray(place->node)    ? MRW_PARAMETER_VEC4
-                              : cJSON_IsNumber(place->node) ? MRW_PARAMETER_SCALAR
-                                                            : MRW_PARAMETER_TEXTURE;
+    const char *name = place->key;
+    mrw_parameter_type type = mrw_json_is(place, MRW_JSON_ARRAY)    ? MRW_PARAMETER_VEC4
+                              : mrw_json_is(place, MRW_JSON_NUMBER) ? MRW_PARAMETER_SCALAR
+                                                                    : MRW_PARAMETER_TEXTURE;
     mrw_guess nearest = {.wrong = name}, alike = {.wrong = name};
     for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
         mrw_guess_consider(&nearest, manifest->parameters[i].name);
@@ -104,10 +124,9 @@ static void drop_unknown_parameter(mrw_material_reader *reader, const mrw_manife
 }
 
 /* Without a material, or with the stock look's, only the shape is checked. */
-static bool read_parameter(mrw_material_reader *reader, mrw_material *material,
-                           const mrw_json *place)
+static bool read_parameter(material_reader *reader, mrw_material *material, const mrw_json *place)
 {
-    const char *name = place->node->string;
+    const char *name = place->key;
     if (!*name)
         return mrw_json_fail(place, "a parameter's name is empty");
     mrw_error cause;
@@ -134,10 +153,10 @@ static bool read_parameter(mrw_material_reader *reader, mrw_material *material,
     return true;
 }
 
-static mrw_material *start_material(mrw_material_reader *reader, const mrw_json *object)
+static mrw_material *start_material(material_reader *reader, const mrw_json *object)
 {
-    mrw_json program = mrw_json_required(object, "program");
-    const char *name = mrw_json_text(&program);
+    const mrw_json *program = mrw_json_required(object, "program");
+    const char *name = mrw_json_text(program);
     if (!name)
         return NULL;
     mrw_error cause;
@@ -150,25 +169,8 @@ static mrw_material *start_material(mrw_material_reader *reader, const mrw_json 
     mrw_material *material =
         manifest ? mrw_material_new(&materials->images, manifest, &cause) : NULL;
     if (!material)
-        drop(&program, &cause);
+        drop(program, &cause);
     return material;
-}
-
-typedef struct document_reader {
-    mrw_material_reader *materials;
-    mrw_document *document;
-    const char *names[MRW_LIMIT_PRESET_ENTRIES];
-    uint32_t name_count;
-} document_reader;
-
-void mrw_document_free(mrw_image_cache *images, mrw_document *document)
-{
-    if (!document)
-        return;
-    for (uint32_t i = 0; i < document->entry_count; i++)
-        mrw_material_free(images, document->entries[i].material);
-    mrw_arena arena = document->arena;
-    mrw_arena_release(&arena);
 }
 
 /* Reports a name that is empty, or among the `*count` earlier ones but for case, and adds it. */
@@ -181,7 +183,7 @@ static void check_unique_name(const mrw_json *place, const char *name, const cha
         mrw_json_fail(place, "a texture's name is empty");
     for (uint32_t i = 0; i < *count; i++) {
         /* The parser has reported a key that is the same to the letter. */
-        bool is_duplicate_key = name == place->node->string && strcmp(earlier[i], name) == 0;
+        bool is_duplicate_key = name == place->key && strcmp(earlier[i], name) == 0;
         if (!is_duplicate_key && mrw_equal_ignoring_case(earlier[i], name) &&
             mrw_spelled_key(earlier[i]) == mrw_spelled_key(name)) {
             mrw_json_fail(place, "\"%.60s\" came earlier; names must differ in more than case",
@@ -196,40 +198,40 @@ static void check_overlay(const mrw_json *overlay, const char **names, uint32_t 
 {
     if (!mrw_json_record(overlay, (const char *const[]){"name", "rect", "rotation", NULL}))
         return;
-    mrw_json name = mrw_json_required(overlay, "name");
-    check_unique_name(&name, mrw_json_text(&name), names, name_count);
+    const mrw_json *name = mrw_json_required(overlay, "name");
+    check_unique_name(name, mrw_json_text(name), names, name_count);
 
     float edges[4], degrees;
-    mrw_json rectangle = mrw_json_required(overlay, "rect");
-    if (mrw_json_vec4(&rectangle, edges) &&
+    const mrw_json *rectangle = mrw_json_required(overlay, "rect");
+    if (mrw_json_numbers(rectangle, 4, NULL, edges) &&
         !(edges[0] >= 0 && edges[0] < edges[2] && edges[2] <= 1 && edges[1] >= 0 &&
           edges[1] < edges[3] && edges[3] <= 1))
-        mrw_json_fail(&rectangle,
+        mrw_json_fail(rectangle,
                       "found [%s, %s, %s, %s]; it must be [u0, v0, u1, v1], each from 0 to 1, with "
                       "u0 < u1 and v0 < v1",
                       mrw_spell_number(edges[0]).text, mrw_spell_number(edges[1]).text,
                       mrw_spell_number(edges[2]).text, mrw_spell_number(edges[3]).text);
-    mrw_json rotation = mrw_json_optional(overlay, "rotation");
-    mrw_json_number(&rotation, &degrees);
+    const mrw_json *rotation = mrw_json_optional(overlay, "rotation");
+    mrw_json_numbers(rotation, 1, NULL, &degrees);
 }
 
 /* Overlays are checked, and never drawn. Returns how many there are. */
 static uint32_t check_overlays(const mrw_json *overlays)
 {
-    if (!mrw_json_collection(overlays, cJSON_Array, MRW_LIMIT_OVERLAYS))
+    if (!mrw_json_collection(overlays, MRW_JSON_ARRAY, MRW_LIMIT_OVERLAYS))
         return 0;
     const char *names[MRW_LIMIT_OVERLAYS];
     uint32_t name_count = 0;
-    for (mrw_json item = mrw_json_first(overlays); item.node && item.index < MRW_LIMIT_OVERLAYS;
-         mrw_json_next(&item))
-        check_overlay(&item, names, &name_count);
-    return (uint32_t)cJSON_GetArraySize(overlays->node);
+    for (const mrw_json *item = overlays->first; item && item->index < MRW_LIMIT_OVERLAYS;
+         item = item->next)
+        check_overlay(item, names, &name_count);
+    return overlays->count;
 }
 
 static bool read_overlays(const mrw_material *material, const mrw_json *object)
 {
-    mrw_json overlays = mrw_json_optional(object, "overlays");
-    uint32_t count = check_overlays(&overlays);
+    const mrw_json *overlays = mrw_json_optional(object, "overlays");
+    uint32_t count = check_overlays(overlays);
     if (!material || material->manifest == &mrw_legacy_manifest)
         return true;
     const mrw_program_info *program = &material->manifest->info;
@@ -238,20 +240,21 @@ static bool read_overlays(const mrw_material *material, const mrw_json *object)
     mrw_error cause;
     mrw_set_error(&cause, MRW_ERROR_CORRUPT, "found %u overlays; the program %s allows %u", count,
                   program->name, program->max_overlays);
-    return drop(&overlays, &cause);
+    return drop(overlays, &cause);
 }
 
-mrw_material *mrw_read_material(mrw_material_reader *reader, const mrw_json *object)
+/* NULL if a fault dropped it. */
+static mrw_material *read_material(material_reader *reader, const mrw_json *object)
 {
     if (!mrw_json_record(object, (const char *const[]){"program", "params", "overlays", NULL}))
         return NULL;
     mrw_material *material = start_material(reader, object);
     bool sound = true;
-    mrw_json parameters = mrw_json_optional(object, "params");
-    if (mrw_json_collection(&parameters, cJSON_Object, MRW_LIMIT_PARAMETERS)) {
-        for (mrw_json item = mrw_json_first(&parameters);
-             item.node && item.index < MRW_LIMIT_PARAMETERS; mrw_json_next(&item))
-            sound &= read_parameter(reader, material, &item);
+    const mrw_json *parameters = mrw_json_optional(object, "params");
+    if (mrw_json_collection(parameters, MRW_JSON_OBJECT, MRW_LIMIT_PARAMETERS)) {
+        for (const mrw_json *item = parameters->first; item && item->index < MRW_LIMIT_PARAMETERS;
+             item = item->next)
+            sound &= read_parameter(reader, material, item);
     }
     if (read_overlays(material, object) && sound)
         return material;
@@ -259,13 +262,72 @@ mrw_material *mrw_read_material(mrw_material_reader *reader, const mrw_json *obj
     return NULL;
 }
 
+mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
+{
+    mrw_arena arena = {.allocator = &materials->device->allocator};
+    mrw_json_file file = {.arena = &arena};
+    material_reader reader = {.materials = materials};
+    mrw_material *material = read_material(&reader, mrw_json_parse(&file, json, strlen(json)));
+    mrw_arena_release(&arena);
+    if (mrw_json_verdict(&file, error))
+        return material;
+    mrw_material_free(&materials->images, material);
+    return NULL;
+}
+
+mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
+                                      mrw_error *error)
+{
+    entry->file->worst = MRW_FAULT_WARNING; /* so that the first fault is this entry's own */
+    mrw_material *material = read_material(&(material_reader){.materials = materials}, entry);
+    if (!material)
+        mrw_copy_error(error, &entry->file->first);
+    return material;
+}
+
+/* Documents and presets */
+
+/* A document while it is read, and the names that it has had so far. */
+typedef struct document_reader {
+    material_reader *materials;
+    mrw_document *document;
+    const char *names[MOST_PRESET_ENTRIES];
+    uint32_t name_count;
+} document_reader;
+
+static mrw_document *new_document(const mrw_allocator *allocator, size_t room, mrw_json_file *json)
+{
+    mrw_error cause;
+    mrw_arena arena = {.allocator = allocator};
+    mrw_document *document = mrw_arena_allocate(&arena, 1, sizeof *document, &cause);
+    mrw_document_entry *entries = mrw_arena_allocate(&arena, room, sizeof *entries, &cause);
+    if (!document || !entries) {
+        mrw_arena_release(&arena);
+        mrw_json_reject(json, &cause);
+        return NULL;
+    }
+    *document = (mrw_document){entries, 0, arena};
+    return document;
+}
+
+void mrw_document_free(mrw_image_cache *images, mrw_document *document)
+{
+    if (!document)
+        return;
+    for (uint32_t i = 0; i < document->entry_count; i++)
+        mrw_material_free(images, document->entries[i].material);
+    mrw_arena arena = document->arena;
+    mrw_arena_release(&arena);
+}
+
 static void add_entry(document_reader *reader, const char *name, const char *texture,
                       const mrw_json *object)
 {
-    mrw_material *material = mrw_read_material(reader->materials, object);
+    mrw_material *material = read_material(reader->materials, object);
     if (!material)
         return;
     mrw_document *document = reader->document;
+    assert(document->entry_count < MOST_PRESET_ENTRIES);
     mrw_document_entry *entry = &document->entries[document->entry_count++];
     entry->material = material;
     if (!name || !texture)
@@ -275,12 +337,12 @@ static void add_entry(document_reader *reader, const char *name, const char *tex
     entry->texture = mrw_arena_copy_text(&document->arena, texture, SIZE_MAX, &cause);
     entry->texture_key = mrw_spelled_key(texture);
     if (!entry->name || !entry->texture)
-        mrw_faults_reject(object->faults, &cause);
+        mrw_json_reject(object->file, &cause);
 }
 
 static void read_document_entry(document_reader *reader, const mrw_json *item)
 {
-    const char *texture = item->node->string;
+    const char *texture = item->key;
     check_unique_name(item, texture, reader->names, &reader->name_count);
     add_entry(reader, texture, texture, item);
 }
@@ -289,63 +351,64 @@ static void read_preset_entry(document_reader *reader, const mrw_json *item)
 {
     if (!mrw_json_record(item, (const char *const[]){"name", "texture", "material", NULL}))
         return;
-    mrw_json name = mrw_json_required(item, "name"), texture = mrw_json_required(item, "texture");
-    const char *name_text = mrw_json_text(&name), *texture_text = mrw_json_text(&texture);
-    check_unique_name(&name, name_text, reader->names, &reader->name_count);
-    mrw_json material = mrw_json_required(item, "material");
-    add_entry(reader, name_text, texture_text, &material);
-}
-
-static mrw_document *new_document(const mrw_allocator *allocator, size_t room, mrw_faults *faults)
-{
-    mrw_error cause;
-    mrw_arena arena = {.allocator = allocator};
-    mrw_document *document = mrw_arena_allocate(&arena, 1, sizeof *document, &cause);
-    mrw_document_entry *entries = mrw_arena_allocate(&arena, room, sizeof *entries, &cause);
-    if (!document || !entries) {
-        mrw_arena_release(&arena);
-        mrw_faults_reject(faults, &cause);
-        return NULL;
-    }
-    *document = (mrw_document){entries, 0, arena};
-    return document;
+    const mrw_json *name = mrw_json_required(item, "name"),
+                   *texture = mrw_json_required(item, "texture");
+    const char *name_text = mrw_json_text(name), *texture_text = mrw_json_text(texture);
+    check_unique_name(name, name_text, reader->names, &reader->name_count);
+    const mrw_json *material = mrw_json_required(item, "material");
+    add_entry(reader, name_text, texture_text, material);
 }
 
 static bool check_shape(const mrw_json *list, bool in_preset, uint32_t most)
 {
-    if (in_preset && cJSON_IsObject(list->node))
+    if (in_preset && mrw_json_is(list, MRW_JSON_OBJECT))
         return mrw_json_refuse(list, "an array in a preset; this is a model's document");
-    if (!in_preset && cJSON_IsArray(list->node))
+    if (!in_preset && mrw_json_is(list, MRW_JSON_ARRAY))
         return mrw_json_refuse(list, "an object in a model's document; this is a preset");
-    return mrw_json_collection(list, in_preset ? cJSON_Array : cJSON_Object, most);
+    return mrw_json_collection(list, in_preset ? MRW_JSON_ARRAY : MRW_JSON_OBJECT, most);
 }
 
-mrw_document *mrw_read_document(mrw_material_reader *reader, const mrw_json *root)
+/* NULL if a fault costs the whole file. */
+static mrw_document *read_document(material_reader *reader, const mrw_json *root)
 {
     if (!mrw_json_record(root, (const char *const[]){"version", "materials", NULL}))
         return NULL;
     mrw_json_check_version(root);
-    mrw_json list = mrw_json_required(root, "materials");
-    uint32_t most = reader->in_preset ? MRW_LIMIT_PRESET_ENTRIES : MRW_LIMIT_DOCUMENT_ENTRIES;
-    if (!check_shape(&list, reader->in_preset, most))
+    const mrw_json *list = mrw_json_required(root, "materials");
+    uint32_t most = reader->in_preset ? MOST_PRESET_ENTRIES : MOST_DOCUMENT_ENTRIES;
+    if (!check_shape(list, reader->in_preset, most))
         return NULL;
     mrw_image_cache *images = &reader->materials->images;
     document_reader entries = {.materials = reader};
-    entries.document = new_document(&images->device->allocator, most, root->faults);
+    entries.document = new_document(&images->device->allocator, most, root->file);
     if (!entries.document)
         return NULL;
-    for (mrw_json item = mrw_json_first(&list); item.node && item.index < most;
-         mrw_json_next(&item))
-        (reader->in_preset ? read_preset_entry : read_document_entry)(&entries, &item);
-    if (root->faults->worst != MRW_FAULT_FILE)
+    for (const mrw_json *item = list->first; item && item->index < most; item = item->next)
+        (reader->in_preset ? read_preset_entry : read_document_entry)(&entries, item);
+    if (root->file->worst != MRW_FAULT_FILE)
         return entries.document;
     mrw_document_free(images, entries.document);
     return NULL;
 }
 
-#define MOST_NOTICES 8
+const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
+                                   mrw_arena *arena, mrw_error *error)
+{
+    mrw_json_file *json = mrw_arena_allocate(arena, 1, sizeof *json, error);
+    if (!json)
+        return NULL;
+    *json = (mrw_json_file){.desc.name = file->name, .arena = arena};
+    const mrw_json *root = mrw_json_parse(json, file->data, file->size);
+    mrw_document *document = read_document(&(material_reader){.materials = materials}, root);
+    if (!document) {
+        mrw_json_verdict(json, error);
+        return NULL;
+    }
+    mrw_document_free(&materials->images, document);
+    return root;
+}
 
-/* They are held back, since they mean nothing if a later fault costs the whole file. */
+/* Lines for the log, held back since they mean nothing if a later fault costs the whole file. */
 typedef struct notices {
     mrw_error lines[MOST_NOTICES];
     uint32_t count;
@@ -377,15 +440,16 @@ mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file 
 {
     notices noted;
     noted.count = 0;
-    mrw_faults faults = {.file = file->name, .report = note_fault, .user = &noted};
-    mrw_material_reader reader = {.materials = materials, .in_preset = is_preset};
-    cJSON *tree = mrw_json_parse(file->data, file->size, &materials->device->allocator, &faults);
-    mrw_document *document = mrw_read_document(&reader, &(mrw_json){tree, NULL, 0, &faults});
-    cJSON_Delete(tree);
+    mrw_arena arena = {.allocator = &materials->device->allocator};
+    mrw_json_file json = {.desc = {.name = file->name, .report = note_fault, .user = &noted},
+                          .arena = &arena};
+    material_reader reader = {.materials = materials, .in_preset = is_preset};
+    mrw_document *document = read_document(&reader, mrw_json_parse(&json, file->data, file->size));
+    mrw_arena_release(&arena);
     if (document)
         log_notices(&materials->device->log, &noted, file->name);
     else
-        mrw_faults_verdict(&faults, error);
+        mrw_json_verdict(&json, error);
     return document;
 }
 
@@ -415,45 +479,11 @@ mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *pa
     return preset;
 }
 
-mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
-{
-    mrw_faults faults = {0};
-    mrw_material_reader reader = {.materials = materials};
-    cJSON *tree = mrw_json_parse(json, strlen(json), &materials->device->allocator, &faults);
-    mrw_material *material = mrw_read_material(&reader, &(mrw_json){tree, NULL, 0, &faults});
-    cJSON_Delete(tree);
-    if (mrw_faults_verdict(&faults, error))
-        return material;
-    mrw_material_free(&materials->images, material);
-    return NULL;
-}
-
-/* Finds every fault of a document or preset, and of its images. It leaves the caches alone. */
-
-/* Images are read last, when nothing is held that a file callback could free. */
-typedef struct named_image {
-    char path[MRW_LIMIT_PATH + 1];
-    char key_path[MRW_KEY_PATH_SIZE];
-    uint32_t line;
-} named_image;
-
-typedef struct image_list {
-    named_image items[MRW_LIMIT_IMAGES_IN_FILE];
-    uint32_t count;
-} image_list;
-
-static void note_image(void *user, const mrw_json *path)
-{
-    image_list *list = user;
-    named_image *image = &list->items[list->count++];
-    memcpy(image->path, path->node->valuestring, strlen(path->node->valuestring) + 1);
-    mrw_json_key_path(path, image->key_path);
-    image->line = mrw_json_line(path);
-}
+/* The check finds every fault of a file and of its images. It leaves the caches alone. */
 
 static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
 {
-    mrw_guess guess = {.wrong = entry->node->string};
+    mrw_guess guess = {.wrong = entry->key};
     uint64_t key = mrw_spelled_key(guess.wrong);
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
         if (mrw_keys_match(model->textures[i].keys, key))
@@ -474,51 +504,43 @@ static void warn_if_switched_off(const mrw_json *entry)
         {"uUnderlay", "uWear"},        {"uSphereMap", "uReflectivity"},
         {"uDissolveMap", "uDissolve"}, {"uGlowStrength", "uOutlineWidth"},
     };
-    mrw_json parameters = mrw_json_optional(entry, "params");
-    const char *program = cJSON_GetStringValue(mrw_json_optional(entry, "program").node);
+    const mrw_json *parameters = mrw_json_optional(entry, "params");
+    const mrw_json *name = mrw_json_optional(entry, "program");
+    const char *program = name ? name->text : NULL;
     bool built_in = program && (!strcmp(program, "studio") || !strcmp(program, "weapon_finish"));
     for (size_t i = 0; built_in && i < MRW_COUNT_OF(switches); i++) {
-        mrw_json idle = mrw_json_optional(&parameters, switches[i][0]);
-        bool is_set = cJSON_IsObject(idle.node) || cJSON_GetNumberValue(idle.node) > 0;
-        if (!is_set || mrw_json_optional(&parameters, switches[i][1]).node)
+        const mrw_json *idle = mrw_json_optional(parameters, switches[i][0]);
+        bool is_set = mrw_json_is(idle, MRW_JSON_OBJECT) ||
+                      (mrw_json_is(idle, MRW_JSON_NUMBER) && idle->number > 0);
+        if (!is_set || mrw_json_optional(parameters, switches[i][1]))
             continue;
         mrw_error cause;
         mrw_set_error(&cause, MRW_OK, "this shows only once %s is set above 0", switches[i][1]);
-        mrw_json_report(&idle, MRW_FAULT_WARNING, &cause);
+        mrw_json_report(idle, MRW_FAULT_WARNING, &cause);
     }
 }
 
-static void check_text(mrw_materials *materials, const mrw_memory_file *file,
-                       const mrw_model *model, image_list *images, mrw_faults *faults)
+static void check_text(material_reader *reader, const mrw_json *root, const mrw_model *model)
 {
-    cJSON *tree = mrw_json_parse(file->data, file->size, &materials->device->allocator, faults);
-    mrw_json root = {tree, NULL, 0, faults};
-    mrw_json list = mrw_json_optional(&root, "materials");
-    mrw_material_reader reader = {
-        .materials = materials,
-        .in_preset = cJSON_IsArray(list.node),
-        .found_image = note_image,
-        .user = images,
-    };
-    mrw_document_free(&materials->images, mrw_read_document(&reader, &root));
-    if (model && cJSON_IsObject(list.node)) {
-        for (mrw_json entry = mrw_json_first(&list);
-             entry.node && entry.index < MRW_LIMIT_DOCUMENT_ENTRIES; mrw_json_next(&entry)) {
-            warn_if_unused(&entry, model);
-            warn_if_switched_off(&entry);
-        }
+    const mrw_json *list = mrw_json_optional(root, "materials");
+    reader->in_preset = mrw_json_is(list, MRW_JSON_ARRAY);
+    mrw_document_free(&reader->materials->images, read_document(reader, root));
+    if (!model || !mrw_json_is(list, MRW_JSON_OBJECT))
+        return;
+    for (const mrw_json *entry = list->first; entry && entry->index < MOST_DOCUMENT_ENTRIES;
+         entry = entry->next) {
+        warn_if_unused(entry, model);
+        warn_if_switched_off(entry);
     }
-    cJSON_Delete(tree);
 }
 
-static void check_image(const mrw_materials *materials, const named_image *named,
-                        mrw_faults *faults)
+static void check_image(const mrw_materials *materials, const mrw_json *path)
 {
     mrw_error cause;
     mrw_image image = {0};
-    if (!mrw_read_image(&materials->game, named->path, &materials->device->allocator, &image,
+    if (!mrw_read_image(&materials->game, path->text, &materials->device->allocator, &image,
                         &cause))
-        mrw_faults_add(faults, MRW_FAULT_IMAGE, named->line, named->key_path, &cause);
+        mrw_json_report(path, MRW_FAULT_IMAGE, &cause);
     mrw_release(&materials->device->allocator, image.rgba);
 }
 
@@ -538,17 +560,19 @@ bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, m
     if (!desc->path && !desc->data)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "give the check a path or data");
     mrw_memory_file file = {desc->path ? desc->path : "the file", desc->data, desc->size};
-    mrw_faults faults = {.file = file.name, .report = desc->report, .user = desc->user};
     mrw_error cause;
     mrw_arena arena = {.allocator = &materials->device->allocator};
-    image_list *images = mrw_arena_allocate(&arena, 1, sizeof *images, &cause);
-    if (images && obtain(materials, &file, &arena, &cause))
-        check_text(materials, &file, mrw_cache_get(materials->models, desc->model, NULL), images,
-                   &faults);
+    mrw_json_file json = {.desc = {.name = file.name, .report = desc->report, .user = desc->user},
+                          .arena = &arena};
+    material_reader reader = {.materials = materials};
+    if (obtain(materials, &file, &arena, &cause))
+        check_text(&reader, mrw_json_parse(&json, file.data, file.size),
+                   mrw_cache_get(materials->models, desc->model, NULL));
     else
-        mrw_faults_reject(&faults, &cause);
-    for (uint32_t i = 0; images && i < images->count; i++)
-        check_image(materials, &images->items[i], &faults);
+        mrw_json_reject(&json, &cause);
+    /* Images are read last, when nothing is held that a file callback could free. */
+    for (uint32_t i = 0; i < reader.image_count; i++)
+        check_image(materials, reader.images[i]);
     mrw_arena_release(&arena);
-    return mrw_faults_verdict(&faults, error);
+    return mrw_json_verdict(&json, error);
 }

@@ -7,6 +7,7 @@
 
 typedef struct mrw_materials mrw_materials;
 
+/* A texture's material. The document owns both the entry and the material. */
 typedef struct mrw_document_entry {
     const char *name; /* in a document, the same as `texture` */
     const char *texture;
@@ -14,6 +15,7 @@ typedef struct mrw_document_entry {
     mrw_material *material;
 } mrw_document_entry;
 
+/* The sound entries of a file. Whoever loads it frees it. */
 typedef struct mrw_document {
     mrw_document_entry *entries; /* in the file's order, without those that were dropped */
     uint32_t entry_count;
@@ -23,27 +25,18 @@ typedef struct mrw_document {
 /* NULL is ignored. */
 void mrw_document_free(mrw_image_cache *images, mrw_document *document);
 
-/* Reads the materials of one file out of their JSON. It opens nothing. */
-
-typedef struct mrw_material_reader {
-    mrw_materials *materials;
-    bool in_preset;
-    /* If set, it is shown each distinct, well-formed image path, where it first appears. */
-    void (*found_image)(void *user, const mrw_json *path);
-    void *user;
-
-    const char *paths[MRW_LIMIT_IMAGES_IN_FILE]; /* they point into the JSON */
-    uint32_t path_count;                         /* one more than fit, once that was reported */
-} mrw_material_reader;
-
-/* NULL if a fault dropped it. */
-mrw_material *mrw_read_material(mrw_material_reader *reader, const mrw_json *object);
-
-/* A document or, if reader->in_preset, a preset. NULL if a fault costs the whole file. */
-mrw_document *mrw_read_document(mrw_material_reader *reader, const mrw_json *root);
-
 /* A fault that costs the whole file is the error. Otherwise lesser ones are logged. */
 mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file *file,
                                 bool is_preset, mrw_error *error);
+
+/* For those who rewrite a model's document: its root, in `arena`. It fails on any fault that costs
+ * the whole file. The file's name must last as long as the root. */
+const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
+                                   mrw_arena *arena, mrw_error *error);
+
+/* The material of a member of that root's "materials", which the caller frees. NULL if it is
+ * faulty. */
+mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
+                                      mrw_error *error);
 
 #endif

@@ -5,12 +5,13 @@
 #include "core/base/text.h"
 #include "core/io/image.h"
 #include "core/io/json.h"
-#include "core/io/limits.h"
 
 #include <marrow/authoring.h>
 
 #include <assert.h>
 #include <string.h>
+
+#define MRW_LIMIT_IMAGE_CACHE_BYTES (256 << 20)
 
 static bool explain_absence(const char *path, mrw_error *error)
 {

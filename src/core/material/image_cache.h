@@ -4,7 +4,6 @@
 
 #include "core/io/files.h"
 #include "core/io/image.h"
-#include "core/io/limits.h"
 #include "core/material/surface.h"
 
 /* The game's PNG or TGA, or else the stock image of that name. The host's file callbacks run. The

@@ -4,21 +4,18 @@
 #include "core/io/files.h"
 #include "core/io/json.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define EFFECTS_CONTRACT "studio_effects_v1"
+#define LONGEST_NAME 64 /* of a program or a parameter */
+#define MOST_CHOICES 64
 
 const mrw_manifest mrw_legacy_manifest = {.info.name = "studio_legacy"};
 
-void mrw_manifest_free(mrw_manifest *manifest)
-{
-    if (!manifest)
-        return;
-    mrw_arena arena = manifest->arena;
-    mrw_arena_release(&arena);
-}
+/* Finding a parameter, and checking a value against it */
 
 int32_t mrw_manifest_find(const mrw_manifest *manifest, const char *name, mrw_error *error)
 {
@@ -76,36 +73,199 @@ bool mrw_parameter_accepts(const mrw_parameter_info *parameter, mrw_parameter_ty
     return true;
 }
 
-/* The parameters of a manifest. */
+/* Reading parameters. Here and below, any fault rejects the manifest. */
 
-/* The index of the value among `words`, which ends with NULL, or -1. */
-static int read_word(const mrw_json *value, const char *const *words, const char *allowed)
+/* Running out of memory is a fault of the file that has `value`. */
+static void *allocate(mrw_manifest *manifest, const mrw_json *value, size_t count, size_t size)
 {
-    const char *text = cJSON_GetStringValue(value->node);
-    for (int i = 0; text && words[i]; i++) {
-        if (strcmp(words[i], text) == 0)
-            return i;
-    }
-    mrw_json_refuse(value, allowed);
-    return -1;
+    mrw_error cause;
+    void *memory = mrw_arena_allocate(&manifest->arena, count, size, &cause);
+    if (!memory)
+        mrw_json_reject(value->file, &cause);
+    return memory;
+}
+
+static const char *keep(mrw_manifest *manifest, const mrw_json *value, const char *text,
+                        const char *fallback)
+{
+    char *copy = text ? allocate(manifest, value, strlen(text) + 1, 1) : NULL;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : fallback;
+}
+
+/* Gives `fallback` for an absent or faulty string. */
+static const char *keep_text(mrw_manifest *manifest, const mrw_json *value, const char *fallback)
+{
+    return keep(manifest, value, mrw_json_text(value), fallback);
+}
+
+/* A copy of `name`, which must be fit for GLSL; otherwise an empty string. */
+static const char *keep_identifier(mrw_manifest *manifest, const mrw_json *value, const char *name)
+{
+    if (!name)
+        return "";
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (length == 0 || length > LONGEST_NAME || name[length] || strchr("0123456789", *name))
+        mrw_json_fail(value,
+                      "found the name \"%.80s\"; it must be 1 to %d letters, digits and "
+                      "underscores, and not start with a digit",
+                      name, LONGEST_NAME);
+    return keep(manifest, value, name, "");
 }
 
 static void read_range(mrw_parameter_info *parameter, const mrw_json *object)
 {
-    mrw_json min = mrw_json_optional(object, "min"), max = mrw_json_optional(object, "max");
-    if (!min.node && !max.node)
+    const mrw_json *min = mrw_json_optional(object, "min"), *max = mrw_json_optional(object, "max");
+    if (!min && !max)
         return;
     if (parameter->type == MRW_PARAMETER_TEXTURE)
         mrw_json_fail(object, "a texture takes no min or max");
-    else if (!min.node || !max.node)
+    else if (!min || !max)
         mrw_json_fail(object, "give both min and max, or neither");
-    else if (mrw_json_number(&min, &parameter->min) && mrw_json_number(&max, &parameter->max))
-        parameter->bounded = parameter->min < parameter->max || mrw_json_refuse(&max, "above min");
+    else if (mrw_json_numbers(min, 1, NULL, &parameter->min) &&
+             mrw_json_numbers(max, 1, NULL, &parameter->max))
+        parameter->bounded = parameter->min < parameter->max || mrw_json_refuse(max, "above min");
 }
 
-/* The groups in which an editor shows a manifest's parameters. */
+static void read_choices(mrw_manifest *manifest, mrw_parameter_info *parameter,
+                         const mrw_json *object)
+{
+    const mrw_json *choices = mrw_json_required(object, "choices");
+    uint32_t count = mrw_json_is(choices, MRW_JSON_ARRAY) ? choices->count : 0;
+    if (count < 2 || count > MOST_CHOICES) {
+        mrw_json_refuse(choices, "an array of 2 to 64 labels");
+        return;
+    }
+    const char **labels = allocate(manifest, object, count, sizeof *labels);
+    for (const mrw_json *item = choices->first; labels && item; item = item->next)
+        labels[item->index] = keep_text(manifest, item, "");
+    parameter->choices = labels;
+    parameter->choice_count = count;
+    if (!parameter->bounded || parameter->min != 0 || parameter->max != (float)(count - 1))
+        mrw_json_fail(object, "with %u choices, min must be 0 and max %u", count, count - 1);
+}
 
-/* Each parameter is in one group, so all the groups share one list. */
+static void read_widget(mrw_manifest *manifest, mrw_parameter_info *parameter,
+                        const mrw_json *object)
+{
+    static const char *const words[] = {"color", "choice", NULL};
+    const mrw_json *widget = mrw_json_optional(object, "widget");
+    parameter->widget = (mrw_widget)(mrw_json_choice(widget, words) + 1);
+    if (parameter->widget == MRW_WIDGET_COLOR && parameter->type != MRW_PARAMETER_VEC4)
+        mrw_json_fail(widget, "the color widget needs the type vec4");
+    if (parameter->widget == MRW_WIDGET_CHOICE && parameter->type != MRW_PARAMETER_SCALAR)
+        mrw_json_fail(widget, "the choice widget needs the type scalar");
+
+    const mrw_json *choices = mrw_json_optional(object, "choices");
+    if (parameter->widget == MRW_WIDGET_CHOICE)
+        read_choices(manifest, parameter, object);
+    else
+        mrw_json_fail(choices, "only the choice widget takes choices");
+}
+
+static void read_default(mrw_manifest *manifest, mrw_parameter_info *parameter,
+                         const mrw_json *object)
+{
+    mrw_error cause;
+    const mrw_json *value = mrw_json_optional(object, "default");
+    if (parameter->type == MRW_PARAMETER_TEXTURE) {
+        const char *text = value ? value->text : NULL;
+        const char *path = text && !*text ? NULL : keep_text(manifest, value, NULL);
+        parameter->default_image = path;
+        if (path && !mrw_check_game_path(path, MRW_PATH_IMAGE, &cause))
+            mrw_json_report(value, MRW_FAULT_FILE, &cause);
+        return;
+    }
+    for (size_t i = 0; parameter->bounded && i < mrw_component_count(parameter->type); i++)
+        parameter->defaults[i] = mrw_clamp(0, parameter->min, parameter->max);
+    uint32_t count = (uint32_t)mrw_component_count(parameter->type);
+    bool given = mrw_json_numbers(value, count, NULL, parameter->defaults);
+    if (given && !mrw_parameter_accepts(parameter, parameter->type, parameter->defaults, &cause))
+        mrw_json_fail(value, "%s", cause.message);
+}
+
+static void read_parameter(mrw_manifest *manifest, mrw_parameter_info *parameter,
+                           const mrw_json *object)
+{
+    static const char *const keys[] = {"type",  "default", "min",    "max",     "instance",
+                                       "label", "hint",    "widget", "choices", NULL};
+    static const char *const types[] = {"scalar", "vec4", "texture", NULL};
+    parameter->name = keep_identifier(manifest, object, object->key);
+    if (!mrw_json_record(object, keys))
+        return;
+    const mrw_json *type = mrw_json_required(object, "type");
+    int32_t type_index = mrw_json_choice(type, types);
+    if (type_index < 0)
+        return;
+    parameter->type = (mrw_parameter_type)type_index;
+
+    const mrw_json *label = mrw_json_optional(object, "label"),
+                   *hint = mrw_json_optional(object, "hint");
+    parameter->label = keep_text(manifest, label, parameter->name);
+    parameter->hint = keep_text(manifest, hint, "");
+    mrw_json_boolean(mrw_json_optional(object, "instance"), &parameter->instance);
+
+    read_range(parameter, object);
+    read_widget(manifest, parameter, object);
+    read_default(manifest, parameter, object);
+}
+
+static void read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
+{
+    const mrw_manifest *base = manifest->base;
+    uint32_t inherited = base ? base->info.parameter_count : 0;
+    if (!mrw_json_collection(parameters, MRW_JSON_OBJECT, MRW_LIMIT_PARAMETERS - inherited) ||
+        parameters->file->fault_count > 0)
+        return;
+    uint32_t count = inherited + parameters->count;
+    manifest->parameters = allocate(manifest, parameters, count, sizeof *manifest->parameters);
+    if (!manifest->parameters)
+        return;
+    assert(count <= MRW_LIMIT_PARAMETERS);
+    manifest->info.parameter_count = count;
+    if (base)
+        memcpy(manifest->parameters, base->parameters, inherited * sizeof *base->parameters);
+    for (const mrw_json *item = parameters->first; item; item = item->next) {
+        if (base && mrw_manifest_find(base, item->key, NULL) >= 0)
+            mrw_json_fail(item, "%s has this parameter already", base->info.name);
+        read_parameter(manifest, &manifest->parameters[inherited + item->index], item);
+    }
+}
+
+/* A slot depends only on those before it. So where one manifest starts with another's parameters,
+ * its values start with the other's. */
+static void lay_out(mrw_manifest *manifest, const mrw_json *root)
+{
+    mrw_material_program *program = &manifest->program;
+    uint32_t count = manifest->info.parameter_count, next_scalar = 0;
+    mrw_slot *slots = allocate(manifest, root, count, sizeof *slots);
+    float *defaults = allocate(manifest, root, count, 4 * sizeof *defaults);
+    for (uint32_t i = 0; slots && defaults && i < count; i++) {
+        const mrw_parameter_info *parameter = &manifest->parameters[i];
+        if (parameter->type == MRW_PARAMETER_TEXTURE) {
+            slots[i] = (mrw_slot){parameter->name, MRW_SLOT_IMAGE, program->image_count++};
+            continue;
+        }
+        bool is_scalar = parameter->type == MRW_PARAMETER_SCALAR;
+        uint32_t index = is_scalar && next_scalar % 4 != 0 ? next_scalar : program->value_count;
+        program->value_count += index == program->value_count ? 4 : 0;
+        next_scalar = is_scalar ? index + 1 : next_scalar;
+        slots[i] =
+            (mrw_slot){parameter->name, is_scalar ? MRW_SLOT_SCALAR : MRW_SLOT_VECTOR, index};
+        memcpy(defaults + index, parameter->defaults,
+               mrw_component_count(parameter->type) * sizeof *defaults);
+    }
+    program->name = manifest->info.name;
+    program->slots = slots;
+    program->slot_count = count;
+    program->defaults = defaults;
+    if (program->image_count > MRW_MAX_MATERIAL_IMAGES)
+        mrw_json_fail(root, "found %u texture parameters; there may be at most %d",
+                      program->image_count, MRW_MAX_MATERIAL_IMAGES);
+}
+
+/* The groups in which an editor shows the parameters */
+
+/* Groups while they are read. Each parameter is in one, so they share one list in the manifest. */
 typedef struct grouping {
     mrw_manifest *manifest;
     const mrw_parameter_info **list;
@@ -115,6 +275,7 @@ typedef struct grouping {
 
 static void place(grouping *state, mrw_group_info *group, uint32_t parameter)
 {
+    assert(!state->placed[parameter]);
     state->placed[parameter] = true;
     state->list[state->used++] = &state->manifest->parameters[parameter];
     group->parameter_count++;
@@ -133,6 +294,25 @@ static void read_member(grouping *state, mrw_group_info *group, const mrw_json *
         mrw_json_fail(member, "%s is already in a group; it may be in only one", name);
     else
         place(state, group, (uint32_t)parameter);
+}
+
+static void read_group(grouping *state, mrw_group_info *group, const mrw_json *object)
+{
+    if (!mrw_json_record(object, (const char *const[]){"name", "label", "params", NULL}))
+        return;
+    const mrw_json *name = mrw_json_required(object, "name"),
+                   *label = mrw_json_optional(object, "label");
+    group->name = keep_text(state->manifest, name, "");
+    group->label = keep_text(state->manifest, label, group->name);
+    group->parameters = state->list + state->used;
+
+    const mrw_json *members = mrw_json_required(object, "params");
+    if (!mrw_json_is(members, MRW_JSON_ARRAY) || members->count == 0) {
+        mrw_json_refuse(members, "an array of at least one parameter's name");
+        return;
+    }
+    for (const mrw_json *member = members->first; member; member = member->next)
+        read_member(state, group, member);
 }
 
 static void inherit_groups(grouping *state, const mrw_manifest *base)
@@ -161,6 +341,30 @@ static void group_leftovers(grouping *state, mrw_group_info *group)
             place(state, group, i);
     }
     qsort((void *)leftovers, group->parameter_count, sizeof(mrw_parameter_info *), by_name);
+}
+
+/* The parameters must be sound. */
+static void read_groups(mrw_manifest *manifest, const mrw_json *root)
+{
+    mrw_program_info *info = &manifest->info;
+    const mrw_json *groups = mrw_json_optional(root, "groups");
+    mrw_json_collection(groups, MRW_JSON_ARRAY, MRW_LIMIT_PARAMETERS);
+    if (root->file->fault_count > 0)
+        return;
+    grouping state = {.manifest = manifest};
+    state.list = allocate(manifest, root, info->parameter_count, sizeof(mrw_parameter_info *));
+    size_t most =
+        (groups ? groups->count : 0) + 1 + (manifest->base ? manifest->base->info.group_count : 0);
+    manifest->groups = allocate(manifest, root, most, sizeof *manifest->groups);
+    if (!state.list || !manifest->groups)
+        return;
+    if (manifest->base)
+        inherit_groups(&state, manifest->base);
+    for (const mrw_json *item = groups ? groups->first : NULL; item; item = item->next)
+        read_group(&state, &manifest->groups[info->group_count++], item);
+    if (state.used < info->parameter_count)
+        group_leftovers(&state, &manifest->groups[info->group_count++]);
+    assert(state.used == info->parameter_count && info->group_count <= most);
 }
 
 /* The contract studio_effects_v1: a program has the parameters of `studio`, which are the roles. */
@@ -199,272 +403,48 @@ static void assign_role(mrw_manifest *manifest, const mrw_json *parameters,
     }
     manifest->program.roles[role] = &manifest->program.slots[index];
     const char *difference = find_difference(&manifest->parameters[index], wanted, role);
-    mrw_json parameter = mrw_json_optional(parameters, wanted->name);
+    const mrw_json *parameter = mrw_json_optional(parameters, wanted->name);
     if (difference)
-        mrw_json_fail(&parameter, EFFECTS_CONTRACT " needs the %s that it has in studio",
+        mrw_json_fail(parameter, EFFECTS_CONTRACT " needs the %s that it has in studio",
                       difference);
 }
 
 static void check_contract(mrw_manifest *manifest, const mrw_json *root, const mrw_manifest *studio)
 {
-    mrw_json contract = mrw_json_optional(root, "render_contract");
-    const char *name = cJSON_GetStringValue(contract.node);
-    bool inherited = !contract.node && manifest->base;
+    const mrw_json *contract = mrw_json_optional(root, "render_contract");
+    const char *name = contract ? contract->text : NULL;
+    bool inherited = !contract && manifest->base;
     if (!inherited && (!name || strcmp(name, EFFECTS_CONTRACT) != 0)) {
-        mrw_json_refuse(&contract, "\"" EFFECTS_CONTRACT "\", the only known contract");
+        mrw_json_refuse(contract, "\"" EFFECTS_CONTRACT "\", the only known contract");
         return;
     }
     manifest->info.render_contract = EFFECTS_CONTRACT;
     manifest->program.has_contract = true;
-    mrw_json parameters = mrw_json_optional(root, "parameters");
+    const mrw_json *parameters = mrw_json_optional(root, "parameters");
     for (mrw_role role = 0; role < MRW_ROLE_COUNT; role++)
-        assign_role(manifest, &parameters, &studio->parameters[role], role);
+        assign_role(manifest, parameters, &studio->parameters[role], role);
 }
 
-/* The root of a manifest, and the layout of its values. */
-
-/* These report running out of memory at `value`. The second gives `fallback` for an absent or
- * faulty string. */
-static void *manifest_allocate(mrw_manifest *manifest, const mrw_json *value, size_t count,
-                               size_t size)
-{
-    mrw_error cause;
-    void *memory = mrw_arena_allocate(&manifest->arena, count, size, &cause);
-    if (!memory)
-        mrw_faults_reject(value->faults, &cause);
-    return memory;
-}
-
-static const char *keep(mrw_manifest *manifest, const mrw_json *value, const char *text,
-                        const char *fallback)
-{
-    char *copy = text ? manifest_allocate(manifest, value, strlen(text) + 1, 1) : NULL;
-    return copy ? memcpy(copy, text, strlen(text) + 1) : fallback;
-}
-
-static const char *keep_text(mrw_manifest *manifest, const mrw_json *value, const char *fallback)
-{
-    return keep(manifest, value, mrw_json_text(value), fallback);
-}
-
-static void read_group(grouping *state, mrw_group_info *group, const mrw_json *object)
-{
-    if (!mrw_json_record(object, (const char *const[]){"name", "label", "params", NULL}))
-        return;
-    mrw_json name = mrw_json_required(object, "name"), label = mrw_json_optional(object, "label");
-    group->name = keep_text(state->manifest, &name, "");
-    group->label = keep_text(state->manifest, &label, group->name);
-    group->parameters = state->list + state->used;
-
-    mrw_json members = mrw_json_required(object, "params");
-    if (!cJSON_IsArray(members.node) || cJSON_GetArraySize(members.node) == 0) {
-        mrw_json_refuse(&members, "an array of at least one parameter's name");
-        return;
-    }
-    for (mrw_json member = mrw_json_first(&members); member.node; mrw_json_next(&member))
-        read_member(state, group, &member);
-}
-
-/* These need sound parameters. */
-static void read_groups(mrw_manifest *manifest, const mrw_json *root)
-{
-    mrw_program_info *info = &manifest->info;
-    mrw_json groups = mrw_json_optional(root, "groups");
-    mrw_json_collection(&groups, cJSON_Array, MRW_LIMIT_PARAMETERS);
-    if (root->faults->count > 0)
-        return;
-    grouping state = {.manifest = manifest};
-    state.list =
-        manifest_allocate(manifest, root, info->parameter_count, sizeof(mrw_parameter_info *));
-    size_t most = (size_t)cJSON_GetArraySize(groups.node) + 1 +
-                  (manifest->base ? manifest->base->info.group_count : 0);
-    manifest->groups = manifest_allocate(manifest, root, most, sizeof *manifest->groups);
-    if (!state.list || !manifest->groups)
-        return;
-    if (manifest->base)
-        inherit_groups(&state, manifest->base);
-    for (mrw_json item = mrw_json_first(&groups); item.node; mrw_json_next(&item))
-        read_group(&state, &manifest->groups[info->group_count++], &item);
-    if (state.used < info->parameter_count)
-        group_leftovers(&state, &manifest->groups[info->group_count++]);
-}
-
-static void read_default(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                         const mrw_json *object)
-{
-    mrw_error cause;
-    mrw_json value = mrw_json_optional(object, "default");
-    if (parameter->type == MRW_PARAMETER_TEXTURE) {
-        const char *text = cJSON_GetStringValue(value.node);
-        const char *path = text && !*text ? NULL : keep_text(manifest, &value, NULL);
-        parameter->default_image = path;
-        if (path && !mrw_check_game_path(path, MRW_PATH_IMAGE, &cause))
-            mrw_json_report(&value, MRW_FAULT_FILE, &cause);
-        return;
-    }
-    for (size_t i = 0; parameter->bounded && i < mrw_component_count(parameter->type); i++)
-        parameter->defaults[i] = mrw_clamp(0, parameter->min, parameter->max);
-    bool given = parameter->type == MRW_PARAMETER_VEC4
-                     ? mrw_json_vec4(&value, parameter->defaults)
-                     : mrw_json_number(&value, parameter->defaults);
-    if (given && !mrw_parameter_accepts(parameter, parameter->type, parameter->defaults, &cause))
-        mrw_json_fail(&value, "%s", cause.message);
-}
-
-static void read_choices(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                         const mrw_json *object)
-{
-    mrw_json choices = mrw_json_required(object, "choices");
-    int count = cJSON_IsArray(choices.node) ? cJSON_GetArraySize(choices.node) : 0;
-    if (count < 2 || count > MRW_LIMIT_CHOICES) {
-        mrw_json_refuse(&choices, "an array of 2 to 64 labels");
-        return;
-    }
-    const char **labels = manifest_allocate(manifest, object, (size_t)count, sizeof *labels);
-    for (mrw_json item = mrw_json_first(&choices); labels && item.node; mrw_json_next(&item))
-        labels[item.index] = keep_text(manifest, &item, "");
-    parameter->choices = labels;
-    parameter->choice_count = (uint32_t)count;
-    if (!parameter->bounded || parameter->min != 0 || parameter->max != (float)(count - 1))
-        mrw_json_fail(object, "with %d choices, min must be 0 and max %d", count, count - 1);
-}
-
-static void read_widget(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                        const mrw_json *object)
-{
-    static const char *const words[] = {"color", "choice", NULL};
-    mrw_json widget = mrw_json_optional(object, "widget");
-    parameter->widget = (mrw_widget)(read_word(&widget, words, "\"color\" or \"choice\"") + 1);
-    if (parameter->widget == MRW_WIDGET_COLOR && parameter->type != MRW_PARAMETER_VEC4)
-        mrw_json_fail(&widget, "the color widget needs the type vec4");
-    if (parameter->widget == MRW_WIDGET_CHOICE && parameter->type != MRW_PARAMETER_SCALAR)
-        mrw_json_fail(&widget, "the choice widget needs the type scalar");
-
-    mrw_json choices = mrw_json_optional(object, "choices");
-    if (parameter->widget == MRW_WIDGET_CHOICE)
-        read_choices(manifest, parameter, object);
-    else
-        mrw_json_fail(&choices, "only the choice widget takes choices");
-}
-
-/* A copy of `name`, which must be fit for GLSL; otherwise an empty string. */
-static const char *keep_identifier(mrw_manifest *manifest, const mrw_json *value, const char *name)
-{
-    if (!name)
-        return "";
-    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (length == 0 || length > MRW_LIMIT_NAME || name[length] || strchr("0123456789", *name))
-        mrw_json_fail(value,
-                      "found the name \"%.80s\"; it must be 1 to %d letters, digits and "
-                      "underscores, and not start with a digit",
-                      name, MRW_LIMIT_NAME);
-    return keep(manifest, value, name, "");
-}
-
-static void read_parameter(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                           const mrw_json *object)
-{
-    static const char *const keys[] = {"type",  "default", "min",    "max",     "instance",
-                                       "label", "hint",    "widget", "choices", NULL};
-    static const char *const types[] = {"scalar", "vec4", "texture", NULL};
-    parameter->name = keep_identifier(manifest, object, object->node->string);
-    if (!mrw_json_record(object, keys))
-        return;
-    mrw_json type = mrw_json_required(object, "type");
-    int type_index = read_word(&type, types, "\"scalar\", \"vec4\" or \"texture\"");
-    if (type_index < 0)
-        return;
-    parameter->type = (mrw_parameter_type)type_index;
-
-    mrw_json label = mrw_json_optional(object, "label"), hint = mrw_json_optional(object, "hint");
-    parameter->label = keep_text(manifest, &label, parameter->name);
-    parameter->hint = keep_text(manifest, &hint, "");
-    mrw_json instance = mrw_json_optional(object, "instance");
-    if (!cJSON_IsBool(instance.node))
-        mrw_json_refuse(&instance, "true or false");
-    parameter->instance = cJSON_IsTrue(instance.node);
-
-    read_range(parameter, object);
-    read_widget(manifest, parameter, object);
-    read_default(manifest, parameter, object);
-}
-
-static void read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
-{
-    const mrw_manifest *base = manifest->base;
-    uint32_t inherited = base ? base->info.parameter_count : 0;
-    if (!mrw_json_collection(parameters, cJSON_Object, MRW_LIMIT_PARAMETERS - inherited) ||
-        parameters->faults->count > 0)
-        return;
-    uint32_t count = inherited + (uint32_t)cJSON_GetArraySize(parameters->node);
-    manifest->parameters =
-        manifest_allocate(manifest, parameters, count, sizeof *manifest->parameters);
-    if (!manifest->parameters)
-        return;
-    manifest->info.parameter_count = count;
-    if (base)
-        memcpy(manifest->parameters, base->parameters, inherited * sizeof *base->parameters);
-    for (mrw_json item = mrw_json_first(parameters); item.node; mrw_json_next(&item)) {
-        if (base && mrw_manifest_find(base, item.node->string, NULL) >= 0)
-            mrw_json_fail(&item, "%s has this parameter already", base->info.name);
-        read_parameter(manifest, &manifest->parameters[inherited + item.index], &item);
-    }
-}
-
-/* A slot depends only on those before it. So where one manifest starts with another's parameters,
- * its values start with the other's. */
-static void lay_out(mrw_manifest *manifest, const mrw_json *root)
-{
-    mrw_material_program *program = &manifest->program;
-    uint32_t count = manifest->info.parameter_count, next_scalar = 0;
-    mrw_slot *slots = manifest_allocate(manifest, root, count, sizeof *slots);
-    float *defaults = manifest_allocate(manifest, root, count, 4 * sizeof *defaults);
-    for (uint32_t i = 0; slots && defaults && i < count; i++) {
-        const mrw_parameter_info *parameter = &manifest->parameters[i];
-        if (parameter->type == MRW_PARAMETER_TEXTURE) {
-            slots[i] = (mrw_slot){parameter->name, MRW_SLOT_IMAGE, program->image_count++};
-            continue;
-        }
-        bool is_scalar = parameter->type == MRW_PARAMETER_SCALAR;
-        uint32_t index = is_scalar && next_scalar % 4 != 0 ? next_scalar : program->value_count;
-        program->value_count += index == program->value_count ? 4 : 0;
-        next_scalar = is_scalar ? index + 1 : next_scalar;
-        slots[i] =
-            (mrw_slot){parameter->name, is_scalar ? MRW_SLOT_SCALAR : MRW_SLOT_VECTOR, index};
-        memcpy(defaults + index, parameter->defaults,
-               mrw_component_count(parameter->type) * sizeof *defaults);
-    }
-    program->name = manifest->info.name;
-    program->slots = slots;
-    program->slot_count = count;
-    program->defaults = defaults;
-    if (program->image_count > MRW_MAX_MATERIAL_IMAGES)
-        mrw_json_fail(root, "found %u texture parameters; there may be at most %d",
-                      program->image_count, MRW_MAX_MATERIAL_IMAGES);
-}
+/* The whole manifest */
 
 static void read_overlay_limit(mrw_manifest *manifest, const mrw_json *root)
 {
-    mrw_json overlays = mrw_json_optional(root, "overlays");
-    mrw_json most = mrw_json_optional(&overlays, "max");
-    float number;
-    if (!mrw_json_record(&overlays, (const char *const[]){"max", NULL}) ||
-        !mrw_json_number(&most, &number))
-        return;
-    if (number >= 0 && number <= MRW_LIMIT_OVERLAYS && number == floorf(number))
-        manifest->info.max_overlays = (uint32_t)number;
-    else
-        mrw_json_refuse(&most, "a whole number from 0 to 8");
+    const mrw_json *overlays = mrw_json_optional(root, "overlays");
+    static const mrw_json_range allowed = {0, MRW_LIMIT_OVERLAYS, true};
+    float most;
+    if (mrw_json_record(overlays, (const char *const[]){"max", NULL}) &&
+        mrw_json_numbers(mrw_json_optional(overlays, "max"), 1, &allowed, &most))
+        manifest->info.max_overlays = (uint32_t)most;
 }
 
 static void read_base(mrw_manifest *manifest, const mrw_json *root, const mrw_manifest *studio)
 {
-    mrw_json base = mrw_json_optional(root, "extends");
-    const char *name = cJSON_GetStringValue(base.node);
+    const mrw_json *base = mrw_json_optional(root, "extends");
+    const char *name = base ? base->text : NULL;
     if (name && studio && strcmp(name, studio->info.name) == 0)
         manifest->base = studio;
     else
-        mrw_json_refuse(&base, "\"studio\", the only program that can be extended");
+        mrw_json_refuse(base, "\"studio\", the only program that can be extended");
 }
 
 static void read_root(mrw_manifest *manifest, const mrw_json *root, const mrw_manifest *studio)
@@ -475,22 +455,22 @@ static void read_root(mrw_manifest *manifest, const mrw_json *root, const mrw_ma
     if (!mrw_json_record(root, keys))
         return;
     mrw_json_check_version(root);
-    mrw_json program = mrw_json_required(root, "program");
-    manifest->info.name = keep_identifier(manifest, &program, mrw_json_text(&program));
+    const mrw_json *program = mrw_json_required(root, "program");
+    manifest->info.name = keep_identifier(manifest, program, mrw_json_text(program));
     read_base(manifest, root, studio);
     read_overlay_limit(manifest, root);
 
     mrw_error cause;
-    mrw_json strings = mrw_json_optional(root, "strings");
-    const char *path = manifest->strings_path = keep_text(manifest, &strings, NULL);
+    const mrw_json *strings = mrw_json_optional(root, "strings");
+    const char *path = manifest->strings_path = keep_text(manifest, strings, NULL);
     if (path && !mrw_check_game_path(path, MRW_PATH_STRINGS, &cause))
-        mrw_json_report(&strings, MRW_FAULT_FILE, &cause);
+        mrw_json_report(strings, MRW_FAULT_FILE, &cause);
 
-    mrw_json parameters = mrw_json_required(root, "parameters");
-    read_parameters(manifest, &parameters);
-    if (root->faults->count == 0)
-        lay_out(manifest, &parameters);
-    if (root->faults->count > 0)
+    const mrw_json *parameters = mrw_json_required(root, "parameters");
+    read_parameters(manifest, parameters);
+    if (root->file->fault_count == 0)
+        lay_out(manifest, parameters);
+    if (root->file->fault_count > 0)
         return;
     read_groups(manifest, root);
     check_contract(manifest, root, studio ? studio : manifest);
@@ -505,12 +485,20 @@ mrw_manifest *mrw_manifest_read(const char *name, const char *text, const mrw_ma
         return NULL;
     manifest->arena = arena;
 
-    mrw_faults faults = {.file = name};
-    cJSON *tree = mrw_json_parse(text, strlen(text), allocator, &faults);
-    read_root(manifest, &(mrw_json){.node = tree, .faults = &faults}, studio);
-    cJSON_Delete(tree);
-    if (mrw_faults_verdict(&faults, error))
+    mrw_arena values = {.allocator = allocator};
+    mrw_json_file json = {.desc.name = name, .arena = &values};
+    read_root(manifest, mrw_json_parse(&json, text, strlen(text)), studio);
+    mrw_arena_release(&values);
+    if (mrw_json_verdict(&json, error))
         return manifest;
     mrw_manifest_free(manifest);
     return NULL;
+}
+
+void mrw_manifest_free(mrw_manifest *manifest)
+{
+    if (!manifest)
+        return;
+    mrw_arena arena = manifest->arena;
+    mrw_arena_release(&arena);
 }

@@ -4,12 +4,14 @@
 #define MRW_MATERIAL_MANIFEST_H
 
 #include "core/base/memory.h"
-#include "core/io/json.h"
-#include "core/io/limits.h"
 #include "core/material/surface.h"
 
 #include <marrow/material.h>
 
+#define MRW_LIMIT_PARAMETERS 64
+#define MRW_LIMIT_OVERLAYS 8
+
+/* All that is known of a program but its compiled shaders. The catalog owns it. */
 typedef struct mrw_manifest {
     mrw_program_info info; /* first, so that the public pointer leads back here */
     mrw_material_program program;
@@ -45,7 +47,5 @@ static inline size_t mrw_component_count(mrw_parameter_type type)
 {
     return type == MRW_PARAMETER_VEC4 ? 4 : type == MRW_PARAMETER_SCALAR;
 }
-
-/* What the files that read a manifest share. Any fault rejects it. */
 
 #endif
