@@ -128,7 +128,7 @@ bool mrw_disk_rename(const char *from, const char *to)
 #include <io.h>
 #include <sys/stat.h>
 
-void disk_make_folder(const char *path)
+static void disk_make_folder(const char *path)
 {
     CreateDirectoryA(path, NULL);
 }
@@ -139,7 +139,7 @@ static bool has_attribute(const char *path, DWORD attribute)
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & attribute) != 0;
 }
 
-bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
+static bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
 {
     if (!has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT))
         return true;
@@ -155,7 +155,7 @@ bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
 }
 
 /* Windows cannot lock a folder, so one lock stands for them all. */
-bool disk_lock(const char *folder, intptr_t *lock)
+static bool disk_lock(const char *folder, intptr_t *lock)
 {
     (void)folder;
     HANDLE mutex = CreateMutexA(NULL, FALSE, "marrow-save");
@@ -166,7 +166,7 @@ bool disk_lock(const char *folder, intptr_t *lock)
     return false;
 }
 
-void disk_unlock(intptr_t lock)
+static void disk_unlock(intptr_t lock)
 {
     if (lock) {
         ReleaseMutex((HANDLE)lock);
@@ -174,7 +174,7 @@ void disk_unlock(intptr_t lock)
     }
 }
 
-bool disk_is_read_only(const char *path)
+static bool disk_is_read_only(const char *path)
 {
     return has_attribute(path, FILE_ATTRIBUTE_READONLY);
 }
@@ -194,7 +194,7 @@ bool mrw_disk_write(int file, const char *bytes, size_t size)
     return _write(file, bytes, (unsigned)size) == (int)size;
 }
 
-bool disk_flush(int file)
+static bool disk_flush(int file)
 {
     return _commit(file) == 0;
 }
