@@ -64,8 +64,9 @@ static void render_view(void)
     memset(&view, 7, sizeof view);
     assert_true(mrw_engine_views_take_refdef(plugin.views, &view));
     assert_true(view.only_client_draws && !view.has_next_view);
-    for (size_t i = 0; i < sizeof view.unread_client_state; i++)
-        assert_int_equal(view.unread_client_state[i], 7);
+    for (size_t i = offsetof(engine_view, unread_before_time); i < offsetof(engine_view, viewport);
+         i++)
+        assert_int_equal(((const uint8_t *)&view)[i], 7);
     load_view(&view);
 
     mrw_engine_views_render(plugin.views, 0, false); /* as the plugin's hook might */

@@ -66,7 +66,8 @@ typedef struct engine_client_api {
     void (*print_for_developer)(const char *format, ...);
     engine_function unread_info[5];
     int (*find_launch_option)(const char *option, const char **next);
-    engine_function unread_input_and_entities[6];
+    engine_function unread_input_and_entities[5];
+    engine_entity *(*entity_by_index)(int index);
     float (*client_time)(void);
     engine_function unread_world[16];
     const char *(*game_directory)(void);

@@ -54,18 +54,25 @@ typedef struct engine_color {
 typedef struct engine_entity_state {
     int32_t unread_type;
     int32_t number;
-    uint8_t unread_before_skin[48];
+    uint8_t unread_before_sequence[36];
+    int32_t sequence;
+    float cycle;     /* the engines' "frame", from 0 to 256 */
+    uint32_t colors; /* the top's hue in the low byte, and then the bottom's */
     int16_t skin, unread_solid;
     uint32_t flags; /* the engines' "effects" */
-    uint8_t unread_before_mode[8];
+    float scale;
+    uint8_t unread_before_mode[4];
     int32_t render_mode;
     int32_t render_amount;
     mrw_rgb render_color;
     int32_t render_effect;
     int32_t move_type;
-    uint8_t unread_before_body[8];
+    float cycle_time, rate;
     int32_t body;
-    uint8_t unread_before_light[168];
+    uint8_t controllers[4], blends[4];
+    uint8_t unread_before_weapon[68];
+    int32_t weapon_model, gait_sequence;
+    uint8_t unread_before_light[84];
     int32_t light_tenths; /* iuser4, under ENGINE_EFFECT_LIGHT_MULTIPLIER */
     uint8_t unread_rest[64];
 } engine_entity_state;
@@ -76,12 +83,22 @@ typedef struct engine_entity {
     int32_t is_player;
     engine_entity_state baseline, previous, current;
     uint8_t unread_before_origin[1860];
-    mrw_vec3 origin;
-    uint8_t unread_before_model[64];
+    mrw_vec3 origin, angles, attachments[4];
+    int32_t unread_before_model;
     engine_model *model;
     uint8_t unread_visibility[ENGINE_BY_WIDTH(16, 24)];
     engine_color light; /* of the floor or the sky, from StudioDynamicLight */
 } engine_entity;
+
+#define ENGINE_MAX_PLAYERS 32
+
+/* The start of the SDK's player_info_t. */
+typedef struct engine_player {
+    uint8_t unread_before_colors[368];
+    int32_t top_color, bottom_color;
+    int32_t unread_before_gait[2];
+    float gait_frame;
+} engine_player;
 
 /* The SDK's alight_t. */
 typedef struct engine_lighting {
@@ -104,9 +121,10 @@ typedef struct engine_studio_api {
     engine_function unread_memory[3];
     engine_model *(*model_for_name)(const char *name, int fatal_if_missing);
     mrw_mdl_header *(*model_data)(engine_model *model);
-    engine_function unread_model_by_index;
+    engine_model *(*model_by_index)(int index);
     engine_entity *(*current_entity)(void);
-    engine_function unread_players[2];
+    engine_player *(*player)(int slot); /* a slot is the entity's index less 1 */
+    engine_entity_state *(*player_state)(int slot);
     engine_entity *(*view_entity)(void);
     void (*get_times)(int *frame, double *now, double *before);
     engine_variable *(*find_variable)(const char *name);
@@ -126,7 +144,8 @@ typedef struct engine_studio_api {
     void (*draw_bones)(void);
     void (*set_up_skin)(void *texture_header, int texture);
     void (*set_team_colors)(int top, int bottom);
-    engine_function unread_player_and_events[2];
+    engine_model *(*player_model)(int slot);
+    engine_function unread_events;
     int (*get_forced_flags)(void);
     void (*set_forced_flags)(int flags);
     void (*set_header)(mrw_mdl_header *header);
@@ -174,7 +193,8 @@ static_assert(sizeof(engine_entity_state) == 340 && offsetof(engine_entity_state
                   offsetof(engine_entity_state, flags) == 60 &&
                   offsetof(engine_entity_state, render_mode) == 72 &&
                   offsetof(engine_entity_state, render_effect) == 84 &&
-                  offsetof(engine_entity_state, body) == 100,
+                  offsetof(engine_entity_state, body) == 100 &&
+                  offsetof(engine_entity_state, weapon_model) == 180,
               "entity_state_t");
 static_assert(sizeof(engine_entity) == ENGINE_BY_WIDTH(3000, 3016) &&
                   offsetof(engine_entity, current) == 688 &&

@@ -14,7 +14,9 @@
 /* Xash3D's goes on past this. */
 typedef struct engine_view {
     mrw_vec3 origin, angles;
-    uint8_t unread_client_state[176];
+    uint8_t unread_before_time[40];
+    float time;
+    uint8_t unread_client_state[132];
     void *unread_command_and_movement[2];
     int32_t viewport[4]; /* x, y, width, height, from the upper left */
     int32_t has_next_view;

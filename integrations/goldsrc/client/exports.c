@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#ifdef _WIN32
+#if defined(PROXY_EXPORTS_NOTHING)
+#define EXPORT
+#elif defined(_WIN32)
 #define EXPORT __declspec(dllexport)
 #else
 #define EXPORT __attribute__((visibility("default")))
@@ -84,6 +86,27 @@ void GetClientAPI(client_xash3d_table *table)
     for (size_t i = 0; i < CLIENT_EXTENSION_COUNT; i++)
         if (real()->extensions[i])
             table->extensions[i] = real()->extensions[i];
+}
+
+#define REPLACE_ACTION false
+#define REPLACE_QUERY false
+#define REPLACE_WRAPPED true
+#define REPLACE(kind, result, name, parameters, arguments) REPLACE_##kind,
+
+void proxy_wrap_table(engine_function table[CLIENT_GOLDSRC_COUNT])
+{
+    static const bool replaces[] = {CLIENT_EXPORTS(REPLACE)};
+    proxy.tried_loading = true;
+    for (size_t i = 0; i < CLIENT_GOLDSRC_COUNT; i++) {
+        proxy.client.functions[i] = table[i];
+        if (replaces[i] && i != CLIENT_ClientFactory)
+            table[i] = own[i];
+    }
+}
+
+client_plugin *proxy_plugin(void)
+{
+    return proxy.plugin;
 }
 
 static void stop_plugin(void)

@@ -97,6 +97,13 @@ typedef struct client_xash3d_table {
     engine_function extensions[CLIENT_EXTENSION_COUNT];
 } client_xash3d_table;
 
+/* For a loader that has opened the client itself, and hands over the engine's table of its
+ * functions. Puts the wrapped entry points there, which then call what they replaced. */
+void proxy_wrap_table(engine_function table[CLIENT_GOLDSRC_COUNT]);
+
+/* NULL outside Initialize and HUD_Shutdown, and where the plugin cannot run. */
+struct client_plugin *proxy_plugin(void);
+
 static_assert(CLIENT_MANDATORY_COUNT == 37 && CLIENT_GOLDSRC_COUNT == 43, "cldll_func_t");
 static_assert(sizeof(client_xash3d_table) == 48 * sizeof(void *), "Xash3D's cldll_func_t");
 

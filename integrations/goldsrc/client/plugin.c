@@ -213,7 +213,7 @@ void plugin_add_entity(client_plugin *plugin, const void *entity)
 static void begin_view(client_plugin *plugin)
 {
     plugin_note_context(plugin);
-    if (!plugin->frame_has_view)
+    if (!plugin->frame_has_view && !plugin->loader_runs_extra_views)
         mrw_engine_views_render(plugin->extra_views, plugin->engine.client_time(),
                                 plugin->engine.demos->is_playing());
     mrw_interceptor_begin_pass(plugin->interceptor, MRW_PASS_OPAQUE);

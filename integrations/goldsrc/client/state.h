@@ -279,6 +279,7 @@ struct client_plugin {
     mrw_interceptor *interceptor;
     mrw_renderer *renderer; /* the interceptor's */
     mrw_engine_views *extra_views;
+    bool loader_runs_extra_views; /* as under MetaHook, where they also run in the main menu */
     struct {
         mrw_gl_function (*get_proc_address)(const char *name); /* Xash3D's own, or NULL */
         platform_function get_context;
