@@ -1,9 +1,9 @@
-/* Materials that are bound to entities: by a server's messages, or from the console while
- * disconnected. A draw that names its entity shows them in place of the model's own.
+/* Materials that are bound to entities: by a server's messages, or from the console unless
+ * mrw_is_locked. A draw that names its entity shows them in place of the model's own.
  *
  * mrw_change_map, mrw_disconnect and ceasing to be connected drop all bindings, presets and
- * strings. Connecting drops the console's. What a call returns by pointer is valid until the next
- * call that can change any of them.
+ * strings. Connecting, or becoming locked, drops the console's. What a call returns by pointer is
+ * valid until the next call that can change any of them.
  *
  * Threads: only the thread that owns the renderer. Nothing here needs GL. */
 #ifndef MARROW_BINDINGS_H
@@ -29,7 +29,7 @@ MRW_API bool mrw_receive_message(mrw_renderer *renderer, mrw_message_kind kind, 
 MRW_API const char *mrw_get_server_string(const mrw_renderer *renderer, uint32_t index,
                                           uint32_t *id);
 
-/* The console. These fail with MRW_ERROR_MISUSE while connected. */
+/* The console. These fail with MRW_ERROR_MISUSE while mrw_is_locked. */
 
 /* Binds a material of a preset file to the texture that it is for, in place of an earlier one. */
 MRW_API bool mrw_bind_material(mrw_renderer *renderer, uint32_t entity, const char *preset,
@@ -43,7 +43,8 @@ MRW_API bool mrw_unbind_materials(mrw_renderer *renderer, uint32_t entity, mrw_e
 MRW_API bool mrw_set_bound_parameter(mrw_renderer *renderer, uint32_t entity, const char *key,
                                      float value, mrw_error *error);
 
-/* Drops all presets, failures too, and with them all bindings. */
+/* Drops all presets, failures too, and with them all bindings. It fails in any connection, since a
+ * server does not send its bindings twice. */
 MRW_API bool mrw_clear_presets(mrw_renderer *renderer, mrw_error *error);
 
 typedef struct mrw_preset_material {

@@ -4,8 +4,8 @@
  * of that model shows them at once, ahead of any other material; no file changes until a save.
  * Changes stay when the selection moves on, and one history covers them all.
  *
- * While the renderer is connected, a session is not shown and refuses to change or save. It carries
- * on afterwards. A change that fails changes nothing.
+ * While mrw_is_locked, a session is not shown and refuses to change or save. It carries on
+ * afterwards. A change that fails changes nothing.
  *
  * Threads: only the thread that owns the renderer, except mrw_wear_bake_run. A file callback must
  * not call the session that is reading. */
@@ -123,7 +123,7 @@ MRW_API void mrw_edit_end_gesture(mrw_edit *edit);
 MRW_API void mrw_edit_cancel_gesture(mrw_edit *edit);
 
 /* Both also select the textures of that step, and work across a save. False if there is no step, or
- * while connected. */
+ * while locked. */
 MRW_API bool mrw_edit_undo(mrw_edit *edit);
 MRW_API bool mrw_edit_redo(mrw_edit *edit);
 

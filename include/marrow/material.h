@@ -193,6 +193,15 @@ MRW_API bool mrw_is_connected(const mrw_renderer *renderer);
  * change of mrw_is_connected takes it back. */
 MRW_API void mrw_set_own_game(mrw_renderer *renderer, bool in_own_game);
 
+/* Says that no other person has joined the player's own game. Edit sessions and the console's
+ * bindings then work as they do while disconnected. Any change of mrw_is_connected takes it back.
+ */
+MRW_API void mrw_set_playing_alone(mrw_renderer *renderer, bool playing_alone);
+
+/* True while connected, unless the player is alone in their own game. Edit sessions are then hidden
+ * and frozen, and the console's bindings are dropped and refused. */
+MRW_API bool mrw_is_locked(const mrw_renderer *renderer);
+
 /* For a renderer whose paths do not start at the game's folder: the folder to put before the path
  * of each image, preset and strings file. NULL means none. Images are read again. */
 MRW_API bool mrw_set_material_directory(mrw_renderer *renderer, const char *directory,

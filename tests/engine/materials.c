@@ -225,7 +225,7 @@ TEST(what_the_console_saves_in_the_menu_shows_in_the_game)
     script("entity models/orb.mdl at=0,0,0");
     script("frames 2");
     script("shot stock");
-    script("r_mat_edit begin models/orb.mdl chrome.bmp; disconnect");
+    script("disconnect");
     script("time 10 idle");
     script("r_mat_edit begin models/orb.mdl chrome.bmp; r_mat_edit program weapon_finish");
     script("r_mat_edit models orb; r_mat_edit bake; r_mat_edit save");
@@ -236,7 +236,7 @@ TEST(what_the_console_saves_in_the_menu_shows_in_the_game)
     script("frames 2");
     script("shot edited");
     const char *output = run_without_gl_error();
-    assert_int_equal(count_occurrences(output, "edited only while disconnected"), 1);
+    assert_null(strstr(output, "only while disconnected"));
     assert_int_equal(count_occurrences(output, "Marrow: saved models/orb.mat"), 2);
     assert_contains(output, "models: 1");
     assert_null(strstr(output, "no such file"));

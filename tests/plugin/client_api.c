@@ -178,6 +178,37 @@ static void get_network_status(engine_network_status *status)
     ((int32_t *)status)[6] = play.is_own_game ? 1 : 3; /* the server's kind of address */
 }
 
+static const char *player_value(int player, const char *key)
+{
+    REQUIRE(player >= 1 && player <= 32);
+    if (player > (int)strlen(play.players) || play.players[player - 1] == ' ')
+        return NULL;
+    if (strcmp(key, "*bot") == 0)
+        return play.players[player - 1] == 'b' ? "1" : "";
+    return strcmp(key, "name") == 0 ? "Player" : "";
+}
+
+static engine_entity *view_model(void)
+{
+    return &play.view_model;
+}
+
+static void get_view_angles(mrw_vec3 *angles)
+{
+    *angles = play.view_angles;
+}
+
+static void set_view_angles(const mrw_vec3 *angles)
+{
+    play.view_angles = *angles;
+}
+
+static void get_pointer(int *x, int *y)
+{
+    *x = play.pointer_x;
+    *y = play.pointer_y;
+}
+
 engine_client_api play_make_client_api(void)
 {
     static const engine_effects_api effects = {.allocate_entity_light = allocate_entity_light};
@@ -205,6 +236,11 @@ engine_client_api play_make_client_api(void)
         .effects = &effects,
         .demos = &demos,
         .network = &network,
+        .player_value = player_value,
+        .view_model = view_model,
+        .get_view_angles = get_view_angles,
+        .set_view_angles = set_view_angles,
+        .get_pointer = get_pointer,
     };
 }
 

@@ -53,6 +53,98 @@ MENU_TEST(what_is_saved_in_the_menu_shows_in_the_next_game_and_what_is_not_does_
     assert_int_equal(green_of(entity), 0);
 }
 
+#define RED "{\"program\": \"studio\", \"params\": {\"uBaseTint\": [1, 0, 0, 1]}}"
+
+/* The player's own game, with a weapon in hand that the preset's "red" fits. */
+static scene_entity take_weapon(void)
+{
+    scene_entity weapon = game_numbered(game_entity("ooc"), 1);
+    write_model("models/0.mdl", "opaque");
+    play_write("materials/skins.mat", "{\"version\": 1, \"materials\": [{\"name\": \"red\", "
+                                      "\"texture\": \"opaque\", \"material\": " RED "}]}");
+    play.is_own_game = true;
+    play.view_model = weapon.base;
+    play_connect();
+    play_idle_frame();
+    return weapon;
+}
+
+static void let_server_bind(uint32_t entity)
+{
+    mrw_sender *server = play_create_server();
+    assert_ok(mrw_sender_bind(server, entity, "materials/skins.mat", "red", &test_error));
+    mrw_sender_destroy(server);
+}
+
+MENU_TEST(in_the_players_own_game_an_edit_starts_from_the_servers_binding_and_wins)
+{
+    scene_entity weapon = take_weapon();
+    let_server_bind(1);
+    assert_contains(EDIT("begin models/0.mdl opaque"), "program=studio from=binding");
+    assert_contains(EDIT("show"), "uBaseTint 1 0 0 1\n");
+    assert_int_equal(green_of(weapon), 0);
+    EDIT("set uBaseTint 1 1 0 1");
+    assert_true(green_of(weapon) > 0);
+    assert_contains(EDIT("save"), "saved models/0.mat");
+    EDIT("end");
+    assert_int_equal(green_of(weapon), 0);
+}
+
+MENU_TEST(an_edit_may_outline_a_model_in_the_players_own_game_but_its_document_may_not)
+{
+    scene_entity weapon = take_weapon();
+    SHOW(weapon);
+    const play_picture stock = play_look();
+    EDIT("begin models/0.mdl opaque");
+    EDIT("program studio");
+    EDIT("set uOutlineMode 1");
+    EDIT("set uOutlineWidth 4");
+    for (int saved = 0; saved < 2; saved++) {
+        SHOW(weapon);
+        const play_picture now = play_look();
+        assert_int_equal(play_difference(&stock, &now) > 100, !saved);
+        EDIT("save");
+        EDIT("end");
+    }
+}
+
+MENU_TEST(a_guest_a_demo_or_another_server_hides_the_edit_and_drops_the_consoles_bindings)
+{
+    static const struct {
+        const char *players;
+        bool in_demo, is_own_game;
+    } locks[] = {{"pb p", false, true}, {"", false, true}, {"p", true, true}, {"p", false, false}};
+    scene_entity weapon = take_weapon(), other = game_numbered(game_entity("ooc"), 5);
+    let_server_bind(9);
+    EDIT("begin models/0.mdl opaque");
+    EDIT("program studio");
+    EDIT("set uBaseTint 1 0 0 1");
+    for (size_t i = 0; i < COUNT_OF(locks); i++) {
+        play.players = "b p";
+        play.in_demo = false;
+        play.is_own_game = true;
+        assert_true(green_of(other) > 0);
+        play_type("r_mat_bind 5 materials/skins.mat red");
+        assert_true(green_of(weapon) == 0 && green_of(other) == 0);
+        assert_contains(play_type("r_mat_presets clear"), "disconnect first");
+
+        play.players = locks[i].players;
+        play.in_demo = locks[i].in_demo;
+        play.is_own_game = locks[i].is_own_game;
+        assert_true(green_of(weapon) > 0 && green_of(other) > 0);
+        assert_contains(EDIT("save"), "only while disconnected");
+        assert_contains(play_type("r_mat_bind 5 materials/skins.mat red"), "while connected");
+        assert_contains(play_type("r_mat_bind"), "from=server (never drawn)\nbindings: 1\n");
+    }
+}
+
+MENU_TEST(the_last_games_address_does_not_unlock_the_next_connection)
+{
+    take_weapon();
+    play.level = "";
+    assert_contains(EDIT("begin models/0.mdl opaque"), "only while disconnected");
+}
+
 MENU_TEST(models_are_listed_without_their_companions)
 {
     write_model("models/player/Gunner.MDL", "opaque");
@@ -167,6 +259,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_saved_in_the_menu_shows_in_the_next_game_and_what_is_not_does_not),
+        cmocka_unit_test(in_the_players_own_game_an_edit_starts_from_the_servers_binding_and_wins),
+        cmocka_unit_test(
+            an_edit_may_outline_a_model_in_the_players_own_game_but_its_document_may_not),
+        cmocka_unit_test(
+            a_guest_a_demo_or_another_server_hides_the_edit_and_drops_the_consoles_bindings),
+        cmocka_unit_test(the_last_games_address_does_not_unlock_the_next_connection),
         cmocka_unit_test(models_are_listed_without_their_companions),
         cmocka_unit_test(no_verb_works_while_connected),
         cmocka_unit_test(a_group_shows_its_mixed_values_and_a_save_keeps_the_rest),

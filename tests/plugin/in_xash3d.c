@@ -71,8 +71,9 @@ TEST(bindings_outlast_a_new_video_mode_but_not_a_new_map)
     script("r_mat_bind; r_mat_bind 100; r_mat_presets clear; print_ncl_strings");
     script("changelevel other");
     script("r_mat_bind; print_ncl_strings");
-    ASSERT_IN_ORDER(run_without_gl_error(), "material=red from=server", "bindings: 1", "connected",
-                    "connected", "strings: 2 ", "bindings: 0", "strings: 0 ");
+    ASSERT_IN_ORDER(run_without_gl_error(), "material=red from=server", "bindings: 1",
+                    "material=red from=server", "connected", "strings: 2 ", "bindings: 0",
+                    "strings: 0 ");
 }
 
 TEST(too_many_strings_disconnect_and_then_the_console_may_bind)

@@ -71,6 +71,7 @@ void play_open(play_options options)
     memset(&play, 0, sizeof play);
     play.options = options;
     play.level = "";
+    play.players = "p";
     char name[64];
     snprintf(name, sizeof name, "plugin_%s/valve", play_program);
     snprintf(play.folder, sizeof play.folder, "%s", test_scratch_folder(name));

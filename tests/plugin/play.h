@@ -30,6 +30,10 @@ typedef struct play_state {
     /* What the engine answers. */
     const char *level;
     bool connected, in_demo, is_own_game;
+    const char *players; /* a letter for each slot: a person or a bot by its initial, or a space */
+    engine_entity view_model;
+    mrw_vec3 view_angles;
+    int pointer_x, pointer_y;
 
     /* Since the last typed command. */
     char console[1 << 18], developer_console[1024], queued_commands[64];

@@ -14,6 +14,29 @@
 #define ENGINE_XASH3D_ENTITY_LIGHTS 128
 #define ENGINE_SVEN_COOP_ENTITY_LIGHTS 256
 
+#define ENGINE_MAX_PLAYERS 32
+
+/* As HUD_Key_Event numbers them. A key that types has its character, in lower case. */
+enum {
+    ENGINE_KEY_TAB = 9,
+    ENGINE_KEY_ENTER = 13,
+    ENGINE_KEY_ESCAPE = 27,
+    ENGINE_KEY_BACKSPACE = 127,
+    ENGINE_KEY_UP,
+    ENGINE_KEY_DOWN,
+    ENGINE_KEY_LEFT,
+    ENGINE_KEY_RIGHT,
+    ENGINE_KEY_ALT,
+    ENGINE_KEY_CONTROL,
+    ENGINE_KEY_SHIFT,
+    ENGINE_KEY_DELETE = 148,
+    ENGINE_KEY_HOME = 151,
+    ENGINE_KEY_END,
+    ENGINE_KEY_WHEEL_DOWN = 239,
+    ENGINE_KEY_WHEEL_UP,
+    ENGINE_KEY_COUNT = 256
+};
+
 typedef int (*engine_message_hook)(const char *name, int size, void *bytes);
 
 /* The SDK's efx_api_t. */
@@ -58,7 +81,10 @@ typedef struct engine_client_api {
     int (*hook_message)(const char *name, engine_message_hook hook);
     engine_function unread_server_command;
     int (*run_command)(const char *text); /* later, from the command buffer */
-    engine_function unread_text_and_view[16];
+    engine_function unread_text[13];
+    void (*get_view_angles)(mrw_vec3 *angles);
+    void (*set_view_angles)(const mrw_vec3 *angles);
+    engine_function unread_max_clients;
     void (*set_variable)(const char *name, float value);
     int (*argument_count)(void);
     const char *(*argument)(int index);
@@ -66,7 +92,10 @@ typedef struct engine_client_api {
     void (*print_for_developer)(const char *format, ...);
     engine_function unread_info[5];
     int (*find_launch_option)(const char *option, const char **next);
-    engine_function unread_input_and_entities[5];
+    engine_function unread_key_event;
+    void (*get_pointer)(int *x, int *y); /* in the window's pixels, from its top left */
+    engine_function unread_local_player[2];
+    engine_entity *(*view_model)(void);
     engine_entity *(*entity_by_index)(int index);
     float (*client_time)(void);
     engine_function unread_world[16];
@@ -83,6 +112,8 @@ typedef struct engine_client_api {
     const void *unread_events;
     const engine_demo_api *demos;
     const engine_network_api *network;
+    engine_function unread_voice_and_paths[5];
+    const char *(*player_value)(int player, const char *key); /* from 1; NULL for a free slot */
 } engine_client_api;
 
 #define ENGINE_PARAMETER_GL_TEXTURE 9 /* of one of the engine's texture slots */
@@ -103,13 +134,16 @@ typedef struct engine_render_api {
 } engine_render_api;
 
 static_assert(ENGINE_SLOT_IS(engine_client_api, run_command, 20) &&
+                  ENGINE_SLOT_IS(engine_client_api, get_view_angles, 34) &&
                   ENGINE_SLOT_IS(engine_client_api, print, 40) &&
                   ENGINE_SLOT_IS(engine_client_api, find_launch_option, 47) &&
+                  ENGINE_SLOT_IS(engine_client_api, view_model, 52) &&
                   ENGINE_SLOT_IS(engine_client_api, client_time, 54) &&
                   ENGINE_SLOT_IS(engine_client_api, find_variable, 72) &&
                   ENGINE_SLOT_IS(engine_client_api, load_file, 79) &&
                   ENGINE_SLOT_IS(engine_client_api, triangles, 82) &&
-                  ENGINE_SLOT_IS(engine_client_api, network, 86),
+                  ENGINE_SLOT_IS(engine_client_api, network, 86) &&
+                  ENGINE_SLOT_IS(engine_client_api, player_value, 92),
               "cl_enginefunc_t");
 static_assert(ENGINE_SLOT_IS(engine_render_api, get_proc_address, 41) &&
                   ENGINE_SLOT_IS(engine_render_api, sample_light, 48),

@@ -7,6 +7,20 @@
 #include <marrow/bindings.h>
 #include <marrow/material.h>
 
+/* The host of a game that others have joined is one player among them. Bots do not count. */
+static bool plays_alone(const engine_client_api *engine)
+{
+    int people = 0;
+    for (int player = 1; engine->player_value && player <= ENGINE_MAX_PLAYERS; player++) {
+        const char *name = engine->player_value(player, "name");
+        if (!name || !*name)
+            continue;
+        const char *bot = engine->player_value(player, "*bot");
+        people += !bot || strcmp(bot, "1") != 0;
+    }
+    return people == 1;
+}
+
 void connection_update(client_plugin *plugin)
 {
     const engine_client_api *engine = &plugin->engine;
@@ -20,8 +34,22 @@ void connection_update(client_plugin *plugin)
         mrw_disconnect(plugin->renderer);
     }
     mrw_set_connected(plugin->renderer, connected);
-    mrw_set_own_game(plugin->renderer, status.connected && !plays_demo &&
-                                           status.remote.type == ENGINE_ADDRESS_LOOPBACK);
+
+    /* Until the next server answers, the address and the players are those of the last one. */
+    bool own_game =
+        status.connected && !plays_demo && status.remote.type == ENGINE_ADDRESS_LOOPBACK;
+    mrw_set_own_game(plugin->renderer, own_game);
+    mrw_set_playing_alone(plugin->renderer,
+                          own_game && plugin_has_map(plugin) && plays_alone(engine));
+}
+
+bool connection_check_unlocked(const client_plugin *plugin)
+{
+    bool locked = mrw_is_locked(plugin->renderer);
+    if (locked)
+        console_say(plugin, "materials can be changed only while disconnected, or alone in a "
+                            "game of your own");
+    return !locked;
 }
 
 void connection_confirm(client_plugin *plugin)

@@ -78,6 +78,9 @@ static mrw_edit *open_model(request *asked)
 {
     mrw_renderer *renderer = asked->plugin->renderer;
     mrw_edit_desc desc = {.model = mrw_model_load(renderer, asked->words[0], &asked->error)};
+    const engine_entity *weapon = plugin_find_weapon(asked->plugin);
+    if (weapon && console_word_is(weapon->model->name, asked->words[0]))
+        desc.entity = (uint32_t)weapon->index;
     return mrw_model_is_null(desc.model) ? NULL : mrw_edit_create(renderer, &desc, &asked->error);
 }
 
@@ -88,9 +91,12 @@ static bool is_open(const request *asked)
 
 static void print_texture(const client_plugin *plugin, const mrw_edit_texture *texture)
 {
+    static const char *const origins[] = {[MRW_MATERIAL_FROM_FLAGS] = "built-in",
+                                          [MRW_MATERIAL_FROM_DOCUMENT] = "document",
+                                          [MRW_MATERIAL_FROM_BINDING] = "binding"};
+    assert(texture->origin < COUNT_OF(origins));
     console_print(plugin, "%s: program=%s from=%s%s", texture->name, texture->program->name,
-                  texture->origin == MRW_MATERIAL_FROM_DOCUMENT ? "document" : "built-in",
-                  texture->dirty ? " (unsaved)" : "");
+                  origins[texture->origin], texture->dirty ? " (unsaved)" : "");
     if (texture->error)
         console_say(plugin, "%s", texture->error->message);
 }
@@ -351,9 +357,8 @@ void edit_command_run(client_plugin *plugin, const console_arguments *arguments)
             print_usage(plugin, &verbs[i]);
     } else if (asked.count < found->fewest || asked.count > found->most) {
         print_usage(plugin, found);
-    } else if (mrw_is_connected(plugin->renderer)) {
-        /* Whatever the verb, since a server can send commands too. */
-        console_say(plugin, "materials can be edited only while disconnected");
+    } else if (!connection_check_unlocked(plugin)) {
+        return;
     } else if (found->needs_session && !plugin->edit) {
         console_say(plugin, "nothing is being edited; use r_mat_edit begin <model> <texture>");
     } else if (!found->run(&asked) && asked.error.message[0]) {

@@ -35,9 +35,8 @@ void material_presets(client_plugin *plugin, const console_arguments *arguments)
     uint32_t index;
     if (arguments->count == 0) {
         list_presets(plugin);
-    } else if (mrw_is_connected(plugin->renderer)) {
-        /* Even a load would take a slot that the server's presets may need. */
-        console_say(plugin, "presets can be loaded or cleared only while disconnected");
+    } else if (!connection_check_unlocked(plugin)) {
+        return;
     } else if (console_word_is(arguments->words[0], "clear")) {
         bool cleared = mrw_clear_presets(plugin->renderer, &error);
         console_say(plugin, "%s", cleared ? "dropped all presets and bindings" : error.message);

@@ -98,6 +98,9 @@ bool output_write(const client_plugin *plugin, const output_path *path, output_f
  * and command. */
 void connection_update(client_plugin *plugin);
 
+/* Says so if the player may not change materials now. A server can send commands too. */
+bool connection_check_unlocked(const client_plugin *plugin);
+
 /* For what happens only while connected, whatever the engine would answer. */
 void connection_confirm(client_plugin *plugin);
 
@@ -308,6 +311,13 @@ static inline bool plugin_has_map(const client_plugin *plugin)
 {
     const char *level = plugin->engine.level_name();
     return level && *level;
+}
+
+/* The entity of the weapon in hand, or NULL. */
+static inline const engine_entity *plugin_find_weapon(const client_plugin *plugin)
+{
+    const engine_entity *weapon = plugin_has_map(plugin) ? plugin->engine.view_model() : NULL;
+    return weapon && weapon->model && weapon->index > 0 ? weapon : NULL;
 }
 
 /* Makes the interceptor report body parts only while somebody wants them. */

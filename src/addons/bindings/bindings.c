@@ -500,6 +500,11 @@ static void on_event(mrw_listener *listener, mrw_event event)
     binding_table *bindings = MRW_CONTAINER_OF(listener, binding_table, listener);
     if (event == MRW_EVENT_PROGRAMS_RELOADED || event == MRW_EVENT_GPU_RELEASED)
         return;
+    if (event == MRW_EVENT_LOCKED) {
+        for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
+            remove_set(bindings, console_id(entity));
+        return;
+    }
     /* Also on connecting and leaving: what one side allowed must not reach the next. */
     clear_table(bindings);
     release_strings(&bindings->strings, &bindings->device->allocator);
@@ -749,20 +754,20 @@ bool mrw_receive_message(mrw_renderer *renderer, mrw_message_kind kind, const vo
 
 static binding_table *open_console(mrw_renderer *renderer, mrw_error *error)
 {
-    if (!renderer->materials.connected)
+    if (!mrw_is_locked(renderer))
         return open_table(renderer, error);
     mrw_set_error(error, MRW_ERROR_MISUSE,
                   "while connected, only the server chooses materials; disconnect first");
     return NULL;
 }
 
-/* A file callback that connects cancels the read. */
+/* A file callback that connects cancels the read. One that locks the renderer does not. */
 static binding_table *open_console_with(mrw_renderer *renderer, const char *path, mrw_error *error)
 {
     binding_table *bindings = open_console(renderer, error);
     bool ready = bindings && (!mrw_presets_want(&bindings->presets, path) ||
                               mrw_presets_read(&bindings->presets, path, error));
-    return ready ? bindings : NULL;
+    return ready ? open_console(renderer, error) : NULL;
 }
 
 bool mrw_bind_material(mrw_renderer *renderer, uint32_t entity, const char *preset,
@@ -840,7 +845,10 @@ bool mrw_load_preset(mrw_renderer *renderer, const char *path, uint32_t *index, 
 
 bool mrw_clear_presets(mrw_renderer *renderer, mrw_error *error)
 {
-    binding_table *bindings = open_console(renderer, error);
+    if (mrw_is_connected(renderer))
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "while connected, the server may need its presets; disconnect first");
+    binding_table *bindings = open_table(renderer, error);
     if (bindings)
         clear_table(bindings);
     return bindings != NULL;

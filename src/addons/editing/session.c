@@ -18,7 +18,7 @@ bool mrw_edit_check_alive(const mrw_edit *edit, mrw_error *error)
 bool mrw_edit_check_usable(const mrw_edit *edit, mrw_error *error)
 {
     return mrw_edit_check_alive(edit, error) &&
-           (!edit->materials->connected ||
+           (!mrw_materials_are_locked(edit->materials) ||
             MRW_FAIL(error, MRW_ERROR_MISUSE, "materials can be edited only while disconnected"));
 }
 

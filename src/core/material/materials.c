@@ -199,7 +199,7 @@ static void find_candidates(const mrw_materials *materials, const mrw_material_t
 {
     const mrw_entity_hook *hook = &materials->entity_hook;
     offered->table = table;
-    offered->edit = materials->connected ? NULL : materials->document_hooks;
+    offered->edit = mrw_materials_are_locked(materials) ? NULL : materials->document_hooks;
     while (offered->edit && offered->edit->document_key != table->path_key)
         offered->edit = offered->edit->next;
     offered->bound_count =
@@ -239,12 +239,13 @@ static choice choose_one(mrw_materials *materials, const candidates *offered, ui
 }
 
 /* Returns an image that the surface lacks because nobody has tried to read it, or NULL. */
-static mrw_cached_image *make_surface(const mrw_materials *materials, mrw_material *material)
+static mrw_cached_image *make_surface(const mrw_materials *materials, choice chosen)
 {
+    mrw_material *material = chosen.material;
     const mrw_material_program *program = &material->manifest->program;
     memcpy(material->shown, material->values, program->value_count * sizeof(float));
     material->surface.is_guarded = materials->connected && !materials->in_own_game;
-    if (materials->connected && program->has_contract)
+    if (materials->connected && program->has_contract && chosen.origin != MRW_MATERIAL_FROM_EDIT)
         guard_effects(program, material->shown);
     if (material->surface.is_guarded && program->has_contract)
         guard_coverage(program, material->shown);
@@ -269,7 +270,7 @@ static const mrw_surface *surface_of(mrw_materials *materials, const candidates 
     if (!material || material->manifest == &mrw_legacy_manifest)
         return NULL;
     if (material->revision != materials->images.revision) {
-        mrw_cached_image *lacking = make_surface(materials, material);
+        mrw_cached_image *lacking = make_surface(materials, chosen);
         *unread = *unread ? *unread : lacking;
     }
     if (!chosen.bound)
@@ -379,7 +380,7 @@ void mrw_materials_set_connected(mrw_materials *materials, bool connected)
 {
     assert(materials->connected != connected);
     materials->connected = connected;
-    materials->in_own_game = false;
+    materials->in_own_game = materials->playing_alone = false;
     /* So that every material's surface is made anew. */
     materials->images.revision++;
 }

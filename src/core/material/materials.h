@@ -24,7 +24,7 @@ typedef struct mrw_entity_hook {
     void *user;
 } mrw_entity_hook;
 
-/* A hook that stands in for one model's document, and while disconnected comes before all else. Its
+/* A hook that stands in for one model's document, and unless locked comes before all else. Its
  * owner links it, and unlinks it at shutdown at the latest. */
 typedef struct mrw_document_hook {
     struct mrw_document_hook *next;
@@ -42,7 +42,7 @@ struct mrw_materials {
     mrw_id_pool host_materials;
     mrw_entity_hook entity_hook;
     mrw_document_hook *document_hooks; /* the newest first */
-    bool disabled, connected, in_own_game;
+    bool disabled, connected, in_own_game, playing_alone;
 
     struct mrw_material_table **tables; /* by the model's index; NULL until it is first drawn */
     uint32_t table_count;
@@ -50,6 +50,12 @@ struct mrw_materials {
     mrw_surface bound_surfaces[MRW_MAX_BOUND_TEXTURES]; /* of the last choice */
     bool stale_id_logged;
 };
+
+/* See mrw_is_locked. */
+static inline bool mrw_materials_are_locked(const mrw_materials *materials)
+{
+    return materials->connected && !(materials->in_own_game && materials->playing_alone);
+}
 
 /* Allocates nothing. Both must outlive `materials`. */
 void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,

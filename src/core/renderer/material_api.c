@@ -101,9 +101,28 @@ void mrw_set_connected(mrw_renderer *renderer, bool connected)
     mrw_renderer_notify(renderer, MRW_EVENT_CONNECTION_CHANGED);
 }
 
+bool mrw_is_locked(const mrw_renderer *renderer)
+{
+    return mrw_materials_are_locked(&renderer->materials);
+}
+
+static void set_game(mrw_renderer *renderer, bool in_own_game, bool playing_alone)
+{
+    bool was_locked = mrw_is_locked(renderer);
+    mrw_materials_set_own_game(&renderer->materials, in_own_game);
+    renderer->materials.playing_alone = playing_alone;
+    if (!was_locked && mrw_is_locked(renderer))
+        mrw_renderer_notify(renderer, MRW_EVENT_LOCKED);
+}
+
 void mrw_set_own_game(mrw_renderer *renderer, bool in_own_game)
 {
-    mrw_materials_set_own_game(&renderer->materials, in_own_game);
+    set_game(renderer, in_own_game, renderer->materials.playing_alone);
+}
+
+void mrw_set_playing_alone(mrw_renderer *renderer, bool playing_alone)
+{
+    set_game(renderer, renderer->materials.in_own_game, playing_alone);
 }
 
 bool mrw_is_connected(const mrw_renderer *renderer)
