@@ -8,9 +8,9 @@ if(MARROW_OFFSCREEN)
   list(APPEND sources ${offscreen_sources})
 endif()
 
-if(marrow_libzip_name)
+if(marrow_libzip_definition)
   set_source_files_properties(addons/game_files/pk3.c
-    PROPERTIES COMPILE_DEFINITIONS MRW_LIBZIP_NAME="${marrow_libzip_name}")
+    PROPERTIES COMPILE_DEFINITIONS ${marrow_libzip_definition})
 endif()
 
 # Each becomes an array that is named after it: stock.vert is mrw_stock_vert.

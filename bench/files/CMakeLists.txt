@@ -1,7 +1,7 @@
 # PhysicsFS is the baseline, and nothing else uses it.
 find_path(MARROW_PHYSFS_INCLUDE_DIR physfs.h)
 find_library(MARROW_PHYSFS_LIBRARY physfs)
-if(NOT MARROW_PHYSFS_INCLUDE_DIR OR NOT MARROW_PHYSFS_LIBRARY OR NOT marrow_libzip_name)
+if(NOT MARROW_PHYSFS_INCLUDE_DIR OR NOT MARROW_PHYSFS_LIBRARY OR NOT marrow_libzip_definition)
   message(STATUS "Without PhysicsFS (libphysfs-dev) and libzip, marrow-bench-files is not built")
   return()
 endif()

@@ -29,7 +29,7 @@ typedef enum mrw_inactive_mods {
 typedef struct mrw_game_desc {
     const char *directory; /* of the mod, or of the base game. Its parent is the installation. */
     const char *base;      /* the name of the base game's folder. NULL means "valve". */
-    mrw_names core;        /* the game's own archives, such as "pak0.pak"; later ones rank higher */
+    mrw_names core; /* the game's own archives, later ones higher. None means the base game's pak0, pak1... */
     mrw_names other_roots; /* more installations, laid out alike; earlier ones rank higher */
 
     /* GoldSrc's optional folders, such as cstrike_french, _hd, _addon and _lv. */
@@ -104,7 +104,8 @@ typedef enum mrw_block {
     MRW_BLOCK_NONE,
     MRW_BLOCK_INACTIVE, /* its folder is not one that the game searches */
     MRW_BLOCK_IMPURE,   /* it is off an exclusive pure list */
-    MRW_BLOCK_MODEL     /* it is a document that ranks too low to restyle its model */
+    MRW_BLOCK_MODEL, /* it is a document that ranks too low to restyle its model */
+    MRW_BLOCK_STOCK_IMAGE /* it is a download with the name of a stock image */
 } mrw_block;
 
 /* The first rule that tells two candidates apart decides between them. */
@@ -149,7 +150,10 @@ typedef struct mrw_candidate {
  * image's name may have no extension; then formats that Marrow cannot decode take part too. */
 MRW_API bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_error *error);
 
-/* Those of the last mrw_game_find, best first, blocked ones included; then NULL. They last until
+/* The same for a sound, with or without its extension: .wav, .ogg and .opus all take part. */
+MRW_API bool mrw_game_find_sound(mrw_game *game, const char *name, mrw_error *error);
+
+/* Those of the last of those two, best first, blocked ones included; then NULL. They last until
  * any other call on the game or its files, but for mrw_game_get_checksum. */
 MRW_API const mrw_candidate *mrw_game_get_candidate(const mrw_game *game, uint32_t index);
 

@@ -69,12 +69,18 @@ static void print_candidates(mrw_game *game, bool with_checksums)
     }
 }
 
+static bool is_named_like_a_sound(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && (strcasecmp(dot, ".wav") == 0 || strcasecmp(dot, ".ogg") == 0 || strcasecmp(dot, ".opus") == 0);
+}
+
 /* With no winner, nothing goes to standard output, whose first line would be taken for one. */
-static bool explain(const game_options *game, const char *name, bool is_image, bool with_checksums)
+static bool explain(const game_options *game, const char *name, bool is_image, bool is_sound, bool with_checksums)
 {
     mrw_error error;
     char *owner = name_owner(game, name);
-    bool found = mrw_game_find(game->opened, &(mrw_file_request){name, owner, is_image}, &error);
+    bool found = is_sound ? mrw_game_find_sound(game->opened, name, &error) : mrw_game_find(game->opened, &(mrw_file_request){name, owner, is_image}, &error);
     free(owner);
     if (found) {
         print_candidates(game->opened, with_checksums);
@@ -90,16 +96,17 @@ static bool explain(const game_options *game, const char *name, bool is_image, b
 
 exit_status run_which(int argc, char **argv)
 {
-    const char *name, *image = NULL, *checksums = NULL;
+    const char *name, *image = NULL, *sound = NULL, *checksums = NULL;
     game_options game = {.is_exclusive = true};
     const flag flags[] = {
         GAME_FLAGS(&game),
         {"image", NULL, "NAME is an image's, without its extension", &image, 0},
+        {"sound", NULL, "NAME is a sound's, without its extension", &sound, 0},
         {"checksums", NULL, "Give each archive's checksum after its name", &checksums, 0},
         {0},
     };
     const syntax verb = {
-        "which NAME --game DIR [--base NAME] [--core FILENAME]... [--map NAME] [--image]",
+        "which NAME --game DIR [--base NAME] [--core FILENAME]... [--map NAME] [--image|--sound]",
         "Lists every candidate for a game's file, best first, with the rule that decided.",
         "which models/v_ak47.mdl --game cstrike --core pak0.pak --map de_dust",
         flags,
@@ -112,7 +119,11 @@ exit_status run_which(int argc, char **argv)
         report("say which game to search, with --game DIR");
         return STATUS_USAGE;
     }
-    bool found = open_game(&game) && explain(&game, name, image != NULL, checksums != NULL);
+    if (image && sound) {
+        report("give --image or --sound, not both");
+        return STATUS_USAGE;
+    }
+    bool found = open_game(&game) && explain(&game, name, image != NULL, !image && (sound || is_named_like_a_sound(name)), checksums != NULL);
     close_game(&game);
     return found ? STATUS_SUCCESS : STATUS_FAILURE;
 }

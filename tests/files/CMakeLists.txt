@@ -1,7 +1,7 @@
 add_library(marrow_test_installation STATIC installation.c)
 marrow_strict(marrow_test_installation)
 target_link_libraries(marrow_test_installation PUBLIC marrow_test_support)
-target_compile_definitions(marrow_test_installation PUBLIC HAS_LIBZIP=$<BOOL:${marrow_libzip_name}>)
+target_compile_definitions(marrow_test_installation PUBLIC HAS_LIBZIP=$<BOOL:${marrow_libzip_definition}>)
 
 foreach(name archives checksums index_cache loading precedence search_path)
   marrow_test(${name} LIBRARIES marrow_test_installation marrow_test_internals)

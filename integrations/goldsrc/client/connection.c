@@ -60,6 +60,7 @@ void connection_confirm(client_plugin *plugin)
 void connection_change_map(client_plugin *plugin)
 {
     mrw_interceptor_change_map(plugin->interceptor);
+    plugin->index.is_current = false;
     plugin->is_leaving = false;
 }
 

@@ -14,10 +14,11 @@ enum {
     LONGEST_PATH = 255
 };
 
-/* An open file. The engine owns the bytes until it is closed. */
+/* An open file: one that the engine has loaded, and owns until it is closed, or one of the index. */
 typedef struct game_file {
     uint8_t *bytes;
     size_t size, position;
+    void *indexed;
 } game_file;
 
 /* A server names the models, and GoldSrc opens whatever it is asked to. */
@@ -41,35 +42,117 @@ static void *refuse(mrw_error *error, mrw_code code, const char *cause)
     return NULL;
 }
 
+static bool is_mounted(const client_plugin *plugin, const char *xash3d_variable)
+{
+    const engine_variable *variable = plugin->engine.find_variable(xash3d_variable);
+    return variable && variable->value != 0;
+}
+
+/* NULL if the game's folder cannot be read. */
+static mrw_game *create_game(client_plugin *plugin)
+{
+    const char *read_only_root = plugin->host == MRW_SHADING_XASH3D ? getenv("XASH3D_RODIR") : NULL;
+    mrw_error error;
+    mrw_game *game = mrw_game_create(
+        &(mrw_game_desc){.directory = plugin->engine.game_directory(),
+                         .other_roots = {&read_only_root, read_only_root && *read_only_root},
+                         .hd = is_mounted(plugin, "fs_mount_hd"),
+                         .addons = is_mounted(plugin, "fs_mount_addon") ||
+                                   plugin->engine.find_launch_option("-addons", NULL),
+                         .low_violence = is_mounted(plugin, "fs_mount_lv"),
+                         .log = console_log(plugin)},
+        &error);
+    if (!game)
+        console_tell_developer(plugin, error.message);
+    return game;
+}
+
+/* Scans only when a file is wanted, since most frames and commands want none. */
+static mrw_game *current_game(client_plugin *plugin)
+{
+    game_index *index = &plugin->index;
+    if (index->is_current)
+        return index->game;
+    mrw_error error;
+    if (!index->game)
+        index->game = create_game(plugin);
+    else if (!mrw_game_rescan(index->game, &error))
+        console_say(plugin, "%s", error.message);
+    if (index->game)
+        mrw_game_set_map(index->game, plugin_has_map(plugin) ? plugin->engine.level_name() : NULL, NULL);
+    index->is_current = true;
+    index->frame = plugin->frame;
+    return index->game;
+}
+
+/* Whether the ranking has a winner, or a reason to refuse. Which folders are searched is the engine's
+ * to say, so a file in a folder that the index takes for inactive is left to it. */
+static bool is_ranked(mrw_game *game, const mrw_file_request *request)
+{
+    if (!game)
+        return false;
+    mrw_game_find(game, request, NULL);
+    const mrw_candidate *each;
+    for (uint32_t i = 0; (each = mrw_game_get_candidate(game, i)); i++) {
+        if (each->block != MRW_BLOCK_INACTIVE)
+            return true;
+    }
+    return false;
+}
+
+static bool is_model(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && console_word_is(dot, ".mdl");
+}
+
+/* A model must be the one that the engine chose. All else goes through the ranking. */
+static bool open_either(client_plugin *plugin, const mrw_file_request *request, game_file *file,
+                        uint64_t *size, mrw_error *error)
+{
+    bool ranks = !is_model(request->path);
+    if (!ranks || !is_ranked(current_game(plugin), request)) {
+        int length = 0;
+        file->bytes = plugin->engine.load_file(request->path, ENGINE_LOAD_FOR_CALLER, &length);
+        *size = file->size = length > 0 ? (size_t)length : 0;
+        if (!ranks || !file->bytes || !plugin->index.game)
+            return file->bytes != NULL;
+        /* No callback tells of a download. A file that only the engine knows may be a new one. */
+        plugin->index.is_current = plugin->index.frame == plugin->frame;
+        if (!is_ranked(current_game(plugin), request))
+            return true;
+        plugin->engine.free_file(file->bytes);
+        file->bytes = NULL;
+    }
+    mrw_files ranked = mrw_game_get_files(plugin->index.game);
+    file->indexed = ranked.open(ranked.user, request, size, error);
+    return file->indexed != NULL;
+}
+
 static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,
                        mrw_error *error)
 {
-    const engine_client_api *engine = user;
-    const char *path = request->path;
-    if (!stays_in_game(path))
+    if (!stays_in_game(request->path))
         return refuse(error, MRW_ERROR_UNREADABLE, "the path leaves the game's folders");
-    if (strlen(path) > LONGEST_PATH)
+    if (strlen(request->path) > LONGEST_PATH)
         return refuse(error, MRW_ERROR_LIMIT, "the path is longer than 255 bytes");
-
-    int length = 0;
-    uint8_t *bytes = engine->load_file(path, ENGINE_LOAD_FOR_CALLER, &length);
-    if (!bytes)
-        return NULL;
-    game_file *file = malloc(sizeof *file);
-    if (!file) {
-        engine->free_file(bytes);
+    game_file *file = calloc(1, sizeof *file);
+    if (!file)
         return refuse(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
-    }
-    *file = (game_file){.bytes = bytes, .size = length > 0 ? (size_t)length : 0};
-    *size = file->size;
-    return file;
+    if (open_either(user, request, file, size, error))
+        return file;
+    free(file);
+    return NULL;
 }
 
 static bool read_file(void *user, void *handle, void *destination, size_t size, mrw_error *error)
 {
-    (void)user;
-    (void)error;
+    const client_plugin *plugin = user;
     game_file *file = handle;
+    if (file->indexed) {
+        mrw_files ranked = mrw_game_get_files(plugin->index.game);
+        return ranked.read(ranked.user, file->indexed, destination, size, error);
+    }
     if (size > file->size - file->position)
         return false;
     memcpy(destination, file->bytes + file->position, size);
@@ -79,29 +162,30 @@ static bool read_file(void *user, void *handle, void *destination, size_t size, 
 
 static void close_file(void *user, void *handle)
 {
-    const engine_client_api *engine = user;
+    const client_plugin *plugin = user;
     game_file *file = handle;
-    engine->free_file(file->bytes);
+    if (file->indexed) {
+        mrw_files ranked = mrw_game_get_files(plugin->index.game);
+        ranked.close(ranked.user, file->indexed);
+    } else {
+        plugin->engine.free_file(file->bytes);
+    }
     free(file);
 }
 
-/* The engines write to the mod's own folder too. */
 static bool locate(void *user, const char *path, char *located, size_t size, mrw_error *error)
 {
-    const engine_client_api *engine = user;
-    int length = snprintf(located, size, "%s/%s", engine->game_directory(), path);
-    if (!stays_in_game(path))
-        refuse(error, MRW_ERROR_UNWRITABLE, "the path leaves the game's folders");
-    else if (length < 0 || (size_t)length >= size)
-        refuse(error, MRW_ERROR_LIMIT, "the path of the game's folder is too long");
-    else
-        return true;
+    mrw_game *game = current_game(user);
+    if (game && stays_in_game(path))
+        return mrw_game_get_files(game).locate(game, path, located, size, error);
+    refuse(error, MRW_ERROR_UNWRITABLE,
+           game ? "the path leaves the game's folders" : "the game's folder cannot be read");
     return false;
 }
 
-mrw_files game_files(engine_client_api *engine)
+mrw_files game_files(client_plugin *plugin)
 {
-    return (mrw_files){open_file, read_file, close_file, engine, locate};
+    return (mrw_files){open_file, read_file, close_file, plugin, locate};
 }
 
 /* Windows opens a device for these, in any folder and with any extension. */

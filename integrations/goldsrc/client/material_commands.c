@@ -117,6 +117,7 @@ void material_set_parameter(client_plugin *plugin, const console_arguments *argu
 void material_reload(client_plugin *plugin, const console_arguments *arguments)
 {
     const char *path = arguments->words[0];
+    plugin->index.is_current = false;
     mrw_reload_materials(plugin->renderer, path);
     console_say(plugin, "%s will be read again", path ? path : "every document and image");
 }

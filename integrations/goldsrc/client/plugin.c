@@ -63,7 +63,7 @@ client_plugin *plugin_create(const engine_client_api *engine)
                                  .get_proc_address = plugin_find_gl_function,
                                  .get_current_context = current_gl_context,
                                  .user = plugin,
-                                 .files = game_files(&plugin->engine),
+                                 .files = game_files(plugin),
                                  .log = console_log(plugin),
                                  .sven_coop = plugin->in_sven_coop};
     plugin->interceptor = mrw_interceptor_create(&desc, &error);
@@ -92,6 +92,7 @@ void plugin_destroy(client_plugin *plugin)
     plugin_note_context(plugin);
     mrw_engine_views_destroy(plugin->extra_views);
     mrw_interceptor_destroy(plugin->interceptor);
+    mrw_game_destroy(plugin->index.game);
     free(plugin);
 }
 

@@ -7,7 +7,7 @@ function(marrow_client_module target name)
     target_link_options(${target} PRIVATE -static)
   elseif(NOT WIN32)
     # Other libraries in the process export the same names, and must not stand in for the module's.
-    target_link_options(${target} PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic,--no-undefined,--exclude-libs,libz.a:libmarrow_zip.a)
   endif()
 endfunction()
 

@@ -10,6 +10,7 @@
 #include <marrow/diagnostics.h>
 #include <marrow/editing.h>
 #include <marrow/files.h>
+#include <marrow/game.h>
 #include <marrow/goldsrc_views.h>
 #include <marrow/renderer.h>
 
@@ -60,9 +61,16 @@ void commands_detach(void);
 
 /* files.c */
 
-/* Reads through the engine, so that its search paths, its archives and what a server has sent all
- * apply. `engine` must stay where it is. */
-mrw_files game_files(engine_client_api *engine);
+/* The ranking of the game's folders and archives. The plugin owns it. */
+typedef struct game_index {
+    mrw_game *game;  /* NULL until a file is wanted, and if the folder cannot be read */
+    bool is_current; /* clear it when files may have changed */
+    uint64_t frame;  /* of the last scan */
+} game_index;
+
+/* Models come from the engine. Documents, presets and images come through the ranking, or from the
+ * engine if it has them in a place that the ranking does not know. */
+mrw_files game_files(client_plugin *plugin);
 
 /* One word that is a plain file name on every system. */
 typedef struct output_name {
@@ -296,6 +304,7 @@ struct client_plugin {
     bool is_leaving;      /* the server sent too much, and the engine has been told to disconnect */
     uint64_t frame, view; /* how many have begun */
 
+    game_index index;
     variables variables;
     reports reports;
     entity_list entities;

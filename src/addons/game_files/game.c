@@ -283,6 +283,7 @@ static bool scan(mrw_game *game, const mrw_search_path *search, bool cache_is_so
     game->info.entries = fresh.index.entry_count;
     game->info.archives_opened += fresh.opened;
     game->precedence.search = *search;
+    game->precedence.base = game->installation.desc.base;
     unchanged &= !compute_listed_checksums(game, game->precedence.core);
     unchanged &= !compute_listed_checksums(game, game->precedence.pure);
     rank_places(game);
@@ -580,7 +581,7 @@ static bool look_up(mrw_game *game, const mrw_file_request *request, mrw_error *
         if (!notice_saved_files(game, &hash, error))
             return false;
     }
-    return mrw_look_up(&game->lookup, request, error);
+    return mrw_look_up(&game->lookup, request, false, error);
 }
 
 bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_error *error)
@@ -590,6 +591,16 @@ bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_error *e
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "give the request a path");
     return (look_up(game, request, error) && mrw_lookup_winner(&game->lookup, error)) ||
            MRW_FAIL_IN(error, "%.400s", request->path);
+}
+
+bool mrw_game_find_sound(mrw_game *game, const char *name, mrw_error *error)
+{
+    game->lookup.count = 0;
+    if (!name)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "name a sound");
+    return (mrw_look_up(&game->lookup, &(mrw_file_request){.path = name}, true, error) &&
+            mrw_lookup_winner(&game->lookup, error)) ||
+           MRW_FAIL_IN(error, "%.400s", name);
 }
 
 const mrw_candidate *mrw_game_get_candidate(const mrw_game *game, uint32_t index)
@@ -647,7 +658,7 @@ static bool visit_names(mrw_game *game, const name_list *list, mrw_name_visitor 
         if ((i > 0 && mrw_equal_ignoring_case(list->names[i], list->names[i - 1])) ||
             mrw_normalize_name(list->names[i], name))
             continue;
-        if (!mrw_look_up(&game->lookup, &(mrw_file_request){.path = name}, error))
+        if (!mrw_look_up(&game->lookup, &(mrw_file_request){.path = name}, false, error))
             return false;
         const mrw_match *winner = mrw_lookup_winner(&game->lookup, NULL);
         if (winner && !visit(user, memcpy(name, winner->candidate.name, strlen(name))))

@@ -4,6 +4,8 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
+#include <marrow/authoring.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +33,17 @@ static void make_core(mrw_priority *priority, int32_t rank)
 {
     if (!priority->downloaded && priority->role < MRW_FOLDER_BASEMOD)
         priority->core = rank;
+}
+
+/* Without a list, the core is what games ship: pak0, pak1 and so on, in the base game's folder. */
+static void make_numbered_archive_core(mrw_place *place, const char *base)
+{
+    if (!mrw_equal_ignoring_case(place->folder, base) || !mrw_starts_ignoring_case(place->archive, "pak"))
+        return;
+    const char *number = place->archive + strlen("pak");
+    size_t digits = strspn(number, "0123456789");
+    if (digits > 0 && digits <= 4 && digits == mrw_stem_length(number))
+        make_core(&place->priority, 1 + (int32_t)strtol(number, NULL, 10));
 }
 
 static void make_pure(mrw_priority *priority, int32_t rank)
@@ -100,6 +113,8 @@ void mrw_assign_priorities(mrw_place *places, uint32_t count, const mrw_preceden
     for (uint32_t i = 0; i < count; i++)
         places[i].priority = folder_priority(&places[i], &precedence->search);
     const mrw_names *core = &precedence->core, *pure = &precedence->pure;
+    for (uint32_t i = 0; core->count == 0 && i < count; i++)
+        make_numbered_archive_core(&places[i], precedence->base);
     for (size_t rank = 1; rank <= core->count; rank++)
         promote(places, count, core->items[rank - 1], (int32_t)rank, make_core);
     for (size_t rank = 1; rank <= pure->count; rank++)
@@ -127,7 +142,7 @@ const char *mrw_rule_text(mrw_rule rule)
         [MRW_RULE_LOOSE] = "is a loose file",
         [MRW_RULE_ARCHIVE_NAME] = "is in the archive with the later name",
         [MRW_RULE_ARCHIVE_KIND] = "is in the preferred kind of archive",
-        [MRW_RULE_FORMAT] = "has the preferred image format",
+        [MRW_RULE_FORMAT] = "has the preferred format",
         [MRW_RULE_ROOT] = "is in the earlier installation",
         [MRW_RULE_LATER_ENTRY] = "is the later entry of its archive",
         [MRW_RULE_CASE] = "has the letter case that was asked for",
@@ -145,6 +160,7 @@ const char *mrw_block_text(mrw_block block)
         [MRW_BLOCK_INACTIVE] = "is in an inactive mod",
         [MRW_BLOCK_IMPURE] = "is not on the server's pure list",
         [MRW_BLOCK_MODEL] = "ranks below its model, and so may not restyle it",
+        [MRW_BLOCK_STOCK_IMAGE] = "is a download, and so may not replace a stock image",
     };
     return (size_t)block < MRW_COUNT_OF(texts) ? texts[block] : NULL;
 }
@@ -289,8 +305,9 @@ static bool may_restyle(const mrw_match *document, const mrw_match *model)
 
 /* From a request to its candidates, best first. */
 
-/* Best first. Marrow decodes the first two. */
-static const char *const FORMATS[] = {".png", ".tga", ".jpg", ".jpeg", ".pcx", ".bmp"};
+/* Both are best first. Marrow decodes the first two kinds of image. */
+static const char *const IMAGE_FORMATS[] = {".png", ".tga", ".jpg", ".jpeg", ".pcx", ".bmp"};
+static const char *const SOUND_FORMATS[] = {".wav", ".ogg", ".opus"};
 #define DECODED_FORMATS 2
 #define NAMED_FORMAT 1 /* the score of the very ending that was asked for */
 
@@ -299,33 +316,44 @@ typedef struct query {
     const char *name;
     size_t stem_length;
     uint32_t hash;
-    const char *ending;  /* NULL if only one of FORMATS will do */
-    size_t format_count; /* of FORMATS, that will do as well */
+    const char *ending;         /* NULL if only one of `formats` will do */
+    const char *const *formats; /* the endings that will do as well */
+    size_t format_count;
 } query;
 
 static query query_file(const char *name)
 {
     size_t stem_length = mrw_stem_length(name);
-    return (query){name, stem_length, mrw_hash_stem(name, stem_length), name + stem_length, 0};
+    return (query){name, stem_length, mrw_hash_stem(name, stem_length), name + stem_length, NULL, 0};
 }
 
-static size_t find_format(const char *ending)
+/* `format_count` if it is none of them. */
+static size_t find_format(const query *wanted, const char *ending)
 {
     size_t i = 0;
-    while (i < MRW_COUNT_OF(FORMATS) && !mrw_equal_ignoring_case(ending, FORMATS[i]))
+    while (i < wanted->format_count && !mrw_equal_ignoring_case(ending, wanted->formats[i]))
         i++;
     return i;
 }
 
-/* A material's image must be one that can be decoded, and a bare name may hold a dot of its own. */
-static query query_image(const char *name)
+/* A bare name may hold a dot of its own. */
+static query query_any_format(const char *name, const char *const *formats, size_t count)
 {
     query wanted = query_file(name);
-    size_t format = find_format(wanted.ending);
-    wanted.format_count = format < DECODED_FORMATS ? DECODED_FORMATS : MRW_COUNT_OF(FORMATS);
-    if (format < MRW_COUNT_OF(FORMATS))
+    wanted.formats = formats;
+    wanted.format_count = count;
+    if (find_format(&wanted, wanted.ending) < count)
         return wanted;
-    return (query){name, strlen(name), mrw_hash_stem(name, strlen(name)), NULL, format};
+    return (query){name, strlen(name), mrw_hash_stem(name, strlen(name)), NULL, formats, count};
+}
+
+/* A material's image must be one that can be decoded. */
+static query query_image(const char *name)
+{
+    query wanted = query_any_format(name, IMAGE_FORMATS, MRW_COUNT_OF(IMAGE_FORMATS));
+    if (wanted.ending && find_format(&wanted, wanted.ending) < DECODED_FORMATS)
+        wanted.format_count = DECODED_FORMATS;
+    return wanted;
 }
 
 static bool has_wanted_name(const query *wanted, const char *name, int32_t *format)
@@ -336,7 +364,7 @@ static bool has_wanted_name(const query *wanted, const char *name, int32_t *form
     }
     const char *ending = name + wanted->stem_length;
     bool is_named = wanted->ending && mrw_equal_ignoring_case(ending, wanted->ending);
-    *format = is_named ? NAMED_FORMAT : -(int32_t)find_format(ending);
+    *format = is_named ? NAMED_FORMAT : -(int32_t)find_format(wanted, ending);
     return is_named || (size_t)(-*format) < wanted->format_count;
 }
 
@@ -404,14 +432,23 @@ static void relate_to_model(const mrw_lookup *lookup, mrw_match *match)
         match->candidate.block = MRW_BLOCK_MODEL;
 }
 
-bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, mrw_error *error)
+/* The player's own documents name the stock images, so a server could restyle a model by one. */
+static void protect_stock_image(const mrw_lookup *lookup, mrw_match *match)
 {
-    const char *path = request->path + (request->is_image && mrw_is_separator(*request->path));
+    const mrw_priority *priority = &match->place->priority;
+    if (match->candidate.block == MRW_BLOCK_NONE && priority->downloaded && !priority->pure &&
+        mrw_stock_image_find(lookup->name) >= 0)
+        match->candidate.block = MRW_BLOCK_STOCK_IMAGE;
+}
+
+bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound, mrw_error *error)
+{
+    const char *path = request->path + ((request->is_image || is_sound) && mrw_is_separator(*request->path));
     const char *flaw = mrw_normalize_name(path, lookup->name);
     lookup->count = 0;
     if (flaw)
         return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "the name %s", flaw);
-    query wanted = request->is_image ? query_image(lookup->name) : query_file(lookup->name);
+    query wanted = is_sound ? query_any_format(lookup->name, SOUND_FORMATS, MRW_COUNT_OF(SOUND_FORMATS)) : request->is_image ? query_image(lookup->name) : query_file(lookup->name);
     lookup->model = find_model(lookup, request->companion_of, wanted);
 
     mrw_match match;
@@ -423,6 +460,7 @@ bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, mrw_error 
             return false;
         }
         relate_to_model(lookup, &match);
+        protect_stock_image(lookup, &match);
         lookup->matches = matches;
         matches[lookup->count++] = match;
     }

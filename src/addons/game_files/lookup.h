@@ -7,6 +7,7 @@
 /* The settings that decide which place comes first. The game owns it, and its lists. */
 typedef struct mrw_precedence {
     mrw_search_path search;
+    const char *base;
     mrw_names core, pure;
     bool pure_is_exclusive;
     mrw_inactive_mods inactive_mods;
@@ -49,7 +50,7 @@ typedef struct mrw_lookup {
 } mrw_lookup;
 
 /* Finding nothing is no failure; a flawed name is. An error does not name the request. */
-bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, mrw_error *error);
+bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound, mrw_error *error);
 
 /* NULL if there is no candidate, or all are blocked. */
 const mrw_match *mrw_lookup_winner(const mrw_lookup *lookup, mrw_error *error);

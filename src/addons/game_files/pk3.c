@@ -2,11 +2,10 @@
 
 #include "core/base/base.h"
 
-#ifdef MRW_LIBZIP_NAME
+#if defined(MRW_LIBZIP_NAME) || defined(MRW_BUILTIN_LIBZIP)
 
 #include "core/base/memory.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 #include <zip.h>
@@ -47,6 +46,21 @@ bool mrw_pk3_is_supported(mrw_error *error)
     return true;
 }
 
+#ifdef MRW_BUILTIN_LIBZIP
+
+#define FIND(name) (libzip->name = zip_##name)
+#define OPEN_LIBRARY() libzip
+#define CLOSE_LIBRARY(library) ((void)(library))
+#define LOADER_ERROR() ""
+
+#else
+
+#include <dlfcn.h>
+
+#define OPEN_LIBRARY() dlopen(MRW_LIBZIP_NAME, RTLD_NOW | RTLD_LOCAL)
+#define CLOSE_LIBRARY dlclose
+#define LOADER_ERROR dlerror
+
 static bool find_function(void *library, const char *name, void *function)
 {
     void *symbol = dlsym(library, name);
@@ -56,17 +70,19 @@ static bool find_function(void *library, const char *name, void *function)
 
 #define FIND(name) find_function(libzip->library, "zip_" #name, &libzip->name)
 
+#endif
+
 static mrw_libzip *load_libzip(const mrw_allocator *allocator, mrw_error *error)
 {
     mrw_libzip *libzip = mrw_allocate_zeroed(allocator, 1, sizeof *libzip, error);
     if (!libzip)
         return NULL;
-    libzip->library = dlopen(MRW_LIBZIP_NAME, RTLD_NOW | RTLD_LOCAL);
+    libzip->library = OPEN_LIBRARY();
     if (libzip->library && FIND(source_function_create) && FIND(source_seek_compute_offset) &&
         FIND(source_free) && FIND(open_from_source) && FIND(get_num_entries) && FIND(stat_index) &&
         FIND(fopen_index) && FIND(fread) && FIND(fclose) && FIND(discard))
         return libzip;
-    mrw_set_error(error, MRW_ERROR_UNSUPPORTED, "a .pk3 needs libzip: %s", dlerror());
+    mrw_set_error(error, MRW_ERROR_UNSUPPORTED, "a .pk3 needs libzip: %s", LOADER_ERROR());
     mrw_libzip_unload(libzip, allocator);
     return NULL;
 }
@@ -74,7 +90,7 @@ static mrw_libzip *load_libzip(const mrw_allocator *allocator, mrw_error *error)
 void mrw_libzip_unload(mrw_libzip *libzip, const mrw_allocator *allocator)
 {
     if (libzip && libzip->library)
-        dlclose(libzip->library);
+        CLOSE_LIBRARY(libzip->library);
     mrw_release(allocator, libzip);
 }
 
