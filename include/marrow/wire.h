@@ -38,7 +38,8 @@ typedef struct mrw_message {
 } mrw_message;
 
 /* Remembers each entity's bindings and parameters, and what each client has been told. A call sends
- * its messages before it returns. One that fails, or that changes nothing, sends none. */
+ * its messages before it returns, unless a budget holds them back. One that fails, or that changes
+ * nothing, sends none. */
 typedef struct mrw_sender mrw_sender;
 
 typedef struct mrw_sender_desc {
@@ -49,6 +50,10 @@ typedef struct mrw_sender_desc {
     /* The lowest id of a string or a record, at most 61440; 0 means 1. Raise it if something else
      * on the server sends these messages too. */
     uint32_t first_id;
+    /* The bytes that a client may be sent between two calls of mrw_sender_refill, with 2 for each
+     * message's header; 0 means any number. An engine drops a client whose reliable buffer
+     * overflows. It can be passed by one entity's lists and two strings, which the next repays. */
+    size_t budget;
 } mrw_sender_desc;
 
 MRW_API mrw_sender *mrw_sender_create_sized(const mrw_sender_desc *desc, size_t desc_size,
@@ -67,9 +72,13 @@ MRW_API void mrw_sender_destroy(mrw_sender *sender);
 MRW_API void mrw_sender_change_map(mrw_sender *sender);
 
 /* Sends a client the whole state, and every change from now on. Adding it again starts afresh, as
- * for another player in the same slot. */
+ * for another player in the same slot. With a budget, it is sent nothing until its first refill. */
 MRW_API bool mrw_sender_add_client(mrw_sender *sender, uint32_t client, mrw_error *error);
 MRW_API void mrw_sender_remove_client(mrw_sender *sender, uint32_t client);
+
+/* Renews a client's budget, and spends it first on the entities that it is behind on, each in its
+ * latest state. Returns whether it has caught up. Call it at a steady rate. */
+MRW_API bool mrw_sender_refill(mrw_sender *sender, uint32_t client);
 
 /* Appends a material of a preset file to the entity's list, unless it is there already. Where two
  * are for the same texture, the later one shows. The server never opens the file. */

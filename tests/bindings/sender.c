@@ -42,8 +42,8 @@ static const char *sent(void)
 static void start(uint32_t first_id)
 {
     mrw_sender_destroy(sender);
-    sender = mrw_sender_create(&(mrw_sender_desc){record, NULL, test_allocator(&memory), first_id},
-                               &test_error);
+    sender = mrw_sender_create(
+        &(mrw_sender_desc){record, NULL, test_allocator(&memory), first_id, 0}, &test_error);
     assert_ok(sender && mrw_sender_add_client(sender, 1, &test_error));
     sent();
 }

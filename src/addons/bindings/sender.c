@@ -10,6 +10,9 @@
 /* It leaves an id for the record of every entity. */
 #define HIGHEST_FIRST_ID (UINT16_MAX - MRW_MAX_ENTITY)
 
+/* What an engine puts before a payload: the message's number and its length. */
+#define HEADER_SIZE 2
+
 /* A bit for each client. */
 typedef uint64_t client_set;
 
@@ -25,14 +28,24 @@ typedef struct sent_entity {
     mrw_requests requests;
     uint32_t pair_capacity, override_capacity;
     client_set out_of_range;
+    client_set behind; /* have missed a change, and get no other until they are sent all of it */
     uint16_t record;   /* 0 until it has had a binding or a parameter */
     uint16_t moved_to; /* 0 while it is drawn as itself */
 } sent_entity;
+
+/* How far one client's budget has gone. It is a part of the sender. */
+typedef struct client_pace {
+    size_t spent;
+    uint32_t last_entity; /* catching up goes round from here, so that none waits for ever */
+    uint32_t backlog;     /* how many entities it is behind on */
+    uint16_t held[MRW_MAX_ENTITY + 1]; /* the record that each had when it fell behind */
+} client_pace;
 
 /* All that the clients have been told, to be told again to one that joins. The host owns it. */
 struct mrw_sender {
     mrw_sender_desc desc;
     client_set clients;
+    client_pace paces[MRW_MAX_CLIENTS];
 
     mrw_arena texts;
     uint32_t string_count;
@@ -48,10 +61,33 @@ static client_set client_bit(uint32_t client)
     return (client_set)1 << client;
 }
 
-/* The clients that hold the entity's record. */
+/* The clients that are to hold the entity's record. */
 static client_set recipients(const mrw_sender *sender, const sent_entity *entity)
 {
     return entity->record ? sender->clients & ~entity->out_of_range : 0;
+}
+
+static bool has_budget(const mrw_sender *sender, uint32_t client)
+{
+    return !sender->desc.budget || sender->paces[client].spent < sender->desc.budget;
+}
+
+/* Those of `clients` that can be told of a change now. The rest fall behind. */
+static client_set admit(mrw_sender *sender, sent_entity *entity, client_set clients)
+{
+    for (uint32_t client = 0; client < MRW_MAX_CLIENTS && clients >> client; client++) {
+        if (clients & ~entity->behind & client_bit(client) && !has_budget(sender, client)) {
+            entity->behind |= client_bit(client);
+            sender->paces[client].held[entity - sender->entities] = entity->record;
+            sender->paces[client].backlog++;
+        }
+    }
+    return clients & ~entity->behind;
+}
+
+static client_set admit_recipients(mrw_sender *sender, sent_entity *entity)
+{
+    return admit(sender, entity, recipients(sender, entity));
 }
 
 static uint32_t drawn_index(const mrw_sender *sender, const sent_entity *entity)
@@ -62,11 +98,13 @@ static uint32_t drawn_index(const mrw_sender *sender, const sent_entity *entity)
 /* Sending, in the order and the portions that NextClient's own server module uses. A client is
  * first sent the strings that it lacks. */
 
-static void send_message(const mrw_sender *sender, client_set clients, mrw_message message)
+static void send_message(mrw_sender *sender, client_set clients, mrw_message message)
 {
     for (uint32_t client = 0; clients; client++, clients >>= 1) {
-        if (clients & 1)
+        if (clients & 1) {
+            sender->paces[client].spent += HEADER_SIZE + message.size;
             sender->desc.send(sender->desc.user, client, &message);
+        }
     }
 }
 
@@ -89,7 +127,7 @@ static void send_strings_of_pairs(mrw_sender *sender, client_set clients,
     }
 }
 
-static void send_pairs(const mrw_sender *sender, client_set clients, const sent_entity *entity)
+static void send_pairs(mrw_sender *sender, client_set clients, const sent_entity *entity)
 {
     const mrw_requests *requests = &entity->requests;
     for (uint32_t first = 0; first < requests->pair_count; first += MRW_PAIRS_PER_MESSAGE) {
@@ -167,8 +205,10 @@ void mrw_sender_destroy(mrw_sender *sender)
 void mrw_sender_change_map(mrw_sender *sender)
 {
     sender->clients = 0;
-    for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
+    for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++) {
+        sender->entities[entity].behind = 0;
         mrw_sender_clear(sender, entity);
+    }
     mrw_arena_release(&sender->texts);
     sender->string_count = 0;
     sender->last_record = 0;
@@ -191,9 +231,11 @@ bool mrw_sender_add_client(mrw_sender *sender, uint32_t client, mrw_error *error
     if (sender->clients & client_bit(client))
         mrw_sender_remove_client(sender, client);
     sender->clients |= client_bit(client);
+    sender->paces[client] = (client_pace){.spent = sender->desc.budget};
     for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++) {
-        if (recipients(sender, &sender->entities[entity]) & client_bit(client))
-            send_entity(sender, client_bit(client), &sender->entities[entity]);
+        sent_entity *sent = &sender->entities[entity];
+        if (admit(sender, sent, recipients(sender, sent) & client_bit(client)))
+            send_entity(sender, client_bit(client), sent);
     }
     return true;
 }
@@ -205,8 +247,10 @@ void mrw_sender_remove_client(mrw_sender *sender, uint32_t client)
     sender->clients &= ~client_bit(client);
     for (uint32_t i = 0; i < sender->string_count; i++)
         sender->strings[i].known_to &= ~client_bit(client);
-    for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
+    for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++) {
         sender->entities[entity].out_of_range &= ~client_bit(client);
+        sender->entities[entity].behind &= ~client_bit(client);
+    }
 }
 
 /* Ids of strings and of records. */
@@ -260,8 +304,56 @@ static void ensure_record(mrw_sender *sender, sent_entity *entity)
         sender->last_record = MRW_MAX(next, (uint16_t)sender->desc.first_id);
     } while (is_record_in_use(sender, sender->last_record));
     entity->record = sender->last_record;
-    send_message(sender, recipients(sender, entity),
+    send_message(sender, admit_recipients(sender, entity),
                  mrw_encode_create(entity->record, drawn_index(sender, entity)));
+}
+
+/* Catching up. */
+
+/* An entity's strings can be many times its size, so they go ahead as the budget allows. */
+static bool send_strings_ahead(mrw_sender *sender, uint32_t client, const mrw_requests *requests)
+{
+    for (uint32_t i = 0; i < requests->pair_count && has_budget(sender, client); i++) {
+        send_string(sender, client_bit(client), requests->pairs[i].preset);
+        send_string(sender, client_bit(client), requests->pairs[i].material);
+    }
+    for (uint32_t i = 0; i < requests->override_count && has_budget(sender, client); i++)
+        send_string(sender, client_bit(client), requests->overrides[i].key);
+    return has_budget(sender, client);
+}
+
+static void catch_up(mrw_sender *sender, uint32_t client, uint32_t entity)
+{
+    client_pace *pace = &sender->paces[client];
+    sent_entity *sent = &sender->entities[entity];
+    uint16_t held = pace->held[entity];
+    assert(held && pace->backlog);
+    bool is_recipient = recipients(sender, sent) & client_bit(client);
+    /* An id that has come round to another entity is replaced by that one's create. */
+    if (held == sent->record ? !is_recipient : !is_record_in_use(sender, held))
+        send_message(sender, client_bit(client), mrw_encode_destroy(held));
+    if (is_recipient)
+        send_entity(sender, client_bit(client), sent);
+    sent->behind &= ~client_bit(client);
+    pace->backlog--;
+    pace->last_entity = entity;
+}
+
+bool mrw_sender_refill(mrw_sender *sender, uint32_t client)
+{
+    if (!check_client(client, NULL) || !(sender->clients & client_bit(client)))
+        return true;
+    client_pace *pace = &sender->paces[client];
+    pace->spent -= MRW_MIN(pace->spent, sender->desc.budget);
+    for (uint32_t entity = pace->last_entity; pace->backlog;) {
+        entity = entity % MRW_MAX_ENTITY + 1;
+        if (!(sender->entities[entity].behind & client_bit(client)))
+            continue;
+        if (!send_strings_ahead(sender, client, &sender->entities[entity].requests))
+            return false;
+        catch_up(sender, client, entity);
+    }
+    return true;
 }
 
 /* Changing an entity. Each call does all that can fail, then changes the state, then sends. */
@@ -328,7 +420,7 @@ bool mrw_sender_bind(mrw_sender *sender, uint32_t entity, const char *preset, co
     }
     sent->requests.pairs[sent->requests.pair_count++] = pair;
     ensure_record(sender, sent);
-    resend_pairs(sender, recipients(sender, sent), sent);
+    resend_pairs(sender, admit_recipients(sender, sent), sent);
     return true;
 }
 
@@ -342,7 +434,7 @@ bool mrw_sender_unbind(mrw_sender *sender, uint32_t entity, const char *preset,
     if (!mrw_remove_pair(&sent->requests, pair))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "entity %u is not bound to \"%s\" of %s",
                         entity, material, preset);
-    resend_pairs(sender, recipients(sender, sent), sent);
+    resend_pairs(sender, admit_recipients(sender, sent), sent);
     return true;
 }
 
@@ -364,7 +456,7 @@ bool mrw_sender_set_parameter(mrw_sender *sender, uint32_t entity, const char *k
     }
     requests->overrides[place] = override;
     ensure_record(sender, sent);
-    send_overrides(sender, recipients(sender, sent), sent->record, &override, 1);
+    send_overrides(sender, admit_recipients(sender, sent), sent->record, &override, 1);
     return true;
 }
 
@@ -377,7 +469,7 @@ bool mrw_sender_remove_parameter(mrw_sender *sender, uint32_t entity, const char
     uint16_t id = id_of(sender, key);
     if (!mrw_remove_override(&sent->requests, id))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "entity %u has no parameter %s", entity, key);
-    send_message(sender, recipients(sender, sent), mrw_encode_unset(sent->record, id));
+    send_message(sender, admit_recipients(sender, sent), mrw_encode_unset(sent->record, id));
     return true;
 }
 
@@ -387,7 +479,8 @@ bool mrw_sender_move(mrw_sender *sender, uint32_t entity, uint32_t drawn_entity,
         return false;
     sent_entity *sent = &sender->entities[entity];
     if (drawn_entity != drawn_index(sender, sent))
-        send_message(sender, recipients(sender, sent), mrw_encode_move(sent->record, drawn_entity));
+        send_message(sender, admit_recipients(sender, sent),
+                     mrw_encode_move(sent->record, drawn_entity));
     sent->moved_to = (uint16_t)drawn_entity;
     return true;
 }
@@ -401,7 +494,7 @@ bool mrw_sender_set_in_range(mrw_sender *sender, uint32_t entity, uint32_t clien
     client_set before = recipients(sender, sent);
     sent->out_of_range = in_range ? sent->out_of_range & ~client_bit(client)
                                   : sent->out_of_range | client_bit(client);
-    if (recipients(sender, sent) == before)
+    if (!admit(sender, sent, recipients(sender, sent) ^ before))
         return true;
     if (in_range)
         send_entity(sender, client_bit(client), sent);
@@ -415,8 +508,8 @@ void mrw_sender_clear(mrw_sender *sender, uint32_t entity)
     if (!mrw_is_usable_entity(entity))
         return;
     sent_entity *sent = &sender->entities[entity];
-    send_message(sender, recipients(sender, sent), mrw_encode_destroy(sent->record));
+    send_message(sender, admit_recipients(sender, sent), mrw_encode_destroy(sent->record));
     mrw_release(&sender->desc.allocator, sent->requests.pairs);
     mrw_release(&sender->desc.allocator, sent->requests.overrides);
-    *sent = (sent_entity){0};
+    *sent = (sent_entity){.behind = sent->behind};
 }
