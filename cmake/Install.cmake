@@ -13,6 +13,9 @@ if(MARROW_TOOLS)
 endif()
 if(MARROW_PLUGIN)
   install(TARGETS marrow_client DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow)
+  install(TARGETS marrow_server DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow)
+  install(DIRECTORY integrations/server/game integrations/server/scripting
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/marrow/server)
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/marrow)

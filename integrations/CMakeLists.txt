@@ -1,4 +1,7 @@
 add_subdirectory(goldsrc)
+if(MARROW_PLUGIN)
+  add_subdirectory(server)
+endif()
 if(MARROW_TOOLS)
   add_library(marrow_find_game STATIC common/find_game.c)
   marrow_strict(marrow_find_game)

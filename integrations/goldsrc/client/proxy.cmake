@@ -28,16 +28,20 @@ add_library(marrow_client MODULE)
 marrow_client_module(marrow_client marrow-client)
 target_link_libraries(marrow_client PRIVATE marrow_proxy marrow_plugin)
 
-# The sanitizers bring their own versions of these functions.
+# Lets the module TARGET load with glibc 2.17. The sanitizers bring their own versions of these.
 check_symbol_exists(__GLIBC__ features.h MARROW_TARGET_HAS_GLIBC)
 check_symbol_exists(__x86_64__ "" MARROW_TARGET_IS_X86_64)
-if(MARROW_TARGET_HAS_GLIBC AND (MARROW_TARGET_IS_I386 OR MARROW_TARGET_IS_X86_64)
-   AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  target_sources(marrow_client PRIVATE old_glibc.c)
+function(marrow_old_glibc target)
+  if(NOT MARROW_TARGET_HAS_GLIBC OR NOT (MARROW_TARGET_IS_I386 OR MARROW_TARGET_IS_X86_64)
+     OR CMAKE_C_FLAGS MATCHES "-fsanitize")
+    return()
+  endif()
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/old_glibc.c)
   foreach(name dlopen dlsym dlclose dlerror dladdr pow powf stat64 fstat64 lstat64)
-    target_link_options(marrow_client PRIVATE LINKER:--wrap=${name})
+    target_link_options(${target} PRIVATE LINKER:--wrap=${name})
   endforeach()
   # Before glibc 2.34, the first five are there.
-  target_link_options(marrow_client PRIVATE
+  target_link_options(${target} PRIVATE
     LINKER:--push-state,--no-as-needed,-l:libdl.so.2,--pop-state)
-endif()
+endfunction()
+marrow_old_glibc(marrow_client)
