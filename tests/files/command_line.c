@@ -169,6 +169,47 @@ TEST(an_edit_of_a_core_model_lands_in_the_game_and_is_read_with_or_without_core)
                  "also an input");
 }
 
+TEST(without_a_core_list_the_base_games_numbered_archives_are_core)
+{
+    enter_scratch_folder(SUITE);
+    install("hl/valve/pak0.pak:x hl/valve/pak10.pak:x hl/valve/pak2.pak:x hl/valve/zzz.pak:x "
+            "hl/valve/pak3b.pak:x hl/valve/downloads/pak99.pak:x hl/mod:z");
+    assert_string_equal(
+        assert_succeeds(WHICH("x")).output,
+        "valve/pak10.pak            x  wins: it is in the later core archive\n"
+        "valve/pak2.pak             x  loses: the one above is in the later core archive\n"
+        "valve/pak0.pak             x  loses: the one above is in the later core archive\n"
+        "valve/zzz.pak              x  loses: the one above is in a core archive\n"
+        "valve/pak3b.pak            x  loses: the one above is in the archive with the later name\n"
+        "valve/downloads/pak99.pak  x  loses: the one above is not a download\n");
+    assert_contains(assert_succeeds(WHICH("x", "--core", "zzz.pak")).output,
+                    "zzz.pak              x  wins");
+}
+
+TEST(which_ranks_a_sound_by_its_place_before_its_format)
+{
+    enter_scratch_folder(SUITE);
+    install("hl/valve/pak0.pak:x.opus hl/valve:x.ogg hl/valve:x.wav hl/valve:x.png hl/mod:z");
+    const char *expected =
+        "valve/pak0.pak  x.opus  wins: it is in a core archive\n"
+        "valve           x.wav   loses: the one above is in a core archive\n"
+        "valve           x.ogg   loses: the one above has the preferred format\n";
+    assert_string_equal(assert_succeeds(WHICH("X.WAV")).output, expected);
+    assert_string_equal(assert_succeeds(WHICH("/x", "--sound")).output, expected);
+    assert_exits(WHICH("x", "--sound", "--image"), 2, "not both");
+}
+
+TEST(a_download_does_not_replace_a_stock_image)
+{
+    enter_scratch_folder(SUITE);
+    install("hl/mod_downloads:materials/masks/wear/blotches.tga hl/mod:z");
+    assert_exits(WHICH("materials/masks/wear/blotches.png", "--image"), 1,
+                 "may not replace a stock image");
+    install("hl/mod:materials/masks/wear/blotches.png");
+    assert_contains(assert_succeeds(WHICH("materials/masks/wear/blotches.png", "--image")).output,
+                    "wins");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +221,9 @@ int main(void)
         cmocka_unit_test(the_benchmark_runs_beside_physicsfs),
         cmocka_unit_test(
             an_edit_of_a_core_model_lands_in_the_game_and_is_read_with_or_without_core),
+        cmocka_unit_test(without_a_core_list_the_base_games_numbered_archives_are_core),
+        cmocka_unit_test(which_ranks_a_sound_by_its_place_before_its_format),
+        cmocka_unit_test(a_download_does_not_replace_a_stock_image),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,10 @@
 /* Materials from the game's folders, and the r_mat commands. */
 #include "plugin/play.h"
 
+#include <archive_writer.h>
+
+#include <stdlib.h>
+
 const char play_program[] = "materials";
 
 #define DOCUMENT(params)                                                                           \
@@ -192,6 +196,38 @@ PLAY_TEST(entities_are_listed_once_each_for_64_draws)
                         "entity 1: models/0.mdl\nentity 2: models/1.mdl\n");
 }
 
+static void write_archive(const char *name, const char *document)
+{
+    sample_entry entry = {"models/0.mat", document, .size = strlen(document)};
+    sample_buffer pak = sample_write_pak(&entry, 1);
+    test_write_file(play.folder, name, pak.data, pak.size);
+    free(pak.data);
+}
+
+PLAY_TEST(a_download_styles_only_a_model_that_was_downloaded_too)
+{
+    const char *downloads = test_scratch_folder("plugin_materials/valve_downloads");
+    test_write_file(downloads, "models/0.mdl", "", 0);
+    test_write_file(downloads, "models/0.mat", DOCUMENT(ONLY_RED), strlen(DOCUMENT(ONLY_RED)));
+    scene_entity entity = game_entity("o");
+    play_type("r_mat_reload");
+    assert_string_equal(channels_of(entity), "r--");
+
+    play_write("models/0.mdl", "only its place matters");
+    play_type("r_mat_reload");
+    assert_string_equal(channels_of(entity), "rgb");
+    test_scratch_folder("plugin_materials/valve_downloads");
+}
+
+PLAY_TEST(a_core_archive_beats_one_with_a_later_name)
+{
+    REQUIRE(setenv("XDG_CACHE_HOME", play.folder, 1) == 0);
+    write_archive("pak0.pak", DOCUMENT(ONLY_RED));
+    write_archive("zzz.pak", DOCUMENT("{\"uBaseTint\": [0, 0, 1, 1]}"));
+    play_type("r_mat_reload");
+    assert_string_equal(channels_of(game_entity("o")), "r--");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +241,8 @@ int main(void)
         cmocka_unit_test(the_console_binds_sets_and_unbinds_while_disconnected),
         cmocka_unit_test(a_value_is_read_with_a_point_in_any_locale),
         cmocka_unit_test(entities_are_listed_once_each_for_64_draws),
+        cmocka_unit_test(a_download_styles_only_a_model_that_was_downloaded_too),
+        cmocka_unit_test(a_core_archive_beats_one_with_a_later_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

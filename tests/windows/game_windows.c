@@ -53,7 +53,8 @@ static void start(const char *directory, uint32_t archives_opened, const char *c
     CHECK(mrw_game_get_info(game)->archives_opened == archives_opened, directory);
     expect_content(game, "MODELS\\A.mdl", content);
     expect_content(game, "models/b.mdl", "loose");
-    CHECK(strstr(last_logged.message, "x.pk3: a .pk3 needs libzip"), last_logged.message);
+    expect_content(game, "models/c.mdl", "zipped");
+    CHECK(strstr(last_logged.message, "x.pk3: it is cut short or damaged"), last_logged.message);
     mrw_game_destroy(game);
 }
 
@@ -65,8 +66,12 @@ static void a_game_is_read_cold_warm_and_after_a_change(void)
     remove(CACHE);
     save("hl/mod/Models/B.mdl", "loose", 5);
     save("hl/mod/x.pk3", "PK", 2);
+    sample_buffer pk3 =
+        sample_write_pk3(&(sample_entry){"models/c.mdl", "zipped", 6, .method = 8}, 1);
+    save("hl/mod/y.pk3", pk3.data, pk3.size);
+    free(pk3.data);
     save_pak("line\r\n");
-    start("hl\\MOD\\", 1, "line\r\n");
+    start("hl\\MOD\\", 3, "line\r\n");
     start("hl/mod/models/..", 0, "line\r\n");
     save_pak("changed");
     start("hl/mod", 1, "changed");
