@@ -41,6 +41,9 @@ typedef struct mrw_extra_view_setup {
     bool clear_color;        /* depth is always cleared */
     mrw_rgb background;
     bool overlay; /* clears the colour too, and keeps the picture for mrw_extra_views_present */
+    /* Of an overlay's background, from 0 to 1. Above 0 the view is drawn into a framebuffer of
+     * Marrow's, so it holds only Marrow's models and their effects. */
+    float transparency;
 } mrw_extra_view_setup;
 
 /* Called in this order. Any may be NULL. */

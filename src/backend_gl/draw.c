@@ -342,6 +342,8 @@ void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
                               GL_ONE_MINUS_SRC_ALPHA}},
         [MRW_BLEND_ADD] = {{GL_ONE, GL_ONE, GL_ZERO, GL_ONE}},
         [MRW_BLEND_ADD_BY_ALPHA] = {{GL_SRC_ALPHA, GL_ONE, GL_ZERO, GL_ONE}},
+        [MRW_BLEND_PREMULTIPLIED] = {{GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                                      GL_ONE_MINUS_SRC_ALPHA}},
     };
     mrw_gl_backend *self = mrw_gl_self(backend);
     set_enabled(self, BLEND, raster.blend != MRW_BLEND_OFF);

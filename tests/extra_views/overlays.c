@@ -106,6 +106,57 @@ TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport)
     canvas_replace_context();
 }
 
+#define BEHIND 0.4 /* the grey of the main view */
+
+static void play_frame_over_gray(void)
+{
+    assert_ok(mrw_extra_views_render(scene.views, 0, &test_error));
+    canvas.gl.ClearColor((float)BEHIND, (float)BEHIND, (float)BEHIND, 1);
+    canvas.gl.Clear(GL_COLOR_BUFFER_BIT);
+    mrw_extra_views_present(scene.views);
+    mrw_offscreen_read(canvas.offscreen, &canvas.picture.rgba[0][0][0]);
+    assert_int_equal(canvas.gl.GetError(), GL_NO_ERROR);
+}
+
+static color over_gray(color front, double share, double share_of_gray)
+{
+    double rest = 255 * BEHIND * share_of_gray;
+    return (color){front.r * share + rest, front.g * share + rest, front.b * share + rest};
+}
+
+TEST(a_transparent_overlay_blends_as_if_it_were_drawn_over_the_main_view)
+{
+    open_scene();
+    mrw_material_id outline = effect_material(canvas.renderer, OUTLINE(3));
+    scene.draws[0].materials = &outline;
+    scene.draws[1] = QUAD(.x = -16, .y = 16, .color = GREEN);
+    scene.draws[1].render_mode = MRW_RENDER_TEXTURE;
+    scene.draws[1].render_amount = 51;
+    scene.draws[2] = QUAD(.x = -16, .y = -16, .color = SLATE, .flags = MRW_TEXTURE_ADDITIVE);
+    scene.draw_count = 3;
+    scene.setup.transparency = 1;
+    play_frame_over_gray();
+    assert_color(CENTER + 16, -CENTER + 16, fully_lit(RED));
+    assert_color(CENTER + 6, -CENTER + 16, ((color){255, 127.5, 25.5}));
+    /* Both callbacks draw, so these two blend twice. */
+    assert_color(CENTER - 16, -CENTER + 16, over_gray(fully_lit(GREEN), 1 - 0.8 * 0.8, 0.8 * 0.8));
+    assert_color(CENTER - 16, -CENTER - 16, over_gray(fully_lit(SLATE), 2, 1));
+    assert_color(CENTER + 16, -CENTER - 16, gray(255 * BEHIND));
+
+    /* A tinted pane, partly off the screen. */
+    scene.setup.transparency = 0.25f;
+    scene.setup.viewport = (mrw_rectangle){-32, -32, 64, 64};
+    play_frame_over_gray();
+    assert_color(-64 + 8, -64 + 8, fully_lit(RED));
+    assert_color(-64 + 31, -64 + 31, over_gray(color_of(corner.background), 0.75, 0.25));
+    assert_color(-64 + 32, -64 + 31, gray(255 * BEHIND));
+
+    scene.setup = corner;
+    play_frame_over_gray();
+    assert_color(CENTER + 16, -CENTER - 16, color_of(corner.background));
+    mrw_extra_views_destroy(scene.views);
+}
+
 static color lit(double ambient, double shade, double cosine)
 {
     double level = light_level(ambient, shade, cosine);
@@ -147,11 +198,11 @@ static void set_hostile(bool hostile)
     canvas.gl.Viewport(0, 0, CANVAS_SIDE, CANVAS_SIDE);
 }
 
-TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
+static void check_state_after_cuts(float transparency)
 {
     static state_snapshot before;
-    create_hostile_objects();
     open_scene();
+    scene.setup.transparency = transparency;
     mrw_material_id outline = effect_material(canvas.renderer, OUTLINE(3));
     scene.draws[0].materials = &outline;
     /* Step 6 never comes. */
@@ -178,10 +229,18 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
     mrw_extra_views_destroy(scene.views);
 }
 
+TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
+{
+    create_hostile_objects();
+    check_state_after_cuts(0);
+    check_state_after_cuts(0.5f);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport),
+        CANVAS_TEST(a_transparent_overlay_blends_as_if_it_were_drawn_over_the_main_view),
         CANVAS_TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x),
         CANVAS_TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short),
     };

@@ -4,6 +4,7 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 #include "core/effects/retained.h"
+#include "core/effects/silhouette.h"
 #include "core/gpu/render_target.h"
 #include "core/renderer/renderer.h"
 
@@ -11,6 +12,7 @@
 #include <marrow/views.h>
 
 #include <assert.h>
+#include <math.h>
 
 /* One view in the list. It owns the target that holds an overlay until that is presented. */
 typedef struct extra_view {
@@ -19,6 +21,7 @@ typedef struct extra_view {
     bool active;
     mrw_render_target overlay;
     mrw_rectangle pending_area; /* where the overlay is to be presented; empty once it has been */
+    bool is_transparent;
 } extra_view;
 
 /* One frame of one view. Zeroed between views. */
@@ -26,6 +29,8 @@ typedef struct view_frame {
     const mrw_extra_view_desc *view;
     mrw_view_id scope; /* gathers its effects; a phase or a cancellation closes it */
     mrw_extra_view_setup setup;
+    mrw_gpu_name framebuffer; /* a transparent overlay's; otherwise 0, for the host's */
+    mrw_rectangle viewport;   /* in that */
     mrw_pass_desc pass;
     bool is_drawing;   /* in `opaque` or `transparent` */
     bool pass_is_open; /* it waits for the first model, since the host's draws need it closed */
@@ -43,6 +48,11 @@ struct mrw_extra_views {
     extra_view list[MRW_MAX_EXTRA_VIEWS]; /* in the order that they were added */
     uint32_t count;
     uint64_t last_serial;
+
+    /* What blends a transparent overlay, made for the first one. */
+    mrw_program blender;
+    mrw_error blender_failure;
+    mrw_blank_array triangle;
 
     bool is_running;
     view_frame frame;
@@ -95,6 +105,8 @@ static void release_overlays(mrw_listener *listener, mrw_event event)
         mrw_render_target_release(&views->list[i].overlay, device);
         views->list[i].pending_area = (mrw_rectangle){0};
     }
+    mrw_program_release(&views->blender, device);
+    mrw_blank_array_release(&views->triangle, device);
 }
 
 mrw_extra_views *mrw_extra_views_create_sized(mrw_renderer *renderer,
@@ -194,14 +206,24 @@ void mrw_extra_views_cancel(mrw_extra_views *views)
     mrw_cancel_view(views->renderer, views->frame.scope);
 }
 
+static uint8_t scale(uint8_t value, float factor)
+{
+    return (uint8_t)((float)value * factor + 0.5f);
+}
+
 static void clear_viewport(mrw_extra_views *views)
 {
     view_frame *frame = &views->frame;
-    mrw_pass_desc pass = {.viewport = frame->setup.viewport,
-                          .clear_depth = true,
-                          .clear_color = frame->setup.clear_color || frame->setup.overlay,
-                          .background = frame->setup.background,
-                          .background_alpha = 255};
+    /* A transparent overlay's colours are multiplied by their alpha. */
+    float alpha = frame->framebuffer ? 1 - fminf(frame->setup.transparency, 1) : 1;
+    mrw_rgb color = frame->setup.background;
+    mrw_pass_desc pass = {
+        .viewport = frame->viewport,
+        .framebuffer = frame->framebuffer,
+        .clear_depth = true,
+        .clear_color = frame->setup.clear_color || frame->setup.overlay,
+        .background = {scale(color.r, alpha), scale(color.g, alpha), scale(color.b, alpha)},
+        .background_alpha = scale(255, alpha)};
     if (mrw_begin_pass(views->renderer, &pass, &frame->failure))
         mrw_end_pass(views->renderer, &frame->failure);
 }
@@ -215,7 +237,8 @@ void mrw_extra_views_run_pass(mrw_extra_views *views, mrw_pass_kind kind, const 
     frame->next_pass = MRW_PASS_IMMEDIATE;
     frame->pass = (mrw_pass_desc){.camera = *camera,
                                   .kind = kind,
-                                  .viewport = frame->setup.viewport,
+                                  .viewport = frame->viewport,
+                                  .framebuffer = frame->framebuffer,
                                   .time = frame->setup.time};
     if (is_first)
         clear_viewport(views);
@@ -241,6 +264,28 @@ static void render_without_host(mrw_extra_views *views, const mrw_extra_view_set
     mrw_extra_views_run_pass(views, MRW_PASS_TRANSPARENT, &camera);
 }
 
+/* The host's framebuffer may have no alpha, so a transparent overlay is drawn into its own. */
+static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rectangle seen)
+{
+    static const mrw_step_source step = {"COPY", {{"u_pixels", MRW_UNIT_PIXELS}}};
+    view_frame *frame = &views->frame;
+    mrw_device *device = &views->renderer->device;
+    frame->viewport = frame->setup.viewport;
+    view->is_transparent = frame->setup.overlay && frame->setup.transparency > 0;
+    if (!view->is_transparent)
+        return true;
+    mrw_render_target_layout layout = {(uint32_t)seen.width, (uint32_t)seen.height,
+                                       MRW_FORMAT_RGBA8, MRW_FORMAT_DEPTH24_STENCIL, 0};
+    if (!mrw_render_target_reserve(&view->overlay, device, layout, &frame->failure) ||
+        !mrw_blank_array_prepare(&views->triangle, device, &frame->failure) ||
+        !mrw_step_compile(&views->blender, device, &step, &views->blender_failure, &frame->failure))
+        return false;
+    frame->framebuffer = view->overlay.framebuffer;
+    frame->viewport.x -= seen.x;
+    frame->viewport.y -= seen.y;
+    return true;
+}
+
 static bool copy_overlay(extra_view *view, mrw_rectangle area, mrw_device *device, mrw_error *error)
 {
     mrw_render_target_layout layout = {
@@ -250,7 +295,6 @@ static bool copy_overlay(extra_view *view, mrw_rectangle area, mrw_device *devic
     mrw_pixel_copy copy = {.to = view->overlay.framebuffer, .area = area, .copied = MRW_COPY_COLOR};
     if (!device->backend->commands->copy_pixels(device->backend, &copy))
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy the overlay");
-    view->pending_area = area;
     return true;
 }
 
@@ -266,7 +310,7 @@ static bool draw_view(mrw_extra_views *views, extra_view *view, float time)
     if (view->desc.camera)
         view->desc.camera(view->desc.user, &frame->setup);
     mrw_rectangle seen = mrw_area_intersection(frame->setup.viewport, screen);
-    if (!may_go_on(views) || mrw_area_is_empty(seen))
+    if (!may_go_on(views) || mrw_area_is_empty(seen) || !choose_framebuffer(views, view, seen))
         return false;
 
     frame->next_pass = MRW_PASS_OPAQUE;
@@ -279,8 +323,12 @@ static bool draw_view(mrw_extra_views *views, extra_view *view, float time)
     if (frame->next_pass != MRW_PASS_IMMEDIATE)
         return MRW_FAIL(&frame->failure, MRW_ERROR_CANCELLED,
                         "the host did not run both its passes");
-    return mrw_end_view(views->renderer, frame->scope, &frame->failure) &&
-           (!frame->setup.overlay || copy_overlay(view, seen, device, &frame->failure));
+    if (!mrw_end_view(views->renderer, frame->scope, &frame->failure))
+        return false;
+    if (frame->setup.overlay &&
+        (view->is_transparent || copy_overlay(view, seen, device, &frame->failure)))
+        view->pending_area = seen;
+    return frame->failure.code == MRW_OK;
 }
 
 static bool run_view(mrw_extra_views *views, extra_view *view, float time, mrw_error *error)
@@ -326,6 +374,17 @@ bool mrw_extra_views_render(mrw_extra_views *views, float time, mrw_error *error
     return succeeded;
 }
 
+static void blend_overlay(mrw_extra_views *views, const extra_view *view, mrw_rectangle area)
+{
+    assert(views->blender.name && view->overlay.color);
+    mrw_step_run run = {&views->renderer->device, &views->triangle, {.mask = area}};
+    mrw_step_run_open(&run, &(mrw_target){.viewport = area}, MRW_BLEND_PREMULTIPLIED,
+                      MRW_DEPTH_TEST);
+    mrw_step_run_bind(&run, MRW_UNIT_PIXELS, MRW_KIND_PLAIN, view->overlay.color);
+    mrw_step_run_draw(&run, &views->blender);
+    mrw_step_run_close(&run);
+}
+
 void mrw_extra_views_present(mrw_extra_views *views)
 {
     mrw_device *device = &views->renderer->device;
@@ -341,7 +400,10 @@ void mrw_extra_views_present(mrw_extra_views *views)
                                .to_x = area.x,
                                .to_y = area.y,
                                .copied = MRW_COPY_COLOR};
-        device->backend->commands->copy_pixels(device->backend, &copy);
+        if (view->is_transparent)
+            blend_overlay(views, view, area);
+        else
+            device->backend->commands->copy_pixels(device->backend, &copy);
     }
 }
 
@@ -432,6 +494,9 @@ bool mrw_extra_views_draw_entity(mrw_extra_views *views, void *entity, mrw_error
     if (!views->host.draw_entity)
         return refuse(views, MRW_ERROR_UNSUPPORTED,
                       "this host cannot draw its brushes and sprites in a view", error);
+    if (views->frame.framebuffer)
+        return refuse(views, MRW_ERROR_UNSUPPORTED,
+                      "a transparent overlay cannot hold the host's brushes and sprites", error);
     mrw_extra_views_barrier(views);
     mrw_error cause = {MRW_ERROR_MISUSE, "the host refused the entity"};
     return views->host.draw_entity(views->host.user, entity, &cause) ||

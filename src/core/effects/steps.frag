@@ -249,6 +249,15 @@ void main()
     o_color = min(color, 1.0);
 }
 
+#elif defined COPY
+uniform sampler2D u_pixels; // by place in the mask
+layout(location = 0) out vec4 o_color;
+
+void main()
+{
+    o_color = texelFetch(u_pixels, ivec2(gl_FragCoord.xy) - MASK.xy, 0);
+}
+
 #elif defined HIGHLIGHT
 uniform sampler2D u_marks;
 layout(location = 0) out vec4 o_color;

@@ -156,9 +156,10 @@ typedef struct mrw_program_source {
 
 typedef enum mrw_blend {
     MRW_BLEND_OFF,
-    MRW_BLEND_ALPHA,       /* alpha, 1 - alpha */
-    MRW_BLEND_ADD,         /* one, one */
-    MRW_BLEND_ADD_BY_ALPHA /* alpha, one */
+    MRW_BLEND_ALPHA,        /* alpha, 1 - alpha */
+    MRW_BLEND_ADD,          /* one, one */
+    MRW_BLEND_ADD_BY_ALPHA, /* alpha, one */
+    MRW_BLEND_PREMULTIPLIED /* one, 1 - alpha */
 } mrw_blend;
 
 typedef enum mrw_visible_faces {
