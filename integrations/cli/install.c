@@ -12,6 +12,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +21,9 @@ typedef enum client_kind {
     CLIENT_MISSING,
     CLIENT_GAME,
     CLIENT_MARROW,
-    CLIENT_OTHER_PROXY /* it loads a client_orig too */
+    CLIENT_METAHOOK_PLUGIN, /* Marrow.dll */
+    CLIENT_METAHOOK_ALIAS,  /* the StandaloneView.dll that goes with it */
+    CLIENT_OTHER_PROXY      /* it loads a client_orig too */
 } client_kind;
 
 typedef enum client_build {
@@ -68,6 +71,21 @@ static client_build identify_build(const client_file *file)
     return has_at(file, header, "PE\0\0\x4C\1", 6) ? BUILD_WINDOWS32 : BUILD_UNKNOWN;
 }
 
+static bool mentions(const client_file *file, const char *text)
+{
+    return contains(file, text, strlen(text));
+}
+
+static client_kind identify_kind(const client_file *file)
+{
+    /* The proxy exports this name, and by it knows itself too. Marrow.dll looks for it. */
+    if (contains(file, "MarrowProxy", sizeof "MarrowProxy"))
+        return mentions(file, "METAHOOK_PLUGIN_API") ? CLIENT_METAHOOK_PLUGIN : CLIENT_MARROW;
+    if (mentions(file, "Marrow.CreateInterface"))
+        return CLIENT_METAHOOK_ALIAS;
+    return mentions(file, "client_orig") ? CLIENT_OTHER_PROXY : CLIENT_GAME;
+}
+
 /* Reports a failure, which a missing file is not. */
 static bool read_client_file(client_file *file, const char *path)
 {
@@ -86,10 +104,7 @@ static bool read_client_file(client_file *file, const char *path)
     if (stream)
         fclose(stream);
     file->build = identify_build(file);
-    /* The plugin exports this name, and by it knows itself too. */
-    file->kind = contains(file, "MarrowProxy", sizeof "MarrowProxy")    ? CLIENT_MARROW
-                 : contains(file, "client_orig", strlen("client_orig")) ? CLIENT_OTHER_PROXY
-                                                                        : CLIENT_GAME;
+    file->kind = identify_kind(file);
     return read;
 }
 
@@ -158,6 +173,8 @@ typedef struct job {
     const char *game, *plugin;
     char *folder;
     uint32_t clients, done;
+    bool uses_metahook; /* for the Windows client, which then gets no proxy */
+    bool metahook_is_ready;
 } job;
 
 static bool exists(const char *name)
@@ -262,18 +279,42 @@ static bool put_plugin(const job *work, const slot *place, const client_file *pl
            (is_current || move(work, STAGED, place->name));
 }
 
-static void announce(job *work, const slot *place, const char *outcome)
+static void announce(job *work, const char *name, const char *outcome)
 {
-    char *path = join_path(work->folder, strlen(work->folder), place->name);
+    char *path = join_path(work->folder, strlen(work->folder), name);
     print_path(path, outcome);
     free(path);
     work->done++;
+}
+
+/* If the game has put a new client in the plugin's place, the original is its old one. */
+static bool uninstall(job *work, const slot *place)
+{
+    bool is_replaced = place->client.kind == CLIENT_MARROW || place->client.kind == CLIENT_MISSING;
+    bool is_stale = place->client.kind == CLIENT_GAME &&
+                    (exists(place->marker) || place->original.kind == CLIENT_MARROW);
+    if (is_replaced &&
+        !(check_original(work, place) && move(work, place->original_name, place->name)))
+        return false;
+    if ((is_stale && !erase(work, place->original_name)) ||
+        ((is_stale || is_replaced) && !erase(work, place->marker)) ||
+        (exists(place->kept) && !exists(place->original_name) &&
+         !move(work, place->kept, place->original_name)))
+        return false;
+    announce(work, place->name,
+             is_replaced || is_stale ? ": the game's own client is back\n"
+                                     : ": Marrow is not there\n");
+    return true;
 }
 
 /* A client that has no plugin is passed over, since a game may ship several for other systems. */
 static bool install(job *work, const slot *place)
 {
     client_file plugin;
+    if (work->uses_metahook && strcasecmp(place->name, "client.dll") == 0) {
+        bool has_proxy = place->client.kind == CLIENT_MARROW || exists(place->marker);
+        return !work->metahook_is_ready || !has_proxy || uninstall(work, place);
+    }
     if (place->client.kind == CLIENT_OTHER_PROXY)
         return FAIL("%s/%s is another plugin, which uses the name client_orig too; remove it first",
                     work->folder, place->name);
@@ -292,29 +333,9 @@ static bool install(job *work, const slot *place)
     }
     bool installed = put_plugin(work, place, &plugin);
     if (installed)
-        announce(work, place, ": Marrow is installed\n");
+        announce(work, place->name, ": Marrow is installed\n");
     free(plugin.bytes);
     return installed;
-}
-
-/* If the game has put a new client in the plugin's place, the original is its old one. */
-static bool uninstall(job *work, const slot *place)
-{
-    bool is_replaced = place->client.kind == CLIENT_MARROW || place->client.kind == CLIENT_MISSING;
-    bool is_stale = place->client.kind == CLIENT_GAME &&
-                    (exists(place->marker) || place->original.kind == CLIENT_MARROW);
-    if (is_replaced &&
-        !(check_original(work, place) && move(work, place->original_name, place->name)))
-        return false;
-    if ((is_stale && !erase(work, place->original_name)) ||
-        ((is_stale || is_replaced) && !erase(work, place->marker)) ||
-        (exists(place->kept) && !exists(place->original_name) &&
-         !move(work, place->kept, place->original_name)))
-        return false;
-    announce(work, place,
-             is_replaced || is_stale ? ": the game's own client is back\n"
-                                     : ": Marrow is not there\n");
-    return true;
 }
 
 typedef bool slot_action(job *work, const slot *place);
@@ -342,36 +363,238 @@ static bool visit_slots(job *work, slot_action *act)
             free(place.original.bytes);
         }
     }
-    if (work->clients == 0)
+    if (work->clients == 0 && !work->uses_metahook)
         report("%s has no client.so, client_amd64.so or client.dll", work->folder);
-    return sound && work->done > 0;
+    return sound;
 }
+
+/* MetaHook. The current folder is the mod's `metahook`. */
+
+#define LISTED_NAME "Marrow.dll"
+#define ALIAS_NAME "Marrow/StandaloneView.dll"
+
+/* What Marrow has or would have in that folder, by their names on the disk. It owns them all. */
+typedef struct metahook_files {
+    char *list_name, *plugin_name, *alias_folder, *alias_name;
+    client_file list, plugin, alias;
+} metahook_files;
+
+static char *find_in(const char *folder, const char *name)
+{
+    char *parent = find_on_disk(folder), *path = join_path(parent, strlen(parent), name);
+    char *found = find_on_disk(path);
+    free(path);
+    free(parent);
+    return found;
+}
+
+static bool read_own_file(const job *work, client_file *file, const char *name, client_kind kind)
+{
+    return read_client_file(file, name) &&
+           (file->kind == CLIENT_MISSING || file->kind == kind ||
+            FAIL("%s/%s is not Marrow's; move it", work->folder, name));
+}
+
+static bool open_metahook(const job *work, metahook_files *files)
+{
+    files->list_name = find_in("configs", "plugins.lst");
+    files->plugin_name = find_in("plugins", LISTED_NAME);
+    files->alias_folder = find_in("plugins", "Marrow");
+    files->alias_name = find_in(files->alias_folder, "StandaloneView.dll");
+    return read_client_file(&files->list, files->list_name) &&
+           read_own_file(work, &files->plugin, files->plugin_name, CLIENT_METAHOOK_PLUGIN) &&
+           read_own_file(work, &files->alias, files->alias_name, CLIENT_METAHOOK_ALIAS);
+}
+
+static void close_metahook(metahook_files *files)
+{
+    void *owned[] = {files->list_name,  files->plugin_name,  files->alias_folder, files->alias_name,
+                     files->list.bytes, files->plugin.bytes, files->alias.bytes};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
+        free(owned[i]);
+}
+
+static bool update_file(const job *work, const char *name, const client_file *now,
+                        const client_file *wanted)
+{
+    return (now->size == wanted->size &&
+            (now->size == 0 || memcmp(now->bytes, wanted->bytes, now->size) == 0)) ||
+           write_file(work, name, wanted->bytes, wanted->size);
+}
+
+/* The length of a line without its ending. */
+static size_t trim_ending(const char *line, size_t size)
+{
+    if (size == 0 || line[size - 1] != '\n')
+        return size;
+    return size - 1 - (size > 1 && line[size - 2] == '\r');
+}
+
+static void append(client_file *file, const char *bytes, size_t size)
+{
+    memcpy(file->bytes + file->size, bytes, size);
+    file->size += size;
+}
+
+/* A list that ends with no newline still does so after either change, so one undoes the other.
+ * Marrow comes last, since other plugins search the engine's functions, and must not find its. */
+static bool update_list(const job *work, const metahook_files *files, bool lists_marrow)
+{
+    const client_file *old = &files->list;
+    const size_t length = strlen(LISTED_NAME);
+    client_file list = {.bytes = allocate(old->size + length + 2, 1)};
+    for (size_t at = 0, size; at < old->size; at += size) {
+        const char *line = old->bytes + at, *end = memchr(line, '\n', old->size - at);
+        size = end ? (size_t)(end + 1 - line) : old->size - at;
+        if (trim_ending(line, size) != length || strncasecmp(line, LISTED_NAME, length) != 0)
+            append(&list, line, size);
+        else if (!end)
+            list.size = trim_ending(list.bytes, list.size);
+    }
+    if (lists_marrow) {
+        const char *ending = mentions(&list, "\n") && !mentions(&list, "\r\n") ? "\n" : "\r\n";
+        bool is_open = list.size > 0 && list.bytes[list.size - 1] != '\n';
+        append(&list, ending, is_open ? strlen(ending) : 0);
+        append(&list, LISTED_NAME, length);
+        append(&list, ending, is_open ? 0 : strlen(ending));
+    }
+    bool updated = update_file(work, files->list_name, old, &list);
+    free(list.bytes);
+    return updated;
+}
+
+/* Marrow.dll, and the alias in the folder beside it. */
+static bool try_metahook_plugin(client_file pair[2], const char *path)
+{
+    char *alias = join_path(path, folder_length(path), ALIAS_NAME);
+    for (int i = 0; i < 2; i++) {
+        free(pair[i].bytes);
+        pair[i] = (client_file){0};
+    }
+    bool fits = read_client_file(&pair[0], path) && pair[0].kind == CLIENT_METAHOOK_PLUGIN &&
+                read_client_file(&pair[1], alias) && pair[1].kind == CLIENT_METAHOOK_ALIAS;
+    free(alias);
+    return fits;
+}
+
+static bool find_metahook_plugin(client_file pair[2], const char *given)
+{
+    static const char *const places[] = {MARROW_PLUGIN_FOLDER "/" LISTED_NAME,
+                                         "../build-windows32/" LISTED_NAME};
+    if (given)
+        return try_metahook_plugin(pair, given);
+    char *program = realpath("/proc/self/exe", NULL);
+    bool found = false;
+    for (size_t i = 0; program && !found && i < sizeof places / sizeof *places; i++) {
+        char *path = join_path(program, folder_length(program), places[i]);
+        found = try_metahook_plugin(pair, path);
+        free(path);
+    }
+    free(program);
+    return found;
+}
+
+/* The list names the plugin only once its files are there. */
+static bool install_in_metahook(job *work, const metahook_files *files)
+{
+    client_file pair[2] = {0};
+    bool found = find_metahook_plugin(pair, work->plugin), sound = true;
+    /* Whoever names a proxy gets it. */
+    work->uses_metahook = files->list.kind != CLIENT_MISSING && pair[0].kind != CLIENT_MARROW;
+    if (work->uses_metahook && !found) {
+        report("%s is passed over: it needs " LISTED_NAME ", with " ALIAS_NAME " beside it; build "
+               "those for 32-bit Windows, or name the first with --plugin",
+               work->folder);
+    } else if (work->uses_metahook) {
+        sound = (mkdir(files->alias_folder, 0777) == 0 || errno == EEXIST ||
+                 fail_on(work, files->alias_folder)) &&
+                update_file(work, files->alias_name, &files->alias, &pair[1]) &&
+                update_file(work, files->plugin_name, &files->plugin, &pair[0]) &&
+                update_list(work, files, true);
+        work->metahook_is_ready = sound;
+    }
+    if (work->metahook_is_ready)
+        announce(work, files->plugin_name, ": Marrow is installed\n");
+    if (work->metahook_is_ready &&
+        (has_at(&files->list, 0, "Renderer.dll", 12) || mentions(&files->list, "\nRenderer.dll")))
+        report("%s/%s lists Renderer.dll; Marrow draws nothing until that line is gone",
+               work->folder, files->list_name);
+    free(pair[0].bytes);
+    free(pair[1].bytes);
+    return sound;
+}
+
+static bool uninstall_from_metahook(job *work, const metahook_files *files)
+{
+    if (!update_list(work, files, false) || !erase(work, files->plugin_name) ||
+        !erase(work, files->alias_name))
+        return false;
+    rmdir(files->alias_folder);
+    work->uses_metahook = true;
+    announce(work, files->plugin_name,
+             files->plugin.kind == CLIENT_MISSING ? ": Marrow is not there\n" : ": removed\n");
+    return true;
+}
+
+static bool visit_metahook(job *work, slot_action *act)
+{
+    metahook_files files = {0};
+    bool sound = open_metahook(work, &files) &&
+                 (act == install ? install_in_metahook : uninstall_from_metahook)(work, &files);
+    close_metahook(&files);
+    return sound;
+}
+
+/* Both verbs. */
 
 static void sweep_temporaries(void)
 {
     glob_t found = {0};
     glob(".marrow-*.tmp", 0, NULL, &found);
+    glob("*/.marrow-*.tmp", GLOB_APPEND, NULL, &found);
+    glob("*/Marrow/.marrow-*.tmp", GLOB_APPEND, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         unlink(found.gl_pathv[i]);
     globfree(&found);
 }
 
-static bool work_in_folder(job *work, slot_action *act)
+typedef bool folder_visitor(job *work, slot_action *act);
+
+static bool work_in_folder(job *work, folder_visitor *visit, slot_action *act)
 {
     int folder = open(work->folder, O_RDONLY | O_DIRECTORY);
     if (folder < 0)
         return FAIL("%s: %s; --game takes a mod's folder, such as valve or cstrike", work->folder,
                     strerror(errno));
     flock(folder, LOCK_EX);
+    int before = open(".", O_RDONLY | O_DIRECTORY);
     bool done = fchdir(folder) == 0 || fail_on(work, "");
     if (done) {
         sweep_temporaries();
-        done = visit_slots(work, act);
+        done = visit(work, act);
         sweep_temporaries();
         fsync(folder);
     }
+    if (before >= 0) {
+        done &= fchdir(before) == 0 || fail_on(work, "..");
+        close(before);
+    }
     close(folder);
     return done;
+}
+
+/* MetaHook comes first, so that a proxy is taken out only once its successor is there. Under
+ * MetaHook a mod needs no client of its own. */
+static bool work_in_game(job *work, slot_action *act)
+{
+    work->folder = find_in(work->game, "metahook");
+    bool sound = !exists(work->folder) || work_in_folder(work, visit_metahook, act);
+    free(work->folder);
+    work->folder = find_in(work->game, "cl_dlls");
+    if (sound && (!work->uses_metahook || exists(work->folder)))
+        sound = work_in_folder(work, visit_slots, act);
+    free(work->folder);
+    return sound && work->done > 0;
 }
 
 static exit_status run(job *work, syntax verb, slot_action *act, int argc, char **argv)
@@ -396,22 +619,20 @@ static exit_status run(job *work, syntax verb, slot_action *act, int argc, char 
         report("%s: %s", work->plugin, strerror(errno));
         return STATUS_FAILURE;
     }
-    char *folder = join_path(work->game, strlen(work->game), "cl_dlls");
-    work->folder = find_on_disk(folder);
     work->plugin = plugin;
-    bool done = work_in_folder(work, act);
-    free(work->folder);
-    free(folder);
+    bool done = work_in_game(work, act);
     free(plugin);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
 exit_status run_install(int argc, char **argv)
 {
-    const syntax verb = {.usage = "install --game DIR [--plugin FILE]",
-                         .summary = "Puts the plugin in front of a game's client, or updates it. "
-                                    "Secured servers may not allow that.",
-                         .example = "install --game Half-Life/valve"};
+    const syntax verb = {
+        .usage = "install --game DIR [--plugin FILE]",
+        .summary =
+            "Puts the plugin in front of a game's client, or into its MetaHook, or updates it. "
+            "Secured servers may not allow that.",
+        .example = "install --game Half-Life/valve"};
     return run(&(job){0}, verb, install, argc, argv);
 }
 

@@ -153,6 +153,90 @@ TEST(what_cannot_be_done_changes_nothing_and_says_why)
     assert_exits(MARROW("install"), 2, "say which game");
 }
 
+#define IN_METAHOOK "set -e; cd valve/metahook; "
+#define LIST "valve/metahook/configs/plugins.lst"
+#define INSTALL_IN_METAHOOK() INSTALL("--plugin", "built/Marrow.dll")
+
+/* Somebody's real StandaloneView is there too. */
+static void put_metahook(const char *list)
+{
+    shell("rm -f valve/cl_dlls/client_amd64.so");
+    put_library("valve/cl_dlls/client.dll", 0, "windows");
+    put_library("built/Marrow.dll", 0, "METAHOOK_PLUGIN_API MarrowProxy");
+    put_library("built/Marrow/StandaloneView.dll", 0, "Marrow.CreateInterface");
+    put_library("valve/metahook/plugins/StandaloneView.dll", 0, "real");
+    test_write_file(".", LIST, list, strlen(list));
+    shell("rm -rf before; cp -a valve before");
+}
+
+static void assert_in_metahook(const char *list)
+{
+    assert_string_equal(shell("cat " LIST), list);
+    shell(IN_METAHOOK "cmp plugins/Marrow.dll ../../built/Marrow.dll; diff -r plugins/Marrow "
+                      "../../built/Marrow; grep -q real plugins/StandaloneView.dll; "
+                      "diff -r ../cl_dlls ../../before/cl_dlls");
+}
+
+TEST(metahook_lists_marrow_once_and_last_and_gets_its_list_back)
+{
+    static const char *const lists[][2] = {
+        {"A.dll\r\nB.dll", "A.dll\r\nB.dll\r\nMarrow.dll"},
+        {"A.dll\r\n\r\n", "A.dll\r\n\r\nMarrow.dll\r\n"},
+        {"A.dll\n;Marrow.dll", "A.dll\n;Marrow.dll\nMarrow.dll"},
+        {"A.dll\n", "A.dll\nMarrow.dll\n"},
+        {"", "Marrow.dll\r\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        put_metahook(lists[i][0]);
+        for (int repeat = 0; repeat < 2; repeat++) {
+            assert_contains(assert_succeeds(INSTALL_IN_METAHOOK()).output, "Marrow is installed");
+            assert_in_metahook(lists[i][1]);
+        }
+        for (int repeat = 0; repeat < 2; repeat++) {
+            assert_succeeds(UNINSTALL());
+            shell("diff -r before valve");
+        }
+    }
+    put_metahook("marrow.DLL\nRenderer.dll\n");
+    assert_exits(INSTALL_IN_METAHOOK(), 0, "lists Renderer.dll");
+    assert_in_metahook("Renderer.dll\nMarrow.dll\n");
+}
+
+TEST(in_metahook_either_verb_finishes_what_was_interrupted_and_no_proxy_stays)
+{
+    static const char *const states[] = {
+        IN_METAHOOK "mkdir plugins/Marrow; touch plugins/Marrow/.marrow-1234abcd.tmp",
+        IN_METAHOOK "cp -r ../../built/Marrow plugins; touch plugins/.marrow-1234abcd.tmp",
+        IN_METAHOOK "cp -r ../../built/* plugins; touch configs/.marrow-1234abcd.tmp",
+        "'" MARROW_PATH "' install --game valve --plugin plugin.dll; "
+        "cmp plugin.dll valve/cl_dlls/client.dll",
+    };
+    put_metahook("A.dll");
+    for (size_t i = 0; i < 2 * COUNT_OF(states); i++) {
+        shell(states[i / 2]);
+        if (i % 2) {
+            assert_succeeds(INSTALL_IN_METAHOOK());
+            assert_in_metahook("A.dll\r\nMarrow.dll");
+        }
+        assert_succeeds(UNINSTALL());
+        shell("diff -r before valve");
+    }
+}
+
+TEST(metahook_needs_no_client_but_both_files_and_their_names)
+{
+    put_metahook("A.dll");
+    shell("rm -r valve/cl_dlls; cp -r built half; rm -r half/Marrow");
+    assert_exits(INSTALL("--plugin", "half/Marrow.dll"), 1, "with Marrow/StandaloneView.dll");
+    assert_succeeds(INSTALL_IN_METAHOOK());
+    assert_succeeds(UNINSTALL());
+    put_library("valve/metahook/plugins/Marrow.dll", 0, "another");
+    assert_exits(INSTALL_IN_METAHOOK(), 1, "is not Marrow's");
+    assert_exits(UNINSTALL(), 1, "is not Marrow's");
+    shell("grep -q another valve/metahook/plugins/Marrow.dll && cmp " LIST
+          " before/metahook/configs/plugins.lst");
+}
+
 #define INSTALL_TEST(name) cmocka_unit_test_setup(name, set_up)
 
 int main(void)
@@ -164,6 +248,9 @@ int main(void)
         INSTALL_TEST(either_verb_finishes_what_was_interrupted),
         INSTALL_TEST(a_linked_client_and_somebodys_own_backup_come_back),
         INSTALL_TEST(what_cannot_be_done_changes_nothing_and_says_why),
+        INSTALL_TEST(metahook_lists_marrow_once_and_last_and_gets_its_list_back),
+        INSTALL_TEST(in_metahook_either_verb_finishes_what_was_interrupted_and_no_proxy_stays),
+        INSTALL_TEST(metahook_needs_no_client_but_both_files_and_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
