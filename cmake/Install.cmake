@@ -17,6 +17,10 @@ if(MARROW_PLUGIN)
   install(DIRECTORY integrations/server/game integrations/server/scripting
           DESTINATION ${CMAKE_INSTALL_DATADIR}/marrow/server)
 endif()
+if(TARGET marrow_metahook)
+  install(TARGETS marrow_metahook DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow)
+  install(TARGETS marrow_standalone_view DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow/Marrow)
+endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/marrow)
 install(EXPORT marrow NAMESPACE marrow:: FILE marrow-config.cmake DESTINATION ${package_dir})

@@ -17,6 +17,9 @@ endif()
 if(WIN32 AND CMAKE_CROSSCOMPILING)
   add_subdirectory(windows)
 endif()
+if(TARGET marrow_metahook AND CMAKE_CROSSCOMPILING)
+  add_subdirectory(metahook)
+endif()
 
 # The rest need cmocka and POSIX.
 if(NOT UNIX)
@@ -65,7 +68,7 @@ endfunction()
 # Every other folder with a CMakeLists.txt is a suite. Some use the helpers of `pixel`.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/.*" "")
-list(REMOVE_ITEM suites pixel proxy server windows)
+list(REMOVE_ITEM suites metahook pixel proxy server windows)
 if(NOT MARROW_TOOLS)
   list(REMOVE_ITEM suites engine package tools)
 endif()

@@ -20,4 +20,7 @@ endif()
 
 if(MARROW_PLUGIN AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/client/CMakeLists.txt)
   add_subdirectory(client)
+  if(MINGW AND MARROW_TARGET_IS_I386)
+    add_subdirectory(metahook)
+  endif()
 endif()

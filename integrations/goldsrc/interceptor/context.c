@@ -43,6 +43,7 @@ static void find_setters(mrw_engine_context *context, const mrw_interceptor_desc
     context->enable = (PFNGLENABLEPROC)find(desc, "glEnable");
     context->disable = (PFNGLDISABLEPROC)find(desc, "glDisable");
     context->set_depth_range = (PFNGLDEPTHRANGEPROC)find(desc, "glDepthRange");
+    context->set_viewport = (PFNGLVIEWPORTPROC)find(desc, "glViewport");
     context->can_return_to_view = context->push_attributes && context->pop_attributes &&
                                   context->enable && context->disable && context->set_depth_range;
 }

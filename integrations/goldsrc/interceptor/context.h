@@ -24,6 +24,7 @@ typedef struct mrw_engine_context {
     PFNGLENABLEPROC enable;
     PFNGLDISABLEPROC disable;
     PFNGLDEPTHRANGEPROC set_depth_range;
+    PFNGLVIEWPORTPROC set_viewport;
 } mrw_engine_context;
 
 /* What the engine's own drawing would inherit. */

@@ -80,13 +80,25 @@ static void restore_engine_state(mrw_engine_views *self)
     *hooks->signon = self->saved.signon;
 }
 
+/* A callback may have lost it. */
+static bool has_context(const mrw_interceptor *interceptor)
+{
+    return interceptor->context.backend &&
+           !mrw_context_was_replaced(&interceptor->context, &interceptor->desc);
+}
+
 /* For mrw_extra_views_desc. */
 static void render_through_engine(void *views, const mrw_extra_view_setup *setup)
 {
     mrw_engine_views *self = views;
+    mrw_rectangle screen = setup->screen;
     self->setup = setup;
     self->hooks.render_view();
     self->setup = NULL;
+    /* The engine leaves the view's viewport, which the next view would take for the screen. */
+    PFNGLVIEWPORTPROC set_viewport = self->interceptor->context.set_viewport;
+    if (set_viewport && has_context(self->interceptor))
+        set_viewport(screen.x, screen.y, screen.width, screen.height);
 }
 
 bool mrw_engine_views_take_refdef(mrw_engine_views *views, void *ref_params)
@@ -112,9 +124,7 @@ bool mrw_engine_views_take_pass(mrw_engine_views *views, mrw_pass_kind kind)
     mrw_interceptor *interceptor = views->interceptor;
     if (!views->setup)
         return false;
-    /* An earlier callback may have lost the context. */
-    if (interceptor->context.backend &&
-        !mrw_context_was_replaced(&interceptor->context, &interceptor->desc)) {
+    if (has_context(interceptor)) {
         mrw_camera camera = mrw_read_engine_view(&interceptor->context).pass.camera;
         mrw_extra_views_run_pass(views->api.views, kind, &camera);
     }
