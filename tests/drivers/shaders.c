@@ -60,6 +60,21 @@ static void draw_preview(void)
     mrw_preview_destroy(preview);
 }
 
+static void make_transparent(void *user, mrw_extra_view_setup *setup)
+{
+    (void)user;
+    setup->overlay = true;
+    setup->transparency = 1;
+}
+
+static void draw_overlay(void)
+{
+    mrw_extra_views *views = mrw_extra_views_create(canvas.renderer, NULL, &test_error);
+    mrw_extra_views_add(views, &(mrw_extra_view_desc){.camera = make_transparent}, &test_error);
+    assert_ok(mrw_extra_views_render(views, 0, &test_error));
+    mrw_extra_views_destroy(views);
+}
+
 static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
 {
     PLAY(.edit_shader = keep_shader, .backend.only_gl33 = only_gl33,
@@ -73,6 +88,7 @@ static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
     }
     canvas_pass(canvas_draw_list, load_walled_scene()); /* whose mask grows */
     draw_preview();
+    draw_overlay();
 }
 
 static void require_every_kind(void)
@@ -80,7 +96,7 @@ static void require_every_kind(void)
     static const char *const kinds[] = {
         "#version 4",        "#define MARKS 1", "#define SHADOW 1", "#define COPY_SAMPLES",
         "#define HIGHLIGHT", "u_scene[",        "u_color[",         "world + uLift",
-        "f.chrome"};
+        "f.chrome",          "#define COPY\n"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t found = 0;
         while (found < shader_count && !strstr(shaders[found].source, kinds[i]))

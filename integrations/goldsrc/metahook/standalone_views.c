@@ -25,7 +25,7 @@ static struct {
 
     client_plugin *plugin; /* NULL while detached */
     const mrw_extra_api *api;
-    const engine_studio_api *studio;
+    engine_studio_api studio;
     bool engine_renders;
     GladGLContext gl; /* only what set_up_gl and restore_gl call */
 
@@ -77,11 +77,11 @@ static const mrw_sequence_info *find_sequence(const mrw_pose_desc *pose)
 
 static void describe_player(int slot, posed_entity *posed)
 {
-    const engine_player *player = self.studio->player(slot);
-    const engine_entity_state *state = self.studio->player_state(slot);
+    const engine_player *player = self.studio.player(slot);
+    const engine_entity_state *state = self.studio.player_state(slot);
     posed->colors = (mrw_team_colors){(uint8_t)player->top_color, (uint8_t)player->bottom_color};
     if (state->weapon_model)
-        posed->weapon = self.studio->model_by_index(state->weapon_model);
+        posed->weapon = self.studio.model_by_index(state->weapon_model);
 
     mrw_pose_desc *pose = &posed->pose;
     const mrw_sequence_info *sequence = find_sequence(pose);
@@ -108,7 +108,7 @@ static bool describe_entity(const engine_entity *entity, posed_entity *posed)
                  .playback = {(uint32_t)state->sequence, 0, {state->blends[0], state->blends[1]}}},
         .colors = {(uint8_t)state->colors, (uint8_t)(state->colors >> 8)}};
     mrw_pose_desc *pose = &posed->pose;
-    if (!load_model(is_player ? self.studio->player_model(slot) : entity->model, &pose->model))
+    if (!load_model(is_player ? self.studio.player_model(slot) : entity->model, &pose->model))
         return false;
 
     for (size_t i = 0; i < COUNT_OF(pose->controllers); i++)
@@ -189,9 +189,9 @@ static METHOD bool set_up_pose(void *object, const engine_entity *entity,
 {
     (void)object;
     posed_entity posed;
-    if (!check_drawing() || !pose_entity(entity, source, &posed, self.studio->bones()))
+    if (!check_drawing() || !pose_entity(entity, source, &posed, self.studio.bones()))
         return false;
-    memcpy(self.studio->light_bones(), self.studio->bones(), MRW_MAX_BONES * sizeof(mrw_transform));
+    memcpy(self.studio.light_bones(), self.studio.bones(), MRW_MAX_BONES * sizeof(mrw_transform));
     return true;
 }
 
@@ -402,7 +402,7 @@ void standalone_views_attach(client_plugin *plugin, const engine_studio_api *stu
     assert(plugin && studio && (!self.plugin || self.plugin == plugin));
     self.plugin = plugin;
     self.api = plugin_find_interface(plugin, MRW_EXTRA_API_NAME);
-    self.studio = studio;
+    self.studio = *studio;
     self.engine_renders = engine_renders;
     self.gl.LoadMatrixf = NULL;
 }
