@@ -1,12 +1,19 @@
+/* The dump of one frame's model parts, and the watch for entity lights. */
 #include "addons/diagnostics/output.h"
 #include "core/base/base.h"
 #include "core/base/memory.h"
 
+#include <math.h>
+
+/* Recording a dump */
+
+/* How many parts were left to the engine for one reason. The text is in the dump's arena. */
 typedef struct reason_count {
     const char *text;
     uint64_t count;
 } reason_count;
 
+/* The totals of the frame. They are part of the dump, and start again with it. */
 typedef struct dump_frame {
     bool lit, finished, out_of_memory;
     uint64_t parts, refused, meshes;
@@ -17,6 +24,7 @@ typedef struct dump_frame {
     uint32_t light_count;
 } dump_frame;
 
+/* One recorded frame. The host owns it. */
 struct mrw_dump {
     mrw_dump_desc desc;
     mrw_arena arena; /* the frame's strings and lights */
@@ -120,6 +128,30 @@ bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights, uint32_t
     return true;
 }
 
+/* Writing it */
+
+static void put_rgb(mrw_output *output, const char *label, mrw_rgb color)
+{
+    mrw_put_count(output, label, color.r);
+    mrw_put_count(output, ",", color.g);
+    mrw_put_count(output, ",", color.b);
+}
+
+static void put_vec3(mrw_output *output, const char *label, mrw_vec3 vector)
+{
+    mrw_put_decimal(output, label, vector.x, 2);
+    mrw_put_decimal(output, ",", vector.y, 2);
+    mrw_put_decimal(output, ",", vector.z, 2);
+}
+
+static void put_light(mrw_output *output, const char *label, const mrw_entity_light *light)
+{
+    mrw_put(output, label);
+    put_vec3(output, "origin=", light->origin);
+    mrw_put_decimal(output, " radius=", light->radius, 2);
+    put_rgb(output, " color=", light->color);
+}
+
 static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_setting *settings,
                         uint32_t setting_count)
 {
@@ -135,7 +167,7 @@ static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_s
         mrw_put_name(output, "=", settings[i].value);
     }
     for (uint32_t i = 0; i < frame->light_count; i++)
-        mrw_put_light(output, "\n# light: ", &frame->lights[i]);
+        put_light(output, "\n# light: ", &frame->lights[i]);
     for (uint32_t i = 0; i < frame->reason_count; i++) {
         mrw_put_count(output, "\n# fallback: ", frame->reasons[i].count);
         mrw_put_name(output, " ", frame->reasons[i].text);
@@ -160,13 +192,13 @@ static void put_part(mrw_output *output, uint64_t number, const mrw_part_report 
     mrw_put_decimal(output, " blend=", part->opacity, 3);
     if (part->shell) {
         mrw_put_count(output, " shell=", part->shell_amount);
-        mrw_put_rgb(output, " glow=", part->shell_color);
+        put_rgb(output, " glow=", part->shell_color);
     }
     mrw_put_count(output, " meshes=", part->mesh_count);
     mrw_put_decimal(output, " shade=", part->light.ambient, 0);
     mrw_put_decimal(output, "+", part->light.shade, 0);
-    mrw_put_vec3(output, "*", part->light.color);
-    mrw_put_vec3(output, "@", part->light.direction);
+    put_vec3(output, "*", part->light.color);
+    put_vec3(output, "@", part->light.direction);
     mrw_put_count(output, " mat=", part->material_meshes);
     mrw_put_count(output, " srv=", part->server_meshes);
     mrw_put_count(output, " elight=", part->entity_light_count);
@@ -190,5 +222,79 @@ bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, uint32_t 
     put_summary(&output, frame, settings, setting_count);
     for (uint64_t i = 0; i < MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS); i++)
         put_part(&output, i, &dump->parts[i]);
+    return mrw_output_finish(&output, error);
+}
+
+/* The light watch */
+
+/* Counts of entity lights over some seconds. The host owns it. */
+struct mrw_light_watch {
+    mrw_light_watch_desc desc;
+    uint64_t start_ns;
+    mrw_light_watch_totals totals;
+};
+
+mrw_light_watch *mrw_light_watch_create_sized(const mrw_light_watch_desc *desc, size_t desc_size,
+                                              mrw_error *error)
+{
+    mrw_light_watch_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!isfinite(given.seconds) || given.seconds < 0) {
+        mrw_set_error(error, MRW_ERROR_MISUSE, "the watch's seconds are negative or not finite");
+        return NULL;
+    }
+    if (given.seconds == 0)
+        given.seconds = 10;
+    if (!mrw_allocator_resolve(&given.allocator, error))
+        return NULL;
+    mrw_light_watch *watch = mrw_allocate(&given.allocator, 1, sizeof *watch, error);
+    if (watch)
+        *watch = (mrw_light_watch){.desc = given, .start_ns = mrw_read_clock(&given.clock)};
+    return watch;
+}
+
+void mrw_light_watch_destroy(mrw_light_watch *watch)
+{
+    if (!watch)
+        return;
+    mrw_allocator allocator = watch->desc.allocator;
+    mrw_release(&allocator, watch);
+}
+
+bool mrw_light_watch_is_over(const mrw_light_watch *watch)
+{
+    uint64_t elapsed_ns = mrw_read_clock(&watch->desc.clock) - watch->start_ns;
+    return (double)elapsed_ns >= watch->desc.seconds * 1e9;
+}
+
+void mrw_light_watch_add_frame(mrw_light_watch *watch, const mrw_entity_light *lights,
+                               uint32_t light_count)
+{
+    mrw_light_watch_totals *totals = &watch->totals;
+    if (mrw_light_watch_is_over(watch))
+        return;
+    totals->frames++;
+    if (light_count == 0)
+        return;
+    totals->lit_frames++;
+    totals->most_at_once = MRW_MAX(totals->most_at_once, light_count);
+    totals->last = lights[light_count - 1];
+}
+
+const mrw_light_watch_totals *mrw_light_watch_get_totals(const mrw_light_watch *watch)
+{
+    return &watch->totals;
+}
+
+bool mrw_light_watch_write(const mrw_light_watch *watch, mrw_writer writer, mrw_error *error)
+{
+    const mrw_light_watch_totals *totals = &watch->totals;
+    mrw_output output = {.writer = writer};
+    mrw_put_count(&output, "entity lights: frames=", totals->frames);
+    mrw_put_count(&output, " lit_frames=", totals->lit_frames);
+    mrw_put_count(&output, " most_at_once=", totals->most_at_once);
+    if (totals->lit_frames > 0)
+        put_light(&output, "\nlast light: ", &totals->last);
+    mrw_put(&output, "\n");
     return mrw_output_finish(&output, error);
 }

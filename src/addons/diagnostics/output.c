@@ -69,28 +69,6 @@ void mrw_put_decimal(mrw_output *output, const char *label, double value, int pl
     mrw_put(output, mrw_print_number(text, sizeof text, 'f', places, value));
 }
 
-void mrw_put_rgb(mrw_output *output, const char *label, mrw_rgb color)
-{
-    mrw_put_count(output, label, color.r);
-    mrw_put_count(output, ",", color.g);
-    mrw_put_count(output, ",", color.b);
-}
-
-void mrw_put_vec3(mrw_output *output, const char *label, mrw_vec3 vector)
-{
-    mrw_put_decimal(output, label, vector.x, 2);
-    mrw_put_decimal(output, ",", vector.y, 2);
-    mrw_put_decimal(output, ",", vector.z, 2);
-}
-
-void mrw_put_light(mrw_output *output, const char *label, const mrw_entity_light *light)
-{
-    mrw_put(output, label);
-    mrw_put_vec3(output, "origin=", light->origin);
-    mrw_put_decimal(output, " radius=", light->radius, 2);
-    mrw_put_rgb(output, " color=", light->color);
-}
-
 void mrw_put_name(mrw_output *output, const char *label, const char *name)
 {
     char printable[1024];

@@ -1,9 +1,15 @@
-/* Text on its way to the host's writer, with numbers that no locale changes. */
+/* What the recorders share: the host's clock, and text for its writer that no locale changes. */
 #ifndef MRW_DIAGNOSTICS_OUTPUT_H
 #define MRW_DIAGNOSTICS_OUTPUT_H
 
 #include <marrow/diagnostics.h>
 
+static inline uint64_t mrw_read_clock(const mrw_clock *clock)
+{
+    return clock->now_ns ? clock->now_ns(clock->user) : mrw_clock_ns();
+}
+
+/* Text on its way to the writer. It lives for one call. */
 typedef struct mrw_output {
     mrw_writer writer;
     bool failed; /* the writer is not called again */
@@ -18,9 +24,6 @@ void mrw_put_count(mrw_output *output, const char *label, uint64_t value);
 void mrw_put_integer(mrw_output *output, const char *label, int64_t value);
 void mrw_put_hex(mrw_output *output, const char *label, uint64_t value);
 void mrw_put_decimal(mrw_output *output, const char *label, double value, int places);
-void mrw_put_rgb(mrw_output *output, const char *label, mrw_rgb color);
-void mrw_put_vec3(mrw_output *output, const char *label, mrw_vec3 vector);
-void mrw_put_light(mrw_output *output, const char *label, const mrw_entity_light *light);
 
 /* These two take a stranger's bytes, or NULL. The first turns control characters into question
  * marks, so that a line stays one line; the second quotes them as JSON. */

@@ -1,8 +1,56 @@
-#include "addons/diagnostics/phases.h"
-
-#include "addons/diagnostics/host_clock.h"
+/* Phase capture: the time and the counters of each view, as CSV and as JSON. */
+#include "addons/diagnostics/output.h"
 #include "core/base/base.h"
 #include "core/base/memory.h"
+
+#include <assert.h>
+
+typedef enum counter_index {
+    COUNTER_PACKETS,
+    COUNTER_DRAWS, /* draw calls, had nothing been instanced */
+    COUNTER_MESHES,
+    COUNTER_TRIANGLES,
+    COUNTER_DRAW_CALLS,
+    COUNTER_TRIANGLES_SUBMITTED,
+    COUNTER_RUNS,
+    COUNTER_CAPTURE_NS,
+    COUNTER_SUBMIT_NS,
+    COUNTER_GPU_NS,
+    COUNTER_GPU_RUNS,
+    COUNTER_COUNT
+} counter_index;
+
+/* One recorded view. It is part of the capture. */
+typedef struct view_row {
+    mrw_phases_view view;
+    bool nested, complete;
+    uint64_t interval_ns, view_ns;
+    uint64_t phase_ns[MRW_PHASE_TRANSPARENT + 1];
+    uint64_t counters[COUNTER_COUNT]; /* while the view is open, their values at its start */
+} view_row;
+
+/* A view that has begun and not ended. It is part of the capture. */
+typedef struct open_view {
+    view_row *row; /* NULL outside the range of demo frames */
+    mrw_phase phase;
+    uint64_t phase_start_ns;
+} open_view;
+
+/* A capture. The host owns it. */
+struct mrw_phases {
+    mrw_phases_desc desc; /* its settings are in the arena */
+    mrw_arena arena;
+    mrw_phases_status status;
+
+    bool has_frame;
+    uint64_t host_frame, frame_start_ns, interval_ns;
+
+    uint32_t depth;
+    open_view open[MRW_MAX_PHASES_DEPTH];
+    view_row rows[MRW_MAX_PHASES_VIEWS];
+};
+
+/* Recording */
 
 static const char *keep_text(mrw_phases *phases, const char *text, mrw_error *error)
 {
@@ -63,26 +111,26 @@ void mrw_phases_destroy(mrw_phases *phases)
     mrw_release(&allocator, phases);
 }
 
-static void read_counters(const mrw_stats *stats, uint64_t counters[MRW_COUNTER_COUNT])
+static void read_counters(const mrw_stats *stats, uint64_t counters[COUNTER_COUNT])
 {
     if (!stats)
         return;
-    counters[MRW_COUNTER_PACKETS] = stats->packets;
-    counters[MRW_COUNTER_DRAWS] = stats->draw_calls - stats->instanced_draws + stats->instances;
-    counters[MRW_COUNTER_MESHES] = stats->meshes;
-    counters[MRW_COUNTER_TRIANGLES] = stats->triangles_selected;
-    counters[MRW_COUNTER_DRAW_CALLS] = stats->draw_calls;
-    counters[MRW_COUNTER_TRIANGLES_SUBMITTED] = stats->triangles_submitted;
-    counters[MRW_COUNTER_RUNS] = stats->runs;
-    counters[MRW_COUNTER_CAPTURE_NS] = stats->capture_ns;
-    counters[MRW_COUNTER_SUBMIT_NS] = stats->submit_ns;
-    counters[MRW_COUNTER_GPU_NS] = stats->gpu_ns;
-    counters[MRW_COUNTER_GPU_RUNS] = stats->gpu_runs;
+    counters[COUNTER_PACKETS] = stats->packets;
+    counters[COUNTER_DRAWS] = stats->draw_calls - stats->instanced_draws + stats->instances;
+    counters[COUNTER_MESHES] = stats->meshes;
+    counters[COUNTER_TRIANGLES] = stats->triangles_selected;
+    counters[COUNTER_DRAW_CALLS] = stats->draw_calls;
+    counters[COUNTER_TRIANGLES_SUBMITTED] = stats->triangles_submitted;
+    counters[COUNTER_RUNS] = stats->runs;
+    counters[COUNTER_CAPTURE_NS] = stats->capture_ns;
+    counters[COUNTER_SUBMIT_NS] = stats->submit_ns;
+    counters[COUNTER_GPU_NS] = stats->gpu_ns;
+    counters[COUNTER_GPU_RUNS] = stats->gpu_runs;
 }
 
 void mrw_phases_enter(mrw_phases *phases, mrw_phase phase)
 {
-    mrw_open_view *open = phases->depth > 0 ? &phases->open[phases->depth - 1] : NULL;
+    open_view *open = phases->depth > 0 ? &phases->open[phases->depth - 1] : NULL;
     if (!open || !open->row)
         return;
     uint64_t now_ns = mrw_read_clock(&phases->desc.clock);
@@ -94,16 +142,17 @@ void mrw_phases_enter(mrw_phases *phases, mrw_phase phase)
 
 static void close_view(mrw_phases *phases, bool complete)
 {
+    assert(phases->depth > 0);
     mrw_phases_enter(phases, MRW_PHASE_OTHER);
-    mrw_phases_row *row = phases->open[--phases->depth].row;
+    view_row *row = phases->open[--phases->depth].row;
     if (!row)
         return;
-    uint64_t now[MRW_COUNTER_COUNT] = {0};
+    uint64_t now[COUNTER_COUNT] = {0};
     read_counters(phases->desc.stats, now);
     bool was_reset = false;
-    for (int i = 0; i < MRW_COUNTER_COUNT; i++)
+    for (int i = 0; i < COUNTER_COUNT; i++)
         was_reset |= now[i] < row->counters[i];
-    for (int i = 0; i < MRW_COUNTER_COUNT; i++)
+    for (int i = 0; i < COUNTER_COUNT; i++)
         row->counters[i] = was_reset ? now[i] : now[i] - row->counters[i];
     row->complete = complete && !was_reset;
     phases->status.complete_views += row->complete;
@@ -175,8 +224,9 @@ void mrw_phases_begin_view_sized(mrw_phases *phases, const mrw_phases_view *view
     uint64_t now_ns = mrw_read_clock(&phases->desc.clock);
     if (phases->depth == 0)
         note_frame(phases, given.host_frame, now_ns);
-    mrw_phases_row *row = NULL;
+    view_row *row = NULL;
     if (is_wanted(&phases->desc, &given)) {
+        assert(phases->status.views < MRW_MAX_PHASES_VIEWS);
         row = &phases->rows[phases->status.views++];
         row->view = given;
         row->interval_ns = phases->interval_ns;
@@ -184,7 +234,8 @@ void mrw_phases_begin_view_sized(mrw_phases *phases, const mrw_phases_view *view
             row->nested |= phases->open[i].row != NULL;
         read_counters(phases->desc.stats, row->counters);
     }
-    phases->open[phases->depth++] = (mrw_open_view){row, MRW_PHASE_OTHER, now_ns};
+    assert(phases->depth < MRW_MAX_PHASES_DEPTH);
+    phases->open[phases->depth++] = (open_view){row, MRW_PHASE_OTHER, now_ns};
 }
 
 const mrw_phases_status *mrw_phases_get_status(const mrw_phases *phases)
@@ -200,4 +251,110 @@ const char *mrw_phases_state_name(mrw_phases_state state)
         [MRW_PHASES_TOO_DEEP] = "too_deep",
     };
     return (size_t)state < MRW_COUNT_OF(names) ? names[state] : NULL;
+}
+
+/* Writing */
+
+static bool check_stopped(const mrw_phases *phases, mrw_error *error)
+{
+    return phases->status.state != MRW_PHASES_RECORDING ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "it is still recording; call mrw_phases_stop first");
+}
+
+static void put_microseconds(mrw_output *output, const char *label, uint64_t nanoseconds)
+{
+    mrw_put_decimal(output, label, (double)nanoseconds / 1000, 3);
+}
+
+static void put_row(mrw_output *output, uint32_t id, const view_row *row)
+{
+    const mrw_phases_view *view = &row->view;
+    mrw_put_count(output, "", id);
+    mrw_put_count(output, ",", view->host_frame);
+    mrw_put_count(output, ",", view->render_frame);
+    mrw_put_count(output, ",", view->output);
+    mrw_put_integer(output, ",", view->in_demo ? (int64_t)view->demo_frame : -1);
+    mrw_put_decimal(output, ",", view->time, 6);
+    mrw_put_decimal(output, ",", view->previous_time, 6);
+    put_microseconds(output, ",", row->view_ns);
+    put_microseconds(output, ",", row->interval_ns);
+    put_microseconds(output, ",", row->phase_ns[MRW_PHASE_OPAQUE]);
+    put_microseconds(output, ",", row->phase_ns[MRW_PHASE_TRANSPARENT]);
+    put_microseconds(output, ",", row->phase_ns[MRW_PHASE_WORLD]);
+    mrw_put_count(output, ",", row->counters[COUNTER_PACKETS]);
+    mrw_put_count(output, ",", row->counters[COUNTER_DRAWS]);
+    mrw_put_count(output, ",", row->counters[COUNTER_MESHES]);
+    mrw_put_count(output, ",", row->counters[COUNTER_TRIANGLES]);
+    mrw_put_count(output, ",", row->complete);
+    mrw_put_count(output, ",", row->counters[COUNTER_DRAW_CALLS]);
+    mrw_put_count(output, ",", row->counters[COUNTER_TRIANGLES_SUBMITTED]);
+    mrw_put(output, "\n");
+}
+
+bool mrw_phases_write_csv(const mrw_phases *phases, mrw_writer writer, mrw_error *error)
+{
+    if (!check_stopped(phases, error))
+        return false;
+    mrw_output output = {.writer = writer};
+    mrw_put(&output, "view_id,host_frame,render_frame,output_id,demo_frame,client_time,"
+                     "old_client_time,view_cpu_us,frame_interval_us,opaque_cpu_us,"
+                     "transparent_cpu_us,world_cpu_us,packets,draws,meshes,triangles,complete,"
+                     "physical_draws,submitted_triangles\n");
+    for (uint32_t i = 0; i < phases->status.views && !output.failed; i++)
+        put_row(&output, i, &phases->rows[i]);
+    return mrw_output_finish(&output, error);
+}
+
+static void put_totals(mrw_output *output, const mrw_phases *phases)
+{
+    uint64_t view_ns = 0, counters[COUNTER_COUNT] = {0};
+    for (uint32_t i = 0; i < phases->status.views; i++) {
+        const view_row *row = &phases->rows[i];
+        /* It is already in its parent's numbers. */
+        if (row->nested)
+            continue;
+        view_ns += row->view_ns;
+        for (int counter = 0; counter < COUNTER_COUNT; counter++)
+            counters[counter] += row->counters[counter];
+    }
+    put_microseconds(output, ",\n  \"totals\": {\n    \"view_cpu_us\": ", view_ns);
+    put_microseconds(output, ",\n    \"capture_cpu_us\": ", counters[COUNTER_CAPTURE_NS]);
+    put_microseconds(output, ",\n    \"submit_cpu_us\": ", counters[COUNTER_SUBMIT_NS]);
+    mrw_put_count(output, ",\n    \"runs\": ", counters[COUNTER_RUNS]);
+    put_microseconds(output, ",\n    \"gpu_us\": ", counters[COUNTER_GPU_NS]);
+    mrw_put_count(output, ",\n    \"gpu_runs\": ", counters[COUNTER_GPU_RUNS]);
+    mrw_put(output, "\n  }");
+}
+
+static void put_settings(mrw_output *output, const mrw_phases_desc *desc)
+{
+    mrw_put(output, ",\n  \"settings\": {");
+    for (size_t i = 0; i < desc->setting_count; i++) {
+        mrw_put_json(output, i > 0 ? ",\n    " : "\n    ", desc->settings[i].name);
+        mrw_put_json(output, ": ", desc->settings[i].value);
+    }
+    mrw_put(output, desc->setting_count > 0 ? "\n  }" : "}");
+}
+
+bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_error *error)
+{
+    if (!check_stopped(phases, error))
+        return false;
+    const mrw_phases_status *status = &phases->status;
+    bool overflow =
+        status->state == MRW_PHASES_TOO_MANY_VIEWS || status->state == MRW_PHASES_TOO_DEEP;
+    mrw_output output = {.writer = writer};
+    mrw_put_json(&output, "{\n  \"schema\": 2,\n  \"marrow\": ", mrw_version());
+    mrw_put_json(&output, ",\n  \"state\": ", mrw_phases_state_name(status->state));
+    mrw_put(&output, overflow ? ",\n  \"overflow\": true" : ",\n  \"overflow\": false");
+    mrw_put_count(&output, ",\n  \"views\": ", status->views);
+    mrw_put_count(&output, ",\n  \"complete_views\": ", status->complete_views);
+    if (phases->desc.has_range) {
+        mrw_put_count(&output, ",\n  \"first_demo_frame\": ", phases->desc.first_demo_frame);
+        mrw_put_count(&output, ",\n  \"last_demo_frame\": ", phases->desc.last_demo_frame);
+    }
+    put_totals(&output, phases);
+    put_settings(&output, &phases->desc);
+    mrw_put(&output, "\n}\n");
+    return mrw_output_finish(&output, error);
 }

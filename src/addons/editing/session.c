@@ -1,13 +1,13 @@
-/* A session's beginning and end, its selection, and what it shows of itself. */
 #include "addons/editing/session.h"
 
-#include "addons/editing/merge.h"
-#include "core/base/memory.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
 
+#include <assert.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
+
+/* The state that a session shows, and its selection */
 
 bool mrw_edit_check_alive(const mrw_edit *edit, mrw_error *error)
 {
@@ -29,37 +29,37 @@ bool mrw_edit_check_selection(const mrw_edit *edit, mrw_error *error)
             MRW_FAIL(error, MRW_ERROR_MISUSE, "select a texture first"));
 }
 
-static const mrw_material *unchanged(const mrw_edit_member *member)
+static const mrw_material *baseline(const mrw_edit_entry *entry)
 {
-    return member->bound ? member->bound : member->stored;
+    return entry->bound ? entry->bound : entry->stored;
 }
 
 static void refresh_texture(mrw_edit_slot *slot)
 {
-    const mrw_edit_member *member = slot->member;
-    slot->info.program = &member->current->manifest->info;
-    slot->info.origin = member->bound       ? MRW_MATERIAL_FROM_BINDING
-                        : member->has_entry ? MRW_MATERIAL_FROM_DOCUMENT
-                                            : MRW_MATERIAL_FROM_FLAGS;
-    slot->info.error = member->error.code == MRW_OK ? NULL : &member->error;
-    slot->info.selected = member->selected;
-    slot->info.dirty = !mrw_material_is_clean(member->current, unchanged(member));
+    const mrw_edit_entry *entry = slot->entry;
+    slot->info.program = &entry->current->manifest->info;
+    slot->info.origin = entry->bound         ? MRW_MATERIAL_FROM_BINDING
+                        : entry->in_document ? MRW_MATERIAL_FROM_DOCUMENT
+                                             : MRW_MATERIAL_FROM_FLAGS;
+    slot->info.error = entry->error.code == MRW_OK ? NULL : &entry->error;
+    slot->info.selected = entry->selected;
+    slot->info.dirty = !mrw_material_is_clean(entry->current, baseline(entry));
 }
 
 void mrw_edit_refresh(mrw_edit *edit)
 {
     mrw_edit_state *state = &edit->state;
-    for (uint32_t i = 0; i < edit->member_count; i++) {
-        mrw_edit_member *member = &edit->members[i];
-        member->selected = false;
-        member->changed = !mrw_material_is_same(member->current, unchanged(member));
+    for (uint32_t i = 0; i < edit->entry_count; i++) {
+        mrw_edit_entry *entry = &edit->entries[i];
+        entry->selected = false;
+        entry->changed = !mrw_material_is_same(entry->current, baseline(entry));
     }
     state->selection_count = edit->selection.count;
     state->program = NULL;
     for (uint32_t i = 0; i < edit->selection.count; i++) {
-        mrw_edit_member *member = mrw_edit_selected(edit, i);
-        const mrw_program_info *program = &member->current->manifest->info;
-        member->selected = true;
+        mrw_edit_entry *entry = mrw_edit_selected(edit, i);
+        const mrw_program_info *program = &entry->current->manifest->info;
+        entry->selected = true;
         state->program = i == 0 || state->program == program ? program : NULL;
     }
     state->dirty = false;
@@ -68,36 +68,443 @@ void mrw_edit_refresh(mrw_edit *edit)
         state->dirty |= edit->slots[i].info.dirty;
     }
     const mrw_edit_history *history = &edit->history;
+    assert(history->done <= history->count && history->count <= MRW_MAX_EDIT_STEPS);
+    assert(history->in_gesture || !history->gesture);
     state->document_error = edit->document_error.code == MRW_OK ? NULL : &edit->document_error;
     state->can_undo = history->done > 0 || history->gesture;
     state->can_redo = history->done < history->count && !history->gesture;
     state->in_gesture = history->in_gesture;
 }
 
-static mrw_edit_member *find_member(const mrw_edit *edit, uint64_t key)
+static mrw_edit_entry *find_entry(const mrw_edit *edit, uint64_t key)
 {
-    for (uint32_t i = 0; i < edit->member_count; i++) {
-        if (mrw_keys_match(edit->members[i].keys, key))
-            return &edit->members[i];
+    for (uint32_t i = 0; i < edit->entry_count; i++) {
+        if (mrw_keys_match(edit->entries[i].keys, key))
+            return &edit->entries[i];
     }
     return NULL;
 }
 
-static mrw_material *find_shown(const mrw_document_hook *hook, uint64_t texture_key)
+const mrw_edit_state *mrw_edit_get_state(const mrw_edit *edit)
 {
-    const mrw_edit_member *member = find_member((const mrw_edit *)hook, texture_key);
-    return member && (member->selected || member->changed) ? member->current : NULL;
+    return &edit->state;
+}
+
+const mrw_edit_texture *mrw_edit_get_texture(const mrw_edit *edit, uint32_t texture)
+{
+    return texture < edit->state.texture_count ? &edit->slots[texture].info : NULL;
+}
+
+int32_t mrw_edit_find_texture(const mrw_edit *edit, const char *name, mrw_error *error)
+{
+    mrw_guess guess = {.wrong = name ? name : ""};
+    uint64_t key = mrw_spelled_key(guess.wrong);
+    for (uint32_t i = 0; i < edit->state.texture_count; i++) {
+        if (mrw_keys_match(edit->slots[i].entry->keys, key))
+            return (int32_t)i;
+        mrw_guess_consider(&guess, edit->slots[i].entry->name);
+    }
+    mrw_set_error(error, MRW_ERROR_MISUSE, "%.600s has no texture \"%.80s\"%s",
+                  edit->state.model_path, guess.wrong, mrw_guess_advice(&guess));
+    return -1;
+}
+
+static bool add_to_selection(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
+                             mrw_error *error)
+{
+    if (texture >= edit->state.texture_count)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no texture %u", edit->state.model_path,
+                        texture);
+    for (uint32_t i = 0; i < selection->count; i++) {
+        if (edit->slots[selection->textures[i]].entry == edit->slots[texture].entry)
+            return true;
+    }
+    if (selection->count == MRW_MAX_EDIT_SELECTION)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "at most %d textures can be selected",
+                        MRW_MAX_EDIT_SELECTION);
+    selection->textures[selection->count++] = texture;
+    return true;
+}
+
+bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, mrw_error *error)
+{
+    mrw_edit_selection selection = {0};
+    if (!mrw_edit_check_alive(edit, error))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!add_to_selection(edit, &selection, textures[i], error))
+            return false;
+    }
+    mrw_edit_end_gesture(edit);
+    edit->selection = selection;
+    mrw_edit_refresh(edit);
+    return true;
+}
+
+/* History: every change to a material is a step, or a part of a gesture. */
+
+static mrw_edit_entry *entry_of(const mrw_edit *edit, const mrw_edit_step *step, uint32_t position)
+{
+    return edit->slots[step->selection.textures[position]].entry;
+}
+
+static void free_step(mrw_edit *edit, mrw_edit_step *step)
+{
+    for (uint32_t i = 0; step && i < step->selection.count; i++)
+        mrw_material_free(&edit->materials->images, step->materials[i]);
+    mrw_release(&edit->allocator, step);
+}
+
+static void swap_in(mrw_edit *edit, mrw_edit_step *step)
+{
+    for (uint32_t i = 0; i < step->selection.count; i++) {
+        mrw_edit_entry *entry = entry_of(edit, step, i);
+        mrw_material *displaced = entry->current;
+        entry->current = step->materials[i];
+        step->materials[i] = displaced;
+    }
+    edit->selection = step->selection;
+}
+
+static bool changes_anything(const mrw_edit *edit, const mrw_edit_step *step)
+{
+    for (uint32_t i = 0; i < step->selection.count; i++) {
+        if (!mrw_material_is_same(entry_of(edit, step, i)->current, step->materials[i]))
+            return true;
+    }
+    return false;
+}
+
+static void truncate_history(mrw_edit *edit, uint32_t count)
+{
+    while (edit->history.count > count)
+        free_step(edit, edit->history.steps[--edit->history.count]);
+}
+
+/* Takes over a step that has been swapped in. */
+static void record_step(mrw_edit *edit, mrw_edit_step *step)
+{
+    mrw_edit_history *history = &edit->history;
+    if (!changes_anything(edit, step)) {
+        free_step(edit, step);
+        return;
+    }
+    truncate_history(edit, history->done);
+    if (history->count == MRW_MAX_EDIT_STEPS) {
+        free_step(edit, history->steps[0]);
+        memmove((void *)history->steps, (void *)(history->steps + 1),
+                --history->count * sizeof(mrw_edit_step *));
+    }
+    history->steps[history->count++] = step;
+    history->done = history->count;
+}
+
+bool mrw_edit_apply(mrw_edit *edit, const mrw_edit_selection *selection, mrw_edit_change *change,
+                    const void *user, mrw_error *error)
+{
+    mrw_image_cache *images = &edit->materials->images;
+    mrw_edit_step *step = mrw_allocate_zeroed(&edit->allocator, 1, sizeof *step, error);
+    if (!step)
+        return false;
+    step->selection = *selection;
+    for (uint32_t i = 0; i < selection->count; i++) {
+        const mrw_material *current = entry_of(edit, step, i)->current;
+        step->materials[i] = mrw_material_copy(images, current, current->values, error);
+        if (!step->materials[i] || !change(images, &step->materials[i], i, user, error)) {
+            free_step(edit, step);
+            return false;
+        }
+    }
+    swap_in(edit, step);
+    if (!edit->history.in_gesture)
+        record_step(edit, step);
+    else if (!edit->history.gesture)
+        edit->history.gesture = step;
+    else
+        free_step(edit, step);
+    mrw_edit_refresh(edit);
+    return true;
+}
+
+void mrw_edit_end_gesture(mrw_edit *edit)
+{
+    if (edit->history.gesture)
+        record_step(edit, edit->history.gesture);
+    edit->history.gesture = NULL;
+    edit->history.in_gesture = false;
+    mrw_edit_refresh(edit);
+}
+
+void mrw_edit_begin_gesture(mrw_edit *edit)
+{
+    mrw_edit_end_gesture(edit);
+    edit->history.in_gesture = true;
+    mrw_edit_refresh(edit);
+}
+
+void mrw_edit_cancel_gesture(mrw_edit *edit)
+{
+    if (edit->history.gesture)
+        swap_in(edit, edit->history.gesture);
+    free_step(edit, edit->history.gesture);
+    edit->history.gesture = NULL;
+    mrw_edit_end_gesture(edit);
+}
+
+static bool undo_or_redo(mrw_edit *edit, bool forwards)
+{
+    mrw_edit_history *history = &edit->history;
+    if (!mrw_edit_check_usable(edit, NULL))
+        return false;
+    mrw_edit_end_gesture(edit);
+    if (history->done == (forwards ? history->count : 0))
+        return false;
+    swap_in(edit, history->steps[forwards ? history->done++ : --history->done]);
+    mrw_edit_refresh(edit);
+    return true;
+}
+
+bool mrw_edit_undo(mrw_edit *edit)
+{
+    return undo_or_redo(edit, false);
+}
+
+bool mrw_edit_redo(mrw_edit *edit)
+{
+    return undo_or_redo(edit, true);
+}
+
+/* Each place that holds a material of the entry, now or in its history. */
+static uint32_t find_versions(const mrw_edit *edit, mrw_edit_entry *entry,
+                              mrw_material **places[MRW_MAX_EDIT_STEPS + 1])
+{
+    uint32_t count = 0;
+    places[count++] = &entry->current;
+    for (uint32_t i = 0; i < edit->history.count; i++) {
+        mrw_edit_step *step = edit->history.steps[i];
+        for (uint32_t position = 0; position < step->selection.count; position++) {
+            if (entry_of(edit, step, position) != entry)
+                continue;
+            assert(count <= i + 1); /* a step has each entry at most once */
+            places[count++] = &step->materials[position];
+        }
+    }
+    return count;
+}
+
+bool mrw_edit_rebase(mrw_edit *edit, mrw_edit_entry *entry, mrw_material *theirs, mrw_error *error)
+{
+    mrw_image_cache *images = &edit->materials->images;
+    mrw_material **places[MRW_MAX_EDIT_STEPS + 1], *merged[MRW_MAX_EDIT_STEPS + 1];
+    bool follows_document = !entry->bound && !mrw_material_is_same(entry->stored, theirs);
+    uint32_t count = follows_document ? find_versions(edit, entry, places) : 0, made = 0;
+    for (; made < count; made++) {
+        merged[made] = mrw_material_merge(images, entry->stored, theirs, *places[made], error);
+        if (!merged[made])
+            break;
+    }
+    bool complete = made == count;
+    for (uint32_t i = 0; i < made; i++) {
+        mrw_material_free(images, complete ? *places[i] : merged[i]);
+        if (complete)
+            *places[i] = merged[i];
+    }
+    mrw_material_free(images, complete ? entry->stored : theirs);
+    if (complete)
+        entry->stored = theirs;
+    return complete;
+}
+
+static void clear_history(mrw_edit *edit)
+{
+    truncate_history(edit, 0);
+    free_step(edit, edit->history.gesture);
+    edit->history = (mrw_edit_history){0};
+}
+
+/* Reading and changing the selection's materials */
+
+/* Its index in the selection's one program, or -1. */
+static int32_t find_parameter(const mrw_edit *edit, const char *name, mrw_error *error)
+{
+    const mrw_manifest *manifest = (const mrw_manifest *)edit->state.program;
+    if (edit->selection.count == 0)
+        mrw_set_error(error, MRW_ERROR_MISUSE, "select a texture first");
+    else if (!manifest)
+        mrw_set_error(error, MRW_ERROR_MISUSE,
+                      "the textures have different programs; give them the same one first");
+    else if (manifest == &mrw_legacy_manifest)
+        mrw_set_error(error, MRW_ERROR_MISUSE,
+                      "%s has the stock look, which has no parameters; give it a program first, "
+                      "such as studio or weapon_finish",
+                      mrw_edit_selected(edit, 0)->name);
+    else
+        return mrw_manifest_find(manifest, name ? name : "", error);
+    return -1;
+}
+
+bool mrw_edit_get_value(const mrw_edit *edit, const char *parameter, mrw_edit_value *value,
+                        mrw_error *error)
+{
+    int32_t found = mrw_edit_check_alive(edit, error) ? find_parameter(edit, parameter, error) : -1;
+    if (found < 0)
+        return false;
+    uint32_t index = (uint32_t)found;
+    const mrw_material *first = mrw_edit_selected(edit, 0)->current;
+    *value = (mrw_edit_value){.first = mrw_material_value(first, index)};
+    for (uint32_t i = 0; i < edit->selection.count; i++) {
+        const mrw_material *material = mrw_edit_selected(edit, i)->current;
+        value->mixed |= !mrw_parameter_looks_same(first, material, index);
+        value->any_set |= mrw_material_value(material, index).is_set;
+    }
+    return true;
+}
+
+static bool change_program(mrw_image_cache *images, mrw_material **material, uint32_t position,
+                           const void *manifest, mrw_error *error)
+{
+    (void)position;
+    mrw_material *converted = mrw_material_convert(images, *material, manifest, error);
+    mrw_material_free(images, *material);
+    *material = converted;
+    return converted != NULL;
+}
+
+bool mrw_edit_set_program(mrw_edit *edit, const char *program, mrw_error *error)
+{
+    if (!mrw_edit_check_selection(edit, error))
+        return false;
+    const mrw_manifest *manifest =
+        mrw_catalog_find(&edit->materials->programs, program ? program : "", error);
+    return manifest && mrw_edit_apply(edit, &edit->selection, change_program, manifest, error);
+}
+
+/* A parameter's new value. It lives for one call. */
+typedef struct assignment {
+    uint32_t parameter;
+    bool clears;
+    mrw_parameter_type type;
+    float numbers[4];
+    const char *path;
+} assignment;
+
+static bool change_value(mrw_image_cache *images, mrw_material **material, uint32_t position,
+                         const void *user, mrw_error *error)
+{
+    (void)position;
+    const assignment *given = user;
+    if (given->clears)
+        return mrw_material_put_default(images, *material, given->parameter, error);
+    if (given->path)
+        return mrw_material_put_image(images, *material, given->parameter, given->path, error);
+    mrw_material_put_numbers(*material, given->parameter, given->numbers);
+    return true;
+}
+
+/* What is not finite, or is a fractional choice, stays as it is, to be refused. */
+static float clamp(const mrw_parameter_info *info, float number)
+{
+    bool is_fraction = info->widget == MRW_WIDGET_CHOICE && number != floorf(number);
+    if (info->bounded && isfinite(number) && !is_fraction)
+        number = MRW_MIN(MRW_MAX(number, info->min), info->max);
+    return number == 0 ? 0 : number; /* and not -0 */
+}
+
+static bool assign(mrw_edit *edit, const char *parameter, assignment given, mrw_error *error)
+{
+    int32_t found =
+        mrw_edit_check_usable(edit, error) ? find_parameter(edit, parameter, error) : -1;
+    if (found < 0)
+        return false;
+    given.parameter = (uint32_t)found;
+    const mrw_parameter_info *info =
+        &mrw_edit_selected(edit, 0)->current->manifest->parameters[found];
+    for (size_t i = 0; i < MRW_COUNT_OF(given.numbers); i++)
+        given.numbers[i] = clamp(info, given.numbers[i]);
+    if (!given.clears && (!mrw_parameter_accepts(info, given.type, given.numbers, error) ||
+                          (given.path && !mrw_check_game_path(given.path, MRW_PATH_IMAGE, error))))
+        return MRW_FAIL_IN(error, "%s", parameter);
+    return mrw_edit_apply(edit, &edit->selection, change_value, &given, error);
+}
+
+bool mrw_edit_set_scalar(mrw_edit *edit, const char *parameter, float value, mrw_error *error)
+{
+    return assign(edit, parameter, (assignment){.type = MRW_PARAMETER_SCALAR, .numbers = {value}},
+                  error);
+}
+
+bool mrw_edit_set_vec4(mrw_edit *edit, const char *parameter, const float value[4],
+                       mrw_error *error)
+{
+    if (!value)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "the value is NULL; give 4 numbers");
+    assignment given = {.type = MRW_PARAMETER_VEC4,
+                        .numbers = {value[0], value[1], value[2], value[3]}};
+    return assign(edit, parameter, given, error);
+}
+
+bool mrw_edit_set_image(mrw_edit *edit, const char *parameter, const char *path, mrw_error *error)
+{
+    return assign(edit, parameter,
+                  (assignment){.type = MRW_PARAMETER_TEXTURE, .path = path ? path : ""}, error);
+}
+
+bool mrw_edit_clear(mrw_edit *edit, const char *parameter, mrw_error *error)
+{
+    return assign(edit, parameter, (assignment){.clears = true}, error);
+}
+
+static char *print_document(mrw_edit *edit, const mrw_entry_change *changes, mrw_error *error)
+{
+    mrw_arena arena = {.allocator = &edit->allocator};
+    mrw_document_text empty;
+    char *text = NULL;
+    if (mrw_document_text_parse(&empty, edit->materials, &(mrw_memory_file){0}, &arena, error))
+        text = mrw_document_text_rewrite(&empty, changes, edit->selection.count, error);
+    mrw_arena_release(&arena);
+    return text;
+}
+
+const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
+{
+    if (!mrw_edit_check_alive(edit, error))
+        return NULL;
+    mrw_edit_selection *selection = &edit->selection;
+    mrw_entry_change changes[MRW_MAX_EDIT_SELECTION] = {0};
+    for (uint32_t i = 0; i < selection->count; i++) {
+        const mrw_edit_entry *entry = mrw_edit_selected(edit, i);
+        changes[i] = (mrw_entry_change){entry->name, entry->keys, NULL, entry->current};
+        if (form == MRW_EDIT_AS_PRESET && entry->current->manifest == &mrw_legacy_manifest) {
+            mrw_set_error(error, MRW_ERROR_MISUSE,
+                          "%s has the stock look, which a preset cannot name; give it a program",
+                          entry->name);
+            return NULL;
+        }
+    }
+    mrw_release(&edit->allocator, edit->printed);
+    edit->printed = form == MRW_EDIT_AS_PRESET
+                        ? mrw_print_preset(&edit->allocator, changes, selection->count, error)
+                        : print_document(edit, changes, error);
+    return edit->printed;
+}
+
+/* Creation and destruction */
+
+static mrw_material *find_edited_material(const mrw_document_hook *hook, uint64_t texture_key)
+{
+    const mrw_edit_entry *entry = find_entry((const mrw_edit *)hook, texture_key);
+    return entry && (entry->selected || entry->changed) ? entry->current : NULL;
 }
 
 /* Gives back all that is the renderer's, and leaves a session with no textures. */
-static void leave_renderer(mrw_edit *edit)
+static void detach_from_renderer(mrw_edit *edit)
 {
     mrw_image_cache *images = &edit->materials->images;
-    mrw_edit_forget_history(edit);
-    for (uint32_t i = 0; i < edit->member_count; i++) {
-        mrw_material_free(images, edit->members[i].current);
-        mrw_material_free(images, edit->members[i].stored);
-        mrw_material_free(images, edit->members[i].bound);
+    clear_history(edit);
+    for (uint32_t i = 0; i < edit->entry_count; i++) {
+        mrw_material_free(images, edit->entries[i].current);
+        mrw_material_free(images, edit->entries[i].stored);
+        mrw_material_free(images, edit->entries[i].bound);
     }
     mrw_document_hook **link = &edit->materials->document_hooks;
     while (*link != &edit->hook)
@@ -105,14 +512,14 @@ static void leave_renderer(mrw_edit *edit)
     *link = edit->hook.next;
     mrw_renderer_remove_listener(edit->renderer, &edit->listener);
     edit->materials = NULL;
-    edit->member_count = edit->state.texture_count = edit->selection.count = 0;
+    edit->entry_count = edit->state.texture_count = edit->selection.count = 0;
     mrw_edit_refresh(edit);
 }
 
-static void follow_renderer(mrw_listener *listener, mrw_event event)
+static void handle_event(mrw_listener *listener, mrw_event event)
 {
     if (event == MRW_EVENT_SHUT_DOWN)
-        leave_renderer(MRW_CONTAINER_OF(listener, mrw_edit, listener));
+        detach_from_renderer(MRW_CONTAINER_OF(listener, mrw_edit, listener));
 }
 
 char *mrw_document_path(mrw_arena *arena, const char *model_path, mrw_error *error)
@@ -138,16 +545,16 @@ static bool add_texture(mrw_edit *edit, const mrw_texture *texture, mrw_error *e
     char spelled[MRW_SPELLED_NAME_SIZE];
     mrw_edit_slot *slot = &edit->slots[edit->state.texture_count++];
     slot->info.name = mrw_arena_copy_text(&edit->arena, texture->info.name, SIZE_MAX, error);
-    slot->member = find_member(edit, texture->keys.own);
-    if (!slot->info.name || slot->member)
+    slot->entry = find_entry(edit, texture->keys.own);
+    if (!slot->info.name || slot->entry)
         return slot->info.name != NULL;
-    mrw_edit_member *member = slot->member = &edit->members[edit->member_count++];
-    member->name = mrw_arena_copy_text(
-        &edit->arena, spell_for_document(texture->info.name, spelled), SIZE_MAX, error);
-    member->keys = texture->keys;
-    member->stored = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
-    member->current = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
-    return member->name && member->stored && member->current;
+    mrw_edit_entry *entry = slot->entry = &edit->entries[edit->entry_count++];
+    entry->name = mrw_arena_copy_text(&edit->arena, spell_for_document(texture->info.name, spelled),
+                                      SIZE_MAX, error);
+    entry->keys = texture->keys;
+    entry->stored = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
+    entry->current = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
+    return entry->name && entry->stored && entry->current;
 }
 
 static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *error)
@@ -158,8 +565,8 @@ static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *er
     edit->state.model_path = mrw_arena_copy_text(arena, model->info.path, SIZE_MAX, error);
     edit->state.document_path = mrw_document_path(arena, model->info.path, error);
     edit->slots = mrw_arena_allocate(arena, count, sizeof *edit->slots, error);
-    edit->members = mrw_arena_allocate(arena, count, sizeof *edit->members, error);
-    bool done = edit->state.model_path && edit->state.document_path && edit->slots && edit->members;
+    edit->entries = mrw_arena_allocate(arena, count, sizeof *edit->entries, error);
+    bool done = edit->state.model_path && edit->state.document_path && edit->slots && edit->entries;
     for (uint32_t i = 0; done && i < count; i++)
         done = add_texture(edit, &model->textures[i], error);
     if (done)
@@ -174,13 +581,13 @@ static bool start_from_bindings(mrw_edit *edit, uint32_t entity, mrw_error *erro
     mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES];
     uint32_t count = entity && hook->find ? hook->find(hook->user, entity, bound) : 0;
     for (uint32_t i = 0; i < count; i++) {
-        mrw_edit_member *member = find_member(edit, bound[i].texture_key);
-        if (!member)
+        mrw_edit_entry *entry = find_entry(edit, bound[i].texture_key);
+        if (!entry)
             continue;
-        mrw_material_free(images, member->current);
-        member->current = mrw_material_copy(images, bound[i].material, bound[i].values, error);
-        member->bound = mrw_material_copy(images, bound[i].material, bound[i].values, error);
-        if (!member->current || !member->bound)
+        mrw_material_free(images, entry->current);
+        entry->current = mrw_material_copy(images, bound[i].material, bound[i].values, error);
+        entry->bound = mrw_material_copy(images, bound[i].material, bound[i].values, error);
+        if (!entry->current || !entry->bound)
             return false;
     }
     return true;
@@ -190,16 +597,21 @@ static bool start_from_bindings(mrw_edit *edit, uint32_t entity, mrw_error *erro
 static bool read_first_time(mrw_edit *edit, mrw_error *error)
 {
     mrw_error cause;
-    if (mrw_edit_catch_up(edit, &cause) || (edit->materials && edit->state.document_error))
+    if (mrw_edit_read_own_document(edit, &cause) || (edit->materials && edit->state.document_error))
         return true;
     mrw_copy_error(error, &cause);
     return false;
 }
 
-mrw_edit *mrw_edit_start(mrw_renderer *renderer, mrw_materials *materials,
-                         const mrw_edit_desc *desc, mrw_error *error)
+mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *desc, size_t desc_size,
+                                mrw_error *error)
 {
-    const mrw_model *model = mrw_cache_get(materials->models, desc->model, error);
+    mrw_edit_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!mrw_renderer_check_alive(renderer, error))
+        return NULL;
+    mrw_materials *materials = &renderer->materials;
+    const mrw_model *model = mrw_cache_get(materials->models, given.model, error);
     mrw_edit *edit =
         model ? mrw_allocate_zeroed(&materials->device->allocator, 1, sizeof *edit, error) : NULL;
     if (!edit)
@@ -208,12 +620,13 @@ mrw_edit *mrw_edit_start(mrw_renderer *renderer, mrw_materials *materials,
     edit->materials = materials;
     edit->allocator = materials->device->allocator;
     edit->arena.allocator = &edit->allocator;
-    edit->hook = (mrw_document_hook){.next = materials->document_hooks, .find = find_shown};
-    edit->listener.notify = follow_renderer;
+    edit->hook =
+        (mrw_document_hook){.next = materials->document_hooks, .find = find_edited_material};
+    edit->listener.notify = handle_event;
     mrw_renderer_add_listener(renderer, &edit->listener);
     materials->document_hooks = &edit->hook;
     if (mrw_edit_check_usable(edit, error) && describe_model(edit, model, error) &&
-        start_from_bindings(edit, desc->entity, error) && read_first_time(edit, error))
+        start_from_bindings(edit, given.entity, error) && read_first_time(edit, error))
         return edit;
     mrw_edit_destroy(edit);
     return NULL;
@@ -224,7 +637,7 @@ void mrw_edit_destroy(mrw_edit *edit)
     if (!edit)
         return;
     if (edit->materials)
-        leave_renderer(edit);
+        detach_from_renderer(edit);
     for (const mrw_generated_image *image = edit->generated; image; image = image->next) {
         if (!image->is_kept)
             remove(image->path_on_disk);
@@ -233,70 +646,4 @@ void mrw_edit_destroy(mrw_edit *edit)
     mrw_arena_release(&edit->arena);
     mrw_release(&allocator, edit->printed);
     mrw_release(&allocator, edit);
-}
-
-const mrw_edit_state *mrw_edit_get_state(const mrw_edit *edit)
-{
-    return &edit->state;
-}
-
-const mrw_edit_texture *mrw_edit_get_texture(const mrw_edit *edit, uint32_t texture)
-{
-    return texture < edit->state.texture_count ? &edit->slots[texture].info : NULL;
-}
-
-int32_t mrw_edit_find_texture(const mrw_edit *edit, const char *name, mrw_error *error)
-{
-    mrw_guess guess = {.wrong = name ? name : ""};
-    uint64_t key = mrw_spelled_key(guess.wrong);
-    for (uint32_t i = 0; i < edit->state.texture_count; i++) {
-        if (mrw_keys_match(edit->slots[i].member->keys, key))
-            return (int32_t)i;
-        mrw_guess_consider(&guess, edit->slots[i].member->name);
-    }
-    mrw_set_error(error, MRW_ERROR_MISUSE, "%.600s has no texture \"%.80s\"%s",
-                  edit->state.model_path, guess.wrong, mrw_guess_advice(&guess));
-    return -1;
-}
-
-static bool add_to_selection(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
-                             mrw_error *error)
-{
-    if (texture >= edit->state.texture_count)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no texture %u", edit->state.model_path,
-                        texture);
-    for (uint32_t i = 0; i < selection->count; i++) {
-        if (edit->slots[selection->textures[i]].member == edit->slots[texture].member)
-            return true;
-    }
-    if (selection->count == MRW_MAX_EDIT_SELECTION)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "at most %d textures can be selected",
-                        MRW_MAX_EDIT_SELECTION);
-    selection->textures[selection->count++] = texture;
-    return true;
-}
-
-bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, mrw_error *error)
-{
-    mrw_edit_selection selection = {0};
-    if (!mrw_edit_check_alive(edit, error))
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!add_to_selection(edit, &selection, textures[i], error))
-            return false;
-    }
-    mrw_edit_end_gesture(edit);
-    edit->selection = selection;
-    mrw_edit_refresh(edit);
-    return true;
-}
-
-mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *desc, size_t desc_size,
-                                mrw_error *error)
-{
-    mrw_edit_desc given;
-    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (!mrw_renderer_check_alive(renderer, error))
-        return NULL;
-    return mrw_edit_start(renderer, &renderer->materials, &given, error);
 }

@@ -1,16 +1,17 @@
 /* Wear maps, baked for a session's textures and written into the game's folder. */
-#include "addons/editing/png_writer.h"
 #include "addons/editing/session.h"
-#include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
+
+#include "core/io/image.h"
 #include "core/io/replace.h"
+
+#include <marrow/authoring.h>
 
 #include <stdio.h>
 
 #define LONGEST_SIDE 1024u /* a larger square would be past the limit for an image */
 #define MOST_NAMES 1000u
 
+/* The host owns it. It shares nothing with the session, so that another thread can run it. */
 struct mrw_wear_bake {
     mrw_allocator allocator;
     mrw_unwrap *unwrap;
@@ -96,7 +97,8 @@ bool mrw_wear_bake_run(mrw_wear_bake *bake, mrw_error *error)
         mrw_unwrap_image *image =
             map->png ? NULL : mrw_unwrap_draw(bake->unwrap, &bake->wanted, error);
         if (image)
-            map->png = mrw_encode_grey_png(image, &bake->allocator, &map->size, error);
+            map->png = mrw_encode_grey_png(&(mrw_image){image->rgba, image->width, image->height},
+                                           &bake->allocator, &map->size, error);
         mrw_unwrap_release_image(bake->unwrap, image);
         if (!map->png)
             return false;
@@ -115,6 +117,9 @@ void mrw_wear_bake_destroy(mrw_wear_bake *bake)
     mrw_release(&allocator, bake);
 }
 
+/* Writing the maps, and giving them to the materials */
+
+/* A name that is safe in a path. It is a plain value. */
 typedef struct plain_name {
     char text[32]; /* so that a path of two is short enough for a preset */
 } plain_name;
@@ -181,8 +186,8 @@ static bool write_map(mrw_edit *edit, const char *texture, const struct baked_ma
                     "%s: no name up to this one is free, or the folder cannot be read", path);
 }
 
-static bool put_on_map(mrw_image_cache *images, mrw_material **material, uint32_t position,
-                       const void *user, mrw_error *error)
+static bool assign_wear_map(mrw_image_cache *images, mrw_material **material, uint32_t position,
+                            const void *user, mrw_error *error)
 {
     const char *path = ((const char *const *)user)[position];
     const mrw_manifest *manifest = (*material)->manifest;
@@ -219,5 +224,5 @@ bool mrw_edit_apply_wear(mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *e
     }
     mrw_edit_end_gesture(edit);
     return mrw_edit_check_usable(edit, error) &&
-           mrw_edit_apply(edit, &bake->selection, put_on_map, (const void *)paths, error);
+           mrw_edit_apply(edit, &bake->selection, assign_wear_map, (const void *)paths, error);
 }

@@ -1,6 +1,5 @@
 #include "core/base/base.h"
 
-#include <marrow/base.h>
 #include <marrow/text.h>
 
 #include <stdarg.h>

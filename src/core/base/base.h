@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-/* Writing errors and log lines. */
-
 #ifdef __GNUC__
 #define MRW_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 #else
@@ -17,6 +15,8 @@
 /* The struct of which `pointer` is this member. */
 #define MRW_CONTAINER_OF(pointer, type, member)                                                    \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* Errors and the log */
 
 /* `error` may be NULL in all of these. The message is made printable, since it may hold a
  * stranger's text. */
@@ -33,10 +33,9 @@ void mrw_copy_error(mrw_error *error, const mrw_error *source);
 
 void mrw_log_message(const mrw_log *log, mrw_log_level level, const char *message);
 
-/* Reading a descriptor from a program that may have been built against another version. */
-
-/* Fields that the caller's header did not have yet read as zero, which is their default. So a new
- * field must start at or past the old sizeof: padding holds anything. */
+/* Copies a descriptor from a program that may have been built against another version. Fields that
+ * its header did not have yet read as zero, which is their default. So a new field must start at or
+ * past the old sizeof: padding holds anything. */
 static inline void mrw_read_descriptor(void *copy, size_t size, const void *given,
                                        size_t given_size)
 {

@@ -2,6 +2,7 @@
 
 #include "core/base/base.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +48,7 @@ void *mrw_allocate_zeroed(const mrw_allocator *allocator, size_t count, size_t s
 void *mrw_reallocate(const mrw_allocator *allocator, void *items, size_t used, size_t count,
                      size_t size, mrw_error *error)
 {
+    assert(!items || used <= count);
     void *moved = mrw_allocate(allocator, count, size, error);
     if (moved && items) {
         memcpy(moved, items, used * size);
@@ -73,6 +75,8 @@ void mrw_release(const mrw_allocator *allocator, void *memory)
         allocator->release(allocator->user, memory);
 }
 
+/* Arenas */
+
 enum {
     ALIGNMENT = 16,
     SHARED_BLOCK_SIZE = 8192
@@ -85,6 +89,7 @@ enum {
 #define LARGEST_SHARED (SHARED_BLOCK_SIZE / 4)
 #endif
 
+/* The start of each block, which chains it to the arena's others. */
 typedef union mrw_arena_block {
     union mrw_arena_block *older;
     unsigned char padding[ALIGNMENT];
@@ -142,9 +147,12 @@ void mrw_arena_release(mrw_arena *arena)
     arena->spare_size = 0;
 }
 
+/* Pools of ids */
+
 bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *item, uint32_t *index,
                      mrw_error *error)
 {
+    assert(item);
     uint32_t vacant = pool->taken;
     while (vacant < pool->count && pool->slots[vacant].item)
         vacant++;
@@ -164,6 +172,7 @@ bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *it
 
 void mrw_id_pool_remove(mrw_id_pool *pool, uint32_t index)
 {
+    assert(index < pool->count);
     mrw_id_slot *slot = &pool->slots[index];
     pool->taken = MRW_MIN(pool->taken, index);
     slot->item = NULL;

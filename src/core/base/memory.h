@@ -26,8 +26,8 @@ void *mrw_reserve(const mrw_allocator *allocator, void *items, uint32_t *capacit
 
 void mrw_release(const mrw_allocator *allocator, void *memory);
 
-/* Many allocations that are freed together. */
-
+/* Many allocations that its owner frees together. It borrows the allocator, and is otherwise
+ * zeroed at first. */
 typedef struct mrw_arena {
     const mrw_allocator *allocator;
     union mrw_arena_block *newest;
@@ -43,13 +43,14 @@ char *mrw_arena_copy_text(mrw_arena *arena, const char *text, size_t limit, mrw_
 
 void mrw_arena_release(mrw_arena *arena);
 
-/* Hands out ids of an index and a generation, so that a stale id finds nothing. */
-
+/* What one index of a pool stands for now. */
 typedef struct mrw_id_slot {
     void *item;          /* NULL while the slot is free */
     uint32_t generation; /* never 0, which is the null id's */
 } mrw_id_slot;
 
+/* Hands out ids of an index and a generation, so that a stale id finds nothing. It owns its
+ * slots, and not their items. */
 typedef struct mrw_id_pool {
     mrw_id_slot *slots;
     uint32_t count;

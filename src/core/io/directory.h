@@ -6,7 +6,8 @@
 
 #include <marrow/files.h>
 
-/* A large folder's names, sorted. They hold until the folder's time of modification changes. */
+/* A large folder's names, sorted. A directory keeps them until the folder's time of modification
+ * changes. */
 typedef struct mrw_folder_names {
     mrw_disk_status status;
     mrw_arena arena;
@@ -16,6 +17,7 @@ typedef struct mrw_folder_names {
 
 #define MRW_KEPT_FOLDERS 8
 
+/* The state behind the default files. Its owner frees the kept names with mrw_directory_forget. */
 typedef struct mrw_directory {
     const char *root; /* NULL takes paths as the system does */
     mrw_file_observer observer;

@@ -19,19 +19,21 @@ typedef struct mrw_stamp {
     uint64_t size, modified;
 } mrw_stamp;
 
+/* What the system says of a path. It is a plain value. */
 typedef struct mrw_disk_status {
     mrw_disk_kind kind;
     mrw_stamp stamp;
     uint64_t device, inode; /* zeros where the system has none */
 } mrw_disk_status;
 
+/* One name of a folder's listing, in the caller's arena. */
 typedef struct mrw_disk_item {
     const struct mrw_disk_item *next;
     const char *name;
     mrw_disk_kind kind;
 } mrw_disk_item;
 
-/* Both follow links. */
+/* This and the next follow links. */
 mrw_disk_status mrw_disk_examine(const char *path);
 
 /* In no order, and without names that start with a dot. The folder is closed again on return. */

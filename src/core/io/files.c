@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *admit(mrw_source *source, uint64_t size, mrw_arena *arena, mrw_memory_file *file,
-                   mrw_error *error)
+static void *reserve_bytes(mrw_source *source, uint64_t size, mrw_arena *arena,
+                           mrw_memory_file *file, mrw_error *error)
 {
     if (size > source->size_limit) {
         mrw_set_error(error, MRW_ERROR_LIMIT,
@@ -33,7 +33,7 @@ static bool read_through_interface(mrw_source *source, const char *path, mrw_are
     if (!handle)
         return MRW_FAIL(error, cause.code, "%.400s", cause.message);
 
-    void *data = admit(source, size, arena, file, error);
+    void *data = reserve_bytes(source, size, arena, file, error);
     cause = (mrw_error){MRW_ERROR_UNREADABLE, "reading it failed midway"};
     bool complete = data && files->read(files->user, handle, data, file->size, &cause);
     if (data && !complete)
@@ -51,7 +51,7 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
     for (size_t i = 0; i < source->memory_count; i++) {
         const mrw_memory_file *given = &source->memory[i];
         if (mrw_equal_ignoring_case(given->name, path)) {
-            void *data = admit(source, given->size, arena, file, error);
+            void *data = reserve_bytes(source, given->size, arena, file, error);
             if (data && given->size > 0)
                 memcpy(data, given->data, given->size);
             return data != NULL;
@@ -77,7 +77,7 @@ static const struct {
     [MRW_PATH_STRINGS] = {LONGEST_SHORT_PATH, {".txt", ".txt"}, "must end in .txt"},
 };
 
-static bool has_idle_or_upward_step(const char *path)
+static bool has_empty_or_dot_step(const char *path)
 {
     for (;; path++) {
         size_t length = strcspn(path, "/");
@@ -89,7 +89,7 @@ static bool has_idle_or_upward_step(const char *path)
     }
 }
 
-static bool ends_well(const char *path, mrw_path_kind kind)
+static bool has_allowed_ending(const char *path, mrw_path_kind kind)
 {
     const char *ending = path + mrw_stem_length(path);
     return mrw_equal_ignoring_case(ending, RULES[kind].endings[0]) ||
@@ -109,9 +109,9 @@ static const char *find_flaw(const char *path, mrw_path_kind kind)
         if ((unsigned char)*letter < ' ' || *letter == 0x7F)
             return "has a control character; remove it";
     }
-    if (has_idle_or_upward_step(path))
+    if (has_empty_or_dot_step(path))
         return "has an empty, \".\" or \"..\" step; name each folder from the game's down";
-    return ends_well(path, kind) ? NULL : RULES[kind].wrong_ending;
+    return has_allowed_ending(path, kind) ? NULL : RULES[kind].wrong_ending;
 }
 
 bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error)
@@ -139,7 +139,7 @@ bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t siz
     char joined[MRW_MAX_PATH];
     mrw_source source = {.files = game->files,
                          .size_limit = size_limit,
-                         .is_image = ends_well(path, MRW_PATH_IMAGE)};
+                         .is_image = has_allowed_ending(path, MRW_PATH_IMAGE)};
     return mrw_join_game_path(game, path, joined, error) &&
            mrw_source_read(&source, joined, arena, file, error);
 }

@@ -7,8 +7,8 @@
 
 #include <marrow/files.h>
 
-/* Reads whole files, from among those given in memory or else through the file interface. */
-
+/* Where whole files come from: those given in memory, or else the file interface. It borrows both.
+ */
 typedef struct mrw_source {
     const mrw_files *files;
     const mrw_memory_file *memory;
@@ -24,8 +24,7 @@ typedef struct mrw_source {
 bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw_memory_file *file,
                      mrw_error *error);
 
-/* The rules for a path that a stranger's file or server names, and reading from the
- * game's folder. */
+/* Paths that a stranger's file or server names */
 
 #define MRW_LIMIT_PATH 128 /* bytes */
 
@@ -39,7 +38,7 @@ typedef enum mrw_path_kind {
 /* The error quotes the path. */
 bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error);
 
-/* Where the game's files are. */
+/* Where the game's files are. It is part of mrw_materials, which owns `directory`. */
 typedef struct mrw_game_files {
     const mrw_files *files;
     char *directory; /* goes before each path; may be NULL */

@@ -13,13 +13,13 @@
 
 /* A PNG of one pixel can inflate to gigabytes, and stb_image would keep growing its buffer. No
  * image within the limits needs a block of this size. */
-static void *reallocate_within_reason(void *memory, size_t size)
+static void *reallocate_bounded(void *memory, size_t size)
 {
     return size <= 2 * (size_t)MRW_LIMIT_IMAGE_FILE_BYTES ? realloc(memory, size) : NULL;
 }
 
-#define STBI_MALLOC(size) reallocate_within_reason(NULL, size)
-#define STBI_REALLOC reallocate_within_reason
+#define STBI_MALLOC(size) reallocate_bounded(NULL, size)
+#define STBI_REALLOC reallocate_bounded
 #define STBI_FREE free
 #define STBI_ONLY_PNG
 #define STBI_ONLY_TGA

@@ -1,12 +1,13 @@
-/* PNG and TGA, told apart by their bytes. */
+/* Reading PNG and TGA, told apart by their bytes, and writing PNG. */
 #ifndef MRW_IO_IMAGE_H
 #define MRW_IO_IMAGE_H
 
 #include <marrow/files.h>
 
 #define MRW_LIMIT_IMAGE_PIXELS (1 << 20)
-#define MRW_LIMIT_IMAGE_FILE_BYTES (16 << 20) /* twice the largest image at 16 bits, uncompressed  \
-                                               */
+#define MRW_LIMIT_IMAGE_FILE_BYTES                                                                 \
+    (16 << 20) /* twice the largest image at 16 bits, uncompressed                                 \
+                */
 
 /* RGBA, top row first. Whoever asked for the image owns its pixels. */
 typedef struct mrw_image {
@@ -18,5 +19,10 @@ typedef struct mrw_image {
  * releases the pixels. */
 bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocator, mrw_image *image,
                       mrw_error *error);
+
+/* Encodes the red channel, and overwrites the pixels. The caller releases the result. Any thread
+ * may call it. */
+void *mrw_encode_grey_png(const mrw_image *image, const mrw_allocator *allocator, size_t *size,
+                          mrw_error *error);
 
 #endif

@@ -10,14 +10,16 @@
 
 /* Faults */
 
+#define KEY_PATH_SIZE 256
+
 static bool is_past_report_limit(const mrw_json_file *file, mrw_fault_effect effect)
 {
     uint32_t count = effect == MRW_FAULT_WARNING ? file->warning_count : file->fault_count;
     return file->desc.report_limit > 0 && count >= file->desc.report_limit;
 }
 
-void mrw_json_add_fault(mrw_json_file *file, mrw_fault_effect effect, uint32_t line,
-                        const char *key_path, const mrw_error *cause)
+static void add_fault(mrw_json_file *file, mrw_fault_effect effect, uint32_t line,
+                      const char *key_path, const mrw_error *cause)
 {
     if (is_past_report_limit(file, effect))
         return;
@@ -45,7 +47,7 @@ void mrw_json_add_fault(mrw_json_file *file, mrw_fault_effect effect, uint32_t l
 
 bool mrw_json_reject(mrw_json_file *file, const mrw_error *cause)
 {
-    mrw_json_add_fault(file, MRW_FAULT_FILE, 0, "", cause);
+    add_fault(file, MRW_FAULT_FILE, 0, "", cause);
     return false;
 }
 
@@ -56,9 +58,9 @@ bool mrw_json_verdict(const mrw_json_file *file, mrw_error *error)
     return file->fault_count == 0;
 }
 
-static void add_step(const mrw_json *step, char path[MRW_KEY_PATH_SIZE])
+static void add_step(const mrw_json *step, char path[KEY_PATH_SIZE])
 {
-    size_t used = strlen(path), room = MRW_KEY_PATH_SIZE - used;
+    size_t used = strlen(path), room = KEY_PATH_SIZE - used;
     if (!step->key)
         snprintf(path + used, room, "[%u]", step->index);
     else if (*step->key && !strpbrk(step->key, ". []"))
@@ -67,7 +69,7 @@ static void add_step(const mrw_json *step, char path[MRW_KEY_PATH_SIZE])
         snprintf(path + used, room, "[\"%.64s\"]", step->key);
 }
 
-void mrw_json_key_path(const mrw_json *value, char path[MRW_KEY_PATH_SIZE])
+static void spell_key_path(const mrw_json *value, char path[KEY_PATH_SIZE])
 {
     *path = '\0';
     for (const mrw_json *reached = NULL; reached != value;) {
@@ -82,10 +84,10 @@ void mrw_json_key_path(const mrw_json *value, char path[MRW_KEY_PATH_SIZE])
 
 bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_error *cause)
 {
-    char path[MRW_KEY_PATH_SIZE];
+    char path[KEY_PATH_SIZE];
     if (value) {
-        mrw_json_key_path(value, path);
-        mrw_json_add_fault(value->file, effect, value->line, path, cause);
+        spell_key_path(value, path);
+        add_fault(value->file, effect, value->line, path, cause);
     }
     return false;
 }
@@ -144,7 +146,7 @@ static bool complain_about_line(const scanner *scan, uint32_t line, const char *
 {
     mrw_error error;
     mrw_set_error(&error, MRW_ERROR_CORRUPT, "%s", cause);
-    mrw_json_add_fault(scan->file, MRW_FAULT_FILE, line, "", &error);
+    add_fault(scan->file, MRW_FAULT_FILE, line, "", &error);
     return false;
 }
 
@@ -455,7 +457,7 @@ static bool open_collection(scanner *scan, mrw_json *value, int depth)
     if (depth > most) {
         mrw_error cause;
         mrw_set_error(&cause, MRW_ERROR_LIMIT, "brackets are nested more than %d deep", most);
-        mrw_json_add_fault(scan->file, MRW_FAULT_FILE, scan->line, "", &cause);
+        add_fault(scan->file, MRW_FAULT_FILE, scan->line, "", &cause);
         return false;
     }
     value->type = *scan->at++ == '{' ? MRW_JSON_OBJECT : MRW_JSON_ARRAY;
@@ -524,10 +526,9 @@ const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t siz
     scanner scan = {file, file->desc.lenient, text, 1, text + size + 1};
     scan.at += strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     if (scan.at > text && !scan.lenient)
-        mrw_json_add_fault(file, MRW_FAULT_WARNING, 1, "",
-                           &(mrw_error){MRW_OK,
-                                        "it starts with a byte-order mark, for which NextClient "
-                                        "would refuse it; save it as UTF-8 without BOM"});
+        add_fault(file, MRW_FAULT_WARNING, 1, "",
+                  &(mrw_error){MRW_OK, "it starts with a byte-order mark, for which NextClient "
+                                       "would refuse it; save it as UTF-8 without BOM"});
     skip_space(&scan);
     if (*scan.at == '\0') {
         complain(&scan, "the file is empty");
@@ -545,10 +546,10 @@ const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t siz
 }
 
 /* A file that a host has parsed. It lies in its own arena, which mrw_json_destroy releases. */
-typedef struct hosts_file {
+typedef struct owned_file {
     mrw_json_file file;
     mrw_arena arena;
-} hosts_file;
+} owned_file;
 
 static void release_file(const mrw_json_file *file)
 {
@@ -569,11 +570,11 @@ mrw_json *mrw_json_create_sized(const mrw_json_desc *desc, size_t desc_size, mrw
     if (!mrw_allocator_resolve(&given.allocator, error))
         return NULL;
     mrw_arena arena = {.allocator = &given.allocator};
-    hosts_file *owner = mrw_arena_allocate(&arena, 1, sizeof *owner, error);
+    owned_file *owner = mrw_arena_allocate(&arena, 1, sizeof *owner, error);
     if (!owner)
         return NULL;
     mrw_json_file *file = &owner->file;
-    *owner = (hosts_file){{.desc = given, .arena = &owner->arena}, arena};
+    *owner = (owned_file){{.desc = given, .arena = &owner->arena}, arena};
     owner->arena.allocator = &file->desc.allocator;
     if (given.name)
         file->desc.name = mrw_arena_copy_text(file->arena, given.name, SIZE_MAX, error);

@@ -9,7 +9,6 @@
 #include <marrow/json.h>
 
 #define MRW_LIMIT_JSON_BYTES (1 << 20)
-#define MRW_KEY_PATH_SIZE 256
 
 /* A file that is being read, and its faults. Its reader owns it, and keeps it in place for as long
  * as it uses the values. */
@@ -27,16 +26,11 @@ typedef struct mrw_json_file {
  * plain, such as a comment, are passed over so that the rest can be checked. */
 const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t size);
 
-void mrw_json_add_fault(mrw_json_file *file, mrw_fault_effect effect, uint32_t line,
-                        const char *key_path, const mrw_error *cause);
-
 /* A fault that is about no line, and costs the whole file. Returns false. */
 bool mrw_json_reject(mrw_json_file *file, const mrw_error *cause);
 
 /* True if there were only warnings. */
 bool mrw_json_verdict(const mrw_json_file *file, mrw_error *error);
-
-void mrw_json_key_path(const mrw_json *value, char path[MRW_KEY_PATH_SIZE]);
 
 /* Both report a fault at the value, and return false. The second costs the whole file. */
 bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_error *cause);

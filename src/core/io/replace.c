@@ -7,28 +7,27 @@
 #include <stdio.h>
 #include <string.h>
 
-#define DISK_LOCK_SECONDS 5
+#define LOCK_SECONDS 5
+
+/* What a replace needs of each system */
 
 #ifndef _WIN32
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 /* Failures are left for the file's creation to report. */
-static void disk_make_folder(const char *path)
+static void make_folder(const char *path)
 {
     mkdir(path, 0777);
 }
 
 /* Makes `path` that of the file itself, if it is a link's. */
-static bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
+static bool follow_link(char path[MRW_MAX_PATH], mrw_error *error)
 {
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
@@ -44,29 +43,29 @@ static bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
     return fits || MRW_FAIL(error, MRW_ERROR_LIMIT, "it is a link to a path that is too long");
 }
 
-static void disk_unlock(intptr_t lock)
+static void unlock_folder(intptr_t lock)
 {
     if (lock >= 0)
         close((int)lock);
 }
 
-/* The folder is locked because the file is about to be another, and a lock file could be left. */
-/* False if another kept the lock for too long. Where nothing can be locked, it succeeds. */
-static bool disk_lock(const char *folder, intptr_t *lock)
+/* The folder is locked because the file is about to be another, and a lock file could be left.
+ * False if another kept the lock for too long. Where nothing can be locked, it succeeds. */
+static bool lock_folder(const char *folder, intptr_t *lock)
 {
     int opened = open(folder, O_RDONLY | O_CLOEXEC);
     *lock = opened;
-    for (int waits = 0; opened >= 0 && waits < DISK_LOCK_SECONDS * 200; waits++) {
+    for (int waits = 0; opened >= 0 && waits < LOCK_SECONDS * 200; waits++) {
         if (flock(opened, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
             return true;
         nanosleep(&(struct timespec){.tv_nsec = 1000000000 / 200}, NULL);
     }
-    disk_unlock(opened);
+    unlock_folder(opened);
     return opened < 0;
 }
 
 /* Also false if there is no such file. */
-static bool disk_is_read_only(const char *path)
+static bool is_read_only(const char *path)
 {
     return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 && errno == EACCES;
 }
@@ -100,7 +99,7 @@ bool mrw_disk_write(int file, const char *bytes, size_t size)
     return true;
 }
 
-static bool disk_flush(int file)
+static bool flush_file(int file)
 {
     /* EINVAL is from a file system that has nothing to flush to. */
     return fsync(file) == 0 || errno == EINVAL;
@@ -116,19 +115,16 @@ bool mrw_disk_rename(const char *from, const char *to)
     return rename(from, to) == 0;
 }
 
-#endif
-
-#ifdef _WIN32
+#else
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-#include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <sys/stat.h>
 
-void disk_make_folder(const char *path)
+static void make_folder(const char *path)
 {
     CreateDirectoryA(path, NULL);
 }
@@ -139,7 +135,7 @@ static bool has_attribute(const char *path, DWORD attribute)
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & attribute) != 0;
 }
 
-bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
+static bool follow_link(char path[MRW_MAX_PATH], mrw_error *error)
 {
     if (!has_attribute(path, FILE_ATTRIBUTE_REPARSE_POINT))
         return true;
@@ -155,18 +151,18 @@ bool disk_follow_link(char path[MRW_MAX_PATH], mrw_error *error)
 }
 
 /* Windows cannot lock a folder, so one lock stands for them all. */
-bool disk_lock(const char *folder, intptr_t *lock)
+static bool lock_folder(const char *folder, intptr_t *lock)
 {
     (void)folder;
     HANDLE mutex = CreateMutexA(NULL, FALSE, "marrow-save");
     *lock = (intptr_t)mutex;
-    if (!mutex || WaitForSingleObject(mutex, DISK_LOCK_SECONDS * 1000) != WAIT_TIMEOUT)
+    if (!mutex || WaitForSingleObject(mutex, LOCK_SECONDS * 1000) != WAIT_TIMEOUT)
         return true;
     CloseHandle(mutex);
     return false;
 }
 
-void disk_unlock(intptr_t lock)
+static void unlock_folder(intptr_t lock)
 {
     if (lock) {
         ReleaseMutex((HANDLE)lock);
@@ -174,7 +170,7 @@ void disk_unlock(intptr_t lock)
     }
 }
 
-bool disk_is_read_only(const char *path)
+static bool is_read_only(const char *path)
 {
     return has_attribute(path, FILE_ATTRIBUTE_READONLY);
 }
@@ -194,7 +190,7 @@ bool mrw_disk_write(int file, const char *bytes, size_t size)
     return _write(file, bytes, (unsigned)size) == (int)size;
 }
 
-bool disk_flush(int file)
+static bool flush_file(int file)
 {
     return _commit(file) == 0;
 }
@@ -215,13 +211,15 @@ bool mrw_disk_rename(const char *from, const char *to)
 
 #endif
 
+/* The replace itself */
+
 void mrw_disk_make_folders(char *path)
 {
     for (char *at = path + 1; *at; at++) {
         char letter = *at;
         if (mrw_is_separator(letter)) {
             *at = '\0';
-            disk_make_folder(path);
+            make_folder(path);
             *at = letter;
         }
     }
@@ -241,15 +239,14 @@ bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const
     if (!files->locate || !files->locate(files->user, path, located, sizeof located, &cause) ||
         !mrw_directory_files(NULL).locate(NULL, located, target->path, MRW_MAX_PATH, &cause))
         return MRW_FAIL(error, cause.code, "%.400s", cause.message);
-    if (!disk_follow_link(target->path, error))
+    if (!follow_link(target->path, error))
         return false;
     mrw_disk_make_folders(target->path);
     char folder[MRW_MAX_PATH + 1];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(target->path), target->path);
-    if (!disk_lock(folder, &target->lock))
+    if (!lock_folder(folder, &target->lock))
         return MRW_FAIL(error, MRW_ERROR_UNWRITABLE,
-                        "another program has kept its folder locked for %d seconds",
-                        DISK_LOCK_SECONDS);
+                        "another program has kept its folder locked for %d seconds", LOCK_SECONDS);
     target->is_watched = true;
     target->opened = mrw_disk_examine(target->path);
     return true;
@@ -288,7 +285,7 @@ static int create_temporary(const mrw_destination *target, char *path, size_t si
 static bool fill(int file, const void *data, size_t size, mrw_error *error)
 {
     bool filled = (mrw_disk_write(file, data, size) || fail_at("writing", error)) &&
-                  (disk_flush(file) || fail_at("flushing", error));
+                  (flush_file(file) || fail_at("flushing", error));
     bool closed = mrw_disk_close(file);
     return filled && (closed || fail_at("closing", error));
 }
@@ -297,7 +294,7 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
                              mrw_error *error)
 {
     /* A rename would take no notice of this. */
-    if (disk_is_read_only(target->path))
+    if (is_read_only(target->path))
         return MRW_FAIL(error, MRW_ERROR_UNWRITABLE, "it is read-only");
     char temporary[MRW_MAX_PATH + 32];
     int file = create_temporary(target, temporary, sizeof temporary);
@@ -312,7 +309,7 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
 
 void mrw_destination_close(mrw_destination *target)
 {
-    disk_unlock(target->lock);
+    unlock_folder(target->lock);
 }
 
 /* A pipe or a device has no contents to keep, and must stay what it is. */
@@ -331,7 +328,7 @@ bool mrw_replace_file(const char *path, const void *data, size_t size, mrw_error
                      strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
     bool written = is_stream ? write_to_stream(path, data, size, error)
                              : mrw_join_path(target.path, "", path, error) &&
-                                   disk_follow_link(target.path, error) &&
+                                   follow_link(target.path, error) &&
                                    mrw_destination_replace(&target, data, size, error);
     return written || MRW_FAIL_IN(error, "%s: it cannot be written", path);
 }

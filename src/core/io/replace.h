@@ -5,23 +5,8 @@
 #include "core/io/directory.h"
 #include "core/io/disk.h"
 
-/* What replacing a file needs of the system. Those that take no error leave the cause in errno. */
-
-void mrw_disk_make_folders(char *path); /* those on the way to a file */
-
-/* A descriptor, or -1. The file must be new, and is given the permissions of `model` if that
- * exists. */
-int mrw_disk_create(const char *path, const char *model);
-
-bool mrw_disk_write(int file, const char *bytes, size_t size);
-bool mrw_disk_close(int file);
-
-/* Over any file of the new name, in one step. */
-bool mrw_disk_rename(const char *from, const char *to);
-
-/* A file on the disk that is about to be replaced. Errors name neither it nor the path that led to
- * it. */
-
+/* A file that is about to be replaced, and the lock on its folder. Whoever opens it closes it.
+ * Errors name neither it nor the path that led to it. */
 typedef struct mrw_destination {
     char path[MRW_MAX_PATH]; /* with any link followed */
     intptr_t lock;
@@ -41,5 +26,20 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
                              mrw_error *error);
 
 void mrw_destination_close(mrw_destination *target);
+
+/* The steps of a replace, for a file that is written in pieces. A failure leaves its cause in
+ * errno. */
+
+void mrw_disk_make_folders(char *path); /* those on the way to a file */
+
+/* A descriptor, or -1. The file must be new, and is given the permissions of `model` if that
+ * exists. */
+int mrw_disk_create(const char *path, const char *model);
+
+bool mrw_disk_write(int file, const char *bytes, size_t size);
+bool mrw_disk_close(int file);
+
+/* Over any file of the new name, in one step. */
+bool mrw_disk_rename(const char *from, const char *to);
 
 #endif

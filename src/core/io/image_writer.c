@@ -1,4 +1,5 @@
-#include "addons/editing/png_writer.h"
+/* Apart from the decoder, so that a program that only draws does not link it. */
+#include "core/io/image.h"
 
 #include "core/base/base.h"
 #include "core/base/memory.h"
@@ -16,6 +17,7 @@
 #endif
 #include <stb_image_write.h>
 
+/* The file so far. Its data becomes the caller's. */
 typedef struct encoded {
     const mrw_allocator *allocator;
     void *data;
@@ -32,7 +34,7 @@ static void keep_bytes(void *user, void *data, int size)
         memcpy(file->data, data, file->size);
 }
 
-void *mrw_encode_grey_png(mrw_unwrap_image *image, const mrw_allocator *allocator, size_t *size,
+void *mrw_encode_grey_png(const mrw_image *image, const mrw_allocator *allocator, size_t *size,
                           mrw_error *error)
 {
     for (size_t i = 0; i < (size_t)image->width * image->height; i++)
