@@ -36,8 +36,7 @@ typedef struct mrw_edit_selection {
     uint32_t textures[MRW_MAX_EDIT_SELECTION]; /* each of another entry */
 } mrw_edit_selection;
 
-/* One change, which owns its materials. Undoing and redoing both swap them with the current ones.
- */
+/* One change, which owns its materials. Undo and redo both swap them with the current ones. */
 typedef struct mrw_edit_step {
     mrw_edit_selection selection;
     mrw_material *materials[MRW_MAX_EDIT_SELECTION];
@@ -65,7 +64,7 @@ typedef struct mrw_sibling {
     uint32_t texture_count;
 } mrw_sibling;
 
-/* The host owns it. It outlasts the renderer's shutdown, with no textures. */
+/* A session. The host owns it. It outlasts the renderer's shutdown, with no textures. */
 struct mrw_edit {
     mrw_document_hook hook; /* first, so that its callbacks lead back here */
     mrw_listener listener;

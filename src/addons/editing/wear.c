@@ -11,7 +11,8 @@
 #define LONGEST_SIDE 1024u /* a larger square would be past the limit for an image */
 #define MOST_NAMES 1000u
 
-/* The host owns it. It shares nothing with the session, so that another thread can run it. */
+/* The maps of one bake. The host owns it. It shares nothing with the session, so that another
+ * thread can run it. */
 struct mrw_wear_bake {
     mrw_allocator allocator;
     mrw_unwrap *unwrap;
@@ -199,11 +200,23 @@ static bool assign_wear_map(mrw_image_cache *images, mrw_material **material, ui
            mrw_material_put_default(images, *material, transform, error);
 }
 
+/* The model may have changed since the bake, so that two of its textures now share an entry. */
+static bool is_selectable(const mrw_edit *edit, const uint32_t *textures, uint32_t position)
+{
+    if (textures[position] >= edit->state.texture_count)
+        return false;
+    for (uint32_t i = 0; i < position; i++) {
+        if (edit->slots[textures[i]].entry == edit->slots[textures[position]].entry)
+            return false;
+    }
+    return true;
+}
+
 static bool check_bake(const mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *error)
 {
     for (uint32_t i = 0; i < bake->selection.count; i++) {
         if (bake->document_key != edit->hook.document_key ||
-            bake->selection.textures[i] >= edit->state.texture_count)
+            !is_selectable(edit, bake->selection.textures, i))
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "the bake was made for another model");
         if (!bake->maps[i].png)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "run the bake before it is applied");
