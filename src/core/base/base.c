@@ -77,8 +77,8 @@ uint64_t mrw_clock_ns(void)
 
 #endif
 
-#define TEXT(token) #token
-#define DOTTED(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
+#define QUOTED(token) #token
+#define DOTTED(major, minor, patch) QUOTED(major) "." QUOTED(minor) "." QUOTED(patch)
 
 const char *mrw_version(void)
 {

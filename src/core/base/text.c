@@ -181,10 +181,9 @@ uint64_t mrw_name_key(const char *name)
 
 uint64_t mrw_spelled_key(const char *spelled)
 {
-    char name[MRW_SPELLED_NAME_SIZE];
-    if (!strchr(spelled, '\\') || strlen(spelled) >= sizeof name)
+    if (!strchr(spelled, '\\') || strlen(spelled) >= MRW_SPELLED_NAME_SIZE)
         return mrw_name_key(spelled);
-    char *end = name;
+    char name[MRW_SPELLED_NAME_SIZE] = "", *end = name;
     while (*spelled) {
         bool is_escape =
             strncmp(spelled, "\\x", 2) == 0 && strspn(spelled + 2, "0123456789ABCDEFabcdef") >= 2;
@@ -192,7 +191,6 @@ uint64_t mrw_spelled_key(const char *spelled)
             (char)(is_escape ? strtol((char[]){spelled[2], spelled[3], '\0'}, NULL, 16) : *spelled);
         spelled += is_escape ? 4 : 1;
     }
-    *end = '\0';
     return mrw_name_key(name);
 }
 

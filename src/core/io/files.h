@@ -7,8 +7,7 @@
 
 #include <marrow/files.h>
 
-/* Where whole files come from: those given in memory, or else the file interface. It borrows both.
- */
+/* Where whole files come from: memory, or else the file interface. It borrows both. */
 typedef struct mrw_source {
     const mrw_files *files;
     const mrw_memory_file *memory;
