@@ -74,7 +74,7 @@ typedef struct mrw_binding {
     bool entity_drawn; /* a draw has named the entity since it was given a binding */
 } mrw_binding;
 
-/* What an entity shows: one binding for each texture, in the order of admission. */
+/* What an entity shows: one binding for each texture, in the order in which they took effect. */
 MRW_API const mrw_binding *mrw_get_binding(const mrw_renderer *renderer, uint32_t entity,
                                            uint32_t index);
 

@@ -21,6 +21,10 @@ MRW_API const char *mrw_spell_name(char *spelled, size_t size, const char *name)
  * character becomes '?', and a byte that is not UTF-8 becomes \xNN. */
 MRW_API const char *mrw_make_printable(char *printable, size_t size, const char *text);
 
+/* Reads a decimal number, such as -1, .5 or 2.E+3, with a point in any locale. It must be all that
+ * lies from `at` to `end`. One that is too large gives an infinity. */
+MRW_API bool mrw_parse_number(const char *at, const char *end, double *number);
+
 MRW_END_DECLARATIONS
 
 #endif

@@ -31,18 +31,18 @@ bool parse_view(const char *text, portrait *wanted)
     return true;
 }
 
-void set_up_portrait(scene *stage, const portrait *wanted)
+void set_up_portrait(scene *shown, const portrait *wanted)
 {
-    *stage = (scene){.size = {DEFAULT_SIDE, DEFAULT_SIDE},
+    *shown = (scene){.size = {DEFAULT_SIDE, DEFAULT_SIDE},
                      .background = {PORTRAIT_BACKGROUND},
-                     .entities = allocate(2, sizeof *stage->entities),
+                     .entities = allocate(2, sizeof *shown->entities),
                      .entity_count = wanted->weapon_path ? 2 : 1};
-    entity *model = &stage->entities[0];
+    entity *model = &shown->entities[0];
     *model = (entity){
         .model_path = wanted->model_path,
         .has_chosen_sequence = wanted->sequence != NULL,
         .draw = {.body = wanted->body, .skin = wanted->skin, .team_colors = wanted->colors}};
-    stage->entities[1] = (entity){.model_path = wanted->weapon_path, .parent = model};
+    shown->entities[1] = (entity){.model_path = wanted->weapon_path, .parent = model};
 }
 
 /* The inputs at which each controller does nothing. At 0, a player's spine is twisted
@@ -59,9 +59,9 @@ static void center_inputs(mrw_pose_desc *pose, const mrw_renderer *renderer)
     }
 }
 
-bool prepare_portrait(scene *stage, const portrait *wanted, const mrw_renderer *renderer)
+bool prepare_portrait(scene *shown, const portrait *wanted, const mrw_renderer *renderer)
 {
-    mrw_pose_desc *pose = &stage->entities[0].pose;
+    mrw_pose_desc *pose = &shown->entities[0].pose;
     center_inputs(pose, renderer);
     const char *name = wanted->sequence;
     if (!name)
@@ -78,9 +78,9 @@ bool prepare_portrait(scene *stage, const portrait *wanted, const mrw_renderer *
     return true;
 }
 
-bool pose_shot(scene *stage, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer)
+bool pose_shot(scene *shown, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer)
 {
-    mrw_pose_desc *pose = &stage->entities[0].pose;
+    mrw_pose_desc *pose = &shown->entities[0].pose;
     const mrw_sequence_info *sequence =
         mrw_model_get_sequence(renderer, pose->model, pose->playback.sequence);
     bool plays = wanted->sequence && sequence->frame_count > 1;
@@ -89,9 +89,9 @@ bool pose_shot(scene *stage, const portrait *wanted, uint32_t shot, const mrw_re
     float progress = (float)shot / (float)steps;
     pose->playback.frame =
         wanted->frame + (plays ? progress * (float)(sequence->frame_count - 1) : 0);
-    for (uint32_t i = 0; i < stage->entity_count; i++)
-        stage->entities[i].pose.angles.y = plays ? 0 : 360 * progress;
-    return pose_scene(stage, renderer);
+    for (uint32_t i = 0; i < shown->entity_count; i++)
+        shown->entities[i].pose.angles.y = plays ? 0 : 360 * progress;
+    return pose_scene(shown, renderer);
 }
 
 /* Grows a box in the space of a camera that only turns. */
@@ -119,22 +119,22 @@ static mrw_vec3 to_world(mat4 view, vec3 seen)
                       glm_vec3_dot(view[2], seen)};
 }
 
-static void fit_camera(scene *stage, mat4 view, vec3 box[2])
+static void fit_camera(scene *shown, mat4 view, vec3 box[2])
 {
     vec3 size, eye;
     glm_vec3_sub(box[1], box[0], size);
     glm_aabb_center(box, eye);
-    float aspect = (float)stage->size[0] / (float)stage->size[1];
+    float aspect = (float)shown->size[0] / (float)shown->size[1];
     float half_height = fmaxf(fmaxf(size[0] / aspect, size[1]) / 2, 1e-3f);
     float gap = half_height * MARGIN / tanf(glm_rad(FIELD_OF_VIEW / 2));
     eye[2] = box[1][2] + gap;
-    stage->camera.origin = to_world(view, eye);
-    stage->camera.near_plane = gap / 2;
-    stage->camera.far_plane = (gap + size[2]) * 2;
+    shown->camera.origin = to_world(view, eye);
+    shown->camera.near_plane = gap / 2;
+    shown->camera.far_plane = (gap + size[2]) * 2;
 
     /* From over the viewer's left shoulder. */
-    for (uint32_t i = 0; i < stage->entity_count; i++)
-        stage->entities[i].draw.light = (mrw_light){
+    for (uint32_t i = 0; i < shown->entity_count; i++)
+        shown->entities[i].draw.light = (mrw_light){
             .ambient = 90, .shade = 165, .direction = to_world(view, (vec3){-0.4f, -0.6f, -0.7f})};
 }
 
@@ -144,23 +144,23 @@ static void turn_camera(mrw_vec3 angles, mat4 view)
     memcpy(view, turned.view, sizeof(mat4));
 }
 
-static bool look_from(scene *stage, const portrait *wanted, const mrw_renderer *renderer,
+static bool look_from(scene *shown, const portrait *wanted, const mrw_renderer *renderer,
                       mrw_vec3 viewpoint)
 {
-    stage->camera = (mrw_camera_desc){.angles = viewpoint, .fov_y = FIELD_OF_VIEW};
+    shown->camera = (mrw_camera_desc){.angles = viewpoint, .fov_y = FIELD_OF_VIEW};
     mat4 view;
     turn_camera(viewpoint, view);
     vec3 box[2];
     glm_aabb_invalidate(box);
     /* Backwards, which leaves the first shot posed. */
     for (uint32_t shot = wanted->shot_count; shot-- > 0;) {
-        if (!pose_shot(stage, wanted, shot, renderer))
+        if (!pose_shot(shown, wanted, shot, renderer))
             return false;
-        for (uint32_t i = 0; i < stage->entity_count; i++)
-            add_to_box(&stage->entities[i], renderer, view, box);
+        for (uint32_t i = 0; i < shown->entity_count; i++)
+            add_to_box(&shown->entities[i], renderer, view, box);
     }
     if (glm_aabb_isvalid(box))
-        fit_camera(stage, view, box);
+        fit_camera(shown, view, box);
     return true;
 }
 
@@ -170,14 +170,14 @@ typedef struct coverage {
     bool is_top_heavy;
 } coverage;
 
-static bool measure_coverage(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen,
+static bool measure_coverage(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen,
                              coverage *found)
 {
-    scene probe = *stage;
+    scene probe = *shown;
     probe.transparent = true;
     if (!draw_scene(&probe, renderer, offscreen))
         return false;
-    picture image = new_picture(stage->size[0], stage->size[1]);
+    picture image = new_picture(shown->size[0], shown->size[1]);
     mrw_offscreen_read(offscreen, image.pixels);
     size_t halves[2] = {0};
     for (size_t i = 0; i < pixel_count(&image); i++)
@@ -190,30 +190,30 @@ static bool measure_coverage(const scene *stage, mrw_renderer *renderer, mrw_off
 }
 
 /* The width, height and depth of what is posed, to a camera at these angles. */
-static mrw_vec3 measure_extent(const scene *stage, const mrw_renderer *renderer, mrw_vec3 angles)
+static mrw_vec3 measure_extent(const scene *shown, const mrw_renderer *renderer, mrw_vec3 angles)
 {
     mat4 view;
     vec3 box[2];
     turn_camera(angles, view);
     glm_aabb_invalidate(box);
-    for (uint32_t i = 0; i < stage->entity_count; i++)
-        add_to_box(&stage->entities[i], renderer, view, box);
+    for (uint32_t i = 0; i < shown->entity_count; i++)
+        add_to_box(&shown->entities[i], renderer, view, box);
     return (mrw_vec3){box[1][0] - box[0][0], box[1][1] - box[0][1], box[1][2] - box[0][2]};
 }
 
 /* Looks from above and from the front in steps of 30 degrees, then round the best in ever smaller
  * ones. */
-static mrw_vec3 find_thinnest_view(const scene *stage, const mrw_renderer *renderer)
+static mrw_vec3 find_thinnest_view(const scene *shown, const mrw_renderer *renderer)
 {
     mrw_vec3 best = {90, 180, 0};
-    float least = measure_extent(stage, renderer, best).z;
+    float least = measure_extent(shown, renderer, best).z;
     for (int round = 0; round <= 6; round++) {
         const mrw_vec3 middle = best;
         const float step = 30.0f / (float)(1 << (round + 1) / 2);
         for (int i = 0; i < (round ? 9 : 36); i++) {
             int down = round ? i % 3 - 1 : -(i % 3) - 1, across = round ? i / 3 - 1 : i / 3 - 5;
             mrw_vec3 view = {middle.x + step * (float)down, middle.y + step * (float)across, 0};
-            float depth = measure_extent(stage, renderer, view).z;
+            float depth = measure_extent(shown, renderer, view).z;
             best = depth < least * 0.999f ? view : best;
             least = fminf(least, depth);
         }
@@ -232,14 +232,14 @@ static float cosine_between(mrw_vec3 a, mrw_vec3 b)
 
 /* False unless the model is flat, and the usual view would take it by the edge. What lies on its
  * side has no top, so it is turned to fit a small, wide frame. */
-static bool find_broad_side(const scene *stage, const portrait *wanted,
+static bool find_broad_side(const scene *shown, const portrait *wanted,
                             const mrw_renderer *renderer, mrw_vec3 *view)
 {
-    *view = find_thinnest_view(stage, renderer);
+    *view = find_thinnest_view(shown, renderer);
     float level = 0, least_area = INFINITY, breadth = INFINITY, depth = 0;
     for (int roll = 0; roll < 180; roll += 5) {
         mrw_vec3 extent =
-            measure_extent(stage, renderer, (mrw_vec3){view->x, view->y, (float)roll});
+            measure_extent(shown, renderer, (mrw_vec3){view->x, view->y, (float)roll});
         /* A pistol fits as well askew, so the axes that its maker used get a lead. */
         float area = extent.x * extent.y * (roll % 90 ? 1.15f : 1);
         if (extent.y <= extent.x && area < least_area) {
@@ -255,27 +255,27 @@ static bool find_broad_side(const scene *stage, const portrait *wanted,
            (lies || !turns);
 }
 
-bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
+bool frame_portrait(scene *shown, const portrait *wanted, mrw_renderer *renderer,
                     mrw_offscreen *offscreen)
 {
     if (wanted->has_view)
-        return look_from(stage, wanted, renderer, wanted->view);
+        return look_from(shown, wanted, renderer, wanted->view);
     const double enough = 0.03, clearly_better = 3;
     mrw_vec3 best = viewpoints[0], broad;
     coverage most = {0}, seen;
-    if (!pose_shot(stage, wanted, 0, renderer))
+    if (!pose_shot(shown, wanted, 0, renderer))
         return false;
-    if (find_broad_side(stage, wanted, renderer, &broad)) {
-        if (!look_from(stage, wanted, renderer, broad) ||
-            !measure_coverage(stage, renderer, offscreen, &most))
+    if (find_broad_side(shown, wanted, renderer, &broad)) {
+        if (!look_from(shown, wanted, renderer, broad) ||
+            !measure_coverage(shown, renderer, offscreen, &most))
             return false;
         /* A gun's barrel outweighs its grip. */
         best = broad;
         best.z += broad.x > 45 && !most.is_top_heavy ? 180 : 0;
     }
     for (size_t i = 0; i < sizeof viewpoints / sizeof *viewpoints && most.share < enough; i++) {
-        if (!look_from(stage, wanted, renderer, viewpoints[i]) ||
-            !measure_coverage(stage, renderer, offscreen, &seen))
+        if (!look_from(shown, wanted, renderer, viewpoints[i]) ||
+            !measure_coverage(shown, renderer, offscreen, &seen))
             return false;
         if (seen.share > most.share * clearly_better) {
             best = viewpoints[i];
@@ -284,5 +284,5 @@ bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer
     }
     if (most.share == 0)
         report("%s shows nothing in this body, sequence and frame", wanted->model_path);
-    return look_from(stage, wanted, renderer, best);
+    return look_from(shown, wanted, renderer, best);
 }

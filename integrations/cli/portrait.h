@@ -23,15 +23,15 @@ typedef struct portrait {
 bool parse_view(const char *text, portrait *wanted);
 
 /* Sets the scene's entities, and its default size and background. */
-void set_up_portrait(scene *stage, const portrait *wanted);
+void set_up_portrait(scene *shown, const portrait *wanted);
 
 /* The rest report their failures, and need the models to be loaded. */
-bool prepare_portrait(scene *stage, const portrait *wanted, const mrw_renderer *renderer);
-bool pose_shot(scene *stage, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer);
+bool prepare_portrait(scene *shown, const portrait *wanted, const mrw_renderer *renderer);
+bool pose_shot(scene *shown, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer);
 
 /* Places one camera for all the shots. A flat model, such as a gun, is seen from its broad side.
  * It draws, to find a side that shows. */
-bool frame_portrait(scene *stage, const portrait *wanted, mrw_renderer *renderer,
+bool frame_portrait(scene *shown, const portrait *wanted, mrw_renderer *renderer,
                     mrw_offscreen *offscreen);
 
 #endif

@@ -170,7 +170,7 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
 /* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
     render_options options;
-    scene stage;
+    scene shown;
     mrw_renderer *renderer;
     mrw_offscreen *offscreen;
 } job;
@@ -215,37 +215,37 @@ static void print_stats(const mrw_renderer *renderer, const mrw_offscreen *offsc
 static bool load(job *work)
 {
     render_options *options = &work->options;
-    scene *stage = &work->stage;
+    scene *shown = &work->shown;
     if (!options->input_is_scene)
-        set_up_portrait(stage, &options->portrait);
-    else if (!read_scene_file(stage, options->input))
+        set_up_portrait(shown, &options->portrait);
+    else if (!read_scene_file(shown, options->input))
         return false;
     if (options->size[0])
-        memcpy(stage->size, options->size, sizeof stage->size);
+        memcpy(shown->size, options->size, sizeof shown->size);
     if (options->overrides_background) {
-        stage->background = options->background;
-        stage->transparent = options->transparent;
+        shown->background = options->background;
+        shown->transparent = options->transparent;
     }
 
     if (options->overrides_time)
-        stage->pass.time = options->time;
+        shown->pass.time = options->time;
 
-    options->renderer.gamma = stage->gamma;
+    options->renderer.gamma = shown->gamma;
     options->renderer.placeholder_skins = true;
     work->renderer = create_game_renderer(&options->game, options->renderer);
-    if (!work->renderer || !load_scene_models(stage, work->renderer, &options->game))
+    if (!work->renderer || !load_scene_models(shown, work->renderer, &options->game))
         return false;
     mrw_set_materials_enabled(work->renderer, !options->ignores_materials);
     if (options->input_is_scene)
-        return pose_scene(stage, work->renderer);
-    return prepare_portrait(stage, &options->portrait, work->renderer) &&
-           pose_shot(stage, &options->portrait, 0, work->renderer);
+        return pose_scene(shown, work->renderer);
+    return prepare_portrait(shown, &options->portrait, work->renderer) &&
+           pose_shot(shown, &options->portrait, 0, work->renderer);
 }
 
 static bool check_output(const job *work, const char *path, bool *knows_materials)
 {
     if (path && !*knows_materials && access(path, F_OK) == 0) {
-        read_scene_materials(&work->stage, work->renderer);
+        read_scene_materials(&work->shown, work->renderer);
         *knows_materials = true;
     }
     return check_output_path(path);
@@ -263,7 +263,7 @@ static bool check_outputs(const job *work)
         passed = check_output(work, path, &knows_materials);
         free(path);
     }
-    return passed && check_picture_path(options->output, work->stage.transparent);
+    return passed && check_picture_path(options->output, work->shown.transparent);
 }
 
 static bool save_shot(const job *work, uint32_t shot)
@@ -271,9 +271,9 @@ static bool save_shot(const job *work, uint32_t shot)
     char *path = number_path(work->options.output, shot, work->options.portrait.shot_count);
     if (work->options.portrait.shot_count > 1)
         show_progress(shot, work->options.portrait.shot_count, path);
-    picture image = new_picture(work->stage.size[0], work->stage.size[1]);
+    picture image = new_picture(work->shown.size[0], work->shown.size[1]);
     mrw_offscreen_read(work->offscreen, image.pixels);
-    bool written = write_picture(&image, work->stage.transparent, path);
+    bool written = write_picture(&image, work->shown.transparent, path);
     free(image.pixels);
     free(path);
     return written;
@@ -282,19 +282,19 @@ static bool save_shot(const job *work, uint32_t shot)
 static bool shoot(job *work)
 {
     render_options *options = &work->options;
-    options->offscreen.width = work->stage.size[0];
-    options->offscreen.height = work->stage.size[1];
+    options->offscreen.width = work->shown.size[0];
+    options->offscreen.height = work->shown.size[1];
     if (!start_gl(work->renderer, &options->offscreen, &work->offscreen))
         return false;
     const portrait *wanted = options->input_is_scene ? NULL : &options->portrait;
-    if (wanted && !frame_portrait(&work->stage, wanted, work->renderer, work->offscreen))
+    if (wanted && !frame_portrait(&work->shown, wanted, work->renderer, work->offscreen))
         return false;
     mrw_reset_stats(work->renderer);
-    float start = work->stage.pass.time;
+    float start = work->shown.pass.time;
     for (uint32_t shot = 0; shot < options->portrait.shot_count; shot++) {
-        work->stage.pass.time = start + (float)shot / SHOTS_PER_SECOND;
-        if ((wanted && !pose_shot(&work->stage, wanted, shot, work->renderer)) ||
-            !draw_scene(&work->stage, work->renderer, work->offscreen) ||
+        work->shown.pass.time = start + (float)shot / SHOTS_PER_SECOND;
+        if ((wanted && !pose_shot(&work->shown, wanted, shot, work->renderer)) ||
+            !draw_scene(&work->shown, work->renderer, work->offscreen) ||
             (options->output && !save_shot(work, shot)))
             return false;
     }
@@ -316,7 +316,7 @@ exit_status run_render(int argc, char **argv)
     output bones = {0};
     bool done = load(&work) && check_outputs(&work);
     if (done && options->bones_output)
-        print_bones(&work.stage, &bones);
+        print_bones(&work.shown, &bones);
     done = done && (!draws || shoot(&work));
     /* Last, since drawing reads a scene's own images. */
     if (bones.stream)
@@ -324,6 +324,6 @@ exit_status run_render(int argc, char **argv)
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);
     close_game(&work.options.game);
-    free_scene(&work.stage);
+    free_scene(&work.shown);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }

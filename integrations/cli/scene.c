@@ -9,14 +9,14 @@
 
 #define EVERY_OTHER_TEXTURE "*"
 
-static void ignore_material(const scene *stage, const entity *each, const mrw_json *entry,
+static void ignore_material(const scene *shown, const entity *each, const mrw_json *entry,
                             const char *cause)
 {
-    report("%s:%u: entities[%u].materials[\"%.64s\"]: %s (the material is ignored)", stage->path,
-           entry->line, (unsigned)(each - stage->entities), entry->key, cause);
+    report("%s:%u: entities[%u].materials[\"%.64s\"]: %s (the material is ignored)", shown->path,
+           entry->line, (unsigned)(each - shown->entities), entry->key, cause);
 }
 
-static mrw_material_id parse_material(const scene *stage, const entity *each, const mrw_json *entry,
+static mrw_material_id parse_material(const scene *shown, const entity *each, const mrw_json *entry,
                                       mrw_renderer *renderer)
 {
     mrw_error error;
@@ -24,7 +24,7 @@ static mrw_material_id parse_material(const scene *stage, const entity *each, co
     mrw_material_id material =
         text ? mrw_material_parse(renderer, text, &error) : (mrw_material_id){0};
     if (mrw_material_is_null(material))
-        ignore_material(stage, each, entry, error.message);
+        ignore_material(shown, each, entry, error.message);
     return material;
 }
 
@@ -46,14 +46,14 @@ static const char *assign_material(const mrw_renderer *renderer, mrw_model_id mo
 }
 
 /* Fills in draw.materials. One that is faulty, or has no texture, is reported and left out. */
-static void make_inline_materials(const scene *stage, entity *each, mrw_renderer *renderer)
+static void make_inline_materials(const scene *shown, entity *each, mrw_renderer *renderer)
 {
     if (!each->materials)
         return;
     uint32_t count = mrw_model_get_info(renderer, each->draw.model)->texture_count;
     mrw_material_id *materials = allocate(count, sizeof *materials), for_the_rest = {0};
     for (const mrw_json *entry = each->materials->first; entry; entry = entry->next) {
-        mrw_material_id material = parse_material(stage, each, entry, renderer);
+        mrw_material_id material = parse_material(shown, each, entry, renderer);
         if (mrw_material_is_null(material))
             continue;
         const char *cause = NULL;
@@ -64,21 +64,21 @@ static void make_inline_materials(const scene *stage, entity *each, mrw_renderer
         else
             cause = "it is given twice";
         if (cause)
-            ignore_material(stage, each, entry, cause);
+            ignore_material(shown, each, entry, cause);
     }
     for (uint32_t i = 0; i < count; i++)
         materials[i] = mrw_material_is_null(materials[i]) ? for_the_rest : materials[i];
     each->draw.materials = materials;
 }
 
-static mrw_model_id load_entity_model(const scene *stage, const entity *each,
+static mrw_model_id load_entity_model(const scene *shown, const entity *each,
                                       mrw_renderer *renderer, const game_options *game)
 {
-    const char *slash = stage->path ? strrchr(stage->path, '/') : NULL;
-    char *path = join_path(slash ? stage->path : "", slash ? (size_t)(slash + 1 - stage->path) : 0,
+    const char *slash = shown->path ? strrchr(shown->path, '/') : NULL;
+    char *path = join_path(slash ? shown->path : "", slash ? (size_t)(slash + 1 - shown->path) : 0,
                            each->model_path);
     /* Spelled so, what lies beside a scene file is not looked for in the game. */
-    bool has_two_places = stage->path && game->opened;
+    bool has_two_places = shown->path && game->opened;
     char *first = join_path(".", has_two_places, path);
     mrw_model_id model = load_model(renderer, first, has_two_places ? each->model_path : NULL);
     free(first);
@@ -101,10 +101,10 @@ static void replace_missing_sequence(entity *each, const mrw_renderer *renderer,
            sequence ? "sequence " : "its rest pose", sequence ? sequence->name : "");
 }
 
-static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer,
+static bool load_entity(const scene *shown, entity *each, mrw_renderer *renderer,
                         const game_options *game)
 {
-    mrw_model_id model = load_entity_model(stage, each, renderer, game);
+    mrw_model_id model = load_entity_model(shown, each, renderer, game);
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
     if (!info || info->draw_error)
         return info && report_error(info->draw_error);
@@ -131,10 +131,10 @@ static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer
     each->draw.bones = each->bones;
     /* What is carried shares its carrier's outline. */
     each->draw.entity =
-        each->parent ? each->parent->draw.entity : (uint32_t)(each - stage->entities) + 1;
-    each->draw.entity_lights = stage->lights;
-    each->draw.entity_light_count = stage->light_count;
-    make_inline_materials(stage, each, renderer);
+        each->parent ? each->parent->draw.entity : (uint32_t)(each - shown->entities) + 1;
+    each->draw.entity_lights = shown->lights;
+    each->draw.entity_light_count = shown->light_count;
+    make_inline_materials(shown, each, renderer);
     if (each->parent) {
         each->pose.parent = each->parent->pose.model;
         each->pose.parent_bones = each->parent->bones;
@@ -142,24 +142,24 @@ static bool load_entity(const scene *stage, entity *each, mrw_renderer *renderer
     return true;
 }
 
-bool load_scene_models(scene *stage, mrw_renderer *renderer, const game_options *game)
+bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options *game)
 {
-    for (uint32_t i = 0; i < stage->entity_count; i++) {
-        if (!load_entity(stage, &stage->entities[i], renderer, game))
-            return stage->path && FAIL("%s: entities[%u] cannot be drawn", stage->path, i);
+    for (uint32_t i = 0; i < shown->entity_count; i++) {
+        if (!load_entity(shown, &shown->entities[i], renderer, game))
+            return shown->path && FAIL("%s: entities[%u] cannot be drawn", shown->path, i);
     }
-    if (stage->entity_count == 0 || game->opened)
+    if (shown->entity_count == 0 || game->opened)
         return true;
-    const char *first = mrw_model_get_info(renderer, stage->entities[0].draw.model)->path;
-    return use_game_folder(renderer, first, stage->path ? stage->path : first);
+    const char *first = mrw_model_get_info(renderer, shown->entities[0].draw.model)->path;
+    return use_game_folder(renderer, first, shown->path ? shown->path : first);
 }
 
-void read_scene_materials(const scene *stage, mrw_renderer *renderer)
+void read_scene_materials(const scene *shown, mrw_renderer *renderer)
 {
-    for (uint32_t i = 0; i < stage->entity_count; i++) {
-        mrw_model_id model = stage->entities[i].draw.model;
+    for (uint32_t i = 0; i < shown->entity_count; i++) {
+        mrw_model_id model = shown->entities[i].draw.model;
         uint32_t earlier = 0;
-        while (stage->entities[earlier].draw.model.index != model.index)
+        while (shown->entities[earlier].draw.model.index != model.index)
             earlier++;
         if (earlier < i)
             continue;
@@ -171,30 +171,30 @@ void read_scene_materials(const scene *stage, mrw_renderer *renderer)
     }
 }
 
-bool pose_scene(scene *stage, const mrw_renderer *renderer)
+bool pose_scene(scene *shown, const mrw_renderer *renderer)
 {
     mrw_error error;
-    for (uint32_t i = 0; i < stage->entity_count; i++) {
-        if (!mrw_pose_evaluate(renderer, &stage->entities[i].pose, stage->entities[i].bones,
+    for (uint32_t i = 0; i < shown->entity_count; i++) {
+        if (!mrw_pose_evaluate(renderer, &shown->entities[i].pose, shown->entities[i].bones,
                                &error))
             return report_error(&error);
     }
     return true;
 }
 
-bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen)
+bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen)
 {
-    mrw_camera_desc camera = stage->camera;
-    camera.aspect = (float)stage->size[0] / (float)stage->size[1];
-    mrw_pass_desc pass = stage->pass;
+    mrw_camera_desc camera = shown->camera;
+    camera.aspect = (float)shown->size[0] / (float)shown->size[1];
+    mrw_pass_desc pass = shown->pass;
     pass.camera = mrw_camera_perspective(&camera);
-    mrw_offscreen_clear(offscreen, stage->transparent ? (mrw_rgb){0} : stage->background,
-                        stage->transparent ? 0 : 255);
+    mrw_offscreen_clear(offscreen, shown->transparent ? (mrw_rgb){0} : shown->background,
+                        shown->transparent ? 0 : 255);
 
     mrw_error error;
     bool drawn = mrw_begin_pass(renderer, &pass, &error);
-    for (uint32_t i = 0; drawn && i < stage->entity_count; i++)
-        drawn = mrw_draw(renderer, &stage->entities[i].draw, &error);
+    for (uint32_t i = 0; drawn && i < shown->entity_count; i++)
+        drawn = mrw_draw(renderer, &shown->entities[i].draw, &error);
     return (drawn && mrw_end_pass(renderer, &error)) || report_error(&error);
 }
 
@@ -209,29 +209,29 @@ static void write_bone(FILE *file, const mrw_transform *bone)
     fputc(']', file);
 }
 
-void print_bones(const scene *stage, output *bones)
+void print_bones(const scene *shown, output *bones)
 {
     begin_output(bones);
     FILE *file = bones->stream;
     fputs("{\"entities\":[", file);
-    for (uint32_t i = 0; i < stage->entity_count; i++) {
+    for (uint32_t i = 0; i < shown->entity_count; i++) {
         fputs(i ? ",\n[" : "\n[", file);
-        for (uint32_t bone = 0; bone < stage->entities[i].bone_count; bone++) {
+        for (uint32_t bone = 0; bone < shown->entities[i].bone_count; bone++) {
             fputs(bone ? ",\n" : "", file);
-            write_bone(file, &stage->entities[i].bones[bone]);
+            write_bone(file, &shown->entities[i].bones[bone]);
         }
         fputc(']', file);
     }
     fputs("\n]}\n", file);
 }
 
-void free_scene(scene *stage)
+void free_scene(scene *shown)
 {
-    for (uint32_t i = 0; i < stage->entity_count; i++) {
-        free(stage->entities[i].bones);
-        free((void *)stage->entities[i].draw.materials);
+    for (uint32_t i = 0; i < shown->entity_count; i++) {
+        free(shown->entities[i].bones);
+        free((void *)shown->entities[i].draw.materials);
     }
-    free(stage->entities);
-    free(stage->lights);
-    mrw_json_destroy(stage->document);
+    free(shown->entities);
+    free(shown->lights);
+    mrw_json_destroy(shown->document);
 }

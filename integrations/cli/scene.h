@@ -35,17 +35,17 @@ typedef struct scene {
 } scene;
 
 /* All of these report their failures. */
-bool read_scene_file(scene *stage, const char *path);
-bool load_scene_models(scene *stage, mrw_renderer *renderer, const game_options *game);
-bool pose_scene(scene *stage, const mrw_renderer *renderer);
-bool draw_scene(const scene *stage, mrw_renderer *renderer, mrw_offscreen *offscreen);
+bool read_scene_file(scene *shown, const char *path);
+bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options *game);
+bool pose_scene(scene *shown, const mrw_renderer *renderer);
+bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen);
 
 /* Begins the output, and leaves it to be finished. */
-void print_bones(const scene *stage, output *bones);
+void print_bones(const scene *shown, output *bones);
 
 /* Makes inputs of the models' documents and their images, even of those that no draw reads. */
-void read_scene_materials(const scene *stage, mrw_renderer *renderer);
+void read_scene_materials(const scene *shown, mrw_renderer *renderer);
 
-void free_scene(scene *stage);
+void free_scene(scene *shown);
 
 #endif

@@ -211,30 +211,30 @@ static void read_entity_light(const mrw_json *object, mrw_entity_light *light)
     light->color = read_color(mrw_json_required(object, "color"));
 }
 
-static void read_root(const mrw_json *root, scene *stage)
+static void read_root(const mrw_json *root, scene *shown)
 {
     mrw_json_record(root, NAMES("version", "size", "background", "camera", "entities", "gamma",
                                 "fog", "entity_lights", "time"));
     float size[2] = {0};
     mrw_json_numbers(mrw_json_required(root, "size"), 2,
                      &(mrw_json_range){1, MAX_PICTURE_SIDE, true}, size);
-    stage->size[0] = (uint32_t)size[0];
-    stage->size[1] = (uint32_t)size[1];
-    stage->background = read_color(mrw_json_required(root, "background"));
-    read_camera(mrw_json_required(root, "camera"), &stage->camera);
-    read_gamma(mrw_json_optional(root, "gamma"), &stage->gamma);
-    read_fog(mrw_json_optional(root, "fog"), &stage->pass.fog);
-    mrw_json_numbers(mrw_json_optional(root, "time"), 1, &ANY, &stage->pass.time);
+    shown->size[0] = (uint32_t)size[0];
+    shown->size[1] = (uint32_t)size[1];
+    shown->background = read_color(mrw_json_required(root, "background"));
+    read_camera(mrw_json_required(root, "camera"), &shown->camera);
+    read_gamma(mrw_json_optional(root, "gamma"), &shown->gamma);
+    read_fog(mrw_json_optional(root, "fog"), &shown->pass.fog);
+    mrw_json_numbers(mrw_json_optional(root, "time"), 1, &ANY, &shown->pass.time);
 
     const mrw_json *item =
-        read_list(mrw_json_optional(root, "entity_lights"), MAX_LIGHTS, &stage->light_count);
-    stage->lights = allocate(stage->light_count, sizeof *stage->lights);
+        read_list(mrw_json_optional(root, "entity_lights"), MAX_LIGHTS, &shown->light_count);
+    shown->lights = allocate(shown->light_count, sizeof *shown->lights);
     for (; item; item = item->next)
-        read_entity_light(item, &stage->lights[item->index]);
-    item = read_list(mrw_json_required(root, "entities"), MAX_ENTITIES, &stage->entity_count);
-    stage->entities = allocate(stage->entity_count, sizeof *stage->entities);
+        read_entity_light(item, &shown->lights[item->index]);
+    item = read_list(mrw_json_required(root, "entities"), MAX_ENTITIES, &shown->entity_count);
+    shown->entities = allocate(shown->entity_count, sizeof *shown->entities);
     for (; item; item = item->next)
-        read_entity(item, stage->entities);
+        read_entity(item, shown->entities);
 }
 
 static void report_fault(void *user, const mrw_fault *fault)
@@ -287,13 +287,13 @@ static mrw_json *load(const char *path)
     return root;
 }
 
-bool read_scene_file(scene *stage, const char *path)
+bool read_scene_file(scene *shown, const char *path)
 {
-    *stage = (scene){.path = path, .document = load(path)};
+    *shown = (scene){.path = path, .document = load(path)};
     uint32_t version = 1;
-    read_index(mrw_json_required(stage->document, "version"), &version);
+    read_index(mrw_json_required(shown->document, "version"), &version);
     if (version != 1)
         return FAIL("%s: it has version %u, and only version 1 can be read", path, version);
-    read_root(stage->document, stage);
-    return mrw_json_verify(stage->document, NULL);
+    read_root(shown->document, shown);
+    return mrw_json_verify(shown->document, NULL);
 }

@@ -245,19 +245,19 @@ static bool draw_model(const job *work, const char *path, area place)
 {
     portrait wanted = work->style;
     wanted.model_path = path;
-    scene stage;
-    set_up_portrait(&stage, &wanted);
-    memcpy(stage.size, work->cell, sizeof stage.size);
-    stage.background = work->background;
-    bool drawn = load_scene_models(&stage, work->renderer, &work->game) &&
-                 prepare_portrait(&stage, &wanted, work->renderer) &&
-                 frame_portrait(&stage, &wanted, work->renderer, work->offscreen) &&
-                 draw_scene(&stage, work->renderer, work->offscreen);
+    scene shown;
+    set_up_portrait(&shown, &wanted);
+    memcpy(shown.size, work->cell, sizeof shown.size);
+    shown.background = work->background;
+    bool drawn = load_scene_models(&shown, work->renderer, &work->game) &&
+                 prepare_portrait(&shown, &wanted, work->renderer) &&
+                 frame_portrait(&shown, &wanted, work->renderer, work->offscreen) &&
+                 draw_scene(&shown, work->renderer, work->offscreen);
     if (drawn)
         paste_frame(work, place);
     if (drawn && work->replaces)
-        read_scene_materials(&stage, work->renderer);
-    free_scene(&stage);
+        read_scene_materials(&shown, work->renderer);
+    free_scene(&shown);
     mrw_change_map(work->renderer);
     return drawn;
 }

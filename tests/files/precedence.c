@@ -258,7 +258,8 @@ TEST(neither_names_nor_the_order_of_mounting_change_a_winner_across_tiers)
                      i ? " " : "", place + 2);
         }
         shuffle(roots, count, &seed);
-        open_game((mrw_game_desc){.core = {&names[core], 1}, .other_roots = {roots, (uint32_t)count}});
+        open_game(
+            (mrw_game_desc){.core = {&names[core], 1}, .other_roots = {roots, (uint32_t)count}});
         assert_ok(mrw_game_set_map(watched.game, "here", &test_error));
         assert_string_equal(list_candidates((mrw_file_request){.path = "x"}), expected);
         close_game();

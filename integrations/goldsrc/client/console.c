@@ -96,21 +96,12 @@ bool console_word_is(const char *word, const char *expected)
     return false;
 }
 
-/* Appends the digits at `*text` to `value`, and returns how many there were. */
-static int read_digits(const char **text, double *value)
-{
-    int count = 0;
-    for (; **text >= '0' && **text <= '9'; ++*text, count++)
-        *value = *value * 10 + (**text - '0');
-    return count;
-}
-
 bool console_read_count(const client_plugin *plugin, const char *word, const char *meaning,
                         uint32_t *count)
 {
-    const char *rest = word;
     double value = 0;
-    if (read_digits(&rest, &value) == 0 || *rest || value > UINT32_MAX) {
+    if (word[strspn(word, "0123456789")] || !mrw_parse_number(word, strchr(word, 0), &value) ||
+        value > UINT32_MAX) {
         console_say(plugin, "%s must be a whole number such as 12, not \"%s\"", meaning, word);
         return false;
     }
@@ -118,24 +109,15 @@ bool console_read_count(const client_plugin *plugin, const char *word, const cha
     return true;
 }
 
-/* strtod would follow the game's locale, in which the point may be a comma. */
 bool console_read_number(const client_plugin *plugin, const char *word, const char *meaning,
                          float *number)
 {
-    const char *rest = word + (*word == '-' || *word == '+');
     double value = 0;
-    int digits = read_digits(&rest, &value), places = 0;
-    if (*rest == '.') {
-        rest++;
-        places = read_digits(&rest, &value);
-    }
-    for (int i = 0; i < places; i++)
-        value /= 10;
-    if (digits + places == 0 || *rest || value > FLT_MAX) {
+    if (!mrw_parse_number(word, strchr(word, 0), &value) || value > FLT_MAX || value < -FLT_MAX) {
         console_say(plugin, "%s must be a number such as 0.5, not \"%s\"", meaning, word);
         return false;
     }
-    *number = (float)(*word == '-' ? -value : value);
+    *number = (float)value;
     return true;
 }
 

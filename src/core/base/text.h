@@ -79,10 +79,6 @@ typedef struct mrw_spelling {
 
 mrw_spelling mrw_spell_number(double number);
 
-/* All from `at` to `end` must be one decimal number, such as -1, .5 or 2.E+3. One that is too large
- * gives an infinity. */
-bool mrw_parse_number(const char *at, const char *end, double *number);
-
 /* Suggestions for a misspelt name */
 
 /* Finds, among the names that it is shown, the one that `wrong` most likely stands for. It

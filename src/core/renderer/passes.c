@@ -59,20 +59,6 @@ bool mrw_renderer_check_in_pass(const mrw_renderer *renderer, mrw_error *error)
                "no pass is open; call mrw_begin_pass, also after a map change or a lost context");
 }
 
-bool mrw_end_pass(mrw_renderer *renderer, mrw_error *error)
-{
-    if (!mrw_renderer_check_in_pass(renderer, error))
-        return false;
-    mrw_end_parts(renderer);
-    mrw_queue_drain(&renderer->queue, MRW_END_PASS);
-    renderer->in_pass = false;
-    bool composited = !renderer->pass_is_view || mrw_renderer_end_view(renderer, error);
-    if (!renderer->queue.dropped)
-        return composited;
-    return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
-                    "draws were dropped, because the renderer's GL context was not current");
-}
-
 void mrw_barrier(mrw_renderer *renderer)
 {
     mrw_queue_drain(&renderer->queue, MRW_END_BARRIER);
@@ -148,7 +134,8 @@ bool mrw_composite_view(mrw_renderer *renderer, mrw_view_id view, mrw_error *err
            mrw_view_stack_composite(&renderer->views, error);
 }
 
-bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error)
+/* Composites and ends the innermost view. */
+static bool end_innermost_view(mrw_renderer *renderer, mrw_error *error)
 {
     assert(!renderer->in_pass);
     bool complete = mrw_view_stack_composite(&renderer->views, error);
@@ -156,9 +143,23 @@ bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error)
     return complete;
 }
 
+bool mrw_end_pass(mrw_renderer *renderer, mrw_error *error)
+{
+    if (!mrw_renderer_check_in_pass(renderer, error))
+        return false;
+    mrw_end_parts(renderer);
+    mrw_queue_drain(&renderer->queue, MRW_END_PASS);
+    renderer->in_pass = false;
+    bool composited = !renderer->pass_is_view || end_innermost_view(renderer, error);
+    if (!renderer->queue.dropped)
+        return composited;
+    return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
+                    "draws were dropped, because the renderer's GL context was not current");
+}
+
 bool mrw_end_view(mrw_renderer *renderer, mrw_view_id view, mrw_error *error)
 {
-    return check_innermost(renderer, view, error) && mrw_renderer_end_view(renderer, error);
+    return check_innermost(renderer, view, error) && end_innermost_view(renderer, error);
 }
 
 void mrw_cancel_view(mrw_renderer *renderer, mrw_view_id view)

@@ -84,9 +84,6 @@ void mrw_renderer_discard_work(mrw_renderer *renderer, uint32_t view_depth);
 /* False once the view has ended or been cancelled. */
 bool mrw_renderer_has_view(const mrw_renderer *renderer, mrw_view_id view);
 
-/* Composites and ends the innermost view. */
-bool mrw_renderer_end_view(mrw_renderer *renderer, mrw_error *error);
-
 /* Free the GPU's copy of a model, and of every material image. The next draw uploads it again. */
 void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model);
 void mrw_renderer_evict_images(mrw_renderer *renderer);

@@ -2,6 +2,7 @@
 
 #include "core/base/base.h"
 #include "core/base/memory.h"
+#include "core/base/text.h"
 
 #include <math.h>
 
@@ -51,8 +52,9 @@ static bool resolve(float *value, const char *name, float fallback, float low, f
         *value = fallback;
     if (*value >= low && *value <= high)
         return true;
-    return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s is %g; it must be from %g to %g", name,
-                    (double)*value, (double)low, (double)high);
+    return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s is %s; it must be from %s to %s", name,
+                    mrw_spell_number(*value).text, mrw_spell_number(low).text,
+                    mrw_spell_number(high).text);
 }
 
 bool mrw_gamma_resolve(mrw_gamma *gamma, mrw_error *error)
