@@ -19,6 +19,7 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT MARROW_INSTALL)
 endif()
 
 if(MARROW_PLUGIN AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/client/CMakeLists.txt)
+  add_subdirectory(panel)
   add_subdirectory(client)
   if(MINGW AND MARROW_TARGET_IS_I386)
     add_subdirectory(metahook)

@@ -14,6 +14,12 @@ foreach(name ab_capture connection drawing dump editing effects materials phase_
   marrow_test(${name} LIBRARIES marrow_test_play)
 endforeach()
 
+if(TARGET marrow_imgui)
+  marrow_test(panel LIBRARIES marrow_test_play)
+  marrow_test(panel_state LIBRARIES marrow_panel marrow_test_canvas
+    VARIANTS osmesa-core osmesa-compatibility)
+endif()
+
 # The same inside Xash3D, with a server that sends real messages: see docs/contributor/engine-tests.md.
 if(NOT TARGET marrow_engine_harness)
   return()

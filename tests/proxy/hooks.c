@@ -142,6 +142,26 @@ static void the_plugin_hears_of_each_temporary_entity_that_the_engine_takes(void
     game_stop();
 }
 
+static void the_client_has_no_mouse_or_keys_while_the_plugin_holds_them(void)
+{
+    start();
+    game_call(ENTRY_Initialize);
+    game_call(ENTRY_IN_ActivateMouse);
+    journal()->plugin_holds_input = true;
+    game_call(ENTRY_HUD_Frame);
+    CHECK_CALLS("begin_frame IN_DeactivateMouse HUD_Frame ");
+    game_call(ENTRY_IN_ActivateMouse);
+    CHECK_CALLS("");
+    game_call(ENTRY_HUD_Key_Event);
+    CHECK_CALLS("");
+    game_call(ENTRY_IN_MouseEvent);
+    CHECK(journal()->arguments.values[0] == 0, "the buttons");
+    journal()->plugin_holds_input = false;
+    game_call(ENTRY_HUD_Frame);
+    CHECK_CALLS("begin_frame IN_ActivateMouse HUD_Frame ");
+    game_stop();
+}
+
 #if defined(__i386__) && defined(__linux__)
 /* GoldSrc keeps the stack on a multiple of 4, and GL drivers count on 16. */
 static void the_stack_is_realigned_for_what_the_proxy_calls(void)
@@ -171,6 +191,7 @@ void test_hooks(void)
     RUN(tables_of_other_versions_are_kept_from_the_plugin);
     RUN(the_plugin_hears_of_each_temporary_entity_that_the_engine_takes);
     RUN(the_render_api_reaches_the_plugin_though_the_client_does_not_ask);
+    RUN(the_client_has_no_mouse_or_keys_while_the_plugin_holds_them);
 #if defined(__i386__) && defined(__linux__)
     RUN(the_stack_is_realigned_for_what_the_proxy_calls);
 #endif

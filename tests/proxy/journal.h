@@ -25,7 +25,7 @@ typedef struct call_journal {
     char patched_triangles, patched_studio; /* the spy hands out their addresses as its tables */
     int calls_since_load;
     bool stack_was_misaligned;
-    bool plugin_wants_entities;
+    bool plugin_wants_entities, plugin_holds_input;
     bool client_refuses; /* the host sets this to make the client's Initialize fail */
 } call_journal;
 

@@ -91,6 +91,25 @@ void plugin_reach(client_plugin *plugin, plugin_stage stage)
     note(plugin, names[stage]);
 }
 
+bool plugin_holds_input(const client_plugin *plugin)
+{
+    return plugin && journal()->plugin_holds_input;
+}
+
+bool plugin_take_buttons(client_plugin *plugin, int buttons)
+{
+    (void)buttons;
+    return plugin_holds_input(plugin);
+}
+
+bool plugin_take_key(client_plugin *plugin, bool down, int key, const char *binding)
+{
+    (void)down;
+    (void)key;
+    (void)binding;
+    return plugin_holds_input(plugin);
+}
+
 void plugin_pause(client_plugin *plugin)
 {
     note(plugin, "pause");

@@ -89,14 +89,19 @@ static bool is_open(const request *asked)
     return asked->plugin->edit && console_word_is(asked->words[0], state_of(asked)->model_path);
 }
 
-static void print_texture(const client_plugin *plugin, const mrw_edit_texture *texture)
+const char *edit_origin_name(const mrw_edit_texture *texture)
 {
     static const char *const origins[] = {[MRW_MATERIAL_FROM_FLAGS] = "built-in",
                                           [MRW_MATERIAL_FROM_DOCUMENT] = "document",
                                           [MRW_MATERIAL_FROM_BINDING] = "binding"};
     assert(texture->origin < COUNT_OF(origins));
+    return origins[texture->origin];
+}
+
+static void print_texture(const client_plugin *plugin, const mrw_edit_texture *texture)
+{
     console_print(plugin, "%s: program=%s from=%s%s", texture->name, texture->program->name,
-                  origins[texture->origin], texture->dirty ? " (unsaved)" : "");
+                  edit_origin_name(texture), texture->dirty ? " (unsaved)" : "");
     if (texture->error)
         console_say(plugin, "%s", texture->error->message);
 }

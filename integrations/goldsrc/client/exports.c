@@ -28,6 +28,8 @@ static struct {
     real_client client;
     client_plugin *plugin;
     int (*show_entity)(void *entity); /* the engine's, from HUD_TempEntUpdate */
+    bool mouse_is_active;             /* as the engine last said */
+    bool mouse_is_taken;              /* from the client, for the panel */
 } proxy;
 
 #define DECLARE(kind, result, name, parameters, arguments) EXPORT result name parameters;
@@ -182,9 +184,51 @@ int HUD_VidInit(void)
     return real()->HUD_VidInit ? real()->HUD_VidInit() : 0;
 }
 
+void IN_ActivateMouse(void)
+{
+    proxy.mouse_is_active = true;
+    if (!proxy.mouse_is_taken && real()->IN_ActivateMouse)
+        real()->IN_ActivateMouse();
+}
+
+void IN_DeactivateMouse(void)
+{
+    proxy.mouse_is_active = false;
+    if (real()->IN_DeactivateMouse)
+        real()->IN_DeactivateMouse();
+}
+
+/* With no buttons, the client releases those that were held when the panel opened. */
+void IN_MouseEvent(int buttons)
+{
+    bool taken = plugin_take_buttons(proxy.plugin, buttons);
+    if (real()->IN_MouseEvent)
+        real()->IN_MouseEvent(taken ? 0 : buttons);
+}
+
+int HUD_Key_Event(int down, int key, const char *binding)
+{
+    if (plugin_take_key(proxy.plugin, down != 0, key, binding))
+        return 0;
+    return real()->HUD_Key_Event ? real()->HUD_Key_Event(down, key, binding) : 0;
+}
+
+/* GoldSrc's client keeps an active mouse in the middle of the window, and turns the view by it. */
+static void hand_over_mouse(void)
+{
+    if (proxy.mouse_is_taken == plugin_holds_input(proxy.plugin))
+        return;
+    proxy.mouse_is_taken = !proxy.mouse_is_taken;
+    void (*tell)(void) =
+        proxy.mouse_is_taken ? real()->IN_DeactivateMouse : real()->IN_ActivateMouse;
+    if (proxy.mouse_is_active && tell)
+        tell();
+}
+
 void HUD_Frame(double duration)
 {
     plugin_begin_frame(proxy.plugin);
+    hand_over_mouse();
     if (real()->HUD_Frame)
         real()->HUD_Frame(duration);
 }

@@ -19,9 +19,9 @@
     X(ACTION, void, HUD_PlayerMove, (void *move, int on_server), (move, on_server)) \
     X(ACTION, void, HUD_PlayerMoveInit, (void *move), (move)) \
     X(QUERY, char, HUD_PlayerMoveTexture, (char *texture), (texture)) \
-    X(ACTION, void, IN_ActivateMouse, (void), ()) \
-    X(ACTION, void, IN_DeactivateMouse, (void), ()) \
-    X(ACTION, void, IN_MouseEvent, (int buttons), (buttons)) \
+    X(WRAPPED, void, IN_ActivateMouse, (void), ()) \
+    X(WRAPPED, void, IN_DeactivateMouse, (void), ()) \
+    X(WRAPPED, void, IN_MouseEvent, (int buttons), ()) \
     X(ACTION, void, IN_ClearStates, (void), ()) \
     X(ACTION, void, IN_Accumulate, (void), ()) \
     X(ACTION, void, CL_CreateMove, (float duration, void *command, int active), \
@@ -52,7 +52,7 @@
       (sender, text, reply, reply_size)) \
     X(QUERY, int, HUD_GetHullBounds, (int hull, float *low, float *high), (hull, low, high)) \
     X(WRAPPED, void, HUD_Frame, (double duration), ()) \
-    X(QUERY, int, HUD_Key_Event, (int down, int key, const char *binding), (down, key, binding)) \
+    X(WRAPPED, int, HUD_Key_Event, (int down, int key, const char *binding), ()) \
     X(WRAPPED, void, HUD_TempEntUpdate, \
       (double duration, double time, double gravity, void *unused_list, void *active_list, \
        int (*show)(void *entity), engine_function play_sound), \

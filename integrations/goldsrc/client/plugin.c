@@ -85,11 +85,12 @@ void plugin_destroy(client_plugin *plugin)
     if (!plugin)
         return;
     commands_detach();
+    plugin_note_context(plugin);
+    panel_close(plugin);
     mrw_edit_destroy(plugin->edit);
     recorders_release(plugin);
     phase_capture_release(plugin);
     ab_capture_cancel(plugin, "the game is shutting down");
-    plugin_note_context(plugin);
     mrw_engine_views_destroy(plugin->extra_views);
     mrw_interceptor_destroy(plugin->interceptor);
     mrw_game_destroy(plugin->index.game);
@@ -191,6 +192,7 @@ void plugin_begin_frame(client_plugin *plugin)
 
     mrw_interceptor_begin_frame(plugin->interceptor);
     connection_update(plugin);
+    panel_begin_frame(plugin);
     ab_capture_begin_frame(plugin);
     variables_apply(plugin);
     warm_up(plugin);
@@ -251,6 +253,7 @@ static void end_hud(client_plugin *plugin)
         recorders_end_frame(plugin);
     if (variables_is_on(plugin, VARIABLE_TEST_QUAD))
         test_quad_draw(plugin);
+    panel_end_frame(plugin);
 }
 
 void plugin_reach(client_plugin *plugin, plugin_stage stage)

@@ -55,6 +55,13 @@ typedef enum plugin_stage {
 
 void plugin_reach(client_plugin *plugin, plugin_stage stage);
 
+/* While the panel is open, the client is to let go of the mouse. */
+bool plugin_holds_input(const client_plugin *plugin);
+
+/* In IN_MouseEvent and HUD_Key_Event. True if the game is not to hear of it. */
+bool plugin_take_buttons(client_plugin *plugin, int buttons);
+bool plugin_take_key(client_plugin *plugin, bool down, int key, const char *binding);
+
 /* Round HUD_StudioEvent. */
 void plugin_pause(client_plugin *plugin);
 void plugin_resume(client_plugin *plugin);

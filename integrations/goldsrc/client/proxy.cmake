@@ -37,7 +37,7 @@ function(marrow_old_glibc target)
     return()
   endif()
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/old_glibc.c)
-  foreach(name dlopen dlsym dlclose dlerror dladdr pow powf stat64 fstat64 lstat64)
+  foreach(name dlopen dlsym dlclose dlerror dladdr log logf expf pow powf stat64 fstat64 lstat64)
     target_link_options(${target} PRIVATE LINKER:--wrap=${name})
   endforeach()
   # Before glibc 2.34, the first five are there.

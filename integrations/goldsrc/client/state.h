@@ -6,6 +6,7 @@
 #include "client/platform.h"
 #include "client/plugin.h"
 #include "client/screenshot.h"
+#include "panel/panel.h"
 
 #include <marrow/diagnostics.h>
 #include <marrow/editing.h>
@@ -186,6 +187,33 @@ void entity_list_add_part(client_plugin *plugin, const mrw_part_report *part);
 
 void edit_command_run(client_plugin *plugin, const console_arguments *arguments);
 
+/* Where its material came from: "built-in", "document" or "binding". */
+const char *edit_origin_name(const mrw_edit_texture *texture);
+
+/* panel_commands.c */
+
+/* The panel, which it owns, and the input that the game does not get while that is open. */
+typedef struct panel_host {
+    material_panel *open; /* NULL while closed */
+    void *context;        /* of GL, that it draws in */
+    mrw_vec3 view_angles; /* from when it opened */
+    panel_input input;    /* what was pressed since the last frame */
+    unsigned held_buttons;
+    bool held_keys[ENGINE_KEY_COUNT];
+} panel_host;
+
+void panel_toggle(client_plugin *plugin, const console_arguments *arguments);
+void panel_print_state(client_plugin *plugin, const console_arguments *arguments);
+void panel_print_preview(client_plugin *plugin, const console_arguments *arguments);
+
+void panel_begin_frame(client_plugin *plugin);
+
+/* After the HUD. */
+void panel_end_frame(client_plugin *plugin);
+
+/* Leaves the edit session as it is. */
+void panel_close(client_plugin *plugin);
+
 /* diagnostics.c */
 
 /* The part of mrw_stats that r_studio_info prints. */
@@ -311,7 +339,8 @@ struct client_plugin {
     recorders recorders;
     ab_capture ab;
     phase_capture phases;
-    mrw_edit *edit; /* of r_mat_edit, or NULL */
+    mrw_edit *edit; /* of r_mat_edit and the panel, or NULL */
+    panel_host panel;
     mrw_model_id test_quad;
 };
 

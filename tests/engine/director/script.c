@@ -47,6 +47,16 @@ static void move_file(char *arguments)
         director_fail("cannot move", arguments);
 }
 
+/* The events go through the X server and SDL, as a player's do. */
+static void send_input(director *self, const char *arguments)
+{
+    char command[1024];
+    snprintf(command, sizeof command, "LD_PRELOAD= xdotool %s", arguments);
+    if (system(command) != 0)
+        director_fail("cannot run", command);
+    wait_for_frames(self, 3);
+}
+
 static void run_line(director *self, const char *verb, char *arguments)
 {
     if (strcmp(verb, "map") == 0 || strcmp(verb, "changelevel") == 0) {
@@ -64,6 +74,8 @@ static void run_line(director *self, const char *verb, char *arguments)
         self->frames_left = *verb == 's' ? 2 : 1; /* a console command takes effect a view late */
     } else if (strcmp(verb, "time") == 0) {
         start_timing(self, arguments);
+    } else if (strcmp(verb, "input") == 0) {
+        send_input(self, arguments);
     } else if (strcmp(verb, "move") == 0) {
         move_file(arguments);
     } else if (strcmp(verb, "gl_error") == 0) {

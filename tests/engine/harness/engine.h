@@ -20,6 +20,7 @@ __attribute__((format(printf, 1, 2))) void map_entity(const char *format, ...);
 typedef struct engine_options {
     bool without_plugin;
     bool measures;                /* checks nothing in each frame */
+    bool takes_input;             /* for the script's "input"; the window is then 1024x640 */
     bool counts_draw_calls;       /* for the script's "time" */
     const char *variable, *value; /* for the engine's environment */
 } engine_options;
