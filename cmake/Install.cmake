@@ -13,6 +13,7 @@ if(MARROW_TOOLS)
 endif()
 if(MARROW_PLUGIN)
   install(TARGETS marrow_client DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow)
+  install(FILES ${MARROW_IMGUI_SOURCE_DIR}/LICENSE.txt TYPE DOC RENAME LICENSE.imgui OPTIONAL)
   install(TARGETS marrow_server DESTINATION ${CMAKE_INSTALL_LIBDIR}/marrow)
   install(DIRECTORY integrations/server/game integrations/server/scripting
           DESTINATION ${CMAKE_INSTALL_DATADIR}/marrow/server)

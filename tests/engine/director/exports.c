@@ -84,7 +84,7 @@ static int draw_hud(float time, int intermission)
     return result;
 }
 
-static void load_wrapped_library(void)
+static void load_wrapped_library(engine_function extensions[CLIENT_EXTENSION_COUNT])
 {
     const char *path = getenv("DIRECTOR_CLIENT");
     void *library = path ? dlopen(path, RTLD_NOW) : NULL;
@@ -97,15 +97,17 @@ static void load_wrapped_library(void)
         void *address = dlsym(library, names[i]);
         memcpy(&wrapped[i], &address, sizeof address);
     }
-    if (wrapped[CLIENT_Initialize])
-        return;
 
-    /* A plugin in front of Marrow's may export only this. */
+    /* Only this gives the extensions, by one of which the mouse turns the view. A plugin in front
+     * of Marrow's may export nothing else. */
     void (*fill)(client_xash3d_table *);
     void *address = dlsym(library, "GetClientAPI");
     memcpy(&fill, &address, sizeof address);
+    if (!fill)
+        return;
     client_xash3d_table table = {0};
     fill(&table);
+    memcpy(extensions, table.extensions, sizeof table.extensions);
     memcpy(wrapped, table.common, sizeof table.common);
     wrapped[CLIENT_HUD_GetRenderInterface] = table.get_render_interface;
 }
@@ -114,7 +116,7 @@ __attribute__((visibility("default"))) void GetClientAPI(client_xash3d_table *ta
 
 void GetClientAPI(client_xash3d_table *table)
 {
-    load_wrapped_library();
+    load_wrapped_library(table->extensions);
     self.script = fopen("script.txt", "r");
     if (!self.script)
         director_fail("cannot read", "script.txt");
