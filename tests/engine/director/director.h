@@ -30,6 +30,7 @@ typedef enum director_wait {
     WAIT_FOR_NOTHING,
     WAIT_FOR_FRAMES,
     WAIT_FOR_MAP,
+    WAIT_FOR_FILE,
     WAIT_FOR_PAUSE,
     WAIT_FOR_SHOT,
     WAIT_FOR_TIMING
@@ -44,7 +45,7 @@ typedef struct director {
     director_wait wait;
     int frames_left;
     bool paused, wants_pause;
-    char name[128]; /* of the shot or the timing under way */
+    char name[128]; /* of the shot, the timing or the file that is waited for */
 
     uint64_t frame_start_ns, draw_calls_before;
 } director;

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The frames that a new map takes to spawn its player and send its entities. */
 #define SETTLING_FRAMES 12
@@ -66,6 +67,9 @@ static void run_line(director *self, const char *verb, char *arguments)
         self->frames_left = 1;
     } else if (strcmp(verb, "frames") == 0) {
         wait_for_frames(self, (int)strtol(arguments, NULL, 10));
+    } else if (strcmp(verb, "await") == 0) {
+        snprintf(self->name, sizeof self->name, "%s", arguments);
+        self->wait = WAIT_FOR_FILE;
     } else if (strcmp(verb, "freeze") == 0 || strcmp(verb, "thaw") == 0) {
         set_pause(self, *verb == 'f');
     } else if (strcmp(verb, "shot") == 0 || strcmp(verb, "instant_shot") == 0) {
@@ -108,6 +112,8 @@ void script_begin_frame(director *self)
         if (--self->frames_left == 0)
             self->wait = WAIT_FOR_NOTHING;
     }
+    if (self->wait == WAIT_FOR_FILE && access(self->name, F_OK) == 0)
+        self->wait = WAIT_FOR_NOTHING;
     if (self->wait == WAIT_FOR_MAP && self->frames_left-- == 0)
         wait_for_frames(self, SETTLING_FRAMES);
     while (self->wait == WAIT_FOR_NOTHING)

@@ -8,12 +8,16 @@
 #include <glob.h>
 #include <limits.h>
 #include <link.h>
+#include <net/if.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -140,6 +144,21 @@ void engine_prepare(const char *scratch_name)
     start_x_server();
 }
 
+void engine_enter_new_game(const char *folder)
+{
+    REQUIRE(mkdir(folder, 0777) == 0 && chdir(folder) == 0);
+    game_write(engine_folder);
+}
+
+/* It is the only device of this program's network namespace, and starts switched off. */
+static void switch_on_loopback(void)
+{
+    struct ifreq request = {.ifr_name = "lo", .ifr_flags = IFF_UP};
+    int control = socket(AF_INET, SOCK_DGRAM, 0);
+    REQUIRE(control >= 0 && ioctl(control, SIOCSIFFLAGS, &request) == 0);
+    close(control);
+}
+
 static void write_inputs(engine_options options)
 {
     precache("sprites/beam.spr");
@@ -197,8 +216,10 @@ static const char *read_output(void)
     return plain.data;
 }
 
-const char *engine_run(engine_options options)
+int engine_start(engine_options options)
 {
+    if (options.port)
+        switch_on_loopback();
     write_inputs(options);
     char program[PATH_MAX + 8];
     snprintf(program, sizeof program, "%s/xash3d", engine_folder);
@@ -210,7 +231,8 @@ const char *engine_run(engine_options options)
                                 "--kill-after=2",
                                 TIME_LIMIT_SECONDS,
                                 program,
-                                "-noip",
+                                options.port ? "-port" : "-noip",
+                                options.port ? options.port : "-noip",
                                 "-noip6",
                                 "-nosound",
                                 options.takes_input ? "-nojoy" : "-noenginemouse",
@@ -227,8 +249,13 @@ const char *engine_run(engine_options options)
                                 DIRECTOR_PATH,
                                 NULL});
     }
+    return child;
+}
+
+const char *engine_finish(int process)
+{
     int status;
-    REQUIRE(waitpid(child, &status, 0) == child);
+    REQUIRE(waitpid(process, &status, 0) == process);
     const char *output = read_output();
     if (status != 0 || !strstr(output, "the script has ended")) {
         size_t length = strlen(output);
@@ -236,6 +263,35 @@ const char *engine_run(engine_options options)
         test_stop("the engine did not finish the script", __FILE__, __LINE__);
     }
     return output;
+}
+
+const char *engine_run(engine_options options)
+{
+    return engine_finish(engine_start(options));
+}
+
+int engine_start_server(void)
+{
+    switch_on_loopback();
+    test_write_file(GAME_FOLDER, "script.cfg", script_text.data, script_text.size);
+    write_inputs((engine_options){0});
+    char program[PATH_MAX + 8];
+    snprintf(program, sizeof program, "%s/xash3d", engine_folder);
+    pid_t child = start_child(OUTPUT_FILE, SIGKILL);
+    if (child == 0) {
+        set_environment((engine_options){0});
+        dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+        become((const char *[]){program, "-dedicated", "-noip6", "-dev", "1", "+exec", "script.cfg",
+                                NULL});
+    }
+    return child;
+}
+
+const char *engine_stop_server(int process)
+{
+    REQUIRE(waitpid(process, NULL, WNOHANG) == 0);
+    REQUIRE(kill(process, SIGKILL) == 0 && waitpid(process, NULL, 0) == process);
+    return read_output();
 }
 
 int count_occurrences(const char *text, const char *words)

@@ -23,11 +23,25 @@ typedef struct engine_options {
     bool takes_input;             /* for the script's "input"; the window is then 1024x640 */
     bool counts_draw_calls;       /* for the script's "time" */
     const char *variable, *value; /* for the engine's environment */
+    const char *port; /* of 127.0.0.1, to reach another engine of this program and nothing else */
 } engine_options;
 
 /* Runs what the three above have gathered, and forgets it. The test fails unless the engine gets
  * to the end of the script and exits normally. Returns its output, valid until the next run. */
 const char *engine_run(engine_options options);
+
+/* The two halves of engine_run, for an engine that runs beside another. Both need its folder to be
+ * the current one. */
+int engine_start(engine_options options);
+const char *engine_finish(int process);
+
+/* Starts a dedicated server at 127.0.0.1, whose console runs the script. The second call ends it,
+ * needs its folder to be the current one, and returns its output. */
+int engine_start_server(void);
+const char *engine_stop_server(int process);
+
+/* Makes a folder the current one, and writes another game into it. */
+void engine_enter_new_game(const char *folder);
 
 /* How many the engine and the driver reported. */
 int engine_gl_errors(const char *output);

@@ -103,13 +103,22 @@ void game_link_files(const char *folder, const char *pattern, const char *into)
     globfree(&found);
 }
 
+static void write_game_info(const char *server_library)
+{
+    char text[256];
+    snprintf(text, sizeof text,
+             "title \"Marrow\"\n"
+             "basedir \"" GAME_FOLDER "\"\n"
+             "gamedll_linux \"%s\"\n"
+             "dllpath \"cl_dlls\"\n"
+             "max_edicts 2048\n",
+             server_library);
+    game_write_text("gameinfo.txt", text);
+}
+
 void game_write(const char *engine_folder)
 {
-    game_write_text("gameinfo.txt", "title \"Marrow\"\n"
-                                    "basedir \"" GAME_FOLDER "\"\n"
-                                    "gamedll_linux \"dlls/hl.so\"\n"
-                                    "dllpath \"cl_dlls\"\n"
-                                    "max_edicts 2048\n");
+    write_game_info("dlls/hl.so");
     game_write_text("valve.rc", "stuffcmds\n");
     game_write_text("sprites/hud.txt", "2\n"
                                        "number_0 320 glow 0 0 12 16\n"
@@ -139,6 +148,17 @@ void game_install_material_server(void)
     REQUIRE(symlink(SERVER_PATH, found.gl_pathv[0]) == 0);
     REQUIRE(symlink(games_own, GAME_FOLDER "/dlls/" GAME_SERVER_NAME) == 0);
     globfree(&found);
+}
+
+void game_install_metamod(const char *library)
+{
+    write_game_info("addons/metamod/dlls/metamod.so");
+    game_write_text("addons/metamod/plugins.ini", "");
+    REQUIRE(mkdir(GAME_FOLDER "/addons/metamod/dlls", 0777) == 0);
+    /* On all but 32-bit x86, the engine adds the processor to the name. */
+    REQUIRE(symlink(library, sizeof(void *) == 4 ? GAME_FOLDER "/addons/metamod/dlls/metamod.so"
+                                                 : GAME_FOLDER
+                                 "/addons/metamod/dlls/metamod_amd64.so") == 0);
 }
 
 void game_write_map(const char *name, const char *entities)

@@ -20,6 +20,9 @@ void game_link_files(const char *folder, const char *pattern, const char *into);
 /* Puts tests/plugin/server.c in front of the game's server library, which adds its commands. */
 void game_install_material_server(void);
 
+/* Has the engine load this Metamod, which loads the game's server library. */
+void game_install_metamod(const char *library);
+
 /* Writes maps/NAME.bsp, with a place for the player to start and `entities` besides. */
 void game_write_map(const char *name, const char *entities);
 

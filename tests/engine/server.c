@@ -1,0 +1,180 @@
+/* The server module under a real Metamod, from the owner's two files to the players' pictures. */
+#include "harness/comparison.h"
+#include "harness/game.h"
+
+#include <buffer.h>
+#include <marrow/mdl_format.h>
+#include <samples.h>
+
+#include <stb_image.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define RULES "addons/marrow/rules.json"
+#define PRESET "materials/gold.mat"
+
+/* A part of a picture, in hundredths of its size. */
+typedef struct region {
+    int left, top, right, bottom;
+} region;
+
+static const region in_hand = {62, 62, 100, 100}, in_other_hand = {40, 28, 75, 55},
+                    on_ground = {0, 58, 45, 95};
+
+/* Writes a generated model under a name of the SDK's, with its root moved and turned. */
+static void write_model(const char *name, sample_files model, mrw_vec3 shift, float yaw)
+{
+    sample_buffer file = {0};
+    sample_append(&file, model.files[0].data, model.files[0].size);
+    sample_files_free(&model);
+    const mrw_mdl_header *header = file.data;
+    mrw_mdl_bone *root = (mrw_mdl_bone *)((char *)file.data + header->bones.offset);
+    const float pose[] = {shift.x, shift.y, shift.z, 0, 0, yaw};
+    for (size_t i = 0; i < COUNT_OF(pose); i++)
+        root->defaults[i] += pose[i];
+    test_write_file(GAME_FOLDER "/models", name, file.data, file.size);
+    free(file.data);
+}
+
+static void write_models(void)
+{
+    write_model("v_9mmAR.mdl", sample_weapon(0), (mrw_vec3){20, -11, -12}, 0.15f);
+    write_model("p_9mmAR.mdl", sample_weapon(0), (mrw_vec3){0}, 0);
+    write_model("w_9mmAR.mdl", sample_weapon(0), (mrw_vec3){0, 0, 4}, 1.3f);
+    write_model("player.mdl", sample_player(1), (mrw_vec3){0, 0, -36}, 2.9f);
+}
+
+/* The steps of the server owner's guide, with the files that are shipped. */
+static void install_module(void)
+{
+    game_write_text(RULES, engine_read_file(SAMPLE_FOLDER "/" RULES));
+    game_write_text(PRESET, engine_read_file(SAMPLE_FOLDER "/" PRESET));
+    game_write_text("addons/metamod/plugins.ini", "linux addons/marrow/marrow-server.so\n");
+    REQUIRE(symlink(MODULE_PATH, GAME_FOLDER "/addons/marrow/marrow-server.so") == 0);
+}
+
+static int count_gold(const char *path, region part)
+{
+    int width, height, count = 0;
+    mrw_rgb *pixels = (mrw_rgb *)stbi_load(path, &width, &height, NULL, 3);
+    REQUIRE(pixels);
+    for (int y = part.top * height / 100; y < part.bottom * height / 100; y++) {
+        for (int x = part.left * width / 100; x < part.right * width / 100; x++) {
+            const mrw_rgb pixel = pixels[y * width + x];
+            count += pixel.r > pixel.b + 80 && pixel.g > pixel.b + 40 && pixel.g > pixel.r / 2;
+        }
+    }
+    stbi_image_free(pixels);
+    return count;
+}
+
+/* A wear of 0.3 takes about that much of the gold. */
+static void assert_gold_and_worn(const char *place, region part)
+{
+    const int plain = count_gold("plain.png", part), worn = count_gold("gold.png", part),
+              unworn = count_gold("unworn.png", part);
+    print_message("gold pixels %s: %d plain, %d worn, %d unworn\n", place, plain, worn, unworn);
+    assert_true(worn > 2 * plain + 200);
+    assert_in_range(100 * worn / unworn, 50, 90);
+}
+
+/* Each player starts with a rifle, and looks down at another. */
+static void lay_out_map(void)
+{
+    map_entity("\"classname\" \"info_player_deathmatch\" \"origin\" \"-160 0 37\" "
+               "\"angles\" \"20 0 0\"");
+    map_entity("\"classname\" \"weapon_9mmAR\" \"origin\" \"0 48 40\"");
+    map_entity("\"classname\" \"game_player_equip\" \"weapon_9mmAR\" \"1\"");
+}
+
+/* A client has the game and the maps, but nothing of the owner's. */
+static void prepare_client(const char *name)
+{
+    engine_enter_new_game(name);
+    write_models();
+    script("fps_max 30; name %s; rcon_password test; connect 127.0.0.1", name);
+    script("frames 10");
+}
+
+TEST(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on)
+{
+    game_write_text("unworn.json",
+                    "{\"rules\": [{\"model\": \"*_9mmAR.mdl\", \"preset\": \"" PRESET "\"}]}");
+    lay_out_map();
+    script("maxplayers 2; sv_lan 1; sv_enttools_enable 1; rcon_password test");
+    script("map room");
+    const int server = engine_start_server();
+
+    prepare_client("stock");
+    script("ent_fire 1 set origin \"10 -14 37\"");
+    script("frames 10");
+    script("shot joined");
+    script("await ../player/gold.png");
+    script("shot watching");
+    script("await ../player/unworn.png");
+    script("echo this client now lies; setinfo _marrow 1");
+    script("frames 30");
+    const int stock = engine_start((engine_options){.without_plugin = true, .port = "27016"});
+    REQUIRE(chdir("..") == 0);
+
+    /* Two clients that start in the same second draw the same id, and count as one. */
+    for (int second = 0; second < 150 && access("stock/joined.png", F_OK) != 0; second++)
+        sleep(1);
+    sleep(1);
+    prepare_client("player");
+    script("ent_fire 2 set origin \"-70 0 37\"");
+    script("frames 40");
+    script("rcon marrow_list");
+    script("r_studio_materials 0");
+    script("shot plain");
+    script("r_studio_materials 1");
+    script("shot gold");
+    script("await ../stock/watching.png");
+    script("move ../" GAME_FOLDER "/unworn.json ../" GAME_FOLDER "/" RULES);
+    script("rcon marrow_reload");
+    script("frames 20");
+    script("shot unworn");
+    const char *output = engine_run((engine_options){.port = "27017"});
+    assert_int_equal(engine_gl_errors(output), 0);
+    assert_contains(output, "player 1, without the plugin");
+    assert_contains(output, "player 2, with the plugin");
+    assert_gold_and_worn("in his hand", in_hand);
+    assert_gold_and_worn("in another's", in_other_hand);
+    assert_gold_and_worn("on the ground", on_ground);
+
+    /* The engine reports each message that nothing hooks, and the first comes after the lie. */
+    REQUIRE(chdir("../stock") == 0);
+    output = engine_finish(stock);
+    assert_true(count_gold("watching.png", in_hand) < 1000);
+    const char *lie = strstr(output, "this client now lies");
+    assert_true(lie && strstr(output, "No pfn mrw_") > lie && strstr(output, "No pfn ncl_") > lie);
+
+    REQUIRE(chdir("..") == 0);
+    assert_contains(engine_stop_server(server), RULES ": rules: 1, files to download: 1");
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    const char *variable = getenv("METAMOD_LIBRARY");
+    if (!variable || !*variable)
+        test_skip_program("METAMOD_LIBRARY is not set");
+    char *metamod = realpath(variable, NULL);
+    if (!metamod) {
+        perror(variable);
+        return EXIT_FAILURE;
+    }
+    engine_prepare("engine_server");
+    write_models();
+    game_install_metamod(metamod);
+    free(metamod);
+    install_module();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
