@@ -4,9 +4,12 @@
 #include <marrow/renderer.h>
 #include <marrow/text.h>
 
+#include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void say(const char *format, ...)
 {
@@ -101,9 +104,8 @@ static bool set_value(mrw_error *error)
     uint32_t index;
     if (!read_entity(&index, error))
         return false;
-    char *end;
-    float value = strtof(argument(3), &end);
-    if (*end || end == argument(3))
+    double value;
+    if (!mrw_parse_number(argument(3), strchr(argument(3), '\0'), &value) || fabs(value) > FLT_MAX)
         return fail(error, "\"%s\" is not a number, such as 0.5", argument(3));
     finish chosen = {0};
     const setting_list *bound = &server.entities[index].sent.bindings;
@@ -113,7 +115,7 @@ static bool set_value(mrw_error *error)
     for (uint32_t i = 0; done && i < bound->count; i++)
         done =
             presets_choose(reader, bound->items[i].name, bound->items[i].material, &chosen, error);
-    done = done && presets_set_value(reader, &chosen, argument(2), value, error);
+    done = done && presets_set_value(reader, &chosen, argument(2), (float)value, error);
     for (uint32_t i = 0; done && i < chosen.values.count; i++)
         done = entities_put(index, &chosen.values.items[i], error);
     finish_release(&chosen);

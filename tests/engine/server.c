@@ -156,6 +156,38 @@ TEST(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on)
     assert_contains(engine_stop_server(server), RULES ": rules: 1, files to download: 1");
 }
 
+static void look(const char *name)
+{
+    script("frames 40");
+    script("shot %s", name);
+}
+
+TEST(a_rule_for_a_class_follows_a_rifle_into_the_hand_a_weaponbox_and_the_next_map)
+{
+    game_write_text(RULES,
+                    "{\"rules\": [{\"class\": \"weapon_9mmAR\", \"preset\": \"" PRESET "\"}]}");
+    write_model("w_weaponbox.mdl", sample_weapon(0), (mrw_vec3){0, 0, 4}, 1.3f);
+    write_model("v_crowbar.mdl", sample_weapon(1), (mrw_vec3){20, -11, -12}, 0.15f);
+    lay_out_map();
+    script("fps_max 60; maxplayers 2; deathmatch 1");
+    script("map room");
+    look("carried");
+    script("give weapon_crowbar");
+    script("frames 20");
+    script("drop weapon_9mmAR");
+    look("dropped");
+    script("marrow_list");
+    script("changelevel other");
+    look("next_map");
+    const char *output = run_without_gl_error();
+    assert_contains(output, "is drawn as entity");
+    const int carried = count_gold("carried.png", in_hand);
+    assert_true(carried > 10000 && count_gold("next_map.png", in_hand) > 10000);
+    /* The crowbar's texture has the same name as the rifle's. */
+    assert_true(count_gold("dropped.png", in_hand) < carried / 10);
+    assert_true(count_gold("dropped.png", (region){42, 30, 58, 62}) > 100);
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1)
@@ -175,6 +207,8 @@ int main(int count, char **arguments)
     install_module();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on),
+        cmocka_unit_test(
+            a_rule_for_a_class_follows_a_rifle_into_the_hand_a_weaponbox_and_the_next_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -318,7 +318,7 @@ static void commands_change_an_entity_on_top_of_the_rules(void)
     CHECK_ANSWER("marrow_clear 41", "there is no entity \"41\"");
     CHECK_ANSWER("marrow_clear 40x", "there is no entity");
     CHECK_ANSWER("marrow_set 40 uWear 0,5", "not a number");
-    CHECK_ANSWER("marrow_set 40 uWear nan", "finite");
+    CHECK_ANSWER("marrow_set 40 uWear 1e99", "not a number");
     CHECK_ANSWER("marrow_set 1 uWear 1", "has no material");
     CHECK_SHOWS(RIFLE, "gold:0.5");
 }
