@@ -58,7 +58,7 @@ target_compile_definitions(test_engine_extra_view PRIVATE _GNU_SOURCE
 add_dependencies(test_engine_extra_view marrow_corner_player)
 marrow_test(server LIBRARIES marrow_engine_harness)
 target_compile_definitions(test_engine_server PRIVATE MODULE_PATH="$<TARGET_FILE:marrow_server>"
-  SAMPLE_FOLDER="${PROJECT_SOURCE_DIR}/integrations/server/game")
+  HAS_PANEL=$<TARGET_EXISTS:marrow_imgui> SAMPLE_FOLDER="${PROJECT_SOURCE_DIR}/integrations/server/game")
 add_dependencies(test_engine_server marrow_server)
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS engine TIMEOUT 900)

@@ -17,19 +17,6 @@ static const char preset[] =
     "\"uSphereMap\": {\"texture\": \"materials/matcaps/metal_sharp.png\"}, \"uReflectWear\": -0.8, "
     "\"uReflectivity\": 0.6, \"uReflectTint\": [1, 0.74, 0.28, 1]}}}]}";
 
-/* In a game the mouse reports only movement, so it starts from the window's corner. */
-static void point_at(int x, int y)
-{
-    script("input mousemove_relative -- -2000 -2000");
-    script("input mousemove_relative %d %d", x, y);
-}
-
-static void click_at(int x, int y)
-{
-    point_at(x, y);
-    script("input click 1");
-}
-
 static void take_rifle(void)
 {
     script("map room");

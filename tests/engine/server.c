@@ -99,15 +99,8 @@ static void prepare_client(const char *name)
     script("frames 10");
 }
 
-TEST(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on)
+static int start_stock_client(void)
 {
-    game_write_text("unworn.json",
-                    "{\"rules\": [{\"model\": \"*_9mmAR.mdl\", \"preset\": \"" PRESET "\"}]}");
-    lay_out_map();
-    script("maxplayers 2; sv_lan 1; sv_enttools_enable 1; rcon_password test");
-    script("map room");
-    const int server = engine_start_server();
-
     prepare_client("stock");
     script("ent_fire 1 set origin \"10 -14 37\"");
     script("frames 10");
@@ -117,13 +110,29 @@ TEST(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on)
     script("await ../player/unworn.png");
     script("echo this client now lies; setinfo _marrow 1");
     script("frames 30");
-    const int stock = engine_start((engine_options){.without_plugin = true, .port = "27016"});
-    REQUIRE(chdir("..") == 0);
-
+    const int process = engine_start((engine_options){.without_plugin = true, .port = "27016"});
     /* Two clients that start in the same second draw the same id, and count as one. */
-    for (int second = 0; second < 150 && access("stock/joined.png", F_OK) != 0; second++)
+    for (int second = 0; second < 150 && access("joined.png", F_OK) != 0; second++)
         sleep(1);
     sleep(1);
+    REQUIRE(chdir("..") == 0);
+    return process;
+}
+
+/* The engine reports each message that nothing hooks, and the first must come after the lie. */
+static void check_stock_client(int process)
+{
+    REQUIRE(chdir("stock") == 0);
+    const char *output = engine_finish(process), *lie = strstr(output, "this client now lies");
+    assert_true(lie && strstr(output, "No pfn mrw_") > lie && strstr(output, "No pfn ncl_") > lie);
+    assert_true(count_gold("watching.png", in_hand) < 1000);
+    REQUIRE(chdir("..") == 0);
+}
+
+static void let_player_join(void)
+{
+    game_write_text("unworn.json",
+                    "{\"rules\": [{\"model\": \"*_9mmAR.mdl\", \"preset\": \"" PRESET "\"}]}");
     prepare_client("player");
     script("ent_fire 2 set origin \"-70 0 37\"");
     script("frames 40");
@@ -144,16 +153,50 @@ TEST(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on)
     assert_gold_and_worn("in his hand", in_hand);
     assert_gold_and_worn("in another's", in_other_hand);
     assert_gold_and_worn("on the ground", on_ground);
-
-    /* The engine reports each message that nothing hooks, and the first comes after the lie. */
-    REQUIRE(chdir("../stock") == 0);
-    output = engine_finish(stock);
-    assert_true(count_gold("watching.png", in_hand) < 1000);
-    const char *lie = strstr(output, "this client now lies");
-    assert_true(lie && strstr(output, "No pfn mrw_") > lie && strstr(output, "No pfn ncl_") > lie);
-
     REQUIRE(chdir("..") == 0);
+}
+
+/* In a game of his own, under the same module and the same rule. */
+static void let_artist_wear_the_rifle(void)
+{
+    static const region beside_preview = {82, 62, 100, 100};
+    game_write_text(RULES, engine_read_file(SAMPLE_FOLDER "/" RULES));
+    script("map room");
+    script("give weapon_9mmAR");
+    script("frames 30");
+    script("r_mat_panel");
+    script("frames 3");
+    click_at(560, 150);
+    script("r_mat_state");
+    point_at(154, 430);
+    script("shot clicked");
+    script("input mousedown 1");
+    script("input mousemove_relative 20 0");
+    script("input mousemove_relative 20 0");
+    script("input mouseup 1");
+    click_at(193, 66);
+    script("shot saved");
+    const char *output = engine_run((engine_options){.takes_input = true});
+    assert_int_equal(engine_gl_errors(output), 0);
+    assert_contains(output, "selected=weapon.bmp program=weapon_finish from=binding");
+    const int before = count_gold("clicked.png", beside_preview);
+    assert_true(before > 1000);
+    assert_in_range(100 * count_gold("saved.png", beside_preview) / before, 20, 80);
+    const char *wear = strstr(engine_read_file(GAME_FOLDER "/models/v_9mmAR.mat"), "\"uWear\": ");
+    REQUIRE(wear);
+    assert_in_range((int)(100 * strtod(strchr(wear, ' '), NULL)), 45, 70);
+}
+
+TEST(an_owner_writes_a_rule_a_player_sees_three_gold_rifles_and_an_artist_wears_one)
+{
+    lay_out_map();
+    script("maxplayers 2; sv_lan 1; sv_enttools_enable 1; rcon_password test; map room");
+    const int server = engine_start_server(), stock = start_stock_client();
+    let_player_join();
+    check_stock_client(stock);
     assert_contains(engine_stop_server(server), RULES ": rules: 1, files to download: 1");
+    if (HAS_PANEL)
+        let_artist_wear_the_rifle();
 }
 
 static void look(const char *name)
@@ -206,7 +249,8 @@ int main(int count, char **arguments)
     free(metamod);
     install_module();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_player_joins_and_sees_three_gold_rifles_while_a_stock_client_plays_on),
+        cmocka_unit_test(
+            an_owner_writes_a_rule_a_player_sees_three_gold_rifles_and_an_artist_wears_one),
         cmocka_unit_test(
             a_rule_for_a_class_follows_a_rifle_into_the_hand_a_weaponbox_and_the_next_map),
     };

@@ -70,6 +70,19 @@ void script(const char *format, ...)
             precache(word);
 }
 
+/* In a game the mouse reports only movement, so it starts from the window's corner. */
+void point_at(int x, int y)
+{
+    script("input mousemove_relative -- -2000 -2000");
+    script("input mousemove_relative %d %d", x, y);
+}
+
+void click_at(int x, int y)
+{
+    point_at(x, y);
+    script("input click 1");
+}
+
 /* As fork, but the child writes to `log` and does not outlive this program. */
 static pid_t start_child(const char *log, int parting_signal)
 {

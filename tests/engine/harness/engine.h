@@ -14,6 +14,10 @@ __attribute__((format(printf, 1, 2))) void script(const char *format, ...);
 /* The same, with nothing precached: the client then loads the model itself. */
 void script_without_precaching(const char *line);
 
+/* Add the lines that move the panel's cursor to a pixel, and that click there too. */
+void point_at(int x, int y);
+void click_at(int x, int y);
+
 /* Adds an entity, such as `"classname" "cycler"`, to the maps, which are "room" and "other". */
 __attribute__((format(printf, 1, 2))) void map_entity(const char *format, ...);
 
