@@ -112,9 +112,12 @@ static bool set_value(mrw_error *error)
     download_list opened = {0};
     mrw_renderer *reader = presets_open(&opened, error);
     bool done = reader && (bound->count || fail(error, "entity %u has no material", index));
-    for (uint32_t i = 0; done && i < bound->count; i++)
-        done =
-            presets_choose(reader, bound->items[i].name, bound->items[i].material, &chosen, error);
+    for (uint32_t i = 0; done && i < bound->count; i++) {
+        /* Loading it first skips the check of its images, which would hold up the game. */
+        const setting *binding = &bound->items[i];
+        done = mrw_load_preset(reader, binding->name, NULL, error) &&
+               presets_choose(reader, binding->name, binding->material, &chosen, error);
+    }
     done = done && presets_set_value(reader, &chosen, argument(2), (float)value, error);
     for (uint32_t i = 0; done && i < chosen.values.count; i++)
         done = entities_put(index, &chosen.values.items[i], error);

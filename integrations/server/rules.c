@@ -116,7 +116,8 @@ static void read_values(mrw_renderer *reader, const mrw_json *values, finish *re
         float number;
         mrw_error error;
         /* Looking it up is what finds a key that is given twice. */
-        if (mrw_json_numbers(mrw_json_optional(values, item->key), 1, NULL, &number) &&
+        mrw_json_optional(values, item->key);
+        if (mrw_json_numbers(item, 1, NULL, &number) &&
             !presets_set_value(reader, result, item->key, number, &error))
             mrw_json_fail(item, "%s", error.message);
     }

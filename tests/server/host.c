@@ -35,9 +35,11 @@ enum {
 };
 
 typedef void (*function)(void);
+
+/* An entity, as bytes to be reached by offset. The host owns it. */
 typedef union edict {
     int32_t words[200];
-    void *pointers[100];
+    void *pointers[800 / sizeof(void *)];
 } edict;
 #define FIELD(index, offset) (inner.entities[index].words[(offset) / 4])
 

@@ -285,6 +285,7 @@ static void a_fault_names_its_line_and_leaves_the_rules_in_force(void)
         {FILE_OF(RULE(ANY ", \"values\": {\"wear\": 1}")), " uWear"},
         {FILE_OF(RULE(ANY ", \"values\": {\"uWear\": 40}")), "from 0 to 1"},
         {FILE_OF(RULE(ANY ", \"values\": {\"uWear\": \"1\"}")), "uWear"},
+        {FILE_OF(RULE(ANY ", \"values\": {\"uWear\": null}")), "null"},
         {FILE_OF(RULE(ANY ", \"values\": {\"uWear\": 1, \"uwear\": 0}")), "duplicate key"},
         {FILE_OF(RULE(ANY ", \"values\": {\"uOutlineMode\": 0.5}")), "a whole number"}};
     host_write("materials/v1.2.mat", PRESET_OF(ENTRY("a", "a.bmp", "")));
