@@ -71,7 +71,9 @@ static void *open_file(void *opened, const mrw_file_request *request, uint64_t *
     if (!bytes)
         return NULL;
     loaded_file *file = malloc(sizeof *file);
-    if (file ? downloads_add(opened, request->path, error) : fail(error, "out of memory")) {
+    if (!file) {
+        fail(error, "out of memory");
+    } else if (downloads_add(opened, request->path, error)) {
         *file = (loaded_file){.bytes = bytes};
         *size = (uint64_t)length;
         return file;

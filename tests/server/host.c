@@ -95,10 +95,12 @@ enum {
     BEFORE_ENGINE = 6
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define CALL_HOOK(table, slot, type, arguments)                                                    \
     (inner.hooks[table][slot] ? (inner.result = 0, ((type)inner.hooks[table][slot])arguments,      \
                                  CHECK(inner.result == 1, "a hook's result"))                      \
                               : (void)0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void call_game(int slot, edict *entity)
 {
