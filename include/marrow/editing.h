@@ -4,6 +4,9 @@
  * of that model shows them at once, ahead of any other material; no file changes until a save.
  * Changes stay when the selection moves on, and one history covers them all.
  *
+ * A session on a preset edits one of its materials, and so one texture. The preset's file is then
+ * what this header calls the document.
+ *
  * While mrw_is_locked, a session is not shown and refuses to change or save. It carries on
  * afterwards. A change that fails changes nothing.
  *
@@ -21,13 +24,21 @@ typedef struct mrw_edit mrw_edit;
 typedef struct mrw_edit_desc {
     mrw_model_id model; /* the session follows its path, so it may be unloaded and loaded again */
     uint32_t entity;    /* if not 0, textures start from this entity's bindings */
+    /* NULL for the model's document, or "FILE.mat:NAME" for that material of a preset. The path is
+     * taken as a model's is. ":NAME" may be left out if only one material fits the model. */
+    const char *preset;
+    /* If the preset lacks that material, or does not exist: the texture to begin it for, as a copy
+     * of what that shows now. With NULL it is MRW_ERROR_NOT_FOUND, as is a material for a texture
+     * that the model lacks. */
+    const char *new_texture;
 } mrw_edit_desc;
 
 MRW_API mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *desc,
                                         size_t desc_size, mrw_error *error);
 
 /* Reads the model's document, and selects nothing. A faulty document does not fail it: see
- * mrw_edit_state.document_error. */
+ * mrw_edit_state.document_error. With a preset it selects the material's texture, and does fail if
+ * the file or that material is faulty. */
 static inline mrw_edit *mrw_edit_create(mrw_renderer *renderer, const mrw_edit_desc *desc,
                                         mrw_error *error)
 {
@@ -52,6 +63,7 @@ typedef struct mrw_edit_state {
     bool dirty; /* some texture is; going back to the saved values makes it clean */
     bool can_undo, can_redo;
     bool in_gesture;
+    const char *preset_name; /* of the material, as the preset spells it; NULL for a document */
 } mrw_edit_state;
 
 typedef struct mrw_edit_texture {
@@ -85,7 +97,7 @@ MRW_API bool mrw_edit_get_value(const mrw_edit *edit, const char *parameter, mrw
 
 typedef enum mrw_edit_form {
     MRW_EDIT_AS_DOCUMENT,
-    MRW_EDIT_AS_PRESET /* each entry is named after its texture */
+    MRW_EDIT_AS_PRESET /* each entry has the session's preset_name, or its texture's name */
 } mrw_edit_form;
 
 /* The selected materials, as the JSON text of a whole file. */
@@ -96,7 +108,8 @@ MRW_API const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error
 #define MRW_MAX_EDIT_SELECTION 64
 #define MRW_MAX_EDIT_STEPS 256 /* older ones are forgotten */
 
-/* Not a step. Textures of one name share a material, and count once. */
+/* Not a step. Textures of one name share a material, and count once. A session on a preset
+ * refuses any texture but its own. */
 MRW_API bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count,
                              mrw_error *error);
 
@@ -141,7 +154,8 @@ typedef struct mrw_edit_sibling {
     const char *missing_texture; /* NULL if it has all that are selected, and so can be saved to */
 } mrw_edit_sibling;
 
-/* NULL past the last that exists. The first call reads the models. */
+/* NULL past the last that exists. The first call reads the models. A session on a preset has none,
+ * since a preset serves every model that has the texture. */
 MRW_API const mrw_edit_sibling *mrw_edit_get_sibling(mrw_edit *edit, uint32_t index);
 
 typedef struct mrw_edit_save_desc {

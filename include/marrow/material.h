@@ -211,7 +211,7 @@ MRW_API bool mrw_set_material_directory(mrw_renderer *renderer, const char *dire
  * before. NULL means all of them. Queued draws keep what they captured. */
 MRW_API void mrw_reload_materials(mrw_renderer *renderer, const char *path);
 
-/* Checking a document or a preset. */
+/* Checking a document, a preset or a manifest. */
 
 /* What a fault costs. */
 typedef enum mrw_fault_effect {
@@ -242,7 +242,7 @@ typedef struct mrw_check_desc {
 MRW_API bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *desc,
                                        size_t desc_size, mrw_error *error);
 
-/* Tells a document from a preset by its shape, and reports every fault in it and in its images. It
+/* Tells the three apart by their keys, and reports every fault in the file and in its images. It
  * succeeds if there are only warnings; otherwise `error` is the first of the worst. */
 static inline bool mrw_check_materials(mrw_renderer *renderer, const mrw_check_desc *desc,
                                        mrw_error *error)

@@ -1,4 +1,4 @@
-/* `marrow check`: every fault of a material document, in the order of its lines. */
+/* `marrow check`: every fault of a document, preset or manifest, in the order of its lines. */
 
 #include "game.h"
 
@@ -106,8 +106,8 @@ exit_status run_check(int argc, char **argv)
         {0},
     };
     const syntax verb = {
-        "check FILE.mat [--game DIR]",
-        "Reports every fault in a model's document or a preset, and in its images.",
+        "check FILE [--game DIR]",
+        "Reports every fault in a model's document, a preset or a manifest, and in its images.",
         "check cstrike/models/v_glock18.mat",
         flags,
         &path,

@@ -7,7 +7,7 @@
 
 /* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
-    const char *path, *program;
+    const char *path, *program, *preset;
     game_options game;
     const char **textures, **settings, **clearings;
 
@@ -31,8 +31,11 @@ static parameter_name name_of(const char *setting)
 
 static bool check_usage(const job *work)
 {
-    if (!work->textures[0])
+    if (!work->textures[0] && !work->preset)
         return FAIL("name a texture with --texture; marrow info %s lists them", work->path);
+    if (work->preset && work->textures[0] && work->textures[1])
+        return FAIL("a preset's material is for one texture; run this once for each, under names "
+                    "of their own");
     for (const char **setting = work->settings; *setting; setting++) {
         if (**setting == '=' || !strchr(*setting, '='))
             return FAIL("--set is \"%s\"; it takes PARAM=VALUE, such as uWear=0.4", *setting);
@@ -50,6 +53,8 @@ static bool select_textures(const job *work)
     uint32_t textures[MRW_MAX_EDIT_SELECTION], count = 0;
     if (work->state->document_error)
         return report_error(work->state->document_error);
+    if (!work->textures[0])
+        return true;
     for (; work->textures[count]; count++) {
         if (count == MRW_MAX_EDIT_SELECTION)
             return FAIL("at most %d textures can be edited at once", MRW_MAX_EDIT_SELECTION);
@@ -141,10 +146,15 @@ static void warn_if_just_set(void *user, const mrw_fault *fault)
     }
 }
 
+static mrw_edit_form form_of(const job *work)
+{
+    return work->preset ? MRW_EDIT_AS_PRESET : MRW_EDIT_AS_DOCUMENT;
+}
+
 /* A missing image, or a value that cannot show yet, may be the script's next concern. */
 static void warn_of_settings(job *work)
 {
-    const char *text = mrw_edit_print(work->edit, MRW_EDIT_AS_DOCUMENT, NULL);
+    const char *text = mrw_edit_print(work->edit, form_of(work), NULL);
     if (!text || !work->settings[0])
         return;
     mrw_check_desc desc = {.data = text,
@@ -156,16 +166,16 @@ static void warn_of_settings(job *work)
 }
 
 /* Names the file on the disk, which for a model in an archive is not beside it. */
-static void print_outcome(const job *work)
+static void print_outcome(const job *work, bool changed)
 {
     const mrw_files *files = &work->game.files;
     const char *path = work->state->document_path;
     char located[4096];
-    if (work->state->can_undo && files->locate &&
+    if (changed && files->locate &&
         files->locate(files->user, path, located, sizeof located, &(mrw_error){0}))
         path = located;
     char *on_disk = find_on_disk(path);
-    print_path(on_disk, work->state->can_undo ? ": saved\n" : ": nothing to change\n");
+    print_path(on_disk, changed ? ": saved\n" : ": nothing to change\n");
     free(on_disk);
 }
 
@@ -177,9 +187,10 @@ static bool change_and_save(job *work)
     if (!make_changes(work))
         return false;
     mrw_edit_end_gesture(work->edit);
+    bool changed = work->state->can_undo || work->state->dirty;
     if (!mrw_edit_save(work->edit, NULL, &error))
         return report_error(&error);
-    print_outcome(work);
+    print_outcome(work, changed);
     warn_of_settings(work);
     return true;
 }
@@ -187,10 +198,21 @@ static bool change_and_save(job *work)
 static bool print_materials(const job *work)
 {
     mrw_error error;
-    const char *text = mrw_edit_print(work->edit, MRW_EDIT_AS_DOCUMENT, &error);
+    const char *text = mrw_edit_print(work->edit, form_of(work), &error);
     if (text)
         fputs(text, stdout);
     return text || report_error(&error);
+}
+
+/* A file that is yet to be made would get the game's folder a second time. */
+static const char *preset_in_game(const job *work)
+{
+    const char *folder = work->game.directory, *path = work->preset;
+    size_t length = folder && path ? strlen(folder) : 0;
+    length -= length > 0 && folder[length - 1] == '/';
+    return length > 0 && strncmp(path, folder, length) == 0 && path[length] == '/'
+               ? path + length + 1
+               : path;
 }
 
 static bool begin(job *work)
@@ -203,11 +225,18 @@ static bool begin(job *work)
     const mrw_model_info *info = mrw_model_get_info(work->renderer, work->model);
     if (!info || (!work->game.opened && !use_game_folder(work->renderer, info->path, info->path)))
         return false;
-    work->edit = mrw_edit_create(work->renderer, &(mrw_edit_desc){.model = work->model}, &error);
-    if (!work->edit)
-        return report_error(&error);
+    mrw_edit_desc desc = {
+        .model = work->model, .preset = preset_in_game(work), .new_texture = work->textures[0]};
+    work->edit = mrw_edit_create(work->renderer, &desc, &error);
+    if (!work->edit) {
+        report_error(&error);
+        if (work->preset && !desc.new_texture && error.code == MRW_ERROR_NOT_FOUND)
+            report("to make a material, give --preset a new name and add --texture NAME");
+        return false;
+    }
     work->state = mrw_edit_get_state(work->edit);
-    return true;
+    return !work->preset ||
+           use_preset_folder(work->renderer, &work->game, work->state->document_path);
 }
 
 static exit_status run(job *work)
@@ -229,6 +258,8 @@ exit_status run_edit(int argc, char **argv)
     job work = {.textures = lists, .settings = lists + argc, .clearings = lists + 2 * argc};
     const flag flags[] = {
         {"texture", "NAME...", "The textures to edit together", work.textures, 0},
+        {"preset", "FILE.mat:NAME", "Edit this instead; a new one needs --texture", &work.preset,
+         0},
         {"program", "NAME", "weapon_finish, studio or studio_legacy", &work.program, 0},
         {"set", "PARAM=VALUE...", "A number, 4 numbers with commas, or an image", work.settings, 0},
         {"clear", "PARAM...", "Bring back the default", work.clearings, 0},
@@ -236,9 +267,9 @@ exit_status run_edit(int argc, char **argv)
         {0},
     };
     const syntax verb = {
-        "edit MODEL [--game DIR] --texture NAME... [--program NAME] [--set PARAM=VALUE]... "
-        "[--clear PARAM]...",
-        "Changes materials in a model's document, and nothing else. With no change, prints them.",
+        "edit MODEL [--game DIR] [--preset FILE.mat:NAME] [--texture NAME...] [--program NAME] "
+        "[--set PARAM=VALUE]... [--clear PARAM]...",
+        "Changes materials in a model's document or a preset. With no change, prints them.",
         "edit v_glock18.mdl --texture slide.bmp --program weapon_finish --set uWear=0.4",
         flags,
         &work.path,

@@ -68,6 +68,15 @@ bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallb
     return mrw_set_material_directory(renderer, folder, &error) || report_error(&error);
 }
 
+bool use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path)
+{
+    char *on_disk = find_on_disk(path), folder[PATH_MAX];
+    bool done = game->opened || !find_game_folder(on_disk, folder) ||
+                use_game_folder(renderer, on_disk, on_disk);
+    free(on_disk);
+    return done;
+}
+
 /* A stream that owns its memory. */
 static FILE *copy_to_stream(const mrw_files *files, void *file, size_t size, mrw_error *error)
 {

@@ -37,6 +37,9 @@ void close_game(game_options *game);
  * or else in the folder of the file `fallback`. Reports a failure. */
 bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback);
 
+/* Without --game: a preset that lies in a game folder has its images looked for there. */
+bool use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path);
+
 /* For what the program reads by itself, rather than through a renderer. */
 FILE *open_input(const game_options *game, const char *name);
 

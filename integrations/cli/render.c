@@ -2,6 +2,7 @@
 #include "paths.h"
 #include "picture.h"
 #include "portrait.h"
+#include "preset.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ typedef struct render_options {
     bool input_is_scene;
     const char *output, *bones_output; /* each may be NULL */
     game_options game;
+    const char *presets[MAX_LIST_VALUES + 1];
     bool prints_stats, ignores_materials;
 
     uint32_t size[2]; /* zeros keep the scene's */
@@ -41,10 +43,10 @@ static bool read_portrait(const typed *text, render_options *options)
     portrait *wanted = &options->portrait;
     if (options->input_is_scene &&
         (wanted->sequence || wanted->weapon_path || text->frame || text->body || text->skin ||
-         text->colors || text->frames || text->view))
-        return FAIL(
-            "--sequence, --frame, --body, --skin, --colors, --weapon, --view and --frames are "
-            "for a model; a scene file sets its own");
+         text->colors || text->frames || text->view || options->presets[0]))
+        return FAIL("--sequence, --frame, --body, --skin, --colors, --weapon, --preset, --view and "
+                    "--frames are "
+                    "for a model; a scene file sets its own");
     uint32_t colors[2] = {0};
     wanted->model_path = options->input;
     wanted->shot_count = 1;
@@ -127,6 +129,8 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
         {"skin", "N", "The skin family", &text.skin, 0},
         {"colors", "TOP,BOTTOM", "Team hues from 0 to 255", &text.colors, 0},
         {"weapon", "MODEL", "A p_ model for it to carry", &wanted->weapon_path, 0},
+        {"preset", "FILE.mat:NAME...", "Show a server's material, as players see it",
+         options->presets, 0},
         {"view", "ROUND,ABOVE", "Where it is seen from, in degrees", &text.view, 0},
         {"frames", "N", "OUT_000.png and on: --sequence, or else a turntable", &text.frames, 0},
         {"time", "SECONDS", "The clock of noise, glitch and glow shells", &text.time, 0},
@@ -158,6 +162,8 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
     options->ignores_materials = text.no_materials != NULL;
     if (!options->output && !options->bones_output && !options->prints_stats)
         return FAIL("say where the picture goes, with -o OUT.png");
+    if (options->ignores_materials && options->presets[0])
+        return FAIL("--no-materials would hide --preset; give one or the other");
     if (options->output && options->bones_output &&
         strcmp(options->output, options->bones_output) == 0)
         return FAIL("-o and --bones both name %s; give each a file of its own", options->output);
@@ -236,6 +242,12 @@ static bool load(job *work)
     if (!work->renderer || !load_scene_models(shown, work->renderer, &options->game))
         return false;
     mrw_set_materials_enabled(work->renderer, !options->ignores_materials);
+    for (const char **preset = options->presets; *preset; preset++) {
+        if (!show_preset(shown, *preset, work->renderer, &options->game))
+            return false;
+    }
+    /* A player sees a preset on a server, where materials are guarded. */
+    mrw_set_connected(work->renderer, options->presets[0] != NULL);
     if (options->input_is_scene)
         return pose_scene(shown, work->renderer);
     return prepare_portrait(shown, &options->portrait, work->renderer) &&

@@ -15,7 +15,7 @@ typedef struct editor {
     GtkBuilder *builder;
     workspace space;
     viewer view;
-    uint32_t model_serial; /* changes with the model */
+    uint32_t model_serial; /* changes with the model, and with its session */
     bool refreshing;       /* handlers must pass over the signals that this causes */
     bool muted;            /* the library's log is not about what is open */
 
@@ -39,6 +39,9 @@ void editor_finish(editor *self, bool succeeded, const mrw_error *error);
 bool editor_open_folder(editor *self, const char *directory);
 void editor_open_model(editor *self, const char *path);
 void editor_open_file(editor *self, const char *file);
+
+/* The same, with the arguments of workspace_open_preset. A model must be open. */
+void editor_open_preset(editor *self, const char *preset, const char *new_texture);
 
 /* widgets.c: notices may be given at any time, even while drawing. */
 void notices_create(editor *self);
@@ -110,6 +113,9 @@ void parameter_row_refresh(GtkWidget *widget, bool reread_image);
 /* pickers.c: each fills the button's popover when it opens, and is one gesture until it closes. */
 void attach_color_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
 void attach_image_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
+
+/* preset_menu.c */
+void preset_menu_create(editor *self);
 
 /* saving.c */
 void saving_create(editor *self);

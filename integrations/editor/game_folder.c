@@ -213,6 +213,14 @@ char **game_folder_list_models(game_folder *folder)
     return finish_listing(list);
 }
 
+char **game_folder_list_presets(game_folder *folder)
+{
+    listing list = {folder, g_ptr_array_new()};
+    rescan(folder);
+    mrw_game_list(folder->game, "materials", ".mat", add_path, &list, NULL);
+    return finish_listing(list);
+}
+
 char **game_folder_list_images(game_folder *folder)
 {
     listing list = {folder, g_ptr_array_new()};

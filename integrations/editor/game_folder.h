@@ -26,6 +26,7 @@ mrw_files game_folder_files(game_folder *folder);
 
 /* Each looks at the disk again, and gives paths for g_strfreev. The stock images come last. */
 char **game_folder_list_models(game_folder *folder);
+char **game_folder_list_presets(game_folder *folder);
 char **game_folder_list_images(game_folder *folder);
 
 /* NULL if it is missing, unreadable or larger than the limit. */

@@ -5,7 +5,7 @@
 
 /* The command line, and the editor that it opened. */
 typedef struct launch {
-    char *game;
+    char *game, *preset;
     char **operands;
     editor *editor;
 } launch;
@@ -21,6 +21,8 @@ static void activate(GtkApplication *application, launch *options)
     } else if (!options->game && operand) {
         editor_open_file(self, operand);
     }
+    if (options->preset && self->space.edit)
+        editor_open_preset(self, options->preset, NULL);
     gtk_window_present(find(self, "window"));
 }
 
@@ -29,6 +31,8 @@ static bool parse(launch *options, int argc, char **argv)
     const GOptionEntry entries[] = {
         {"game", 0, 0, G_OPTION_ARG_FILENAME, &options->game,
          "The game folder; by default, the one round MODEL", "DIR"},
+        {"preset", 0, 0, G_OPTION_ARG_FILENAME, &options->preset,
+         "Edit this material of a preset, on MODEL", "FILE.mat:NAME"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL,
          "[MODEL|DIR]"},
         {0},
@@ -40,7 +44,7 @@ static bool parse(launch *options, int argc, char **argv)
     GError *error = NULL;
     bool parsed = g_option_context_parse(context, &argc, &argv, &error);
     g_option_context_free(context);
-    if (parsed && (!options->operands || !options->operands[1]))
+    if (parsed && (options->operands ? !options->operands[1] : !options->preset))
         return true;
     fprintf(stderr, "marrow-editor: %s; see --help\n", error ? error->message : "give one model");
     g_clear_error(&error);
@@ -66,6 +70,7 @@ int main(int argc, char **argv)
     launch options = {0};
     int status = parse(&options, argc, argv) ? run(&options) : 2;
     g_free(options.game);
+    g_free(options.preset);
     g_strfreev(options.operands);
     return status;
 }

@@ -107,7 +107,12 @@ static void refresh_textures(editor *self)
             (texture->selected ? gtk_list_box_select_row : gtk_list_box_unselect_row)(list, row);
         char *status = g_strconcat(texture->dirty ? "• " : "",
                                    texture->error ? "Faulty" : label_of(texture->program), NULL);
-        show_text(gtk_widget_get_last_child(gtk_list_box_row_get_child(row)), status);
+        /* A preset's own texture never has the stock look. */
+        bool is_editable = !workspace_state(&self->space)->preset_name ||
+                           strcmp(texture->program->name, STOCK_PROGRAM) != 0;
+        gtk_widget_set_sensitive(GTK_WIDGET(row), is_editable);
+        show_text(gtk_widget_get_last_child(gtk_list_box_row_get_child(row)),
+                  is_editable ? status : NULL);
         g_free(status);
     }
 }
@@ -244,7 +249,8 @@ static void describe_selection(editor *self, const mrw_edit_state *state)
         dirty += texture->dirty;
         from_document += texture->origin == MRW_MATERIAL_FROM_DOCUMENT;
     }
-    const char *origin = from_document == 0       ? "built in"
+    const char *origin = state->preset_name       ? "from the preset"
+                         : from_document == 0     ? "built in"
                          : from_document == count ? "from the document"
                                                   : "partly from the document";
     char *name = count == 1
@@ -303,6 +309,7 @@ void material_panel_refresh(editor *self)
     refresh_textures(self);
     describe_selection(self, state);
     gtk_widget_set_sensitive(find(self, "programs"), state->selection_count > 0);
+    gtk_widget_set_sensitive(find(self, "program_stock"), !state->preset_name);
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
         gtk_toggle_button_set_active(find(self, programs[i].button),
                                      program && strcmp(program->name, programs[i].program) == 0);

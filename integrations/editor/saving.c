@@ -114,7 +114,8 @@ void saving_ask(editor *self, void (*go_on)(editor *, const char *), const char 
     g_free(self->saving->argument);
     self->saving->argument = g_strdup(argument);
     self->saving->go_on = go_on;
-    char *name = g_path_get_basename(self->space.model_path);
+    char *name = workspace_preset(&self->space);
+    name = name ? name : g_path_get_basename(self->space.model_path);
     char *question = g_strdup_printf("Save the changes to %s?", name);
     show_text(find(self, "question_text"), question);
     g_free(question);

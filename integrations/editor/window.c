@@ -11,7 +11,9 @@ static void refresh_header(editor *self)
     char *title = g_strconcat(heading, state ? " – Marrow" : "", NULL);
     gtk_window_set_title(find(self, "window"), title);
     show_text(find(self, "title"), heading);
-    show_text(find(self, "subtitle"), state ? state->document_path : NULL);
+    char *preset = workspace_preset(&self->space);
+    show_text(find(self, "subtitle"), state && !preset ? state->document_path : preset);
+    g_free(preset);
     g_free(name);
     g_free(heading);
     g_free(title);
@@ -20,6 +22,8 @@ static void refresh_header(editor *self)
     enable_command(self, "undo", is_free && state && state->can_undo);
     enable_command(self, "redo", is_free && state && state->can_redo);
     enable_command(self, "reload", is_free && self->space.folder);
+    enable_command(self, "choose-preset", is_free && state);
+    gtk_widget_set_sensitive(find(self, "presets"), is_free && state);
     enable_command(self, "open-model", is_free);
     enable_command(self, "open-folder", is_free);
 }
@@ -109,6 +113,16 @@ void editor_open_model(editor *self, const char *path)
     bool opened = workspace_open_model(&self->space, path, &error);
     if (opened)
         show_model(self);
+    editor_finish(self, opened, &error);
+}
+
+void editor_open_preset(editor *self, const char *preset, const char *new_texture)
+{
+    mrw_error error;
+    notices_clear(self);
+    viewport_make_current(self);
+    bool opened = workspace_open_preset(&self->space, preset, new_texture, &error);
+    self->model_serial += opened;
     editor_finish(self, opened, &error);
 }
 
@@ -223,6 +237,7 @@ editor *editor_create(GtkApplication *application)
     model_list_create(self);
     scene_controls_create(self);
     material_panel_create(self);
+    preset_menu_create(self);
     saving_create(self);
     editor_refresh(self);
     gtk_window_set_focus(find(self, "window"), find(self, "area"));

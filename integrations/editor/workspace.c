@@ -31,15 +31,15 @@ static void close_model(workspace *self)
     g_free(self->model_path);
 }
 
-static mrw_edit *begin_session(const workspace *self, mrw_model_id model, mrw_error *error)
+static mrw_edit *begin_session(const workspace *self, mrw_edit_desc desc, mrw_error *error)
 {
-    const mrw_error *fault = mrw_model_get_info(self->renderer, model)->draw_error;
+    const mrw_error *fault = mrw_model_get_info(self->renderer, desc.model)->draw_error;
     if (fault) {
         *error = *fault;
         return NULL;
     }
-    mrw_edit *edit = mrw_edit_create(self->renderer, &(mrw_edit_desc){.model = model}, error);
-    if (edit)
+    mrw_edit *edit = mrw_edit_create(self->renderer, &desc, error);
+    if (edit && !desc.preset)
         mrw_edit_select(edit, &(uint32_t){0}, 1, NULL);
     return edit;
 }
@@ -52,7 +52,7 @@ bool workspace_open_model(workspace *self, const char *path, mrw_error *error)
         return false;
     if (model.index == self->model.index && model.generation == self->model.generation)
         return true;
-    mrw_edit *edit = begin_session(self, model, error);
+    mrw_edit *edit = begin_session(self, (mrw_edit_desc){.model = model}, error);
     if (!edit) {
         mrw_model_unload(self->renderer, model);
         return false;
@@ -64,16 +64,25 @@ bool workspace_open_model(workspace *self, const char *path, mrw_error *error)
     return true;
 }
 
-bool workspace_reload_model(workspace *self, mrw_error *error)
+bool workspace_open_preset(workspace *self, const char *preset, const char *new_texture,
+                           mrw_error *error)
 {
-    mrw_edit *edit = mrw_model_reload(self->renderer, self->model, error)
-                         ? begin_session(self, self->model, error)
-                         : NULL;
+    mrw_edit_desc desc = {.model = self->model, .preset = preset, .new_texture = new_texture};
+    mrw_edit *edit = begin_session(self, desc, error);
     if (edit) {
         mrw_edit_destroy(self->edit);
         self->edit = edit;
     }
     return edit;
+}
+
+bool workspace_reload_model(workspace *self, mrw_error *error)
+{
+    char *preset = workspace_preset(self);
+    bool reloaded = mrw_model_reload(self->renderer, self->model, error) &&
+                    workspace_open_preset(self, preset, NULL, error);
+    g_free(preset);
+    return reloaded;
 }
 
 void workspace_close(workspace *self)
@@ -88,6 +97,14 @@ void workspace_close(workspace *self)
 const mrw_edit_state *workspace_state(const workspace *self)
 {
     return self->edit ? mrw_edit_get_state(self->edit) : NULL;
+}
+
+char *workspace_preset(const workspace *self)
+{
+    const mrw_edit_state *state = workspace_state(self);
+    return state && state->preset_name
+               ? g_strconcat(state->document_path, ":", state->preset_name, NULL)
+               : NULL;
 }
 
 bool workspace_is_dirty(const workspace *self)

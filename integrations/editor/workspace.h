@@ -25,6 +25,11 @@ bool workspace_open(workspace *self, const char *directory, folder_watcher watch
                     mrw_error *error);
 bool workspace_open_model(workspace *self, const char *path, mrw_error *error);
 
+/* Starts a new session on the open model: see mrw_edit_desc. A NULL preset is the model's document.
+ * It leaves the old session if it fails. */
+bool workspace_open_preset(workspace *self, const char *preset, const char *new_texture,
+                           mrw_error *error);
+
 /* Reads the model again and starts a new session, without what was unsaved. */
 bool workspace_reload_model(workspace *self, mrw_error *error);
 
@@ -34,6 +39,9 @@ void workspace_close(workspace *self);
 /* NULL until a model is open. */
 const mrw_edit_state *workspace_state(const workspace *self);
 bool workspace_is_dirty(const workspace *self);
+
+/* "FILE.mat:NAME" for g_free, or NULL unless the session is on a preset. */
+char *workspace_preset(const workspace *self);
 
 /* Selects the texture alone; or with `extend`, adds it to the selection or takes it out. */
 bool workspace_pick(workspace *self, uint32_t texture, bool extend, mrw_error *error);

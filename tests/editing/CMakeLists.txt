@@ -2,7 +2,7 @@ add_library(marrow_test_edit_session STATIC session.c)
 marrow_strict(marrow_test_edit_session)
 target_link_libraries(marrow_test_edit_session PUBLIC marrow_test_game_folder)
 
-foreach(name documents failures sessions weapons)
+foreach(name documents failures presets sessions weapons)
   marrow_test(${name} LIBRARIES marrow_test_edit_session marrow_test_comma_locale)
 endforeach()
 

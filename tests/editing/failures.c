@@ -245,7 +245,7 @@ static bool edit_everything(void)
 {
     mrw_error *error = &test_error;
     mrw_edit *edit =
-        mrw_edit_create(session.host.renderer, &(mrw_edit_desc){session.model, 0}, error);
+        mrw_edit_create(session.host.renderer, &(mrw_edit_desc){.model = session.model}, error);
     bool done = edit && mrw_edit_select(edit, (uint32_t[]){SLIDE, GRIP}, 2, error) &&
                 mrw_edit_set_program(edit, "weapon_finish", error) &&
                 mrw_edit_set_image(edit, "uPattern", "a.png", error) &&

@@ -50,7 +50,7 @@ SESSION_TEST(a_session_waits_unseen_while_connected_and_outlasts_the_map)
     assert_fails(mrw_edit_set_program(session.edit, "studio", &test_error), MRW_ERROR_MISUSE,
                  words);
     assert_fails(SAVE(), MRW_ERROR_MISUSE, words);
-    assert_fails(mrw_edit_create(renderer, &(mrw_edit_desc){session.model, 0}, &test_error),
+    assert_fails(mrw_edit_create(renderer, &(mrw_edit_desc){.model = session.model}, &test_error),
                  MRW_ERROR_MISUSE, words);
     assert_false(mrw_edit_undo(session.edit));
 
@@ -212,7 +212,8 @@ SESSION_TEST(a_session_can_start_from_a_binding_and_save_it)
     put_text("skins.mat", PRESET(ENTRY("shiny", FINISH("'uSpecular': 2"))));
     assert_ok(mrw_bind_material(renderer, 7, "skins.mat", "shiny", &test_error) &&
               mrw_set_bound_parameter(renderer, 7, "uLayerMix", 0.5f, &test_error));
-    session.edit = mrw_edit_create(renderer, &(mrw_edit_desc){session.model, 7}, &test_error);
+    session.edit = mrw_edit_create(renderer, &(mrw_edit_desc){.model = session.model, .entity = 7},
+                                   &test_error);
     SELECT(SLIDE);
     assert_int_equal(texture(SLIDE)->origin, MRW_MATERIAL_FROM_BINDING);
     assert_false(texture(SLIDE)->dirty);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define DOCUMENT "game/mod/models/w_sign.mat"
+#define PRESET "game/mod/materials/skins.mat"
 #define CLEAN "w_sign.mdl – Marrow"
 #define UNSAVED "• " CLEAN
 /* Where the pointer raises no tooltip. */
@@ -309,6 +310,38 @@ TEST(it_follows_the_disk_survives_bad_files_and_shows_the_model_every_way)
     quit();
 }
 
+static bool shows_preset_menu(void)
+{
+    return find_pixels(is_popover_edge, (mrw_rectangle){0, 50, 230, 200}).count > 100;
+}
+
+TEST(a_preset_is_made_saved_and_opened_again)
+{
+    start_editor("game/mod/models/w_sign.mdl");
+    AWAIT(shows_sign() && (stock_button = find_pixels(is_chosen, panel)).count > 1500);
+    point_at_green();
+    input("click 1 " AWAY "key ctrl+p");
+    AWAIT(shows_preset_menu());
+    input("type blue");
+    input("key Return");
+    AWAIT(title_is(UNSAVED) && shows_many_settings());
+    input("key ctrl+s");
+    AWAIT(title_is(CLEAN));
+    assert_succeeds(MARROW("edit", "game/mod/models/w_sign.mdl", "--preset", PRESET ":blue",
+                           "--set", "uBaseTint=0,0,0,1"));
+    AWAIT(count(is_green) == 0 && count(is_red) > 10000 && title_is(CLEAN));
+    quit();
+    assert_false(file_exists(DOCUMENT));
+
+    start_editor("game/mod/models/w_sign.mdl", "--preset", PRESET ":blue");
+    AWAIT(count(is_green) == 0 && count(is_red) > 10000);
+    input("key ctrl+p");
+    AWAIT(shows_preset_menu());
+    input("key Tab Return");
+    AWAIT(shows_sign());
+    quit();
+}
+
 TEST(bad_usage_and_a_missing_display_are_explained)
 {
     assert_contains(
@@ -361,6 +394,7 @@ int main(void)
             it_follows_the_disk_survives_bad_files_and_shows_the_model_every_way, tidy_up),
         cmocka_unit_test_teardown(a_model_that_lacks_its_companions_is_shown_plain_with_a_warning,
                                   tidy_up),
+        cmocka_unit_test_teardown(a_preset_is_made_saved_and_opened_again, tidy_up),
         cmocka_unit_test(bad_usage_and_a_missing_display_are_explained),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

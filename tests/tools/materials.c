@@ -138,6 +138,69 @@ TEST(the_gallery_passes_the_check_and_is_drawn_without_a_warning)
     assert_false(same_picture("finished.png", "bare.png"));
 }
 
+#define SKINS "mod/materials/a:b.mat"
+#define EDIT_PRESET(preset, ...)                                                                   \
+    MARROW("edit", "mod/models/flag.mdl", "--preset", preset, __VA_ARGS__)
+
+TEST(a_preset_that_edit_made_is_drawn_as_a_player_sees_it)
+{
+    save_document("\"uBaseTint\": [0.5, 1, 1, 1]");
+    assert_succeeds(RENDER("half.png", NULL));
+    REQUIRE(remove("mod/models/flag.mat") == 0);
+    assert_exits(EDIT_PRESET(SKINS ":dim", "--program", "studio"), 1, "add --texture");
+    assert_exits(EDIT_PRESET(SKINS ":dim", "--texture", "red.bmp", "green.bmp"), 2, "one texture");
+    assert_contains(
+        assert_succeeds(EDIT_PRESET(SKINS ":dim", "--texture", "red.bmp", "--program", "studio"))
+            .output,
+        SKINS ": saved");
+    assert_succeeds(EDIT_PRESET(SKINS ":DIM", "--set", "uBaseTint=0.5,1,1,1"));
+    assert_contains(assert_succeeds(EDIT_PRESET(SKINS, NULL)).output, "\"name\": \"dim\"");
+    assert_succeeds(RENDER("a.png", "--preset", SKINS));
+    assert_true(same_picture("a.png", "half.png"));
+
+    assert_succeeds(EDIT_PRESET(SKINS ":gone", "--texture", "red.bmp", "--set", "uNoise=1"));
+    assert_succeeds(EDIT_PRESET(SKINS ":leaf", "--texture", "green.bmp", "--set", "uGlowRadius=1"));
+    assert_succeeds(MARROW("check", SKINS));
+    assert_exits(RENDER("a.png", "--preset", SKINS), 1, "it has dim, gone, leaf");
+    assert_exits(RENDER("a.png", "--preset", SKINS ":dim", "--preset", SKINS ":gone"), 0,
+                 "uNoise is drawn as 0");
+    assert_true(same_picture("a.png", "stock.png"));
+    assert_succeeds(RENDER("a.png", "--preset", "MOD/materials/A:B.MAT:dim", SKINS ":leaf"));
+    assert_true(same_picture("a.png", "half.png"));
+    assert_exits(RENDER("a.png", "--preset", SKINS ":dim", "--bones", SKINS), 1, "also an input");
+    assert_exits(RENDER("a.png", "--preset", SKINS ":dim", "--no-materials"), 2,
+                 "one or the other");
+    REQUIRE(remove(SKINS) == 0);
+}
+
+TEST(a_new_preset_is_made_in_the_game_by_either_path)
+{
+    static const char *const presets[] = {"mod/materials/new.mat:a", "materials/new.mat:b"};
+    for (size_t i = 0; i < COUNT_OF(presets); i++)
+        assert_succeeds(EDIT_PRESET(presets[i], "--game", "mod", "--cache", "none", "--texture",
+                                    "red.bmp", "--program", "studio"));
+    assert_exits(EDIT_PRESET("mod/materials/new.mat", NULL), 1, "it has a, b");
+}
+
+TEST(check_knows_a_manifest_by_its_keys)
+{
+    save_text(
+        "mod/toon.mat",
+        "{\"version\": 1, \"program\": \"toon\", \"extends\": \"studio\", \"parameters\": {}}");
+    assert_contains(assert_succeeds(MARROW("check", "mod/toon.mat")).output, "no faults");
+    save_text("mod/toon.json", "{\"version\": 2, \"program\": \"toon\", \"parameters\": {\n"
+                               "\"uSteps\": {\"type\": \"scaler\"}}}");
+    outcome run = assert_exits(MARROW("check", "mod/toon.json"), 1, "toon.json:1: version: ");
+    assert_contains(run.messages, "toon.json:2: parameters.uSteps.type: ");
+    save_text("mod/toon.json",
+              "{\"version\": 1, \"program\": \"toon\", \"strings\": \"no.txt\", \"parameters\": {\n"
+              "\"uRamp\": {\"type\": \"texture\", \"default\": \"no.png\"}}}");
+    run = assert_exits(MARROW("check", "mod/toon.json"), 1,
+                       "toon.json:2: parameters.uRamp.default: no.png");
+    assert_contains(run.messages, "toon.json:1: strings: no.txt");
+    assert_contains(run.output, "1 fault, 1 warning");
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-materials");
@@ -148,6 +211,9 @@ int main(void)
         cmocka_unit_test(a_scene_s_materials_outrank_the_document),
         cmocka_unit_test(check_lists_every_fault_by_line_and_says_what_is_allowed),
         cmocka_unit_test(the_gallery_passes_the_check_and_is_drawn_without_a_warning),
+        cmocka_unit_test(a_preset_that_edit_made_is_drawn_as_a_player_sees_it),
+        cmocka_unit_test(a_new_preset_is_made_in_the_game_by_either_path),
+        cmocka_unit_test(check_knows_a_manifest_by_its_keys),
     };
     return cmocka_run_group_tests(tests, draw_stock_flag, NULL);
 }

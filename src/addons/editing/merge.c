@@ -123,18 +123,35 @@ mrw_material *mrw_material_merge(mrw_image_cache *images, const mrw_material *ba
 /* Reading a document, and rewriting its text */
 
 static const char EMPTY_DOCUMENT[] = "{\n  \"version\": 1,\n  \"materials\": {}\n}\n";
+static const char EMPTY_PRESET[] = "{\n  \"version\": 1,\n  \"materials\": []\n}\n";
 
 bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materials,
-                             const mrw_memory_file *file, mrw_arena *arena, mrw_error *error)
+                             const mrw_memory_file *file, const char *preset_name, mrw_arena *arena,
+                             mrw_error *error)
 {
-    mrw_memory_file empty = {file->name, EMPTY_DOCUMENT, sizeof EMPTY_DOCUMENT - 1};
+    const char *text = preset_name ? EMPTY_PRESET : EMPTY_DOCUMENT;
+    mrw_memory_file empty = {file->name, text, strlen(text)};
     document->materials = materials;
-    document->root = mrw_document_parse(materials, file->data ? file : &empty, arena, error);
+    document->preset_name = preset_name;
+    document->root = mrw_document_parse(materials, file->data ? file : &empty, preset_name != NULL,
+                                        arena, error);
     return document->root != NULL;
 }
 
+const mrw_json *mrw_preset_text_find(const mrw_document_text *preset)
+{
+    const mrw_json *item = mrw_json_optional(preset->root, "materials")->first;
+    while (item &&
+           !mrw_equal_ignoring_case(mrw_json_optional(item, "name")->text, preset->preset_name))
+        item = item->next;
+    return item;
+}
+
+/* The object that holds the texture's material, or NULL. */
 static const mrw_json *find_entry(const mrw_document_text *document, mrw_name_keys texture)
 {
+    if (document->preset_name)
+        return mrw_json_optional(mrw_preset_text_find(document), "material");
     const mrw_json *entry = mrw_json_optional(document->root, "materials")->first;
     while (entry && !mrw_keys_match(texture, mrw_spelled_key(entry->key)))
         entry = entry->next;
@@ -150,6 +167,14 @@ mrw_material *mrw_document_text_read(const mrw_document_text *document, mrw_name
                                      mrw_error *error)
 {
     const mrw_json *entry = find_entry(document, texture);
+    const mrw_json *owner =
+        entry && document->preset_name ? mrw_json_optional(entry->parent, "texture") : NULL;
+    if (owner && !mrw_keys_match(texture, mrw_spelled_key(owner->text))) {
+        mrw_set_error(error, MRW_ERROR_CORRUPT,
+                      "%.600s:%u: \"%.80s\" is now for another texture, %.80s",
+                      owner->file->desc.name, owner->line, document->preset_name, owner->text);
+        return NULL;
+    }
     return entry ? mrw_document_read_entry(document->materials, entry, error)
                  : mrw_material_new(&document->materials->images, &mrw_legacy_manifest, error);
 }
@@ -266,28 +291,32 @@ static void add_entry(mrw_json_object *parent, const char *key, const mrw_materi
     rewrite_entry(mrw_json_open_new(parent, key), material, material);
 }
 
+/* The member that `parent` has reached. */
+static void change_entry(const mrw_document_text *document, mrw_json_object *parent,
+                         const mrw_entry_change *change)
+{
+    mrw_image_cache *images = &document->materials->images;
+    mrw_material *old = mrw_material_convert(images, change->old, change->material->manifest, NULL);
+    if (old)
+        rewrite_entry(mrw_json_open_member(parent), old, change->material);
+    else
+        parent->output->out_of_memory = true;
+    mrw_material_free(images, old);
+}
+
 static void rewrite_entries(const mrw_document_text *document, mrw_json_object entries,
                             const mrw_entry_change *changes, uint32_t count)
 {
-    mrw_image_cache *images = &document->materials->images;
     while (mrw_json_advance(&entries)) {
         uint32_t i = 0;
         uint64_t key = mrw_spelled_key(entries.member->key);
         while (i < count && !(mrw_keys_match(changes[i].keys, key) &&
                               find_entry(document, changes[i].keys) == entries.member))
             i++;
-        if (i == count) {
+        if (i == count)
             mrw_json_keep(&entries);
-            continue;
-        }
-        assert(changes[i].old);
-        const mrw_material *material = changes[i].material;
-        mrw_material *old = mrw_material_convert(images, changes[i].old, material->manifest, NULL);
-        if (old)
-            rewrite_entry(mrw_json_open_member(&entries), old, material);
         else
-            entries.output->out_of_memory = true;
-        mrw_material_free(images, old);
+            change_entry(document, &entries, &changes[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!mrw_document_text_has(document, changes[i].keys))
@@ -296,38 +325,105 @@ static void rewrite_entries(const mrw_document_text *document, mrw_json_object e
     mrw_json_close(&entries);
 }
 
+static void put_preset_item(mrw_json_object item, const char *name, const mrw_entry_change *change)
+{
+    mrw_json_add(&item, "name");
+    mrw_json_put_string(item.output, name);
+    mrw_json_add(&item, "texture");
+    mrw_json_put_string(item.output, change->texture);
+    add_entry(&item, "material", change->material);
+    mrw_json_close(&item);
+}
+
+static void change_preset_item(const mrw_document_text *preset, mrw_json_object item,
+                               const mrw_entry_change *change)
+{
+    while (mrw_json_advance(&item)) {
+        if (has_key(&item, "material"))
+            change_entry(preset, &item, change);
+        else
+            mrw_json_keep(&item);
+    }
+    mrw_json_close(&item);
+}
+
+/* Writes the array up to the end of a new last item, which is laid out as the first one is. Returns
+ * where the rest of the old array starts. */
+static const char *append_preset_item(const mrw_document_text *preset, const mrw_json_object *root,
+                                      const mrw_entry_change *change)
+{
+    mrw_json_output *output = root->output;
+    const mrw_json *list = root->member, *first = list->first, *last = first;
+    while (last && last->next)
+        last = last->next;
+    bool on_one_line = root->on_one_line;
+    if (last) {
+        mrw_json_put_slice(output, (mrw_json_slice){list->start, last->end});
+        mrw_json_put(output, first->start == list->start + 1 ? ", " : ",");
+        mrw_json_put_slice(output, (mrw_json_slice){list->start + 1, first->start});
+        on_one_line = strcspn(first->start, "\r\n") >= (size_t)(first->end - first->start);
+    } else {
+        mrw_json_put(output, "[");
+        if (!on_one_line) {
+            mrw_json_put_slice(output, output->line_break);
+            mrw_json_put_slice(output, output->indent);
+            mrw_json_put_slice(output, output->indent);
+        }
+    }
+    mrw_json_object item = mrw_json_open(output, NULL);
+    item.on_one_line = on_one_line;
+    put_preset_item(item, preset->preset_name, change);
+    if (!last && !on_one_line) {
+        mrw_json_put_slice(output, output->line_break);
+        mrw_json_put_slice(output, output->indent);
+    }
+    return last ? last->end : list->end - 1;
+}
+
+/* The array that `root` has reached. */
+static void rewrite_preset_items(const mrw_document_text *preset, mrw_json_object *root,
+                                 const mrw_entry_change *change)
+{
+    const mrw_json *list = root->member, *item = mrw_preset_text_find(preset);
+    mrw_json_replace(root);
+    if (item) {
+        mrw_json_put_slice(root->output, (mrw_json_slice){list->start, item->start});
+        change_preset_item(preset, mrw_json_open(root->output, item), change);
+    }
+    const char *rest = item ? item->end : append_preset_item(preset, root, change);
+    mrw_json_put_slice(root->output, (mrw_json_slice){rest, list->end});
+}
+
 char *mrw_document_text_rewrite(const mrw_document_text *document, const mrw_entry_change *changes,
                                 uint32_t count, mrw_error *error)
 {
+    assert(!document->preset_name || count == 1);
     const char *text = document->root->file->text;
     mrw_json_output output = mrw_json_start_output(&document->materials->device->allocator, text);
     mrw_json_put_slice(&output, (mrw_json_slice){text, document->root->start});
     mrw_json_object root = mrw_json_open(&output, document->root);
     while (mrw_json_advance(&root)) {
-        if (has_key(&root, "materials"))
-            rewrite_entries(document, mrw_json_open_member(&root), changes, count);
-        else
+        if (!has_key(&root, "materials"))
             mrw_json_keep(&root);
+        else if (document->preset_name)
+            rewrite_preset_items(document, &root, changes);
+        else
+            rewrite_entries(document, mrw_json_open_member(&root), changes, count);
     }
     mrw_json_close(&root);
     mrw_json_put(&output, document->root->end);
     return mrw_json_finish(&output, error);
 }
 
-char *mrw_print_preset(const mrw_allocator *allocator, const mrw_entry_change *entries,
-                       uint32_t count, mrw_error *error)
+char *mrw_print_preset(const mrw_allocator *allocator, const char *name,
+                       const mrw_entry_change *entries, uint32_t count, mrw_error *error)
 {
     mrw_json_output output = mrw_json_start_output(allocator, EMPTY_DOCUMENT);
     mrw_json_put(&output, "{\n  \"version\": 1,\n  \"materials\": [");
     for (uint32_t i = 0; i < count; i++) {
         mrw_json_put(&output, i > 0 ? ",\n    " : "\n    ");
-        mrw_json_object entry = mrw_json_open(&output, NULL);
-        mrw_json_add(&entry, "name");
-        mrw_json_put_string(&output, entries[i].texture);
-        mrw_json_add(&entry, "texture");
-        mrw_json_put_string(&output, entries[i].texture);
-        add_entry(&entry, "material", entries[i].material);
-        mrw_json_close(&entry);
+        put_preset_item(mrw_json_open(&output, NULL), name ? name : entries[i].texture,
+                        &entries[i]);
     }
     mrw_json_put(&output, "\n  ]\n}\n");
     return mrw_json_finish(&output, error);

@@ -1,5 +1,5 @@
-/* Merging changes into a material, and into the text of a document. A parameter that is set to its
- * default differs from one that is not set, as it does in a document. */
+/* Merging changes into a material, and into the text of a document or a preset. A parameter that is
+ * set to its default differs from one that is not set, as it does in a document. */
 #ifndef MRW_EDITING_MERGE_H
 #define MRW_EDITING_MERGE_H
 
@@ -27,12 +27,17 @@ mrw_material *mrw_material_merge(mrw_image_cache *images, const mrw_material *ba
 typedef struct mrw_document_text {
     mrw_materials *materials;
     const mrw_json *root;
+    const char *preset_name; /* NULL for a document; a preset has only this entry, to these calls */
 } mrw_document_text;
 
 /* Fails on any fault that costs the whole file. A file without data is one that does not exist, and
  * gives a document with no entries. */
 bool mrw_document_text_parse(mrw_document_text *document, mrw_materials *materials,
-                             const mrw_memory_file *file, mrw_arena *arena, mrw_error *error);
+                             const mrw_memory_file *file, const char *preset_name, mrw_arena *arena,
+                             mrw_error *error);
+
+/* The item of a preset's array that has its preset_name, or NULL. */
+const mrw_json *mrw_preset_text_find(const mrw_document_text *preset);
 
 bool mrw_document_text_has(const mrw_document_text *document, mrw_name_keys texture);
 
@@ -48,10 +53,10 @@ typedef struct mrw_entry_change {
     const mrw_material *material;
 } mrw_entry_change;
 
-/* Both return text that the caller releases. */
+/* Both return text that the caller releases. Without a name, an entry gets its texture's. */
 char *mrw_document_text_rewrite(const mrw_document_text *document, const mrw_entry_change *changes,
                                 uint32_t count, mrw_error *error);
-char *mrw_print_preset(const mrw_allocator *allocator, const mrw_entry_change *entries,
-                       uint32_t count, mrw_error *error);
+char *mrw_print_preset(const mrw_allocator *allocator, const char *name,
+                       const mrw_entry_change *entries, uint32_t count, mrw_error *error);
 
 #endif

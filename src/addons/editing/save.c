@@ -10,9 +10,8 @@
 
 /* Keeping a session in step with its document */
 
-/* As drawing would read it. If there is none it succeeds, and the file has no data. */
-static bool read_document(mrw_edit *edit, const char *path, mrw_arena *arena, mrw_memory_file *file,
-                          mrw_error *error)
+bool mrw_edit_read_document(mrw_edit *edit, const char *path, mrw_arena *arena,
+                            mrw_memory_file *file, mrw_error *error)
 {
     mrw_error cause;
     mrw_source source = {.files = edit->materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};
@@ -39,14 +38,21 @@ static bool rebase_on_document(mrw_edit *edit, mrw_edit_entry *entry,
     if (!theirs)
         return true;
     entry->in_document = mrw_document_text_has(document, entry->keys);
-    return mrw_edit_rebase(edit, entry, theirs, error);
+    if (entry->in_document || !document->preset_name)
+        return mrw_edit_rebase(edit, entry, theirs, error);
+    /* A preset has no stock look to go back to, so its missing material is just unsaved. */
+    mrw_material_free(&edit->materials->images, entry->stored);
+    entry->stored = theirs;
+    return true;
 }
 
-static bool rebase_all(mrw_edit *edit, const mrw_document_text *document, mrw_error *error)
+bool mrw_edit_rebase_all(mrw_edit *edit, const mrw_document_text *document, mrw_error *error)
 {
     bool rebased = true;
-    for (uint32_t i = 0; rebased && i < edit->entry_count; i++)
-        rebased = rebase_on_document(edit, &edit->entries[i], document, error);
+    for (uint32_t i = 0; rebased && i < edit->entry_count; i++) {
+        if (mrw_edit_covers(edit, &edit->entries[i]))
+            rebased = rebase_on_document(edit, &edit->entries[i], document, error);
+    }
     mrw_edit_refresh(edit);
     return rebased;
 }
@@ -58,9 +64,10 @@ bool mrw_edit_read_own_document(mrw_edit *edit, mrw_error *error)
     mrw_document_text document;
     mrw_error cause = {MRW_OK, ""};
     mrw_edit_end_gesture(edit);
-    bool done = read_document(edit, edit->state.document_path, &arena, &file, &cause) &&
-                mrw_document_text_parse(&document, edit->materials, &file, &arena, &cause) &&
-                rebase_all(edit, &document, &cause);
+    bool done = mrw_edit_read_document(edit, edit->state.document_path, &arena, &file, &cause) &&
+                mrw_document_text_parse(&document, edit->materials, &file, edit->state.preset_name,
+                                        &arena, &cause) &&
+                mrw_edit_rebase_all(edit, &document, &cause);
     mrw_arena_release(&arena);
     if (cause.code != MRW_ERROR_OUT_OF_MEMORY)
         edit->document_error = cause;
@@ -126,7 +133,7 @@ static void find_siblings(mrw_edit *edit)
     const char *kind = *name && name[1] == '_' ? strchr(kinds, *name) : NULL;
     edit->knows_siblings = true;
     edit->sibling_count = 0;
-    if (!kind)
+    if (!kind || edit->state.preset_name)
         return;
     const char *same_case = kind < kinds + 3 ? kinds : kinds + 3;
     for (const char *other = same_case; edit->materials && other < same_case + 3; other++) {
@@ -188,7 +195,7 @@ static bool read_latest(save_job *job, mrw_error *error)
     mrw_memory_file in_game, on_disk;
     mrw_files disk = mrw_directory_files(NULL);
     mrw_source source = {.files = &disk, .size_limit = MRW_LIMIT_JSON_BYTES};
-    if (!read_document(job->edit, job->path, job->arena, &in_game, error))
+    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &in_game, error))
         return false;
     if (mrw_source_read(&source, job->target.path, job->arena, &on_disk, &cause)) {
         if (in_game.data && !has_same_bytes(&in_game, on_disk.data, on_disk.size))
@@ -199,8 +206,8 @@ static bool read_latest(save_job *job, mrw_error *error)
     } else if (cause.code != MRW_ERROR_NOT_FOUND) {
         return MRW_FAIL(error, cause.code, "%.600s: %.400s", job->path, cause.message);
     }
-    return mrw_document_text_parse(&job->document, job->edit->materials, &in_game, job->arena,
-                                   error);
+    return mrw_document_text_parse(&job->document, job->edit->materials, &in_game,
+                                   job->edit->state.preset_name, job->arena, error);
 }
 
 static bool plan_entry(save_job *job, uint32_t index, mrw_error *error)
@@ -239,7 +246,8 @@ static bool compose(save_job *job, mrw_error *error)
         return false;
     mrw_document_text result;
     mrw_memory_file file = {job->path, job->text, strlen(job->text)};
-    return mrw_document_text_parse(&result, job->edit->materials, &file, job->arena, error) ||
+    return mrw_document_text_parse(&result, job->edit->materials, &file, job->document.preset_name,
+                                   job->arena, error) ||
            MRW_FAIL_IN(error, "with these changes");
 }
 
@@ -288,8 +296,8 @@ static bool write_document(save_job *job, mrw_error *error)
 static bool merge_and_write(save_job *job, mrw_error *error)
 {
     bool is_own = !job->other;
-    if (!read_latest(job, error) || (is_own && !rebase_all(job->edit, &job->document, error)) ||
-        !plan(job, error))
+    if (!read_latest(job, error) ||
+        (is_own && !mrw_edit_rebase_all(job->edit, &job->document, error)) || !plan(job, error))
         return false;
     bool writes = job->change_count > 0;
     if ((writes && !compose(job, error)) || (is_own && !prepare_stored(job, error)) ||
@@ -305,7 +313,7 @@ static void warn_if_hidden(const save_job *job)
 {
     mrw_memory_file seen;
     mrw_error notice;
-    if (!read_document(job->edit, job->path, job->arena, &seen, &notice))
+    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &seen, &notice))
         mrw_locate_error(&notice, "%.400s was saved, but cannot be read back", job->target.path);
     else if (has_same_bytes(&seen, job->text, strlen(job->text)))
         return;
@@ -386,6 +394,9 @@ bool mrw_edit_save_sized(mrw_edit *edit, const mrw_edit_save_desc *desc, size_t 
     mrw_error cause;
     mrw_edit_save_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (given.other_model_count > 0 && edit->state.preset_name)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "a preset serves every model that has its texture; name no other models");
     for (uint32_t i = 0; i < given.other_model_count; i++) {
         if (!given.other_models || !given.other_models[i])
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "give a path for each of the other models");

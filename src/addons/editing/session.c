@@ -109,6 +109,21 @@ int32_t mrw_edit_find_texture(const mrw_edit *edit, const char *name, mrw_error 
     return -1;
 }
 
+static bool check_covered(const mrw_edit *edit, const mrw_edit_selection *selection,
+                          mrw_error *error)
+{
+    for (uint32_t i = 0; i < selection->count; i++) {
+        const mrw_edit_entry *entry = edit->slots[selection->textures[i]].entry;
+        if (!mrw_edit_covers(edit, entry))
+            return MRW_FAIL(
+                error, MRW_ERROR_MISUSE,
+                "%.600s: \"%.80s\" is for %.80s; %.80s needs a material of another name",
+                edit->state.document_path, edit->state.preset_name, edit->preset_entry->name,
+                entry->name);
+    }
+    return true;
+}
+
 static bool add_to_selection(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
                              mrw_error *error)
 {
@@ -135,6 +150,8 @@ bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, m
         if (!add_to_selection(edit, &selection, textures[i], error))
             return false;
     }
+    if (!check_covered(edit, &selection, error))
+        return false;
     mrw_edit_end_gesture(edit);
     edit->selection = selection;
     mrw_edit_refresh(edit);
@@ -202,6 +219,8 @@ static void record_step(mrw_edit *edit, mrw_edit_step *step)
 bool mrw_edit_apply(mrw_edit *edit, const mrw_edit_selection *selection, mrw_edit_change *change,
                     const void *user, mrw_error *error)
 {
+    if (!check_covered(edit, selection, error))
+        return false;
     mrw_image_cache *images = &edit->materials->images;
     mrw_edit_step *step = mrw_allocate_zeroed(&edit->allocator, 1, sizeof *step, error);
     if (!step)
@@ -376,6 +395,8 @@ bool mrw_edit_set_program(mrw_edit *edit, const char *program, mrw_error *error)
         return false;
     const mrw_manifest *manifest =
         mrw_catalog_find(&edit->materials->programs, program ? program : "", error);
+    if (manifest == &mrw_legacy_manifest && edit->state.preset_name)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "a preset may not name %s; use studio", program);
     return manifest && mrw_edit_apply(edit, &edit->selection, change_program, manifest, error);
 }
 
@@ -421,8 +442,9 @@ static bool assign(mrw_edit *edit, const char *parameter, assignment given, mrw_
         &mrw_edit_selected(edit, 0)->current->manifest->parameters[found];
     for (size_t i = 0; i < MRW_COUNT_OF(given.numbers); i++)
         given.numbers[i] = clamp(info, given.numbers[i]);
+    mrw_path_kind kind = edit->state.preset_name ? MRW_PATH_PRESET_IMAGE : MRW_PATH_IMAGE;
     if (!given.clears && (!mrw_parameter_accepts(info, given.type, given.numbers, error) ||
-                          (given.path && !mrw_check_game_path(given.path, MRW_PATH_IMAGE, error))))
+                          (given.path && !mrw_check_game_path(given.path, kind, error))))
         return MRW_FAIL_IN(error, "%s", parameter);
     return mrw_edit_apply(edit, &edit->selection, change_value, &given, error);
 }
@@ -459,7 +481,8 @@ static char *print_document(mrw_edit *edit, const mrw_entry_change *changes, mrw
     mrw_arena arena = {.allocator = &edit->allocator};
     mrw_document_text empty;
     char *text = NULL;
-    if (mrw_document_text_parse(&empty, edit->materials, &(mrw_memory_file){0}, &arena, error))
+    if (mrw_document_text_parse(&empty, edit->materials, &(mrw_memory_file){0}, NULL, &arena,
+                                error))
         text = mrw_document_text_rewrite(&empty, changes, edit->selection.count, error);
     mrw_arena_release(&arena);
     return text;
@@ -483,7 +506,8 @@ const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
     }
     mrw_release(&edit->allocator, edit->printed);
     edit->printed = form == MRW_EDIT_AS_PRESET
-                        ? mrw_print_preset(&edit->allocator, changes, selection->count, error)
+                        ? mrw_print_preset(&edit->allocator, edit->state.preset_name, changes,
+                                           selection->count, error)
                         : print_document(edit, changes, error);
     return edit->printed;
 }
@@ -492,8 +516,10 @@ const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
 
 static mrw_material *find_edited_material(const mrw_document_hook *hook, uint64_t texture_key)
 {
-    const mrw_edit_entry *entry = find_entry((const mrw_edit *)hook, texture_key);
-    return entry && (entry->selected || entry->changed) ? entry->current : NULL;
+    const mrw_edit *edit = (const mrw_edit *)hook;
+    const mrw_edit_entry *entry = find_entry(edit, texture_key);
+    bool is_shown = entry && (entry->selected || entry->changed || entry == edit->preset_entry);
+    return is_shown ? entry->current : NULL;
 }
 
 /* Gives back all that is the renderer's, and leaves a session with no textures. */
@@ -626,7 +652,9 @@ mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *des
     mrw_renderer_add_listener(renderer, &edit->listener);
     materials->document_hooks = &edit->hook;
     if (mrw_edit_check_usable(edit, error) && describe_model(edit, model, error) &&
-        start_from_bindings(edit, given.entity, error) && read_first_time(edit, error))
+        (given.preset
+             ? mrw_edit_open_preset(edit, &given, error)
+             : start_from_bindings(edit, given.entity, error) && read_first_time(edit, error)))
         return edit;
     mrw_edit_destroy(edit);
     return NULL;

@@ -1,5 +1,5 @@
-/* An edit session. session.c has its state and history, save.c its documents, and wear.c its
- * baked maps. */
+/* An edit session. session.c has its state and history, save.c its documents, preset.c its start
+ * on a preset, and wear.c its baked maps. */
 #ifndef MRW_EDITING_SESSION_H
 #define MRW_EDITING_SESSION_H
 
@@ -78,6 +78,7 @@ struct mrw_edit {
     mrw_edit_slot *slots; /* by texture */
     mrw_edit_entry *entries;
     uint32_t entry_count;
+    const mrw_edit_entry *preset_entry; /* the one that a preset's material is for, or NULL */
     mrw_edit_selection selection;
     mrw_edit_history history;
 
@@ -92,6 +93,12 @@ static inline mrw_edit_entry *mrw_edit_selected(const mrw_edit *edit, uint32_t p
 {
     assert(position < edit->selection.count);
     return edit->slots[edit->selection.textures[position]].entry;
+}
+
+/* Whether the session may change it. */
+static inline bool mrw_edit_covers(const mrw_edit *edit, const mrw_edit_entry *entry)
+{
+    return !edit->preset_entry || entry == edit->preset_entry;
 }
 
 /* The first is needed again after each file callback. The others add to the one before: that the
@@ -117,8 +124,17 @@ bool mrw_edit_apply(mrw_edit *edit, const mrw_edit_selection *selection, mrw_edi
  * gained goes into the entry's history too, or an undo would revert another's work. */
 bool mrw_edit_rebase(mrw_edit *edit, mrw_edit_entry *entry, mrw_material *theirs, mrw_error *error);
 
-/* Reads the session's own document, and rebases every entry on it. It sets or clears the document's
- * error. */
+/* As drawing would read it. If there is none it succeeds, and the file has no data. */
+bool mrw_edit_read_document(mrw_edit *edit, const char *path, mrw_arena *arena,
+                            mrw_memory_file *file, mrw_error *error);
+
+/* Rebases every entry that the session covers on the document. */
+bool mrw_edit_rebase_all(mrw_edit *edit, const mrw_document_text *document, mrw_error *error);
+
+/* Both of those for the session's own document. It sets or clears the document's error. */
 bool mrw_edit_read_own_document(mrw_edit *edit, mrw_error *error);
+
+/* Turns a session that has read nothing yet to the material that `desc` names, and selects it. */
+bool mrw_edit_open_preset(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *error);
 
 #endif

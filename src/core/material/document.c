@@ -24,6 +24,7 @@ typedef struct material_reader {
     const mrw_json
         *images[MOST_IMAGES]; /* where each of those first appears, if it is well formed */
     uint32_t image_count;
+    const mrw_json *strings; /* where a manifest that is checked names its strings file, or NULL */
 } material_reader;
 
 /* A parameter's value, whose shape is sound. It points into the file's JSON. */
@@ -279,7 +280,9 @@ mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *
                                       mrw_error *error)
 {
     entry->file->worst = MRW_FAULT_WARNING; /* so that the first fault is this entry's own */
-    mrw_material *material = read_material(&(material_reader){.materials = materials}, entry);
+    material_reader reader = {.materials = materials,
+                              .in_preset = mrw_json_is(entry->parent->parent, MRW_JSON_ARRAY)};
+    mrw_material *material = read_material(&reader, entry);
     if (!material)
         mrw_copy_error(error, &entry->file->first);
     return material;
@@ -392,14 +395,15 @@ static mrw_document *read_document(material_reader *reader, const mrw_json *root
 }
 
 const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
-                                   mrw_arena *arena, mrw_error *error)
+                                   bool is_preset, mrw_arena *arena, mrw_error *error)
 {
     mrw_json_file *json = mrw_arena_allocate(arena, 1, sizeof *json, error);
     if (!json)
         return NULL;
     *json = (mrw_json_file){.desc.name = file->name, .arena = arena};
     const mrw_json *root = mrw_json_parse(json, file->data, file->size);
-    mrw_document *document = read_document(&(material_reader){.materials = materials}, root);
+    material_reader reader = {.materials = materials, .in_preset = is_preset};
+    mrw_document *document = read_document(&reader, root);
     if (!document) {
         mrw_json_verdict(json, error);
         return NULL;
@@ -520,9 +524,35 @@ static void warn_if_switched_off(const mrw_json *entry)
     }
 }
 
+static void check_manifest(material_reader *reader, const mrw_json *root)
+{
+    mrw_error cause;
+    mrw_materials *materials = reader->materials;
+    const mrw_manifest *studio = mrw_catalog_get(&materials->programs, MRW_PROGRAM_STUDIO, &cause);
+    if (!studio) {
+        mrw_json_reject(root->file, &cause);
+        return;
+    }
+    mrw_manifest_check(root, studio, &materials->device->allocator);
+    if (root->file->fault_count > 0)
+        return;
+    reader->strings = mrw_json_optional(root, "strings");
+    for (const mrw_json *item = mrw_json_optional(root, "parameters")->first; item;
+         item = item->next) {
+        const mrw_json *image = mrw_json_optional(item, "default");
+        if (mrw_json_is(image, MRW_JSON_STRING) && *image->text)
+            reader->images[reader->image_count++] = image;
+    }
+    assert(reader->image_count <= MRW_MAX_MATERIAL_IMAGES);
+}
+
 static void check_text(material_reader *reader, const mrw_json *root, const mrw_model *model)
 {
     const mrw_json *list = mrw_json_optional(root, "materials");
+    if (!list && (mrw_json_optional(root, "program") || mrw_json_optional(root, "parameters"))) {
+        check_manifest(reader, root);
+        return;
+    }
     reader->in_preset = mrw_json_is(list, MRW_JSON_ARRAY);
     mrw_document_free(&reader->materials->images, read_document(reader, root));
     if (!model || !mrw_json_is(list, MRW_JSON_OBJECT))
@@ -542,6 +572,18 @@ static void check_image(const mrw_materials *materials, const mrw_json *path)
                         &cause))
         mrw_json_report(path, MRW_FAULT_IMAGE, &cause);
     mrw_release(&materials->device->allocator, image.rgba);
+}
+
+/* A program works without it, and its labels then stay tokens. */
+static void check_strings(const mrw_materials *materials, const mrw_json *path, mrw_arena *arena)
+{
+    mrw_error cause;
+    mrw_memory_file file;
+    if (mrw_read_game_file(&materials->game, path->text, MRW_LIMIT_JSON_BYTES, arena, &file,
+                           &cause))
+        return;
+    mrw_locate_error(&cause, "%s", path->text);
+    mrw_json_report(path, MRW_FAULT_WARNING, &cause);
 }
 
 static bool obtain(const mrw_materials *materials, mrw_memory_file *file, mrw_arena *arena,
@@ -573,6 +615,8 @@ bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, m
     /* Images are read last, when nothing is held that a file callback could free. */
     for (uint32_t i = 0; i < reader.image_count; i++)
         check_image(materials, reader.images[i]);
+    if (reader.strings)
+        check_strings(materials, reader.strings, &arena);
     mrw_arena_release(&arena);
     return mrw_json_verdict(&json, error);
 }

@@ -29,13 +29,12 @@ void mrw_document_free(mrw_image_cache *images, mrw_document *document);
 mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file *file,
                                 bool is_preset, mrw_error *error);
 
-/* For those who rewrite a model's document: its root, in `arena`. It fails on any fault that costs
- * the whole file. The file's name must last as long as the root. */
+/* For those who rewrite a file: its root, in `arena`. It fails on any fault that costs the whole
+ * file. The file's name must last as long as the root. */
 const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
-                                   mrw_arena *arena, mrw_error *error);
+                                   bool is_preset, mrw_arena *arena, mrw_error *error);
 
-/* The material of a member of that root's "materials", which the caller frees. NULL if it is
- * faulty. */
+/* One material of that root, which the caller frees. NULL if it is faulty. */
 mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
                                       mrw_error *error);
 

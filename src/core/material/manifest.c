@@ -214,7 +214,7 @@ static void read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
     const mrw_manifest *base = manifest->base;
     uint32_t inherited = base ? base->info.parameter_count : 0;
     if (!mrw_json_collection(parameters, MRW_JSON_OBJECT, MRW_LIMIT_PARAMETERS - inherited) ||
-        parameters->file->fault_count > 0)
+        parameters->count > MRW_LIMIT_PARAMETERS - inherited)
         return;
     uint32_t count = inherited + parameters->count;
     manifest->parameters = allocate(manifest, parameters, count, sizeof *manifest->parameters);
@@ -474,6 +474,14 @@ static void read_root(mrw_manifest *manifest, const mrw_json *root, const mrw_ma
         return;
     read_groups(manifest, root);
     check_contract(manifest, root, studio ? studio : manifest);
+}
+
+void mrw_manifest_check(const mrw_json *root, const mrw_manifest *studio,
+                        const mrw_allocator *allocator)
+{
+    mrw_manifest manifest = {.arena.allocator = allocator};
+    read_root(&manifest, root, studio);
+    mrw_arena_release(&manifest.arena);
 }
 
 mrw_manifest *mrw_manifest_read(const char *name, const char *text, const mrw_manifest *studio,

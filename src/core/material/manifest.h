@@ -6,7 +6,7 @@
 #include "core/base/memory.h"
 #include "core/material/surface.h"
 
-#include <marrow/material.h>
+#include <marrow/json.h>
 
 #define MRW_LIMIT_PARAMETERS 64
 #define MRW_LIMIT_OVERLAYS 8
@@ -29,6 +29,10 @@ extern const mrw_manifest mrw_legacy_manifest;
  * call the text `name`. */
 mrw_manifest *mrw_manifest_read(const char *name, const char *text, const mrw_manifest *studio,
                                 const mrw_allocator *allocator, mrw_error *error);
+
+/* Reports the faults that mrw_manifest_read would find to the root's file. */
+void mrw_manifest_check(const mrw_json *root, const mrw_manifest *studio,
+                        const mrw_allocator *allocator);
 
 /* NULL is ignored. */
 void mrw_manifest_free(mrw_manifest *manifest);

@@ -1,0 +1,174 @@
+/* Beginning a session on one material of a preset: finding it, or making a new one. */
+#include "addons/editing/session.h"
+
+#include "core/base/text.h"
+
+#include <assert.h>
+#include <string.h>
+
+static bool ends_in_mat(const char *path)
+{
+    return mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat");
+}
+
+/* The path and the name may both hold colons, so the last one that follows ".mat" parts them. The
+ * name is empty if there is none. */
+static bool read_reference(mrw_edit *edit, const char *reference, mrw_error *error)
+{
+    char *path = mrw_arena_copy_text(&edit->arena, reference, SIZE_MAX, error);
+    if (!path)
+        return false;
+    size_t size = strlen(path), length = size;
+    for (size_t i = 0; i < size; i++) {
+        if (reference[i] != ':')
+            continue;
+        path[i] = '\0';
+        length = ends_in_mat(path) ? i : length;
+        path[i] = ':';
+    }
+    path[length] = '\0';
+    if (!ends_in_mat(path))
+        return MRW_FAIL(
+            error, MRW_ERROR_MISUSE,
+            "\"%.600s\" names no preset; give FILE.mat:NAME, such as materials/skins.mat:gold",
+            reference);
+    if (mrw_name_key(path) == edit->hook.document_key)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "%.600s is the model's document; keep a preset elsewhere, such as in "
+                        "materials/skins.mat",
+                        path);
+    edit->state.document_path = path;
+    edit->state.preset_name = path + length + (length < size);
+    return true;
+}
+
+static const char *text_of(const mrw_json *item, const char *key)
+{
+    return mrw_json_optional(item, key)->text;
+}
+
+/* The one item whose texture the model has. */
+static const mrw_json *find_only_item(const mrw_edit *edit, const mrw_json *list, mrw_error *error)
+{
+    const char *path = edit->state.document_path;
+    const mrw_json *found = NULL;
+    uint32_t count = 0;
+    mrw_guess names = {.wrong = ""};
+    for (const mrw_json *item = list->first; item; item = item->next) {
+        if (mrw_edit_find_texture(edit, text_of(item, "texture"), NULL) < 0)
+            continue;
+        mrw_guess_consider(&names, text_of(item, "name"));
+        found = count++ ? found : item;
+    }
+    if (!found)
+        mrw_set_error(error, MRW_ERROR_NOT_FOUND, "%.400s has no material for a texture of %.400s",
+                      path, edit->state.model_path);
+    else if (count > 1)
+        mrw_set_error(error, MRW_ERROR_MISUSE,
+                      "name one material, as in %.400s:%.80s; for this model it has %s", path,
+                      text_of(found, "name"), names.names);
+    return count == 1 ? found : NULL;
+}
+
+static const mrw_json *find_item(const mrw_edit *edit, const mrw_document_text *preset,
+                                 mrw_error *error)
+{
+    const mrw_json *list = mrw_json_optional(preset->root, "materials");
+    if (!*preset->preset_name)
+        return find_only_item(edit, list, error);
+    const mrw_json *found = mrw_preset_text_find(preset);
+    if (found)
+        return found;
+    mrw_guess guess = {.wrong = preset->preset_name};
+    for (const mrw_json *item = list->first; item; item = item->next)
+        mrw_guess_consider(&guess, text_of(item, "name"));
+    mrw_set_error(error, MRW_ERROR_NOT_FOUND, "%.400s has no material named \"%.80s\"%s",
+                  edit->state.document_path, guess.wrong, mrw_guess_or_list(&guess, "it has"));
+    return NULL;
+}
+
+static mrw_edit_entry *take_texture(mrw_edit *edit, uint32_t texture)
+{
+    assert(texture < edit->state.texture_count && !edit->preset_entry);
+    edit->selection = (mrw_edit_selection){1, {texture}};
+    edit->preset_entry = edit->slots[texture].entry;
+    return edit->slots[texture].entry;
+}
+
+static bool open_item(mrw_edit *edit, mrw_document_text *preset, const mrw_json *item,
+                      mrw_error *error)
+{
+    const char *name = text_of(item, "name"), *texture_name = text_of(item, "texture");
+    int32_t texture = mrw_edit_find_texture(edit, texture_name, NULL);
+    if (texture < 0)
+        return MRW_FAIL(error, MRW_ERROR_NOT_FOUND,
+                        "%.300s:%u: \"%.80s\" is for the texture %.80s, which %.300s does not "
+                        "have; marrow info lists its textures",
+                        edit->state.document_path, item->line, name, texture_name,
+                        edit->state.model_path);
+    const mrw_edit_entry *entry = take_texture(edit, (uint32_t)texture);
+    edit->state.preset_name = preset->preset_name =
+        mrw_arena_copy_text(&edit->arena, name, SIZE_MAX, error);
+    if (!preset->preset_name || !mrw_edit_rebase_all(edit, preset, error))
+        return false;
+    if (entry->error.code != MRW_OK)
+        mrw_copy_error(error, &entry->error);
+    return entry->error.code == MRW_OK;
+}
+
+/* A binding replaces the texture's material whole, so a new one starts from that material. */
+static bool begin_item(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *error)
+{
+    if (!*edit->state.preset_name)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "name the new material, as in %.600s:gold",
+                        edit->state.document_path);
+    int32_t texture = mrw_edit_find_texture(edit, desc->new_texture, error);
+    mrw_material_query query = {
+        .model = desc->model, .texture = (uint32_t)texture, .entity = desc->entity};
+    mrw_image_cache *images = &edit->materials->images;
+    mrw_material *shown = NULL, *start = NULL;
+    if (texture >= 0 && mrw_materials_query(edit->materials, &query, NULL, &shown, error) &&
+        mrw_edit_check_alive(edit, error)) {
+        const mrw_manifest *manifest =
+            shown->manifest != &mrw_legacy_manifest
+                ? shown->manifest
+                : mrw_catalog_get(&edit->materials->programs, MRW_PROGRAM_STUDIO, error);
+        start = manifest ? mrw_material_convert(images, shown, manifest, error) : NULL;
+    }
+    mrw_material_free(images, shown);
+    if (!start)
+        return false;
+    mrw_edit_entry *entry = take_texture(edit, query.texture);
+    mrw_material_free(images, entry->current);
+    entry->current = start;
+    mrw_edit_refresh(edit);
+    return true;
+}
+
+static bool open_in(mrw_edit *edit, const mrw_edit_desc *desc, mrw_arena *arena, mrw_error *error)
+{
+    const mrw_edit_state *state = &edit->state;
+    mrw_memory_file file;
+    mrw_document_text preset;
+    if (!mrw_edit_read_document(edit, state->document_path, arena, &file, error) ||
+        !mrw_document_text_parse(&preset, edit->materials, &file, state->preset_name, arena, error))
+        return false;
+    if (!file.data && !desc->new_texture)
+        return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "%.600s: there is no such file", file.name);
+    mrw_error cause;
+    const mrw_json *item = find_item(edit, &preset, &cause);
+    if (item)
+        return open_item(edit, &preset, item, error);
+    if (desc->new_texture && cause.code == MRW_ERROR_NOT_FOUND)
+        return begin_item(edit, desc, error);
+    mrw_copy_error(error, &cause);
+    return false;
+}
+
+bool mrw_edit_open_preset(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *error)
+{
+    mrw_arena arena = {.allocator = &edit->allocator};
+    bool opened = read_reference(edit, desc->preset, error) && open_in(edit, desc, &arena, error);
+    mrw_arena_release(&arena);
+    return opened;
+}
