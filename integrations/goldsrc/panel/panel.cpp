@@ -449,7 +449,7 @@ material_panel *panel_create(const panel_desc *desc, mrw_error *error)
     material_panel *panel = IM_NEW(material_panel)();
     panel->desc = *desc;
     panel->preview = preview;
-    panel->view.lamp = {-50, 45, 0.45f, 0.4f, {}};
+    panel->view.lamp = {-50, 45, 0.6f, 0.45f, {}};
     return panel;
 }
 

@@ -50,6 +50,7 @@ struct material_panel {
     panel_view view;
     ImGuiID shown_model; /* the hash of the path that the view was set up for */
     bool wants_framing;
+    ImVec2 laid_out_size; /* of the display, when the preview was last put in its place */
 
     file_list models, images;
     ImGuiTextFilter setting_filter;
@@ -64,8 +65,9 @@ struct material_panel {
     bool status_is_failure;
 };
 
-const ImVec4 ACCENT_COLOR(1.0f, 0.78f, 0.12f, 1.0f), SET_COLOR(0.5f, 0.75f, 1.0f, 1.0f),
-    FAILURE_COLOR(1.0f, 0.45f, 0.4f, 1.0f);
+#define ACCENT_COLOR ImVec4(1.0f, 0.78f, 0.12f, 1.0f)
+#define SET_COLOR ImVec4(0.5f, 0.75f, 1.0f, 1.0f)
+#define FAILURE_COLOR ImVec4(1.0f, 0.45f, 0.4f, 1.0f)
 
 /* Shows the error unless `succeeded`, which it returns. */
 bool panel_check(material_panel &panel, bool succeeded, const mrw_error &error);

@@ -202,8 +202,11 @@ void viewer_show(material_panel &panel, float left)
     /* At the top, which leaves the weapon in hand in sight. */
     const float margin = ImGui::GetStyle().WindowPadding.x;
     const float width = ImMin(io.DisplaySize.x - left - 2 * margin, io.DisplaySize.y * 0.8f);
-    ImGui::SetNextWindowPos(ImVec2(left + margin, margin), ImGuiCond_Once);
-    ImGui::SetNextWindowSize(ImVec2(width, io.DisplaySize.y * 0.45f), ImGuiCond_Once);
+    if (panel.laid_out_size.x != io.DisplaySize.x || panel.laid_out_size.y != io.DisplaySize.y) {
+        ImGui::SetNextWindowPos(ImVec2(left + margin, margin));
+        ImGui::SetNextWindowSize(ImVec2(width, io.DisplaySize.y * 0.45f));
+    }
+    panel.laid_out_size = io.DisplaySize;
     ImGui::SetNextWindowSizeConstraints(ImVec2(64, 64), io.DisplaySize);
     if (ImGui::Begin("Preview", nullptr,
                      ImGuiWindowFlags_MenuBar | ImGuiWindowFlags_NoScrollbar |
