@@ -42,6 +42,6 @@ target_link_libraries(marrow_imgui PUBLIC ${marrow_system_libraries})
 target_compile_definitions(marrow_imgui PUBLIC IMGUI_DISABLE_DEMO_WINDOWS IMGUI_DISABLE_METRICS_WINDOW
   IMGUI_DISABLE_FILE_FUNCTIONS IMGUI_DISABLE_WIN32_FUNCTIONS)
 if(NOT MSVC)
-  # Optimising it further costs each build more time than it would ever save in a frame.
-  target_compile_options(marrow_imgui PRIVATE -Og -w -fno-sanitize=undefined,float-cast-overflow)
+  # Optimising or instrumenting it would cost each build more time than that is worth.
+  target_compile_options(marrow_imgui PRIVATE -Og -w -fno-sanitize=all)
 endif()
