@@ -89,7 +89,7 @@ SESSION_TEST(what_a_preset_cannot_hold_is_refused)
                    "is for Slide.bmp");
     char path[101] = "";
     memset(path, 'a', 96);
-    memcpy(path + 96, ".png", 4);
+    memcpy(path + 96, ".png", sizeof ".png");
     assert_refused(mrw_edit_set_image(session.edit, "uPattern", path, &test_error), "at most 96");
     assert_null(mrw_edit_get_sibling(session.edit, 0));
     mrw_edit_save_desc desc = {.other_models = (const char *[]){"models/w_gun.mdl"},

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define DOCUMENT "game/mod/models/w_sign.mat"
-#define PRESET "game/mod/materials/skins.mat"
+#define PRESET "game/mod/materials/skins.mat:blue"
 #define CLEAN "w_sign.mdl – Marrow"
 #define UNSAVED "• " CLEAN
 /* Where the pointer raises no tooltip. */
@@ -327,13 +327,13 @@ TEST(a_preset_is_made_saved_and_opened_again)
     AWAIT(title_is(UNSAVED) && shows_many_settings());
     input("key ctrl+s");
     AWAIT(title_is(CLEAN));
-    assert_succeeds(MARROW("edit", "game/mod/models/w_sign.mdl", "--preset", PRESET ":blue",
-                           "--set", "uBaseTint=0,0,0,1"));
+    assert_succeeds(MARROW("edit", "game/mod/models/w_sign.mdl", "--preset", PRESET, "--set",
+                           "uBaseTint=0,0,0,1"));
     AWAIT(count(is_green) == 0 && count(is_red) > 10000 && title_is(CLEAN));
     quit();
     assert_false(file_exists(DOCUMENT));
 
-    start_editor("game/mod/models/w_sign.mdl", "--preset", PRESET ":blue");
+    start_editor("game/mod/models/w_sign.mdl", "--preset", PRESET);
     AWAIT(count(is_green) == 0 && count(is_red) > 10000);
     input("key ctrl+p");
     AWAIT(shows_preset_menu());

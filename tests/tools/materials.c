@@ -139,6 +139,9 @@ TEST(the_gallery_passes_the_check_and_is_drawn_without_a_warning)
 }
 
 #define SKINS "mod/materials/a:b.mat"
+#define DIM "mod/materials/a:b.mat:dim"
+#define GONE "mod/materials/a:b.mat:gone"
+#define LEAF "mod/materials/a:b.mat:leaf"
 #define EDIT_PRESET(preset, ...)                                                                   \
     MARROW("edit", "mod/models/flag.mdl", "--preset", preset, __VA_ARGS__)
 
@@ -147,29 +150,26 @@ TEST(a_preset_that_edit_made_is_drawn_as_a_player_sees_it)
     save_document("\"uBaseTint\": [0.5, 1, 1, 1]");
     assert_succeeds(RENDER("half.png", NULL));
     REQUIRE(remove("mod/models/flag.mat") == 0);
-    assert_exits(EDIT_PRESET(SKINS ":dim", "--program", "studio"), 1, "add --texture");
-    assert_exits(EDIT_PRESET(SKINS ":dim", "--texture", "red.bmp", "green.bmp"), 2, "one texture");
+    assert_exits(EDIT_PRESET(DIM, "--program", "studio"), 1, "add --texture");
+    assert_exits(EDIT_PRESET(DIM, "--texture", "red.bmp", "green.bmp"), 2, "one texture");
     assert_contains(
-        assert_succeeds(EDIT_PRESET(SKINS ":dim", "--texture", "red.bmp", "--program", "studio"))
-            .output,
+        assert_succeeds(EDIT_PRESET(DIM, "--texture", "red.bmp", "--program", "studio")).output,
         SKINS ": saved");
-    assert_succeeds(EDIT_PRESET(SKINS ":DIM", "--set", "uBaseTint=0.5,1,1,1"));
+    assert_succeeds(EDIT_PRESET("mod/materials/a:b.mat:DIM", "--set", "uBaseTint=0.5,1,1,1"));
     assert_contains(assert_succeeds(EDIT_PRESET(SKINS, NULL)).output, "\"name\": \"dim\"");
     assert_succeeds(RENDER("a.png", "--preset", SKINS));
     assert_true(same_picture("a.png", "half.png"));
 
-    assert_succeeds(EDIT_PRESET(SKINS ":gone", "--texture", "red.bmp", "--set", "uNoise=1"));
-    assert_succeeds(EDIT_PRESET(SKINS ":leaf", "--texture", "green.bmp", "--set", "uGlowRadius=1"));
+    assert_succeeds(EDIT_PRESET(GONE, "--texture", "red.bmp", "--set", "uNoise=1"));
+    assert_succeeds(EDIT_PRESET(LEAF, "--texture", "green.bmp", "--set", "uGlowRadius=1"));
     assert_succeeds(MARROW("check", SKINS));
     assert_exits(RENDER("a.png", "--preset", SKINS), 1, "it has dim, gone, leaf");
-    assert_exits(RENDER("a.png", "--preset", SKINS ":dim", "--preset", SKINS ":gone"), 0,
-                 "uNoise is drawn as 0");
+    assert_exits(RENDER("a.png", "--preset", DIM, "--preset", GONE), 0, "uNoise is drawn as 0");
     assert_true(same_picture("a.png", "stock.png"));
-    assert_succeeds(RENDER("a.png", "--preset", "MOD/materials/A:B.MAT:dim", SKINS ":leaf"));
+    assert_succeeds(RENDER("a.png", "--preset", "MOD/materials/A:B.MAT:dim", LEAF));
     assert_true(same_picture("a.png", "half.png"));
-    assert_exits(RENDER("a.png", "--preset", SKINS ":dim", "--bones", SKINS), 1, "also an input");
-    assert_exits(RENDER("a.png", "--preset", SKINS ":dim", "--no-materials"), 2,
-                 "one or the other");
+    assert_exits(RENDER("a.png", "--preset", DIM, "--bones", SKINS), 1, "also an input");
+    assert_exits(RENDER("a.png", "--preset", DIM, "--no-materials"), 2, "one or the other");
     REQUIRE(remove(SKINS) == 0);
 }
 
