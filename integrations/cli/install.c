@@ -139,6 +139,7 @@ static bool find_plugin(client_file *plugin, client_build build, const char *giv
         "marrow-client.so",
         "marrow-client.dll",
         MARROW_PLUGIN_FOLDER "/marrow-client.so",
+        MARROW_PLUGIN_FOLDER "/linux32/marrow-client.so",
         MARROW_PLUGIN_FOLDER "/marrow-client.dll",
         "../build-linux32/marrow-client.so",
         "../build-windows32/marrow-client.dll",

@@ -1,0 +1,39 @@
+# What goes into a game. scripts/package takes the component `game` from each 32-bit build, and the
+# component `content` from the build that has the tools.
+set(folder ${CMAKE_INSTALL_LIBDIR}/marrow)
+if(NOT WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  string(APPEND folder /linux32)
+endif()
+install(TARGETS marrow_client marrow_server DESTINATION ${folder} COMPONENT game)
+if(TARGET marrow_metahook)
+  install(TARGETS marrow_metahook DESTINATION ${folder} COMPONENT game)
+  install(TARGETS marrow_standalone_view DESTINATION ${folder}/Marrow COMPONENT game)
+endif()
+install(DIRECTORY integrations/server/game integrations/server/scripting
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/marrow/server COMPONENT game)
+
+# These licences ask to go with the code that is compiled in.
+function(marrow_install_licence name file)
+  install(FILES ${file} TYPE DOC RENAME LICENSE.${name} COMPONENT game OPTIONAL)
+endfunction()
+install(FILES LICENSE TYPE DOC COMPONENT game)
+marrow_install_licence(cglm /usr/share/doc/libcglm-dev/copyright)
+marrow_install_licence(imgui ${MARROW_IMGUI_SOURCE_DIR}/LICENSE.txt)
+if(MARROW_BUILTIN_LIBZIP)
+  marrow_install_licence(libzip ${MARROW_LIBZIP_SOURCE_DIR}/LICENSE)
+endif()
+
+if(NOT MARROW_TOOLS)
+  return()
+endif()
+set(content COMPONENT content EXCLUDE_FROM_ALL)
+set(data ${CMAKE_INSTALL_DATADIR}/marrow)
+install(FILES README.md CHANGELOG.md TYPE DOC ${content})
+install(DIRECTORY docs TYPE DOC ${content})
+install(CODE "
+  set(data \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${data}\")
+  execute_process(COMMAND \"$<TARGET_FILE:marrow_cli>\" images -o \"\${data}/stock\"
+                  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND \"${PROJECT_SOURCE_DIR}/integrations/examples/finishes/make_game.sh\"
+                          \"$<TARGET_FILE_DIR:marrow_cli>\" \"\${data}/sample\"
+                  OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)" ${content})
