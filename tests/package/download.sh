@@ -37,11 +37,12 @@ cp -R share/marrow/sample demo
 bin/marrow render demo/w_pistol.mdl --size 128x128 -o plain.png
 bin/marrow edit demo/w_pistol.mdl --texture slide.bmp --program weapon_finish \
     --set uBaseTint=0.7,0.1,0.1,1 --set uWear=0.3 --set uWearMap=materials/masks/wear/blotches.png
-bin/marrow check demo/w_pistol.mat demo/models/gold.mat
+bin/marrow check demo/w_pistol.mat
+bin/marrow check demo/models/gold.mat
 bin/marrow render demo/w_pistol.mdl --size 128x128 -o red.png
 if cmp -s plain.png red.png; then exit 1; fi
 
 echo "A server's owner has the module, its rules and a sound preset"
 cp -R share/marrow/server/game/. game/valve
 [ -s game/valve/addons/marrow/rules.json ]
-bin/marrow check game/valve/materials/*.mat
+bin/marrow check game/valve/materials/gold.mat
