@@ -19,7 +19,8 @@ bool mrw_edit_check_usable(const mrw_edit *edit, mrw_error *error)
 {
     return mrw_edit_check_alive(edit, error) &&
            (!mrw_materials_are_locked(edit->materials) ||
-            MRW_FAIL(error, MRW_ERROR_MISUSE, "materials can be edited only while disconnected"));
+            MRW_FAIL(error, MRW_ERROR_MISUSE,
+                     "materials can be edited only while disconnected, or alone in a local game"));
 }
 
 bool mrw_edit_check_selection(const mrw_edit *edit, mrw_error *error)
