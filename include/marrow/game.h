@@ -29,7 +29,8 @@ typedef enum mrw_inactive_mods {
 typedef struct mrw_game_desc {
     const char *directory; /* of the mod, or of the base game. Its parent is the installation. */
     const char *base;      /* the name of the base game's folder. NULL means "valve". */
-    mrw_names core; /* the game's own archives, later ones higher. None means the base game's pak0, pak1... */
+    /* The game's own archives; later ones rank higher. None means the base game's pak0, pak1... */
+    mrw_names core;
     mrw_names other_roots; /* more installations, laid out alike; earlier ones rank higher */
 
     /* GoldSrc's optional folders, such as cstrike_french, _hd, _addon and _lv. */
@@ -102,9 +103,9 @@ typedef enum mrw_place_kind {
 /* Why a candidate cannot be read. */
 typedef enum mrw_block {
     MRW_BLOCK_NONE,
-    MRW_BLOCK_INACTIVE, /* its folder is not one that the game searches */
-    MRW_BLOCK_IMPURE,   /* it is off an exclusive pure list */
-    MRW_BLOCK_MODEL, /* it is a document that ranks too low to restyle its model */
+    MRW_BLOCK_INACTIVE,   /* its folder is not one that the game searches */
+    MRW_BLOCK_IMPURE,     /* it is off an exclusive pure list */
+    MRW_BLOCK_MODEL,      /* it is a document that ranks too low to restyle its model */
     MRW_BLOCK_STOCK_IMAGE /* it is a download with the name of a stock image */
 } mrw_block;
 

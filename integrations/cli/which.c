@@ -72,15 +72,19 @@ static void print_candidates(mrw_game *game, bool with_checksums)
 static bool is_named_like_a_sound(const char *name)
 {
     const char *dot = strrchr(name, '.');
-    return dot && (strcasecmp(dot, ".wav") == 0 || strcasecmp(dot, ".ogg") == 0 || strcasecmp(dot, ".opus") == 0);
+    return dot && (strcasecmp(dot, ".wav") == 0 || strcasecmp(dot, ".ogg") == 0 ||
+                   strcasecmp(dot, ".opus") == 0);
 }
 
 /* With no winner, nothing goes to standard output, whose first line would be taken for one. */
-static bool explain(const game_options *game, const char *name, bool is_image, bool is_sound, bool with_checksums)
+static bool explain(const game_options *game, const char *name, bool is_image, bool is_sound,
+                    bool with_checksums)
 {
     mrw_error error;
     char *owner = name_owner(game, name);
-    bool found = is_sound ? mrw_game_find_sound(game->opened, name, &error) : mrw_game_find(game->opened, &(mrw_file_request){name, owner, is_image}, &error);
+    bool found =
+        is_sound ? mrw_game_find_sound(game->opened, name, &error)
+                 : mrw_game_find(game->opened, &(mrw_file_request){name, owner, is_image}, &error);
     free(owner);
     if (found) {
         print_candidates(game->opened, with_checksums);
@@ -123,7 +127,9 @@ exit_status run_which(int argc, char **argv)
         report("give --image or --sound, not both");
         return STATUS_USAGE;
     }
-    bool found = open_game(&game) && explain(&game, name, image != NULL, !image && (sound || is_named_like_a_sound(name)), checksums != NULL);
+    bool found = open_game(&game) &&
+                 explain(&game, name, image != NULL,
+                         !image && (sound || is_named_like_a_sound(name)), checksums != NULL);
     close_game(&game);
     return found ? STATUS_SUCCESS : STATUS_FAILURE;
 }

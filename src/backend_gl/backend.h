@@ -16,7 +16,7 @@ typedef struct mrw_saved_unit {
 } mrw_saved_unit;
 
 /* The sets of values that one GL call sets, and that are saved when a run first changes them. */
-typedef enum mrw_setting {
+typedef enum mrw_gl_setting {
     MRW_SETTING_PROGRAM,
     MRW_SETTING_VERTEX_ARRAY,
     MRW_SETTING_COPY_BUFFER,
@@ -36,7 +36,7 @@ typedef enum mrw_setting {
     MRW_SETTING_FRONT_STENCIL_WRITES,
     MRW_SETTING_BACK_STENCIL_WRITES,
     MRW_SETTING_COUNT
-} mrw_setting;
+} mrw_gl_setting;
 
 /* The values of one setting, then zeros. */
 typedef struct mrw_setting_values {

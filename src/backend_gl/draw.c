@@ -118,7 +118,7 @@ static void set_enabled(mrw_gl_backend *self, size_t which, bool on)
         mrw_gl_set_switch(&self->gl, switches[which], on);
 }
 
-static void apply_binding(const GladGLContext *gl, mrw_setting setting, GLuint name)
+static void apply_binding(const GladGLContext *gl, mrw_gl_setting setting, GLuint name)
 {
     if (setting == MRW_SETTING_PROGRAM)
         gl->UseProgram(name);
@@ -132,7 +132,7 @@ static void apply_binding(const GladGLContext *gl, mrw_setting setting, GLuint n
                        name);
 }
 
-static void apply_blending(const GladGLContext *gl, mrw_setting setting, const GLuint *v)
+static void apply_blending(const GladGLContext *gl, mrw_gl_setting setting, const GLuint *v)
 {
     if (setting == MRW_SETTING_COLOR_MASK)
         gl->ColorMaski(0, v[0] != 0, v[1] != 0, v[2] != 0, v[3] != 0);
@@ -146,7 +146,8 @@ static void apply_blending(const GladGLContext *gl, mrw_setting setting, const G
         gl->BlendEquationSeparate(v[0], v[1]);
 }
 
-static void apply(const mrw_gl_backend *self, mrw_setting setting, const mrw_setting_values *values)
+static void apply(const mrw_gl_backend *self, mrw_gl_setting setting,
+                  const mrw_setting_values *values)
 {
     const GladGLContext *gl = &self->gl;
     const GLuint *v = (const GLuint *)values->values;
@@ -195,7 +196,7 @@ static void apply(const mrw_gl_backend *self, mrw_setting setting, const mrw_set
 }
 
 /* At the end of the run the host's values come back. */
-static void set_state(mrw_gl_backend *self, mrw_setting setting, mrw_setting_values wanted)
+static void set_state(mrw_gl_backend *self, mrw_gl_setting setting, mrw_setting_values wanted)
 {
     mrw_saved_state *host = &self->host;
     uint32_t bit = 1u << setting;
@@ -327,7 +328,7 @@ static void count_in_stencil(mrw_gl_backend *self, bool on)
     if (untouched || (host->target.keep_host_clipping && host_has_on(self, STENCIL_TEST)))
         return;
     set_enabled(self, STENCIL_TEST, on);
-    for (mrw_setting back = 0; on && back <= 1; back++) {
+    for (mrw_gl_setting back = 0; on && back <= 1; back++) {
         set_state(self, MRW_SETTING_FRONT_STENCIL_TEST + back, VALUES(GL_EQUAL, 0, 0xFF));
         set_state(self, MRW_SETTING_FRONT_STENCIL_WRITES + back,
                   VALUES(GL_KEEP, GL_INCR, GL_INCR, 0xFF));
@@ -500,7 +501,7 @@ void mrw_gl_restore_state(mrw_backend *backend)
         if (host->flipped_switches & 1u << i)
             set_enabled(self, i, host_has_on(self, i));
     }
-    for (mrw_setting setting = 0; host->changed_settings >> setting; setting++) {
+    for (mrw_gl_setting setting = 0; host->changed_settings >> setting; setting++) {
         if (host->changed_settings & 1u << setting)
             set_state(self, setting, host->settings[setting]);
     }

@@ -22,6 +22,7 @@ typedef struct color {
     double channels[3];
 } color;
 
+/* A colour, and its place along a gradient. */
 typedef struct gradient_stop {
     double at;
     color color;
@@ -165,6 +166,7 @@ static color temper(double u, double v)
 
 #define MAX_SIDE 384
 
+/* One file to write, and the function that paints it. */
 typedef struct pattern {
     const char *name;
     int side, channels;

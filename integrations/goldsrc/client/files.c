@@ -14,7 +14,8 @@ enum {
     LONGEST_PATH = 255
 };
 
-/* An open file: one that the engine has loaded, and owns until it is closed, or one of the index. */
+/* An open file: one that the engine has loaded, and owns until it is closed, or one of the index.
+ */
 typedef struct game_file {
     uint8_t *bytes;
     size_t size, position;
@@ -79,14 +80,15 @@ static mrw_game *current_game(client_plugin *plugin)
     else if (!mrw_game_rescan(index->game, &error))
         console_say(plugin, "%s", error.message);
     if (index->game)
-        mrw_game_set_map(index->game, plugin_has_map(plugin) ? plugin->engine.level_name() : NULL, NULL);
+        mrw_game_set_map(index->game, plugin_has_map(plugin) ? plugin->engine.level_name() : NULL,
+                         NULL);
     index->is_current = true;
     index->frame = plugin->frame;
     return index->game;
 }
 
-/* Whether the ranking has a winner, or a reason to refuse. Which folders are searched is the engine's
- * to say, so a file in a folder that the index takes for inactive is left to it. */
+/* Whether the ranking has a winner, or a reason to refuse. Which folders are searched is the
+ * engine's to say, so a file in a folder that the index takes for inactive is left to it. */
 static bool is_ranked(mrw_game *game, const mrw_file_request *request)
 {
     if (!game)

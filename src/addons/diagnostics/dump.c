@@ -130,21 +130,21 @@ bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights, uint32_t
 
 /* Writing it */
 
-static void put_rgb(mrw_output *output, const char *label, mrw_rgb color)
+static void put_rgb(mrw_text_writer *output, const char *label, mrw_rgb color)
 {
     mrw_put_count(output, label, color.r);
     mrw_put_count(output, ",", color.g);
     mrw_put_count(output, ",", color.b);
 }
 
-static void put_vec3(mrw_output *output, const char *label, mrw_vec3 vector)
+static void put_vec3(mrw_text_writer *output, const char *label, mrw_vec3 vector)
 {
     mrw_put_decimal(output, label, vector.x, 2);
     mrw_put_decimal(output, ",", vector.y, 2);
     mrw_put_decimal(output, ",", vector.z, 2);
 }
 
-static void put_light(mrw_output *output, const char *label, const mrw_entity_light *light)
+static void put_light(mrw_text_writer *output, const char *label, const mrw_entity_light *light)
 {
     mrw_put(output, label);
     put_vec3(output, "origin=", light->origin);
@@ -152,8 +152,8 @@ static void put_light(mrw_output *output, const char *label, const mrw_entity_li
     put_rgb(output, " color=", light->color);
 }
 
-static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_setting *settings,
-                        uint32_t setting_count)
+static void put_summary(mrw_text_writer *output, const dump_frame *frame,
+                        const mrw_setting *settings, uint32_t setting_count)
 {
     mrw_put(output, MRW_DUMP_FIRST_LINE);
     mrw_put_count(output, "# totals: parts=", frame->parts);
@@ -177,7 +177,7 @@ static void put_summary(mrw_output *output, const dump_frame *frame, const mrw_s
     mrw_put(output, "\n");
 }
 
-static void put_part(mrw_output *output, uint64_t number, const mrw_part_report *part)
+static void put_part(mrw_text_writer *output, uint64_t number, const mrw_part_report *part)
 {
     mrw_put_count(output, "", number);
     mrw_put_integer(output, " ent=", part->entity);
@@ -218,7 +218,7 @@ bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, uint32_t 
     if (frame->out_of_memory)
         return MRW_FAIL(error, MRW_ERROR_OUT_OF_MEMORY, "memory ran out during the dump's frame");
 
-    mrw_output output = {.writer = writer};
+    mrw_text_writer output = {.writer = writer};
     put_summary(&output, frame, settings, setting_count);
     for (uint64_t i = 0; i < MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS); i++)
         put_part(&output, i, &dump->parts[i]);
@@ -289,7 +289,7 @@ const mrw_light_watch_totals *mrw_light_watch_get_totals(const mrw_light_watch *
 bool mrw_light_watch_write(const mrw_light_watch *watch, mrw_writer writer, mrw_error *error)
 {
     const mrw_light_watch_totals *totals = &watch->totals;
-    mrw_output output = {.writer = writer};
+    mrw_text_writer output = {.writer = writer};
     mrw_put_count(&output, "entity lights: frames=", totals->frames);
     mrw_put_count(&output, " lit_frames=", totals->lit_frames);
     mrw_put_count(&output, " most_at_once=", totals->most_at_once);

@@ -10,27 +10,27 @@ static inline uint64_t mrw_read_clock(const mrw_clock *clock)
 }
 
 /* Text on its way to the writer. It lives for one call. */
-typedef struct mrw_output {
+typedef struct mrw_text_writer {
     mrw_writer writer;
     bool failed; /* the writer is not called again */
     size_t used;
     char buffer[4096];
-} mrw_output;
+} mrw_text_writer;
 
-void mrw_put(mrw_output *output, const char *text);
+void mrw_put(mrw_text_writer *output, const char *text);
 
 /* Each of these puts `label` first. */
-void mrw_put_count(mrw_output *output, const char *label, uint64_t value);
-void mrw_put_integer(mrw_output *output, const char *label, int64_t value);
-void mrw_put_hex(mrw_output *output, const char *label, uint64_t value);
-void mrw_put_decimal(mrw_output *output, const char *label, double value, int places);
+void mrw_put_count(mrw_text_writer *output, const char *label, uint64_t value);
+void mrw_put_integer(mrw_text_writer *output, const char *label, int64_t value);
+void mrw_put_hex(mrw_text_writer *output, const char *label, uint64_t value);
+void mrw_put_decimal(mrw_text_writer *output, const char *label, double value, int places);
 
 /* These two take a stranger's bytes, or NULL. The first turns control characters into question
  * marks, so that a line stays one line; the second quotes them as JSON. */
-void mrw_put_name(mrw_output *output, const char *label, const char *name);
-void mrw_put_json(mrw_output *output, const char *label, const char *text);
+void mrw_put_name(mrw_text_writer *output, const char *label, const char *name);
+void mrw_put_json(mrw_text_writer *output, const char *label, const char *text);
 
 /* Hands over what is left, and tells whether the writer took everything. */
-bool mrw_output_finish(mrw_output *output, mrw_error *error);
+bool mrw_output_finish(mrw_text_writer *output, mrw_error *error);
 
 #endif

@@ -261,12 +261,12 @@ static bool check_stopped(const mrw_phases *phases, mrw_error *error)
            MRW_FAIL(error, MRW_ERROR_MISUSE, "it is still recording; call mrw_phases_stop first");
 }
 
-static void put_microseconds(mrw_output *output, const char *label, uint64_t nanoseconds)
+static void put_microseconds(mrw_text_writer *output, const char *label, uint64_t nanoseconds)
 {
     mrw_put_decimal(output, label, (double)nanoseconds / 1000, 3);
 }
 
-static void put_row(mrw_output *output, uint32_t id, const view_row *row)
+static void put_row(mrw_text_writer *output, uint32_t id, const view_row *row)
 {
     const mrw_phases_view *view = &row->view;
     mrw_put_count(output, "", id);
@@ -295,7 +295,7 @@ bool mrw_phases_write_csv(const mrw_phases *phases, mrw_writer writer, mrw_error
 {
     if (!check_stopped(phases, error))
         return false;
-    mrw_output output = {.writer = writer};
+    mrw_text_writer output = {.writer = writer};
     mrw_put(&output, "view_id,host_frame,render_frame,output_id,demo_frame,client_time,"
                      "old_client_time,view_cpu_us,frame_interval_us,opaque_cpu_us,"
                      "transparent_cpu_us,world_cpu_us,packets,draws,meshes,triangles,complete,"
@@ -305,7 +305,7 @@ bool mrw_phases_write_csv(const mrw_phases *phases, mrw_writer writer, mrw_error
     return mrw_output_finish(&output, error);
 }
 
-static void put_totals(mrw_output *output, const mrw_phases *phases)
+static void put_totals(mrw_text_writer *output, const mrw_phases *phases)
 {
     uint64_t view_ns = 0, counters[COUNTER_COUNT] = {0};
     for (uint32_t i = 0; i < phases->status.views; i++) {
@@ -326,7 +326,7 @@ static void put_totals(mrw_output *output, const mrw_phases *phases)
     mrw_put(output, "\n  }");
 }
 
-static void put_settings(mrw_output *output, const mrw_phases_desc *desc)
+static void put_settings(mrw_text_writer *output, const mrw_phases_desc *desc)
 {
     mrw_put(output, ",\n  \"settings\": {");
     for (size_t i = 0; i < desc->setting_count; i++) {
@@ -343,7 +343,7 @@ bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_
     const mrw_phases_status *status = &phases->status;
     bool overflow =
         status->state == MRW_PHASES_TOO_MANY_VIEWS || status->state == MRW_PHASES_TOO_DEEP;
-    mrw_output output = {.writer = writer};
+    mrw_text_writer output = {.writer = writer};
     mrw_put_json(&output, "{\n  \"schema\": 2,\n  \"marrow\": ", mrw_version());
     mrw_put_json(&output, ",\n  \"state\": ", mrw_phases_state_name(status->state));
     mrw_put(&output, overflow ? ",\n  \"overflow\": true" : ",\n  \"overflow\": false");

@@ -38,7 +38,8 @@ static void make_core(mrw_priority *priority, int32_t rank)
 /* Without a list, the core is what games ship: pak0, pak1 and so on, in the base game's folder. */
 static void make_numbered_archive_core(mrw_place *place, const char *base)
 {
-    if (!mrw_equal_ignoring_case(place->folder, base) || !mrw_starts_ignoring_case(place->archive, "pak"))
+    if (!mrw_equal_ignoring_case(place->folder, base) ||
+        !mrw_starts_ignoring_case(place->archive, "pak"))
         return;
     const char *number = place->archive + strlen("pak");
     size_t digits = strspn(number, "0123456789");
@@ -324,7 +325,8 @@ typedef struct query {
 static query query_file(const char *name)
 {
     size_t stem_length = mrw_stem_length(name);
-    return (query){name, stem_length, mrw_hash_stem(name, stem_length), name + stem_length, NULL, 0};
+    return (query){name, stem_length, mrw_hash_stem(name, stem_length), name + stem_length, NULL,
+                   0};
 }
 
 /* `format_count` if it is none of them. */
@@ -441,14 +443,19 @@ static void protect_stock_image(const mrw_lookup *lookup, mrw_match *match)
         match->candidate.block = MRW_BLOCK_STOCK_IMAGE;
 }
 
-bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound, mrw_error *error)
+bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound,
+                 mrw_error *error)
 {
-    const char *path = request->path + ((request->is_image || is_sound) && mrw_is_separator(*request->path));
+    const char *path =
+        request->path + ((request->is_image || is_sound) && mrw_is_separator(*request->path));
     const char *flaw = mrw_normalize_name(path, lookup->name);
     lookup->count = 0;
     if (flaw)
         return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "the name %s", flaw);
-    query wanted = is_sound ? query_any_format(lookup->name, SOUND_FORMATS, MRW_COUNT_OF(SOUND_FORMATS)) : request->is_image ? query_image(lookup->name) : query_file(lookup->name);
+    query wanted = is_sound
+                       ? query_any_format(lookup->name, SOUND_FORMATS, MRW_COUNT_OF(SOUND_FORMATS))
+                   : request->is_image ? query_image(lookup->name)
+                                       : query_file(lookup->name);
     lookup->model = find_model(lookup, request->companion_of, wanted);
 
     mrw_match match;

@@ -50,7 +50,8 @@ typedef struct mrw_lookup {
 } mrw_lookup;
 
 /* Finding nothing is no failure; a flawed name is. An error does not name the request. */
-bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound, mrw_error *error);
+bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound,
+                 mrw_error *error);
 
 /* NULL if there is no candidate, or all are blocked. */
 const mrw_match *mrw_lookup_winner(const mrw_lookup *lookup, mrw_error *error);

@@ -1,5 +1,6 @@
 /* Quake 3's archive, which is a ZIP. Unless libzip is built in, it is loaded when the first one
- * is opened, so a program that meets none, or finds them all in the cache, neither needs it nor waits for it.
+ * is opened, so a program that meets none, or finds them all in the cache, neither needs it nor
+ * waits for it.
  *
  * No error here names the archive. */
 #ifndef MRW_GAME_FILES_PK3_H

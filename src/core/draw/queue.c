@@ -170,7 +170,7 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
     mrw_run *run = &queue->run;
     mrw_addressing addressing = mrw_queue_addressing(queue);
     if (addressing != run->addressing)
-        mrw_queue_settle(queue);
+        mrw_queue_flush(queue);
     else if (is_full(queue, run->mesh_count + mesh_count,
                      texels_needed(run, mesh_count, texel_count)))
         mrw_queue_drain(queue, MRW_END_QUEUE_FULL);
@@ -356,7 +356,7 @@ void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason)
         release_meshes(queue);
 }
 
-void mrw_queue_settle(mrw_queue *queue)
+void mrw_queue_flush(mrw_queue *queue)
 {
     mrw_queue_drain(queue, MRW_END_RESOURCE_CHANGE);
     queue->submitted.mesh_count = 0;

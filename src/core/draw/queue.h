@@ -53,7 +53,7 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error);
 void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason);
 
 /* Drains, and gives up the last run, since what it refers to is about to change. */
-void mrw_queue_settle(mrw_queue *queue);
+void mrw_queue_flush(mrw_queue *queue);
 
 void mrw_queue_discard_model(mrw_queue *queue, const mrw_model *model);
 void mrw_queue_discard(mrw_queue *queue);

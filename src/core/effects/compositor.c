@@ -279,14 +279,13 @@ void mrw_compositor_release(mrw_compositor *compositor, mrw_device *device)
 
 static bool has_effect(const mrw_surface *surface)
 {
-    return mrw_role_value(surface, MRW_ROLE_OCCLUDED_AMOUNT) > 0 ||
-           mrw_role_value(surface, MRW_ROLE_OUTLINE_WIDTH) > 0;
+    return surface && (mrw_role_value(surface, MRW_ROLE_OCCLUDED_AMOUNT) > 0 ||
+                       mrw_role_value(surface, MRW_ROLE_OUTLINE_WIDTH) > 0);
 }
 
 static mrw_effect_settings settings_of(const mrw_surface *surface, float opacity)
 {
-    if (!has_effect(surface))
-        return (mrw_effect_settings){0};
+    assert(has_effect(surface));
     mrw_effect_settings settings = {.width = mrw_role_value(surface, MRW_ROLE_OUTLINE_WIDTH),
                                     .glow_radius = mrw_role_value(surface, MRW_ROLE_GLOW_RADIUS),
                                     .glow_strength =

@@ -412,7 +412,7 @@ bool mrw_geometry_build(mrw_geometry *geometry, mrw_model *model, mrw_layer laye
                         const mrw_profile *profile, const mrw_allocator *allocator,
                         mrw_error *error)
 {
-    assert(model->index_count > 0 && layer != MRW_LAYER_SHADOW);
+    assert(layer != MRW_LAYER_SHADOW);
     *geometry = (mrw_geometry){0};
     builder state = {.geometry = geometry, .model = model, .profile = profile};
     mrw_model_rest_pose(model, state.rest_pose);

@@ -42,6 +42,7 @@ static inline lanes lanes_load_from_pairs(const int16_t pairs[4][2], bool second
 #include <math.h>
 #include <string.h>
 
+/* Four floats, in place of an SSE2 register. */
 typedef struct lanes {
     float at[4];
 } lanes;

@@ -51,7 +51,7 @@ static mrw_model *read_model(mrw_renderer *renderer, const char *path, mrw_sourc
 
 static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
 {
-    mrw_renderer_settle(renderer);
+    mrw_renderer_flush(renderer);
     mrw_renderer_refuse_parts_of(renderer, mrw_cache_get(&renderer->models, id, NULL));
     mrw_materials_forget_model(&renderer->materials, id.index);
 }

@@ -37,7 +37,7 @@ static void retire_image(void *renderer, mrw_material_image *image)
     mrw_renderer *owner = renderer;
     image->lacks_room = false;
     if (image->slot.bytes) {
-        mrw_renderer_settle(owner);
+        mrw_renderer_flush(owner);
         mrw_skin_pages_remove(&owner->store.images, &owner->device, &image->slot);
     }
 }
@@ -113,7 +113,7 @@ bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *
 {
     if (!mrw_renderer_check_alive(renderer, error) || !check_schedule(schedule, error))
         return false;
-    mrw_renderer_settle(renderer);
+    mrw_renderer_flush(renderer);
     renderer->queue.schedule = renderer->views.mask_renderer.queue.schedule = schedule;
     return true;
 }
@@ -122,7 +122,7 @@ bool mrw_set_gamma(mrw_renderer *renderer, mrw_gamma gamma, mrw_error *error)
 {
     if (!mrw_renderer_check_alive(renderer, error) || !mrw_gamma_resolve(&gamma, error))
         return false;
-    mrw_renderer_settle(renderer);
+    mrw_renderer_flush(renderer);
     mrw_gamma_tables *tables = &renderer->look.gamma;
     uint8_t old_texture_table[sizeof tables->texture];
     memcpy(old_texture_table, tables->texture, sizeof old_texture_table);
@@ -151,13 +151,13 @@ bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, uint32_t w
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
                         "the shell image is %ux%u; each side must be 1 to %u", width, height,
                         LARGEST_SHELL_IMAGE);
-    mrw_renderer_settle(renderer);
+    mrw_renderer_flush(renderer);
     return mrw_store_set_shell_image(&renderer->store, rgba, width, height, error);
 }
 
 void mrw_forget_host_skins(mrw_renderer *renderer)
 {
-    mrw_renderer_settle(renderer);
+    mrw_renderer_flush(renderer);
     mrw_cache_evict_each(&renderer->models, mrw_store_evict_host_copies);
     mrw_slot_layouts_release(&renderer->store.layouts, &renderer->device);
 }
@@ -222,9 +222,9 @@ void mrw_renderer_notify(mrw_renderer *renderer, mrw_event event)
     }
 }
 
-void mrw_renderer_settle(mrw_renderer *renderer)
+void mrw_renderer_flush(mrw_renderer *renderer)
 {
-    mrw_queue_settle(&renderer->queue);
+    mrw_queue_flush(&renderer->queue);
     mrw_view_stack_flush_masks(&renderer->views);
 }
 
@@ -238,7 +238,7 @@ void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model)
 {
     mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
     if (loaded) {
-        mrw_renderer_settle(renderer);
+        mrw_renderer_flush(renderer);
         mrw_store_evict(&renderer->store, loaded);
     }
 }
@@ -394,7 +394,7 @@ bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program
 
 void mrw_reload_programs(mrw_renderer *renderer)
 {
-    mrw_renderer_settle(renderer);
+    mrw_renderer_flush(renderer);
     mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
     mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
     mrw_renderer_notify(renderer, MRW_EVENT_PROGRAMS_RELOADED);

@@ -77,7 +77,7 @@ bool mrw_renderer_check_alive(const mrw_renderer *renderer, mrw_error *error);
 bool mrw_renderer_check_in_pass(const mrw_renderer *renderer, mrw_error *error);
 
 /* Submits what is queued and draws what views have kept, before a resource changes. */
-void mrw_renderer_settle(mrw_renderer *renderer);
+void mrw_renderer_flush(mrw_renderer *renderer);
 
 /* Ends the pass and the views past this depth, and draws nothing of them. */
 void mrw_renderer_discard_work(mrw_renderer *renderer, uint32_t view_depth);
