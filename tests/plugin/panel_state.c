@@ -28,7 +28,7 @@ static void play_panel(bool hostile)
     take_snapshot(&before);
 
     mrw_edit *edit = NULL;
-    panel_desc desc = {canvas.renderer, &edit, ".", find_gl_function, NULL};
+    panel_desc desc = {canvas.renderer, &edit, NULL, find_gl_function, NULL};
     material_panel *panel = panel_create(&desc, &test_error);
     assert_ok(panel);
     const panel_input input = {.pointer_x = 340, .pointer_y = 100, .weapon = "gun.mdl"};

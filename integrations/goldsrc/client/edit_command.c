@@ -49,17 +49,13 @@ static bool print_model(void *user, const char *name)
     return true;
 }
 
-/* The engines let a client read files but not list them, so this indexes the game by itself. */
 static bool list_models(request *asked)
 {
-    mrw_game_desc desc = {.directory = asked->plugin->engine.game_directory(),
-                          .without_cache = true};
-    mrw_game *game = mrw_game_create(&desc, &asked->error);
+    mrw_game *game = game_scan(asked->plugin, &asked->error);
     if (!game)
         return false;
     model_list list = {asked, mrw_game_get_files(game), 0};
     bool listed = mrw_game_list(game, "models", ".mdl", print_model, &list, &asked->error);
-    mrw_game_destroy(game);
     console_print(asked->plugin, "models: %" PRIu32, list.count);
     return listed;
 }

@@ -50,11 +50,10 @@ static bool is_mounted(const client_plugin *plugin, const char *xash3d_variable)
 }
 
 /* NULL if the game's folder cannot be read. */
-static mrw_game *create_game(client_plugin *plugin)
+static mrw_game *create_game(client_plugin *plugin, mrw_error *error)
 {
     const char *read_only_root = plugin->host == MRW_SHADING_XASH3D ? getenv("XASH3D_RODIR") : NULL;
-    mrw_error error;
-    mrw_game *game = mrw_game_create(
+    return mrw_game_create(
         &(mrw_game_desc){.directory = plugin->engine.game_directory(),
                          .other_roots = {&read_only_root, read_only_root && *read_only_root},
                          .hd = is_mounted(plugin, "fs_mount_hd"),
@@ -62,29 +61,31 @@ static mrw_game *create_game(client_plugin *plugin)
                                    plugin->engine.find_launch_option("-addons", NULL),
                          .low_violence = is_mounted(plugin, "fs_mount_lv"),
                          .log = console_log(plugin)},
-        &error);
-    if (!game)
-        console_tell_developer(plugin, error.message);
-    return game;
+        error);
 }
 
-/* Scans only when a file is wanted, since most frames and commands want none. */
-static mrw_game *current_game(client_plugin *plugin)
+mrw_game *game_scan(client_plugin *plugin, mrw_error *error)
 {
     game_index *index = &plugin->index;
-    if (index->is_current)
-        return index->game;
-    mrw_error error;
     if (!index->game)
-        index->game = create_game(plugin);
-    else if (!mrw_game_rescan(index->game, &error))
-        console_say(plugin, "%s", error.message);
+        index->game = create_game(plugin, error);
+    else if (!mrw_game_rescan(index->game, error))
+        console_say(plugin, "%s", error->message);
     if (index->game)
         mrw_game_set_map(index->game, plugin_has_map(plugin) ? plugin->engine.level_name() : NULL,
                          NULL);
     index->is_current = true;
     index->frame = plugin->frame;
     return index->game;
+}
+
+/* Scans only when a file is wanted, since most frames and commands want none. */
+static mrw_game *current_game(client_plugin *plugin)
+{
+    mrw_error error;
+    if (!plugin->index.is_current && !game_scan(plugin, &error))
+        console_tell_developer(plugin, error.message);
+    return plugin->index.game;
 }
 
 /* Whether the ranking has a winner, or a reason to refuse. Which folders are searched is the

@@ -8,6 +8,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+static mrw_game *scan_game(void *plugin, mrw_error *error)
+{
+    return game_scan(plugin, error);
+}
+
 void panel_close(client_plugin *plugin)
 {
     panel_host *self = &plugin->panel;
@@ -20,8 +25,7 @@ static void open_panel(client_plugin *plugin)
 {
     panel_host *self = &plugin->panel;
     mrw_error error;
-    panel_desc desc = {plugin->renderer, &plugin->edit, plugin->engine.game_directory(),
-                       plugin_find_gl_function, plugin};
+    panel_desc desc = {plugin->renderer, &plugin->edit, scan_game, plugin_find_gl_function, plugin};
     if (mrw_interceptor_prepare(plugin->interceptor, &error))
         self->open = panel_create(&desc, &error);
     if (!self->open) {

@@ -69,6 +69,10 @@ typedef struct game_index {
     uint64_t frame;  /* of the last scan */
 } game_index;
 
+/* Brings the index up to date, for listing: the engines let a client read files but not list them.
+ * NULL if the game's folder cannot be read. `error` is never NULL. */
+mrw_game *game_scan(client_plugin *plugin, mrw_error *error);
+
 /* Models come from the engine. Documents, presets and images come through the ranking, or from the
  * engine if it has them in a place that the ranking does not know. */
 mrw_files game_files(client_plugin *plugin);

@@ -79,15 +79,11 @@ static bool add_file(void *user, const char *path)
     return found.list.paths.Size < MOST_FILES;
 }
 
-/* The engines let a client read files but not list them, so this indexes the game by itself. */
 static void list_files(material_panel &panel, file_list &list, bool of_models)
 {
     file_list_clear(list);
     mrw_error error;
-    mrw_game_desc desc = {};
-    desc.directory = panel.desc.game_directory;
-    desc.without_cache = true;
-    mrw_game *game = mrw_game_create(&desc, &error);
+    mrw_game *game = panel.desc.scan_game(panel.desc.user, &error);
     if (panel_check(panel, game != nullptr, error)) {
         listing found = {list, mrw_game_get_files(game), of_models};
         const bool listed =
@@ -96,7 +92,6 @@ static void list_files(material_panel &panel, file_list &list, bool of_models)
                             mrw_game_list(game, "materials", ".tga", add_file, &found, &error);
         panel_check(panel, listed, error);
     }
-    mrw_game_destroy(game);
     for (uint32_t i = 0; !of_models && mrw_stock_image_path(i); i++)
         list.paths.push_back(ImStrdup(mrw_stock_image_path(i)));
 }

@@ -6,6 +6,7 @@
 #include "abi/client.h"
 
 #include <marrow/editing.h>
+#include <marrow/game.h>
 #include <marrow/gl.h>
 #include <marrow/preview_controls.h>
 
@@ -17,7 +18,7 @@ typedef struct material_panel material_panel;
 typedef struct panel_desc {
     mrw_renderer *renderer;
     mrw_edit **edit; /* the host's session or NULL, which both may replace between frames */
-    const char *game_directory;
+    mrw_game *(*scan_game)(void *user, mrw_error *error); /* the host's index, made current */
     mrw_gl_function (*get_proc_address)(void *user, const char *name);
     void *user;
 } panel_desc;
