@@ -1,15 +1,13 @@
 #include "game.h"
 
 #include "../proxy/check.h"
+#include "../windows/bitmap_context.h"
 #include "abi/view.h"
 
 #include <marrow/marrow.h>
 #include <samples.h>
 
 #include <stdlib.h>
-
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
 
 #include <GL/gl.h>
 
@@ -259,25 +257,9 @@ static void save(const char *path, const sample_files *model)
           error.message);
 }
 
-/* Wine draws into a bitmap with OSMesa, so this needs no display. */
 static void make_context(void)
 {
-    BITMAPINFO bitmap = {.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
-                                       .biWidth = SCREEN_WIDTH,
-                                       .biHeight = SCREEN_HEIGHT,
-                                       .biPlanes = 1,
-                                       .biBitCount = 32}};
-    PIXELFORMATDESCRIPTOR format = {.nSize = sizeof format,
-                                    .nVersion = 1,
-                                    .dwFlags = PFD_DRAW_TO_BITMAP | PFD_SUPPORT_OPENGL,
-                                    .cColorBits = 32,
-                                    .cDepthBits = 24};
-    void *pixels;
-    HDC device = CreateCompatibleDC(NULL);
-    SelectObject(device, CreateDIBSection(device, &bitmap, DIB_RGB_COLORS, &pixels, NULL, 0));
-    CHECK(SetPixelFormat(device, ChoosePixelFormat(device, &format), &format), "the bitmap");
-    CHECK(wglMakeCurrent(device, wglCreateContext(device)), "the context");
-
+    make_bitmap_context(SCREEN_WIDTH, SCREEN_HEIGHT);
     glGenTextures(1, &red_skin);
     glBindTexture(GL_TEXTURE_2D, red_skin);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);

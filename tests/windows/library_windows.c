@@ -1,5 +1,6 @@
 /* What differs on Windows: files, the clock, the C library, and finding and calling GL. */
 #include "../proxy/check.h"
+#include "bitmap_context.h"
 
 #include "client/platform.h"
 
@@ -9,9 +10,6 @@
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
-
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
 
 #include <GL/gl.h>
 
@@ -101,26 +99,10 @@ static void the_clock_counts_nanoseconds(void)
     CHECK(mrw_clock_ns() - start >= 20000000, "a sleep of 40 ms");
 }
 
-/* Wine draws into a bitmap with OSMesa, so this needs no display. */
 static void make_context(void)
 {
-    BITMAPINFO bitmap = {.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
-                                       .biWidth = SIDE,
-                                       .biHeight = SIDE,
-                                       .biPlanes = 1,
-                                       .biBitCount = 32}};
-    PIXELFORMATDESCRIPTOR format = {.nSize = sizeof format,
-                                    .nVersion = 1,
-                                    .dwFlags = PFD_DRAW_TO_BITMAP | PFD_SUPPORT_OPENGL,
-                                    .cColorBits = 32,
-                                    .cDepthBits = 24};
-    void *pixels;
-    HDC device = CreateCompatibleDC(NULL);
-    SelectObject(device, CreateDIBSection(device, &bitmap, DIB_RGB_COLORS, &pixels, NULL, 0));
-    CHECK(SetPixelFormat(device, ChoosePixelFormat(device, &format), &format), "the bitmap");
     CHECK(!platform_current_gl_context(NULL), "no context");
-    HGLRC context = wglCreateContext(device);
-    CHECK(context && wglMakeCurrent(device, context), "the bitmap");
+    HGLRC context = make_bitmap_context(SIDE, SIDE);
     CHECK(platform_current_gl_context(NULL) == context, "the context");
 }
 
