@@ -1,15 +1,10 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/marrow TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
-# The licences of cglm and cJSON ask to go with the code that is compiled in.
-install(FILES ${MARROW_CGLM_INCLUDE_DIR}/../share/doc/libcglm-dev/copyright TYPE DOC
-        RENAME LICENSE.cglm OPTIONAL)
 install(TARGETS marrow_headers marrow_static marrow_shared marrow_default marrow_mock marrow_goldsrc
         EXPORT marrow)
 if(MARROW_TOOLS)
   install(TARGETS marrow_cli)
-  install(FILES ${MARROW_CJSON_SOURCE_DIR}/LICENSE TYPE DOC RENAME LICENSE.cjson OPTIONAL)
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/marrow)

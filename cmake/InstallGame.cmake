@@ -12,17 +12,6 @@ endif()
 install(DIRECTORY integrations/server/game integrations/server/scripting
         DESTINATION ${CMAKE_INSTALL_DATADIR}/marrow/server COMPONENT game)
 
-# These licences ask to go with the code that is compiled in.
-function(marrow_install_licence name file)
-  install(FILES ${file} TYPE DOC RENAME LICENSE.${name} COMPONENT game OPTIONAL)
-endfunction()
-install(FILES LICENSE TYPE DOC COMPONENT game)
-marrow_install_licence(cglm /usr/share/doc/libcglm-dev/copyright)
-marrow_install_licence(imgui ${MARROW_IMGUI_SOURCE_DIR}/LICENSE.txt)
-if(MARROW_BUILTIN_LIBZIP)
-  marrow_install_licence(libzip ${MARROW_LIBZIP_SOURCE_DIR}/LICENSE)
-endif()
-
 if(NOT MARROW_TOOLS)
   return()
 endif()

@@ -1,0 +1,17 @@
+# Marrow's licence, and those that ask to go with the code that is compiled in.
+function(marrow_install_licence name file)
+  install(FILES ${file} TYPE DOC RENAME LICENSE.${name} COMPONENT game OPTIONAL)
+endfunction()
+
+install(FILES LICENSE TYPE DOC COMPONENT game)
+file(REAL_PATH ${MARROW_CGLM_INCLUDE_DIR}/cglm cglm_headers)
+marrow_install_licence(cglm ${cglm_headers}/../../share/doc/libcglm-dev/copyright)
+if(MARROW_TOOLS)
+  marrow_install_licence(cjson ${MARROW_CJSON_SOURCE_DIR}/LICENSE)
+endif()
+if(MARROW_PLUGIN)
+  marrow_install_licence(imgui ${MARROW_IMGUI_SOURCE_DIR}/LICENSE.txt)
+endif()
+if(MARROW_BUILTIN_LIBZIP)
+  marrow_install_licence(libzip ${MARROW_LIBZIP_SOURCE_DIR}/LICENSE)
+endif()
