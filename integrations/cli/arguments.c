@@ -14,7 +14,7 @@
 
 static void print_help(const syntax *verb)
 {
-    printf("Usage: marrow %s\n%s\n\n", verb->usage, verb->summary);
+    printf("Usage: %s %s\n%s\n\n", program_name, verb->usage, verb->summary);
     for (const flag *each = verb->flags; each->name; each++) {
         char spelling[64];
         snprintf(spelling, sizeof spelling, "--%s %s", each->name,
@@ -22,7 +22,7 @@ static void print_help(const syntax *verb)
         printf(each->letter ? "  -%c, " : "  %c   ", each->letter ? each->letter : ' ');
         printf("%-26s%s\n", spelling, each->help);
     }
-    printf("\nExample: marrow %s\n", verb->example);
+    printf("\nExample: %s %s\n", program_name, verb->example);
 }
 
 static void describe(const syntax *verb, struct option *options, char *letters)
@@ -40,14 +40,16 @@ static void describe(const syntax *verb, struct option *options, char *letters)
 
 static bool refuse_option(int code, char **argv)
 {
+    /* A program without verbs gives an empty one. */
+    char help[64];
+    snprintf(help, sizeof help, "%s %s%s--help", program_name, argv[0], *argv[0] ? " " : "");
     /* Within a word such as -size, optind has not moved on, so only the letter is known. */
     if (code == '?' && optopt && optopt < FIRST_CODE)
-        return FAIL("-%c is not an option, and names take two dashes; see marrow %s --help", optopt,
-                    argv[0]);
+        return FAIL("-%c is not an option, and names take two dashes; see %s", optopt, help);
     const char *cause = code == ':' ? "needs a value"
                         : optopt    ? "takes no value"
                                     : "is not an option";
-    return FAIL("%s %s; see marrow %s --help", argv[optind - 1], cause, argv[0]);
+    return FAIL("%s %s; see %s", argv[optind - 1], cause, help);
 }
 
 static bool is_list(const flag *given)
@@ -106,7 +108,7 @@ bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *sta
     }
     for (int i = optind; i < argc; i++)
         take_word(verb, NULL, argv[i], &count);
-    return count == verb->operand_count || FAIL("usage: marrow %s", verb->usage);
+    return count == verb->operand_count || FAIL("usage: %s %s", program_name, verb->usage);
 }
 
 bool parse_whole_numbers(const char *flag_name, const char *text, char separator, uint32_t low,

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+const char *program_name = "marrow";
+
 static char reported[4096];
 static bool shows_progress;
 
@@ -20,7 +22,7 @@ void report(const char *format, ...)
     va_end(arguments);
     mrw_make_printable(reported, sizeof reported, text);
     clear_progress();
-    fprintf(stderr, "marrow: %s\n", reported);
+    fprintf(stderr, "%s: %s\n", program_name, reported);
 }
 
 const char *last_report(void)

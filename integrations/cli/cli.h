@@ -28,6 +28,9 @@ exit_status run_which(int argc, char **argv);
 exit_status run_install(int argc, char **argv);
 exit_status run_uninstall(int argc, char **argv);
 
+/* For messages and help. The benchmark shares this code, under its own name. */
+extern const char *program_name;
+
 #ifdef __GNUC__
 __attribute__((format(printf, 1, 2)))
 #endif

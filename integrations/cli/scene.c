@@ -182,12 +182,18 @@ bool pose_scene(scene *shown, const mrw_renderer *renderer)
     return true;
 }
 
-bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen)
+mrw_pass_desc scene_pass(const scene *shown)
 {
     mrw_camera_desc camera = shown->camera;
     camera.aspect = (float)shown->size[0] / (float)shown->size[1];
     mrw_pass_desc pass = shown->pass;
     pass.camera = mrw_camera_perspective(&camera);
+    return pass;
+}
+
+bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen)
+{
+    mrw_pass_desc pass = scene_pass(shown);
     mrw_offscreen_clear(offscreen, shown->transparent ? (mrw_rgb){0} : shown->background,
                         shown->transparent ? 0 : 255);
 

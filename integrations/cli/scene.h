@@ -35,10 +35,14 @@ typedef struct scene {
 } scene;
 
 /* All of these report their failures. */
+mrw_json *read_json_file(const char *path);
 bool read_scene_file(scene *shown, const char *path);
 bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options *game);
 bool pose_scene(scene *shown, const mrw_renderer *renderer);
 bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen);
+
+/* With its camera. */
+mrw_pass_desc scene_pass(const scene *shown);
 
 /* Begins the output, and leaves it to be finished. */
 void print_bones(const scene *shown, output *bones);

@@ -260,7 +260,7 @@ static mrw_json *parse(const char *path, const char *text, size_t size)
     return root;
 }
 
-static mrw_json *load(const char *path)
+mrw_json *read_json_file(const char *path)
 {
     note_input(NULL, path);
     FILE *stream = fopen(path, "rb");
@@ -289,7 +289,7 @@ static mrw_json *load(const char *path)
 
 bool read_scene_file(scene *shown, const char *path)
 {
-    *shown = (scene){.path = path, .document = load(path)};
+    *shown = (scene){.path = path, .document = read_json_file(path)};
     uint32_t version = 1;
     read_index(mrw_json_required(shown->document, "version"), &version);
     if (version != 1)
