@@ -54,6 +54,17 @@ static inline mrw_renderer *mrw_renderer_create(const mrw_renderer_desc *desc, m
     return mrw_renderer_create_sized(desc, sizeof *desc, error);
 }
 
+MRW_API mrw_renderer *mrw_renderer_create_bare_sized(const mrw_renderer_desc *desc,
+                                                     size_t desc_size, mrw_error *error);
+
+/* The same without the stock images of authoring.h, so that the program need not link their
+ * generator. A document that names one then needs its file. */
+static inline mrw_renderer *mrw_renderer_create_bare(const mrw_renderer_desc *desc,
+                                                     mrw_error *error)
+{
+    return mrw_renderer_create_bare_sized(desc, sizeof *desc, error);
+}
+
 /* Shuts down and frees the renderer. NULL is ignored. */
 MRW_API void mrw_renderer_destroy(mrw_renderer *renderer);
 

@@ -2,9 +2,6 @@
 #include "backend_gl/backend.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-
-#include <string.h>
 
 static bool is_current(mrw_backend *backend)
 {
@@ -268,7 +265,7 @@ static void GLAD_API_PTR log_debug_message(GLenum source, GLenum type, GLuint id
     const mrw_gl_backend *self = user;
     bool serious = type == GL_DEBUG_TYPE_ERROR || severity == GL_DEBUG_SEVERITY_HIGH;
     if (serious || self->debug == MRW_GL_DEBUG_ALL)
-        mrw_log_message(&self->desc.log, serious ? MRW_LOG_ERROR : MRW_LOG_INFO, message);
+        mrw_write_log(&self->desc.log, serious ? MRW_LOG_ERROR : MRW_LOG_INFO, "%s", message);
 }
 
 bool mrw_gl_set_debug(mrw_backend *backend, mrw_gl_debug level, mrw_error *error)

@@ -3,9 +3,6 @@
 
 #include "core/base/base.h"
 
-#include <assert.h>
-#include <string.h>
-
 #ifdef _WIN32
 #include <windows.h>
 #else

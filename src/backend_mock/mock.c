@@ -8,7 +8,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DRAW_NS 1000u
 #define HOST_TEXTURE_SIDE 16u

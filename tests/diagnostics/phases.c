@@ -197,7 +197,7 @@ TEST(settings_are_copied_and_any_bytes_make_valid_json)
     map[0] = 'X';
     assert_contains(metadata_of(phases),
                     "\"settings\": {\n    \"map\": \"caf\xC3\xA9 \xF0\x9F\x99\x82\",\n"
-                    "    \"a\\u0022b\": \"\\u005c\\u000a\",\n"
+                    "    \"a\\\"b\": \"\\\\\\u000a\",\n"
                     "    \"not UTF-8\": \"\\u00e9 \\u00c0\\u0080 \\u00ed\\u00a0\\u0080 "
                     "\\u00e2\\u0082\"\n  }\n}\n");
     mrw_phases_destroy(phases);

@@ -281,6 +281,21 @@ HOST_TEST(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares)
     }
 }
 
+TEST(a_bare_renderer_has_no_stock_images)
+{
+    static const char document[] =
+        "{\"version\": 1, \"materials\": {\"a\": {\"program\": \"weapon_finish\", "
+        "\"params\": {\"uPattern\": {\"texture\": \"" STOCK "\"}}}}}";
+    mrw_check_desc check = {.path = "a.mat", .data = document, .size = strlen(document)};
+    mrw_renderer *usual = mrw_renderer_create(NULL, NULL);
+    mrw_renderer *bare = mrw_renderer_create_bare(NULL, NULL);
+    assert_ok(mrw_check_materials(usual, &check, &test_error));
+    assert_false(mrw_check_materials(bare, &check, &test_error));
+    assert_contains(test_error.message, STOCK ": the game has no such file");
+    mrw_renderer_destroy(usual);
+    mrw_renderer_destroy(bare);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +312,7 @@ int main(void)
         cmocka_unit_test(drawing_is_told_before_pixels_are_freed),
         cmocka_unit_test(images_in_use_may_fill_256_mebibytes_and_idle_ones_make_room),
         cmocka_unit_test(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares),
+        cmocka_unit_test(a_bare_renderer_has_no_stock_images),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

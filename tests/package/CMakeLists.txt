@@ -16,7 +16,14 @@ function(marrow_package_test name script)
 endfunction()
 
 if(NOT BUILD_SHARED_LIBS)
-  marrow_package_test(draw_only draw_only $<TARGET_FILE:marrow-example-host-context>)
+  add_executable(draw-only ../../integrations/examples/host_context.c)
+  target_compile_definitions(draw-only PRIVATE
+    mrw_renderer_create_sized=mrw_renderer_create_bare_sized)
+  target_link_libraries(draw-only PRIVATE
+    $<TARGET_PROPERTY:marrow-example-host-context,LINK_LIBRARIES>)
+  set_target_properties(draw-only PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  marrow_package_test(draw_only draw_only $<TARGET_FILE:draw-only>
+                      $<TARGET_FILE:marrow-example-host-context>)
 endif()
 marrow_package_test(headers headers)
 marrow_package_test(layers layers)

@@ -1,5 +1,6 @@
 #!/bin/sh
-# A program that only draws links nothing of any add-on.
+# A program that only draws links nothing of any add-on, unless it wants the stock images.
+# Usage: draw_only.sh BARE_PROGRAM USUAL_PROGRAM
 set -eu
 export LC_ALL=C
 mkdir -p "${SCRATCH:?}"
@@ -20,6 +21,9 @@ defined "$1" >linked
 grep -qx mrw_draw_sized linked
 if comm -12 addons linked | grep .; then
     echo "$1 links these from an add-on" && exit 1
+fi
+if defined "$2" | comm -12 addons - | grep -v -e ^mrw_stock_image_ -e ^mrw_renderer_create_sized; then
+    echo "$2 links these from other add-ons" && exit 1
 fi
 strip -o stripped "$1"
 echo "It takes $(wc -c <stripped) bytes"

@@ -148,7 +148,7 @@ static void start_frame(mrw_interceptor *self)
     mrw_engine_settings settings = mrw_read_engine_settings(&self->variables, self->desc.host);
     if (!equal_gammas(settings.gamma, self->settings.gamma))
         mrw_set_gamma(self->renderer, settings.gamma, NULL);
-    if (settings.skin_state != self->settings.skin_state) {
+    if (memcmp(settings.skin_state, self->settings.skin_state, sizeof settings.skin_state) != 0) {
         mrw_forget_host_skins(self->renderer);
         self->skins.revision++;
     }

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 typedef enum variable {
     GAMMA,
@@ -59,18 +60,18 @@ static float gamma_of(const mrw_engine_variables *variables, variable which, flo
     return fminf(fmaxf(value_of(variables, which, if_missing), 1.8f), 3);
 }
 
-/* FNV-1a over their texts, since gl_texturemode is not a number. */
-static uint32_t hash_skin_state(const mrw_engine_variables *variables)
+/* By their texts, since gl_texturemode is not a number. */
+static void note_skin_state(mrw_engine_settings *settings, const mrw_engine_variables *variables)
 {
-    uint32_t hash = 2166136261u;
+    static_assert(sizeof settings->skin_state / sizeof *settings->skin_state ==
+                      VARIABLE_COUNT - ANISOTROPY,
+                  "see settings.h");
     for (variable which = ANISOTROPY; which < VARIABLE_COUNT; which++) {
         const engine_variable *found = variables->found[which];
-        const char *text = found && found->string ? found->string : "";
-        do
-            hash = (hash ^ (uint8_t)*text) * 16777619u;
-        while (*text++);
+        if (found && found->string)
+            strncpy(settings->skin_state[which - ANISOTROPY], found->string,
+                    sizeof *settings->skin_state - 1);
     }
-    return hash;
 }
 
 void mrw_find_engine_variables(mrw_engine_variables *variables, const engine_studio_api *engine,
@@ -88,11 +89,10 @@ mrw_engine_settings mrw_read_engine_settings(const mrw_engine_variables *variabl
 {
     bool xash = host == MRW_SHADING_XASH3D;
     float shell_frequency = value_of(variables, SHELL_FREQUENCY, 2.2f);
-    return (mrw_engine_settings){
+    mrw_engine_settings settings = {
         .gamma = {gamma_of(variables, GAMMA, 2.5f), gamma_of(variables, TEXTURE_GAMMA, 2),
                   gamma_of(variables, LIGHT_GAMMA, 2.5f),
                   fminf(fmaxf(value_of(variables, BRIGHTNESS, 0), 0), xash ? 3.0f : 100.0f)},
-        .skin_state = hash_skin_state(variables),
         /* To a pass, 0 is the default and not a standstill. */
         .shell_frequency = shell_frequency != 0 ? shell_frequency : FLT_MIN,
         .sorts_meshes = value_of(variables, SORT_TEXTURES, 0) != 0,
@@ -103,6 +103,8 @@ mrw_engine_settings mrw_read_engine_settings(const mrw_engine_variables *variabl
             value_of(variables, RENAMED_Z_TRICK, value_of(variables, Z_TRICK, 0)) != 0,
         .has_hard_sprites = value_of(variables, SPRITE_BLEND, 1) == 0,
     };
+    note_skin_state(&settings, variables);
+    return settings;
 }
 
 bool mrw_mirrors_view_model(const mrw_engine_variables *variables)

@@ -9,7 +9,7 @@
 /* The values of the engine's variables in one frame. */
 typedef struct mrw_engine_settings {
     mrw_gamma gamma;
-    uint32_t skin_state; /* changes with whatever makes the engine filter or pick skins anew */
+    char skin_state[5][32]; /* whatever makes the engine filter or pick skins anew */
     float shell_frequency;
     bool sorts_meshes;
     bool ignores_entity_lights;

@@ -2,13 +2,11 @@
  * wireframe and the edge bake. */
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
 #include "core/renderer/renderer.h"
 
 #include <marrow/authoring.h>
 
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 

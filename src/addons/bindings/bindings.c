@@ -2,11 +2,8 @@
 #include "addons/bindings/presets.h"
 #include "addons/bindings/protocol.h"
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/renderer/renderer.h"
 
-#include <assert.h>
 #include <math.h>
 
 /* Twice what a server needs for a record on every entity. */
@@ -122,11 +119,7 @@ static bool reserve_string(string_table *table, const mrw_allocator *allocator, 
                         "the server registers more than %d strings on one map; its plugins must "
                         "use fewer paths, names and keys",
                         MRW_MAX_SERVER_STRINGS);
-    server_string *strings = mrw_reserve(allocator, table->strings, &table->capacity,
-                                         table->count + 1, sizeof *strings, error);
-    if (strings)
-        table->strings = strings;
-    return strings != NULL;
+    return MRW_RESERVE(allocator, table->strings, table->capacity, table->count + 1, error);
 }
 
 /* Id 0 is ignored, and a known id is overwritten. */
@@ -684,10 +677,9 @@ static void log_skipped_pairs(const binding_table *bindings, const mrw_change *c
         const char *path = find_string(&bindings->strings, change->added[i].preset);
         const char *name = find_string(&bindings->strings, change->added[i].material);
         mrw_error cause;
-        if (!path || !name || mrw_presets_find_entry(&bindings->presets, path, name, &cause))
-            continue;
-        mrw_locate_error(&cause, "the server's material for entity %u is skipped", entity);
-        mrw_log_message(&bindings->device->log, MRW_LOG_WARNING, cause.message);
+        if (path && name && !mrw_presets_find_entry(&bindings->presets, path, name, &cause))
+            MRW_WARN(&bindings->device->log, "the server's material for entity %u is skipped: %s",
+                     entity, cause.message);
     }
 }
 

@@ -1,11 +1,6 @@
 #include "addons/bindings/presets.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* The count, if the path has not been tried. */
 static uint32_t index_of(const mrw_presets *presets, const char *path)
@@ -63,10 +58,8 @@ bool mrw_presets_read(mrw_presets *presets, const char *path, mrw_error *error)
     uint32_t session = presets->session;
     mrw_error failure = {MRW_OK, ""};
     mrw_document *document = mrw_materials_read_preset(materials, name, &failure);
-    if (failure.code == MRW_ERROR_CANCELLED || failure.code == MRW_ERROR_OUT_OF_MEMORY) {
-        mrw_copy_error(error, &failure);
-        return false;
-    }
+    if (failure.code == MRW_ERROR_CANCELLED || failure.code == MRW_ERROR_OUT_OF_MEMORY)
+        return MRW_FAIL_WITH(error, &failure);
 
     bool settled = session == presets->session ||
                    MRW_FAIL(error, MRW_ERROR_CANCELLED,

@@ -2,7 +2,6 @@
 
 #include "core/base/base.h"
 
-#include <assert.h>
 #include <math.h>
 
 #define MATERIAL_TYPE 3u

@@ -2,10 +2,6 @@
  * links it without the renderer. */
 #include "addons/bindings/protocol.h"
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
-
-#include <assert.h>
 
 /* It leaves an id for the record of every entity. */
 #define HIGHEST_FIRST_ID (UINT16_MAX - MRW_MAX_ENTITY)
@@ -378,31 +374,6 @@ static bool check_key(uint32_t entity, const char *key, float value, mrw_error *
            mrw_check_override(key, value, error);
 }
 
-static bool reserve_pair(const mrw_sender *sender, sent_entity *entity, mrw_error *error)
-{
-    mrw_requests *requests = &entity->requests;
-    if (!mrw_check_request_room(requests->pair_count, "bindings", error))
-        return false;
-    mrw_pair *pairs = mrw_reserve(&sender->desc.allocator, requests->pairs, &entity->pair_capacity,
-                                  requests->pair_count + 1, sizeof *pairs, error);
-    if (pairs)
-        requests->pairs = pairs;
-    return pairs != NULL;
-}
-
-static bool reserve_override(const mrw_sender *sender, sent_entity *entity, mrw_error *error)
-{
-    mrw_requests *requests = &entity->requests;
-    if (!mrw_check_request_room(requests->override_count, "parameters", error))
-        return false;
-    mrw_override *overrides =
-        mrw_reserve(&sender->desc.allocator, requests->overrides, &entity->override_capacity,
-                    requests->override_count + 1, sizeof *overrides, error);
-    if (overrides)
-        requests->overrides = overrides;
-    return overrides != NULL;
-}
-
 bool mrw_sender_bind(mrw_sender *sender, uint32_t entity, const char *preset, const char *material,
                      mrw_error *error)
 {
@@ -412,8 +383,11 @@ bool mrw_sender_bind(mrw_sender *sender, uint32_t entity, const char *preset, co
     mrw_pair pair = {id_of(sender, preset), id_of(sender, material)};
     if (mrw_find_pair(&sent->requests, pair) < sent->requests.pair_count)
         return true;
-    uint32_t string_count = sender->string_count;
-    if (!reserve_pair(sender, sent, error) || !intern(sender, preset, &pair.preset, error) ||
+    uint32_t count = sent->requests.pair_count, string_count = sender->string_count;
+    if (!mrw_check_request_room(count, "bindings", error) ||
+        !MRW_RESERVE(&sender->desc.allocator, sent->requests.pairs, sent->pair_capacity, count + 1,
+                     error) ||
+        !intern(sender, preset, &pair.preset, error) ||
         !intern(sender, material, &pair.material, error)) {
         sender->string_count = string_count;
         return false;
@@ -448,7 +422,10 @@ bool mrw_sender_set_parameter(mrw_sender *sender, uint32_t entity, const char *k
     mrw_override override = {id_of(sender, key), value};
     uint32_t place = mrw_find_override(requests, override.key);
     if (place == requests->override_count) {
-        if (!reserve_override(sender, sent, error) || !intern(sender, key, &override.key, error))
+        if (!mrw_check_request_room(place, "parameters", error) ||
+            !MRW_RESERVE(&sender->desc.allocator, requests->overrides, sent->override_capacity,
+                         place + 1, error) ||
+            !intern(sender, key, &override.key, error))
             return false;
         requests->override_count++;
     } else if (mrw_float_bits(requests->overrides[place].value) == mrw_float_bits(value)) {

@@ -1,7 +1,5 @@
 /* The dump of one frame's model parts, and the watch for entity lights. */
 #include "addons/diagnostics/output.h"
-#include "core/base/base.h"
-#include "core/base/memory.h"
 
 #include <math.h>
 
@@ -10,16 +8,17 @@
 /* How many parts were left to the engine for one reason. The text is in the dump's arena. */
 typedef struct reason_count {
     const char *text;
-    uint64_t count;
+    uint32_t count;
 } reason_count;
 
 /* The totals of the frame. They are part of the dump, and start again with it. */
 typedef struct dump_frame {
     bool lit, finished, out_of_memory;
-    uint64_t parts, refused, meshes;
+    uint32_t parts, refused;
+    uint64_t meshes;
     reason_count reasons[MRW_MAX_DUMP_REASONS];
     uint32_t reason_count;
-    uint64_t other_reasons;
+    uint32_t other_reasons;
     mrw_entity_light *lights;
     uint32_t light_count;
 } dump_frame;
@@ -132,9 +131,7 @@ bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights, uint32_t
 
 static void put_rgb(mrw_text_writer *output, const char *label, mrw_rgb color)
 {
-    mrw_put_count(output, label, color.r);
-    mrw_put_count(output, ",", color.g);
-    mrw_put_count(output, ",", color.b);
+    mrw_put(output, "%s%u,%u,%u", label, color.r, color.g, color.b);
 }
 
 static void put_vec3(mrw_text_writer *output, const char *label, mrw_vec3 vector)
@@ -146,8 +143,7 @@ static void put_vec3(mrw_text_writer *output, const char *label, mrw_vec3 vector
 
 static void put_light(mrw_text_writer *output, const char *label, const mrw_entity_light *light)
 {
-    mrw_put(output, label);
-    put_vec3(output, "origin=", light->origin);
+    put_vec3(output, label, light->origin);
     mrw_put_decimal(output, " radius=", light->radius, 2);
     put_rgb(output, " color=", light->color);
 }
@@ -155,53 +151,46 @@ static void put_light(mrw_text_writer *output, const char *label, const mrw_enti
 static void put_summary(mrw_text_writer *output, const dump_frame *frame,
                         const mrw_setting *settings, uint32_t setting_count)
 {
-    mrw_put(output, MRW_DUMP_FIRST_LINE);
-    mrw_put_count(output, "# totals: parts=", frame->parts);
-    mrw_put_count(output, " shader=", frame->parts - frame->refused);
-    mrw_put_count(output, " engine=", frame->refused);
-    mrw_put_count(output, " meshes=", frame->meshes);
-    mrw_put_count(output, " lights=", frame->light_count);
-    mrw_put_count(output, " overflow=", frame->parts - MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS));
+    mrw_put(output,
+            MRW_DUMP_FIRST_LINE "# totals: parts=%u shader=%u engine=%u meshes=%" PRIu64
+                                " lights=%u overflow=%u",
+            frame->parts, frame->parts - frame->refused, frame->refused, frame->meshes,
+            frame->light_count, frame->parts - MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS));
     for (size_t i = 0; i < setting_count; i++) {
         mrw_put_name(output, "\n# setting: ", settings[i].name);
         mrw_put_name(output, "=", settings[i].value);
     }
     for (uint32_t i = 0; i < frame->light_count; i++)
-        put_light(output, "\n# light: ", &frame->lights[i]);
+        put_light(output, "\n# light: origin=", &frame->lights[i]);
     for (uint32_t i = 0; i < frame->reason_count; i++) {
-        mrw_put_count(output, "\n# fallback: ", frame->reasons[i].count);
+        mrw_put(output, "\n# fallback: %u", frame->reasons[i].count);
         mrw_put_name(output, " ", frame->reasons[i].text);
     }
     if (frame->other_reasons > 0)
-        mrw_put_count(output, "\n# fallbacks for other reasons: ", frame->other_reasons);
+        mrw_put(output, "\n# fallbacks for other reasons: %u", frame->other_reasons);
     mrw_put(output, "\n");
 }
 
-static void put_part(mrw_text_writer *output, uint64_t number, const mrw_part_report *part)
+static void put_part(mrw_text_writer *output, uint32_t number, const mrw_part_report *part)
 {
-    mrw_put_count(output, "", number);
-    mrw_put_integer(output, " ent=", part->entity);
-    mrw_put(output, part->view_model ? "*" : "");
+    mrw_put(output, "%u ent=%d%s", number, part->entity, part->view_model ? "*" : "");
     mrw_put_name(output, " model=", part->model);
-    mrw_put_hex(output, " hdr=", part->header);
+    mrw_put(output, " hdr=0x%" PRIx64, (uint64_t)part->header);
     mrw_put_name(output, " sub=", part->submodel);
-    mrw_put_hex(output, " forced=", part->forced_flags);
-    mrw_put_count(output, " fx=", part->render_effect);
-    mrw_put_integer(output, " rm=", (int32_t)part->own_mode);
-    mrw_put_integer(output, ">", (int32_t)part->effective_mode);
+    mrw_put(output, " forced=0x%x fx=%u rm=%d>%d", part->forced_flags, part->render_effect,
+            (int)part->own_mode, (int)part->effective_mode);
     mrw_put_decimal(output, " blend=", part->opacity, 3);
     if (part->shell) {
-        mrw_put_count(output, " shell=", part->shell_amount);
+        mrw_put(output, " shell=%u", part->shell_amount);
         put_rgb(output, " glow=", part->shell_color);
     }
-    mrw_put_count(output, " meshes=", part->mesh_count);
+    mrw_put(output, " meshes=%u", part->mesh_count);
     mrw_put_decimal(output, " shade=", part->light.ambient, 0);
     mrw_put_decimal(output, "+", part->light.shade, 0);
     put_vec3(output, "*", part->light.color);
     put_vec3(output, "@", part->light.direction);
-    mrw_put_count(output, " mat=", part->material_meshes);
-    mrw_put_count(output, " srv=", part->server_meshes);
-    mrw_put_count(output, " elight=", part->entity_light_count);
+    mrw_put(output, " mat=%u srv=%u elight=%u", part->material_meshes, part->server_meshes,
+            part->entity_light_count);
     mrw_put_name(output, part->refusal ? " -> engine: " : " -> shader", part->refusal);
     mrw_put(output, "\n");
 }
@@ -220,7 +209,7 @@ bool mrw_dump_write(const mrw_dump *dump, const mrw_setting *settings, uint32_t 
 
     mrw_text_writer output = {.writer = writer};
     put_summary(&output, frame, settings, setting_count);
-    for (uint64_t i = 0; i < MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS); i++)
+    for (uint32_t i = 0; i < MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS); i++)
         put_part(&output, i, &dump->parts[i]);
     return mrw_output_finish(&output, error);
 }
@@ -290,11 +279,10 @@ bool mrw_light_watch_write(const mrw_light_watch *watch, mrw_writer writer, mrw_
 {
     const mrw_light_watch_totals *totals = &watch->totals;
     mrw_text_writer output = {.writer = writer};
-    mrw_put_count(&output, "entity lights: frames=", totals->frames);
-    mrw_put_count(&output, " lit_frames=", totals->lit_frames);
-    mrw_put_count(&output, " most_at_once=", totals->most_at_once);
+    mrw_put(&output, "entity lights: frames=%" PRIu64 " lit_frames=%" PRIu64 " most_at_once=%u",
+            totals->frames, totals->lit_frames, totals->most_at_once);
     if (totals->lit_frames > 0)
-        put_light(&output, "\nlast light: ", &totals->last);
+        put_light(&output, "\nlast light: origin=", &totals->last);
     mrw_put(&output, "\n");
     return mrw_output_finish(&output, error);
 }

@@ -2,7 +2,11 @@
 #ifndef MRW_DIAGNOSTICS_OUTPUT_H
 #define MRW_DIAGNOSTICS_OUTPUT_H
 
+#include "core/base/base.h"
+
 #include <marrow/diagnostics.h>
+
+#include <inttypes.h>
 
 static inline uint64_t mrw_read_clock(const mrw_clock *clock)
 {
@@ -17,16 +21,14 @@ typedef struct mrw_text_writer {
     char buffer[4096];
 } mrw_text_writer;
 
-void mrw_put(mrw_text_writer *output, const char *text);
+/* At most half a buffer. A %f would follow the locale. */
+MRW_PRINTF(2) void mrw_put(mrw_text_writer *output, const char *format, ...);
 
 /* Each of these puts `label` first. */
-void mrw_put_count(mrw_text_writer *output, const char *label, uint64_t value);
-void mrw_put_integer(mrw_text_writer *output, const char *label, int64_t value);
-void mrw_put_hex(mrw_text_writer *output, const char *label, uint64_t value);
 void mrw_put_decimal(mrw_text_writer *output, const char *label, double value, int places);
 
-/* These two take a stranger's bytes, or NULL. The first turns control characters into question
- * marks, so that a line stays one line; the second quotes them as JSON. */
+/* These two take a stranger's bytes. The first, which also takes NULL, turns control characters
+ * into question marks, so that a line stays one line; the second quotes them as JSON. */
 void mrw_put_name(mrw_text_writer *output, const char *label, const char *name);
 void mrw_put_json(mrw_text_writer *output, const char *label, const char *text);
 

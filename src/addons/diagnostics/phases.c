@@ -1,9 +1,5 @@
 /* Phase capture: the time and the counters of each view, as CSV and as JSON. */
 #include "addons/diagnostics/output.h"
-#include "core/base/base.h"
-#include "core/base/memory.h"
-
-#include <assert.h>
 
 typedef enum counter_index {
     COUNTER_PACKETS,
@@ -269,11 +265,9 @@ static void put_microseconds(mrw_text_writer *output, const char *label, uint64_
 static void put_row(mrw_text_writer *output, uint32_t id, const view_row *row)
 {
     const mrw_phases_view *view = &row->view;
-    mrw_put_count(output, "", id);
-    mrw_put_count(output, ",", view->host_frame);
-    mrw_put_count(output, ",", view->render_frame);
-    mrw_put_count(output, ",", view->output);
-    mrw_put_integer(output, ",", view->in_demo ? (int64_t)view->demo_frame : -1);
+    const uint64_t *counters = row->counters;
+    mrw_put(output, "%u,%" PRIu64 ",%" PRIu64 ",%u,%" PRId64, id, view->host_frame,
+            view->render_frame, view->output, view->in_demo ? (int64_t)view->demo_frame : -1);
     mrw_put_decimal(output, ",", view->time, 6);
     mrw_put_decimal(output, ",", view->previous_time, 6);
     put_microseconds(output, ",", row->view_ns);
@@ -281,14 +275,10 @@ static void put_row(mrw_text_writer *output, uint32_t id, const view_row *row)
     put_microseconds(output, ",", row->phase_ns[MRW_PHASE_OPAQUE]);
     put_microseconds(output, ",", row->phase_ns[MRW_PHASE_TRANSPARENT]);
     put_microseconds(output, ",", row->phase_ns[MRW_PHASE_WORLD]);
-    mrw_put_count(output, ",", row->counters[COUNTER_PACKETS]);
-    mrw_put_count(output, ",", row->counters[COUNTER_DRAWS]);
-    mrw_put_count(output, ",", row->counters[COUNTER_MESHES]);
-    mrw_put_count(output, ",", row->counters[COUNTER_TRIANGLES]);
-    mrw_put_count(output, ",", row->complete);
-    mrw_put_count(output, ",", row->counters[COUNTER_DRAW_CALLS]);
-    mrw_put_count(output, ",", row->counters[COUNTER_TRIANGLES_SUBMITTED]);
-    mrw_put(output, "\n");
+    for (int i = COUNTER_PACKETS; i <= COUNTER_TRIANGLES; i++)
+        mrw_put(output, ",%" PRIu64, counters[i]);
+    mrw_put(output, ",%d,%" PRIu64 ",%" PRIu64 "\n", row->complete, counters[COUNTER_DRAW_CALLS],
+            counters[COUNTER_TRIANGLES_SUBMITTED]);
 }
 
 bool mrw_phases_write_csv(const mrw_phases *phases, mrw_writer writer, mrw_error *error)
@@ -320,10 +310,9 @@ static void put_totals(mrw_text_writer *output, const mrw_phases *phases)
     put_microseconds(output, ",\n  \"totals\": {\n    \"view_cpu_us\": ", view_ns);
     put_microseconds(output, ",\n    \"capture_cpu_us\": ", counters[COUNTER_CAPTURE_NS]);
     put_microseconds(output, ",\n    \"submit_cpu_us\": ", counters[COUNTER_SUBMIT_NS]);
-    mrw_put_count(output, ",\n    \"runs\": ", counters[COUNTER_RUNS]);
+    mrw_put(output, ",\n    \"runs\": %" PRIu64, counters[COUNTER_RUNS]);
     put_microseconds(output, ",\n    \"gpu_us\": ", counters[COUNTER_GPU_NS]);
-    mrw_put_count(output, ",\n    \"gpu_runs\": ", counters[COUNTER_GPU_RUNS]);
-    mrw_put(output, "\n  }");
+    mrw_put(output, ",\n    \"gpu_runs\": %" PRIu64 "\n  }", counters[COUNTER_GPU_RUNS]);
 }
 
 static void put_settings(mrw_text_writer *output, const mrw_phases_desc *desc)
@@ -333,7 +322,7 @@ static void put_settings(mrw_text_writer *output, const mrw_phases_desc *desc)
         mrw_put_json(output, i > 0 ? ",\n    " : "\n    ", desc->settings[i].name);
         mrw_put_json(output, ": ", desc->settings[i].value);
     }
-    mrw_put(output, desc->setting_count > 0 ? "\n  }" : "}");
+    mrw_put(output, "%s}", desc->setting_count > 0 ? "\n  " : "");
 }
 
 bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_error *error)
@@ -344,15 +333,14 @@ bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_
     bool overflow =
         status->state == MRW_PHASES_TOO_MANY_VIEWS || status->state == MRW_PHASES_TOO_DEEP;
     mrw_text_writer output = {.writer = writer};
-    mrw_put_json(&output, "{\n  \"schema\": 2,\n  \"marrow\": ", mrw_version());
-    mrw_put_json(&output, ",\n  \"state\": ", mrw_phases_state_name(status->state));
-    mrw_put(&output, overflow ? ",\n  \"overflow\": true" : ",\n  \"overflow\": false");
-    mrw_put_count(&output, ",\n  \"views\": ", status->views);
-    mrw_put_count(&output, ",\n  \"complete_views\": ", status->complete_views);
-    if (phases->desc.has_range) {
-        mrw_put_count(&output, ",\n  \"first_demo_frame\": ", phases->desc.first_demo_frame);
-        mrw_put_count(&output, ",\n  \"last_demo_frame\": ", phases->desc.last_demo_frame);
-    }
+    mrw_put(&output,
+            "{\n  \"schema\": 2,\n  \"marrow\": \"%s\",\n  \"state\": \"%s\",\n"
+            "  \"overflow\": %s,\n  \"views\": %u,\n  \"complete_views\": %u",
+            mrw_version(), mrw_phases_state_name(status->state), overflow ? "true" : "false",
+            status->views, status->complete_views);
+    if (phases->desc.has_range)
+        mrw_put(&output, ",\n  \"first_demo_frame\": %u,\n  \"last_demo_frame\": %u",
+                phases->desc.first_demo_frame, phases->desc.last_demo_frame);
     put_totals(&output, phases);
     put_settings(&output, &phases->desc);
     mrw_put(&output, "\n}\n");

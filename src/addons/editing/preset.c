@@ -161,8 +161,7 @@ static bool open_in(mrw_edit *edit, const mrw_edit_desc *desc, mrw_arena *arena,
         return open_item(edit, &preset, item, error);
     if (desc->new_texture && cause.code == MRW_ERROR_NOT_FOUND)
         return begin_item(edit, desc, error);
-    mrw_copy_error(error, &cause);
-    return false;
+    return MRW_FAIL_WITH(error, &cause);
 }
 
 bool mrw_edit_open_preset(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *error)

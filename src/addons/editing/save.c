@@ -30,10 +30,8 @@ static bool rebase_on_document(mrw_edit *edit, mrw_edit_entry *entry,
 {
     mrw_error cause = {MRW_OK, ""};
     mrw_material *theirs = mrw_document_text_read(document, entry->keys, &cause);
-    if (cause.code == MRW_ERROR_OUT_OF_MEMORY) {
-        mrw_copy_error(error, &cause);
-        return false;
-    }
+    if (cause.code == MRW_ERROR_OUT_OF_MEMORY)
+        return MRW_FAIL_WITH(error, &cause);
     entry->error = cause;
     if (!theirs)
         return true;
@@ -311,16 +309,15 @@ static bool merge_and_write(save_job *job, mrw_error *error)
 
 static void warn_if_hidden(const save_job *job)
 {
+    const mrw_log *log = &job->edit->materials->device->log;
     mrw_memory_file seen;
-    mrw_error notice;
-    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &seen, &notice))
-        mrw_locate_error(&notice, "%.400s was saved, but cannot be read back", job->target.path);
-    else if (has_same_bytes(&seen, job->text, strlen(job->text)))
-        return;
-    else
-        mrw_set_error(&notice, MRW_OK, "%.400s was saved, but is not what the game reads as %.400s",
-                      job->target.path, job->path);
-    mrw_log_message(&job->edit->materials->device->log, MRW_LOG_WARNING, notice.message);
+    mrw_error cause;
+    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &seen, &cause))
+        MRW_WARN(log, "%.400s was saved, but cannot be read back: %s", job->target.path,
+                 cause.message);
+    else if (!has_same_bytes(&seen, job->text, strlen(job->text)))
+        MRW_WARN(log, "%.400s was saved, but is not what the game reads as %.400s",
+                 job->target.path, job->path);
 }
 
 static bool save_document(save_job *job, mrw_error *error)

@@ -624,10 +624,8 @@ static bool start_from_bindings(mrw_edit *edit, uint32_t entity, mrw_error *erro
 static bool read_first_time(mrw_edit *edit, mrw_error *error)
 {
     mrw_error cause;
-    if (mrw_edit_read_own_document(edit, &cause) || (edit->materials && edit->state.document_error))
-        return true;
-    mrw_copy_error(error, &cause);
-    return false;
+    return mrw_edit_read_own_document(edit, &cause) ||
+           (edit->materials && edit->state.document_error) || MRW_FAIL_WITH(error, &cause);
 }
 
 mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *desc, size_t desc_size,

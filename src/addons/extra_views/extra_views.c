@@ -1,8 +1,6 @@
 /* More views of the world in each frame, such as a mirror or a scope. */
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/effects/retained.h"
 #include "core/effects/silhouette.h"
 #include "core/gpu/render_target.h"
@@ -11,7 +9,6 @@
 #include <marrow/extra_views.h>
 #include <marrow/views.h>
 
-#include <assert.h>
 #include <math.h>
 
 /* One view in the list. It owns the target that holds an overlay until that is presented. */
@@ -77,13 +74,9 @@ static bool is_new_message(mrw_extra_views *views, const char *message)
 /* Logs the cause unless that was done lately, copies it to `error`, and returns false. */
 static bool report(mrw_extra_views *views, const mrw_error *cause, mrw_error *error)
 {
-    if (is_new_message(views, cause->message)) {
-        mrw_error line = *cause;
-        mrw_locate_error(&line, "an extra view");
-        mrw_log_message(&views->renderer->device.log, MRW_LOG_WARNING, line.message);
-    }
-    mrw_copy_error(error, cause);
-    return false;
+    if (is_new_message(views, cause->message))
+        MRW_WARN(&views->renderer->device.log, "an extra view: %s", cause->message);
+    return MRW_FAIL_WITH(error, cause);
 }
 
 static bool refuse(mrw_extra_views *views, mrw_code code, const char *message, mrw_error *error)

@@ -1,11 +1,6 @@
 #include "addons/game_files/archive.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* Names. */
 
@@ -67,12 +62,10 @@ void mrw_listing_release(const mrw_allocator *allocator, mrw_listing *listing)
 static bool add_text(mrw_listing_builder *builder, const char *text, mrw_error *error)
 {
     uint32_t size = (uint32_t)strlen(text) + 1;
-    char *grown = mrw_reserve(builder->allocator, builder->text, &builder->text_capacity,
-                              builder->text_size + size, 1, error);
-    if (!grown)
+    if (!MRW_RESERVE(builder->allocator, builder->text, builder->text_capacity,
+                     builder->text_size + size, error))
         return false;
-    builder->text = grown;
-    memcpy(grown + builder->text_size, text, size);
+    memcpy(builder->text + builder->text_size, text, size);
     builder->text_size += size;
     return true;
 }
@@ -102,12 +95,10 @@ bool mrw_listing_add(mrw_listing_builder *builder, const char *name, uint64_t si
         mrw_listing_skip(builder, name, flaw);
         return true;
     }
-    mrw_entry *entries = mrw_reserve(builder->allocator, builder->entries, &builder->entry_capacity,
-                                     builder->entry_count + 1, sizeof *entries, error);
-    if (!entries)
+    if (!MRW_RESERVE(builder->allocator, builder->entries, builder->entry_capacity,
+                     builder->entry_count + 1, error))
         return false;
-    builder->entries = entries;
-    entries[builder->entry_count++] =
+    builder->entries[builder->entry_count++] =
         (mrw_entry){mrw_hash_stem(normalized, mrw_stem_length(normalized)), builder->text_size,
                     (uint32_t)MRW_MIN(size, UINT32_MAX), position};
     return add_text(builder, normalized, error);

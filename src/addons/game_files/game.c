@@ -1,14 +1,10 @@
 /* A game: opening it, its settings, and reading and saving its files. */
 #include "addons/game_files/lookup.h"
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/io/directory.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A .pk3 that the game keeps open after use, since opening it reads its whole directory. */
 typedef struct open_pk3 {
@@ -214,11 +210,10 @@ static void rank_places(mrw_game *game)
 static void write_cache(const mrw_game *game)
 {
     mrw_error cause;
-    if (!game->cache_path || mrw_index_cache_write(&game->cache, game->cache_path, &cause))
-        return;
-    mrw_locate_error(&cause, "the index cache %s cannot be written, which only costs time",
-                     game->cache_path);
-    mrw_log_message(&game->installation.desc.log, MRW_LOG_INFO, cause.message);
+    if (game->cache_path && !mrw_index_cache_write(&game->cache, game->cache_path, &cause))
+        mrw_write_log(&game->installation.desc.log, MRW_LOG_INFO,
+                      "the index cache %.500s cannot be written, which only costs time: %s",
+                      game->cache_path, cause.message);
 }
 
 /* Returns whether there is something new for the cache. */
@@ -411,10 +406,9 @@ static void warn_of_missing_core(const mrw_game *game)
         bool found = false;
         for (uint32_t place = 0; place < game->index.place_count && !found; place++)
             found = mrw_is_listed_archive(&game->index.places[place], &archive);
-        mrw_error warning;
-        mrw_set_error(&warning, MRW_OK, "the game has no core archive %.400s", core->items[i]);
         if (!found)
-            mrw_log_message(&game->installation.desc.log, MRW_LOG_WARNING, warning.message);
+            MRW_WARN(&game->installation.desc.log, "the game has no core archive %.400s",
+                     core->items[i]);
     }
 }
 
@@ -617,13 +611,10 @@ typedef struct name_list {
 
 static bool add_name(name_list *list, const char *name, mrw_error *error)
 {
-    const char **names = mrw_reserve(list->arena.allocator, (void *)list->names, &list->capacity,
-                                     list->count + 1, sizeof *names, error);
-    if (!names)
+    if (!MRW_RESERVE(list->arena.allocator, list->names, list->capacity, list->count + 1, error))
         return false;
-    list->names = names;
-    names[list->count] = mrw_arena_copy_text(&list->arena, name, SIZE_MAX, error);
-    return names[list->count++] != NULL;
+    list->names[list->count] = mrw_arena_copy_text(&list->arena, name, SIZE_MAX, error);
+    return list->names[list->count++] != NULL;
 }
 
 static bool gather_names(const mrw_index *index, const char *folder, const char *ending,
@@ -725,10 +716,9 @@ static void note_blocked_document(const mrw_game *game)
     const mrw_lookup *lookup = &game->lookup;
     if (lookup->count == 0 || lookup->matches->candidate.block != MRW_BLOCK_MODEL)
         return;
-    mrw_error note;
-    mrw_set_error(&note, MRW_OK, "%s in %.300s may not restyle the model in %.300s (it is ignored)",
-                  lookup->name, lookup->matches->candidate.place, lookup->model.candidate.place);
-    mrw_log_message(&game->installation.desc.log, MRW_LOG_INFO, note.message);
+    mrw_write_log(&game->installation.desc.log, MRW_LOG_INFO,
+                  "%s in %.300s may not restyle the model in %.300s (it is ignored)", lookup->name,
+                  lookup->matches->candidate.place, lookup->model.candidate.place);
 }
 
 static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,

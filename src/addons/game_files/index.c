@@ -1,15 +1,11 @@
 #include "addons/game_files/index.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/io/directory.h"
 #include "core/io/replace.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The hash table. */
 
@@ -25,16 +21,14 @@ static bool index_add(mrw_index *index, const mrw_place *place, mrw_error *error
     assert(!index->buckets &&
            place->listing->entry_count <= MRW_LIMIT_GAME_ENTRIES - index->entry_count);
     const mrw_allocator *allocator = index->arena.allocator;
-    mrw_place *places = mrw_reserve(allocator, index->places, &index->place_capacity,
-                                    index->place_count + 1, sizeof *places, error);
-    if (!places) {
+    if (!MRW_RESERVE(allocator, index->places, index->place_capacity, index->place_count + 1,
+                     error)) {
         mrw_listing_release(allocator, place->listing);
         return false;
     }
-    index->places = places;
-    places[index->place_count] = *place;
-    places[index->place_count].text = mrw_listing_text(place->listing);
-    places[index->place_count++].first_entry = index->entry_count + 1;
+    index->places[index->place_count] = *place;
+    index->places[index->place_count].text = mrw_listing_text(place->listing);
+    index->places[index->place_count++].first_entry = index->entry_count + 1;
     index->entry_count += place->listing->entry_count;
     return true;
 }
@@ -107,13 +101,9 @@ static_assert(sizeof(mrw_listing) == 40 && sizeof(mrw_entry) == 16,
 
 static bool cache_add(mrw_index_cache *cache, mrw_listing *listing, mrw_error *error)
 {
-    mrw_listing **listings =
-        mrw_reserve(cache->allocator, (void *)cache->listings, &cache->capacity, cache->count + 1,
-                    sizeof(mrw_listing *), error);
-    if (!listings)
+    if (!MRW_RESERVE(cache->allocator, cache->listings, cache->capacity, cache->count + 1, error))
         return false;
-    cache->listings = listings;
-    listings[cache->count++] = listing;
+    cache->listings[cache->count++] = listing;
     listing->references++;
     return true;
 }
@@ -216,19 +206,27 @@ bool mrw_index_cache_read(mrw_index_cache *cache, const char *path)
     return sound;
 }
 
-static bool write_listings(const mrw_index_cache *cache, int file)
+static char *put(char *end, const void *data, size_t size)
+{
+    return (char *)memcpy(end, data, size) + size;
+}
+
+/* The whole file, which the caller releases. */
+static char *print_cache(const mrw_index_cache *cache, size_t *size, mrw_error *error)
 {
     file_header header = HEADER;
     header.count = cache->count;
-    bool written = mrw_disk_write(file, (const char *)&header, sizeof header);
-    for (uint32_t i = 0; written && i < cache->count; i++) {
+    *size = sizeof header;
+    for (uint32_t i = 0; i < cache->count; i++)
+        *size += (size_t)mrw_listing_size(cache->listings[i]) + sizeof(uint64_t);
+    char *bytes = mrw_allocate(cache->allocator, *size, 1, error);
+    char *end = bytes ? put(bytes, &header, sizeof header) : NULL;
+    for (uint32_t i = 0; end && i < cache->count; i++) {
         const mrw_listing *listing = cache->listings[i];
         uint64_t sum = checksum(listing, listing + 1);
-        written = mrw_disk_write(file, (const char *)listing, (size_t)mrw_listing_size(listing)) &&
-                  mrw_disk_write(file, (const char *)&sum, sizeof sum);
+        end = put(put(end, listing, (size_t)mrw_listing_size(listing)), &sum, sizeof sum);
     }
-    /* It is not flushed: what a power cut leaves fails the checksums, and only costs time. */
-    return mrw_disk_close(file) && written;
+    return bytes;
 }
 
 /* The path may be a slip of the hand: an archive, say, or /dev/null. */
@@ -250,16 +248,16 @@ bool mrw_index_cache_write(const mrw_index_cache *cache, const char *path, mrw_e
 {
     if (!may_replace(path))
         return MRW_FAIL(error, MRW_ERROR_UNWRITABLE, "something else has that name");
-    char draft[MRW_MAX_PATH + 16];
-    snprintf(draft, sizeof draft, "%s.%08x", path, (unsigned)mrw_clock_ns());
-    mrw_disk_make_folders(draft);
-    int file = mrw_disk_create(draft, path);
-    if (file >= 0 && write_listings(cache, file) && mrw_disk_rename(draft, path))
-        return true;
-    mrw_set_error(error, MRW_ERROR_UNWRITABLE, "%s", strerror(errno));
-    if (file >= 0)
-        remove(draft);
-    return false;
+    /* What a power cut leaves fails the checksums, and only costs time. */
+    mrw_destination target = {.skips_flush = true};
+    if (!mrw_join_path(target.path, "", path, error))
+        return false;
+    mrw_disk_make_folders(target.path);
+    size_t size;
+    char *bytes = print_cache(cache, &size, error);
+    bool written = bytes && mrw_destination_replace(&target, bytes, size, error);
+    mrw_release(cache->allocator, bytes);
+    return written;
 }
 
 void mrw_index_cache_release(mrw_index_cache *cache)
@@ -288,9 +286,7 @@ typedef struct scanner {
 
 static void warn(const scanner *self, const char *path, const char *cause)
 {
-    mrw_error warning;
-    mrw_set_error(&warning, MRW_OK, "%.400s: %.600s", path, cause);
-    mrw_log_message(&self->desc->log, MRW_LOG_WARNING, warning.message);
+    MRW_WARN(&self->desc->log, "%.400s: %.600s", path, cause);
 }
 
 /* `refusal` is NULL if the builder holds the whole place. */
@@ -440,8 +436,7 @@ static bool list_folder(scanner *self, const char *label, const mrw_disk_item **
          mrw_disk_list(path, &self->scratch, first, &cause)) ||
         cause.code != MRW_ERROR_OUT_OF_MEMORY)
         return true;
-    mrw_copy_error(self->error, &cause);
-    return false;
+    return MRW_FAIL_WITH(self->error, &cause);
 }
 
 static bool add_archives(scanner *self, mrw_place place, const char *parent,

@@ -1,13 +1,10 @@
 #include "addons/game_files/lookup.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 
 #include <marrow/authoring.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 /* From the settings to each place's priority. This is all that a change of mod has to redo. */
 
@@ -460,16 +457,14 @@ bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_so
 
     mrw_match match;
     for (mrw_index_cursor cursor = {0}; next_match(lookup, &wanted, &cursor, &match);) {
-        mrw_match *matches = mrw_reserve(lookup->index->arena.allocator, lookup->matches,
-                                         &lookup->capacity, lookup->count + 1, sizeof match, error);
-        if (!matches) {
+        if (!MRW_RESERVE(lookup->index->arena.allocator, lookup->matches, lookup->capacity,
+                         lookup->count + 1, error)) {
             lookup->count = 0;
             return false;
         }
         relate_to_model(lookup, &match);
         protect_stock_image(lookup, &match);
-        lookup->matches = matches;
-        matches[lookup->count++] = match;
+        lookup->matches[lookup->count++] = match;
     }
     rank_matches(lookup->matches, lookup->count);
     return true;

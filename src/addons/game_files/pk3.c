@@ -4,10 +4,7 @@
 
 #if defined(MRW_LIBZIP_NAME) || defined(MRW_BUILTIN_LIBZIP)
 
-#include "core/base/memory.h"
-
 #include <errno.h>
-#include <string.h>
 #include <zip.h>
 
 /* Deflate can say no more than this many bytes with one. */

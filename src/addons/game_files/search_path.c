@@ -1,16 +1,11 @@
 #include "addons/game_files/search_path.h"
 
 #include "core/base/base.h"
-#include "core/base/text.h"
 #include "core/io/directory.h"
 #include "core/io/files.h"
 
-#include <assert.h>
-#include <string.h>
-
 /* A mod's liblist.gam: lines of a key and a value, which may be quoted, and // comments. */
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define KEY "fallback_dir"
 
 static bool starts_comment(const char *text, const char *end)
@@ -49,7 +44,7 @@ static bool read_fallback(const mrw_memory_file *liblist, char folder[MRW_NAME_S
     const char *nul = memchr(text, '\0', liblist->size);
     if (nul && end - nul > 2 && nul - text < 4)
         return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is UTF-16, or not text; save it as UTF-8");
-    if (liblist->size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0)
+    if (liblist->size >= 3 && memcmp(text, MRW_BYTE_ORDER_MARK, 3) == 0)
         text += 3;
     for (const char *line_end; text < end; text = line_end + (line_end < end)) {
         for (line_end = text; line_end < end && *line_end != '\n' && *line_end != '\r';)
@@ -172,11 +167,9 @@ static bool add_fallbacks(mrw_search_path *search, const mrw_installation *insta
         add(search, game, "", MRW_FOLDER_PLAIN);
     }
     mrw_locate_error(&cause, "%s", liblist);
-    if (cause.code == MRW_ERROR_OUT_OF_MEMORY) {
-        mrw_copy_error(error, &cause);
-        return false;
-    }
-    mrw_log_message(&desc->log, MRW_LOG_WARNING, cause.message);
+    if (cause.code == MRW_ERROR_OUT_OF_MEMORY)
+        return MRW_FAIL_WITH(error, &cause);
+    MRW_WARN(&desc->log, "%s", cause.message);
     return true;
 }
 

@@ -3,11 +3,7 @@
 #include "addons/preview/controls.h"
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 #include "core/shaders/embedded.h"
-
-#include <assert.h>
-#include <string.h>
 
 #define GLSL_VERSION "#version 330 core\n"
 #define HOLE_INDEX 255

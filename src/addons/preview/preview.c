@@ -4,15 +4,12 @@
 #include "addons/preview/environment.h"
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 #include "core/draw/view.h"
 #include "core/gpu/render_target.h"
 #include "core/pose/skeleton.h"
 #include "core/renderer/renderer.h"
 
 #include <marrow/views.h>
-
-#include <assert.h>
 
 /* The models that previews have loaded, and how many previews use each. Part of the registry. What
  * it holds about an earlier session counts for nothing. */
@@ -649,16 +646,14 @@ static bool list_parts(frame *self, const void *entries, size_t entry_size)
 {
     mrw_preview *preview = self->preview;
     uint32_t count = self->scene.model_count, leader = 0;
-    scene_part *parts = mrw_reserve(&self->renderer->device.allocator, preview->parts,
-                                    &preview->part_capacity, count, sizeof *parts, &self->error);
-    if (!parts)
+    if (!MRW_RESERVE(&self->renderer->device.allocator, preview->parts, preview->part_capacity,
+                     count, &self->error))
         return stop(self, MRW_PREVIEW_UNAVAILABLE);
-    preview->parts = parts;
     for (uint32_t i = 0; i < count; i++) {
-        parts[i] = (scene_part){.draw = NOT_DRAWN};
-        mrw_read_descriptor(&parts[i].entry, sizeof parts[i].entry,
+        preview->parts[i] = (scene_part){.draw = NOT_DRAWN};
+        mrw_read_descriptor(&preview->parts[i].entry, sizeof preview->parts[i].entry,
                             entries ? (const char *)entries + i * entry_size : NULL, entry_size);
-        leader = parts[i].leader = parts[i].entry.carried ? leader : i;
+        leader = preview->parts[i].leader = preview->parts[i].entry.carried ? leader : i;
     }
     return true;
 }

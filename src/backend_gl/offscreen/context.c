@@ -9,7 +9,6 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* One way to get a context. Each is a constant. */
 typedef struct mrw_platform {

@@ -4,7 +4,6 @@
 #include "backend_gl/backend.h"
 #include "backend_gl/offscreen/context.h"
 #include "core/base/base.h"
-#include "core/base/memory.h"
 
 #define DEFAULT_SIDE 512u
 

@@ -1,7 +1,5 @@
 #include "core/base/base.h"
 
-#include <marrow/text.h>
-
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -43,10 +41,16 @@ void mrw_copy_error(mrw_error *error, const mrw_error *source)
         *error = *source;
 }
 
-void mrw_log_message(const mrw_log *log, mrw_log_level level, const char *message)
+void mrw_write_log(const mrw_log *log, mrw_log_level level, const char *format, ...)
 {
-    if (log->write)
-        log->write(log->user, level, message);
+    if (!log->write)
+        return;
+    mrw_error line;
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(&line, format, arguments);
+    va_end(arguments);
+    log->write(log->user, level, line.message);
 }
 
 #define NS_PER_SECOND 1000000000u

@@ -1,12 +1,16 @@
-/* What every part needs: errors, the log, the clock, and reading a descriptor. */
+/* What every part needs: memory, text, assertions, errors, the log, and reading a descriptor. */
 #ifndef MRW_BASE_BASE_H
 #define MRW_BASE_BASE_H
 
-#include <marrow/base.h>
+#include "core/base/memory.h"
+#include "core/base/text.h"
 
+#include <assert.h>
 #include <string.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+#define MRW_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#elif defined(__GNUC__)
 #define MRW_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 #else
 #define MRW_PRINTF(position)
@@ -27,11 +31,14 @@ MRW_PRINTF(2) void mrw_locate_error(mrw_error *error, const char *format, ...);
 
 void mrw_copy_error(mrw_error *error, const mrw_error *source);
 
-/* The same two as expressions that are false, for `return MRW_FAIL(...)`. */
+/* The same three as expressions that are false, for `return MRW_FAIL(...)`. */
 #define MRW_FAIL(...) (mrw_set_error(__VA_ARGS__), false)
 #define MRW_FAIL_IN(...) (mrw_locate_error(__VA_ARGS__), false)
+#define MRW_FAIL_WITH(error, cause) (mrw_copy_error(error, cause), false)
 
-void mrw_log_message(const mrw_log *log, mrw_log_level level, const char *message);
+/* These messages are made printable too. */
+MRW_PRINTF(3) void mrw_write_log(const mrw_log *log, mrw_log_level level, const char *format, ...);
+#define MRW_WARN(log, ...) mrw_write_log(log, MRW_LOG_WARNING, __VA_ARGS__)
 
 /* Copies a descriptor from a program that may have been built against another version. Fields that
  * its header did not have yet read as zero, which is their default. So a new field must start at or

@@ -1,10 +1,6 @@
-#include "core/base/memory.h"
-
 #include "core/base/base.h"
 
-#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void *allocate_with_malloc(void *user, size_t size)
 {
@@ -57,16 +53,20 @@ void *mrw_reallocate(const mrw_allocator *allocator, void *items, size_t used, s
     return moved;
 }
 
-void *mrw_reserve(const mrw_allocator *allocator, void *items, uint32_t *capacity, uint32_t needed,
-                  size_t size, mrw_error *error)
+bool mrw_reserve(const mrw_allocator *allocator, void *array, uint32_t *capacity, uint32_t needed,
+                 size_t size, mrw_error *error)
 {
+    void *items;
+    memcpy((void *)&items, array, sizeof items);
     if (items && needed <= *capacity)
-        return items;
+        return true;
     uint32_t grown = MRW_MAX(MRW_MAX(needed, 4), *capacity * 2);
-    void *moved = mrw_reallocate(allocator, items, *capacity, grown, size, error);
-    if (moved)
-        *capacity = grown;
-    return moved;
+    items = mrw_reallocate(allocator, items, *capacity, grown, size, error);
+    if (!items)
+        return false;
+    memcpy(array, (void *)&items, sizeof items);
+    *capacity = grown;
+    return true;
 }
 
 void mrw_release(const mrw_allocator *allocator, void *memory)
@@ -157,12 +157,9 @@ bool mrw_id_pool_add(mrw_id_pool *pool, const mrw_allocator *allocator, void *it
     while (vacant < pool->count && pool->slots[vacant].item)
         vacant++;
     if (vacant == pool->count) {
-        mrw_id_slot *slots =
-            mrw_reserve(allocator, pool->slots, &pool->capacity, vacant + 1, sizeof *slots, error);
-        if (!slots)
+        if (!MRW_RESERVE(allocator, pool->slots, pool->capacity, vacant + 1, error))
             return false;
-        pool->slots = slots;
-        slots[pool->count++].generation = 1;
+        pool->slots[pool->count++].generation = 1;
     }
     pool->slots[vacant].item = item;
     pool->taken = vacant + 1;

@@ -20,9 +20,13 @@ void *mrw_allocate_zeroed(const mrw_allocator *allocator, size_t count, size_t s
 void *mrw_reallocate(const mrw_allocator *allocator, void *items, size_t used, size_t count,
                      size_t size, mrw_error *error);
 
-/* Returns an array with room for `needed` items, which is `items` itself while it has room. */
-void *mrw_reserve(const mrw_allocator *allocator, void *items, uint32_t *capacity, uint32_t needed,
-                  size_t size, mrw_error *error);
+/* Gives `array`, which has room for `capacity` items, room for `needed`. Both are variables. On
+ * failure it is false, and they are untouched. */
+#define MRW_RESERVE(allocator, array, capacity, needed, error)                                     \
+    mrw_reserve(allocator, (void *)&(array), &(capacity), needed,                                  \
+                sizeof *(array) /* NOLINT(bugprone-sizeof-expression) */, error)
+bool mrw_reserve(const mrw_allocator *allocator, void *array, uint32_t *capacity, uint32_t needed,
+                 size_t size, mrw_error *error);
 
 void mrw_release(const mrw_allocator *allocator, void *memory);
 

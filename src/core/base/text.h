@@ -7,6 +7,8 @@
 
 /* Characters */
 
+#define MRW_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 static inline unsigned mrw_fold_case(char letter)
 {
     unsigned byte = (unsigned char)letter;

@@ -1,10 +1,8 @@
 #include "core/draw/pipeline.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
 
-#include <assert.h>
 #include <stdio.h>
 
 /* Buffers and vertex arrays. */
@@ -282,7 +280,7 @@ static bool upload_image(mrw_store *store, mrw_material_image *image, mrw_image_
     image->lacks_room = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
     mrw_locate_error(&cause, "%s", image->path);
     if (image->lacks_room)
-        mrw_log_message(&store->device->log, MRW_LOG_WARNING, cause.message);
+        MRW_WARN(&store->device->log, "%s", cause.message);
     else
         mrw_copy_error(error, &cause);
     return image->lacks_room;

@@ -1,10 +1,7 @@
 #include "core/draw/queue.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
-
-#include <assert.h>
 
 #define LARGEST_BUDGET (1u << 26)
 

@@ -2,12 +2,8 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 
 #include <marrow/camera.h>
-
-#include <assert.h>
-#include <string.h>
 
 /* In seconds. At the fastest speed of a material its ticks still fit 32 bits. */
 #define LATEST_TIME 7e7f

@@ -1,12 +1,9 @@
 #include "core/effects/compositor.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 #include "core/effects/retained.h"
 
-#include <assert.h>
 #include <math.h>
-#include <string.h>
 
 #define ROWS_IN_WORD 32
 
@@ -346,15 +343,12 @@ bool mrw_effect_list_select(mrw_effect_list *effects, uint32_t entity)
 static mrw_effect_entity *add_entity(mrw_effect_list *effects, uint64_t key,
                                      const mrw_allocator *allocator, mrw_error *error)
 {
-    mrw_effect_entity *entities =
-        mrw_reserve(allocator, effects->entities, &effects->entity_capacity,
-                    effects->entity_count + 1, sizeof *entities, error);
-    if (!entities)
+    if (!MRW_RESERVE(allocator, effects->entities, effects->entity_capacity,
+                     effects->entity_count + 1, error))
         return NULL;
-    effects->entities = entities;
-    entities[effects->entity_count] =
+    effects->entities[effects->entity_count] =
         (mrw_effect_entity){.key = key, .silhouette = MRW_EMPTY_SILHOUETTE};
-    return &entities[effects->entity_count++];
+    return &effects->entities[effects->entity_count++];
 }
 
 /* Returns their mark, or 0. */
@@ -371,14 +365,11 @@ static uint32_t add_settings(mrw_effect_list *effects, const mrw_effect_settings
                       "a view has more different effects than this GL's buffer textures hold");
         return 0;
     }
-    mrw_effect_settings *settings =
-        mrw_reserve(&device->allocator, effects->settings, &effects->settings_capacity, mark + 1,
-                    sizeof *settings, error);
-    if (!settings)
+    if (!MRW_RESERVE(&device->allocator, effects->settings, effects->settings_capacity, mark + 1,
+                     error))
         return 0;
-    settings[0] = settings[PLAIN_MARK] = (mrw_effect_settings){0};
-    settings[mark] = *added;
-    effects->settings = settings;
+    effects->settings[0] = effects->settings[PLAIN_MARK] = (mrw_effect_settings){0};
+    effects->settings[mark] = *added;
     effects->settings_count = mark + 1;
     return mark;
 }

@@ -1,11 +1,8 @@
 #include "core/effects/picking.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 #include "core/effects/retained.h"
 #include "core/model/limits.h"
-
-#include <assert.h>
 
 #define MOST_DRAWS (UINT32_MAX / MRW_LIMIT_TEXTURES)
 
@@ -22,12 +19,10 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     if (queued->draw_number >= MOST_DRAWS)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "a pickable view holds at most %u draws",
                         MOST_DRAWS);
-    mrw_hit *draws = mrw_reserve(allocator, picking->draws, &picking->draw_capacity,
-                                 queued->draw_number + 1, sizeof *draws, error);
-    if (!draws)
+    if (!MRW_RESERVE(allocator, picking->draws, picking->draw_capacity, queued->draw_number + 1,
+                     error))
         return false;
-    picking->draws = draws;
-    draws[queued->draw_number] =
+    picking->draws[queued->draw_number] =
         (mrw_hit){draw->desc->model, 0, draw->desc->entity, queued->draw_number};
 
     mrw_retained_list *kept = &picking->kept;

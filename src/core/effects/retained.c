@@ -13,20 +13,11 @@ static uint32_t kept_texels(const mrw_mesh_draw *mesh)
 static bool make_room(mrw_retained_list *kept, const mrw_allocator *allocator, uint32_t mesh_count,
                       uint32_t texel_count, mrw_error *error)
 {
-    mrw_retained_packet *packets = mrw_reserve(allocator, kept->packets, &kept->capacity,
-                                               kept->count + 1, sizeof *packets, error);
-    if (!packets)
-        return false;
-    kept->packets = packets;
-    mrw_mesh_draw *meshes = mrw_reserve(allocator, kept->meshes, &kept->mesh_capacity,
-                                        kept->mesh_count + mesh_count, sizeof *meshes, error);
-    if (!meshes)
-        return false;
-    kept->meshes = meshes;
-    mrw_texel *texels = mrw_reserve(allocator, kept->texels, &kept->texel_capacity,
-                                    kept->texel_count + texel_count, sizeof *texels, error);
-    kept->texels = texels ? texels : kept->texels;
-    return texels != NULL;
+    return MRW_RESERVE(allocator, kept->packets, kept->capacity, kept->count + 1, error) &&
+           MRW_RESERVE(allocator, kept->meshes, kept->mesh_capacity, kept->mesh_count + mesh_count,
+                       error) &&
+           MRW_RESERVE(allocator, kept->texels, kept->texel_capacity,
+                       kept->texel_count + texel_count, error);
 }
 
 static void keep_mesh(mrw_retained_list *kept, const mrw_retained_packet *retained,

@@ -2,14 +2,11 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 #include "core/effects/retained.h"
 #include "core/gpu/stream.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 /* The steps of steps.frag. */
 
@@ -92,12 +89,10 @@ static mrw_render_target take_idle(mrw_mask_pool *pool, mrw_render_target *mask)
 static bool create_mask(mrw_mask_pool *pool, mrw_device *device, mrw_render_target_layout layout,
                         mrw_render_target *mask, mrw_error *error)
 {
-    mrw_render_target *idle =
-        mrw_reserve(&device->allocator, pool->idle, &pool->capacity,
-                    pool->idle_count + pool->lent_count + 1, sizeof *idle, error);
-    pool->idle = idle ? idle : pool->idle;
     *mask = (mrw_render_target){0};
-    return idle && mrw_render_target_reserve(mask, device, layout, error);
+    uint32_t needed = pool->idle_count + pool->lent_count + 1;
+    return MRW_RESERVE(&device->allocator, pool->idle, pool->capacity, needed, error) &&
+           mrw_render_target_reserve(mask, device, layout, error);
 }
 
 /* A mask of at least this size, with whatever its last user left in it. */

@@ -2,7 +2,6 @@
 
 #include "core/base/base.h"
 
-#include <assert.h>
 #include <math.h>
 
 #define DEFAULT_MASK_BUDGET (512u * 1024u)

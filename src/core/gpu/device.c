@@ -1,9 +1,6 @@
 #include "core/gpu/device.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-
-#include <assert.h>
 
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error)
 {
@@ -125,8 +122,7 @@ void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *n
     if (*name && mrw_device_check_current(device, NULL))
         device->backend->commands->delete_object(device->backend, kind, *name);
     else if (*name && device->backend)
-        mrw_log_message(&device->log, MRW_LOG_WARNING,
-                        "a GL object was abandoned, because its context is not current");
+        MRW_WARN(&device->log, "a GL object was abandoned, because its context is not current");
     *name = 0;
 }
 

@@ -1,7 +1,6 @@
 #include "core/gpu/render_target.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 
 #define SIZE_STEP 32u
 

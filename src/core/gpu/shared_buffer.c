@@ -1,10 +1,6 @@
 #include "core/gpu/shared_buffer.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* Offsets stay within a 32-bit GLintptr. */
 #define MAX_BYTES (1u << 30)
@@ -50,24 +46,23 @@ static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed,
 bool mrw_shared_buffer_add(mrw_shared_buffer *buffer, mrw_device *device, const void *items,
                            uint32_t count, mrw_span *span, mrw_error *error)
 {
-    mrw_span *spans = mrw_reserve(&device->allocator, buffer->spans, &buffer->span_capacity,
-                                  buffer->span_count + 1, sizeof *spans, error);
-    if (!spans)
+    if (!MRW_RESERVE(&device->allocator, buffer->spans, buffer->span_capacity,
+                     buffer->span_count + 1, error))
         return false;
-    buffer->spans = spans;
 
     bool has_gaps = buffer->used < mrw_shared_buffer_end(buffer);
     uint32_t place = has_gaps ? 0 : buffer->span_count, first = has_gaps ? 0 : buffer->used;
-    for (; place < buffer->span_count && spans[place].first - first < count; place++)
-        first = spans[place].first + spans[place].count;
+    for (; place < buffer->span_count && buffer->spans[place].first - first < count; place++)
+        first = buffer->spans[place].first + buffer->spans[place].count;
     if (first + count > buffer->capacity && !grow(buffer, device, first + count, error))
         return false;
     if (!mrw_device_write_buffer(device, buffer->name, (size_t)first * buffer->item_size, items,
                                  (size_t)count * buffer->item_size, error))
         return false;
 
-    memmove(spans + place + 1, spans + place, (buffer->span_count++ - place) * sizeof *spans);
-    *span = spans[place] = (mrw_span){first, count};
+    memmove(buffer->spans + place + 1, buffer->spans + place,
+            (buffer->span_count++ - place) * sizeof *buffer->spans);
+    *span = buffer->spans[place] = (mrw_span){first, count};
     buffer->used += count;
     assert(validate_spans(buffer));
     return true;

@@ -1,10 +1,6 @@
 #include "core/gpu/skin_pages.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* Space within a page. A grid, unlike a shelf or skyline packer, gets back exactly the space of a
  * skin that leaves, so pages do not fragment for good as models come and go. */
@@ -310,11 +306,9 @@ static bool set_layer_count(mrw_skin_pages *pages, mrw_device *device, mrw_page_
  * GL 3.3 has few slots, and needs a larger one to keep hundreds of megabytes in one draw call. */
 static bool add_array(mrw_skin_pages *pages, mrw_device *device, mrw_image tile, mrw_error *error)
 {
-    mrw_page_array *arrays = mrw_reserve(&device->allocator, pages->arrays, &pages->array_capacity,
-                                         pages->array_count + 1, sizeof *arrays, error);
-    if (!arrays)
+    if (!MRW_RESERVE(&device->allocator, pages->arrays, pages->array_capacity,
+                     pages->array_count + 1, error))
         return false;
-    pages->arrays = arrays;
 
     uint64_t texels = pages->bytes / 4 / (device->backend->limits.indirect_draws ? 32 : 4);
     uint32_t small = page_side(device, SMALL_CELL), large = page_side(device, LARGE_CELL);
@@ -325,7 +319,7 @@ static bool add_array(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
     if (!set_layer_count(pages, device, &array,
                          (uint32_t)MRW_MIN(MRW_MAX(layers, 1), most_layers(device)), error))
         return false;
-    arrays[pages->array_count++] = array;
+    pages->arrays[pages->array_count++] = array;
     pages->texture_count++;
     return true;
 }

@@ -2,8 +2,6 @@
 
 #include "core/base/base.h"
 
-#include <assert.h>
-
 bool mrw_slot_layouts_classify(mrw_slot_layouts *known, mrw_device *device, mrw_gpu_name texture,
                                uint8_t *texture_class, mrw_error *error)
 {

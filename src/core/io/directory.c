@@ -1,11 +1,9 @@
 #include "core/io/directory.h"
 
 #include "core/base/base.h"
-#include "core/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #ifdef _WIN32

@@ -1,11 +1,9 @@
 #include "core/io/disk.h"
 
 #include "core/base/base.h"
-#include "core/base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool mrw_join_path(char path[MRW_MAX_PATH], const char *folder, const char *name, mrw_error *error)
 {

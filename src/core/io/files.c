@@ -1,10 +1,8 @@
 #include "core/io/files.h"
 
 #include "core/base/base.h"
-#include "core/base/text.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static void *reserve_bytes(mrw_source *source, uint64_t size, mrw_arena *arena,
                            mrw_memory_file *file, mrw_error *error)

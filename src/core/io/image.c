@@ -1,10 +1,8 @@
 #include "core/io/image.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #ifdef __GNUC__
 /* stb_image declares, as static, functions of the formats that are left out. */

@@ -5,9 +5,8 @@
 #include <marrow/files.h>
 
 #define MRW_LIMIT_IMAGE_PIXELS (1 << 20)
-#define MRW_LIMIT_IMAGE_FILE_BYTES                                                                 \
-    (16 << 20) /* twice the largest image at 16 bits, uncompressed                                 \
-                */
+/* Twice the largest image at 16 bits, uncompressed. */
+#define MRW_LIMIT_IMAGE_FILE_BYTES (16 << 20)
 
 /* RGBA, top row first. Whoever asked for the image owns its pixels. */
 typedef struct mrw_image {

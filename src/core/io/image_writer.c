@@ -2,9 +2,6 @@
 #include "core/io/image.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-
-#include <string.h>
 
 #define STBI_WRITE_NO_STDIO
 #ifdef __GNUC__

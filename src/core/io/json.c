@@ -125,7 +125,6 @@ bool mrw_json_refuse(const mrw_json *value, const char *allowed)
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
     MOST_DEPTH = 32,
@@ -524,7 +523,7 @@ const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t siz
     file->text = text;
 
     scanner scan = {file, file->desc.lenient, text, 1, text + size + 1};
-    scan.at += strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    scan.at += strncmp(text, MRW_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     if (scan.at > text && !scan.lenient)
         add_fault(file, MRW_FAULT_WARNING, 1, "",
                   &(mrw_error){MRW_OK, "it starts with a byte-order mark, for which NextClient "

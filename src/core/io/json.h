@@ -3,8 +3,6 @@
 #define MRW_IO_JSON_H
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 
 #include <marrow/json.h>
 

@@ -42,17 +42,14 @@ char *mrw_json_finish(const mrw_json_output *output, mrw_error *error)
 void mrw_json_put_slice(mrw_json_output *output, mrw_json_slice slice)
 {
     uint32_t size = (uint32_t)(slice.end - slice.start);
-    char *text = output->out_of_memory
-                     ? NULL
-                     : mrw_reserve(output->allocator, output->text, &output->capacity,
-                                   output->size + size + 1, 1, NULL);
-    output->out_of_memory = !text;
-    if (!text)
+    output->out_of_memory =
+        output->out_of_memory || !MRW_RESERVE(output->allocator, output->text, output->capacity,
+                                              output->size + size + 1, NULL);
+    if (output->out_of_memory)
         return;
-    output->text = text;
-    memcpy(text + output->size, slice.start, size);
+    memcpy(output->text + output->size, slice.start, size);
     output->size += size;
-    text[output->size] = '\0';
+    output->text[output->size] = '\0';
 }
 
 void mrw_json_put(mrw_json_output *output, const char *text)
@@ -60,21 +57,23 @@ void mrw_json_put(mrw_json_output *output, const char *text)
     mrw_json_put_slice(output, whole(text));
 }
 
+const char *mrw_json_escape(char spelled[MRW_JSON_ESCAPE_SIZE], const char *text, bool keeps_bytes)
+{
+    uint32_t code;
+    size_t length = mrw_decode_utf8(text, &code);
+    if (length > 0 ? mrw_is_control(code) : !keeps_bytes)
+        snprintf(spelled, MRW_JSON_ESCAPE_SIZE, "\\u%04x", length ? code : (unsigned char)*text);
+    else
+        snprintf(spelled, MRW_JSON_ESCAPE_SIZE, "%s%.*s", strchr("\"\\", *text) ? "\\" : "",
+                 (int)MRW_MAX(length, 1), text);
+    return text + MRW_MAX(length, 1);
+}
+
 void mrw_json_put_string(mrw_json_output *output, const char *text)
 {
     mrw_json_put(output, "\"");
-    for (size_t length; *text; text += length) {
-        uint32_t code;
-        char spelled[sizeof "\\u10ffff"] = "";
-        length = mrw_decode_utf8(text, &code);
-        if (length > 0 && mrw_is_control(code))
-            snprintf(spelled, sizeof spelled, "\\u%04x", code);
-        else if (*text == '"' || *text == '\\')
-            snprintf(spelled, sizeof spelled, "\\%c", *text);
-        else
-            memcpy(spelled, text, length += length == 0);
-        mrw_json_put(output, spelled);
-    }
+    for (char spelled[MRW_JSON_ESCAPE_SIZE]; *text; mrw_json_put(output, spelled))
+        text = mrw_json_escape(spelled, text, true);
     mrw_json_put(output, "\"");
 }
 

@@ -5,6 +5,12 @@
 
 #include "core/io/json.h"
 
+#define MRW_JSON_ESCAPE_SIZE sizeof "\\u10ffff"
+
+/* Spells the first character of a string, and returns the rest. A byte that is not UTF-8 is kept,
+ * or else stands for the character of its number. */
+const char *mrw_json_escape(char spelled[MRW_JSON_ESCAPE_SIZE], const char *text, bool keeps_bytes);
+
 /* Bytes of a text that another owns. */
 typedef struct mrw_json_slice {
     const char *start, *end;

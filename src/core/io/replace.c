@@ -1,11 +1,9 @@
 #include "core/io/replace.h"
 
 #include "core/base/base.h"
-#include "core/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 #define LOCK_SECONDS 5
 
@@ -70,7 +68,8 @@ static bool is_read_only(const char *path)
     return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 && errno == EACCES;
 }
 
-int mrw_disk_create(const char *path, const char *model)
+/* A descriptor, or -1. The file must be new, and takes the permissions of `model`. */
+static int create_file(const char *path, const char *model)
 {
     struct stat old;
     bool inherits = stat(model, &old) == 0;
@@ -85,7 +84,7 @@ int mrw_disk_create(const char *path, const char *model)
     return file;
 }
 
-bool mrw_disk_write(int file, const char *bytes, size_t size)
+static bool write_file(int file, const char *bytes, size_t size)
 {
     while (size > 0) {
         ssize_t written = write(file, bytes, size);
@@ -105,12 +104,7 @@ static bool flush_file(int file)
     return fsync(file) == 0 || errno == EINVAL;
 }
 
-bool mrw_disk_close(int file)
-{
-    return close(file) == 0;
-}
-
-bool mrw_disk_rename(const char *from, const char *to)
+static bool rename_over(const char *from, const char *to)
 {
     return rename(from, to) == 0;
 }
@@ -123,6 +117,8 @@ bool mrw_disk_rename(const char *from, const char *to)
 #include <fcntl.h>
 #include <io.h>
 #include <sys/stat.h>
+
+#define close _close
 
 static void make_folder(const char *path)
 {
@@ -176,14 +172,14 @@ static bool is_read_only(const char *path)
 }
 
 /* Permissions come from the folder. */
-int mrw_disk_create(const char *path, const char *model)
+static int create_file(const char *path, const char *model)
 {
     (void)model;
     return _open(path, _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
                  _S_IREAD | _S_IWRITE);
 }
 
-bool mrw_disk_write(int file, const char *bytes, size_t size)
+static bool write_file(int file, const char *bytes, size_t size)
 {
     /* A short write sets no cause, and has only this one. */
     errno = ENOSPC;
@@ -195,12 +191,7 @@ static bool flush_file(int file)
     return _commit(file) == 0;
 }
 
-bool mrw_disk_close(int file)
-{
-    return _close(file) == 0;
-}
-
-bool mrw_disk_rename(const char *from, const char *to)
+static bool rename_over(const char *from, const char *to)
 {
     if (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
         return true;
@@ -275,19 +266,10 @@ static int create_temporary(const mrw_destination *target, char *path, size_t si
     for (unsigned tries = 1;; tries++) {
         snprintf(path, size, "%.*s.marrow-%08x.tmp", folder_length(target->path), target->path,
                  stamp + tries);
-        int file = mrw_disk_create(path, target->path);
+        int file = create_file(path, target->path);
         if (file >= 0 || errno != EEXIST || tries == 100)
             return file;
     }
-}
-
-/* Closes the file in any case. */
-static bool fill(int file, const void *data, size_t size, mrw_error *error)
-{
-    bool filled = (mrw_disk_write(file, data, size) || fail_at("writing", error)) &&
-                  (flush_file(file) || fail_at("flushing", error));
-    bool closed = mrw_disk_close(file);
-    return filled && (closed || fail_at("closing", error));
 }
 
 bool mrw_destination_replace(const mrw_destination *target, const void *data, size_t size,
@@ -300,8 +282,12 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
     int file = create_temporary(target, temporary, sizeof temporary);
     if (file < 0)
         return fail_at("creating a file in its folder", error);
-    bool replaced = fill(file, data, size, error) && check_unchanged(target, error) &&
-                    (mrw_disk_rename(temporary, target->path) || fail_at("replacing it", error));
+    bool filled = (write_file(file, data, size) || fail_at("writing", error)) &&
+                  (target->skips_flush || flush_file(file) || fail_at("flushing", error));
+    bool closed = close(file) == 0;
+    bool replaced = filled && (closed || fail_at("closing", error)) &&
+                    check_unchanged(target, error) &&
+                    (rename_over(temporary, target->path) || fail_at("replacing it", error));
     if (!replaced)
         remove(temporary);
     return replaced;

@@ -10,7 +10,7 @@
 typedef struct mrw_destination {
     char path[MRW_MAX_PATH]; /* with any link followed */
     intptr_t lock;
-    bool is_watched;
+    bool is_watched, skips_flush;
     mrw_disk_status opened; /* as it was then, if it is watched */
 } mrw_destination;
 
@@ -27,19 +27,6 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
 
 void mrw_destination_close(mrw_destination *target);
 
-/* The steps of a replace, for a file that is written in pieces. A failure leaves its cause in
- * errno. */
-
 void mrw_disk_make_folders(char *path); /* those on the way to a file */
-
-/* A descriptor, or -1. The file must be new, and is given the permissions of `model` if that
- * exists. */
-int mrw_disk_create(const char *path, const char *model);
-
-bool mrw_disk_write(int file, const char *bytes, size_t size);
-bool mrw_disk_close(int file);
-
-/* Over any file of the new name, in one step. */
-bool mrw_disk_rename(const char *from, const char *to);
 
 #endif

@@ -1,11 +1,6 @@
 #include "core/material/catalog.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* The JSON files of this folder, which the build turns into terminated arrays. */
 extern const char mrw_studio_json[];

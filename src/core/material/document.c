@@ -430,13 +430,10 @@ static void note_fault(void *user, const mrw_fault *fault)
 static void log_notices(const mrw_log *log, const notices *noted, const char *file)
 {
     for (uint32_t i = 0; i < noted->count && i < MOST_NOTICES; i++)
-        mrw_log_message(log, MRW_LOG_WARNING, noted->lines[i].message);
-    if (noted->count > MOST_NOTICES) {
-        mrw_error rest;
-        mrw_set_error(&rest, MRW_OK, "%.600s: it has %u faults in all; marrow check lists them",
-                      file, noted->count);
-        mrw_log_message(log, MRW_LOG_WARNING, rest.message);
-    }
+        MRW_WARN(log, "%s", noted->lines[i].message);
+    if (noted->count > MOST_NOTICES)
+        MRW_WARN(log, "%.600s: it has %u faults in all; marrow check lists them", file,
+                 noted->count);
 }
 
 mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file *file,

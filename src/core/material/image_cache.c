@@ -1,45 +1,21 @@
 #include "core/material/image_cache.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/io/image.h"
 #include "core/io/json.h"
 
-#include <marrow/authoring.h>
-
-#include <assert.h>
-#include <string.h>
-
 #define MRW_LIMIT_IMAGE_CACHE_BYTES (256 << 20)
 
-static bool explain_absence(const char *path, mrw_error *error)
+static bool stand_in(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
+                     mrw_image *image, mrw_error *error)
 {
-    const char *advice = "; a path starts from the folder that holds \"models\"";
+    const char *advice = "a path starts from the folder that holds \"models\"";
     for (const char *letter = path; *letter; letter++) {
         if ((unsigned char)*letter >= 0x80)
-            advice = "; an accented letter must have the same case and Unicode form as on the disk";
+            advice = "an accented letter must have the same case and Unicode form as on the disk";
     }
-    mrw_guess guess = {.wrong = path};
-    for (uint32_t i = 0; mrw_stock_image_path(i); i++)
-        mrw_guess_consider(&guess, mrw_stock_image_path(i));
-    return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "the game has no such file%s",
-                    guess.best ? mrw_guess_advice(&guess) : advice);
-}
-
-static bool generate_stock_image(const char *path, const mrw_allocator *allocator, mrw_image *image,
-                                 mrw_error *error)
-{
-    int32_t index = mrw_stock_image_find(path);
-    if (index < 0)
-        return explain_absence(path, error);
-    uint8_t *rgba = mrw_allocate(allocator, MRW_STOCK_IMAGE_BYTES, 1, error);
-    if (!rgba || !mrw_stock_image_generate((uint32_t)index, rgba, allocator, error)) {
-        mrw_release(allocator, rgba);
-        return false;
-    }
-    *image = (mrw_image){rgba, MRW_STOCK_IMAGE_SIDE, MRW_STOCK_IMAGE_SIDE};
-    return true;
+    mrw_set_error(error, MRW_ERROR_NOT_FOUND, "the game has no such file; %s", advice);
+    return game->image_hook && game->image_hook(path, allocator, image, error);
 }
 
 bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
@@ -52,8 +28,7 @@ bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allo
     if (mrw_read_game_file(game, path, MRW_LIMIT_IMAGE_FILE_BYTES, &arena, &file, &cause))
         done = mrw_decode_image(&file, allocator, image, &cause);
     else
-        done = cause.code == MRW_ERROR_NOT_FOUND &&
-               generate_stock_image(path, allocator, image, &cause);
+        done = cause.code == MRW_ERROR_NOT_FOUND && stand_in(game, path, allocator, image, &cause);
     mrw_arena_release(&arena);
     return done || MRW_FAIL(error, cause.code, "%s: %.800s", path, cause.message);
 }
@@ -152,7 +127,7 @@ bool mrw_images_read(mrw_image_cache *cache, mrw_cached_image *image)
         return false;
 
     if (error.code != MRW_OK && error.code != MRW_ERROR_CANCELLED)
-        mrw_log_message(&cache->device->log, MRW_LOG_WARNING, error.message);
+        MRW_WARN(&cache->device->log, "%s", error.message);
     bool settled = error.code != MRW_ERROR_OUT_OF_MEMORY && error.code != MRW_ERROR_CANCELLED;
     image->state = settled ? MRW_READ : MRW_UNREAD;
     cache->revision++;

@@ -1,12 +1,7 @@
 #include "core/material/materials.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/material/document.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* One texture of a model, in its mrw_material_table. */
 typedef struct texture_material {
@@ -47,14 +42,11 @@ void mrw_materials_forget_model(mrw_materials *materials, uint32_t index)
 static bool make_room(mrw_materials *materials, uint32_t index, mrw_error *error)
 {
     uint32_t old_count = materials->table_count;
-    mrw_material_table **tables =
-        mrw_reserve(&materials->device->allocator, (void *)materials->tables,
-                    &materials->table_count, index + 1, sizeof(mrw_material_table *), error);
-    if (!tables)
+    if (!MRW_RESERVE(&materials->device->allocator, materials->tables, materials->table_count,
+                     index + 1, error))
         return false;
     for (uint32_t i = old_count; i < materials->table_count; i++)
-        tables[i] = NULL;
-    materials->tables = tables;
+        materials->tables[i] = NULL;
     return true;
 }
 
@@ -104,16 +96,12 @@ static void assign_document(mrw_materials *materials, mrw_material_table *table,
 static bool note_failure(mrw_materials *materials, mrw_model_id model, const mrw_error *cause,
                          mrw_error *error)
 {
-    if (cause->code != MRW_ERROR_NOT_FOUND && cause->code != MRW_ERROR_CANCELLED) {
-        mrw_error notice;
-        mrw_set_error(&notice, cause->code, "%.980s (the document is ignored)", cause->message);
-        mrw_log_message(&materials->device->log, MRW_LOG_WARNING, notice.message);
-    }
+    if (cause->code != MRW_ERROR_NOT_FOUND && cause->code != MRW_ERROR_CANCELLED)
+        MRW_WARN(&materials->device->log, "%.980s (the document is ignored)", cause->message);
     if (cause->code != MRW_ERROR_OUT_OF_MEMORY && cause->code != MRW_ERROR_CANCELLED)
         return true;
     mrw_materials_forget_model(materials, model.index);
-    mrw_copy_error(error, cause);
-    return false;
+    return MRW_FAIL_WITH(error, cause);
 }
 
 /* Makes the table of a model that has none, reading its document and logging its faults. File
@@ -211,8 +199,8 @@ static mrw_material *find_host_material(mrw_materials *materials, mrw_material_i
     mrw_material *material = mrw_id_pool_find(&materials->host_materials, id.index, id.generation);
     if (!material && !mrw_material_is_null(id) && !materials->stale_id_logged) {
         materials->stale_id_logged = true;
-        mrw_log_message(&materials->device->log, MRW_LOG_WARNING,
-                        "a draw names a material that was destroyed; it is passed over");
+        MRW_WARN(&materials->device->log,
+                 "a draw names a material that was destroyed; it is passed over");
     }
     return material;
 }

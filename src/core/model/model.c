@@ -2,11 +2,6 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* Up to three digits, at an offset that may be past the end. */
 static unsigned number_at(const char *name, size_t offset)

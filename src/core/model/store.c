@@ -1,11 +1,8 @@
 #include "core/model/store.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 #include "core/model/mesh_builder.h"
 #include "core/model/model.h"
-
-#include <assert.h>
 
 /* A skin that this many passes did not use is idle. */
 #define IDLE_PASSES 16u

@@ -2,11 +2,8 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/text.h"
 #include "core/pose/animation.h"
 #include "core/pose/lanes.h"
-
-#include <assert.h>
 
 static float controller_offset(const mrw_controller *controller, const mrw_pose_desc *desc)
 {

@@ -5,7 +5,6 @@
 #include "core/pose/skeleton.h"
 #include "core/renderer/renderer.h"
 
-#include <assert.h>
 #include <math.h>
 
 /* File callbacks may run, so this comes before anything else is looked at. */
@@ -81,9 +80,8 @@ static bool drop_materials(mrw_renderer *renderer, mrw_checked_draw *draw, const
         return false;
     /* A failed program has been logged already. */
     if (cause->code == MRW_ERROR_LIMIT && !renderer->logged_material_limit) {
-        mrw_error notice = *cause;
-        mrw_locate_error(&notice, "%s is drawn without materials", draw->model->info.path);
-        mrw_log_message(&renderer->device.log, MRW_LOG_WARNING, notice.message);
+        MRW_WARN(&renderer->device.log, "%.600s is drawn without materials: %s",
+                 draw->model->info.path, cause->message);
         renderer->logged_material_limit = true;
     }
     draw->surfaces = NULL;

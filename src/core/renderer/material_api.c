@@ -57,11 +57,9 @@ static bool translate(mrw_renderer *renderer, mrw_manifest *draft, mrw_error *er
     if (translated)
         return true;
     mrw_locate_error(&cause, "%s: its strings file %s", draft->info.name, draft->strings_path);
-    if (cause.code == MRW_ERROR_OUT_OF_MEMORY || cause.code == MRW_ERROR_CANCELLED) {
-        mrw_copy_error(error, &cause);
-        return false;
-    }
-    mrw_log_message(&renderer->device.log, MRW_LOG_WARNING, cause.message);
+    if (cause.code == MRW_ERROR_OUT_OF_MEMORY || cause.code == MRW_ERROR_CANCELLED)
+        return MRW_FAIL_WITH(error, &cause);
+    MRW_WARN(&renderer->device.log, "%s", cause.message);
     return true;
 }
 

@@ -1,8 +1,6 @@
 /* The public calls on models: loading them, asking what they hold, and posing them. */
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 #include "core/model/model.h"
 #include "core/model/reader.h"
 #include "core/pose/skeleton.h"
@@ -17,14 +15,14 @@ static void log_faults(const mrw_renderer *renderer, const mrw_model *model)
 {
     const mrw_log *log = &renderer->device.log;
     if (model->info.draw_error)
-        mrw_log_message(log, MRW_LOG_WARNING, model->info.draw_error->message);
+        MRW_WARN(log, "%s", model->info.draw_error->message);
     if (model->missing_textures)
-        mrw_log_message(log, MRW_LOG_WARNING, model->missing_textures->message);
+        MRW_WARN(log, "%s", model->missing_textures->message);
     bool logged[MRW_LIMIT_GROUPS] = {0};
     for (uint32_t i = 0; i < model->info.sequence_count; i++) {
         const mrw_sequence_info *sequence = &model->sequences[i].info;
         if (sequence->error && !logged[sequence->group])
-            mrw_log_message(log, MRW_LOG_WARNING, sequence->error->message);
+            MRW_WARN(log, "%s", sequence->error->message);
         logged[sequence->group] = true;
     }
 }

@@ -3,8 +3,6 @@
 #include "core/effects/retained.h"
 #include "core/renderer/renderer.h"
 
-#include <assert.h>
-
 static void clear(mrw_renderer *renderer, const mrw_pass_desc *desc)
 {
     const mrw_view *view = &renderer->queue.run.view;

@@ -1,11 +1,8 @@
 #include "core/renderer/renderer.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 
 #include <marrow/stats.h>
-
-#include <assert.h>
 
 /* Creating a renderer, and its settings. */
 
@@ -76,8 +73,8 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
     renderer->queue.user = &renderer->views;
 }
 
-mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
-                                        mrw_error *error)
+mrw_renderer *mrw_renderer_create_bare_sized(const mrw_renderer_desc *desc, size_t desc_size,
+                                             mrw_error *error)
 {
     mrw_renderer_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);

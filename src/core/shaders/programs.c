@@ -1,11 +1,9 @@
 #include "core/shaders/programs.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
 #include "core/shaders/embedded.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* The lines of macros that come before a shader. */
 typedef struct preamble {
@@ -124,7 +122,7 @@ bool mrw_program_prepare(mrw_program *program, mrw_device *device, const mrw_pro
         if (program->failed && source->material)
             mrw_locate_error(failure, "program %s", source->material);
         if (program->failed)
-            mrw_log_message(&device->log, MRW_LOG_ERROR, failure->message);
+            mrw_write_log(&device->log, MRW_LOG_ERROR, "%s", failure->message);
     }
     if (program->failed)
         mrw_copy_error(error, failure);

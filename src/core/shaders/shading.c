@@ -1,8 +1,6 @@
 #include "core/shaders/shading.h"
 
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
 
 #include <math.h>
 

@@ -1,14 +1,12 @@
 /* The stock images: masks, surfaces and matcaps that a document may name though no game has
  * their files. */
 #include "core/base/base.h"
-#include "core/base/memory.h"
-#include "core/base/text.h"
+#include "core/renderer/renderer.h"
 
 #include <marrow/authoring.h>
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* What the repeating stock images are made with. Everything wraps at the edges, so it tiles, and is
  * whole-number arithmetic, so no compiler or processor changes a texel. */
@@ -976,4 +974,35 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
     equalize_and_color(tile, recipe->ramp, rgba);
     mrw_release(&memory, tile);
     return true;
+}
+
+/* An mrw_image_hook. */
+static bool stand_in(const char *path, const mrw_allocator *allocator, mrw_image *image,
+                     mrw_error *error)
+{
+    int32_t index = mrw_stock_image_find(path);
+    if (index < 0) {
+        mrw_guess guess = {.wrong = path};
+        for (uint32_t i = 0; i < IMAGE_COUNT; i++)
+            mrw_guess_consider(&guess, mrw_stock_image_path(i));
+        return guess.best && MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "the game has no such file%s",
+                                      mrw_guess_advice(&guess));
+    }
+    uint8_t *rgba = mrw_allocate(allocator, MRW_STOCK_IMAGE_BYTES, 1, error);
+    if (!rgba || !mrw_stock_image_generate((uint32_t)index, rgba, allocator, error)) {
+        mrw_release(allocator, rgba);
+        return false;
+    }
+    *image = (mrw_image){rgba, MRW_STOCK_IMAGE_SIDE, MRW_STOCK_IMAGE_SIDE};
+    return true;
+}
+
+/* Any document may name a stock image, so the usual renderer has them. */
+mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
+                                        mrw_error *error)
+{
+    mrw_renderer *renderer = mrw_renderer_create_bare_sized(desc, desc_size, error);
+    if (renderer)
+        renderer->materials.game.image_hook = stand_in;
+    return renderer;
 }
