@@ -291,6 +291,8 @@ static void write_skeleton(sample_buffer *file, const sample_model *model, mrw_m
     }
     header->controllers =
         add_table(file, model->controllers, model->controller_count, sizeof(mrw_mdl_controller));
+    header->hitboxes =
+        add_table(file, model->hitboxes, model->hitbox_count, sizeof(mrw_mdl_hitbox));
     header->attachments =
         add_table(file, NULL, model->attachment_count, sizeof(mrw_mdl_attachment));
     for (uint32_t i = 0; i < model->attachment_count; i++) {
@@ -324,6 +326,8 @@ static void write_sequences(sample_buffer *file, const sample_model *model, mrw_
             .blend_ends = {sequence->blend_end},
             .group = (int32_t)group,
         };
+        record.events =
+            add_table(file, sequence->events, sequence->event_count, sizeof(mrw_mdl_event));
         set_name(record.label, sizeof record.label, sequence->label);
         sample_store(file, table.offset, i, &record, sizeof record);
     }

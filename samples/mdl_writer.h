@@ -52,6 +52,8 @@ typedef struct sample_sequence {
     mrw_vec3 linear_movement;
     float blend_start, blend_end;
     uint32_t group; /* 0 is the model's own file, 1 is NAME01.mdl, and so on */
+    const mrw_mdl_event *events;
+    uint32_t event_count;
 } sample_sequence;
 
 /* One corner of a triangle. */
@@ -106,6 +108,8 @@ typedef struct sample_model {
     uint32_t controller_count;
     const sample_attachment *attachments;
     uint32_t attachment_count;
+    const mrw_mdl_hitbox *hitboxes;
+    uint32_t hitbox_count;
     const sample_sequence *sequences; /* none means one frame of the rest pose, called "idle" */
     uint32_t sequence_count;
     const sample_body_part *body_parts;

@@ -200,6 +200,25 @@ static const player_variant player_variants[SAMPLE_PLAYER_COUNT] = {
      {&goggles, &square_shoulders, &rucksack, &fins}},
 };
 
+/* Half-Life's numbers. */
+static const uint8_t hit_groups[SKELETON_BONES] = {[HEAD] = 1,
+                                                   [NECK] = 1,
+                                                   [CHEST] = 2,
+                                                   [SPINE] = 3,
+                                                   [PELVIS] = 3,
+                                                   [UPPER_ARM] = 4,
+                                                   [FOREARM] = 4,
+                                                   [HAND] = 4,
+                                                   [UPPER_ARM + RIGHT] = 5,
+                                                   [FOREARM + RIGHT] = 5,
+                                                   [HAND + RIGHT] = 5,
+                                                   [THIGH] = 6,
+                                                   [CALF] = 6,
+                                                   [FOOT] = 6,
+                                                   [THIGH + RIGHT] = 7,
+                                                   [CALF + RIGHT] = 7,
+                                                   [FOOT + RIGHT] = 7};
+
 static sample_files build_player(uint32_t variant, const char *suffix, uint32_t extra_cuts)
 {
     const player_variant *chosen = &player_variants[variant % SAMPLE_PLAYER_COUNT];
@@ -210,6 +229,7 @@ static sample_files build_player(uint32_t variant, const char *suffix, uint32_t 
         .bulk = chosen->bulk,
         .first_left_bone = CLAVICLE,
         .left_bone_count = RIGHT,
+        .hit_groups = hit_groups,
     };
     sample_add_shapes(&builder, body, (mrw_vec3){0});
     for (size_t i = 0; i < SAMPLE_COUNT(chosen->kit); i++)

@@ -1,5 +1,7 @@
 #include "shape.h"
 
+#include <marrow/model.h>
+
 #include <cglm/struct.h>
 #include <stdlib.h>
 
@@ -203,6 +205,27 @@ static sample_submodel gather_meshes(const sample_buffer *corners, sample_mesh *
     return submodel;
 }
 
+/* A box round the corners of one bone. False if it has none. */
+static bool fit_hitbox(const sample_builder *builder, uint32_t bone, mrw_mdl_hitbox *hitbox)
+{
+    vec3s min = glms_vec3_broadcast(FLT_MAX), max = glms_vec3_broadcast(-FLT_MAX);
+    for (uint32_t i = 0; i < (builder->part + 1) * SAMPLE_MAX_SKINS; i++) {
+        const sample_buffer *mesh = &builder->corners[i / SAMPLE_MAX_SKINS][i % SAMPLE_MAX_SKINS];
+        const sample_corner *corners = mesh->data;
+        for (size_t j = 0; j < mesh->size / sizeof *corners; j++) {
+            if (corners[j].bone != bone)
+                continue;
+            min = glms_vec3_minv(min, to_vector(corners[j].position));
+            max = glms_vec3_maxv(max, to_vector(corners[j].position));
+        }
+    }
+    *hitbox = (mrw_mdl_hitbox){(int32_t)bone,
+                               builder->hit_groups ? builder->hit_groups[bone] : 0,
+                               {min.x, min.y, min.z},
+                               {max.x, max.y, max.z}};
+    return min.x <= max.x;
+}
+
 sample_files sample_build(sample_builder *builder, sample_model model)
 {
     mrw_rgb palette[256];
@@ -219,6 +242,10 @@ sample_files sample_build(sample_builder *builder, sample_model model)
         submodels[part] = gather_meshes(builder->corners[part], meshes[part]);
         parts[part] = (sample_body_part){"body", &submodels[part], 1};
     }
+    mrw_mdl_hitbox hitboxes[MRW_MAX_BONES];
+    for (uint32_t bone = 0; bone == 0 || bone < model.bone_count; bone++)
+        model.hitbox_count += fit_hitbox(builder, bone, &hitboxes[model.hitbox_count]);
+    model.hitboxes = hitboxes;
     model.textures = textures;
     model.texture_count = skins;
     model.body_parts = parts;

@@ -63,6 +63,7 @@ typedef struct sample_builder {
     uint32_t extra_cuts;                      /* through every face, both ways */
     float bulk;                               /* thickens every ring by this fraction */
     uint8_t first_left_bone, left_bone_count; /* their right twins follow them */
+    const uint8_t *hit_groups;                /* by bone; NULL is 0 for all */
 
     sample_buffer corners[SAMPLE_MAX_PARTS][SAMPLE_MAX_SKINS];
     uint32_t part;   /* the body part being filled */
@@ -71,7 +72,7 @@ typedef struct sample_builder {
 
 void sample_add_shapes(sample_builder *builder, sample_shapes shapes, mrw_vec3 offset);
 
-/* Writes `model` with the builder's geometry and skins, and frees what the builder holds. */
+/* Writes `model` with the builder's geometry, skins and hit boxes, and frees what it holds. */
 sample_files sample_build(sample_builder *builder, sample_model model);
 
 #endif

@@ -161,6 +161,8 @@ static void pose_frame(posing *pose, const stance *style, float phase, float aim
 
 static void animate(sample_skeleton *skeleton, size_t index)
 {
+    static const mrw_mdl_event steps[] = {{6, 1004, 0, "player/step_left.wav"},
+                                          {18, 1004, 0, "player/step_right.wav"}};
     const stance *style = &stances[index];
     uint32_t blends = style->aims ? 2 : 1;
     float range = style->aims ? AIM_RANGE : 0;
@@ -179,6 +181,8 @@ static void animate(sample_skeleton *skeleton, size_t index)
         .linear_movement = {4 * style->stride, 0, 0},
         .blend_start = -range,
         .blend_end = range,
+        .events = steps,
+        .event_count = style->stride > 0 ? 2 : 0,
     };
 }
 

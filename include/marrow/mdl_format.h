@@ -12,8 +12,11 @@
 #define MRW_MDL_MAGIC "IDST"       /* a model, or its texture companion */
 #define MRW_MDL_GROUP_MAGIC "IDSQ" /* a sequence group */
 
-#define MRW_MDL_HAS_BONE_WEIGHTS 0x80000000u /* header flag of Xash3D */
-#define MRW_MDL_LOOPING 0x1u                 /* sequence flag */
+/* Header flags of Xash3D and PrimeXT. */
+#define MRW_MDL_HAS_BONE_INFO 0x40000000u
+#define MRW_MDL_HAS_BONE_WEIGHTS 0x80000000u
+
+#define MRW_MDL_LOOPING 0x1u /* sequence flag */
 
 /* Motion flags of sequences and controllers. Y and Z are the two bits after each X. */
 #define MRW_MDL_MOVE_X 0x1u
@@ -66,6 +69,21 @@ typedef struct mrw_mdl_bone {
     float scales[6];
 } mrw_mdl_bone;
 
+/* With MRW_MDL_HAS_BONE_INFO, one for each bone follows the last bone. */
+typedef struct mrw_mdl_bone_info {
+    mrw_transform pose_to_bone; /* the inverse of the bone's matrix in the bind pose */
+    float alignment[4];
+    int32_t procedure[2];
+    float rest_rotation[4];
+    int32_t unused[10];
+} mrw_mdl_bone_info;
+
+typedef struct mrw_mdl_hitbox {
+    int32_t bone;
+    int32_t group;
+    mrw_vec3 min, max; /* in the bone's space */
+} mrw_mdl_hitbox;
+
 typedef struct mrw_mdl_controller {
     int32_t bone;
     uint32_t motion;
@@ -80,6 +98,13 @@ typedef struct mrw_mdl_group {
     char file[64];
     int32_t unused[2];
 } mrw_mdl_group;
+
+typedef struct mrw_mdl_event {
+    int32_t frame;
+    int32_t number;
+    int32_t type;
+    char text[64];
+} mrw_mdl_event;
 
 typedef struct mrw_mdl_sequence {
     char label[32];
@@ -138,8 +163,19 @@ typedef struct mrw_mdl_submodel {
     mrw_mdl_table meshes;
     mrw_mdl_points vertices;
     mrw_mdl_points normals;
-    int32_t unused[2];
+    union {
+        int32_t unused[2];
+        /* With MRW_MDL_HAS_BONE_WEIGHTS: the mrw_mdl_weights of each vertex, and of each normal.
+         * Unless one is 0, the vectors are in the model's bind pose. */
+        int32_t weights[2];
+    };
 } mrw_mdl_submodel;
+
+/* The first bone also gets what the shares leave of 255. */
+typedef struct mrw_mdl_weights {
+    uint8_t shares[4];
+    int8_t bones[4]; /* -1 for none */
+} mrw_mdl_weights;
 
 /* `commands` leads to runs of an int16_t count and that many corners: a strip if the count is
  * positive, a fan if negative. Zero ends the list. Visible faces are clockwise. */

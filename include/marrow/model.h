@@ -21,6 +21,14 @@ MRW_BEGIN_DECLARATIONS
 #define MRW_TEXTURE_MASKED 0x40u
 #define MRW_TEXTURE_HALF_FLOAT_UV 0x80000000u
 
+/* Flags of PrimeXT and MetaHookSv, which no stock engine draws by. */
+#define MRW_TEXTURE_NORMAL_MAP 0x80u
+#define MRW_TEXTURE_SOLID 0x800u       /* its holes stop a trace */
+#define MRW_TEXTURE_TWO_SIDED 0x1000u  /* PrimeXT's; to MetaHookSv it means cel shading */
+#define MRW_TEXTURE_HEIGHT_MAP 0x2000u /* to MetaHookSv, a cel-shaded face */
+#define MRW_TEXTURE_CEL_HAIR 0x4000u
+#define MRW_TEXTURE_DOUBLE_FACE 0x10000u /* MetaHookSv's for two sides */
+
 /* Zeroed is null. An id outlives its model harmlessly: using it is MRW_ERROR_STALE_ID. */
 typedef struct mrw_model_id {
     uint32_t index;
@@ -89,6 +97,7 @@ typedef struct mrw_model_info {
     uint32_t skin_count;           /* skin families */
     uint32_t skin_reference_count; /* entries in each family */
     uint32_t oddities;             /* bit n is set for mrw_oddity n */
+    uint32_t hitbox_count;
 } mrw_model_info;
 
 typedef struct mrw_bone_info {
@@ -109,6 +118,20 @@ typedef struct mrw_attachment_info {
     mrw_vec3 point; /* in the bone's space */
 } mrw_attachment_info;
 
+typedef struct mrw_hitbox_info {
+    uint32_t bone;
+    /* In Half-Life: 0 generic, 1 head, 2 chest, 3 stomach, 4 and 5 left and right arm, 6 and 7 left
+     * and right leg. */
+    int32_t group;
+    mrw_vec3 min, max; /* in the bone's space */
+} mrw_hitbox_info;
+
+typedef struct mrw_event_info {
+    int32_t frame;    /* one outside its sequence never happens */
+    int32_t number;   /* from 5000 it is the client's: 5001 is a muzzle flash, 5004 a sound */
+    const char *text; /* such as the sound's file; may be empty */
+} mrw_event_info;
+
 typedef struct mrw_sequence_info {
     const char *name;
     const mrw_error *error; /* NULL, or why its sequence group could not be loaded */
@@ -120,6 +143,8 @@ typedef struct mrw_sequence_info {
     float blend_start;        /* the degrees that blend input 0 stands for at 0 */
     float blend_end;          /* and at 255 */
     bool loops;
+    uint32_t event_count;
+    const mrw_event_info *events; /* by frame, then in the file's order */
 } mrw_sequence_info;
 
 typedef struct mrw_body_part_info {
@@ -134,6 +159,7 @@ typedef struct mrw_submodel_info {
     uint32_t vertex_count;
     uint32_t triangle_count;
     const uint16_t *skin_references; /* one for each mesh; see mrw_model_find_texture */
+    bool weighted;                   /* a vertex follows up to four bones */
 } mrw_submodel_info;
 
 typedef struct mrw_texture_info {
@@ -152,6 +178,8 @@ MRW_API const mrw_controller_info *mrw_model_get_controller(const mrw_renderer *
                                                             mrw_model_id model, uint32_t index);
 MRW_API const mrw_attachment_info *mrw_model_get_attachment(const mrw_renderer *renderer,
                                                             mrw_model_id model, uint32_t index);
+MRW_API const mrw_hitbox_info *mrw_model_get_hitbox(const mrw_renderer *renderer,
+                                                    mrw_model_id model, uint32_t index);
 MRW_API const mrw_sequence_info *mrw_model_get_sequence(const mrw_renderer *renderer,
                                                         mrw_model_id model, uint32_t index);
 MRW_API const mrw_body_part_info *mrw_model_get_body_part(const mrw_renderer *renderer,
@@ -206,7 +234,10 @@ typedef enum mrw_oddity {
     MRW_ODDITY_ADDITIVE_BEFORE_OPAQUE,
     MRW_ODDITY_PARENT_LOOP,
     MRW_ODDITY_WRONG_LENGTH,
-    MRW_ODDITY_NO_TEXTURE_COMPANION /* see mrw_renderer_desc.placeholder_skins */
+    MRW_ODDITY_NO_TEXTURE_COMPANION, /* see mrw_renderer_desc.placeholder_skins */
+    MRW_ODDITY_BAD_HITBOX,
+    MRW_ODDITY_EVENT_OUTSIDE_SEQUENCE,
+    MRW_ODDITY_SHARED_EVENTS
 } mrw_oddity;
 
 /* A short description in English, or NULL past the last oddity. */

@@ -56,6 +56,20 @@ MRW_API bool mrw_pose_attachment(const mrw_renderer *renderer, mrw_model_id mode
                                  const mrw_transform *bones, uint32_t index, mrw_vec3 *position,
                                  mrw_error *error);
 
+/* Where a ray enters a hit box. */
+typedef struct mrw_trace {
+    int32_t hitbox; /* for mrw_model_get_hitbox, or -1 if it misses them all */
+    float distance; /* in lengths of the ray's direction; 0 if it starts inside */
+    mrw_vec3 point;
+    mrw_vec3 normal; /* of the face that it enters; zero if it starts inside */
+} mrw_trace;
+
+/* Finds the nearest hit box of the posed model along a ray. A miss is no failure. For a segment,
+ * give end - start as the direction, and ignore a distance above 1. */
+MRW_API bool mrw_pose_trace_hitboxes(const mrw_renderer *renderer, mrw_model_id model,
+                                     const mrw_transform *bones, mrw_vec3 origin,
+                                     mrw_vec3 direction, mrw_trace *hit, mrw_error *error);
+
 /* An axis-aligned box. With nothing in it, min is greater than max. */
 typedef struct mrw_bounds {
     mrw_vec3 min, max;
@@ -74,6 +88,17 @@ MRW_API bool mrw_pose_tight_bounds(const mrw_renderer *renderer, mrw_model_id mo
  * `rate` times the sequence's speed since. */
 MRW_API float mrw_sequence_frame(const mrw_sequence_info *sequence, float cycle, float rate,
                                  float seconds);
+
+/* The events that playing passes from one time to another, in the order that it passes them.
+ * Returns their number, and writes the first `capacity`.
+ *
+ * A time is in frames, which is seconds * fps, and is not wrapped: a loop's events come again in
+ * each cycle, and `to` before `from` plays backwards. An event lies just after the start of its
+ * frame, or just before it for the last frame. So playing from 0 to the end passes all of them, and
+ * intervals that join give each one once. */
+MRW_API uint32_t mrw_sequence_events_between(const mrw_sequence_info *sequence, double from,
+                                             double to, const mrw_event_info **events,
+                                             uint32_t capacity);
 
 /* The weight of the previous sequence, `seconds` after a change. It reaches 0 at 0.2 s. */
 MRW_API float mrw_cross_fade_weight(float seconds);

@@ -12,12 +12,12 @@ static void add_name(cJSON *object, const char *key, const char *name)
 }
 
 /* Nothing is looked up by these, so an empty one can stay so. */
-static void add_label(cJSON *object, const char *label)
+static void add_label(cJSON *object, const char *key, const char *label)
 {
     if (*label)
-        add_name(object, "name", label);
+        add_name(object, key, label);
     else
-        cJSON_AddStringToObject(object, "name", "");
+        cJSON_AddStringToObject(object, key, "");
 }
 
 static cJSON *add_entry(cJSON *list, const char *name)
@@ -25,16 +25,27 @@ static cJSON *add_entry(cJSON *list, const char *name)
     cJSON *entry = cJSON_CreateObject();
     cJSON_AddItemToArray(list, entry);
     if (name)
-        add_label(entry, name);
+        add_label(entry, "name", name);
     return entry;
 }
 
 /* The shortest decimal that is this float, rather than all the digits of its double. */
-static void add_float(cJSON *object, const char *key, float value)
+static double shorten(float value)
 {
     char text[32];
     snprintf(text, sizeof text, "%.7g", (double)value);
-    cJSON_AddNumberToObject(object, key, strtod(text, NULL));
+    return strtod(text, NULL);
+}
+
+static void add_float(cJSON *object, const char *key, float value)
+{
+    cJSON_AddNumberToObject(object, key, shorten(value));
+}
+
+static void add_vector(cJSON *object, const char *key, mrw_vec3 vector)
+{
+    const double values[] = {shorten(vector.x), shorten(vector.y), shorten(vector.z)};
+    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(values, 3));
 }
 
 static void describe_skeleton(cJSON *root, const mrw_renderer *renderer, mrw_model_id model)
@@ -59,6 +70,16 @@ static void describe_skeleton(cJSON *root, const mrw_renderer *renderer, mrw_mod
     const mrw_attachment_info *attachment;
     for (uint32_t i = 0; (attachment = mrw_model_get_attachment(renderer, model, i)); i++)
         cJSON_AddNumberToObject(add_entry(list, attachment->name), "bone", attachment->bone);
+
+    list = cJSON_AddArrayToObject(root, "hitboxes");
+    const mrw_hitbox_info *hitbox;
+    for (uint32_t i = 0; (hitbox = mrw_model_get_hitbox(renderer, model, i)); i++) {
+        cJSON *entry = add_entry(list, NULL);
+        cJSON_AddNumberToObject(entry, "bone", hitbox->bone);
+        cJSON_AddNumberToObject(entry, "group", hitbox->group);
+        add_vector(entry, "min", hitbox->min);
+        add_vector(entry, "max", hitbox->max);
+    }
 }
 
 static void describe_body_parts(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
@@ -111,6 +132,16 @@ static void describe_skins(cJSON *list, const mrw_renderer *renderer, mrw_model_
     }
 }
 
+static void describe_events(cJSON *list, const mrw_sequence_info *sequence)
+{
+    for (uint32_t i = 0; i < sequence->event_count; i++) {
+        cJSON *entry = add_entry(list, NULL);
+        cJSON_AddNumberToObject(entry, "frame", sequence->events[i].frame);
+        cJSON_AddNumberToObject(entry, "event", sequence->events[i].number);
+        add_label(entry, "text", sequence->events[i].text);
+    }
+}
+
 static void describe_sequences(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
 {
     const mrw_sequence_info *sequence;
@@ -124,6 +155,7 @@ static void describe_sequences(cJSON *list, const mrw_renderer *renderer, mrw_mo
         cJSON_AddBoolToObject(entry, "loops", sequence->loops);
         if (sequence->error)
             cJSON_AddStringToObject(entry, "error", sequence->error->message);
+        describe_events(cJSON_AddArrayToObject(entry, "events"), sequence);
     }
 }
 
@@ -131,7 +163,7 @@ static cJSON *describe_model(const mrw_renderer *renderer, mrw_model_id model)
 {
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
     cJSON *root = cJSON_CreateObject();
-    add_label(root, info->name);
+    add_label(root, "name", info->name);
     cJSON_AddNumberToObject(root, "flags", info->flags);
     describe_skeleton(root, renderer, model);
     describe_body_parts(cJSON_AddArrayToObject(root, "body_parts"), renderer, model);
@@ -153,7 +185,7 @@ static cJSON *describe_model(const mrw_renderer *renderer, mrw_model_id model)
 
 static bool is_list_of_entries(const cJSON *item)
 {
-    return cJSON_IsArray(item) && cJSON_IsObject(item->child);
+    return cJSON_IsArray(item) && (!item->child || cJSON_IsObject(item->child));
 }
 
 static void print_value(const cJSON *value)
@@ -170,7 +202,8 @@ static void print_entry(const cJSON *entry, int index, int indent)
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, "name"));
     printf("%*d  %-*s", indent + 3, index, name ? 30 - indent : 0, name ? name : "");
     for (const cJSON *field = entry->child; field; field = field->next) {
-        if (strcmp(field->string, "name") == 0 || cJSON_IsFalse(field) || is_list_of_entries(field))
+        if (strcmp(field->string, "name") == 0 || cJSON_IsFalse(field) ||
+            is_list_of_entries(field) || (cJSON_IsString(field) && !*field->valuestring))
             continue;
         printf("  %s", field->string);
         print_value(field);
@@ -189,10 +222,11 @@ static void print_list(const cJSON *list)
             continue;
         }
         print_entry(entry, index++, 2);
-        const cJSON *submodels = cJSON_GetObjectItemCaseSensitive(entry, "submodels");
-        int inner_index = 0;
-        for (const cJSON *inner = submodels ? submodels->child : NULL; inner; inner = inner->next)
-            print_entry(inner, inner_index++, 6);
+        for (const cJSON *field = entry->child; field; field = field->next) {
+            int inner_index = 0;
+            for (const cJSON *inner = field->child; cJSON_IsObject(inner); inner = inner->next)
+                print_entry(inner, inner_index++, 6);
+        }
     }
 }
 
@@ -222,8 +256,8 @@ exit_status run_info(int argc, char **argv)
         {0},
     };
     const syntax verb = {"info MODEL [--json]",
-                         "Lists a model's bones, body parts, textures, skins and sequences, and "
-                         "anything odd.",
+                         "Lists a model's bones, hit boxes, body parts, textures, skins, sequences "
+                         "and events, and anything odd.",
                          "info barney.mdl",
                          flags,
                          &path,

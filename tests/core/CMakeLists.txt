@@ -1,4 +1,4 @@
-foreach(name animation api bad_models files json metadata skeleton)
+foreach(name animation api bad_models files hitboxes_events json metadata skeleton)
   marrow_test(${name})
 endforeach()
 marrow_test(planner LIBRARIES marrow_test_internals)

@@ -18,7 +18,14 @@ static void write_seeds(void)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         keys[i].channels[i % 3 * 2] = i / 3 % 3 == 2 ? 1 : 0;
     sample_sequence sequences[] = {
-        {.label = "walk", .fps = 9, .loops = true, .frame_count = 3, .keys = keys, .motion = 1},
+        {.label = "walk",
+         .fps = 9,
+         .loops = true,
+         .frame_count = 3,
+         .keys = keys,
+         .motion = 1,
+         .events = (mrw_mdl_event[]){{2, 5004, 0, "a.wav"}, {0, 1, 0, ""}},
+         .event_count = 2},
         {.label = "aim", .frame_count = 3, .blend_count = 2, .keys = keys, .blend_end = 45}};
     sample_corner corners[12];
     for (int i = 0; i < 12; i++) {
@@ -42,6 +49,8 @@ static void write_seeds(void)
                           .controller_count = 2,
                           .attachments = &(sample_attachment){"tip", 2, {1, 2, 3}},
                           .attachment_count = 1,
+                          .hitboxes = &(mrw_mdl_hitbox){1, 2, {-1, -1, -1}, {1, 2, 3}},
+                          .hitbox_count = 1,
                           .sequences = sequences,
                           .sequence_count = 2,
                           .body_parts = &(sample_body_part){"body", submodels, 2},
@@ -98,6 +107,8 @@ static bool pose(mrw_renderer *renderer, mrw_model_id model, uint32_t index, mrw
         mrw_gait_apply(&gait, sequence, 10, &desc);
         desc.playback.frame = mrw_sequence_frame(sequence, 200, 1, 0.01f);
         REQUIRE(mrw_model_find_sequence(renderer, model, sequence->name) >= 0);
+        const mrw_event_info *events[4];
+        mrw_sequence_events_between(sequence, 7.5, -9, events, COUNT_OF(events));
     }
     if (!SUCCEEDS(mrw_pose_evaluate(renderer, &desc, bones, &test_error)))
         return false;
@@ -109,6 +120,8 @@ static bool pose(mrw_renderer *renderer, mrw_model_id model, uint32_t index, mrw
     SUCCEEDS(mrw_pose_bounds(renderer, model, bones, &bounds, &test_error));
     SUCCEEDS(mrw_pose_tight_bounds(renderer, model, bones, index, &bounds, &test_error));
     SUCCEEDS(mrw_pose_attachment(renderer, model, bones, index, &bounds.min, &test_error));
+    assert_ok(mrw_pose_trace_hitboxes(renderer, model, bones, (mrw_vec3){9, 0, 0},
+                                      (mrw_vec3){-1, 0, 0}, &(mrw_trace){0}, &test_error));
     return true;
 }
 

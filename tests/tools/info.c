@@ -22,7 +22,7 @@ TEST(json_lists_what_the_model_holds)
     assert_json(member(info, "skins"), "[{\"textures\":[0]},{\"textures\":[1]}]");
     assert_json(cJSON_GetArrayItem(member(info, "sequences"), 1),
                 "{\"name\":\"rise\",\"frames\":3,\"fps\":30,\"blends\":1,\"group\":0,"
-                "\"loops\":false}");
+                "\"loops\":false,\"events\":[]}");
     assert_json(cJSON_GetArrayItem(member(member(info, "body_parts")->child, "submodels"), 1),
                 "{\"name\":\"narrow\",\"meshes\":1,\"vertices\":4,\"triangles\":2}");
     assert_string_equal(text_member(member(info, "textures")->child, "name"), "red.bmp");
@@ -49,6 +49,24 @@ TEST(a_name_outside_ascii_is_spelled_out_and_listed_as_odd)
     assert_contains(MARROW("info", "odd.mdl").output, mrw_oddity_text(MRW_ODDITY_NON_ASCII_NAME));
 }
 
+TEST(hit_boxes_and_events_are_listed_in_both_forms)
+{
+    sample_model model = flag_model("boxes.mdl");
+    model.hitboxes = &(mrw_mdl_hitbox){0, 6, {-1, -2, -3}, {0.1f, 2, 3}};
+    model.sequences = &(sample_sequence){
+        .frame_count = 4, .events = &(mrw_mdl_event){2, 5004, 0, "a\033.wav"}, .event_count = 1};
+    model.hitbox_count = model.sequence_count = 1;
+    cJSON *info = describe(model);
+    assert_json(member(info, "hitboxes"),
+                "[{\"bone\":0,\"group\":6,\"min\":[-1,-2,-3],\"max\":[0.1,2,3]}]");
+    assert_json(member(member(info, "sequences")->child, "events"),
+                "[{\"frame\":2,\"event\":5004,\"text\":\"a\\\\x1B.wav\"}]");
+    cJSON_Delete(info);
+    outcome run = MARROW("info", "boxes.mdl");
+    assert_contains(run.output, "bone 0  group 6  min -1 -2 -3  max 0.1 2 3");
+    assert_contains(run.output, "frame 2  event 5004  text a\\x1B.wav");
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-info");
@@ -57,6 +75,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_lists_what_the_model_holds),
         cmocka_unit_test(text_has_the_same_sections),
+        cmocka_unit_test(hit_boxes_and_events_are_listed_in_both_forms),
         cmocka_unit_test(a_name_outside_ascii_is_spelled_out_and_listed_as_odd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -122,6 +122,9 @@ const char *mrw_oddity_text(mrw_oddity oddity)
             "bones' parents form a loop, whose first bone is taken as a root",
         [MRW_ODDITY_WRONG_LENGTH] = "a header gives another length than its file has",
         [MRW_ODDITY_NO_TEXTURE_COMPANION] = "the texture companion is missing",
+        [MRW_ODDITY_BAD_HITBOX] = "a hit box has no bone or no finite size, and is left out",
+        [MRW_ODDITY_EVENT_OUTSIDE_SEQUENCE] = "an event is at a frame that its sequence lacks",
+        [MRW_ODDITY_SHARED_EVENTS] = "sequences share so many events that some are left out",
     };
     return (size_t)oddity < MRW_COUNT_OF(texts) ? texts[oddity] : NULL;
 }

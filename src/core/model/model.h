@@ -148,6 +148,7 @@ typedef struct mrw_model {
     mrw_controlled_channel *controlled;
     uint32_t controlled_count;
     mrw_attachment_info *attachments;
+    mrw_hitbox_info *hitboxes;
     mrw_sequence *sequences;
     mrw_texture *textures;
     uint16_t *skin_table;

@@ -82,7 +82,8 @@ void mrw_sample_pair(const mrw_sampling *sampling, uint32_t blend, float weight,
     }
 }
 
-/* Which of the `side` - 1 cells along one axis of the grid an input is in, and how far into it. */
+/* Which of the `side` - 1 cells along one axis of the grid an input is in, and how far into it.
+ */
 static uint32_t find_cell(float input, uint32_t side, float *weight)
 {
     input = mrw_clamp(input, 0, 255);
@@ -121,4 +122,52 @@ float mrw_sequence_frame(const mrw_sequence_info *sequence, float cycle, float r
 float mrw_cross_fade_weight(float seconds)
 {
     return mrw_clamp(1 - seconds / CROSS_FADE_SECONDS, 0, 1);
+}
+
+/* How many of a sequence's events are at a frame before this one. */
+static int64_t count_events_before(const mrw_sequence_info *sequence, double frame)
+{
+    uint32_t low = 0, high = sequence->event_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (sequence->events[middle].frame < frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* How many events playing passes from time 0 to `time`; negative for a loop played backwards. Its
+ * own frames hold `count` events, from `first` on. */
+static int64_t count_events_passed(const mrw_sequence_info *sequence, double time, int64_t first,
+                                   int64_t count)
+{
+    const double last = sequence->frame_count - 1, limit = 0x1p40;
+    time = fmin(fmax(time, -limit), limit);
+    if (sequence->loops && last > 0) {
+        double cycles = floor(time / last);
+        return (int64_t)cycles * count +
+               count_events_before(sequence, fmax(time - cycles * last, 0)) - first;
+    }
+    if (time <= 0)
+        return 0;
+    return time >= last ? count : count_events_before(sequence, time) - first;
+}
+
+uint32_t mrw_sequence_events_between(const mrw_sequence_info *sequence, double from, double to,
+                                     const mrw_event_info **events, uint32_t capacity)
+{
+    int64_t first = count_events_before(sequence, 0);
+    int64_t count = count_events_before(sequence, sequence->frame_count) - first;
+    if (count == 0 || isnan(from) || isnan(to))
+        return 0;
+    int64_t start = count_events_passed(sequence, from, first, count);
+    int64_t end = count_events_passed(sequence, to, first, count);
+    int64_t passed = MRW_MIN(end > start ? end - start : start - end, UINT32_MAX);
+    for (int64_t i = 0; i < passed && i < capacity; i++) {
+        int64_t place = (end > start ? start + i : start - 1 - i) % count;
+        events[i] = &sequence->events[first + (place + count) % count];
+    }
+    return (uint32_t)passed;
 }

@@ -180,3 +180,56 @@ mrw_bounds mrw_bound_vertices(const mrw_model *model, const mrw_transform *bones
     }
     return bounds;
 }
+
+/* Cuts the ray by the box's three slabs, in the bone's space, where distances stay as they are. */
+static bool trace_hitbox(const mrw_hitbox_info *box, const mrw_transform *bone, vec3 origin,
+                         vec3 direction, mrw_trace *hit)
+{
+    mat3 to_bone; /* by rows, like the bone */
+    vec3 offset;
+    for (int axis = 0; axis < 3; axis++) {
+        glm_vec3_copy((float *)bone->rows[axis], to_bone[axis]);
+        offset[axis] = origin[axis] - bone->rows[axis][3];
+    }
+    glm_mat3_inv(to_bone, to_bone);
+
+    const float *min = MRW_XYZ(box->min), *max = MRW_XYZ(box->max);
+    float enters = 0, leaves = INFINITY;
+    vec3 normal = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        float start = glm_vec3_dot(to_bone[axis], offset);
+        float step = glm_vec3_dot(to_bone[axis], direction);
+        if (!isfinite(start) || !isfinite(step) ||
+            (step == 0 && (start < min[axis] || start > max[axis])))
+            return false;
+        if (step == 0)
+            continue;
+        float to_min = (min[axis] - start) / step, to_max = (max[axis] - start) / step;
+        if (fminf(to_min, to_max) >= enters) {
+            enters = fminf(to_min, to_max);
+            glm_vec3_scale_as(to_bone[axis], step > 0 ? -1 : 1, normal);
+        }
+        leaves = fminf(leaves, fmaxf(to_min, to_max));
+    }
+    vec3 point;
+    glm_vec3_scale(direction, enters, point);
+    glm_vec3_add(origin, point, point);
+    *hit = (mrw_trace){
+        .distance = enters, .point = mrw_vec3_from(point), .normal = mrw_vec3_from(normal)};
+    return enters <= leaves && isfinite(enters);
+}
+
+mrw_trace mrw_trace_hitboxes(const mrw_model *model, const mrw_transform *bones, mrw_vec3 origin,
+                             mrw_vec3 direction)
+{
+    mrw_trace nearest = {.hitbox = -1}, hit;
+    for (uint32_t i = 0; i < model->info.hitbox_count; i++) {
+        const mrw_hitbox_info *box = &model->hitboxes[i];
+        if (trace_hitbox(box, &bones[box->bone], MRW_XYZ(origin), MRW_XYZ(direction), &hit) &&
+            (nearest.hitbox < 0 || hit.distance < nearest.distance)) {
+            nearest = hit;
+            nearest.hitbox = (int32_t)i;
+        }
+    }
+    return nearest;
+}

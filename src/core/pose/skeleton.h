@@ -12,4 +12,7 @@ bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mr
 mrw_bounds mrw_bound_bones(const mrw_model *model, const mrw_transform *bones);
 mrw_bounds mrw_bound_vertices(const mrw_model *model, const mrw_transform *bones, uint32_t body);
 
+mrw_trace mrw_trace_hitboxes(const mrw_model *model, const mrw_transform *bones, mrw_vec3 origin,
+                             mrw_vec3 direction);
+
 #endif

@@ -220,6 +220,13 @@ const mrw_attachment_info *mrw_model_get_attachment(const mrw_renderer *renderer
     return index < found->info.attachment_count ? &found->attachments[index] : NULL;
 }
 
+const mrw_hitbox_info *mrw_model_get_hitbox(const mrw_renderer *renderer, mrw_model_id model,
+                                            uint32_t index)
+{
+    const mrw_model *found = find(renderer, model);
+    return index < found->info.hitbox_count ? &found->hitboxes[index] : NULL;
+}
+
 const mrw_sequence_info *mrw_model_get_sequence(const mrw_renderer *renderer, mrw_model_id model,
                                                 uint32_t index)
 {
@@ -331,6 +338,16 @@ bool mrw_pose_attachment(const mrw_renderer *renderer, mrw_model_id model,
     const mrw_attachment_info *attachment = &found->attachments[index];
     *position = mrw_transform_point(&bones[attachment->bone], attachment->point);
     return true;
+}
+
+bool mrw_pose_trace_hitboxes(const mrw_renderer *renderer, mrw_model_id model,
+                             const mrw_transform *bones, mrw_vec3 origin, mrw_vec3 direction,
+                             mrw_trace *hit, mrw_error *error)
+{
+    const mrw_model *found = mrw_cache_get(&renderer->models, model, error);
+    if (found)
+        *hit = mrw_trace_hitboxes(found, bones, origin, direction);
+    return found != NULL;
 }
 
 bool mrw_pose_bounds(const mrw_renderer *renderer, mrw_model_id model, const mrw_transform *bones,
