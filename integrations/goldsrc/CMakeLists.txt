@@ -18,6 +18,8 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT MARROW_INSTALL)
   set_target_properties(marrow_goldsrc PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
+add_subdirectory(fake_engine)
+
 if(MARROW_PLUGIN AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/client/CMakeLists.txt)
   add_subdirectory(panel)
   add_subdirectory(client)

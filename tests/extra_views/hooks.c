@@ -86,7 +86,7 @@ static void draw_square(scene_entity *entity, entity_kind kind)
     assert_ptr_equal(client.current_entity, entity);
     plugin.blend_seen = client.blend;
     entity->kind = kind;
-    model_engine_draw(entity);
+    mrw_fake_draw_entity(entity);
 }
 
 static void draw_brush(void *entity)
@@ -223,7 +223,7 @@ static void draw_everything(void)
     draw_model();
     plugin.api->barrier(plugin.api->views);
     scene_entity entity = game_entity("oo");
-    model_engine_draw(&entity);
+    mrw_fake_draw_entity(&entity);
     draw_model();
 }
 

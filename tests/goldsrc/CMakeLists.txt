@@ -1,12 +1,6 @@
-add_library(marrow_model_engine STATIC
-  engine_meshes.c engine_models.c engine_shadows.c engine_tables.c model_client.c model_engine.c
-  fake_gl.c)
-marrow_strict(marrow_model_engine)
-target_link_libraries(marrow_model_engine PUBLIC marrow_engine_abi marrow_test_canvas)
-
-add_library(marrow_test_game STATIC game.c game_models.c)
+add_library(marrow_test_game STATIC game.c game_models.c model_engine.c rasterizer.c)
 marrow_strict(marrow_test_game)
-target_link_libraries(marrow_test_game PUBLIC marrow::goldsrc marrow_model_engine)
+target_link_libraries(marrow_test_game PUBLIC marrow::fake_engine marrow_engine_abi marrow_test_canvas)
 
 foreach(name sequences barriers refusals models lifetime team_colors shadows hosts)
   marrow_test(${name} LIBRARIES marrow_test_game)

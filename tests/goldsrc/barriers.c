@@ -89,7 +89,7 @@ static void draw_in_event(engine_call call)
     scene_entity *outer = engine.entity;
     mrw_interceptor_pause(game.interceptor);
     mrw_interceptor_resume(game.interceptor);
-    model_engine_draw(&extra);
+    mrw_fake_draw_entity(&extra);
     engine.entity = outer;
     engine.client_studio.set_header(engine.client_studio.model_data(outer->base.model));
 }
@@ -113,7 +113,7 @@ GAME_TEST(the_view_model_is_drawn_at_once_and_leaves_the_renderer_free)
     assert_journal("1 | || 4");
     assert_true(game.reports[1].view_model && !game.reports[0].view_model);
 
-    model_engine_draw(&hands);
+    mrw_fake_draw_entity(&hands);
     assert_ok(mrw_begin_pass(game.renderer, &(mrw_pass_desc){0}, &test_error));
     assert_ok(mrw_end_pass(game.renderer, &test_error));
 }
@@ -121,7 +121,7 @@ GAME_TEST(the_view_model_is_drawn_at_once_and_leaves_the_renderer_free)
 static void draw_view_model(void)
 {
     engine.gl.DepthRange(0, 0.3);
-    model_engine_draw(engine.view_model);
+    mrw_fake_draw_entity(engine.view_model);
     engine.gl.DepthRange(0, 1);
 }
 

@@ -61,7 +61,7 @@ static void light_something_else(void)
 {
     engine.entity->light = (mrw_light){99, 99, {1, 1, 1}, {1, 0, 0}};
     engine.lights[0] = (engine_point_light){.radius = 50, .end_time = 2};
-    model_client_set_light();
+    mrw_fake_client_set_light();
 }
 
 TEST(a_load_nested_in_a_draw_leaves_its_lighting_intact)
@@ -80,14 +80,14 @@ static void draw_something_else(void)
 {
     scene_entity *outer = engine.entity, inner = game_entity("ooo");
     mrw_mdl_header *header = engine.header;
-    model_engine_draw(&inner);
+    mrw_fake_draw_entity(&inner);
     engine.entity = outer;
     engine.header = header;
 }
 
 static void move_the_model(void)
 {
-    model_engine_relocate(engine.entity->base.model);
+    mrw_fake_relocate(engine.entity->base.model);
 }
 
 static void change_the_map(void)
@@ -117,7 +117,7 @@ TEST(a_draw_whose_pointers_went_stale_during_a_load_goes_to_the_engine)
 static void move_the_first_model(engine_call call)
 {
     if (call == CALL_BRUSH_OR_SPRITE)
-        model_engine_relocate(&engine.models[0].base);
+        mrw_fake_relocate(&engine.models[0].base);
 }
 
 GAME_TEST(a_model_that_the_engine_moves_loses_no_queued_draw)

@@ -305,7 +305,7 @@ static void draw_the_model_again(engine_call call)
     scene_entity *brush = engine.entity;
     engine.entity = last;
     engine.bones[0].rows[1][3] += 40;
-    model_client_render(MRW_RENDER_NORMAL);
+    mrw_fake_client_render(MRW_RENDER_NORMAL);
     engine.entity = brush;
 }
 
@@ -331,7 +331,7 @@ TEST(the_picture_survives_a_map_change_and_a_new_context)
 {
     COMPARE(armed_player(0));
     mrw_interceptor_change_map(game.interceptor);
-    model_engine_unload_all();
+    mrw_fake_unload_all();
     scene_entity player = armed_player(3);
     COMPARE(player);
     static picture before;
@@ -349,8 +349,8 @@ static int start_map(void **state)
 {
     (void)state;
     mrw_interceptor_change_map(game.interceptor);
-    model_engine_unload_all();
-    model_engine_reset_variables();
+    mrw_fake_unload_all();
+    mrw_fake_reset_variables();
     memset(engine.lights, 0, sizeof engine.lights);
     engine.gl.Disable(GL_FOG);
     engine.view_model = NULL;

@@ -88,7 +88,7 @@ static uint64_t bytes_of_bones(scene_entity (*modify)(scene_entity), float stret
         bytes[i] = game.totals->bytes_uploaded;
     }
     mrw_interceptor_change_map(game.interceptor);
-    model_engine_unload_all();
+    mrw_fake_unload_all();
     return bytes[1] - bytes[0];
 }
 

@@ -120,7 +120,7 @@ static void measure(engine_call call)
 {
     if (call == CALL_STUDIO_EVENT && spawned.base.model) {
         scene_entity *current = engine.entity;
-        model_engine_draw(&spawned);
+        mrw_fake_draw_entity(&spawned);
         engine.entity = current;
     }
     play_picture now = play_look();

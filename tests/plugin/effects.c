@@ -85,7 +85,7 @@ static void draw_particles(engine_call call)
 {
     scene_entity smoke = game_in_mode(wall(), MRW_RENDER_TEXTURE, 128);
     if (call == CALL_PARTICLES)
-        model_engine_draw(&smoke);
+        mrw_fake_draw_entity(&smoke);
 }
 
 PLAY_TEST(effects_lie_under_the_view_model_and_over_the_particles_before_it)
@@ -254,7 +254,7 @@ PLAY_TEST(the_consoles_binding_shows_on_a_model_that_is_drawn_in_the_menu)
     play_type("r_mat_param 1 uOutlineWidth 4");
     play_idle_frame();
     scene_entity entity = game_entity("o");
-    model_engine_draw(&entity);
+    mrw_fake_draw_entity(&entity);
     assert_effects(OUTLINED);
 }
 

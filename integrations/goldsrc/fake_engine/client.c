@@ -1,9 +1,9 @@
 /* A game's studio renderer: the calls that one makes for a model, through its copy of the table. */
-#include "engine_parts.h"
+#include "fake_engine/engine.h"
 
 #include <string.h>
 
-static const engine_studio_api *const api = &engine.client_studio;
+static const engine_studio_api *const api = &mrw_fake.client_studio;
 
 /* The last model's pose, for a weapon or a follower to take its bones from. */
 static struct {
@@ -13,7 +13,7 @@ static struct {
 
 static void set_up_bones(const engine_model *model, bool follows)
 {
-    const scene_entity *entity = engine.entity;
+    const scene_entity *entity = mrw_fake.entity;
     mrw_pose_desc pose = {.model = ((const loaded_model *)model)->id,
                           .origin = entity->origin,
                           .angles = {0, entity->yaw, 0},
@@ -21,7 +21,9 @@ static void set_up_bones(const engine_model *model, bool follows)
                           .controllers = {127, 127, 127, 127},
                           .parent = follows ? saved.model : (mrw_model_id){0},
                           .parent_bones = follows ? saved.bones : NULL};
-    assert_ok(mrw_pose_evaluate(engine.poser, &pose, api->light_bones(), &test_error));
+    mrw_error error;
+    if (!mrw_pose_evaluate(mrw_fake.poser, &pose, api->light_bones(), &error))
+        mrw_fake_expect(false, "StudioSetupBones", error.message);
     saved.model = pose.model;
     memcpy(saved.bones, api->light_bones(), sizeof saved.bones);
     memcpy(api->bones(), saved.bones, sizeof saved.bones);
@@ -33,31 +35,31 @@ static void set_up_bones(const engine_model *model, bool follows)
 
 static void set_light(bool chooses_entity_lights)
 {
-    mrw_light light = engine.entity->light;
+    mrw_light light = mrw_fake.entity->light;
     if (light.ambient == 0)
         light = (mrw_light){128, 100, {1, 1, 1}, {0, 0, -1}};
     engine_lighting lighting = {(int32_t)light.ambient, (int32_t)light.shade, light.color,
                                 &light.direction};
     if (chooses_entity_lights) {
-        api->find_light(&engine.entity->base, &lighting);
+        api->find_light(&mrw_fake.entity->base, &lighting);
         api->choose_entity_lights(&lighting);
     }
     api->set_up_lighting(&lighting);
 }
 
-void model_client_set_light(void)
+void mrw_fake_client_set_light(void)
 {
     set_light(true);
 }
 
-void model_client_render(int render_mode)
+void mrw_fake_client_render(int render_mode)
 {
     api->set_up_renderer(render_mode);
-    for (int i = 0, count = engine.header->body_parts.count; i < count; i++) {
+    for (int i = 0, count = mrw_fake.header->body_parts.count; i < count; i++) {
         void *part = NULL, *submodel = NULL;
         api->set_up_model(i, &part, &submodel);
         api->set_render_mode(render_mode);
-        engine_calls(CALL_BODY_PART);
+        mrw_fake_call(CALL_BODY_PART);
         api->draw_points();
         api->draw_shadow();
     }
@@ -66,24 +68,25 @@ void model_client_render(int render_mode)
 
 static void render_with_shell(void)
 {
-    engine_entity_state *state = &engine.entity->base.current;
+    engine_entity_state *state = &mrw_fake.entity->base.current;
     bool has_shell = state->render_effect == ENGINE_EFFECT_GLOW_SHELL;
     api->set_forced_flags(0);
     if (has_shell)
         state->render_effect = 0;
-    model_client_render(state->render_mode);
+    mrw_fake_client_render(state->render_mode);
     if (has_shell) {
         api->set_forced_flags(MRW_TEXTURE_CHROME);
-        engine.client_triangles.bind_sprite(NULL, 0);
+        mrw_fake.client_triangles.bind_sprite(NULL, 0);
         state->render_effect = ENGINE_EFFECT_GLOW_SHELL;
-        model_client_render(MRW_RENDER_ADDITIVE);
+        mrw_fake_client_render(MRW_RENDER_ADDITIVE);
     }
 }
 
 static void flip_hand(const scene_entity *entity)
 {
     if (entity->flips_hand)
-        model_engine_set("cl_righthand", engine_value("cl_righthand") > 0 ? "0" : "1");
+        mrw_fake_engine_set_variable(&mrw_fake, "cl_righthand",
+                                     mrw_fake_value("cl_righthand") > 0 ? "0" : "1", NULL);
 }
 
 /* The corners are overwritten at once, as they would be on a client's stack. */
@@ -99,7 +102,7 @@ static void draw_blob(mrw_vec3 at)
     memset(corners, 0, sizeof corners);
 }
 
-void client_draw_model(bool draws)
+void mrw_fake_client_draw_model(bool draws)
 {
     scene_entity *entity = (scene_entity *)api->current_entity();
     api->set_header(api->model_data(entity->base.model));
@@ -108,7 +111,7 @@ void client_draw_model(bool draws)
     if (!draws)
         return;
     if (entity->has_event)
-        engine_calls(CALL_STUDIO_EVENT);
+        mrw_fake_call(CALL_STUDIO_EVENT);
     set_light(true);
     api->set_team_colors(entity->colors.top, entity->colors.bottom);
     flip_hand(entity);

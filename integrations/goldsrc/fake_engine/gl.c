@@ -1,7 +1,9 @@
 /* The fixed-function state that the interceptor reads, kept with no context behind it. */
-#include "engine_parts.h"
+#include "fake_engine/engine.h"
 
 #include <string.h>
+
+#define MAX_SETTINGS 128
 
 typedef struct setting {
     GLenum name;
@@ -10,7 +12,7 @@ typedef struct setting {
 } setting;
 
 static struct {
-    setting settings[32], pushed[32];
+    setting settings[MAX_SETTINGS + 1], pushed[MAX_SETTINGS + 1];
     GLenum matrix;
     GLuint last_texture;
 } fake;
@@ -18,9 +20,10 @@ static struct {
 static setting *find(GLenum name)
 {
     setting *found = fake.settings;
-    while (found->name && found->name != name)
-        REQUIRE(++found < fake.settings + COUNT_OF(fake.settings));
-    if (!found->name)
+    while (found->name && found->name != name && found < fake.settings + MAX_SETTINGS)
+        found++;
+    mrw_fake_expect(found < fake.settings + MAX_SETTINGS, "GL", "over 128 settings are in use");
+    if (!found->name || found->name != name)
         *found = (setting){.name = name, .count = 1};
     return found;
 }
@@ -31,112 +34,119 @@ static void set_several(GLenum name, const float *values, size_t count)
     memcpy(find(name)->values, values, count * sizeof *values);
 }
 
-static void set(GLenum name, float value)
+static void GLAD_API_PTR set(GLenum name, float value)
 {
     set_several(name, &value, 1);
 }
 
-static void enable(GLenum name)
+static void GLAD_API_PTR enable(GLenum name)
 {
     set(name, 1);
 }
 
-static void disable(GLenum name)
+static void GLAD_API_PTR disable(GLenum name)
 {
     set(name, 0);
 }
 
-static void set_integer(GLenum name, GLint value)
+static void GLAD_API_PTR set_integer(GLenum name, GLint value)
 {
     set(name, (float)value);
 }
 
-static void set_four(GLenum name, const GLfloat *values)
+static void GLAD_API_PTR set_four(GLenum name, const GLfloat *values)
 {
     set_several(name, values, 4);
 }
 
-static void set_color(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
+static void GLAD_API_PTR set_color(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
 {
     set_four(GL_CURRENT_COLOR, (const float[]){red, green, blue, alpha});
 }
 
-static void set_depth_mask(GLboolean on)
+static void GLAD_API_PTR set_depth_mask(GLboolean on)
 {
     set(GL_DEPTH_WRITEMASK, on);
 }
 
-static void set_depth_function(GLenum function)
+static void GLAD_API_PTR set_depth_function(GLenum function)
 {
     set(GL_DEPTH_FUNC, (float)function);
 }
 
-static void set_depth_range(GLdouble nearest, GLdouble farthest)
+static void GLAD_API_PTR set_depth_range(GLdouble nearest, GLdouble farthest)
 {
     set_several(GL_DEPTH_RANGE, (const float[]){(float)nearest, (float)farthest}, 2);
 }
 
-static void choose_matrix(GLenum mode)
+static void GLAD_API_PTR choose_matrix(GLenum mode)
 {
     fake.matrix = mode == GL_PROJECTION ? GL_PROJECTION_MATRIX : GL_MODELVIEW_MATRIX;
 }
 
-static void load_matrix(const GLfloat *values)
+static void GLAD_API_PTR load_matrix(const GLfloat *values)
 {
     set_several(fake.matrix, values, 16);
 }
 
-static void make_textures(GLsizei count, GLuint *names)
+static void GLAD_API_PTR make_textures(GLsizei count, GLuint *names)
 {
     for (GLsizei i = 0; i < count; i++)
         names[i] = ++fake.last_texture;
 }
 
-static void bind_texture(GLenum target, GLuint name)
+static void GLAD_API_PTR delete_textures(GLsizei count, const GLuint *names)
+{
+    (void)count;
+    (void)names;
+}
+
+static void GLAD_API_PTR bind_texture(GLenum target, GLuint name)
 {
     (void)target;
     set(GL_TEXTURE_BINDING_2D, (float)name);
 }
 
 /* Only the groups that leave the texture alone are asked for. */
-static void push_attributes(GLbitfield groups)
+static void GLAD_API_PTR push_attributes(GLbitfield groups)
 {
-    REQUIRE(!(groups & (GL_TEXTURE_BIT | GL_ENABLE_BIT)));
+    mrw_fake_expect(!(groups & (GL_TEXTURE_BIT | GL_ENABLE_BIT)), "glPushAttrib",
+                    "the fake engine does not keep textures or switches");
     memcpy(fake.pushed, fake.settings, sizeof fake.pushed);
 }
 
-static void pop_attributes(void)
+static void GLAD_API_PTR pop_attributes(void)
 {
     float texture = find(GL_TEXTURE_BINDING_2D)->values[0];
     memcpy(fake.settings, fake.pushed, sizeof fake.pushed);
     set(GL_TEXTURE_BINDING_2D, texture);
 }
 
-static void ignore_one(GLenum name)
+static void GLAD_API_PTR ignore_one(GLenum name)
 {
     (void)name;
 }
 
-static void ignore_two(GLenum first, GLenum second)
+static void GLAD_API_PTR ignore_two(GLenum first, GLenum second)
 {
     (void)first;
     (void)second;
 }
 
-static void get_integers(GLenum name, GLint *values)
+static void GLAD_API_PTR get_integers(GLenum name, GLint *values)
 {
     *values = (GLint)find(name)->values[0];
 }
 
-static GLboolean is_enabled(GLenum name)
+static GLboolean GLAD_API_PTR is_enabled(GLenum name)
 {
     return find(name)->values[0] != 0;
 }
 
-void fake_gl_load(GladGLContext *gl)
+void mrw_fake_load_gl(GladGLContext *gl)
 {
     memset(&fake, 0, sizeof fake);
-    /* Past any name that the mock gives to an object of Marrow's. */
+    /* Far from any name that the mock gives to an object of Marrow's. */
     fake.last_texture = 100000;
     *gl = (GladGLContext){
         .Enable = enable,
@@ -151,6 +161,7 @@ void fake_gl_load(GladGLContext *gl)
         .MatrixMode = choose_matrix,
         .LoadMatrixf = load_matrix,
         .GenTextures = make_textures,
+        .DeleteTextures = delete_textures,
         .BindTexture = bind_texture,
         .CullFace = ignore_one,
         .BlendFunc = ignore_two,
@@ -159,26 +170,27 @@ void fake_gl_load(GladGLContext *gl)
     };
 }
 
-static void count_and_get_floats(GLenum name, GLfloat *values)
+static void GLAD_API_PTR count_and_get_floats(GLenum name, GLfloat *values)
 {
-    engine.queries++;
+    mrw_fake.queries++;
     memcpy(values, find(name)->values, find(name)->count * sizeof *values);
 }
 
-static void count_and_get_integers(GLenum name, GLint *values)
+static void GLAD_API_PTR count_and_get_integers(GLenum name, GLint *values)
 {
-    engine.queries++;
+    mrw_fake.queries++;
     get_integers(name, values);
 }
 
-static GLboolean count_and_test(GLenum name)
+static GLboolean GLAD_API_PTR count_and_test(GLenum name)
 {
-    engine.queries++;
+    mrw_fake.queries++;
     return is_enabled(name);
 }
 
-mrw_gl_function fake_gl_find(const char *name)
+mrw_gl_function mrw_fake_engine_get_proc_address(void *user, const char *name)
 {
+    (void)user;
     static const struct {
         const char *name;
         mrw_gl_function function;
@@ -187,12 +199,25 @@ mrw_gl_function fake_gl_find(const char *name)
         {"glGetIntegerv", (mrw_gl_function)count_and_get_integers},
         {"glIsEnabled", (mrw_gl_function)count_and_test},
         {"glPushAttrib", (mrw_gl_function)push_attributes},
-        {"glPopAttrib", pop_attributes},
+        {"glPopAttrib", (mrw_gl_function)pop_attributes},
         {"glEnable", (mrw_gl_function)enable},
         {"glDisable", (mrw_gl_function)disable},
         {"glDepthRange", (mrw_gl_function)set_depth_range},
+        {"glDepthMask", (mrw_gl_function)set_depth_mask},
+        {"glDepthFunc", (mrw_gl_function)set_depth_function},
+        {"glFogf", (mrw_gl_function)set},
+        {"glFogi", (mrw_gl_function)set_integer},
+        {"glFogfv", (mrw_gl_function)set_four},
+        {"glColor4f", (mrw_gl_function)set_color},
+        {"glMatrixMode", (mrw_gl_function)choose_matrix},
+        {"glLoadMatrixf", (mrw_gl_function)load_matrix},
+        {"glGenTextures", (mrw_gl_function)make_textures},
+        {"glDeleteTextures", (mrw_gl_function)delete_textures},
+        {"glBindTexture", (mrw_gl_function)bind_texture},
+        {"glCullFace", (mrw_gl_function)ignore_one},
+        {"glBlendFunc", (mrw_gl_function)ignore_two},
     };
-    for (size_t i = 0; i < COUNT_OF(offered); i++) {
+    for (size_t i = 0; i < sizeof offered / sizeof *offered; i++) {
         if (strcmp(name, offered[i].name) == 0)
             return offered[i].function;
     }
