@@ -1,8 +1,8 @@
 /* Aids for making materials: the stock images, and a model's UV layout and edge wear as images.
  * None of it needs a GL context.
  *
- * Threads: mrw_unwrap_create belongs to the thread that owns the renderer. The rest may be called
- * from any thread that may use the allocator, so an editor can bake in the background. */
+ * Threads: calls that take a renderer belong to its thread. The rest may be called from any thread
+ * that may use the allocator, so an editor can bake in the background. */
 #ifndef MARROW_AUTHORING_H
 #define MARROW_AUTHORING_H
 
@@ -25,6 +25,11 @@ MRW_API int32_t mrw_stock_image_find(const char *path);
  * working memory for the length of the call. */
 MRW_API bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator *allocator,
                                       mrw_error *error);
+
+/* Like mrw_model_decode_texture, but in the file's own colours, with no gamma and no team colours.
+ * A masked texture's holes are transparent black. */
+MRW_API bool mrw_model_export_texture(const mrw_renderer *renderer, mrw_model_id model,
+                                      uint32_t index, uint8_t *rgba, mrw_error *error);
 
 /* A model's triangles as they lie on its textures: those of every submodel, under one skin family.
  * It is a copy, which may outlive the model and the renderer, and never changes. */

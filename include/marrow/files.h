@@ -51,6 +51,14 @@ typedef struct mrw_file_observer {
  * simply written to. Its folder must exist. Any thread may call this. */
 MRW_API bool mrw_replace_file(const char *path, const void *data, size_t size, mrw_error *error);
 
+/* Gives the next piece of a file, which must last until the next call, or a size of 0 at the end.
+ * It fails with the cause in errno. */
+typedef bool (*mrw_next_piece)(void *user, const void **data, size_t *size);
+
+/* The same, for a file that is too large to hold in memory. */
+MRW_API bool mrw_replace_file_in_pieces(const char *path, mrw_next_piece next, void *user,
+                                        mrw_error *error);
+
 MRW_END_DECLARATIONS
 
 #endif

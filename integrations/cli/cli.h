@@ -21,6 +21,7 @@ exit_status run_check(int argc, char **argv);
 exit_status run_compare(int argc, char **argv);
 exit_status run_sheet(int argc, char **argv);
 exit_status run_edit(int argc, char **argv);
+exit_status run_textures(int argc, char **argv);
 exit_status run_uv(int argc, char **argv);
 exit_status run_bake(int argc, char **argv);
 exit_status run_images(int argc, char **argv);

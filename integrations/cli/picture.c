@@ -37,9 +37,9 @@ bool read_picture(picture *image, const game_options *game, const char *path)
     return decoded;
 }
 
-/* Added light has colour and no coverage, which PNG cannot say: it gets the least alpha that can
+/* Added light has colour and no coverage, which a file cannot say: it gets the least alpha that can
  * carry that colour. */
-static void straighten_alpha(picture *image)
+void straighten_alpha(picture *image)
 {
     for (size_t i = 0; i < pixel_count(image); i++) {
         uint8_t *pixel = image->pixels + i * 4;

@@ -20,6 +20,9 @@ static inline size_t pixel_count(const picture *image)
 
 picture new_picture(uint32_t width, uint32_t height);
 
+/* From premultiplied colours. */
+void straighten_alpha(picture *image);
+
 /* PNG or TGA. */
 bool read_picture(picture *image, const game_options *game, const char *path);
 

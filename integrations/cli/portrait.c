@@ -1,6 +1,7 @@
 #include "portrait.h"
 
-#include "picture.h"
+#include "animation.h"
+#include "view_model.h"
 
 #include <cglm/cglm.h>
 
@@ -10,6 +11,8 @@
 #define DEFAULT_SIDE 512u
 #define FIELD_OF_VIEW 25.0f
 #define MARGIN 1.06f
+#define SECONDS_PER_TURN 4.0
+#define SHOTS_PER_SECOND 25
 
 /* Pitch, yaw and roll. A model faces +X, and the first is a three-quarter view of its front. */
 static const mrw_vec3 viewpoints[] = {{12, 210, 0}, {12, 30, 0},  {12, 300, 0},
@@ -41,8 +44,15 @@ void set_up_portrait(scene *shown, const portrait *wanted)
     *model = (entity){
         .model_path = wanted->model_path,
         .has_chosen_sequence = wanted->sequence != NULL,
+        .pose.mirrored = wanted->mirrored,
         .draw = {.body = wanted->body, .skin = wanted->skin, .team_colors = wanted->colors}};
     shown->entities[1] = (entity){.model_path = wanted->weapon_path, .parent = model};
+    if (wanted->first_person) {
+        shown->size[0] = 640;
+        shown->size[1] = 480;
+        model->pose.origin = VIEW_MODEL_ORIGIN;
+        model->draw.culling = wanted->mirrored ? MRW_CULL_NONE : MRW_CULL_HIDDEN;
+    }
 }
 
 /* The inputs at which each controller does nothing. At 0, a player's spine is twisted
@@ -78,19 +88,47 @@ bool prepare_portrait(scene *shown, const portrait *wanted, const mrw_renderer *
     return true;
 }
 
-bool pose_shot(scene *shown, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer)
+/* The sequence that the shots go through, or NULL. */
+static const mrw_sequence_info *played_sequence(const scene *shown, const portrait *wanted,
+                                                const mrw_renderer *renderer)
 {
-    mrw_pose_desc *pose = &shown->entities[0].pose;
+    const mrw_pose_desc *pose = &shown->entities[0].pose;
     const mrw_sequence_info *sequence =
         mrw_model_get_sequence(renderer, pose->model, pose->playback.sequence);
-    bool plays = wanted->sequence && sequence->frame_count > 1;
+    bool plays =
+        (wanted->sequence || wanted->first_person) && sequence && sequence->frame_count > 1;
+    return plays ? sequence : NULL;
+}
+
+double time_shots(const scene *shown, portrait *wanted, const mrw_renderer *renderer)
+{
+    const mrw_sequence_info *sequence = played_sequence(shown, wanted, renderer);
+    double seconds = SECONDS_PER_TURN;
+    if (sequence)
+        seconds = (sequence->frame_count - 1) / (sequence->fps > 0 ? sequence->fps : 30.0);
+    uint32_t last = sequence && !sequence->loops;
+    double most = fmax(floor(seconds / SHORTEST_FRAME_SECONDS + 1e-3), 1) + last;
+    if (wanted->shot_count == 0)
+        wanted->shot_count =
+            (uint32_t)fmin(fmax(round(seconds * SHOTS_PER_SECOND), 1) + last, MAX_SHOTS);
+    if (sequence && wanted->shot_count > most) {
+        wanted->shot_count = (uint32_t)most;
+        report("sequence %s lasts %.3g s, so it gets %u frames; more would play too slowly",
+               sequence->name, seconds, wanted->shot_count);
+    }
+    return fmin(fmax(seconds / fmax(wanted->shot_count - last, 1), SHORTEST_FRAME_SECONDS), 60);
+}
+
+bool pose_shot(scene *shown, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer)
+{
+    const mrw_sequence_info *sequence = played_sequence(shown, wanted, renderer);
     /* The last frame of a loop or a turn is its first again, so it is left out. */
-    uint32_t steps = wanted->shot_count - (plays && !sequence->loops && wanted->shot_count > 1);
+    uint32_t steps = wanted->shot_count - (sequence && !sequence->loops && wanted->shot_count > 1);
     float progress = (float)shot / (float)steps;
-    pose->playback.frame =
-        wanted->frame + (plays ? progress * (float)(sequence->frame_count - 1) : 0);
+    shown->entities[0].pose.playback.frame =
+        wanted->frame + (sequence ? progress * (float)(sequence->frame_count - 1) : 0);
     for (uint32_t i = 0; i < shown->entity_count; i++)
-        shown->entities[i].pose.angles.y = plays ? 0 : 360 * progress;
+        shown->entities[i].pose.angles.y = sequence || wanted->first_person ? 0 : 360 * progress;
     return pose_scene(shown, renderer);
 }
 
@@ -119,6 +157,14 @@ static mrw_vec3 to_world(mat4 view, vec3 seen)
                       glm_vec3_dot(view[2], seen)};
 }
 
+/* From over the viewer's left shoulder. */
+static void light_scene(scene *shown, mat4 view)
+{
+    for (uint32_t i = 0; i < shown->entity_count; i++)
+        shown->entities[i].draw.light = (mrw_light){
+            .ambient = 90, .shade = 165, .direction = to_world(view, (vec3){-0.4f, -0.6f, -0.7f})};
+}
+
 static void fit_camera(scene *shown, mat4 view, vec3 box[2])
 {
     vec3 size, eye;
@@ -131,11 +177,7 @@ static void fit_camera(scene *shown, mat4 view, vec3 box[2])
     shown->camera.origin = to_world(view, eye);
     shown->camera.near_plane = gap / 2;
     shown->camera.far_plane = (gap + size[2]) * 2;
-
-    /* From over the viewer's left shoulder. */
-    for (uint32_t i = 0; i < shown->entity_count; i++)
-        shown->entities[i].draw.light = (mrw_light){
-            .ambient = 90, .shade = 165, .direction = to_world(view, (vec3){-0.4f, -0.6f, -0.7f})};
+    light_scene(shown, view);
 }
 
 static void turn_camera(mrw_vec3 angles, mat4 view)
@@ -255,9 +297,28 @@ static bool find_broad_side(const scene *shown, const portrait *wanted,
            (lies || !turns);
 }
 
+static bool look_from_the_eye(scene *shown, const portrait *wanted, mrw_renderer *renderer,
+                              mrw_offscreen *offscreen)
+{
+    float aspect = (float)shown->size[0] / (float)shown->size[1];
+    shown->camera = (mrw_camera_desc){.fov_y = view_model_fov_y(wanted->fov, aspect)};
+    mat4 view;
+    turn_camera(shown->camera.angles, view);
+    light_scene(shown, view);
+    coverage seen;
+    if (!pose_shot(shown, wanted, wanted->shot_count / 2, renderer) ||
+        !measure_coverage(shown, renderer, offscreen, &seen))
+        return false;
+    if (seen.share == 0)
+        report("%s is out of the player's sight in this sequence and frame", wanted->model_path);
+    return true;
+}
+
 bool frame_portrait(scene *shown, const portrait *wanted, mrw_renderer *renderer,
                     mrw_offscreen *offscreen)
 {
+    if (wanted->first_person)
+        return look_from_the_eye(shown, wanted, renderer, offscreen);
     if (wanted->has_view)
         return look_from(shown, wanted, renderer, wanted->view);
     const double enough = 0.03, clearly_better = 3;

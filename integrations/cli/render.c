@@ -1,8 +1,9 @@
 /* `marrow render`: its arguments, and the pictures of a scene file or of one model. */
+#include "animation.h"
 #include "paths.h"
-#include "picture.h"
 #include "portrait.h"
 #include "preset.h"
+#include "view_model.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ typedef struct render_options {
     const char *output, *bones_output; /* each may be NULL */
     game_options game;
     const char *presets[MAX_LIST_VALUES + 1];
-    bool prints_stats, ignores_materials;
+    bool animates, prints_stats, ignores_materials;
 
     uint32_t size[2]; /* zeros keep the scene's */
     bool overrides_background, transparent;
@@ -29,29 +30,42 @@ typedef struct render_options {
     mrw_offscreen_desc offscreen;
 } render_options;
 
-#define MAX_SHOTS 1000u
-
 /* Each flag as it was typed, or NULL. */
 typedef struct typed {
     const char *size, *frame, *body, *skin, *colors, *frames, *view, *background, *samples;
     const char *shading, *schedule, *filter, *mipmaps, *backend, *profile, *gl33, *stats;
-    const char *time, *no_materials;
+    const char *time, *no_materials, *first_person, *fov, *mirrored;
 } typed;
+
+static bool read_viewpoint(const typed *text, portrait *wanted)
+{
+    wanted->first_person = text->first_person != NULL;
+    wanted->mirrored = text->mirrored != NULL;
+    wanted->fov = VIEW_MODEL_FOV;
+    if (text->first_person && text->view)
+        return FAIL("--first-person and --view both place the camera; give one or the other");
+    if (text->fov && !text->first_person)
+        return FAIL("--fov is the player's field of view; add --first-person");
+    return parse_view(text->view, wanted) && parse_number("fov", text->fov, &wanted->fov) &&
+           ((wanted->fov >= 1 && wanted->fov <= 179) ||
+            FAIL("--fov is \"%s\"; it takes degrees from 1 to 179", text->fov));
+}
 
 static bool read_portrait(const typed *text, render_options *options)
 {
     portrait *wanted = &options->portrait;
     if (options->input_is_scene &&
         (wanted->sequence || wanted->weapon_path || text->frame || text->body || text->skin ||
-         text->colors || text->frames || text->view || options->presets[0]))
-        return FAIL("--sequence, --frame, --body, --skin, --colors, --weapon, --preset, --view and "
-                    "--frames are "
-                    "for a model; a scene file sets its own");
+         text->colors || text->frames || text->view || options->presets[0] || text->first_person ||
+         text->mirrored))
+        return FAIL("--sequence, --frame, --body, --skin, --colors, --weapon, --preset, --view, "
+                    "--first-person, --mirrored and --frames are for a model; a scene file sets "
+                    "its own");
     uint32_t colors[2] = {0};
     wanted->model_path = options->input;
-    wanted->shot_count = 1;
+    wanted->shot_count = options->animates && !options->input_is_scene ? 0 : 1;
     bool valid =
-        parse_view(text->view, wanted) && parse_number("frame", text->frame, &wanted->frame) &&
+        read_viewpoint(text, wanted) && parse_number("frame", text->frame, &wanted->frame) &&
         parse_whole_numbers("body", text->body, 0, 0, INT32_MAX, &wanted->body, 1) &&
         parse_whole_numbers("skin", text->skin, 0, 0, INT32_MAX, &wanted->skin, 1) &&
         parse_whole_numbers("colors", text->colors, ',', 0, 255, colors, 2) &&
@@ -111,6 +125,24 @@ static bool read_choices(const typed *text, render_options *options)
     return true;
 }
 
+static bool read_options(const typed *text, render_options *options)
+{
+    const char *extension = strrchr(options->input, '.');
+    options->animates = is_animation_path(options->output);
+    options->input_is_scene = extension && strcasecmp(extension, ".json") == 0;
+    options->prints_stats = text->stats != NULL;
+    options->ignores_materials = text->no_materials != NULL;
+    if (!options->output && !options->bones_output && !options->prints_stats)
+        return FAIL("say where the picture goes, with -o OUT.png");
+    if (options->ignores_materials && options->presets[0])
+        return FAIL("--no-materials would hide --preset; give one or the other");
+    if (options->output && options->bones_output &&
+        strcmp(options->output, options->bones_output) == 0)
+        return FAIL("-o and --bones both name %s; give each a file of its own", options->output);
+    return read_choices(text, options) && read_canvas(text, options) && read_time(text, options) &&
+           read_portrait(text, options);
+}
+
 /* False if the verb is to end at once, with `*status`. */
 static bool parse_render_options(render_options *options, int argc, char **argv,
                                  exit_status *status)
@@ -119,7 +151,7 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
     *options = (render_options){0};
     portrait *wanted = &options->portrait;
     const flag flags[] = {
-        {"output", "OUT.png", "Where the picture goes", &options->output, 'o'},
+        {"output", "OUT.png", "The picture; .gif and .webp are animated", &options->output, 'o'},
         {"size", "WxH", "In pixels; 512x512 for a model", &text.size, 0},
         {"background", "R,G,B|none", "A colour, or transparency", &text.background, 0},
         {"samples", "N", "Smooth the edges with MSAA, such as 4", &text.samples, 0},
@@ -132,7 +164,10 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
         {"preset", "FILE.mat:NAME...", "Show a server's material, as players see it",
          options->presets, 0},
         {"view", "ROUND,ABOVE", "Where it is seen from, in degrees", &text.view, 0},
-        {"frames", "N", "OUT_000.png and on: --sequence, or else a turntable", &text.frames, 0},
+        {"first-person", NULL, "As the game shows a v_ model", &text.first_person, 0},
+        {"fov", "DEGREES", "Its field of view, as in the game; 90 by default", &text.fov, 0},
+        {"mirrored", NULL, "Swap left and right: the other hand", &text.mirrored, 0},
+        {"frames", "N", "N pictures of --sequence, or else of a turntable", &text.frames, 0},
         {"time", "SECONDS", "The clock of noise, glitch and glow shells", &text.time, 0},
         {"no-materials", NULL, "Give everything the stock look", &text.no_materials, 0},
         {"shading", "NAME", "goldsrc (default) or xash3d", &text.shading, 0},
@@ -156,22 +191,8 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
     if (!parse_arguments(&verb, argc, argv, status))
         return false;
 
-    const char *extension = strrchr(options->input, '.');
-    options->input_is_scene = extension && strcasecmp(extension, ".json") == 0;
-    options->prints_stats = text.stats != NULL;
-    options->ignores_materials = text.no_materials != NULL;
-    if (!options->output && !options->bones_output && !options->prints_stats)
-        return FAIL("say where the picture goes, with -o OUT.png");
-    if (options->ignores_materials && options->presets[0])
-        return FAIL("--no-materials would hide --preset; give one or the other");
-    if (options->output && options->bones_output &&
-        strcmp(options->output, options->bones_output) == 0)
-        return FAIL("-o and --bones both name %s; give each a file of its own", options->output);
-    return read_choices(&text, options) && read_canvas(&text, options) &&
-           read_time(&text, options) && read_portrait(&text, options);
+    return read_options(&text, options);
 }
-
-#define SHOTS_PER_SECOND 30
 
 /* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
@@ -179,6 +200,8 @@ typedef struct job {
     scene shown;
     mrw_renderer *renderer;
     mrw_offscreen *offscreen;
+    float start_time;
+    double shot_seconds;
 } job;
 
 static void print_stats(const mrw_renderer *renderer, const mrw_offscreen *offscreen)
@@ -235,6 +258,8 @@ static bool load(job *work)
 
     if (options->overrides_time)
         shown->pass.time = options->time;
+    work->start_time = shown->pass.time;
+    work->shot_seconds = 1.0 / 30;
 
     options->renderer.gamma = shown->gamma;
     options->renderer.placeholder_skins = true;
@@ -250,8 +275,42 @@ static bool load(job *work)
     mrw_set_connected(work->renderer, options->presets[0] != NULL);
     if (options->input_is_scene)
         return pose_scene(shown, work->renderer);
-    return prepare_portrait(shown, &options->portrait, work->renderer) &&
-           pose_shot(shown, &options->portrait, 0, work->renderer);
+    if (!prepare_portrait(shown, &options->portrait, work->renderer))
+        return false;
+    if (options->animates)
+        work->shot_seconds = time_shots(shown, &options->portrait, work->renderer);
+    return pose_shot(shown, &options->portrait, 0, work->renderer);
+}
+
+/* Fits animation.draw. With a NULL image it only draws. */
+static bool draw_shot(void *user, uint32_t shot, picture *image)
+{
+    job *work = user;
+    const render_options *options = &work->options;
+    if (shot == 0)
+        mrw_reset_stats(work->renderer);
+    if (image && options->portrait.shot_count > 1)
+        show_progress(shot, options->portrait.shot_count, options->output);
+    work->shown.pass.time = work->start_time + (float)(shot * work->shot_seconds);
+    bool drawn = (options->input_is_scene ||
+                  pose_shot(&work->shown, &options->portrait, shot, work->renderer)) &&
+                 draw_scene(&work->shown, work->renderer, work->offscreen);
+    if (drawn && image)
+        mrw_offscreen_read(work->offscreen, image->pixels);
+    return drawn;
+}
+
+static animation describe_animation(job *work)
+{
+    return (animation){.path = work->options.output,
+                       .width = work->shown.size[0],
+                       .height = work->shown.size[1],
+                       .frame_count = work->options.portrait.shot_count,
+                       .frame_seconds = work->shot_seconds,
+                       .transparent = work->shown.transparent,
+                       .background = work->shown.background,
+                       .draw = draw_shot,
+                       .user = work};
 }
 
 static bool check_output(const job *work, const char *path, bool *knows_materials)
@@ -264,11 +323,16 @@ static bool check_output(const job *work, const char *path, bool *knows_material
 }
 
 /* All of them, before the first is written. */
-static bool check_outputs(const job *work)
+static bool check_outputs(job *work)
 {
     const render_options *options = &work->options;
     bool knows_materials = false,
          passed = check_output(work, options->bones_output, &knows_materials);
+    if (options->animates) {
+        animation wanted = describe_animation(work);
+        return passed && check_output(work, wanted.path, &knows_materials) &&
+               check_animation(&wanted);
+    }
     for (uint32_t shot = 0; passed && options->output && shot < options->portrait.shot_count;
          shot++) {
         char *path = number_path(options->output, shot, options->portrait.shot_count);
@@ -278,17 +342,27 @@ static bool check_outputs(const job *work)
     return passed && check_picture_path(options->output, work->shown.transparent);
 }
 
-static bool save_shot(const job *work, uint32_t shot)
+static bool save_shot(job *work, uint32_t shot)
 {
     char *path = number_path(work->options.output, shot, work->options.portrait.shot_count);
-    if (work->options.portrait.shot_count > 1)
-        show_progress(shot, work->options.portrait.shot_count, path);
     picture image = new_picture(work->shown.size[0], work->shown.size[1]);
-    mrw_offscreen_read(work->offscreen, image.pixels);
-    bool written = write_picture(&image, work->shown.transparent, path);
+    bool written =
+        draw_shot(work, shot, &image) && write_picture(&image, work->shown.transparent, path);
     free(image.pixels);
     free(path);
     return written;
+}
+
+static bool draw_shots(job *work)
+{
+    if (work->options.animates) {
+        animation wanted = describe_animation(work);
+        return write_animation(&wanted);
+    }
+    bool done = true;
+    for (uint32_t shot = 0; done && shot < work->options.portrait.shot_count; shot++)
+        done = work->options.output ? save_shot(work, shot) : draw_shot(work, shot, NULL);
+    return done;
 }
 
 static bool shoot(job *work)
@@ -298,18 +372,10 @@ static bool shoot(job *work)
     options->offscreen.height = work->shown.size[1];
     if (!start_gl(work->renderer, &options->offscreen, &work->offscreen))
         return false;
-    const portrait *wanted = options->input_is_scene ? NULL : &options->portrait;
-    if (wanted && !frame_portrait(&work->shown, wanted, work->renderer, work->offscreen))
+    if ((!options->input_is_scene &&
+         !frame_portrait(&work->shown, &options->portrait, work->renderer, work->offscreen)) ||
+        !draw_shots(work))
         return false;
-    mrw_reset_stats(work->renderer);
-    float start = work->shown.pass.time;
-    for (uint32_t shot = 0; shot < options->portrait.shot_count; shot++) {
-        work->shown.pass.time = start + (float)shot / SHOTS_PER_SECOND;
-        if ((wanted && !pose_shot(&work->shown, wanted, shot, work->renderer)) ||
-            !draw_scene(&work->shown, work->renderer, work->offscreen) ||
-            (options->output && !save_shot(work, shot)))
-            return false;
-    }
     clear_progress();
     if (options->prints_stats)
         print_stats(work->renderer, work->offscreen);

@@ -182,6 +182,41 @@ bool pose_scene(scene *shown, const mrw_renderer *renderer)
     return true;
 }
 
+/* An entity's place in the order of drawing. */
+typedef struct draw_rank {
+    double distance; /* infinite if it is opaque */
+    uint32_t entity;
+} draw_rank;
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const draw_rank *a = first, *b = second;
+    if (a->distance != b->distance)
+        return a->distance > b->distance ? -1 : 1;
+    return (a->entity > b->entity) - (a->entity < b->entity);
+}
+
+void sort_scene(scene *shown)
+{
+    shown->order = allocate(shown->entity_count, sizeof *shown->order);
+    double *distances = allocate(shown->entity_count, sizeof *distances);
+    for (uint32_t i = 0; i < shown->entity_count; i++) {
+        const entity *each = &shown->entities[i];
+        mrw_vec3 at = each->pose.origin, eye = shown->camera.origin;
+        distances[i] = each->parent ? distances[each->parent - shown->entities]
+                                    : hypotf(hypotf(at.x - eye.x, at.y - eye.y), at.z - eye.z);
+        bool is_opaque = each->draw.render_mode == MRW_RENDER_NORMAL && !each->draw.glow_shell;
+        shown->order[i] = (draw_rank){is_opaque ? INFINITY : distances[i], i};
+    }
+    qsort(shown->order, shown->entity_count, sizeof *shown->order, compare_ranks);
+    free(distances);
+}
+
+const entity *entity_in_order(const scene *shown, uint32_t place)
+{
+    return &shown->entities[shown->order ? shown->order[place].entity : place];
+}
+
 mrw_pass_desc scene_pass(const scene *shown)
 {
     mrw_camera_desc camera = shown->camera;
@@ -200,7 +235,7 @@ bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offsc
     mrw_error error;
     bool drawn = mrw_begin_pass(renderer, &pass, &error);
     for (uint32_t i = 0; drawn && i < shown->entity_count; i++)
-        drawn = mrw_draw(renderer, &shown->entities[i].draw, &error);
+        drawn = mrw_draw(renderer, &entity_in_order(shown, i)->draw, &error);
     return (drawn && mrw_end_pass(renderer, &error)) || report_error(&error);
 }
 
@@ -238,6 +273,7 @@ void free_scene(scene *shown)
         free((void *)shown->entities[i].draw.materials);
     }
     free(shown->entities);
+    free(shown->order);
     free(shown->lights);
     mrw_json_destroy(shown->document);
 }

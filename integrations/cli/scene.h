@@ -32,6 +32,7 @@ typedef struct scene {
     uint32_t light_count;
     entity *entities;
     uint32_t entity_count;
+    struct draw_rank *order; /* NULL draws them as they are listed */
 } scene;
 
 /* All of these report their failures. */
@@ -40,6 +41,10 @@ bool read_scene_file(scene *shown, const char *path);
 bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options *game);
 bool pose_scene(scene *shown, const mrw_renderer *renderer);
 bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen);
+
+/* As the engines do: the opaque entities, then the rest from far to near. */
+void sort_scene(scene *shown);
+const entity *entity_in_order(const scene *shown, uint32_t place);
 
 /* With its camera. */
 mrw_pass_desc scene_pass(const scene *shown);

@@ -214,7 +214,7 @@ static void read_entity_light(const mrw_json *object, mrw_entity_light *light)
 static void read_root(const mrw_json *root, scene *shown)
 {
     mrw_json_record(root, NAMES("version", "size", "background", "camera", "entities", "gamma",
-                                "fog", "entity_lights", "time"));
+                                "fog", "entity_lights", "time", "order"));
     float size[2] = {0};
     mrw_json_numbers(mrw_json_required(root, "size"), 2,
                      &(mrw_json_range){1, MAX_PICTURE_SIDE, true}, size);
@@ -235,6 +235,8 @@ static void read_root(const mrw_json *root, scene *shown)
     shown->entities = allocate(shown->entity_count, sizeof *shown->entities);
     for (; item; item = item->next)
         read_entity(item, shown->entities);
+    if (read_name(mrw_json_optional(root, "order"), NAMES("listed", "engine")) == 1)
+        sort_scene(shown);
 }
 
 static void report_fault(void *user, const mrw_fault *fault)

@@ -1,4 +1,4 @@
-/* `marrow uv` and `marrow bake`: an image for each of a model's textures. */
+/* `marrow textures`, `marrow uv` and `marrow bake`: an image for each of a model's textures. */
 #include "game.h"
 #include "paths.h"
 #include "picture.h"
@@ -17,9 +17,11 @@ typedef enum backdrop {
     BACKDROP_NONE
 } backdrop;
 
-/* One run of either verb: its options, and all that it has opened. */
+/* One run of a verb: its options, and all that it has opened. */
 typedef struct job {
     const char *path, *folder;
+    const char *kind; /* how the files' names end */
+    bool (*write_images)(struct job *work, uint32_t skin);
     game_options game;
     const char *skin_text, *size_text;
     mrw_unwrap_image_desc wanted;
@@ -62,13 +64,12 @@ static char *name_output(const job *work, uint32_t texture)
             *end++ = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
         }
     }
-    const char *kind = work->wanted.content == MRW_UNWRAP_EDGES ? "edges" : "uv";
-    snprintf(end, 32, "_%s.png", kind);
+    snprintf(end, 32, "_%s.png", work->kind);
     char *path = join_path(work->destination, strlen(work->destination), name);
     if (!is_taken(work, texture, path))
         return path;
     free(path);
-    snprintf(end, 32, "_%s.%u.png", kind, texture);
+    snprintf(end, 32, "_%s.%u.png", work->kind, texture);
     return join_path(work->destination, strlen(work->destination), name);
 }
 
@@ -90,8 +91,11 @@ static bool choose_destination(job *work)
     return true;
 }
 
-static bool name_outputs(job *work)
+/* Names them all, and makes their folder. */
+static bool prepare_outputs(job *work)
 {
+    if (!choose_destination(work))
+        return false;
     work->outputs = allocate(work->info->texture_count, sizeof *work->outputs);
     for (uint32_t i = 0; i < work->info->texture_count; i++) {
         if (work->wanted.content == MRW_UNWRAP_EDGES &&
@@ -101,7 +105,35 @@ static bool name_outputs(job *work)
         if (!check_output_path(work->outputs[i]))
             return false;
     }
-    return true;
+    return make_folders(work->destination, strlen(work->destination));
+}
+
+static bool write_skin(const job *work, uint32_t texture)
+{
+    mrw_error error;
+    const mrw_texture_info *info = texture_of(work, texture);
+    picture skin = new_picture(info->width, info->height);
+    bool written =
+        (mrw_model_export_texture(work->renderer, work->model, texture, skin.pixels, &error) ||
+         report_error(&error)) &&
+        write_picture(&skin, info->flags & MRW_TEXTURE_MASKED, work->outputs[texture]);
+    free(skin.pixels);
+    if (written)
+        print_path(work->outputs[texture], "\n");
+    return written;
+}
+
+static bool write_skins(job *work, uint32_t unused)
+{
+    (void)unused;
+    if (work->info->texture_count == 0)
+        return FAIL("%s has no textures", work->info->path);
+    if (!prepare_outputs(work))
+        return false;
+    bool written = true;
+    for (uint32_t i = 0; i < work->info->texture_count; i++)
+        written = write_skin(work, i) && written;
+    return written;
 }
 
 /* At half its brightness, so that the lines stand out on any skin. */
@@ -142,7 +174,7 @@ static bool write_image(job *work, uint32_t texture)
 }
 
 /* A texture that fails does not cost the others their images. */
-static bool write_images(job *work, uint32_t skin)
+static bool write_layouts(job *work, uint32_t skin)
 {
     mrw_error error;
     work->unwrap = mrw_unwrap_create(work->renderer, work->model, skin, &error);
@@ -153,8 +185,7 @@ static bool write_images(job *work, uint32_t skin)
         used += mrw_unwrap_get_triangle_count(work->unwrap, i) > 0;
     if (used == 0)
         return FAIL("%s has no triangles", work->info->path);
-    if (!choose_destination(work) || !name_outputs(work) ||
-        !make_folders(work->destination, strlen(work->destination)))
+    if (!prepare_outputs(work))
         return false;
 
     bool written = true;
@@ -179,7 +210,7 @@ static exit_status run(job *work)
         work->model = load_model(work->renderer, work->path, NULL);
         work->info = mrw_model_get_info(work->renderer, work->model);
     }
-    bool done = work->info && write_images(work, skin);
+    bool done = work->info && work->write_images(work, skin);
     for (uint32_t i = 0; work->info && work->outputs && i < work->info->texture_count; i++)
         free(work->outputs[i]);
     free(work->outputs);
@@ -190,11 +221,30 @@ static exit_status run(job *work)
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }
 
-/* `own` is the one flag that the other verb lacks. */
+#define OUT_FLAG(work)                                                                             \
+    {                                                                                              \
+        "out", "DIR", "Where the images go; the default is beside the model", &(work)->folder, 'o' \
+    }
+
+exit_status run_textures(int argc, char **argv)
+{
+    job work = {.kind = "skin", .write_images = write_skins};
+    const flag flags[] = {OUT_FLAG(&work), GAME_FLAGS(&work.game), {0}};
+    const syntax verb = {"textures MODEL [-o DIR] [OPTION]...",
+                         "Writes each texture as TEXTURE_skin.png, with its mask as alpha.",
+                         "textures barney.mdl -o skins",
+                         flags,
+                         &work.path,
+                         1};
+    exit_status status;
+    return parse_arguments(&verb, argc, argv, &status) ? run(&work) : status;
+}
+
+/* For uv and bake. `own` is the one flag that the other verb lacks. */
 static bool parse(job *work, syntax verb, flag own, int argc, char **argv, exit_status *status)
 {
     const flag flags[] = {
-        {"out", "DIR", "Where the images go; the default is beside the model", &work->folder, 'o'},
+        OUT_FLAG(work),
         {"skin", "N", "The skin family", &work->skin_text, 0},
         {"size", "N", "The longer side; the default is the texture's", &work->size_text, 0},
         own,
@@ -208,7 +258,8 @@ static bool parse(job *work, syntax verb, flag own, int argc, char **argv, exit_
 exit_status run_uv(int argc, char **argv)
 {
     static const char *const backdrops[] = {"black", "skin", "none", NULL};
-    job work = {.wanted.content = MRW_UNWRAP_WIREFRAME};
+    job work = {
+        .kind = "uv", .write_images = write_layouts, .wanted.content = MRW_UNWRAP_WIREFRAME};
     const char *background = NULL;
     const flag own = {"background", "NAME", "black (default), skin or none", &background, 0};
     const syntax verb = {"uv MODEL [-o DIR] [OPTION]...",
@@ -226,7 +277,7 @@ exit_status run_uv(int argc, char **argv)
 
 exit_status run_bake(int argc, char **argv)
 {
-    job work = {.wanted.content = MRW_UNWRAP_EDGES};
+    job work = {.kind = "edges", .write_images = write_layouts, .wanted.content = MRW_UNWRAP_EDGES};
     const char *operands[2], *scratches = NULL;
     const flag own = {"scratches", "K", "Cut fine scratches in, from 0 to 1", &scratches, 0};
     const syntax verb = {"bake edges MODEL [-o DIR] [OPTION]...",

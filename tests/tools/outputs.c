@@ -105,7 +105,7 @@ TEST(a_picture_has_the_format_of_its_name_or_is_refused)
         free(bytes);
     }
     assert_true(same_picture("a.PNG", "a.tga"));
-    assert_exits(MARROW("render", MODEL, "-o", "a.gif"), 1, "end the name in .png, .tga, .bmp");
+    assert_exits(MARROW("render", MODEL, "-o", "a.tif"), 1, "end the name in .png, .tga, .bmp");
     assert_exits(MARROW("sheet", "game", "-o", "a.gif"), 1, "that format cannot be written");
     assert_false(file_exists("a.gif"));
 }

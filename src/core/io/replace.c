@@ -272,8 +272,28 @@ static int create_temporary(const mrw_destination *target, char *path, size_t si
     }
 }
 
-bool mrw_destination_replace(const mrw_destination *target, const void *data, size_t size,
-                             mrw_error *error)
+/* An mrw_next_piece for an mrw_memory_file, which it empties. */
+static bool take_all(void *user, const void **data, size_t *size)
+{
+    mrw_memory_file *rest = user;
+    *data = rest->data;
+    *size = rest->size;
+    rest->size = 0;
+    return true;
+}
+
+static bool write_pieces(int file, mrw_next_piece next, void *user)
+{
+    const void *data;
+    size_t size = 1;
+    bool written = true;
+    while (written && size > 0)
+        written = next(user, &data, &size) && write_file(file, data, size);
+    return written;
+}
+
+static bool replace(const mrw_destination *target, mrw_next_piece next, void *user,
+                    mrw_error *error)
 {
     /* A rename would take no notice of this. */
     if (is_read_only(target->path))
@@ -282,7 +302,7 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
     int file = create_temporary(target, temporary, sizeof temporary);
     if (file < 0)
         return fail_at("creating a file in its folder", error);
-    bool filled = (write_file(file, data, size) || fail_at("writing", error)) &&
+    bool filled = (write_pieces(file, next, user) || fail_at("writing", error)) &&
                   (target->skips_flush || flush_file(file) || fail_at("flushing", error));
     bool closed = close(file) == 0;
     bool replaced = filled && (closed || fail_at("closing", error)) &&
@@ -293,28 +313,44 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
     return replaced;
 }
 
+bool mrw_destination_replace(const mrw_destination *target, const void *data, size_t size,
+                             mrw_error *error)
+{
+    return replace(target, take_all, &(mrw_memory_file){.data = data, .size = size}, error);
+}
+
 void mrw_destination_close(mrw_destination *target)
 {
     unlock_folder(target->lock);
 }
 
 /* A pipe or a device has no contents to keep, and must stay what it is. */
-static bool write_to_stream(const char *path, const void *data, size_t size, mrw_error *error)
+static bool write_to_stream(const char *path, mrw_next_piece next, void *user, mrw_error *error)
 {
     FILE *stream = fopen(path, "wb");
-    bool written = stream && fwrite(data, 1, size, stream) == size;
+    const void *data;
+    size_t size = 1;
+    bool written = stream != NULL;
+    while (written && size > 0)
+        written = next(user, &data, &size) && (size == 0 || fwrite(data, 1, size, stream) == size);
     return (stream && fclose(stream) == 0 && written) || fail_at("writing", error);
 }
 
 bool mrw_replace_file(const char *path, const void *data, size_t size, mrw_error *error)
 {
+    return mrw_replace_file_in_pieces(path, take_all,
+                                      &(mrw_memory_file){.data = data, .size = size}, error);
+}
+
+bool mrw_replace_file_in_pieces(const char *path, mrw_next_piece next, void *user, mrw_error *error)
+{
     mrw_destination target = {.is_watched = false};
     mrw_disk_status status = mrw_disk_examine(path);
     bool is_stream = (status.inode != 0 && status.kind != MRW_DISK_FILE) ||
                      strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
-    bool written = is_stream ? write_to_stream(path, data, size, error)
-                             : mrw_join_path(target.path, "", path, error) &&
-                                   follow_link(target.path, error) &&
-                                   mrw_destination_replace(&target, data, size, error);
+    bool written = is_stream
+                       ? write_to_stream(path, next, user, error)
+                       : mrw_join_path(target.path, "", path, error) &&
+                             follow_link(target.path, error) && replace(&target, next, user, error);
     return written || MRW_FAIL_IN(error, "%s: it cannot be written", path);
 }
