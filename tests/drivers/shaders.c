@@ -46,6 +46,8 @@ static void register_programs(void)
     };
     for (size_t i = 0; i < COUNT_OF(programs); i++)
         assert_ok(mrw_register_program(canvas.renderer, &programs[i], &test_error));
+    assert_ok(mrw_find_program(canvas.renderer, "cel", &test_error) &&
+              mrw_find_program(canvas.renderer, "normal_map", &test_error));
 }
 
 static void draw_preview(void)
@@ -96,7 +98,7 @@ static void require_every_kind(void)
     static const char *const kinds[] = {
         "#version 4",        "#define MARKS 1", "#define SHADOW 1", "#define COPY_SAMPLES",
         "#define HIGHLIGHT", "u_scene[",        "u_color[",         "world + uLift",
-        "f.chrome",          "#define COPY\n"};
+        "f.chrome",          "#define COPY\n",  "tangent_frame("};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t found = 0;
         while (found < shader_count && !strstr(shaders[found].source, kinds[i]))

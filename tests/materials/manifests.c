@@ -73,12 +73,42 @@ HOST_TEST(the_built_in_programs_have_nextclients_parameters)
         "highlight: uReflectMask; uReflectMaskTransform 1,1,0,0; uReflectTint 1,1,1,1 0..1 color; "
         "uReflectWear 0 -1..1; uSpecular 0 0..4; uGloss 32 1..256; uSphereMap; "
         "uReflectivity 0 0..4;\n");
-    assert_null(mrw_get_program(host->renderer, 2));
 
     const mrw_parameter_info *parameter;
-    const mrw_program_info *finish = mrw_get_program(host->renderer, 1);
-    for (uint32_t i = 0; (parameter = mrw_program_get_parameter(finish, i)); i++)
-        assert_true(*parameter->hint && strcmp(parameter->label, parameter->name) != 0);
+    const mrw_program_info *program;
+    for (uint32_t number = 0; (program = mrw_get_program(host->renderer, number)); number++) {
+        for (uint32_t i = 0; (parameter = mrw_program_get_parameter(program, i)); i++)
+            assert_true(*parameter->hint && strcmp(parameter->label, parameter->name) != 0);
+    }
+}
+
+static const char *list_programs(test_host *host)
+{
+    static char names[256];
+    const mrw_program_info *program;
+    names[0] = '\0';
+    for (uint32_t i = 0; (program = mrw_get_program(host->renderer, i)); i++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s ", program->name);
+    return names;
+}
+
+HOST_TEST(a_hosts_program_takes_the_place_of_cel_or_normal_map_but_of_no_other)
+{
+    assert_string_equal(list_programs(host), "studio weapon_finish cel normal_map ");
+    assert_ok(add(host, MANIFEST("'parameters': {}")));
+    static const char own[] =
+        "{'version': 1, 'program': 'cel', 'parameters': {'uInkWidth': {'type': 'scalar'}}}";
+    const mrw_program_info *cel = add(host, own);
+    assert_ptr_equal(cel, mrw_get_program(host->renderer, 3));
+    assert_string_equal(list_programs(host), "studio weapon_finish toon cel normal_map ");
+    assert_fails(add(host, own), MRW_ERROR_MISUSE, "already a program");
+    assert_fails(add(host, "{'version': 1, 'program': 'weapon_finish', 'parameters': {}}"),
+                 MRW_ERROR_MISUSE, "already a program");
+
+    mrw_model_id gun = game_gun(host, ON_SLIDE("{'program': 'cel', 'params': {'uInkWidth': 99}}"));
+    assert_true(*surface_numbers(game_surface(host, gun, SLIDE), "uInkWidth") == 99);
+    test_host_frame(host, gun);
+    assert_int_equal(host->totals->triangles, 1);
 }
 
 HOST_TEST(the_values_of_weapon_finish_start_with_those_of_studio)
@@ -124,7 +154,7 @@ HOST_TEST(a_registered_program_can_be_named_by_a_document)
         host, game_gun(host, ON_SLIDE("{'program': 'toon', 'params': {'uSteps': 4}}")), SLIDE);
     assert_true(*surface_numbers(surface, "uSteps") == 4);
     assert_int_equal(surface_image(surface, "uRamp")->rgba[0], 10);
-    assert_int_equal(surface->program->number, 2);
+    assert_int_equal(surface->program->number, MRW_PROGRAM_FIRST_HOST);
     assert_string_equal(surface->program->fragment, "fragment");
 }
 
@@ -170,7 +200,7 @@ HOST_TEST(any_fault_rejects_a_manifest)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_fails(add(host, cases[i][0]), MRW_ERROR_CORRUPT, cases[i][1]);
-    assert_null(mrw_get_program(host->renderer, 2));
+    assert_null(mrw_find_program(host->renderer, "toon", NULL));
 }
 
 HOST_TEST(parameters_and_programs_are_limited)
@@ -295,6 +325,7 @@ int main(void)
         cmocka_unit_test(the_built_in_programs_have_nextclients_parameters),
         cmocka_unit_test(the_values_of_weapon_finish_start_with_those_of_studio),
         cmocka_unit_test(a_registered_program_can_be_named_by_a_document),
+        cmocka_unit_test(a_hosts_program_takes_the_place_of_cel_or_normal_map_but_of_no_other),
         cmocka_unit_test(any_fault_rejects_a_manifest),
         cmocka_unit_test(parameters_and_programs_are_limited),
         cmocka_unit_test(the_contract_fixes_each_roles_type_range_flag_and_default),

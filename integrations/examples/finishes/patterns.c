@@ -1,4 +1,4 @@
-/* Generates the six images in materials/patterns. All but the fade tile.
+/* Generates the images in materials/patterns. All but the fade tile.
  *
  *   cc -std=c17 -DSTB_IMAGE_IMPLEMENTATION -DSTB_IMAGE_WRITE_IMPLEMENTATION patterns.c -lm \
  *       -o patterns
@@ -164,6 +164,36 @@ static color temper(double u, double v)
     return gradient(stops, COUNT_OF(stops), in_steps(noise(u, v, 6, 4, 50) + 0.03, 64));
 }
 
+/* The height of overlapping scales, each of which rises towards its round lower edge. */
+static double scale_height(double u, double v)
+{
+    double height = 0;
+    for (int row = -1; row <= 2; row++) {
+        double across = fmod(u + 1.5 + 0.5 * row, 1) - 0.5, down = v - 0.5 * row;
+        double inside = 0.54 - hypot(across, down);
+        if (down > -0.1 && inside > 0)
+            height = fmax(height, (0.06 + 0.12 * down - 0.2 * across * across) *
+                                      sqrt(saturate(inside * 14)));
+    }
+    return height;
+}
+
+/* In tangent space, with green up. */
+static color scales_normal(double u, double v)
+{
+    const double step = 1.0 / 64;
+    double x = scale_height(u - step, v) - scale_height(u + step, v);
+    double y = scale_height(u, v + step) - scale_height(u, v - step);
+    double length = hypot(hypot(x, y), 2 * step);
+    return (color){{128 + 127 * x / length, 128 + 127 * y / length, 128 + 254 * step / length}};
+}
+
+/* The raised parts are polished. */
+static color scales_specular(double u, double v)
+{
+    return (color){{255 * in_steps(saturate(scale_height(u, v) * 14 - 0.5), 16)}};
+}
+
 #define MAX_SIDE 384
 
 /* One file to write, and the function that paints it. */
@@ -174,9 +204,14 @@ typedef struct pattern {
 } pattern;
 
 static const pattern patterns[] = {
-    {"carbon", 32, 1, carbon},   {"damascus", MAX_SIDE, 1, damascus},
-    {"fade", 96, 3, fade},       {"splinter", MAX_SIDE, 3, splinter},
-    {"stripes", 64, 2, stripes}, {"temper", 256, 3, temper},
+    {"carbon", 32, 1, carbon},
+    {"damascus", MAX_SIDE, 1, damascus},
+    {"fade", 96, 3, fade},
+    {"splinter", MAX_SIDE, 3, splinter},
+    {"stripes", 64, 2, stripes},
+    {"temper", 256, 3, temper},
+    {"scales_normal", 64, 3, scales_normal},
+    {"scales_specular", 64, 1, scales_specular},
 };
 
 static void draw(const pattern *image, uint8_t *pixels)

@@ -219,10 +219,10 @@ typedef struct parsed_key {
     uint64_t texture_key;
     const char *name;
     const mrw_parameter_info *parameters[MRW_MAX_MATERIAL_PROGRAMS]; /* by program, once asked */
-    uint32_t asked;
+    uint64_t asked;
 } parsed_key;
 
-static_assert(MRW_MAX_MATERIAL_PROGRAMS <= 32, "each has a bit of `asked`");
+static_assert(MRW_MAX_MATERIAL_PROGRAMS <= 64, "each has a bit of `asked`");
 
 static parsed_key parse_key(const char *key)
 {
@@ -244,7 +244,7 @@ static const mrw_parameter_info *find_target(parsed_key *key, const mrw_preset_e
     uint32_t program = manifest->program.number;
     assert(program < MRW_COUNT_OF(key->parameters));
     if (!(key->asked >> program & 1)) {
-        key->asked |= 1u << program;
+        key->asked |= (uint64_t)1 << program;
         int32_t index = mrw_manifest_find(manifest, key->name, NULL);
         if (index >= 0 && manifest->parameters[index].instance &&
             manifest->parameters[index].type == MRW_PARAMETER_SCALAR)

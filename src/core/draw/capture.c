@@ -37,6 +37,7 @@ typedef struct capture {
     uint32_t bones; /* in the stream */
     bool mirrored;
     bool urgent;
+    bool has_ink;
     mrw_error *error;
 
     /* Of the packet being written. */
@@ -67,15 +68,25 @@ static uint32_t select_submodels(capture *state, mrw_submodel *only)
     return mesh_count;
 }
 
-static uint32_t count_surface_texels(const capture *state)
+static bool has_ink(const mrw_surface *surface)
+{
+    const mrw_slot *width = surface ? surface->program->ink_width : NULL;
+    return width && surface->values[width->index] > 0;
+}
+
+/* Also notes whether any has an ink line. */
+static uint32_t count_surface_texels(capture *state)
 {
     const mrw_checked_draw *draw = state->draw;
     const uint16_t *skin = mrw_select_skin(draw->model, draw->desc->skin);
     uint32_t texels = 0;
     for (uint32_t i = 0; i < state->submodel_count; i++) {
         const mrw_submodel *submodel = state->submodels[i];
-        for (uint32_t j = 0; j < submodel->mesh_count; j++)
-            texels += mrw_surface_texels(draw->surfaces[skin[submodel->meshes[j].skin_reference]]);
+        for (uint32_t j = 0; j < submodel->mesh_count; j++) {
+            const mrw_surface *surface = draw->surfaces[skin[submodel->meshes[j].skin_reference]];
+            texels += mrw_surface_texels(surface);
+            state->has_ink |= has_ink(surface);
+        }
     }
     return texels;
 }
@@ -234,6 +245,12 @@ static void write_record(capture *state)
         record->light_bones += draw->palette.count * MRW_TEXELS_IN(mrw_transform);
 }
 
+static mrw_visible_faces front_faces(const capture *state)
+{
+    return state->mirrored != state->run->view.mirrored ? MRW_FACES_COUNTERCLOCKWISE
+                                                        : MRW_FACES_CLOCKWISE;
+}
+
 static style_key find_style_key(const capture *state)
 {
     const mrw_checked_draw *draw = state->draw;
@@ -242,14 +259,12 @@ static style_key find_style_key(const capture *state)
     const bool is_surface = state->layer == MRW_LAYER_SURFACE;
     const bool is_elaborate = draw->records[MRW_LAYER_SURFACE].light_count > 0 ||
                               draw->palette.light_bones || draw->model->has_split_corners;
-    const mrw_visible_faces front =
-        state->mirrored != view->mirrored ? MRW_FACES_COUNTERCLOCKWISE : MRW_FACES_CLOCKWISE;
     return (style_key){
         .first_vertex = draw->model->vertices[geometry_of(state->layer)].first,
         .first_index = draw->model->indices.first,
         .skin = (uint16_t)MRW_MIN(desc->skin, UINT16_MAX),
         .render_mode = (uint8_t)desc->render_mode,
-        .faces = (uint8_t)(desc->culling == MRW_CULL_NONE ? MRW_FACES_BOTH : front),
+        .faces = (uint8_t)(desc->culling == MRW_CULL_NONE ? MRW_FACES_BOTH : front_faces(state)),
         .least_level = (uint8_t)(is_surface && is_elaborate ? MRW_LEVEL_EVERYTHING : view->level),
         .is_stenciled = state->layer == MRW_LAYER_SHADOW && desc->shadow.stenciled,
         /* An instance has one matrix, for shape and light alike, and a shell reads its neighbours'.
@@ -259,7 +274,7 @@ static style_key find_style_key(const capture *state)
 }
 
 /* Of the chosen submodels from `first` to before `end`. */
-static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32_t end)
+static bool begin_packet(capture *state, mrw_layer layer, uint32_t first, uint32_t end)
 {
     assert(first < end && end <= state->submodel_count);
     mrw_run *run = state->run;
@@ -278,9 +293,50 @@ static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32
             return false;
     }
     state->packet->mesh_count = run->mesh_count - state->packet->first_mesh;
-    return (!draw->surfaces || layer != MRW_LAYER_SURFACE ||
-            mrw_attach_surfaces(state->store, run, state->packet, draw->surfaces, state->error)) &&
+    return true;
+}
+
+static bool end_packet(capture *state)
+{
+    const mrw_surface *const *surfaces = state->draw->surfaces;
+    return (!surfaces || state->layer != MRW_LAYER_SURFACE ||
+            mrw_attach_surfaces(state->store, state->run, state->packet, surfaces, state->error)) &&
            mrw_queue_prepare_last_packet(state->queue, state->error);
+}
+
+static bool write_packet(capture *state, mrw_layer layer, uint32_t first, uint32_t end)
+{
+    return begin_packet(state, layer, first, end) && end_packet(state);
+}
+
+/* The hulls of the meshes that have an ink line. A blended mesh has none, since its hull
+ * would show behind it. They come before the surfaces, some of which may write no depth. */
+static bool write_ink_packet(capture *state, uint32_t first, uint32_t end)
+{
+    if (!begin_packet(state, MRW_LAYER_SURFACE, first, end))
+        return false;
+    mrw_run *run = state->run;
+    mrw_packet *packet = state->packet;
+    const mrw_model *model = state->draw->model;
+    run->mesh_count = packet->first_mesh;
+    for (uint32_t i = 0; i < packet->mesh_count; i++) {
+        mrw_mesh_draw hull = run->meshes[packet->first_mesh + i];
+        if (!has_ink(state->draw->surfaces[hull.texture_index]) ||
+            (hull.record.flags & MRW_MESH_BLENDED)) {
+            run->index_count -= hull.index_count;
+            continue;
+        }
+        hull.record.base_vertex = model->ink_vertices.first + model->meshes[hull.mesh].base_vertex;
+        hull.first_index = model->ink_indices.first + model->meshes[hull.mesh].first_index;
+        hull.raster.faces = (uint8_t)front_faces(state);
+        /* Only a mask makes the skin matter. Without one, no batch ends for it. */
+        hull.texture = hull.record.flags & MRW_MESH_MASKED ? hull.texture : 0;
+        run->meshes[run->mesh_count++] = hull;
+    }
+    packet->layer = MRW_LAYER_INK;
+    packet->mesh_count = run->mesh_count - packet->first_mesh;
+    run->packet_count -= packet->mesh_count == 0;
+    return packet->mesh_count == 0 || end_packet(state);
 }
 
 /* What GL makes of a corner that is not finite is up to the driver, so such a model is left out. */
@@ -307,7 +363,8 @@ static bool write_packets(capture *state, uint32_t layers)
     uint32_t count = state->submodel_count,
              step = mrw_has_layer(layers, MRW_LAYER_SHADOW) ? 1 : count;
     for (uint32_t i = 0; i < count; i += step) {
-        if ((mrw_has_layer(layers, MRW_LAYER_SURFACE) &&
+        if ((state->has_ink && !write_ink_packet(state, i, i + step)) ||
+            (mrw_has_layer(layers, MRW_LAYER_SURFACE) &&
              !write_packet(state, MRW_LAYER_SURFACE, i, i + step)) ||
             (mrw_has_layer(layers, MRW_LAYER_SHADOW) &&
              !write_packet(state, MRW_LAYER_SHADOW, i, i + step)))
@@ -331,8 +388,16 @@ static bool reserve(capture *state, uint32_t layers, uint32_t layer_meshes)
         meshes += layer_meshes;
         texels += packets * MRW_PACKET_TEXELS;
     }
-    if (draw->surfaces)
-        texels += count_surface_texels(state);
+    uint32_t surface_texels = draw->surfaces ? count_surface_texels(state) : 0;
+    texels += surface_texels;
+    if (state->has_ink) {
+        assert(mrw_has_layer(layers, MRW_LAYER_SURFACE));
+        if (draw->model->ink_vertices.count == 0 &&
+            !mrw_store_upload_ink_hull(state->store, draw->model, state->error))
+            return false;
+        meshes += layer_meshes;
+        texels += packets * MRW_PACKET_TEXELS + surface_texels;
+    }
     return mrw_queue_reserve(state->queue, meshes, texels, state->error);
 }
 

@@ -185,17 +185,26 @@ static void append_macro(char *text, size_t size, const mrw_slot *slot)
              slot->index);
 }
 
+static void append_macros(char *text, size_t size, const mrw_material_program *program, bool roles)
+{
+    for (uint32_t i = 0; i < program->slot_count; i++) {
+        if (is_role(program, &program->slots[i]) == roles)
+            append_macro(text, size, &program->slots[i]);
+    }
+}
+
 /* The result points into `macros`. */
-static mrw_material_source surface_source(const mrw_material_program *program,
+static mrw_material_source surface_source(const mrw_catalog *catalog,
+                                          const mrw_material_program *program,
                                           parameter_macros *macros)
 {
     macros->roles[0] = macros->others[0] = '\0';
-    for (uint32_t i = 0; i < program->slot_count; i++) {
-        if (is_role(program, &program->slots[i]))
-            append_macro(macros->roles, sizeof macros->roles, &program->slots[i]);
-        else
-            append_macro(macros->others, sizeof macros->others, &program->slots[i]);
-    }
+    append_macros(macros->roles, sizeof macros->roles, program, true);
+    append_macros(macros->others, sizeof macros->others, program, false);
+    /* A built-in program's shader draws those before it too, so no two may share another name. */
+    for (uint32_t i = 0; i < program->number && program->number < MRW_PROGRAM_FIRST_HOST; i++)
+        append_macros(macros->others, sizeof macros->others, &catalog->manifests[i]->program,
+                      false);
     return (mrw_material_source){program->name,   macros->roles,     macros->others,
                                  program->vertex, program->fragment, program->has_contract};
 }
@@ -206,7 +215,7 @@ bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
     const mrw_store *store = pipeline->store;
     parameter_macros macros;
     mrw_material_source source =
-        program ? surface_source(program, &macros) : (mrw_material_source){0};
+        program ? surface_source(pipeline->catalog, program, &macros) : (mrw_material_source){0};
     return mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, &source,
                                 error);
 }
@@ -267,7 +276,8 @@ static_assert(sizeof(surface_record) == sizeof(mrw_texel) * MRW_SURFACE_VALUES &
                   sizeof(mrw_surface_header) == sizeof(mrw_texel) * MRW_SURFACE_IMAGES,
               "see surface.glsl");
 static_assert(MRW_LEVEL_COUNT == MRW_LEVEL_STUDIO + MRW_MAX_MATERIAL_PROGRAMS &&
-                  MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH,
+                  MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH &&
+                  MRW_LEVEL_CEL == MRW_LEVEL_STUDIO + MRW_PROGRAM_CEL,
               "each material program is a level");
 
 /* An image that finds no room costs only itself, like one that cannot be read. */
@@ -298,11 +308,13 @@ static bool record_image(mrw_store *store, mrw_material_image *image, mrw_image_
 }
 
 static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface *surface,
-                         uint32_t packet_record, mrw_error *error)
+                         const mrw_packet *packet, mrw_error *error)
 {
     const mrw_material_program *program = surface->program;
     surface_record *record = mrw_stream_append(stream, mrw_surface_texels(surface));
-    *record = (surface_record){.header = {.packet = packet_record}};
+    *record = (surface_record){.header = {.packet = packet->record,
+                                          .level = MRW_LEVEL_STUDIO + program->number,
+                                          .is_ink = packet->layer == MRW_LAYER_INK}};
     if (program->value_count > 0)
         memcpy(record + 1, surface->values, program->value_count * sizeof(float));
     for (uint32_t i = 0; i < program->image_count; i++) {
@@ -368,7 +380,7 @@ bool mrw_attach_surfaces(mrw_store *store, mrw_run *run, mrw_packet *packet,
         if (surface != written) {
             written = surface;
             offset = run->stream.count;
-            if (!write_record(store, &run->stream, surface, packet->record, error))
+            if (!write_record(store, &run->stream, surface, packet, error))
                 return false;
         }
         mesh->record.packet = offset;

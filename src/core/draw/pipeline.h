@@ -86,7 +86,8 @@ void mrw_pipeline_release(mrw_pipeline *pipeline);
 typedef struct mrw_surface_header {
     uint32_t packet; /* the offset of its record */
     uint32_t mark;
-    uint32_t unused[2];
+    uint32_t level; /* of its own program */
+    uint32_t is_ink;
 } mrw_surface_header;
 
 /* 0 for NULL. */

@@ -5,11 +5,15 @@
 /* The JSON files of this folder, which the build turns into terminated arrays. */
 extern const char mrw_studio_json[];
 extern const char mrw_weapon_finish_json[];
+extern const char mrw_cel_json[];
+extern const char mrw_normal_map_json[];
 
 static bool read_built_in(mrw_catalog *catalog, mrw_error *error)
 {
     const char *texts[] = {[MRW_PROGRAM_STUDIO] = mrw_studio_json,
-                           [MRW_PROGRAM_WEAPON_FINISH] = mrw_weapon_finish_json};
+                           [MRW_PROGRAM_WEAPON_FINISH] = mrw_weapon_finish_json,
+                           [MRW_PROGRAM_CEL] = mrw_cel_json,
+                           [MRW_PROGRAM_NORMAL_MAP] = mrw_normal_map_json};
     while (catalog->count < MRW_COUNT_OF(texts)) {
         mrw_manifest *manifest =
             mrw_manifest_read("a built-in manifest", texts[catalog->count],
@@ -17,6 +21,8 @@ static bool read_built_in(mrw_catalog *catalog, mrw_error *error)
         if (!manifest)
             return false;
         manifest->program.number = catalog->count;
+        int32_t ink_width = mrw_manifest_find(manifest, "uInkWidth", NULL);
+        manifest->program.ink_width = ink_width < 0 ? NULL : &manifest->program.slots[ink_width];
         mrw_catalog_add(catalog, manifest);
     }
     return true;
@@ -28,23 +34,52 @@ const mrw_manifest *mrw_catalog_get(mrw_catalog *catalog, uint32_t number, mrw_e
     return exists ? catalog->manifests[number] : NULL;
 }
 
+/* The latest, so that a host's program hides a built-in one. */
+static const mrw_manifest *look_up(const mrw_catalog *catalog, const char *name)
+{
+    for (uint32_t i = catalog->count; i-- > 0;) {
+        if (strcmp(catalog->manifests[i]->info.name, name) == 0)
+            return catalog->manifests[i];
+    }
+    return strcmp(name, mrw_legacy_manifest.info.name) == 0 ? &mrw_legacy_manifest : NULL;
+}
+
+const mrw_manifest *mrw_catalog_list(mrw_catalog *catalog, uint32_t index)
+{
+    if (!read_built_in(catalog, NULL))
+        return NULL;
+    if (index < MRW_PROGRAM_CEL)
+        return catalog->manifests[index];
+    uint32_t skipped = index - MRW_PROGRAM_CEL, hosts = catalog->count - MRW_PROGRAM_FIRST_HOST;
+    if (skipped < hosts)
+        return catalog->manifests[MRW_PROGRAM_FIRST_HOST + skipped];
+    for (uint32_t i = MRW_PROGRAM_CEL; i < MRW_PROGRAM_FIRST_HOST; i++) {
+        const mrw_manifest *manifest = catalog->manifests[i];
+        if (look_up(catalog, manifest->info.name) == manifest && skipped-- == hosts)
+            return manifest;
+    }
+    return NULL;
+}
+
 const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw_error *error)
 {
     if (strcmp(name, mrw_legacy_manifest.info.name) == 0)
         return &mrw_legacy_manifest;
     if (!read_built_in(catalog, error))
         return NULL;
-    for (uint32_t i = 0; i < catalog->count; i++) {
-        if (strcmp(catalog->manifests[i]->info.name, name) == 0)
-            return catalog->manifests[i];
+    const mrw_manifest *found = look_up(catalog, name);
+    if (found) {
+        catalog->named |= (uint64_t)1 << found->program.number;
+        return found;
     }
     mrw_guess guess = {.wrong = name};
     mrw_guess_consider(&guess, mrw_legacy_manifest.info.name);
     for (uint32_t i = 0; i < catalog->count; i++)
         mrw_guess_consider(&guess, catalog->manifests[i]->info.name);
     mrw_set_error(error, MRW_ERROR_MISUSE, "there is no program \"%.80s\"%s", name,
-                  guess.best ? mrw_guess_advice(&guess)
-                             : "; studio, weapon_finish and studio_legacy are built in");
+                  guess.best
+                      ? mrw_guess_advice(&guess)
+                      : "; studio, normal_map, cel, weapon_finish and studio_legacy are built in");
     return NULL;
 }
 
@@ -80,11 +115,13 @@ mrw_manifest *mrw_catalog_draft(mrw_catalog *catalog, const mrw_program_desc *de
 
 bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error)
 {
-    if (mrw_catalog_find(catalog, draft->info.name, NULL))
+    const mrw_manifest *same = look_up(catalog, draft->info.name);
+    if (same && same != catalog->manifests[MRW_PROGRAM_CEL] &&
+        same != catalog->manifests[MRW_PROGRAM_NORMAL_MAP])
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "there is already a program %s", draft->info.name);
     if (catalog->count == MRW_MAX_MATERIAL_PROGRAMS)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: there may be at most %d programs",
-                        draft->info.name, MRW_MAX_MATERIAL_PROGRAMS);
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: a host may add at most %d programs",
+                        draft->info.name, MRW_MAX_MATERIAL_PROGRAMS - MRW_PROGRAM_FIRST_HOST);
     draft->program.number = catalog->count;
     return true;
 }

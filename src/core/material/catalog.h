@@ -9,10 +9,14 @@ typedef struct mrw_catalog {
     const mrw_allocator *allocator;
     mrw_manifest *manifests[MRW_MAX_MATERIAL_PROGRAMS]; /* by the program's number */
     uint32_t count;
+    uint64_t named; /* a bit for each program that was looked up by its name */
 } mrw_catalog;
 
 /* NULL past the last, or with an error if there was no memory for the built-in ones. */
 const mrw_manifest *mrw_catalog_get(mrw_catalog *catalog, uint32_t number, mrw_error *error);
+
+/* Likewise, but in the order of mrw_get_program. */
+const mrw_manifest *mrw_catalog_list(mrw_catalog *catalog, uint32_t index);
 
 /* It knows `studio_legacy` too. The error suggests the nearest name. */
 const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw_error *error);

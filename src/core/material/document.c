@@ -4,6 +4,7 @@
 #include "core/material/materials.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -114,10 +115,15 @@ static void drop_unknown_parameter(material_reader *reader, const mrw_manifest *
     }
     const char *advice = nearest.best ? mrw_guess_advice(&nearest)
                                       : mrw_guess_or_list(&alike, "for such a value it has");
-    const mrw_manifest *finish =
-        mrw_catalog_get(&reader->materials->programs, MRW_PROGRAM_WEAPON_FINISH, NULL);
-    if (finish && mrw_manifest_find(finish, name, NULL) >= 0)
-        advice = "; weapon_finish has it";
+    char owner[32];
+    for (uint32_t i = MRW_PROGRAM_WEAPON_FINISH; i < MRW_PROGRAM_FIRST_HOST && advice != owner;
+         i++) {
+        const mrw_manifest *other = mrw_catalog_get(&reader->materials->programs, i, NULL);
+        if (other && mrw_manifest_find(other, name, NULL) >= 0) {
+            snprintf(owner, sizeof owner, "; %s has it", other->info.name);
+            advice = owner;
+        }
+    }
     mrw_error cause;
     mrw_set_error(&cause, MRW_ERROR_CORRUPT, "the program %s has no parameter \"%.80s\"%s",
                   manifest->info.name, name, advice);
@@ -498,7 +504,7 @@ static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
 }
 
 /* No server can change a document's values, so what is switched off there never shows. */
-static void warn_if_switched_off(const mrw_json *entry)
+static void warn_if_switched_off(mrw_catalog *catalog, const mrw_json *entry)
 {
     static const char *const switches[][2] = {
         {"uPattern", "uLayerMix"},     {"uWearMap", "uWear"},
@@ -507,8 +513,10 @@ static void warn_if_switched_off(const mrw_json *entry)
     };
     const mrw_json *parameters = mrw_json_optional(entry, "params");
     const mrw_json *name = mrw_json_optional(entry, "program");
-    const char *program = name ? name->text : NULL;
-    bool built_in = program && (!strcmp(program, "studio") || !strcmp(program, "weapon_finish"));
+    const mrw_manifest *manifest =
+        name && name->text ? mrw_catalog_find(catalog, name->text, NULL) : NULL;
+    bool built_in = manifest && manifest->program.has_contract &&
+                    manifest->program.number < MRW_PROGRAM_FIRST_HOST;
     for (size_t i = 0; built_in && i < MRW_COUNT_OF(switches); i++) {
         const mrw_json *idle = mrw_json_optional(parameters, switches[i][0]);
         bool is_set = mrw_json_is(idle, MRW_JSON_OBJECT) ||
@@ -557,7 +565,7 @@ static void check_text(material_reader *reader, const mrw_json *root, const mrw_
     for (const mrw_json *entry = list->first; entry && entry->index < MOST_DOCUMENT_ENTRIES;
          entry = entry->next) {
         warn_if_unused(entry, model);
-        warn_if_switched_off(entry);
+        warn_if_switched_off(&reader->materials->programs, entry);
     }
 }
 

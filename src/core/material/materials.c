@@ -172,6 +172,9 @@ static void guard_coverage(const mrw_material_program *program, float *values)
     values[program->roles[MRW_ROLE_DISSOLVE]->index] = 0;
     values[program->roles[MRW_ROLE_NOISE]->index] = 0;
     values[program->roles[MRW_ROLE_GLITCH_AMOUNT]->index] = 0;
+    /* It would show round a corner before the model does. */
+    if (program->ink_width)
+        values[program->ink_width->index] = 0;
 }
 
 void mrw_zero_guarded_values(const mrw_material_program *program, float *values)

@@ -61,9 +61,14 @@ typedef enum mrw_role {
 } mrw_role;
 
 /* Programs are never removed, so a pointer to one lasts as long as the renderer. */
-#define MRW_MAX_MATERIAL_PROGRAMS 32
-#define MRW_PROGRAM_STUDIO 0
-#define MRW_PROGRAM_WEAPON_FINISH 1
+enum {
+    MRW_PROGRAM_STUDIO,
+    MRW_PROGRAM_WEAPON_FINISH,
+    MRW_PROGRAM_CEL, /* from here on, a host's program may take the name */
+    MRW_PROGRAM_NORMAL_MAP,
+    MRW_PROGRAM_FIRST_HOST,
+    MRW_MAX_MATERIAL_PROGRAMS = MRW_PROGRAM_FIRST_HOST + 30
+};
 
 /* What drawing needs of a manifest, which owns it. */
 typedef struct mrw_material_program {
@@ -77,11 +82,12 @@ typedef struct mrw_material_program {
     uint32_t image_count;
     bool has_contract;
     const mrw_slot *roles[MRW_ROLE_COUNT]; /* NULL where the program has none */
+    const mrw_slot *ink_width;             /* likewise */
 } mrw_material_program;
 
-/* `studio` lists its parameters in the order of the roles, and `weapon_finish` starts with the same
- * ones. So the first's values and images are the start of the second's, and one shader
- * draws both. */
+/* `studio` lists its parameters in the order of the roles, and the other built-in programs start
+ * with the same ones. So its values and images are the start of theirs, and one shader draws them
+ * all. */
 typedef struct mrw_surface {
     const mrw_material_program *program;
     const float *values;

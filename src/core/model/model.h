@@ -159,8 +159,9 @@ typedef struct mrw_model {
     bool has_split_corners; /* some normal is on another bone than its vertex */
 
     /* On the GPU. Both layers have the same corners, and so share the indices. */
-    mrw_span indices;     /* in the file's order, then in the vertex cache's */
-    mrw_span vertices[2]; /* by mrw_layer */
+    mrw_span indices;                   /* in the file's order, then in the vertex cache's */
+    mrw_span vertices[2];               /* by mrw_layer */
+    mrw_span ink_indices, ink_vertices; /* see ink_hull.h */
 } mrw_model;
 
 static inline uint32_t mrw_bone_group_count(const mrw_model *model)

@@ -1,7 +1,7 @@
 #include "core/model/store.h"
 
 #include "core/base/base.h"
-#include "core/model/mesh_builder.h"
+#include "core/model/ink_hull.h"
 #include "core/model/model.h"
 
 /* A skin that this many passes did not use is idle. */
@@ -151,6 +151,25 @@ bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer lay
     return uploaded;
 }
 
+bool mrw_store_upload_ink_hull(mrw_store *store, mrw_model *model, mrw_error *error)
+{
+    assert(model->ink_vertices.count == 0);
+    mrw_device *device = store->device;
+    mrw_geometry hull;
+    if (!mrw_geometry_build(&hull, model, MRW_LAYER_SURFACE, store->look->profile,
+                            &device->allocator, error))
+        return false;
+    bool uploaded =
+        mrw_geometry_make_ink_hull(&hull, model->index_count, &device->allocator, error) &&
+        (model->ink_indices.count > 0 ||
+         mrw_shared_buffer_add(&store->indices, device, hull.cache_indices, model->index_count,
+                               &model->ink_indices, error)) &&
+        mrw_shared_buffer_add(&store->vertices, device, hull.vertices, hull.vertex_count,
+                              &model->ink_vertices, error);
+    mrw_geometry_release(&hull, &device->allocator);
+    return uploaded;
+}
+
 static bool upload_skin(mrw_store *store, const mrw_texture *texture, mrw_team_colors colors,
                         mrw_skin_slot *slot, mrw_error *error)
 {
@@ -237,6 +256,8 @@ void mrw_store_evict(mrw_store *store, mrw_model *model)
     mrw_shared_buffer_remove(&store->indices, &model->indices);
     mrw_shared_buffer_remove(&store->vertices, &model->vertices[MRW_LAYER_SURFACE]);
     mrw_shared_buffer_remove(&store->vertices, &model->vertices[MRW_LAYER_SHELL]);
+    mrw_shared_buffer_remove(&store->indices, &model->ink_indices);
+    mrw_shared_buffer_remove(&store->vertices, &model->ink_vertices);
 }
 
 void mrw_store_release(mrw_store *store)

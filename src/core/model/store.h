@@ -57,6 +57,7 @@ void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
 /* The model must have triangles, and not yet be on the GPU for this layer. */
 bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer layer,
                                mrw_error *error);
+bool mrw_store_upload_ink_hull(mrw_store *store, mrw_model *model, mrw_error *error);
 
 /* These upload the skin if they must. The result is NULL, or valid until the next call. */
 const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_team_colors colors,

@@ -11,7 +11,7 @@ static const mrw_manifest *manifest_of(const mrw_program_info *program)
 const mrw_program_info *mrw_get_program(mrw_renderer *renderer, uint32_t index)
 {
     const mrw_manifest *manifest =
-        renderer->shut_down ? NULL : mrw_catalog_get(&renderer->materials.programs, index, NULL);
+        renderer->shut_down ? NULL : mrw_catalog_list(&renderer->materials.programs, index);
     return manifest ? &manifest->info : NULL;
 }
 

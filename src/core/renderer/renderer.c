@@ -366,7 +366,10 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
     uint32_t levels =
         MRW_MAX(MRW_LEVEL_FIRST_HOST, MRW_LEVEL_STUDIO + renderer->materials.programs.count);
     for (mrw_level level = MRW_LEVEL_PLAIN; (uint32_t)level < levels; level++) {
-        if (!compile_level(renderer, level, error))
+        /* A game that uses neither of these two does not wait for them. */
+        bool is_wanted = level < MRW_LEVEL_CEL || level >= MRW_LEVEL_FIRST_HOST ||
+                         renderer->materials.programs.named >> (level - MRW_LEVEL_STUDIO) & 1;
+        if (is_wanted && !compile_level(renderer, level, error))
             return false;
     }
     for (mrw_step step = MRW_STEP_CLASSIFY; step < MRW_STEP_COUNT; step++) {

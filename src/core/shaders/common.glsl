@@ -19,6 +19,9 @@ uniform vec4 u_view[VIEW_TEXELS];
 uniform usamplerBuffer u_stream;
 #endif
 
+// Whether this shader draws the meshes of that built-in program.
+#define DRAWS_LEVEL(level) (LEVEL >= level && LEVEL < LEVEL_FIRST_HOST)
+
 // Some drivers pay for each vector here, so they are packed, and left out when unused.
 VARYING vec4 v_place; // texture coordinates, page layer, eye depth
 VARYING vec4 v_color;
@@ -36,6 +39,9 @@ VARYING vec4 v_to_eye;           // and its t
 flat VARYING vec4 v_light;       // its direction, and the level of ambient plus shade
 flat VARYING vec4 v_light_color; // and the level of shade alone
 #endif
+#if DRAWS_LEVEL(LEVEL_CEL)
+flat VARYING vec3 v_light_curve; // see light.frag
+#endif
 
 bool has(uint flags, uint flag)
 {
@@ -46,4 +52,11 @@ bool has(uint flags, uint flag)
 vec3 unit(vec3 vector)
 {
     return vector * inversesqrt(max(dot(vector, vector), 1e-30));
+}
+
+// The share of the shade light that a surface loses, by its normal's cosine with the light's way.
+float wrapped_shadow(float incidence)
+{
+    const float WRAP = 1.4953241; // how far past the terminator light reaches
+    return max((min(incidence, 1.0) + WRAP - 1.0) / WRAP, 0.0);
 }

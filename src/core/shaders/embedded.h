@@ -10,6 +10,10 @@ extern const char mrw_skin_frag[];
 extern const char mrw_image_frag[];
 extern const char mrw_surface_frag[];
 extern const char mrw_finish_frag[];
+extern const char mrw_light_frag[];
+extern const char mrw_cel_vert[];
+extern const char mrw_cel_frag[];
+extern const char mrw_normal_map_frag[];
 extern const char mrw_stock_frag[];
 
 #endif

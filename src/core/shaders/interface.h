@@ -23,10 +23,12 @@ typedef enum mrw_level {
     MRW_LEVEL_FOG,
     MRW_LEVEL_CUTOUT,     /* from here on they discard, which costs a GPU its early depth writes */
     MRW_LEVEL_EVERYTHING, /* entity lights, and normals with bones of their own */
-    MRW_LEVEL_STUDIO,     /* the two built-in material programs */
+    MRW_LEVEL_STUDIO,     /* the built-in material programs */
     MRW_LEVEL_FINISH,
+    MRW_LEVEL_CEL,
+    MRW_LEVEL_NORMAL_MAP,
     MRW_LEVEL_FIRST_HOST, /* the chain ends: each of a host's programs draws only its own meshes */
-    MRW_LEVEL_COUNT = MRW_LEVEL_STUDIO + 32
+    MRW_LEVEL_COUNT = MRW_LEVEL_FIRST_HOST + 30
 } mrw_level;
 
 /* What a program samples. A change of it ends a batch anyway, so each has its own programs. */
@@ -80,6 +82,7 @@ enum {
     MRW_SURFACE_VALUES = 5,
     MRW_SURFACE_TEXELS = MRW_SURFACE_VALUES + 64,
     MRW_MOST_ANISOTROPY = 16,
+    MRW_INK_UNIT = 16000,                 /* see ink_hull.h */
     MRW_BONE_ROWS = 2 * 3 * MRW_MAX_BONES /* the bones, then the light bones */
 };
 

@@ -32,11 +32,14 @@ static void define_interface(preamble *lines)
     DEFINE_NUMBER(lines, LEVEL_EVERYTHING);
     DEFINE_NUMBER(lines, LEVEL_STUDIO);
     DEFINE_NUMBER(lines, LEVEL_FINISH);
+    DEFINE_NUMBER(lines, LEVEL_CEL);
+    DEFINE_NUMBER(lines, LEVEL_NORMAL_MAP);
     DEFINE_NUMBER(lines, LEVEL_FIRST_HOST);
     DEFINE_NUMBER(lines, SURFACE_IMAGES);
     DEFINE_NUMBER(lines, SURFACE_VALUES);
     DEFINE_NUMBER(lines, SURFACE_TEXELS);
     DEFINE_NUMBER(lines, MOST_ANISOTROPY);
+    DEFINE_NUMBER(lines, INK_UNIT);
     DEFINE_NUMBER(lines, VIEW_TEXELS);
     DEFINE_NUMBER(lines, PACKET_TEXELS);
     DEFINE_NUMBER(lines, BONE_ROWS);
@@ -110,6 +113,12 @@ static const char *text_if(bool wanted, const char *text)
     return wanted && text ? text : "";
 }
 
+/* A built-in program's text, for the levels of the chain that can draw it. */
+static const char *text_from(mrw_level first, mrw_variant variant, const char *text)
+{
+    return text_if(variant.level >= first && variant.level < MRW_LEVEL_FIRST_HOST, text);
+}
+
 bool mrw_program_prepare(mrw_program *program, mrw_device *device, const mrw_program_source *source,
                          mrw_error *failure, mrw_error *error)
 {
@@ -160,6 +169,7 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
                             mrw_prelude_vert,
                             mrw_stock_vert,
                             text_if(surfaces, material->parameters),
+                            text_from(MRW_LEVEL_CEL, variant, mrw_cel_vert),
                             first_line,
                             text_if(surfaces, material->vertex),
                             NULL};
@@ -173,7 +183,10 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
                               text_if(surfaces, mrw_surface_frag),
                               mrw_stock_frag,
                               text_if(surfaces, material->parameters),
-                              text_if(variant.level == MRW_LEVEL_FINISH, mrw_finish_frag),
+                              text_from(MRW_LEVEL_FINISH, variant, mrw_finish_frag),
+                              text_from(MRW_LEVEL_CEL, variant, mrw_light_frag),
+                              text_from(MRW_LEVEL_CEL, variant, mrw_cel_frag),
+                              text_from(MRW_LEVEL_NORMAL_MAP, variant, mrw_normal_map_frag),
                               first_line,
                               text_if(surfaces, material->fragment),
                               NULL};

@@ -5,9 +5,7 @@ invariant gl_Position;
 
 float light_level(Packet packet, uint flags, vec3 normal)
 {
-    const float WRAP = 1.4953241; // how far past the terminator light reaches
-    float incidence = min(dot(normal, packet.light_direction), 1.0);
-    float shadow = max((incidence + WRAP - 1.0) / WRAP, 0.0);
+    float shadow = wrapped_shadow(dot(normal, packet.light_direction));
     float level = has(flags, MESH_FLAT) ? packet.ambient + 0.8 * packet.shade
                                         : packet.ambient + packet.shade - packet.shade * shadow;
     return gamma_entry(4.0 * min(level, 255.0)).x;
@@ -88,6 +86,10 @@ vec3 flattened(vec3 world, vec3 projection)
 vec3 move_vertex(Vertex vertex, Packet packet, vec3 world);
 #endif
 
+#if DRAWS_LEVEL(LEVEL_CEL)
+vec3 ink_offset(vec3 world, vec3 outward);
+#endif
+
 #if LEVEL >= LEVEL_STUDIO
 vec4 glitched(vec4 clip)
 {
@@ -108,6 +110,10 @@ void pass_on_highlight_inputs(Packet packet, vec3 normal, vec3 to_eye, vec2 chro
     v_to_eye = vec4(to_eye, chrome.t);
     v_light = vec4(packet.light_direction, gamma_entry(4.0 * min(packet.ambient + packet.shade, 255.0)).x);
     v_light_color = vec4(packet.color, gamma_entry(4.0 * packet.shade).x);
+#if DRAWS_LEVEL(LEVEL_CEL)
+    float gamma = log(gamma_entry(682.0).y / 1023.0) / log(682.0 / 1023.0);
+    v_light_curve = vec3(gamma_entry(4.0 * packet.ambient).x, gamma, packet.entity_light_count);
+#endif
 }
 #endif
 
@@ -133,6 +139,10 @@ void main()
     world.xyz = move_vertex(vertex, packet, world.xyz);
 #endif
     vec3 normal = unit(vec4(vertex.normal, 0.0) * normal_bone);
+#if DRAWS_LEVEL(LEVEL_CEL)
+    if (has(mesh.flags, MESH_SURFACE) && IS_INK)
+        world.xyz += ink_offset(world.xyz, normal * length(vertex.normal) / float(INK_UNIT));
+#endif
     vec4 clip = CLIP_FROM_WORLD * world;
 #if LEVEL >= LEVEL_STUDIO
     v_surface = surface_start;

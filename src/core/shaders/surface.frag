@@ -17,8 +17,16 @@ struct Fragment {
 
 vec4 shade(Fragment fragment);
 
-#if LEVEL == LEVEL_FINISH
-Place chrome_place; // found ahead of the branch that calls shade(), since it takes derivatives
+// The variables take derivatives, and so are found ahead of the branches that read them.
+#if DRAWS_LEVEL(LEVEL_FINISH)
+Place chrome_place;
+#endif
+#if DRAWS_LEVEL(LEVEL_CEL)
+vec4 shade_cel(Fragment fragment);
+#endif
+#if DRAWS_LEVEL(LEVEL_NORMAL_MAP)
+vec3 world_across, world_down;
+vec4 shade_normal_map(Fragment fragment);
 #endif
 
 #if HAS_CONTRACT
@@ -76,27 +84,45 @@ bool is_covered(Place place) { return true; }
 vec4 base_color(vec4 skin, Place place) { return skin; }
 #endif
 
+#if LEVEL >= LEVEL_FINISH
+vec4 shade_by_program(Place place, vec4 base)
+{
+    Fragment fragment = Fragment(place, base, v_color.rgb, unit(v_normal.xyz), unit(v_to_eye.xyz),
+                                 vec2(v_normal.w, v_to_eye.w) / 64.0, v_light.xyz, v_light_color.rgb,
+                                 v_light.w, v_light_color.w, !has(v_flags, MESH_UNLIT | MESH_GRAY));
+    vec4 color = base * v_color, opacity = vec4(1.0, 1.0, 1.0, v_color.a);
+    if (LEVEL >= LEVEL_FIRST_HOST || has(v_flags, MESH_FINISH))
+        color = clamp(shade(fragment), 0.0, 1.0) * opacity;
+#if DRAWS_LEVEL(LEVEL_CEL)
+    else if (SURFACE_LEVEL == LEVEL_CEL)
+        color = clamp(shade_cel(fragment), 0.0, 1.0) * opacity;
+#endif
+#if DRAWS_LEVEL(LEVEL_NORMAL_MAP)
+    else if (SURFACE_LEVEL == LEVEL_NORMAL_MAP)
+        color = clamp(shade_normal_map(fragment), 0.0, 1.0) * opacity;
+#endif
+    return color;
+}
+#else
+vec4 shade_by_program(Place place, vec4 base) { return base * v_color; }
+#endif
+
 vec4 shade_surface()
 {
     surface_start = v_surface;
     Place place = place_of(v_place.xy);
-#if LEVEL == LEVEL_FINISH
+#if DRAWS_LEVEL(LEVEL_FINISH)
     chrome_place = place_of(vec2(v_normal.w, v_to_eye.w) / 64.0);
+#endif
+#if DRAWS_LEVEL(LEVEL_NORMAL_MAP)
+    world_across = -dFdx(v_to_eye.xyz);
+    world_down = -dFdy(v_to_eye.xyz);
 #endif
     vec4 skin = sample_skin();
     if (LEVEL < LEVEL_FIRST_HOST && !has(v_flags, MESH_SURFACE))
         return skin * v_color;
 
-    vec4 base = base_color(skin, place);
-    vec4 color = base * v_color;
-#if LEVEL >= LEVEL_FINISH
-    if (LEVEL >= LEVEL_FIRST_HOST || has(v_flags, MESH_FINISH)) {
-        color = shade(Fragment(place, base, v_color.rgb, unit(v_normal.xyz), unit(v_to_eye.xyz),
-                               vec2(v_normal.w, v_to_eye.w) / 64.0, v_light.xyz, v_light_color.rgb,
-                               v_light.w, v_light_color.w, !has(v_flags, MESH_UNLIT | MESH_GRAY)));
-        color = clamp(color, 0.0, 1.0) * vec4(1.0, 1.0, 1.0, v_color.a);
-    }
-#endif
+    vec4 color = shade_by_program(place, base_color(skin, place));
     bool stock_color = has(v_flags, MESH_STOCK_COLOR);
     color = mix(color, skin * v_color, bvec4(bvec3(stock_color), has(v_flags, MESH_STOCK_ALPHA)));
     if (!is_covered(place))

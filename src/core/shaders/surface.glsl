@@ -11,6 +11,9 @@ uniform uvec4 u_surface[SURFACE_TEXELS];
 uvec4 surface_texel(int i) { return u_surface[i]; }
 #endif
 
+#define SURFACE_LEVEL int(surface_texel(0).z)
+#define IS_INK (surface_texel(0).w != 0u)
+
 struct Image {
     vec2 corner; // in texels of its page
     float layer;
