@@ -1,5 +1,5 @@
 /* A GL context and a framebuffer with no window, for tools, tests and benchmarks. OSMesa and EGL
- * are loaded at run time, so a program runs where either is missing.
+ * are loaded at run time, so a program runs where either is missing. Windows has WGL instead.
  *
  * Threads: the one that created it. */
 #ifndef MARROW_OFFSCREEN_H
@@ -13,9 +13,10 @@ typedef struct mrw_offscreen mrw_offscreen;
 
 /* With LIBGL_ALWAYS_SOFTWARE=1 in the environment, no GPU is tried. */
 typedef enum mrw_offscreen_api {
-    MRW_OFFSCREEN_ANY, /* EGL on a GPU, or else OSMesa, or else EGL in software */
+    MRW_OFFSCREEN_ANY, /* EGL on a GPU, or else OSMesa, or else EGL in software; or WGL */
     MRW_OFFSCREEN_OSMESA,
-    MRW_OFFSCREEN_EGL /* on a GPU if there is one */
+    MRW_OFFSCREEN_EGL, /* on a GPU if there is one */
+    MRW_OFFSCREEN_WGL  /* on a hidden window, so it needs a desktop */
 } mrw_offscreen_api;
 
 typedef enum mrw_gl_profile {

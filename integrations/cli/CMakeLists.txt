@@ -8,8 +8,8 @@ marrow_strict(marrow_verbs)
 file(RELATIVE_PATH plugin_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/marrow)
 target_compile_definitions(marrow_verbs PRIVATE MARROW_PLUGIN_FOLDER="${plugin_folder}")
 target_include_directories(marrow_verbs INTERFACE .)
-target_link_libraries(marrow_verbs PUBLIC marrow::static marrow_cglm marrow_cjson marrow_stb
-                      PRIVATE marrow_animation marrow_find_game)
+target_link_libraries(marrow_verbs PUBLIC marrow::static marrow_cglm marrow_cjson marrow_stb marrow_common
+                      PRIVATE marrow_animation)
 
 add_executable(marrow_cli main.c)
 marrow_strict(marrow_cli)

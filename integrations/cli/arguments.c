@@ -1,16 +1,9 @@
 #include "arguments.h"
 
 #include <ctype.h>
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-#define MAX_FLAGS 48
-
-/* What getopt_long returns for flag 0; beyond any letter. */
-#define FIRST_CODE 256
 
 static void print_help(const syntax *verb)
 {
@@ -25,31 +18,28 @@ static void print_help(const syntax *verb)
     printf("\nExample: %s %s\n", program_name, verb->example);
 }
 
-static void describe(const syntax *verb, struct option *options, char *letters)
+/* The option that `length` letters name, or are the start of and of no other. NULL if none is. */
+static const flag *find_flag(const syntax *verb, const char *name, size_t length)
 {
-    for (int i = 0; verb->flags[i].name; i++) {
-        const flag *each = &verb->flags[i];
-        *options++ = (struct option){each->name, each->value_name ? required_argument : no_argument,
-                                     NULL, each->letter ? each->letter : FIRST_CODE + i};
-        if (each->letter)
-            *letters++ = each->letter;
-        if (each->letter && each->value_name)
-            *letters++ = ':';
+    const flag *found = NULL;
+    int count = 0;
+    for (const flag *each = verb->flags; each->name; each++) {
+        if (strncmp(each->name, name, length) != 0)
+            continue;
+        if (each->name[length] == '\0')
+            return each;
+        found = each;
+        count++;
     }
+    return count == 1 && length > 0 ? found : NULL;
 }
 
-static bool refuse_option(int code, char **argv)
+static const flag *find_letter(const syntax *verb, char letter)
 {
-    /* A program without verbs gives an empty one. */
-    char help[64];
-    snprintf(help, sizeof help, "%s %s%s--help", program_name, argv[0], *argv[0] ? " " : "");
-    /* Within a word such as -size, optind has not moved on, so only the letter is known. */
-    if (code == '?' && optopt && optopt < FIRST_CODE)
-        return FAIL("-%c is not an option, and names take two dashes; see %s", optopt, help);
-    const char *cause = code == ':' ? "needs a value"
-                        : optopt    ? "takes no value"
-                                    : "is not an option";
-    return FAIL("%s %s; see %s", argv[optind - 1], cause, help);
+    const flag *each = verb->flags;
+    while (each->name && each->letter != letter)
+        each++;
+    return each->name ? each : NULL;
 }
 
 static bool is_list(const flag *given)
@@ -78,36 +68,49 @@ static bool take_word(const syntax *verb, const flag *last, const char *word, in
     return true;
 }
 
+/* Takes --name, --name=VALUE, --name VALUE, -x, -xVALUE or -x VALUE, and leaves `*at` on the last
+ * word of it. NULL after a failure. */
+static const flag *take_option(const syntax *verb, int argc, char **argv, int *at)
+{
+    const char *word = argv[*at];
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    const flag *given =
+        is_long ? find_flag(verb, word + 2, length - 2) : find_letter(verb, word[1]);
+    const char *value = word[length] ? word + length + is_long : NULL;
+    if (given && given->value_name && !value && *at + 1 < argc)
+        value = argv[++*at];
+    if (given && !given->value_name == !value)
+        return store(given, value ? value : "") ? given : NULL;
+    const char *cause = given     ? (value ? "takes no value" : "needs a value")
+                        : is_long ? "is not an option"
+                                  : "is not an option, and names take two dashes";
+    /* A program without verbs gives an empty one. */
+    report("%.*s %s; see %s %s%s--help", given || is_long ? (int)strlen(word) : 2, word, cause,
+           program_name, argv[0], *argv[0] ? " " : "");
+    return NULL;
+}
+
 bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *status)
 {
-    struct option options[MAX_FLAGS + 2] = {{"help", no_argument, NULL, 'h'}};
-    /* The dash has each operand returned in its place, as the value of option 1. */
-    char letters[2 * MAX_FLAGS + 4] = "-:h";
-    describe(verb, options + 1, letters + strlen(letters));
-
     *status = STATUS_USAGE;
     const flag *last = NULL;
-    int count = 0;
-    for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
-        if (code == 'h') {
+    int count = 0, at = 1;
+    for (; at < argc && strcmp(argv[at], "--") != 0; at++) {
+        const char *word = argv[at];
+        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             print_help(verb);
             *status = STATUS_SUCCESS;
             return false;
         }
-        if (code == '?' || code == ':')
-            return refuse_option(code, argv);
-        if (code == 1 && !take_word(verb, last, optarg, &count))
+        bool is_option = word[0] == '-' && word[1];
+        if (is_option)
+            last = take_option(verb, argc, argv, &at);
+        if (is_option ? !last : !take_word(verb, last, word, &count))
             return false;
-        for (int i = 0; verb->flags[i].name; i++) {
-            if (options[i + 1].val == code) {
-                last = &verb->flags[i];
-                if (!store(last, optarg ? optarg : ""))
-                    return false;
-            }
-        }
     }
-    for (int i = optind; i < argc; i++)
-        take_word(verb, NULL, argv[i], &count);
+    while (++at < argc)
+        take_word(verb, NULL, argv[at], &count);
     return count == verb->operand_count || FAIL("usage: %s %s", program_name, verb->usage);
 }
 

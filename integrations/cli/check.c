@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* One fault of a document. It owns the message. */
 typedef struct finding {

@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *program_name = "marrow";
 
@@ -45,7 +44,7 @@ void print_path(const char *path, const char *after)
     char *printable = allocate(size, 1);
     mrw_make_printable(printable, size, path);
     bool has_controls = count_question_marks(printable) > count_question_marks(path);
-    printf("%s%s", has_controls || isatty(STDOUT_FILENO) ? printable : path, after);
+    printf("%s%s", has_controls || is_terminal(stdout) ? printable : path, after);
     free(printable);
 }
 
@@ -54,7 +53,7 @@ void show_progress(uint32_t done, uint32_t total, const char *name)
     enum {
         ROOM = 60
     };
-    shows_progress = isatty(STDERR_FILENO);
+    shows_progress = is_terminal(stderr);
     if (!shows_progress)
         return;
     char printable[ROOM + 1];
@@ -88,9 +87,9 @@ void *allocate(size_t count, size_t size)
 
 char *join_path(const char *folder, size_t folder_length, const char *path)
 {
-    if (path[0] == '/')
+    if (is_absolute(path))
         folder_length = 0;
-    bool needs_slash = folder_length > 0 && folder[folder_length - 1] != '/';
+    bool needs_slash = folder_length > 0 && !is_separator(folder[folder_length - 1]);
     size_t size = folder_length + strlen(path) + 2;
     char *joined = allocate(size, 1);
     snprintf(joined, size, "%.*s%s%s", (int)folder_length, folder, needs_slash ? "/" : "", path);
@@ -118,6 +117,8 @@ mrw_renderer *create_renderer(const mrw_renderer_desc *desc)
         report_error(&error);
     return renderer;
 }
+
+const char *const backend_names[] = {"any", "osmesa", "egl", "wgl", NULL};
 
 bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscreen **offscreen)
 {

@@ -2,11 +2,11 @@
 #ifndef MARROW_CLI_H
 #define MARROW_CLI_H
 
+#include "system.h"
+
 #include <marrow/marrow.h>
 
 #include <cjson/cJSON.h>
-
-#include <stdio.h>
 
 typedef enum exit_status {
     STATUS_SUCCESS,
@@ -32,10 +32,7 @@ exit_status run_uninstall(int argc, char **argv);
 /* For messages and help. The benchmark shares this code, under its own name. */
 extern const char *program_name;
 
-#ifdef __GNUC__
-__attribute__((format(printf, 1, 2)))
-#endif
-void report(const char *format, ...);
+PRINTF_LIKE(1, 2) void report(const char *format, ...);
 
 const char *last_report(void);
 
@@ -56,6 +53,10 @@ char *join_path(const char *folder, size_t folder_length, const char *path);
 
 /* With its log on standard error. Reports a failure. */
 mrw_renderer *create_renderer(const mrw_renderer_desc *desc);
+
+/* The values of --backend, in the order of mrw_offscreen_api. */
+extern const char *const backend_names[];
+#define BACKEND_HELP "osmesa or egl, or wgl on Windows; the default tries each"
 
 /* Reports a failure. The caller destroys `*offscreen` either way, after the renderer. */
 bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscreen **offscreen);

@@ -209,8 +209,8 @@ static const char *preset_in_game(const job *work)
 {
     const char *folder = work->game.directory, *path = work->preset;
     size_t length = folder && path ? strlen(folder) : 0;
-    length -= length > 0 && folder[length - 1] == '/';
-    return length > 0 && strncmp(path, folder, length) == 0 && path[length] == '/'
+    length -= length > 0 && is_separator(folder[length - 1]);
+    return length > 0 && strncmp(path, folder, length) == 0 && is_separator(path[length])
                ? path + length + 1
                : path;
 }

@@ -1,10 +1,8 @@
 #include "game.h"
 
-#include "find_game.h"
 #include "output.h"
 #include "paths.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,7 +57,7 @@ void close_game(game_options *game)
 
 bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback)
 {
-    char folder[PATH_MAX];
+    char folder[PATH_SIZE];
     if (!find_game_folder(path, folder)) {
         int length = (int)folder_length(fallback);
         snprintf(folder, sizeof folder, "%.*s", length ? length : 2, length ? fallback : "./");
@@ -70,45 +68,31 @@ bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallb
 
 bool use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path)
 {
-    char *on_disk = find_on_disk(path), folder[PATH_MAX];
+    char *on_disk = find_on_disk(path), folder[PATH_SIZE];
     bool done = game->opened || !find_game_folder(on_disk, folder) ||
                 use_game_folder(renderer, on_disk, on_disk);
     free(on_disk);
     return done;
 }
 
-/* A stream that owns its memory. */
-static FILE *copy_to_stream(const mrw_files *files, void *file, size_t size, mrw_error *error)
-{
-    void *bytes = allocate(size, 1);
-    FILE *stream =
-        files->read(files->user, file, bytes, size, error) ? fmemopen(NULL, size + 1, "w+b") : NULL;
-    if (stream) {
-        fwrite(bytes, 1, size, stream);
-        rewind(stream);
-    }
-    free(bytes);
-    return stream;
-}
-
-FILE *open_input(const game_options *game, const char *name)
+char *read_input(const game_options *game, const char *name, size_t limit, size_t *size)
 {
     if (!game->opened) {
         note_input(NULL, name);
-        FILE *stream = fopen(name, "rb");
-        if (!stream)
-            report("%s: %s", name, strerror(errno));
-        return stream;
+        return read_file(name, limit, size);
     }
     const mrw_files *files = &game->files;
     mrw_error error = {MRW_ERROR_LIMIT, "it is too large"};
-    uint64_t size;
-    void *file = files->open(files->user, &(mrw_file_request){.path = name}, &size, &error);
-    FILE *stream =
-        file && size < INT32_MAX ? copy_to_stream(files, file, (size_t)size, &error) : NULL;
+    uint64_t length = 0;
+    void *file = files->open(files->user, &(mrw_file_request){.path = name}, &length, &error);
+    *size = (size_t)length;
+    char *bytes = file && length <= limit ? allocate(*size + 1, 1) : NULL;
+    bool whole = bytes && files->read(files->user, file, bytes, *size, &error);
     if (file)
         files->close(files->user, file);
-    if (!stream)
-        report("%s: %s", name, error.message);
-    return stream;
+    if (whole)
+        return bytes;
+    report("%s: %s", name, error.message);
+    free(bytes);
+    return NULL;
 }

@@ -40,7 +40,7 @@ bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallb
 /* Without --game: a preset that lies in a game folder has its images looked for there. */
 bool use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path);
 
-/* For what the program reads by itself, rather than through a renderer. */
-FILE *open_input(const game_options *game, const char *name);
+/* For what the program reads by itself, rather than through a renderer. It is like read_file. */
+char *read_input(const game_options *game, const char *name, size_t limit, size_t *size);
 
 #endif

@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 static bool contains_ignoring_case(const char *text, const char *part)
 {
@@ -20,7 +18,7 @@ static bool contains_ignoring_case(const char *text, const char *part)
 static bool write_image(uint32_t index, const char *path)
 {
     /* In a game folder, a file of this name is somebody's own version. */
-    if (access(path, F_OK) == 0) {
+    if (path_exists(path)) {
         report("%s is already there, and is kept", path);
         return true;
     }

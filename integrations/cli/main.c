@@ -1,6 +1,5 @@
 #include "arguments.h"
 
-#include <signal.h>
 #include <string.h>
 
 static const struct {
@@ -61,8 +60,7 @@ static exit_status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    /* So that a limit on the size of files is an error, which leaves nothing behind. */
-    signal(SIGXFSZ, SIG_IGN);
+    prepare_output();
     exit_status status = dispatch(argc, argv);
     if (!close_output(stdout, "standard output") && status == STATUS_SUCCESS)
         status = STATUS_FAILURE;

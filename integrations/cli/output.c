@@ -1,52 +1,67 @@
 #include "output.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-/* What tells one file from another, under any name or link. */
-typedef struct identity {
-    dev_t device;
-    ino_t inode;
-} identity;
-
-static identity *inputs;
+static file_identity *inputs;
 static size_t input_count, input_capacity;
 
 void note_input(void *unused, const char *path)
 {
     (void)unused;
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    file_status status = examine_file(path);
+    if (status.kind != FILE_KIND_REGULAR)
         return;
     if (input_count == input_capacity) {
         input_capacity = 2 * input_capacity + 64;
         inputs = or_exit(realloc(inputs, input_capacity * sizeof *inputs));
     }
-    inputs[input_count++] = (identity){status.st_dev, status.st_ino};
+    inputs[input_count++] = status.identity;
 }
 
 bool check_output_path(const char *path)
 {
-    struct stat status;
-    if (!path || stat(path, &status) != 0)
-        return true;
-    for (size_t i = 0; i < input_count; i++) {
-        if (inputs[i].device == status.st_dev && inputs[i].inode == status.st_ino)
+    file_status status = path ? examine_file(path) : (file_status){0};
+    for (size_t i = 0; status.kind == FILE_KIND_REGULAR && i < input_count; i++) {
+        if (is_same_file(inputs[i], status.identity))
             return FAIL("%s: it is also an input; write to another file", path);
     }
     return true;
 }
 
-void begin_output(output *file)
+/* Room for `size` more bytes, and a terminator. */
+static char *reserve(output *file, size_t size)
 {
-    file->stream = or_exit(open_memstream(&file->bytes, &file->size));
+    if (size >= file->capacity - file->size) {
+        file->capacity = file->size + file->size / 2 + size + 256;
+        file->bytes = or_exit(realloc(file->bytes, file->capacity));
+    }
+    return file->bytes + file->size;
+}
+
+void append_bytes(output *file, const void *bytes, size_t size)
+{
+    memcpy(reserve(file, size), bytes, size);
+    file->size += size;
+}
+
+void append_text(output *file, const char *format, ...)
+{
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    vsnprintf(reserve(file, size), size + 1, format, again);
+    file->size += size;
+    va_end(again);
+    va_end(arguments);
 }
 
 bool finish_output(output *file, const char *path)
 {
     mrw_error error;
     bool written =
-        close_output(file->stream, path ? path : "an output") && path && check_output_path(path) &&
+        path && check_output_path(path) &&
         (mrw_replace_file(path, file->bytes, file->size, &error) || report_error(&error));
     free(file->bytes);
     return written;

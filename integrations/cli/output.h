@@ -7,14 +7,14 @@
 /* Fits mrw_file_observer. Every file that the program reads must pass through here. */
 void note_input(void *unused, const char *path);
 
-/* A file that is being put together in memory. It must not move while `stream` is open. */
+/* A file that is being put together in memory. Start it zeroed. */
 typedef struct output {
-    FILE *stream;
     char *bytes;
-    size_t size;
+    size_t size, capacity;
 } output;
 
-void begin_output(output *file);
+void append_bytes(output *file, const void *bytes, size_t size);
+PRINTF_LIKE(2, 3) void append_text(output *file, const char *format, ...);
 
 /* Refuses a path that leads to an input, by any name or link. NULL passes. */
 bool check_output_path(const char *path);

@@ -1,38 +1,40 @@
 #include "paths.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-size_t folder_length(const char *path)
+/* One name of a path, and whether the disk has been found to have it. */
+typedef struct step {
+    char *name;
+    bool is_matched;
+} step;
+
+/* Of several that match, the first in the order of their bytes wins. */
+static void respell(void *user, const char *listed)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
+    step *wanted = user;
+    if (strcasecmp(listed, wanted->name) != 0 ||
+        (wanted->is_matched && strcmp(listed, wanted->name) > 0))
+        return;
+    memcpy(wanted->name, listed, strlen(listed) + 1);
+    wanted->is_matched = true;
 }
 
 char *find_on_disk(const char *path)
 {
-    if (access(path, F_OK) == 0)
-        return join_path("", 0, path);
-    size_t size = strlen(path) * 4 + 1, used = 0;
-    char *pattern = allocate(size, 1);
-    for (const unsigned char *each = (const unsigned char *)path; *each; each++) {
-        char *end = pattern + used;
-        if (isalpha(*each))
-            snprintf(end, size - used, "[%c%c]", tolower(*each), toupper(*each));
-        else
-            snprintf(end, size - used, strchr("*?[", *each) ? "\\%c" : "%c",
-                     *each == '\\' ? '/' : *each);
-        used += strlen(end);
+    char *found = join_path("", 0, path);
+    for (char *name = found, *end; *name && !path_exists(found); name = end + (*end != '\0')) {
+        end = name + strcspn(name, "/\\");
+        char after = *end ? '/' : '\0';
+        *end = '\0';
+        if (end > name && !path_exists(found)) {
+            char *folder = join_path(found, (size_t)(name - found), "");
+            list_folder(folder, respell, &(step){name, false});
+            free(folder);
+        }
+        *end = after;
     }
-    glob_t matches = {0};
-    char *found = join_path("", 0, glob(pattern, 0, NULL, &matches) ? path : matches.gl_pathv[0]);
-    globfree(&matches);
-    free(pattern);
     return found;
 }
 
@@ -51,13 +53,43 @@ char *number_path(const char *path, uint32_t number, uint32_t count)
 bool make_folders(const char *path, size_t length)
 {
     char *folder = join_path(path, length, "");
-    bool made = true;
-    for (char *slash = folder; made && *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        made = mkdir(folder, 0777) == 0 || errno == EEXIST ||
-               FAIL("%s: the folder cannot be made: %s", folder, strerror(errno));
-        *slash = '/';
-    }
+    bool is_there = length == 0 || path_exists(folder);
+    while (length > 0 && is_separator(path[length - 1]))
+        length--;
+    char *name = join_path("", 0, folder);
+    name[length] = '\0';
+    bool made =
+        is_there ||
+        (make_folders(name, folder_length(name)) &&
+         (make_folder(folder) || FAIL("%s: the folder cannot be made: %s", name, strerror(errno))));
+    free(name);
     free(folder);
     return made;
+}
+
+char *read_file(const char *path, size_t limit, size_t *size)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        report("%s: %s", path, strerror(errno));
+        return NULL;
+    }
+    /* A pipe has no size, so the room grows until a read falls short of it. */
+    uint64_t expected = examine_file(path).size;
+    char *bytes = NULL;
+    *size = 0;
+    for (size_t room = 0; expected <= limit && *size == room && room <= limit;) {
+        room = room == 0 ? (size_t)expected + 1 : room < limit / 2 ? 2 * room : limit + 1;
+        bytes = or_exit(realloc(bytes, room));
+        *size += fread(bytes + *size, 1, room - *size, stream);
+    }
+    bool whole = (!ferror(stream) || FAIL("%s: %s", path, strerror(errno))) &&
+                 ((bytes && *size <= limit) ||
+                  FAIL("%s: it is larger than the limit of %zu MiB", path, limit >> 20));
+    fclose(stream);
+    if (whole)
+        bytes[*size] = '\0';
+    else
+        free(bytes);
+    return whole ? bytes : NULL;
 }

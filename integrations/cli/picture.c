@@ -6,34 +6,35 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define LARGEST_FILE (512u << 20)
 
 picture new_picture(uint32_t width, uint32_t height)
 {
     return (picture){allocate((size_t)width * height, 4), width, height};
 }
 
-static bool decode(picture *image, FILE *file, const char *path)
+static bool decode(picture *image, const uint8_t *bytes, int size, const char *path)
 {
     int width, height, channels;
-    if (!stbi_info_from_file(file, &width, &height, &channels))
+    if (!stbi_info_from_memory(bytes, size, &width, &height, &channels))
         return FAIL("%s: it is not a PNG or TGA picture, or its header is damaged", path);
     if ((uint32_t)width > MAX_PICTURE_SIDE || (uint32_t)height > MAX_PICTURE_SIDE)
         return FAIL("%s: it is %dx%d, and the limit is %u a side", path, width, height,
                     MAX_PICTURE_SIDE);
-    uint8_t *pixels = stbi_load_from_file(file, &width, &height, &channels, 4);
+    uint8_t *pixels = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
     *image = (picture){pixels, (uint32_t)width, (uint32_t)height};
     return pixels || FAIL("%s: it cannot be decoded: %s", path, stbi_failure_reason());
 }
 
 bool read_picture(picture *image, const game_options *game, const char *path)
 {
-    FILE *file = open_input(game, path);
-    if (!file)
-        return false;
-    bool decoded = decode(image, file, path);
-    fclose(file);
+    size_t size;
+    void *bytes = read_input(game, path, LARGEST_FILE, &size);
+    bool decoded = bytes && decode(image, bytes, (int)size, path);
+    free(bytes);
     return decoded;
 }
 
@@ -58,7 +59,7 @@ static void drop_alpha(picture *image)
 
 static void write_bytes(void *file, void *bytes, int size)
 {
-    fwrite(bytes, 1, (size_t)size, file);
+    append_bytes(file, bytes, (size_t)size);
 }
 
 typedef enum format {
@@ -94,15 +95,15 @@ void encode_picture(picture *image, bool keeps_alpha, const char *path, output *
     const int width = (int)image->width, height = (int)image->height, quality = 88;
     const int channels = keeps_alpha ? 4 : 3;
     (keeps_alpha ? straighten_alpha : drop_alpha)(image);
-    begin_output(file);
-    void *stream = file->stream, *pixels = image->pixels;
+    *file = (output){0};
+    void *pixels = image->pixels;
     if (format_of(path) == FORMAT_TGA)
-        stbi_write_tga_to_func(write_bytes, stream, width, height, channels, pixels);
+        stbi_write_tga_to_func(write_bytes, file, width, height, channels, pixels);
     else if (format_of(path) == FORMAT_BMP)
-        stbi_write_bmp_to_func(write_bytes, stream, width, height, channels, pixels);
+        stbi_write_bmp_to_func(write_bytes, file, width, height, channels, pixels);
     else if (format_of(path) == FORMAT_JPEG)
-        stbi_write_jpg_to_func(write_bytes, stream, width, height, channels, pixels, quality);
-    else if (!stbi_write_png_to_func(write_bytes, stream, width, height, channels, pixels, 0))
+        stbi_write_jpg_to_func(write_bytes, file, width, height, channels, pixels, quality);
+    else if (!stbi_write_png_to_func(write_bytes, file, width, height, channels, pixels, 0))
         or_exit(NULL);
 }
 

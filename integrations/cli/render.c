@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 /* The parsed arguments. The strings are argv's. */
 typedef struct render_options {
@@ -102,7 +100,6 @@ static bool read_choices(const typed *text, render_options *options)
     static const char *const schedules[] = {"merged", "per-packet", "immediate", NULL};
     static const char *const filters[] = {"linear", "nearest", NULL};
     static const char *const mipmap_rules[] = {"none", "all", "by-flag", NULL};
-    static const char *const backends[] = {"any", "osmesa", "egl", NULL};
     static const char *const profiles[] = {"any", "compatibility", "core", NULL};
     /* The benchmark spells it as an identifier. */
     bool underscored = text->schedule && strcmp(text->schedule, "per_packet") == 0;
@@ -112,7 +109,7 @@ static bool read_choices(const typed *text, render_options *options)
                       &schedule) ||
         !parse_choice("filter", text->filter, filters, &filter) ||
         !parse_choice("mipmaps", text->mipmaps, mipmap_rules, &mipmaps) ||
-        !parse_choice("backend", text->backend, backends, &backend) ||
+        !parse_choice("backend", text->backend, backend_names, &backend) ||
         !parse_choice("profile", text->profile, profiles, &profile))
         return false;
     options->renderer = (mrw_renderer_desc){.shading = (mrw_shading)shading,
@@ -174,7 +171,7 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
         {"filter", "NAME", "linear (default) or nearest", &text.filter, 0},
         {"mipmaps", "NAME", "none (default), all or by-flag", &text.mipmaps, 0},
         {"schedule", "NAME", "merged (default), per-packet or immediate", &text.schedule, 0},
-        {"backend", "NAME", "osmesa or egl; the default tries both", &text.backend, 0},
+        {"backend", "NAME", BACKEND_HELP, &text.backend, 0},
         {"profile", "NAME", "compatibility or core; the default tries both", &text.profile, 0},
         {"gl33", NULL, "Use nothing newer than OpenGL 3.3", &text.gl33, 0},
         GAME_FLAGS(&options->game),
@@ -315,7 +312,7 @@ static animation describe_animation(job *work)
 
 static bool check_output(const job *work, const char *path, bool *knows_materials)
 {
-    if (path && !*knows_materials && access(path, F_OK) == 0) {
+    if (path && !*knows_materials && path_exists(path)) {
         read_scene_materials(&work->shown, work->renderer);
         *knows_materials = true;
     }
@@ -397,7 +394,7 @@ exit_status run_render(int argc, char **argv)
         print_bones(&work.shown, &bones);
     done = done && (!draws || shoot(&work));
     /* Last, since drawing reads a scene's own images. */
-    if (bones.stream)
+    if (bones.bytes)
         done = finish_output(&bones, done ? options->bones_output : NULL);
     mrw_renderer_destroy(work.renderer);
     mrw_offscreen_destroy(work.offscreen);

@@ -2,7 +2,6 @@
 
 #include "paths.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,9 +73,8 @@ static void make_inline_materials(const scene *shown, entity *each, mrw_renderer
 static mrw_model_id load_entity_model(const scene *shown, const entity *each,
                                       mrw_renderer *renderer, const game_options *game)
 {
-    const char *slash = shown->path ? strrchr(shown->path, '/') : NULL;
-    char *path = join_path(slash ? shown->path : "", slash ? (size_t)(slash + 1 - shown->path) : 0,
-                           each->model_path);
+    const char *beside = shown->path ? shown->path : "";
+    char *path = join_path(beside, folder_length(beside), each->model_path);
     /* Spelled so, what lies beside a scene file is not looked for in the game. */
     bool has_two_places = shown->path && game->opened;
     char *first = join_path(".", has_two_places, path);
@@ -165,8 +163,8 @@ void read_scene_materials(const scene *shown, mrw_renderer *renderer)
             continue;
         const char *path = mrw_model_get_info(renderer, model)->path;
         const char *dot = strrchr(path + folder_length(path), '.');
-        char document[PATH_MAX];
-        snprintf(document, sizeof document, "%.*s.mat", dot ? (int)(dot - path) : PATH_MAX, path);
+        char document[PATH_SIZE];
+        snprintf(document, sizeof document, "%.*s.mat", dot ? (int)(dot - path) : PATH_SIZE, path);
         mrw_check_materials(renderer, &(mrw_check_desc){.path = document}, NULL);
     }
 }
@@ -239,31 +237,29 @@ bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offsc
     return (drawn && mrw_end_pass(renderer, &error)) || report_error(&error);
 }
 
-static void write_bone(FILE *file, const mrw_transform *bone)
+static void write_bone(output *file, const mrw_transform *bone)
 {
     for (int i = 0; i < 12; i++) {
         double value = bone->rows[i / 4][i % 4];
-        fputc(i ? ',' : '[', file);
+        append_text(file, i ? "," : "[");
         /* JSON has no infinity, and a damaged scale can give one. */
-        fprintf(file, isfinite(value) ? "%.6g" : "null", value);
+        append_text(file, isfinite(value) ? "%.6g" : "null", value);
     }
-    fputc(']', file);
+    append_text(file, "]");
 }
 
 void print_bones(const scene *shown, output *bones)
 {
-    begin_output(bones);
-    FILE *file = bones->stream;
-    fputs("{\"entities\":[", file);
+    append_text(bones, "{\"entities\":[");
     for (uint32_t i = 0; i < shown->entity_count; i++) {
-        fputs(i ? ",\n[" : "\n[", file);
+        append_text(bones, i ? ",\n[" : "\n[");
         for (uint32_t bone = 0; bone < shown->entities[i].bone_count; bone++) {
-            fputs(bone ? ",\n" : "", file);
-            write_bone(file, &shown->entities[i].bones[bone]);
+            append_text(bones, "%s", bone ? ",\n" : "");
+            write_bone(bones, &shown->entities[i].bones[bone]);
         }
-        fputc(']', file);
+        append_text(bones, "]");
     }
-    fputs("\n]}\n", file);
+    append_text(bones, "\n]}\n");
 }
 
 void free_scene(scene *shown)

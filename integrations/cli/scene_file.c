@@ -1,13 +1,12 @@
 /* Version 1 of the scene format, which docs/reference/scenes.md describes. */
+#include "paths.h"
 #include "picture.h"
 #include "scene.h"
 
-#include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAX_FILE_BYTES (16u << 20)
 #define MAX_MESSAGES 20u
@@ -265,27 +264,10 @@ static mrw_json *parse(const char *path, const char *text, size_t size)
 mrw_json *read_json_file(const char *path)
 {
     note_input(NULL, path);
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        report("%s: %s", path, strerror(errno));
-        return NULL;
-    }
-    /* A pipe has no size. */
-    struct stat status;
-    bool is_small = stat(path, &status) == 0 && status.st_size > 0 &&
-                    status.st_size < MAX_FILE_BYTES && S_ISREG(status.st_mode);
-    size_t room = is_small ? (size_t)status.st_size : MAX_FILE_BYTES + 1;
-    char *text = allocate(room, 1);
-    size_t size = fread(text, 1, room, stream);
-    mrw_json *root = NULL;
-    if (ferror(stream))
-        report("%s: %s", path, strerror(errno));
-    else if (size > MAX_FILE_BYTES)
-        report("%s: it is larger than the limit of %u MiB", path, MAX_FILE_BYTES >> 20);
-    else
-        root = parse(path, text, size);
+    size_t size;
+    char *text = read_file(path, MAX_FILE_BYTES, &size);
+    mrw_json *root = text ? parse(path, text, size) : NULL;
     free(text);
-    fclose(stream);
     return root;
 }
 

@@ -7,12 +7,9 @@
 #include <stb_easy_font.h>
 
 #include <errno.h>
-#include <ftw.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #define MAX_LISTED_MODELS 16384u
 
@@ -22,15 +19,12 @@ typedef struct model_list {
     uint32_t count;
 } model_list;
 
-/* nftw passes nothing of the caller's to its callback. */
-static model_list *growing;
-
-/* What the callback of mrw_game_list needs. */
-typedef struct game_walk {
+/* What the callbacks of a search need. */
+typedef struct model_search {
     model_list *list;
     const mrw_files *files;
     bool overflowed;
-} game_walk;
+} model_search;
 
 /* False if the list is full. */
 static bool add_unless_companion(model_list *list, const mrw_files *files, const char *path)
@@ -45,22 +39,22 @@ static bool add_unless_companion(model_list *list, const mrw_files *files, const
 
 static bool visit_name(void *user, const char *name)
 {
-    game_walk *walk = user;
-    walk->overflowed = !add_unless_companion(walk->list, walk->files, name);
-    return !walk->overflowed;
+    model_search *search = user;
+    search->overflowed = !add_unless_companion(search->list, search->files, name);
+    return !search->overflowed;
 }
 
-static int visit(const char *path, const struct stat *status, int kind, struct FTW *where)
+static bool visit_file(void *user, const char *path, file_status status)
 {
-    if (kind == FTW_DNR)
+    model_search *search = user;
+    if (status.kind == FILE_KIND_FOLDER)
         report("%s cannot be listed, and is left out", path);
-    const char *extension = strrchr(path + where->base, '.');
-    if (!extension || strcasecmp(extension, ".mdl") != 0 || kind == FTW_D || kind == FTW_DNR)
-        return 0;
+    const char *extension = strrchr(path, '.');
     /* A broken link stays in, to be marked. */
-    if (kind == FTW_F && !S_ISREG(status->st_mode))
-        return 0;
-    return !add_unless_companion(growing, NULL, path);
+    if (extension && strcasecmp(extension, ".mdl") == 0 &&
+        (status.kind == FILE_KIND_REGULAR || status.kind == FILE_KIND_MISSING))
+        search->overflowed = !add_unless_companion(search->list, NULL, path);
+    return !search->overflowed;
 }
 
 static int compare_paths(const void *first, const void *second)
@@ -76,18 +70,13 @@ static int compare_paths(const void *first, const void *second)
 static bool list_models(model_list *list, const game_options *game, const char *folder)
 {
     *list = (model_list){allocate(MAX_LISTED_MODELS, sizeof *list->paths), 0};
-    game_walk walk = {list, &game->files, false};
+    model_search search = {list, &game->files, false};
     if (game->opened && *folder != '.')
-        mrw_game_list(game->opened, folder, ".mdl", visit_name, &walk, NULL);
-    struct stat status;
-    if (list->count == 0 && stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
-        return FAIL("%s is not a folder; marrow render draws one model", folder);
-    growing = list;
-    int result = list->count > 0 ? walk.overflowed : nftw(folder, visit, 16, 0);
-    growing = NULL;
-    if (result < 0)
-        return FAIL("%s: %s", folder, strerror(errno));
-    if (result > 0)
+        mrw_game_list(game->opened, folder, ".mdl", visit_name, &search, NULL);
+    if (list->count == 0 && !walk_folder(folder, visit_file, &search))
+        return errno == ENOTDIR ? FAIL("%s is not a folder; marrow render draws one model", folder)
+                                : FAIL("%s: %s", folder, strerror(errno));
+    if (search.overflowed)
         return FAIL("%s holds more than %u models, which is the limit", folder, MAX_LISTED_MODELS);
     qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
     return list->count > 0 || FAIL("%s holds no models, in itself or below it", folder);
@@ -282,11 +271,13 @@ static void mark_failure(const char *path, area place)
 static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
 {
     const char *path = work->models.paths[index];
-    /* The walk may have tidied the slashes that ended the folder. */
+    /* A game may have tidied the slashes that ended the folder. */
     size_t skipped = strlen(work->folder);
-    while (skipped > 0 && work->folder[skipped - 1] == '/')
+    while (skipped > 0 && is_separator(work->folder[skipped - 1]))
         skipped--;
-    const char *below = path + skipped + strspn(path + skipped, "/");
+    const char *below = path + skipped;
+    while (is_separator(*below))
+        below++;
     show_progress(index, work->models.count, below);
 
     area place = {page,
@@ -345,7 +336,7 @@ static bool write_pages(job *work)
     } *pages = allocate(count, sizeof *pages);
     for (uint32_t i = 0; i < count; i++) {
         pages[i].path = number_path(work->output, i, count);
-        work->replaces |= access(pages[i].path, F_OK) == 0;
+        work->replaces |= path_exists(pages[i].path);
     }
     for (uint32_t i = 0; i < count; i++)
         draw_page(work, i * room, smaller(room, total - i * room), &pages[i].file);
@@ -366,7 +357,6 @@ static bool write_pages(job *work)
 
 static bool parse(job *work, int argc, char **argv, exit_status *status)
 {
-    static const char *const backends[] = {"any", "osmesa", "egl", NULL};
     const char *cell = NULL, *columns = NULL, *background = NULL, *samples = NULL, *backend = NULL;
     const char *view = NULL;
     const flag flags[] = {
@@ -378,7 +368,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         {"samples", "N", "MSAA; 4 by default", &samples, 0},
         {"no-materials", NULL, "Give everything the stock look", &work->no_materials, 0},
         GAME_FLAGS(&work->game),
-        {"backend", "NAME", "osmesa or egl; the default tries both", &backend, 0},
+        {"backend", "NAME", BACKEND_HELP, &backend, 0},
         {0},
     };
     const syntax verb = {"sheet DIR -o OUT.png [OPTION]...",
@@ -399,7 +389,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         parse_whole_numbers("columns", columns, 0, 1, 256, &work->columns, 1) &&
         parse_whole_numbers("background", background, ',', 0, 255, color, 3) &&
         parse_whole_numbers("samples", samples, 0, 0, 64, &work->offscreen_desc.samples, 1) &&
-        parse_view(view, &work->style) && parse_choice("backend", backend, backends, &api);
+        parse_view(view, &work->style) && parse_choice("backend", backend, backend_names, &api);
     work->background = (mrw_rgb){(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]};
     work->offscreen_desc.api = (mrw_offscreen_api)api;
     work->offscreen_desc.width = work->cell[0];

@@ -6,10 +6,8 @@
 #include <marrow/authoring.h>
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef enum backdrop {
     BACKDROP_BLACK,
@@ -76,7 +74,7 @@ static char *name_output(const job *work, uint32_t texture)
 /* Nothing can lie beside a model in an archive, so there it is where a new one would be saved. */
 static bool choose_destination(job *work)
 {
-    char located[PATH_MAX];
+    char located[PATH_SIZE];
     mrw_error error;
     const mrw_files *files = &work->game.files;
     if (work->folder) {

@@ -4,7 +4,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The model that `name` is a companion of, or NULL: "man.mdl" for "manT.mdl" and "man01.mdl". */
 static char *name_owner(const game_options *game, const char *name)

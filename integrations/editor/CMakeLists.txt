@@ -22,7 +22,7 @@ add_executable(marrow-editor ${sources})
 marrow_strict(marrow-editor)
 # Later versions then do not warn of what they have deprecated.
 target_compile_definitions(marrow-editor PRIVATE GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6)
-target_link_libraries(marrow-editor PRIVATE marrow::static marrow_editor_resources marrow_find_game marrow_stb)
+target_link_libraries(marrow-editor PRIVATE marrow::static marrow_editor_resources marrow_common marrow_stb)
 if(MARROW_INSTALL)
   install(TARGETS marrow-editor)
 endif()

@@ -1,6 +1,6 @@
 #include "game_folder.h"
 
-#include "find_game.h"
+#include "folders.h"
 
 #include <marrow/authoring.h>
 #include <marrow/game.h>
@@ -234,7 +234,7 @@ char **game_folder_list_images(game_folder *folder)
 
 char *game_folder_of(const char *model_file)
 {
-    char *file = g_canonicalize_filename(model_file, NULL), directory[PATH_MAX];
+    char *file = g_canonicalize_filename(model_file, NULL), directory[PATH_SIZE];
     find_game_folder(file, directory);
     g_free(file);
     return g_strdup(directory);

@@ -9,7 +9,7 @@ foreach(name bad_files benchmark compare drivers examples info materials out_of_
              real_models reference_frames render_options scene_files sheet texture_maps usage)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
-marrow_test(find_game LIBRARIES marrow_find_game)
+marrow_test(find_game LIBRARIES marrow_common)
 marrow_test(real_crowd)
 if(TARGET marrow_client)
   marrow_test(install LIBRARIES marrow_test_programs)

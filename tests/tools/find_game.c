@@ -1,14 +1,14 @@
 /* The game folder of a file, which the command line and the editor find in the same way. */
 #include "support/testing.h"
 
-#include <find_game.h>
+#include <folders.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static char root[PATH_MAX];
+static char root[PATH_SIZE];
 
 static int make_folders(__attribute__((unused)) void **state)
 {
@@ -30,7 +30,7 @@ static int make_folders(__attribute__((unused)) void **state)
 /* Both paths start from the scratch folder. The file is tried by its absolute path too. */
 static void check(const char *file, bool is_game, const char *expected)
 {
-    char absolute[2 * PATH_MAX], folder[PATH_MAX], found[PATH_MAX], wanted[PATH_MAX];
+    char absolute[2 * PATH_SIZE], folder[PATH_SIZE], found[PATH_SIZE], wanted[PATH_SIZE];
     snprintf(absolute, sizeof absolute, "%s/%s", root, file);
     const char *const spellings[] = {file, absolute};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
@@ -49,7 +49,7 @@ TEST(the_game_is_the_parent_of_the_nearest_models_or_materials_in_any_case)
     check("valve/models/pack/models/a.mdl", true, "valve/models/pack");
     check("loud/MODELS/a.mdl", true, "loud");
 
-    char folder[PATH_MAX];
+    char folder[PATH_SIZE];
     assert_true(find_game_folder("/models/a.mdl", folder));
     assert_string_equal(folder, "/");
 }
@@ -77,7 +77,7 @@ TEST(a_link_may_lead_out_of_a_game_or_into_one)
 
 TEST(the_game_may_be_above_the_current_folder)
 {
-    char expected[PATH_MAX + 8], here[PATH_MAX], up[PATH_MAX];
+    char expected[PATH_SIZE + 8], here[PATH_SIZE], up[PATH_SIZE];
     snprintf(expected, sizeof expected, "%s/valve/", root);
     REQUIRE(chdir("valve/models/player") == 0);
     bool found = find_game_folder("a.mdl", here) && find_game_folder("../a.mdl", up);

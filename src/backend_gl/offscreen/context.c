@@ -238,6 +238,9 @@ static bool try_platform(mrw_native_context *native, const mrw_platform *platfor
 bool mrw_native_create(mrw_native_context *native, mrw_offscreen_api api, mrw_gl_profile profile,
                        mrw_error *error)
 {
+    if (api == MRW_OFFSCREEN_WGL)
+        return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
+                        "there is no offscreen GL of that kind: only Windows has WGL");
     mrw_error of_osmesa = {0}, of_egl = {0};
     bool tries_egl = api != MRW_OFFSCREEN_OSMESA;
     if ((tries_egl && try_platform(native, &egl_gpu, profile, NULL)) ||

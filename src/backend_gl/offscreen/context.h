@@ -1,5 +1,5 @@
-/* A GL context with no window, from EGL or OSMesa. The library is loaded at run time, and stays
- * loaded: drivers leave threads and exit handlers behind. */
+/* A GL context with no window to see, from EGL or OSMesa, or on Windows from WGL. The library is
+ * loaded at run time, and stays loaded: drivers leave threads and exit handlers behind. */
 #ifndef MRW_BACKEND_GL_OFFSCREEN_CONTEXT_H
 #define MRW_BACKEND_GL_OFFSCREEN_CONTEXT_H
 
@@ -7,9 +7,10 @@
 
 /* A context and the library that made it. Zeroed is none. An mrw_offscreen owns it. */
 typedef struct mrw_native_context {
-    const struct mrw_platform *platform; /* set once there is a context */
+    const struct mrw_platform *platform; /* EGL or OSMesa, once there is a context */
     void *library;
-    void *display;
+    void *window;  /* WGL's */
+    void *display; /* for WGL, the window's device context */
     void *context;
     uint32_t pixel; /* OSMesa insists on a buffer, though Marrow draws to a framebuffer object */
 
