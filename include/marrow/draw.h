@@ -37,6 +37,34 @@ typedef enum mrw_host_state {
     MRW_HOST_STATE_STEADY
 } mrw_host_state;
 
+/* As glDepthFunc: how a pixel's depth must compare with the buffer's. */
+typedef enum mrw_depth_function {
+    MRW_DEPTH_NEARER_OR_EQUAL, /* "less or equal", or "greater or equal" where depth is reversed */
+    MRW_DEPTH_NEVER,
+    MRW_DEPTH_LESS,
+    MRW_DEPTH_EQUAL,
+    MRW_DEPTH_LESS_OR_EQUAL,
+    MRW_DEPTH_GREATER,
+    MRW_DEPTH_NOT_EQUAL,
+    MRW_DEPTH_GREATER_OR_EQUAL,
+    MRW_DEPTH_ALWAYS
+} mrw_depth_function;
+
+/* What a pass can leave unwritten. */
+enum {
+    MRW_MASK_RED = 1 << 0,
+    MRW_MASK_GREEN = 1 << 1,
+    MRW_MASK_BLUE = 1 << 2,
+    MRW_MASK_ALPHA = 1 << 3,
+    MRW_MASK_COLOR = 15, /* all four: the pass draws only depth, and has no effects */
+    MRW_MASK_DEPTH = 1 << 4
+};
+
+/* As glPolygonOffset: it adds to depth, so that less than 0 is nearer unless depth is reversed. */
+typedef struct mrw_polygon_offset {
+    float factor, units;
+} mrw_polygon_offset;
+
 typedef struct mrw_pass_desc {
     mrw_camera camera; /* if it or the range reverses depth, the depth test and the clear follow */
     mrw_pass_kind kind;
@@ -56,6 +84,23 @@ typedef struct mrw_pass_desc {
     uint8_t background_alpha;
 
     mrw_host_state host_state;
+
+    mrw_depth_function depth_function;
+    uint32_t masked;      /* MRW_MASK_* bits, for its draws, its clears and its effects */
+    mrw_plane clip_plane; /* in the world; nothing behind it is drawn. Zeros mean none. */
+    mrw_polygon_offset polygon_offset;
+
+    /* Draws the triangles' edges, with the host's line width. Effects and picking still see the
+     * whole surface. */
+    bool wireframe;
+    mrw_rgb wire_color; /* black leaves the lines their skin, light and fog */
+
+    /* For a floating-point target: highlights, a host's programs and glows may pass 1. Without it
+     * such a target gets the colours that any other does. */
+    bool high_dynamic_range;
+
+    /* For a view model: a field of view in place of the camera's. See mrw_camera_with_fov. */
+    float fov;
 } mrw_pass_desc;
 
 typedef enum mrw_culling {

@@ -70,6 +70,16 @@ typedef struct mrw_hit {
 MRW_API bool mrw_pick(mrw_renderer *renderer, mrw_view_id view, int32_t x, int32_t y, mrw_hit *hit,
                       mrw_error *error);
 
+typedef struct mrw_pick_result {
+    mrw_hit hit;       /* where its model is null, the rest is zeros */
+    float depth;       /* 0 to 1, as that draw's pass writes it to the depth buffer */
+    mrw_vec3 position; /* in the world, at the pixel's centre; a polygon offset moves it */
+} mrw_pick_result;
+
+/* mrw_pick, with the place of the hit. Valid until the next pick; NULL on failure. */
+MRW_API const mrw_pick_result *mrw_get_pick(mrw_renderer *renderer, mrw_view_id view, int32_t x,
+                                            int32_t y, mrw_error *error);
+
 /* Draws a border round all that can be seen of this texture of this draw. */
 MRW_API bool mrw_highlight(mrw_renderer *renderer, mrw_view_id view, const mrw_hit *hit,
                            mrw_error *error);

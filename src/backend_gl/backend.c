@@ -136,7 +136,7 @@ static void draw_probe(mrw_backend *backend, const probe *made, uint8_t answers[
         backend, (mrw_ranges){(const void *[2]){0}, (int32_t[]){3, 3}, (int32_t[]){0, BASE_VERTEX}},
         2);
     gl->restore_state(backend);
-    gl->read_pixel(backend, made->framebuffer, 0, 0, answers);
+    gl->read_pixel(backend, made->framebuffer, 0, 0, answers, NULL);
 }
 
 /* Lowers the limits where the driver breaks a promise. */

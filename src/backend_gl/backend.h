@@ -72,7 +72,7 @@ typedef struct mrw_pixel_store {
     mrw_pixel_direction direction;
     GLint buffer;
     GLint storage[7];
-    GLfloat transfer[9];
+    GLfloat transfer[11];
 } mrw_pixel_store;
 
 /* The backend of one context. Whoever called mrw_gl_create owns it. */
@@ -181,7 +181,7 @@ mrw_gpu_name mrw_gl_create_dummy_texture(mrw_backend *backend, mrw_gpu_name orig
 mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer);
 bool mrw_gl_copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy);
 void mrw_gl_read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
-                       uint8_t rgba[4]);
+                       uint8_t rgba[4], float *depth);
 
 /* draw.c */
 mrw_rectangle mrw_gl_read_viewport(mrw_backend *backend);

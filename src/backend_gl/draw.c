@@ -15,11 +15,13 @@ typedef enum gl_switch {
     DEPTH_TEST,
     ALPHA_TEST,
     POLYGON_OFFSET,
+    LINE_OFFSET,
     SCISSOR_TEST,
     STENCIL_TEST,
     FIRST_STEADY_SWITCH,
     POLYGON_STIPPLE = FIRST_STEADY_SWITCH,
     FIXED_RESTART,
+    CLIP_PLANE,
     FIRST_ALWAYS_OFF
 } gl_switch;
 
@@ -30,10 +32,12 @@ static const GLenum switches[] = {
     [DEPTH_TEST] = GL_DEPTH_TEST,
     [ALPHA_TEST] = GL_ALPHA_TEST,
     [POLYGON_OFFSET] = GL_POLYGON_OFFSET_FILL,
+    [LINE_OFFSET] = GL_POLYGON_OFFSET_LINE,
     [SCISSOR_TEST] = GL_SCISSOR_TEST,
     [STENCIL_TEST] = GL_STENCIL_TEST,
     [POLYGON_STIPPLE] = GL_POLYGON_STIPPLE,
     [FIXED_RESTART] = GL_PRIMITIVE_RESTART_FIXED_INDEX,
+    [CLIP_PLANE] = GL_CLIP_DISTANCE0,
     [FIRST_ALWAYS_OFF] = GL_DEPTH_CLAMP,
     GL_POLYGON_SMOOTH,
     GL_DITHER,
@@ -45,7 +49,6 @@ static const GLenum switches[] = {
     GL_SAMPLE_ALPHA_TO_ONE,
     GL_SAMPLE_COVERAGE,
     GL_SAMPLE_MASK,
-    GL_CLIP_DISTANCE0,
     GL_CLIP_DISTANCE1,
     GL_CLIP_DISTANCE2,
     GL_CLIP_DISTANCE3,
@@ -246,6 +249,11 @@ static void set_depth_range(const GladGLContext *gl, GLdouble nearest, GLdouble 
         gl->DepthRange(nearest, farthest);
 }
 
+static bool has_offset(const mrw_target *target)
+{
+    return target->state.polygon_offset.factor != 0 || target->state.polygon_offset.units != 0;
+}
+
 static void enter_target(mrw_gl_backend *self, const mrw_target *target)
 {
     const GladGLContext *gl = &self->gl;
@@ -266,13 +274,10 @@ static void enter_target(mrw_gl_backend *self, const mrw_target *target)
         gl->GetIntegerv(GL_SCISSOR_BOX, host->scissor_box);
         set_scissor_box(gl, (const GLint[]){clip->x, clip->y, clip->width, clip->height});
     }
-    if (target->pulled_forward) {
+    if (has_offset(target)) {
         gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &host->offset_factor);
         gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &host->offset_units);
-        /* Corners snap to a fraction of a pixel, and may snap otherwise in a shifted viewport. */
-        uint32_t fractions = 1u << MRW_MIN(self->base.limits.subpixel_bits, 8);
-        GLfloat nearer = target->reversed_depth ? 1 : -1;
-        gl->PolygonOffset(nearer * 4 / (GLfloat)fractions, nearer * 2);
+        gl->PolygonOffset(target->state.polygon_offset.factor, target->state.polygon_offset.units);
     }
 }
 
@@ -287,7 +292,7 @@ static void leave_target(const mrw_gl_backend *self)
         set_viewport(gl, host->viewport);
     if (host->target.clip.width > 0)
         set_scissor_box(gl, host->scissor_box);
-    if (host->target.pulled_forward)
+    if (has_offset(&host->target))
         gl->PolygonOffset(host->offset_factor, host->offset_units);
 }
 
@@ -309,12 +314,12 @@ void mrw_gl_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectang
 void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth)
 {
     const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_target *target = &mrw_gl_self(backend)->host.target;
     if (rgba)
         gl->ClearBufferfv(GL_COLOR, 0, rgba);
-    if (depth) {
+    if (depth && !(target->state.masked & MRW_MASK_DEPTH)) {
         set_state(mrw_gl_self(backend), MRW_SETTING_DEPTH_MASK, VALUES(GL_TRUE));
-        gl->ClearBufferfv(GL_DEPTH, 0,
-                          &(GLfloat){mrw_gl_self(backend)->host.target.reversed_depth ? 0 : 1});
+        gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){target->reversed_depth ? 0 : 1});
     }
 }
 
@@ -335,6 +340,18 @@ static void count_in_stencil(mrw_gl_backend *self, bool on)
     }
 }
 
+static_assert(MRW_DEPTH_ALWAYS - MRW_DEPTH_NEVER == GL_ALWAYS - GL_NEVER, "they are in GL's order");
+
+static GLint depth_function(const mrw_target *target, mrw_depth_mode mode)
+{
+    GLint function = GL_NEVER + target->state.depth_function - MRW_DEPTH_NEVER;
+    if (target->state.depth_function == MRW_DEPTH_NEARER_OR_EQUAL)
+        function = target->reversed_depth ? GL_GEQUAL : GL_LEQUAL;
+    if (mode >= MRW_DEPTH_WRITE_NEARER && (function == GL_LEQUAL || function == GL_GEQUAL))
+        return function == GL_LEQUAL ? GL_LESS : GL_GREATER;
+    return function;
+}
+
 void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
 {
     /* Alpha accumulates coverage, and added light covers nothing. */
@@ -352,11 +369,10 @@ void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
         set_state(self, MRW_SETTING_BLEND_FACTORS, factors[raster.blend]);
         set_state(self, MRW_SETTING_BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
     }
-    set_state(self, MRW_SETTING_DEPTH_MASK, VALUES(raster.depth != MRW_DEPTH_TEST));
-    static const GLint tests[2][2] = {{GL_LEQUAL, GL_LESS}, {GL_GEQUAL, GL_GREATER}};
-    set_state(
-        self, MRW_SETTING_DEPTH_FUNCTION,
-        VALUES(tests[self->host.target.reversed_depth][raster.depth >= MRW_DEPTH_WRITE_NEARER]));
+    const mrw_target *target = &self->host.target;
+    set_state(self, MRW_SETTING_DEPTH_MASK,
+              VALUES(raster.depth != MRW_DEPTH_TEST && !(target->state.masked & MRW_MASK_DEPTH)));
+    set_state(self, MRW_SETTING_DEPTH_FUNCTION, VALUES(depth_function(target, raster.depth)));
     count_in_stencil(self, raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE);
     set_enabled(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
     if (raster.faces != MRW_FACES_BOTH) {
@@ -450,7 +466,8 @@ void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
     forget_what_may_have_changed(&self->host, target->host_is_steady);
 
     set_enabled(self, DEPTH_TEST, true);
-    set_enabled(self, POLYGON_OFFSET, target->pulled_forward);
+    set_enabled(self, target->state.wireframe ? LINE_OFFSET : POLYGON_OFFSET, has_offset(target));
+    set_enabled(self, CLIP_PLANE, target->state.clips);
     if (self->compatibility) {
         set_enabled(self, ALPHA_TEST, false);
         set_enabled(self, POLYGON_STIPPLE, false);
@@ -465,8 +482,12 @@ void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
         set_enabled(self, i, false);
 
     enter_target(self, target);
-    set_state(self, MRW_SETTING_COLOR_MASK, VALUES(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE));
-    set_state(self, MRW_SETTING_POLYGON_MODES, VALUES(GL_FILL, GL_FILL));
+    const uint8_t masked = target->state.masked;
+    set_state(self, MRW_SETTING_COLOR_MASK,
+              VALUES(!(masked & MRW_MASK_RED), !(masked & MRW_MASK_GREEN),
+                     !(masked & MRW_MASK_BLUE), !(masked & MRW_MASK_ALPHA)));
+    const GLint mode = target->state.wireframe ? GL_LINE : GL_FILL;
+    set_state(self, MRW_SETTING_POLYGON_MODES, VALUES(mode, mode));
     /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
     set_state(self, MRW_SETTING_PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
 }

@@ -24,9 +24,9 @@ static const struct {
 };
 
 /* Compatibility contexts only. */
-static const GLenum transfers[] = {GL_RED_SCALE,   GL_GREEN_SCALE, GL_BLUE_SCALE,
-                                   GL_ALPHA_SCALE, GL_RED_BIAS,    GL_GREEN_BIAS,
-                                   GL_BLUE_BIAS,   GL_ALPHA_BIAS,  GL_MAP_COLOR};
+static const GLenum transfers[] = {GL_RED_SCALE,   GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE,
+                                   GL_DEPTH_SCALE, GL_RED_BIAS,    GL_GREEN_BIAS, GL_BLUE_BIAS,
+                                   GL_ALPHA_BIAS,  GL_DEPTH_BIAS,  GL_MAP_COLOR};
 
 void mrw_gl_set_pixel_store(const mrw_gl_backend *self, const mrw_pixel_store *store)
 {
@@ -48,7 +48,8 @@ mrw_pixel_store mrw_gl_reset_pixel_store(const mrw_gl_backend *self, mrw_pixel_d
     for (size_t i = 0; self->compatibility && i < MRW_COUNT_OF(transfers); i++)
         gl->GetFloatv(transfers[i], &saved.transfer[i]);
     mrw_gl_set_pixel_store(
-        self, &(mrw_pixel_store){.direction = direction, .storage = {4}, .transfer = {1, 1, 1, 1}});
+        self,
+        &(mrw_pixel_store){.direction = direction, .storage = {4}, .transfer = {1, 1, 1, 1, 1}});
     return saved;
 }
 
@@ -114,6 +115,7 @@ static void allocate_texture(const GladGLContext *gl, GLenum target,
         GLenum stored, channels, type;
     } formats[] = {
         [MRW_FORMAT_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+        [MRW_FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
         [MRW_FORMAT_WORD] = {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT},
         [MRW_FORMAT_DEPTH16] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_FLOAT},
         [MRW_FORMAT_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_FLOAT},
@@ -454,9 +456,17 @@ mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
 {
     const GladGLContext *gl = mrw_gl_of(backend);
     framebuffer_bindings host = swap_framebuffers(gl, framebuffer, framebuffer);
-    mrw_screen screen = {depth_format(gl, !framebuffer && !host.draw),
-                         (uint32_t)mrw_gl_integer(gl, GL_SAMPLES),
-                         gl->ClipControl && mrw_gl_integer(gl, GL_CLIP_ORIGIN) == GL_UPPER_LEFT};
+    bool of_window = !framebuffer && !host.draw;
+    mrw_screen screen = {
+        .depth = depth_format(gl, of_window),
+        .samples = (uint32_t)mrw_gl_integer(gl, GL_SAMPLES),
+        .upside_down = gl->ClipControl && mrw_gl_integer(gl, GL_CLIP_ORIGIN) == GL_UPPER_LEFT,
+        .depth_from_zero =
+            gl->ClipControl && mrw_gl_integer(gl, GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE,
+        .has_float_color =
+            !of_window && attachment_value(gl, GL_COLOR_ATTACHMENT0,
+                                           GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT,
+    };
     restore_framebuffers(gl, host);
     return screen;
 }
@@ -530,12 +540,14 @@ bool mrw_gl_copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
 }
 
 void mrw_gl_read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
-                       uint8_t rgba[4])
+                       uint8_t rgba[4], float *depth)
 {
     const mrw_gl_backend *self = mrw_gl_self(backend);
     framebuffer_bindings host = swap_framebuffers(&self->gl, framebuffer, 0);
     mrw_pixel_store store = mrw_gl_reset_pixel_store(self, MRW_PACK);
     self->gl.ReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    if (depth)
+        self->gl.ReadPixels(x, y, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, depth);
     mrw_gl_set_pixel_store(self, &store);
     restore_framebuffers(&self->gl, host);
 }

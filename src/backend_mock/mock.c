@@ -404,7 +404,7 @@ static mrw_screen describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     mrw_mock_record record = {.command = MRW_COMMAND_DESCRIBE_SCREEN, .object = framebuffer};
     record_command(mock, record);
     mrw_texture_layout layout = check_framebuffer(mock, record.command, framebuffer);
-    return (mrw_screen){layout.format, layout.samples, false};
+    return (mrw_screen){.depth = layout.format, .samples = layout.samples};
 }
 
 static bool covers(const mrw_texture_layout *layout, mrw_rectangle area)
@@ -434,7 +434,7 @@ static bool copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
 }
 
 static void read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
-                       uint8_t rgba[4])
+                       uint8_t rgba[4], float *depth)
 {
     const mrw_command command = MRW_COMMAND_READ_PIXEL;
     mrw_mock *mock = note(backend, command, framebuffer, 0);
@@ -442,6 +442,8 @@ static void read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x
     expect(mock, layout.samples == 0 && covers(&layout, (mrw_rectangle){x, y, 1, 1}), command,
            "the pixel is outside the framebuffer, or has several samples");
     memset(rgba, 0, 4);
+    if (depth)
+        *depth = 1;
 }
 
 /* The commands of a run, and what must hold for each draw. */

@@ -10,7 +10,9 @@
 /* All that decides how a submodel's meshes are drawn, their skins aside. It has no padding. */
 typedef struct style_key {
     uint32_t first_vertex, first_index;
-    uint16_t skin, may_be_rigid;
+    uint16_t skin;
+    bool may_be_rigid;
+    uint8_t overrides; /* the view's */
     uint8_t render_mode, faces, least_level;
     bool is_stenciled;
 } style_key;
@@ -160,7 +162,11 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
         const mrw_mesh *mesh = &submodel->meshes[i];
         const uint16_t texture_index = skin[mesh->skin_reference];
         const mrw_texture_info *texture = &model->textures[texture_index].info;
-        const mrw_mesh_style style = styles[texture->flags % MRW_STYLED_FLAGS];
+        mrw_mesh_style style = styles[texture->flags % MRW_STYLED_FLAGS];
+        if (key->overrides & MRW_OVERRIDE_ORDER)
+            style.keeps_order = true;
+        if (key->overrides & MRW_OVERRIDE_FOG)
+            style.flags &= (uint16_t)~MRW_MESH_UNFOGGED;
         styled->meshes[i] = (mrw_mesh_draw){
             .record = {.base_vertex = key->first_vertex + mesh->base_vertex,
                        .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
@@ -263,6 +269,7 @@ static style_key find_style_key(const capture *state)
         .first_vertex = draw->model->vertices[geometry_of(state->layer)].first,
         .first_index = draw->model->indices.first,
         .skin = (uint16_t)MRW_MIN(desc->skin, UINT16_MAX),
+        .overrides = view->overrides,
         .render_mode = (uint8_t)desc->render_mode,
         .faces = (uint8_t)(desc->culling == MRW_CULL_NONE ? MRW_FACES_BOTH : front_faces(state)),
         .least_level = (uint8_t)(is_surface && is_elaborate ? MRW_LEVEL_EVERYTHING : view->level),

@@ -28,7 +28,8 @@ mrw_variant mrw_run_variant(const mrw_run *run, mrw_layer layer, mrw_skin_source
     return (mrw_variant){.addressing = run->addressing,
                          .level = level,
                          .source = source,
-                         .output = run->marks ? MRW_OUTPUT_MARKS : (mrw_output)layer};
+                         .output = run->marks ? MRW_OUTPUT_MARKS : (mrw_output)layer,
+                         .clips = run->view.target.state.clips};
 }
 
 mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet)

@@ -110,7 +110,7 @@ static void use_program(submission *state, mrw_variant variant)
     assert(state->program->name);
     state->gl->use_program(state->backend, state->program->name);
     set_uniforms(state, MRW_UNIFORM_VIEW, MRW_VALUE_FLOAT, &state->run->view.uniforms,
-                 MRW_VIEW_TEXELS);
+                 MRW_VIEW_TEXELS - !variant.clips);
     if (variant.level >= MRW_LEVEL_STUDIO)
         bind_texture(state, MRW_UNIT_IMAGE_PAGES, MRW_KIND_ARRAY,
                      store->images.array_count ? store->images.arrays->texture : 0);

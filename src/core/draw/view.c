@@ -1,25 +1,14 @@
 #include "core/draw/view.h"
 
 #include "core/base/base.h"
-#include "core/base/geometry.h"
-
-#include <marrow/camera.h>
+#include "core/draw/camera.h"
 
 /* In seconds. At the fastest speed of a material its ticks still fit 32 bits. */
 #define LATEST_TIME 7e7f
 
-static_assert(sizeof(mrw_view_uniforms) == sizeof(vec4) * MRW_VIEW_TEXELS, "see common.glsl");
+#define LARGEST_HALF_FLOAT 65504.0f
 
-static void read_matrix(const float values[16], mat4 matrix)
-{
-    glm_mat4_identity(matrix);
-    for (int i = 0; i < 16; i++) {
-        if (values[i] != 0) {
-            memcpy(matrix, values, sizeof(mat4));
-            return;
-        }
-    }
-}
+static_assert(sizeof(mrw_view_uniforms) == sizeof(vec4) * MRW_VIEW_TEXELS, "see common.glsl");
 
 /* Whether depth falls with distance. In perspective that is so if it is positive at the eye. A
  * parallel projection is taken to look down -Z, unless it leaves Z as it is. */
@@ -33,8 +22,8 @@ static bool reverses_depth(mat4 projection)
 static void set_camera(mrw_view *view, const mrw_camera *camera)
 {
     mat4 eye_from_world, projection, world_from_eye;
-    read_matrix(camera->view, eye_from_world);
-    read_matrix(camera->projection, projection);
+    mrw_read_matrix(camera->view, eye_from_world);
+    mrw_read_matrix(camera->projection, projection);
     glm_mat4_inv(eye_from_world, world_from_eye);
 
     mrw_view_uniforms *uniforms = &view->uniforms;
@@ -84,7 +73,7 @@ void mrw_view_set_viewport_uniform(mrw_view *view, mrw_rectangle viewport)
         view->uniforms.viewport);
 }
 
-bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
+static bool check_pass(const mrw_pass_desc *desc, mrw_error *error)
 {
     if ((unsigned)desc->fog.mode > MRW_FOG_EXP2)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the fog's mode is not an mrw_fog_mode");
@@ -93,7 +82,51 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
     if (desc->viewport.width < 0 || desc->viewport.height < 0 || desc->clip.width < 0 ||
         desc->clip.height < 0)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the viewport or the clip has a negative size");
+    if ((unsigned)desc->depth_function > MRW_DEPTH_ALWAYS)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "the pass's depth_function is not an mrw_depth_function");
+    if (desc->masked > (MRW_MASK_COLOR | MRW_MASK_DEPTH))
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "the pass's masked has a bit that is no MRW_MASK_");
+    if (!mrw_vec3_is_finite(desc->clip_plane.normal) || !isfinite(desc->clip_plane.distance) ||
+        !isfinite(desc->polygon_offset.factor) || !isfinite(desc->polygon_offset.units))
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "the clip plane or the polygon offset is not finite");
+    return (desc->fov >= 0 && desc->fov < 180) ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "the pass's fov must be 0, or an angle below 180");
+}
 
+static void set_raster_state(mrw_view *view, const mrw_pass_desc *desc)
+{
+    const mrw_plane plane = desc->clip_plane;
+    glm_vec4(MRW_XYZ(plane.normal), -plane.distance, view->uniforms.clip_plane);
+    view->target.state =
+        (mrw_pass_state){.polygon_offset = desc->polygon_offset,
+                         .depth_function = (uint8_t)desc->depth_function,
+                         .masked = (uint8_t)desc->masked,
+                         .wireframe = desc->wireframe,
+                         .clips = !mrw_vec3_is_zero(plane.normal) || plane.distance != 0};
+    if (desc->depth_function == MRW_DEPTH_ALWAYS || desc->depth_function == MRW_DEPTH_NOT_EQUAL ||
+        (desc->masked & MRW_MASK_DEPTH) || desc->wireframe)
+        view->overrides |= MRW_OVERRIDE_ORDER;
+}
+
+/* Lines of one colour are in a fog that hides everything, so they need no program of their own. */
+static mrw_fog choose_fog(mrw_view *view, const mrw_pass_desc *desc)
+{
+    const mrw_rgb color = desc->wire_color;
+    if (!desc->wireframe || !(color.r || color.g || color.b))
+        return desc->fog;
+    view->overrides |= MRW_OVERRIDE_FOG;
+    return (mrw_fog){.mode = MRW_FOG_LINEAR,
+                     .color = {(float)color.r / 255, (float)color.g / 255, (float)color.b / 255},
+                     .start = -1};
+}
+
+bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
+{
+    if (!check_pass(desc, error))
+        return false;
     bool whole_range = desc->depth_range[0] == 0 && desc->depth_range[1] == 0;
     *view = (mrw_view){
         .target = {.framebuffer = desc->framebuffer,
@@ -102,8 +135,12 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
                    .depth_range = {desc->depth_range[0], whole_range ? 1 : desc->depth_range[1]},
                    .keep_host_clipping = desc->keep_host_clipping},
         .has_steady_host = desc->host_state == MRW_HOST_STATE_STEADY};
-    set_camera(view, &desc->camera);
-    set_fog(view, &desc->fog);
+    const mrw_camera camera = mrw_camera_with_fov(&desc->camera, desc->fov);
+    const mrw_fog fog = choose_fog(view, desc);
+    set_camera(view, &camera);
+    set_fog(view, &fog);
+    set_raster_state(view, desc);
+    view->uniforms.brightest = desc->high_dynamic_range ? LARGEST_HALF_FLOAT : 1;
     view->uniforms.time = mrw_clamp(desc->time, 0, LATEST_TIME);
 
     /* A shell's chrome is seen from a distant point that circles the world. */
@@ -111,33 +148,6 @@ bool mrw_view_build(mrw_view *view, const mrw_pass_desc *desc, mrw_error *error)
     glm_vec3_scale((vec3){cosf(phase), sinf(phase), cosf(0.33f * phase)}, 4000,
                    view->uniforms.shell_eye);
     return true;
-}
-
-static float or_default(float value, float fallback)
-{
-    return value != 0 ? value : fallback;
-}
-
-mrw_camera mrw_camera_perspective_sized(const mrw_camera_desc *desc, size_t desc_size)
-{
-    mrw_camera_desc given;
-    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    mrw_transform pose =
-        mrw_transform_from_degrees(given.origin, given.angles.x, given.angles.y, given.angles.z);
-    vec3 forward = {pose.rows[0][0], pose.rows[1][0], pose.rows[2][0]};
-    vec3 up = {pose.rows[0][2], pose.rows[1][2], pose.rows[2][2]};
-
-    /* Turned at the origin and moved afterwards: far from it, eye + forward loses the direction. */
-    mat4 view, projection;
-    glm_look(GLM_VEC3_ZERO, forward, up, view);
-    glm_translate(view, (vec3){-given.origin.x, -given.origin.y, -given.origin.z});
-    glm_perspective(glm_rad(or_default(given.fov_y, 60)), or_default(given.aspect, 1),
-                    or_default(given.near_plane, 4), or_default(given.far_plane, 8192), projection);
-
-    mrw_camera camera;
-    memcpy(camera.view, view, sizeof view);
-    memcpy(camera.projection, projection, sizeof projection);
-    return camera;
 }
 
 mrw_rectangle mrw_area_between(int64_t left, int64_t bottom, int64_t right, int64_t top)

@@ -15,15 +15,25 @@ typedef struct mrw_view_uniforms {
     float fog_color[3];
     float fog_mode;
     float fog_scale, fog_offset; /* from depth to the amount of fog, which is 0 for none */
-    float time, unused;
+    float time;
+    float brightest;   /* that a colour may be */
     float viewport[4]; /* set once a material needs it */
+    float clip_plane[4];
 } mrw_view_uniforms;
+
+/* How a pass changes the style of every mesh. */
+enum {
+    MRW_OVERRIDE_ORDER =
+        1 << 0,               /* depth does not sort the triangles, so they keep the file's order */
+    MRW_OVERRIDE_FOG = 1 << 1 /* fog is the lines' colour, so no mesh is spared */
+};
 
 /* The camera and the target of a pass. A run and a retained packet each have a copy. */
 typedef struct mrw_view {
     mrw_view_uniforms uniforms;
     mrw_target target;
     mrw_level level; /* the least that can draw in it */
+    uint8_t overrides;
     bool mirrored;
     bool is_finite;
     bool has_steady_host;

@@ -203,6 +203,7 @@ static mrw_step_run plan_run(const mrw_compositor *compositor, mrw_device *devic
                            compositor->has_scene_depth ? finest_step + step : -1,
                            0,
                            view_target->target.reversed_depth,
+                           view_target->brightest,
                            {0}}};
 }
 

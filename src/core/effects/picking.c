@@ -1,6 +1,7 @@
 #include "core/effects/picking.h"
 
 #include "core/base/base.h"
+#include "core/base/geometry.h"
 #include "core/effects/retained.h"
 #include "core/model/limits.h"
 
@@ -22,8 +23,11 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     if (!MRW_RESERVE(allocator, picking->draws, picking->draw_capacity, queued->draw_number + 1,
                      error))
         return false;
-    picking->draws[queued->draw_number] =
-        (mrw_hit){draw->desc->model, 0, draw->desc->entity, queued->draw_number};
+    mrw_pickable_draw *added = &picking->draws[queued->draw_number];
+    const mrw_view *view = &queued->run->view;
+    added->hit = (mrw_hit){draw->desc->model, 0, draw->desc->entity, queued->draw_number};
+    memcpy(added->clip_from_world, view->uniforms.clip_from_world, sizeof added->clip_from_world);
+    memcpy(added->depth_range, view->target.depth_range, sizeof added->depth_range);
 
     mrw_retained_list *kept = &picking->kept;
     mrw_retained_packet *retained =
@@ -42,39 +46,68 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     return true;
 }
 
-static mrw_view_target without_multisampling(mrw_view_target view_target)
+/* One sample, and never compared with the screen's depth. */
+static mrw_view_target for_picking(mrw_view_target view_target)
 {
     view_target.screen.samples = 0;
+    view_target.screen.depth = MRW_FORMAT_NONE;
     return view_target;
 }
 
 bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
                             mrw_mask_renderer *mask_renderer, mrw_error *error)
 {
-    mrw_view_target plain = without_multisampling(*view_target);
+    mrw_view_target plain = for_picking(*view_target);
     bool drawn =
         mrw_silhouette_draw(&picking->silhouette, &picking->kept, &plain, mask_renderer, error);
     mrw_retained_truncate(&picking->kept, 0);
     return drawn;
 }
 
-mrw_hit mrw_picking_read(const mrw_picking *picking, mrw_backend *backend, int32_t x, int32_t y)
+/* Where the three planes of equal x, y and depth meet. Their terms nearly cancel, so those are
+ * doubles; the inverse of the whole matrix would be units off, far from the origin. */
+static mrw_vec3 unproject(const mrw_pickable_draw *draw, const mrw_view_target *view_target,
+                          int32_t x, int32_t y, float depth)
+{
+    const mrw_rectangle viewport = view_target->viewport;
+    const double nearest = draw->depth_range[0], span = draw->depth_range[1] - nearest;
+    const double share = span != 0 ? (depth - nearest) / span : 0;
+    const double up = (y + 0.5 - viewport.y) / viewport.height * 2 - 1;
+    const double device[3] = {(x + 0.5 - viewport.x) / viewport.width * 2 - 1,
+                              view_target->screen.upside_down ? -up : up,
+                              view_target->screen.depth_from_zero ? share : share * 2 - 1};
+    vec3 planes[4], point;
+    for (int column = 0; column < 4; column++) {
+        const float *terms = draw->clip_from_world[column];
+        for (int axis = 0; axis < 3; axis++)
+            planes[column][axis] = (float)(device[axis] * terms[3] - terms[axis]);
+    }
+    mat3 inverse;
+    glm_mat3_inv(planes, inverse);
+    glm_mat3_mulv(inverse, planes[3], point);
+    return (mrw_vec3){-point[0], -point[1], -point[2]};
+}
+
+mrw_pick_result mrw_picking_read(const mrw_picking *picking, const mrw_view_target *view_target,
+                                 mrw_backend *backend, int32_t x, int32_t y)
 {
     assert(picking->kept.count == 0);
     const mrw_silhouette *silhouette = &picking->silhouette;
     if (!mrw_area_contains(silhouette->area, (mrw_rectangle){x, y, 1, 1}))
-        return (mrw_hit){0};
+        return (mrw_pick_result){0};
     uint8_t bytes[4];
+    float depth;
     backend->commands->read_pixel(backend, silhouette->mask.framebuffer, x - silhouette->area.x,
-                                  y - silhouette->area.y, bytes);
+                                  y - silhouette->area.y, bytes, &depth);
     uint32_t mark =
         bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
     uint32_t draw = mark / MRW_LIMIT_TEXTURES - 1;
     if (draw >= picking->draw_capacity)
-        return (mrw_hit){0};
-    mrw_hit hit = picking->draws[draw];
-    hit.texture = mark % MRW_LIMIT_TEXTURES;
-    return hit;
+        return (mrw_pick_result){0};
+    const mrw_pickable_draw *found = &picking->draws[draw];
+    mrw_pick_result result = {found->hit, depth, unproject(found, view_target, x, y, depth)};
+    result.hit.texture = mark % MRW_LIMIT_TEXTURES;
+    return result;
 }
 
 bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
@@ -82,7 +115,7 @@ bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
                            mrw_device *device, mrw_error *error)
 {
     assert(picking->kept.count == 0);
-    mrw_view_target plain = without_multisampling(*view_target);
+    mrw_view_target plain = for_picking(*view_target);
     return !picking->silhouette.mask.framebuffer || mrw_model_is_null(hit->model) ||
            mrw_compositor_highlight(compositor, device, &plain, &picking->silhouette,
                                     mark_of(hit->draw, hit->texture), error);

@@ -6,11 +6,18 @@
 
 #include <marrow/views.h>
 
+/* One draw of a pickable view, with what it takes to find the point behind a pixel. */
+typedef struct mrw_pickable_draw {
+    mrw_hit hit;
+    float clip_from_world[4][4];
+    float depth_range[2];
+} mrw_pickable_draw;
+
 /* The draws of a pickable view, which owns it. */
 typedef struct mrw_picking {
     mrw_retained_list kept;
     mrw_silhouette silhouette; /* all that a new one needs set */
-    mrw_hit *draws;            /* by their number; only those that made a packet are set */
+    mrw_pickable_draw *draws;  /* by their number; only those that made a packet are set */
     uint32_t draw_capacity;
     bool depth_was_cleared; /* since the last retained packet */
 } mrw_picking;
@@ -23,7 +30,8 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
 bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
                             mrw_mask_renderer *mask_renderer, mrw_error *error);
 
-mrw_hit mrw_picking_read(const mrw_picking *picking, mrw_backend *backend, int32_t x, int32_t y);
+mrw_pick_result mrw_picking_read(const mrw_picking *picking, const mrw_view_target *view_target,
+                                 mrw_backend *backend, int32_t x, int32_t y);
 bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
                            const mrw_view_target *view_target, mrw_compositor *compositor,
                            mrw_device *device, mrw_error *error);

@@ -212,6 +212,7 @@ mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend)
         .target = view->target,
         .viewport = mrw_view_viewport(view, backend),
         .screen = backend->commands->describe_screen(backend, view->target.framebuffer)};
+    view_target.target.state = (mrw_pass_state){0};
     view_target.visible = mrw_area_intersection(view_target.viewport,
                                                 (mrw_rectangle){0, 0, LARGEST_SIDE, LARGEST_SIDE});
     if (view->target.clip.width > 0)
@@ -333,6 +334,28 @@ mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_re
     return mrw_area_union(silhouette->area, find_area(silhouette, kept, view_target));
 }
 
+/* What of a pass's state decides which surface its picture has at a pixel. Against a screen's depth
+ * the mask is pulled forward, by just more than the two can differ. */
+static mrw_pass_state mask_state(const mrw_target *pass, const mrw_view_target *view_target,
+                                 const mrw_device *device)
+{
+    mrw_pass_state state = {.polygon_offset = pass->state.polygon_offset,
+                            .clips = pass->state.clips};
+    /* The others compare with depth that the mask lacks, so it keeps the nearest. */
+    if (pass->state.depth_function == MRW_DEPTH_ALWAYS ||
+        pass->state.depth_function == MRW_DEPTH_NEVER)
+        state.depth_function = pass->state.depth_function;
+    if (view_target->screen.depth == MRW_FORMAT_NONE)
+        return state;
+    /* Corners snap to a fraction of a pixel, and may snap otherwise in a shifted viewport. A line
+     * has the depth of its edge, which is up to a pixel away. */
+    uint32_t fractions = 1u << MRW_MIN(device->backend->limits.subpixel_bits, 8);
+    float nearer = pass->reversed_depth ? 1 : -1;
+    state.polygon_offset.factor += nearer * (pass->state.wireframe ? 2 : 4 / (float)fractions);
+    state.polygon_offset.units += nearer * 2;
+    return state;
+}
+
 static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_view_target *view_target,
                             const mrw_target *pass)
 {
@@ -343,7 +366,6 @@ static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_view_tar
         .clip = {0, 0, area.width, area.height},
         .depth_range = {pass->depth_range[0], pass->depth_range[1]},
         .reversed_depth = pass->reversed_depth,
-        .pulled_forward = true,
     };
 }
 
@@ -374,12 +396,14 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
     return copied;
 }
 
-static bool share_camera(const mrw_view *a, const mrw_view *b)
+static bool share_run(const mrw_view *a, const mrw_view *b)
 {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what counts
-    return memcmp(&a->uniforms, &b->uniforms, offsetof(mrw_view_uniforms, viewport)) == 0 &&
+    // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal bits are what counts
+    return memcmp(&a->uniforms, &b->uniforms, sizeof a->uniforms) == 0 &&
+           memcmp(&a->target.state, &b->target.state, sizeof a->target.state) == 0 &&
            a->target.depth_range[0] == b->target.depth_range[0] &&
            a->target.depth_range[1] == b->target.depth_range[1];
+    // NOLINTEND(bugprone-suspicious-memory-comparison)
 }
 
 static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
@@ -389,11 +413,14 @@ static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *ke
     mrw_run *run = &queue->run;
     for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
         const mrw_retained_packet *retained = &kept->packets[i];
-        if (retained->clears_depth || !share_camera(&retained->view, &run->view))
+        mrw_view view = retained->view;
+        view.target = target_of(silhouette, view_target, &retained->view.target);
+        view.target.state =
+            mask_state(&retained->view.target, view_target, queue->pipeline->store->device);
+        mrw_view_set_viewport_uniform(&view, view.target.viewport);
+        if (retained->clears_depth || !share_run(&view, &run->view))
             mrw_queue_drain(queue, MRW_END_EFFECT);
-        run->view = retained->view;
-        run->view.target = target_of(silhouette, view_target, &retained->view.target);
-        mrw_view_set_viewport_uniform(&run->view, run->view.target.viewport);
+        run->view = view;
         if (!mrw_retained_replay(kept, retained, queue, error)) {
             mrw_queue_discard(queue);
             return false;

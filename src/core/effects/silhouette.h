@@ -19,7 +19,9 @@ typedef struct mrw_step_uniforms {
     uint32_t samples;      /* of the screen */
     float depth_tolerance; /* negative if nothing can hide a pixel */
     uint32_t mark;
-    uint32_t reversed_depth, padding[3];
+    uint32_t reversed_depth;
+    float brightest;
+    uint32_t padding[2];
 } mrw_step_uniforms;
 
 /* Steps that share one save of the host's state. It lives on the stack. */
@@ -72,10 +74,11 @@ void mrw_mask_pool_release(mrw_mask_pool *pool, mrw_device *device);
 
 /* Where a view draws. */
 typedef struct mrw_view_target {
-    mrw_target target;
+    mrw_target target; /* with the state for effects, which is not any pass's */
     mrw_rectangle viewport;
     mrw_rectangle visible; /* the part of that inside the clip and the framebuffer */
     mrw_screen screen;
+    float brightest; /* that a glow may be */
 } mrw_view_target;
 
 mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend);

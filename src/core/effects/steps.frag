@@ -16,6 +16,7 @@ uniform uvec4 u_step[5];
 #define HIGHLIGHTED u_step[3].w
 // Depth times this grows with distance.
 #define AWAY (u_step[4].x != 0u ? -1.0 : 1.0)
+#define BRIGHTEST uintBitsToFloat(u_step[4].y)
 
 // A classified pixel is a mark, and these.
 const uint HIDDEN = 1u << 30;
@@ -246,7 +247,7 @@ void main()
         color = outline(place, ivec2(gl_FragCoord.xy) - REACHED.xy);
     if (color.a <= 0.0)
         discard;
-    o_color = min(color, 1.0);
+    o_color = min(color, vec4(vec3(BRIGHTEST), 1.0));
 }
 
 #elif defined COPY

@@ -82,6 +82,8 @@ static void retain_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end,
 void mrw_view_stack_end_run(void *stack, mrw_run *run)
 {
     mrw_packet *end = run->packets + run->packet_count;
+    if ((run->view.target.state.masked & MRW_MASK_COLOR) == MRW_MASK_COLOR)
+        return;
     while (end > run->packets && end[-1].entity == 0)
         end--;
     if (end > run->packets)
@@ -118,11 +120,17 @@ void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packe
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_packet *end = run->packets + run->packet_count, *first = end - packet_count;
     uint32_t entity = draw->desc->entity;
-    bool has_effect = mrw_draw_has_effect(draw);
-    bool retains = (entity && mrw_effect_list_select(&view->effects, entity)) || has_effect;
+    const uint8_t masked = run->view.target.state.masked & MRW_MASK_COLOR;
+    bool shows = masked != MRW_MASK_COLOR, has_effect = shows && mrw_draw_has_effect(draw);
+    bool retains =
+        (shows && entity && mrw_effect_list_select(&view->effects, entity)) || has_effect;
     if ((has_effect || view->pickable) &&
         !find_view_target(view, run, mrw_mask_renderer_device(&stack->mask_renderer)))
         return;
+    if (has_effect) {
+        view->view_target.target.state.masked = masked;
+        view->view_target.brightest = run->view.uniforms.brightest;
+    }
     if (has_effect && entity)
         retain_earlier(stack, run, first, entity);
 

@@ -26,6 +26,7 @@ typedef struct mrw_view_stack {
 
     mrw_mask_renderer mask_renderer;
     mrw_compositor compositor;
+    mrw_pick_result last_pick;
     mrw_pose_pool *poses;
     size_t retained_budget; /* in bytes, for each of effects and picking */
     uint64_t mask_budget;   /* in pixels */

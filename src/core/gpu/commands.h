@@ -61,6 +61,7 @@ typedef enum mrw_texture_kind {
 typedef enum mrw_format {
     MRW_FORMAT_NONE,
     MRW_FORMAT_RGBA8,
+    MRW_FORMAT_RGBA16F,
     MRW_FORMAT_WORD,
     MRW_FORMAT_DEPTH16,
     MRW_FORMAT_DEPTH24,
@@ -83,8 +84,10 @@ typedef struct mrw_texture_layout {
 /* What effects have to match of a framebuffer. */
 typedef struct mrw_screen {
     mrw_format depth;
-    uint32_t samples; /* 0 without multisampling */
-    bool upside_down; /* by glClipControl, the top of the picture is its first row */
+    uint32_t samples;     /* 0 without multisampling */
+    bool upside_down;     /* by glClipControl, the top of the picture is its first row */
+    bool depth_from_zero; /* and a projection's depth goes from 0 to 1, not from -1 */
+    bool has_float_color;
 } mrw_screen;
 
 typedef enum mrw_copied {
@@ -169,9 +172,9 @@ typedef enum mrw_visible_faces {
 } mrw_visible_faces;
 
 typedef enum mrw_depth_mode {
-    MRW_DEPTH_TEST, /* these two pass at "less or equal" */
+    MRW_DEPTH_TEST, /* these two pass by the target's function */
     MRW_DEPTH_WRITE,
-    MRW_DEPTH_WRITE_NEARER,     /* at "less" */
+    MRW_DEPTH_WRITE_NEARER,     /* by that function without its "or equal" */
     MRW_DEPTH_WRITE_NEARER_ONCE /* and where the stencil is 0, which it increments */
 } mrw_depth_mode;
 
@@ -187,6 +190,15 @@ static inline bool mrw_raster_equal(mrw_raster a, mrw_raster b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
+/* The raster state that a pass chooses for all its runs; see mrw_pass_desc. Zeroed is usual. */
+typedef struct mrw_pass_state {
+    mrw_polygon_offset polygon_offset;
+    uint8_t depth_function; /* mrw_depth_function */
+    uint8_t masked;         /* MRW_MASK_* */
+    bool wireframe;
+    bool clips; /* by the programs' first clip distance */
+} mrw_pass_state;
+
 /* Where a run draws, and the state that stays the same throughout. Everything else that affects a
  * triangle is set to GL's default, with the depth test on. */
 typedef struct mrw_target {
@@ -195,9 +207,9 @@ typedef struct mrw_target {
     mrw_rectangle clip;
     float depth_range[2];
     bool keep_host_clipping;
-    bool reversed_depth; /* nearer is greater: tests, the clear and the offset turn round */
-    bool pulled_forward; /* by a polygon offset just larger than any rounding of depth */
+    bool reversed_depth; /* nearer is greater: the usual test and the clear turn round */
     bool host_is_steady; /* since the last run; see MRW_HOST_STATE_STEADY */
+    mrw_pass_state state;
 } mrw_target;
 
 /* Parallel arrays, as glMultiDrawElementsBaseVertex takes them. */
@@ -265,9 +277,9 @@ typedef struct mrw_commands {
     mrw_screen (*describe_screen)(mrw_backend *backend, mrw_gpu_name framebuffer);
     /* False if the driver refuses. */
     bool (*copy_pixels)(mrw_backend *backend, const mrw_pixel_copy *copy);
-    /* Waits for the GPU. */
+    /* Waits for the GPU. `depth` may be NULL. */
     void (*read_pixel)(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
-                       uint8_t rgba[4]);
+                       uint8_t rgba[4], float *depth);
 
     /* Within a run. */
 

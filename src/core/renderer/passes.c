@@ -15,7 +15,8 @@ static void clear(mrw_renderer *renderer, const mrw_pass_desc *desc)
     if (!mrw_area_is_empty(target.clip))
         mrw_device_clear(&renderer->device, &target, desc->clear_color ? rgba : NULL,
                          desc->clear_depth);
-    mrw_view_stack_top(&renderer->views)->picking.depth_was_cleared |= desc->clear_depth;
+    mrw_view_stack_top(&renderer->views)->picking.depth_was_cleared |=
+        desc->clear_depth && !(desc->masked & MRW_MASK_DEPTH);
 }
 
 bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, size_t desc_size,
@@ -192,12 +193,23 @@ static mrw_open_view *prepare_to_pick(mrw_renderer *renderer, mrw_view_id id, mr
     return NULL;
 }
 
+const mrw_pick_result *mrw_get_pick(mrw_renderer *renderer, mrw_view_id view, int32_t x, int32_t y,
+                                    mrw_error *error)
+{
+    const mrw_open_view *open = prepare_to_pick(renderer, view, error);
+    if (!open)
+        return NULL;
+    renderer->views.last_pick =
+        mrw_picking_read(&open->picking, &open->view_target, renderer->device.backend, x, y);
+    return &renderer->views.last_pick;
+}
+
 bool mrw_pick(mrw_renderer *renderer, mrw_view_id view, int32_t x, int32_t y, mrw_hit *hit,
               mrw_error *error)
 {
-    const mrw_open_view *open = prepare_to_pick(renderer, view, error);
-    *hit = open ? mrw_picking_read(&open->picking, renderer->device.backend, x, y) : (mrw_hit){0};
-    return open != NULL;
+    const mrw_pick_result *result = mrw_get_pick(renderer, view, x, y, error);
+    *hit = result ? result->hit : (mrw_hit){0};
+    return result != NULL;
 }
 
 bool mrw_highlight(mrw_renderer *renderer, mrw_view_id view, const mrw_hit *hit, mrw_error *error)

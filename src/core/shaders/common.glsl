@@ -12,7 +12,9 @@ uniform vec4 u_view[VIEW_TEXELS];
 #define FOG_SCALE u_view[9].x
 #define FOG_OFFSET u_view[9].y
 #define TIME u_view[9].z
+#define BRIGHTEST u_view[9].w
 #define VIEWPORT u_view[10]
+#define CLIP_PLANE u_view[11]
 
 #define MERGED (ADDRESSING == BASE_VERTEX || ADDRESSING == BASE_INSTANCE)
 #if MERGED

@@ -54,6 +54,7 @@ typedef struct mrw_variant {
     mrw_skin_source source;
     mrw_output output;
     bool has_slots; /* each mesh picks its texture from several */
+    bool clips;     /* by the view's plane */
 } mrw_variant;
 
 enum {
@@ -76,7 +77,7 @@ enum {
 };
 
 enum {
-    MRW_VIEW_TEXELS = 11,
+    MRW_VIEW_TEXELS = 12, /* the last is only for a program that clips */
     MRW_PACKET_TEXELS = 3 + 2 * MRW_MAX_ENTITY_LIGHTS,
     MRW_SURFACE_IMAGES = 1, /* where a surface record's parts start */
     MRW_SURFACE_VALUES = 5,

@@ -77,6 +77,7 @@ static preamble write_preamble(const mrw_device *device, const mrw_look *look, m
     define(&lines, "SHELL", "%d", variant.output == MRW_OUTPUT_SHELL);
     define(&lines, "SHADOW", "%d", variant.output == MRW_OUTPUT_SHADOW);
     define(&lines, "MARKS", "%d", variant.output == MRW_OUTPUT_MARKS);
+    define(&lines, "CLIPS", "%d", variant.clips);
     define(&lines, "SLOTS", "%d",
            variant.has_slots ? (int)mrw_slot_count(device, variant.source) : 1);
     define(&lines, "HAS_CONTRACT", "%d", material->has_contract);
@@ -206,9 +207,10 @@ void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_
     mrw_variant variant = {.level = level};
     for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
         for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
-            for (int i = 0; i < 2 * MRW_SKIN_SOURCE_COUNT; i++) {
-                variant.source = (mrw_skin_source)(i / 2);
-                variant.has_slots = i % 2;
+            for (int i = 0; i < 4 * MRW_SKIN_SOURCE_COUNT; i++) {
+                variant.source = (mrw_skin_source)(i / 4);
+                variant.has_slots = i & 1;
+                variant.clips = i & 2;
                 mrw_program_release(&MRW_PROGRAM(*programs, variant), device);
             }
         }

@@ -23,13 +23,13 @@ void mrw_program_release(mrw_program *program, mrw_device *device);
 /* Zeroed is empty. */
 typedef struct mrw_programs {
     mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT]
-                        [MRW_OUTPUT_COUNT][2];
+                        [MRW_OUTPUT_COUNT][2][2];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
 #define MRW_PROGRAM(programs, variant)                                                             \
     ((programs).variants[(variant).level][(variant).addressing][(variant).source]                  \
-                        [(variant).output][(variant).has_slots])
+                        [(variant).output][(variant).has_slots][(variant).clips])
 
 /* How many textures a merged call can take its skins from. Without indexing, a switch picks among
  * pages, whose single level needs no derivatives; a host's texture may need them. */

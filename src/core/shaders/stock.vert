@@ -150,6 +150,9 @@ void main()
         clip = glitched(clip);
 #endif
     gl_Position = vertex.hidden ? vec4(2.0, 2.0, 2.0, 1.0) : clip;
+#if CLIPS
+    gl_ClipDistance[0] = dot(CLIP_PLANE, world);
+#endif
 #if LEVEL >= LEVEL_FINISH
     pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(normal, normal_bone, eye));
 #endif

@@ -85,6 +85,12 @@ vec4 base_color(vec4 skin, Place place) { return skin; }
 #endif
 
 #if LEVEL >= LEVEL_FINISH
+// A floating-point target limits nothing by itself.
+vec4 limited(vec4 color)
+{
+    return clamp(color, vec4(0.0), vec4(vec3(BRIGHTEST), 1.0));
+}
+
 vec4 shade_by_program(Place place, vec4 base)
 {
     Fragment fragment = Fragment(place, base, v_color.rgb, unit(v_normal.xyz), unit(v_to_eye.xyz),
@@ -92,14 +98,14 @@ vec4 shade_by_program(Place place, vec4 base)
                                  v_light.w, v_light_color.w, !has(v_flags, MESH_UNLIT | MESH_GRAY));
     vec4 color = base * v_color, opacity = vec4(1.0, 1.0, 1.0, v_color.a);
     if (LEVEL >= LEVEL_FIRST_HOST || has(v_flags, MESH_FINISH))
-        color = clamp(shade(fragment), 0.0, 1.0) * opacity;
+        color = limited(shade(fragment)) * opacity;
 #if DRAWS_LEVEL(LEVEL_CEL)
     else if (SURFACE_LEVEL == LEVEL_CEL)
-        color = clamp(shade_cel(fragment), 0.0, 1.0) * opacity;
+        color = limited(shade_cel(fragment)) * opacity;
 #endif
 #if DRAWS_LEVEL(LEVEL_NORMAL_MAP)
     else if (SURFACE_LEVEL == LEVEL_NORMAL_MAP)
-        color = clamp(shade_normal_map(fragment), 0.0, 1.0) * opacity;
+        color = limited(shade_normal_map(fragment)) * opacity;
 #endif
     return color;
 }
