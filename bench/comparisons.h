@@ -5,6 +5,7 @@
 #include "options.h"
 
 #define BENCH_MOST_FIGURES 4
+#define BENCH_COMPARISON_COUNT 3
 
 /* A row of the table of such measures. */
 typedef struct bench_comparison {
@@ -15,5 +16,6 @@ typedef struct bench_comparison {
 
 /* The last measures the whole process, so it must run alone. */
 extern const bench_comparison bench_poses, bench_memory, bench_uploads;
+extern const bench_comparison *const bench_comparisons[BENCH_COMPARISON_COUNT];
 
 #endif

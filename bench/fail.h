@@ -2,9 +2,8 @@
 #ifndef BENCH_FAIL_H
 #define BENCH_FAIL_H
 
-#include <marrow/text.h>
+#include <cli/cli.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* For a stranger's path. It lasts until the end of the block. */
@@ -12,8 +11,8 @@
 
 static inline _Noreturn void bench_fail(const char *subject, const char *problem)
 {
-    fprintf(stderr, "marrow-bench: %s: %s\n", BENCH_PRINTABLE(subject), problem);
-    exit(1);
+    report("%s: %s", subject, problem);
+    exit(STATUS_FAILURE);
 }
 
 #endif

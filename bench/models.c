@@ -85,7 +85,7 @@ static model_kind classify(const mrw_renderer *renderer, const stock_model *mode
 static bool fits(const mrw_renderer *renderer, const role_rules *role, const stock_model *model,
                  const char *name)
 {
-    if (model->triangle_count < role->min_triangles ||
+    if (model->problem || model->triangle_count < role->min_triangles ||
         model->triangle_count >= role->triangle_limit)
         return false;
     return role->kind == ANY_KIND || (!(model->flags & MRW_TEXTURE_ADDITIVE) &&
@@ -118,7 +118,7 @@ static void add_if_fit(bench_model_set *set, mrw_renderer *renderer, const role_
     if (!is_drawable(renderer, id))
         return;
     uint8_t *bytes = read_file(entry);
-    stock_model model = stock_model_read(renderer, id, bytes);
+    stock_model model = stock_model_read(renderer, id, bytes, 0, 0);
     model.file = bytes;
     /* One that does not fit stays loaded, since another role may have taken the same id. */
     if (!fits(renderer, role, &model, entry->fts_name)) {
@@ -162,7 +162,7 @@ static void fill_up(bench_model_set *set, mrw_renderer *renderer, const role_rul
         const mrw_model_info *info = mrw_model_get_info(renderer, id);
         if (!info || info->draw_error)
             bench_fail("a generated model", info ? info->draw_error->message : error.message);
-        set->models[set->count++] = stock_model_read(renderer, id, generated.files[0].data);
+        set->models[set->count++] = stock_model_read(renderer, id, generated.files[0].data, 0, 0);
         sample_files_free(&generated);
     }
 }

@@ -2,44 +2,40 @@
 #ifndef BENCH_PATHS_H
 #define BENCH_PATHS_H
 
-#include "options.h"
+#include "report.h"
 #include "stock_draw.h"
 
 #include <marrow/mock.h>
-
-/* In the order in which they run. The floor repeats the merged frame, so it follows that. */
-typedef enum bench_path {
-    BENCH_STOCK_IMMEDIATE,
-    BENCH_STOCK_ARRAYS,
-    BENCH_PER_PACKET,
-    BENCH_MERGED,
-    BENCH_FLOOR,
-    BENCH_GLOW_64,    /* merged, with the widest glow rather than one of 8 pixels */
-    BENCH_NO_EFFECTS, /* merged, with the stock look */
-    BENCH_PATH_COUNT
-} bench_path;
-
-extern const char *const bench_path_names[BENCH_PATH_COUNT];
 
 /* A context, a renderer and a scene, all of which it owns. */
 typedef struct bench_rig {
     mrw_offscreen *offscreen; /* NULL on the null backend, which has the next two instead */
     mrw_mock *mock;
     mrw_transform *pose_copy;
+    GladGLContext gl;
+    GLuint timers[2];  /* queries, or zeros if the driver has no timers */
+    game_options game; /* opened only for a scene file */
     mrw_renderer *renderer;
     uint64_t allocations; /* by the renderer, so far */
     bench_scene scene;
+    size_t run_length; /* the models between barriers */
     stock_renderer *stock;
 } bench_rig;
 
-bench_rig *bench_rig_create(const bench_options *options, size_t scene);
+/* `file` has been read, and outlives the rig. If it is NULL, `name` is that of a built-in scene. */
+bench_rig *bench_rig_create(const bench_options *options, const char *name, scene *file);
 void bench_rig_destroy(bench_rig *rig);
+
+/* As bench_scene_arrange, and with no barriers. A new rig needs this first. */
+void bench_rig_arrange(bench_rig *rig, size_t count);
 
 /* GL_RENDERER, or "null". */
 const char *bench_renderer_name(const bench_rig *rig);
+bool bench_draws_pixels(const bench_rig *rig);
 
-/* The baselines cannot draw a material, and an effect has no floor. */
-bool bench_has_path(const bench_rig *rig, bench_path path);
+/* Draws a frame to learn what is in it. Marks the rows of the paths that can draw it as measured,
+ * and says in the others why not. */
+void bench_choose_paths(bench_rig *rig, bench_result *result);
 
 /* Does what is not timed: leaves a cleared frame and an idle driver. */
 void bench_prepare(bench_rig *rig, bench_path path);

@@ -1,9 +1,10 @@
 /* The time that one pose of a player of about 50 bones takes, between two frames and two blends. */
+#include "clock.h"
 #include "comparisons.h"
 #include "fail.h"
-#include "measure.h"
 #include "models.h"
 #include "scalar_pose.h"
+#include "statistics.h"
 
 #include <buffer.h>
 #include <marrow/renderer.h>

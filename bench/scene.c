@@ -7,36 +7,73 @@
 
 #include <cglm/struct.h>
 
+#include <assert.h>
+#include <string.h>
+
 #define CELL 96.0f /* the side of an entity's square in the grid, in units */
 #define FOV_Y 30.0f
 #define ASPECT ((float)BENCH_WIDTH / BENCH_HEIGHT)
 #define TRANSLUCENT_AMOUNT 160 /* over half, so that masked meshes stay */
 
-/* A row of the table of scenes. */
-typedef struct scene_desc {
+#define IMAGE(parameter, path) "\"" parameter "\": {\"texture\": \"materials/" path ".png\"},"
+
+/* clang-format off */
+static const char finish[] =
+    "{\"program\": \"weapon_finish\", \"params\": {"
+    IMAGE("uPattern", "surfaces/brass")
+    IMAGE("uWearMap", "masks/wear/blotches")
+    IMAGE("uUnderlay", "surfaces/steel_dark")
+    IMAGE("uReflectMask", "masks/reflect/brushed")
+    IMAGE("uSphereMap", "matcaps/metal_soft")
+    "\"uLayerMix\": 1, \"uReflectivity\": 0.3, \"uSpecular\": 0.5}}";
+
+static const char outline[] =
+    "{\"program\": \"studio\", \"params\": {"
+    "\"uOccludedAmount\": 1, \"uOutlineMode\": 1, \"uOutlineWidth\": 2, \"uGlowStrength\": 0.5}}";
+/* clang-format on */
+
+static void set_scalar(mrw_renderer *renderer, const bench_entity *each, const char *name,
+                       float value)
+{
+    mrw_error error;
+    if (!mrw_material_set_scalar(renderer, each->draw.materials[0], name, value, &error))
+        bench_fail(name, error.message);
+}
+
+static void add_wear(mrw_renderer *renderer, bench_entity *each, float place)
+{
+    set_scalar(renderer, each, "uWear", place);
+}
+
+/* A row of the table of scenes. A new scene needs nothing else. */
+typedef struct bench_scene_desc {
     const char *name;
     size_t count;
     bench_role bodies, carried;
-    bench_look look;
-    bool shuffled; /* and then a tenth are translucent */
-} scene_desc;
+    const char *material; /* as JSON, or NULL */
+    /* May be NULL. It may change `each->draw`, whose `place` in the scene is from 0 to 1. */
+    void (*adjust)(mrw_renderer *renderer, bench_entity *each, float place);
+    const char *obstacle; /* what the baselines cannot draw, if it is not a material */
+    bool shuffled;        /* and then a tenth are translucent */
+    bool outlined;        /* and then half are behind a wall */
+} bench_scene_desc;
 
-static const scene_desc scene_descs[] = {
-    {"crowd", 256, BENCH_PLAYERS, BENCH_WEAPONS, BENCH_STOCK, false},
-    {"props", 4096, BENCH_PROPS, BENCH_NO_MODELS, BENCH_STOCK, false},
-    {"heavy", 30, BENCH_HEAVY_PLAYERS, BENCH_NO_MODELS, BENCH_STOCK, false},
-    {"mixed", 512, BENCH_ANYTHING_LIGHT, BENCH_NO_MODELS, BENCH_STOCK, true},
-    {"finishes", 256, BENCH_WEAPONS, BENCH_NO_MODELS, BENCH_FINISHED, false},
-    {"outlines", 32, BENCH_PLAYERS, BENCH_NO_MODELS, BENCH_OUTLINED, false},
+static const bench_scene_desc scene_descs[] = {
+    {"crowd", 256, .bodies = BENCH_PLAYERS, .carried = BENCH_WEAPONS},
+    {"props", 4096, .bodies = BENCH_PROPS},
+    {"heavy", 30, .bodies = BENCH_HEAVY_PLAYERS},
+    {"mixed", 512, .bodies = BENCH_ANYTHING_LIGHT, .shuffled = true},
+    {"finishes", 256, .bodies = BENCH_WEAPONS, .material = finish, .adjust = add_wear},
+    {"outlines", 32, .bodies = BENCH_PLAYERS, .material = outline, .outlined = true},
 };
 
-const mrw_team_colors bench_team_colors[STOCK_TEAMS] = {{0, 12}, {150, 170}, {40, 30}, {85, 110}};
+static const mrw_team_colors teams[] = {{0, 12}, {150, 170}, {40, 30}, {85, 110}};
 
-/* A scene while bench_scene_create fills it. */
+/* A scene while bench_scene_arrange fills it. */
 typedef struct scene_builder {
     const mrw_renderer *renderer;
     bench_scene *scene;
-    unsigned short random[3]; /* erand48 gives the same numbers on every system */
+    uint64_t random;
 } scene_builder;
 
 const char *bench_scene_name(size_t index)
@@ -44,14 +81,21 @@ const char *bench_scene_name(size_t index)
     return index < sizeof scene_descs / sizeof *scene_descs ? scene_descs[index].name : NULL;
 }
 
+/* The 48 bits of POSIX's erand48, which not every system has. */
+static uint64_t next_random(scene_builder *builder)
+{
+    builder->random = (builder->random * 0x5DEECE66D + 0xB) & 0xFFFFFFFFFFFF;
+    return builder->random;
+}
+
 static float between(scene_builder *builder, float low, float high)
 {
-    return low + (high - low) * (float)erand48(builder->random);
+    return low + (high - low) * ldexpf((float)next_random(builder), -48);
 }
 
 static size_t below(scene_builder *builder, size_t limit)
 {
-    return (size_t)nrand48(builder->random) % limit;
+    return (size_t)(next_random(builder) >> 17) % limit;
 }
 
 static mrw_light pick_light(scene_builder *builder)
@@ -78,32 +122,31 @@ static mrw_playback pick_playback(scene_builder *builder, mrw_model_id model)
     return playback;
 }
 
-/* Poses `entity`, adds it to the scene, and grows `box` round it. */
-static void add_entity(scene_builder *builder, bench_entity entity, mrw_pose_desc pose,
-                       vec3s box[2])
+/* Poses an entity, adds it to the scene, and grows `box` round it. */
+static void add_entity(scene_builder *builder, bench_entity each, mrw_pose_desc pose, vec3s box[2])
 {
-    bench_scene *scene = builder->scene;
-    mrw_transform *bones = &scene->bones[scene->bone_count];
+    bench_scene *shown = builder->scene;
+    mrw_transform *bones = &shown->bones[shown->bone_count];
     mrw_bounds bounds;
     mrw_error error;
-    pose.model = entity.model->id;
+    pose.model = each.draw.model = each.model->id;
     if (!mrw_pose_evaluate(builder->renderer, &pose, bones, &error) ||
         !mrw_pose_tight_bounds(builder->renderer, pose.model, bones, 0, &bounds, &error))
-        bench_fail(scene->name, error.message);
+        bench_fail(shown->name, error.message);
     box[0] = glms_vec3_minv(box[0], (vec3s){{bounds.min.x, bounds.min.y, bounds.min.z}});
     box[1] = glms_vec3_maxv(box[1], (vec3s){{bounds.max.x, bounds.max.y, bounds.max.z}});
-    entity.bones = bones;
-    scene->entities[scene->entity_count++] = entity;
-    scene->bone_count += entity.model->bone_count;
+    each.draw.bones = bones;
+    shown->entities[shown->entity_count++] = each;
+    shown->bone_count += each.model->bone_count;
 }
 
 /* Scales and moves the bones from `first` on, so that the middle of `box` is at `center`. */
-static void fit(bench_scene *scene, size_t first, vec3s box[2], vec3s scale, vec3s center)
+static void fit(bench_scene *shown, size_t first, vec3s box[2], vec3s scale, vec3s center)
 {
     vec3s shift = glms_vec3_sub(center, glms_vec3_mul(glms_vec3_center(box[0], box[1]), scale));
-    for (size_t bone = first; bone < scene->bone_count; bone++) {
+    for (size_t bone = first; bone < shown->bone_count; bone++) {
         for (size_t axis = 0; axis < 3; axis++) {
-            float *row = scene->bones[bone].rows[axis];
+            float *row = shown->bones[bone].rows[axis];
             for (size_t column = 0; column < 4; column++)
                 row[column] *= scale.raw[axis];
             row[3] += shift.raw[axis];
@@ -137,8 +180,8 @@ static void add_wall(scene_builder *builder, size_t columns, size_t rows)
     size_t first_bone = builder->scene->bone_count;
     vec3s box[2] = {glms_vec3_fill(FLT_MAX), glms_vec3_fill(-FLT_MAX)};
     bench_entity wall = {.model = builder->scene->walls.models,
-                         .number = (uint32_t)builder->scene->entity_count + 1,
-                         .light = pick_light(builder)};
+                         .draw.entity = (uint32_t)builder->scene->entity_count + 1,
+                         .draw.light = pick_light(builder)};
     add_entity(builder, wall, (mrw_pose_desc){.angles.y = 180}, box);
     vec3s size = {{CELL / 8, CELL * (float)columns / 2, CELL * (float)rows}};
     vec3s scale = glms_vec3_div(size, glms_vec3_sub(box[1], box[0]));
@@ -158,17 +201,17 @@ static size_t *assign_cells(scene_builder *builder, size_t count, bool shuffled)
 }
 
 /* The grid lies in the plane X = 0, and the camera sees the whole front of its cells. */
-static void place_camera(bench_scene *scene, size_t columns, size_t rows)
+static void place_camera(bench_scene *shown, size_t columns, size_t rows)
 {
     float height = CELL * fmaxf((float)rows, (float)columns / ASPECT);
     float distance = CELL / 2 + height / 2 / tanf(glm_rad(FOV_Y / 2));
-    scene->eye = (mrw_vec3){-distance, 0, 0};
-    scene->right = (mrw_vec3){0, -1, 0};
-    scene->camera = mrw_camera_perspective(&(mrw_camera_desc){.origin = scene->eye,
-                                                              .fov_y = FOV_Y,
-                                                              .aspect = ASPECT,
-                                                              .near_plane = distance - CELL,
-                                                              .far_plane = distance + CELL});
+    shown->eye = (mrw_vec3){-distance, 0, 0};
+    shown->right = (mrw_vec3){0, -1, 0};
+    shown->pass.camera = mrw_camera_perspective(&(mrw_camera_desc){.origin = shown->eye,
+                                                                   .fov_y = FOV_Y,
+                                                                   .aspect = ASPECT,
+                                                                   .near_plane = distance - CELL,
+                                                                   .far_plane = distance + CELL});
 }
 
 static uint32_t most_bones(const bench_model_set *set)
@@ -181,111 +224,110 @@ static uint32_t most_bones(const bench_model_set *set)
     return most;
 }
 
-#define IMAGE(parameter, path) "\"" parameter "\": {\"texture\": \"materials/" path ".png\"},"
-
-/* clang-format off */
-static const char finish[] =
-    "{\"program\": \"weapon_finish\", \"params\": {"
-    IMAGE("uPattern", "surfaces/brass")
-    IMAGE("uWearMap", "masks/wear/blotches")
-    IMAGE("uUnderlay", "surfaces/steel_dark")
-    IMAGE("uReflectMask", "masks/reflect/brushed")
-    IMAGE("uSphereMap", "matcaps/metal_soft")
-    "\"uLayerMix\": 1, \"uReflectivity\": 0.3, \"uSpecular\": 0.5}}";
-
-static const char outline[] =
-    "{\"program\": \"studio\", \"params\": {"
-    "\"uOccludedAmount\": 1, \"uOutlineMode\": 1, \"uOutlineWidth\": 2, \"uGlowStrength\": 0.5}}";
-/* clang-format on */
-
-static void set_scalar(mrw_renderer *renderer, const bench_entity *entity, const char *name,
-                       float value)
+/* Gives each entity a material of its own for all of its textures, and then adjusts it. */
+static void dress(mrw_renderer *renderer, bench_scene *shown)
 {
-    mrw_error error;
-    if (!mrw_material_set_scalar(renderer, entity->materials[0], name, value, &error))
-        bench_fail(name, error.message);
-}
-
-/* Gives each entity a material of its own, in the scene's look, for all of its textures. */
-static void assign_materials(mrw_renderer *renderer, bench_scene *scene)
-{
-    const char *text = scene->look == BENCH_FINISHED ? finish : outline;
-    for (size_t i = 0; scene->look != BENCH_STOCK && i < scene->entity_count; i++) {
-        bench_entity *entity = &scene->entities[i];
-        mrw_error error;
-        mrw_material_id material = mrw_material_parse(renderer, text, &error);
-        if (mrw_material_is_null(material))
-            bench_fail(scene->name, error.message);
-        uint32_t count = mrw_model_get_info(renderer, entity->model->id)->texture_count;
-        entity->materials = sample_allocate(count, sizeof *entity->materials);
-        for (uint32_t texture = 0; texture < count; texture++)
-            entity->materials[texture] = material;
-        if (scene->look == BENCH_FINISHED)
-            set_scalar(renderer, entity, "uWear", (float)i / (float)scene->entity_count);
+    for (size_t i = 0; i < shown->entity_count; i++) {
+        bench_entity *each = &shown->entities[i];
+        if (shown->desc->material) {
+            mrw_error error;
+            mrw_material_id material = mrw_material_parse(renderer, shown->desc->material, &error);
+            if (mrw_material_is_null(material))
+                bench_fail(shown->name, error.message);
+            uint32_t count = mrw_model_get_info(renderer, each->model->id)->texture_count;
+            mrw_material_id *materials = sample_allocate(count, sizeof *materials);
+            for (uint32_t texture = 0; texture < count; texture++)
+                materials[texture] = material;
+            each->draw.materials = materials;
+        }
+        if (shown->desc->adjust)
+            shown->desc->adjust(renderer, each, (float)i / (float)shown->entity_count);
     }
 }
 
-void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *scene, float pixels)
+void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *shown, float pixels)
 {
-    for (size_t i = 0; i < scene->entity_count; i++) {
-        if (scene->entities[i].materials)
-            set_scalar(renderer, &scene->entities[i], "uGlowRadius", pixels);
+    for (size_t i = 0; i < shown->entity_count; i++) {
+        if (shown->entities[i].draw.materials)
+            set_scalar(renderer, &shown->entities[i], "uGlowRadius", pixels);
     }
 }
 
-bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scale,
-                               const char *folder)
+bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder)
 {
-    const scene_desc *desc = &scene_descs[index];
-    size_t count = (size_t)ceil((double)desc->count * scale);
+    const bench_scene_desc *desc = scene_descs;
+    while (strcmp(desc->name, name) != 0) {
+        desc++;
+        assert(bench_scene_name((size_t)(desc - scene_descs)));
+    }
+    bench_scene shown = {.name = name,
+                         .desc = desc,
+                         .count = desc->count,
+                         .outlined = desc->outlined,
+                         .size = {BENCH_WIDTH, BENCH_HEIGHT},
+                         .background = {40, 44, 52}};
+    if (desc->obstacle || desc->material)
+        snprintf(shown.obstacle, sizeof shown.obstacle, "%s",
+                 desc->obstacle ? desc->obstacle : "a material");
+    shown.bodies = bench_model_set_load(renderer, desc->bodies, folder);
+    shown.carried = bench_model_set_load(renderer, desc->carried, folder);
+    shown.walls =
+        bench_model_set_load(renderer, desc->outlined ? BENCH_WALLS : BENCH_NO_MODELS, NULL);
+    return shown;
+}
+
+void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t count)
+{
     size_t columns = (size_t)ceilf(sqrtf((float)count * ASPECT));
-    bool walled = desc->look == BENCH_OUTLINED;
-    columns += walled ? columns % 2 : 0;
+    columns += shown->outlined ? columns % 2 : 0;
     size_t rows = (count + columns - 1) / columns;
-    bench_scene scene = {.name = desc->name, .look = desc->look};
-    scene.bodies = bench_model_set_load(renderer, desc->bodies, folder);
-    scene.carried = bench_model_set_load(renderer, desc->carried, folder);
-    scene.walls = bench_model_set_load(renderer, walled ? BENCH_WALLS : BENCH_NO_MODELS, NULL);
-    size_t cell_bones = most_bones(&scene.bodies) + most_bones(&scene.carried);
-    scene.entities = sample_allocate(2 * count, sizeof *scene.entities);
-    scene.bones =
-        sample_allocate(count * cell_bones + most_bones(&scene.walls), sizeof *scene.bones);
-    place_camera(&scene, columns, rows);
+    size_t cell_bones = most_bones(&shown->bodies) + most_bones(&shown->carried);
+    shown->entities = sample_allocate(2 * count, sizeof *shown->entities);
+    shown->bones =
+        sample_allocate(count * cell_bones + most_bones(&shown->walls), sizeof *shown->bones);
+    place_camera(shown, columns, rows);
 
-    scene_builder builder = {renderer, &scene, {1, 2, 3}};
-    size_t *order = assign_cells(&builder, count, desc->shuffled);
+    scene_builder builder = {renderer, shown, 0x300020001};
+    size_t *order = assign_cells(&builder, count, shown->desc->shuffled);
     for (size_t i = 0; i < count; i++) {
-        bool translucent = desc->shuffled && i % 10 == 9;
+        bool translucent = shown->desc->shuffled && i % 10 == 9;
         bench_entity body = {
-            .model = &scene.bodies.models[order[i]],
-            .number = (uint32_t)i + 1,
-            .light = pick_light(&builder),
-            .render_mode = translucent ? MRW_RENDER_TEXTURE : MRW_RENDER_NORMAL,
-            .render_amount = translucent ? TRANSLUCENT_AMOUNT : UINT8_MAX,
+            .model = &shown->bodies.models[order[i]],
+            .draw.entity = (uint32_t)i + 1,
+            .draw.light = pick_light(&builder),
+            .draw.render_mode = translucent ? MRW_RENDER_TEXTURE : MRW_RENDER_NORMAL,
+            .draw.render_amount = translucent ? TRANSLUCENT_AMOUNT : UINT8_MAX,
         };
-        body.team = (uint8_t)below(&builder, STOCK_TEAMS);
+        body.team = (uint8_t)below(&builder, sizeof teams / sizeof *teams);
+        body.draw.team_colors = teams[body.team];
         const stock_model *carried =
-            scene.carried.count ? &scene.carried.models[below(&builder, scene.carried.count)]
-                                : NULL;
+            shown->carried.count ? &shown->carried.models[below(&builder, shown->carried.count)]
+                                 : NULL;
         size_t column = i % columns, row = i / columns;
         vec3s center = {{0, CELL * ((float)(columns - 1) / 2 - (float)column),
                          CELL * ((float)(rows - 1) / 2 - (float)row)}};
         fill_cell(&builder, body, carried, center);
     }
     free(order);
-    assign_materials(renderer, &scene);
-    if (walled)
+    dress(renderer, shown);
+    if (shown->outlined)
         add_wall(&builder, columns, rows);
-    return scene;
 }
 
-void bench_scene_free(bench_scene *scene)
+void bench_scene_clear(bench_scene *shown)
 {
-    bench_model_set_free(&scene->bodies);
-    bench_model_set_free(&scene->carried);
-    bench_model_set_free(&scene->walls);
-    for (size_t i = 0; i < scene->entity_count; i++)
-        free(scene->entities[i].materials);
-    free(scene->entities);
-    free(scene->bones);
+    for (size_t i = 0; shown->desc && i < shown->entity_count; i++)
+        free((void *)shown->entities[i].draw.materials);
+    free(shown->entities);
+    free(shown->bones);
+    shown->entity_count = shown->bone_count = 0;
+}
+
+void bench_scene_free(bench_scene *shown)
+{
+    bench_scene_clear(shown);
+    bench_model_set_free(&shown->bodies);
+    bench_model_set_free(&shown->carried);
+    bench_model_set_free(&shown->walls);
+    free(shown->originals);
 }

@@ -1,59 +1,58 @@
-/* The scenes: posed entities on a grid that fills the view. Every path draws from the same one. */
+/* The scenes, from which every path draws. A built-in one has its entities on a grid that fills the
+ * view. */
 #ifndef BENCH_SCENE_H
 #define BENCH_SCENE_H
 
 #include "models.h"
 
-#include <marrow/camera.h>
-#include <marrow/material.h>
-#include <marrow/shading.h>
+#include <cli/scene.h>
 
 #define BENCH_WIDTH 640
 #define BENCH_HEIGHT 480
-#define BENCH_BACKGROUND ((mrw_rgb){40, 44, 52})
 
-typedef enum bench_look {
-    BENCH_STOCK,
-    BENCH_FINISHED, /* a weapon finish, more worn on each entity */
-    BENCH_OUTLINED  /* an outline with a glow, and a fill behind the wall */
-} bench_look;
-
-/* One draw. The scene owns all that it points to. */
+/* One draw. What it points to belongs to the scene, or to the scene's file. */
 typedef struct bench_entity {
+    mrw_draw_desc draw;
     const stock_model *model;
-    const mrw_transform *bones;
-    uint32_t number; /* from 1; a weapon has its carrier's */
-    mrw_light light; /* its direction has length 1 */
-    mrw_render_mode render_mode;
-    uint8_t render_amount;
-    uint8_t team;               /* below STOCK_TEAMS */
-    mrw_material_id *materials; /* one for each texture, or NULL */
+    uint8_t team; /* below STOCK_TEAMS, and the same for the same colours */
 } bench_entity;
 
 /* Owns its model sets, entities and bones. The renderer owns the materials. */
 typedef struct bench_scene {
     const char *name;
-    bench_look look;
+    const struct bench_scene_desc *desc; /* of a built-in scene; a file has the next two instead */
+    const scene *file;
+    bench_entity *originals;
+    size_t count;       /* at scale 1. Only a file's includes what is carried. */
+    bool outlined;      /* so it has paths with a wider glow, and with none */
+    char obstacle[100]; /* what in it the baselines cannot draw, or empty */
     bench_model_set bodies, carried, walls;
+
     bench_entity *entities;
     size_t entity_count;
     mrw_transform *bones; /* of all entities, end to end */
     size_t bone_count;
-    mrw_camera camera;
+
+    uint32_t size[2];
+    mrw_rgb background;
+    mrw_gamma gamma;
+    mrw_pass_desc pass;
     mrw_vec3 eye, right; /* the camera's, in the world */
 } bench_scene;
 
-extern const mrw_team_colors bench_team_colors[STOCK_TEAMS];
-
-/* NULL past the last scene. */
+/* NULL past the last built-in scene. */
 const char *bench_scene_name(size_t index);
 
-/* Loads the scene's models into `renderer`. `folder` is as for bench_model_set_load. */
-bench_scene bench_scene_create(mrw_renderer *renderer, size_t index, double scale,
-                               const char *folder);
+/* Loads the models of a built-in scene. `folder` is as for bench_model_set_load. */
+bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder);
 
-void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *scene, float pixels);
+/* Fills a built-in scene, which must be clear, with `count` bodies and what they carry. */
+void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t count);
 
-void bench_scene_free(bench_scene *scene);
+void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *shown, float pixels);
+
+/* Frees the entities alone. */
+void bench_scene_clear(bench_scene *shown);
+void bench_scene_free(bench_scene *shown);
 
 #endif

@@ -5,13 +5,12 @@
 
 #include <buffer.h>
 
-#include <glad/gl.h>
 #include <string.h>
 
 typedef enum blending {
-    OPAQUE,
-    TRANSLUCENT,
-    ADDITIVE
+    BLEND_OPAQUE,
+    BLEND_TRANSLUCENT,
+    BLEND_ADDITIVE
 } blending;
 
 /* A vertex in the client arrays. */
@@ -21,11 +20,17 @@ typedef struct array_vertex {
     stock_color color;
 } array_vertex;
 
+/* One texture's GL names, each 0 until it is uploaded. */
+typedef GLuint team_skins[STOCK_TEAMS];
+
 /* The baselines' GL state and scratch arrays. The rig owns it, and the scene. */
 struct stock_renderer {
     const bench_scene *scene;
     bool has_gl;
     GladGLContext gl;
+    team_skins **skins; /* by a model's index, and then a texture's */
+    size_t model_count;
+    sample_buffer uploaded; /* each of those names once */
 
     /* What GL is set to, so that nothing is set twice. */
     GLuint texture;
@@ -35,11 +40,6 @@ struct stock_renderer {
     stock_shader shader;
     array_vertex vertices[STOCK_MAX_CORNERS];
 };
-
-static GLADapiproc find_function(void *offscreen, const char *name)
-{
-    return mrw_offscreen_get_proc_address(offscreen, name);
-}
 
 static GLuint upload_skin(const GladGLContext *gl, const mrw_renderer *renderer, mrw_model_id model,
                           uint32_t index, mrw_team_colors colors)
@@ -59,28 +59,35 @@ static GLuint upload_skin(const GladGLContext *gl, const mrw_renderer *renderer,
     return name;
 }
 
-static void upload_part_skins(const GladGLContext *gl, const mrw_renderer *renderer,
-                              const stock_model *model, const stock_part *part)
+static void upload_skins(stock_renderer *stock, const mrw_renderer *renderer,
+                         const bench_entity *each, const stock_part *part)
 {
+    mrw_model_id model = each->model->id;
+    team_skins **skins = &stock->skins[model.index];
+    if (!*skins)
+        *skins =
+            sample_allocate(mrw_model_get_info(renderer, model)->texture_count, sizeof **skins);
     for (uint32_t i = 0; i < part->mesh_count; i++) {
         uint32_t index = part->meshes[i].texture;
-        uint32_t *names = model->textures[index];
-        bool team_colored = mrw_model_get_texture(renderer, model->id, index)->team_colored;
-        for (size_t team = 0; team < STOCK_TEAMS && !names[team]; team++) {
-            names[team] = team == 0 || team_colored
-                              ? upload_skin(gl, renderer, model->id, index, bench_team_colors[team])
-                              : names[0];
+        GLuint *names = (*skins)[index];
+        size_t team = mrw_model_get_texture(renderer, model, index)->team_colored ? each->team : 0;
+        if (!names[team]) {
+            names[team] = upload_skin(&stock->gl, renderer, model, index, each->draw.team_colors);
+            sample_append(&stock->uploaded, &names[team], sizeof *names);
         }
+        names[each->team] = names[team];
     }
 }
 
-static void upload_skins(const GladGLContext *gl, const mrw_renderer *renderer,
-                         const bench_model_set *set)
+static void set_fog(const GladGLContext *gl, const mrw_fog *fog)
 {
-    for (size_t i = 0; i < set->count; i++) {
-        for (uint32_t part = 0; part < set->models[i].part_count; part++)
-            upload_part_skins(gl, renderer, &set->models[i], &set->models[i].parts[part]);
-    }
+    static const GLint modes[] = {GL_LINEAR, GL_LINEAR, GL_EXP, GL_EXP2};
+    (fog->mode == MRW_FOG_NONE ? gl->Disable : gl->Enable)(GL_FOG);
+    gl->Fogi(GL_FOG_MODE, modes[fog->mode]);
+    gl->Fogfv(GL_FOG_COLOR, (GLfloat[]){fog->color.x, fog->color.y, fog->color.z, 1});
+    gl->Fogf(GL_FOG_START, fog->start);
+    gl->Fogf(GL_FOG_END, fog->end);
+    gl->Fogf(GL_FOG_DENSITY, fog->density);
 }
 
 /* This is set once, outside any timed frame. Marrow puts back whatever of it that it changes. */
@@ -88,9 +95,10 @@ static void set_lasting_state(const stock_renderer *stock)
 {
     const GladGLContext *gl = &stock->gl;
     gl->MatrixMode(GL_PROJECTION);
-    gl->LoadMatrixf(stock->scene->camera.projection);
+    gl->LoadMatrixf(stock->scene->pass.camera.projection);
     gl->MatrixMode(GL_MODELVIEW);
-    gl->LoadMatrixf(stock->scene->camera.view);
+    gl->LoadMatrixf(stock->scene->pass.camera.view);
+    set_fog(gl, &stock->scene->pass.fog);
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LEQUAL);
     gl->Enable(GL_CULL_FACE);
@@ -106,25 +114,41 @@ static void set_lasting_state(const stock_renderer *stock)
     gl->EnableClientState(GL_COLOR_ARRAY);
 }
 
-stock_renderer *stock_create(mrw_offscreen *offscreen, const mrw_renderer *renderer,
-                             const bench_scene *scene)
+stock_renderer *stock_create(const GladGLContext *gl, const mrw_renderer *renderer,
+                             const bench_scene *shown)
 {
     stock_renderer *stock = sample_allocate(1, sizeof *stock);
-    stock->scene = scene;
-    stock_shader_init(&stock->shader);
-    if (!offscreen)
+    stock->scene = shown;
+    stock_shader_init(&stock->shader, shown->gamma);
+    if (!gl)
         return stock;
     stock->has_gl = true;
-    if (!gladLoadGLContextUserPtr(&stock->gl, find_function, offscreen))
-        bench_fail("the baselines", "cannot load GL's functions");
-    upload_skins(&stock->gl, renderer, &scene->bodies);
-    upload_skins(&stock->gl, renderer, &scene->carried);
+    stock->gl = *gl;
+    const bench_entity *end = shown->entities + shown->entity_count;
+    for (const bench_entity *each = shown->entities; each < end; each++) {
+        if (each->model->id.index >= stock->model_count)
+            stock->model_count = each->model->id.index + 1;
+    }
+    stock->skins = sample_allocate(stock->model_count, sizeof(team_skins *));
+    for (const bench_entity *each = shown->entities; each < end; each++) {
+        for (uint32_t part = 0; part < each->model->part_count; part++)
+            upload_skins(stock, renderer, each, &each->model->parts[part]);
+    }
     set_lasting_state(stock);
     return stock;
 }
 
 void stock_destroy(stock_renderer *stock)
 {
+    if (!stock)
+        return;
+    if (stock->has_gl)
+        stock->gl.DeleteTextures((GLsizei)(stock->uploaded.size / sizeof(GLuint)),
+                                 stock->uploaded.data);
+    for (size_t i = 0; i < stock->model_count; i++)
+        free(stock->skins[i]);
+    free(stock->skins);
+    free(stock->uploaded.data);
     free(stock);
 }
 
@@ -133,25 +157,24 @@ static void set_raster(stock_renderer *stock, blending blend, bool masked)
     const GladGLContext *gl = &stock->gl;
     if (masked != stock->masked)
         (masked ? gl->Enable : gl->Disable)(GL_ALPHA_TEST);
-    if ((blend == OPAQUE) != (stock->blend == OPAQUE))
-        (blend == OPAQUE ? gl->Disable : gl->Enable)(GL_BLEND);
-    if ((blend == ADDITIVE) != (stock->blend == ADDITIVE))
-        gl->DepthMask(blend != ADDITIVE);
-    if (blend != stock->blend && blend == ADDITIVE)
+    if ((blend == BLEND_OPAQUE) != (stock->blend == BLEND_OPAQUE))
+        (blend == BLEND_OPAQUE ? gl->Disable : gl->Enable)(GL_BLEND);
+    if ((blend == BLEND_ADDITIVE) != (stock->blend == BLEND_ADDITIVE))
+        gl->DepthMask(blend != BLEND_ADDITIVE);
+    if (blend != stock->blend && blend == BLEND_ADDITIVE)
         gl->BlendFunc(GL_ONE, GL_ONE);
-    if (blend != stock->blend && blend == TRANSLUCENT)
+    if (blend != stock->blend && blend == BLEND_TRANSLUCENT)
         gl->BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     stock->blend = blend;
     stock->masked = masked;
 }
 
-static void set_mesh_state(stock_renderer *stock, const bench_entity *entity,
-                           const stock_mesh *mesh)
+static void set_mesh_state(stock_renderer *stock, const bench_entity *each, const stock_mesh *mesh)
 {
-    blending blend = mesh->flags & MRW_TEXTURE_ADDITIVE ? ADDITIVE : OPAQUE;
-    set_raster(stock, entity->render_mode == MRW_RENDER_NORMAL ? blend : TRANSLUCENT,
+    blending blend = mesh->flags & MRW_TEXTURE_ADDITIVE ? BLEND_ADDITIVE : BLEND_OPAQUE;
+    set_raster(stock, each->draw.render_mode == MRW_RENDER_NORMAL ? blend : BLEND_TRANSLUCENT,
                mesh->flags & MRW_TEXTURE_MASKED);
-    GLuint texture = entity->model->textures[mesh->texture][entity->team];
+    GLuint texture = stock->skins[each->model->id.index][mesh->texture][each->team];
     if (texture != stock->texture)
         stock->gl.BindTexture(GL_TEXTURE_2D, texture);
     stock->texture = texture;
@@ -198,18 +221,18 @@ static uint64_t draw_arrays(stock_renderer *stock, const stock_mesh *mesh)
     return 1;
 }
 
-static uint64_t draw_entity(stock_renderer *stock, const bench_entity *entity, stock_method method)
+static uint64_t draw_entity(stock_renderer *stock, const bench_entity *each, stock_method method)
 {
     uint64_t draw_calls = 0;
-    stock_shade_entity(&stock->shader, entity);
-    for (uint32_t i = 0; i < entity->model->part_count; i++) {
-        const stock_part *part = &entity->model->parts[i];
-        stock_shade_part(&stock->shader, entity, part);
+    stock_shade_entity(&stock->shader, each);
+    for (uint32_t i = 0; i < each->model->part_count; i++) {
+        const stock_part *part = &each->model->parts[i];
+        stock_shade_part(&stock->shader, each, part);
         for (const stock_mesh *mesh = part->meshes; mesh < part->meshes + part->mesh_count;
              mesh++) {
-            stock_shade_mesh(&stock->shader, stock->scene, entity, part, mesh);
+            stock_shade_mesh(&stock->shader, stock->scene, each, part, mesh);
             if (stock->has_gl)
-                set_mesh_state(stock, entity, mesh);
+                set_mesh_state(stock, each, mesh);
             draw_calls +=
                 method == STOCK_IMMEDIATE ? draw_runs(stock, mesh) : draw_arrays(stock, mesh);
         }
@@ -224,6 +247,6 @@ uint64_t stock_draw(stock_renderer *stock, stock_method method)
         draw_calls += draw_entity(stock, &stock->scene->entities[i], method);
     /* The clear before the next frame turns depth writing on, which must not come as news. */
     if (stock->has_gl)
-        set_raster(stock, OPAQUE, false);
+        set_raster(stock, BLEND_OPAQUE, false);
     return draw_calls;
 }

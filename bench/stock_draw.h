@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-#include <marrow/offscreen.h>
+#include <glad/gl.h>
 
 typedef struct stock_renderer stock_renderer;
 
@@ -13,11 +13,12 @@ typedef enum stock_method {
     STOCK_ARRAYS     /* an indexed draw from client arrays for each mesh */
 } stock_method;
 
-/* Uploads the scene's skins, which live as long as the context. With no `offscreen`, the baselines
- * do their work on the CPU and make no GL call. */
-stock_renderer *stock_create(mrw_offscreen *offscreen, const mrw_renderer *renderer,
-                             const bench_scene *scene);
+/* Uploads the skins of the scene as it is arranged. With no `gl`, the baselines do their work on
+ * the CPU and make no GL call. */
+stock_renderer *stock_create(const GladGLContext *gl, const mrw_renderer *renderer,
+                             const bench_scene *shown);
 
+/* NULL is ignored. */
 void stock_destroy(stock_renderer *stock);
 
 /* Draws a frame, and returns the number of draw calls in it. */

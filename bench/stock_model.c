@@ -1,12 +1,11 @@
 #include "stock_model.h"
 
-#include "fail.h"
-
 #include <buffer.h>
 #include <marrow/mdl_format.h>
 
 #include <cglm/vec3.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Records are copied out, because a file need not align them. */
@@ -70,7 +69,7 @@ static bool same_corner(const stock_corner *a, const stock_corner *b)
 }
 
 /* Fills the mesh's distinct corners, and returns which of them each corner of its runs is. */
-static uint16_t *merge_corners(stock_mesh *mesh, size_t count, const char *path)
+static uint16_t *merge_corners(stock_mesh *mesh, size_t count, const char **problem)
 {
     uint16_t *merged = sample_allocate(count, sizeof *merged);
     /* The corners of each vertex form a chain. A link is an index plus one, and 0 ends it. */
@@ -83,8 +82,10 @@ static uint16_t *merge_corners(stock_mesh *mesh, size_t count, const char *path)
         while (link && !same_corner(&mesh->corners[link - 1], corner))
             link = older[link - 1];
         if (!link) {
-            if (mesh->corner_count == STOCK_MAX_CORNERS)
-                bench_fail(path, "a mesh has too many corners for the baselines' 16-bit indices");
+            if (mesh->corner_count == STOCK_MAX_CORNERS) {
+                *problem = "a mesh with too many corners for 16-bit indices";
+                break;
+            }
             mesh->corners[mesh->corner_count] = *corner;
             older[mesh->corner_count] = newest[corner->vertex];
             link = newest[corner->vertex] = ++mesh->corner_count;
@@ -121,20 +122,24 @@ static void find_normals(stock_mesh *mesh)
     }
 }
 
-static stock_mesh read_mesh(const mrw_renderer *renderer, mrw_model_id id, const uint8_t *file,
+static stock_mesh read_mesh(const mrw_renderer *renderer, stock_model *model, const uint8_t *file,
                             const mrw_mdl_mesh *record)
 {
-    const char *path = mrw_model_get_info(renderer, id)->path;
-    stock_mesh mesh = {.texture = (uint32_t)mrw_model_find_texture(
-                           renderer, id, 0, (uint32_t)record->skin_reference)};
-    const mrw_texture_info *texture = mrw_model_get_texture(renderer, id, mesh.texture);
-    if (!texture)
-        bench_fail(path, "a mesh has no texture");
+    stock_mesh mesh = {
+        .texture = (uint32_t)mrw_model_find_texture(
+            renderer, model->id,
+            model->skin < mrw_model_get_info(renderer, model->id)->skin_count ? model->skin : 0,
+            (uint32_t)record->skin_reference)};
+    const mrw_texture_info *texture = mrw_model_get_texture(renderer, model->id, mesh.texture);
+    if (!texture) {
+        model->problem = "a mesh without a texture";
+        return mesh;
+    }
     mesh.flags = texture->flags;
     mesh.chrome_scale[0] = 32 / (float)texture->width;
     mesh.chrome_scale[1] = 32 / (float)texture->height;
     size_t count = read_runs(&mesh, file + record->commands, texture);
-    uint16_t *merged = merge_corners(&mesh, count, path);
+    uint16_t *merged = merge_corners(&mesh, count, &model->problem);
     list_triangles(&mesh, merged, count);
     free(merged);
     find_normals(&mesh);
@@ -155,31 +160,37 @@ static void add_part(stock_model *model, const mrw_renderer *renderer, const uin
     for (uint32_t i = 0; i < part->mesh_count; i++) {
         mrw_mdl_mesh record;
         read_record(&record, sizeof record, file + submodel->meshes.offset, i);
-        part->meshes[i] = read_mesh(renderer, model->id, file, &record);
+        part->meshes[i] = read_mesh(renderer, model, file, &record);
         model->triangle_count += part->meshes[i].index_count / 3;
         model->flags |= part->meshes[i].flags;
     }
 }
 
-stock_model stock_model_read(const mrw_renderer *renderer, mrw_model_id id, const uint8_t *file)
+stock_model stock_model_read(const mrw_renderer *renderer, mrw_model_id id, const uint8_t *file,
+                             uint32_t body, uint32_t skin)
 {
     const mrw_model_info *info = mrw_model_get_info(renderer, id);
     stock_model model = {
         .id = id,
+        .body = body,
+        .skin = skin,
         .parts = sample_allocate(info->body_part_count, sizeof *model.parts),
         .bone_count = info->bone_count,
-        .textures = sample_allocate(info->texture_count, sizeof *model.textures),
     };
     mrw_mdl_header header;
     read_record(&header, sizeof header, file, 0);
     for (uint32_t i = 0; i < info->body_part_count; i++) {
-        const mrw_submodel_info *first = mrw_model_get_submodel(renderer, id, i, 0);
-        if (!first || first->triangle_count == 0)
+        const mrw_body_part_info *choices = mrw_model_get_body_part(renderer, id, i);
+        uint32_t index = choices->base && choices->submodel_count
+                             ? body / choices->base % choices->submodel_count
+                             : 0;
+        const mrw_submodel_info *chosen = mrw_model_get_submodel(renderer, id, i, index);
+        if (!chosen || chosen->triangle_count == 0)
             continue;
         mrw_mdl_body_part part;
         mrw_mdl_submodel submodel;
         read_record(&part, sizeof part, file + header.body_parts.offset, i);
-        read_record(&submodel, sizeof submodel, file + part.submodels, 0);
+        read_record(&submodel, sizeof submodel, file + part.submodels, index);
         add_part(&model, renderer, file, &submodel);
     }
     return model;
@@ -200,5 +211,4 @@ void stock_model_free(stock_model *model)
     }
     free(model->file);
     free(model->parts);
-    free(model->textures);
 }

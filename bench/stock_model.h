@@ -1,11 +1,11 @@
-/* A model as the two baselines hold it: body 0 in skin 0, with everything done at load time that
- * does not depend on the pose. */
+/* A model as the two baselines hold it: one body in one skin, with everything done at load time
+ * that does not depend on the pose. */
 #ifndef BENCH_STOCK_MODEL_H
 #define BENCH_STOCK_MODEL_H
 
 #include <marrow/model.h>
 
-#define STOCK_TEAMS 4
+#define STOCK_TEAMS 64
 #define STOCK_MAX_POINTS 32768  /* a file's vertex and normal indices are signed 16-bit */
 #define STOCK_MAX_CORNERS 65536 /* distinct ones in a mesh, so that indices fit 16 bits */
 
@@ -46,17 +46,18 @@ typedef struct stock_part {
 /* Owns its parts and their meshes. A bench_model_set owns it. */
 typedef struct stock_model {
     mrw_model_id id;
-    uint8_t *file; /* its own; NULL for a generated model */
+    uint32_t body, skin;
+    const char *problem; /* NULL, or what in it the baselines cannot draw */
+    uint8_t *file;       /* its own; NULL unless it was found in a folder */
     stock_part *parts;
     uint32_t part_count, bone_count, triangle_count;
-    uint32_t flags;                    /* of all its meshes together */
-    uint32_t (*textures)[STOCK_TEAMS]; /* GL names, 0 until they are uploaded */
+    uint32_t flags; /* of all its meshes together */
 } stock_model;
 
 /* `file` holds the bytes that Marrow loaded as `id` with no draw error, so they are not checked. */
-stock_model stock_model_read(const mrw_renderer *renderer, mrw_model_id id, const uint8_t *file);
+stock_model stock_model_read(const mrw_renderer *renderer, mrw_model_id id, const uint8_t *file,
+                             uint32_t body, uint32_t skin);
 
-/* GL textures are left to their context. */
 void stock_model_free(stock_model *model);
 
 #endif

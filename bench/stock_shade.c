@@ -2,16 +2,18 @@
 
 #include <cglm/struct.h>
 
-#define GAMMA 2.5
-#define LIGHT_GAMMA 2.5
+#define DEFAULT_GAMMA 2.5
 #define LAMBERT_WRAP 1.4953241f
 
-/* With the default brightness of 0, the engine's curve has no knee. */
-void stock_shader_init(stock_shader *shader)
+void stock_shader_init(stock_shader *shader, mrw_gamma gamma)
 {
+    double screen = gamma.gamma > 0 ? gamma.gamma : DEFAULT_GAMMA;
+    double light = gamma.lightgamma > 0 ? gamma.lightgamma : DEFAULT_GAMMA;
+    double knee = 0.125 - 0.075 * pow(fmin(gamma.brightness, 1), 2);
     for (size_t level = 0; level < 256; level++) {
-        double linear = pow((double)level * 4 / 1023, LIGHT_GAMMA);
-        shader->light_table[level] = (float)floor(1023 * pow(linear, 1 / GAMMA)) / 1023;
+        double linear = fmax(gamma.brightness, 1) * pow((double)level * 4 / 1023, light);
+        linear = linear <= knee ? linear / knee / 8 : (1 + 7 * (linear - knee) / (1 - knee)) / 8;
+        shader->light_table[level] = (float)floor(1023 * pow(fmin(linear, 1), 1 / screen)) / 1023;
     }
 }
 
@@ -36,11 +38,11 @@ static mrw_vec3 into_bone(const mrw_transform *bone, vec3s world)
     return (mrw_vec3){local.x, local.y, local.z};
 }
 
-void stock_shade_entity(stock_shader *shader, const bench_entity *entity)
+void stock_shade_entity(stock_shader *shader, const bench_entity *each)
 {
-    for (uint32_t bone = 0; bone < entity->model->bone_count; bone++) {
+    for (uint32_t bone = 0; bone < each->model->bone_count; bone++) {
         shader->light_directions[bone] =
-            into_bone(&entity->bones[bone], to_vector(entity->light.direction));
+            into_bone(&each->draw.bones[bone], to_vector(each->draw.light.direction));
         shader->has_chrome_axes[bone] = false;
     }
 }
@@ -50,11 +52,11 @@ static float apply_row(const float row[4], mrw_vec3 point)
     return row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
 }
 
-void stock_shade_part(stock_shader *shader, const bench_entity *entity, const stock_part *part)
+void stock_shade_part(stock_shader *shader, const bench_entity *each, const stock_part *part)
 {
     for (uint32_t i = 0; i < part->vertex_count; i++) {
         stock_point vertex = part->vertices[i];
-        const mrw_transform *bone = &entity->bones[vertex.bone];
+        const mrw_transform *bone = &each->draw.bones[vertex.bone];
         shader->positions[i] = (mrw_vec3){apply_row(bone->rows[0], vertex.vector),
                                           apply_row(bone->rows[1], vertex.vector),
                                           apply_row(bone->rows[2], vertex.vector)};
@@ -69,12 +71,12 @@ static inline stock_color color_of(const stock_shader *shader, mrw_vec3 tint, ui
                           (uint8_t)(tint.z * light + 0.5f), alpha}};
 }
 
-static void light_normals(stock_shader *shader, const bench_entity *entity,
+static void light_normals(stock_shader *shader, const bench_entity *each,
                           const stock_point *normals, const stock_mesh *mesh)
 {
     /* Copies, since a store of bytes would make the compiler read the originals again. */
-    mrw_light light = entity->light;
-    uint8_t alpha = entity->render_amount;
+    mrw_light light = each->draw.light;
+    uint8_t alpha = each->draw.render_amount;
     uint32_t end = mesh->end_normal;
     if (mesh->flags & MRW_TEXTURE_FLAT_SHADE) {
         stock_color flat = color_of(shader, light.color, alpha, light.ambient + 0.8f * light.shade);
@@ -90,26 +92,26 @@ static void light_normals(stock_shader *shader, const bench_entity *entity,
     }
 }
 
-static void find_chrome_axes(mrw_vec3 axes[2], const bench_scene *scene, const mrw_transform *bone)
+static void find_chrome_axes(mrw_vec3 axes[2], const bench_scene *shown, const mrw_transform *bone)
 {
     vec3s origin = {{bone->rows[0][3], bone->rows[1][3], bone->rows[2][3]}};
-    vec3s forward = glms_vec3_sub(origin, to_vector(scene->eye));
-    vec3s up = glms_vec3_cross(forward, to_vector(scene->right));
+    vec3s forward = glms_vec3_sub(origin, to_vector(shown->eye));
+    vec3s up = glms_vec3_cross(forward, to_vector(shown->right));
     axes[0] = into_bone(bone, glms_vec3_cross(up, forward));
     axes[1] = into_bone(bone, up);
 }
 
-void stock_shade_mesh(stock_shader *shader, const bench_scene *scene, const bench_entity *entity,
+void stock_shade_mesh(stock_shader *shader, const bench_scene *shown, const bench_entity *each,
                       const stock_part *part, const stock_mesh *mesh)
 {
-    light_normals(shader, entity, part->normals, mesh);
+    light_normals(shader, each, part->normals, mesh);
     if (!(mesh->flags & MRW_TEXTURE_CHROME))
         return;
     for (uint32_t i = mesh->first_normal; i < mesh->end_normal; i++) {
         stock_point normal = part->normals[i];
         mrw_vec3 *axes = shader->chrome_axes[normal.bone];
         if (!shader->has_chrome_axes[normal.bone]) {
-            find_chrome_axes(axes, scene, &entity->bones[normal.bone]);
+            find_chrome_axes(axes, shown, &each->draw.bones[normal.bone]);
             shader->has_chrome_axes[normal.bone] = true;
         }
         for (size_t axis = 0; axis < 2; axis++)

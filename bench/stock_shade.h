@@ -24,12 +24,12 @@ typedef struct stock_shader {
     float chrome[STOCK_MAX_POINTS][2];
 } stock_shader;
 
-void stock_shader_init(stock_shader *shader);
+void stock_shader_init(stock_shader *shader, mrw_gamma gamma);
 
 /* Call these for each entity, each of its parts, and each of the part's meshes. */
-void stock_shade_entity(stock_shader *shader, const bench_entity *entity);
-void stock_shade_part(stock_shader *shader, const bench_entity *entity, const stock_part *part);
-void stock_shade_mesh(stock_shader *shader, const bench_scene *scene, const bench_entity *entity,
+void stock_shade_entity(stock_shader *shader, const bench_entity *each);
+void stock_shade_part(stock_shader *shader, const bench_entity *each, const stock_part *part);
+void stock_shade_mesh(stock_shader *shader, const bench_scene *shown, const bench_entity *each,
                       const stock_part *part, const stock_mesh *mesh);
 
 #endif

@@ -1,0 +1,164 @@
+#include "file_scene.h"
+
+#include "fail.h"
+
+#include <buffer.h>
+#include <cli/paths.h>
+
+#include <math.h>
+#include <string.h>
+
+#define MAX_VARIANTS 512 /* the baselines hold a copy of a model for each body and skin */
+
+static bool has_material(mrw_renderer *renderer, const mrw_draw_desc *draw)
+{
+    for (uint32_t i = 0; mrw_model_get_texture(renderer, draw->model, i); i++) {
+        mrw_material_query query = {.model = draw->model, .texture = i};
+        query.material = draw->materials ? draw->materials[i] : query.material;
+        mrw_material_origin origin;
+        if (!mrw_query_material(renderer, &query, &origin, NULL, NULL) ||
+            origin != MRW_MATERIAL_FROM_FLAGS)
+            return true;
+    }
+    return false;
+}
+
+/* What the baselines cannot draw. The check of the pictures finds whatever this misses. */
+static const char *find_obstacle(mrw_renderer *renderer, const entity *each)
+{
+    const mrw_draw_desc *draw = &each->draw;
+    const struct {
+        bool is_there;
+        const char *name;
+    } obstacles[] = {
+        {has_material(renderer, draw), "a material"},
+        {draw->entity_light_count > 0, "entity lights"},
+        {draw->glow_shell, "a glow shell"},
+        {draw->shadow.cast, "a shadow"},
+        {draw->render_mode == MRW_RENDER_ADDITIVE, "the additive render mode"},
+        {each->pose.mirrored, "a mirrored model"},
+    };
+    for (size_t i = 0; i < sizeof obstacles / sizeof *obstacles; i++) {
+        if (obstacles[i].is_there)
+            return obstacles[i].name;
+    }
+    return NULL;
+}
+
+static stock_model read_variant(const mrw_renderer *renderer, const game_options *game,
+                                const mrw_draw_desc *draw)
+{
+    const char *name = mrw_model_get_info(renderer, draw->model)->path;
+    char *on_disk = find_on_disk(name), block[4096];
+    FILE *stream = open_input(game, game->opened ? name : on_disk);
+    if (!stream)
+        exit(STATUS_FAILURE);
+    sample_buffer bytes = {0};
+    for (size_t size; (size = fread(block, 1, sizeof block, stream)) > 0;)
+        sample_append(&bytes, block, size);
+    if (ferror(stream) || !bytes.data)
+        bench_fail(name, "cannot be read");
+    fclose(stream);
+    stock_model model = stock_model_read(renderer, draw->model, bytes.data, draw->body, draw->skin);
+    free(bytes.data);
+    free(on_disk);
+    return model;
+}
+
+/* These two return an obstacle, or NULL. */
+
+static const char *choose_variant(const mrw_renderer *renderer, const game_options *game,
+                                  bench_model_set *set, bench_entity *each)
+{
+    const mrw_draw_desc *draw = &each->draw;
+    stock_model *model = set->models, *end = model + set->count;
+    while (model < end && (model->id.index != draw->model.index || model->body != draw->body ||
+                           model->skin != draw->skin))
+        model++;
+    if (model == set->models + MAX_VARIANTS)
+        return "more than 512 combinations of model, body and skin";
+    if (model == end)
+        set->models[set->count++] = read_variant(renderer, game, draw);
+    each->model = model;
+    return model->problem;
+}
+
+static const char *choose_team(mrw_team_colors *teams, size_t *count, bench_entity *each)
+{
+    const mrw_team_colors colors = each->draw.team_colors;
+    while (each->team < *count && memcmp(&teams[each->team], &colors, sizeof colors) != 0)
+        each->team++;
+    if (each->team == STOCK_TEAMS)
+        return "more than 64 pairs of team colours";
+    teams[each->team] = colors;
+    *count += each->team == *count;
+    return NULL;
+}
+
+/* The baselines take values as the engines hold them. To Marrow these mean the same. */
+static void spell_out_defaults(mrw_draw_desc *draw)
+{
+    mrw_light *light = &draw->light;
+    light->ambient = roundf(light->ambient);
+    light->shade = roundf(light->shade);
+    if (light->direction.x == 0 && light->direction.y == 0 && light->direction.z == 0)
+        light->direction.z = -1;
+    if (draw->render_mode == MRW_RENDER_NORMAL)
+        draw->render_amount = UINT8_MAX;
+}
+
+static void prepare_baselines(mrw_renderer *renderer, const game_options *game, bench_scene *shown)
+{
+    mrw_team_colors teams[STOCK_TEAMS];
+    size_t team_count = 0;
+    shown->bodies.models = allocate(MAX_VARIANTS, sizeof *shown->bodies.models);
+    for (size_t i = 0; i < shown->count; i++) {
+        bench_entity *each = &shown->originals[i];
+        const char *obstacle = find_obstacle(renderer, &shown->file->entities[i]);
+        obstacle = obstacle ? obstacle : choose_variant(renderer, game, &shown->bodies, each);
+        obstacle = obstacle ? obstacle : choose_team(teams, &team_count, each);
+        if (obstacle) {
+            snprintf(shown->obstacle, sizeof shown->obstacle, "%s (entities[%zu])", obstacle, i);
+            return;
+        }
+        spell_out_defaults(&each->draw);
+    }
+}
+
+bench_scene bench_file_scene_load(mrw_renderer *renderer, scene *file, const game_options *game)
+{
+    if (!load_scene_models(file, renderer, game) || !pose_scene(file, renderer))
+        exit(STATUS_FAILURE);
+    bench_scene shown = {.name = file->path,
+                         .file = file,
+                         .count = file->entity_count,
+                         .size = {file->size[0], file->size[1]},
+                         .background = file->background,
+                         .gamma = file->gamma,
+                         .pass = scene_pass(file),
+                         .eye = file->camera.origin};
+    const float *view = shown.pass.camera.view;
+    shown.right = (mrw_vec3){view[0], view[4], view[8]};
+    shown.originals = allocate(shown.count, sizeof *shown.originals);
+    for (size_t i = 0; i < shown.count; i++)
+        shown.originals[i].draw = file->entities[i].draw;
+    prepare_baselines(renderer, game, &shown);
+    return shown;
+}
+
+void bench_file_scene_arrange(bench_scene *shown, size_t count)
+{
+    const entity *entities = shown->file->entities;
+    for (size_t i = 0; i < count; i++)
+        shown->bone_count += entities[i % shown->count].bone_count;
+    shown->entities = allocate(count, sizeof *shown->entities);
+    shown->entity_count = count;
+    mrw_transform *bones = shown->bones = allocate(shown->bone_count, sizeof *bones);
+    for (size_t i = 0; i < count; i++) {
+        const entity *original = &entities[i % shown->count];
+        shown->entities[i] = shown->originals[i % shown->count];
+        shown->entities[i].draw.bones =
+            memcpy(bones, original->bones, original->bone_count * sizeof *bones);
+        bones += original->bone_count;
+    }
+}
