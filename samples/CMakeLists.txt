@@ -11,7 +11,7 @@ add_library(marrow_samples STATIC
     slab.c
     weapon.c)
 target_include_directories(marrow_samples PUBLIC .)
-target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm m)
+target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm)
 marrow_strict(marrow_samples)
 
 add_executable(marrow-samples main.c)

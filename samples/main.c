@@ -1,13 +1,21 @@
 /* marrow-samples: writes every generated model, and a scene that shows them, into a folder. */
+#include "buffer.h"
 #include "samples.h"
 #include "shape.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <direct.h>
+#define mkdir(path, mode) _mkdir(path)
+#else
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 /* Where a model stands in the demo. */
 typedef struct placement {
@@ -54,52 +62,63 @@ static const placement props[] = {
 
 static const placement lamps[] = {{"lamp", -96, -140, 0, 20}, {"lamp", -100, 116, 0, -20}};
 
-/* Leaves the entity open for more keys. */
-static void begin_entity(FILE *file, size_t *count, const char *model, placement at)
+static void print(sample_buffer *text, const char *format, ...)
 {
-    fprintf(file,
-            "%s\n  {\"model\": \"%s.mdl\", \"origin\": [%d, %d, %d], \"angles\": [0, %d, 0], %s",
-            *count > 0 ? "}," : "", model, at.x, at.y, at.z, at.yaw, lighting);
+    char line[1024];
+    va_list values;
+    va_start(values, format);
+    int length = vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    sample_require(length >= 0 && (size_t)length < sizeof line, "a line of the demo is too long");
+    sample_append(text, line, (size_t)length);
+}
+
+/* Leaves the entity open for more keys. */
+static void begin_entity(sample_buffer *text, size_t *count, const char *model, placement at)
+{
+    print(text,
+          "%s\n  {\"model\": \"%s.mdl\", \"origin\": [%d, %d, %d], \"angles\": [0, %d, 0], %s",
+          *count > 0 ? "}," : "", model, at.x, at.y, at.z, at.yaw, lighting);
     ++*count;
 }
 
-static void add_shadow(FILE *file, size_t *count, placement at)
+static void add_shadow(sample_buffer *text, size_t *count, placement at)
 {
     if (at.z == 0) {
-        begin_entity(file, count, "shadow", at);
-        fputs(", \"render_mode\": \"texture\", \"render_amount\": 36", file);
+        begin_entity(text, count, "shadow", at);
+        print(text, ", \"render_mode\": \"texture\", \"render_amount\": 36");
     }
 }
 
 /* Prints the demo, a squad in a hangar, as a scene file, which names models that lie beside it. */
-static void print_demo(FILE *file)
+static void print_demo(sample_buffer *text)
 {
     size_t count = 0;
-    fputs(opening, file);
+    print(text, "%s", opening);
     for (size_t i = 0; i < SAMPLE_COUNT(hangar); i++)
-        begin_entity(file, &count, hangar[i].model, hangar[i]);
+        begin_entity(text, &count, hangar[i].model, hangar[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(props); i++)
-        begin_entity(file, &count, props[i].model, props[i]);
+        begin_entity(text, &count, props[i].model, props[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(squad); i++) {
         const soldier *member = &squad[i];
-        begin_entity(file, &count, member->place.model, member->place);
-        fprintf(file,
-                ", \"sequence\": %d, \"frame\": %d, \"blending\": [%d, 0], \"controllers\": [127, "
-                "0, 0, 0], "
-                "\"top_color\": %d, \"bottom_color\": %d",
-                (int)member->sequence, member->frame, member->aim, member->hue, member->hue);
+        begin_entity(text, &count, member->place.model, member->place);
+        print(text,
+              ", \"sequence\": %d, \"frame\": %d, \"blending\": [%d, 0], \"controllers\": [127, "
+              "0, 0, 0], "
+              "\"top_color\": %d, \"bottom_color\": %d",
+              (int)member->sequence, member->frame, member->aim, member->hue, member->hue);
         size_t carrier = count - 1;
-        begin_entity(file, &count, member->weapon, member->place);
-        fprintf(file, ", \"follow\": %zu", carrier);
+        begin_entity(text, &count, member->weapon, member->place);
+        print(text, ", \"follow\": %zu", carrier);
     }
     /* As in an engine, what blends comes after all that shows through it. */
     for (size_t i = 0; i < SAMPLE_COUNT(props); i++)
-        add_shadow(file, &count, props[i]);
+        add_shadow(text, &count, props[i]);
     for (size_t i = 0; i < SAMPLE_COUNT(squad); i++)
-        add_shadow(file, &count, squad[i].place);
+        add_shadow(text, &count, squad[i].place);
     for (size_t i = 0; i < SAMPLE_COUNT(lamps); i++)
-        begin_entity(file, &count, lamps[i].model, lamps[i]);
-    fputs("}]}\n", file);
+        begin_entity(text, &count, lamps[i].model, lamps[i]);
+    print(text, "}]}\n");
 }
 
 static const char usage[] =
@@ -136,14 +155,10 @@ static bool save_models(sample_files (*generate)(uint32_t), uint32_t count)
 
 static bool save_demo(const char *name)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return complain(name);
-    print_demo(stream);
-    bool saved = fclose(stream) == 0 ? save(&(mrw_memory_file){name, text, size}) : complain(name);
-    free(text);
+    sample_buffer text = {0};
+    print_demo(&text);
+    bool saved = save(&(mrw_memory_file){name, text.data, text.size});
+    free(text.data);
     return saved;
 }
 
