@@ -40,10 +40,14 @@ endfunction()
 
 marrow_library(marrow_shaders OBJECT ${shader_sources})
 
-# Compiled twice, because only the shared library may give the API default visibility.
-foreach(type STATIC SHARED)
-  string(TOLOWER marrow_${type} target)
-  marrow_library(${target} ${type} ${sources})
+marrow_library(marrow_static STATIC ${sources})
+marrow_library(marrow_shared SHARED)
+if(NOT WIN32)
+  # Compiled twice, because only the shared library may give the API default visibility.
+  target_sources(marrow_shared PRIVATE ${sources})
+  target_compile_definitions(marrow_shared PRIVATE MRW_BUILD_SHARED)
+endif()
+foreach(target marrow_static marrow_shared)
   target_link_libraries(${target} PRIVATE
     $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
     $<BUILD_INTERFACE:marrow_stb_headers>
@@ -55,7 +59,6 @@ foreach(type STATIC SHARED)
   endif()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME marrow)
 endforeach()
-target_compile_definitions(marrow_shared PRIVATE MRW_BUILD_SHARED)
 set_target_properties(marrow_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 # With a second entry for each file, clang-tidy would check it twice.
 set_target_properties(marrow_shared PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

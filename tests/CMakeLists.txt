@@ -1,13 +1,28 @@
+# Wine gets a home of its own, opens no window, and does not offer to download .NET or a browser.
+function(marrow_use_wine test)
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT WINEPREFIX=${PROJECT_BINARY_DIR}/wine
+    WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=d DISPLAY=)
+  set_tests_properties(${test} PROPERTIES RESOURCE_LOCK wine)
+endfunction()
+
 # Runs a program that needs no cmocka; in a cross build for Windows, under Wine.
 function(marrow_portable_test name target)
   add_test(NAME ${name} COMMAND ${target})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
   if(WIN32 AND CMAKE_CROSSCOMPILING)
-    # Wine gets a home of its own, opens no window, and does not offer to download .NET or a browser.
-    set_property(TEST ${name} PROPERTY ENVIRONMENT WINEPREFIX=${PROJECT_BINARY_DIR}/wine
-      WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=d DISPLAY=)
-    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK wine)
+    marrow_use_wine(${name})
   endif()
+endfunction()
+
+# Runs SCRIPT.sh with the given arguments, in an environment that says where everything is.
+function(marrow_script_test name script)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh ${ARGN})
+  set(environment
+    CC=${CMAKE_C_COMPILER} CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND}
+    CTEST=${CMAKE_CTEST_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
+    SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR}
+    SCRATCH=${PROJECT_BINARY_DIR}/tests/scratch/${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)
 endfunction()
 
 if(MARROW_PLUGIN)
@@ -15,6 +30,7 @@ if(MARROW_PLUGIN)
   add_subdirectory(server)
 endif()
 if(WIN32 AND CMAKE_CROSSCOMPILING)
+  add_subdirectory(msvc)
   add_subdirectory(windows)
 endif()
 if(TARGET marrow_metahook AND CMAKE_CROSSCOMPILING)
@@ -68,7 +84,7 @@ endfunction()
 # Every other folder with a CMakeLists.txt is a suite. Some use the helpers of `pixel`.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/.*" "")
-list(REMOVE_ITEM suites metahook pixel proxy server windows)
+list(REMOVE_ITEM suites metahook msvc pixel proxy server windows)
 if(NOT MARROW_TOOLS)
   list(REMOVE_ITEM suites engine package tools)
 endif()

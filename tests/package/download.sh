@@ -11,7 +11,8 @@ cmake -E tar xf "$downloads"/marrow-*-windows.zip
 for file in lib/marrow/marrow-client.dll lib/marrow/marrow-server.dll lib/marrow/Marrow.dll \
     lib/marrow/Marrow/StandaloneView.dll share/marrow/sample/models/gold.mat \
     share/marrow/stock/materials/masks/wear/blotches.png share/doc/marrow/docs/player/README.md \
-    share/doc/marrow/LICENSE.libzip; do
+    share/doc/marrow/LICENSE.libzip bin/libmarrow.dll lib/marrow.lib include/marrow/marrow.h \
+    lib/cmake/marrow/marrow-config.cmake; do
     ls marrow-*-windows/$file >/dev/null
 done
 tar -xf "$downloads"/marrow-*-linux.tar.gz
