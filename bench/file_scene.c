@@ -1,13 +1,12 @@
 #include "file_scene.h"
 
-#include "fail.h"
-
-#include <buffer.h>
 #include <cli/paths.h>
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#define MAX_MODEL_BYTES (1u << 30)
 #define MAX_VARIANTS 512 /* the baselines hold a copy of a model for each body and skin */
 
 static bool has_material(mrw_renderer *renderer, const mrw_draw_desc *draw)
@@ -49,18 +48,13 @@ static stock_model read_variant(const mrw_renderer *renderer, const game_options
                                 const mrw_draw_desc *draw)
 {
     const char *name = mrw_model_get_info(renderer, draw->model)->path;
-    char *on_disk = find_on_disk(name), block[4096];
-    FILE *stream = open_input(game, game->opened ? name : on_disk);
-    if (!stream)
+    char *on_disk = find_on_disk(name);
+    uint8_t *bytes =
+        (uint8_t *)read_input(game, game->opened ? name : on_disk, MAX_MODEL_BYTES, &(size_t){0});
+    if (!bytes)
         exit(STATUS_FAILURE);
-    sample_buffer bytes = {0};
-    for (size_t size; (size = fread(block, 1, sizeof block, stream)) > 0;)
-        sample_append(&bytes, block, size);
-    if (ferror(stream) || !bytes.data)
-        bench_fail(name, "cannot be read");
-    fclose(stream);
-    stock_model model = stock_model_read(renderer, draw->model, bytes.data, draw->body, draw->skin);
-    free(bytes.data);
+    stock_model model = stock_model_read(renderer, draw->model, bytes, draw->body, draw->skin);
+    free(bytes);
     free(on_disk);
     return model;
 }

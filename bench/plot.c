@@ -40,7 +40,7 @@ static const char *const labels[BENCH_PATH_COUNT] = {
 
 /* The steps of one scene. Both axes are logarithmic: x in powers of two, and y in powers of ten. */
 typedef struct chart {
-    FILE *file;
+    output *file;
     const bench_result *steps;
     size_t count;
     bench_condition varied;
@@ -48,21 +48,21 @@ typedef struct chart {
 } chart;
 
 /* `text` is printable, so valid UTF-8. A long one keeps its end, where a path has its file. */
-static void write_text(FILE *file, const char *text)
+static void write_text(output *file, const char *text)
 {
     if (strlen(text) > LONGEST_NAME) {
-        fputs("...", file);
+        append_text(file, "...");
         for (text += strlen(text) - LONGEST_NAME; (*text & 0xC0) == 0x80;)
             text++;
     }
     for (; *text; text++) {
         if (strchr("<>&", *text)) {
-            fprintf(file, "&#%d;", *text);
+            append_text(file, "&#%d;", *text);
         } else if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0) {
-            fputc('?', file); /* XML has no way to write these two */
+            append_text(file, "?"); /* XML has no way to write these two */
             text += 2;
         } else {
-            fputc(*text, file);
+            append_bytes(file, text, 1);
         }
     }
 }
@@ -110,23 +110,23 @@ static void write_axes(const chart *self, const char *x_label)
     int stride = 1 + (int)(self->x_high - self->x_low) / 12;
     for (int power = (int)self->x_low; power <= (int)self->x_high; power += stride) {
         double value = ldexp(1, power), x = place_x(self, value);
-        fprintf(self->file,
-                "<path class='grid' d='M%.1f %dV%d'/>"
-                "<text class='faint' x='%.1f' y='%d' text-anchor='middle'>%.0f</text>\n",
-                x, TOP, BOTTOM, x, BOTTOM + 18, value);
+        append_text(self->file,
+                    "<path class='grid' d='M%.1f %dV%d'/>"
+                    "<text class='faint' x='%.1f' y='%d' text-anchor='middle'>%.0f</text>\n",
+                    x, TOP, BOTTOM, x, BOTTOM + 18, value);
     }
     for (int power = (int)self->y_low; power <= (int)self->y_high; power++) {
         double time = pow(10, power), y = place_y(self, time);
-        fprintf(self->file,
-                "<path class='grid' d='M%d %.1fH%d'/>"
-                "<text class='faint' x='%d' y='%.1f' text-anchor='end'>%g</text>\n",
-                LEFT, y, RIGHT, LEFT - 8, y + 4, time);
+        append_text(self->file,
+                    "<path class='grid' d='M%d %.1fH%d'/>"
+                    "<text class='faint' x='%d' y='%.1f' text-anchor='end'>%g</text>\n",
+                    LEFT, y, RIGHT, LEFT - 8, y + 4, time);
     }
-    fprintf(self->file,
-            "<text x='%d' y='%d' text-anchor='middle'>%s (log scale)</text>\n"
-            "<text transform='translate(24 %d) rotate(-90)' text-anchor='middle'>"
-            "Frame time in ms (log scale)</text>\n",
-            (LEFT + RIGHT) / 2, BOTTOM + 42, x_label, (TOP + BOTTOM) / 2);
+    append_text(self->file,
+                "<text x='%d' y='%d' text-anchor='middle'>%s (log scale)</text>\n"
+                "<text transform='translate(24 %d) rotate(-90)' text-anchor='middle'>"
+                "Frame time in ms (log scale)</text>\n",
+                (LEFT + RIGHT) / 2, BOTTOM + 42, x_label, (TOP + BOTTOM) / 2);
 }
 
 /* The upper quartile runs backwards, to close the band. */
@@ -137,24 +137,25 @@ static void write_points(const chart *self, bench_path path, bench_statistic sta
         size_t step = statistic == BENCH_Q3 ? self->count - 1 - i : i;
         double time = time_at(self, step, path, statistic);
         if (!isnan(time))
-            fprintf(self->file, as_dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
-                    place_x(self, self->steps[step].conditions[self->varied]), place_y(self, time));
+            append_text(self->file, as_dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
+                        place_x(self, self->steps[step].conditions[self->varied]),
+                        place_y(self, time));
     }
 }
 
 static void write_line(const chart *self, bench_path path, double last_time, double label_y)
 {
-    fprintf(self->file, "<g class='p%d' fill='currentColor'>\n<polygon class='band' points='",
-            (int)path);
+    append_text(self->file, "<g class='p%d' fill='currentColor'>\n<polygon class='band' points='",
+                (int)path);
     write_points(self, path, BENCH_Q1, false);
     write_points(self, path, BENCH_Q3, false);
-    fputs("'/>\n<polyline class='line' stroke='currentColor' points='", self->file);
+    append_text(self->file, "'/>\n<polyline class='line' stroke='currentColor' points='");
     write_points(self, path, BENCH_MEDIAN, false);
-    fputs("'/>\n", self->file);
+    append_text(self->file, "'/>\n");
     write_points(self, path, BENCH_MEDIAN, true);
-    fprintf(self->file, "\n<text x='%d' y='%.1f' font-weight='bold'>%s: %.*f ms</text>\n</g>\n",
-            RIGHT + 12, label_y + 4, labels[path], (int)fmax(0, 2 - floor(log10(last_time))),
-            last_time);
+    append_text(self->file, "\n<text x='%d' y='%.1f' font-weight='bold'>%s: %.*f ms</text>\n</g>\n",
+                RIGHT + 12, label_y + 4, labels[path], (int)fmax(0, 2 - floor(log10(last_time))),
+                last_time);
 }
 
 /* The slowest first, each with its label at its end, or else under the label before. */
@@ -184,23 +185,22 @@ static void write_lines(const chart *self)
 static void write_chart(chart *self, const char *renderer, size_t index)
 {
     fit_axes(self);
-    fprintf(self->file,
-            "<g transform='translate(0 %zu)'>\n<text class='title' x='%d' y='32'>Frame time: ",
-            index * HEIGHT, LEFT);
+    append_text(self->file,
+                "<g transform='translate(0 %zu)'>\n<text class='title' x='%d' y='32'>Frame time: ",
+                index * HEIGHT, LEFT);
     write_text(self->file, self->steps->scene);
-    fprintf(self->file,
-            "</text>\n<text class='faint' x='%d' y='54'>Lower is better. "
-            "Medians and quartiles. Driver: ",
-            LEFT);
+    append_text(self->file,
+                "</text>\n<text class='faint' x='%d' y='54'>Lower is better. "
+                "Medians and quartiles. Driver: ",
+                LEFT);
     write_text(self->file, renderer);
-    fputs(strcmp(renderer, "NOOP") == 0 || strcmp(renderer, "null") == 0
-              ? ", which draws nothing, so this is the CPU's share.</text>\n"
-              : "</text>\n",
-          self->file);
+    append_text(self->file, strcmp(renderer, "NOOP") == 0 || strcmp(renderer, "null") == 0
+                                ? ", which draws nothing, so this is the CPU's share.</text>\n"
+                                : "</text>\n");
     write_axes(self,
                self->varied == BENCH_MODELS ? "Models in the frame" : "Models between barriers");
     write_lines(self);
-    fputs("</g>\n", self->file);
+    append_text(self->file, "</g>\n");
 }
 
 /* The steps of a scene are neighbours. */
@@ -219,23 +219,22 @@ bool bench_plot(const bench_report *run, const char *path)
     size_t charts = 0;
     for (size_t first = 0; first < run->count; first += count_steps(run, first))
         charts++;
-    output svg;
-    begin_output(&svg);
-    fprintf(
-        svg.stream,
+    output svg = {0};
+    append_text(
+        &svg,
         "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%zu' viewBox='0 0 %d %zu'>\n"
         "<title>Frame time of each way to draw</title>\n%s"
         "<rect class='page' width='100%%' height='100%%' rx='6'/>\n",
         WIDTH, charts * HEIGHT, WIDTH, charts * HEIGHT, style);
     bench_condition varied = run->sweep == BENCH_SWEEP_MODELS ? BENCH_MODELS : BENCH_RUN_LENGTH;
     for (size_t index = 0, first = 0; index < charts; index++) {
-        chart self = {.file = svg.stream,
+        chart self = {.file = &svg,
                       .steps = &run->results[first],
                       .count = count_steps(run, first),
                       .varied = varied};
         write_chart(&self, run->renderer, index);
         first += self.count;
     }
-    fputs("</svg>\n", svg.stream);
+    append_text(&svg, "</svg>\n");
     return finish_output(&svg, path);
 }
