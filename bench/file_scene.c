@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_MODEL_BYTES (1u << 30)
 #define MAX_VARIANTS 512 /* the baselines hold a copy of a model for each body and skin */
 
 static bool has_material(mrw_renderer *renderer, const mrw_draw_desc *draw)
@@ -49,8 +48,8 @@ static stock_model read_variant(const mrw_renderer *renderer, const game_options
 {
     const char *name = mrw_model_get_info(renderer, draw->model)->path;
     char *on_disk = find_on_disk(name);
-    uint8_t *bytes =
-        (uint8_t *)read_input(game, game->opened ? name : on_disk, MAX_MODEL_BYTES, &(size_t){0});
+    uint8_t *bytes = (uint8_t *)read_input(game, game->opened ? name : on_disk,
+                                           STOCK_MAX_FILE_BYTES, &(size_t){0});
     if (!bytes)
         exit(STATUS_FAILURE);
     stock_model model = stock_model_read(renderer, draw->model, bytes, draw->body, draw->skin);
@@ -106,13 +105,15 @@ static void prepare_baselines(mrw_renderer *renderer, const game_options *game, 
     mrw_team_colors teams[STOCK_TEAMS];
     size_t team_count = 0;
     shown->bodies.models = allocate(MAX_VARIANTS, sizeof *shown->bodies.models);
-    for (size_t i = 0; i < shown->count; i++) {
+    for (uint32_t i = 0; i < shown->count; i++) {
         bench_entity *each = &shown->originals[i];
-        const char *obstacle = find_obstacle(renderer, &shown->file->entities[i]);
+        const entity *original = entity_in_order(shown->file, i);
+        const char *obstacle = find_obstacle(renderer, original);
         obstacle = obstacle ? obstacle : choose_variant(renderer, game, &shown->bodies, each);
         obstacle = obstacle ? obstacle : choose_team(teams, &team_count, each);
         if (obstacle) {
-            snprintf(shown->obstacle, sizeof shown->obstacle, "%s (entities[%zu])", obstacle, i);
+            snprintf(shown->obstacle, sizeof shown->obstacle, "%s (entities[%zu])", obstacle,
+                     (size_t)(original - shown->file->entities));
             return;
         }
         spell_out_defaults(&each->draw);
@@ -134,25 +135,26 @@ bench_scene bench_file_scene_load(mrw_renderer *renderer, scene *file, const gam
     const float *view = shown.pass.camera.view;
     shown.right = (mrw_vec3){view[0], view[4], view[8]};
     shown.originals = allocate(shown.count, sizeof *shown.originals);
-    for (size_t i = 0; i < shown.count; i++)
-        shown.originals[i].draw = file->entities[i].draw;
+    for (uint32_t i = 0; i < shown.count; i++)
+        shown.originals[i].draw = entity_in_order(file, i)->draw;
     prepare_baselines(renderer, game, &shown);
     return shown;
 }
 
-void bench_file_scene_arrange(bench_scene *shown, size_t count)
+void bench_file_scene_arrange(const mrw_renderer *renderer, bench_scene *shown, size_t count)
 {
-    const entity *entities = shown->file->entities;
-    for (size_t i = 0; i < count; i++)
-        shown->bone_count += entities[i % shown->count].bone_count;
     shown->entities = allocate(count, sizeof *shown->entities);
     shown->entity_count = count;
+    for (size_t i = 0; i < count; i++) {
+        shown->entities[i] = shown->originals[i % shown->count];
+        shown->bone_count +=
+            mrw_model_get_info(renderer, shown->entities[i].draw.model)->bone_count;
+    }
     mrw_transform *bones = shown->bones = allocate(shown->bone_count, sizeof *bones);
     for (size_t i = 0; i < count; i++) {
-        const entity *original = &entities[i % shown->count];
-        shown->entities[i] = shown->originals[i % shown->count];
-        shown->entities[i].draw.bones =
-            memcpy(bones, original->bones, original->bone_count * sizeof *bones);
-        bones += original->bone_count;
+        mrw_draw_desc *draw = &shown->entities[i].draw;
+        uint32_t bone_count = mrw_model_get_info(renderer, draw->model)->bone_count;
+        draw->bones = memcpy(bones, draw->bones, bone_count * sizeof *bones);
+        bones += bone_count;
     }
 }

@@ -8,6 +8,6 @@
 bench_scene bench_file_scene_load(mrw_renderer *renderer, scene *file, const game_options *game);
 
 /* Takes the file's first `count` entities, going round again if it has fewer. */
-void bench_file_scene_arrange(bench_scene *shown, size_t count);
+void bench_file_scene_arrange(const mrw_renderer *renderer, bench_scene *shown, size_t count);
 
 #endif

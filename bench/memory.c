@@ -6,8 +6,9 @@
 #include <buffer.h>
 #include <marrow/marrow.h>
 
+#ifdef __GLIBC__
 #include <malloc.h>
-#include <sys/resource.h>
+#endif
 
 /* A position, a normal and two coordinates. A vertex that a seam splits counts once. */
 #define VERTEX_BYTES 32
@@ -69,13 +70,6 @@ static void measure_memory(const bench_options *options, double *bytes)
 
 const bench_comparison bench_memory = {"memory", {"raw_bytes", "gpu_bytes"}, measure_memory};
 
-static double peak_bytes(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024.0 * (double)usage.ru_maxrss;
-}
-
 /* With its programs compiled, and the driver's own start behind it. */
 static mrw_renderer *create_warm_renderer(mrw_offscreen *offscreen)
 {
@@ -102,14 +96,16 @@ static void measure_uploads(const bench_options *options, double *figures)
     if (!offscreen)
         bench_fail("no GL context", error.message);
     mrw_renderer *renderer = create_warm_renderer(offscreen);
-    const double base = peak_bytes();
+    const double base = (double)get_peak_memory();
     bench_model_set set = bench_model_set_load(renderer, BENCH_EVERYTHING, options->models);
     const size_t count = set.count;
     mrw_model_id *ids = sample_allocate(count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = set.models[i].id;
     bench_model_set_free(&set);
+#ifdef __GLIBC__
     malloc_trim(0);
+#endif
 
     double bytes[4] = {0}, nanoseconds[4] = {0};
     size_t quarter = 0;
@@ -126,7 +122,7 @@ static void measure_uploads(const bench_options *options, double *figures)
     figures[0] = nanoseconds[0] / bytes[0];
     figures[1] = nanoseconds[quarter] / bytes[quarter];
     figures[2] = bytes[0] + bytes[1] + bytes[2] + bytes[3];
-    figures[3] = peak_bytes() - base;
+    figures[3] = (double)get_peak_memory() - base;
     free(ids);
     mrw_renderer_destroy(renderer);
     mrw_offscreen_destroy(offscreen);

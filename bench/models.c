@@ -3,14 +3,12 @@
 #include "fail.h"
 
 #include <buffer.h>
+#include <cli/paths.h>
 #include <marrow/pose.h>
 #include <samples.h>
 
 #include <errno.h>
-#include <fts.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #define MAX_MODELS 512 /* no scene has more entities than this to give to different models */
 #define PLAYER_BONES 15
@@ -100,57 +98,41 @@ static bool is_drawable(const mrw_renderer *renderer, mrw_model_id id)
            mrw_pose_evaluate(renderer, &(mrw_pose_desc){.model = id}, bones, NULL);
 }
 
-static uint8_t *read_file(const FTSENT *entry)
-{
-    size_t size = (size_t)entry->fts_statp->st_size;
-    uint8_t *bytes = sample_allocate(size, 1);
-    FILE *file = fopen(entry->fts_path, "rb");
-    if (!file || fread(bytes, 1, size, file) != size)
-        bench_fail(entry->fts_path, "cannot be read");
-    fclose(file);
-    return bytes;
-}
+/* A walk through the folder of --models. */
+typedef struct model_search {
+    bench_model_set *set;
+    mrw_renderer *renderer;
+    const role_rules *role;
+} model_search;
 
-static void add_if_fit(bench_model_set *set, mrw_renderer *renderer, const role_rules *role,
-                       const FTSENT *entry)
+static void add_if_fit(const model_search *search, const char *path, const char *name)
 {
-    mrw_model_id id = mrw_model_load(renderer, entry->fts_path, NULL);
-    if (!is_drawable(renderer, id))
+    mrw_model_id id = mrw_model_load(search->renderer, path, NULL);
+    if (!is_drawable(search->renderer, id))
         return;
-    uint8_t *bytes = read_file(entry);
-    stock_model model = stock_model_read(renderer, id, bytes, 0, 0);
+    uint8_t *bytes = (uint8_t *)read_file(path, STOCK_MAX_FILE_BYTES, &(size_t){0});
+    if (!bytes)
+        exit(STATUS_FAILURE);
+    stock_model model = stock_model_read(search->renderer, id, bytes, 0, 0);
     model.file = bytes;
     /* One that does not fit stays loaded, since another role may have taken the same id. */
-    if (!fits(renderer, role, &model, entry->fts_name)) {
+    if (!fits(search->renderer, search->role, &model, name)) {
         stock_model_free(&model);
         return;
     }
-    if (role != &roles[BENCH_EVERYTHING])
-        fprintf(stderr, "%s: %s (%u triangles)\n", role->name, BENCH_PRINTABLE(entry->fts_path),
+    if (search->role != &roles[BENCH_EVERYTHING])
+        fprintf(stderr, "%s: %s (%u triangles)\n", search->role->name, BENCH_PRINTABLE(path),
                 model.triangle_count);
-    set->models[set->count++] = model;
+    search->set->models[search->set->count++] = model;
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+static bool visit(void *user, const char *path, file_status status)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static void search(bench_model_set *set, mrw_renderer *renderer, const role_rules *role,
-                   const char *folder)
-{
-    FTS *tree = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    const FTSENT *entry = tree ? fts_read(tree) : NULL;
-    if (!entry)
-        bench_fail(folder, strerror(errno));
-    if (entry->fts_info != FTS_D)
-        bench_fail(folder, strerror(entry->fts_errno ? entry->fts_errno : ENOTDIR));
-    while (set->count < role->most && (entry = fts_read(tree))) {
-        const char *extension = strrchr(entry->fts_name, '.');
-        if (entry->fts_info == FTS_F && extension && strcasecmp(extension, ".mdl") == 0)
-            add_if_fit(set, renderer, role, entry);
-    }
-    fts_close(tree);
+    const model_search *search = user;
+    const char *name = path + folder_length(path), *extension = strrchr(name, '.');
+    if (status.kind == FILE_KIND_REGULAR && extension && strcasecmp(extension, ".mdl") == 0)
+        add_if_fit(search, path, name);
+    return search->set->count < search->role->most;
 }
 
 static void fill_up(bench_model_set *set, mrw_renderer *renderer, const role_rules *role)
@@ -173,8 +155,8 @@ bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, co
         return (bench_model_set){0};
     const role_rules *rules = &roles[role];
     bench_model_set set = {.models = sample_allocate(rules->most, sizeof *set.models)};
-    if (folder)
-        search(&set, renderer, rules, folder);
+    if (folder && !walk_folder(folder, visit, &(model_search){&set, renderer, rules}))
+        bench_fail(folder, strerror(errno));
     if (set.count >= rules->fewest)
         return set;
     if (folder)

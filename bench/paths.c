@@ -93,7 +93,7 @@ void bench_rig_arrange(bench_rig *rig, size_t count)
     stock_destroy(rig->stock);
     bench_scene_clear(shown);
     if (shown->file)
-        bench_file_scene_arrange(shown, count);
+        bench_file_scene_arrange(rig->renderer, shown, count);
     else
         bench_scene_arrange(rig->renderer, shown, count);
     rig->run_length = shown->entity_count;

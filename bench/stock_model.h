@@ -6,6 +6,7 @@
 #include <marrow/model.h>
 
 #define STOCK_TEAMS 64
+#define STOCK_MAX_FILE_BYTES (1u << 30)
 #define STOCK_MAX_POINTS 32768  /* a file's vertex and normal indices are signed 16-bit */
 #define STOCK_MAX_CORNERS 65536 /* distinct ones in a mesh, so that indices fit 16 bits */
 
