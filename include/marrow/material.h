@@ -59,7 +59,8 @@ typedef struct mrw_program_info {
     uint32_t max_overlays;
 } mrw_program_info;
 
-/* `studio`, `weapon_finish`, then the host's in the order of registration. NULL past the last. */
+/* `studio`, `weapon_finish`, the host's in the order of registration, then `cel` and `normal_map`
+ * unless the host has taken their names. NULL past the last. */
 MRW_API const mrw_program_info *mrw_get_program(mrw_renderer *renderer, uint32_t index);
 
 /* On failure, the error suggests the nearest name. */

@@ -84,7 +84,8 @@ MRW_API bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, ui
 /* Drops the copies of lasting host skins, after the host changed their pixels or filtering. */
 MRW_API void mrw_forget_host_skins(mrw_renderer *renderer);
 
-/* Compiles every program that the schedule can need, so that no draw has to. */
+/* Compiles every program that the schedule can need, so that no draw has to. Those of `cel` and
+ * `normal_map` are left out until a material or mrw_find_program has named them. */
 MRW_API bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error);
 
 /* Deletes the programs. A failed compile is logged once and remembered; this lets it be retried. */

@@ -26,6 +26,8 @@ static const struct {
     {"program_stock", STOCK_PROGRAM, "Stock"},
     {"program_studio", "studio", "Studio"},
     {"program_finish", "weapon_finish", "Weapon finish"},
+    {"program_normal_map", "normal_map", "Normal map"},
+    {"program_cel", "cel", "Cel shading"},
 };
 
 /* These come last and start folded: most work is on the surface. */
@@ -39,6 +41,8 @@ static const struct {
     {"pattern", "uPattern", "uLayerMix", "Raise Mix to see the pattern."},
     {"wear", "uWear", "uWearMap", "Wear needs a map: pick one, or bake it."},
     {"highlight", "uSphereMap", "uReflectivity", "Raise Reflection strength to see the matcap."},
+    {"specular", "uNormalMap", "uSpecularMap",
+     "A highlight needs a map: try masks/reflect/polished."},
     {"outline", "uGlowStrength", "uOutlineWidth", "A glow needs a line: raise Width."},
     {"dissolve", "uDissolve", "uDissolveMap", "Dissolving needs a map."},
 };
@@ -233,8 +237,9 @@ static const char *explain(const mrw_edit_state *state)
     if (!state->program)
         return "These textures have different programs. Give them one, to edit them together.";
     if (strcmp(state->program->name, STOCK_PROGRAM) == 0)
-        return "This is the engine's own look. Choose Studio to tint it or add effects, or Weapon "
-               "finish for a pattern, wear and shine as well.";
+        return "This is the engine's own look. Choose Studio to tint it or add effects. Weapon "
+               "finish adds a pattern, wear and shine, Normal map adds bumps, and Cel shading adds "
+               "bands and an ink line.";
     return NULL;
 }
 

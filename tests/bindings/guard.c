@@ -173,6 +173,25 @@ CLIENT_TEST(only_the_server_or_the_players_own_game_takes_pixels_away)
     assert_true(hiding(host, draw) == 0.5f);
 }
 
+CLIENT_TEST(a_preset_has_an_ink_line_once_the_server_gives_it_a_width)
+{
+    mrw_draw_desc draw = load_gun(host, "a", NULL);
+    client_serve(host, "ink.mat",
+                 "{\"version\": 1, \"materials\": [{\"name\": \"a\", \"texture\": \"gun.bmp\","
+                 " \"material\": {\"program\": \"cel\"}}]}");
+    REGISTER("ink.mat", "a", "uInkWidth");
+    const mrw_message messages[] = {CREATE("03 0100 05000000 01 0100 0200 00 00 00"),
+                                    UPDATE("03 0100 0400 01 0300 0000003F 00")};
+    for (size_t i = 0; i < COUNT_OF(messages); i++) {
+        assert_receives(messages[i]);
+        test_host_reset(host);
+        test_host_begin(host);
+        assert_ok(mrw_draw(host->renderer, &draw, &test_error));
+        test_host_end(host);
+        assert_int_equal(host->totals->triangles, 1 + i);
+    }
+}
+
 CLIENT_TEST(a_preset_and_a_key_name_a_texture_in_a_legacy_code_page)
 {
     sample_model model = {
@@ -336,6 +355,7 @@ int main(void)
         cmocka_unit_test(connecting_drops_the_consoles_bindings_and_refuses_its_commands),
         cmocka_unit_test(any_message_of_a_server_means_connected),
         cmocka_unit_test(only_the_server_or_the_players_own_game_takes_pixels_away),
+        cmocka_unit_test(a_preset_has_an_ink_line_once_the_server_gives_it_a_width),
         cmocka_unit_test(a_preset_and_a_key_name_a_texture_in_a_legacy_code_page),
         cmocka_unit_test(connecting_while_a_document_or_its_image_is_read_turns_them_off),
         cmocka_unit_test(a_servers_binding_starts_with_them_off_and_only_its_keys_turn_them_on),

@@ -45,6 +45,22 @@ SESSION_TEST(a_new_document_is_laid_out_for_people)
     assert_true(drawn(SLIDE, "uWear") == 0.1f);
 }
 
+/* NextClient refuses any other version whole, and drops a material with a parameter that it lacks.
+ */
+SESSION_TEST(a_document_is_version_1_with_cel_and_keeps_no_trace_of_it_afterwards)
+{
+    const char *before = ON_SLIDE("{'program': 'studio', 'params': {'uNoise': 0.5}}");
+    begin_with(before);
+    PROGRAM("cel");
+    SET("uBands", 4);
+    save_and_check();
+    assert_file(V_GUN_DOCUMENT,
+                ON_SLIDE("{'program': 'cel', 'params': {'uNoise': 0.5, 'uBands': 4}}"));
+    PROGRAM("studio");
+    save_and_check();
+    assert_file(V_GUN_DOCUMENT, before);
+}
+
 /* In a layout, <old|new> marks what becomes of it when uWear is set and uGloss is cleared. */
 static const char *side_of(const char *layout, bool after)
 {
@@ -268,6 +284,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_document_is_laid_out_for_people),
+        cmocka_unit_test(a_document_is_version_1_with_cel_and_keeps_no_trace_of_it_afterwards),
         cmocka_unit_test(only_the_changed_values_are_rewritten_in_any_layout),
         cmocka_unit_test(an_image_keeps_the_unknown_keys_beside_its_path),
         cmocka_unit_test(a_new_program_drops_only_what_it_cannot_take),

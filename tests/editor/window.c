@@ -22,9 +22,9 @@ static const mrw_rectangle panel = {730, 110, 350, 580};
 /* From the middle of the button "Stock". */
 enum {
     TO_WEAPON_FINISH = 240,
-    DOWN_TO_FIRST_SETTING = 103,
+    DOWN_TO_FIRST_SETTING = 141,
     TO_SLIDER = 85,
-    DOWN_PAST_TWO_SETTINGS = 160
+    DOWN_PAST_TWO_SETTINGS = 198
 };
 static pixel_match stock_button;
 

@@ -194,6 +194,34 @@ TEST(only_the_server_turns_on_fill_outline_and_glow)
     check_effects(true);
 }
 
+TEST(normal_maps_and_ink_lines_reach_the_engines_pixels)
+{
+    static const mrw_rgb ridges[] = {{50, 128, 228}, {206, 128, 228}};
+    REQUIRE(stbi_write_png(GAME_FOLDER "/models/flat.png", 1, 1, 3, &(mrw_rgb){128, 128, 255}, 0));
+    REQUIRE(stbi_write_png("ridges.png", 2, 1, 3, ridges, 0));
+    write_document(
+        "barrel",
+        "{\"program\": \"normal_map\", \"params\": {\"uNormalMapTransform\": [12, 1, 0, 0], "
+        "\"uNormalMap\": {\"texture\": \"models/flat.png\"}}}");
+    write_preset("{\"program\": \"cel\", \"params\": {\"uInkColor\": [1, 0, 0, 1]}}");
+    set_pair("barrel", "crate", 8);
+    script("light -40 10 30 40 255 160 60");
+    script("freeze");
+    script_comparison("flat");
+    script("thaw");
+    script("move ridges.png " GAME_FOLDER "/models/flat.png");
+    script("r_mat_reload");
+    script("shot ridged");
+    serve("serve_bind 101 materials/crates.mat look", "banded");
+    serve("serve_parameter 101 uInkWidth 3", "inked");
+    run_without_gl_error();
+    assert_true(comparison_passes("flat"));
+    assert_only_the_left_changed("flat_on", "ridged");
+    const change bands = find_change("ridged", "banded"), line = find_change("banded", "inked");
+    assert_true(bands.left > MIDDLE && !is_red(bands) && is_red(line));
+    assert_in_range(line.right - bands.right, 2, 5);
+}
+
 TEST(a_model_with_a_shadow_keeps_its_material_and_outline)
 {
     write_preset(RED);
@@ -273,6 +301,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_damaged_document_is_named_and_the_model_stays_as_it_was),
         cmocka_unit_test(a_servers_binding_and_parameter_reach_one_entity_of_two),
         cmocka_unit_test(only_the_server_turns_on_fill_outline_and_glow),
+        cmocka_unit_test(normal_maps_and_ink_lines_reach_the_engines_pixels),
         cmocka_unit_test(a_model_with_a_shadow_keeps_its_material_and_outline),
         cmocka_unit_test(what_the_console_saves_in_the_menu_shows_in_the_game),
         cmocka_unit_test(a_document_may_dissolve_a_model_in_the_players_own_game),

@@ -24,21 +24,25 @@ static armoury stock_armoury(test_host *host)
     return made;
 }
 
+static void draw_in(test_host *host, mrw_model_id model, mrw_material_id material)
+{
+    mrw_material_id materials[8];
+    for (size_t i = 0; i < COUNT_OF(materials); i++)
+        materials[i] = material;
+    REQUIRE(mrw_model_get_info(host->renderer, model)->texture_count <= COUNT_OF(materials));
+    assert_ok(mrw_draw(host->renderer, &(mrw_draw_desc){.model = model, .materials = materials},
+                       &test_error));
+}
+
 static void draw_weapons(test_host *host, const armoury *weapons)
 {
     test_host_reset(host);
     test_host_begin(host);
     for (int i = 0; i < WEAPON_COUNT; i++) {
-        mrw_material_id finish = weapons->finishes[i % 3 == 0], materials[8];
+        mrw_material_id finish = weapons->finishes[i % 3 == 0];
         assert_ok(mrw_material_set_scalar(host->renderer, finish, "uWear", (float)i / WEAPON_COUNT,
                                           &test_error));
-        for (size_t j = 0; j < COUNT_OF(materials); j++)
-            materials[j] = finish;
-        mrw_draw_desc draw = {.model = weapons->models[i % SAMPLE_WEAPON_COUNT],
-                              .materials = materials};
-        REQUIRE(mrw_model_get_info(host->renderer, draw.model)->texture_count <=
-                COUNT_OF(materials));
-        assert_ok(mrw_draw(host->renderer, &draw, &test_error));
+        draw_in(host, weapons->models[i % SAMPLE_WEAPON_COUNT], finish);
     }
     test_host_end(host);
 }
@@ -61,6 +65,53 @@ TEST(weapons_that_differ_in_model_wear_and_images_share_a_call_and_allocate_noth
         assert_int_equal(host.log_count, 0);
         test_host_close(&host);
     }
+}
+
+TEST(all_built_in_programs_and_the_stock_look_share_a_call)
+{
+    for (int only_gl33 = 0; only_gl33 < 2; only_gl33++) {
+        test_host host;
+        test_host_open(&host, (mrw_mock_desc){.only_gl33 = only_gl33}, (mrw_renderer_desc){0});
+        armoury weapons = stock_armoury(&host);
+        const mrw_material_id looks[] = {
+            game_material(&host, "{'program': 'cel'}"),
+            {0},
+            weapons.finishes[0],
+            game_material(
+                &host, "{'program': 'normal_map', 'params': {'uNormalMap': {'texture': 'a.png'}}}"),
+            game_material(&host, "{'program': 'cel', 'params': {'uInkWidth': 5}}")};
+        size_t allocations = 0;
+        for (int frame = 0; frame < 2; frame++) {
+            allocations = host.memory.allocations;
+            test_host_reset(&host);
+            test_host_begin(&host);
+            for (size_t i = 0; i < 250; i++)
+                draw_in(&host, weapons.models[i % SAMPLE_WEAPON_COUNT], looks[i % COUNT_OF(looks)]);
+            test_host_end(&host);
+        }
+        assert_int_equal(host.stats->packets, 250 + 100);
+        assert_int_equal(host.totals->draw_calls, 1);
+        assert_int_equal(host.memory.allocations, allocations);
+        test_host_close(&host);
+    }
+}
+
+static uint64_t compile_ahead(test_host *host)
+{
+    test_host_reset(host);
+    assert_ok(mrw_compile_programs(host->renderer, &test_error));
+    return host->totals->calls[MRW_COMMAND_CREATE_PROGRAM];
+}
+
+HOST_TEST(cel_and_normal_map_are_compiled_ahead_only_once_they_are_named)
+{
+    game_material(host, FINISH(""));
+    assert_true(compile_ahead(host) > 0);
+    game_material(host, "{'program': 'cel'}");
+    assert_true(compile_ahead(host) > 0);
+    game_material(host, "{'program': 'normal_map'}");
+    assert_true(compile_ahead(host) > 0);
+    assert_int_equal(compile_ahead(host), 0);
 }
 
 #define PATTERNED                                                                                  \
@@ -113,6 +164,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             weapons_that_differ_in_model_wear_and_images_share_a_call_and_allocate_nothing),
+        cmocka_unit_test(all_built_in_programs_and_the_stock_look_share_a_call),
+        cmocka_unit_test(cel_and_normal_map_are_compiled_ahead_only_once_they_are_named),
         cmocka_unit_test(a_model_is_drawn_whatever_the_gpu_refuses_its_material),
         cmocka_unit_test(an_image_that_fits_no_page_costs_one_warning_and_no_work_in_later_frames),
     };

@@ -2,7 +2,7 @@
 #include "materials.h"
 #include "pixel/crowd.h"
 
-/* A third of the crowd keeps the stock look. */
+/* A fifth of the crowd keeps the stock look. */
 static draw_list crowd_with_materials(void)
 {
     static mrw_draw_desc draws[32];
@@ -12,17 +12,24 @@ static draw_list crowd_with_materials(void)
     save_image("map.png", speckles(32, 32, 2));
     for (size_t i = 0; i < crowd->count; i++) {
         draws[i] = crowd->draws[i];
-        if (i % 3 == 0)
+        if (i % 5 == 0)
             draws[i] = FINISH(draws[i],
                               "'uPattern': {'texture': 'paint.png'}, 'uLayerMix': 0.6, 'uWear': %f,"
                               "'uWearMap': {'texture': 'map.png'}, 'uSpecular': 0.5,"
                               "'uSphereMap': {'texture': 'paint.png'}, 'uReflectivity': 0.3",
                               (double)i / 32);
-        else if (i % 3 == 1)
+        else if (i % 5 == 1)
             draws[i] = STUDIO(draws[i],
                               "'uBaseTint': [1, %f, 0.5, 1], 'uNoise': 0.2,"
                               "'uNoiseSpace': 1, 'uGlitchAmount': 0.3",
                               (double)i / 32);
+        else if (i % 5 == 2)
+            draws[i] = CEL(draws[i], "'uBandSoftness': 0.2, 'uInkWidth': %f", (double)i / 16);
+        else if (i % 5 == 3)
+            draws[i] = NORMAL_MAP(draws[i],
+                                  "'uNormalMap': {'texture': 'paint.png'}, 'uNormalStrength': %f,"
+                                  "'uSpecularMap': {'texture': 'map.png'}",
+                                  (double)i / 32);
     }
     return (draw_list){draws, crowd->count};
 }

@@ -118,6 +118,39 @@ bool next_spot(spot *at)
     return row < SHEET_SIDE;
 }
 
+double dot(mrw_vec3 a, mrw_vec3 b)
+{
+    return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
+}
+
+double cosine(mrw_vec3 a, mrw_vec3 b)
+{
+    return dot(a, b) / sqrt(dot(a, a) * dot(b, b));
+}
+
+mrw_vec3 unit(mrw_vec3 vector)
+{
+    float length = (float)sqrt(dot(vector, vector));
+    return (mrw_vec3){vector.x / length, vector.y / length, vector.z / length};
+}
+
+double facing(mrw_vec3 normal, mrw_vec3 light, int x, int y)
+{
+    mrw_vec3 eye = unit((mrw_vec3){-0.5f - (float)x, -0.5f - (float)y, CANVAS_EYE_HEIGHT});
+    return fmax(cosine(normal, (mrw_vec3){eye.x - light.x, eye.y - light.y, eye.z - light.z}), 0);
+}
+
+mrw_draw_desc load_dome(float height)
+{
+    sample_corner corners[6];
+    quad_corners(&(quad){.size = SHEET_SIDE}, &(sample_texture){0}, corners);
+    for (int i = 0; i < 6; i++)
+        corners[i].normal = unit((mrw_vec3){corners[i].position.x, corners[i].position.y, height});
+    sample_submodel dome = {.meshes = &(sample_mesh){corners, 2, 0}, .mesh_count = 1};
+    sample_body_part part = {.submodels = &dome, .submodel_count = 1};
+    return load_model((sample_model){.body_parts = &part, .body_part_count = 1});
+}
+
 color product(color a, color b)
 {
     return (color){a.r * b.r / 255, a.g * b.g / 255, a.b * b.b / 255};

@@ -39,6 +39,8 @@ mrw_material_id material_of(const char *program, const char *parameters);
 mrw_draw_desc with_material(mrw_draw_desc draw, mrw_material_id material);
 #define STUDIO(draw, ...) with_material(draw, material_of("studio", json(__VA_ARGS__)))
 #define FINISH(draw, ...) with_material(draw, material_of("weapon_finish", json(__VA_ARGS__)))
+#define CEL(draw, ...) with_material(draw, material_of("cel", json(__VA_ARGS__)))
+#define NORMAL_MAP(draw, ...) with_material(draw, material_of("normal_map", json(__VA_ARGS__)))
 
 /* The sheet is a square of 64 pixels in the middle of the canvas, which its skin covers once. */
 #define SHEET_SIDE 64
@@ -52,6 +54,16 @@ typedef struct spot {
 
 /* Moves to the sheet's next pixel, from a zeroed spot. It gives false after the last. */
 bool next_spot(spot *at);
+
+double dot(mrw_vec3 a, mrw_vec3 b);
+double cosine(mrw_vec3 a, mrw_vec3 b);
+mrw_vec3 unit(mrw_vec3 vector);
+
+/* The normal's cosine with the half vector, at the centre of a pixel. */
+double facing(mrw_vec3 normal, mrw_vec3 light, int x, int y);
+
+/* A white sheet whose normal at a point is along (x, y, height). */
+mrw_draw_desc load_dome(float height);
 
 color product(color a, color b); /* b is a share of 255 */
 

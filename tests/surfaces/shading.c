@@ -26,29 +26,6 @@ static double worn_share(double map, double wear, double softness)
     return wear == 0 ? 0 : x * x * (3 - 2 * x);
 }
 
-static double dot(mrw_vec3 a, mrw_vec3 b)
-{
-    return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
-}
-
-static double cosine(mrw_vec3 a, mrw_vec3 b)
-{
-    return dot(a, b) / sqrt(dot(a, a) * dot(b, b));
-}
-
-static mrw_vec3 unit(mrw_vec3 vector)
-{
-    float length = (float)sqrt(dot(vector, vector));
-    return (mrw_vec3){vector.x / length, vector.y / length, vector.z / length};
-}
-
-/* The normal's cosine with the half vector, at the centre of a pixel. */
-static double facing(mrw_vec3 normal, mrw_vec3 light, int x, int y)
-{
-    mrw_vec3 eye = unit((mrw_vec3){-0.5f - (float)x, -0.5f - (float)y, CANVAS_EYE_HEIGHT});
-    return fmax(cosine(normal, (mrw_vec3){eye.x - light.x, eye.y - light.y, eye.z - light.z}), 0);
-}
-
 static double level_of(double light)
 {
     return brightness(canvas.shading, DEFAULT_GAMMA, light);
@@ -290,13 +267,7 @@ TEST(the_sphere_map_is_read_at_the_chrome_texel_of_any_mesh)
 
 TEST(the_gleam_follows_each_pixel_s_own_normal)
 {
-    sample_corner corners[6];
-    quad_corners(&(quad){.size = SHEET_SIDE}, &(sample_texture){0}, corners);
-    for (int i = 0; i < 6; i++)
-        corners[i].normal = unit((mrw_vec3){corners[i].position.x, corners[i].position.y, 64});
-    sample_submodel dome = {.meshes = &(sample_mesh){corners, 2, 0}, .mesh_count = 1};
-    sample_body_part part = {.submodels = &dome, .submodel_count = 1};
-    mrw_draw_desc draw = load_model((sample_model){.body_parts = &part, .body_part_count = 1});
+    mrw_draw_desc draw = load_dome(64);
     draw.light = FROM_ABOVE;
     SHOW(FINISH(draw, GLEAM));
     for (spot at = {0}; next_spot(&at);) {

@@ -193,7 +193,8 @@ void settings_show(material_panel &panel, float height)
         show_wrapped_text(dim, "Click the model in the preview, or a texture above. Hold Ctrl to "
                                "select several.");
     } else if (!program || program->group_count == 0) {
-        show_wrapped_text(dim, "Choose a program. weapon_finish has paint, wear and shine.");
+        show_wrapped_text(dim, "Choose a program. weapon_finish has paint, wear and shine, "
+                               "normal_map has bumps, and cel has bands and an ink line.");
     } else {
         show_filter(panel.setting_filter, "Find a setting");
         ImGui::BeginChild("groups");
