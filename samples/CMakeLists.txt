@@ -9,6 +9,7 @@ add_library(marrow_samples STATIC
     shape.c
     skeleton.c
     slab.c
+    tentacle.c
     weapon.c)
 target_include_directories(marrow_samples PUBLIC .)
 target_link_libraries(marrow_samples PUBLIC marrow_headers PRIVATE marrow_cglm)

@@ -3,6 +3,8 @@
 
 #include "buffer.h"
 
+#include <cglm/struct.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,7 +93,7 @@ static int32_t write_animation(sample_buffer *file, const sample_model *model,
 
 /* A submodel's vertices, or its normals. */
 typedef struct point_list {
-    sample_buffer bones, vectors;
+    sample_buffer bones, vectors, weights;
 } point_list;
 
 /* One way to begin a strip or a fan: with this corner of its first triangle. */
@@ -101,27 +103,33 @@ typedef struct run_start {
 } run_start;
 
 /* Returns the point's index, adding it unless it is there from `first` on. */
-static int16_t share_point(point_list *points, size_t first, uint8_t bone, mrw_vec3 vector)
+static int16_t share_point(point_list *points, size_t first, uint8_t bone, mrw_vec3 vector,
+                           mrw_mdl_weights weights)
 {
     const uint8_t *bones = points->bones.data;
     const mrw_vec3 *vectors = points->vectors.data;
+    const mrw_mdl_weights *all_weights = points->weights.data;
     /* Backwards, because neighbouring triangles share the newest points. */
     for (size_t i = points->bones.size; i-- > first;) {
         if (vectors[i].x == vector.x && vectors[i].y == vector.y && vectors[i].z == vector.z &&
-            bones[i] == bone)
+            bones[i] == bone && memcmp(&all_weights[i], &weights, sizeof weights) == 0)
             return (int16_t)i;
     }
     sample_require(points->bones.size <= INT16_MAX, "a submodel has too many points");
     sample_append(&points->vectors, &vector, sizeof vector);
+    sample_append(&points->weights, &weights, sizeof weights);
     return (int16_t)sample_append(&points->bones, &bone, 1);
 }
 
-/* Writes the list and frees it. */
-static mrw_mdl_points flush_points(sample_buffer *file, point_list *points)
+/* Writes the list and frees it. `weights` gets their offset, or is NULL to leave them out. */
+static mrw_mdl_points flush_points(sample_buffer *file, point_list *points, int32_t *weights)
 {
     mrw_mdl_points record = {.count = (int32_t)points->bones.size};
     record.bones = sample_append_aligned(file, points->bones.data, points->bones.size);
     record.vectors = sample_append_aligned(file, points->vectors.data, points->vectors.size);
+    if (weights)
+        *weights = sample_append_aligned(file, points->weights.data, points->weights.size);
+    free(points->weights.data);
     free(points->bones.data);
     free(points->vectors.data);
     return record;
@@ -195,8 +203,9 @@ static mrw_mdl_mesh write_mesh(sample_buffer *file, const sample_mesh *mesh, poi
         const sample_corner *corner = &mesh->corners[i];
         uint8_t normal_bone = corner->has_normal_bone ? corner->normal_bone : corner->bone;
         corners[i] = (mrw_mdl_corner){
-            .vertex = share_point(vertices, 0, corner->bone, corner->position),
-            .normal = share_point(normals, first_normal, normal_bone, corner->normal),
+            .vertex = share_point(vertices, 0, corner->bone, corner->position, corner->weights),
+            .normal =
+                share_point(normals, first_normal, normal_bone, corner->normal, corner->weights),
             .s = corner->s,
             .t = corner->t,
         };
@@ -212,7 +221,8 @@ static mrw_mdl_mesh write_mesh(sample_buffer *file, const sample_mesh *mesh, poi
 }
 
 /* Appends a submodel's meshes, vertices and normals, and returns its record, without the name. */
-static mrw_mdl_submodel write_geometry(sample_buffer *file, const sample_submodel *submodel)
+static mrw_mdl_submodel write_geometry(sample_buffer *file, const sample_submodel *submodel,
+                                       bool weighted)
 {
     point_list vertices = {0}, normals = {0};
     mrw_mdl_submodel record = {.meshes.count = (int32_t)submodel->mesh_count};
@@ -222,8 +232,8 @@ static mrw_mdl_submodel write_geometry(sample_buffer *file, const sample_submode
         mrw_mdl_mesh mesh = write_mesh(file, &submodel->meshes[i], &vertices, &normals);
         sample_store(file, record.meshes.offset, i, &mesh, sizeof mesh);
     }
-    record.vertices = flush_points(file, &vertices);
-    record.normals = flush_points(file, &normals);
+    record.vertices = flush_points(file, &vertices, weighted ? &record.weights[0] : NULL);
+    record.normals = flush_points(file, &normals, weighted ? &record.weights[1] : NULL);
     return record;
 }
 
@@ -282,12 +292,31 @@ static mrw_mdl_bone bone_record(const sample_model *model, uint32_t index)
     return record;
 }
 
+mrw_transform sample_pose_to_bone(const sample_model *model, uint32_t bone)
+{
+    mat4s bind = GLMS_MAT4_IDENTITY_INIT;
+    for (int32_t i = (int32_t)bone; i >= 0; i = bone_record(model, (uint32_t)i).parent) {
+        const mrw_vec3 at = model->bones[i].position, angles = model->bones[i].rotation;
+        mat4s local = glms_euler_zyx((vec3s){{angles.x, angles.y, angles.z}});
+        local.col[3] = (vec4s){{at.x, at.y, at.z, 1}};
+        bind = glms_mat4_mul(local, bind);
+    }
+    mat4s rows = glms_mat4_transpose(glms_mat4_inv(bind));
+    mrw_transform inverse;
+    memcpy(&inverse, &rows, sizeof inverse);
+    return inverse;
+}
+
 static void write_skeleton(sample_buffer *file, const sample_model *model, mrw_mdl_header *header)
 {
     header->bones = add_table(file, NULL, model->bone_count, sizeof(mrw_mdl_bone));
     for (uint32_t i = 0; i < model->bone_count; i++) {
         mrw_mdl_bone record = bone_record(model, i);
         sample_store(file, header->bones.offset, i, &record, sizeof record);
+    }
+    for (uint32_t i = 0; (model->flags & MRW_MDL_HAS_BONE_INFO) && i < model->bone_count; i++) {
+        mrw_mdl_bone_info record = {.pose_to_bone = sample_pose_to_bone(model, i)};
+        sample_append(file, &record, sizeof record);
     }
     header->controllers =
         add_table(file, model->controllers, model->controller_count, sizeof(mrw_mdl_controller));
@@ -380,7 +409,8 @@ static mrw_mdl_table write_body_parts(sample_buffer *file, const sample_model *m
         mrw_mdl_table choices =
             add_table(file, NULL, part->submodel_count, sizeof(mrw_mdl_submodel));
         for (uint32_t j = 0; j < part->submodel_count; j++) {
-            mrw_mdl_submodel submodel = write_geometry(file, &part->submodels[j]);
+            mrw_mdl_submodel submodel =
+                write_geometry(file, &part->submodels[j], model->flags & MRW_MDL_HAS_BONE_WEIGHTS);
             set_name(submodel.name, sizeof submodel.name, part->submodels[j].name);
             sample_store(file, choices.offset, j, &submodel, sizeof submodel);
         }
@@ -459,6 +489,8 @@ static sample_model with_defaults(sample_model model)
     static const sample_texture white = {.name = "white.bmp"};
     if (!model.name)
         model.name = "sample.mdl";
+    if (model.flags & MRW_MDL_HAS_BONE_WEIGHTS)
+        model.flags |= MRW_MDL_HAS_BONE_INFO;
     if (model.bone_count == 0) {
         model.bones = &root;
         model.bone_count = 1;

@@ -64,6 +64,7 @@ typedef struct sample_corner {
     uint8_t bone;
     bool has_normal_bone; /* otherwise the normal belongs to `bone` too */
     uint8_t normal_bone;
+    mrw_mdl_weights weights; /* in a weighted model; they are the normal's too */
 } sample_corner;
 
 /* The triangles that share a texture. */
@@ -120,8 +121,10 @@ typedef struct sample_model {
     const int16_t *skins;          /* [skin][reference]; NULL gives reference n texture n */
     uint32_t skin_count;           /* 0 means 1 */
     uint32_t skin_reference_count; /* 0 means one for each texture */
-    uint32_t flags;                /* the header's */
-    bool texture_companion;        /* moves the textures and skins to NAMET.mdl */
+    /* The header's. With MRW_MDL_HAS_BONE_WEIGHTS every submodel is weighted: its corners are in
+     * the model's space, and its bones' rest pose is the bind pose. */
+    uint32_t flags;
+    bool texture_companion; /* moves the textures and skins to NAMET.mdl */
 } sample_model;
 
 /* The model, then its texture companion if it has one, then its sequence groups in order. */
@@ -131,6 +134,9 @@ typedef struct sample_files {
 } sample_files;
 
 sample_files sample_write(const sample_model *model);
+
+/* From the model's space to that of a bone at rest. */
+mrw_transform sample_pose_to_bone(const sample_model *model, uint32_t bone);
 
 /* Frees the names and the bytes, and leaves `files` empty. */
 void sample_files_free(sample_files *files);

@@ -8,6 +8,7 @@
 
 #define SAMPLE_PLAYER_COUNT 8
 #define SAMPLE_WEAPON_COUNT 4
+#define SAMPLE_TENTACLE_COUNT 3
 #define SAMPLE_PROP_COUNT 16
 #define SAMPLE_SCENERY_COUNT 4
 
@@ -33,6 +34,10 @@ sample_files sample_weapon(uint32_t kind);
 
 /* A finely bevelled pistol, unwrapped for materials. There is one kind. */
 sample_files sample_pistol(uint32_t kind);
+
+/* A tentacle of about 1,500 triangles with bone weights, up to four for each vertex. It has chrome
+ * cuffs, and the sequences "sway" and "curl". */
+sample_files sample_tentacle(uint32_t variant);
 
 /* A prop of one bone and under 200 triangles, with no additive mesh. */
 sample_files sample_prop(uint32_t kind);

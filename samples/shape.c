@@ -4,6 +4,7 @@
 
 #include <cglm/struct.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What the original engine allows a submodel. */
 #define MAX_POINTS 2048
@@ -83,13 +84,16 @@ static sample_corner make_corner(const surface *on, vec3s point, vec3s normal, u
     bool twin = on->mirrored && shape->bone >= builder->first_left_bone;
     /* A texel's margin keeps the neighbouring panel out of the filter. */
     float s = glm_lerp(1, (float)skin->panel_width - 1, in_panel.x);
-    return (sample_corner){
+    sample_corner corner = {
         .position = orient(on, point, origin),
         .normal = orient(on, normal, (mrw_vec3){0}),
         .s = (int16_t)(lroundf(s) + (long)(panel * skin->panel_width)),
         .t = (int16_t)lroundf(glm_lerp(1, (float)skin->height - 1, in_panel.y)),
         .bone = (uint8_t)(shape->bone + (twin ? builder->left_bone_count : 0)),
     };
+    if (builder->weigh)
+        builder->weigh(&corner);
+    return corner;
 }
 
 /* The corner of a quad that lies `right` and `up`, 0 or 1 each, from its first. */
@@ -206,8 +210,15 @@ static sample_submodel gather_meshes(const sample_buffer *corners, sample_mesh *
 }
 
 /* A box round the corners of one bone. False if it has none. */
-static bool fit_hitbox(const sample_builder *builder, uint32_t bone, mrw_mdl_hitbox *hitbox)
+static bool fit_hitbox(const sample_builder *builder, const sample_model *model, uint32_t bone,
+                       mrw_mdl_hitbox *hitbox)
 {
+    mat4s to_bone = GLMS_MAT4_IDENTITY_INIT;
+    if (builder->weigh) {
+        mrw_transform rows = sample_pose_to_bone(model, bone);
+        memcpy(&to_bone, &rows, sizeof rows);
+        to_bone = glms_mat4_transpose(to_bone);
+    }
     vec3s min = glms_vec3_broadcast(FLT_MAX), max = glms_vec3_broadcast(-FLT_MAX);
     for (uint32_t i = 0; i < (builder->part + 1) * SAMPLE_MAX_SKINS; i++) {
         const sample_buffer *mesh = &builder->corners[i / SAMPLE_MAX_SKINS][i % SAMPLE_MAX_SKINS];
@@ -215,8 +226,9 @@ static bool fit_hitbox(const sample_builder *builder, uint32_t bone, mrw_mdl_hit
         for (size_t j = 0; j < mesh->size / sizeof *corners; j++) {
             if (corners[j].bone != bone)
                 continue;
-            min = glms_vec3_minv(min, to_vector(corners[j].position));
-            max = glms_vec3_maxv(max, to_vector(corners[j].position));
+            vec3s point = glms_mat4_mulv3(to_bone, to_vector(corners[j].position), 1);
+            min = glms_vec3_minv(min, point);
+            max = glms_vec3_maxv(max, point);
         }
     }
     *hitbox = (mrw_mdl_hitbox){(int32_t)bone,
@@ -244,7 +256,7 @@ sample_files sample_build(sample_builder *builder, sample_model model)
     }
     mrw_mdl_hitbox hitboxes[MRW_MAX_BONES];
     for (uint32_t bone = 0; bone == 0 || bone < model.bone_count; bone++)
-        model.hitbox_count += fit_hitbox(builder, bone, &hitboxes[model.hitbox_count]);
+        model.hitbox_count += fit_hitbox(builder, &model, bone, &hitboxes[model.hitbox_count]);
     model.hitboxes = hitboxes;
     model.textures = textures;
     model.texture_count = skins;

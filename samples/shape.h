@@ -64,6 +64,7 @@ typedef struct sample_builder {
     float bulk;                               /* thickens every ring by this fraction */
     uint8_t first_left_bone, left_bone_count; /* their right twins follow them */
     const uint8_t *hit_groups;                /* by bone; NULL is 0 for all */
+    void (*weigh)(sample_corner *corner);     /* gives it its bones, in a weighted model */
 
     sample_buffer corners[SAMPLE_MAX_PARTS][SAMPLE_MAX_SKINS];
     uint32_t part;   /* the body part being filled */
