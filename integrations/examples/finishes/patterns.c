@@ -168,10 +168,10 @@ static color temper(double u, double v)
 static double scale_height(double u, double v)
 {
     double height = 0;
-    for (int row = -1; row <= 2; row++) {
+    for (int row = -1; row <= 3; row++) {
         double across = fmod(u + 1.5 + 0.5 * row, 1) - 0.5, down = v - 0.5 * row;
         double inside = 0.54 - hypot(across, down);
-        if (down > -0.1 && inside > 0)
+        if (inside > 0)
             height = fmax(height, (0.06 + 0.12 * down - 0.2 * across * across) *
                                       sqrt(saturate(inside * 14)));
     }
