@@ -6,4 +6,20 @@
 
 typedef struct mrw_backend mrw_backend;
 
+/* The raster state of a draw call, as the mock reports it. */
+
+typedef enum mrw_blend {
+    MRW_BLEND_OFF,
+    MRW_BLEND_ALPHA,        /* alpha, 1 - alpha */
+    MRW_BLEND_ADD,          /* one, one */
+    MRW_BLEND_ADD_BY_ALPHA, /* alpha, one */
+    MRW_BLEND_PREMULTIPLIED /* one, 1 - alpha */
+} mrw_blend;
+
+typedef enum mrw_visible_faces {
+    MRW_FACES_CLOCKWISE,
+    MRW_FACES_COUNTERCLOCKWISE,
+    MRW_FACES_BOTH
+} mrw_visible_faces;
+
 #endif

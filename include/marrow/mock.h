@@ -6,7 +6,8 @@
 #define MARROW_MOCK_H
 
 #include <marrow/backend.h>
-#include <marrow/base.h>
+#include <marrow/draw.h>
+#include <marrow/stats.h>
 
 MRW_BEGIN_DECLARATIONS
 
@@ -83,14 +84,66 @@ typedef struct mrw_mock_totals {
     uint64_t live_objects; /* now, whatever has been cleared */
     uint64_t live_bytes;   /* in those objects */
     uint64_t violations;   /* never cleared */
+    uint64_t multi_draws;  /* the draw calls that are a MultiDraw, indirect or not */
 } mrw_mock_totals;
+
+/* One mesh of a draw call: a range of a multi-draw, or an instance. */
+typedef struct mrw_mock_range {
+    mrw_model_id model;
+    const char *model_path;   /* these two are copies, so they outlast the model */
+    const char *texture_name; /* of the model's texture that the mesh has in this skin family */
+    uint32_t entity;          /* as in mrw_draw_desc */
+    uint32_t mesh;            /* counted through all the model's submodels, in the file's order */
+    uint32_t triangles;
+    mrw_layer layer;
+    uint32_t skin; /* the GL name of the texture that holds its skin, or 0 */
+    bool skin_is_hosts;
+} mrw_mock_range;
+
+typedef struct mrw_mock_texture {
+    uint32_t unit, name;
+    bool is_hosts;
+} mrw_mock_texture;
+
+/* A draw call, and the state that was in force for it. */
+typedef struct mrw_mock_draw {
+    mrw_command command;
+    bool is_multi_draw; /* indirect or not */
+    size_t record;      /* its index among all the commands */
+    /* MRW_END_EFFECT for one with no ranges: a step of an effect, or a preview's backdrop. */
+    mrw_batch_end end;
+    const mrw_mock_range *ranges; /* in the order in which they are drawn */
+    uint32_t range_count;
+    uint64_t triangles; /* with those of other meshes that an instance clips away */
+
+    uint32_t program;
+    /* "plain", "chrome", "fog", "cutout", "everything" or a material program's name; or else
+     * "shell", "shadow", "silhouette", or the name of an effect's step or a preview's program. */
+    const char *program_name;
+    const mrw_mock_texture *textures; /* all that the run has bound, in the order of their units */
+    uint32_t texture_count;
+
+    mrw_blend blend;
+    mrw_visible_faces faces;
+    mrw_depth_function depth_function; /* as GL gets it, so never MRW_DEPTH_NEARER_OR_EQUAL */
+    bool depth_write;
+    bool stenciled; /* see mrw_shadow */
+    bool wireframe;
+    uint32_t masked;      /* MRW_MASK_* bits */
+    mrw_plane clip_plane; /* zeros for none */
+    mrw_polygon_offset polygon_offset;
+    float depth_range[2];
+    uint32_t framebuffer; /* these three are zeros where the host's are kept */
+    mrw_rectangle viewport, clip;
+} mrw_mock_draw;
 
 typedef struct mrw_mock_record {
     mrw_command command;
-    uint32_t object;  /* the GL name that it made or used, or 0 */
-    uint32_t count;   /* ranges or instances drawn, or the texture unit bound */
-    const void *data; /* a copy of the bytes that it uploaded, or NULL */
-    size_t size;      /* of `data` */
+    uint32_t object;           /* the GL name that it made or used, or 0 */
+    uint32_t count;            /* ranges or instances drawn, or the texture unit bound */
+    const void *data;          /* a copy of the bytes that it uploaded, or NULL */
+    size_t size;               /* of `data` */
+    const mrw_mock_draw *draw; /* NULL unless it is a draw call */
 } mrw_mock_record;
 
 MRW_API mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size);
@@ -113,11 +166,22 @@ MRW_API const mrw_mock_totals *mrw_mock_get_totals(const mrw_mock *mock);
 /* The commands in order, then NULL. The result is valid until the next command or clear. */
 MRW_API const mrw_mock_record *mrw_mock_get_record(const mrw_mock *mock, size_t index);
 
+/* The draw calls in order, then NULL. The result is valid until the next clear. */
+MRW_API const mrw_mock_draw *mrw_mock_get_draw(const mrw_mock *mock, size_t index);
+
+/* What was recorded since the last clear, as lines of printable ASCII that are the same on every
+ * system and in any locale. The first has the draw calls, and is also the same whichever MultiDraw
+ * they use. The second has every command, with its index and its objects. The result is valid until
+ * the next of these calls, and is NULL only when memory runs out. */
+MRW_API const char *mrw_mock_print_draws(mrw_mock *mock);
+MRW_API const char *mrw_mock_print_commands(mrw_mock *mock);
+
 /* Forgets the records and zeroes the counts, as between two frames. */
 MRW_API void mrw_mock_clear(mrw_mock *mock);
 
 /* NULL, or a sentence about the first illegal command: a use after delete, a call with no context,
- * a write or draw out of bounds, an unbound sampler, a host's texture unit, unbalanced state. */
+ * a write or draw out of bounds, an unbound sampler, a host's texture unit, unbalanced state. It
+ * names the command, the object, and the command's index for mrw_mock_get_record. */
 MRW_API const char *mrw_mock_get_violation(const mrw_mock *mock);
 
 /* For when the renderers are gone. Returns false, and counts a violation, if an object lives. */

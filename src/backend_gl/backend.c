@@ -168,8 +168,8 @@ static void tune_for_llvmpipe(mrw_gpu_limits *limits)
 {
     /* It shades vertices within the draw call, and its threads get no pixel to draw until it is
      * flushed, so in one long call they would idle. */
-    limits->slice_packets = 80;
-    limits->slice_triangles = 32768;
+    limits->slice_packets = MRW_LLVMPIPE_SLICE_PACKETS;
+    limits->slice_triangles = MRW_LLVMPIPE_SLICE_TRIANGLES;
     /* It compiles a shader anew for each combination of the bound textures' formats, filters and
      * power-of-two sides. With 30 slots that is a stall of a second at every turn of the view. */
     limits->fixed_slot_layouts = true;

@@ -342,16 +342,6 @@ static void count_in_stencil(mrw_gl_backend *self, bool on)
 
 static_assert(MRW_DEPTH_ALWAYS - MRW_DEPTH_NEVER == GL_ALWAYS - GL_NEVER, "they are in GL's order");
 
-static GLint depth_function(const mrw_target *target, mrw_depth_mode mode)
-{
-    GLint function = GL_NEVER + target->state.depth_function - MRW_DEPTH_NEVER;
-    if (target->state.depth_function == MRW_DEPTH_NEARER_OR_EQUAL)
-        function = target->reversed_depth ? GL_GEQUAL : GL_LEQUAL;
-    if (mode >= MRW_DEPTH_WRITE_NEARER && (function == GL_LEQUAL || function == GL_GEQUAL))
-        return function == GL_LEQUAL ? GL_LESS : GL_GREATER;
-    return function;
-}
-
 void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
 {
     /* Alpha accumulates coverage, and added light covers nothing. */
@@ -372,7 +362,8 @@ void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
     const mrw_target *target = &self->host.target;
     set_state(self, MRW_SETTING_DEPTH_MASK,
               VALUES(raster.depth != MRW_DEPTH_TEST && !(target->state.masked & MRW_MASK_DEPTH)));
-    set_state(self, MRW_SETTING_DEPTH_FUNCTION, VALUES(depth_function(target, raster.depth)));
+    set_state(self, MRW_SETTING_DEPTH_FUNCTION,
+              VALUES(GL_NEVER + (GLint)mrw_depth_function_of(target, raster) - MRW_DEPTH_NEVER));
     count_in_stencil(self, raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE);
     set_enabled(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
     if (raster.faces != MRW_FACES_BOTH) {

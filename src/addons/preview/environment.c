@@ -21,6 +21,7 @@ static_assert(sizeof(mrw_backdrop_corner) == 2 * sizeof(vec4), "see backdrop.ver
 static bool prepare_obstacle(mrw_environment *environment, mrw_device *device, mrw_error *error)
 {
     const mrw_program_source source = {
+        .label = "obstacle",
         .vertex = (const char *const[]){GLSL_VERSION, mrw_obstacle_vert, NULL},
         .fragment = (const char *const[]){GLSL_VERSION, mrw_obstacle_frag, NULL},
         .uniforms = (const char *const[]){"u_color"},
@@ -105,6 +106,7 @@ static void evict_backdrop(mrw_environment *environment, mrw_device *device)
 static bool prepare_backdrop(mrw_environment *environment, mrw_device *device, mrw_error *error)
 {
     const mrw_program_source source = {
+        .label = "backdrop",
         .vertex = (const char *const[]){GLSL_VERSION, "#define VARYING out\n", mrw_backdrop_glsl,
                                         mrw_backdrop_vert, NULL},
         .fragment = (const char *const[]){GLSL_VERSION, "#define VARYING in\n", mrw_backdrop_glsl,

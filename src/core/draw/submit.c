@@ -1,6 +1,7 @@
 #include "core/draw/submit.h"
 
 #include "core/base/memory.h"
+#include "core/model/model.h"
 
 #include <assert.h>
 
@@ -23,6 +24,8 @@ typedef struct submission {
     uint8_t program_slots;                      /* that the program's samplers point to */
     mrw_raster raster;
     bool raster_is_set;
+
+    uint32_t labelled_packet; /* that of the last mesh to get a label */
 } submission;
 
 static void set_uniforms(submission *state, mrw_uniform uniform, mrw_value_type type,
@@ -193,6 +196,33 @@ static void count_batch(mrw_stats *stats, const mrw_run *run, const mrw_batch *b
         stats->rigid_fallbacks[batch->fallback]++;
 }
 
+static void label_ranges(submission *state, const mrw_batch *batch)
+{
+    const mrw_run *run = state->run;
+    const float *plane = run->view.uniforms.clip_plane;
+    for (uint32_t i = batch->first_mesh; i < batch->first_mesh + batch->mesh_count; i++) {
+        const mrw_packet *packet = &run->packets[state->labelled_packet];
+        if (i == packet->first_mesh + packet->mesh_count)
+            packet = &run->packets[++state->labelled_packet];
+        assert(i - packet->first_mesh < packet->mesh_count);
+        const mrw_mesh_draw *mesh = &run->meshes[i];
+        const mrw_model *model = packet->model;
+        mrw_range_label label = {.model = model->id,
+                                 .model_path = model->info.path,
+                                 .texture_name = model->textures[mesh->texture_index].info.name,
+                                 .entity = packet->entity,
+                                 .mesh = mesh->mesh,
+                                 .first_index = mesh->first_index,
+                                 .index_count = mesh->index_count,
+                                 .layer = (mrw_layer)packet->layer,
+                                 .skin = mesh->texture,
+                                 .skin_is_hosts = mrw_mesh_source(mesh) == MRW_FROM_HOST,
+                                 .end = (mrw_batch_end)batch->end,
+                                 .clip_plane = {{plane[0], plane[1], plane[2]}, -plane[3]}};
+        state->gl->label_range(state->backend, &label);
+    }
+}
+
 /* Sets the batch's raster state and skin textures, and counts it. The caller then draws it. */
 static void begin_batch(submission *state, const mrw_batch *batch)
 {
@@ -205,6 +235,8 @@ static void begin_batch(submission *state, const mrw_batch *batch)
     if (mrw_mesh_layer(mesh) != MRW_LAYER_SHADOW)
         bind_skins(state, batch, mrw_mesh_source(mesh));
     count_batch(state->stats, state->run, batch);
+    if (state->backend->limits.wants_labels)
+        label_ranges(state, batch);
 }
 
 /* The merged schedule: at most one upload for the run, and one multi-draw for each batch. */

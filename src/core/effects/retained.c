@@ -55,6 +55,7 @@ mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocat
 
     mrw_retained_packet *retained = &kept->packets[kept->count++];
     *retained = (mrw_retained_packet){.model = packet->model,
+                                      .entity = packet->entity,
                                       .pose = mrw_pose_retain(pose),
                                       .view = run->view,
                                       .record = mrw_run_record(run, packet),
@@ -100,7 +101,9 @@ bool mrw_retained_replay(const mrw_retained_list *kept, const mrw_retained_packe
         return false;
 
     mrw_packet *packet = &run->packets[run->packet_count++];
-    *packet = (mrw_packet){.first_mesh = run->mesh_count,
+    *packet = (mrw_packet){.model = retained->model,
+                           .entity = retained->entity,
+                           .first_mesh = run->mesh_count,
                            .mesh_count = retained->mesh_count,
                            .record = stage_record(retained, &run->stream),
                            .bone_count = (uint8_t)palette->count};

@@ -11,6 +11,7 @@
  * an image or a program changes. */
 typedef struct mrw_retained_packet {
     const mrw_model *model;
+    uint32_t entity;
     mrw_pose *pose;
     mrw_view view;
     mrw_packet_record record;

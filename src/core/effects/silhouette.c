@@ -24,7 +24,8 @@ bool mrw_step_compile(mrw_program *program, mrw_device *device, const mrw_step_s
                                  .fragment = (const char *[]){preamble, mrw_steps_frag, NULL},
                                  .samplers = step->samplers,
                                  .uniforms = (const char *[]){"u_step"},
-                                 .uniform_count = 1};
+                                 .uniform_count = 1,
+                                 .label = step->name};
     for (size_t i = 0; i < MRW_COUNT_OF(step->samplers); i++)
         source.sampler_count += step->samplers[i].name != NULL;
     return mrw_program_prepare(program, device, &source, failure, error);

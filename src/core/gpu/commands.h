@@ -7,6 +7,7 @@
 
 #include <marrow/backend.h>
 #include <marrow/draw.h>
+#include <marrow/stats.h>
 
 #include <string.h>
 
@@ -155,21 +156,8 @@ typedef struct mrw_program_source {
     const char *const *uniforms; /* arrays of four-component vectors */
     uint32_t uniform_count;
     const char *material; /* NULL, or the material program to name if it fails */
+    const char *label;    /* what it draws, in a word */
 } mrw_program_source;
-
-typedef enum mrw_blend {
-    MRW_BLEND_OFF,
-    MRW_BLEND_ALPHA,        /* alpha, 1 - alpha */
-    MRW_BLEND_ADD,          /* one, one */
-    MRW_BLEND_ADD_BY_ALPHA, /* alpha, one */
-    MRW_BLEND_PREMULTIPLIED /* one, 1 - alpha */
-} mrw_blend;
-
-typedef enum mrw_visible_faces {
-    MRW_FACES_CLOCKWISE,
-    MRW_FACES_COUNTERCLOCKWISE,
-    MRW_FACES_BOTH
-} mrw_visible_faces;
 
 typedef enum mrw_depth_mode {
     MRW_DEPTH_TEST, /* these two pass by the target's function */
@@ -212,6 +200,19 @@ typedef struct mrw_target {
     mrw_pass_state state;
 } mrw_target;
 
+/* What GL is to compare by, so never MRW_DEPTH_NEARER_OR_EQUAL. */
+static inline mrw_depth_function mrw_depth_function_of(const mrw_target *target, mrw_raster raster)
+{
+    mrw_depth_function function = (mrw_depth_function)target->state.depth_function;
+    if (function == MRW_DEPTH_NEARER_OR_EQUAL)
+        function = target->reversed_depth ? MRW_DEPTH_GREATER_OR_EQUAL : MRW_DEPTH_LESS_OR_EQUAL;
+    if (raster.depth < MRW_DEPTH_WRITE_NEARER)
+        return function;
+    if (function == MRW_DEPTH_LESS_OR_EQUAL)
+        return MRW_DEPTH_LESS;
+    return function == MRW_DEPTH_GREATER_OR_EQUAL ? MRW_DEPTH_GREATER : function;
+}
+
 /* Parallel arrays, as glMultiDrawElementsBaseVertex takes them. */
 typedef struct mrw_ranges {
     const void **index_offsets; /* in bytes */
@@ -227,6 +228,19 @@ typedef struct mrw_indirect_draw {
     uint32_t base_vertex;
     uint32_t base_instance;
 } mrw_indirect_draw;
+
+/* Whose mesh a range or an instance of the next draw call is, which GL is never told. */
+typedef struct mrw_range_label {
+    mrw_model_id model;
+    const char *model_path, *texture_name;
+    uint32_t entity, mesh;
+    uint32_t first_index, index_count;
+    mrw_layer layer;
+    mrw_gpu_name skin;
+    bool skin_is_hosts;
+    mrw_batch_end end; /* these two are the call's */
+    mrw_plane clip_plane;
+} mrw_range_label;
 
 /* Each backend has one constant table. The structures that a command takes stay the caller's. */
 typedef struct mrw_commands {
@@ -306,6 +320,8 @@ typedef struct mrw_commands {
                           const mrw_gpu_name *textures, uint32_t count);
     void (*bind_uniform_buffer)(mrw_backend *backend, mrw_gpu_name buffer);
     void (*set_raster)(mrw_backend *backend, mrw_raster raster);
+    /* For each in turn, before the call. Only with `wants_labels`. */
+    void (*label_range)(mrw_backend *backend, const mrw_range_label *label);
     void (*multi_draw)(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
     void (*multi_draw_indirect)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
                                 uint32_t count);
@@ -315,6 +331,10 @@ typedef struct mrw_commands {
     /* Starts the work so far, and does not wait for it. */
     void (*flush)(mrw_backend *backend);
 } mrw_commands;
+
+/* The slices that suit llvmpipe, and the mock that imitates it. */
+#define MRW_LLVMPIPE_SLICE_PACKETS 80u
+#define MRW_LLVMPIPE_SLICE_TRIANGLES 32768u
 
 /* What a backend can do, and how it prefers to get its work. It sets them once, when it is made. */
 typedef struct mrw_gpu_limits {
@@ -333,6 +353,7 @@ typedef struct mrw_gpu_limits {
     uint32_t slice_packets, slice_triangles;
     bool fixed_slot_layouts; /* for the host's skins; see slot_layouts.h */
     bool isolates_materials; /* a batch with materials may bind only one of the host's skins */
+    bool wants_labels;
 } mrw_gpu_limits;
 
 /* The first member of each backend's own structure. The host owns it. */

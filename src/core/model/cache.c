@@ -55,6 +55,7 @@ static void link_model(mrw_model_cache *cache, uint32_t index)
     mrw_model *model = cache->ids.slots[index].item;
     if (model) {
         uint32_t *bucket = bucket_of(cache, model->info.path);
+        model->id = mrw_cache_id_at(cache, index);
         model->next_in_bucket = *bucket;
         *bucket = index + 1;
     }

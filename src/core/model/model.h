@@ -138,8 +138,9 @@ typedef struct mrw_model {
     mrw_memory_file *companions;
     const mrw_error *missing_textures; /* why it has a placeholder, or NULL */
     uint32_t companion_count;
-    uint32_t next_in_bucket; /* the cache's */
-    bool resident;           /* see mrw_model_load_resident */
+    mrw_model_id id; /* these two are the cache's */
+    uint32_t next_in_bucket;
+    bool resident; /* see mrw_model_load_resident */
 
     mrw_bone *bones;
     uint8_t bone_order[MRW_MAX_BONES]; /* parents first */

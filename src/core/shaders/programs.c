@@ -109,6 +109,21 @@ static uint32_t list_samplers(mrw_variant variant, mrw_sampler *samplers)
     return count;
 }
 
+static const char *label_of(mrw_variant variant, const mrw_material_source *material)
+{
+    static const char *const outputs[MRW_OUTPUT_COUNT] = {[MRW_OUTPUT_SHELL] = "shell",
+                                                          [MRW_OUTPUT_SHADOW] = "shadow",
+                                                          [MRW_OUTPUT_MARKS] = "silhouette"};
+    static const char *const levels[MRW_LEVEL_STUDIO] = {[MRW_LEVEL_PLAIN] = "plain",
+                                                         [MRW_LEVEL_CHROME] = "chrome",
+                                                         [MRW_LEVEL_FOG] = "fog",
+                                                         [MRW_LEVEL_CUTOUT] = "cutout",
+                                                         [MRW_LEVEL_EVERYTHING] = "everything"};
+    if (outputs[variant.output])
+        return outputs[variant.output];
+    return variant.level < MRW_LEVEL_STUDIO ? levels[variant.level] : material->name;
+}
+
 static const char *text_if(bool wanted, const char *text)
 {
     return wanted && text ? text : "";
@@ -198,7 +213,8 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
                                  list_samplers(variant, samplers),
                                  uniforms,
                                  MRW_UNIFORM_COUNT,
-                                 surfaces ? material->name : NULL};
+                                 surfaces ? material->name : NULL,
+                                 label_of(variant, material)};
     return mrw_program_prepare(program, device, &source, &programs->failure, error);
 }
 
