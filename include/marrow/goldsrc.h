@@ -124,6 +124,11 @@ typedef enum mrw_switch {
 /* All start on. A change submits what is queued; setting the same value costs nothing. */
 MRW_API void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, bool on);
 
+/* Gives the view model a field of view of its own, whoever draws it, and moves its attachments to
+ * match. It is measured like default_fov and kept within 10 to 170; a zoom below 90 still enlarges
+ * the model. 0, as at first, leaves it the world's. */
+MRW_API void mrw_interceptor_set_view_model_fov(mrw_interceptor *interceptor, float fov);
+
 /* Why a body part went to the engine. */
 typedef enum mrw_refusal {
     MRW_REFUSAL_SWITCHED_OFF,
@@ -132,7 +137,7 @@ typedef enum mrw_refusal {
     MRW_REFUSAL_SHADOW,       /* r_shadows is on, and the render API was not given */
     MRW_REFUSAL_FORCED_FLAGS, /* other than a glow shell's */
     MRW_REFUSAL_RENDER_MODE,  /* the client set another than the entity's, or r_fullbright 2 */
-    MRW_REFUSAL_GL_STATE,     /* a clip plane, or blending or depth set by another */
+    MRW_REFUSAL_GL_STATE,     /* two clip planes, or blending or depth writing set by another */
     MRW_REFUSAL_MESH_ORDER,   /* the engine sorts these meshes, or leaks state between them */
     MRW_REFUSAL_CALL_ORDER,   /* the client left out a step, or a nested call came between */
     MRW_REFUSAL_FAILURE,      /* memory ran out, or a program did not compile */

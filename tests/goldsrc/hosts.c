@@ -40,26 +40,34 @@ GAME_TEST(r_fullbright_2_is_left_to_goldsrc)
     assert_journal(in_goldsrc() ? "part | ||" : "1 | ||");
 }
 
-TEST(under_gl_ztrick_the_engine_draws_every_frame_and_the_player_is_told_once)
+TEST(under_gl_ztrick_models_merge_in_both_kinds_of_frame)
 {
-    static const char *const names[] = {"gl_ztrick", "gl_ztrick_old"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        game_open((game_options){.host = MRW_SHADING_GOLDSRC});
-        scene_entity entity = game_entity("o");
-        model_engine_set(names[i], "1");
-        for (int frame = 0; frame < 3; frame++) {
-            engine.gl.DepthFunc(frame % 2 ? GL_GEQUAL : GL_LEQUAL);
-            engine.gl.DepthRange(frame % 2, 0.5);
-            PLAY(entity);
-            assert_journal("part | ||");
-        }
-        assert_int_equal(game.warnings, 1);
-        assert_contains(game.last_warning, "gl_ztrick");
-        model_engine_set(names[i], "0");
-        PLAY(entity);
-        assert_journal("1 | ||");
-        game_close();
+    game_open((game_options){.host = MRW_SHADING_GOLDSRC});
+    scene_entity entity = game_entity("o");
+    for (int frame = 0; frame < 3; frame++) {
+        engine.gl.DepthFunc(frame % 2 ? GL_GEQUAL : GL_LEQUAL);
+        engine.gl.DepthRange(frame % 2, 0.5);
+        PLAY(entity, BRUSH, entity);
+        assert_journal("brush 2 | ||");
     }
+    game_close();
+}
+
+GAME_TEST(without_a_depth_test_no_model_waits_past_a_brush)
+{
+    scene_entity entity = game_entity("o");
+    engine.gl.Disable(GL_DEPTH_TEST);
+    PLAY(entity, BRUSH, entity);
+    assert_journal("1 brush 1 | ||");
+}
+
+GAME_TEST(a_pass_asks_gl_17_questions_and_a_later_run_15)
+{
+    scene_entity entity = game_in_mode(game_entity("o"), MRW_RENDER_TEXTURE, 100);
+    PLAY(entity);
+    PLAY(entity, entity, entity);
+    /* And one for each opacity. A real GL is also asked for its colour mask. */
+    assert_int_equal(engine.queries, 17 + 2 * 15 + 3);
 }
 
 TEST(sven_coop_keeps_the_last_entry_of_its_table_and_draws_its_unlit_textures)
@@ -122,7 +130,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(models_do_not_wait_past_a_normal_mode_sprite_that_blends),
         cmocka_unit_test(r_fullbright_2_is_left_to_goldsrc),
-        cmocka_unit_test(under_gl_ztrick_the_engine_draws_every_frame_and_the_player_is_told_once),
+        cmocka_unit_test(under_gl_ztrick_models_merge_in_both_kinds_of_frame),
+        cmocka_unit_test(without_a_depth_test_no_model_waits_past_a_brush),
+        cmocka_unit_test(a_pass_asks_gl_17_questions_and_a_later_run_15),
         cmocka_unit_test(sven_coop_keeps_the_last_entry_of_its_table_and_draws_its_unlit_textures),
         cmocka_unit_test(after_a_host_error_nothing_stale_is_drawn_and_models_wait_again),
     };

@@ -4,6 +4,7 @@
 
 #include <samples.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -250,6 +251,124 @@ TEST(exponential_fog_and_gamma_follow_the_engine_from_frame_to_frame)
     }
 }
 
+typedef enum raster_state {
+    CLIP_PLANE,
+    COLOR_MASK,
+    DEPTH_ONLY,
+    POLYGON_OFFSET,
+    WIREFRAME,
+    GREATER_DEPTH,
+    NO_DEPTH_TEST,
+    REVERSED_RANGE,
+    RASTER_STATE_COUNT
+} raster_state;
+
+static raster_state tried;
+
+static void set_raster_state(bool on)
+{
+    const GladGLContext *gl = &engine.gl;
+    const raster_state state = on ? tried : RASTER_STATE_COUNT;
+    const bool shows = state != DEPTH_ONLY;
+    gl->ClipPlane(GL_CLIP_PLANE3, (const double[]){0.1, 1, -0.5, 3});
+    (state == CLIP_PLANE ? gl->Enable : gl->Disable)(GL_CLIP_PLANE3);
+    gl->ColorMask(shows && state != COLOR_MASK, shows, shows, shows);
+    gl->PolygonOffset(0, -400000);
+    (state == POLYGON_OFFSET ? gl->Enable : gl->Disable)(GL_POLYGON_OFFSET_FILL);
+    gl->PolygonMode(GL_FRONT_AND_BACK, state == WIREFRAME ? GL_LINE : GL_FILL);
+    gl->DepthFunc(state == GREATER_DEPTH    ? GL_GREATER
+                  : state == REVERSED_RANGE ? GL_GEQUAL
+                                            : GL_LEQUAL);
+    (state == NO_DEPTH_TEST ? gl->Disable : gl->Enable)(GL_DEPTH_TEST);
+    gl->DepthRange(state == REVERSED_RANGE, state == REVERSED_RANGE ? 0.99 : 1);
+}
+
+/* The state holds for the translucent list, up to its brush. */
+static void try_raster_state(engine_call call)
+{
+    if (call == CALL_NORMAL_TRIANGLES)
+        set_raster_state(true);
+    if (call == CALL_BRUSH_OR_SPRITE || call == CALL_TRANSPARENT_TRIANGLES)
+        set_raster_state(false);
+}
+
+static scene_entity sorted(scene_entity entity)
+{
+    entity.is_sorted = true;
+    return entity;
+}
+
+TEST(the_engine_s_raster_state_is_passed_on_and_shows)
+{
+    static picture usual;
+    scene_entity scene[] = {at(painted(BRUSH, 0, 200, 200), -30, 10, 45), sorted(game_entity("oc")),
+                            sorted(at(game_entity("o"), 10, -20, 5)),
+                            sorted(at(painted(BRUSH, 200, 0, 0), 60, -40, 40))};
+    shoot(&usual, false, scene, COUNT_OF(scene));
+    game.on_call = try_raster_state;
+    for (tried = CLIP_PLANE; tried < RASTER_STATE_COUNT; tried++) {
+        require_same_picture(scene, COUNT_OF(scene));
+        assert_true(count_different(&usual, &drawn, 4) > 200);
+    }
+}
+
+TEST(state_that_a_pass_cannot_hold_stays_with_the_engine)
+{
+    const GladGLContext *gl = &engine.gl;
+    const scene_entity entity = game_entity("o");
+    gl->PolygonMode(GL_BACK, GL_LINE);
+    PLAY(entity);
+    gl->PolygonMode(GL_BACK, GL_FILL);
+    assert_contains(game.parts->last_refusal, "differ by their side");
+    gl->Enable(GL_CLIP_PLANE0);
+    gl->Enable(GL_CLIP_PLANE5);
+    PLAY(entity);
+    gl->Disable(GL_CLIP_PLANE0);
+    gl->Disable(GL_CLIP_PLANE5);
+    assert_contains(game.parts->last_refusal, "more than one clip plane");
+}
+
+static float vertical_fov(float across, float aspect)
+{
+    const float degree = acosf(-1) / 180;
+    return 2 * atanf(tanf(across * degree / 2) / aspect) / degree;
+}
+
+TEST(the_view_model_looks_as_it_would_in_a_world_of_its_field_of_view)
+{
+    static const struct {
+        float world, wanted,
+            expected; /* the angles across 4:3, or across a picture that is cropped */
+        float aspect, measured_at;
+    } cases[] = {{90, 60, 60, 4 / 3.0f, 4 / 3.0f},
+                 {110, 70, 70, 16 / 9.0f, 4 / 3.0f},
+                 {90, 70, 70, 16 / 9.0f, 16 / 9.0f},
+                 {90, 110, 110, 1.25f, 1.25f},
+                 /* tan 30 times tan 60 is tan 45 */
+                 {60, 120, 90, 4 / 3.0f, 4 / 3.0f}};
+    const mrw_camera_desc camera = engine.camera;
+    scene_entity hands = at(game_entity("o c"), -40, 10, 10);
+    engine.view_model = &hands;
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        engine.camera.aspect = cases[i / 2].aspect;
+        engine.camera.fov_y = vertical_fov(cases[i / 2].expected, cases[i / 2].measured_at);
+        shoot(&stock, false, NULL, 0);
+        engine.camera.fov_y = vertical_fov(cases[i / 2].world, cases[i / 2].measured_at);
+        shoot(&drawn, i % 2, NULL, 0);
+        assert_true(count_different(&stock, &drawn, 4) > 100);
+        mrw_interceptor_set_view_model_fov(game.interceptor, cases[i / 2].wanted);
+        shoot(&drawn, i % 2, NULL, 0);
+        mrw_interceptor_set_view_model_fov(game.interceptor, 0);
+        assert_in_range(count_different(&stock, &drawn, 4), 0, 10);
+
+        float projection[16];
+        engine.gl.GetFloatv(GL_PROJECTION_MATRIX, projection);
+        assert_memory_equal(projection, mrw_camera_perspective(&engine.camera).projection,
+                            sizeof projection);
+    }
+    engine.camera = camera;
+}
+
 TEST(a_light_keyed_to_an_entity_moves_to_it_before_it_shines)
 {
     scene_entity entity = at(game_entity("o"), 0, 0, 30), moved = entity;
@@ -377,6 +496,9 @@ int main(int argc, char **argv)
         MAP_TEST(the_view_model_covers_a_nearer_wall_and_a_mirrored_one_is_not_culled),
         MAP_TEST(culling_and_fog_follow_the_triangle_api),
         MAP_TEST(exponential_fog_and_gamma_follow_the_engine_from_frame_to_frame),
+        MAP_TEST(the_engine_s_raster_state_is_passed_on_and_shows),
+        MAP_TEST(state_that_a_pass_cannot_hold_stays_with_the_engine),
+        MAP_TEST(the_view_model_looks_as_it_would_in_a_world_of_its_field_of_view),
         MAP_TEST(a_light_keyed_to_an_entity_moves_to_it_before_it_shines),
         MAP_TEST(a_skin_changed_between_parts_and_fog_changed_between_models_show),
         MAP_TEST(a_model_drawn_again_with_moved_bones_shows_twice),

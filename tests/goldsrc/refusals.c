@@ -138,12 +138,6 @@ GAME_TEST(unusual_gl_state_is_left_to_the_engine_while_it_lasts)
     gl->Enable(GL_CLIP_PLANE5);
     assert_refused(entity, MRW_REFUSAL_GL_STATE, "clip plane");
     gl->Disable(GL_CLIP_PLANE5);
-    gl->DepthFunc(GL_GEQUAL);
-    assert_refused(entity, MRW_REFUSAL_GL_STATE, "depth test");
-    gl->DepthFunc(GL_LEQUAL);
-    gl->Disable(GL_DEPTH_TEST);
-    assert_refused(entity, MRW_REFUSAL_GL_STATE, "depth test");
-    gl->Enable(GL_DEPTH_TEST);
     gl->DepthRange(0, 0);
     assert_refused(entity, MRW_REFUSAL_GL_STATE, "depth range");
     gl->DepthRange(0, 1);

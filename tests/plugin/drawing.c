@@ -40,8 +40,9 @@ PLAY_TEST(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow)
     play_frame(scene, 3);
     assert_int_equal(play.engine_parts, 0);
     assert_string_equal(play.console, "");
-    assert_string_equal(play.saved_variables,
-                        "r_studio_shader r_studio_anisotropy r_studio_sampler_arrays ");
+    assert_string_equal(
+        play.saved_variables,
+        "r_studio_shader r_studio_anisotropy r_studio_sampler_arrays r_studio_viewmodel_fov ");
 }
 
 PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
@@ -58,8 +59,10 @@ PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
     assert_contains(info, "all frames: packets=6 ");
 
     engine.gl.Enable(GL_CLIP_PLANE0);
+    engine.gl.Enable(GL_CLIP_PLANE1);
     show_three();
-    assert_contains(play_type("r_studio_info"), "last refusal: models/2.mdl: a clip plane is on\n");
+    assert_contains(play_type("r_studio_info"),
+                    "last refusal: models/2.mdl: more than one clip plane is on\n");
 }
 
 PLAY_TEST(the_queue_and_the_schedule_follow_their_variables)

@@ -37,9 +37,10 @@ PLAY_TEST(a_dump_is_of_the_next_frame_that_has_a_view)
     assert_contains(dump, "\n2 ent=2* model=models/1.mdl ");
 
     engine.gl.Enable(GL_CLIP_PLANE0);
+    engine.gl.Enable(GL_CLIP_PLANE1);
     play_type("r_studio_dump");
     SHOW(body);
-    assert_contains(read_dump("studio_dump.txt"), "-> engine: a clip plane is on\n");
+    assert_contains(read_dump("studio_dump.txt"), "-> engine: more than one clip plane is on\n");
 }
 
 PLAY_TEST(lit_waits_for_an_entity_light)

@@ -145,7 +145,7 @@ typedef struct engine_studio_api {
     void (*set_up_skin)(void *texture_header, int texture);
     void (*set_team_colors)(int top, int bottom);
     engine_model *(*player_model)(int slot);
-    engine_function unread_events;
+    void (*run_events)(void); /* after the client has placed the attachments */
     int (*get_forced_flags)(void);
     void (*set_forced_flags)(int flags);
     void (*set_header)(mrw_mdl_header *header);

@@ -14,6 +14,7 @@ static const struct {
     [VARIABLE_QUEUE] = {"r_studio_queue", "1", 0},
     [VARIABLE_ANISOTROPY] = {"r_studio_anisotropy", "1", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_SAMPLER_ARRAYS] = {"r_studio_sampler_arrays", "1", ENGINE_VARIABLE_IS_SAVED},
+    [VARIABLE_VIEW_MODEL_FOV] = {"r_studio_viewmodel_fov", "0", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_SCHEDULE] = {"r_studio_schedule", "merged", 0},
     [VARIABLE_DEBUG_OUTPUT] = {"gl_debug_output", "0", 0},
     [VARIABLE_TEST_QUAD] = {"r_test_quad", "0", 0},
@@ -129,6 +130,8 @@ void variables_apply(client_plugin *plugin)
                                variables_is_on(plugin, VARIABLE_ANISOTROPY));
     mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_SAMPLER_ARRAYS,
                                variables_is_on(plugin, VARIABLE_SAMPLER_ARRAYS));
+    mrw_interceptor_set_view_model_fov(plugin->interceptor,
+                                       value_of(plugin, VARIABLE_VIEW_MODEL_FOV));
     apply_schedule(plugin);
     apply_debug_output(plugin);
 }

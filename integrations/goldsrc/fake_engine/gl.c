@@ -13,7 +13,6 @@ typedef struct setting {
 
 static struct {
     setting settings[MAX_SETTINGS + 1], pushed[MAX_SETTINGS + 1];
-    GLenum matrix;
     GLuint last_texture;
 } fake;
 
@@ -81,12 +80,13 @@ static void GLAD_API_PTR set_depth_range(GLdouble nearest, GLdouble farthest)
 
 static void GLAD_API_PTR choose_matrix(GLenum mode)
 {
-    fake.matrix = mode == GL_PROJECTION ? GL_PROJECTION_MATRIX : GL_MODELVIEW_MATRIX;
+    set(GL_MATRIX_MODE, (float)mode);
 }
 
 static void GLAD_API_PTR load_matrix(const GLfloat *values)
 {
-    set_several(fake.matrix, values, 16);
+    bool projects = find(GL_MATRIX_MODE)->values[0] == GL_PROJECTION;
+    set_several(projects ? GL_PROJECTION_MATRIX : GL_MODELVIEW_MATRIX, values, 16);
 }
 
 static void GLAD_API_PTR make_textures(GLsizei count, GLuint *names)

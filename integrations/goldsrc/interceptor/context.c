@@ -28,6 +28,8 @@ static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc
     context->get_floats = (PFNGLGETFLOATVPROC)find(desc, "glGetFloatv");
     context->get_integers = (PFNGLGETINTEGERVPROC)find(desc, "glGetIntegerv");
     context->is_enabled = (PFNGLISENABLEDPROC)find(desc, "glIsEnabled");
+    context->get_booleans = (PFNGLGETBOOLEANVPROC)find(desc, "glGetBooleanv");
+    context->get_clip_plane = (PFNGLGETCLIPPLANEPROC)find(desc, "glGetClipPlane");
     if (!context->get_floats || !context->get_integers || !context->is_enabled)
         return mrw_fail_with(&context->fault, MRW_ERROR_UNSUPPORTED,
                              "get_proc_address must also find the functions of GL 1.1");
@@ -44,6 +46,8 @@ static void find_setters(mrw_engine_context *context, const mrw_interceptor_desc
     context->disable = (PFNGLDISABLEPROC)find(desc, "glDisable");
     context->set_depth_range = (PFNGLDEPTHRANGEPROC)find(desc, "glDepthRange");
     context->set_viewport = (PFNGLVIEWPORTPROC)find(desc, "glViewport");
+    context->choose_matrix = (PFNGLMATRIXMODEPROC)find(desc, "glMatrixMode");
+    context->load_matrix = (PFNGLLOADMATRIXFPROC)find(desc, "glLoadMatrixf");
     context->can_return_to_view = context->push_attributes && context->pop_attributes &&
                                   context->enable && context->disable && context->set_depth_range;
 }
@@ -113,33 +117,106 @@ static mrw_fog read_fog(const mrw_engine_context *context)
     return fog;
 }
 
-static const char *find_oddity(const mrw_engine_context *context)
+mrw_camera mrw_read_engine_camera(const mrw_engine_context *context)
 {
-    if (!context->is_enabled(GL_DEPTH_TEST) || read_integer(context, GL_DEPTH_FUNC) != GL_LEQUAL)
-        return "the depth test is not the usual one";
-    for (uint32_t i = 0; i < CLIP_PLANE_COUNT; i++) {
-        if (context->is_enabled(GL_CLIP_PLANE0 + i))
-            return "a clip plane is on";
+    mrw_camera camera = {0};
+    context->get_floats(GL_MODELVIEW_MATRIX, camera.view);
+    context->get_floats(GL_PROJECTION_MATRIX, camera.projection);
+    return camera;
+}
+
+void mrw_load_projection(const mrw_engine_context *context, const float projection[16])
+{
+    uint32_t mode = (uint32_t)read_integer(context, GL_MATRIX_MODE);
+    context->choose_matrix(GL_PROJECTION);
+    context->load_matrix(projection);
+    context->choose_matrix(mode);
+}
+
+/* GL keeps it in the eye's space. */
+static mrw_plane read_clip_plane(const mrw_engine_context *context, uint32_t name,
+                                 const float view[16])
+{
+    double in_eye[4];
+    float in_world[4];
+    context->get_clip_plane(name, in_eye);
+    for (size_t i = 0; i < 4; i++) {
+        const float *column = view + 4 * i;
+        in_world[i] = (float)(in_eye[0] * column[0] + in_eye[1] * column[1] +
+                              in_eye[2] * column[2] + in_eye[3] * column[3]);
     }
-    return NULL;
+    return (mrw_plane){{in_world[0], in_world[1], in_world[2]}, -in_world[3]};
+}
+
+static void read_clipping(const mrw_engine_context *context, mrw_engine_view *view)
+{
+    for (uint32_t name = GL_CLIP_PLANE0; name < GL_CLIP_PLANE0 + CLIP_PLANE_COUNT; name++) {
+        if (!context->is_enabled(name))
+            continue;
+        if (view->clips)
+            view->oddity = "more than one clip plane is on";
+        else if (!context->get_clip_plane)
+            view->oddity = "a clip plane is on, and get_proc_address lacks glGetClipPlane";
+        else
+            view->pass.clip_plane = read_clip_plane(context, name, view->pass.camera.view);
+        view->clips = true;
+    }
+}
+
+static void read_depth_test(const mrw_engine_context *context, mrw_engine_view *view)
+{
+    bool tests = context->is_enabled(GL_DEPTH_TEST);
+    int32_t function = tests ? read_integer(context, GL_DEPTH_FUNC) : GL_ALWAYS;
+    view->pass.depth_function = (mrw_depth_function)(MRW_DEPTH_NEVER + function - GL_NEVER);
+    view->pass.masked = tests ? 0 : MRW_MASK_DEPTH;
+    context->get_floats(GL_DEPTH_RANGE, view->pass.depth_range);
+    /* To mrw_begin_pass that would be the whole range. */
+    if (view->pass.depth_range[0] == 0 && view->pass.depth_range[1] == 0)
+        view->oddity = "the depth range is empty";
 }
 
 mrw_engine_view mrw_read_engine_view(const mrw_engine_context *context)
 {
     mrw_engine_view view = {
-        .pass.fog = read_fog(context),
+        .pass = {.camera = mrw_read_engine_camera(context), .fog = read_fog(context)},
         .culls = context->is_enabled(GL_CULL_FACE),
         .blends = context->is_enabled(GL_BLEND),
         .writes_depth = read_integer(context, GL_DEPTH_WRITEMASK),
-        .oddity = find_oddity(context),
     };
-    context->get_floats(GL_MODELVIEW_MATRIX, view.pass.camera.view);
-    context->get_floats(GL_PROJECTION_MATRIX, view.pass.camera.projection);
-    context->get_floats(GL_DEPTH_RANGE, view.pass.depth_range);
-    /* To mrw_begin_pass that would be the whole range. */
-    if (view.pass.depth_range[0] == 0 && view.pass.depth_range[1] == 0)
-        view.oddity = "the depth range is empty";
+    read_depth_test(context, &view);
+    read_clipping(context, &view);
     return view;
+}
+
+mrw_engine_raster mrw_read_engine_raster(const mrw_engine_context *context)
+{
+    mrw_engine_raster raster = {0};
+    GLboolean writes[4] = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE};
+    if (context->get_booleans)
+        context->get_booleans(GL_COLOR_WRITEMASK, writes);
+    for (uint32_t i = 0; i < 4; i++)
+        raster.masked |= writes[i] ? 0 : (uint32_t)MRW_MASK_RED << i;
+    context->get_integers(GL_POLYGON_MODE, raster.polygon_modes);
+    if (context->is_enabled(raster.polygon_modes[0] == GL_LINE ? GL_POLYGON_OFFSET_LINE
+                                                               : GL_POLYGON_OFFSET_FILL)) {
+        context->get_floats(GL_POLYGON_OFFSET_FACTOR, &raster.polygon_offset.factor);
+        context->get_floats(GL_POLYGON_OFFSET_UNITS, &raster.polygon_offset.units);
+    }
+    return raster;
+}
+
+bool mrw_depth_sorts(const mrw_engine_view *view)
+{
+    const mrw_depth_function function = view->pass.depth_function;
+    return !view->raster.masked && function != MRW_DEPTH_ALWAYS &&
+           function != MRW_DEPTH_NOT_EQUAL && function != MRW_DEPTH_EQUAL;
+}
+
+bool mrw_view_is_unusual(const mrw_engine_view *view)
+{
+    const mrw_engine_raster *raster = &view->raster;
+    return view->clips || !mrw_depth_sorts(view) || raster->polygon_modes[0] == GL_LINE ||
+           raster->polygon_offset.factor != 0 || raster->polygon_offset.units != 0;
 }
 
 void mrw_return_to_view(const mrw_engine_context *context, const float depth_range[2], bool culls)

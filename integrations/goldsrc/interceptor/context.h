@@ -17,6 +17,12 @@ typedef struct mrw_engine_context {
     PFNGLGETINTEGERVPROC get_integers;
     PFNGLISENABLEDPROC is_enabled;
 
+    /* A host with a backend of its own may lack these. */
+    PFNGLGETBOOLEANVPROC get_booleans;
+    PFNGLGETCLIPPLANEPROC get_clip_plane;
+    PFNGLMATRIXMODEPROC choose_matrix;
+    PFNGLLOADMATRIXFPROC load_matrix;
+
     /* For mrw_return_to_view, which needs all of them. */
     bool can_return_to_view;
     PFNGLPUSHATTRIBPROC push_attributes;
@@ -27,14 +33,25 @@ typedef struct mrw_engine_context {
     PFNGLVIEWPORTPROC set_viewport;
 } mrw_engine_context;
 
+/* The state that neither engine changes round a model, and so is read once a pass. */
+typedef struct mrw_engine_raster {
+    uint32_t masked; /* MRW_MASK_COLOR's bits */
+    int32_t polygon_modes[2];
+    mrw_polygon_offset polygon_offset;
+} mrw_engine_raster;
+
 /* What the engine's own drawing would inherit. */
 typedef struct mrw_engine_view {
     struct {
         mrw_camera camera;
         mrw_fog fog;
         float depth_range[2];
+        mrw_depth_function depth_function;
+        uint32_t masked; /* MRW_MASK_DEPTH, with the depth test off */
+        mrw_plane clip_plane;
     } pass;
-    bool culls, blends, writes_depth;
+    mrw_engine_raster raster;
+    bool culls, blends, writes_depth, clips;
     const char *oddity; /* NULL, or a state that Marrow does not draw in */
 } mrw_engine_view;
 
@@ -47,7 +64,18 @@ bool mrw_context_was_replaced(const mrw_engine_context *context, const mrw_inter
 /* The renderer must have left the backend. */
 void mrw_forget_context(mrw_engine_context *context);
 
+/* All but its `raster`. */
 mrw_engine_view mrw_read_engine_view(const mrw_engine_context *context);
+mrw_engine_raster mrw_read_engine_raster(const mrw_engine_context *context);
+
+/* Whether the depth test alone decides what shows, so that opaque draws may change places. */
+bool mrw_depth_sorts(const mrw_engine_view *view);
+
+/* Whether it has state that only a client sets, and may take back at any time. */
+bool mrw_view_is_unusual(const mrw_engine_view *view);
+
+mrw_camera mrw_read_engine_camera(const mrw_engine_context *context);
+void mrw_load_projection(const mrw_engine_context *context, const float projection[16]);
 
 /* Sets the depth range and the culling for a draw of the engine's that was put off. The context's
  * pop_attributes undoes it, and the draw's blending, fog and colour too. */

@@ -107,13 +107,15 @@ void mrw_on_renderer_set_up(mrw_interceptor *self, int render_mode)
     draw->part_mode = draw->body_part = MRW_NOT_SET;
     draw->blending_was_changed = false;
     draw->shell_skin.texture = 0;
-    if (self->switched_off[MRW_SWITCH_SHADER])
-        return;
 
     /* The view model has a depth range of its own, and no call says so. */
     bool is_view_model = self->engine->current_entity() == self->engine->view_entity();
-    if (is_view_model)
+    if (is_view_model && !self->switched_off[MRW_SWITCH_SHADER])
         mrw_before_view_model(self);
+    if (is_view_model)
+        mrw_set_view_model_projection(self);
+    if (self->switched_off[MRW_SWITCH_SHADER])
+        return;
     /* Before the engine's, which may turn the fog off for this one model. */
     mrw_follow_engine(self);
     draw->must_drain |= is_view_model;
@@ -136,4 +138,5 @@ void mrw_on_renderer_restored(mrw_interceptor *self)
         mrw_close_engine_pass(self);
     else if (self->draw.must_drain)
         mrw_end_engine_run(self);
+    mrw_restore_world_projection(self);
 }

@@ -8,6 +8,7 @@
 #include "interceptor/settings.h"
 #include "interceptor/shadows.h"
 #include "interceptor/skins.h"
+#include "interceptor/view_model.h"
 
 #include <marrow/views.h>
 
@@ -37,7 +38,6 @@ struct mrw_interceptor {
     bool frame_is_known;
     mrw_engine_variables variables;
     mrw_engine_settings settings;
-    bool warned_of_depth;
 
     /* What was announced of the engine's list of opaque entities. */
     struct {
@@ -73,11 +73,15 @@ struct mrw_interceptor {
 
     mrw_engine_shadows shadows;
     mrw_engine_skins skins;
+    mrw_view_model view_model;
 };
 
 /* Gives the patched tables to `interceptor`, or takes them from it. False if another has them. */
 bool mrw_claim_tables(mrw_interceptor *interceptor);
 void mrw_release_tables(void);
+
+/* Connects to the current context, unless that is done. */
+bool mrw_set_up_engine_gl(mrw_interceptor *self, mrw_error *error);
 
 /* Brings the settings, the context and the view up to date, where they may have changed. */
 void mrw_follow_engine(mrw_interceptor *self);

@@ -100,6 +100,13 @@ static bool check_gl_state(const mrw_interceptor *self, engine_part *part)
     int mode = self->draw.renderer_mode;
     if (view->oddity)
         return refuse_part(part, MRW_REFUSAL_GL_STATE, view->oddity);
+    const int32_t *faces = view->raster.polygon_modes;
+    if (faces[0] != faces[1] || faces[0] == GL_POINT)
+        return refuse_part(part, MRW_REFUSAL_GL_STATE,
+                           "polygons are points, or differ by their side");
+    if (view->pass.depth_function != MRW_DEPTH_LESS_OR_EQUAL &&
+        mrw_has_planar_shadow(self, part->entity))
+        return refuse_part(part, MRW_REFUSAL_GL_STATE, "its shadow would reset the depth test");
     if (self->draw.blending_was_changed || (mode == MRW_RENDER_NORMAL && view->blends))
         return refuse_part(part, MRW_REFUSAL_GL_STATE, "blending was set from elsewhere");
     return view->writes_depth || mode > MRW_RENDER_COLOR ||
@@ -108,9 +115,6 @@ static bool check_gl_state(const mrw_interceptor *self, engine_part *part)
 
 static bool check_settings(const mrw_interceptor *self, engine_part *part)
 {
-    /* Only every other frame reverses the depth test, but the two pictures must not alternate. */
-    if (self->settings.alternates_depth)
-        return refuse_part(part, MRW_REFUSAL_GL_STATE, "gl_ztrick is on");
     if (self->settings.whitens_skins)
         return refuse_part(part, MRW_REFUSAL_RENDER_MODE, "r_fullbright is 2 or more");
     return self->render_api.sample_light || !mrw_has_planar_shadow(self, part->entity) ||
@@ -413,7 +417,8 @@ static bool capture(mrw_interceptor *self, engine_part *part)
 
     /* Unannounced brushes and sprites can only be left to overtake what the depth test sorts. */
     if (!self->desc.reports_barriers &&
-        (blends || self->pass_kind != MRW_PASS_OPAQUE || self->list.sprite_is_next))
+        (blends || self->pass_kind != MRW_PASS_OPAQUE || self->list.sprite_is_next ||
+         !mrw_depth_sorts(&self->view)))
         draw->must_drain = true;
     self->parts_wait = mrw_may_defer(self);
     return true;

@@ -66,7 +66,7 @@ void mrw_before_view_model(mrw_interceptor *self)
 
 #define HARDWARE_IS_OPENGL 1
 
-static bool set_up_gl(mrw_interceptor *self, mrw_error *error)
+bool mrw_set_up_engine_gl(mrw_interceptor *self, mrw_error *error)
 {
     if (mrw_context_was_replaced(&self->context, &self->desc))
         mrw_interceptor_context_lost(self);
@@ -79,7 +79,8 @@ static bool set_up_gl(mrw_interceptor *self, mrw_error *error)
 
 bool mrw_interceptor_prepare(mrw_interceptor *interceptor, mrw_error *error)
 {
-    return set_up_gl(interceptor, error) && mrw_compile_programs(interceptor->renderer, error);
+    return mrw_set_up_engine_gl(interceptor, error) &&
+           mrw_compile_programs(interceptor->renderer, error);
 }
 
 /* The renderer has discarded its queue, and ended its pass and its view. */
@@ -99,6 +100,7 @@ static void abandon_frame(mrw_interceptor *self)
     while (self->pauses > 0)
         mrw_interceptor_resume(self);
     self->pass_kind = MRW_PASS_IMMEDIATE;
+    self->view_model.has_own_projection = false; /* the engine loads its own for each view */
 }
 
 void mrw_interceptor_begin_frame(mrw_interceptor *interceptor)
@@ -139,7 +141,7 @@ static bool equal_gammas(mrw_gamma a, mrw_gamma b)
 
 static void start_frame(mrw_interceptor *self)
 {
-    bool connected = set_up_gl(self, NULL);
+    bool connected = mrw_set_up_engine_gl(self, NULL);
     self->frame_is_known = true;
     mrw_close_engine_pass(self);
     if (!connected)
@@ -152,9 +154,6 @@ static void start_frame(mrw_interceptor *self)
         mrw_forget_host_skins(self->renderer);
         self->skins.revision++;
     }
-    if (settings.alternates_depth && !self->warned_of_depth)
-        mrw_warn(&self->desc.log, "gl_ztrick is on; the engine draws the models until it is 0");
-    self->warned_of_depth |= settings.alternates_depth;
     self->settings = settings;
 }
 
@@ -172,8 +171,13 @@ void mrw_follow_engine(mrw_interceptor *self)
         return;
 
     mrw_engine_view view = mrw_read_engine_view(&self->context);
-    if (self->saw_foreign_gl ||
-        memcmp((const void *)&view.pass, (const void *)&self->view.pass, sizeof view.pass) != 0)
+    bool changed =
+        self->saw_foreign_gl ||
+        memcmp((const void *)&view.pass, (const void *)&self->view.pass, sizeof view.pass) != 0;
+    bool is_steady = self->pass_is_open && !changed && !self->desc.reports_barriers;
+    view.raster = is_steady ? self->view.raster : mrw_read_engine_raster(&self->context);
+    if (changed || memcmp((const void *)&view.raster, (const void *)&self->view.raster,
+                          sizeof view.raster) != 0)
         mrw_close_engine_pass(self);
     self->view = view;
     self->view_is_known = true;
@@ -192,7 +196,14 @@ bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error)
         .time = (float)self->time,
         .shell_frequency = self->settings.shell_frequency,
         .keep_host_clipping = true,
-        .host_state = self->desc.reports_barriers ? MRW_HOST_STATE_ANY : MRW_HOST_STATE_STEADY,
+        .host_state = self->desc.reports_barriers || mrw_view_is_unusual(view)
+                          ? MRW_HOST_STATE_ANY
+                          : MRW_HOST_STATE_STEADY,
+        .depth_function = view->pass.depth_function,
+        .masked = view->pass.masked | view->raster.masked,
+        .clip_plane = view->pass.clip_plane,
+        .polygon_offset = view->raster.polygon_offset,
+        .wireframe = view->raster.polygon_modes[0] == GL_LINE,
     };
     self->saw_foreign_gl = false;
     self->pass_is_open =

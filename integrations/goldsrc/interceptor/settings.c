@@ -15,8 +15,6 @@ typedef enum variable {
     SORT_TEXTURES,
     DYNAMIC_LIGHT,
     SPRITE_BLEND,
-    Z_TRICK,
-    RENAMED_Z_TRICK,
     /* From here on, each changes the skins. */
     ANISOTROPY,
     FILTER,
@@ -40,8 +38,6 @@ static const char *const names[VARIABLE_COUNT][2] = {
     [SORT_TEXTURES] = {NULL, "r_studio_sort_textures"},
     [DYNAMIC_LIGHT] = {NULL, "r_dynamic"},
     [SPRITE_BLEND] = {"gl_spriteblend", NULL},
-    [Z_TRICK] = {"gl_ztrick", NULL},
-    [RENAMED_Z_TRICK] = {"gl_ztrick_old", NULL},
     [ANISOTROPY] = {"gl_ansio", "gl_anisotropy"},
     [FILTER] = {"gl_texturemode", "gl_texture_nearest"},
     [LOD_BIAS] = {NULL, "gl_texture_lodbias"},
@@ -99,8 +95,6 @@ mrw_engine_settings mrw_read_engine_settings(const mrw_engine_variables *variabl
         .ignores_entity_lights = value_of(variables, DYNAMIC_LIGHT, 1) == 0,
         .shows_lightmap = value_of(variables, LIGHTMAP_ONLY, 0) != 0,
         .whitens_skins = !xash && value_of(variables, FULLBRIGHT, 0) >= 2,
-        .alternates_depth =
-            value_of(variables, RENAMED_Z_TRICK, value_of(variables, Z_TRICK, 0)) != 0,
         .has_hard_sprites = value_of(variables, SPRITE_BLEND, 1) == 0,
     };
     note_skin_state(&settings, variables);

@@ -15,11 +15,10 @@ typedef struct mrw_engine_settings {
     bool ignores_entity_lights;
     bool shows_lightmap;   /* and white in place of skins */
     bool whitens_skins;    /* GoldSrc's r_fullbright 2 */
-    bool alternates_depth; /* gl_ztrick */
     bool has_hard_sprites; /* those in normal mode do not blend */
 } mrw_engine_settings;
 
-#define MRW_ENGINE_VARIABLE_COUNT 17
+#define MRW_ENGINE_VARIABLE_COUNT 15
 
 /* Start it zeroed on each map. Names are looked up only then, as a miss makes Xash3D complain. */
 typedef struct mrw_engine_variables {

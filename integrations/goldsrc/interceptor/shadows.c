@@ -49,9 +49,9 @@ bool mrw_queue_blob_shadow(mrw_interceptor *self, int sprite, float *const corne
 {
     mrw_engine_shadows *shadows = &self->shadows;
     if (!self->parts_wait || !self->view_is_known || self->draw.renderer_mode != MRW_NOT_SET ||
-        !self->context.can_return_to_view || !self->triangles->set_render_mode ||
-        shadows->blob_count == MRW_MAX_WAITING_BLOBS || !corners[0] || !corners[1] || !corners[2] ||
-        !corners[3])
+        mrw_view_is_unusual(&self->view) || !self->context.can_return_to_view ||
+        !self->triangles->set_render_mode || shadows->blob_count == MRW_MAX_WAITING_BLOBS ||
+        !corners[0] || !corners[1] || !corners[2] || !corners[3])
         return false;
     mrw_blob_shadow *blob = &shadows->blobs[shadows->blob_count++];
     blob->sprite = sprite;

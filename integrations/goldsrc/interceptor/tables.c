@@ -95,6 +95,13 @@ static void set_up_skin(void *texture_header, int texture)
     tables.studio.set_up_skin(texture_header, texture);
 }
 
+static void run_events(void)
+{
+    if (tables.owner)
+        mrw_move_view_model_attachments(tables.owner);
+    tables.studio.run_events();
+}
+
 static void set_up_renderer(int render_mode)
 {
     if (tables.owner)
@@ -195,6 +202,7 @@ void *mrw_interceptor_patch_studio_api(mrw_interceptor *interceptor, const void 
     patched->set_up_lighting = set_up_lighting;
     patched->set_team_colors = set_team_colors;
     patched->set_up_skin = set_up_skin;
+    patched->run_events = run_events;
     patched->set_up_renderer = set_up_renderer;
     patched->set_up_model = set_up_model;
     patched->set_render_mode = set_render_mode;
