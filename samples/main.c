@@ -181,6 +181,7 @@ int main(int argc, char **argv)
     bool saved = enter(argv[1]) && save_models(sample_player, SAMPLE_PLAYER_COUNT) &&
                  save_models(sample_heavy_player, 1) &&
                  save_models(sample_weapon, SAMPLE_WEAPON_COUNT) && save_models(sample_pistol, 1) &&
+                 save_models(sample_view_model, 1) &&
                  save_models(sample_tentacle, SAMPLE_TENTACLE_COUNT) &&
                  save_models(sample_prop, SAMPLE_PROP_COUNT) &&
                  save_models(sample_scenery, SAMPLE_SCENERY_COUNT) && save_demo("demo.json");

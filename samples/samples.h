@@ -32,6 +32,10 @@ sample_files sample_heavy_player(uint32_t variant);
 /* A weapon that follows a player's right hand. Attachment 0 is its muzzle. */
 sample_files sample_weapon(uint32_t kind);
 
+/* The last of them in two hands, as the player sees it. Sequence 1, "shoot", has a muzzle flash and
+ * a sound. There is one kind. */
+sample_files sample_view_model(uint32_t kind);
+
 /* A finely bevelled pistol, unwrapped for materials. There is one kind. */
 sample_files sample_pistol(uint32_t kind);
 

@@ -1,6 +1,9 @@
-/* Carried weapons: one frame, and a front end for each kind. The grip is at the origin. */
+/* Weapons, carried and in hand: one frame, and a front end for each kind. The grip is at the
+ * origin. */
 #include "samples.h"
 #include "shape.h"
+
+#include <math.h>
 
 #define BORE 3.4f /* the barrel's height above the grip */
 
@@ -9,6 +12,14 @@ enum {
     METAL,
     GRIP,
     CELL
+};
+
+/* The bones of a view model. */
+enum {
+    WEAPON,
+    RIGHT_ARM,
+    LEFT_ARM,
+    VIEW_BONES
 };
 
 static const sample_skin finish = {
@@ -94,4 +105,62 @@ sample_files sample_weapon(uint32_t kind)
         .attachment_count = 1,
     };
     return sample_build(&builder, model);
+}
+
+static const sample_skin sleeve = {
+    "sleeve.bmp", 0, 48, 96,
+    PANELS(STROKES({RIBS, CLOTH, 19, 0, 0, 100, 100}, {PLATE, STEEL, 22, -10, 4, 120, 42},
+                   {PLATE, ACCENT, 19, -10, 12, 120, 9}, {FILL, LIGHT, 23, 0, 28, 10, 10}),
+           STROKES({RIBS, DARK, 22, 0, 0, 100, 100}, {PLATE, STEEL, 16, -10, 40, 120, 36}))};
+
+static void add_arm(sample_builder *builder, uint8_t bone)
+{
+    const sample_shapes arm = SHAPES(
+        {RINGS({-22, 2.4f, 2.4f, 0}, {-9, 2.1f, 2, 0}, {-2, 1.3f, 1.3f, 0}), .axis = FORWARD,
+         .sides = 10, .bone = bone, .skin = 1},
+        {RINGS({-2.2f, 1, 1, 0}, {-0.6f, 1.5f, 1.6f, 0}, {1.2f, 1.5f, 1.6f, 0}, {2, 0.9f, 1, 0}),
+         .axis = FORWARD, .sides = 8, .square = 0.5f, .bone = bone, .skin = 1, .panel = 1});
+    sample_add_shapes(builder, arm, (mrw_vec3){0});
+}
+
+sample_files sample_view_model(uint32_t kind)
+{
+    (void)kind;
+    enum {
+        FRAMES = 21
+    };
+    static const sample_bone bones[VIEW_BONES] = {
+        {"weapon", -1, {14, -8, -8.5f}, {0, -0.04f, 0.1f}},
+        {"right arm", WEAPON, {-0.5f, 0, -0.2f}, {0, -0.35f, 0.3f}},
+        {"left arm", WEAPON, {10, 0.5f, 1.3f}, {0, -0.4f, -0.6f}}};
+    static const mrw_mdl_event shot[] = {{0, 5001, 0, "21"}, {11, 5004, 0, "weapons/bolt.wav"}};
+    sample_key sway[FRAMES][VIEW_BONES] = {0}, kick[FRAMES][VIEW_BONES] = {0};
+    for (int i = 0; i < FRAMES; i++) {
+        float time = (float)i / (FRAMES - 1), recoil = 20 * time * expf(-8 * time) * (1 - time);
+        sway[i][WEAPON].channels[2] = 0.15f * sinf(6.2832f * time);
+        kick[i][WEAPON] = (sample_key){{-2.5f * recoil, 0, 0, 0.08f * recoil, -0.12f * recoil, 0}};
+    }
+    const sample_sequence sequences[] = {
+        {.label = "idle", .fps = 8, .loops = true, .frame_count = FRAMES, .keys = *sway},
+        {.label = "shoot",
+         .fps = 30,
+         .frame_count = FRAMES,
+         .keys = *kick,
+         .events = shot,
+         .event_count = 2}};
+
+    const weapon *chosen = &weapons[3];
+    sample_builder builder = {.skins = {&finish, &sleeve}, .scheme = chosen->scheme};
+    sample_add_shapes(&builder, frame, (mrw_vec3){0});
+    sample_add_shapes(&builder, chosen->shapes, (mrw_vec3){0});
+    add_arm(&builder, RIGHT_ARM);
+    add_arm(&builder, LEFT_ARM);
+    sample_attachment muzzle = {"muzzle", WEAPON, {chosen->muzzle, 0, BORE}};
+    return sample_build(&builder, (sample_model){.name = "v_plasma.mdl",
+                                                 .bones = bones,
+                                                 .bone_count = VIEW_BONES,
+                                                 .attachments = &muzzle,
+                                                 .attachment_count = 1,
+                                                 .sequences = sequences,
+                                                 .sequence_count = SAMPLE_COUNT(sequences)});
 }

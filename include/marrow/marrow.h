@@ -7,6 +7,7 @@
 #include <marrow/base.h>
 #include <marrow/bindings.h>
 #include <marrow/camera.h>
+#include <marrow/debug_draw.h>
 #include <marrow/diagnostics.h>
 #include <marrow/draw.h>
 #include <marrow/editing.h>

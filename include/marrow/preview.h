@@ -11,6 +11,7 @@
 #ifndef MARROW_PREVIEW_H
 #define MARROW_PREVIEW_H
 
+#include <marrow/debug_draw.h>
 #include <marrow/draw.h>
 #include <marrow/pose.h>
 
@@ -112,7 +113,7 @@ typedef struct mrw_preview_model {
     uint32_t body;
     mrw_team_colors team_colors;
     const mrw_material_id *materials; /* as in mrw_draw_desc */
-    bool mirrored;                    /* swaps its left and right */
+    bool mirrored;                    /* swaps left and right; in camera space, with no culling */
 
     /* Follows the bones of the last model before it that is not carried, as a player's weapon
      * does. It takes that model's place, scale, mirroring, space and field of view too. */
@@ -121,6 +122,8 @@ typedef struct mrw_preview_model {
     /* Like a view model: `origin` and `angles` are the camera's own, and it covers the world. */
     bool camera_space;
     float fov; /* in camera space: the full horizontal angle, below 180; 0 means 90 */
+
+    uint32_t show; /* MRW_SHOW_*: its bones, hit boxes and so on */
 } mrw_preview_model;
 
 typedef struct mrw_preview_scene {

@@ -174,3 +174,21 @@ bool parse_choice(const char *flag_name, const char *text, const char *const *na
     list_names(list, sizeof list, names);
     return FAIL("--%s is \"%s\"; it takes %s", flag_name, text, list);
 }
+
+bool parse_set(const char *flag_name, const char *text, const char *const *names, uint32_t *bits)
+{
+    for (const char *next = text; next; next = strchr(next, ',') ? strchr(next, ',') + 1 : NULL) {
+        char word[32], list[256];
+        next += strspn(next, " ");
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(next, ","), next);
+        uint32_t found = 0;
+        for (int i = 0; names[i]; i++)
+            found |= (uint32_t)(find_name((const char *[]){names[i], "all", NULL}, word) >= 0) << i;
+        *bits |= found;
+        list_names(list, sizeof list, names);
+        if (!found)
+            return FAIL("--%s has \"%s\"; it takes all, or any of %s, joined by commas", flag_name,
+                        word, list);
+    }
+    return true;
+}

@@ -40,6 +40,9 @@ bool parse_number(const char *flag_name, const char *text, float *number);
 /* `names` ends with NULL. */
 bool parse_choice(const char *flag_name, const char *text, const char *const *names, int *choice);
 
+/* Names joined by commas, or "all". Bit n stands for names[n]. */
+bool parse_set(const char *flag_name, const char *text, const char *const *names, uint32_t *bits);
+
 /* Its index ignoring case, or -1. */
 int find_name(const char *const *names, const char *name);
 

@@ -151,6 +151,46 @@ static void add_to_box(const entity *each, const mrw_renderer *renderer, mat4 vi
     }
 }
 
+/* A NULL `place` is the world. */
+static void add_corners(mrw_vec3 min, mrw_vec3 max, const mrw_transform *place, mat4 view,
+                        vec3 box[2])
+{
+    for (int i = 0; i < 8; i++) {
+        vec4 corner = {i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z, 1};
+        vec3 point;
+        for (int axis = 0; axis < 3; axis++)
+            point[axis] = place ? glm_vec4_dot((float *)place->rows[axis], corner) : corner[axis];
+        glm_mat4_mulv3(view, point, 1, point);
+        if (glm_vec3_isvalid(point)) {
+            glm_vec3_minv(box[0], point, box[0]);
+            glm_vec3_maxv(box[1], point, box[1]);
+        }
+    }
+}
+
+/* What --show draws may stand out from the model. */
+static void add_shown_to_box(const entity *each, uint32_t show, const mrw_renderer *renderer,
+                             mat4 view, vec3 box[2])
+{
+    const mrw_model_id model = each->draw.model;
+    const mrw_model_info *info = mrw_model_get_info(renderer, model);
+    for (uint32_t i = 0; show & MRW_SHOW_BONES && i < info->bone_count; i++)
+        add_corners((mrw_vec3){0}, (mrw_vec3){0}, &each->bones[i], view, box);
+    for (uint32_t i = 0; show & MRW_SHOW_HITBOXES && i < info->hitbox_count; i++) {
+        const mrw_hitbox_info *hitbox = mrw_model_get_hitbox(renderer, model, i);
+        add_corners(hitbox->min, hitbox->max, &each->bones[hitbox->bone], view, box);
+    }
+    for (uint32_t i = 0; show & MRW_SHOW_ATTACHMENTS && i < info->attachment_count; i++) {
+        const mrw_attachment_info *at = mrw_model_get_attachment(renderer, model, i);
+        add_corners(at->point, at->point, &each->bones[at->bone], view, box);
+    }
+    mrw_bounds bounds;
+    if (show & MRW_SHOW_BOUNDS &&
+        mrw_pose_tight_bounds(renderer, model, each->bones, each->draw.body, &bounds, NULL) &&
+        bounds.min.x <= bounds.max.x)
+        add_corners(bounds.min, bounds.max, NULL, view, box);
+}
+
 static mrw_vec3 to_world(mat4 view, vec3 seen)
 {
     return (mrw_vec3){glm_vec3_dot(view[0], seen), glm_vec3_dot(view[1], seen),
@@ -198,8 +238,10 @@ static bool look_from(scene *shown, const portrait *wanted, const mrw_renderer *
     for (uint32_t shot = wanted->shot_count; shot-- > 0;) {
         if (!pose_shot(shown, wanted, shot, renderer))
             return false;
-        for (uint32_t i = 0; i < shown->entity_count; i++)
+        for (uint32_t i = 0; i < shown->entity_count; i++) {
             add_to_box(&shown->entities[i], renderer, view, box);
+            add_shown_to_box(&shown->entities[i], shown->show, renderer, view, box);
+        }
     }
     if (glm_aabb_isvalid(box))
         fit_camera(shown, view, box);
@@ -217,6 +259,7 @@ static bool measure_coverage(const scene *shown, mrw_renderer *renderer, mrw_off
 {
     scene probe = *shown;
     probe.transparent = true;
+    probe.show = 0;
     if (!draw_scene(&probe, renderer, offscreen))
         return false;
     picture image = new_picture(shown->size[0], shown->size[1]);

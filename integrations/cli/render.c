@@ -22,6 +22,7 @@ typedef struct render_options {
     mrw_rgb background;
     bool overrides_time;
     float time;
+    uint32_t show;
 
     portrait portrait;
     mrw_renderer_desc renderer;
@@ -32,7 +33,7 @@ typedef struct render_options {
 typedef struct typed {
     const char *size, *frame, *body, *skin, *colors, *frames, *view, *background, *samples;
     const char *shading, *schedule, *filter, *mipmaps, *backend, *profile, *gl33, *stats;
-    const char *time, *no_materials, *first_person, *fov, *mirrored;
+    const char *time, *no_materials, *first_person, *fov, *mirrored, *show;
 } typed;
 
 static bool read_viewpoint(const typed *text, portrait *wanted)
@@ -101,10 +102,13 @@ static bool read_choices(const typed *text, render_options *options)
     static const char *const filters[] = {"linear", "nearest", NULL};
     static const char *const mipmap_rules[] = {"none", "all", "by-flag", NULL};
     static const char *const profiles[] = {"any", "compatibility", "core", NULL};
+    static const char *const parts[] = {"bones",     "hitboxes", "attachments", "normals",
+                                        "wireframe", "bounds",   NULL};
     /* The benchmark spells it as an identifier. */
     bool underscored = text->schedule && strcmp(text->schedule, "per_packet") == 0;
     int shading = 0, schedule = 0, filter = 0, mipmaps = 0, backend = 0, profile = 0;
-    if (!parse_choice("shading", text->shading, shadings, &shading) ||
+    if (!parse_set("show", text->show, parts, &options->show) ||
+        !parse_choice("shading", text->shading, shadings, &shading) ||
         !parse_choice("schedule", underscored ? "per-packet" : text->schedule, schedules,
                       &schedule) ||
         !parse_choice("filter", text->filter, filters, &filter) ||
@@ -165,6 +169,8 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
         {"fov", "DEGREES", "Its field of view, as in the game; 90 by default", &text.fov, 0},
         {"mirrored", NULL, "Swap left and right: the other hand", &text.mirrored, 0},
         {"frames", "N", "N pictures of --sequence, or else of a turntable", &text.frames, 0},
+        {"show", "PART,PART", "bones, hitboxes, attachments, normals, wireframe, bounds",
+         &text.show, 0},
         {"time", "SECONDS", "The clock of noise, glitch and glow shells", &text.time, 0},
         {"no-materials", NULL, "Give everything the stock look", &text.no_materials, 0},
         {"shading", "NAME", "goldsrc (default) or xash3d", &text.shading, 0},
@@ -255,6 +261,7 @@ static bool load(job *work)
 
     if (options->overrides_time)
         shown->pass.time = options->time;
+    shown->show = options->show;
     work->start_time = shown->pass.time;
     work->shot_seconds = 1.0 / 30;
 

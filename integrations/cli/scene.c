@@ -224,6 +224,19 @@ mrw_pass_desc scene_pass(const scene *shown)
     return pass;
 }
 
+/* In a pass of its own, so that no effect covers it. */
+static bool debug_draw_scene(const scene *shown, mrw_renderer *renderer, mrw_error *error)
+{
+    mrw_pass_desc pass = scene_pass(shown);
+    bool drawn = mrw_begin_pass(renderer, &pass, error);
+    for (uint32_t i = 0; drawn && i < shown->entity_count; i++) {
+        const mrw_draw_desc *draw = &shown->entities[i].draw;
+        mrw_debug_draw_desc desc = {draw->model, draw->bones, draw->body, shown->show};
+        drawn = mrw_debug_draw(renderer, &desc, error);
+    }
+    return drawn && mrw_end_pass(renderer, error);
+}
+
 bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen)
 {
     mrw_pass_desc pass = scene_pass(shown);
@@ -234,7 +247,9 @@ bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offsc
     bool drawn = mrw_begin_pass(renderer, &pass, &error);
     for (uint32_t i = 0; drawn && i < shown->entity_count; i++)
         drawn = mrw_draw(renderer, &entity_in_order(shown, i)->draw, &error);
-    return (drawn && mrw_end_pass(renderer, &error)) || report_error(&error);
+    return (drawn && mrw_end_pass(renderer, &error) &&
+            (!shown->show || debug_draw_scene(shown, renderer, &error))) ||
+           report_error(&error);
 }
 
 static void write_bone(output *file, const mrw_transform *bone)

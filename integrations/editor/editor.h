@@ -98,6 +98,10 @@ void model_list_refresh(editor *self);
 void scene_controls_create(editor *self);
 void scene_controls_refresh(editor *self);
 
+/* timeline.c: a part of the scene's controls. */
+void timeline_create(editor *self);
+void timeline_refresh(editor *self);
+
 /* material_panel.c */
 void material_panel_create(editor *self);
 void material_panel_destroy(editor *self);

@@ -19,15 +19,11 @@ typedef struct wire {
 #define FIELD(type, self, wired) (*(type *)((char *)&(self)->view + (wired).offset))
 
 static const wire numbers[] = {
-    WIRE("position", transport.position),
-    WIRE("azimuth", lamp.azimuth),
-    WIRE("elevation", lamp.elevation),
-    WIRE("ambient", lamp.ambient),
-    WIRE("directional", lamp.directional),
-    WIRE("sun_speed", sun_speed),
-    WIRE("top_hue", top_hue),
-    WIRE("bottom_hue", bottom_hue),
-    WIRE("scale", model.scale),
+    WIRE("azimuth", lamp.azimuth),  WIRE("elevation", lamp.elevation),
+    WIRE("ambient", lamp.ambient),  WIRE("directional", lamp.directional),
+    WIRE("sun_speed", sun_speed),   WIRE("top_hue", top_hue),
+    WIRE("bottom_hue", bottom_hue), WIRE("scale", model.scale),
+    WIRE("fov", model.fov),
 };
 
 static const wire switches[] = {
@@ -35,6 +31,10 @@ static const wire switches[] = {
     WIRE("obstacle", obstacle),         WIRE("compare", compare),
     WIRE("sun_moves", sun_moves),       WIRE("mirrored", model.mirrored),
 };
+
+/* In the order of the MRW_SHOW_* bits. */
+static const char *const shown_parts[] = {"show_bones",   "show_hitboxes",  "show_attachments",
+                                          "show_normals", "show_wireframe", "show_bounds"};
 
 static const float speeds[] = {0.25f, 0.5f, 1, 2};
 
@@ -68,6 +68,9 @@ static void take_switches(editor *self)
     bool sun_moved = self->view.sun_moves;
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
         FIELD(bool, self, switches[i]) = gtk_toggle_button_get_active(find(self, switches[i].id));
+    self->view.show = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(shown_parts); i++)
+        self->view.show |= gtk_toggle_button_get_active(find(self, shown_parts[i])) ? 1u << i : 0;
     if (self->view.sun_moves && !sun_moved)
         mrw_sun_start(&self->view.lamp);
     editor_refresh(self);
@@ -172,15 +175,21 @@ void scene_controls_create(editor *self)
         ON(self, switches[i].id, "toggled", take_switches);
     for (size_t i = 0; i < G_N_ELEMENTS(lamp_presets); i++)
         ON(self, lamp_presets[i], "clicked", take_lamp_preset);
+    for (guint i = 0; i < G_N_ELEMENTS(shown_parts); i++) {
+        ON(self, shown_parts[i], "toggled", take_switches);
+        add_key(self, "stage", GDK_KEY_1 + i, shown_parts[i]);
+    }
     ON(self, "sequence", "notify::selected", take_choices);
     ON(self, "skin", "notify::selected", take_choices);
     ON(self, "speed", "notify::selected", take_choices);
     ON(self, "frame", "clicked", reframe);
     add_key(self, "stage", GDK_KEY_f, "frame");
     add_key(self, "stage", GDK_KEY_h, "weapon_view");
+    add_key(self, "stage", GDK_KEY_m, "mirrored");
     add_key(self, "stage", GDK_KEY_o, "obstacle");
     add_key(self, "stage", GDK_KEY_c, "compare");
     add_key(self, "area", GDK_KEY_space, "playing");
+    timeline_create(self);
 }
 
 void scene_controls_refresh(editor *self)
@@ -188,6 +197,7 @@ void scene_controls_refresh(editor *self)
     bool has_model = self->space.edit;
     gtk_widget_set_sensitive(find(self, "view_bar"), has_model);
     gtk_widget_set_sensitive(find(self, "play_bar"), has_model);
+    gtk_widget_set_sensitive(find(self, "fov_row"), self->view.weapon_view);
     if (has_model && self->scene_controls->model_serial != self->model_serial)
         fill_lists(self);
     self->scene_controls->model_serial = self->model_serial;
@@ -199,4 +209,5 @@ void scene_controls_refresh(editor *self)
                                                     : "media-playback-start-symbolic";
     if (g_strcmp0(gtk_button_get_icon_name(find(self, "playing")), icon) != 0)
         gtk_button_set_icon_name(find(self, "playing"), icon);
+    timeline_refresh(self);
 }

@@ -1,5 +1,7 @@
 #include "viewer.h"
 
+#include "view_model.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -52,17 +54,16 @@ void viewer_frame(viewer *self, mrw_preview *preview)
     if (!model->path)
         return;
     model->origin = model->angles = (mrw_vec3){0};
-    model->fov = 0;
+    model->fov = VIEW_MODEL_FOV;
     model->position = self->transport.position;
     mrw_preview_measure(preview, model, &self->bounds, NULL);
     mrw_orbit_frame(&self->orbit, self->bounds);
     self->fitted = true;
 
     /* Any other model than a view model was made round the origin, which is the eye. */
-    if (!is_view_model(model->path)) {
-        mrw_vec3 middle = self->orbit.target;
-        model->origin = (mrw_vec3){self->orbit.distance * 0.6f - middle.x, -middle.y, -middle.z};
-    }
+    mrw_vec3 middle = self->orbit.target;
+    mrw_vec3 ahead = {self->orbit.distance * 0.6f - middle.x, -middle.y, -middle.z};
+    model->origin = is_view_model(model->path) ? VIEW_MODEL_ORIGIN : ahead;
 }
 
 /* The library's framing allows for a sphere. This allows for a model that turns on the spot. */
@@ -119,11 +120,13 @@ void viewer_advance(viewer *self, const mrw_sequence_info *sequence, float secon
         mrw_sun_advance(&self->lamp, self->sun_speed, seconds);
 }
 
-static mrw_preview_model placed_model(const viewer *self)
+static mrw_preview_model placed_model(const viewer *self, float aspect)
 {
     mrw_preview_model model = self->model;
     model.position = self->transport.position;
     model.team_colors = (mrw_team_colors){(uint8_t)self->top_hue, (uint8_t)self->bottom_hue};
+    model.fov = stretch_fov(view_model_fov_y(model.fov, aspect), aspect);
+    model.show = self->show;
     model.camera_space = self->weapon_view;
     if (!self->weapon_view)
         model.origin = model.angles = (mrw_vec3){0};
@@ -135,9 +138,10 @@ bool viewer_draw(viewer *self, mrw_preview *preview, uint32_t framebuffer, int32
 {
     /* Compare puts the stock look in a pane of its own, on the left. */
     int32_t split = self->compare ? width / 2 : 0;
+    float aspect = (float)(width - split) / (float)height;
     if (self->fitted)
-        fit(self, (float)(width - split) / (float)height);
-    mrw_preview_model model = placed_model(self);
+        fit(self, aspect);
+    mrw_preview_model model = placed_model(self, aspect);
     mrw_preview_scene scene = {
         .framebuffer = framebuffer,
         .clear = true,

@@ -9,7 +9,8 @@
 
 /* How the model is shown: its pose, the camera and the light. Part of the editor. */
 typedef struct viewer {
-    mrw_preview_model model; /* its place is that of the weapon view */
+    mrw_preview_model model; /* its place is that of the weapon view, and its fov the game's */
+    uint32_t show;           /* MRW_SHOW_* */
     mrw_orbit orbit;
     mrw_transport transport;
     mrw_lamp lamp;

@@ -140,7 +140,7 @@ static gboolean scroll(editor *self, double across, double down)
 {
     (void)across;
     viewer_zoom(&self->view, (float)-down);
-    redraw(self);
+    (self->view.weapon_view ? editor_refresh : redraw)(self);
     return true;
 }
 

@@ -784,16 +784,31 @@ static bool capture(frame *self, const mrw_draw_desc *draw, mrw_error *error)
     return drawn;
 }
 
-static bool draw_part(frame *self, scene_part *part, float fov)
+/* 0 in the world. */
+static float fov_of(const frame *self, const scene_part *part)
 {
+    const mrw_preview_model *place = &self->preview->parts[part->leader].entry;
+    if (!place->camera_space)
+        return 0;
+    return place->fov != 0 ? place->fov : MRW_WEAPON_FOV;
+}
+
+static bool enter_pass(frame *self, float fov)
+{
+    return (self->in_pass && fov == self->pass_fov) ||
+           (end_pass(self) && begin_pass(self, fov, false));
+}
+
+static bool draw_part(frame *self, scene_part *part)
+{
+    const mrw_preview_model *place = &self->preview->parts[part->leader].entry;
     mrw_error cause;
     posed_model pose;
     if (!self->fixed_pose && !pose_part(self, part, &pose, &cause)) {
         note_failure(self, &cause);
         return true;
     }
-    if ((!self->in_pass || fov != self->pass_fov) &&
-        !(end_pass(self) && begin_pass(self, fov, false)))
+    if (!enter_pass(self, fov_of(self, part)))
         return false;
     mrw_draw_desc draw = {
         .model = part->model,
@@ -801,6 +816,7 @@ static bool draw_part(frame *self, scene_part *part, float fov)
         .body = part->entry.body,
         .skin = part->entry.skin,
         .light = mrw_lamp_light(&self->scene.lamp),
+        .culling = place->camera_space && place->mirrored ? MRW_CULL_NONE : MRW_CULL_HIDDEN,
         .team_colors = part->entry.team_colors,
         /* One outline goes round a model and what it carries. No binding has such a number. */
         .entity = UINT32_MAX - part->leader,
@@ -825,6 +841,25 @@ static bool begin_camera_space(frame *self)
     return true;
 }
 
+/* After the effects, so that they do not cover it. */
+static bool debug_draw_group(frame *self, bool camera_space)
+{
+    for (uint32_t i = 0; i < self->scene.model_count; i++) {
+        const scene_part *part = &self->preview->parts[i];
+        posed_model pose;
+        if (!part->entry.show || (fov_of(self, part) != 0) != camera_space ||
+            part->draw == NOT_DRAWN || !pose_part(self, part, &pose, NULL))
+            continue;
+        if (!enter_pass(self, fov_of(self, part)))
+            return false;
+        mrw_error cause;
+        mrw_debug_draw_desc desc = {part->model, pose.bones, part->entry.body, part->entry.show};
+        if (!mrw_debug_draw(self->renderer, &desc, &cause))
+            note_failure(self, &cause);
+    }
+    return end_pass(self);
+}
+
 static bool draw_group(frame *self, bool camera_space)
 {
     scene_part *parts = self->preview->parts;
@@ -836,8 +871,7 @@ static bool draw_group(frame *self, bool camera_space)
         if (!begun && !begin_camera_space(self))
             return false;
         begun = true;
-        float fov = place->fov != 0 ? place->fov : MRW_WEAPON_FOV;
-        if (!draw_part(self, &parts[i], camera_space ? fov : 0))
+        if (!draw_part(self, &parts[i]))
             return false;
     }
     mrw_error cause;
@@ -845,7 +879,7 @@ static bool draw_group(frame *self, bool camera_space)
         return false;
     if (!mrw_composite_view(self->renderer, self->view, &cause))
         note_failure(self, &cause);
-    return true;
+    return debug_draw_group(self, camera_space);
 }
 
 static void pick(frame *self)
