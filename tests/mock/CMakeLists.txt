@@ -1,4 +1,5 @@
 foreach(name capture instancing lifetime ring scheduling storage)
   marrow_test(${name})
 endforeach()
+marrow_test(records LIBRARIES marrow_test_comma_locale)
 marrow_test(violations LIBRARIES marrow_test_internals)

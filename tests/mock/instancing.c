@@ -48,7 +48,10 @@ HOST_TEST(matrix_opacity_and_body_may_differ_within_one_draw)
     }
     draw_all(host, draws, 10);
     assert_int_equal(host->totals->draw_calls, 1);
-    assert_int_equal(test_host_record(host, MRW_COMMAND_DRAW_INSTANCED, 0)->count, 10);
+    const mrw_mock_draw *call = mrw_mock_get_draw(host->mock, 0);
+    assert_true(call->command == MRW_COMMAND_DRAW_INSTANCED && call->range_count == 10);
+    for (uint32_t i = 0; i < 10; i++)
+        assert_true(call->ranges[i].mesh == i % 2 && call->ranges[i].triangles == 1);
     assert_int_equal(test_host_record(host, MRW_COMMAND_STREAM_BUFFER, 0)->size, 10 * 64);
     assert_int_equal(host->stats->triangles_selected, 10);
     assert_int_equal(host->stats->triangles_submitted, 20);

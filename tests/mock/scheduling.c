@@ -51,8 +51,7 @@ TEST(different_models_merge_into_one_upload_and_one_call)
         test_host_open(&host, (mrw_mock_desc){.only_gl33 = gl33}, (mrw_renderer_desc){0});
         draw_crowd(&host, 1);
         assert_int_equal(host.totals->draw_calls, 1);
-        assert_int_equal(
-            calls(&host, gl33 ? MRW_COMMAND_MULTI_DRAW : MRW_COMMAND_MULTI_DRAW_INDIRECT), 1);
+        assert_int_equal(host.totals->multi_draws, 1);
         assert_int_equal(calls(&host, MRW_COMMAND_STREAM_BUFFER), 1);
         assert_int_equal(calls(&host, MRW_COMMAND_USE_PROGRAM), 1);
         assert_int_equal(calls(&host, MRW_COMMAND_FLUSH), 0);
@@ -173,8 +172,7 @@ HOST_TEST(a_change_of_raster_state_ends_a_batch_in_place)
     test_host_frame(host, test_host_model(host, "a.mdl", "omcaao"));
     const uint32_t ranges[] = {3, 2, 1};
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
-        assert_int_equal(test_host_record(host, MRW_COMMAND_MULTI_DRAW_INDIRECT, i)->count,
-                         ranges[i]);
+        assert_int_equal(mrw_mock_get_draw(host->mock, i)->range_count, ranges[i]);
     assert_int_equal(host->stats->batch_ends[MRW_END_RASTER_STATE], 2);
 }
 
@@ -249,13 +247,10 @@ HOST_TEST(a_hosts_first_skin_is_on_unit_0_and_skins_wait_unless_one_is_rewritten
     assert_ok(mrw_draw(host->renderer, &draw, &test_error));
     assert_int_equal(host->totals->draw_calls, 1);
 
-    size_t binds = (size_t)calls(host, MRW_COMMAND_BIND_TEXTURE);
-    const mrw_mock_record *first = test_host_record(host, MRW_COMMAND_BIND_TEXTURE, binds - 2);
-    assert_int_equal(first->object, 900);
-    assert_int_equal(first->count, 0);
-    const mrw_mock_record *second = test_host_record(host, MRW_COMMAND_BIND_TEXTURE, binds - 1);
-    assert_int_equal(second->object, 901);
-    assert_true(second->count >= 3);
+    const mrw_mock_draw *call = mrw_mock_get_draw(host->mock, 0);
+    assert_true(call->textures[0].unit == 0 && call->textures[0].name == 900);
+    assert_true(call->textures[1].unit >= 3);
+    assert_int_equal(call->textures[call->texture_count - 1].name, 901);
 }
 
 HOST_TEST(per_packet_repeats_its_setup_for_each_packet_and_groups_equal_meshes)

@@ -51,14 +51,17 @@ TEST(a_use_after_delete_is_seen)
     fixture used = open_fixture();
     used.gl->delete_object(used.backend, MRW_OBJECT_BUFFER, used.indices);
     used.gl->write_buffer(used.backend, used.indices, 0, "ab", 2);
-    assert_one_violation(used, "write_buffer: the object has been deleted");
+    assert_one_violation(used, "write_buffer: the object has been deleted (buffer 1, command 3)");
 }
 
 TEST(a_leak_is_seen)
 {
     fixture used = open_fixture();
+    used.gl->delete_object(used.backend, MRW_OBJECT_BUFFER, used.indices);
+    mrw_mock_clear(used.mock);
     assert_false(mrw_mock_check_leaks(used.mock));
-    assert_one_violation(used, "leak");
+    assert_one_violation(
+        used, "create_texture: leak: an object was never deleted (texture 2, command 1)");
 }
 
 TEST(a_command_with_no_context_is_seen)
@@ -72,8 +75,9 @@ TEST(a_command_with_no_context_is_seen)
 TEST(a_write_out_of_bounds_is_seen)
 {
     fixture used = open_fixture();
+    mrw_mock_clear(used.mock);
     used.gl->write_buffer(used.backend, used.indices, 5, "ab", 2);
-    assert_one_violation(used, "do not fit");
+    assert_one_violation(used, "do not fit the buffer (buffer 1, command 0 after clear 1)");
 }
 
 TEST(state_set_outside_a_run_is_seen)
@@ -95,7 +99,8 @@ TEST(an_unbound_sampler_is_seen)
     fixture run = open_run();
     run.gl->draw_instanced(run.backend,
                            &(mrw_indirect_draw){.index_count = 3, .instance_count = 1});
-    assert_one_violation(run, "sampler");
+    assert_one_violation(run,
+                         "draw_instanced: a sampler has no texture bound (program 3, command 8)");
 }
 
 TEST(a_draw_past_the_indices_is_seen)
@@ -109,6 +114,19 @@ TEST(a_draw_past_the_indices_is_seen)
     assert_one_violation(run, "leaves the index buffer");
 }
 
+TEST(a_range_that_is_not_what_its_label_says_is_seen)
+{
+    fixture run = open_run();
+    run.gl->bind_texture(run.backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, run.skins);
+    mrw_range_label label = {.model_path = "", .texture_name = "", .index_count = 3};
+    for (; label.first_index < 2; label.first_index++) {
+        run.gl->label_range(run.backend, &label);
+        run.gl->multi_draw(run.backend,
+                           (mrw_ranges){(const void *[]){0}, (int32_t[]){3}, (int32_t[]){0}}, 1);
+    }
+    assert_one_violation(run, "not the mesh that was planned (vertex array 4, command 10)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +138,7 @@ int main(void)
         cmocka_unit_test(a_unit_of_the_hosts_is_seen),
         cmocka_unit_test(an_unbound_sampler_is_seen),
         cmocka_unit_test(a_draw_past_the_indices_is_seen),
+        cmocka_unit_test(a_range_that_is_not_what_its_label_says_is_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

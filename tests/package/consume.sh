@@ -43,6 +43,7 @@ find_package() {
     build_and_run_consumer -DCMAKE_PREFIX_PATH="$SCRATCH/prefix"
     build/program_shared $model
     links_shared build/program_shared
+    build/fake_engine
 }
 
 # shellcheck disable=SC2046
@@ -62,6 +63,10 @@ pkg_config() {
     c++ -shared -fPIC -Wl,--no-undefined -o plugin.so "$SOURCE/tests/package/consumer/interceptor.cpp" \
         $(pkg-config --cflags --libs marrow-goldsrc)
     [ "$(readelf --dynamic plugin.so | grep -c libmarrow)" -eq 0 ]
+
+    c++ -o fake_engine "$SOURCE/tests/package/consumer/fake_engine.cpp" \
+        $(pkg-config --cflags --libs marrow-fake-engine)
+    ./fake_engine
 }
 
 add_subdirectory() {
@@ -72,7 +77,7 @@ add_subdirectory() {
 
 fetch_content() {
     mkdir repository
-    for part in CMakeLists.txt LICENSE cmake include integrations src; do
+    for part in CMakeLists.txt LICENSE cmake include integrations samples src; do
         cp -R "$SOURCE/$part" repository
     done
     # Run from a git hook, these would name the caller's repository.

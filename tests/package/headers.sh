@@ -22,7 +22,7 @@ for header in marrow/*.h; do
         compile "$CC" -x c -std=c17 -m32 -ffreestanding
     fi
     case $header in
-    marrow/marrow.h | marrow/goldsrc*.h) ;;
+    marrow/marrow.h | marrow/goldsrc*.h | marrow/fake_engine.h) ;;
     *) grep -q "<$header>" marrow/marrow.h || { echo "marrow.h lacks it" && exit 1; } ;;
     esac
 done

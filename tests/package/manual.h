@@ -1,4 +1,5 @@
 /* What the manual's examples take for granted in the program round them. */
+#include <marrow/fake_engine.h>
 #include <marrow/goldsrc_views.h>
 #include <marrow/marrow.h>
 

@@ -29,15 +29,17 @@ require_empty() {
 headers=${SOURCE:?}/include/marrow
 declared "$headers"/*.h >all
 declared "$headers/marrow.h" >core
-declared "$headers/backend.h" "$headers/base.h" >shared_with_mock
+declared "$headers/draw.h" "$headers/stats.h" >shared_with_mock
 declared "$headers/mock.h" | comm -23 - shared_with_mock >mock
 comm -23 core mock >library
-comm -23 all core >goldsrc
+declared "$headers/fake_engine.h" | comm -23 - core >fake_engine
+comm -23 all core | comm -23 - fake_engine >goldsrc
 echo "The headers declare exactly the listed functions, of which none may ever be removed"
 diff "$SOURCE/tests/package/functions.txt" all
 grep -qx mrw_draw_sized library
 grep -qx mrw_mock_create_sized mock
 grep -qx mrw_interceptor_create_sized goldsrc
+grep -qx mrw_fake_engine_create_sized fake_engine
 
 echo "The shared library exports exactly the declared functions"
 defined --dynamic "${BUILD:?}/libmarrow.so" | diff library -
@@ -45,7 +47,10 @@ defined "$BUILD/libmarrow.a" | comm -23 library - | require_empty "Missing from 
 defined "$BUILD/libmarrow-mock.a" | comm -23 mock - | require_empty "Missing from libmarrow-mock.a"
 defined "$BUILD/libmarrow-goldsrc.a" | comm -23 goldsrc - |
     require_empty "Missing from libmarrow-goldsrc.a"
-defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" "$BUILD/libmarrow-goldsrc.a" |
+defined "$BUILD/libmarrow-fake-engine.a" | comm -23 fake_engine - |
+    require_empty "Missing from libmarrow-fake-engine.a"
+defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" "$BUILD/libmarrow-goldsrc.a" \
+    "$BUILD/libmarrow-fake-engine.a" |
     grep -v '^mrw_' | require_empty "Global symbols outside mrw_"
 nm --undefined-only "$BUILD/libmarrow.a" | grep -E ' (cJSON|stbi|glad)' |
     require_empty "Left for a host's own copy to answer"

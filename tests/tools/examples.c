@@ -29,8 +29,8 @@ TEST(a_host_draws_three_models_in_its_own_context)
 TEST(call_accounting_passes_a_crowd_that_merges_and_fails_one_that_does_not)
 {
     outcome run = assert_succeeds(RUN(CALL_ACCOUNTING_PATH, "trooper.mdl"));
-    assert_contains(run.output, "multi_draw_indirect\n");
-    assert_contains(run.output, "100 models took one draw call");
+    assert_contains(run.output, "  entity 3, trooper.mdl, mesh 0, ");
+    assert_contains(run.output, "3 models took one draw call");
     assert_exits(RUN(CALL_ACCOUNTING_PATH, "lamp.mdl"), 1, "not one draw call");
 }
 

@@ -12,6 +12,8 @@ else()
   find_package(marrow 0.1 REQUIRED)
   add_executable(program_shared ${EXAMPLE})
   target_link_libraries(program_shared PRIVATE marrow::shared marrow::mock)
+  add_executable(fake_engine fake_engine.cpp)
+  target_link_libraries(fake_engine PRIVATE marrow::fake_engine)
 endif()
 
 if(CMAKE_BUILD_TYPE OR CMAKE_RUNTIME_OUTPUT_DIRECTORY)
