@@ -70,6 +70,16 @@ TEST(sorting_and_debug_views_keep_their_picture)
     check_settings(settings, COUNT_OF(settings), pictures_agree);
 }
 
+TEST(marrow_draws_under_the_raster_state_that_a_client_sets)
+{
+    static const setting settings[] = {{"raster", "clip", ""},
+                                       {"raster", "offset", ""},
+                                       {"raster", "no_red", ""},
+                                       {"raster", "wireframe", ""},
+                                       {"raster", "always", ""}};
+    check_settings(settings, COUNT_OF(settings), comparison_passes);
+}
+
 TEST(what_the_engine_draws_keeps_its_place_among_marrows_models)
 {
     /* In a translucent entity, the engine goes on adding after an additive mesh. */
@@ -94,6 +104,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(marrow_follows_the_settings_that_players_change),
         cmocka_unit_test(sorting_and_debug_views_keep_their_picture),
+        cmocka_unit_test(marrow_draws_under_the_raster_state_that_a_client_sets),
         cmocka_unit_test(what_the_engine_draws_keeps_its_place_among_marrows_models),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,8 +34,8 @@ typedef struct scene_entity {
     int32_t index, is_player;
     scene_state baseline, previous, current;
     uint8_t unread_history[1860];
-    mrw_vec3 origin, angles;
-    uint8_t unread_attachments[52];
+    mrw_vec3 origin, angles, attachments[4];
+    int32_t unread_before_model;
     engine_model *model;
     uint8_t unread_rest[ENGINE_BY_WIDTH(32, 40)];
 } scene_entity;

@@ -23,6 +23,7 @@ typedef struct director_scene {
     mrw_vec3 camera_origin, camera_angles;
     float fog_color[3], fog_start, fog_end;
     director_look look;
+    char raster[16]; /* the name of the state that is set round each model, or empty */
 } director_scene;
 
 /* Each waits for its own event before the script goes on. */
@@ -68,5 +69,6 @@ void record_start_frame(director *self);
 void record_end_frame(const director *self);
 void record_gl_error(void);
 void record_set_texturing(bool on);
+void record_set_raster_state(const char *name, bool on);
 
 #endif

@@ -35,8 +35,10 @@ static int draw_player(int flags, scene_state *state)
         return 0;
     if (look == MODELS_UNTEXTURED)
         record_set_texturing(false);
+    record_set_raster_state(self.scene.raster, true);
     int drawn =
         state ? wrapped_drawing.draw_player(flags, state) : wrapped_drawing.draw_model(flags);
+    record_set_raster_state(self.scene.raster, false);
     if (look == MODELS_UNTEXTURED)
         record_set_texturing(true);
     return drawn;

@@ -54,6 +54,31 @@ void record_set_texturing(bool on)
     ((PFNGLENABLEPROC)find_gl_function(on ? "glEnable" : "glDisable"))(GL_TEXTURE_2D);
 }
 
+#define GL(type, name) ((type)find_gl_function(#name))
+
+void record_set_raster_state(const char *name, bool on)
+{
+    if (!*name)
+        return;
+    PFNGLENABLEPROC set_switch =
+        on ? GL(PFNGLENABLEPROC, glEnable) : GL(PFNGLDISABLEPROC, glDisable);
+    if (strcmp(name, "clip") == 0) {
+        GL(PFNGLCLIPPLANEPROC, glClipPlane)(GL_CLIP_PLANE0, (const double[]){0, 0.2, 1, -30});
+        set_switch(GL_CLIP_PLANE0);
+    } else if (strcmp(name, "offset") == 0) {
+        GL(PFNGLPOLYGONOFFSETPROC, glPolygonOffset)(0, on ? 200000 : 0);
+        set_switch(GL_POLYGON_OFFSET_FILL);
+    } else if (strcmp(name, "no_red") == 0) {
+        GL(PFNGLCOLORMASKPROC, glColorMask)(!on, GL_TRUE, GL_TRUE, GL_TRUE);
+    } else if (strcmp(name, "wireframe") == 0) {
+        GL(PFNGLPOLYGONMODEPROC, glPolygonMode)(GL_FRONT_AND_BACK, on ? GL_LINE : GL_FILL);
+    } else if (strcmp(name, "always") == 0) {
+        GL(PFNGLDEPTHFUNCPROC, glDepthFunc)(on ? GL_ALWAYS : GL_LEQUAL);
+    } else {
+        director_fail("unknown raster state", name);
+    }
+}
+
 /* 0 unless draw_counter.c is preloaded. */
 static uint64_t draw_calls_so_far(void)
 {

@@ -181,6 +181,12 @@ bool scene_command(director *self, const char *verb, char *arguments)
         add_entity(self, arguments, *verb == 'p');
     } else if (strcmp(verb, "view_model") == 0) {
         describe(self, &scene->view_model, LOCAL_PLAYER, arguments);
+    } else if (strcmp(verb, "muzzle") == 0) {
+        add_entity(self, arguments, false);
+        scene_entity *added = &scene->entities[scene->entity_count - 1];
+        added->origin = added->current.origin = self->engine.view_model()->attachments[0];
+    } else if (strcmp(verb, "raster") == 0) {
+        snprintf(scene->raster, sizeof scene->raster, "%s", arguments);
     } else if (strcmp(verb, "light") == 0) {
         add_light(self, arguments);
     } else if (strcmp(verb, "beam") == 0) {
