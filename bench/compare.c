@@ -1,5 +1,6 @@
-/* No time is judged by itself, since the machine may be another one, or busy. Each is divided by
- * that of code which is not Marrow's, and which took turns with it in the same run. */
+/* No time is judged by itself, since the machine may be another one, or busy. It must also have
+ * changed against that of code which is not Marrow's, and which took turns with it in the same run.
+ */
 #include "compare.h"
 
 #include <math.h>
@@ -49,8 +50,8 @@ static void add_finding(judge *self, finding found)
         printf("%-7s %s %s %s: %.*f to %.*f", verdict, found.scene, found.path, found.figure,
                found.limit > 1 ? 3 : 0, found.old, found.limit > 1 ? 3 : 0, found.now);
         if (found.limit > 1)
-            printf(", %.2fx against the reference (noise: %.2fx to %.2fx)", found.factor,
-                   1 / found.limit, found.limit);
+            printf(", judged as %.2fx (no change is %.2fx to %.2fx)", found.factor, 1 / found.limit,
+                   found.limit);
         putchar('\n');
     }
 }
@@ -108,25 +109,32 @@ static double noise_of(const bench_result *result, const bench_summary *summary)
     return hypot(spread, CLOCK_NOISE_MS / summary->of[BENCH_MEDIAN]);
 }
 
+/* Of two factors, the nearer to 1; and 1 if they point opposite ways. The second may be NaN. */
+static double lesser_change(double first, double second)
+{
+    return isnan(second) ? first : fmax(fmin(first, fmax(second, 1)), fmin(second, 1));
+}
+
 static void compare_time(judge *self, const bench_result *const runs[2], bench_path path,
                          bench_time time, bool has_baseline)
 {
-    double medians[2], ratios[2], noise = 0;
+    double medians[2], ratios[2][BENCH_Q3 + 1], noise = 0;
     for (size_t i = 0; i < 2; i++) {
         const bench_summary *own = time_of(&runs[i]->rows[path], time);
         const bench_summary *reference = has_baseline
                                              ? time_of(&runs[i]->rows[BENCH_STOCK_ARRAYS], time)
                                              : &runs[i]->calibration;
         medians[i] = own->of[BENCH_MEDIAN];
-        ratios[i] = medians[i] / reference->of[BENCH_MEDIAN];
+        for (bench_statistic each = 0; each <= BENCH_Q3; each++)
+            ratios[i][each] = own->of[each] / reference->of[each];
         noise = hypot(noise, hypot(noise_of(runs[i], own), noise_of(runs[i], reference)));
     }
-    double factor = ratios[1] / ratios[0], plain = medians[1] / medians[0];
-    if (!isfinite(factor) || !isfinite(noise))
+    if (!isfinite(noise))
         return;
-    /* A frame that waits for the GPU does not follow the reference, so it must have moved too. */
-    if (time != BENCH_CPU)
-        factor = fmax(fmin(factor, fmax(plain, 1)), fmin(plain, 1));
+    /* Where a core changes speed during a run, two medians can come from different speeds. */
+    double factor = medians[1] / medians[0];
+    for (bench_statistic each = 0; each <= BENCH_Q3; each++)
+        factor = lesser_change(factor, ratios[1][each] / ratios[0][each]);
     char figure[32];
     snprintf(figure, sizeof figure, "%s_ms", bench_time_names[time]);
     add_finding(self, (finding){runs[1]->name, bench_path_names[path], figure, medians[0],
@@ -212,10 +220,12 @@ static void compare_pairs(judge *self, const bench_comparison *measure, const do
         }
     }
     double limit = 1 + self->tolerance + (measure == &bench_memory ? 0 : 2 * UNKNOWN_SPREAD);
-    for (size_t i = 0; i < BENCH_MOST_FIGURES && measure->labels[i]; i += 2)
-        add_finding(self,
-                    (finding){measure->name, "marrow", measure->labels[i + 1], old[i + 1],
-                              now[i + 1], now[i + 1] / now[i] / (old[i + 1] / old[i]), limit});
+    for (size_t i = 1; i < BENCH_MOST_FIGURES && measure->labels[i]; i += 2) {
+        double factor = now[i] / old[i];
+        factor = lesser_change(factor, factor * old[i - 1] / now[i - 1]);
+        add_finding(self, (finding){measure->name, "marrow", measure->labels[i], old[i], now[i],
+                                    factor, limit});
+    }
 }
 
 bench_verdict bench_compare(const bench_report *old, const bench_report *now, double tolerance,

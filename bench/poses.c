@@ -110,10 +110,10 @@ static void time_poses(const player *chosen, uint32_t rounds, double microsecond
     static double times[2][BENCH_MAX_ROUNDS];
     mrw_transform bones[MRW_MAX_BONES];
     for (uint32_t turn = 0; turn < 2 * rounds; turn++) {
-        double start = bench_now_ms();
+        double start = bench_thread_ms();
         for (int pose = 0; pose < POSES_IN_ROUND; pose++)
             evaluate(chosen, turn % 2, pose, bones);
-        times[turn % 2][turn / 2] = (bench_now_ms() - start) * 1000 / POSES_IN_ROUND;
+        times[turn % 2][turn / 2] = (bench_thread_ms() - start) * 1000 / POSES_IN_ROUND;
     }
     for (int path = 0; path < 2; path++)
         microseconds[path] = bench_median(times[path], rounds);

@@ -5,7 +5,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(marrow-fuzz EXCLUDE_FROM_ALL ${sources})
 marrow_strict(marrow-fuzz)
-target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_test_internals marrow_verbs)
+target_link_libraries(marrow-fuzz PRIVATE marrow_test_preview marrow_test_internals marrow_bench_parts)
 if(NOT CMAKE_C_FLAGS MATCHES "sanitize=address")
   return()
 endif()
@@ -18,7 +18,7 @@ set_target_properties(marrow-fuzz PROPERTIES EXCLUDE_FROM_ALL OFF)
 
 # libFuzzer's runtime links to GCC's objects too. They report no coverage, so outside the `fuzz`
 # preset it only mutates the seeds, which is what these short runs are for.
-foreach(name models materials manifests edits images wire backdrops scenes archives caches)
+foreach(name models materials manifests edits images wire backdrops scenes archives caches reports)
   add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=300 -keep_seed=1 -entropic=0
            -timeout=20 -detect_leaks=0 -close_fd_mask=2 ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
 endforeach()

@@ -17,8 +17,11 @@ if(TARGET marrow_client)
   add_dependencies(test_tools_install marrow_client)
 endif()
 
-target_compile_definitions(test_tools_benchmark PRIVATE BENCH_PATH="$<TARGET_FILE:marrow-bench>")
-add_dependencies(test_tools_benchmark marrow-bench)
+marrow_test(benchmark_reports LIBRARIES marrow_test_programs marrow_bench_parts)
+foreach(test test_tools_benchmark test_tools_benchmark_reports)
+  target_compile_definitions(${test} PRIVATE BENCH_PATH="$<TARGET_FILE:marrow-bench>")
+  add_dependencies(${test} marrow-bench)
+endforeach()
 
 target_compile_definitions(test_tools_examples PRIVATE
   HOST_CONTEXT_PATH="$<TARGET_FILE:marrow-example-host-context>"
