@@ -13,6 +13,7 @@
 #include <marrow/editing.h>
 #include <marrow/extra_views.h>
 #include <marrow/files.h>
+#include <marrow/frustum.h>
 #include <marrow/game.h>
 #include <marrow/gl.h>
 #include <marrow/json.h>

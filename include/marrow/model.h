@@ -1,7 +1,8 @@
 /* Loading studio models and asking what they hold. None of it needs a GL context: geometry and
  * skins reach the GPU when they are first drawn.
  *
- * Threads: only the thread that owns the renderer. */
+ * Threads: the one that owns the renderer. The mrw_model_get_ and mrw_model_find_ calls that take
+ * an id may also be made from others, by the rule in pose.h. */
 #ifndef MARROW_MODEL_H
 #define MARROW_MODEL_H
 

@@ -1,7 +1,10 @@
 /* Animation: from a sequence and a frame to bone matrices, and what follows from those. A host that
  * has bones of its own, as an engine does, needs none of this.
  *
- * Threads: calls that take a renderer belong to its thread. They need no GL context. */
+ * Threads: any number at once, on one renderer and one model, with no GL context. These calls only
+ * read: a model's sequence groups are loaded with it. The renderer's own thread may go on drawing,
+ * but until they return it must not load, reload or unload a model, as previews and the interceptor
+ * also do, nor begin a phase. */
 #ifndef MARROW_POSE_H
 #define MARROW_POSE_H
 
@@ -78,6 +81,18 @@ typedef struct mrw_bounds {
 /* A box that holds every body of the posed model. It costs a step for each bone: use it to cull. */
 MRW_API bool mrw_pose_bounds(const mrw_renderer *renderer, mrw_model_id model,
                              const mrw_transform *bones, mrw_bounds *bounds, mrw_error *error);
+
+MRW_API bool mrw_pose_sequence_bounds_sized(const mrw_renderer *renderer, const mrw_pose_desc *desc,
+                                            size_t desc_size, mrw_bounds *bounds, mrw_error *error);
+
+/* The boxes that the file gives for the sequences that `desc` plays, in its place: what the engines
+ * cull by. It needs no bones, and is only as true as the file. Where that has no box, at rest and
+ * for a follower, the result holds everything. */
+static inline bool mrw_pose_sequence_bounds(const mrw_renderer *renderer, const mrw_pose_desc *desc,
+                                            mrw_bounds *bounds, mrw_error *error)
+{
+    return mrw_pose_sequence_bounds_sized(renderer, desc, sizeof *desc, bounds, error);
+}
 
 /* The smallest box round one body. It costs a step for each vertex: use it to frame. */
 MRW_API bool mrw_pose_tight_bounds(const mrw_renderer *renderer, mrw_model_id model,

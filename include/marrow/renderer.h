@@ -1,6 +1,7 @@
 /* The renderer: creating it, its settings, and the phases of its life.
  *
- * Threads: one thread owns a renderer. Two renderers share nothing. */
+ * Threads: one thread owns a renderer. Others may pose its models; see pose.h. Two renderers share
+ * nothing. */
 #ifndef MARROW_RENDERER_H
 #define MARROW_RENDERER_H
 
@@ -85,7 +86,8 @@ MRW_API bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, ui
 MRW_API void mrw_forget_host_skins(mrw_renderer *renderer);
 
 /* Compiles every program that the schedule can need, so that no draw has to. Those of `cel` and
- * `normal_map` are left out until a material or mrw_find_program has named them. */
+ * `normal_map` are left out until a material or mrw_find_program has named them, and a pass with a
+ * clip plane compiles its own. */
 MRW_API bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error);
 
 /* Deletes the programs. A failed compile is logged once and remembered; this lets it be retried. */

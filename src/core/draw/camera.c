@@ -1,6 +1,9 @@
 #include "core/draw/camera.h"
 
 #include "core/base/base.h"
+#include "core/model/model.h"
+
+#include <marrow/frustum.h>
 
 void mrw_read_matrix(const float values[16], mat4 matrix)
 {
@@ -69,4 +72,43 @@ mrw_vec3 mrw_camera_match_fov(const mrw_camera *camera, float fov, mrw_vec3 poin
     glm_vec3_scale((vec3){step[0], step[1], 0}, magnification(camera, fov) - 1, step);
     glm_mat4_mulv3(world_from_eye, step, 0, step);
     return (mrw_vec3){point.x + step[0], point.y + step[1], point.z + step[2]};
+}
+
+mrw_frustum mrw_camera_frustum(const mrw_camera *camera)
+{
+    mat4 view, projection, rows;
+    mrw_read_matrix(camera->view, view);
+    mrw_read_matrix(camera->projection, projection);
+    glm_mat4_mul(projection, view, rows);
+    glm_mat4_transpose(rows);
+    /* Not glm_frustum_planes, which divides by the zero normal of an infinitely far plane. */
+    mrw_frustum frustum = {0};
+    for (int i = 0; i < 6; i++) {
+        vec4 plane;
+        (i % 2 ? glm_vec4_sub : glm_vec4_add)(rows[3], rows[i / 2], plane);
+        frustum.planes[i] = (mrw_plane){mrw_vec3_from(plane), -plane[3]};
+    }
+    return frustum;
+}
+
+mrw_frustum mrw_pass_frustum_sized(const mrw_pass_desc *desc, size_t desc_size)
+{
+    mrw_pass_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    const mrw_camera camera = mrw_camera_with_fov(&given.camera, given.fov);
+    mrw_frustum frustum = mrw_camera_frustum(&camera);
+    frustum.planes[6] = given.clip_plane;
+    return frustum;
+}
+
+bool mrw_frustum_sees(const mrw_frustum *frustum, mrw_bounds bounds)
+{
+    for (size_t i = 0; i < MRW_COUNT_OF(frustum->planes); i++) {
+        const mrw_vec3 normal = frustum->planes[i].normal;
+        const mrw_vec3 foremost =
+            mrw_bounds_corner(&bounds, (normal.x > 0) | (normal.y > 0) << 1 | (normal.z > 0) << 2);
+        if (glm_vec3_dot(MRW_XYZ(normal), MRW_XYZ(foremost)) < frustum->planes[i].distance)
+            return false;
+    }
+    return !mrw_bounds_are_empty(&bounds);
 }

@@ -71,6 +71,7 @@ typedef struct mrw_blend_tracks {
 typedef struct mrw_sequence {
     mrw_sequence_info info;
     mrw_blend_tracks *blends; /* not to be read if info.error is set */
+    mrw_bounds box;           /* as the file has it, unchecked */
     const uint8_t *file_end;
     int32_t channels_offset;
     uint32_t pinned_axes; /* of the motion bone's position, one bit each */

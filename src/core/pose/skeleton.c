@@ -158,14 +158,40 @@ bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mr
     return true;
 }
 
+static void add_box(mrw_bounds *bounds, const mrw_bounds *box, const mrw_transform *placement)
+{
+    for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++)
+        mrw_bounds_add(bounds, mrw_transform_point(placement, mrw_bounds_corner(box, corner)));
+}
+
+mrw_bounds mrw_bound_sequences(const mrw_model *model, const mrw_pose_desc *desc)
+{
+    const mrw_bounds everything = {{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}};
+    const uint32_t count = model->info.sequence_count, current = desc->playback.sequence;
+    if (count == 0 || desc->at_rest || !mrw_model_is_null(desc->parent))
+        return everything;
+    const uint32_t played[] = {current,
+                               desc->previous_weight > 0 ? desc->previous.sequence : current,
+                               desc->gait_sequence != 0 ? desc->gait_sequence : current};
+    const mrw_transform entity = entity_transform(desc);
+    mrw_bounds bounds = MRW_EMPTY_BOUNDS;
+    for (size_t i = 0; i < MRW_COUNT_OF(played); i++) {
+        if (i > 0 && played[i] == current)
+            continue;
+        const mrw_bounds *box = &model->sequences[played[i] < count ? played[i] : 0].box;
+        const float diagonal = glm_vec3_distance2(MRW_XYZ(box->min), MRW_XYZ(box->max));
+        if (diagonal == 0 || !isfinite(diagonal) || mrw_bounds_are_empty(box))
+            return everything;
+        add_box(&bounds, box, &entity);
+    }
+    return bounds;
+}
+
 mrw_bounds mrw_bound_bones(const mrw_model *model, const mrw_transform *bones)
 {
     mrw_bounds bounds = MRW_EMPTY_BOUNDS;
-    for (uint32_t i = 0; i < model->info.bone_count; i++) {
-        const mrw_bounds *box = &model->bones[i].box;
-        for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++)
-            mrw_bounds_add(&bounds, mrw_transform_point(&bones[i], mrw_bounds_corner(box, corner)));
-    }
+    for (uint32_t i = 0; i < model->info.bone_count; i++)
+        add_box(&bounds, &model->bones[i].box, &bones[i]);
     return bounds;
 }
 

@@ -9,6 +9,7 @@ bool mrw_pose_skeleton(const mrw_model *model, const mrw_model *parent, const mr
                        mrw_transform *bones, mrw_error *error);
 
 /* Boxes round a posed model. The file's own boxes are usually zero, or wrong. */
+mrw_bounds mrw_bound_sequences(const mrw_model *model, const mrw_pose_desc *desc);
 mrw_bounds mrw_bound_bones(const mrw_model *model, const mrw_transform *bones);
 mrw_bounds mrw_bound_vertices(const mrw_model *model, const mrw_transform *bones, uint32_t body);
 

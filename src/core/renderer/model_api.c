@@ -359,6 +359,17 @@ bool mrw_pose_bounds(const mrw_renderer *renderer, mrw_model_id model, const mrw
     return found != NULL;
 }
 
+bool mrw_pose_sequence_bounds_sized(const mrw_renderer *renderer, const mrw_pose_desc *desc,
+                                    size_t desc_size, mrw_bounds *bounds, mrw_error *error)
+{
+    mrw_pose_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    const mrw_model *found = mrw_cache_get(&renderer->models, given.model, error);
+    if (found)
+        *bounds = mrw_bound_sequences(found, &given);
+    return found != NULL;
+}
+
 bool mrw_pose_tight_bounds(const mrw_renderer *renderer, mrw_model_id model,
                            const mrw_transform *bones, uint32_t body, mrw_bounds *bounds,
                            mrw_error *error)
