@@ -10,7 +10,6 @@
 #define SHORT_SPREAD 0.25   /* assumed with fewer */
 #define UNKNOWN_SPREAD 0.1  /* assumed of a median that comes alone */
 #define CLOCK_NOISE_MS 0.01 /* what a few cache misses and the clocks themselves add */
-#define QUIET_CPU_SHARE 0.8
 
 /* A comparison that is under way. */
 typedef struct judge {
@@ -147,8 +146,8 @@ static void compare_scene(judge *self, const bench_result *old, const bench_resu
         old->rows[BENCH_STOCK_ARRAYS].measured && now->rows[BENCH_STOCK_ARRAYS].measured;
     if (!is_same_job(self, old, now, has_baseline ? BENCH_STOCK_ARRAYS : BENCH_PER_PACKET))
         return;
-    bool was_busy = old->conditions[BENCH_CPU_SHARE] < QUIET_CPU_SHARE ||
-                    now->conditions[BENCH_CPU_SHARE] < QUIET_CPU_SHARE;
+    bool was_busy = old->conditions[BENCH_CPU_SHARE] < BENCH_QUIET_CPU_SHARE ||
+                    now->conditions[BENCH_CPU_SHARE] < BENCH_QUIET_CPU_SHARE;
     if (!has_baseline &&
         isunordered(old->calibration.of[BENCH_MEDIAN], now->calibration.of[BENCH_MEDIAN]))
         add_note(self, now->name, "the runs share no reference, so only counts are judged");

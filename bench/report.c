@@ -64,6 +64,10 @@ void bench_print_result(const bench_report *run, const bench_result *result)
         else if (result->rows[path].skipped[0])
             printf("%-16snot run: %s\n", bench_path_names[path], result->rows[path].skipped);
     }
+    if (of[BENCH_CPU_SHARE] < BENCH_QUIET_CPU_SHARE)
+        printf("The thread ran for only %.0f%% of the submit time. A busy machine inflates long "
+               "frames most.\n",
+               100 * of[BENCH_CPU_SHARE]);
     fflush(stdout);
 }
 

@@ -8,6 +8,7 @@
 
 #define BENCH_NAME_SIZE 1024
 #define BENCH_REASON_SIZE 160
+#define BENCH_QUIET_CPU_SHARE 0.8
 
 /* In the order in which they run. The floor repeats the merged frame, so it follows that. */
 typedef enum bench_path {
@@ -88,7 +89,7 @@ void bench_print_ending(const bench_report *run);
 /* The caller deletes it. */
 cJSON *bench_report_to_json(const bench_report *run);
 
-/* Reads that JSON, also of version 0.1, which has medians only. Reports a failure. */
+/* Reads that JSON, also an older one that has medians only. Reports a failure. */
 bool bench_report_read(bench_report *run, const char *path);
 
 #endif

@@ -151,7 +151,8 @@ TEST(a_change_must_pass_the_noise_and_the_tolerance)
 TEST(frames_count_only_on_a_quiet_machine)
 {
     assert_says(AGAINST_PLAIN(.frame = 1), WORSE, "crowd merged frame_ms");
-    assert_says(AGAINST_PLAIN(.frame = 1, .lost_cpu_share = 0.5), 0, "busy");
+    assert_says(AGAINST_PLAIN(.frame = 1, .lost_cpu_share = 0.5), 0, "a machine was busy");
+    assert_says(COMPARE(NULL), 0, "ran for only 50%");
     assert_says(AGAINST_PLAIN(.cpu = 1, .lost_cpu_share = 0.5), WORSE, "cpu_ms");
 }
 
