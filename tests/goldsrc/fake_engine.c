@@ -200,6 +200,9 @@ ENGINE_TEST(a_model_may_come_from_files)
     ((mrw_mdl_header *)files.files[1].data)->pixel_data = INT32_MAX;
     assert_fails(load(files, 2), MRW_ERROR_CORRUPT, "own.mdl");
     files = test_write_triangle(model);
+    ((mrw_mdl_header *)files.files[0].data)->textures.count = 9999;
+    assert_fails(load(files, 2), MRW_ERROR_CORRUPT, "own.mdl");
+    files = test_write_triangle(model);
     ((mrw_mdl_header *)files.files[0].data)->length = INT32_MAX;
     assert_ok(load(files, 2) && ADD(.model = "own.mdl") && run_frame());
     assert_string_equal(mrw_mock_get_draw(mock, 0)->ranges->model_path, "own.mdl");

@@ -54,7 +54,8 @@ static loaded_model join(const mrw_memory_file *file, const mrw_memory_file *com
     if (!joined)
         return model;
     memcpy((uint8_t *)joined + end, bytes + from.textures.offset, records);
-    memcpy((uint8_t *)joined + end + records, bytes + from.skin_families.offset, skins);
+    if (skins > 0)
+        memcpy((uint8_t *)joined + end + records, bytes + from.skin_families.offset, skins);
     joined->textures = (mrw_mdl_table){from.textures.count, (int32_t)end};
     joined->skin_references = from.skin_references;
     joined->skin_families = (mrw_mdl_table){from.skin_families.count, (int32_t)(end + records)};
@@ -75,17 +76,23 @@ static const mrw_memory_file *find_companion(const mrw_memory_file *files, uint3
     return NULL;
 }
 
-/* The engines trust these, and Marrow's reader does not need them. */
+static bool holds_table(const mrw_memory_file *file, mrw_mdl_table table, uint64_t record_size)
+{
+    return table.count == 0 ||
+           (table.count > 0 && table.offset > 0 && (size_t)table.offset <= file->size &&
+            record_size <= (file->size - (size_t)table.offset) / (size_t)table.count);
+}
+
+/* The engines trust these, where Marrow's reader may do without them. */
 static bool is_laid_out_for_engines(const mrw_memory_file *file)
 {
     mrw_mdl_header header = header_of(file);
-    const mrw_mdl_table *skins = &header.skin_families;
-    int64_t skins_end = skins->offset + (int64_t)skins->count * header.skin_references * 2;
     return (header.textures.offset | header.body_parts.offset) % 4 == 0 &&
+           holds_table(file, header.textures, sizeof(mrw_mdl_texture)) &&
            (header.textures.offset == 0 ||
-            (header.pixel_data >= 0 && (size_t)header.pixel_data <= file->size &&
-             skins->offset >= 0 && skins->count >= 0 && header.skin_references >= 0 &&
-             skins_end <= (int64_t)file->size));
+            ((uint32_t)header.pixel_data <= file->size &&
+             holds_table(file, header.skin_families,
+                         2 * (uint64_t)(uint32_t)header.skin_references)));
 }
 
 static bool check_model(const mrw_memory_file *file, const mrw_memory_file *companion,
