@@ -27,6 +27,14 @@ static const char finish[] =
     IMAGE("uSphereMap", "matcaps/metal_soft")
     "\"uLayerMix\": 1, \"uReflectivity\": 0.3, \"uSpecular\": 0.5}}";
 
+static const char normal_map[] =
+    "{\"program\": \"normal_map\", \"params\": {"
+    IMAGE("uNormalMap", "masks/reflect/brushed")
+    IMAGE("uSpecularMap", "masks/reflect/patchy")
+    "\"uShininess\": 24}}";
+
+static const char cel[] = "{\"program\": \"cel\"}";
+
 static const char outline[] =
     "{\"program\": \"studio\", \"params\": {"
     "\"uOccludedAmount\": 1, \"uOutlineMode\": 1, \"uOutlineWidth\": 2, \"uGlowStrength\": 0.5}}";
@@ -43,6 +51,16 @@ static void set_scalar(mrw_renderer *renderer, const bench_entity *each, const c
 static void add_wear(mrw_renderer *renderer, bench_entity *each, float place)
 {
     set_scalar(renderer, each, "uWear", place);
+}
+
+static void add_relief(mrw_renderer *renderer, bench_entity *each, float place)
+{
+    set_scalar(renderer, each, "uNormalStrength", place);
+}
+
+static void add_ink(mrw_renderer *renderer, bench_entity *each, float place)
+{
+    set_scalar(renderer, each, "uInkWidth", 1 + place);
 }
 
 /* A row of the table of scenes. A new scene needs nothing else. */
@@ -64,6 +82,8 @@ static const bench_scene_desc scene_descs[] = {
     {"heavy", 30, .bodies = BENCH_HEAVY_PLAYERS},
     {"mixed", 512, .bodies = BENCH_ANYTHING_LIGHT, .shuffled = true},
     {"finishes", 256, .bodies = BENCH_WEAPONS, .material = finish, .adjust = add_wear},
+    {"normal_maps", 256, .bodies = BENCH_WEAPONS, .material = normal_map, .adjust = add_relief},
+    {"cel", 256, .bodies = BENCH_PLAYERS, .material = cel, .adjust = add_ink},
     {"outlines", 32, .bodies = BENCH_PLAYERS, .material = outline, .outlined = true},
 };
 

@@ -154,6 +154,23 @@ TEST(a_wall_hides_the_line_and_the_line_hides_what_is_behind_it)
     }
 }
 
+TEST(a_models_own_line_does_not_hide_it_from_the_fill)
+{
+    zoom(8);
+    mrw_draw_desc back = CEL(load_cube(0), RED_INK ", 'uOccludedAmount': 1", 4), front = back;
+    back.entity = front.entity = 1;
+    front.bones = &(mrw_transform){{{0.5f, 0, 0, 0}, {0, 0.5f, 0, 0}, {0, 0, 0.5f, 10}}};
+    SHOW(back, front);
+    picture plain = canvas.picture;
+    assert_true(is_ink(17, 0));
+    canvas_clear();
+    mrw_view_id view = mrw_begin_view(canvas.renderer, NULL, &test_error);
+    canvas_pass(canvas_draw_list, DRAWS(back, front));
+    assert_ok(mrw_end_view(canvas.renderer, view, &test_error));
+    canvas_read();
+    assert_picture(&plain, 0);
+}
+
 TEST(what_is_blended_or_on_someone_elses_server_has_no_line)
 {
     zoom(8);
@@ -180,6 +197,7 @@ int main(int argc, char **argv)
         CANVAS_TEST(the_line_is_the_same_when_mirrored_scaled_or_not_culled),
         CANVAS_TEST(in_perspective_the_width_is_in_pixels_until_that_is_a_unit_of_the_world),
         CANVAS_TEST(a_wall_hides_the_line_and_the_line_hides_what_is_behind_it),
+        CANVAS_TEST(a_models_own_line_does_not_hide_it_from_the_fill),
         CANVAS_TEST(what_is_blended_or_on_someone_elses_server_has_no_line),
     };
     return MATERIALS_RUN("cel", tests, argc, argv);

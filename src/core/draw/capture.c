@@ -70,12 +70,6 @@ static uint32_t select_submodels(capture *state, mrw_submodel *only)
     return mesh_count;
 }
 
-static bool has_ink(const mrw_surface *surface)
-{
-    const mrw_slot *width = surface ? surface->program->ink_width : NULL;
-    return width && surface->values[width->index] > 0;
-}
-
 /* Also notes whether any has an ink line. */
 static uint32_t count_surface_texels(capture *state)
 {
@@ -87,7 +81,7 @@ static uint32_t count_surface_texels(capture *state)
         for (uint32_t j = 0; j < submodel->mesh_count; j++) {
             const mrw_surface *surface = draw->surfaces[skin[submodel->meshes[j].skin_reference]];
             texels += mrw_surface_texels(surface);
-            state->has_ink |= has_ink(surface);
+            state->has_ink |= mrw_ink_width(surface) > 0;
         }
     }
     return texels;
@@ -328,7 +322,7 @@ static bool write_ink_packet(capture *state, uint32_t first, uint32_t end)
     run->mesh_count = packet->first_mesh;
     for (uint32_t i = 0; i < packet->mesh_count; i++) {
         mrw_mesh_draw hull = run->meshes[packet->first_mesh + i];
-        if (!has_ink(state->draw->surfaces[hull.texture_index]) ||
+        if (mrw_ink_width(state->draw->surfaces[hull.texture_index]) == 0 ||
             (hull.record.flags & MRW_MESH_BLENDED)) {
             run->index_count -= hull.index_count;
             continue;
@@ -340,7 +334,7 @@ static bool write_ink_packet(capture *state, uint32_t first, uint32_t end)
         hull.texture = hull.record.flags & MRW_MESH_MASKED ? hull.texture : 0;
         run->meshes[run->mesh_count++] = hull;
     }
-    packet->layer = MRW_LAYER_INK;
+    packet->is_ink = true;
     packet->mesh_count = run->mesh_count - packet->first_mesh;
     run->packet_count -= packet->mesh_count == 0;
     return packet->mesh_count == 0 || end_packet(state);

@@ -107,9 +107,6 @@ static inline uint32_t mrw_needs_source(mrw_layer layer, mrw_skin_source source)
 
 mrw_level mrw_highest_level(uint32_t needs);
 
-/* The layer of a packet of ink lines. Its meshes are drawn as surfaces, but effects pass it by. */
-#define MRW_LAYER_INK (MRW_LAYER_SHADOW + 1)
-
 /* One layer of a captured draw. It lies in the run. */
 typedef struct mrw_packet {
     const struct mrw_model *model;
@@ -122,7 +119,8 @@ typedef struct mrw_packet {
     float displacement; /* the furthest that its materials move a vertex, in pixels */
     bool is_retained;
 
-    uint8_t layer; /* mrw_layer, or MRW_LAYER_INK */
+    uint8_t layer; /* mrw_layer */
+    bool is_ink;   /* it has the hulls of the surfaces that follow */
     uint8_t bone_count;
 } mrw_packet;
 

@@ -314,7 +314,7 @@ static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface
     surface_record *record = mrw_stream_append(stream, mrw_surface_texels(surface));
     *record = (surface_record){.header = {.packet = packet->record,
                                           .level = MRW_LEVEL_STUDIO + program->number,
-                                          .is_ink = packet->layer == MRW_LAYER_INK}};
+                                          .is_ink = packet->is_ink}};
     if (program->value_count > 0)
         memcpy(record + 1, surface->values, program->value_count * sizeof(float));
     for (uint32_t i = 0; i < program->image_count; i++) {

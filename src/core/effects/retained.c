@@ -21,13 +21,13 @@ static bool make_room(mrw_retained_list *kept, const mrw_allocator *allocator, u
 }
 
 static void keep_mesh(mrw_retained_list *kept, const mrw_retained_packet *retained,
-                      const mrw_run *run, mrw_mesh_draw mesh)
+                      const mrw_run *run, mrw_mesh_draw mesh, bool is_ink)
 {
     mrw_texel *texels = kept->texels + kept->texel_count;
     if (mesh.surface_texels)
         memcpy(texels, run->stream.texels + mesh.record.packet,
                mesh.surface_texels * sizeof *texels);
-    texels[0] = (mrw_texel){0};
+    memcpy(texels, &(mrw_surface_header){.is_ink = is_ink}, sizeof(mrw_surface_header));
     mesh.record.packet = kept->texel_count - retained->first_texel;
     mesh.surface_texels = (uint8_t)kept_texels(&mesh);
     mesh.raster = (mrw_raster){MRW_BLEND_OFF, mesh.raster.faces, MRW_DEPTH_WRITE};
@@ -36,7 +36,7 @@ static void keep_mesh(mrw_retained_list *kept, const mrw_retained_packet *retain
         mesh.record.flags &= (uint16_t)~MRW_MESH_HOST_SKIN;
         mesh.texture = 0;
     }
-    mesh.level = mesh.level >= MRW_LEVEL_FIRST_HOST ? mesh.level : MRW_LEVEL_STUDIO;
+    mesh.level = is_ink || mesh.level >= MRW_LEVEL_FIRST_HOST ? mesh.level : MRW_LEVEL_STUDIO;
     kept->texel_count += mesh.surface_texels;
     kept->meshes[kept->mesh_count++] = mesh;
 }
@@ -65,7 +65,7 @@ mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocat
                                       .texel_count = texel_count,
                                       .next = MRW_NO_PACKET};
     for (uint32_t i = 0; i < packet->mesh_count; i++)
-        keep_mesh(kept, retained, run, meshes[i]);
+        keep_mesh(kept, retained, run, meshes[i], packet->is_ink);
     return retained;
 }
 
@@ -75,7 +75,7 @@ void mrw_retained_set_mark(mrw_retained_list *kept, const mrw_retained_packet *r
     assert(mesh < retained->mesh_count && mark != 0);
     uint32_t offset =
         retained->first_texel + kept->meshes[retained->first_mesh + mesh].record.packet;
-    memcpy(&kept->texels[offset], &(mrw_surface_header){.mark = mark}, sizeof(mrw_surface_header));
+    kept->texels[offset].words[offsetof(mrw_surface_header, mark) / sizeof mark] = mark;
 }
 
 static uint32_t stage_record(const mrw_retained_packet *retained, mrw_stream *stream)

@@ -242,8 +242,9 @@ float mrw_surface_displacement(const mrw_surface *surface)
 {
     if (surface && surface->program->vertex)
         return INFINITY;
-    return mrw_role_value(surface, MRW_ROLE_GLITCH_AMOUNT) *
-           mrw_role_value(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
+    /* A corner doubles an ink line, and the edge of a wide view stretches it again. */
+    return 4 * mrw_ink_width(surface) + mrw_role_value(surface, MRW_ROLE_GLITCH_AMOUNT) *
+                                            mrw_role_value(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
 }
 
 void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface)

@@ -108,4 +108,11 @@ static inline float mrw_role_value(const mrw_surface *surface, mrw_role role)
     return surface && surface->program->has_contract ? *mrw_role_values(surface, role) : 0;
 }
 
+/* Likewise 0 for a program without an ink line. */
+static inline float mrw_ink_width(const mrw_surface *surface)
+{
+    const mrw_slot *width = surface ? surface->program->ink_width : NULL;
+    return width ? surface->values[width->index] : 0;
+}
+
 #endif

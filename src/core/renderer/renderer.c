@@ -345,7 +345,8 @@ static bool compile_level(mrw_renderer *renderer, mrw_level level, mrw_error *er
         [MRW_OUTPUT_SURFACE] = true,
         [MRW_OUTPUT_SHELL] = level == MRW_LEVEL_EVERYTHING,
         [MRW_OUTPUT_SHADOW] = level == MRW_LEVEL_PLAIN || level == MRW_LEVEL_FOG,
-        [MRW_OUTPUT_MARKS] = level == MRW_LEVEL_STUDIO || level >= MRW_LEVEL_FIRST_HOST,
+        [MRW_OUTPUT_MARKS] =
+            level == MRW_LEVEL_STUDIO || level == MRW_LEVEL_CEL || level >= MRW_LEVEL_FIRST_HOST,
     };
     mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue), .level = level};
     for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
