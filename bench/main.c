@@ -106,6 +106,7 @@ static bool run_scenes(bench_options *options, bench_report *run)
 
 int main(int argc, char **argv)
 {
+    prepare_output();
     program_name = "marrow-bench";
     static bench_options options;
     static bench_report old, run;

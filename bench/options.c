@@ -60,13 +60,13 @@ static bool read_values(const option_text *text, bench_options *options)
     double percent = 20;
     options->scale = 1;
     if (!parse_choice("backend", text->backend,
-                      (const char *[]){"any", "osmesa", "egl", "null", NULL}, &backend) ||
+                      (const char *[]){"any", "osmesa", "egl", "wgl", "null", NULL}, &backend) ||
         !parse_choice("sweep", text->sweep, bench_sweep_names, &sweep) ||
         !read_range("scale", text->scale, 0.001, 64, &options->scale) ||
         !read_range("tolerance", text->tolerance, 0, 1000, &percent) ||
         !parse_whole_numbers("rounds", text->rounds, 0, 1, BENCH_MAX_ROUNDS, &options->rounds, 1))
         return false;
-    options->null_backend = backend > MRW_OFFSCREEN_EGL;
+    options->null_backend = backend > MRW_OFFSCREEN_WGL;
     options->api = options->null_backend ? MRW_OFFSCREEN_ANY : (mrw_offscreen_api)backend;
     options->sweep = (bench_sweep)sweep;
     options->tolerance = percent / 100;
@@ -102,7 +102,7 @@ bool bench_parse_options(bench_options *options, int argc, char **argv, exit_sta
     const flag flags[] = {
         {"scene", "SCENE...", "What to measure; by default all built in but uploads", text.scenes,
          0},
-        {"backend", "NAME", "osmesa, egl, or null for no GL; by default a GPU if any",
+        {"backend", "NAME", "osmesa, egl, wgl, or null for no GL; by default a GPU if any",
          &text.backend, 0},
         {"gl33", NULL, "Draw as on GL 3.3, whatever the driver offers", &text.gl33, 0},
         {"models", "DIR", "Fill the built-in scenes with the models below DIR", &options->models,

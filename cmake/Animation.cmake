@@ -26,7 +26,18 @@ function(marrow_animation_format format header package)
   endif()
 endfunction()
 
-marrow_animation_format(GIF gif_lib.h libgif-dev gif)
+# Debian builds neither for MinGW, but giflib's writer is a few files of its source package.
+find_path(MARROW_GIFLIB_SOURCE_DIR egif_lib.c PATHS /usr/local/src/giflib NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+if(MINGW AND MARROW_GIF AND MARROW_GIFLIB_SOURCE_DIR)
+  set(sources egif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c)
+  list(TRANSFORM sources PREPEND ${MARROW_GIFLIB_SOURCE_DIR}/)
+  marrow_private_copy(marrow_gif "${sources}" ${MARROW_GIFLIB_SOURCE_DIR})
+  target_link_libraries(marrow_animation INTERFACE marrow_gif)
+  target_compile_definitions(marrow_animation INTERFACE MARROW_HAS_GIF)
+  install(FILES ${MARROW_GIFLIB_SOURCE_DIR}/COPYING TYPE DOC RENAME LICENSE.libgif COMPONENT tools)
+else()
+  marrow_animation_format(GIF gif_lib.h libgif-dev gif)
+endif()
 marrow_animation_format(WEBP webp/mux.h libwebp-dev webpmux webp)
 
 # From version 1.3, a part of libwebp is a library of its own.

@@ -22,7 +22,7 @@ marrow_header_dependency(marrow_cglm cglm/cglm.h libcglm-dev)
 target_compile_definitions(marrow_cglm INTERFACE CGLM_ALL_UNALIGNED)
 target_link_libraries(marrow_cglm INTERFACE ${marrow_system_libraries})
 
-if(MARROW_OFFSCREEN)
+if(MARROW_OFFSCREEN AND NOT WIN32)
   marrow_header_dependency(marrow_osmesa GL/osmesa.h libosmesa6-dev)
   marrow_header_dependency(marrow_egl EGL/egl.h libegl-dev)
 endif()

@@ -1,8 +1,5 @@
 install(TARGETS marrow_headers marrow_static marrow_default marrow_mock marrow_goldsrc marrow_fake_engine
         EXPORT marrow)
-if(MARROW_TOOLS)
-  install(TARGETS marrow_cli)
-endif()
 
 install(EXPORT marrow NAMESPACE marrow:: DESTINATION ${marrow_package_dir} FILE ${marrow_exports})
 

@@ -3,19 +3,13 @@
 #include "samples.h"
 #include "shape.h"
 
+#include <system.h>
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _WIN32
-#include <direct.h>
-#define mkdir(path, mode) _mkdir(path)
-#else
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
 
 /* Where a model stands in the demo. */
 typedef struct placement {
@@ -62,7 +56,7 @@ static const placement props[] = {
 
 static const placement lamps[] = {{"lamp", -96, -140, 0, 20}, {"lamp", -100, 116, 0, -20}};
 
-static void print(sample_buffer *text, const char *format, ...)
+PRINTF_LIKE(2, 3) static void print(sample_buffer *text, const char *format, ...)
 {
     char line[1024];
     va_list values;
@@ -164,12 +158,12 @@ static bool save_demo(const char *name)
 
 static bool enter(const char *folder)
 {
-    return ((mkdir(folder, 0777) == 0 || errno == EEXIST) && chdir(folder) == 0) ||
-           complain(folder);
+    return (make_folder(folder) && change_folder(folder)) || complain(folder);
 }
 
 int main(int argc, char **argv)
 {
+    prepare_output();
     if (argc == 2 && strcmp(argv[1], "--help") == 0) {
         fputs(usage, stdout);
         return 0;

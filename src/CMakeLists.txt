@@ -4,8 +4,7 @@ target_include_directories(marrow_headers INTERFACE
 
 file(GLOB sources CONFIGURE_DEPENDS core/*/*.c addons/*/*.c backend_gl/*.c)
 if(MARROW_OFFSCREEN)
-  file(GLOB offscreen_sources CONFIGURE_DEPENDS backend_gl/offscreen/*.c)
-  list(APPEND sources ${offscreen_sources})
+  list(APPEND sources backend_gl/offscreen/offscreen.c backend_gl/offscreen/context$<$<BOOL:${WIN32}>:_windows>.c)
 endif()
 
 if(marrow_libzip_definition)
@@ -53,7 +52,7 @@ foreach(target marrow_static marrow_shared)
     $<BUILD_INTERFACE:marrow_stb_headers>
     $<BUILD_INTERFACE:marrow_libzip> $<BUILD_INTERFACE:marrow_shaders>
     ${marrow_system_libraries})
-  if(MARROW_OFFSCREEN)
+  if(MARROW_OFFSCREEN AND NOT WIN32)
     target_link_libraries(${target} PRIVATE
       $<BUILD_INTERFACE:marrow_osmesa> $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})
   endif()

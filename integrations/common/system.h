@@ -89,6 +89,7 @@ bool list_folder(const char *path, void (*visit)(void *user, const char *name), 
 /* It is no failure that the name is taken. */
 bool make_folder(const char *path);
 
+bool change_folder(const char *path);
 void remove_empty_folder(const char *path);
 
 /* Waits for any other process that holds the lock. Unlocking flushes the folder's names. */

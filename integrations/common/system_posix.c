@@ -111,6 +111,11 @@ bool make_folder(const char *path)
     return mkdir(path, 0777) == 0 || errno == EEXIST;
 }
 
+bool change_folder(const char *path)
+{
+    return chdir(path) == 0;
+}
+
 void remove_empty_folder(const char *path)
 {
     rmdir(path);

@@ -202,6 +202,11 @@ bool make_folder(const char *path)
     return succeeded(CreateDirectoryA(path, NULL) || GetLastError() == ERROR_ALREADY_EXISTS);
 }
 
+bool change_folder(const char *path)
+{
+    return succeeded(SetCurrentDirectoryA(path));
+}
+
 void remove_empty_folder(const char *path)
 {
     RemoveDirectoryA(path);
