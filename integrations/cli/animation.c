@@ -129,16 +129,16 @@ static bool write_gif(const animation *wanted, picture *image)
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-#define WEBP_QUALITY 90
+/* Lossy WebP halves the resolution of colour, which smears texels and thin lines. */
+#define LOSSLESS_EFFORT 1
 
 static bool add_webp_frame(WebPAnimEncoder *encoder, const picture *image, int start)
 {
     WebPConfig config;
     WebPPicture frame;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, WEBP_QUALITY) || !WebPPictureInit(&frame))
+    if (!WebPConfigInit(&config) || !WebPConfigLosslessPreset(&config, LOSSLESS_EFFORT) ||
+        !WebPPictureInit(&frame))
         return false;
-    /* Or thin coloured lines would turn grey. */
-    config.use_sharp_yuv = true;
     frame.use_argb = true;
     frame.width = (int)image->width;
     frame.height = (int)image->height;

@@ -58,6 +58,9 @@ static void draw_preview(void)
     mrw_preview *preview = mrw_preview_create(canvas.renderer, &test_error);
     assert_ok(preview && mrw_preview_set_backdrop(preview, &fixture_room, &test_error));
     mrw_preview_scene scene = {.viewport = {0, 0, 8, 8}, .obstacle = true};
+    test_load_files(canvas.renderer, test_write_meshes("shown.mdl", "o"));
+    scene.models = &(mrw_preview_model){.path = "shown.mdl", .show = MRW_SHOW_BONES};
+    scene.model_count = 1;
     assert_ready(mrw_preview_draw(preview, &scene, &test_error));
     mrw_preview_destroy(preview);
 }

@@ -17,7 +17,7 @@
 #define AWAY "mousemove 400 20 "
 
 static const mrw_rectangle notice = {250, 100, 440, 40}, picture = {240, 170, 420, 430};
-static const mrw_rectangle panel = {730, 110, 350, 580};
+static const mrw_rectangle panel = {730, 110, 350, 580}, timeline = {206, 648, 537, 46};
 
 /* From the middle of the button "Stock". */
 enum {
@@ -62,6 +62,10 @@ DEFINE_COLOR(is_border, 255, 199, 31)
 DEFINE_COLOR(is_obstacle, 61, 66, 74)
 DEFINE_COLOR(is_chosen, 0x1b, 0x62, 0xb8)
 DEFINE_COLOR(is_failure, 0x8c, 0x2b, 0x2b)
+DEFINE_COLOR(is_sound, 102, 217, 255)
+DEFINE_COLOR(is_flash, 255, 153, 51)
+DEFINE_COLOR(is_playhead, 255, 255, 255)
+DEFINE_COLOR(is_bounds, 255, 240, 0)
 DEFINE_COLOR(is_popover_edge, 0, 0, 0)
 
 static int count(bool (*matches)(mrw_rgb))
@@ -94,7 +98,13 @@ static sample_model describe_sign(const char *name)
     static const sample_submodel submodel = {"board", meshes, 2};
     static const sample_body_part part = {"body", &submodel, 1};
     static const sample_key keys[] = {{{0, 0, 0}}, {{0, 0, 8}}, {{0, 0, 8}}, {{0, 0, 8}}};
-    static const sample_sequence rise = {.label = "rise", .fps = 4, .frame_count = 4, .keys = keys};
+    static const mrw_mdl_event events[] = {{1, 5004, 0, "creak\xFF\x1B.wav"}, {2, 5001, 0, "21"}};
+    static const sample_sequence rise = {.label = "rise",
+                                         .fps = 4,
+                                         .frame_count = 4,
+                                         .keys = keys,
+                                         .events = events,
+                                         .event_count = 2};
     static const mrw_rgb red = {255, 0, 0}, green = {0, 255, 0};
     static const sample_texture textures[] = {{"red.bmp", 0, 64, 64, NULL, &red, 1},
                                               {"green.bmp", 0, 64, 64, NULL, &green, 1}};
@@ -310,6 +320,68 @@ TEST(it_follows_the_disk_survives_bad_files_and_shows_the_model_every_way)
     quit();
 }
 
+static bool is_wire(mrw_rgb color)
+{
+    return color.g > 150 && color.b > 70 && color.g > color.r + 80 && color.g > color.b + 50;
+}
+
+/* The middle of a marker's dot, without its text. */
+static int marker_of(bool (*matches)(mrw_rgb))
+{
+    int x = timeline.x;
+    while (x < timeline.x + timeline.width &&
+           find_pixels(matches, (mrw_rectangle){x, timeline.y, 1, timeline.height}).count < 15)
+        x++;
+    return x;
+}
+
+static bool playhead_is_at(int x)
+{
+    return abs(find_pixels(is_playhead, timeline).x - x) <= 1;
+}
+
+TEST(the_timeline_marks_events_and_is_scrubbed_and_keys_show_parts)
+{
+    start_editor("game/mod/models/w_sign.mdl");
+    AWAIT(shows_sign() && find_pixels(is_flash, timeline).count > 40);
+    const int start = find_pixels(is_playhead, timeline).x, low = find_pixels(is_red, picture).y;
+    const int sound = marker_of(is_sound), flash = marker_of(is_flash);
+    REQUIRE(sound > start + 100 && abs(flash - sound - (sound - start)) <= 2);
+
+    input("mousemove %d 680 mousedown 1 mousemove %d 680 mouseup 1", start + 40, flash - 4);
+    AWAIT(playhead_is_at(flash) && find_pixels(is_red, picture).y < low - 40);
+    input(AWAY "key Left");
+    AWAIT(playhead_is_at(sound));
+    input("key Home");
+    AWAIT(playhead_is_at(start) && find_pixels(is_red, picture).y == low);
+
+    REQUIRE(count(is_wire) == 0 && count(is_bounds) == 0);
+    input("key 5");
+    AWAIT(count(is_wire) > 500);
+    input("key 5 6");
+    AWAIT(count(is_bounds) > 100);
+    input("key 6 space");
+    AWAIT(count(is_bounds) + count(is_wire) == 0 && find_pixels(is_playhead, timeline).x > sound);
+    quit();
+}
+
+TEST(a_view_model_opens_in_the_first_person_and_changes_hands)
+{
+    sample_model model = describe_sign("v_sign.mdl");
+    model.bones = &(sample_bone){"sign", -1, {60, -24, -7}, {0, 0, 3.14159265f}};
+    model.bone_count = 1;
+    save_model("held/models", sample_write(&model));
+    start_editor("held/models/v_sign.mdl");
+    AWAIT(count(is_red) > 1000 && count(is_green) > 1000);
+    /* At 90 degrees, 60 units are half of the picture's width. Each half of the sign has 16. */
+    const pixel_match red = find_pixels(is_red, picture), green = find_pixels(is_green, picture);
+    const int middle = timeline.x + timeline.width / 2, half = 16 * timeline.width / 120;
+    REQUIRE(abs(red.x - middle - half) < 4 && abs(green.x - red.x - half) < 4);
+    input("key m");
+    AWAIT(count(is_red) > 1000 && abs(find_pixels(is_red, picture).x + red.x - 2 * middle) < 8);
+    quit();
+}
+
 static bool shows_preset_menu(void)
 {
     return find_pixels(is_popover_edge, (mrw_rectangle){0, 50, 230, 200}).count > 100;
@@ -395,6 +467,10 @@ int main(void)
         cmocka_unit_test_teardown(a_model_that_lacks_its_companions_is_shown_plain_with_a_warning,
                                   tidy_up),
         cmocka_unit_test_teardown(a_preset_is_made_saved_and_opened_again, tidy_up),
+        cmocka_unit_test_teardown(the_timeline_marks_events_and_is_scrubbed_and_keys_show_parts,
+                                  tidy_up),
+        cmocka_unit_test_teardown(a_view_model_opens_in_the_first_person_and_changes_hands,
+                                  tidy_up),
         cmocka_unit_test(bad_usage_and_a_missing_display_are_explained),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,9 +6,11 @@ target_compile_definitions(marrow_test_programs PUBLIC MARROW_PATH="$<TARGET_FIL
 add_dependencies(marrow_test_programs marrow_cli)
 
 foreach(name bad_files benchmark compare drivers examples info materials out_of_memory outputs
-             real_models reference_frames render_options scene_files sheet texture_maps usage)
+             real_models reference_frames render_options scene_files sheet texture_maps usage
+             viewing)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
+marrow_test(animations LIBRARIES marrow_test_programs marrow_animation)
 marrow_test(find_game LIBRARIES marrow_common)
 marrow_test(real_crowd)
 if(TARGET marrow_client)

@@ -238,6 +238,33 @@ TEST(a_shadow_darkens_the_floor_under_a_model)
     assert_in_range(shadowed.covered - bare.covered, 4 * 26, 4 * 30);
 }
 
+/* Flags one behind another: a half-transparent red one, a green one, and an opaque red one. */
+static void render_layers(const char *order, const int listed[3], const char *output)
+{
+    static const char *const layers[] = {
+        "'origin': [4, 0, 0], 'render_mode': 'texture', 'render_amount': 128",
+        "'origin': [2, 0, 0], 'render_mode': 'texture', 'render_amount': 128, 'skin': 1",
+        "'origin': [0, 0, 0]"};
+    size_t used = (size_t)snprintf(text, sizeof text, "%.*s 'order': '%s', 'entities': [",
+                                   (int)(strstr(plain, " 'entities'") - plain), plain, order);
+    for (int i = 0; i < 3; i++)
+        used += (size_t)snprintf(text + used, sizeof text - used,
+                                 "{'model': 'models/flag.mdl', %s, 'lighting': {'ambient': 255, "
+                                 "'shade': 0, 'direction': [0, 0, -1]}}%s",
+                                 layers[listed[i]], i < 2 ? "," : "]}");
+    save_scene();
+    assert_succeeds(MARROW("render", "scenes/a.json", "-o", output));
+}
+
+TEST(the_engines_order_is_opaque_first_and_then_far_to_near)
+{
+    render_layers("listed", (int[]){2, 1, 0}, "right.png");
+    render_layers("listed", (int[]){0, 1, 2}, "a.png");
+    assert_false(same_picture("a.png", "right.png"));
+    render_layers("engine", (int[]){0, 1, 2}, "a.png");
+    assert_true(same_picture("a.png", "right.png"));
+}
+
 int main(void)
 {
     enter_scratch_folder("tools-scene-files");
@@ -257,6 +284,7 @@ int main(void)
         cmocka_unit_test(scale_mirroring_and_a_cross_fade_move_the_model),
         cmocka_unit_test(an_entity_light_brightens_and_a_black_light_colour_darkens),
         cmocka_unit_test(a_follower_is_inside_the_outline_of_what_it_follows),
+        cmocka_unit_test(the_engines_order_is_opaque_first_and_then_far_to_near),
         cmocka_unit_test(a_shadow_darkens_the_floor_under_a_model),
     };
     return cmocka_run_group_tests(tests, render_plain, NULL);

@@ -1,10 +1,11 @@
-/* `marrow uv`, `bake` and `images`: which files they write, and where. */
+/* `marrow textures`, `uv`, `bake` and `images`: which files they write, and where. */
 #include "flag_model.h"
 #include "pictures.h"
 #include "program.h"
 
 #include <marrow/authoring.h>
 #include <samples.h>
+#include <stb_image.h>
 
 #include <stdlib.h>
 
@@ -87,6 +88,31 @@ TEST(each_texture_gets_a_file_of_its_own_whatever_its_name)
     }
 }
 
+static void assert_texels(const char *path, const uint8_t expected[8])
+{
+    int width, height, channels;
+    uint8_t *texels = stbi_load(path, &width, &height, &channels, 4);
+    REQUIRE(texels && width == 2 && height == 1);
+    assert_memory_equal(texels, expected, 8);
+    free(texels);
+}
+
+TEST(skins_are_written_in_the_files_own_colours_with_masks_as_alpha)
+{
+    const mrw_rgb palette[256] = {[170] = {10, 120, 200}, [255] = {0, 0, 255}};
+    const uint8_t indices[] = {170, 255};
+    sample_model flag = flag_model("skins.mdl");
+    flag.textures =
+        (sample_texture[]){{"DM_Base.bmp", 0, 2, 1, indices, palette, 0},
+                           {"dm/base.bmp", MRW_TEXTURE_MASKED, 2, 1, indices, palette, 0}};
+    flag.texture_companion = true;
+    save_model(".", sample_write(&flag));
+    assert_string_equal(assert_succeeds(MARROW("textures", "skins.mdl", "-o", "out")).output,
+                        "out/DM_Base_bmp_skin.png\nout/dm_base_bmp_skin.1.png\n");
+    assert_texels("out/DM_Base_bmp_skin.png", (uint8_t[]){10, 120, 200, 255, 0, 0, 255, 255});
+    assert_texels("out/dm_base_bmp_skin.1.png", (uint8_t[]){10, 120, 200, 255, 0, 0, 0, 0});
+}
+
 TEST(faults_are_named)
 {
     assert_exits(MARROW("bake", "light", "p_rifle.mdl"), 2, "only edges can be baked");
@@ -128,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_wireframe_lies_on_black_on_the_skin_or_on_nothing),
         cmocka_unit_test(a_textures_name_cannot_lead_out_of_the_folder),
         cmocka_unit_test(each_texture_gets_a_file_of_its_own_whatever_its_name),
+        cmocka_unit_test(skins_are_written_in_the_files_own_colours_with_masks_as_alpha),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(stock_images_are_listed),
         cmocka_unit_test(stock_images_are_written_but_never_over_somebodys_own),

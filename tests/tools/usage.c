@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const verbs[] = {"render", "info", "compare", "sheet",  "check",
-                                    "edit",   "uv",   "bake",    "images", "which"};
+static const char *const verbs[] = {"render", "info", "compare", "sheet", "check",   "edit",
+                                    "uv",     "bake", "images",  "which", "textures"};
 
 TEST(help_lists_every_verb)
 {
