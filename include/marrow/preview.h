@@ -153,6 +153,8 @@ typedef struct mrw_preview_scene {
     bool pick;
     bool highlight; /* also draws a border round that texture; it implies `pick` */
     int32_t pointer_x, pointer_y;
+
+    bool high_dynamic_range; /* as in mrw_pass_desc; the preview's own texture is then RGBA16F */
 } mrw_preview_scene;
 
 MRW_API mrw_preview_status mrw_preview_draw_sized(mrw_preview *preview,
@@ -200,6 +202,8 @@ typedef struct mrw_preview_result {
     mrw_model_id picked_model; /* null if there was no model at the pointer */
     uint32_t picked_index;     /* in the scene's list */
     uint32_t picked_texture;   /* its index in that model */
+    float picked_depth;        /* these two as in mrw_pick_result */
+    mrw_vec3 picked_position;
 } mrw_preview_result;
 
 /* Live values, valid until the preview is destroyed. */

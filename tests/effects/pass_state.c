@@ -1,10 +1,10 @@
 /* What a pass can ask of the raster state, alone and with effects and picking. */
 #include "effect.h"
+#include "pixel/float_target.h"
 #include "pixel/gl_state.h"
 #include "pixel/quads.h"
 
 #include <math.h>
-#include <string.h>
 
 #define HALF (CANVAS_SIDE / 2)
 
@@ -245,41 +245,6 @@ TEST(all_of_it_leaves_a_hostile_host_s_state_as_it_was)
     }
 }
 
-static GLuint make_float_target(void)
-{
-    const GladGLContext *gl = &canvas.gl;
-    GLint bound = 0;
-    GLuint framebuffer = 0, buffers[2];
-    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
-    gl->GenFramebuffers(1, &framebuffer);
-    gl->GenRenderbuffers(2, buffers);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    for (int i = 0; i < 2; i++) {
-        gl->BindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
-        gl->RenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT32F : GL_RGBA16F,
-                                CANVAS_SIDE, CANVAS_SIDE);
-        gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER,
-                                    i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                    buffers[i]);
-    }
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)bound);
-    return framebuffer;
-}
-
-static void require_floats(int x, int y, float red, float green, float alpha)
-{
-    const GladGLContext *gl = &canvas.gl;
-    GLint bound = 0;
-    float rgba[4];
-    gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &bound);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, canvas.pass.framebuffer);
-    gl->ReadPixels(HALF + x, HALF + y, 1, 1, GL_RGBA, GL_FLOAT, rgba);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)bound);
-    assert_float_equal(rgba[0], red, 0.02f);
-    assert_float_equal(rgba[1], green, 0.02f);
-    assert_float_equal(rgba[3], alpha, 0.002f);
-}
-
 TEST(a_floating_point_target_takes_colours_above_1_when_asked)
 {
     const mrw_material_id shiny = mrw_material_parse(
@@ -300,10 +265,12 @@ TEST(a_floating_point_target_takes_colours_above_1_when_asked)
     for (int i = 0; i < 6; i++) {
         const bool high = canvas.pass.high_dynamic_range = i % 2;
         canvas_frame((mrw_schedule)(i / 2), canvas_draw_list, draws);
-        require_floats(0, 0, 1, 1, 1);
-        require_floats(40, 0, 3, 3, 0);                         /* blending adds up in any case */
-        require_floats(-40, 0, high ? 2 : 1, high ? 2 : 1, 1);  /* white, and a full highlight */
-        require_floats(9, 0, high ? 3 : 1, high ? 1.5f : 1, 1); /* orange times 1 + the glow */
+        require_floats(canvas.pass.framebuffer, 0, 0, 1, 1, 1);
+        require_floats(canvas.pass.framebuffer, 40, 0, 3, 3, 0); /* blending adds up in any case */
+        require_floats(canvas.pass.framebuffer, -40, 0, high ? 2 : 1, high ? 2 : 1,
+                       1); /* white, and a full highlight */
+        require_floats(canvas.pass.framebuffer, 9, 0, high ? 3 : 1, high ? 1.5f : 1,
+                       1); /* orange times 1 + the glow */
     }
 }
 

@@ -105,6 +105,27 @@ TEST(a_pass_that_clears_depth_is_picked_before_what_is_nearer)
     mrw_cancel_view(canvas.renderer, view);
 }
 
+TEST(a_draw_keeps_its_depth_through_later_clears)
+{
+    canvas.pass.clear_depth = true;
+    for (mrw_schedule schedule = 0; schedule <= MRW_SCHEDULE_IMMEDIATE; schedule++) {
+        assert_ok(mrw_set_schedule(canvas.renderer, schedule, &test_error));
+        mrw_view_id view =
+            mrw_begin_view(canvas.renderer, &(mrw_view_desc){.pickable = true}, &test_error);
+        for (int i = 0; i < 4; i++) /* each is farther, and follows one that is off the screen */
+            canvas_pass(canvas_draw_list,
+                        DRAWS(QUAD(.x = 500), QUAD(.x = 10.0f * (float)i, .z = -20.0f * (float)i)));
+        for (int i = 0; i < 4; i++) {
+            const mrw_pick_result *found =
+                mrw_get_pick(canvas.renderer, view, HALF + 10 * i - 6, HALF, &test_error);
+            assert_ok(found);
+            assert_int_equal(found->hit.draw, 2 * i + 1);
+            assert_float_equal(found->position.z, -20.0f * (float)i, 0.001f);
+        }
+        mrw_cancel_view(canvas.renderer, view);
+    }
+}
+
 TEST(a_draw_is_picked_after_its_model_is_unloaded)
 {
     mrw_view_id view = draw_pickable(MRW_SCHEDULE_MERGED);
@@ -119,6 +140,7 @@ int main(int argc, char **argv)
         CANVAS_TEST(every_pixel_picks_what_it_shows),
         CANVAS_TEST(the_border_goes_round_what_shows_of_one_texture),
         CANVAS_TEST(a_pass_that_clears_depth_is_picked_before_what_is_nearer),
+        CANVAS_TEST(a_draw_keeps_its_depth_through_later_clears),
         CANVAS_TEST(a_draw_is_picked_after_its_model_is_unloaded),
     };
     return CANVAS_RUN(tests, argc, argv);

@@ -1,5 +1,6 @@
 /* Extra views on real GL: where their pixels land, their light, and the host's state. */
 #include "effects/effect.h"
+#include "pixel/float_target.h"
 #include "pixel/gl_state.h"
 #include "pixel/quads.h"
 
@@ -104,6 +105,28 @@ TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport)
     check_overlay();
     canvas.variant.samples = 0;
     canvas_replace_context();
+}
+
+TEST(an_overlay_keeps_the_range_of_a_floating_point_screen)
+{
+    GLint usual = 0;
+    const GLuint screen = make_float_target();
+    canvas.gl.GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &usual);
+    canvas.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, screen);
+    open_scene();
+    scene.setup.background = (mrw_rgb){0, 0, 0};
+    scene.draws[0] = QUAD(.x = 16, .y = 16);
+    scene.draws[0].render_mode = MRW_RENDER_ADDITIVE;
+    scene.draws[0].render_amount = 255;
+    for (int transparent = 0; transparent <= 1; transparent++) {
+        scene.setup.transparency = (float)transparent;
+        assert_ok(mrw_extra_views_render(scene.views, 0, &test_error));
+        canvas.gl.ClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 0, 1});
+        mrw_extra_views_present(scene.views);
+        require_floats(screen, CENTER + 16, -CENTER + 16, 2, 2, 1); /* once in each pass */
+    }
+    canvas.gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)usual);
+    mrw_extra_views_destroy(scene.views);
 }
 
 #define BEHIND 0.4 /* the grey of the main view */
@@ -240,6 +263,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(an_overlay_outlasts_the_main_view_and_covers_only_its_viewport),
+        CANVAS_TEST(an_overlay_keeps_the_range_of_a_floating_point_screen),
         CANVAS_TEST(a_transparent_overlay_blends_as_if_it_were_drawn_over_the_main_view),
         CANVAS_TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x),
         CANVAS_TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short),

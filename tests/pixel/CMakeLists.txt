@@ -1,4 +1,4 @@
-add_library(marrow_test_canvas STATIC crowd.c formulas.c gl_state.c quads.c canvas.c)
+add_library(marrow_test_canvas STATIC crowd.c float_target.c formulas.c gl_state.c quads.c canvas.c)
 marrow_strict(marrow_test_canvas)
 target_link_libraries(marrow_test_canvas PUBLIC marrow_test_support marrow_glad ${CMAKE_DL_LIBS})
 

@@ -52,6 +52,20 @@ TEST(picking_agrees_with_the_picture_in_both_groups_and_through_holes)
     require_agreement((surface[]){{WHITE, 0, 0}, {GREEN, 1, 0}, {BLUE, 1, 1}, {RED, 2, 0}}, 4);
 }
 
+TEST(a_pick_has_its_place_in_the_world_in_both_groups)
+{
+    viewer_add(QUAD(.x = 10, .z = 32));
+    viewer_hold(QUAD(.x = -40), 128)->fov = 90;
+    point_at(20, 4);
+    assert_float_equal(viewer.result->picked_position.x, 20.5f / 2, 0.01f);
+    assert_float_equal(viewer.result->picked_position.y, 4.5f / 2, 0.01f);
+    assert_float_equal(viewer.result->picked_position.z, 32, 0.01f);
+    assert_float_equal(viewer.result->picked_depth, (1 - 4 / 32.0f) / (1 - 4 / 4096.0f), 1e-5f);
+    point_at(-20, 0);
+    assert_float_equal(viewer.result->picked_position.x, -19.5f * 2, 0.01f);
+    assert_float_equal(viewer.result->picked_position.z, -64, 0.01f);
+}
+
 TEST(picking_sees_through_noise)
 {
     viewer_add(QUAD(.size = 40, .color = GREEN));
@@ -113,6 +127,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         VIEWER_TEST(picking_agrees_with_the_picture_in_both_groups_and_through_holes),
+        VIEWER_TEST(a_pick_has_its_place_in_the_world_in_both_groups),
         VIEWER_TEST(picking_sees_through_noise),
         VIEWER_TEST(picking_ignores_the_obstacle),
         VIEWER_TEST(the_index_is_right_after_a_model_that_failed),

@@ -228,9 +228,27 @@ TEST(a_thumbnail_frames_a_model_of_any_size)
     }
 }
 
+TEST(with_high_dynamic_range_the_texture_holds_a_glow_above_1)
+{
+    static float texels[CANVAS_SIDE][CANVAS_SIDE][4];
+    viewer_add(QUAD(.x = 0))->materials =
+        viewer_material("\"uOutlineWidth\": 4, \"uOutlineMode\": 1, \"uOutlineColor\": [1, 1, 1, "
+                        "1], \"uGlowRadius\": 8, \"uGlowStrength\": 2");
+    viewer.scene.to_texture = true;
+    for (int high = 0; high <= 1; high++) {
+        viewer.scene.high_dynamic_range = high;
+        viewer_show();
+        canvas.gl.BindTexture(GL_TEXTURE_2D, viewer.result->texture);
+        canvas.gl.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, texels);
+        canvas.gl.BindTexture(GL_TEXTURE_2D, 0);
+        assert_float_equal(texels[VIEWER_MIDDLE][VIEWER_MIDDLE + 9][0], high ? 3.0f : 1.0f, 0.01f);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        VIEWER_TEST(with_high_dynamic_range_the_texture_holds_a_glow_above_1),
         VIEWER_TEST(a_model_is_placed_scaled_and_mirrored),
         VIEWER_TEST(the_field_of_view_is_horizontal),
         VIEWER_TEST(the_planes_are_at_4_and_4096),

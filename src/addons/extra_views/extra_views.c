@@ -257,6 +257,13 @@ static void render_without_host(mrw_extra_views *views, const mrw_extra_view_set
     mrw_extra_views_run_pass(views, MRW_PASS_TRANSPARENT, &camera);
 }
 
+/* An overlay keeps what a floating-point screen has above 1. */
+static mrw_format overlay_format(const mrw_device *device)
+{
+    mrw_screen screen = device->backend->commands->describe_screen(device->backend, 0);
+    return screen.has_float_color ? MRW_FORMAT_RGBA16F : MRW_FORMAT_RGBA8;
+}
+
 /* The host's framebuffer may have no alpha, so a transparent overlay is drawn into its own. */
 static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rectangle seen)
 {
@@ -268,7 +275,7 @@ static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rec
     if (!view->is_transparent)
         return true;
     mrw_render_target_layout layout = {(uint32_t)seen.width, (uint32_t)seen.height,
-                                       MRW_FORMAT_RGBA8, MRW_FORMAT_DEPTH24_STENCIL, 0};
+                                       overlay_format(device), MRW_FORMAT_DEPTH24_STENCIL, 0};
     if (!mrw_render_target_reserve(&view->overlay, device, layout, &frame->failure) ||
         !mrw_blank_array_prepare(&views->triangle, device, &frame->failure) ||
         !mrw_step_compile(&views->blender, device, &step, &views->blender_failure, &frame->failure))
@@ -281,8 +288,9 @@ static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rec
 
 static bool copy_overlay(extra_view *view, mrw_rectangle area, mrw_device *device, mrw_error *error)
 {
-    mrw_render_target_layout layout = {
-        .width = (uint32_t)area.width, .height = (uint32_t)area.height, .color = MRW_FORMAT_RGBA8};
+    mrw_render_target_layout layout = {.width = (uint32_t)area.width,
+                                       .height = (uint32_t)area.height,
+                                       .color = overlay_format(device)};
     if (!mrw_render_target_reserve(&view->overlay, device, layout, error))
         return false;
     mrw_pixel_copy copy = {.to = view->overlay.framebuffer, .area = area, .copied = MRW_COPY_COLOR};

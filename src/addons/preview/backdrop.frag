@@ -8,5 +8,6 @@ void main()
     if (texel.a <= 0.5)
         discard;
     float facing = -dot(v_normal, LIGHT_DIRECTION) / max(length(v_normal), 1e-6);
-    o_color = vec4(texel.rgb * LIGHT_COLOR * (AMBIENT + DIRECTIONAL * max(facing, 0.0)), 1.0);
+    vec3 lit = texel.rgb * LIGHT_COLOR * (AMBIENT + DIRECTIONAL * max(facing, 0.0));
+    o_color = vec4(min(lit, 1.0), 1.0); // like a skin, also on a floating-point target
 }

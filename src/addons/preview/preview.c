@@ -682,9 +682,11 @@ static bool prepare_texture(frame *self)
     mrw_device *device = &self->renderer->device;
     mrw_render_target_layout layout = {.width = (uint32_t)self->scene.viewport.width,
                                        .height = (uint32_t)self->scene.viewport.height,
-                                       .color = MRW_FORMAT_RGBA8,
+                                       .color = self->scene.high_dynamic_range ? MRW_FORMAT_RGBA16F
+                                                                               : MRW_FORMAT_RGBA8,
                                        .depth = MRW_FORMAT_DEPTH24};
-    if (offscreen->layout.width != layout.width || offscreen->layout.height != layout.height) {
+    if (offscreen->layout.width != layout.width || offscreen->layout.height != layout.height ||
+        offscreen->layout.color != layout.color) {
         mrw_render_target_release(offscreen, device);
         if (!mrw_render_target_create(offscreen, device, layout, &self->error))
             return false;
@@ -731,6 +733,7 @@ static bool begin_pass(frame *self, float fov, bool clear_depth)
         .framebuffer = target->framebuffer,
         .clip = target->clip,
         .clear_depth = clear_depth,
+        .high_dynamic_range = self->scene.high_dynamic_range,
     };
     self->pass_fov = fov;
     self->in_pass = mrw_begin_pass(self->renderer, &pass, &self->error);
@@ -891,15 +894,20 @@ static void pick(frame *self)
     if (x < target->clip.x || x >= target->clip.x + target->clip.width || y < target->clip.y ||
         y >= target->clip.y + target->clip.height)
         return;
-    mrw_hit hit = {0};
     mrw_error cause;
-    if (!mrw_pick(self->renderer, self->view, (int32_t)x, (int32_t)y, &hit, &cause) ||
-        (scene->highlight && !mrw_highlight(self->renderer, self->view, &hit, &cause)))
+    const mrw_pick_result *found =
+        mrw_get_pick(self->renderer, self->view, (int32_t)x, (int32_t)y, &cause);
+    const mrw_hit hit = found ? found->hit : (mrw_hit){0};
+    if (!found || (scene->highlight && !mrw_highlight(self->renderer, self->view, &hit, &cause)))
         note_failure(self, &cause);
-    for (uint32_t i = 0; !mrw_model_is_null(hit.model) && i < scene->model_count; i++) {
+    for (uint32_t i = 0; found && !mrw_model_is_null(hit.model) && i < scene->model_count; i++) {
         if (self->preview->parts[i].draw == hit.draw)
-            self->preview->result =
-                (mrw_preview_result){self->preview->result.texture, hit.model, i, hit.texture};
+            self->preview->result = (mrw_preview_result){self->preview->result.texture,
+                                                         hit.model,
+                                                         i,
+                                                         hit.texture,
+                                                         found->depth,
+                                                         found->position};
     }
 }
 

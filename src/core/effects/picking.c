@@ -12,10 +12,38 @@ static uint32_t mark_of(uint32_t draw, uint32_t texture)
     return (draw + 1) * MRW_LIMIT_TEXTURES + texture;
 }
 
+/* One sample, and never compared with the screen's depth. */
+static mrw_view_target for_picking(mrw_view_target view_target)
+{
+    view_target.screen.samples = 0;
+    view_target.screen.depth = MRW_FORMAT_NONE;
+    return view_target;
+}
+
+static bool begin_layer(mrw_picking *picking, const mrw_view_target *view_target,
+                        mrw_mask_renderer *mask_renderer, mrw_error *error)
+{
+    picking->depth_was_cleared = false;
+    if (!mrw_picking_flush_mask(picking, view_target, mask_renderer, error))
+        return false;
+    if (mrw_area_is_empty(picking->layer_area))
+        return true;
+    if (!MRW_RESERVE(&mrw_mask_renderer_device(mask_renderer)->allocator, picking->layers,
+                     picking->layer_capacity, picking->layer_count + 1, error))
+        return false;
+    mrw_silhouette *ended = &picking->layers[picking->layer_count++];
+    *ended = (mrw_silhouette){.area = picking->layer_area};
+    picking->layer_area = (mrw_rectangle){0};
+    return mrw_silhouette_take_depth(&picking->silhouette, ended, view_target, mask_renderer,
+                                     error);
+}
+
 bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
-                     const mrw_allocator *allocator, mrw_error *error)
+                     const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                     mrw_error *error)
 {
     assert(queued->draw);
+    const mrw_allocator *allocator = &mrw_mask_renderer_device(mask_renderer)->allocator;
     const mrw_checked_draw *draw = queued->draw;
     if (queued->draw_number >= MOST_DRAWS)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "a pickable view holds at most %u draws",
@@ -23,9 +51,12 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     if (!MRW_RESERVE(allocator, picking->draws, picking->draw_capacity, queued->draw_number + 1,
                      error))
         return false;
+    if (picking->depth_was_cleared && !begin_layer(picking, view_target, mask_renderer, error))
+        return false;
     mrw_pickable_draw *added = &picking->draws[queued->draw_number];
     const mrw_view *view = &queued->run->view;
     added->hit = (mrw_hit){draw->desc->model, 0, draw->desc->entity, queued->draw_number};
+    added->layer = picking->layer_count;
     memcpy(added->clip_from_world, view->uniforms.clip_from_world, sizeof added->clip_from_world);
     memcpy(added->depth_range, view->target.depth_range, sizeof added->depth_range);
 
@@ -34,8 +65,6 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
         mrw_retained_add(kept, allocator, queued->run, queued->packet, queued->pose, error);
     if (!retained)
         return false;
-    retained->clears_depth = picking->depth_was_cleared;
-    picking->depth_was_cleared = false;
     for (uint32_t i = 0; i < retained->mesh_count; i++) {
         uint32_t texture = kept->meshes[retained->first_mesh + i].texture_index;
         mrw_retained_set_mark(kept, retained, i, mark_of(queued->draw_number, texture));
@@ -46,21 +75,18 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     return true;
 }
 
-/* One sample, and never compared with the screen's depth. */
-static mrw_view_target for_picking(mrw_view_target view_target)
-{
-    view_target.screen.samples = 0;
-    view_target.screen.depth = MRW_FORMAT_NONE;
-    return view_target;
-}
-
 bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
                             mrw_mask_renderer *mask_renderer, mrw_error *error)
 {
     mrw_view_target plain = for_picking(*view_target);
+    mrw_silhouette waiting = picking->silhouette;
+    waiting.area = picking->layer_area;
+    picking->layer_area = mrw_silhouette_area(&waiting, &picking->kept, &plain);
     bool drawn =
         mrw_silhouette_draw(&picking->silhouette, &picking->kept, &plain, mask_renderer, error);
     mrw_retained_truncate(&picking->kept, 0);
+    if (!drawn) /* and the mask is gone */
+        picking->layer_area = (mrw_rectangle){0};
     return drawn;
 }
 
@@ -105,6 +131,12 @@ mrw_pick_result mrw_picking_read(const mrw_picking *picking, const mrw_view_targ
     if (draw >= picking->draw_capacity)
         return (mrw_pick_result){0};
     const mrw_pickable_draw *found = &picking->draws[draw];
+    /* A failure may have left a layer without a mask. */
+    const mrw_silhouette *earlier =
+        found->layer < picking->layer_count ? &picking->layers[found->layer] : NULL;
+    if (earlier && earlier->mask.framebuffer)
+        backend->commands->read_pixel(backend, earlier->mask.framebuffer, x - earlier->area.x,
+                                      y - earlier->area.y, bytes, &depth);
     mrw_pick_result result = {found->hit, depth, unproject(found, view_target, x, y, depth)};
     result.hit.texture = mark % MRW_LIMIT_TEXTURES;
     return result;
@@ -125,6 +157,9 @@ void mrw_picking_clear(mrw_picking *picking, mrw_mask_renderer *mask_renderer)
 {
     mrw_mask_pool_return(&mask_renderer->masks, &picking->silhouette.mask);
     mrw_retained_truncate(&picking->kept, 0);
+    while (picking->layer_count > 0)
+        mrw_mask_pool_return(&mask_renderer->masks, &picking->layers[--picking->layer_count].mask);
+    picking->layer_area = (mrw_rectangle){0};
     picking->silhouette = MRW_EMPTY_SILHOUETTE;
     picking->depth_was_cleared = false;
 }
@@ -134,5 +169,6 @@ void mrw_picking_release(mrw_picking *picking, const mrw_allocator *allocator)
     assert(picking->kept.count == 0 && !picking->silhouette.mask.framebuffer);
     mrw_retained_release(&picking->kept, allocator);
     mrw_release(allocator, picking->draws);
+    mrw_release(allocator, picking->layers);
     *picking = (mrw_picking){.silhouette = MRW_EMPTY_SILHOUETTE};
 }

@@ -11,6 +11,7 @@ typedef struct mrw_pickable_draw {
     mrw_hit hit;
     float clip_from_world[4][4];
     float depth_range[2];
+    uint32_t layer;
 } mrw_pickable_draw;
 
 /* The draws of a pickable view, which owns it. */
@@ -20,10 +21,16 @@ typedef struct mrw_picking {
     mrw_pickable_draw *draws;  /* by their number; only those that made a packet are set */
     uint32_t draw_capacity;
     bool depth_was_cleared; /* since the last retained packet */
+
+    /* A layer is the draws between two clears of depth. Each earlier one keeps its depth here. */
+    mrw_silhouette *layers;
+    uint32_t layer_count, layer_capacity;
+    mrw_rectangle layer_area; /* of the current one, as far as it is in the mask */
 } mrw_picking;
 
 bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
-                     const mrw_allocator *allocator, mrw_error *error);
+                     const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                     mrw_error *error);
 
 /* Draws every retained packet into the mask, and keeps none. The two below need this first.
  */

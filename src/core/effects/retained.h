@@ -18,7 +18,6 @@ typedef struct mrw_retained_packet {
     uint32_t first_mesh, mesh_count;
     uint32_t first_texel, texel_count; /* a surface record for each mesh, if only its header */
     uint32_t next;                     /* of the same silhouette */
-    bool clears_depth;                 /* what came before it no longer hides it */
 } mrw_retained_packet;
 
 /* The retained packets of an effect list or of picking, which owns them. Zeroed is empty. */

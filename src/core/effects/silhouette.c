@@ -398,6 +398,28 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
     return copied;
 }
 
+bool mrw_silhouette_take_depth(const mrw_silhouette *silhouette, mrw_silhouette *taken,
+                               const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                               mrw_error *error)
+{
+    assert(silhouette->mask.layout.samples == 0 &&
+           mrw_area_contains(silhouette->area, taken->area));
+    mrw_device *device = mrw_mask_renderer_device(mask_renderer);
+    mrw_pixel_copy copy = {
+        .from = silhouette->mask.framebuffer, .area = taken->area, .copied = MRW_COPY_DEPTH};
+    copy.area.x -= silhouette->area.x;
+    copy.area.y -= silhouette->area.y;
+    if (!mrw_device_check_current(device, error) ||
+        !borrow_mask(&mask_renderer->masks, device, taken->area, 0, &taken->mask, error))
+        return false;
+    copy.to = taken->mask.framebuffer;
+    if (!device->backend->commands->copy_pixels(device->backend, &copy))
+        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy a mask");
+    mrw_target target = target_of(silhouette, view_target, &view_target->target);
+    mrw_device_clear(device, &target, NULL, true);
+    return true;
+}
+
 static bool share_run(const mrw_view *a, const mrw_view *b)
 {
     // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal bits are what counts
@@ -420,7 +442,7 @@ static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *ke
         view.target.state =
             mask_state(&retained->view.target, view_target, queue->pipeline->store->device);
         mrw_view_set_viewport_uniform(&view, view.target.viewport);
-        if (retained->clears_depth || !share_run(&view, &run->view))
+        if (!share_run(&view, &run->view))
             mrw_queue_drain(queue, MRW_END_EFFECT);
         run->view = view;
         if (!mrw_retained_replay(kept, retained, queue, error)) {
@@ -428,7 +450,7 @@ static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *ke
             return false;
         }
         run->clears_color |= is_new;
-        run->clears_depth |= is_new || retained->clears_depth;
+        run->clears_depth |= is_new;
         is_new = false;
     }
     mrw_queue_drain(queue, MRW_END_EFFECT);

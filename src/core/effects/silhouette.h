@@ -131,4 +131,11 @@ bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_retained_li
                                const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
                                mrw_error *error);
 
+/* Clears the depth of a mask without multisampling, so that what it holds hides nothing more. That
+ * within the area of `taken` is first copied to a mask, which the caller returns even on failure.
+ */
+bool mrw_silhouette_take_depth(const mrw_silhouette *silhouette, mrw_silhouette *taken,
+                               const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+                               mrw_error *error);
+
 #endif

@@ -104,11 +104,12 @@ static float find_displacement(const mrw_run *run, const mrw_packet *packet,
 static void retain(mrw_view_stack *stack, const mrw_queued_packet *queued, bool at_once)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
-    mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     if (queued->packet->is_retained)
         retain_for_effects(stack, view, queued, at_once);
     if (view->pickable &&
-        mrw_picking_add(&view->picking, queued, &device->allocator, &view->failure) && at_once)
+        mrw_picking_add(&view->picking, queued, &view->view_target, &stack->mask_renderer,
+                        &view->failure) &&
+        at_once)
         mrw_picking_flush_mask(&view->picking, &view->view_target, &stack->mask_renderer,
                                &view->failure);
 }

@@ -14,7 +14,8 @@ static bool create_attachment(mrw_device *device, const mrw_render_target *targe
         .width = target->layout.width,
         .height = target->layout.height,
         .layers = 1,
-        .filter = format == MRW_FORMAT_RGBA8 ? MRW_FILTER_LINEAR : MRW_FILTER_NEAREST,
+        .filter = format == MRW_FORMAT_RGBA8 || format == MRW_FORMAT_RGBA16F ? MRW_FILTER_LINEAR
+                                                                             : MRW_FILTER_NEAREST,
         .format = format,
         .samples = target->layout.samples,
     };
