@@ -32,7 +32,7 @@ static bool run_step(bench_rig *rig, const bench_options *options, bench_report 
     bench_result *result = memset(&run->results[run->count++], 0, sizeof *result);
     mrw_make_printable(result->scene, sizeof result->scene, rig->scene.name);
     if (options->sweep == BENCH_SWEEP_NONE)
-        strcpy(result->name, result->scene);
+        memcpy(result->name, result->scene, sizeof result->scene);
     else
         snprintf(result->name, sizeof result->name, "%s:%s=%zu", BENCH_PRINTABLE(rig->scene.name),
                  bench_sweep_names[options->sweep], rig->run_length);
@@ -84,7 +84,7 @@ static bool run_comparison(const bench_options *options, const char *name, bench
 /* Every scene file is read first, so that a fault in the last costs no time. */
 static bool run_scenes(bench_options *options, bench_report *run)
 {
-    static scene files[MAX_LIST_VALUES];
+    scene *files = allocate(MAX_LIST_VALUES, sizeof *files);
     bool is_sound = true;
     for (size_t i = 0; options->scenes[i]; i++) {
         const char *name = options->scenes[i];
@@ -101,6 +101,7 @@ static bool run_scenes(bench_options *options, bench_report *run)
                 run_scene(options, options->scenes[i], files[i].path ? &files[i] : NULL, run);
         free_scene(&files[i]);
     }
+    free(files);
     return is_sound;
 }
 

@@ -67,7 +67,7 @@ static bool judge(const bench_scene *shown, bench_result *result, bench_path pat
     if (!shown->file || path == BENCH_PER_PACKET || path == BENCH_MERGED)
         return FAIL("%s: %s: %s", result->name, bench_path_names[path], problem);
     row->measured = false;
-    strcpy(row->skipped, problem);
+    memcpy(row->skipped, problem, sizeof problem);
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 /* Of one chart, in pixels. */
 enum {
-    WIDTH = 800,
+    WIDTH = 820,
     HEIGHT = 440,
     LEFT = 78,
     RIGHT = 548,
