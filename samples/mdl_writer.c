@@ -3,8 +3,6 @@
 
 #include "buffer.h"
 
-#include <cglm/struct.h>
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -292,21 +290,6 @@ static mrw_mdl_bone bone_record(const sample_model *model, uint32_t index)
     return record;
 }
 
-mrw_transform sample_pose_to_bone(const sample_model *model, uint32_t bone)
-{
-    mat4s bind = GLMS_MAT4_IDENTITY_INIT;
-    for (int32_t i = (int32_t)bone; i >= 0; i = bone_record(model, (uint32_t)i).parent) {
-        const mrw_vec3 at = model->bones[i].position, angles = model->bones[i].rotation;
-        mat4s local = glms_euler_zyx((vec3s){{angles.x, angles.y, angles.z}});
-        local.col[3] = (vec4s){{at.x, at.y, at.z, 1}};
-        bind = glms_mat4_mul(local, bind);
-    }
-    mat4s rows = glms_mat4_transpose(glms_mat4_inv(bind));
-    mrw_transform inverse;
-    memcpy(&inverse, &rows, sizeof inverse);
-    return inverse;
-}
-
 static void write_skeleton(sample_buffer *file, const sample_model *model, mrw_mdl_header *header)
 {
     header->bones = add_table(file, NULL, model->bone_count, sizeof(mrw_mdl_bone));
@@ -314,8 +297,8 @@ static void write_skeleton(sample_buffer *file, const sample_model *model, mrw_m
         mrw_mdl_bone record = bone_record(model, i);
         sample_store(file, header->bones.offset, i, &record, sizeof record);
     }
-    for (uint32_t i = 0; (model->flags & MRW_MDL_HAS_BONE_INFO) && i < model->bone_count; i++) {
-        mrw_mdl_bone_info record = {.pose_to_bone = sample_pose_to_bone(model, i)};
+    for (uint32_t i = 0; model->pose_to_bone && i < model->bone_count; i++) {
+        mrw_mdl_bone_info record = {.pose_to_bone = model->pose_to_bone[i]};
         sample_append(file, &record, sizeof record);
     }
     header->controllers =
@@ -410,7 +393,7 @@ static mrw_mdl_table write_body_parts(sample_buffer *file, const sample_model *m
             add_table(file, NULL, part->submodel_count, sizeof(mrw_mdl_submodel));
         for (uint32_t j = 0; j < part->submodel_count; j++) {
             mrw_mdl_submodel submodel =
-                write_geometry(file, &part->submodels[j], model->flags & MRW_MDL_HAS_BONE_WEIGHTS);
+                write_geometry(file, &part->submodels[j], model->pose_to_bone != NULL);
             set_name(submodel.name, sizeof submodel.name, part->submodels[j].name);
             sample_store(file, choices.offset, j, &submodel, sizeof submodel);
         }
@@ -489,8 +472,8 @@ static sample_model with_defaults(sample_model model)
     static const sample_texture white = {.name = "white.bmp"};
     if (!model.name)
         model.name = "sample.mdl";
-    if (model.flags & MRW_MDL_HAS_BONE_WEIGHTS)
-        model.flags |= MRW_MDL_HAS_BONE_INFO;
+    if (model.pose_to_bone)
+        model.flags |= MRW_MDL_HAS_BONE_INFO | MRW_MDL_HAS_BONE_WEIGHTS;
     if (model.bone_count == 0) {
         model.bones = &root;
         model.bone_count = 1;

@@ -105,6 +105,8 @@ typedef struct sample_model {
 
     const sample_bone *bones; /* none means one root */
     uint32_t bone_count;
+    /* One for each bone makes it weighted: every corner is then in the model's space. */
+    const mrw_transform *pose_to_bone;
     const mrw_mdl_controller *controllers; /* each is wired to the channel that its motion names */
     uint32_t controller_count;
     const sample_attachment *attachments;
@@ -121,10 +123,8 @@ typedef struct sample_model {
     const int16_t *skins;          /* [skin][reference]; NULL gives reference n texture n */
     uint32_t skin_count;           /* 0 means 1 */
     uint32_t skin_reference_count; /* 0 means one for each texture */
-    /* The header's. With MRW_MDL_HAS_BONE_WEIGHTS every submodel is weighted: its corners are in
-     * the model's space, and its bones' rest pose is the bind pose. */
-    uint32_t flags;
-    bool texture_companion; /* moves the textures and skins to NAMET.mdl */
+    uint32_t flags;                /* the header's */
+    bool texture_companion;        /* moves the textures and skins to NAMET.mdl */
 } sample_model;
 
 /* The model, then its texture companion if it has one, then its sequence groups in order. */
@@ -134,9 +134,6 @@ typedef struct sample_files {
 } sample_files;
 
 sample_files sample_write(const sample_model *model);
-
-/* From the model's space to that of a bone at rest. */
-mrw_transform sample_pose_to_bone(const sample_model *model, uint32_t bone);
 
 /* Frees the names and the bytes, and leaves `files` empty. */
 void sample_files_free(sample_files *files);

@@ -214,9 +214,8 @@ static bool fit_hitbox(const sample_builder *builder, const sample_model *model,
                        mrw_mdl_hitbox *hitbox)
 {
     mat4s to_bone = GLMS_MAT4_IDENTITY_INIT;
-    if (builder->weigh) {
-        mrw_transform rows = sample_pose_to_bone(model, bone);
-        memcpy(&to_bone, &rows, sizeof rows);
+    if (model->pose_to_bone) {
+        memcpy(&to_bone, &model->pose_to_bone[bone], sizeof(mrw_transform));
         to_bone = glms_mat4_transpose(to_bone);
     }
     vec3s min = glms_vec3_broadcast(FLT_MAX), max = glms_vec3_broadcast(-FLT_MAX);

@@ -80,10 +80,14 @@ sample_files sample_tentacle(uint32_t variant)
     static const char *const names[BONES] = {"root",   "joint1", "joint2", "joint3", "joint4",
                                              "joint5", "joint6", "joint7", "joint8"};
     sample_bone bones[BONES] = {{.name = names[0]}};
+    mrw_transform pose_to_bone[BONES] = {{{{1}, {0, 1}, {0, 0, 1}}}};
     sample_key sway[FRAMES][BONES] = {0}, curl[FRAMES][BONES] = {0};
     for (int bone = 1; bone < BONES; bone++) {
         bones[bone] = (sample_bone){
             names[bone], bone - 1, {0, 0, bone == 1 ? 1.5f * SPACING : SPACING}, {0, 0, TWIST}};
+        float c = cosf(TWIST * (float)bone), s = sinf(TWIST * (float)bone);
+        pose_to_bone[bone] =
+            (mrw_transform){{{c, s}, {-s, c}, {0, 0, 1, -SPACING * ((float)bone + 0.5f)}}};
         for (int frame = 0; frame < FRAMES; frame++) {
             float time = (float)frame / (FRAMES - 1),
                   wave = 2 * GLM_PIf * time - 0.7f * (float)bone;
@@ -108,5 +112,5 @@ sample_files sample_tentacle(uint32_t variant)
                                                  .bone_count = BONES,
                                                  .sequences = sequences,
                                                  .sequence_count = SAMPLE_COUNT(sequences),
-                                                 .flags = MRW_MDL_HAS_BONE_WEIGHTS});
+                                                 .pose_to_bone = pose_to_bone});
 }

@@ -82,12 +82,6 @@ HOST_TEST(opening_a_companion_says_which_file_to_open)
                    "sequence group, not a model; open man.mdl");
 }
 
-HOST_TEST(bone_weights_are_refused_by_name)
-{
-    serve_triangle(host)->flags = MRW_MDL_HAS_BONE_WEIGHTS;
-    assert_refused(host, host->files.files, MRW_ERROR_UNSUPPORTED, "bone weights");
-}
-
 HOST_TEST(counts_past_a_limit_are_refused)
 {
     mrw_mdl_header *header = serve_triangle(host);
@@ -347,7 +341,6 @@ int main(void)
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(a_foreign_file_is_named_for_what_it_is),
         cmocka_unit_test(opening_a_companion_says_which_file_to_open),
-        cmocka_unit_test(bone_weights_are_refused_by_name),
         cmocka_unit_test(counts_past_a_limit_are_refused),
         cmocka_unit_test(a_file_past_the_limit_is_not_read),
         cmocka_unit_test(damaged_tables_are_refused),

@@ -308,6 +308,30 @@ TEST(shadows_keep_their_order_with_a_brush_just_below_them)
     check_shadows("shadows_over_brushes");
 }
 
+/* No real model has them. */
+static const char *const weighted[3] = {"models/tentacle0.mdl frame=40",
+                                        "models/tentacle1.mdl sequence=1 frame=250",
+                                        "models/tentacle2.mdl frame=170"};
+
+TEST(bone_weights_match_with_chrome_and_entity_lights)
+{
+    enter_room();
+    place_three(weighted, -10, "");
+    script("light -50 60 60 40 255 0 0");
+    script("light -40 -20 20 25 0 255 255");
+    check_scene("weights");
+}
+
+TEST(bone_weights_match_in_shadows_and_shells)
+{
+    enter_room_with_shadows();
+    place(weighted[0], 0, 64, "fx=19 amount=200 color=0,200,255");
+    place(weighted[1], 0, 0, "");
+    place(weighted[2], 0, -64, "mode=2 amount=160");
+    place(models->figures[0], 70, 30, "");
+    check_shadows("weighted_shadows");
+}
+
 TEST(a_change_of_gamma_is_followed)
 {
     enter_room();
@@ -379,6 +403,8 @@ int main(int count, char **arguments)
         cmocka_unit_test(shadows_in_fog_and_under_a_glow_shell_match),
         cmocka_unit_test(shadows_on_and_beside_brush_entities_match),
         cmocka_unit_test(shadows_keep_their_order_with_a_brush_just_below_them),
+        cmocka_unit_test(bone_weights_match_with_chrome_and_entity_lights),
+        cmocka_unit_test(bone_weights_match_in_shadows_and_shells),
         cmocka_unit_test(a_change_of_gamma_is_followed),
         cmocka_unit_test(a_distant_crowd_matches),
         cmocka_unit_test(the_games_own_entities_match),

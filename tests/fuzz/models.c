@@ -30,11 +30,13 @@ static void write_seeds(void)
     sample_corner corners[12];
     for (int i = 0; i < 12; i++) {
         int point = i / 3 + i % 3;
-        corners[i] = (sample_corner){.position = {(float)point, (float)(point % 2), 0},
-                                     .normal = {0, 0, 1},
-                                     .s = (int16_t)point,
-                                     .t = (int16_t)(point % 2 * 3),
-                                     .bone = (uint8_t)(point % 3)};
+        corners[i] =
+            (sample_corner){.position = {(float)point, (float)(point % 2), 0},
+                            .normal = {0, 0, 1},
+                            .s = (int16_t)point,
+                            .t = (int16_t)(point % 2 * 3),
+                            .bone = (uint8_t)(point % 3),
+                            .weights = {{90, 80, 70}, {2, 1, (int8_t)(point % 2 - 1), -1}}};
     }
     const sample_mesh meshes[] = {{corners, 4, 0}, {corners, 1, 1}};
     const sample_submodel submodels[] = {{"whole", meshes, 2}, {"blank", NULL, 0}};
@@ -62,6 +64,9 @@ static void write_seeds(void)
     keep((sample_model){.flags = 1});
     keep((sample_model){.flags = 9});
     keep(model);
+    model.pose_to_bone = (mrw_transform[3]){{{{1}, {0, 1}, {0, 0, 1, 5}}}};
+    keep(model);
+    model.pose_to_bone = NULL;
     model.texture_companion = true;
     sequences[1].group = 1;
     sequences[1].blend_count = 9;

@@ -188,14 +188,15 @@ GAME_TEST(a_model_that_the_plugin_unloads_comes_back)
 
 GAME_TEST(a_model_that_marrow_cannot_read_is_tried_and_logged_once)
 {
-    scene_entity damaged = game_entity("o"), weighted = game_entity("o");
+    scene_entity damaged = game_entity("o"), other = game_entity("o");
     header_of(damaged)->bones.count = 1000;
-    header_of(weighted)->flags |= MRW_MDL_HAS_BONE_WEIGHTS;
-    PLAY(weighted);
-    assert_string_equal(game.parts->last_refusal, "models/1.mdl: it has bone weights");
+    header_of(other)->bones.count = -1;
+    PLAY(other);
+    assert_string_equal(game.parts->last_refusal,
+                        "models/1.mdl: the count of bones is negative (-1)");
     PLAY(damaged);
     size_t allocations = game.memory.allocations;
-    PLAY(weighted, damaged);
+    PLAY(other, damaged);
     assert_journal("part part | ||");
     assert_contains(game.parts->last_refusal, "models/0.mdl: it claims 1000 bones");
     assert_int_equal(game.parts->refusals[MRW_REFUSAL_MODEL], 4);

@@ -1,4 +1,4 @@
-foreach(name capture instancing lifetime ring scheduling storage)
+foreach(name capture instancing lifetime ring scheduling storage weights)
   marrow_test(${name})
 endforeach()
 marrow_test(records LIBRARIES marrow_test_comma_locale)

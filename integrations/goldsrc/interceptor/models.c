@@ -198,8 +198,6 @@ static bool load(mrw_interceptor *self, const mrw_mdl_header *textures, mrw_erro
     mrw_known_model *known = self->draw.model;
     uint64_t serial = self->draw.serial;
     release_copy(self, known);
-    if (known->header->flags & MRW_MDL_HAS_BONE_WEIGHTS)
-        return mrw_fail_with(error, MRW_ERROR_UNSUPPORTED, "it has bone weights");
 
     /* The names are copied because a file callback may change the map, and free the record. */
     char names[2][sizeof known->name] = {{0}};

@@ -50,8 +50,7 @@ static bool is_repeat(drawing *self, uint16_t first, uint16_t second)
 
 static mrw_vec3 vertex_at(const drawing *self, const mrw_submodel *submodel, uint16_t index)
 {
-    return mrw_transform_point(&self->bones[submodel->vertices.bones[index]],
-                               mrw_point_at(&submodel->vertices, index));
+    return mrw_pose_point(&submodel->vertices, index, self->bones);
 }
 
 static void add_edges(drawing *self, const mrw_submodel *submodel, const mrw_mdl_corner corners[3])
@@ -76,12 +75,9 @@ static void add_normals(drawing *self, const mrw_submodel *submodel,
         if (is_repeat(self, vertex, index))
             continue;
         mrw_vec3 from = vertex_at(self, submodel, vertex);
-        mrw_vec3 stored = mrw_point_at(&submodel->normals, index);
+        mrw_vec3 direction = mrw_pose_point(&submodel->normals, index, self->bones);
         vec3 to;
-        for (int axis = 0; axis < 3; axis++)
-            to[axis] = glm_vec3_dot((float *)self->bones[submodel->normals.bones[index]].rows[axis],
-                                    MRW_XYZ(stored));
-        glm_vec3_scale_as(to, length, to);
+        glm_vec3_scale_as(MRW_XYZ(direction), length, to);
         glm_vec3_add(to, MRW_XYZ(from), to);
         mrw_lines_add(self->lines, from, mrw_vec3_from(to), &normal);
     }

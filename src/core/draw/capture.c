@@ -151,7 +151,8 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
     const style_key *key = &styled->key;
     const mrw_mesh_style *styles = state->styles->by[key->render_mode][state->layer];
     const uint16_t *skin = mrw_select_skin(model, key->skin);
-    styled->needs = styled->index_count = 0;
+    styled->needs = model->bone_infos ? MRW_NEEDS_WEIGHTS : 0;
+    styled->index_count = 0;
     for (uint32_t i = 0; i < submodel->mesh_count; i++) {
         const mrw_mesh *mesh = &submodel->meshes[i];
         const uint16_t texture_index = skin[mesh->skin_reference];
@@ -173,7 +174,7 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
             .level = MRW_MAX(key->least_level, style.level),
             .mesh = (uint16_t)(mesh - model->meshes),
             .texture_index = texture_index,
-            .rigid_bone = key->may_be_rigid ? mesh->rigid_bone : MRW_NOT_RIGID,
+            .rigid_bone = key->may_be_rigid || model->bone_infos ? mesh->rigid_bone : MRW_NOT_RIGID,
         };
         styled->needs |= mrw_needs_level(styled->meshes[i].level);
         styled->index_count += mesh->index_count;

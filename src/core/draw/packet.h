@@ -67,7 +67,7 @@ typedef struct mrw_mesh_draw {
     uint8_t level; /* the least mrw_level that can draw it */
     uint16_t mesh; /* these two are its numbers in the model */
     uint16_t texture_index;
-    uint8_t rigid_bone;     /* or MRW_NOT_RIGID */
+    uint8_t rigid_bone;     /* as in mrw_mesh */
     uint8_t surface_texels; /* the size of its surface record, or 0 */
     uint8_t texture_class;  /* of a host's skin, if the run has layouts */
     uint8_t cut;            /* the planner's: nonzero is the mrw_batch_end of a cut before it */
@@ -92,7 +92,8 @@ enum {
     MRW_NEEDS_HOST_PROGRAM = 1 << MRW_LEVEL_FIRST_HOST,
     MRW_NEEDS_FIRST_SOURCE = MRW_NEEDS_HOST_PROGRAM << 1, /* see mrw_needs_source */
     MRW_NEEDS_PAGE_SLOTS = MRW_NEEDS_FIRST_SOURCE << (MRW_LAYER_SHADOW + 1) * MRW_SKIN_SOURCE_COUNT,
-    MRW_NEEDS_LIGHTER_LEVELS = MRW_NEEDS_PAGE_SLOTS << 1 /* the run is long enough to be cut */
+    MRW_NEEDS_WEIGHTS = MRW_NEEDS_PAGE_SLOTS << 1,
+    MRW_NEEDS_LIGHTER_LEVELS = MRW_NEEDS_WEIGHTS << 1 /* the run is long enough to be cut */
 };
 
 static inline uint32_t mrw_needs_level(uint32_t level)

@@ -34,6 +34,10 @@ static bool have_equal_inputs(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
     size_t start = offsetof(mrw_mesh_record, flags);
     if ((a->surface_texels || b->surface_texels) && a->record.packet != b->record.packet)
         return false;
+    /* Edges and weights are found from the base vertex of the group's one record. */
+    if (a->record.base_vertex != b->record.base_vertex &&
+        ((a->record.flags & MRW_MESH_SHELL) || a->rigid_bone == MRW_WEIGHTED))
+        return false;
     return memcmp((const char *)&a->record + start, (const char *)&b->record + start,
                   sizeof a->record - start) == 0;
 }
@@ -89,7 +93,7 @@ uint8_t mrw_rigid_obstacle(const mrw_run *run, const mrw_packet *packet)
         return MRW_RIGID_SEVERAL_MESHES;
     if (mesh->surface_texels)
         return MRW_RIGID_MATERIAL;
-    if (mesh->rigid_bone == MRW_NOT_RIGID)
+    if (mesh->rigid_bone >= MRW_MAX_BONES)
         return MRW_RIGID_SEVERAL_BONES;
     return mesh->index_count > MRW_MAX_RIGID_INDICES ? MRW_RIGID_TOO_LARGE : MRW_NO_FALLBACK;
 }

@@ -193,7 +193,7 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
  */
 
 /* A batch has the variant with slots only if it has several textures. */
-static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
+static bool prepare_slots(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
 {
     const mrw_run *run = &queue->run;
     uint32_t uploaded = mrw_run_is_merged(run) && !run->mapped ? run->stream.capacity : 0;
@@ -203,6 +203,15 @@ static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t need
                         variant.output != MRW_OUTPUT_SHADOW &&
                         (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
     return !variant.has_slots || mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error);
+}
+
+/* Likewise the one with weights only if it has a weighted mesh. */
+static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
+{
+    mrw_variant weighted = variant;
+    weighted.has_weights = true;
+    return prepare_slots(queue, variant, needs, error) &&
+           (!(needs & MRW_NEEDS_WEIGHTS) || prepare_slots(queue, weighted, needs, error));
 }
 
 /* For each layer and source that `needs` has. */

@@ -116,7 +116,8 @@ bool mrw_retained_replay(const mrw_retained_list *kept, const mrw_retained_packe
         mesh->record.packet += surfaces;
         run->stream.texels[mesh->record.packet].words[0] = packet->record;
         packet->needs |= mrw_needs_level(MRW_LEVEL_STUDIO) | mrw_needs_level(mesh->level) |
-                         mrw_needs_source(MRW_LAYER_SURFACE, mrw_mesh_source(mesh));
+                         mrw_needs_source(MRW_LAYER_SURFACE, mrw_mesh_source(mesh)) |
+                         (mesh->rigid_bone == MRW_WEIGHTED ? MRW_NEEDS_WEIGHTS : 0);
     }
     return mrw_queue_prepare_last_packet(queue, error);
 }

@@ -12,40 +12,62 @@
 /* The one normal along which a glow shell moves a vertex. A vertex on a hard edge has several in
  * the file, and using those would tear the shell open. */
 typedef struct shell_normal {
-    mrw_vec3 direction; /* the first that the vertex is paired with, which places the image */
-    mrw_vec3 outward;   /* along which it moves, in its own bone's space; both of any length */
-    uint8_t bone;
+    mrw_vec3 outward; /* along which it moves, in its own bone's space; of any length */
+    int16_t first;    /* the first that the vertex is paired with, which places the image */
     bool found;
 
     /* At a joint, a smooth normal turns with the pose. The shader then works it out from the far
      * edges of the triangles round the vertex, and `outward` is only that of the rest pose. */
     bool at_joint;
-    uint32_t first_edge, edge_count;
+    uint32_t weights, first_edge, edge_count; /* its weights, if any, lie just before its edges */
 } shell_normal;
 
 /* As stock.vert reads it. */
 typedef struct shell_edge {
     struct {
         mrw_vec3 position;
-        uint32_t bone;
+        int32_t bone; /* of a weighted vertex, the texels from here to its weights */
     } ends[2];
 } shell_edge;
 
 /* It bounds the shader's loop. A vertex with more triangles keeps its normal of the rest pose. */
 #define MOST_EDGES 64u
 
+/* Lists a weighted corner as weights.vert reads it, and returns the room that takes, in vertices.
+ * First come the stored position and normal, each with its count of influences; then those. */
+static uint32_t list_weights(const mrw_submodel *submodel, mrw_mdl_corner corner, mrw_vertex *room)
+{
+    if (!submodel->info.weighted)
+        return 0;
+    mrw_influence texels[2 + 2 * MRW_MOST_INFLUENCES] = {0};
+    uint32_t count = 2;
+    for (int i = 0; i < 2; i++) {
+        const mrw_points *points = i == 0 ? &submodel->vertices : &submodel->normals;
+        uint32_t index = (uint32_t)(i == 0 ? corner.vertex : corner.normal);
+        texels[i].vector = mrw_stored_point(points, index);
+        texels[i].share = (uint16_t)mrw_list_influences(points, index, texels + count);
+        count += texels[i].share;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!mrw_vec3_is_finite(texels[i].vector))
+            texels[i].vector = (mrw_vec3){0};
+    }
+    count = (count + 1) / 2;
+    if (room)
+        memcpy(room, texels, count * sizeof *room);
+    return count;
+}
+
 static void keep_first_normals(const mrw_submodel *submodel, const mrw_mdl_corner corners[3],
                                bool smooth, shell_normal *normals)
 {
     for (int i = 0; i < 3; i++) {
-        uint32_t index = (uint32_t)corners[i].normal;
-        mrw_vec3 direction = mrw_point_at(&submodel->normals, index);
         if (!normals[corners[i].vertex].found)
-            normals[corners[i].vertex] =
-                (shell_normal){.direction = direction,
-                               .outward = smooth ? (mrw_vec3){0} : direction,
-                               .bone = submodel->normals.bones[index],
-                               .found = true};
+            normals[corners[i].vertex] = (shell_normal){
+                .outward = smooth ? (mrw_vec3){0}
+                                  : mrw_point_at(&submodel->normals, (uint32_t)corners[i].normal),
+                .first = corners[i].normal,
+                .found = true};
     }
 }
 
@@ -74,12 +96,13 @@ static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner c
         normal->outward = mrw_vec3_from(sum);
         normal->edge_count++;
         normal->at_joint |=
+            submodel->info.weighted ||
             vertices->bones[corners[0].vertex] != vertices->bones[corners[1].vertex] ||
             vertices->bones[corners[0].vertex] != vertices->bones[corners[2].vertex];
     }
 }
 
-/* Writes one for each of the submodel's vertices, and returns how many edges they have in all.
+/* Writes one for each of the submodel's vertices, and returns the room for their weights and edges.
  * `rest_pose` is needed for smooth normals only. */
 static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profile *profile,
                                    const mrw_transform *rest_pose, shell_normal *normals)
@@ -96,23 +119,32 @@ static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profi
                 add_face_normal(submodel, corners, rest_pose, normals);
         }
     }
-    uint32_t edge_count = 0;
-    for (shell_normal *normal = normals; normal < normals + submodel->vertices.count; normal++) {
+    uint32_t room = 0;
+    for (uint32_t i = 0; i < submodel->vertices.count; i++) {
+        shell_normal *normal = &normals[i];
         normal->at_joint &= normal->edge_count <= MOST_EDGES;
-        normal->first_edge = edge_count;
-        edge_count += normal->at_joint ? normal->edge_count : 0;
+        normal->weights = room;
+        if (normal->found)
+            room += list_weights(
+                submodel, (mrw_mdl_corner){.vertex = (int16_t)i, .normal = normal->first}, NULL);
+        normal->first_edge = room;
+        room += normal->at_joint ? normal->edge_count : 0;
         normal->edge_count = 0;
     }
-    return edge_count;
+    return room;
 }
 
 static void add_far_edge(const mrw_points *vertices, const mrw_mdl_corner corners[3],
-                         int near_corner, shell_edge *edge)
+                         int near_corner, shell_normal *normals, shell_edge *edges)
 {
+    shell_normal *normal = &normals[corners[near_corner].vertex];
+    uint32_t edge = normal->first_edge + normal->edge_count++;
     for (int i = 0; i < 2; i++) {
         uint32_t index = (uint32_t)corners[(near_corner + 1 + i) % 3].vertex;
-        edge->ends[i].position = mrw_point_at(vertices, index);
-        edge->ends[i].bone = vertices->bones[index];
+        edges[edge].ends[i].position = mrw_point_at(vertices, index);
+        edges[edge].ends[i].bone = vertices->weights
+                                       ? 2 * ((int32_t)normals[index].weights - (int32_t)edge) - i
+                                       : vertices->bones[index];
     }
 }
 
@@ -126,10 +158,8 @@ static void list_shell_edges(const mrw_submodel *submodel, shell_normal *normals
             mrw_mdl_corner corners[3];
             walk_take(&walk, corners);
             for (int corner = 0; corner < 3; corner++) {
-                shell_normal *normal = &normals[corners[corner].vertex];
-                if (normal->at_joint)
-                    add_far_edge(&submodel->vertices, corners, corner,
-                                 &edges[normal->first_edge + normal->edge_count++]);
+                if (normals[corners[corner].vertex].at_joint)
+                    add_far_edge(&submodel->vertices, corners, corner, normals, edges);
             }
         }
     }
@@ -139,7 +169,9 @@ static void list_shell_edges(const mrw_submodel *submodel, shell_normal *normals
 #define MAX_PROBES 32u
 #define UNNUMBERED UINT16_MAX
 
-static_assert(sizeof(shell_edge) == sizeof(mrw_vertex), "they share a buffer");
+static_assert(sizeof(shell_edge) == sizeof(mrw_vertex) &&
+                  2 * sizeof(mrw_influence) == sizeof(mrw_vertex),
+              "they share a buffer");
 
 /* A slot of the hash table that merges equal corners. */
 typedef struct corner_entry {
@@ -169,7 +201,7 @@ typedef struct builder {
     /* While making vertices. */
     bool *made;
     shell_normal *shell_normals; /* NULL for the surface */
-    uint32_t first_edge;         /* of this submodel, among the vertices */
+    uint32_t next_extra;         /* among the vertices; on a shell, the first of this submodel */
 } builder;
 
 static float from_half(int16_t bits)
@@ -189,31 +221,37 @@ static void pack_direction(mrw_vec3 direction, int16_t packed[3])
         packed[axis] = (int16_t)lroundf(values[axis] / largest * INT16_MAX);
 }
 
-static mrw_vertex make_vertex(const builder *state, const mrw_mesh *mesh, mrw_mdl_corner corner)
+static mrw_vertex make_vertex(builder *state, const mrw_mesh *mesh, mrw_mdl_corner corner)
 {
     const mrw_submodel *submodel = state->submodel;
+    const shell_normal *shell = state->shell_normals ? &state->shell_normals[corner.vertex] : NULL;
+    if (shell)
+        corner.normal = shell->first;
     mrw_vec3 position = mrw_point_at(&submodel->vertices, (uint32_t)corner.vertex);
-    shell_normal normal = {.direction = mrw_point_at(&submodel->normals, (uint32_t)corner.normal),
-                           .bone = submodel->normals.bones[corner.normal]};
-    if (state->shell_normals)
-        normal = state->shell_normals[corner.vertex];
     mrw_vertex vertex = {
         .position = {position.x, position.y, position.z},
         .bone = submodel->vertices.bones[corner.vertex],
-        .normal_bone = normal.bone,
+        .normal_bone = submodel->normals.bones[corner.normal],
         .mesh = (uint16_t)(mesh - state->model->meshes),
     };
-    pack_direction(normal.direction, vertex.normal);
-    if (state->shell_normals) {
-        pack_direction(normal.outward, vertex.outward);
-        uint32_t first_edge = state->first_edge + normal.first_edge - mesh->base_vertex;
-        vertex.edge_count = (uint16_t)normal.edge_count;
-        vertex.first_edge_high = (uint16_t)(first_edge >> 16);
-        vertex.first_edge_low = (uint16_t)first_edge;
-    } else {
-        vertex.texel[0] = mesh->half_float_uv ? from_half(corner.s) : (float)corner.s;
-        vertex.texel[1] = mesh->half_float_uv ? from_half(corner.t) : (float)corner.t;
+    pack_direction(mrw_point_at(&submodel->normals, (uint32_t)corner.normal), vertex.normal);
+
+    uint32_t extra = state->next_extra + (shell ? shell->weights : 0);
+    uint32_t weights_room = list_weights(submodel, corner, state->geometry->vertices + extra);
+    extra -= mesh->base_vertex;
+    if (shell || weights_room)
+        vertex.extra_high = (uint16_t)(extra >> 16 | (weights_room ? MRW_HAS_WEIGHTS : 0));
+    if (shell) {
+        pack_direction(shell->outward, vertex.outward);
+        vertex.edge_count = (uint16_t)shell->edge_count;
+        vertex.extra_low = (uint16_t)extra;
+        return vertex;
     }
+    vertex.texel[0] = mesh->half_float_uv ? from_half(corner.s) : (float)corner.s;
+    vertex.texel[1] = mesh->half_float_uv ? from_half(corner.t) : (float)corner.t;
+    if (weights_room)
+        vertex.weights_low = (uint16_t)extra;
+    state->next_extra += weights_room;
     return vertex;
 }
 
@@ -237,6 +275,7 @@ static uint16_t index_of_corner(builder *state, const mrw_mesh *mesh, mrw_mdl_co
     state->points[state->point_count++] =
         mrw_transform_point(&state->rest_pose[vertices->bones[corner.vertex]],
                             mrw_point_at(vertices, (uint32_t)corner.vertex));
+    state->geometry->extra_count += list_weights(state->submodel, corner, NULL);
     *entry = wanted;
     return wanted.index;
 }
@@ -287,18 +326,18 @@ static void index_submodel(builder *state)
 
 static void count_shell_edges(builder *state)
 {
-    state->geometry->edge_count +=
+    state->geometry->extra_count +=
         find_shell_normals(state->submodel, state->profile, state->rest_pose, state->shell_normals);
 }
 
 static void make_submodel_vertices(builder *state)
 {
-    uint32_t edge_count = 0;
+    uint32_t shell_room = 0;
     if (state->shell_normals) {
-        edge_count = find_shell_normals(state->submodel, state->profile, state->rest_pose,
+        shell_room = find_shell_normals(state->submodel, state->profile, state->rest_pose,
                                         state->shell_normals);
         list_shell_edges(state->submodel, state->shell_normals,
-                         (void *)(state->geometry->vertices + state->first_edge));
+                         (void *)(state->geometry->vertices + state->next_extra));
     }
     triangle_walk walk = {0};
     for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
@@ -316,7 +355,7 @@ static void make_submodel_vertices(builder *state)
             }
         }
     }
-    state->first_edge += edge_count;
+    state->next_extra += shell_room;
 }
 
 static void for_each_submodel(builder *state, void (*visit)(builder *state))
@@ -366,10 +405,11 @@ static bool build_vertices(builder *state, mrw_layer layer, const mrw_allocator 
             mrw_allocate(allocator, MRW_LIMIT_SUBMODEL_POINTS, sizeof(shell_normal), error);
         if (!state->shell_normals)
             return false;
+        geometry->extra_count = 0; /* its corners share the weights of their vertex */
         for_each_submodel(state, count_shell_edges);
     }
-    state->first_edge = geometry->vertex_count;
-    geometry->vertices = mrw_allocate(allocator, geometry->vertex_count + geometry->edge_count,
+    state->next_extra = geometry->vertex_count;
+    geometry->vertices = mrw_allocate(allocator, geometry->vertex_count + geometry->extra_count,
                                       sizeof(mrw_vertex), error);
     state->made = mrw_allocate_zeroed(allocator, geometry->vertex_count, sizeof(bool), error);
     bool allocated = geometry->vertices && state->made;

@@ -4,6 +4,8 @@
 
 #include "core/model/model.h"
 
+#define MRW_HAS_WEIGHTS 0x8000u
+
 /* Two texels, which prelude.vert unpacks. */
 typedef struct mrw_vertex {
     float position[3];
@@ -11,15 +13,16 @@ typedef struct mrw_vertex {
     uint8_t normal_bone;
     union {
         uint16_t mesh; /* so that an instance can clip away the bodies that it does not show */
-        uint16_t edge_count; /* on a shell, which is never instanced; see shell_normal */
+        uint16_t edge_count;  /* on a shell, which is never instanced; see shell_normal */
+        uint16_t weights_low; /* on a weighted surface, which is not either */
     };
-    int16_t normal[3];        /* a direction: the shader makes it unit */
-    uint16_t first_edge_high; /* on a shell; it counts from the base vertex */
+    int16_t normal[3];   /* a direction: the shader makes it unit */
+    uint16_t extra_high; /* of its weights or edges, from the base vertex; and MRW_HAS_WEIGHTS */
     union {
         float texel[2]; /* or texture coordinates, on a mesh with half-float UVs */
         struct {        /* on a shell, which has no use for texels */
             int16_t outward[3];
-            uint16_t first_edge_low;
+            uint16_t extra_low;
         };
     };
 } mrw_vertex;
@@ -28,7 +31,7 @@ typedef struct mrw_vertex {
 typedef struct mrw_geometry {
     mrw_vertex *vertices;
     uint32_t vertex_count;
-    uint32_t edge_count; /* a shell's shell_edge values follow its vertices */
+    uint32_t extra_count; /* bone weights and a shell's edges follow, in the room of so many */
     /* Two lists of model->index_count, each index from its mesh's base vertex. A mesh has the same
      * range in both, and both layers have the same lists. */
     uint16_t *indices;       /* in the file's order, which blending shows */

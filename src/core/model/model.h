@@ -96,6 +96,7 @@ typedef struct mrw_texture {
 /* So that 16-bit indices reach every corner. A longer mesh of the file becomes several. */
 #define MRW_MAX_MESH_TRIANGLES 21845u
 #define MRW_NOT_RIGID 0xFFu
+#define MRW_WEIGHTED 0xFEu /* nor is this, whose model has bone weights */
 
 /* The triangles of a submodel that share a skin. */
 typedef struct mrw_mesh {
@@ -104,7 +105,7 @@ typedef struct mrw_mesh {
     uint32_t base_vertex;    /* known once the geometry is built */
     uint32_t index_count;
     uint16_t skin_reference;
-    uint8_t rigid_bone; /* the one bone that it hangs on, or MRW_NOT_RIGID */
+    uint8_t rigid_bone; /* the one bone that it hangs on, MRW_NOT_RIGID or MRW_WEIGHTED */
     bool half_float_uv;
 } mrw_mesh;
 
@@ -113,6 +114,11 @@ typedef struct mrw_points {
     const uint8_t *bones;
     const uint8_t *vectors;
     uint32_t count;
+
+    /* NULL, or their mrw_mdl_weights. The vectors are then in the model's bind pose. */
+    const uint8_t *weights;
+    const struct mrw_model *model;
+    bool are_normals;
 } mrw_points;
 
 /* One of the shapes that a body part can take. */
@@ -160,6 +166,10 @@ typedef struct mrw_model {
     uint32_t index_count;
     bool has_split_corners; /* some normal is on another bone than its vertex */
 
+    /* With bone weights. */
+    const uint8_t *bone_infos; /* in the file; NULL if no submodel is weighted */
+    uint32_t most_shares; /* of any vertex; above 255 they stretch it from the world's origin */
+
     /* On the GPU. Both layers have the same corners, and so share the indices. */
     mrw_span indices;                   /* in the file's order, then in the vertex cache's */
     mrw_span vertices[2];               /* by mrw_layer */
@@ -171,13 +181,38 @@ static inline uint32_t mrw_bone_group_count(const mrw_model *model)
     return (model->info.bone_count + MRW_BONES_IN_GROUP - 1) / MRW_BONES_IN_GROUP;
 }
 
-static inline mrw_vec3 mrw_point_at(const mrw_points *points, uint32_t index)
+static inline mrw_vec3 mrw_stored_point(const mrw_points *points, uint32_t index)
 {
     assert(index < points->count);
     mrw_vec3 point;
     memcpy(&point, points->vectors + index * sizeof point, sizeof point);
     return point;
 }
+
+/* Moves a weighted point from the bind pose into a bone's space. */
+mrw_vec3 mrw_point_on_bone(const mrw_points *points, uint32_t index, uint8_t bone);
+
+/* In the space of its own bone. */
+static inline mrw_vec3 mrw_point_at(const mrw_points *points, uint32_t index)
+{
+    return points->weights ? mrw_point_on_bone(points, index, points->bones[index])
+                           : mrw_stored_point(points, index);
+}
+
+#define MRW_MOST_INFLUENCES 4
+
+/* A bone's part in a point. It is one texel, which weights.vert reads. */
+typedef struct mrw_influence {
+    mrw_vec3 vector; /* in the bone's space */
+    uint16_t bone;
+    uint16_t share; /* of 255 */
+} mrw_influence;
+
+/* Returns their number, which is 1 for a point without weights. */
+uint32_t mrw_list_influences(const mrw_points *points, uint32_t index, mrw_influence *influences);
+
+/* A vertex or a normal in a pose. A normal is not made unit. */
+mrw_vec3 mrw_pose_point(const mrw_points *points, uint32_t index, const mrw_transform *bones);
 
 /* NULL if the part has no submodels. */
 static inline mrw_submodel *mrw_select_submodel(const mrw_body_part *part, uint32_t body)

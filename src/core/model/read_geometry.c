@@ -4,11 +4,21 @@
 
 #include <stdlib.h>
 
+/* An engine that knows no weights draws such a model as any other, and its copy is drawn so too. */
+static bool is_weighted(const model_reader *reader, const mrw_mdl_submodel *record)
+{
+    return (reader->header.flags & MRW_MDL_HAS_BONE_WEIGHTS) && record->meshes.count != 0 &&
+           record->weights[0] != 0 && record->weights[1] != 0 &&
+           (!reader->source->resident || reader->profile->has_bone_weights);
+}
+
 static bool read_submodel(model_reader *reader, const uint8_t *bytes, mrw_submodel *submodel)
 {
     mrw_mdl_submodel record;
     READ_RECORD(record, bytes, 0);
     submodel->record = bytes;
+    submodel->info.weighted = is_weighted(reader, &record);
+    reader->saw_weights |= submodel->info.weighted;
     reader->claimed_meshes += (uint32_t)record.meshes.count;
     submodel->info.name = mrw_copy_name(reader, record.name, sizeof record.name);
     note_oddity(reader, MRW_ODDITY_EMPTY_SUBMODEL, record.meshes.count == 0);
@@ -97,7 +107,29 @@ static bool read_points(mesh_reader *state, mrw_mdl_points record, const char *k
             return CORRUPT(reader, "one of its %s is on bone %u, and there are %u", kind, bones[i],
                            model->info.bone_count);
     }
-    *points = (mrw_points){bones, vectors, count};
+    *points = (mrw_points){bones, vectors, count, .model = model};
+    return true;
+}
+
+static bool read_weights(model_reader *reader, int32_t offset, mrw_points *points)
+{
+    points->weights = mrw_find_table(reader, &reader->model->file,
+                                     (mrw_mdl_table){(int32_t)points->count, offset},
+                                     sizeof(mrw_mdl_weights), INT32_MAX, "bone weights");
+    return points->weights != NULL;
+}
+
+static bool measure_weighted_vertex(mrw_model *model, const mrw_points *vertices, uint32_t index)
+{
+    mrw_influence influences[MRW_MOST_INFLUENCES];
+    uint32_t count = mrw_list_influences(vertices, index, influences), shares = 0;
+    for (const mrw_influence *each = influences; each < influences + count; each++) {
+        if (!mrw_vec3_is_finite(each->vector))
+            return false;
+        mrw_bounds_add(&model->bones[each->bone].box, each->vector);
+        shares += each->share;
+    }
+    model->most_shares = MRW_MAX(model->most_shares, shares);
     return true;
 }
 
@@ -105,9 +137,11 @@ static bool measure_vertices(model_reader *reader, const mrw_points *vertices)
 {
     for (uint32_t i = 0; i < vertices->count; i++) {
         mrw_vec3 vertex = mrw_point_at(vertices, i);
-        if (!mrw_vec3_is_finite(vertex))
+        if (!mrw_vec3_is_finite(vertex) ||
+            (vertices->weights && !measure_weighted_vertex(reader->model, vertices, i)))
             return CORRUPT(reader, "vertex %u is not a finite number", i);
-        mrw_bounds_add(&reader->model->bones[vertices->bones[i]].box, vertex);
+        if (!vertices->weights)
+            mrw_bounds_add(&reader->model->bones[vertices->bones[i]].box, vertex);
     }
     return true;
 }
@@ -130,7 +164,7 @@ static bool survey_corner(mesh_reader *state, mrw_mdl_corner corner, mesh_survey
     bool outside = (uint32_t)corner.s > texture->width || (uint32_t)corner.t > texture->height;
     note_oddity(reader, MRW_ODDITY_REPEATING_UV, uses_texels && outside);
     note_oddity(reader, MRW_ODDITY_ZERO_NORMAL,
-                mrw_vec3_is_zero(mrw_point_at(normals, (uint32_t)corner.normal)));
+                mrw_vec3_is_zero(mrw_stored_point(normals, (uint32_t)corner.normal)));
     return true;
 }
 
@@ -205,7 +239,7 @@ static bool read_mesh(mesh_reader *state, const mrw_mdl_mesh *record)
             .first_index = model->index_count,
             .index_count = index_count,
             .skin_reference = (uint16_t)record->skin_reference,
-            .rigid_bone = find_rigid_bone(&survey),
+            .rigid_bone = model->bone_infos ? MRW_WEIGHTED : find_rigid_bone(&survey),
             .half_float_uv = (survey.texture->flags & MRW_TEXTURE_HALF_FLOAT_UV) != 0,
         };
         model->index_count += index_count;
@@ -231,8 +265,12 @@ static bool read_submodel_geometry(mesh_reader *state, mrw_submodel *submodel)
         !mrw_add_to_total(reader, &state->mesh_total, count, MRW_LIMIT_MESHES, "meshes") ||
         !read_points(state, record.vertices, "vertices", &submodel->vertices) ||
         !read_points(state, record.normals, "normals", &submodel->normals) ||
+        (submodel->info.weighted &&
+         (!read_weights(reader, record.weights[0], &submodel->vertices) ||
+          !read_weights(reader, record.weights[1], &submodel->normals))) ||
         !measure_vertices(reader, &submodel->vertices))
         return false;
+    submodel->normals.are_normals = true;
 
     uint16_t *references = allocate(reader, count, sizeof *references);
     if (!references)
@@ -250,6 +288,17 @@ static bool read_submodel_geometry(mesh_reader *state, mrw_submodel *submodel)
         references[i] = (uint16_t)mesh.skin_reference;
     }
     return true;
+}
+
+static bool read_bone_infos(model_reader *reader)
+{
+    mrw_mdl_table table = reader->header.bones;
+    if (!(reader->header.flags & MRW_MDL_HAS_BONE_INFO))
+        return CORRUPT(reader, "it has bone weights, but no bind pose");
+    table.offset += table.count * (int32_t)sizeof(mrw_mdl_bone);
+    reader->model->bone_infos = mrw_find_table(
+        reader, &reader->model->file, table, sizeof(mrw_mdl_bone_info), INT32_MAX, "bind matrices");
+    return reader->model->bone_infos != NULL;
 }
 
 static bool read_meshes(model_reader *reader)
@@ -272,7 +321,7 @@ static bool read_meshes(model_reader *reader)
 
 bool mrw_read_geometry(model_reader *reader)
 {
-    if (read_meshes(reader))
+    if ((!reader->saw_weights || read_bone_infos(reader)) && read_meshes(reader))
         return true;
     reader->model->info.draw_error = mrw_keep_error(reader);
     return reader->model->info.draw_error != NULL;

@@ -188,9 +188,6 @@ static bool read_own_header(model_reader *reader)
     const mrw_mdl_header *header = &reader->header;
     if (!read_header(reader, &model->file, MRW_MDL_MAGIC, &reader->header))
         return false;
-    if (header->flags & MRW_MDL_HAS_BONE_WEIGHTS)
-        return MRW_FAIL(reader->error, MRW_ERROR_UNSUPPORTED,
-                        "it has bone weights, an Xash3D extension that Marrow does not draw");
 
     note_oddity(reader, MRW_ODDITY_EMPTY_HEADER_BOXES,
                 mrw_vec3_is_zero(header->hull[0]) && mrw_vec3_is_zero(header->hull[1]) &&

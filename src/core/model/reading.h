@@ -15,6 +15,7 @@ typedef struct model_reader {
     uint64_t claimed_meshes; /* over all submodels, not yet checked */
     uint64_t file_bytes;     /* of the model, and of its companions so far */
     uint64_t event_total;
+    bool saw_weights;
 } model_reader;
 
 #define CORRUPT(reader, ...) MRW_FAIL((reader)->error, MRW_ERROR_CORRUPT, __VA_ARGS__)

@@ -1,6 +1,7 @@
 #include "core/model/store.h"
 
 #include "core/base/base.h"
+#include "core/gpu/stream.h"
 #include "core/model/ink_hull.h"
 #include "core/model/model.h"
 
@@ -132,6 +133,21 @@ void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
     };
 }
 
+/* The shader reads weights through the buffer texture, which GL 3.3 may keep short. */
+static bool add_vertices(mrw_store *store, const mrw_model *model, const mrw_geometry *geometry,
+                         mrw_span *span, mrw_error *error)
+{
+    if (!mrw_shared_buffer_add(&store->vertices, store->device, geometry->vertices,
+                               geometry->vertex_count + geometry->extra_count, span, error))
+        return false;
+    uint32_t reach = store->device->backend->limits.buffer_texels / MRW_TEXELS_IN(mrw_vertex);
+    if (!model->bone_infos || span->first + span->count <= reach)
+        return true;
+    mrw_shared_buffer_remove(&store->vertices, span);
+    return MRW_FAIL(error, MRW_ERROR_LIMIT,
+                    "its bone weights do not fit this GL's buffer textures");
+}
+
 bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer layer,
                                mrw_error *error)
 {
@@ -144,9 +160,7 @@ bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer lay
     bool uploaded = (model->indices.count > 0 ||
                      mrw_shared_buffer_add(&store->indices, device, geometry.indices,
                                            2 * model->index_count, &model->indices, error)) &&
-                    mrw_shared_buffer_add(&store->vertices, device, geometry.vertices,
-                                          geometry.vertex_count + geometry.edge_count,
-                                          &model->vertices[layer], error);
+                    add_vertices(store, model, &geometry, &model->vertices[layer], error);
     mrw_geometry_release(&geometry, &device->allocator);
     return uploaded;
 }
@@ -164,8 +178,7 @@ bool mrw_store_upload_ink_hull(mrw_store *store, mrw_model *model, mrw_error *er
         (model->ink_indices.count > 0 ||
          mrw_shared_buffer_add(&store->indices, device, hull.cache_indices, model->index_count,
                                &model->ink_indices, error)) &&
-        mrw_shared_buffer_add(&store->vertices, device, hull.vertices, hull.vertex_count,
-                              &model->ink_vertices, error);
+        add_vertices(store, model, &hull, &model->ink_vertices, error);
     mrw_geometry_release(&hull, &device->allocator);
     return uploaded;
 }

@@ -192,6 +192,11 @@ mrw_bounds mrw_bound_bones(const mrw_model *model, const mrw_transform *bones)
     mrw_bounds bounds = MRW_EMPTY_BOUNDS;
     for (uint32_t i = 0; i < model->info.bone_count; i++)
         add_box(&bounds, &model->bones[i].box, &bones[i]);
+    if (model->most_shares > 255) {
+        const float scale = (float)model->most_shares / 255;
+        const mrw_bounds unstretched = bounds;
+        add_box(&bounds, &unstretched, &(mrw_transform){{{scale}, {0, scale}, {0, 0, scale}}});
+    }
     return bounds;
 }
 
@@ -201,8 +206,7 @@ mrw_bounds mrw_bound_vertices(const mrw_model *model, const mrw_transform *bones
     for (uint32_t part = 0; part < model->info.body_part_count; part++) {
         const mrw_submodel *submodel = mrw_select_submodel(&model->body_parts[part], body);
         for (uint32_t i = 0; submodel && i < submodel->vertices.count; i++)
-            mrw_bounds_add(&bounds, mrw_transform_point(&bones[submodel->vertices.bones[i]],
-                                                        mrw_point_at(&submodel->vertices, i)));
+            mrw_bounds_add(&bounds, mrw_pose_point(&submodel->vertices, i, bones));
     }
     return bounds;
 }

@@ -339,7 +339,18 @@ static bool compile_sources(mrw_pipeline *pipeline, mrw_variant variant, mrw_err
     return true;
 }
 
-static bool compile_level(mrw_renderer *renderer, mrw_level level, mrw_error *error)
+static bool has_weighted_model(const mrw_renderer *renderer)
+{
+    for (uint32_t i = 0; i < renderer->models.ids.count; i++) {
+        const mrw_model *model =
+            mrw_cache_get(&renderer->models, mrw_cache_id_at(&renderer->models, i), NULL);
+        if (model && model->bone_infos)
+            return true;
+    }
+    return false;
+}
+
+static bool compile_level(mrw_renderer *renderer, mrw_level level, bool weights, mrw_error *error)
 {
     const bool has_output[MRW_OUTPUT_COUNT] = {
         [MRW_OUTPUT_SURFACE] = true,
@@ -350,8 +361,11 @@ static bool compile_level(mrw_renderer *renderer, mrw_level level, mrw_error *er
     };
     mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue), .level = level};
     for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
-        if (has_output[variant.output] && !compile_sources(&renderer->pipeline, variant, error))
-            return false;
+        for (int i = 0; has_output[variant.output] && i <= weights; i++) {
+            variant.has_weights = i;
+            if (!compile_sources(&renderer->pipeline, variant, error))
+                return false;
+        }
     }
     return level >= MRW_LEVEL_STUDIO ||
            !mrw_queue_instances(&renderer->queue, variant.addressing) ||
@@ -364,13 +378,14 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
     if (!mrw_renderer_check_alive(renderer, error) ||
         !mrw_device_check_current(&renderer->device, error))
         return false;
+    const bool weights = has_weighted_model(renderer);
     uint32_t levels =
         MRW_MAX(MRW_LEVEL_FIRST_HOST, MRW_LEVEL_STUDIO + renderer->materials.programs.count);
     for (mrw_level level = MRW_LEVEL_PLAIN; (uint32_t)level < levels; level++) {
         /* A game that uses neither of these two does not wait for them. */
         bool is_wanted = level < MRW_LEVEL_CEL || level >= MRW_LEVEL_FIRST_HOST ||
                          renderer->materials.programs.named >> (level - MRW_LEVEL_STUDIO) & 1;
-        if (is_wanted && !compile_level(renderer, level, error))
+        if (is_wanted && !compile_level(renderer, level, weights, error))
             return false;
     }
     for (mrw_step step = MRW_STEP_CLASSIFY; step < MRW_STEP_COUNT; step++) {

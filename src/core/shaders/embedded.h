@@ -5,6 +5,7 @@
 extern const char mrw_common_glsl[];
 extern const char mrw_surface_glsl[];
 extern const char mrw_prelude_vert[];
+extern const char mrw_weights_vert[];
 extern const char mrw_stock_vert[];
 extern const char mrw_skin_frag[];
 extern const char mrw_image_frag[];

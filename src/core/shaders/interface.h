@@ -53,8 +53,9 @@ typedef struct mrw_variant {
     mrw_level level;
     mrw_skin_source source;
     mrw_output output;
-    bool has_slots; /* each mesh picks its texture from several */
-    bool clips;     /* by the view's plane */
+    bool has_slots;   /* each mesh picks its texture from several */
+    bool clips;       /* by the view's plane */
+    bool has_weights; /* some vertices may have bone weights */
 } mrw_variant;
 
 enum {

@@ -7,7 +7,7 @@
 uniform uvec4 u_packet[PACKET_TEXELS];
 #endif
 
-#if ADDRESSING == BASE_VERTEX || SHELL
+#if ADDRESSING == BASE_VERTEX || SHELL || WEIGHTS
 uniform usamplerBuffer u_vertices;
 #endif
 
@@ -81,7 +81,8 @@ struct Vertex {
     vec2 texel;
     vec3 outward; // on a shell, instead of the texel
     int edge_count; // on a shell at a joint: the far edges of the triangles round it
-    int first_edge; // in u_vertices
+    int extra; // in u_vertices: its weights if it has any, then those edges
+    bool has_weights;
     uint bone;
     uint normal_bone;
     bool hidden; // it belongs to a body that this instance does not show
@@ -101,9 +102,10 @@ Vertex load_vertex(Mesh mesh)
 #else
     bool hidden = false;
 #endif
+    uint extra = second.y & 0x7FFF0000u | (SHELL != 0 ? second.w : first.w) >> 16;
     return Vertex(uintBitsToFloat(first.xyz), unpack_direction(second.xy), uintBitsToFloat(second.zw),
-                  unpack_direction(second.zw), int(first.w >> 16),
-                  int(mesh.base_vertex + (second.y & 0xFFFF0000u | second.w >> 16)) * 2, first.w & 0xFFu, (first.w >> 8) & 0xFFu, hidden);
+                  unpack_direction(second.zw), int(first.w >> 16), int(mesh.base_vertex + extra) * 2,
+                  WEIGHTS != 0 && second.y >> 31 != 0u, first.w & 0xFFu, (first.w >> 8) & 0xFFu, hidden);
 }
 
 struct Packet {

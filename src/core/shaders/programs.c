@@ -7,7 +7,7 @@
 
 /* The lines of macros that come before a shader. */
 typedef struct preamble {
-    char text[2048];
+    char text[2560];
 } preamble;
 
 static void define(preamble *lines, const char *name, const char *format, int value)
@@ -80,6 +80,7 @@ static preamble write_preamble(const mrw_device *device, const mrw_look *look, m
     define(&lines, "CLIPS", "%d", variant.clips);
     define(&lines, "SLOTS", "%d",
            variant.has_slots ? (int)mrw_slot_count(device, variant.source) : 1);
+    define(&lines, "WEIGHTS", "%d", variant.has_weights);
     define(&lines, "HAS_CONTRACT", "%d", material->has_contract);
     define(&lines, "MOVES_VERTICES", "%d", material->vertex != NULL);
     define(&lines, "HOST_SKIN", "%d", variant.source == MRW_FROM_HOST);
@@ -89,6 +90,7 @@ static preamble write_preamble(const mrw_device *device, const mrw_look *look, m
     define(&lines, "ADDS_FALLOFF_TO_LIGHT_COLOR", "bool(%d)", profile->adds_falloff_to_light_color);
     define(&lines, "MIRROR_NEGATES_LIGHT_INCIDENCE", "bool(%d)",
            profile->mirror_negates_light_incidence);
+    define(&lines, "LIGHTS_STORED_VECTORS", "bool(%d)", profile->has_bone_weights);
     define(&lines, "SHELL_HAS_SMOOTH_NORMALS", "bool(%d)", profile->shell_has_smooth_normals);
     return lines;
 }
@@ -183,6 +185,7 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
                             text_if(surfaces, material->roles),
                             text_if(surfaces, mrw_surface_glsl),
                             mrw_prelude_vert,
+                            text_if(variant.has_weights, mrw_weights_vert),
                             mrw_stock_vert,
                             text_if(surfaces, material->parameters),
                             text_from(MRW_LEVEL_CEL, variant, mrw_cel_vert),
@@ -223,8 +226,9 @@ void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_
     mrw_variant variant = {.level = level};
     for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
         for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
-            for (int i = 0; i < 4 * MRW_SKIN_SOURCE_COUNT; i++) {
-                variant.source = (mrw_skin_source)(i / 4);
+            for (int i = 0; i < 8 * MRW_SKIN_SOURCE_COUNT; i++) {
+                variant.source = (mrw_skin_source)(i / 8);
+                variant.has_weights = i & 4;
                 variant.has_slots = i & 1;
                 variant.clips = i & 2;
                 mrw_program_release(&MRW_PROGRAM(*programs, variant), device);

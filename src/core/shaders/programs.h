@@ -23,13 +23,14 @@ void mrw_program_release(mrw_program *program, mrw_device *device);
 /* Zeroed is empty. */
 typedef struct mrw_programs {
     mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT]
-                        [MRW_OUTPUT_COUNT][2][2];
+                        [MRW_OUTPUT_COUNT][2][2][2];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
 #define MRW_PROGRAM(programs, variant)                                                             \
-    ((programs).variants[(variant).level][(variant).addressing][(variant).source]                  \
-                        [(variant).output][(variant).has_slots][(variant).clips])
+    ((programs)                                                                                    \
+         .variants[(variant).level][(variant).addressing][(variant).source][(variant).output]      \
+                  [(variant).has_slots][(variant).clips][(variant).has_weights])
 
 /* How many textures a merged call can take its skins from. Without indexing, a switch picks among
  * pages, whose single level needs no derivatives; a host's texture may need them. */
@@ -43,7 +44,8 @@ static inline uint32_t mrw_slot_count(const mrw_device *device, mrw_skin_source 
 /* Whether the vertex shader reads the store's vertices through their buffer texture. */
 static inline bool mrw_variant_fetches_vertices(mrw_variant variant)
 {
-    return variant.addressing == MRW_BASE_VERTEX || variant.output == MRW_OUTPUT_SHELL;
+    return variant.addressing == MRW_BASE_VERTEX || variant.output == MRW_OUTPUT_SHELL ||
+           variant.has_weights;
 }
 
 /* What a level from MRW_LEVEL_STUDIO on takes from its material program. */

@@ -27,6 +27,7 @@ static const mrw_profile profiles[] = {
             .entity_light_threshold = 0.05f,
             .adds_falloff_to_light_color = true,
             .mirror_negates_light_incidence = true,
+            .has_bone_weights = true,
             .masked_overrides_additive = true,
             .adds_by_alpha_in_translucent_modes = true,
             .fog_skips_additive = true,

@@ -26,6 +26,10 @@ typedef struct mrw_profile {
     bool adds_falloff_to_light_color;    /* otherwise it multiplies */
     bool mirror_negates_light_incidence; /* otherwise the normal's Y, except on chrome */
 
+    /* Bone weights. An engine that has them leaves a blended normal short, and gives chrome and
+     * entity lights the vectors of the bind pose. Other looks light them as any other model. */
+    bool has_bone_weights;
+
     /* Blending */
     bool masked_overrides_additive;
     bool adds_by_alpha_in_translucent_modes;

@@ -11,9 +11,14 @@ float light_level(Packet packet, uint flags, vec3 normal)
     return gamma_entry(4.0 * min(level, 255.0)).x;
 }
 
+vec3 origin_of(mat3x4 bone)
+{
+    return vec3(bone[0].w, bone[1].w, bone[2].w);
+}
+
 vec2 chrome_texel(vec3 normal, mat3x4 bone, vec3 eye)
 {
-    vec3 forward = vec3(bone[0].w, bone[1].w, bone[2].w) - eye;
+    vec3 forward = origin_of(bone) - eye;
     vec3 up = unit(cross(forward, VIEW_RIGHT));
     vec3 right = cross(up, unit(forward));
     return 32.0 * (vec2(dot(normal, right), dot(normal, up)) + 1.0);
@@ -32,7 +37,7 @@ vec3 add_entity_lights(vec3 color, Mesh mesh, Packet packet, Vertex vertex)
     vec3 added = vec3(0.0);
     for (int i = 0; i < packet.entity_light_count; i++) {
         EntityLight light = load_entity_light(mesh, i);
-        vec3 from_bone = light.origin - vec3(bone[0].w, bone[1].w, bone[2].w);
+        vec3 from_bone = light.origin - origin_of(bone);
         vec3 offset = vertex.position - (bone * from_bone).xyz;
         float incidence = -dot(offset, normal);
         if (incidence > 0.0) {
@@ -52,9 +57,13 @@ vec3 add_entity_lights(vec3 color, Mesh mesh, Packet packet, Vertex vertex)
 }
 
 #if SHELL
-vec3 load_neighbor(Packet packet, int texel)
+vec3 load_neighbor(Vertex vertex, Packet packet, int texel)
 {
     uvec4 words = texelFetch(u_vertices, texel);
+#if WEIGHTS
+    if (vertex.has_weights)
+        return blend_position(packet.bones, texel + int(words.w));
+#endif
     return vec4(uintBitsToFloat(words.xyz), 1.0) * load_bone(packet.bones, words.w);
 }
 
@@ -62,15 +71,22 @@ vec3 load_neighbor(Packet packet, int texel)
 vec3 shell_offset(Vertex vertex, Packet packet, mat3x4 bone, vec3 world)
 {
     vec3 outward = vec4(unit(vertex.outward), 0.0) * bone;
+    int first = vertex.extra;
+#if WEIGHTS
+    if (vertex.has_weights) {
+        outward = SHELL_HAS_SMOOTH_NORMALS ? outward : length(outward) * unit(blend_normal(packet.bones, first));
+        first = end_of_weights(first);
+    }
+#endif
     if (!SHELL_HAS_SMOOTH_NORMALS)
         return outward * packet.shell_thickness;
     // A buffer texture of GL 3.3 may not reach them.
-    int end = vertex.first_edge + 2 * vertex.edge_count;
-    end = end <= textureSize(u_vertices) ? end : vertex.first_edge;
+    int end = first + 2 * vertex.edge_count;
+    end = end <= textureSize(u_vertices) ? end : first;
     vec3 sum = vec3(0.0);
-    for (int i = vertex.first_edge; i < end; i += 2)
-        sum += cross(load_neighbor(packet, i + 1) - world, load_neighbor(packet, i) - world);
-    return unit(end == vertex.first_edge ? outward : packet.mirrored ? -sum : sum) * packet.shell_thickness;
+    for (int i = first; i < end; i += 2)
+        sum += cross(load_neighbor(vertex, packet, i + 1) - world, load_neighbor(vertex, packet, i) - world);
+    return unit(end == first ? outward : packet.mirrored ? -sum : sum) * packet.shell_thickness;
 }
 #endif
 
@@ -130,6 +146,10 @@ void main()
 #endif
     vec3 eye = SHELL != 0 ? SHELL_EYE : EYE;
     vec4 world = vec4(vec4(vertex.position, 1.0) * bone, 1.0);
+#if WEIGHTS
+    if (vertex.has_weights)
+        world.xyz = blend_position(packet.bones, vertex.extra);
+#endif
 #if SHELL
     world.xyz += shell_offset(vertex, packet, bone, world.xyz);
 #elif SHADOW
@@ -143,6 +163,20 @@ void main()
     if (has(mesh.flags, MESH_SURFACE) && IS_INK)
         world.xyz += ink_offset(world.xyz, normal * length(vertex.normal) / float(INK_UNIT));
 #endif
+    vec3 chrome_normal = normal;
+#if WEIGHTS
+    if (vertex.has_weights && LIGHTS_STORED_VECTORS) {
+        normal = blend_normal(packet.bones, vertex.extra);
+        vertex.position = stored_vector(vertex.extra);
+        vertex.normal = stored_vector(vertex.extra + 1);
+        chrome_normal = unit(vec4(vertex.normal, 0.0) * normal_bone);
+    } else if (vertex.has_weights) {
+        chrome_normal = normal = unit(blend_normal(packet.light_bones, vertex.extra));
+        // Entity lights work in the space of the vertex's own bone.
+        vertex.position = (bone * (world.xyz - origin_of(bone))).xyz / dot(bone[0].xyz, bone[0].xyz);
+        vertex.normal = (bone * normal).xyz;
+    }
+#endif
     vec4 clip = CLIP_FROM_WORLD * world;
 #if LEVEL >= LEVEL_STUDIO
     v_surface = surface_start;
@@ -154,7 +188,7 @@ void main()
     gl_ClipDistance[0] = dot(CLIP_PLANE, world);
 #endif
 #if LEVEL >= LEVEL_FINISH
-    pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(normal, normal_bone, eye));
+    pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(chrome_normal, normal_bone, eye));
 #endif
 
     vec3 color = packet.color;
@@ -169,7 +203,7 @@ void main()
 
     vec2 uv = has(mesh.flags, MESH_UNIT_UV) ? vertex.texel : vertex.texel / mesh.skin_size;
 #if LEVEL >= LEVEL_CHROME
-    uv = has(mesh.flags, MESH_CHROME) ? chrome_texel(normal, normal_bone, eye) / mesh.skin_size : uv;
+    uv = has(mesh.flags, MESH_CHROME) ? chrome_texel(chrome_normal, normal_bone, eye) / mesh.skin_size : uv;
 #endif
     v_place = vec4(uv, mesh.layer, dot(DEPTH_FROM_WORLD, world));
     v_skin_rectangle = mesh.skin_rectangle;

@@ -81,6 +81,8 @@ static void save_models(void)
         save_model(sample_weapon((uint32_t)i), "weapon", i);
     for (uint32_t i = 0; i < SAMPLE_PROP_COUNT; i++)
         save_model(sample_prop(i), NULL, 0);
+    for (uint32_t i = 0; i < SAMPLE_TENTACLE_COUNT; i++)
+        save_model(sample_tentacle(i), "tentacle", (int)i);
     for (uint32_t i = 0; i < SAMPLE_SCENERY_COUNT; i++)
         save_model(sample_scenery(i), NULL, 0);
 
