@@ -43,7 +43,8 @@ typedef struct mrw_interceptor_desc {
     mrw_allocator allocator;
     mrw_log log;
 
-    /* The host is Sven Co-op's kind of GoldSrc, whose studio table is one entry longer. */
+    /* The host is Sven Co-op's kind of GoldSrc, with its look and its longer studio table.
+     * MRW_SHADING_SVENGINE as the host says the same. */
     bool sven_coop;
 } mrw_interceptor_desc;
 
@@ -118,7 +119,8 @@ typedef enum mrw_switch {
     MRW_SWITCH_MATERIALS,  /* off: models keep the stock look */
     MRW_SWITCH_QUEUE,      /* off: each body part is drawn at once */
     MRW_SWITCH_ANISOTROPY, /* off: the engine's skins do without it, and merge below GL 4.3 too */
-    MRW_SWITCH_SAMPLER_ARRAYS /* as mrw_set_sampler_arrays */
+    MRW_SWITCH_SAMPLER_ARRAYS, /* as mrw_set_sampler_arrays */
+    MRW_SWITCH_CULLING         /* off: every model shows both sides of its triangles */
 } mrw_switch;
 
 /* All start on. A change submits what is queued; setting the same value costs nothing. */
@@ -133,7 +135,7 @@ MRW_API void mrw_interceptor_set_view_model_fov(mrw_interceptor *interceptor, fl
 typedef enum mrw_refusal {
     MRW_REFUSAL_SWITCHED_OFF,
     MRW_REFUSAL_NO_GL,
-    MRW_REFUSAL_MODEL,        /* it is unknown, damaged, past a limit, or has bone weights */
+    MRW_REFUSAL_MODEL,        /* it is unknown, damaged or past a limit */
     MRW_REFUSAL_SHADOW,       /* r_shadows is on, and the render API was not given */
     MRW_REFUSAL_FORCED_FLAGS, /* other than a glow shell's */
     MRW_REFUSAL_RENDER_MODE,  /* the client set another than the entity's, or r_fullbright 2 */

@@ -29,6 +29,7 @@ MRW_BEGIN_DECLARATIONS
 #define MRW_TEXTURE_HEIGHT_MAP 0x2000u /* to MetaHookSv, a cel-shaded face */
 #define MRW_TEXTURE_CEL_HAIR 0x4000u
 #define MRW_TEXTURE_DOUBLE_FACE 0x10000u /* MetaHookSv's for two sides */
+#define MRW_TEXTURE_BOTH_SIDES (MRW_TEXTURE_TWO_SIDED | MRW_TEXTURE_DOUBLE_FACE)
 
 /* Zeroed is null. An id outlives its model harmlessly: using it is MRW_ERROR_STALE_ID. */
 typedef struct mrw_model_id {

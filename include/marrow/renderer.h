@@ -44,6 +44,7 @@ typedef struct mrw_renderer_desc {
     /* For tools: a model that lacks its texture companion loads, with a warning, one plain skin and
      * MRW_ODDITY_NO_TEXTURE_COMPANION. */
     bool placeholder_skins;
+    uint32_t honored_flags; /* see mrw_set_honored_flags */
 } mrw_renderer_desc;
 
 MRW_API mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
@@ -73,6 +74,10 @@ MRW_API void mrw_renderer_destroy(mrw_renderer *renderer);
 MRW_API bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *error);
 MRW_API bool mrw_set_gamma(mrw_renderer *renderer, mrw_gamma gamma, mrw_error *error);
 
+/* Draws by texture flags that the look would ignore: any of MRW_TEXTURE_FULLBRIGHT,
+ * MRW_TEXTURE_TWO_SIDED and MRW_TEXTURE_DOUBLE_FACE. Setting the same ones costs nothing. */
+MRW_API bool mrw_set_honored_flags(mrw_renderer *renderer, uint32_t flags, mrw_error *error);
+
 /* On at first: from GL 4.3, each draw of a merged call picks its skin from an array of samplers.
  * Turn it off for a driver that gets this wrong; skins are then bound as on GL 3.3. */
 MRW_API void mrw_set_sampler_arrays(mrw_renderer *renderer, bool on);
@@ -85,9 +90,9 @@ MRW_API bool mrw_set_shell_image(mrw_renderer *renderer, const uint8_t *rgba, ui
 /* Drops the copies of lasting host skins, after the host changed their pixels or filtering. */
 MRW_API void mrw_forget_host_skins(mrw_renderer *renderer);
 
-/* Compiles every program that the schedule can need, so that no draw has to. Those of `cel` and
- * `normal_map` are left out until a material or mrw_find_program has named them, and a pass with a
- * clip plane compiles its own. */
+/* Compiles every program that the schedule can need, so that no draw has to. Those for bone weights
+ * wait until a loaded model has some. Those of `cel` and `normal_map` are left out until a material
+ * or mrw_find_program has named them, and a pass with a clip plane compiles its own. */
 MRW_API bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error);
 
 /* Deletes the programs. A failed compile is logged once and remembered; this lets it be retried. */

@@ -7,7 +7,8 @@
 /* Whose picture to reproduce, where the engines differ. */
 typedef enum mrw_shading {
     MRW_SHADING_GOLDSRC,
-    MRW_SHADING_XASH3D
+    MRW_SHADING_XASH3D,
+    MRW_SHADING_SVENGINE /* Sven Co-op's: GoldSrc's, with fullbright skins */
 } mrw_shading;
 
 typedef enum mrw_filter {

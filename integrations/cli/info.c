@@ -95,6 +95,7 @@ static void describe_body_parts(cJSON *list, const mrw_renderer *renderer, mrw_m
             cJSON_AddNumberToObject(inner, "meshes", submodel->mesh_count);
             cJSON_AddNumberToObject(inner, "vertices", submodel->vertex_count);
             cJSON_AddNumberToObject(inner, "triangles", submodel->triangle_count);
+            cJSON_AddBoolToObject(inner, "weighted", submodel->weighted);
         }
     }
 }
@@ -105,9 +106,13 @@ static void describe_textures(cJSON *list, const mrw_renderer *renderer, mrw_mod
         uint32_t flag;
         const char *key;
     } flags[] = {
-        {MRW_TEXTURE_FLAT_SHADE, "flat_shade"}, {MRW_TEXTURE_CHROME, "chrome"},
-        {MRW_TEXTURE_FULLBRIGHT, "fullbright"}, {MRW_TEXTURE_ADDITIVE, "additive"},
-        {MRW_TEXTURE_MASKED, "masked"},         {MRW_TEXTURE_HALF_FLOAT_UV, "half_float_uv"},
+        {MRW_TEXTURE_FLAT_SHADE, "flat_shade"},   {MRW_TEXTURE_CHROME, "chrome"},
+        {MRW_TEXTURE_FULLBRIGHT, "fullbright"},   {MRW_TEXTURE_ADDITIVE, "additive"},
+        {MRW_TEXTURE_MASKED, "masked"},           {MRW_TEXTURE_HALF_FLOAT_UV, "half_float_uv"},
+        {MRW_TEXTURE_MIPMAP_FLAG, "mipmap_flag"}, {MRW_TEXTURE_ALPHA, "alpha"},
+        {MRW_TEXTURE_NORMAL_MAP, "normal_map"},   {MRW_TEXTURE_SOLID, "solid"},
+        {MRW_TEXTURE_TWO_SIDED, "two_sided"},     {MRW_TEXTURE_DOUBLE_FACE, "double_face"},
+        {MRW_TEXTURE_HEIGHT_MAP, "height_map"},   {MRW_TEXTURE_CEL_HAIR, "cel_hair"},
     };
     const mrw_texture_info *texture;
     for (uint32_t i = 0; (texture = mrw_model_get_texture(renderer, model, i)); i++) {

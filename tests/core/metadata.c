@@ -104,7 +104,7 @@ HOST_TEST(odd_textures_load)
                MRW_ODDITY_NON_POWER_OF_TWO);
     assert_odd(host, with_texture(&(sample_texture){.flags = MRW_TEXTURE_CHROME, .width = 128}),
                MRW_ODDITY_CHROME_SIZE);
-    assert_odd(host, with_texture(&(sample_texture){.flags = 0x4000}),
+    assert_odd(host, with_texture(&(sample_texture){.flags = 0x8000}),
                MRW_ODDITY_UNKNOWN_TEXTURE_FLAGS);
     assert_odd(host, with_texture(&(sample_texture){.name = "Remap1_000_128_256.bmp"}),
                MRW_ODDITY_IRREGULAR_REMAP_NAME);
@@ -177,8 +177,8 @@ HOST_TEST(a_body_value_selects_one_submodel_of_each_part)
 
 TEST(every_reason_and_oddity_has_a_name)
 {
-    for (mrw_oddity i = 0; i <= MRW_ODDITY_NO_TEXTURE_COMPANION + 1; i++)
-        assert_int_equal(mrw_oddity_text(i) != NULL, i <= MRW_ODDITY_NO_TEXTURE_COMPANION);
+    for (mrw_oddity i = 0; i <= MRW_ODDITY_SHARED_EVENTS + 1; i++)
+        assert_int_equal(mrw_oddity_text(i) != NULL, i <= MRW_ODDITY_SHARED_EVENTS);
     for (mrw_batch_end i = 0; i < MRW_MAX_REASONS; i++)
         assert_int_equal(mrw_batch_end_name(i) != NULL, i <= MRW_END_EFFECT);
     for (mrw_rigid_fallback i = 0; i < MRW_MAX_REASONS; i++)

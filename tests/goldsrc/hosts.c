@@ -79,8 +79,7 @@ TEST(sven_coop_keeps_the_last_entry_of_its_table_and_draws_its_unlit_textures)
     ((mrw_mdl_texture *)(void *)((char *)header + header->textures.offset))->flags |=
         MRW_TEXTURE_FULLBRIGHT;
     PLAY(entity, game_in_mode(entity, MRW_RENDER_ADDITIVE, 100));
-    assert_journal("1 part | 2 ||");
-    assert_contains(game.parts->last_refusal, "unlit");
+    assert_journal("2 | 2 ||");
     game_close();
 }
 

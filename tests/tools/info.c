@@ -23,8 +23,9 @@ TEST(json_lists_what_the_model_holds)
     assert_json(cJSON_GetArrayItem(member(info, "sequences"), 1),
                 "{\"name\":\"rise\",\"frames\":3,\"fps\":30,\"blends\":1,\"group\":0,"
                 "\"loops\":false,\"events\":[]}");
-    assert_json(cJSON_GetArrayItem(member(member(info, "body_parts")->child, "submodels"), 1),
-                "{\"name\":\"narrow\",\"meshes\":1,\"vertices\":4,\"triangles\":2}");
+    assert_json(
+        cJSON_GetArrayItem(member(member(info, "body_parts")->child, "submodels"), 1),
+        "{\"name\":\"narrow\",\"meshes\":1,\"vertices\":4,\"triangles\":2,\"weighted\":false}");
     assert_string_equal(text_member(member(info, "textures")->child, "name"), "red.bmp");
     cJSON_Delete(info);
 }

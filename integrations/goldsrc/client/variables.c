@@ -15,6 +15,8 @@ static const struct {
     [VARIABLE_ANISOTROPY] = {"r_studio_anisotropy", "1", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_SAMPLER_ARRAYS] = {"r_studio_sampler_arrays", "1", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_VIEW_MODEL_FOV] = {"r_studio_viewmodel_fov", "0", ENGINE_VARIABLE_IS_SAVED},
+    [VARIABLE_FULLBRIGHT] = {"r_studio_fullbright", "0", ENGINE_VARIABLE_IS_SAVED},
+    [VARIABLE_TWO_SIDED] = {"r_studio_two_sided", "0", ENGINE_VARIABLE_IS_SAVED},
     [VARIABLE_SCHEDULE] = {"r_studio_schedule", "merged", 0},
     [VARIABLE_DEBUG_OUTPUT] = {"gl_debug_output", "0", 0},
     [VARIABLE_TEST_QUAD] = {"r_test_quad", "0", 0},
@@ -132,6 +134,13 @@ void variables_apply(client_plugin *plugin)
                                variables_is_on(plugin, VARIABLE_SAMPLER_ARRAYS));
     mrw_interceptor_set_view_model_fov(plugin->interceptor,
                                        value_of(plugin, VARIABLE_VIEW_MODEL_FOV));
+    mrw_set_honored_flags(
+        plugin->renderer,
+        (variables_is_on(plugin, VARIABLE_FULLBRIGHT) ? MRW_TEXTURE_FULLBRIGHT : 0) |
+            (variables_is_on(plugin, VARIABLE_TWO_SIDED) ? MRW_TEXTURE_BOTH_SIDES : 0),
+        NULL);
+    mrw_interceptor_set_switch(plugin->interceptor, MRW_SWITCH_CULLING,
+                               value_of(plugin, VARIABLE_TWO_SIDED) < 2);
     apply_schedule(plugin);
     apply_debug_output(plugin);
 }

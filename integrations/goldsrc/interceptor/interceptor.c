@@ -16,14 +16,18 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
         mrw_fail_with(error, MRW_ERROR_MISUSE, "set get_proc_address in the mrw_interceptor_desc");
         return NULL;
     }
-    mrw_renderer *renderer =
-        mrw_renderer_create(&(mrw_renderer_desc){.shading = given.host,
-                                                 .mipmaps = MRW_MIPMAPS_BY_FLAG,
-                                                 .directory = given.directory,
-                                                 .files = given.files,
-                                                 .allocator = given.allocator,
-                                                 .log = given.log},
-                            error);
+    /* To all else in here, Sven Co-op's engine is a GoldSrc. */
+    given.sven_coop |= given.host == MRW_SHADING_SVENGINE;
+    if (given.sven_coop)
+        given.host = MRW_SHADING_GOLDSRC;
+    mrw_renderer *renderer = mrw_renderer_create(
+        &(mrw_renderer_desc){.shading = given.sven_coop ? MRW_SHADING_SVENGINE : given.host,
+                             .mipmaps = MRW_MIPMAPS_BY_FLAG,
+                             .directory = given.directory,
+                             .files = given.files,
+                             .allocator = given.allocator,
+                             .log = given.log},
+        error);
     mrw_interceptor *self =
         renderer ? allocate_zeroed(&given.allocator, sizeof *self, error) : NULL;
     if (self && mrw_claim_tables(self)) {
@@ -71,7 +75,7 @@ void mrw_interceptor_set_render_api(mrw_interceptor *interceptor, const void *ta
 
 void mrw_interceptor_set_switch(mrw_interceptor *interceptor, mrw_switch which, bool on)
 {
-    if ((unsigned)which > MRW_SWITCH_SAMPLER_ARRAYS || interceptor->switched_off[which] != on)
+    if ((unsigned)which > MRW_SWITCH_CULLING || interceptor->switched_off[which] != on)
         return;
     mrw_close_engine_pass(interceptor);
     interceptor->switched_off[which] = !on;

@@ -31,7 +31,7 @@ struct mrw_interceptor {
     mrw_renderer *renderer;
     mrw_engine_context context;
     mrw_engine_models models;
-    bool switched_off[MRW_SWITCH_SAMPLER_ARRAYS + 1];
+    bool switched_off[MRW_SWITCH_CULLING + 1];
 
     /* What is looked up once for each of the engine's frames, or views if it has several. */
     int engine_frame;

@@ -153,13 +153,6 @@ static bool flags_are_as_loaded(const mrw_known_model *model, const mrw_mdl_head
                model->textures[texture].flags;
 }
 
-/* No source says how bright Sven Co-op's engine makes these. */
-static bool is_unlit_in_sven_coop(const mrw_interceptor *self, uint32_t flags)
-{
-    return self->desc.sven_coop && (flags & MRW_TEXTURE_FULLBRIGHT) &&
-           self->draw.renderer_mode != MRW_RENDER_ADDITIVE;
-}
-
 /* Checks its meshes likewise, and asks the engine for their skins. */
 static bool resolve_meshes(mrw_interceptor *self, engine_part *part)
 {
@@ -177,8 +170,6 @@ static bool resolve_meshes(mrw_interceptor *self, engine_part *part)
             !part->is_shell)
             return refuse_part(part, MRW_REFUSAL_MODEL,
                                "the engine made a skin of one row a 1D texture");
-        if (is_unlit_in_sven_coop(self, flags))
-            return refuse_part(part, MRW_REFUSAL_MODEL, "it has an unlit texture");
         if (i > 0 && override != previous && (previous & leaking))
             return refuse_part(part, MRW_REFUSAL_MESH_ORDER,
                                "the engine lets one mesh's blending reach the next");
@@ -353,7 +344,8 @@ static void leave_culling(mrw_interceptor *self, const engine_entity *entity)
 static mrw_draw_desc describe_look(mrw_interceptor *self, const engine_part *part)
 {
     const engine_entity_state *state = &part->entity->current;
-    bool culls = self->view.culls && !is_mirrored_view_model(self, part->entity);
+    bool culls = self->view.culls && !self->switched_off[MRW_SWITCH_CULLING] &&
+                 !is_mirrored_view_model(self, part->entity);
     bool fades = state->render_mode != MRW_RENDER_NORMAL && !part->is_shell;
     return (mrw_draw_desc){
         .skin = (uint32_t)state->skin,

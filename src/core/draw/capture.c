@@ -162,6 +162,8 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
             style.keeps_order = true;
         if (key->overrides & MRW_OVERRIDE_FOG)
             style.flags &= (uint16_t)~MRW_MESH_UNFOGGED;
+        const bool two_sided =
+            texture->flags & state->styles->honored_flags & MRW_TEXTURE_BOTH_SIDES;
         styled->meshes[i] = (mrw_mesh_draw){
             .record = {.base_vertex = key->first_vertex + mesh->base_vertex,
                        .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
@@ -169,7 +171,7 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
             .first_index =
                 key->first_index + mesh->first_index + (style.keeps_order ? 0 : model->index_count),
             .index_count = mesh->index_count,
-            .raster = {style.blend, key->faces,
+            .raster = {style.blend, two_sided ? MRW_FACES_BOTH : key->faces,
                        key->is_stenciled ? MRW_DEPTH_WRITE_NEARER_ONCE : style.depth},
             .level = MRW_MAX(key->least_level, style.level),
             .mesh = (uint16_t)(mesh - model->meshes),
@@ -196,6 +198,19 @@ static const mrw_styled_meshes *find_styled_meshes(const capture *state, mrw_sub
         style_meshes(state, submodel, styled);
     }
     return submodel->styled[state->layer] = styled;
+}
+
+void mrw_forget_styled_meshes(mrw_model *model)
+{
+    for (uint32_t i = 0; i < model->info.body_part_count; i++) {
+        const mrw_body_part *part = &model->body_parts[i];
+        for (uint32_t j = 0; j < part->info.submodel_count; j++) {
+            for (size_t layer = 0; layer < MRW_COUNT_OF(part->submodels->styled); layer++) {
+                if (part->submodels[j].styled[layer])
+                    part->submodels[j].styled[layer]->key.render_mode = UINT8_MAX;
+            }
+        }
+    }
 }
 
 /* The hottest loop. It reads through locals, since a store of a byte could alias anything else. */

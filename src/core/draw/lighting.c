@@ -95,15 +95,14 @@ void mrw_light_shadow(mrw_packet_record *record, const mrw_packet_record *surfac
     record->amount = surface->amount;
 }
 
-static uint16_t shading_flags(const mrw_profile *profile, mrw_render_mode mode, mrw_layer layer,
-                              uint32_t texture_flags)
+static uint16_t shading_flags(mrw_render_mode mode, mrw_layer layer, uint32_t texture_flags)
 {
     if (layer == MRW_LAYER_SHELL)
         return MRW_MESH_SHELL | MRW_MESH_CHROME | MRW_MESH_UNLIT;
     uint16_t chrome = texture_flags & MRW_TEXTURE_CHROME ? MRW_MESH_CHROME : 0;
     if (mode == MRW_RENDER_ADDITIVE)
         return chrome | MRW_MESH_GRAY;
-    if ((texture_flags & MRW_TEXTURE_FULLBRIGHT) && profile->honors_fullbright)
+    if (texture_flags & MRW_TEXTURE_FULLBRIGHT)
         return chrome | MRW_MESH_UNLIT;
     return texture_flags & MRW_TEXTURE_FLAT_SHADE ? chrome | MRW_MESH_FLAT : chrome;
 }
@@ -120,7 +119,7 @@ static mrw_level least_level(uint16_t flags)
 static mrw_mesh_style find_style(const mrw_profile *profile, mrw_render_mode mode, mrw_layer layer,
                                  uint32_t texture_flags)
 {
-    mrw_mesh_style style = {.flags = shading_flags(profile, mode, layer, texture_flags)};
+    mrw_mesh_style style = {.flags = shading_flags(mode, layer, texture_flags)};
     bool adds = mode == MRW_RENDER_ADDITIVE || layer == MRW_LAYER_SHELL;
     style.blend = mode == MRW_RENDER_NORMAL ? MRW_BLEND_OFF : MRW_BLEND_ALPHA;
     style.blend = adds ? MRW_BLEND_ADD : style.blend;
@@ -161,12 +160,16 @@ static mrw_mesh_style shadow_style(const mrw_profile *profile, mrw_render_mode m
                             .keeps_order = true};
 }
 
-void mrw_mesh_styles_build(mrw_mesh_styles *styles, const mrw_profile *profile)
+void mrw_mesh_styles_build(mrw_mesh_styles *styles, const mrw_profile *profile,
+                           uint32_t honored_flags)
 {
+    const uint32_t ignored =
+        profile->honors_fullbright ? 0 : MRW_TEXTURE_FULLBRIGHT & ~honored_flags;
+    styles->honored_flags = honored_flags;
     for (mrw_render_mode mode = MRW_RENDER_NORMAL; mode <= MRW_RENDER_ADDITIVE; mode++) {
         for (uint32_t flags = 0; flags < MRW_STYLED_FLAGS; flags++) {
             for (mrw_layer layer = MRW_LAYER_SURFACE; layer <= MRW_LAYER_SHELL; layer++)
-                styles->by[mode][layer][flags] = find_style(profile, mode, layer, flags);
+                styles->by[mode][layer][flags] = find_style(profile, mode, layer, flags & ~ignored);
             styles->by[mode][MRW_LAYER_SHADOW][flags] = shadow_style(profile, mode);
         }
     }

@@ -28,8 +28,10 @@ typedef struct mrw_mesh_style {
 /* Every style, worked out once for a renderer, since capture asks for each mesh. */
 typedef struct mrw_mesh_styles {
     mrw_mesh_style by[MRW_RENDER_ADDITIVE + 1][MRW_LAYER_SHADOW + 1][MRW_STYLED_FLAGS];
+    uint32_t honored_flags; /* see mrw_set_honored_flags */
 } mrw_mesh_styles;
 
-void mrw_mesh_styles_build(mrw_mesh_styles *styles, const mrw_profile *profile);
+void mrw_mesh_styles_build(mrw_mesh_styles *styles, const mrw_profile *profile,
+                           uint32_t honored_flags);
 
 #endif

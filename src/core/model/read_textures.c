@@ -2,7 +2,9 @@
 #include "core/model/reading.h"
 
 #define PALETTE_SIZE 768
-#define KNOWN_FLAGS (0x7Fu | MRW_TEXTURE_HALF_FLOAT_UV)
+#define KNOWN_FLAGS                                                                                \
+    (0x7Fu | MRW_TEXTURE_NORMAL_MAP | MRW_TEXTURE_SOLID | MRW_TEXTURE_BOTH_SIDES |                 \
+     MRW_TEXTURE_HEIGHT_MAP | MRW_TEXTURE_CEL_HAIR | MRW_TEXTURE_HALF_FLOAT_UV)
 
 static void note_texture_oddities(model_reader *reader, const mrw_texture *texture)
 {

@@ -16,6 +16,13 @@ static bool check_schedule(mrw_schedule schedule, mrw_error *error)
            MRW_FAIL(error, MRW_ERROR_MISUSE, "the schedule is not an mrw_schedule");
 }
 
+static bool check_honored_flags(uint32_t flags, mrw_error *error)
+{
+    return !(flags & ~(MRW_TEXTURE_FULLBRIGHT | MRW_TEXTURE_BOTH_SIDES)) ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE,
+                    "only the fullbright and two-sided flags can be honored");
+}
+
 static bool resolve(mrw_renderer_desc *desc, mrw_error *error)
 {
     const mrw_files *files = &desc->files;
@@ -24,8 +31,9 @@ static bool resolve(mrw_renderer_desc *desc, mrw_error *error)
     if (!mrw_profile_of(desc->shading) || (unsigned)desc->filter > MRW_FILTER_NEAREST ||
         (unsigned)desc->mipmaps > MRW_MIPMAPS_BY_FLAG)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "shading, filter or mipmaps is not of its enum");
-    return check_schedule(desc->schedule, error) && mrw_gamma_resolve(&desc->gamma, error) &&
-           mrw_allocator_resolve(&desc->allocator, error);
+    return check_schedule(desc->schedule, error) &&
+           check_honored_flags(desc->honored_flags, error) &&
+           mrw_gamma_resolve(&desc->gamma, error) && mrw_allocator_resolve(&desc->allocator, error);
 }
 
 /* An mrw_image_visitor for the renderer. */
@@ -56,7 +64,7 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
     look->filter = desc->filter;
     look->mipmaps = desc->mipmaps;
     mrw_gamma_build(&look->gamma, desc->gamma, look->profile);
-    mrw_mesh_styles_build(&renderer->styles, look->profile);
+    mrw_mesh_styles_build(&renderer->styles, look->profile, desc->honored_flags);
 
     mrw_store_init(&renderer->store, &renderer->device, look,
                    desc->team_color_budget ? desc->team_color_budget : DEFAULT_TEAM_COLOR_BUDGET);
@@ -112,6 +120,23 @@ bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *
         return false;
     mrw_renderer_flush(renderer);
     renderer->queue.schedule = renderer->views.mask_renderer.queue.schedule = schedule;
+    return true;
+}
+
+bool mrw_set_honored_flags(mrw_renderer *renderer, uint32_t flags, mrw_error *error)
+{
+    if (!mrw_renderer_check_alive(renderer, error) || !check_honored_flags(flags, error))
+        return false;
+    if (flags == renderer->styles.honored_flags)
+        return true;
+    mrw_renderer_flush(renderer);
+    mrw_mesh_styles_build(&renderer->styles, renderer->look.profile, flags);
+    for (uint32_t i = 0; i < renderer->models.ids.count; i++) {
+        mrw_model *model =
+            mrw_cache_get(&renderer->models, mrw_cache_id_at(&renderer->models, i), NULL);
+        if (model)
+            mrw_forget_styled_meshes(model);
+    }
     return true;
 }
 

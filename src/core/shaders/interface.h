@@ -60,7 +60,7 @@ typedef struct mrw_variant {
 
 enum {
     MRW_MESH_FLAT = 1 << 0,
-    MRW_MESH_UNLIT = 1 << 1, /* the packet's colour as it is */
+    MRW_MESH_UNLIT = 1 << 1, /* white, or the packet's colour as it is */
     MRW_MESH_GRAY = 1 << 2,  /* its opacity in each channel */
     MRW_MESH_CHROME = 1 << 3,
     MRW_MESH_SHELL = 1 << 4,

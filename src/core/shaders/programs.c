@@ -87,6 +87,8 @@ static preamble write_preamble(const mrw_device *device, const mrw_look *look, m
     define(&lines, "MIPMAPS", "%d",
            variant.source == MRW_FROM_PAGES && look->mipmaps != MRW_MIPMAPS_NONE);
     define(&lines, "TRUNCATES_COLORS_TO_BYTES", "bool(%d)", profile->truncates_colors_to_bytes);
+    define(&lines, "FULLBRIGHT_TAKES_LIGHT_COLOR", "bool(%d)",
+           profile->fullbright_takes_light_color);
     define(&lines, "ADDS_FALLOFF_TO_LIGHT_COLOR", "bool(%d)", profile->adds_falloff_to_light_color);
     define(&lines, "MIRROR_NEGATES_LIGHT_INCIDENCE", "bool(%d)",
            profile->mirror_negates_light_incidence);

@@ -4,16 +4,14 @@
 
 #include <math.h>
 
+#define GOLDSRC_PROFILE                                                                            \
+    .light_table_step = 4, .entity_light_count = 3, .entity_light_threshold = 0.004f,              \
+    .fog_skips_translucent_modes = true, .shell_thickness_per_amount = 0.05f,                      \
+    .shadow_slant_x = -0.70711f
+
 static const mrw_profile profiles[] = {
-    [MRW_SHADING_GOLDSRC] =
-        {
-            .light_table_step = 4,
-            .entity_light_count = 3,
-            .entity_light_threshold = 0.004f,
-            .fog_skips_translucent_modes = true,
-            .shell_thickness_per_amount = 0.05f,
-            .shadow_slant_x = -0.70711f,
-        },
+    [MRW_SHADING_GOLDSRC] = {GOLDSRC_PROFILE},
+    [MRW_SHADING_SVENGINE] = {GOLDSRC_PROFILE, .honors_fullbright = true},
     [MRW_SHADING_XASH3D] =
         {
             .masked_skins_skip_gamma = true,
@@ -23,6 +21,7 @@ static const mrw_profile profiles[] = {
             .light_table_step = 1,
             .truncates_colors_to_bytes = true,
             .honors_fullbright = true,
+            .fullbright_takes_light_color = true,
             .entity_light_count = 4,
             .entity_light_threshold = 0.05f,
             .adds_falloff_to_light_color = true,

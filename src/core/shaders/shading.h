@@ -19,6 +19,7 @@ typedef struct mrw_profile {
     uint32_t light_table_step; /* of the 1,024 entries, only each nth is used */
     bool truncates_colors_to_bytes;
     bool honors_fullbright;
+    bool fullbright_takes_light_color; /* otherwise it is white */
 
     /* Entity lights */
     uint32_t entity_light_count;

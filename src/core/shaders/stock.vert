@@ -191,8 +191,8 @@ void main()
     pass_on_highlight_inputs(packet, normal, eye - world.xyz, chrome_texel(chrome_normal, normal_bone, eye));
 #endif
 
-    vec3 color = packet.color;
-    color *= has(mesh.flags, MESH_UNLIT) ? 1.0 : light_level(packet, mesh.flags, normal);
+    vec3 unlit = SHELL != 0 || FULLBRIGHT_TAKES_LIGHT_COLOR ? packet.color : vec3(1.0);
+    vec3 color = has(mesh.flags, MESH_UNLIT) ? unlit : packet.color * light_level(packet, mesh.flags, normal);
     color = has(mesh.flags, MESH_GRAY) ? vec3(packet.opacity) : color;
 #if LEVEL >= LEVEL_EVERYTHING
     color = add_entity_lights(color, mesh, packet, vertex);
