@@ -133,12 +133,26 @@ static mrw_preview_model placed_model(const viewer *self, float aspect)
     return model;
 }
 
+static void draw_bars(mrw_preview *preview, uint32_t framebuffer, int32_t width, int32_t height)
+{
+    mrw_preview_scene empty = {.viewport = {0, 0, width, height},
+                               .framebuffer = framebuffer,
+                               .clear = true,
+                               .background = {34, 36, 40}};
+    mrw_preview_draw(preview, &empty, NULL);
+}
+
 bool viewer_draw(viewer *self, mrw_preview *preview, uint32_t framebuffer, int32_t width,
                  int32_t height, int32_t *hovered, mrw_error *error)
 {
     /* Compare puts the stock look in a pane of its own, on the left. */
     int32_t split = self->compare ? width / 2 : 0;
-    float aspect = (float)(width - split) / (float)height;
+    /* No player's screen is narrower than 4:3, so none shows where a view model's arms end. */
+    int32_t tallest = self->weapon_view ? (width - split) * 3 / 4 + 1 : height;
+    int32_t bar = height > tallest ? (height - tallest) / 2 : 0, rows = height - 2 * bar;
+    if (bar > 0)
+        draw_bars(preview, framebuffer, width, height);
+    float aspect = (float)(width - split) / (float)rows;
     if (self->fitted)
         fit(self, aspect);
     mrw_preview_model model = placed_model(self, aspect);
@@ -156,7 +170,7 @@ bool viewer_draw(viewer *self, mrw_preview *preview, uint32_t framebuffer, int32
         .pointer_x = (int32_t)self->pointer_x,
         .pointer_y = height - 1 - (int32_t)self->pointer_y,
     };
-    const mrw_rectangle panes[] = {{0, 0, split, height}, {split, 0, width - split, height}};
+    const mrw_rectangle panes[] = {{0, bar, split, rows}, {split, bar, width - split, rows}};
     const mrw_preview_result *result = mrw_preview_get_result(preview);
     bool drawn = true;
     *hovered = NO_TEXTURE;

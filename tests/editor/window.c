@@ -377,6 +377,7 @@ TEST(a_view_model_opens_in_the_first_person_and_changes_hands)
     const pixel_match red = find_pixels(is_red, picture), green = find_pixels(is_green, picture);
     const int middle = timeline.x + timeline.width / 2, half = 16 * timeline.width / 120;
     REQUIRE(abs(red.x - middle - half) < 4 && abs(green.x - red.x - half) < 4);
+    REQUIRE(screen_pixel(middle, 110).b < 60 && screen_pixel(middle, 170).b > 100); /* 4:3 */
     input("key m");
     AWAIT(count(is_red) > 1000 && abs(find_pixels(is_red, picture).x + red.x - 2 * middle) < 8);
     quit();
