@@ -28,11 +28,11 @@ typedef struct mock_object {
     uint64_t size;  /* in bytes */
     void *streamed; /* a buffer's mapping or last streamed bytes, for reading indirect draws */
     size_t streamed_size;
-    mrw_texture_layout layout;          /* a texture's */
-    mrw_vertex_layout arrays;           /* a vertex array's */
-    mrw_gpu_name color, depth;          /* a framebuffer's */
-    uint64_t time;                      /* a query's */
-    bool sampled_units[MRW_UNIT_COUNT]; /* these two are a program's */
+    mrw_texture_layout layout;                            /* a texture's */
+    mrw_vertex_layout arrays;                             /* a vertex array's */
+    mrw_gpu_name color, depth;                            /* a framebuffer's */
+    uint64_t time;                                        /* a query's */
+    uint8_t sampled_units[MRW_UNIT_COUNT], sampler_count; /* these three are a program's */
     char label[LABEL_SIZE];
 } mock_object;
 
@@ -41,7 +41,6 @@ typedef struct run_state {
     bool open;
     bool has_raster;
     bool can_redirect;
-    mrw_target target;
     mrw_raster raster;
     mrw_gpu_name program, vertex_array;
     bool bound_units[MRW_UNIT_COUNT];
@@ -83,7 +82,9 @@ struct mrw_mock {
     mock_object *objects; /* by name, from FIRST_NAME; a name is not reused within a context */
     size_t object_count, object_capacity;
     run_state run;
-    mrw_mock_texture textures[MRW_UNIT_COUNT]; /* of the run's bound units */
+    /* The run's too, but too large to zero for each, which the null backend would feel. */
+    mrw_target target;
+    mrw_mock_texture textures[MRW_UNIT_COUNT]; /* of its bound units */
     mrw_screen screen;
     uint64_t time; /* on the GPU, in nanoseconds */
     uint32_t fence_latency;

@@ -126,9 +126,8 @@ static bool keep_textures(const mrw_mock *mock, mock_draw *draw)
     return draw->textures || count == 0;
 }
 
-static void keep_state(const run_state *run, mrw_mock_draw *draw)
+static void keep_state(const run_state *run, const mrw_target *target, mrw_mock_draw *draw)
 {
-    const mrw_target *target = &run->target;
     draw->program = run->program;
     draw->blend = (mrw_blend)run->raster.blend;
     draw->faces = (mrw_visible_faces)run->raster.faces;
@@ -167,7 +166,7 @@ void mrw_mock_keep_draw(mrw_mock *mock, const char *program)
     draw->shown.is_multi_draw = is_multi_draw(record->command);
     draw->shown.record = mock->record_count - 1;
     draw->shown.program_name = memcpy(draw->program, program, strlen(program) + 1);
-    keep_state(&mock->run, &draw->shown);
+    keep_state(&mock->run, &mock->target, &draw->shown);
     mrw_mock_expect_of(mock,
                        draw->shown.range_count == 0 || draw->shown.range_count == record->count,
                        mock->run.vertex_array, "it draws more or fewer ranges than were planned");

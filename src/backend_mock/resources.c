@@ -94,7 +94,7 @@ mrw_gpu_name mrw_mock_create_program(mrw_backend *backend, const mrw_program_sou
     mock_object program = {.kind = MRW_OBJECT_PROGRAM};
     snprintf(program.label, sizeof program.label, "%s", source->label ? source->label : "");
     for (uint32_t i = 0; i < source->sampler_count; i++)
-        program.sampled_units[source->samplers[i].unit] = true;
+        program.sampled_units[program.sampler_count++] = (uint8_t)source->samplers[i].unit;
     for (uint32_t i = 0; i < source->uniform_count; i++)
         locations[i] = (int32_t)i;
     mrw_gpu_name name = create_object(mock_of(backend), MRW_COMMAND_CREATE_PROGRAM, program);

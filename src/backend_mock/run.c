@@ -9,8 +9,8 @@ void mrw_mock_save_state(mrw_backend *backend, const mrw_target *target)
 {
     mrw_mock *mock = note(backend, MRW_COMMAND_SAVE_STATE, target->framebuffer, 0);
     mrw_mock_check_framebuffer(mock, target->framebuffer);
+    mock->target = *target;
     mock->run = (run_state){.open = true,
-                            .target = *target,
                             .can_redirect = target->framebuffer && target->viewport.width > 0};
 }
 
@@ -25,8 +25,8 @@ void mrw_mock_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_recta
                           (uint32_t)(viewport.width * viewport.height));
     mrw_mock_expect(mock, mock->run.can_redirect, "the host's target has not been saved");
     mrw_mock_check_framebuffer(mock, framebuffer);
-    mock->run.target.framebuffer = framebuffer;
-    mock->run.target.viewport = viewport;
+    mock->target.framebuffer = framebuffer;
+    mock->target.viewport = viewport;
 }
 
 void mrw_mock_clear_target(mrw_backend *backend, const float *rgba, bool depth)
@@ -141,8 +141,8 @@ static uint64_t begin_draw(mrw_backend *backend, mrw_command command, mrw_gpu_na
     if (mock->records_kept)
         mrw_mock_keep_draw(mock, program ? program->label : "");
     bool unbound = false;
-    for (size_t unit = 0; program && unit < MRW_UNIT_COUNT; unit++)
-        unbound |= program->sampled_units[unit] > mock->run.bound_units[unit];
+    for (uint32_t i = 0; program && i < program->sampler_count; i++)
+        unbound |= !mock->run.bound_units[program->sampled_units[i]];
     mrw_mock_expect_of(mock, !unbound, mock->run.program, "a sampler has no texture bound");
 
     const mock_object *array =
