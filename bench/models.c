@@ -20,6 +20,7 @@ typedef enum model_kind {
     PLAYER,
     CARRIED,
     RIGID,
+    WEIGHTED,
     OTHER_KIND
 } model_kind;
 
@@ -58,6 +59,8 @@ static const role_rules roles[] = {
     [BENCH_PROPS] = {"props", RIGID, 1, 200, 16, 16, sample_prop, SAMPLE_PROP_COUNT},
     [BENCH_HEAVY_PLAYERS] = {"heavy players", PLAYER, 35000, 70000, 1, 30, sample_heavy_player,
                              SAMPLE_PLAYER_COUNT},
+    [BENCH_WEIGHTED] = {"weighted models", WEIGHTED, 1, 70000, 1, MAX_MODELS, sample_tentacle,
+                        SAMPLE_TENTACLE_COUNT},
     [BENCH_ANYTHING_LIGHT] = {"mixed models", ANY_KIND, 1, 5000, 1, MAX_MODELS,
                               generate_anything_light, LIGHT_COUNT},
     [BENCH_WALLS] = {"walls", RIGID, 1, 5000, 1, 1, generate_wall, 1},
@@ -67,6 +70,8 @@ static const role_rules roles[] = {
 
 static model_kind classify(const mrw_renderer *renderer, const stock_model *model, const char *name)
 {
+    if (model->part_count > 0 && model->parts->vertex_blends)
+        return WEIGHTED;
     if (strncasecmp(name, "p_", 2) == 0)
         return CARRIED;
     if (strncasecmp(name, "v_", 2) == 0)

@@ -80,6 +80,7 @@ static const bench_scene_desc scene_descs[] = {
     {"crowd", 256, .bodies = BENCH_PLAYERS, .carried = BENCH_WEAPONS},
     {"props", 4096, .bodies = BENCH_PROPS},
     {"heavy", 30, .bodies = BENCH_HEAVY_PLAYERS},
+    {"weights", 256, .bodies = BENCH_WEIGHTED},
     {"mixed", 512, .bodies = BENCH_ANYTHING_LIGHT, .shuffled = true},
     {"finishes", 256, .bodies = BENCH_WEAPONS, .material = finish, .adjust = add_wear},
     {"normal_maps", 256, .bodies = BENCH_WEAPONS, .material = normal_map, .adjust = add_relief},

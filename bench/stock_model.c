@@ -27,6 +27,41 @@ static stock_point *read_points(const uint8_t *file, mrw_mdl_points table, bool 
     return points;
 }
 
+/* `w` is 1 for vertices and 0 for normals. */
+static stock_blend *read_blends(const uint8_t *file, mrw_mdl_points table, int32_t weights, float w)
+{
+    mrw_mdl_header header;
+    read_record(&header, sizeof header, file, 0);
+    const uint8_t *infos =
+        file + header.bones.offset + (size_t)header.bones.count * sizeof(mrw_mdl_bone);
+    stock_blend *blends = sample_allocate((size_t)table.count, sizeof *blends);
+    for (size_t i = 0; i < (size_t)table.count; i++) {
+        stock_blend *blend = &blends[i];
+        mrw_mdl_weights stored;
+        vec3 vector;
+        read_record(&stored, sizeof stored, file + weights, i);
+        read_record(vector, sizeof vector, file + table.vectors, i);
+        for (size_t slot = 0; slot < 4; slot++)
+            blend->count += stored.bones[slot] != -1;
+        blend->count += blend->count == 0;
+        float total = 0;
+        for (size_t slot = 0; slot < blend->count; slot++) {
+            uint8_t bone = (uint8_t)stored.bones[slot];
+            bone = bone < header.bones.count ? bone : (file + table.bones)[i];
+            mrw_mdl_bone_info info;
+            read_record(&info, sizeof info, infos, bone);
+            vec3 local;
+            for (size_t axis = 0; axis < 3; axis++)
+                local[axis] = glm_vec3_dot(info.pose_to_bone.rows[axis], vector) +
+                              w * info.pose_to_bone.rows[axis][3];
+            blend->points[slot] = (stock_point){{local[0], local[1], local[2]}, bone};
+            total += blend->shares[slot] = (float)stored.shares[slot] / 255;
+        }
+        blend->shares[0] += fmaxf(1 - total, 0);
+    }
+    return blends;
+}
+
 static float read_coordinate(int16_t stored, uint32_t size, uint32_t flags)
 {
     if (!(flags & MRW_TEXTURE_HALF_FLOAT_UV))
@@ -147,7 +182,7 @@ static stock_mesh read_mesh(const mrw_renderer *renderer, stock_model *model, co
 }
 
 static void add_part(stock_model *model, const mrw_renderer *renderer, const uint8_t *file,
-                     const mrw_mdl_submodel *submodel)
+                     const mrw_mdl_submodel *submodel, bool weighted)
 {
     stock_part *part = &model->parts[model->part_count++];
     *part = (stock_part){
@@ -155,8 +190,13 @@ static void add_part(stock_model *model, const mrw_renderer *renderer, const uin
         .normals = read_points(file, submodel->normals, true),
         .meshes = sample_allocate((size_t)submodel->meshes.count, sizeof(stock_mesh)),
         .vertex_count = (uint32_t)submodel->vertices.count,
+        .normal_count = (uint32_t)submodel->normals.count,
         .mesh_count = (uint32_t)submodel->meshes.count,
     };
+    if (weighted) {
+        part->vertex_blends = read_blends(file, submodel->vertices, submodel->weights[0], 1);
+        part->normal_blends = read_blends(file, submodel->normals, submodel->weights[1], 0);
+    }
     for (uint32_t i = 0; i < part->mesh_count; i++) {
         mrw_mdl_mesh record;
         read_record(&record, sizeof record, file + submodel->meshes.offset, i);
@@ -191,7 +231,7 @@ stock_model stock_model_read(const mrw_renderer *renderer, mrw_model_id id, cons
         mrw_mdl_submodel submodel;
         read_record(&part, sizeof part, file + header.body_parts.offset, i);
         read_record(&submodel, sizeof submodel, file + part.submodels, index);
-        add_part(&model, renderer, file, &submodel);
+        add_part(&model, renderer, file, &submodel, chosen->weighted);
     }
     return model;
 }
@@ -207,6 +247,8 @@ void stock_model_free(stock_model *model)
         }
         free(part->vertices);
         free(part->normals);
+        free(part->vertex_blends);
+        free(part->normal_blends);
         free(part->meshes);
     }
     free(model->file);

@@ -37,11 +37,19 @@ typedef struct stock_point {
     uint32_t bone;
 } stock_point;
 
+/* A weighted vertex or normal, in the space of each of its bones. */
+typedef struct stock_blend {
+    stock_point points[4];
+    float shares[4];
+    uint32_t count;
+} stock_blend;
+
 /* The submodel that one body part draws. */
 typedef struct stock_part {
-    stock_point *vertices, *normals; /* the normals have length 1, or 0 */
+    stock_point *vertices, *normals;            /* the normals have length 1, or 0 */
+    stock_blend *vertex_blends, *normal_blends; /* NULL unless it is weighted */
     stock_mesh *meshes;
-    uint32_t vertex_count, mesh_count;
+    uint32_t vertex_count, normal_count, mesh_count;
 } stock_part;
 
 /* Owns its parts and their meshes. A bench_model_set owns it. */

@@ -52,8 +52,41 @@ static float apply_row(const float row[4], mrw_vec3 point)
     return row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
 }
 
+static inline vec3s blend(const stock_blend *point, const mrw_transform *bones, float w)
+{
+    vec3s sum = {0};
+    for (uint32_t i = 0; i < point->count; i++) {
+        const mrw_transform *bone = &bones[point->points[i].bone];
+        const mrw_vec3 vector = point->points[i].vector;
+        for (size_t axis = 0; axis < 3; axis++) {
+            const float *row = bone->rows[axis];
+            sum.raw[axis] +=
+                point->shares[i] * (dot((mrw_vec3){row[0], row[1], row[2]}, vector) + w * row[3]);
+        }
+    }
+    return sum;
+}
+
+/* Its normals go into their own bones' spaces, where light and chrome expect them. */
+static void blend_part(stock_shader *shader, const mrw_transform *bones, const stock_part *part)
+{
+    for (uint32_t i = 0; i < part->vertex_count; i++) {
+        vec3s position = blend(&part->vertex_blends[i], bones, 1);
+        shader->positions[i] = (mrw_vec3){position.x, position.y, position.z};
+    }
+    for (uint32_t i = 0; i < part->normal_count; i++) {
+        uint32_t bone = part->normals[i].bone;
+        shader->blended_normals[i] =
+            (stock_point){into_bone(&bones[bone], blend(&part->normal_blends[i], bones, 0)), bone};
+    }
+}
+
 void stock_shade_part(stock_shader *shader, const bench_entity *each, const stock_part *part)
 {
+    if (part->vertex_blends) {
+        blend_part(shader, each->draw.bones, part);
+        return;
+    }
     for (uint32_t i = 0; i < part->vertex_count; i++) {
         stock_point vertex = part->vertices[i];
         const mrw_transform *bone = &each->draw.bones[vertex.bone];
@@ -104,11 +137,12 @@ static void find_chrome_axes(mrw_vec3 axes[2], const bench_scene *shown, const m
 void stock_shade_mesh(stock_shader *shader, const bench_scene *shown, const bench_entity *each,
                       const stock_part *part, const stock_mesh *mesh)
 {
-    light_normals(shader, each, part->normals, mesh);
+    const stock_point *normals = part->normal_blends ? shader->blended_normals : part->normals;
+    light_normals(shader, each, normals, mesh);
     if (!(mesh->flags & MRW_TEXTURE_CHROME))
         return;
     for (uint32_t i = mesh->first_normal; i < mesh->end_normal; i++) {
-        stock_point normal = part->normals[i];
+        stock_point normal = normals[i];
         mrw_vec3 *axes = shader->chrome_axes[normal.bone];
         if (!shader->has_chrome_axes[normal.bone]) {
             find_chrome_axes(axes, shown, &each->draw.bones[normal.bone]);

@@ -18,6 +18,8 @@ typedef struct stock_shader {
     mrw_vec3 chrome_axes[MRW_MAX_BONES][2];
     bool has_chrome_axes[MRW_MAX_BONES];
 
+    stock_point blended_normals[STOCK_MAX_POINTS]; /* of a weighted part */
+
     /* The results: by vertex, and by normal. */
     mrw_vec3 positions[STOCK_MAX_POINTS];
     stock_color colors[STOCK_MAX_POINTS];

@@ -12,7 +12,7 @@
 #define BENCH(...)                                                                                 \
     run_program((const char *[]){BENCH_PATH, "--rounds", "2", "--scale", "0.04", __VA_ARGS__, NULL})
 
-static const char *const scenes[] = {"crowd", "props", "heavy", "mixed"};
+static const char *const scenes[] = {"crowd", "props", "heavy", "weights", "mixed"};
 static const char *const paths[] = {"stock_immediate", "stock_arrays", "per_packet", "merged",
                                     "floor"};
 static const char *const outline_paths[] = {"per_packet", "merged", "glow_64", "no_effects"};
