@@ -15,7 +15,7 @@ typedef struct render_options {
     const char *output, *bones_output; /* each may be NULL */
     game_options game;
     const char *presets[MAX_LIST_VALUES + 1];
-    bool animates, prints_stats, ignores_materials;
+    bool animates, prints_stats, ignores_materials, culls_nothing;
 
     uint32_t size[2]; /* zeros keep the scene's */
     bool overrides_background, transparent;
@@ -34,6 +34,7 @@ typedef struct typed {
     const char *size, *frame, *body, *skin, *colors, *frames, *view, *background, *samples;
     const char *shading, *schedule, *filter, *mipmaps, *backend, *profile, *gl33, *stats;
     const char *time, *no_materials, *first_person, *fov, *mirrored, *show;
+    const char *fullbright, *two_sided, *no_cull;
 } typed;
 
 static bool read_viewpoint(const typed *text, portrait *wanted)
@@ -97,7 +98,7 @@ static bool read_time(const typed *text, render_options *options)
 /* The names are in the order of their enums. */
 static bool read_choices(const typed *text, render_options *options)
 {
-    static const char *const shadings[] = {"goldsrc", "xash3d", NULL};
+    static const char *const shadings[] = {"goldsrc", "xash3d", "svengine", NULL};
     static const char *const schedules[] = {"merged", "per-packet", "immediate", NULL};
     static const char *const filters[] = {"linear", "nearest", NULL};
     static const char *const mipmap_rules[] = {"none", "all", "by-flag", NULL};
@@ -120,6 +121,9 @@ static bool read_choices(const typed *text, render_options *options)
                                             .schedule = (mrw_schedule)schedule,
                                             .filter = (mrw_filter)filter,
                                             .mipmaps = (mrw_mipmaps)mipmaps};
+    options->renderer.honored_flags = (text->fullbright ? MRW_TEXTURE_FULLBRIGHT : 0) |
+                                      (text->two_sided ? MRW_TEXTURE_BOTH_SIDES : 0);
+    options->culls_nothing = text->no_cull != NULL;
     options->offscreen = (mrw_offscreen_desc){.api = (mrw_offscreen_api)backend,
                                               .profile = (mrw_gl_profile)profile,
                                               .only_gl33 = text->gl33 != NULL};
@@ -173,7 +177,10 @@ static bool parse_render_options(render_options *options, int argc, char **argv,
          &text.show, 0},
         {"time", "SECONDS", "The clock of noise, glitch and glow shells", &text.time, 0},
         {"no-materials", NULL, "Give everything the stock look", &text.no_materials, 0},
-        {"shading", "NAME", "goldsrc (default) or xash3d", &text.shading, 0},
+        {"shading", "NAME", "goldsrc (default), xash3d or svengine", &text.shading, 0},
+        {"fullbright", NULL, "Leave skins with that flag unlit, in any look", &text.fullbright, 0},
+        {"two-sided", NULL, "Show both sides of skins with such a flag", &text.two_sided, 0},
+        {"no-cull", NULL, "Show both sides of every triangle", &text.no_cull, 0},
         {"filter", "NAME", "linear (default) or nearest", &text.filter, 0},
         {"mipmaps", "NAME", "none (default), all or by-flag", &text.mipmaps, 0},
         {"schedule", "NAME", "merged (default), per-packet or immediate", &text.schedule, 0},
@@ -259,6 +266,8 @@ static bool load(job *work)
         shown->transparent = options->transparent;
     }
 
+    for (uint32_t i = 0; options->culls_nothing && i < shown->entity_count; i++)
+        shown->entities[i].draw.culling = MRW_CULL_NONE;
     if (options->overrides_time)
         shown->pass.time = options->time;
     shown->show = options->show;
@@ -266,6 +275,7 @@ static bool load(job *work)
     work->shot_seconds = 1.0 / 30;
 
     options->renderer.gamma = shown->gamma;
+    options->renderer.honored_flags |= shown->honored_flags;
     options->renderer.placeholder_skins = true;
     work->renderer = create_game_renderer(&options->game, options->renderer);
     if (!work->renderer || !load_scene_models(shown, work->renderer, &options->game))

@@ -27,6 +27,7 @@ typedef struct scene {
     bool transparent;
     mrw_camera_desc camera;
     mrw_gamma gamma;
+    uint32_t honored_flags;
     uint32_t show;      /* MRW_SHOW_* */
     mrw_pass_desc pass; /* but for its camera */
     mrw_entity_light *lights;

@@ -166,6 +166,8 @@ static void read_appearance(const mrw_json *object, mrw_draw_desc *draw)
     draw->render_color = read_color(mrw_json_optional(object, "render_color"));
     draw->team_colors.top = read_byte(mrw_json_optional(object, "top_color"), 0);
     draw->team_colors.bottom = read_byte(mrw_json_optional(object, "bottom_color"), 0);
+    draw->culling =
+        (mrw_culling)read_name(mrw_json_optional(object, "cull"), NAMES("hidden", "none"));
     read_lighting(mrw_json_required(object, "lighting"), &draw->light);
 
     const mrw_json *shadow = mrw_json_optional(object, "shadow");
@@ -183,7 +185,7 @@ static void read_entity(const mrw_json *object, entity *entities)
                           "frame", "blending", "controllers", "mouth", "gait_sequence",
                           "gait_frame", "previous", "follow", "body", "skin", "top_color",
                           "bottom_color", "render_mode", "render_amount", "render_color",
-                          "render_fx", "shadow", "materials"));
+                          "render_fx", "shadow", "cull", "materials"));
     entity *each = &entities[object->index];
     each->model_path = mrw_json_text(mrw_json_required(object, "model"));
     read_pose(object, each);
@@ -210,10 +212,18 @@ static void read_entity_light(const mrw_json *object, mrw_entity_light *light)
     light->color = read_color(mrw_json_required(object, "color"));
 }
 
+static uint32_t read_switch(const mrw_json *value, uint32_t flags)
+{
+    bool on = false;
+    mrw_json_boolean(value, &on);
+    return on ? flags : 0;
+}
+
 static void read_root(const mrw_json *root, scene *shown)
 {
-    mrw_json_record(root, NAMES("version", "size", "background", "camera", "entities", "gamma",
-                                "fog", "entity_lights", "time", "order"));
+    mrw_json_record(root,
+                    NAMES("version", "size", "background", "camera", "entities", "gamma", "fog",
+                          "entity_lights", "time", "fullbright", "two_sided", "order"));
     float size[2] = {0};
     mrw_json_numbers(mrw_json_required(root, "size"), 2,
                      &(mrw_json_range){1, MAX_PICTURE_SIDE, true}, size);
@@ -222,6 +232,9 @@ static void read_root(const mrw_json *root, scene *shown)
     shown->background = read_color(mrw_json_required(root, "background"));
     read_camera(mrw_json_required(root, "camera"), &shown->camera);
     read_gamma(mrw_json_optional(root, "gamma"), &shown->gamma);
+    shown->honored_flags =
+        read_switch(mrw_json_optional(root, "fullbright"), MRW_TEXTURE_FULLBRIGHT) |
+        read_switch(mrw_json_optional(root, "two_sided"), MRW_TEXTURE_BOTH_SIDES);
     read_fog(mrw_json_optional(root, "fog"), &shown->pass.fog);
     mrw_json_numbers(mrw_json_optional(root, "time"), 1, &ANY, &shown->pass.time);
 

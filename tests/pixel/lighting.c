@@ -91,7 +91,7 @@ TEST(a_zero_normal_is_lit_as_if_side_on)
     assert_color(0, 0, sunlit_at(0));
 }
 
-TEST(only_xash3d_honors_fullbright)
+TEST(each_look_has_its_own_fullbright)
 {
     const quad bright = {.normal = {1, 0, 0}, .flags = MRW_TEXTURE_FULLBRIGHT};
     use(MRW_SHADING_GOLDSRC, DEFAULT_GAMMA);
@@ -101,6 +101,40 @@ TEST(only_xash3d_honors_fullbright)
     use(MRW_SHADING_XASH3D, DEFAULT_GAMMA);
     show_in_sun(load_quads(&bright, 1));
     assert_color(0, 0, scaled((color){sun.color.x, sun.color.y, sun.color.z}, 255));
+}
+
+TEST(fullbright_is_white_in_svengine_and_by_its_switch)
+{
+    const quad bright = {.normal = {1, 0, 0}, .flags = MRW_TEXTURE_FULLBRIGHT};
+    use(MRW_SHADING_SVENGINE, DEFAULT_GAMMA);
+    show_in_sun(load_quads(&bright, 1));
+    assert_color(0, 0, color_of(WHITE));
+
+    use(MRW_SHADING_GOLDSRC, DEFAULT_GAMMA);
+    const mrw_draw_desc draw = load_quads(&bright, 1);
+    for (int turn = 0; turn < 3; turn++) {
+        assert_ok(mrw_set_honored_flags(canvas.renderer, turn == 1 ? MRW_TEXTURE_FULLBRIGHT : 0,
+                                        &test_error));
+        show_in_sun(draw);
+        assert_color(0, 0, turn == 1 ? color_of(WHITE) : sunlit_at(0));
+    }
+}
+
+TEST(each_two_sided_flag_shows_a_back_only_while_it_is_honored)
+{
+    static const uint32_t flags[] = {MRW_TEXTURE_TWO_SIDED, MRW_TEXTURE_DOUBLE_FACE, 0};
+    quad backs[3];
+    for (int i = 0; i < 3; i++)
+        backs[i] = (quad){.x = (float)i * 20, .faces_away = true, .flags = flags[i]};
+    const mrw_draw_desc draw = load_quads(backs, 3), front = QUAD(.x = -20);
+    for (int honored = 0; honored < 3; honored++) {
+        assert_ok(mrw_set_honored_flags(canvas.renderer, flags[honored], &test_error));
+        SHOW(draw, front);
+        for (int i = 0; i < 3; i++)
+            assert_int_equal(canvas_pixel(i * 20, 0)[3] > 0, i == honored && flags[i]);
+    }
+    assert_fails(mrw_set_honored_flags(canvas.renderer, MRW_TEXTURE_CHROME, &test_error),
+                 MRW_ERROR_MISUSE, "two-sided");
 }
 
 TEST(each_gamma_setting_takes_effect_on_a_model_already_drawn)
@@ -233,7 +267,9 @@ int main(int argc, char **argv)
         CANVAS_TEST(light_beyond_255_is_clamped),
         CANVAS_TEST(flat_shade_ignores_the_normal),
         CANVAS_TEST(a_zero_normal_is_lit_as_if_side_on),
-        CANVAS_TEST(only_xash3d_honors_fullbright),
+        CANVAS_TEST(each_look_has_its_own_fullbright),
+        CANVAS_TEST(fullbright_is_white_in_svengine_and_by_its_switch),
+        CANVAS_TEST(each_two_sided_flag_shows_a_back_only_while_it_is_honored),
         CANVAS_TEST(each_gamma_setting_takes_effect_on_a_model_already_drawn),
         CANVAS_TEST(a_change_of_gamma_spares_what_is_already_queued),
         CANVAS_TEST(only_xash3d_keeps_quarter_steps_of_light),

@@ -1,5 +1,6 @@
 /* The plugin's passes, its variables, and its start and end. */
 #include "plugin/play.h"
+#include "support/shapes.h"
 
 const char play_program[] = "drawing";
 
@@ -40,9 +41,9 @@ PLAY_TEST(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow)
     play_frame(scene, 3);
     assert_int_equal(play.engine_parts, 0);
     assert_string_equal(play.console, "");
-    assert_string_equal(
-        play.saved_variables,
-        "r_studio_shader r_studio_anisotropy r_studio_sampler_arrays r_studio_viewmodel_fov ");
+    assert_string_equal(play.saved_variables,
+                        "r_studio_shader r_studio_anisotropy r_studio_sampler_arrays "
+                        "r_studio_fullbright r_studio_two_sided r_studio_viewmodel_fov ");
 }
 
 PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
@@ -188,6 +189,52 @@ TEST(only_sven_coop_has_entity_lights_past_goldsrcs_64)
         assert_contains(play_read("studio_dump.txt", NULL), i ? " lights=1 " : " lights=0 ");
         play_close();
     }
+}
+
+static scene_entity flagged(uint32_t flags, bool faces_away)
+{
+    scene_entity entity = game_entity("o");
+    const mrw_mdl_header *header = engine.models[engine.model_count - 1].header;
+    const sample_files files = {.files[0].data = header};
+    mrw_mdl_texture *texture = test_record(&files, header->textures.offset);
+    mrw_mdl_body_part *part = test_record(&files, header->body_parts.offset);
+    mrw_mdl_submodel *submodel = test_record(&files, part->submodels);
+    mrw_vec3 *vertices = test_record(&files, submodel->vertices.vectors);
+    texture->flags |= flags;
+    for (int32_t i = 0; faces_away && i < submodel->vertices.count; i++)
+        vertices[i].y = -vertices[i].y;
+    return entity;
+}
+
+static bool setting_changes(scene_entity entity, const char *line)
+{
+    SHOW(entity);
+    play_picture before = play_look();
+    play_type(line);
+    SHOW(entity);
+    play_picture after = play_look();
+    assert_int_equal(play.engine_parts, 0);
+    return play_difference(&before, &after) > 200;
+}
+
+TEST(fullbright_has_a_variable_which_sven_coop_does_not_need)
+{
+    for (int in_sven_coop = 0; in_sven_coop < 2; in_sven_coop++) {
+        play_open((play_options){.engine_interface = in_sven_coop ? "SCEngineClient001" : NULL});
+        assert_int_equal(
+            setting_changes(flagged(MRW_TEXTURE_FULLBRIGHT, false), "r_studio_fullbright 1"),
+            !in_sven_coop);
+        assert_contains(play_type("r_studio_info"),
+                        in_sven_coop ? "host=svengine" : "host=goldsrc");
+        play_close();
+    }
+}
+
+PLAY_TEST(two_sided_shows_the_backs_of_flagged_skins_and_then_of_all)
+{
+    scene_entity plain = flagged(0, true);
+    assert_true(setting_changes(flagged(MRW_TEXTURE_TWO_SIDED, true), "r_studio_two_sided 1"));
+    assert_true(setting_changes(plain, "r_studio_two_sided 2"));
 }
 
 static jmp_buf main_loop;
@@ -358,6 +405,8 @@ int main(void)
         cmocka_unit_test(the_engines_whole_array_of_entity_lights_is_read),
         cmocka_unit_test(without_sampler_arrays_team_skins_end_batches_and_the_picture_stays),
         cmocka_unit_test(only_sven_coop_has_entity_lights_past_goldsrcs_64),
+        cmocka_unit_test(fullbright_has_a_variable_which_sven_coop_does_not_need),
+        cmocka_unit_test(two_sided_shows_the_backs_of_flagged_skins_and_then_of_all),
         cmocka_unit_test(the_frame_after_a_host_error_in_an_event_is_whole_and_merged),
         cmocka_unit_test(programs_are_compiled_before_the_first_model),
         cmocka_unit_test(noshaderwarmup_leaves_programs_to_the_first_model),

@@ -41,7 +41,7 @@ typedef struct play_state {
     size_t engine_parts; /* that the engine itself drew in the last frame */
     size_t links;        /* of GL programs by the plugin */
     size_t loads, open_files;
-    char saved_variables[128], userinfo[64];
+    char saved_variables[256], userinfo[64];
 
     /* Runs after the plugin's own work for a call. In an event, that is while paused. */
     void (*on_call)(engine_call call);

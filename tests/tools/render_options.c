@@ -5,6 +5,8 @@
 
 #include <samples.h>
 
+#include <stdio.h>
+
 #define RENDER(model, output, ...)                                                                 \
     assert_succeeds(MARROW("render", model, "--size", "96x96", "-o", output, __VA_ARGS__))
 
@@ -170,6 +172,41 @@ TEST(shading_filter_and_mipmaps_each_change_the_picture)
     }
 }
 
+/* The flag, in the dark, from `side` 1 (its front) or -1. `root` and `own` are more keys. */
+static survey draw_flagged(int side, const char *root, const char *own, const char *option)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "{\"version\": 1, \"size\": [32, 32], \"background\": [0, 0, 99], %s \"camera\": "
+             "{\"origin\": [%d, 0, 8], \"angles\": [0, %d, 0], \"fov_y\": 45, \"near\": 1, "
+             "\"far\": 99}, "
+             "\"entities\": [{%s \"model\": \"flagged.mdl\", \"lighting\": "
+             "{\"ambient\": 4, \"shade\": 0, \"direction\": [0, 0, -1]}}]}",
+             root, 40 * side, 90 + 90 * side, own);
+    save_text("flagged.json", text);
+    assert_succeeds(MARROW("render", "flagged.json", "-o", "a.png", option));
+    return survey_picture("a.png");
+}
+
+TEST(fullbright_and_two_sided_skins_wait_for_an_option_or_a_key)
+{
+    sample_model model = flag_model("flagged.mdl");
+    const sample_texture white = {.flags = MRW_TEXTURE_FULLBRIGHT | MRW_TEXTURE_TWO_SIDED};
+    model.textures = (sample_texture[]){white, white};
+    save_model(".", sample_write(&model));
+    assert_contains(MARROW("info", "flagged.mdl").output, "fullbright  two_sided");
+
+    assert_true(draw_flagged(1, "", "", NULL).mean[0] < 20);
+    assert_true(draw_flagged(1, "", "", "--fullbright").mean[0] == 255);
+    assert_true(draw_flagged(1, "", "", "--shading=svengine").mean[0] == 255);
+    assert_int_equal(draw_flagged(-1, "", "", NULL).covered, 0);
+    assert_true(draw_flagged(-1, "", "", "--two-sided").covered > 100);
+    assert_true(draw_flagged(-1, "", "", "--no-cull").covered > 100);
+    assert_true(draw_flagged(-1, "", "\"cull\": \"none\",", NULL).covered > 100);
+    assert_true(draw_flagged(-1, "\"two_sided\": true, \"fullbright\": true,", "", NULL).mean[0] ==
+                255);
+}
+
 TEST(schedules_change_the_statistics_and_not_the_picture)
 {
     static const struct {
@@ -262,6 +299,7 @@ int main(void)
         cmocka_unit_test(colors_turn_the_team_colours),
         cmocka_unit_test(a_weapon_is_a_second_entity_in_the_same_draw_call),
         cmocka_unit_test(shading_filter_and_mipmaps_each_change_the_picture),
+        cmocka_unit_test(fullbright_and_two_sided_skins_wait_for_an_option_or_a_key),
         cmocka_unit_test(schedules_change_the_statistics_and_not_the_picture),
         cmocka_unit_test(stats_alone_need_no_picture_and_count_one_frame),
         cmocka_unit_test(game_is_a_second_place_to_look),

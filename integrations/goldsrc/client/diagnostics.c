@@ -73,7 +73,7 @@ void reports_print_info(client_plugin *plugin, const console_arguments *argument
     (void)arguments;
     const mrw_interceptor_stats *parts = mrw_interceptor_get_stats(plugin->interceptor);
     console_print(plugin, "Marrow %s: host=%s gl=%s schedule=%s", mrw_version(),
-                  plugin->host == MRW_SHADING_XASH3D ? "xash3d" : "goldsrc",
+                  variables_host_name(plugin),
                   mrw_interceptor_get_backend(plugin->interceptor) ? "ready" : "none",
                   variables_schedule_name(plugin->variables.schedule));
     console_print(plugin, "held: models=%" PRIu32 " gpu_bytes=%" PRIu64, parts->models,

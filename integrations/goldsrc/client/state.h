@@ -154,6 +154,7 @@ void variables_register(client_plugin *plugin);
 void variables_apply(client_plugin *plugin);
 bool variables_is_on(const client_plugin *plugin, variable_id id);
 
+const char *variables_host_name(const client_plugin *plugin);
 const char *variables_schedule_name(mrw_schedule schedule);
 
 /* What a recording should be read with: the host, the map, and the variables that shape a frame.

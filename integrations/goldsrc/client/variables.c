@@ -79,6 +79,13 @@ const char *variables_schedule_name(mrw_schedule schedule)
     return schedule_names[schedule];
 }
 
+const char *variables_host_name(const client_plugin *plugin)
+{
+    if (plugin->host == MRW_SHADING_XASH3D)
+        return "xash3d";
+    return plugin->in_sven_coop ? "svengine" : "goldsrc";
+}
+
 static void apply_schedule(client_plugin *plugin)
 {
     variables *applied = &plugin->variables;
@@ -148,8 +155,7 @@ void variables_apply(client_plugin *plugin)
 setting_list variables_list_settings(const client_plugin *plugin)
 {
     setting_list list = {
-        .items = {{"host", plugin->host == MRW_SHADING_XASH3D ? "xash3d" : "goldsrc"},
-                  {"map", plugin->engine.level_name()}},
+        .items = {{"host", variables_host_name(plugin)}, {"map", plugin->engine.level_name()}},
         .count = 2};
     for (size_t i = 0; i < VARIABLE_COUNT; i++)
         list.items[list.count++] =
