@@ -108,7 +108,7 @@ static bool read_piece(void *file, const void **data, size_t *size)
 /* It grows in a nameless file, so that a run that is interrupted leaves nothing behind. */
 static bool write_gif(const animation *wanted, picture *image)
 {
-    FILE *file = tmpfile();
+    FILE *file = open_temporary_file();
     if (!file)
         return fail_to_spool(wanted);
     mrw_error error;

@@ -10,7 +10,7 @@
 const char *program_name = "marrow";
 
 static char reported[4096];
-static bool shows_progress;
+static int progress_length; /* in bytes, which are no fewer than its columns */
 
 void report(const char *format, ...)
 {
@@ -22,6 +22,7 @@ void report(const char *format, ...)
     mrw_make_printable(reported, sizeof reported, text);
     clear_progress();
     fprintf(stderr, "%s: %s\n", program_name, reported);
+    fflush(NULL);
 }
 
 const char *last_report(void)
@@ -53,22 +54,26 @@ void show_progress(uint32_t done, uint32_t total, const char *name)
     enum {
         ROOM = 60
     };
-    shows_progress = is_terminal(stderr);
-    if (!shows_progress)
+    if (!is_terminal(stderr))
         return;
     char printable[ROOM + 1];
     name += strlen(name) > ROOM ? strlen(name) - ROOM : 0;
     while ((*name & 0xC0) == 0x80)
         name++;
-    fprintf(stderr, "\r\033[K[%u/%u] %s", done + 1, total,
-            mrw_make_printable(printable, sizeof printable, name));
+    clear_progress();
+    progress_length = fprintf(stderr, "[%u/%u] %s", done + 1, total,
+                              mrw_make_printable(printable, sizeof printable, name));
+    fflush(stderr);
 }
 
+/* With spaces, since not every console knows escape sequences. */
 void clear_progress(void)
 {
-    if (shows_progress)
-        fputs("\r\033[K", stderr);
-    shows_progress = false;
+    if (progress_length > 0) {
+        fprintf(stderr, "\r%*s\r", progress_length, "");
+        fflush(stderr);
+    }
+    progress_length = 0;
 }
 
 void *or_exit(void *memory)

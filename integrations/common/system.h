@@ -25,8 +25,8 @@
 
 /* The process */
 
-/* Comes first in main. A terminal then takes UTF-8 and escape sequences, and a pipe or a file gets
- * the bytes as they are. */
+/* Comes first in main. A terminal then takes UTF-8, and a pipe or a file gets the bytes as they
+ * are. On Windows, what must be seen at once needs fflush, even on standard error. */
 void prepare_output(void);
 
 bool is_terminal(FILE *stream);
@@ -80,6 +80,9 @@ bool rename_file(const char *from, const char *to);
 
 bool make_hard_link(const char *from, const char *to);
 void copy_permissions(const char *from, const char *to);
+
+/* For writing and reading back. It goes when it is closed, or the program ends. */
+FILE *open_temporary_file(void);
 
 /* Folders */
 

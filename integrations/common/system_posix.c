@@ -93,6 +93,11 @@ void copy_permissions(const char *from, const char *to)
         chmod(to, status.st_mode & 0777);
 }
 
+FILE *open_temporary_file(void)
+{
+    return tmpfile();
+}
+
 bool list_folder(const char *path, void (*visit)(void *user, const char *name), void *user)
 {
     DIR *stream = opendir(*path ? path : ".");

@@ -34,9 +34,11 @@ static bool succeeded(bool result)
     return false;
 }
 
-static HANDLE handle_of(FILE *stream)
+/* _isatty would count NUL. */
+bool is_terminal(FILE *stream)
 {
-    return (HANDLE)_get_osfhandle(_fileno(stream));
+    DWORD mode;
+    return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }
 
 /* The console outlives the program. */
@@ -48,13 +50,13 @@ static void restore_console(void)
     SetConsoleOutputCP(shells_code_page);
 }
 
+/* Text mode would recode a console's bytes, and with no buffer they would reach it one by one, as
+ * parts of characters. */
 static void prepare_stream(FILE *stream)
 {
-    DWORD mode;
-    if (GetConsoleMode(handle_of(stream), &mode))
-        SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-    else
-        _setmode(_fileno(stream), _O_BINARY);
+    _setmode(_fileno(stream), _O_BINARY);
+    if (is_terminal(stream))
+        setvbuf(stream, NULL, _IOFBF, 1 << 16);
 }
 
 void prepare_output(void)
@@ -64,13 +66,6 @@ void prepare_output(void)
     shells_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(GetACP()))
         atexit(restore_console);
-}
-
-/* _isatty would count NUL. */
-bool is_terminal(FILE *stream)
-{
-    DWORD mode;
-    return GetConsoleMode(handle_of(stream), &mode);
 }
 
 /* Takes what a call that writes a path returned. */
@@ -174,6 +169,16 @@ void copy_permissions(const char *from, const char *to)
 {
     (void)from;
     (void)to;
+}
+
+/* tmpfile would use the root of the drive, where only an administrator may write. */
+FILE *open_temporary_file(void)
+{
+    char folder[PATH_SIZE], path[PATH_SIZE];
+    return succeeded(GetTempPathA(sizeof folder, folder) &&
+                     GetTempFileNameA(folder, "mrw", 0, path))
+               ? fopen(path, "w+bD")
+               : NULL;
 }
 
 /* The narrow search has room for 260 bytes of a name, which is 86 letters of some scripts. */

@@ -98,6 +98,8 @@ use_the_other_tools() {
     run marrow sheet "$(full demo/models)" --cell 64x64 --no-materials -o sheet.png
     run marrow uv demo/w_pistol.mdl --size 64 -o "$(full новая/папка)" >/dev/null
     [ -s новая/папка/slide_bmp_uv.png ]
+    run marrow bake edges demo/w_pistol.mdl --size 32 -o maps >/dev/null
+    run marrow textures demo/w_pistol.mdl -o maps >/dev/null
     run marrow images --only masks/wear/even -o 画像 >images.txt
     refused "it is also an input" compare red.png plain.png -o "$(full plain.png)" >/dev/null
     # It fails unless all its ways of drawing give one picture.
@@ -116,12 +118,16 @@ for system in linux windows; do
 done
 
 echo "== Windows gives what Linux gives"
-for picture in red hazard demo sheet; do
+for picture in red hazard demo sheet maps/slide_bmp_edges maps/slide_bmp_skin; do
     run marrow compare ../linux/$picture.png $picture.png
 done
 for text in demo/w_pistol.mat модели/demo.json info.txt images.txt; do
     cmp ../linux/$text $text
 done
+run marrow render demo/w_pistol.mdl --backend wgl --size 32x32 -o NUL
+# On a terminal, Wine gives the program a console.
+script -qec "wine bin/marrow.exe info Żółw-и.mdl" /dev/null </dev/null >console.txt || true
+grep -qF Żółw-и.mdl console.txt
 refused "Windows has only WGL" render demo/w_pistol.mdl --backend osmesa -o none.png
 ls share/doc/marrow/docs/player/README.md share/doc/marrow/LICENSE.libzip bin/libmarrow.dll \
     lib/marrow.lib include/marrow/marrow.h lib/cmake/marrow/marrow-config.cmake >/dev/null

@@ -132,7 +132,7 @@ TEST(a_terminal_sees_progress)
         used += (size_t)size;
     close(terminal);
     waitpid(child, NULL, 0);
-    assert_contains(seen, "[1/2] a.mdl\r\033[K[2/2] b.mdl\r\033[K");
+    assert_contains(seen, "[1/2] a.mdl\r           \r[2/2] b.mdl\r           \r");
 }
 
 TEST(a_wrong_folder_or_output_is_named)

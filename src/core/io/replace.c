@@ -62,6 +62,13 @@ static bool lock_folder(const char *folder, intptr_t *lock)
     return opened < 0;
 }
 
+static bool is_stream(const char *path)
+{
+    mrw_disk_status status = mrw_disk_examine(path);
+    return (status.inode != 0 && status.kind != MRW_DISK_FILE) ||
+           strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+}
+
 /* Also false if there is no such file. */
 static bool is_read_only(const char *path)
 {
@@ -164,6 +171,12 @@ static void unlock_folder(intptr_t lock)
         ReleaseMutex((HANDLE)lock);
         CloseHandle((HANDLE)lock);
     }
+}
+
+/* NUL or a named pipe. Not COM1 and its like, which a stranger's name for a file could spell. */
+static bool is_stream(const char *path)
+{
+    return mrw_equal_ignoring_case(path, "NUL") || strncmp(path, "\\\\.\\pipe\\", 9) == 0;
 }
 
 static bool is_read_only(const char *path)
@@ -345,10 +358,7 @@ bool mrw_replace_file(const char *path, const void *data, size_t size, mrw_error
 bool mrw_replace_file_in_pieces(const char *path, mrw_next_piece next, void *user, mrw_error *error)
 {
     mrw_destination target = {.is_watched = false};
-    mrw_disk_status status = mrw_disk_examine(path);
-    bool is_stream = (status.inode != 0 && status.kind != MRW_DISK_FILE) ||
-                     strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
-    bool written = is_stream
+    bool written = is_stream(path)
                        ? write_to_stream(path, next, user, error)
                        : mrw_join_path(target.path, "", path, error) &&
                              follow_link(target.path, error) && replace(&target, next, user, error);
