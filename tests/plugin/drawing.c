@@ -43,7 +43,7 @@ PLAY_TEST(the_switch_gives_the_same_picture_from_the_engine_and_from_marrow)
     assert_string_equal(play.console, "");
     assert_string_equal(play.saved_variables,
                         "r_studio_shader r_studio_anisotropy r_studio_sampler_arrays "
-                        "r_studio_fullbright r_studio_two_sided r_studio_viewmodel_fov ");
+                        "r_studio_viewmodel_fov r_studio_fullbright r_studio_two_sided ");
 }
 
 PLAY_TEST(info_names_the_host_and_counts_the_last_frame)
