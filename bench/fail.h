@@ -2,8 +2,9 @@
 #ifndef BENCH_FAIL_H
 #define BENCH_FAIL_H
 
-#include <cli/cli.h>
+#include <marrow/text.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* For a stranger's path. It lasts until the end of the block. */
@@ -11,8 +12,8 @@
 
 static inline _Noreturn void bench_fail(const char *subject, const char *problem)
 {
-    report("%s: %s", subject, problem);
-    exit(STATUS_FAILURE);
+    fprintf(stderr, "marrow-bench: %s: %s\n", BENCH_PRINTABLE(subject), problem);
+    exit(1);
 }
 
 #endif
