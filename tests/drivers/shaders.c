@@ -4,6 +4,8 @@
 #include "preview/fixtures.h"
 #include "tools/program.h"
 
+#include <samples.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +87,9 @@ static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
     PLAY(.edit_shader = keep_shader, .backend.only_gl33 = only_gl33,
          .renderer = {.shading = shading, .mipmaps = mipmaps});
     register_programs();
+    /* Weights double the programs, and their text depends on none of these. */
+    if (!only_gl33 && shading == MRW_SHADING_GOLDSRC && mipmaps == MRW_MIPMAPS_NONE)
+        test_load_files(canvas.renderer, sample_tentacle(0));
     for (int i = 0; i < 2 * (MRW_SCHEDULE_IMMEDIATE + 1); i++) {
         mrw_schedule schedule = (mrw_schedule)(i / 2);
         mrw_set_sampler_arrays(canvas.renderer, i % 2);
@@ -99,9 +104,9 @@ static void gather(bool only_gl33, mrw_shading shading, mrw_mipmaps mipmaps)
 static void require_every_kind(void)
 {
     static const char *const kinds[] = {
-        "#version 4",        "#define MARKS 1", "#define SHADOW 1", "#define COPY_SAMPLES",
-        "#define HIGHLIGHT", "u_scene[",        "u_color[",         "world + uLift",
-        "f.chrome",          "#define COPY\n",  "tangent_frame("};
+        "#version 4",           "#define MARKS 1",   "#define WEIGHTS 1", "#define SHADOW 1",
+        "#define COPY_SAMPLES", "#define HIGHLIGHT", "u_scene[",          "u_color[",
+        "world + uLift",        "f.chrome",          "#define COPY\n",    "tangent_frame("};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t found = 0;
         while (found < shader_count && !strstr(shaders[found].source, kinds[i]))
