@@ -89,8 +89,9 @@ bool read_binary(binary *file, const char *folder, const char *name)
 bool find_plugin(binary *plugin, const installation *work, const char *name, binary_kind kind,
                  binary_target target)
 {
-    static const char *const places[] = {".", MARROW_PLUGIN_FOLDER, MARROW_PLUGIN_FOLDER "/linux32",
-                                         "../build-linux32", "../build-windows32"};
+    static const char *const places[] = {".", MARROW_PLUGIN_FOLDER,
+                                         (MARROW_PLUGIN_FOLDER "/linux32"), "../build-linux32",
+                                         "../build-windows32"};
     char program[PATH_SIZE];
     size_t count = work->plugin                ? 1
                    : get_program_path(program) ? sizeof places / sizeof *places

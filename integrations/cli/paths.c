@@ -53,18 +53,24 @@ char *number_path(const char *path, uint32_t number, uint32_t count)
 bool make_folders(const char *path, size_t length)
 {
     char *folder = join_path(path, length, "");
-    bool is_there = length == 0 || path_exists(folder);
-    while (length > 0 && is_separator(path[length - 1]))
-        length--;
-    char *name = join_path("", 0, folder);
-    name[length] = '\0';
-    bool made =
-        is_there ||
-        (make_folders(name, folder_length(name)) &&
-         (make_folder(folder) || FAIL("%s: the folder cannot be made: %s", name, strerror(errno))));
-    free(name);
+    int cause = 0;
+    /* A failure counts unless a later step succeeds, since //server is no folder but leads to some.
+     */
+    for (char *end = folder; *end;) {
+        if (!is_separator(*end++))
+            continue;
+        char next = *end;
+        *end = '\0';
+        if (path_exists(folder) || make_folder(folder))
+            cause = 0;
+        else if (cause == 0)
+            cause = errno;
+        *end = next;
+    }
+    if (cause != 0)
+        report("%s: the folder cannot be made: %s", folder, strerror(cause));
     free(folder);
-    return made;
+    return cause == 0;
 }
 
 char *read_file(const char *path, size_t limit, size_t *size)

@@ -21,93 +21,93 @@ typedef struct entered {
     file_identity identity;
 } entered;
 
-/* One call of walk_folder. */
+/* One call of walk_folder. It owns all but `folder`, which is being listed. */
 typedef struct walk {
-    file_visitor *visit;
-    void *user;
-    entered *folders[BUCKETS];
-    bool has_ended, lacks_memory;
-} walk;
-
-/* The paths in one folder. It owns them. */
-typedef struct listing {
     const char *folder;
-    char **paths;
+    char **waiting; /* the paths that are still to be visited, the next one last */
     size_t count, capacity;
+    entered *folders[BUCKETS];
     bool lacks_memory;
-} listing;
+} walk;
 
 static void add_path(void *user, const char *name)
 {
-    listing *list = user;
-    if (list->count == list->capacity) {
-        char **grown = realloc(list->paths, (2 * list->count + 16) * sizeof *grown);
-        list->paths = grown ? grown : list->paths;
-        list->capacity = grown ? 2 * list->count + 16 : list->capacity;
+    walk *state = user;
+    if (state->count == state->capacity) {
+        size_t capacity = 2 * state->count + 16;
+        char **grown = realloc(state->waiting, capacity * sizeof *grown);
+        state->waiting = grown ? grown : state->waiting;
+        state->capacity = grown ? capacity : state->capacity;
     }
-    size_t length = strlen(list->folder), size = length + strlen(name) + 2;
-    char *path = list->count < list->capacity ? malloc(size) : NULL;
-    list->lacks_memory |= !path;
-    if (!path)
+    size_t length = strlen(state->folder), size = length + strlen(name) + 2;
+    char *path = state->count < state->capacity ? malloc(size) : NULL;
+    if (!path) {
+        state->lacks_memory = true;
         return;
-    snprintf(path, size, "%s%s%s", list->folder, folder_length(list->folder) < length ? "/" : "",
-             name);
-    list->paths[list->count++] = path;
+    }
+    const char *slash = folder_length(state->folder) < length ? "/" : "";
+    snprintf(path, size, "%s%s%s", state->folder, slash, name);
+    state->waiting[state->count++] = path;
 }
 
-static int compare_paths(const void *first, const void *second)
+static int compare_backwards(const void *first, const void *second)
 {
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
-static bool is_first_entry(walk *state, file_identity identity)
-{
-    entered **place = &state->folders[identity.number % BUCKETS];
-    while (*place && !is_same_file((*place)->identity, identity))
-        place = &(*place)->next;
-    if (*place)
-        return false;
-    *place = malloc(sizeof **place);
-    state->lacks_memory |= !*place;
-    if (*place)
-        **place = (entered){NULL, identity};
-    return *place != NULL;
+    return strcmp(*(char *const *)second, *(char *const *)first);
 }
 
 /* False if it cannot be listed. */
 static bool enter(walk *state, const char *folder, file_identity identity)
 {
-    listing list = {.folder = folder};
-    if (is_first_entry(state, identity) && !list_folder(folder, add_path, &list))
-        return false;
-    state->lacks_memory |= list.lacks_memory;
-    if (list.count > 0)
-        qsort(list.paths, list.count, sizeof *list.paths, compare_paths);
-    for (size_t i = 0; i < list.count && !state->has_ended && !state->lacks_memory; i++) {
-        file_status status = examine_file(list.paths[i]);
-        if (status.kind != FILE_KIND_FOLDER || !enter(state, list.paths[i], status.identity))
-            state->has_ended = !state->visit(state->user, list.paths[i], status);
+    entered **bucket = &state->folders[identity.number % BUCKETS];
+    for (const entered *each = *bucket; each; each = each->next) {
+        if (is_same_file(each->identity, identity))
+            return true;
     }
-    for (size_t i = 0; i < list.count; i++)
-        free(list.paths[i]);
-    free(list.paths);
-    return true;
+    entered *added = malloc(sizeof *added);
+    if (!added) {
+        state->lacks_memory = true;
+        return true;
+    }
+    *added = (entered){*bucket, identity};
+    *bucket = added;
+
+    size_t first = state->count;
+    state->folder = folder;
+    bool listed = list_folder(folder, add_path, state);
+    if (state->count > first)
+        qsort(state->waiting + first, state->count - first, sizeof(char *), compare_backwards);
+    return listed;
 }
 
-bool walk_folder(const char *folder, file_visitor *visit, void *user)
+static void free_walk(walk *state)
 {
-    walk state = {.visit = visit, .user = user};
-    errno = ENOTDIR;
-    file_status status = examine_file(folder);
-    bool listed = status.kind == FILE_KIND_FOLDER && enter(&state, folder, status.identity);
-    int cause = state.lacks_memory ? ENOMEM : errno;
+    while (state->count > 0)
+        free(state->waiting[--state->count]);
+    free(state->waiting);
     for (size_t i = 0; i < BUCKETS; i++) {
-        for (entered *each = state.folders[i], *next; each; each = next) {
+        for (entered *each = state->folders[i], *next; each; each = next) {
             next = each->next;
             free(each);
         }
     }
-    errno = cause;
+}
+
+bool walk_folder(const char *folder, file_visitor *visit, void *user)
+{
+    walk state = {0};
+    errno = ENOTDIR;
+    file_status status = examine_file(folder);
+    bool listed = status.kind == FILE_KIND_FOLDER && enter(&state, folder, status.identity);
+    int cause = errno;
+    for (bool goes_on = true; goes_on && state.count > 0 && !state.lacks_memory;) {
+        char *path = state.waiting[--state.count];
+        status = examine_file(path);
+        goes_on = (status.kind == FILE_KIND_FOLDER && enter(&state, path, status.identity)) ||
+                  visit(user, path, status);
+        free(path);
+    }
+    free_walk(&state);
+    errno = state.lacks_memory ? ENOMEM : cause;
     return listed && !state.lacks_memory;
 }
 
