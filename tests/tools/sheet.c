@@ -86,6 +86,7 @@ TEST(a_model_that_fails_is_marked_and_named_and_the_rest_are_drawn)
     save_flag("mixed", "c.mdl", true);
     save_text("mixed/a.mdl", "IDPO, which is Quake's");
     REQUIRE(symlink("nowhere", "mixed/b.mdl") == 0 && mkfifo("mixed/pipe.mdl", 0600) == 0);
+    REQUIRE(symlink(".", "mixed/loop") == 0);
     outcome run = assert_exits(SHEET("mixed", "s.png", "--columns", "3"), 0, "2 of the 3 models");
     assert_contains(run.messages, "mixed/a.mdl: it is a Quake model");
     assert_null(strchr(run.messages, '\r'));

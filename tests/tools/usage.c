@@ -69,7 +69,7 @@ TEST(a_bad_option_is_named_before_any_file_is_read)
         {"--colors", "1,2,3", "--colors is"},
         {"--background", "0,0,256", "from 0 to 255"},
         {"--samples", "four", "--samples is"},
-        {"--shading", "quake", "it takes goldsrc or xash3d"},
+        {"--shading", "quake", "it takes goldsrc, xash3d or svengine"},
         {"--schedule", "fast", "it takes merged, per-packet or immediate"},
         {"--backend", "vulkan", "--backend is \"vulkan\""},
         {"--bones", "out.png", "both name out.png"},
@@ -78,6 +78,20 @@ TEST(a_bad_option_is_named_before_any_file_is_read)
         assert_exits(MARROW("render", "absent.mdl", "-o", "out.png", cases[i][0], cases[i][1]), 2,
                      cases[i][2]);
     assert_false(file_exists("out.png"));
+}
+
+TEST(an_option_may_be_spelled_in_each_usual_way)
+{
+    static const char *const spellings[][2] = {{"--output", "a.png"},
+                                               {"--output=a.png"},
+                                               {"--outp", "a.png"},
+                                               {"-o", "a.png"},
+                                               {"-oa.png"}};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        assert_exits(MARROW("render", "--bones=a.png", "a.mdl", spellings[i][0], spellings[i][1]),
+                     2, "both name a.png");
+    assert_exits(MARROW("render", "a.mdl", "--s", "1"), 2, "--s is not an option");
+    assert_exits(MARROW("info", "--", "--help"), 1, "--help: no such file");
 }
 
 TEST(options_for_a_model_are_refused_with_a_scene)
@@ -100,6 +114,7 @@ int main(void)
         cmocka_unit_test(a_missing_or_unknown_verb_is_bad_usage),
         cmocka_unit_test(too_few_or_too_many_operands_are_bad_usage),
         cmocka_unit_test(a_bad_option_is_named_before_any_file_is_read),
+        cmocka_unit_test(an_option_may_be_spelled_in_each_usual_way),
         cmocka_unit_test(options_for_a_model_are_refused_with_a_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
