@@ -78,6 +78,22 @@ TEST(normals_point_as_their_bones_turn_them)
     assert_true(canvas_pixel(40, 41)[2] > 150 && canvas_pixel(42, 40)[3] == 0);
 }
 
+TEST(the_wireframe_and_normals_follow_bone_weights)
+{
+    sample_corner corners[6];
+    quad_corners(&(quad){.size = 80, .normal = {0.6f, 0, 0.8f}}, &(sample_texture){0}, corners);
+    for (int i = 0; i < 6; i++)
+        corners[i].weights = (mrw_mdl_weights){{170, 85}, {0, 1, -1, -1}};
+    load_square(
+        (sample_model){.pose_to_bone = (mrw_transform[]){moved_to(0, 0, 0), moved_to(0, 0, 0)}},
+        corners);
+    /* The second bone is 30 units further along Y, and has a third of each vertex. */
+    show(MRW_SHOW_WIREFRAME);
+    assert_true(is_wire(7, 50) && is_wire(7, -30) && !is_wire(7, 40));
+    show(MRW_SHOW_NORMALS);
+    assert_true(canvas_pixel(41, 50)[2] > 150 && canvas_pixel(41, 40)[3] == 0);
+}
+
 TEST(bones_and_attachments_show_through_the_model_whichever_way_depth_runs)
 {
     load_plain_square((sample_model){.attachments = &(sample_attachment){"", 1, {-30, 0, 0}},
@@ -133,6 +149,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         CANVAS_TEST(the_wireframe_lies_on_the_edges_of_the_body_and_is_hidden_by_what_is_nearer),
         CANVAS_TEST(normals_point_as_their_bones_turn_them),
+        CANVAS_TEST(the_wireframe_and_normals_follow_bone_weights),
         CANVAS_TEST(bones_and_attachments_show_through_the_model_whichever_way_depth_runs),
         CANVAS_TEST(a_hit_box_has_its_groups_colour_and_is_fainter_where_it_is_hidden),
         CANVAS_TEST(the_bounds_follow_the_worlds_axes),

@@ -159,6 +159,9 @@ static void run(test_host *host)
         draw.bones = pose(renderer, model, i, bones) ? bones : NULL;
         bool drawn = SUCCEEDS(mrw_draw(renderer, &draw, &test_error));
         REQUIRE(!drawn || !info->draw_error);
+        mrw_debug_draw_desc shown = {model, draw.bones, draw.body, UINT32_MAX};
+        if (drawn && draw.bones && i == 0)
+            (void)SUCCEEDS(mrw_debug_draw(renderer, &shown, &test_error));
     }
     test_host_end(host);
     /* Rasterising costs as much as all the rest, so only models with these flags get it. */
