@@ -110,7 +110,7 @@ typedef struct mrw_mock_draw {
     mrw_command command;
     bool is_multi_draw; /* indirect or not */
     size_t record;      /* its index among all the commands */
-    /* MRW_END_EFFECT for one with no ranges: a step of an effect, or a preview's backdrop. */
+    /* MRW_END_EFFECT for one with no ranges: an effect's step, a backdrop or debug lines. */
     mrw_batch_end end;
     const mrw_mock_range *ranges; /* in the order in which they are drawn */
     uint32_t range_count;
@@ -118,7 +118,7 @@ typedef struct mrw_mock_draw {
 
     uint32_t program;
     /* "plain", "chrome", "fog", "cutout", "everything" or a material program's name; or else
-     * "shell", "shadow", "silhouette", or the name of an effect's step or a preview's program. */
+     * "shell", "shadow", "silhouette", "lines", or the name of an effect's step or a backdrop. */
     const char *program_name;
     const mrw_mock_texture *textures; /* all that the run has bound, in the order of their units */
     uint32_t texture_count;

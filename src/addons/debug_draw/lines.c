@@ -69,6 +69,7 @@ static mrw_lines *find_or_create(mrw_renderer *renderer, mrw_error *error)
 static bool prepare(mrw_lines *lines, mrw_device *device, mrw_error *error)
 {
     const mrw_program_source source = {
+        .label = "lines",
         .vertex = (const char *const[]){GLSL_VERSION, mrw_lines_vert, NULL},
         .fragment = (const char *const[]){GLSL_VERSION, mrw_lines_frag, NULL},
     };
