@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(marrow_bench_parts STATIC ${sources})
 marrow_strict(marrow_bench_parts)
 target_include_directories(marrow_bench_parts PUBLIC ${PROJECT_SOURCE_DIR}/integrations INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(marrow_bench_parts PUBLIC marrow_verbs marrow::mock marrow_samples marrow_glad)
+target_link_libraries(marrow_bench_parts PUBLIC marrow_verbs marrow::mock marrow_samples marrow_gl_loader)
 
 add_executable(marrow-bench main.c)
 target_link_libraries(marrow-bench PRIVATE marrow_bench_parts)

@@ -35,7 +35,7 @@ static double time_calibration(void)
 /* The queries have a frame to themselves, so that they add to no other time. 0 without timers. */
 static double time_on_gpu(bench_rig *rig, bench_path path)
 {
-    const GladGLContext *gl = &rig->gl;
+    const mrw_gl_api *gl = &rig->gl;
     bench_prepare(rig, path);
     if (!rig->timers[0]) {
         bench_submit(rig, path);

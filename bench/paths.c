@@ -25,7 +25,7 @@ static void release(void *allocations, void *memory)
     free(memory);
 }
 
-static GLADapiproc find_function(void *offscreen, const char *name)
+static mrw_gl_function find_function(void *offscreen, const char *name)
 {
     return mrw_offscreen_get_proc_address(offscreen, name);
 }
@@ -50,7 +50,7 @@ static mrw_backend *open_backend(bench_rig *rig, const bench_options *options, c
     rig->offscreen = mrw_offscreen_create(&desc, &error);
     if (!rig->offscreen)
         bench_fail("no GL context", error.message);
-    if (!gladLoadGLContextUserPtr(&rig->gl, find_function, rig->offscreen))
+    if (!mrw_gl_load(&rig->gl, find_function, rig->offscreen))
         bench_fail("the baselines", "cannot load GL's functions");
     GLint timer_bits = 0;
     rig->gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &timer_bits);

@@ -12,7 +12,7 @@ typedef struct bench_rig {
     mrw_offscreen *offscreen; /* NULL on the null backend, which has the next two instead */
     mrw_mock *mock;
     mrw_transform *pose_copy;
-    GladGLContext gl;
+    mrw_gl_api gl;
     GLuint timers[2];  /* queries, or zeros if the driver has no timers */
     game_options game; /* opened only for a scene file */
     mrw_renderer *renderer;

@@ -27,7 +27,7 @@ typedef GLuint team_skins[STOCK_TEAMS];
 struct stock_renderer {
     const bench_scene *scene;
     bool has_gl;
-    GladGLContext gl;
+    mrw_gl_api gl;
     team_skins **skins; /* by a model's index, and then a texture's */
     size_t model_count;
     sample_buffer uploaded; /* each of those names once */
@@ -41,7 +41,7 @@ struct stock_renderer {
     array_vertex vertices[STOCK_MAX_CORNERS];
 };
 
-static GLuint upload_skin(const GladGLContext *gl, const mrw_renderer *renderer, mrw_model_id model,
+static GLuint upload_skin(const mrw_gl_api *gl, const mrw_renderer *renderer, mrw_model_id model,
                           uint32_t index, mrw_team_colors colors)
 {
     const mrw_texture_info *info = mrw_model_get_texture(renderer, model, index);
@@ -79,7 +79,7 @@ static void upload_skins(stock_renderer *stock, const mrw_renderer *renderer,
     }
 }
 
-static void set_fog(const GladGLContext *gl, const mrw_fog *fog)
+static void set_fog(const mrw_gl_api *gl, const mrw_fog *fog)
 {
     static const GLint modes[] = {GL_LINEAR, GL_LINEAR, GL_EXP, GL_EXP2};
     (fog->mode == MRW_FOG_NONE ? gl->Disable : gl->Enable)(GL_FOG);
@@ -93,7 +93,7 @@ static void set_fog(const GladGLContext *gl, const mrw_fog *fog)
 /* This is set once, outside any timed frame. Marrow puts back whatever of it that it changes. */
 static void set_lasting_state(const stock_renderer *stock)
 {
-    const GladGLContext *gl = &stock->gl;
+    const mrw_gl_api *gl = &stock->gl;
     gl->MatrixMode(GL_PROJECTION);
     gl->LoadMatrixf(stock->scene->pass.camera.projection);
     gl->MatrixMode(GL_MODELVIEW);
@@ -114,7 +114,7 @@ static void set_lasting_state(const stock_renderer *stock)
     gl->EnableClientState(GL_COLOR_ARRAY);
 }
 
-stock_renderer *stock_create(const GladGLContext *gl, const mrw_renderer *renderer,
+stock_renderer *stock_create(const mrw_gl_api *gl, const mrw_renderer *renderer,
                              const bench_scene *shown)
 {
     stock_renderer *stock = sample_allocate(1, sizeof *stock);
@@ -154,7 +154,7 @@ void stock_destroy(stock_renderer *stock)
 
 static void set_raster(stock_renderer *stock, blending blend, bool masked)
 {
-    const GladGLContext *gl = &stock->gl;
+    const mrw_gl_api *gl = &stock->gl;
     if (masked != stock->masked)
         (masked ? gl->Enable : gl->Disable)(GL_ALPHA_TEST);
     if ((blend == BLEND_OPAQUE) != (stock->blend == BLEND_OPAQUE))
@@ -184,7 +184,7 @@ static uint64_t draw_runs(const stock_renderer *stock, const stock_mesh *mesh)
 {
     if (!stock->has_gl)
         return mesh->run_count;
-    const GladGLContext *gl = &stock->gl;
+    const mrw_gl_api *gl = &stock->gl;
     const stock_shader *shader = &stock->shader;
     const stock_corner *corner = mesh->run_corners;
     bool chrome = mesh->flags & MRW_TEXTURE_CHROME;

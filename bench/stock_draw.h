@@ -4,7 +4,7 @@
 
 #include "scene.h"
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 typedef struct stock_renderer stock_renderer;
 
@@ -15,7 +15,7 @@ typedef enum stock_method {
 
 /* Uploads the skins of the scene as it is arranged. With no `gl`, the baselines do their work on
  * the CPU and make no GL call. */
-stock_renderer *stock_create(const GladGLContext *gl, const mrw_renderer *renderer,
+stock_renderer *stock_create(const mrw_gl_api *gl, const mrw_renderer *renderer,
                              const bench_scene *shown);
 
 /* NULL is ignored. */

@@ -5,7 +5,10 @@ endfunction()
 
 install(FILES LICENSE TYPE DOC COMPONENT game)
 file(REAL_PATH ${MARROW_CGLM_INCLUDE_DIR}/cglm cglm_headers)
-marrow_install_licence(cglm ${cglm_headers}/../../share/doc/libcglm-dev/copyright)
+# Where Debian, vcpkg and its source keep it.
+foreach(place share/doc/libcglm-dev/copyright share/cglm/copyright LICENSE)
+  marrow_install_licence(cglm ${cglm_headers}/../../${place})
+endforeach()
 if(MARROW_TOOLS)
   marrow_install_licence(cjson ${MARROW_CJSON_SOURCE_DIR}/LICENSE)
 endif()

@@ -1,5 +1,5 @@
 # The library takes only the headers: it compiles stb_image as static functions of one file.
-marrow_header_dependency(marrow_stb_headers stb_image.h libstb-dev PATH_SUFFIXES stb)
+marrow_header_dependency(marrow_stb_headers stb_image.h marrow_stb . PATH_SUFFIXES stb)
 
 # For the project's programs.
 file(CONFIGURE OUTPUT stb.c CONTENT [[

@@ -2,7 +2,12 @@ add_library(marrow_headers INTERFACE)
 target_include_directories(marrow_headers INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*/*.c addons/*/*.c backend_gl/*.c)
+# For the project's programs that call GL. Those that load it find the code in marrow_static.
+add_library(marrow_gl_loader INTERFACE)
+target_include_directories(marrow_gl_loader INTERFACE gl_loader)
+target_link_libraries(marrow_gl_loader INTERFACE marrow_headers marrow_gl marrow_khr)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*/*.c addons/*/*.c backend_gl/*.c gl_loader/*.c)
 if(MARROW_OFFSCREEN)
   list(APPEND sources backend_gl/offscreen/offscreen.c backend_gl/offscreen/context$<$<BOOL:${WIN32}>:_windows>.c)
 endif()
@@ -48,13 +53,12 @@ if(NOT WIN32)
 endif()
 foreach(target marrow_static marrow_shared)
   target_link_libraries(${target} PRIVATE
-    $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_glad_objects>
+    $<BUILD_INTERFACE:marrow_cglm> $<BUILD_INTERFACE:marrow_gl_loader>
     $<BUILD_INTERFACE:marrow_stb_headers>
     $<BUILD_INTERFACE:marrow_libzip> $<BUILD_INTERFACE:marrow_shaders>
     ${marrow_system_libraries})
   if(MARROW_OFFSCREEN AND NOT WIN32)
-    target_link_libraries(${target} PRIVATE
-      $<BUILD_INTERFACE:marrow_osmesa> $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:marrow_egl> ${CMAKE_DL_LIBS})
   endif()
   set_target_properties(${target} PROPERTIES OUTPUT_NAME marrow)
 endforeach()

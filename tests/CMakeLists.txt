@@ -44,7 +44,10 @@ endif()
 
 find_path(MARROW_CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(MARROW_CMOCKA_LIBRARY cmocka)
-marrow_require(MARROW_CMOCKA_LIBRARY libcmocka-dev)
+if(NOT MARROW_CMOCKA_LIBRARY)
+  message(WARNING "Without cmocka (libcmocka-dev), most tests are not built")
+  return()
+endif()
 
 add_library(marrow_test_support STATIC support/host.c support/shapes.c support/testing.c)
 marrow_strict(marrow_test_support)

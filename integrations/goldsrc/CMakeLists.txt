@@ -7,10 +7,7 @@ file(GLOB interceptor_sources CONFIGURE_DEPENDS interceptor/*.c)
 add_library(marrow_goldsrc STATIC ${interceptor_sources})
 marrow_strict(marrow_goldsrc)
 target_link_libraries(marrow_goldsrc PUBLIC marrow_static
-  PRIVATE $<BUILD_INTERFACE:marrow_engine_abi> ${marrow_system_libraries})
-# glad's header, for GL's names and types. The installed library needs none of its code.
-target_include_directories(marrow_goldsrc SYSTEM PRIVATE ${marrow_glad_dir}/include)
-add_dependencies(marrow_goldsrc marrow_glad_header)
+  PRIVATE $<BUILD_INTERFACE:marrow_engine_abi> $<BUILD_INTERFACE:marrow_gl_loader> ${marrow_system_libraries})
 set_target_properties(marrow_goldsrc PROPERTIES
   OUTPUT_NAME marrow-goldsrc EXPORT_NAME goldsrc POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 add_library(marrow::goldsrc ALIAS marrow_goldsrc)

@@ -180,7 +180,7 @@ static void tune_for_llvmpipe(mrw_gpu_limits *limits)
 
 static void read_limits(mrw_gl_backend *self)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     bool modern = gl->VERSION_4_3 && !self->desc.only_gl33;
     uint32_t samplers = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS);
     self->base.limits = (mrw_gpu_limits){
@@ -205,15 +205,14 @@ static bool load(mrw_gl_backend *self, mrw_error *error)
     const mrw_gl_desc *desc = &self->desc;
     if (desc->get_current_context)
         self->context = desc->get_current_context(desc->user);
-    int version = 0;
-    if (self->context || !desc->get_current_context)
-        version = gladLoadGLContextUserPtr(&self->gl, desc->get_proc_address, desc->user);
-    if (version == 0)
+    bool loaded = (self->context || !desc->get_current_context) &&
+                  mrw_gl_load(&self->gl, desc->get_proc_address, desc->user);
+    if (self->gl.major == 0)
         return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
                         "no GL context is current, or get_proc_address cannot find glGetString");
-    if (!self->gl.VERSION_3_3)
+    if (!loaded)
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "Marrow needs OpenGL 3.3, and this is %d.%d",
-                        GLAD_VERSION_MAJOR(version), GLAD_VERSION_MINOR(version));
+                        self->gl.major, self->gl.minor);
     /* A context that was made with no version request may claim neither profile. */
     self->compatibility =
         !(mrw_gl_integer(&self->gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
@@ -256,8 +255,8 @@ void mrw_gl_destroy(mrw_backend *backend)
 
 /* The driver's debug messages, sent to the host's log. */
 
-static void GLAD_API_PTR log_debug_message(GLenum source, GLenum type, GLuint id, GLenum severity,
-                                           GLsizei length, const GLchar *message, const void *user)
+static void MRW_GL_CALL log_debug_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                          GLsizei length, const GLchar *message, const void *user)
 {
     (void)source;
     (void)id;
@@ -271,7 +270,7 @@ static void GLAD_API_PTR log_debug_message(GLenum source, GLenum type, GLuint id
 bool mrw_gl_set_debug(mrw_backend *backend, mrw_gl_debug level, mrw_error *error)
 {
     mrw_gl_backend *self = mrw_gl_self(backend);
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     if (!gl->VERSION_4_3 && !gl->KHR_debug)
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "debug output needs GL 4.3 or KHR_debug");
     if (!is_current(backend))

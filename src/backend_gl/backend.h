@@ -6,7 +6,7 @@
 
 #include <marrow/gl.h>
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 /* A texture unit as the host had it. */
 typedef struct mrw_saved_unit {
@@ -78,7 +78,7 @@ typedef struct mrw_pixel_store {
 /* The backend of one context. Whoever called mrw_gl_create owns it. */
 typedef struct mrw_gl_backend {
     mrw_backend base;
-    GladGLContext gl;
+    mrw_gl_api gl;
     mrw_gl_desc desc;
     void *context;
     bool compatibility;
@@ -92,12 +92,12 @@ static inline mrw_gl_backend *mrw_gl_self(mrw_backend *backend)
     return (mrw_gl_backend *)backend;
 }
 
-static inline const GladGLContext *mrw_gl_of(mrw_backend *backend)
+static inline const mrw_gl_api *mrw_gl_of(mrw_backend *backend)
 {
     return &mrw_gl_self(backend)->gl;
 }
 
-static inline GLint mrw_gl_integer(const GladGLContext *gl, GLenum name)
+static inline GLint mrw_gl_integer(const mrw_gl_api *gl, GLenum name)
 {
     GLint value = 0;
     gl->GetIntegerv(name, &value);
@@ -126,7 +126,7 @@ static inline GLenum mrw_gl_texture_binding(mrw_texture_kind kind)
 
 /* From GL 4.1 a host has several viewports, each with a scissor test and a depth range. The plain
  * calls would set them all, and only the first is used and saved. */
-static inline void mrw_gl_set_switch(const GladGLContext *gl, GLenum name, bool on)
+static inline void mrw_gl_set_switch(const mrw_gl_api *gl, GLenum name, bool on)
 {
     if (name == GL_SCISSOR_TEST && gl->VERSION_4_1)
         (on ? gl->Enablei : gl->Disablei)(name, 0);
@@ -136,11 +136,11 @@ static inline void mrw_gl_set_switch(const GladGLContext *gl, GLenum name, bool 
 
 /* Only glGetError tells that memory ran out, so the host's own error is put aside for the length
  * of an allocation. This says whether all went well since, and raises that error again. */
-bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error);
+bool mrw_gl_succeeded(const mrw_gl_api *gl, GLenum hosts_error);
 
 /* The same after storage was made, which is also too much if it leaves the process almost full. A
  * driver compiles and draws in that memory too, and crashes if it gets none. */
-bool mrw_gl_allocated(const GladGLContext *gl, GLenum hosts_error);
+bool mrw_gl_allocated(const mrw_gl_api *gl, GLenum hosts_error);
 
 /* Puts the pixel store at its defaults, and returns the host's, to be set again afterwards. */
 mrw_pixel_store mrw_gl_reset_pixel_store(const mrw_gl_backend *self, mrw_pixel_direction direction);

@@ -121,7 +121,7 @@ static void set_enabled(mrw_gl_backend *self, size_t which, bool on)
         mrw_gl_set_switch(&self->gl, switches[which], on);
 }
 
-static void apply_binding(const GladGLContext *gl, mrw_gl_setting setting, GLuint name)
+static void apply_binding(const mrw_gl_api *gl, mrw_gl_setting setting, GLuint name)
 {
     if (setting == MRW_SETTING_PROGRAM)
         gl->UseProgram(name);
@@ -135,7 +135,7 @@ static void apply_binding(const GladGLContext *gl, mrw_gl_setting setting, GLuin
                        name);
 }
 
-static void apply_blending(const GladGLContext *gl, mrw_gl_setting setting, const GLuint *v)
+static void apply_blending(const mrw_gl_api *gl, mrw_gl_setting setting, const GLuint *v)
 {
     if (setting == MRW_SETTING_COLOR_MASK)
         gl->ColorMaski(0, v[0] != 0, v[1] != 0, v[2] != 0, v[3] != 0);
@@ -152,7 +152,7 @@ static void apply_blending(const GladGLContext *gl, mrw_gl_setting setting, cons
 static void apply(const mrw_gl_backend *self, mrw_gl_setting setting,
                   const mrw_setting_values *values)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     const GLuint *v = (const GLuint *)values->values;
     GLenum face =
         setting == MRW_SETTING_BACK_STENCIL_TEST || setting == MRW_SETTING_BACK_STENCIL_WRITES
@@ -219,7 +219,7 @@ static void set_state(mrw_gl_backend *self, mrw_gl_setting setting, mrw_setting_
 
 /* Where a run draws: its framebuffer, viewport, clip and depth range. */
 
-static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
+static void set_viewport(const mrw_gl_api *gl, const GLfloat box[4])
 {
     if (gl->VERSION_4_1)
         gl->ViewportIndexedfv(0, box);
@@ -227,13 +227,13 @@ static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
         gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
 }
 
-static void set_viewport_to(const GladGLContext *gl, mrw_rectangle box)
+static void set_viewport_to(const mrw_gl_api *gl, mrw_rectangle box)
 {
     set_viewport(gl, (const GLfloat[]){(GLfloat)box.x, (GLfloat)box.y, (GLfloat)box.width,
                                        (GLfloat)box.height});
 }
 
-static void set_scissor_box(const GladGLContext *gl, const GLint box[4])
+static void set_scissor_box(const mrw_gl_api *gl, const GLint box[4])
 {
     if (gl->VERSION_4_1)
         gl->ScissorIndexedv(0, box);
@@ -241,7 +241,7 @@ static void set_scissor_box(const GladGLContext *gl, const GLint box[4])
         gl->Scissor(box[0], box[1], box[2], box[3]);
 }
 
-static void set_depth_range(const GladGLContext *gl, GLdouble nearest, GLdouble farthest)
+static void set_depth_range(const mrw_gl_api *gl, GLdouble nearest, GLdouble farthest)
 {
     if (gl->VERSION_4_1)
         gl->DepthRangeIndexed(0, nearest, farthest);
@@ -256,7 +256,7 @@ static bool has_offset(const mrw_target *target)
 
 static void enter_target(mrw_gl_backend *self, const mrw_target *target)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     mrw_saved_state *host = &self->host;
     host->target = *target;
     gl->GetDoublev(GL_DEPTH_RANGE, host->depth_range);
@@ -283,7 +283,7 @@ static void enter_target(mrw_gl_backend *self, const mrw_target *target)
 
 static void leave_target(const mrw_gl_backend *self)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     const mrw_saved_state *host = &self->host;
     set_depth_range(gl, host->depth_range[0], host->depth_range[1]);
     if (host->target.framebuffer)
@@ -313,7 +313,7 @@ void mrw_gl_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectang
 
 void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     const mrw_target *target = &mrw_gl_self(backend)->host.target;
     if (rgba)
         gl->ClearBufferfv(GL_COLOR, 0, rgba);
@@ -391,7 +391,7 @@ static void bind_to_unit(mrw_gl_backend *self, GLuint unit, GLuint texture)
 static void save_unit(mrw_gl_backend *self, GLuint unit, mrw_texture_kind kind)
 {
     assert(unit == MRW_UNIT_HOST_SKIN || (unit >= MRW_UNIT_SKIN_PAGES && unit < MRW_UNIT_COUNT));
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     mrw_saved_unit *saved = &self->host.units[unit];
     assert(!saved->changed || saved->target == mrw_gl_texture_target(kind));
     if (saved->target != mrw_gl_texture_target(kind)) {
@@ -429,7 +429,7 @@ void mrw_gl_bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_text
 
 void mrw_gl_bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     mrw_saved_state *host = &mrw_gl_self(backend)->host;
     if (!host->uniform_buffer_is_saved) {
         host->uniform_buffer_is_saved = true;
@@ -483,7 +483,7 @@ void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
     set_state(self, MRW_SETTING_PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
 }
 
-static void restore_uniform_buffer(const GladGLContext *gl, mrw_saved_state *host)
+static void restore_uniform_buffer(const mrw_gl_api *gl, mrw_saved_state *host)
 {
     if (host->indexed_uniform_buffer && host->uniform_size > 0)
         gl->BindBufferRange(GL_UNIFORM_BUFFER, 0, (GLuint)host->indexed_uniform_buffer,
@@ -526,7 +526,7 @@ void mrw_gl_restore_state(mrw_backend *backend)
 
 void mrw_gl_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     set_state(mrw_gl_self(backend), MRW_SETTING_COPY_BUFFER, VALUES((GLint)buffer));
     /* Invalidating orphans the storage that earlier draws may still be reading. */
     void *mapped = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size,
@@ -575,7 +575,7 @@ void mrw_gl_multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_
                                 uint32_t count)
 {
     assert(backend->limits.indirect_draws);
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     set_state(mrw_gl_self(backend), MRW_SETTING_INDIRECT_BUFFER, VALUES((GLint)buffer));
     gl->MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, (const void *)offset,
                                   (GLsizei)count, sizeof(mrw_indirect_draw));

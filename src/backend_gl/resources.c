@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #endif
 
-bool mrw_gl_succeeded(const GladGLContext *gl, GLenum hosts_error)
+bool mrw_gl_succeeded(const mrw_gl_api *gl, GLenum hosts_error)
 {
     bool succeeded = true;
     /* GL may keep a flag for each kind of error, and never clears that of a lost context. */
@@ -52,14 +52,14 @@ static bool has_headroom(void)
     return count == PIECES;
 }
 
-bool mrw_gl_allocated(const GladGLContext *gl, GLenum hosts_error)
+bool mrw_gl_allocated(const mrw_gl_api *gl, GLenum hosts_error)
 {
     return mrw_gl_succeeded(gl, hosts_error) && has_headroom();
 }
 
 void mrw_gl_delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     switch (kind) {
     case MRW_OBJECT_BUFFER:
         gl->DeleteBuffers(1, &name);
@@ -85,21 +85,21 @@ void mrw_gl_delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_na
 /* Buffers and vertex arrays. They are edited through the copy targets, which no draw depends on. */
 
 /* Returns what was bound. The name of a copy target is also that of its binding. */
-static GLuint swap_buffer(const GladGLContext *gl, GLenum target, GLuint buffer)
+static GLuint swap_buffer(const mrw_gl_api *gl, GLenum target, GLuint buffer)
 {
     GLuint previous = (GLuint)mrw_gl_integer(gl, target);
     gl->BindBuffer(target, buffer);
     return previous;
 }
 
-static GLint written_buffer_parameter(const GladGLContext *gl, GLenum name)
+static GLint written_buffer_parameter(const mrw_gl_api *gl, GLenum name)
 {
     GLint value = 0;
     gl->GetBufferParameteriv(GL_COPY_WRITE_BUFFER, name, &value);
     return value;
 }
 
-static bool allocate_storage(const GladGLContext *gl, size_t size, GLenum usage)
+static bool allocate_storage(const mrw_gl_api *gl, size_t size, GLenum usage)
 {
     GLenum hosts_error = gl->GetError();
     gl->BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, usage);
@@ -108,7 +108,7 @@ static bool allocate_storage(const GladGLContext *gl, size_t size, GLenum usage)
 
 mrw_gpu_name mrw_gl_create_buffer(mrw_backend *backend, size_t size, bool streamed)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint buffer = 0;
     gl->GenBuffers(1, &buffer);
     GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
@@ -125,7 +125,7 @@ mrw_gpu_name mrw_gl_create_mapped_buffer(mrw_backend *backend, size_t size, void
     assert(backend->limits.mapped_buffers);
     const GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint buffer = 0;
     gl->GenBuffers(1, &buffer);
     GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
@@ -142,7 +142,7 @@ mrw_gpu_name mrw_gl_create_mapped_buffer(mrw_backend *backend, size_t size, void
 bool mrw_gl_write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
                          size_t size)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
     GLenum hosts_error = gl->GetError();
     gl->BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, data);
@@ -154,7 +154,7 @@ bool mrw_gl_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_nam
                           size_t size)
 {
     assert(kept <= size);
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint spare = kept ? mrw_gl_create_buffer(backend, kept, false) : 0;
     if (kept && !spare)
         return false;
@@ -183,7 +183,7 @@ bool mrw_gl_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_nam
 mrw_gpu_name mrw_gl_create_vertex_array(mrw_backend *backend, const mrw_vertex_layout *layout)
 {
     assert(layout->attribute_count <= MRW_MAX_ATTRIBUTES);
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint previous_array = (GLuint)mrw_gl_integer(gl, GL_VERTEX_ARRAY_BINDING);
     GLuint previous_buffer = (GLuint)mrw_gl_integer(gl, GL_ARRAY_BUFFER_BINDING);
     GLuint vertex_array = 0;
@@ -215,7 +215,7 @@ static const char *on_one_line(char *log)
     return log;
 }
 
-static bool attach_shader(const GladGLContext *gl, GLuint program, GLenum stage,
+static bool attach_shader(const mrw_gl_api *gl, GLuint program, GLenum stage,
                           const char *const *pieces, mrw_error *error)
 {
     GLsizei count = 0;
@@ -238,7 +238,7 @@ static bool attach_shader(const GladGLContext *gl, GLuint program, GLenum stage,
     return compiled;
 }
 
-static bool link_program(const GladGLContext *gl, GLuint program, mrw_error *error)
+static bool link_program(const mrw_gl_api *gl, GLuint program, mrw_error *error)
 {
     GLint linked = GL_FALSE;
     gl->LinkProgram(program);
@@ -253,7 +253,7 @@ static bool link_program(const GladGLContext *gl, GLuint program, mrw_error *err
 mrw_gpu_name mrw_gl_create_program(mrw_backend *backend, const mrw_program_source *source,
                                    int32_t *locations, mrw_error *error)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint program = gl->CreateProgram();
     if (!attach_shader(gl, program, GL_VERTEX_SHADER, source->vertex, error) ||
         !attach_shader(gl, program, GL_FRAGMENT_SHADER, source->fragment, error) ||
@@ -289,7 +289,7 @@ void mrw_gl_mark_time(mrw_backend *backend, mrw_gpu_name query)
 
 bool mrw_gl_read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     /* With a query buffer bound, GL would take the addresses below for offsets into it. */
     if (gl->VERSION_4_4 && mrw_gl_integer(gl, GL_QUERY_BUFFER_BINDING))
         return false;
@@ -307,7 +307,7 @@ mrw_fence *mrw_gl_place_fence(mrw_backend *backend)
 
 bool mrw_gl_poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLint status = GL_UNSIGNALED;
     gl->GetSynciv((GLsync)fence, GL_SYNC_STATUS, 1, NULL, &status);
     bool passed = status == GL_SIGNALED;

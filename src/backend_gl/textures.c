@@ -30,7 +30,7 @@ static const GLenum transfers[] = {GL_RED_SCALE,   GL_GREEN_SCALE, GL_BLUE_SCALE
 
 void mrw_gl_set_pixel_store(const mrw_gl_backend *self, const mrw_pixel_store *store)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     gl->BindBuffer(directions[store->direction].target, (GLuint)store->buffer);
     for (size_t i = 0; i < MRW_COUNT_OF(store->storage); i++)
         gl->PixelStorei(directions[store->direction].storage[i], store->storage[i]);
@@ -40,7 +40,7 @@ void mrw_gl_set_pixel_store(const mrw_gl_backend *self, const mrw_pixel_store *s
 
 mrw_pixel_store mrw_gl_reset_pixel_store(const mrw_gl_backend *self, mrw_pixel_direction direction)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     mrw_pixel_store saved = {.direction = direction,
                              .buffer = mrw_gl_integer(gl, directions[direction].binding)};
     for (size_t i = 0; i < MRW_COUNT_OF(saved.storage); i++)
@@ -62,7 +62,7 @@ typedef struct texture_binding {
     GLint active_texture, texture;
 } texture_binding;
 
-static texture_binding swap_texture(const GladGLContext *gl, mrw_texture_kind kind, GLuint texture)
+static texture_binding swap_texture(const mrw_gl_api *gl, mrw_texture_kind kind, GLuint texture)
 {
     texture_binding host = {.target = mrw_gl_texture_target(kind),
                             .active_texture = mrw_gl_integer(gl, GL_ACTIVE_TEXTURE)};
@@ -72,7 +72,7 @@ static texture_binding swap_texture(const GladGLContext *gl, mrw_texture_kind ki
     return host;
 }
 
-static void restore_texture(const GladGLContext *gl, texture_binding host)
+static void restore_texture(const mrw_gl_api *gl, texture_binding host)
 {
     gl->BindTexture(host.target, (GLuint)host.texture);
     gl->ActiveTexture((GLenum)host.active_texture);
@@ -98,7 +98,7 @@ static void end_edit(mrw_backend *backend, const texture_edit *edit)
 
 /* Marrow's own textures. */
 
-static void set_sampling(const GladGLContext *gl, GLenum target, mrw_filter filter)
+static void set_sampling(const mrw_gl_api *gl, GLenum target, mrw_filter filter)
 {
     GLint mode = filter == MRW_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, mode);
@@ -108,8 +108,7 @@ static void set_sampling(const GladGLContext *gl, GLenum target, mrw_filter filt
     gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 }
 
-static void allocate_texture(const GladGLContext *gl, GLenum target,
-                             const mrw_texture_layout *layout)
+static void allocate_texture(const mrw_gl_api *gl, GLenum target, const mrw_texture_layout *layout)
 {
     static const struct {
         GLenum stored, channels, type;
@@ -163,7 +162,7 @@ static GLuint take_texture_name(mrw_gl_backend *self)
 mrw_gpu_name mrw_gl_create_texture(mrw_backend *backend, const mrw_texture_layout *layout)
 {
     assert(layout->kind != MRW_KIND_HOST);
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint texture = take_texture_name(mrw_gl_self(backend));
     if (!texture)
         return 0;
@@ -185,7 +184,7 @@ mrw_gpu_name mrw_gl_create_texture(mrw_backend *backend, const mrw_texture_layou
 bool mrw_gl_write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
                           const uint8_t *rgba)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLenum hosts_error = gl->GetError();
     texture_edit edit = begin_edit(backend, MRW_KIND_ARRAY, texture);
     gl->TexSubImage3D(edit.binding.target, 0, (GLint)region.x, (GLint)region.y, (GLint)region.layer,
@@ -199,7 +198,7 @@ bool mrw_gl_write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_textur
 void mrw_gl_copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
                          const mrw_texture_layout *layout)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint previous = (GLuint)mrw_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING), framebuffer = 0;
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
@@ -216,14 +215,14 @@ void mrw_gl_copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name t
 
 /* The host's textures, which are read in order to copy or to imitate them. */
 
-static GLfloat texture_parameter(const GladGLContext *gl, GLenum name)
+static GLfloat texture_parameter(const mrw_gl_api *gl, GLenum name)
 {
     GLfloat value = 0;
     gl->GetTexParameterfv(GL_TEXTURE_2D, name, &value);
     return value;
 }
 
-static uint32_t level_parameter(const GladGLContext *gl, uint32_t level, GLenum name)
+static uint32_t level_parameter(const mrw_gl_api *gl, uint32_t level, GLenum name)
 {
     GLint value = 0;
     gl->GetTexLevelParameteriv(GL_TEXTURE_2D, (GLint)level, name, &value);
@@ -239,7 +238,7 @@ static bool is_gray(const mrw_gl_backend *self)
 /* Reading a texture back gives what it stores, before any decoding or swizzle. */
 static bool is_sampled_as_stored(const mrw_gl_backend *self)
 {
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     GLint swizzle[4] = {0};
     gl->GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, swizzle);
     uint32_t format = level_parameter(gl, 0, GL_TEXTURE_INTERNAL_FORMAT);
@@ -250,7 +249,7 @@ static bool is_sampled_as_stored(const mrw_gl_backend *self)
            (level_parameter(gl, 0, GL_TEXTURE_BLUE_SIZE) == 8 || is_gray(self));
 }
 
-static bool is_trilinear(const GladGLContext *gl, mrw_host_texture texture)
+static bool is_trilinear(const mrw_gl_api *gl, mrw_host_texture texture)
 {
     uint32_t last = 0;
     while ((texture.width | texture.height) >> (last + 1))
@@ -268,7 +267,7 @@ static bool is_trilinear(const GladGLContext *gl, mrw_host_texture texture)
            texture_parameter(gl, GL_TEXTURE_MAX_LEVEL) >= (GLfloat)last;
 }
 
-static bool has_anisotropy(const GladGLContext *gl)
+static bool has_anisotropy(const mrw_gl_api *gl)
 {
     return gl->VERSION_4_6 || gl->ARB_texture_filter_anisotropic ||
            gl->EXT_texture_filter_anisotropic;
@@ -286,12 +285,12 @@ typedef struct texture_key {
     GLfloat sampling[MRW_COUNT_OF(sampling)];
 } texture_key;
 
-static size_t sampling_count(const GladGLContext *gl)
+static size_t sampling_count(const mrw_gl_api *gl)
 {
     return MRW_COUNT_OF(sampling) - !has_anisotropy(gl);
 }
 
-static texture_key read_key(const GladGLContext *gl)
+static texture_key read_key(const mrw_gl_api *gl)
 {
     texture_key read = {.format = (GLint)level_parameter(gl, 0, GL_TEXTURE_INTERNAL_FORMAT),
                         .mipmapped = level_parameter(gl, 1, GL_TEXTURE_WIDTH) > 0};
@@ -308,7 +307,7 @@ mrw_gpu_name mrw_gl_create_dummy_texture(mrw_backend *backend, mrw_gpu_name orig
 {
     assert(backend->limits.fixed_slot_layouts);
     mrw_gl_backend *self = mrw_gl_self(backend);
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     GLenum hosts_error = gl->GetError();
     texture_binding host = swap_texture(gl, MRW_KIND_HOST, original);
     texture_key key = read_key(gl);
@@ -328,7 +327,7 @@ mrw_gpu_name mrw_gl_create_dummy_texture(mrw_backend *backend, mrw_gpu_name orig
     return texture;
 }
 
-static uint32_t read_signature(const GladGLContext *gl)
+static uint32_t read_signature(const mrw_gl_api *gl)
 {
     texture_key key = read_key(gl);
     uint32_t words[sizeof key / sizeof(uint32_t)], signature = 0;
@@ -340,7 +339,7 @@ static uint32_t read_signature(const GladGLContext *gl)
 
 mrw_host_texture mrw_gl_describe_texture(mrw_backend *backend, mrw_gpu_name name)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     texture_binding host = swap_texture(gl, MRW_KIND_HOST, name);
     GLfloat magnifying = texture_parameter(gl, GL_TEXTURE_MAG_FILTER);
     mrw_host_texture texture = {
@@ -365,7 +364,7 @@ mrw_host_texture mrw_gl_describe_texture(mrw_backend *backend, mrw_gpu_name name
 void mrw_gl_read_texture(mrw_backend *backend, mrw_gpu_name name, uint32_t level, uint8_t *rgba)
 {
     const mrw_gl_backend *self = mrw_gl_self(backend);
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     texture_binding host = swap_texture(gl, MRW_KIND_HOST, name);
     mrw_pixel_store store = mrw_gl_reset_pixel_store(self, MRW_PACK);
     gl->GetTexImage(GL_TEXTURE_2D, (GLint)level, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
@@ -387,7 +386,7 @@ typedef struct framebuffer_bindings {
 } framebuffer_bindings;
 
 /* A name of 0 stands for the framebuffer that the host draws to. Returns what was bound. */
-static framebuffer_bindings swap_framebuffers(const GladGLContext *gl, GLuint read, GLuint draw)
+static framebuffer_bindings swap_framebuffers(const mrw_gl_api *gl, GLuint read, GLuint draw)
 {
     framebuffer_bindings host = {(GLuint)mrw_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING),
                                  (GLuint)mrw_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING)};
@@ -396,7 +395,7 @@ static framebuffer_bindings swap_framebuffers(const GladGLContext *gl, GLuint re
     return host;
 }
 
-static void restore_framebuffers(const GladGLContext *gl, framebuffer_bindings host)
+static void restore_framebuffers(const mrw_gl_api *gl, framebuffer_bindings host)
 {
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, host.read);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, host.draw);
@@ -404,7 +403,7 @@ static void restore_framebuffers(const GladGLContext *gl, framebuffer_bindings h
 
 mrw_gpu_name mrw_gl_create_framebuffer(mrw_backend *backend, mrw_gpu_name color, mrw_gpu_name depth)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint framebuffer = 0;
     gl->GenFramebuffers(1, &framebuffer);
     if (!framebuffer)
@@ -422,7 +421,7 @@ mrw_gpu_name mrw_gl_create_framebuffer(mrw_backend *backend, mrw_gpu_name color,
 }
 
 /* 0 if nothing is attached there, about which GL allows no other question. */
-static GLint attachment_value(const GladGLContext *gl, GLenum attachment, GLenum name)
+static GLint attachment_value(const mrw_gl_api *gl, GLenum attachment, GLenum name)
 {
     GLint type = GL_NONE, value = 0;
     gl->GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment,
@@ -432,7 +431,7 @@ static GLint attachment_value(const GladGLContext *gl, GLenum attachment, GLenum
     return value;
 }
 
-static mrw_format depth_format(const GladGLContext *gl, bool of_window)
+static mrw_format depth_format(const mrw_gl_api *gl, bool of_window)
 {
     GLenum depth = of_window ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
     GLint bits = attachment_value(gl, depth, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
@@ -454,7 +453,7 @@ static mrw_format depth_format(const GladGLContext *gl, bool of_window)
 
 mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     framebuffer_bindings host = swap_framebuffers(gl, framebuffer, framebuffer);
     bool of_window = !framebuffer && !host.draw;
     mrw_screen screen = {
@@ -471,8 +470,7 @@ mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer
     return screen;
 }
 
-static bool blit(const GladGLContext *gl, mrw_rectangle from, int32_t x, int32_t y,
-                 GLbitfield buffers)
+static bool blit(const mrw_gl_api *gl, mrw_rectangle from, int32_t x, int32_t y, GLbitfield buffers)
 {
     GLenum hosts_error = gl->GetError();
     gl->BlitFramebuffer(from.x, from.y, from.x + from.width, from.y + from.height, x, y,
@@ -482,8 +480,7 @@ static bool blit(const GladGLContext *gl, mrw_rectangle from, int32_t x, int32_t
 
 /* A driver may copy a multisampled screen's colour only to or from the same coordinates of the same
  * format. This goes by way of a plain buffer that has them. The format is found by trying. */
-static bool blit_color_in_two_steps(const GladGLContext *gl, const mrw_pixel_copy *copy,
-                                    GLuint screen)
+static bool blit_color_in_two_steps(const mrw_gl_api *gl, const mrw_pixel_copy *copy, GLuint screen)
 {
     static const GLenum formats[] = {GL_RGBA8,   GL_RGB8,   GL_SRGB8_ALPHA8, GL_RGB10_A2,
                                      GL_RGBA16F, GL_RGB16F, GL_RGB565};
@@ -521,7 +518,7 @@ static bool blit_color_in_two_steps(const GladGLContext *gl, const mrw_pixel_cop
 
 bool mrw_gl_copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy)
 {
-    const GladGLContext *gl = mrw_gl_of(backend);
+    const mrw_gl_api *gl = mrw_gl_of(backend);
     framebuffer_bindings host = swap_framebuffers(gl, copy->from, copy->to);
     static const GLenum switches[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
     bool were_on[MRW_COUNT_OF(switches)];

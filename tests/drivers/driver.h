@@ -8,7 +8,7 @@
 
 typedef struct driver {
     /* Called in place of the canvas's own, where they are set. driver.c lists those that can be. */
-    GladGLContext gl;
+    mrw_gl_api gl;
     struct {
         GLenum name;
         GLint value;

@@ -9,7 +9,7 @@ add_library(marrow_draw_counter MODULE director/draw_counter.c)
 foreach(module marrow_director marrow_draw_counter)
   marrow_strict(${module})
   target_compile_definitions(${module} PRIVATE _GNU_SOURCE)
-  target_link_libraries(${module} PRIVATE marrow_engine_abi marrow_glad marrow_stb ${CMAKE_DL_LIBS})
+  target_link_libraries(${module} PRIVATE marrow_engine_abi marrow_gl_loader marrow_stb ${CMAKE_DL_LIBS})
   set_target_properties(${module} PROPERTIES C_VISIBILITY_PRESET hidden)
 endforeach()
 

@@ -6,7 +6,7 @@ foreach(name sequences barriers refusals models lifetime team_colors shadows hos
   marrow_test(${name} LIBRARIES marrow_test_game)
 endforeach()
 marrow_test(pictures LIBRARIES marrow_test_game VARIANTS goldsrc xash3d)
-marrow_test(fake_engine LIBRARIES marrow::fake_engine marrow_glad)
+marrow_test(fake_engine LIBRARIES marrow::fake_engine marrow_gl_loader)
 
 # What the core offers an engine, with no interceptor.
 marrow_test(resident_models)

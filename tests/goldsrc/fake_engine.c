@@ -5,7 +5,7 @@
 #include <marrow/fake_engine.h>
 #include <marrow/goldsrc.h>
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 #include <stdio.h>
 #include <string.h>

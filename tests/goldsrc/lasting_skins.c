@@ -68,7 +68,7 @@ TEST(the_hosts_own_mipmaps_are_copied)
     canvas_use((mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_BY_FLAG});
     row scene;
     set_up(&scene, GL_LINEAR_MIPMAP_LINEAR, 4);
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     uint8_t white[8][8][4];
     for (size_t i = 0; i < sizeof white; i++)
         (&white[0][0][0])[i] = 255;
@@ -204,7 +204,7 @@ TEST(copying_ignores_and_keeps_the_hosts_pixel_store)
     show(&scene, false);
     picture bound = canvas.picture;
 
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     GLuint buffer = 0;
     gl->GenBuffers(1, &buffer);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);

@@ -10,7 +10,7 @@ void model_engine_move_to(mrw_offscreen *offscreen)
 {
     engine.offscreen = offscreen;
     engine.rasterizer = &model_engine_rasterizer;
-    REQUIRE(gladLoadGLContextUserPtr(&engine.gl, model_engine_find_gl, NULL));
+    REQUIRE(mrw_gl_load(&engine.gl, model_engine_find_gl, NULL));
     mrw_fake_start_context();
 }
 

@@ -267,7 +267,7 @@ static raster_state tried;
 
 static void set_raster_state(bool on)
 {
-    const GladGLContext *gl = &engine.gl;
+    const mrw_gl_api *gl = &engine.gl;
     const raster_state state = on ? tried : RASTER_STATE_COUNT;
     const bool shows = state != DEPTH_ONLY;
     gl->ClipPlane(GL_CLIP_PLANE3, (const double[]){0.1, 1, -0.5, 3});
@@ -314,7 +314,7 @@ TEST(the_engine_s_raster_state_is_passed_on_and_shows)
 
 TEST(state_that_a_pass_cannot_hold_stays_with_the_engine)
 {
-    const GladGLContext *gl = &engine.gl;
+    const mrw_gl_api *gl = &engine.gl;
     const scene_entity entity = game_entity("o");
     gl->PolygonMode(GL_BACK, GL_LINE);
     PLAY(entity);

@@ -80,7 +80,7 @@ static void draw_corner(mrw_mdl_corner corner, const mrw_mdl_texture *texture, u
 
 static void draw_mesh(const mrw_mdl_mesh *mesh, const mrw_mdl_texture *texture)
 {
-    const GladGLContext *gl = &engine.gl;
+    const mrw_gl_api *gl = &engine.gl;
     uint32_t flags = texture->flags | (uint32_t)engine.forced_flags;
     bool adds = (flags & MRW_TEXTURE_ADDITIVE) && engine.render_mode == MRW_RENDER_NORMAL;
     if (flags & MRW_TEXTURE_MASKED) {
@@ -155,7 +155,7 @@ static void draw_quad(const float *const corners[4])
 
 static void draw_square(const scene_entity *entity)
 {
-    const GladGLContext *gl = &engine.gl;
+    const mrw_gl_api *gl = &engine.gl;
     mrw_rgb tint = entity->base.current.render_color;
     mrw_vec3 at = entity->origin;
     bool is_normal = entity->base.current.render_mode == MRW_RENDER_NORMAL;

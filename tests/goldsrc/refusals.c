@@ -133,7 +133,7 @@ GAME_TEST(values_that_marrow_cannot_hold_go_to_the_engine)
 
 GAME_TEST(unusual_gl_state_is_left_to_the_engine_while_it_lasts)
 {
-    const GladGLContext *gl = &engine.gl;
+    const mrw_gl_api *gl = &engine.gl;
     scene_entity entity = game_entity("o");
     gl->Enable(GL_CLIP_PLANE5);
     assert_refused(entity, MRW_REFUSAL_GL_STATE, "clip plane");

@@ -1,6 +1,6 @@
 add_library(marrow_test_canvas STATIC crowd.c float_target.c formulas.c gl_state.c quads.c canvas.c)
 marrow_strict(marrow_test_canvas)
-target_link_libraries(marrow_test_canvas PUBLIC marrow_test_support marrow_glad ${CMAKE_DL_LIBS})
+target_link_libraries(marrow_test_canvas PUBLIC marrow_test_support marrow_gl_loader ${CMAKE_DL_LIBS})
 
 # A variant names an offscreen API and a profile, and asks for GL 4.3 or later. With "only33" Marrow
 # is told to treat that as GL 3.3; with "true33" the context offers nothing more.

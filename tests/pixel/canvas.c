@@ -33,7 +33,7 @@ const char *__lsan_default_options(void)
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-static GLADapiproc find_function(void *offscreen, const char *name)
+static mrw_gl_function find_function(void *offscreen, const char *name)
 {
     return mrw_offscreen_get_proc_address(offscreen, name);
 }
@@ -41,8 +41,7 @@ static GLADapiproc find_function(void *offscreen, const char *name)
 static bool create_context(void)
 {
     canvas.offscreen = mrw_offscreen_create(&canvas.variant, &test_error);
-    return canvas.offscreen &&
-           gladLoadGLContextUserPtr(&canvas.gl, find_function, canvas.offscreen);
+    return canvas.offscreen && mrw_gl_load(&canvas.gl, find_function, canvas.offscreen);
 }
 
 static _Noreturn void give_up(const char *reason)

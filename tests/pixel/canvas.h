@@ -6,7 +6,7 @@
 #include "formulas.h"
 #include "support/testing.h"
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 #define CANVAS_SIDE 128
 #define CANVAS_EYE_HEIGHT 100.0f /* Z = 0 is halfway through the depth range */
@@ -20,7 +20,7 @@ typedef struct picture {
 typedef struct canvas_state {
     mrw_offscreen_desc variant;
     mrw_offscreen *offscreen;
-    GladGLContext gl;
+    mrw_gl_api gl;
     mrw_renderer *renderer;
     mrw_shading shading;
     mrw_pass_desc pass;

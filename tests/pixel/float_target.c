@@ -2,7 +2,7 @@
 
 GLuint make_float_target(void)
 {
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     GLint bound = 0;
     GLuint framebuffer = 0, buffers[2];
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
@@ -23,7 +23,7 @@ GLuint make_float_target(void)
 
 void require_floats(GLuint framebuffer, int x, int y, float red, float green, float alpha)
 {
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     GLint bound = 0;
     float rgba[4];
     gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &bound);

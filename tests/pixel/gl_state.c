@@ -2,7 +2,7 @@
 
 #define UNIT_COUNT 48 /* all that GL 3.3 promises */
 
-static const GladGLContext *const gl = &canvas.gl;
+static const mrw_gl_api *const gl = &canvas.gl;
 
 static const GLenum switches[] = {GL_BLEND,
                                   GL_CULL_FACE,

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const GladGLContext *const gl = &canvas.gl;
+static const mrw_gl_api *const gl = &canvas.gl;
 
 static struct host {
     mrw_backend *backend;
@@ -72,7 +72,7 @@ static void note_bind(GLenum target)
 }
 
 #define DEFINE_WATCHER(name, parameters, arguments, note)                                          \
-    static void GLAD_API_PTR watch_##name parameters                                               \
+    static void MRW_GL_CALL watch_##name parameters                                                \
     {                                                                                              \
         seen.calls++;                                                                              \
         note;                                                                                      \
@@ -80,27 +80,27 @@ static void note_bind(GLenum target)
     }
 WATCHED_PROCEDURES(DEFINE_WATCHER)
 
-static GLenum GLAD_API_PTR watch_get_error(void)
+static GLenum MRW_GL_CALL watch_get_error(void)
 {
     seen.waits++;
     return gl->GetError();
 }
 
-static GLboolean GLAD_API_PTR watch_is_enabled(GLenum name)
+static GLboolean MRW_GL_CALL watch_is_enabled(GLenum name)
 {
     seen.queries++;
     return gl->IsEnabled(name);
 }
 
-static GLenum GLAD_API_PTR watch_client_wait(GLsync sync, GLbitfield flags, GLuint64 timeout)
+static GLenum MRW_GL_CALL watch_client_wait(GLsync sync, GLbitfield flags, GLuint64 timeout)
 {
     seen.waits++;
     return gl->ClientWaitSync(sync, flags, timeout);
 }
 
 /* A mapping waits for the draws that read the buffer, unless it gives their storage up. */
-static void *GLAD_API_PTR watch_map(GLenum target, GLintptr offset, GLsizeiptr size,
-                                    GLbitfield access)
+static void *MRW_GL_CALL watch_map(GLenum target, GLintptr offset, GLsizeiptr size,
+                                   GLbitfield access)
 {
     seen.waits += !(access & (GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_UNSYNCHRONIZED_BIT));
     return gl->MapBufferRange(target, offset, size, access);

@@ -153,7 +153,7 @@ TEST(a_timer_query_works_round_a_pass)
 /* All that MRW_HOST_STATE_STEADY lets a host change. */
 static void change_unsteady_state(bool on)
 {
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     const GLenum switches[] = {
         GL_BLEND,        GL_DEPTH_TEST,   GL_CULL_FACE, GL_POLYGON_OFFSET_FILL,
         GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_ALPHA_TEST};

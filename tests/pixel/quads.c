@@ -99,7 +99,7 @@ mrw_transform moved_to(float x, float y, float z)
 
 GLuint host_texture(const uint8_t *rgba, uint32_t width, uint32_t height, GLint filter)
 {
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     GLuint texture = 0;
     gl->GenTextures(1, &texture);
     gl->BindTexture(GL_TEXTURE_2D, texture);

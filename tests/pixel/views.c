@@ -113,7 +113,7 @@ TEST(a_viewport_holds_for_its_pass_alone)
 /* Leaves the scissor on the right half, and the stencil test passing in the upper half. */
 static void draw_clipped(const void *draw)
 {
-    const GladGLContext *gl = &canvas.gl;
+    const mrw_gl_api *gl = &canvas.gl;
     gl->Enable(GL_SCISSOR_TEST);
     gl->Scissor(0, CANVAS_SIDE / 2, CANVAS_SIDE, CANVAS_SIDE);
     gl->ClearBufferiv(GL_STENCIL, 0, &(GLint){1});

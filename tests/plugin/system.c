@@ -6,13 +6,13 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-static void GLAD_API_PTR link_program(GLuint program)
+static void MRW_GL_CALL link_program(GLuint program)
 {
     play.links++;
     engine.gl.LinkProgram(program);
 }
 
-static const GLubyte *GLAD_API_PTR get_string(GLenum name)
+static const GLubyte *MRW_GL_CALL get_string(GLenum name)
 {
     const char *claimed = play.options.gl_version;
     return name == GL_VERSION && claimed ? (const GLubyte *)claimed : engine.gl.GetString(name);

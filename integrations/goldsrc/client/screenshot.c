@@ -1,22 +1,22 @@
 #include "client/screenshot.h"
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 #include <stdlib.h>
 
-static int get(const GladGLContext *gl, GLenum name)
+static int get(const mrw_gl_api *gl, GLenum name)
 {
     int value = 0;
     gl->GetIntegerv(name, &value);
     return value;
 }
 
-static GLuint get_binding(const GladGLContext *gl, GLenum name)
+static GLuint get_binding(const mrw_gl_api *gl, GLenum name)
 {
     return (GLuint)get(gl, name);
 }
 
-static void read_pixels(const GladGLContext *gl, const int area[4], uint8_t *pixels)
+static void read_pixels(const mrw_gl_api *gl, const int area[4], uint8_t *pixels)
 {
     static const GLenum names[4] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS,
                                     GL_PACK_SKIP_PIXELS};
@@ -34,7 +34,7 @@ static void read_pixels(const GladGLContext *gl, const int area[4], uint8_t *pix
 }
 
 /* Clears them too. GL keeps a flag for each kind, and never clears that of a lost context. */
-static bool had_errors(const GladGLContext *gl)
+static bool had_errors(const mrw_gl_api *gl)
 {
     int count = 0;
     while (count < 8 && gl->GetError() != 0)
@@ -43,7 +43,7 @@ static bool had_errors(const GladGLContext *gl)
 }
 
 /* Into the bound renderbuffer. GL 3.3 resolves only into the same format, so each is tried. */
-static bool resolve(const GladGLContext *gl, int right, int top)
+static bool resolve(const mrw_gl_api *gl, int right, int top)
 {
     static const GLenum formats[] = {GL_RGBA8,    GL_RGB8,    GL_SRGB8_ALPHA8,
                                      GL_RGB10_A2, GL_RGBA16F, GL_RGB16F};
@@ -58,7 +58,7 @@ static bool resolve(const GladGLContext *gl, int right, int top)
 }
 
 /* GoldSrc draws into a framebuffer object with several samples, which GL refuses to read. */
-static bool resolve_and_read(const GladGLContext *gl, const int area[4], uint8_t *pixels)
+static bool resolve_and_read(const mrw_gl_api *gl, const int area[4], uint8_t *pixels)
 {
     GLuint framebuffer, color, saved_color = get_binding(gl, GL_RENDERBUFFER_BINDING);
     gl->GenRenderbuffers(1, &color);
@@ -84,9 +84,9 @@ static bool resolve_and_read(const GladGLContext *gl, const int area[4], uint8_t
 
 screenshot screenshot_take(mrw_gl_function (*get_proc_address)(void *, const char *), void *user)
 {
-    GladGLContext gl = {0};
+    mrw_gl_api gl = {0};
     int area[4] = {0};
-    if (gladLoadGLContextUserPtr(&gl, get_proc_address, user) && gl.VERSION_3_3)
+    if (mrw_gl_load(&gl, get_proc_address, user))
         gl.GetIntegerv(GL_VIEWPORT, area);
     screenshot shot = {.width = area[2], .height = area[3]};
     if (shot.width > 0 && shot.height > 0)

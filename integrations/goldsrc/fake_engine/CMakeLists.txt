@@ -8,9 +8,7 @@ foreach(name allocate append append_aligned files_free require store write)
 endforeach()
 target_include_directories(marrow_fake_engine PRIVATE ${samples})
 target_link_libraries(marrow_fake_engine PUBLIC marrow_goldsrc marrow_mock
-  PRIVATE $<BUILD_INTERFACE:marrow_engine_abi> ${marrow_system_libraries})
-target_include_directories(marrow_fake_engine SYSTEM PRIVATE ${marrow_glad_dir}/include)
-add_dependencies(marrow_fake_engine marrow_glad_header)
+  PRIVATE $<BUILD_INTERFACE:marrow_engine_abi> $<BUILD_INTERFACE:marrow_gl_loader> ${marrow_system_libraries})
 set_target_properties(marrow_fake_engine PROPERTIES OUTPUT_NAME marrow-fake-engine
   EXPORT_NAME fake_engine POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 add_library(marrow::fake_engine ALIAS marrow_fake_engine)

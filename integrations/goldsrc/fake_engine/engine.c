@@ -67,7 +67,7 @@ static void announce_draw(const char *what)
 
 void mrw_fake_start_context(void)
 {
-    const GladGLContext *gl = &mrw_fake.gl;
+    const mrw_gl_api *gl = &mrw_fake.gl;
     gl->Enable(GL_TEXTURE_2D);
     gl->Enable(GL_DEPTH_TEST);
     gl->Disable(GL_DITHER);

@@ -8,7 +8,7 @@
 #include <marrow/fake_engine.h>
 #include <marrow/marrow.h>
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 #include <mdl_writer.h>
 
 #define SHELL_SPRITE_SLOT 1
@@ -100,7 +100,7 @@ struct mrw_fake_engine {
     mrw_error fault; /* the first since the last frame ended */
 
     mrw_shading host;
-    GladGLContext gl;
+    mrw_gl_api gl;
     mrw_offscreen *offscreen; /* these two are NULL without a real context */
     const engine_rasterizer *rasterizer;
     bool trims_headers; /* to the bytes that the real engine keeps, for the sanitizers */
@@ -244,6 +244,6 @@ void mrw_fake_draw_sprite_shadow(int sprite, float *a, float *b, float *c, float
 void mrw_fake_fill_tables(void);
 
 /* Fills in the functions that the engine uses with ones that keep state and draw nothing. */
-void mrw_fake_load_gl(GladGLContext *gl);
+void mrw_fake_load_gl(mrw_gl_api *gl);
 
 #endif

@@ -34,7 +34,7 @@ static bool is_translucent(const scene_entity *entity)
 
 static void set_up_view(void)
 {
-    const GladGLContext *gl = &mrw_fake.gl;
+    const mrw_gl_api *gl = &mrw_fake.gl;
     mrw_camera camera = mrw_camera_perspective(&mrw_fake.camera);
     if (mrw_fake.rasterizer)
         mrw_fake.rasterizer->clear();

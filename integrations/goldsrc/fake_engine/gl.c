@@ -33,122 +33,122 @@ static void set_several(GLenum name, const float *values, size_t count)
     memcpy(find(name)->values, values, count * sizeof *values);
 }
 
-static void GLAD_API_PTR set(GLenum name, float value)
+static void MRW_GL_CALL set(GLenum name, float value)
 {
     set_several(name, &value, 1);
 }
 
-static void GLAD_API_PTR enable(GLenum name)
+static void MRW_GL_CALL enable(GLenum name)
 {
     set(name, 1);
 }
 
-static void GLAD_API_PTR disable(GLenum name)
+static void MRW_GL_CALL disable(GLenum name)
 {
     set(name, 0);
 }
 
-static void GLAD_API_PTR set_integer(GLenum name, GLint value)
+static void MRW_GL_CALL set_integer(GLenum name, GLint value)
 {
     set(name, (float)value);
 }
 
-static void GLAD_API_PTR set_four(GLenum name, const GLfloat *values)
+static void MRW_GL_CALL set_four(GLenum name, const GLfloat *values)
 {
     set_several(name, values, 4);
 }
 
-static void GLAD_API_PTR set_color(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
+static void MRW_GL_CALL set_color(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha)
 {
     set_four(GL_CURRENT_COLOR, (const float[]){red, green, blue, alpha});
 }
 
-static void GLAD_API_PTR set_depth_mask(GLboolean on)
+static void MRW_GL_CALL set_depth_mask(GLboolean on)
 {
     set(GL_DEPTH_WRITEMASK, on);
 }
 
-static void GLAD_API_PTR set_depth_function(GLenum function)
+static void MRW_GL_CALL set_depth_function(GLenum function)
 {
     set(GL_DEPTH_FUNC, (float)function);
 }
 
-static void GLAD_API_PTR set_depth_range(GLdouble nearest, GLdouble farthest)
+static void MRW_GL_CALL set_depth_range(GLdouble nearest, GLdouble farthest)
 {
     set_several(GL_DEPTH_RANGE, (const float[]){(float)nearest, (float)farthest}, 2);
 }
 
-static void GLAD_API_PTR choose_matrix(GLenum mode)
+static void MRW_GL_CALL choose_matrix(GLenum mode)
 {
     set(GL_MATRIX_MODE, (float)mode);
 }
 
-static void GLAD_API_PTR load_matrix(const GLfloat *values)
+static void MRW_GL_CALL load_matrix(const GLfloat *values)
 {
     bool projects = find(GL_MATRIX_MODE)->values[0] == GL_PROJECTION;
     set_several(projects ? GL_PROJECTION_MATRIX : GL_MODELVIEW_MATRIX, values, 16);
 }
 
-static void GLAD_API_PTR make_textures(GLsizei count, GLuint *names)
+static void MRW_GL_CALL make_textures(GLsizei count, GLuint *names)
 {
     for (GLsizei i = 0; i < count; i++)
         names[i] = ++fake.last_texture;
 }
 
-static void GLAD_API_PTR delete_textures(GLsizei count, const GLuint *names)
+static void MRW_GL_CALL delete_textures(GLsizei count, const GLuint *names)
 {
     (void)count;
     (void)names;
 }
 
-static void GLAD_API_PTR bind_texture(GLenum target, GLuint name)
+static void MRW_GL_CALL bind_texture(GLenum target, GLuint name)
 {
     (void)target;
     set(GL_TEXTURE_BINDING_2D, (float)name);
 }
 
 /* Only the groups that leave the texture alone are asked for. */
-static void GLAD_API_PTR push_attributes(GLbitfield groups)
+static void MRW_GL_CALL push_attributes(GLbitfield groups)
 {
     mrw_fake_expect(!(groups & (GL_TEXTURE_BIT | GL_ENABLE_BIT)), "glPushAttrib",
                     "the fake engine does not keep textures or switches");
     memcpy(fake.pushed, fake.settings, sizeof fake.pushed);
 }
 
-static void GLAD_API_PTR pop_attributes(void)
+static void MRW_GL_CALL pop_attributes(void)
 {
     float texture = find(GL_TEXTURE_BINDING_2D)->values[0];
     memcpy(fake.settings, fake.pushed, sizeof fake.pushed);
     set(GL_TEXTURE_BINDING_2D, texture);
 }
 
-static void GLAD_API_PTR ignore_one(GLenum name)
+static void MRW_GL_CALL ignore_one(GLenum name)
 {
     (void)name;
 }
 
-static void GLAD_API_PTR ignore_two(GLenum first, GLenum second)
+static void MRW_GL_CALL ignore_two(GLenum first, GLenum second)
 {
     (void)first;
     (void)second;
 }
 
-static void GLAD_API_PTR get_integers(GLenum name, GLint *values)
+static void MRW_GL_CALL get_integers(GLenum name, GLint *values)
 {
     *values = (GLint)find(name)->values[0];
 }
 
-static GLboolean GLAD_API_PTR is_enabled(GLenum name)
+static GLboolean MRW_GL_CALL is_enabled(GLenum name)
 {
     return find(name)->values[0] != 0;
 }
 
-void mrw_fake_load_gl(GladGLContext *gl)
+void mrw_fake_load_gl(mrw_gl_api *gl)
 {
     memset(&fake, 0, sizeof fake);
     /* Far from any name that the mock gives to an object of Marrow's. */
     fake.last_texture = 100000;
-    *gl = (GladGLContext){
+    *gl = (mrw_gl_api){
         .Enable = enable,
         .Disable = disable,
         .Fogf = set,
@@ -170,19 +170,19 @@ void mrw_fake_load_gl(GladGLContext *gl)
     };
 }
 
-static void GLAD_API_PTR count_and_get_floats(GLenum name, GLfloat *values)
+static void MRW_GL_CALL count_and_get_floats(GLenum name, GLfloat *values)
 {
     mrw_fake.queries++;
     memcpy(values, find(name)->values, find(name)->count * sizeof *values);
 }
 
-static void GLAD_API_PTR count_and_get_integers(GLenum name, GLint *values)
+static void MRW_GL_CALL count_and_get_integers(GLenum name, GLint *values)
 {
     mrw_fake.queries++;
     get_integers(name, values);
 }
 
-static GLboolean GLAD_API_PTR count_and_test(GLenum name)
+static GLboolean MRW_GL_CALL count_and_test(GLenum name)
 {
     mrw_fake.queries++;
     return is_enabled(name);

@@ -32,7 +32,7 @@ void mrw_fake_find_light(engine_entity *entity, engine_lighting *lighting)
 /* GoldSrc never registers the variable that its own shadow waits for. */
 void mrw_fake_draw_shadow(void)
 {
-    const GladGLContext *gl = &mrw_fake.gl;
+    const mrw_gl_api *gl = &mrw_fake.gl;
     gl->DepthMask(GL_TRUE);
     if (mrw_fake.host == MRW_SHADING_GOLDSRC || mrw_fake_value("r_shadows") == 0 ||
         mrw_fake.render_mode == MRW_RENDER_ADDITIVE ||
@@ -57,7 +57,7 @@ void mrw_fake_draw_shadow(void)
 // NOLINTNEXTLINE(readability-non-const-parameter): the table's signature
 void mrw_fake_draw_sprite_shadow(int sprite, float *a, float *b, float *c, float *d)
 {
-    const GladGLContext *gl = &mrw_fake.gl;
+    const mrw_gl_api *gl = &mrw_fake.gl;
     const float *corners[] = {a, b, c, d};
     if (!mrw_fake_expect(sprite && a && b && c && d, "StudioRenderShadow", "an argument is 0"))
         return;

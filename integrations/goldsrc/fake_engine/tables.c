@@ -151,7 +151,7 @@ static int is_hardware(void)
 
 static void set_render_mode(int render_mode)
 {
-    const GladGLContext *gl = &mrw_fake.gl;
+    const mrw_gl_api *gl = &mrw_fake.gl;
     if (render_mode == MRW_RENDER_NORMAL)
         return;
     gl->Enable(GL_BLEND);
@@ -200,7 +200,7 @@ static void cull_face(int style)
 // NOLINTNEXTLINE(readability-non-const-parameter): the table's signature
 static void set_fog(float *color, float start, float end, int on)
 {
-    const GladGLContext *gl = &mrw_fake.gl;
+    const mrw_gl_api *gl = &mrw_fake.gl;
     (on ? gl->Enable : gl->Disable)(GL_FOG);
     gl->Fogi(GL_FOG_MODE, GL_LINEAR);
     gl->Fogfv(GL_FOG_COLOR, (const float[]){color[0] / 255, color[1] / 255, color[2] / 255, 1});

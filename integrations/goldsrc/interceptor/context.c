@@ -16,7 +16,7 @@ static int32_t read_integer(const mrw_engine_context *context, uint32_t name)
     return value;
 }
 
-/* Not glad's loader, which needs a whole context. A host with its own backend, such as the mock,
+/* Not mrw_gl_load, which needs a whole context. A host with its own backend, such as the mock,
  * need supply only these few functions. */
 static mrw_gl_function find(const mrw_interceptor_desc *desc, const char *name)
 {

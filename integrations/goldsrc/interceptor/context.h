@@ -4,7 +4,7 @@
 
 #include <marrow/goldsrc.h>
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 /* The backend on the engine's context, and the GL functions that read it. The interceptor's. */
 typedef struct mrw_engine_context {

@@ -3,7 +3,7 @@ add_library(marrow_metahook MODULE metahook.c standalone_views.c Marrow.def
   ../client/exports.c ../client/real_client.c ../client/platform_windows.c)
 marrow_client_module(marrow_metahook Marrow)
 target_compile_definitions(marrow_metahook PRIVATE PROXY_EXPORTS_NOTHING)
-target_link_libraries(marrow_metahook PRIVATE marrow_plugin marrow_glad)
+target_link_libraries(marrow_metahook PRIVATE marrow_plugin marrow_gl_loader)
 
 # The name by which other plugins look for StandaloneView. Marrow.dll loads it from this folder.
 add_library(marrow_standalone_view MODULE StandaloneView.def)

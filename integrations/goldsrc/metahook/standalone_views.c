@@ -5,7 +5,7 @@
 #include "client/state.h"
 #include "metahook/interfaces.h"
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 #include <float.h>
 #include <math.h>
@@ -27,7 +27,7 @@ static struct {
     const mrw_extra_api *api;
     engine_studio_api studio;
     bool engine_renders;
-    GladGLContext gl; /* only what set_up_gl and restore_gl call */
+    mrw_gl_api gl; /* only what set_up_gl and restore_gl call */
 
     mrw_extra_view_setup setup; /* of the view under way */
     bool is_drawing;
@@ -229,7 +229,7 @@ static void push_matrix(GLenum mode, const float matrix[16])
 
 static void set_up_gl(void)
 {
-    const GladGLContext *gl = &self.gl;
+    const mrw_gl_api *gl = &self.gl;
     mrw_rectangle area = self.setup.viewport;
     mrw_camera camera = mrw_camera_perspective(
         &(mrw_camera_desc){.origin = self.setup.origin,

@@ -5,7 +5,7 @@ set_target_properties(marrow_panel PROPERTIES POSITION_INDEPENDENT_CODE ON C_VIS
 if(TARGET marrow_imgui)
   target_sources(marrow_panel PRIVATE choices.cpp painter.cpp panel.cpp settings.cpp viewer.cpp)
   marrow_bare_cxx(marrow_panel)
-  target_link_libraries(marrow_panel PRIVATE marrow_imgui marrow_glad)
+  target_link_libraries(marrow_panel PRIVATE marrow_imgui marrow_gl_loader)
 else()
   target_sources(marrow_panel PRIVATE absent.c)
 endif()

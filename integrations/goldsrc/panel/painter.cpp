@@ -33,14 +33,14 @@ void main()
         discard;
 })";
 
-static GLint get(const GladGLContext &gl, GLenum name)
+static GLint get(const mrw_gl_api &gl, GLenum name)
 {
     GLint value = 0;
     gl.GetIntegerv(name, &value);
     return value;
 }
 
-static GLuint get_name(const GladGLContext &gl, GLenum name)
+static GLuint get_name(const mrw_gl_api &gl, GLenum name)
 {
     return static_cast<GLuint>(get(gl, name));
 }
@@ -63,7 +63,7 @@ class host_state
     void set_blending(bool on, const GLenum *settings) const;
     void set_scissor_test(bool on) const;
 
-    const GladGLContext &gl;
+    const mrw_gl_api &gl;
     bool is_compatibility;
     GLenum switched_off[32] = {};
     int switched_off_count = 0;
@@ -169,7 +169,7 @@ static void upload_font(const panel_painter &painter)
                                     GL_UNPACK_SKIP_PIXELS};
     static const GLenum transfer[] = {GL_RED_SCALE, GL_RED_BIAS, GL_MAP_COLOR};
     static const GLint swizzle[] = {GL_ONE, GL_ONE, GL_ONE, GL_RED};
-    const GladGLContext &gl = painter.gl;
+    const mrw_gl_api &gl = painter.gl;
     const int transfer_count = painter.is_compatibility ? IM_ARRAYSIZE(transfer) : 0;
     const GLuint buffer = get_name(gl, GL_PIXEL_UNPACK_BUFFER_BINDING);
     GLint saved_layout[IM_ARRAYSIZE(layout)];
@@ -200,7 +200,7 @@ static void upload_font(const panel_painter &painter)
 
 static void attach_shader(const panel_painter &painter, GLenum stage, const char *source)
 {
-    const GladGLContext &gl = painter.gl;
+    const mrw_gl_api &gl = painter.gl;
     const GLuint shader = gl.CreateShader(stage);
     gl.ShaderSource(shader, 1, &source, nullptr);
     gl.CompileShader(shader);
@@ -210,7 +210,7 @@ static void attach_shader(const panel_painter &painter, GLenum stage, const char
 
 static void create_objects(panel_painter &painter)
 {
-    const GladGLContext &gl = painter.gl;
+    const mrw_gl_api &gl = painter.gl;
     const host_state saved(painter);
     gl.GenTextures(1, &painter.font);
     gl.BindTexture(GL_TEXTURE_2D, painter.font);
@@ -236,10 +236,10 @@ static void create_objects(panel_painter &painter)
 
 bool painter_prepare(panel_painter &painter, const panel_desc &desc, mrw_error *error)
 {
-    GladGLContext &gl = painter.gl;
+    mrw_gl_api &gl = painter.gl;
     IM_ASSERT(!painter.program);
     GLint linked = 0;
-    if (gladLoadGLContextUserPtr(&gl, desc.get_proc_address, desc.user) && gl.VERSION_3_3) {
+    if (mrw_gl_load(&gl, desc.get_proc_address, desc.user)) {
         painter.is_compatibility =
             !(get(gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
         painter.program = gl.CreateProgram();
@@ -260,7 +260,7 @@ bool painter_prepare(panel_painter &painter, const panel_desc &desc, mrw_error *
 void painter_draw(const panel_painter &painter, const ImDrawData &data)
 {
     static_assert(sizeof(ImDrawIdx) == sizeof(GLushort), "the type that is drawn below");
-    const GladGLContext &gl = painter.gl;
+    const mrw_gl_api &gl = painter.gl;
     const host_state saved(painter);
     gl.UseProgram(painter.program);
     gl.Uniform2f(painter.size_location, data.DisplaySize.x, data.DisplaySize.y);

@@ -7,14 +7,14 @@
 
 #include <marrow/text.h>
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 #include <imgui.h>
 
 /* painter.cpp */
 
 /* Draws ImGui's triangles. The panel owns it, and it owns the GL objects. */
 struct panel_painter {
-    GladGLContext gl;
+    mrw_gl_api gl;
     bool is_compatibility;
     GLuint program, vertex_array, buffers[2], font;
     GLint size_location, clip_location;

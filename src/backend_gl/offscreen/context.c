@@ -5,7 +5,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <GL/osmesa.h>
+#include <gl_loader.h>
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -168,6 +168,16 @@ static void egl_release(void)
 /* OSMesa. */
 
 #define OSMESA_LIBRARY "libOSMesa.so.8"
+
+/* Mesa 25.1 removed osmesa.h, and a build from there must still run where the library is. */
+typedef struct osmesa_context *OSMesaContext;
+enum {
+    OSMESA_PROFILE = 0x33,
+    OSMESA_CORE_PROFILE,
+    OSMESA_COMPAT_PROFILE,
+    OSMESA_CONTEXT_MAJOR_VERSION,
+    OSMESA_CONTEXT_MINOR_VERSION
+};
 
 typedef OSMesaContext (*create_function)(const int *attributes, OSMesaContext shared);
 typedef GLboolean (*make_current_function)(OSMesaContext, void *, GLenum, GLsizei, GLsizei);

@@ -30,7 +30,7 @@ static void *get_current_context(void *user)
 static void attach_storage(const mrw_offscreen *offscreen, GLenum attachment, GLenum format,
                            uint32_t samples)
 {
-    const GladGLContext *gl = mrw_gl_of(offscreen->backend);
+    const mrw_gl_api *gl = mrw_gl_of(offscreen->backend);
     GLuint storage = 0;
     gl->GenRenderbuffers(1, &storage);
     gl->BindRenderbuffer(GL_RENDERBUFFER, storage);
@@ -43,7 +43,7 @@ static void attach_storage(const mrw_offscreen *offscreen, GLenum attachment, GL
 /* It is left bound, and goes with the context. */
 static GLuint create_framebuffer(const mrw_offscreen *offscreen, uint32_t samples, bool with_depth)
 {
-    const GladGLContext *gl = mrw_gl_of(offscreen->backend);
+    const mrw_gl_api *gl = mrw_gl_of(offscreen->backend);
     GLuint framebuffer = 0;
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -55,7 +55,7 @@ static GLuint create_framebuffer(const mrw_offscreen *offscreen, uint32_t sample
 
 static bool create_target(mrw_offscreen *offscreen, mrw_error *error)
 {
-    const GladGLContext *gl = mrw_gl_of(offscreen->backend);
+    const mrw_gl_api *gl = mrw_gl_of(offscreen->backend);
     const mrw_offscreen_desc *desc = &offscreen->desc;
     uint32_t largest = (uint32_t)mrw_gl_integer(gl, GL_MAX_RENDERBUFFER_SIZE);
     uint32_t most_samples = (uint32_t)mrw_gl_integer(gl, GL_MAX_SAMPLES);
@@ -139,7 +139,7 @@ mrw_gl_function mrw_offscreen_get_proc_address(const mrw_offscreen *offscreen, c
 
 void mrw_offscreen_clear(mrw_offscreen *offscreen, mrw_rgb color, uint8_t alpha)
 {
-    const GladGLContext *gl = mrw_gl_of(offscreen->backend);
+    const mrw_gl_api *gl = mrw_gl_of(offscreen->backend);
     const GLfloat rgba[] = {(GLfloat)color.r / 255, (GLfloat)color.g / 255, (GLfloat)color.b / 255,
                             (GLfloat)alpha / 255};
     gl->Disable(GL_SCISSOR_TEST);
@@ -156,7 +156,7 @@ void mrw_offscreen_finish(mrw_offscreen *offscreen)
 
 static void blit(const mrw_offscreen *offscreen, GLuint from, GLuint to, bool flipped)
 {
-    const GladGLContext *gl = mrw_gl_of(offscreen->backend);
+    const mrw_gl_api *gl = mrw_gl_of(offscreen->backend);
     GLint width = (GLint)offscreen->desc.width, height = (GLint)offscreen->desc.height;
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, from);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
@@ -167,7 +167,7 @@ static void blit(const mrw_offscreen *offscreen, GLuint from, GLuint to, bool fl
 void mrw_offscreen_read(mrw_offscreen *offscreen, uint8_t *rgba)
 {
     const mrw_gl_backend *self = mrw_gl_self(offscreen->backend);
-    const GladGLContext *gl = &self->gl;
+    const mrw_gl_api *gl = &self->gl;
     bool scissored = gl->IsEnabled(GL_SCISSOR_TEST);
     gl->Disable(GL_SCISSOR_TEST);
     if (offscreen->resolved != offscreen->framebuffer)

@@ -1,6 +1,6 @@
 /* Preloaded into the engine, this counts the GL draw calls of the engine and the plugin alike. Both
  * get their GL functions from SDL. */
-#include <glad/gl.h>
+#include <gl_loader.h>
 
 #include <dlfcn.h>
 #include <stdint.h>
@@ -35,7 +35,7 @@ EXPORT uint64_t counted_draw_calls;
 /* clang-format on */
 
 #define DEFINE(name, parameters, arguments)                                                        \
-    static GLADapiproc real_##name;                                                                \
+    static mrw_gl_function real_##name;                                                            \
     static void counted_##name parameters                                                          \
     {                                                                                              \
         counted_draw_calls++;                                                                      \
@@ -44,19 +44,19 @@ EXPORT uint64_t counted_draw_calls;
     }
 DRAW_CALLS(DEFINE)
 
-EXPORT GLADapiproc SDL_GL_GetProcAddress(const char *wanted);
+EXPORT mrw_gl_function SDL_GL_GetProcAddress(const char *wanted);
 
-GLADapiproc SDL_GL_GetProcAddress(const char *wanted)
+mrw_gl_function SDL_GL_GetProcAddress(const char *wanted)
 {
     void *address = dlsym(dlopen("libSDL2-2.0.so.0", RTLD_NOW), "SDL_GL_GetProcAddress");
-    GLADloadfunc find;
+    mrw_gl_function (*find)(const char *name);
     memcpy(&find, &address, sizeof find);
-    GLADapiproc function = find(wanted);
+    mrw_gl_function function = find(wanted);
 
 #define REPLACE(name, parameters, arguments)                                                       \
     if (function && strcmp(wanted, #name) == 0) {                                                  \
         real_##name = function;                                                                    \
-        return (GLADapiproc)counted_##name;                                                        \
+        return (mrw_gl_function)counted_##name;                                                    \
     }
     DRAW_CALLS(REPLACE)
     return function;

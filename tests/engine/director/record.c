@@ -1,7 +1,7 @@
 /* What a script leaves behind: pictures and timings. */
 #include "director.h"
 
-#include <glad/gl.h>
+#include <gl_loader.h>
 #include <stb_image_write.h>
 
 #include <dlfcn.h>
@@ -10,14 +10,14 @@
 #include <string.h>
 #include <time.h>
 
-static GLADapiproc find_gl_function(const char *name)
+static mrw_gl_function find_gl_function(const char *name)
 {
     void *library = dlopen("libGL.so.1", RTLD_NOW | RTLD_NOLOAD);
     if (!library)
         director_fail("the engine has not loaded", "libGL.so.1");
     void *address = dlsym(library, name);
     dlclose(library);
-    GLADapiproc function;
+    mrw_gl_function function;
     memcpy(&function, &address, sizeof function);
     return function;
 }
