@@ -48,19 +48,14 @@ static bool is_repeat(drawing *self, uint16_t first, uint16_t second)
     return repeats;
 }
 
-static mrw_vec3 vertex_at(const drawing *self, const mrw_submodel *submodel, uint16_t index)
-{
-    return mrw_pose_point(&submodel->vertices, index, self->bones);
-}
-
 static void add_edges(drawing *self, const mrw_submodel *submodel, const mrw_mdl_corner corners[3])
 {
     static const mrw_stroke wire = {{70, 235, 130}, 0.85f, 0.9f, 0, false};
     for (int i = 0; i < 3; i++) {
         uint16_t from = (uint16_t)corners[i].vertex, to = (uint16_t)corners[(i + 1) % 3].vertex;
         if (!is_repeat(self, MRW_MIN(from, to), MRW_MAX(from, to)))
-            mrw_lines_add(self->lines, vertex_at(self, submodel, from),
-                          vertex_at(self, submodel, to), &wire);
+            mrw_lines_add(self->lines, mrw_pose_point(&submodel->vertices, from, self->bones),
+                          mrw_pose_point(&submodel->vertices, to, self->bones), &wire);
     }
 }
 
@@ -74,7 +69,7 @@ static void add_normals(drawing *self, const mrw_submodel *submodel,
         uint16_t vertex = (uint16_t)corners[i].vertex, index = (uint16_t)corners[i].normal;
         if (is_repeat(self, vertex, index))
             continue;
-        mrw_vec3 from = vertex_at(self, submodel, vertex);
+        mrw_vec3 from = mrw_pose_point(&submodel->vertices, vertex, self->bones);
         mrw_vec3 direction = mrw_pose_point(&submodel->normals, index, self->bones);
         vec3 to;
         glm_vec3_scale_as(MRW_XYZ(direction), length, to);

@@ -196,7 +196,8 @@ static bool clip_to_pixels(const mrw_lines *lines, vec4 ends[2])
 static void add_capsule(mrw_lines *lines, vec4 ends[2], const mrw_stroke *stroke)
 {
     static const int quad[6][2] = {{0, -1}, {1, -1}, {1, 1}, {0, -1}, {1, 1}, {0, 1}};
-    const float widths[] = {stroke->width, stroke->end_width ? stroke->end_width : stroke->width};
+    const float widths[] = {stroke->width,
+                            stroke->end_width > 0 ? stroke->end_width : stroke->width};
     float reach = fmaxf(widths[0], widths[1]) * lines->scale / 2 + 0.5f;
     float length = glm_vec2_distance(ends[0], ends[1]);
     vec2 along = {1, 0};
