@@ -28,12 +28,13 @@ static bool evaluate(const job *given, uint32_t number, result *out)
 {
     const mrw_renderer *renderer = given->renderer;
     const uint32_t sequences = mrw_model_get_info(renderer, given->player)->sequence_count;
-    const mrw_pose_desc player = {.model = given->player,
-                                  .playback = {number % sequences, (float)number / 7},
-                                  .previous = {(number + 1) % sequences, 2},
-                                  .previous_weight = 0.3f,
-                                  .controllers = {(float)number},
-                                  .gait_sequence = 1};
+    const mrw_pose_desc player = {
+        .model = given->player,
+        .playback = {.sequence = number % sequences, .frame = (float)number / 7},
+        .previous = {.sequence = (number + 1) % sequences, .frame = 2},
+        .previous_weight = 0.3f,
+        .controllers = {(float)number},
+        .gait_sequence = 1};
     const mrw_pose_desc weapon = {
         .model = given->weapon, .parent = given->player, .parent_bones = out->player};
     mrw_error error;

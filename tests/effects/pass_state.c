@@ -305,7 +305,7 @@ static void require_pick(const mrw_draw_desc *square, double depth, double units
 TEST(a_pick_has_the_depth_and_the_place_under_every_convention)
 {
     const mrw_draw_desc square = square_ahead(100);
-    const double depth = (1 - 4.0 / 200) / (1 - 4.0 / 8192), pixel = 200.0 / HALF;
+    const double depth = (1 - 4.0 / 200) / (1 - 4.0 / 8192), pixel = 400.0 / CANVAS_SIDE;
     require_pick(&square, depth, pixel, 1);
     canvas.pass.depth_range[0] = 0.3f;
     require_pick(&square, 0.3 * (1 - depth), pixel, 1);

@@ -21,6 +21,13 @@ static void begin_pass(random_host *self)
     pass.time = between(self, 0, 9);
     if (below(self, 4) == 0)
         pass.fog = (mrw_fog){MRW_FOG_LINEAR, {0, 0.5f, 1}, .start = 0, .end = 400};
+    if (below(self, 3) == 0) {
+        pass.depth_function = (mrw_depth_function)below(self, MRW_DEPTH_ALWAYS + 1);
+        pass.masked = below(self, 2 * MRW_MASK_DEPTH);
+        pass.clip_plane.normal.x = (float)below(self, 2);
+        pass.polygon_offset.factor = (float)below(self, 2);
+        pass.wireframe = below(self, 2);
+    }
     assert_ok(mrw_begin_pass(self->renderer, &pass, &test_error));
 }
 

@@ -47,7 +47,7 @@ mrw_camera mrw_camera_perspective_sized(const mrw_camera_desc *desc, size_t desc
 static float magnification(const mrw_camera *camera, float fov)
 {
     const float *projection = camera->projection;
-    float half_height = fabsf(projection[11]) / hypotf(projection[1], projection[5]);
+    float half_height = fabsf(projection[11]) / glm_vec2_norm((vec2){projection[1], projection[5]});
     if (!(fov > 0 && fov < 180 && half_height > 0 && isfinite(half_height)))
         return 1;
     return half_height / (0.75f * tanf(glm_rad(fov) / 2));
