@@ -18,11 +18,16 @@ foreach(language C CXX)
   set(CMAKE_${language}_COMPILER_TARGET i686-pc-windows-msvc)
   # Wine has neither Microsoft's static runtime nor its stack checks.
   set(CMAKE_${language}_FLAGS_INIT "/Zl /GS- /imsvc${headers}/msvcrt /imsvc${headers}/windows")
-  set(CMAKE_${language}_STANDARD_LIBRARIES "libucrtbase.a libkernel32.a libntdll.a libwinecrt0.a" CACHE STRING "")
+  set(CMAKE_${language}_STANDARD_LIBRARIES
+      "libucrtbase.a libkernel32.a libuser32.a libgdi32.a libntdll.a libwinecrt0.a" CACHE STRING "")
 endforeach()
-foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT
-      "/manifest:no /safeseh:no /nodefaultlib /libpath:/usr/lib/i386-linux-gnu/wine/i386-windows")
+set(CMAKE_EXE_LINKER_FLAGS_INIT
+    "/manifest:no /safeseh:no /nodefaultlib /libpath:/usr/lib/i386-linux-gnu/wine/i386-windows")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "${CMAKE_EXE_LINKER_FLAGS_INIT} /entry:DllMainCRTStartup@12")
+set(CMAKE_MODULE_LINKER_FLAGS_INIT ${CMAKE_SHARED_LINKER_FLAGS_INIT})
+# Wine's winnt.h defines these, which in C++ are Clang's own.
+foreach(name And64 CompareExchangePointer Decrement64 ExchangeAdd64 ExchangePointer Increment64 Or64 Xor64)
+  string(APPEND CMAKE_CXX_FLAGS_INIT " /D_Interlocked${name}=wine_${name}")
 endforeach()
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 

@@ -14,6 +14,7 @@ if(NOT BUILD_SHARED_LIBS)
   marrow_script_test(package/draw_only draw_only $<TARGET_FILE:draw-only>
                       $<TARGET_FILE:marrow-example-host-context>)
 endif()
+marrow_script_test(package/bare_machine bare_machine)
 marrow_script_test(package/headers headers)
 marrow_script_test(package/layers layers)
 marrow_script_test(package/manual manual)

@@ -8,6 +8,7 @@ cd "$SCRATCH"
 "${BUILD:?}/marrow-samples" models
 model=models/trooper.mdl
 example=${SOURCE:?}/integrations/examples/call_accounting.c
+plugin=$SOURCE/integrations/examples/plugin
 
 # Both kinds are unpacked far from where they were made, since an install must not know its place.
 install_package() {
@@ -34,7 +35,7 @@ build_and_run_consumer() {
     # Two plugins in one process may each hold a Marrow of another version.
     nm --dynamic --defined-only build/plugin.so >plugin_exports
     grep -q ' plugin_count_draw_calls$' plugin_exports
-    [ "$(grep -c -E 'mrw_|glad|cJSON|stbi' plugin_exports)" -eq 0 ]
+    [ "$(grep -c -E 'mrw_|stbi' plugin_exports)" -eq 0 ]
 }
 
 find_package() {
@@ -43,7 +44,13 @@ find_package() {
     build_and_run_consumer -DCMAKE_PREFIX_PATH="$SCRATCH/prefix"
     build/program_shared $model
     links_shared build/program_shared
-    build/fake_engine
+
+    cp -R "$plugin" my_plugin
+    "$CMAKE" -S my_plugin -B my_plugin/build -DCMAKE_PREFIX_PATH="$SCRATCH/prefix" \
+        -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
+    "$CMAKE" --build my_plugin/build
+    "${CTEST:?}" --test-dir my_plugin/build --output-on-failure --no-tests=error
+    [ "$(nm --dynamic --defined-only --just-symbols my_plugin/build/client.so | xargs)" = "F GetClientAPI" ]
 }
 
 # shellcheck disable=SC2046
@@ -57,20 +64,30 @@ pkg_config() {
     links_shared shared
     LD_LIBRARY_PATH=prefix/$LIBDIR ./shared $model
 
-    "$CC" -static -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
-    ./static $model
+    for flag in '' -static; do
+        "$CC" $flag -o static "$example" $(pkg-config --static --cflags --libs marrow-mock)
+        if links_shared static; then exit 1; fi
+        ./static $model
+    done
 
-    c++ -shared -fPIC -Wl,--no-undefined -o plugin.so "$SOURCE/tests/package/consumer/interceptor.cpp" \
+    c++ -shared -fPIC -Wl,--no-undefined -o plugin.so "$plugin/plugin.cpp" "$plugin/exports.cpp" \
         $(pkg-config --cflags --libs marrow-goldsrc)
     [ "$(readelf --dynamic plugin.so | grep -c libmarrow)" -eq 0 ]
 
-    c++ -o fake_engine "$SOURCE/tests/package/consumer/fake_engine.cpp" \
-        $(pkg-config --cflags --libs marrow-fake-engine)
-    ./fake_engine
+    c++ -o tests "$plugin/plugin.cpp" "$plugin/tests.cpp" $(pkg-config --cflags --libs marrow-fake-engine)
+    ./tests
 }
 
+# On a machine with no dependency installed, and no Python.
 add_subdirectory() {
-    build_and_run_consumer -DMARROW_SOURCE="$SOURCE"
+    mkdir broken
+    ln -s /bin/false broken/python
+    ln -s /bin/false broken/python3
+    PATH=$PWD/broken:$PATH
+    build_and_run_consumer -DMARROW_SOURCE="$SOURCE" -G Ninja -C "$SOURCE/tests/package/bare_machine.cmake"
+    ninja -C build -t deps >included
+    grep -q sources/gl/ included
+    if grep -E '/usr/include/(cglm|stb|GL|EGL|KHR)/' included; then exit 1; fi
     # The parent gets what it links and no more.
     [ -z "$(find build -name 'libmarrow.so*' -o -name marrow-bench)" ]
 }

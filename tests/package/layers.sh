@@ -21,7 +21,7 @@ check_table() {
 }
 check_table core 'Core folder'
 check_table addons 'Add-on folder'
-refuse "The core includes GL:" "$(grep -rnE '#include [<"](glad|GL|EGL|GLES[23]?)/' src/core src/addons include)"
+refuse "The core includes GL:" "$(grep -rnE '#include [<"](gl_loader|glcorearb|GL/|EGL/|GLES)' src/core src/addons include)"
 refuse "A program includes a private header:" \
     "$(grep -rnE '#include [<"](.*/)?(core|addons|backend_[a-z]+)/' integrations bench samples)"
 exit $status

@@ -34,7 +34,7 @@ enum {
 };
 extern int message_ids[];
 extern struct {
-    int (*HUD_GetStudioModelInterface)(int version, void **interface, void *studio);
+    int (*HUD_GetStudioModelInterface)(int version, void **drawing, void *studio);
 } real_client;
 void *CreateInterface(const char *name, int *result);
 void *INDEXENT(uint32_t index);

@@ -6,13 +6,14 @@ cd "${SOURCE:?}"
 pages="README.md CHANGELOG.md $(find docs -name '*.md' | sort)"
 
 # Each example becomes the body of a function, in which GCC lets it define functions of its own.
+# The -D words are macros in windows.h, so neither an example nor a header may use them.
 # shellcheck disable=SC2086
 awk '/^```c$/ { printf "void example_%d(void) {\n#line %d \"%s\"\n", ++count, FNR + 1, FILENAME
                 inside = 1; next }
      inside && /^```/ { print "}"; inside = 0 }
      inside { if (/^static .*\)$/) sub(/^static /, ""); print }' $pages |
     gcc -x c -std=gnu17 -Wall -Wno-unused -Werror -Iinclude -include tests/package/manual.h \
-        -fsyntax-only -
+        -Dinterface=@ -Dnear=@ -Dfar=@ -Dsmall=@ -Dhyper=@ '-Dmin(a,b)=@' '-Dmax(a,b)=@' -fsyntax-only -
 
 finishes=integrations/examples/finishes
 mkdir -p "${SCRATCH:?}"

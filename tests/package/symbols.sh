@@ -52,7 +52,7 @@ defined "$BUILD/libmarrow-fake-engine.a" | comm -23 fake_engine - |
 defined "$BUILD/libmarrow.a" "$BUILD/libmarrow-mock.a" "$BUILD/libmarrow-goldsrc.a" \
     "$BUILD/libmarrow-fake-engine.a" |
     grep -v '^mrw_' | require_empty "Global symbols outside mrw_"
-nm --undefined-only "$BUILD/libmarrow.a" | grep -E ' (cJSON|stbi|glad)' |
+nm --undefined-only "$BUILD/libmarrow.a" | grep -E ' (cJSON|stbi)' |
     require_empty "Left for a host's own copy to answer"
 readelf --dynamic "$BUILD/libmarrow.so" | grep NEEDED |
     grep -Ev "\[(lib(c|m|dl)\.so|ld-linux)" |

@@ -90,7 +90,7 @@ const char *edit_origin_name(const mrw_edit_texture *texture)
     static const char *const origins[] = {[MRW_MATERIAL_FROM_FLAGS] = "built-in",
                                           [MRW_MATERIAL_FROM_DOCUMENT] = "document",
                                           [MRW_MATERIAL_FROM_BINDING] = "binding"};
-    assert(texture->origin < COUNT_OF(origins));
+    assert((size_t)texture->origin < COUNT_OF(origins));
     return origins[texture->origin];
 }
 

@@ -51,7 +51,7 @@ static void stream_texels(submission *state, mrw_gpu_name buffer, const void *te
 static void bind_texture(submission *state, mrw_texture_unit unit, mrw_texture_kind kind,
                          mrw_gpu_name texture)
 {
-    assert(unit < MRW_COUNT_OF(state->textures));
+    assert((size_t)unit < MRW_COUNT_OF(state->textures));
     if (state->unit_is_set[unit] && state->textures[unit] == texture)
         return;
     state->unit_is_set[unit] = true;

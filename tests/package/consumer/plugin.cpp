@@ -1,22 +1,7 @@
-/* A plugin as most are written: in C++, with a GL loader of its own. */
+/* A C++ module that makes its own draws. */
 #include <marrow/marrow.h>
 
-extern "C" {
-__attribute__((visibility("hidden"))) int gladLoadGLContext();
-__attribute__((visibility("hidden"))) int gladLoadGLContextUserPtr();
-int plugin_count_draw_calls(const char *path);
-}
-
-/* Marrow's copy of glad must neither collide with these nor call them. */
-int gladLoadGLContext()
-{
-    __builtin_trap();
-}
-
-int gladLoadGLContextUserPtr()
-{
-    __builtin_trap();
-}
+extern "C" int plugin_count_draw_calls(const char *path);
 
 static int count_draw_calls(mrw_backend *backend, const char *path)
 {
