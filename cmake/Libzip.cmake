@@ -44,8 +44,9 @@ zip_source_t *zip_source_file_create(const char *name, zip_uint64_t start, zip_i
 endfunction()
 
 if(MARROW_BUILTIN_LIBZIP)
-  if(MARROW_INSTALL)
-    message(FATAL_ERROR "MARROW_BUILTIN_LIBZIP is for the game's libraries; turn MARROW_INSTALL off.")
+  if(MARROW_INSTALL OR MSVC)
+    message(FATAL_ERROR "MARROW_BUILTIN_LIBZIP is for the game's libraries: it needs GCC or MinGW, and "
+                        "MARROW_INSTALL off.")
   endif()
   find_path(MARROW_LIBZIP_SOURCE_DIR lib/zipint.h PATHS /usr/local/src/libzip
             NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)

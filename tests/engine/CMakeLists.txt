@@ -52,6 +52,17 @@ marrow_test(survival LIBRARIES marrow_engine_harness)
 marrow_test(materials LIBRARIES marrow_engine_harness)
 if(TARGET marrow_imgui)
   marrow_test(panel LIBRARIES marrow_engine_harness)
+
+  # The panel is what enables C++.
+  set(example ${PROJECT_SOURCE_DIR}/integrations/examples/plugin)
+  add_library(marrow_example_plugin MODULE ${example}/exports.cpp ${example}/plugin.cpp)
+  marrow_client_module(marrow_example_plugin marrow-example-plugin)
+  marrow_bare_cxx(marrow_example_plugin)
+  target_link_libraries(marrow_example_plugin PRIVATE marrow::goldsrc ${CMAKE_DL_LIBS})
+  marrow_test(example_plugin LIBRARIES marrow_engine_harness)
+  target_compile_definitions(test_engine_example_plugin PRIVATE
+    EXAMPLE_PATH="$<TARGET_FILE:marrow_example_plugin>")
+  add_dependencies(test_engine_example_plugin marrow_example_plugin)
 endif()
 marrow_test(extra_view LIBRARIES marrow_engine_harness)
 target_compile_definitions(test_engine_extra_view PRIVATE _GNU_SOURCE

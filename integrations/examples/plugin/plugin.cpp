@@ -15,7 +15,7 @@ void print_stats()
 {
     const mrw_interceptor_stats *parts = mrw_interceptor_get_stats(interceptor);
     const mrw_stats *drawn = mrw_get_stats(mrw_interceptor_get_renderer(interceptor));
-    engine->print("%u body parts in %u draw calls; %u left to the engine\n",
+    engine->print("Marrow drew %u body parts in %u draw calls; %u left to the engine\n",
                   unsigned(parts->parts_drawn), unsigned(drawn->draw_calls),
                   unsigned(parts->parts_refused));
 }

@@ -163,7 +163,7 @@ void the_command_counts_across_maps()
     load_map();
     run_frame();
     command();
-    CHECK(strcmp(console, "6 body parts in 2 draw calls; 0 left to the engine\n") == 0);
+    CHECK(strcmp(console, "Marrow drew 6 body parts in 2 draw calls; 0 left to the engine\n") == 0);
 }
 
 } // namespace

@@ -205,6 +205,7 @@ static void set_environment(engine_options options)
     setenv("MESA_SHADER_CACHE_DIR", SHADER_CACHE_PATH, false);
     setenv("DIRECTOR_CLIENT", options.without_plugin ? game_client : PLUGIN_PATH, true);
     setenv("MARROW_REAL_CLIENT", game_client, true);
+    setenv("GAME_CLIENT", game_client, true);
     /* A sanitizer's runtime must come first in the process. The engine's leaks are its own. */
     setenv("LD_PRELOAD", options.counts_draw_calls ? SANITIZER " " COUNTER_PATH : SANITIZER, true);
     setenv("ASAN_OPTIONS", "detect_leaks=0:alloc_dealloc_mismatch=0", true);
