@@ -29,7 +29,7 @@ static uint8_t find_state_change(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 /* Per packet: a batch is a group of one packet's meshes, or a row of rigid packets as instances. */
 
 /* Apart from which packet and which vertices they are. */
-static bool have_equal_inputs(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
+static inline bool have_equal_inputs(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
 {
     size_t start = offsetof(mrw_mesh_record, flags);
     if ((a->surface_texels || b->surface_texels) && a->record.packet != b->record.packet)
@@ -52,8 +52,8 @@ static uint8_t find_group_end(const mrw_mesh_draw *a, const mrw_mesh_draw *b)
     return have_equal_inputs(a, b) ? SAME_BATCH : MRW_END_MESH_INPUTS;
 }
 
-static mrw_batch make_group(const mrw_run *run, uint32_t packet, uint32_t first, uint32_t count,
-                            mrw_batch_texture *textures)
+static inline mrw_batch make_group(const mrw_run *run, uint32_t packet, uint32_t first,
+                                   uint32_t count, mrw_batch_texture *textures)
 {
     uint8_t own_level = run->meshes[first].level;
     textures[first] = (mrw_batch_texture){.name = run->meshes[first].texture};
@@ -65,6 +65,7 @@ static mrw_batch make_group(const mrw_run *run, uint32_t packet, uint32_t first,
                        .level = own_level >= MRW_LEVEL_FIRST_HOST
                                     ? own_level
                                     : (uint8_t)mrw_highest_level(run->packets[packet].needs),
+                       .has_weights = run->packets[packet].needs & MRW_NEEDS_WEIGHTS,
                        .end = MRW_END_PACKET,
                        .fallback = MRW_NO_FALLBACK};
 }
@@ -361,6 +362,8 @@ static mrw_batch *plan_merged(mrw_run *run, mrw_batch *batch, mrw_batch_texture 
                          : run->slot_counts[mrw_mesh_source(leader)];
         taken.classes = (mrw_slot_layout){0};
         *batch = merge_from(run, first, &taken);
+        for (uint32_t i = 0; (run->needs & MRW_NEEDS_WEIGHTS) && i < batch->mesh_count; i++)
+            batch->has_weights |= leader[i].rigid_bone == MRW_WEIGHTED;
         if (taken.layouts && taken.count > 1)
             assign_layout(&taken, batch, leader);
     }

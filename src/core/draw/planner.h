@@ -36,6 +36,7 @@ typedef struct mrw_batch {
     bool instanced;   /* each mesh is then a packet */
     uint8_t end;      /* mrw_batch_end */
     uint8_t fallback; /* on a packet's first batch, why it is not instanced */
+    bool has_weights; /* some of its meshes do */
 } mrw_batch;
 
 /* Why a packet can never be instanced, or MRW_NO_FALLBACK. */

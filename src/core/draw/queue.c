@@ -208,10 +208,10 @@ static bool prepare_slots(mrw_queue *queue, mrw_variant variant, uint32_t needs,
 /* Likewise the one with weights only if it has a weighted mesh. */
 static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
 {
-    mrw_variant weighted = variant;
-    weighted.has_weights = true;
-    return prepare_slots(queue, variant, needs, error) &&
-           (!(needs & MRW_NEEDS_WEIGHTS) || prepare_slots(queue, weighted, needs, error));
+    if (!prepare_slots(queue, variant, needs, error))
+        return false;
+    variant.has_weights = needs & MRW_NEEDS_WEIGHTS;
+    return !variant.has_weights || prepare_slots(queue, variant, needs, error);
 }
 
 /* For each layer and source that `needs` has. */
@@ -276,7 +276,8 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
     if (!mrw_run_is_merged(run)) {
         mrw_level level = mrw_highest_level(packet->needs);
         bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
-        return prepare_level(queue, packet->needs, level, false, error) &&
+        bool is_prepared = packet > run->packets && packet[-1].needs == packet->needs;
+        return (is_prepared || prepare_level(queue, packet->needs, level, false, error)) &&
                (!rigid || prepare_level(queue, packet->needs, level, true, error));
     }
     bool has_room = run->mapped || run->stream.capacity <= queue->pipeline->stream_capacity;

@@ -88,15 +88,6 @@ static void end_run(submission *state)
     state->stats->meshes += state->run->mesh_count;
 }
 
-static bool has_weights(const mrw_run *run, const mrw_batch *batch)
-{
-    const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh], *end = mesh + batch->mesh_count;
-    /* Only a merged run has needs, and only its batches mix models. */
-    while ((run->needs & MRW_NEEDS_WEIGHTS) && mesh + 1 < end && mesh->rigid_bone != MRW_WEIGHTED)
-        mesh++;
-    return mesh->rigid_bone == MRW_WEIGHTED;
-}
-
 static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
 {
     const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh];
@@ -104,7 +95,7 @@ static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
         mrw_run_variant(run, mrw_mesh_layer(mesh), mrw_mesh_source(mesh), batch->level);
     variant.addressing = batch->instanced ? MRW_INSTANCES : variant.addressing;
     variant.has_slots = batch->texture_count > 1;
-    variant.has_weights = has_weights(run, batch);
+    variant.has_weights = batch->has_weights;
     return variant;
 }
 

@@ -37,8 +37,7 @@ typedef struct shell_edge {
  * First come the stored position and normal, each with its count of influences; then those. */
 static uint32_t list_weights(const mrw_submodel *submodel, mrw_mdl_corner corner, mrw_vertex *room)
 {
-    if (!submodel->info.weighted)
-        return 0;
+    assert(submodel->info.weighted);
     mrw_influence texels[2 + 2 * MRW_MOST_INFLUENCES] = {0};
     uint32_t count = 2;
     for (int i = 0; i < 2; i++) {
@@ -124,7 +123,7 @@ static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profi
         shell_normal *normal = &normals[i];
         normal->at_joint &= normal->edge_count <= MOST_EDGES;
         normal->weights = room;
-        if (normal->found)
+        if (normal->found && submodel->info.weighted)
             room += list_weights(
                 submodel, (mrw_mdl_corner){.vertex = (int16_t)i, .normal = normal->first}, NULL);
         normal->first_edge = room;
@@ -237,7 +236,9 @@ static mrw_vertex make_vertex(builder *state, const mrw_mesh *mesh, mrw_mdl_corn
     pack_direction(mrw_point_at(&submodel->normals, (uint32_t)corner.normal), vertex.normal);
 
     uint32_t extra = state->next_extra + (shell ? shell->weights : 0);
-    uint32_t weights_room = list_weights(submodel, corner, state->geometry->vertices + extra);
+    uint32_t weights_room = submodel->info.weighted
+                                ? list_weights(submodel, corner, state->geometry->vertices + extra)
+                                : 0;
     extra -= mesh->base_vertex;
     if (shell || weights_room)
         vertex.extra_high = (uint16_t)(extra >> 16 | (weights_room ? MRW_HAS_WEIGHTS : 0));
@@ -275,7 +276,8 @@ static uint16_t index_of_corner(builder *state, const mrw_mesh *mesh, mrw_mdl_co
     state->points[state->point_count++] =
         mrw_transform_point(&state->rest_pose[vertices->bones[corner.vertex]],
                             mrw_point_at(vertices, (uint32_t)corner.vertex));
-    state->geometry->extra_count += list_weights(state->submodel, corner, NULL);
+    if (vertices->weights)
+        state->geometry->extra_count += list_weights(state->submodel, corner, NULL);
     *entry = wanted;
     return wanted.index;
 }
