@@ -42,8 +42,9 @@ bool mrw_gl_load(mrw_gl_api *gl, mrw_gl_function (*find)(void *user, const char 
     *gl = (mrw_gl_api){.GetString = (PFNGLGETSTRINGPROC)find(user, "glGetString"),
                        .GetStringi = (PFNGLGETSTRINGIPROC)find(user, "glGetStringi"),
                        .GetIntegerv = (PFNGLGETINTEGERVPROC)find(user, "glGetIntegerv")};
-    if (gl->GetString && gl->GetIntegerv)
-        read_version(gl);
+    if (!gl->GetString || !gl->GetIntegerv)
+        return false;
+    read_version(gl);
     if (!gl->VERSION_3_3 || !gl->GetStringi)
         return false;
     read_extensions(gl);

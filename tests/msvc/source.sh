@@ -5,6 +5,7 @@ rm -rf "${SCRATCH:?}"
 cd "${SOURCE:?}"
 
 echo "Clang would accept GNU's extensions, so this looks for one outside a condition"
+# shellcheck disable=SC2016
 find include src samples integrations -name '*.[ch]' -o -name '*.cpp' | grep -v -e /metahook/ -e old_glibc |
     xargs awk 'FNR == 1 { depth = 0 }
         /^#if/ && !/^#ifndef .*_H$/ { depth++ }
