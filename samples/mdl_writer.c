@@ -356,7 +356,8 @@ static mrw_memory_file write_group_file(sample_buffer *file, const sample_model 
     sample_store(file, model_header->groups.offset, group, &record, sizeof record);
 
     sample_buffer group_file = {0};
-    mrw_mdl_group_header header = {.magic = MRW_MDL_GROUP_MAGIC, .version = MRW_MDL_VERSION};
+    mrw_mdl_group_header header = {.version = MRW_MDL_VERSION};
+    set_name(header.magic, sizeof header.magic, MRW_MDL_GROUP_MAGIC);
     set_name(header.name, sizeof header.name, name);
     sample_append(&group_file, NULL, sizeof header);
     write_sequences(file, model, model_header->sequences, group, &group_file);
