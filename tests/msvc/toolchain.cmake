@@ -16,6 +16,7 @@ set(headers /usr/include/wine/wine)
 foreach(language C CXX)
   set(CMAKE_${language}_COMPILER ${llvm}/clang-cl)
   set(CMAKE_${language}_COMPILER_TARGET i686-pc-windows-msvc)
+  unset(ENV{CMAKE_${language}_COMPILER_LAUNCHER}) # under ccache, no object file appears
   # Wine has neither Microsoft's static runtime nor its stack checks.
   set(CMAKE_${language}_FLAGS_INIT "/Zl /GS- /imsvc${headers}/msvcrt /imsvc${headers}/windows")
   set(CMAKE_${language}_STANDARD_LIBRARIES
