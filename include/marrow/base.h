@@ -30,11 +30,11 @@
 #define MRW_VERSION_MINOR 1
 #define MRW_VERSION_PATCH 0
 
-/* Only the shared library exports anything, so two plugins can each link a static Marrow. */
+/* Only the shared library exports anything, so two plugins can each link a static Marrow. On
+ * Windows the build lists the DLL's exports from the lines that start with MRW_API, so the same
+ * declarations serve a static library and the DLL. */
 #if !defined(MRW_BUILD_SHARED)
 #define MRW_API
-#elif defined(_WIN32)
-#define MRW_API __declspec(dllexport)
 #else
 #define MRW_API __attribute__((visibility("default")))
 #endif
