@@ -2,6 +2,7 @@
 #include "support/testing.h"
 
 #include "core/draw/planner.h"
+#include "core/model/model.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,8 +14,9 @@ enum {
 static mrw_batch batches[MOST];
 
 /* Each word is a packet and each letter a mesh: 'a' and 'b' are skins in the shared pages, 'h' is
- * the host's, '+' adds, 'm' is masked, 'f' has a finish and 'L' is long. Returns the plan as
- * "meshes:reason" for each batch. */
+ * the host's, '+' adds, 'm' is masked, 'f' has a finish and 'L' is long. 's' is a shell and 'w' is
+ * weighted; in capitals they have another base vertex. Returns the plan as "meshes:reason" for each
+ * batch. */
 static const char *plan(const char *packets, mrw_addressing addressing, bool sliced)
 {
     static mrw_mesh_draw meshes[MOST];
@@ -40,6 +42,9 @@ static const char *plan(const char *packets, mrw_addressing addressing, bool sli
             run.index_count += index_count;
             meshes[run.mesh_count++] =
                 (mrw_mesh_draw){.record.layer = *packets == 'b',
+                                .record.base_vertex = *packets == 'S' || *packets == 'W',
+                                .record.flags = strchr("sS", *packets) ? MRW_MESH_SHELL : 0,
+                                .rigid_bone = strchr("wW", *packets) ? MRW_WEIGHTED : 0,
                                 .index_count = index_count,
                                 .level = (uint8_t)level,
                                 .texture = 1 + (*packets == 'h'),
@@ -70,6 +75,12 @@ TEST(only_neighbours_share_a_batch)
 {
     assert_string_equal(plan("a+ +a ha", MRW_BASE_VERTEX, false),
                         "1:raster_state 2:raster_state 1:texture 1:texture 1:barrier");
+}
+
+TEST(a_group_of_shells_or_weighted_meshes_has_one_base_vertex)
+{
+    assert_string_equal(plan("ssS wWW", MRW_UNIFORMS, false),
+                        "2:mesh_inputs 1:packet 1:mesh_inputs 2:barrier");
 }
 
 TEST(per_packet_groups_need_equal_inputs_within_one_packet)
@@ -112,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_merged_batch_spans_packets_and_skins),
         cmocka_unit_test(only_neighbours_share_a_batch),
+        cmocka_unit_test(a_group_of_shells_or_weighted_meshes_has_one_base_vertex),
         cmocka_unit_test(per_packet_groups_need_equal_inputs_within_one_packet),
         cmocka_unit_test(a_long_run_is_sliced_only_on_request_and_leaves_no_sliver),
         cmocka_unit_test(a_long_stretch_is_spared_the_program_that_a_few_meshes_need),
