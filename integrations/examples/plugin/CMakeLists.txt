@@ -15,6 +15,10 @@ else()
   find_package(marrow 0.1 REQUIRED)
 endif()
 
+if(MINGW)
+  add_link_options(-static) # a player has no MinGW runtime
+endif()
+
 add_library(hooks OBJECT plugin.cpp)
 target_link_libraries(hooks PUBLIC marrow::goldsrc)
 
