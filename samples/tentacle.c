@@ -17,7 +17,7 @@ enum {
 #define SUCKER(y)                                                                                  \
     {DISC, ACCENT, 21, 3, y, 20, 5.4f},                                                            \
     {                                                                                              \
-        DISC, DARK, 15, 9, y + 1.6f, 8, 2.2f                                                       \
+        DISC, DARK, 15, 9, (y) + 1.6f, 8, 2.2f                                                     \
     }
 
 static const sample_skin hide = {
