@@ -13,8 +13,9 @@ MRW_BEGIN_DECLARATIONS
 /* What is wanted. All but `path` are hints, for files that have several candidates for a name. */
 typedef struct mrw_file_request {
     const char *path;
-    const char *companion_of; /* NULL, or the model whose textures or sequences the file holds */
-    bool is_image;            /* the same name in another format would do */
+    /* NULL, or the model whose textures or sequences the file holds, or whose skins it replaces. */
+    const char *companion_of;
+    bool is_image; /* the same name in another format would do */
 } mrw_file_request;
 
 typedef struct mrw_files {

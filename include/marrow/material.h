@@ -179,9 +179,38 @@ static inline bool mrw_query_material(mrw_renderer *renderer, const mrw_material
     return mrw_query_material_sized(renderer, query, sizeof *query, origin, copy, error);
 }
 
+/* Replacement skins: images that stand in for a model's textures with no document, where other
+ * engines and plugins look for them. See docs/artist/replacement-skins.md. A material that names no
+ * uBaseTexture is drawn on top of one. A bare renderer finds none. */
+
+typedef enum mrw_skin_convention {
+    MRW_SKINS_METAHOOK = 1 << 0, /* models/NAME_external.txt */
+    MRW_SKINS_CSLDR = 1 << 1,    /* models/NAME.txt */
+    MRW_SKINS_XASH3D = 1 << 2,   /* materials/models/NAME/TEXTURE.tga */
+    MRW_SKINS_PRIMEXT = 1 << 3,  /* textures/NAME/TEXTURE.tga */
+    MRW_SKINS_STUB = 1 << 4,     /* models/texture/, for a name that starts with # or @ */
+    MRW_SKINS_ALL = 31,
+    MRW_SKINS_USUAL = MRW_SKINS_ALL & ~MRW_SKINS_XASH3D /* which Xash3D has off too */
+} mrw_skin_convention;
+
+/* Any of those bits; it starts as MRW_SKINS_USUAL. With 0, no file is looked for. */
+MRW_API void mrw_set_skin_conventions(mrw_renderer *renderer, uint32_t conventions);
+
+typedef struct mrw_replacement_info {
+    const char *path; /* from the game's folder */
+    mrw_skin_convention convention;
+    uint32_t width, height;
+    const uint8_t *rgba; /* top row first */
+} mrw_replacement_info;
+
+/* Reads the files, as a draw would, and logs their faults. NULL if no sound image replaces this
+ * texture. The result lasts until the next call that takes the renderer as other than const. */
+MRW_API const mrw_replacement_info *
+mrw_model_find_replacement(mrw_renderer *renderer, mrw_model_id model, uint32_t texture);
+
 /* Settings. They apply from the next draw, and no phase of the renderer changes them. */
 
-/* Off gives every model the stock look, and reads no document. It starts on. */
+/* Off gives every model the stock look, and reads no document or replacement skin. It starts on. */
 MRW_API void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled);
 
 /* While connected, no material can show a model through walls or change what it covers, whoever
@@ -209,7 +238,8 @@ MRW_API bool mrw_set_material_directory(mrw_renderer *renderer, const char *dire
                                         mrw_error *error);
 
 /* Has the document or image of this path read again when it is next needed, also if it failed
- * before. NULL means all of them. Queued draws keep what they captured. */
+ * before. NULL means all of them. Any path but a document's has replacement skins looked for anew.
+ * Queued draws keep what they captured. */
 MRW_API void mrw_reload_materials(mrw_renderer *renderer, const char *path);
 
 /* Checking a document, a preset or a manifest. */

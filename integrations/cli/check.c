@@ -43,6 +43,14 @@ static int by_line(const void *a, const void *b)
                                        : (int)first->order - (int)second->order;
 }
 
+static void print_fault_count(uint32_t faults)
+{
+    if (faults == 0)
+        printf("no faults");
+    else
+        printf("%u fault%s", faults, faults == 1 ? "" : "s");
+}
+
 /* Frees them. */
 static void print_findings(findings *found, const char *path)
 {
@@ -60,12 +68,8 @@ static void print_findings(findings *found, const char *path)
     }
     free(found->items);
 
-    uint32_t faults = found->count - found->warnings;
     print_path(path, ": ");
-    if (faults == 0)
-        printf("no faults");
-    else
-        printf("%u fault%s", faults, faults == 1 ? "" : "s");
+    print_fault_count(found->count - found->warnings);
     if (found->warnings > 0)
         printf(", %u warning%s", found->warnings, found->warnings == 1 ? "" : "s");
     putchar('\n');
@@ -96,6 +100,24 @@ static bool check_file(mrw_renderer *renderer, const char *path)
     return sound;
 }
 
+/* The library logs each fault of a replacement skin, and of the document, as it reads them. */
+static bool check_model(mrw_renderer *renderer, const char *path)
+{
+    mrw_model_id model = load_model(renderer, path, NULL);
+    if (mrw_model_is_null(model))
+        return false;
+    uint32_t count = mrw_model_get_info(renderer, model)->texture_count, replaced = 0;
+    uint32_t earlier = count_warnings();
+    for (uint32_t i = 0; i < count; i++)
+        replaced += mrw_model_find_replacement(renderer, model, i) != NULL;
+    uint32_t faults = count_warnings() - earlier;
+    print_path(path, ": ");
+    printf("%u of %u textures replaced, ", replaced, count);
+    print_fault_count(faults);
+    putchar('\n');
+    return faults == 0;
+}
+
 exit_status run_check(int argc, char **argv)
 {
     const char *path;
@@ -106,7 +128,8 @@ exit_status run_check(int argc, char **argv)
     };
     const syntax verb = {
         "check FILE [--game DIR]",
-        "Reports every fault in a model's document, a preset or a manifest, and in its images.",
+        "Reports every fault in a model's document, a preset or a manifest, and in its images. "
+        "Given a model, it checks its replacement skins.",
         "check cstrike/models/v_glock18.mat",
         flags,
         &path,
@@ -116,13 +139,14 @@ exit_status run_check(int argc, char **argv)
         return status;
 
     const char *extension = strrchr(path, '.');
-    if (extension && strcasecmp(extension, ".mdl") == 0) {
-        report("%s is a model; its materials are in %.*s.mat", path, (int)(extension - path), path);
+    bool is_model = extension && strcasecmp(extension, ".mdl") == 0;
+    if (extension && strcasecmp(extension, ".txt") == 0) {
+        report("%s is no document; to check a list of replacement skins, name its model", path);
         return STATUS_USAGE;
     }
     mrw_renderer *renderer = create_game_renderer(&game, (mrw_renderer_desc){0});
     bool sound = renderer && (game.opened || use_game_folder(renderer, path, path)) &&
-                 check_file(renderer, path);
+                 (is_model ? check_model : check_file)(renderer, path);
     mrw_renderer_destroy(renderer);
     close_game(&game);
     return sound ? STATUS_SUCCESS : STATUS_FAILURE;

@@ -102,11 +102,17 @@ char *join_path(const char *folder, size_t folder_length, const char *path)
 }
 
 static mrw_error last_logged;
+static uint32_t warnings;
+
+uint32_t count_warnings(void)
+{
+    return warnings;
+}
 
 static void write_log(void *user, mrw_log_level level, const char *message)
 {
     (void)user;
-    (void)level;
+    warnings += level != MRW_LOG_INFO;
     snprintf(last_logged.message, sizeof last_logged.message, "%s", message);
     report("%s", message);
 }

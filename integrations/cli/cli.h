@@ -35,6 +35,7 @@ extern const char *program_name;
 PRINTF_LIKE(1, 2) void report(const char *format, ...);
 
 const char *last_report(void);
+uint32_t count_warnings(void); /* that renderers have logged */
 
 /* To standard output, where its control characters must not arrive. */
 void print_path(const char *path, const char *after);

@@ -44,10 +44,16 @@ bool open_game(game_options *game)
 
 mrw_renderer *create_game_renderer(game_options *game, mrw_renderer_desc desc)
 {
-    if (!open_game(game))
+    static const char *const names[] = {"usual", "all", "none", NULL};
+    static const uint32_t conventions[] = {MRW_SKINS_USUAL, MRW_SKINS_ALL, 0};
+    int choice = 0;
+    if (!parse_choice("replacements", game->replacements, names, &choice) || !open_game(game))
         return NULL;
     desc.files = game->files;
-    return create_renderer(&desc);
+    mrw_renderer *renderer = create_renderer(&desc);
+    if (renderer)
+        mrw_set_skin_conventions(renderer, conventions[choice]);
+    return renderer;
 }
 
 void close_game(game_options *game)

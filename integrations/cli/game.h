@@ -7,7 +7,7 @@
 /* The options' values, which point into argv, and the game that open_game made of them. */
 typedef struct game_options {
     const char *directory; /* NULL without --game, and then the files are the disk's */
-    const char *base, *map, *language, *hd, *addons, *low_violence, *cache;
+    const char *base, *map, *language, *hd, *addons, *low_violence, *cache, *replacements;
     const char *core[MAX_LIST_VALUES + 1];
     bool is_exclusive; /* nothing is taken from the disk as the system names it */
 
@@ -25,6 +25,8 @@ typedef struct game_options {
     {"hd", NULL, "Search the _hd folders", &(game)->hd, 0},                                        \
     {"addons", NULL, "Search the _addon folders", &(game)->addons, 0},                             \
     {"low-violence", NULL, "Search the _lv folders", &(game)->low_violence, 0},                    \
+    {"replacements", "usual|all|none", "Replacement skins; all adds Xash3D's folder",              \
+     &(game)->replacements, 0},                                                                    \
     {"cache", "FILE|none", "The index cache; by default in ~/.cache", &(game)->cache, 0}
 /* clang-format on */
 

@@ -100,7 +100,7 @@ static void describe_body_parts(cJSON *list, const mrw_renderer *renderer, mrw_m
     }
 }
 
-static void describe_textures(cJSON *list, const mrw_renderer *renderer, mrw_model_id model)
+static void describe_textures(cJSON *list, mrw_renderer *renderer, mrw_model_id model)
 {
     static const struct {
         uint32_t flag;
@@ -124,6 +124,14 @@ static void describe_textures(cJSON *list, const mrw_renderer *renderer, mrw_mod
         for (size_t j = 0; j < sizeof flags / sizeof *flags; j++)
             cJSON_AddBoolToObject(entry, flags[j].key, (texture->flags & flags[j].flag) != 0);
         cJSON_AddBoolToObject(entry, "team_colored", texture->team_colored);
+        const mrw_replacement_info *image = mrw_model_find_replacement(renderer, model, i);
+        if (!image)
+            continue;
+        char path[1024];
+        mrw_make_printable(path, sizeof path, image->path);
+        cJSON_AddStringToObject(entry, "replacement", path);
+        cJSON_AddNumberToObject(entry, "replacement_width", image->width);
+        cJSON_AddNumberToObject(entry, "replacement_height", image->height);
     }
 }
 
@@ -164,7 +172,7 @@ static void describe_sequences(cJSON *list, const mrw_renderer *renderer, mrw_mo
     }
 }
 
-static cJSON *describe_model(const mrw_renderer *renderer, mrw_model_id model)
+static cJSON *describe_model(mrw_renderer *renderer, mrw_model_id model)
 {
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
     cJSON *root = cJSON_CreateObject();
@@ -275,7 +283,7 @@ exit_status run_info(int argc, char **argv)
         create_game_renderer(&game, (mrw_renderer_desc){.placeholder_skins = true});
     mrw_model_id model = renderer ? load_model(renderer, path, NULL) : (mrw_model_id){0};
     status = STATUS_FAILURE;
-    if (!mrw_model_is_null(model)) {
+    if (!mrw_model_is_null(model) && (game.opened || use_game_folder(renderer, path, path))) {
         (json ? print_json : print_text)(describe_model(renderer, model));
         /* The log has said why. */
         status = mrw_model_get_info(renderer, model)->draw_error ? STATUS_FAILURE : STATUS_SUCCESS;

@@ -50,7 +50,7 @@ static bool is_taken(const job *work, uint32_t texture, const char *path)
 /* A texture's name is a stranger's bytes, so nothing of it may mean anything in a path. It is
  * spelled as everywhere else, less the backslashes. Where two come out alike, the later one adds
  * its number, after a dot that no name keeps. */
-static char *name_output(const job *work, uint32_t texture)
+static char *name_output(const job *work, uint32_t texture, const char *kind)
 {
     char spelled[MRW_SPELLED_NAME_SIZE], name[MRW_SPELLED_NAME_SIZE + 32], *end = name;
     const char *letter = mrw_spell_name(spelled, sizeof spelled, texture_of(work, texture)->name);
@@ -62,12 +62,12 @@ static char *name_output(const job *work, uint32_t texture)
             *end++ = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
         }
     }
-    snprintf(end, 32, "_%s.png", work->kind);
+    snprintf(end, 32, "_%s.png", kind);
     char *path = join_path(work->destination, strlen(work->destination), name);
     if (!is_taken(work, texture, path))
         return path;
     free(path);
-    snprintf(end, 32, "_%s.%u.png", work->kind, texture);
+    snprintf(end, 32, "_%s.%u.png", kind, texture);
     return join_path(work->destination, strlen(work->destination), name);
 }
 
@@ -99,7 +99,7 @@ static bool prepare_outputs(job *work)
         if (work->wanted.content == MRW_UNWRAP_EDGES &&
             !mrw_unwrap_get_triangle_count(work->unwrap, i))
             continue;
-        work->outputs[i] = name_output(work, i);
+        work->outputs[i] = name_output(work, i, work->kind);
         if (!check_output_path(work->outputs[i]))
             return false;
     }
@@ -121,16 +121,36 @@ static bool write_skin(const job *work, uint32_t texture)
     return written;
 }
 
+static bool write_replacement(job *work, uint32_t texture)
+{
+    const mrw_replacement_info *image =
+        mrw_model_find_replacement(work->renderer, work->model, texture);
+    free(work->outputs[texture]);
+    char *path = work->outputs[texture] = image ? name_output(work, texture, "replacement") : NULL;
+    if (!image)
+        return true;
+    picture copy = new_picture(image->width, image->height);
+    memcpy(copy.pixels, image->rgba, pixel_count(&copy) * 4);
+    bool written = check_output_path(path) && write_picture(&copy, true, path);
+    free(copy.pixels);
+    if (written)
+        print_path(path, "\n");
+    return written;
+}
+
 static bool write_skins(job *work, uint32_t unused)
 {
     (void)unused;
     if (work->info->texture_count == 0)
         return FAIL("%s has no textures", work->info->path);
-    if (!prepare_outputs(work))
+    if ((!work->game.opened && !use_game_folder(work->renderer, work->path, work->path)) ||
+        !prepare_outputs(work))
         return false;
     bool written = true;
     for (uint32_t i = 0; i < work->info->texture_count; i++)
         written = write_skin(work, i) && written;
+    for (uint32_t i = 0; i < work->info->texture_count; i++)
+        written = write_replacement(work, i) && written;
     return written;
 }
 
@@ -229,7 +249,8 @@ exit_status run_textures(int argc, char **argv)
     job work = {.kind = "skin", .write_images = write_skins};
     const flag flags[] = {OUT_FLAG(&work), GAME_FLAGS(&work.game), {0}};
     const syntax verb = {"textures MODEL [-o DIR] [OPTION]...",
-                         "Writes each texture as TEXTURE_skin.png, with its mask as alpha.",
+                         "Writes each texture as TEXTURE_skin.png, with its mask as alpha, and "
+                         "any image that replaces it as TEXTURE_replacement.png.",
                          "textures barney.mdl -o skins",
                          flags,
                          &work.path,

@@ -15,6 +15,7 @@ typedef struct editor {
     GtkBuilder *builder;
     workspace space;
     viewer view;
+    uint32_t skin_conventions;
     uint32_t model_serial; /* changes with the model, and with its session */
     bool refreshing;       /* handlers must pass over the signals that this causes */
     bool muted;            /* the library's log is not about what is open */

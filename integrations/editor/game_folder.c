@@ -97,12 +97,13 @@ static void note_change(game_folder *folder, GFile *file)
     folder->settling = g_timeout_add(SETTLING_MILLISECONDS, settle, folder);
 }
 
-/* A file that is missing, or in an archive, is watched for where a loose one would be put. */
+/* A file that is missing, or in an archive, is watched for where a loose one would be put. That
+ * leaves out replacement skins, which most textures of most models lack. */
 static void watch(game_folder *folder, const mrw_file_request *request)
 {
     char *path = find_on_disk(folder, request), located[4096];
     mrw_error ignored = {0};
-    if (!path &&
+    if (!path && !request->companion_of &&
         folder->files.locate(folder->files.user, request->path, located, sizeof located, &ignored))
         path = g_strdup(located);
     if (path && !g_hash_table_contains(folder->monitors, path)) {

@@ -6,6 +6,7 @@
 /* The command line, and the editor that it opened. */
 typedef struct launch {
     char *game, *preset;
+    gboolean xash3d_skins;
     char **operands;
     editor *editor;
 } launch;
@@ -13,6 +14,7 @@ typedef struct launch {
 static void activate(GtkApplication *application, launch *options)
 {
     editor *self = options->editor = editor_create(application);
+    self->skin_conventions = options->xash3d_skins ? MRW_SKINS_ALL : MRW_SKINS_USUAL;
     const char *operand = options->operands ? options->operands[0] : NULL;
     if (options->game && editor_open_folder(self, options->game) && operand) {
         char *path = game_folder_path_of(self->space.folder, operand);
@@ -33,6 +35,8 @@ static bool parse(launch *options, int argc, char **argv)
          "The game folder; by default, the one round MODEL", "DIR"},
         {"preset", 0, 0, G_OPTION_ARG_FILENAME, &options->preset,
          "Edit this material of a preset, on MODEL", "FILE.mat:NAME"},
+        {"xash3d-skins", 0, 0, G_OPTION_ARG_NONE, &options->xash3d_skins,
+         "Show the replacement skins in Xash3D's folder too", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL,
          "[MODEL|DIR]"},
         {0},

@@ -98,6 +98,7 @@ bool editor_open_folder(editor *self, const char *directory)
     bool opened = workspace_open(&self->space, directory, (folder_watcher){reload_materials, self},
                                  (mrw_log){write_log, self}, &error);
     if (opened) {
+        mrw_set_skin_conventions(self->space.renderer, self->skin_conventions);
         show_model(self);
         model_list_fill(self);
     }

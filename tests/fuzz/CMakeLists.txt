@@ -18,7 +18,7 @@ set_target_properties(marrow-fuzz PROPERTIES EXCLUDE_FROM_ALL OFF)
 
 # libFuzzer's runtime links to GCC's objects too. They report no coverage, so outside the `fuzz`
 # preset it only mutates the seeds, which is what these short runs are for.
-foreach(name models materials manifests edits images wire backdrops scenes archives caches reports)
+foreach(name models materials manifests edits images wire backdrops scenes archives caches reports skins)
   add_test(NAME fuzz/${name} COMMAND marrow-fuzz ${name} -seed=1 -runs=300 -keep_seed=1 -entropic=0
            -timeout=20 -detect_leaks=0 -close_fd_mask=2 ${CMAKE_CURRENT_BINARY_DIR}/seeds/${name})
 endforeach()

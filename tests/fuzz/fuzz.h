@@ -32,7 +32,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_models, fuzz_materials, fuzz_manifests, fuzz_edits, fuzz_images,
-    fuzz_wire, fuzz_backdrops, fuzz_scenes, fuzz_archives, fuzz_caches, fuzz_reports;
+    fuzz_wire, fuzz_backdrops, fuzz_scenes, fuzz_archives, fuzz_caches, fuzz_reports, fuzz_skins;
 
 /* JSON in a seed is written with single quotes. */
 void fuzz_seed(const mrw_memory_file *files, size_t count);

@@ -9,9 +9,19 @@
 int LLVMFuzzerRunDriver(int *argc, char ***argv, int (*run)(const uint8_t *data, size_t size));
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 
-static const fuzz_target *const targets[] = {
-    &fuzz_models,    &fuzz_materials, &fuzz_manifests, &fuzz_edits,  &fuzz_images,  &fuzz_wire,
-    &fuzz_backdrops, &fuzz_scenes,    &fuzz_archives,  &fuzz_caches, &fuzz_reports, NULL};
+static const fuzz_target *const targets[] = {&fuzz_models,
+                                             &fuzz_materials,
+                                             &fuzz_manifests,
+                                             &fuzz_edits,
+                                             &fuzz_images,
+                                             &fuzz_wire,
+                                             &fuzz_backdrops,
+                                             &fuzz_scenes,
+                                             &fuzz_archives,
+                                             &fuzz_caches,
+                                             &fuzz_reports,
+                                             &fuzz_skins,
+                                             NULL};
 static const char SEPARATOR[] = "=next file=";
 #define SEPARATOR_SIZE (sizeof SEPARATOR - 1)
 

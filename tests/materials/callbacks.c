@@ -145,7 +145,7 @@ HOST_TEST(a_cancelled_read_creates_nothing_and_is_not_remembered)
     set_up(host, reload_all, 0);
     assert_null(game_surface(host, gun, SLIDE));
     assert_patterned(host);
-    set_up(host, reload_image, 1);
+    set_up(host, reload_image, 1 + GUN_PROBES);
     assert_null(surface_image(game_surface(host, gun, SLIDE), "uPattern"));
     assert_patterned(host);
     assert_int_equal(host->log_count, 0);
@@ -165,7 +165,7 @@ HOST_TEST(a_callback_that_always_cancels_does_not_hang_a_draw)
 {
     set_up(host, reload_at_each_open, 0);
     assert_non_null(game_surface(host, gun, SLIDE));
-    assert_int_equal(host->opens, 2);
+    assert_int_equal(host->opens, 2 + GUN_PROBES);
 }
 
 HOST_TEST(connecting_in_a_callback_already_guards_that_draw)

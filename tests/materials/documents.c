@@ -120,7 +120,7 @@ HOST_TEST(a_bad_image_path_costs_the_image_in_a_document_and_the_file_in_a_prese
         snprintf(text, sizeof text, BESIDE_GOOD(FINISH("'uPattern': {'texture': '%s'}")),
                  cases[i][0]);
         assert_costs(host, text, MRW_FAULT_IMAGE, cases[i][1]);
-        assert_int_equal(host->opens, 1);
+        assert_int_equal(host->opens, 1 + GUN_PROBES);
         snprintf(text, sizeof text, PRESET(ENTRY("a", FINISH("'uPattern': {'texture': '%s'}"))),
                  cases[i][0]);
         assert_one_fault(host, text, MRW_FAULT_FILE, cases[i][1]);

@@ -74,10 +74,11 @@ HOST_TEST(a_grey_png_under_an_accented_path_is_opaque_grey)
     assert_memory_equal(image->rgba + 20, ((uint8_t[]){77, 77, 77, 255}), 4);
 }
 
-HOST_TEST(an_image_is_refused_by_its_header_alone_past_a_million_pixels)
+HOST_TEST(an_image_is_refused_by_its_header_alone_past_4096_squared)
 {
-    static const uint8_t targa[] = {TARGA(2, 1025, 1024, 0)};
-    assert_refused(host, targa, sizeof targa, "it is 1025x1024; an image may have at most 1048576");
+    static const uint8_t targa[] = {TARGA(2, 4097, 4096, 0)};
+    assert_refused(host, targa, sizeof targa,
+                   "it is 4097x4096; an image may have at most 16777216");
     assert_refused(host, "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0", 24, "it is 65536x65536");
     game_put_png(host, "b.png", 2048, 512, 5);
     assert_int_equal(red_of(host, gun_with_pattern(host, "b.png")), 5);
@@ -91,8 +92,8 @@ HOST_TEST(a_file_that_is_no_usable_image_says_what_it_is)
     game_put_png(host, "whole.png", 8, 8, 1);
     const mrw_memory_file *whole = &host->files.files[host->files.count - 1];
     assert_refused(host, whole->data, whole->size - 20, "cut short");
-    void *huge = calloc((16 << 20) + 1, 1);
-    assert_refused(host, huge, (16 << 20) + 1, "too large");
+    void *huge = calloc((80 << 20) + 1, 1);
+    assert_refused(host, huge, (80 << 20) + 1, "too large");
     free(huge);
 }
 
@@ -149,11 +150,11 @@ HOST_TEST(a_failure_is_remembered_until_a_reload_or_the_next_map)
     assert_null(pattern_of(host, gun));
     game_put_png(host, "a.png", 1, 1, 10);
     assert_null(pattern_of(host, gun));
-    assert_int_equal(host->opens, 2);
+    assert_int_equal(host->opens, 2 + GUN_PROBES);
     assert_int_equal(host->log_count, 1);
     mrw_reload_materials(host->renderer, "A.PNG");
     assert_int_equal(red_of(host, gun), 10);
-    assert_int_equal(host->opens, 3);
+    assert_int_equal(host->opens, 3 + 2 * GUN_PROBES);
 
     game_put(host, "a.png", "", 0);
     mrw_reload_materials(host->renderer, NULL);
@@ -174,7 +175,7 @@ HOST_TEST(materials_share_an_image)
     assert_int_equal(red_of(host, gun), 10);
     assert_ptr_equal(surface_image(game_surface(host, gun, GRIP), "uWearMap"),
                      pattern_of(host, gun));
-    assert_int_equal(host->opens, 2);
+    assert_int_equal(host->opens, 2 + GUN_PROBES);
 }
 
 HOST_TEST(a_stock_image_stands_in_only_for_a_file_that_the_game_lacks)
@@ -215,7 +216,7 @@ HOST_TEST(drawing_is_told_before_pixels_are_freed)
     int retired = 0, walked = 0;
     mrw_image_cache *images = &host->renderer->materials.images;
     images->retire = add_red;
-    images->retire_user = &retired;
+    images->visitor_user = &retired;
     game_put_png(host, "a.png", 1, 1, 10);
     mrw_model_id gun = gun_with_pattern(host, "a.png");
     red_of(host, gun);
@@ -301,7 +302,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_targa_gives_rgba_with_the_top_row_first),
         cmocka_unit_test(a_grey_png_under_an_accented_path_is_opaque_grey),
-        cmocka_unit_test(an_image_is_refused_by_its_header_alone_past_a_million_pixels),
+        cmocka_unit_test(an_image_is_refused_by_its_header_alone_past_4096_squared),
         cmocka_unit_test(a_file_that_is_no_usable_image_says_what_it_is),
         cmocka_unit_test(a_png_may_have_an_empty_chunk_of_pixels),
         cmocka_unit_test(a_tiny_png_that_inflates_without_end_is_given_up),

@@ -1,5 +1,5 @@
 #!/bin/sh
-# A program that only draws links nothing of any add-on, unless it wants the stock images.
+# A program that only draws links nothing of any add-on, but for those of the usual renderer.
 # Usage: draw_only.sh BARE_PROGRAM USUAL_PROGRAM
 set -eu
 export LC_ALL=C
@@ -22,7 +22,7 @@ grep -qx mrw_draw_sized linked
 if comm -12 addons linked | grep .; then
     echo "$1 links these from an add-on" && exit 1
 fi
-if defined "$2" | comm -12 addons - | grep -v -e ^mrw_stock_image_ -e ^mrw_renderer_create_sized; then
+if defined "$2" | comm -12 addons - | grep -v -e ^mrw_stock_image_ -e ^mrw_skins_ -e ^mrw_renderer_create_sized; then
     echo "$2 links these from other add-ons" && exit 1
 fi
 strip -o stripped "$1"

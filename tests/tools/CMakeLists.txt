@@ -10,6 +10,7 @@ foreach(name bad_files benchmark compare drivers examples info materials out_of_
              viewing)
   marrow_test(${name} LIBRARIES marrow_test_programs)
 endforeach()
+marrow_test(replacement_skins LIBRARIES marrow_test_programs)
 marrow_test(animations LIBRARIES marrow_test_programs marrow_animation)
 marrow_test(find_game LIBRARIES marrow_common)
 marrow_test(real_crowd)

@@ -123,7 +123,8 @@ TEST(check_lists_every_fault_by_line_and_says_what_is_allowed)
         assert_contains(run.messages, lines[i]);
         run.messages = strstr(run.messages, lines[i]);
     }
-    assert_exits(MARROW("check", "mod/models/flag.mdl"), 2, "are in mod/models/flag.mat");
+    assert_exits(MARROW("check", "mod/models/flag.mdl"), 1, "mod/models/flag.mat:6");
+    assert_exits(MARROW("check", "mod/models/flag.txt"), 2, "name its model");
 }
 
 TEST(the_gallery_passes_the_check_and_is_drawn_without_a_warning)

@@ -135,6 +135,9 @@ static bool open_either(client_plugin *plugin, const mrw_file_request *request, 
 static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,
                        mrw_error *error)
 {
+    /* Nothing replaces the skins of such a model. */
+    if (request->companion_of && !is_model(request->path) && !stays_in_game(request->companion_of))
+        return NULL;
     if (!stays_in_game(request->path))
         return refuse(error, MRW_ERROR_UNREADABLE, "the path leaves the game's folders");
     if (strlen(request->path) > LONGEST_PATH)

@@ -153,6 +153,24 @@ static bool flags_are_as_loaded(const mrw_known_model *model, const mrw_mdl_head
                model->textures[texture].flags;
 }
 
+/* Xash3D makes a skin of one row a 1D texture, which no program here samples. A stub is one, and is
+ * not needed under its replacement, unless the guard wants what it covers. */
+static bool check_one_row(mrw_interceptor *self, engine_part *part, uint32_t texture)
+{
+    const mrw_engine_draw *draw = &self->draw;
+    bool shapes =
+        override_of(draw->model->textures[texture].flags) ||
+        (draw->renderer_mode != MRW_RENDER_NORMAL && draw->renderer_mode != MRW_RENDER_TEXTURE);
+    uint64_t serial = draw->serial;
+    bool is_replaced = !(shapes && mrw_is_locked(self->renderer)) &&
+                       mrw_model_find_replacement(self->renderer, draw->model->id, texture);
+    if (draw->serial != serial)
+        return refuse_part(part, MRW_REFUSAL_CALL_ORDER,
+                           "another draw came while a file was loading");
+    return is_replaced ||
+           refuse_part(part, MRW_REFUSAL_MODEL, "the engine made a skin of one row a 1D texture");
+}
+
 /* Checks its meshes likewise, and asks the engine for their skins. */
 static bool resolve_meshes(mrw_interceptor *self, engine_part *part)
 {
@@ -166,17 +184,17 @@ static bool resolve_meshes(mrw_interceptor *self, engine_part *part)
         if (!flags_are_as_loaded(draw->model, part->texture_header, texture))
             return refuse_part(part, MRW_REFUSAL_MODEL, "the game changed a texture's flags");
         uint32_t flags = draw->model->textures[texture].flags, override = override_of(flags);
-        if (draw->model->textures[texture].is_one_row && self->desc.host == MRW_SHADING_XASH3D &&
-            !part->is_shell)
-            return refuse_part(part, MRW_REFUSAL_MODEL,
-                               "the engine made a skin of one row a 1D texture");
+        bool is_1d = draw->model->textures[texture].is_one_row &&
+                     self->desc.host == MRW_SHADING_XASH3D && !part->is_shell;
+        if (is_1d && !check_one_row(self, part, texture))
+            return false;
         if (i > 0 && override != previous && (previous & leaking))
             return refuse_part(part, MRW_REFUSAL_MESH_ORDER,
                                "the engine lets one mesh's blending reach the next");
         if (i > 0 && override != previous && self->settings.sorts_meshes)
             return refuse_part(part, MRW_REFUSAL_MESH_ORDER, "r_studio_sort_textures is on");
         part->has_additive_mesh |= (flags & MRW_TEXTURE_ADDITIVE) != 0;
-        if (!part->is_shell && texture != previous_texture)
+        if (!part->is_shell && !is_1d && texture != previous_texture)
             mrw_resolve_skin(self, part->entity, part->texture_header, texture);
         previous = override;
         previous_texture = texture;

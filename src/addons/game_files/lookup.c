@@ -422,10 +422,10 @@ static mrw_match find_model(const mrw_lookup *lookup, const char *companion_of, 
 
 static void relate_to_model(const mrw_lookup *lookup, mrw_match *match)
 {
-    match->is_own_document = is_document(lookup) && match->place->priority.keeps_own_documents;
+    match->is_own_document = lookup->restyles && match->place->priority.keeps_own_documents;
     if (!lookup->model.place || match->candidate.block != MRW_BLOCK_NONE)
         return;
-    if (!is_document(lookup))
+    if (!lookup->restyles)
         match->beside_its_model = match->place == lookup->model.place;
     else if (!may_restyle(match, &lookup->model))
         match->candidate.block = MRW_BLOCK_MODEL;
@@ -453,6 +453,9 @@ bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_so
                        ? query_any_format(lookup->name, SOUND_FORMATS, MRW_COUNT_OF(SOUND_FORMATS))
                    : request->is_image ? query_image(lookup->name)
                                        : query_file(lookup->name);
+    lookup->restyles =
+        is_document(lookup) ||
+        (request->companion_of && (request->is_image || mrw_has_ending(lookup->name, ".txt")));
     lookup->model = find_model(lookup, request->companion_of, wanted);
 
     mrw_match match;

@@ -44,6 +44,7 @@ typedef struct mrw_lookup {
 
     /* Of the last request. */
     char name[MRW_NAME_SIZE];
+    bool restyles;   /* it is a document, or would replace a model's skins */
     mrw_match model; /* that a document or a companion belongs to; its place may be NULL */
     mrw_match *matches;
     uint32_t count, capacity;

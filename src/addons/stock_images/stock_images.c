@@ -1,7 +1,8 @@
 /* The stock images: masks, surfaces and matcaps that a document may name though no game has
  * their files. */
+#include "addons/stock_images/stock_images.h"
+
 #include "core/base/base.h"
-#include "core/renderer/renderer.h"
 
 #include <marrow/authoring.h>
 
@@ -977,8 +978,8 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
 }
 
 /* An mrw_image_hook. */
-static bool stand_in(const char *path, const mrw_allocator *allocator, mrw_image *image,
-                     mrw_error *error)
+bool mrw_stock_image_stand_in(const char *path, const mrw_allocator *allocator, mrw_image *image,
+                              mrw_error *error)
 {
     int32_t index = mrw_stock_image_find(path);
     if (index < 0) {
@@ -995,14 +996,4 @@ static bool stand_in(const char *path, const mrw_allocator *allocator, mrw_image
     }
     *image = (mrw_image){rgba, MRW_STOCK_IMAGE_SIDE, MRW_STOCK_IMAGE_SIDE};
     return true;
-}
-
-/* Any document may name a stock image, so the usual renderer has them. */
-mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t desc_size,
-                                        mrw_error *error)
-{
-    mrw_renderer *renderer = mrw_renderer_create_bare_sized(desc, desc_size, error);
-    if (renderer)
-        renderer->materials.game.image_hook = stand_in;
-    return renderer;
 }

@@ -325,15 +325,21 @@ static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface
     return true;
 }
 
-/* The image that replaces the skin, if texel coordinates count its texels and not the skin's. */
-static const mrw_material_image *find_uv_image(const mrw_surface *surface, uint32_t flags)
+/* What texel coordinates are divided by, where an image replaces the skin. False if none does. */
+static bool find_skin_size(const mrw_surface *surface, uint32_t flags, uint16_t size[2])
 {
     const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
     const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
     const mrw_material_image *image = base ? surface->images[base->index] : NULL;
-    bool counts = image && !image->lacks_room && mode && surface->values[mode->index] >= 0.5f &&
-                  !(flags & MRW_MESH_CHROME);
-    return counts ? image : NULL;
+    if (!image || image->lacks_room)
+        return false;
+    if (surface->skin_size[0]) {
+        memcpy(size, surface->skin_size, sizeof surface->skin_size);
+    } else if (mode && surface->values[mode->index] >= 0.5f && !(flags & MRW_MESH_CHROME)) {
+        size[0] = (uint16_t)MRW_MIN(image->width, UINT16_MAX);
+        size[1] = (uint16_t)MRW_MIN(image->height, UINT16_MAX);
+    }
+    return true;
 }
 
 /* What a guarded mesh covers must stay the skin's. Added light covers as much as it is bright, and
@@ -341,19 +347,22 @@ static const mrw_material_image *find_uv_image(const mrw_surface *surface, uint3
 static void fit_to_surface(const mrw_surface *surface, mrw_mesh_draw *mesh)
 {
     mrw_mesh_record *record = &mesh->record;
-    const mrw_material_image *texture = find_uv_image(surface, record->flags);
+    uint16_t size[2] = {record->skin_size[0], record->skin_size[1]};
+    bool is_replaced = find_skin_size(surface, record->flags, size);
     bool adds = mesh->raster.blend == MRW_BLEND_ADD || mesh->raster.blend == MRW_BLEND_ADD_BY_ALPHA;
     bool moves_holes =
-        texture && (record->flags & MRW_MESH_MASKED) &&
-        (texture->width != record->skin_size[0] || texture->height != record->skin_size[1]);
+        (record->flags & MRW_MESH_MASKED) && memcmp(size, record->skin_size, sizeof size) != 0;
     if (surface->is_guarded)
         record->flags |= MRW_MESH_STOCK_ALPHA;
-    if (surface->is_guarded && (adds || moves_holes)) {
+    if (surface->is_guarded && (adds || moves_holes))
         record->flags |= MRW_MESH_STOCK_COLOR;
-    } else if (texture) {
-        record->skin_size[0] = (uint16_t)MRW_MIN(texture->width, UINT16_MAX);
-        record->skin_size[1] = (uint16_t)MRW_MIN(texture->height, UINT16_MAX);
-    }
+    else
+        memcpy(record->skin_size, size, sizeof size);
+    /* A skin that no longer shows need take no slot, and so ends no batch. */
+    bool shapes = adds || record->flags & (MRW_MESH_MASKED | MRW_MESH_BLENDED);
+    if (is_replaced && surface->program->number < MRW_PROGRAM_FIRST_HOST &&
+        !(surface->is_guarded && shapes))
+        mesh->texture = 0;
 }
 
 static void choose_level(const mrw_material_program *program, mrw_packet *packet,

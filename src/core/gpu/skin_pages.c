@@ -250,6 +250,10 @@ static void fill_tile(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter
 /* The side of a cell, in texels. A large page has the area of four small ones. */
 #define SMALL_CELL 8u
 #define LARGE_CELL 16u
+#define LARGEST_CELL 48u /* of a page that holds an image of 4096x4096 with its mipmaps */
+
+/* What an mrw_image_record can name. */
+#define MAX_IMAGE_LAYERS 64u
 
 static uint64_t layout_bytes(const mrw_texture_layout *layout)
 {
@@ -271,9 +275,20 @@ static uint32_t page_side(const mrw_device *device, uint32_t cell_side)
     return MRW_MIN(cell_side, device->backend->limits.texture_size / GRID_SIDE) * GRID_SIDE;
 }
 
-static uint32_t most_layers(const mrw_device *device)
+/* A single array's pages are larger if its images want that, and two of them fit the budget. */
+static uint32_t large_side(const mrw_skin_pages *pages, const mrw_device *device)
 {
-    return MRW_MIN(device->backend->limits.texture_layers, MAX_LAYERS);
+    uint64_t left = device->budget - MRW_MIN(device->stored_bytes - pages->bytes, device->budget);
+    uint32_t cell = MRW_MAX(pages->wanted_cell, LARGE_CELL);
+    while (cell > LARGE_CELL && 2ull * cell * cell * GRID_SIDE * GRID_SIDE * 4 > left)
+        cell -= SMALL_CELL;
+    return page_side(device, cell);
+}
+
+static uint32_t most_layers(const mrw_skin_pages *pages, const mrw_device *device)
+{
+    return MRW_MIN(device->backend->limits.texture_layers,
+                   pages->single_array ? MAX_IMAGE_LAYERS : MAX_LAYERS);
 }
 
 /* A new array has no layers to copy. */
@@ -311,13 +326,13 @@ static bool add_array(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
         return false;
 
     uint64_t texels = pages->bytes / 4 / (device->backend->limits.indirect_draws ? 32 : 4);
-    uint32_t small = page_side(device, SMALL_CELL), large = page_side(device, LARGE_CELL);
+    uint32_t small = page_side(device, SMALL_CELL), large = large_side(pages, device);
     bool is_large = pages->single_array || MRW_MAX(tile.width, tile.height) > small ||
                     texels >= (uint64_t)large * large;
     mrw_page_array array = {.side = is_large ? large : small};
     uint64_t layers = (texels + array.side * array.side / 2) / array.side / array.side;
     if (!set_layer_count(pages, device, &array,
-                         (uint32_t)MRW_MIN(MRW_MAX(layers, 1), most_layers(device)), error))
+                         (uint32_t)MRW_MIN(MRW_MAX(layers, 1), most_layers(pages, device)), error))
         return false;
     pages->arrays[pages->array_count++] = array;
     pages->texture_count++;
@@ -352,10 +367,10 @@ static bool add_pages(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
     if (!pages->single_array || pages->array_count == 0)
         return add_array(pages, device, tile, error);
     uint32_t count = pages->arrays->layer_count;
-    if (count == most_layers(device))
+    if (count == most_layers(pages, device))
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "the pages for material images are full");
     return set_layer_count(pages, device, pages->arrays,
-                           MRW_MIN(count + 1 + count / 6, most_layers(device)), error);
+                           MRW_MIN(count + 1 + count / 6, most_layers(pages, device)), error);
 }
 
 static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
@@ -384,7 +399,7 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
 static bool place_tile(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
                        mrw_skin_slot *slot, mrw_error *error)
 {
-    if (MRW_MAX(tile.width, tile.height) > page_side(device, LARGE_CELL))
+    if (!pages->single_array && MRW_MAX(tile.width, tile.height) > page_side(device, LARGE_CELL))
         return place_alone(pages, device, tile, slot, error);
     return find_room(pages, tile, slot) ||
            (add_pages(pages, device, tile, error) && find_room(pages, tile, slot));
@@ -471,7 +486,8 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
     device->stored_bytes -= pages->bytes;
     *pages = (mrw_skin_pages){.filter = pages->filter,
                               .mipmap_filter = pages->mipmap_filter,
-                              .single_array = pages->single_array};
+                              .single_array = pages->single_array,
+                              .wanted_cell = pages->wanted_cell};
 }
 
 /* Copies of the host's textures. */
@@ -532,6 +548,26 @@ void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_devic
 #define TILE_MARGIN 48u
 #define TRANSPOSED 0x8000u
 
+/* An image that is only long is halved, and costs no larger pages. */
+#define MOST_PIXELS_IN_USUAL_PAGES (1u << 20)
+
+static uint32_t tile_side(uint32_t width, uint32_t height)
+{
+    return MRW_MAX(MRW_MAX(width, height), MRW_MIN(width, height) * 3 / 2) + TILE_MARGIN;
+}
+
+bool mrw_image_pages_expect(mrw_skin_pages *pages, const mrw_device *device, uint32_t width,
+                            uint32_t height)
+{
+    const uint32_t step = GRID_SIDE * SMALL_CELL;
+    uint32_t cell =
+        MRW_MIN((tile_side(width, height) + step - 1) / step * SMALL_CELL, LARGEST_CELL);
+    if (width * height <= MOST_PIXELS_IN_USUAL_PAGES || cell <= pages->wanted_cell)
+        return false;
+    pages->wanted_cell = cell;
+    return pages->array_count > 0 && large_side(pages, device) > pages->arrays->side;
+}
+
 static bool is_wide(mrw_image_source source)
 {
     return source.width > source.height;
@@ -563,8 +599,8 @@ bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_sou
     if (!rgba)
         return false;
     mrw_image image = copy_as_portrait(source, rgba);
-    uint32_t side = page_side(device, LARGE_CELL);
-    while (image.height > 1 && MRW_MAX(image.height, image.width * 3 / 2) + TILE_MARGIN > side)
+    uint32_t side = pages->array_count ? pages->arrays->side : large_side(pages, device);
+    while (image.height > 1 && tile_side(image.width, image.height) > side)
         image = halve(image, pages->mipmap_filter);
 
     bool added = mrw_skin_pages_add(pages, device, image, true, slot, error);
@@ -579,7 +615,7 @@ mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_so
     uint32_t texels[4];
     for (int i = 0; i < 4; i++)
         texels[i] = (uint32_t)(slot->rectangle[i] * (float)pages->arrays->side + 0.25f);
-    return (mrw_image_record){texels[0] | texels[1] << 12 | (uint32_t)slot->layer << 24,
+    return (mrw_image_record){texels[0] | texels[1] << 13 | (uint32_t)slot->layer << 26,
                               (uint16_t)texels[2],
                               (uint16_t)(texels[3] | (is_wide(source) ? TRANSPOSED : 0))};
 }

@@ -52,6 +52,7 @@ typedef struct mrw_skin_pages {
     /* For images, of which one mesh samples several. The one array has large pages, and grows by
      * copying, which changes its name and not that in the slots. */
     bool single_array;
+    uint32_t wanted_cell; /* in texels, once images call for still larger pages; or 0 */
 
     mrw_page_array *arrays;
     uint32_t array_count, array_capacity;
@@ -85,7 +86,7 @@ void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_devic
 
 /* Where a material's image is, as surface.glsl reads it. Zeroed is no image. */
 typedef struct mrw_image_record {
-    uint32_t place;         /* x and y in 12 bits each, then the layer */
+    uint32_t place;         /* x and y in 13 bits each, then the layer */
     uint16_t width, height; /* as stored; the top bit of the height says that it is transposed */
 } mrw_image_record;
 
@@ -95,9 +96,13 @@ typedef struct mrw_image_source {
     uint32_t width, height;
 } mrw_image_source;
 
+/* Has the single array made with pages that hold an image of this size, as far as the GL and the
+ * budget allow. True if the array that there is must be released for that. */
+bool mrw_image_pages_expect(mrw_skin_pages *pages, const mrw_device *device, uint32_t width,
+                            uint32_t height);
+
 /* Adds a material's image to pages that are a single array. Unlike a skin it is never bound alone,
- * since a mesh has several: it is stored with its longer side down, which fits 2,048 texels, and
- * halved if it is longer. */
+ * since a mesh has several: it is stored with its longer side down, and halved until it fits. */
 bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
                         mrw_skin_slot *slot, mrw_error *error);
 

@@ -66,13 +66,14 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
 
 static const struct {
     size_t longest;
-    const char *endings[2];
+    const char *endings[3];
     const char *wrong_ending;
 } RULES[] = {
     [MRW_PATH_IMAGE] = {MRW_LIMIT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
     [MRW_PATH_PRESET_IMAGE] = {LONGEST_SHORT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
-    [MRW_PATH_PRESET] = {MRW_LIMIT_PATH, {".mat", ".mat"}, "must end in .mat"},
-    [MRW_PATH_STRINGS] = {LONGEST_SHORT_PATH, {".txt", ".txt"}, "must end in .txt"},
+    [MRW_PATH_SKIN] = {MRW_LIMIT_PATH, {".png", ".tga", ".bmp"}, "must end in .png, .tga or .bmp"},
+    [MRW_PATH_PRESET] = {MRW_LIMIT_PATH, {".mat"}, "must end in .mat"},
+    [MRW_PATH_STRINGS] = {LONGEST_SHORT_PATH, {".txt"}, "must end in .txt"},
 };
 
 static bool has_empty_or_dot_step(const char *path)
@@ -90,8 +91,11 @@ static bool has_empty_or_dot_step(const char *path)
 static bool has_allowed_ending(const char *path, mrw_path_kind kind)
 {
     const char *ending = path + mrw_stem_length(path);
-    return mrw_equal_ignoring_case(ending, RULES[kind].endings[0]) ||
-           mrw_equal_ignoring_case(ending, RULES[kind].endings[1]);
+    for (size_t i = 0; i < MRW_COUNT_OF(RULES->endings) && RULES[kind].endings[i]; i++) {
+        if (mrw_equal_ignoring_case(ending, RULES[kind].endings[i]))
+            return true;
+    }
+    return false;
 }
 
 static const char *find_flaw(const char *path, mrw_path_kind kind)
@@ -137,7 +141,22 @@ bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t siz
     char joined[MRW_MAX_PATH];
     mrw_source source = {.files = game->files,
                          .size_limit = size_limit,
-                         .is_image = has_allowed_ending(path, MRW_PATH_IMAGE)};
+                         .is_image = has_allowed_ending(path, MRW_PATH_SKIN)};
     return mrw_join_game_path(game, path, joined, error) &&
            mrw_source_read(&source, joined, arena, file, error);
+}
+
+bool mrw_probe_game_image(const mrw_game_files *game, const char *path, const char *model,
+                          mrw_error *error)
+{
+    char joined[MRW_MAX_PATH];
+    if (!mrw_join_game_path(game, path, joined, error))
+        return false;
+    const mrw_files *files = game->files;
+    uint64_t size;
+    *error = (mrw_error){MRW_ERROR_NOT_FOUND, "no such file"};
+    void *handle = files->open(files->user, &(mrw_file_request){joined, model, true}, &size, error);
+    if (handle)
+        files->close(files->user, handle);
+    return handle != NULL;
 }

@@ -31,6 +31,7 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
 typedef enum mrw_path_kind {
     MRW_PATH_IMAGE,
     MRW_PATH_PRESET_IMAGE,
+    MRW_PATH_SKIN, /* of a replacement skin */
     MRW_PATH_PRESET,
     MRW_PATH_STRINGS
 } mrw_path_kind;
@@ -57,5 +58,9 @@ bool mrw_join_game_path(const mrw_game_files *game, const char *path, char joine
 /* The host's callbacks run, and may change `game`. An error does not name the path. */
 bool mrw_read_game_file(const mrw_game_files *game, const char *path, size_t size_limit,
                         mrw_arena *arena, mrw_memory_file *file, mrw_error *error);
+
+/* Whether the game has this image, and lets it restyle that model. Callbacks run, likewise. */
+bool mrw_probe_game_image(const mrw_game_files *game, const char *path, const char *model,
+                          mrw_error *error);
 
 #endif

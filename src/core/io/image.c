@@ -9,16 +9,41 @@
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 
-/* A PNG of one pixel can inflate to gigabytes, and stb_image would keep growing its buffer. No
- * image within the limits needs a block of this size. */
-static void *reallocate_bounded(void *memory, size_t size)
+/* What lies before each of stb_image's blocks. */
+typedef union block_header {
+    size_t most; /* bytes that it may grow to */
+    max_align_t alignment;
+} block_header;
+
+#define LARGEST_BLOCK (2 * (size_t)MRW_LIMIT_IMAGE_FILE_BYTES)
+#define FREE_GROWTH ((size_t)32 << 20)
+
+/* A PNG of one pixel can inflate to gigabytes, and stb_image would keep growing its buffer, which
+ * it first allocates at the size that the header promises. */
+static void *resize_block(void *memory, size_t size, size_t most_if_new)
 {
-    return size <= 2 * (size_t)MRW_LIMIT_IMAGE_FILE_BYTES ? realloc(memory, size) : NULL;
+    block_header *block = memory ? (block_header *)memory - 1 : NULL;
+    size_t most = block ? block->most : most_if_new;
+    block = size <= MRW_MIN(most, LARGEST_BLOCK) ? realloc(block, sizeof *block + size) : NULL;
+    if (block)
+        block->most = most;
+    return block ? block + 1 : NULL;
 }
 
-#define STBI_MALLOC(size) reallocate_bounded(NULL, size)
-#define STBI_REALLOC reallocate_bounded
-#define STBI_FREE free
+static void *allocate_block(size_t size)
+{
+    return resize_block(NULL, size, MRW_MAX(2 * size, FREE_GROWTH));
+}
+
+static void free_block(void *memory)
+{
+    free(memory ? (block_header *)memory - 1 : NULL);
+}
+
+#define STBI_MALLOC allocate_block
+#define STBI_REALLOC(memory, size) resize_block(memory, size, LARGEST_BLOCK)
+#define STBI_FREE free_block
+#define STBI_ONLY_BMP
 #define STBI_ONLY_PNG
 #define STBI_ONLY_TGA
 #define STBI_NO_STDIO
@@ -41,6 +66,17 @@ static bool starts_with(const mrw_memory_file *file, const char *signature)
 static uint32_t big_endian(const uint8_t *bytes)
 {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static uint32_t little_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[3] << 24 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[1] << 8 | bytes[0];
+}
+
+static bool is_bitmap(const mrw_memory_file *file)
+{
+    return starts_with(file, "BM") && file->size >= 54 &&
+           mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".bmp");
 }
 
 static bool refuse_format(const mrw_memory_file *file, mrw_error *error)
@@ -69,13 +105,17 @@ static bool measure(const mrw_memory_file *file, mrw_image *image, mrw_error *er
                         "it is Apple's own kind of PNG; save it as a standard one");
     if (has_chunk && !memcmp(bytes + 12, "IHDR", 4))
         *image = (mrw_image){NULL, big_endian(bytes + 16), big_endian(bytes + 20)};
-    else if (stbi_info_from_memory(bytes, (int)file->size, &width, &height, NULL))
+    else if (is_bitmap(file))
+        *image = (mrw_image){NULL, little_endian(bytes + 18),
+                             MRW_MIN(little_endian(bytes + 22), 0 - little_endian(bytes + 22))};
+    else if (!starts_with(file, "BM") &&
+             stbi_info_from_memory(bytes, (int)file->size, &width, &height, NULL))
         *image = (mrw_image){NULL, (uint32_t)width, (uint32_t)height};
     else
         return refuse_format(file, error);
     return (uint64_t)image->width * image->height <= MRW_LIMIT_IMAGE_PIXELS ||
            MRW_FAIL(error, MRW_ERROR_LIMIT,
-                    "it is %ux%u; an image may have at most %d pixels, such as 1024x1024",
+                    "it is %ux%u; an image may have at most %d pixels, such as 4096x4096",
                     image->width, image->height, MRW_LIMIT_IMAGE_PIXELS);
 }
 
@@ -94,6 +134,36 @@ static bool is_whole_targa(const mrw_memory_file *file, size_t pixels)
         pixels -= count;
     }
     return offset + pixels * pixel_size <= file->size;
+}
+
+/* So does a BMP, and one whose palette lacks a colour that it uses. Only plain ones pass. */
+static bool is_whole_bitmap(const mrw_memory_file *file, const mrw_image *image)
+{
+    const uint8_t *bytes = file->data;
+    uint64_t start = little_endian(bytes + 10), palette = 14ull + little_endian(bytes + 14);
+    uint64_t bits = bytes[28], row = (image->width * bits + 31) / 32 * 4;
+    if ((bits != 8 && bits != 24 && bits != 32) || bytes[29] || palette < 54 || start < palette ||
+        little_endian(bytes + 30) != 0 || row * image->height == 0 ||
+        start + row * image->height > file->size)
+        return false;
+    for (uint64_t i = 0; bits == 8 && i < row * image->height; i++) {
+        if (i % row < image->width && bytes[start + i] >= (start - palette) / 4)
+            return false;
+    }
+    return bits == 8 || start == palette;
+}
+
+/* As in a masked skin, the last colour of a palette marks holes, if it is the usual pure blue. */
+static void cut_out_blue(const uint8_t *bitmap, uint8_t *rgba, size_t pixels)
+{
+    size_t last = 14 + little_endian(bitmap + 14) + 255 * 4;
+    if (bitmap[28] != 8 || little_endian(bitmap + 10) < last + 4 ||
+        memcmp(bitmap + last, "\xFF\0", 3) != 0)
+        return;
+    for (uint8_t *texel = rgba; texel < rgba + pixels * 4; texel += 4) {
+        if (memcmp(texel, "\0\0\xFF", 3) == 0)
+            memset(texel, 0, 4);
+    }
 }
 
 static bool has_alpha_bit(const uint8_t *targa)
@@ -146,16 +216,21 @@ bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocato
     size_t pixels = (size_t)image->width * image->height;
     int width, height;
     uint8_t *decoded = NULL;
-    bool is_png = starts_with(file, PNG_SIGNATURE);
+    bool is_png = starts_with(file, PNG_SIGNATURE), is_targa = !is_png && !is_bitmap(file);
     if (is_png)
         hide_empty_chunks((uint8_t *)file->data, file->size);
-    if (is_png || is_whole_targa(file, pixels))
+    if (is_png || (is_targa ? is_whole_targa(file, pixels) : is_whole_bitmap(file, image)))
         decoded = stbi_load_from_memory(file->data, (int)file->size, &width, &height, NULL, 4);
     if (!decoded || (uint32_t)width != image->width || (uint32_t)height != image->height ||
-        (!is_png && has_alpha_bit(file->data) && !restore_alpha(file, decoded, pixels)))
-        mrw_set_error(error, MRW_ERROR_CORRUPT, "the image is cut short or damaged");
+        (is_targa && has_alpha_bit(file->data) && !restore_alpha(file, decoded, pixels)))
+        mrw_set_error(error, MRW_ERROR_CORRUPT,
+                      is_png || is_targa ? "the image is cut short or damaged"
+                                         : "the image is cut short or damaged, or not an "
+                                           "uncompressed BMP of 8, 24 or 32 bits");
     else if ((image->rgba = mrw_allocate(allocator, pixels, 4, error)) != NULL)
         memcpy(image->rgba, decoded, pixels * 4);
+    if (image->rgba && is_bitmap(file))
+        cut_out_blue(file->data, image->rgba, pixels);
     stbi_image_free(decoded);
     return image->rgba != NULL;
 }

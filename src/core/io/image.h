@@ -1,12 +1,12 @@
-/* Reading PNG and TGA, told apart by their bytes, and writing PNG. */
+/* Reading PNG and TGA, told apart by their bytes, and BMP where the name says so; writing PNG. */
 #ifndef MRW_IO_IMAGE_H
 #define MRW_IO_IMAGE_H
 
 #include <marrow/files.h>
 
-#define MRW_LIMIT_IMAGE_PIXELS (1 << 20)
-/* Twice the largest image at 16 bits, uncompressed. */
-#define MRW_LIMIT_IMAGE_FILE_BYTES (16 << 20)
+#define MRW_LIMIT_IMAGE_PIXELS (1 << 24)
+/* The largest image at 8 bits, uncompressed, and some to spare. */
+#define MRW_LIMIT_IMAGE_FILE_BYTES (80 << 20)
 
 /* RGBA, top row first. Whoever asked for the image owns its pixels. */
 typedef struct mrw_image {

@@ -45,7 +45,7 @@ static void make_unread(mrw_image_cache *cache, mrw_cached_image *cached)
 {
     mrw_material_image *image = &cached->image;
     if (image->rgba && cache->retire)
-        cache->retire(cache->retire_user, image);
+        cache->retire(cache->visitor_user, image);
     cache->bytes -= (size_t)image->width * image->height * 4;
     mrw_release(&cache->device->allocator, (void *)image->rgba);
     *image = (mrw_material_image){0};
@@ -105,6 +105,8 @@ static bool store_pixels(mrw_image_cache *cache, mrw_cached_image *cached, mrw_i
     cache->bytes += bytes;
     cached->image = (mrw_material_image){
         .rgba = pixels.rgba, .width = pixels.width, .height = pixels.height, .path = cached->path};
+    if (cache->admit)
+        cache->admit(cache->visitor_user, &cached->image);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "core/io/image.h"
 #include "core/material/surface.h"
 
-/* The game's PNG or TGA, or else what its image hook gives. The host's file callbacks run. The
+/* The game's PNG, TGA or BMP, or else what its image hook gives. The host's file callbacks run. The
  * caller releases the pixels. The error names the path. */
 bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
                     mrw_image *image, mrw_error *error);
@@ -36,7 +36,8 @@ typedef struct mrw_image_cache {
     const mrw_game_files *game;
     /* Called before an image's pixels are freed. It may be NULL, and must not call back in. */
     mrw_image_visitor *retire;
-    void *retire_user;
+    mrw_image_visitor *admit; /* likewise, when an image has got its pixels */
+    void *visitor_user;
 
     mrw_cached_image *first;
     size_t bytes;

@@ -19,6 +19,8 @@ typedef struct mrw_material_table {
     mrw_document *document;       /* NULL if no entry applies, and while it is being read */
     const char *path;             /* of the document */
     uint64_t path_key;
+    uint64_t search_serial;        /* 0 until its replacement skins are looked for */
+    mrw_replacement *replacements; /* NULL, or by texture; a second allocation */
 } mrw_material_table;
 
 /* NULL if the id is stale, or the model has none yet. */
@@ -29,11 +31,19 @@ static mrw_material_table *find_table(const mrw_materials *materials, mrw_model_
     return may_exist ? materials->tables[model.index] : NULL;
 }
 
+static void forget_replacements(mrw_materials *materials, mrw_material_table *table)
+{
+    mrw_replacements_free(&materials->images, table->replacements, table->texture_count);
+    table->replacements = NULL;
+    table->search_serial = 0;
+}
+
 void mrw_materials_forget_model(mrw_materials *materials, uint32_t index)
 {
     mrw_material_table *table = index < materials->table_count ? materials->tables[index] : NULL;
     if (!table)
         return;
+    forget_replacements(materials, table);
     mrw_document_free(&materials->images, table->document);
     mrw_release(&materials->device->allocator, table);
     materials->tables[index] = NULL;
@@ -138,6 +148,45 @@ static bool read_table(mrw_materials *materials, mrw_model_id model, mrw_error *
         return note_failure(materials, model, &cause, error);
     assign_document(materials, table, document);
     return true;
+}
+
+/* Likewise, and the table may be gone afterwards. */
+static void find_replacements(mrw_materials *materials, mrw_model_id model)
+{
+    mrw_material_table *table = find_table(materials, model);
+    uint64_t serial = table->search_serial = ++materials->last_serial;
+    if (!materials->skin_hook || !materials->skin_conventions || table->texture_count == 0)
+        return;
+    mrw_error cause;
+    mrw_skin_search search = {&materials->game, &materials->device->log,
+                              materials->skin_conventions,
+                              .arena.allocator = &materials->device->allocator};
+    bool found =
+        mrw_skin_search_begin(&search, mrw_cache_get(materials->models, model, NULL), &cause) &&
+        materials->skin_hook(&search, &cause);
+    table = find_table(materials, model);
+    if (table && table->search_serial == serial &&
+        !(found && mrw_replacements_new(&materials->images, &materials->programs, &search,
+                                        &table->replacements, &cause))) {
+        table->search_serial = 0;
+        if (cause.code != MRW_ERROR_CANCELLED)
+            MRW_WARN(search.log, "%.900s (replacement skins are left out)", cause.message);
+    }
+    mrw_arena_release(&search.arena);
+}
+
+/* Reads what the model's table lacks. NULL if that fails, or a callback put another in its place.
+ */
+static const mrw_material_table *complete_table(mrw_materials *materials, mrw_model_id model)
+{
+    if (!find_table(materials, model) && !read_table(materials, model, NULL))
+        return NULL;
+    const mrw_material_table *table = materials->tables[model.index];
+    uint64_t serial = table->serial;
+    if (!table->search_serial)
+        find_replacements(materials, model);
+    table = find_table(materials, model);
+    return table && table->serial == serial ? table : NULL;
 }
 
 /* Chooses each texture's material. Every material reaches drawing through here, so this is where
@@ -272,18 +321,33 @@ static const mrw_surface *surface_of(mrw_materials *materials, const candidates 
     return surface;
 }
 
+/* `over` may be NULL. One with an image of its own, or with no place for one, stays as it is. */
+static const mrw_surface *replace_skin(mrw_materials *materials, mrw_replacement *replacement,
+                                       const mrw_surface *over, mrw_cached_image **unread)
+{
+    const mrw_slot *base = over ? over->program->roles[MRW_ROLE_BASE_TEXTURE] : NULL;
+    if (!replacement->material || (over && (!base || over->images[base->index])))
+        return over;
+    choice own = {MRW_MATERIAL_FROM_FLAGS, replacement->material, NULL};
+    return mrw_replacement_apply(replacement, surface_of(materials, NULL, own, unread), over);
+}
+
 static const mrw_surface *const *choose_all(mrw_materials *materials,
                                             const mrw_material_table *table, uint32_t entity,
                                             const mrw_material_id *ids, mrw_cached_image **unread)
 {
     candidates offered;
     find_candidates(materials, table, entity, &offered);
-    if (!ids && !table->document && offered.bound_count == 0 && !offered.edit)
+    if (!ids && !table->document && !table->replacements && offered.bound_count == 0 &&
+        !offered.edit)
         return NULL;
     bool any = false;
     for (uint32_t i = 0; i < table->texture_count; i++) {
         choice chosen = choose_one(materials, &offered, i, ids ? &ids[i] : NULL);
         table->surfaces[i] = surface_of(materials, &offered, chosen, unread);
+        if (table->replacements)
+            table->surfaces[i] =
+                replace_skin(materials, &table->replacements[i], table->surfaces[i], unread);
         any |= table->surfaces[i] != NULL;
     }
     return any ? table->surfaces : NULL;
@@ -296,15 +360,15 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
         return NULL;
     const mrw_material_table *table = find_table(materials, model);
     bool may_be_bound = entity && materials->entity_hook.find;
-    if (table && !table->document && !ids && !may_be_bound && !materials->document_hooks)
+    if (!table || !table->search_serial)
+        table = complete_table(materials, model);
+    if (!table || (!table->document && !table->replacements && !ids && !may_be_bound &&
+                   !materials->document_hooks))
         return NULL;
-    if (!table && !read_table(materials, model, NULL))
-        return NULL;
-    table = materials->tables[model.index];
 
     /* A callback that reloads the model may leave it more textures than `ids` has. */
     uint64_t serial = table->serial;
-    size_t reads_left = table->texture_count * MRW_MAX_MATERIAL_IMAGES;
+    size_t reads_left = table->texture_count * (MRW_MAX_MATERIAL_IMAGES + MRW_MAP_COUNT);
     for (;;) {
         mrw_cached_image *unread = NULL;
         const mrw_surface *const *surfaces =
@@ -316,6 +380,22 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
         if (!table || table->serial != serial)
             return NULL;
     }
+}
+
+const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materials,
+                                                           mrw_model_id model, uint32_t texture)
+{
+    const mrw_material_table *table = materials->disabled ? NULL : complete_table(materials, model);
+    for (int reads = 0; table && table->replacements && texture < table->texture_count; reads++) {
+        mrw_replacement *replacement = &table->replacements[texture];
+        mrw_cached_image *unread = NULL;
+        bool applies = replace_skin(materials, replacement, NULL, &unread) != NULL;
+        if (!unread || reads == MRW_MAP_COUNT)
+            return applies ? &replacement->info : NULL;
+        mrw_images_read(&materials->images, unread);
+        table = find_table(materials, model);
+    }
+    return NULL;
 }
 
 static bool copy_choice(mrw_materials *materials, choice chosen, mrw_material **copy,
@@ -362,6 +442,7 @@ void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
         .models = models,
         .device = device,
         .game.files = files,
+        .skin_conventions = MRW_SKINS_USUAL,
         .programs.allocator = &device->allocator,
         .images = {.device = device, .game = &materials->game, .revision = 1},
     };
@@ -382,6 +463,21 @@ void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game)
     materials->in_own_game = in_own_game;
 }
 
+static void forget_all_replacements(mrw_materials *materials)
+{
+    for (uint32_t i = 0; i < materials->table_count; i++) {
+        if (materials->tables[i])
+            forget_replacements(materials, materials->tables[i]);
+    }
+}
+
+void mrw_materials_set_conventions(mrw_materials *materials, uint32_t conventions)
+{
+    if (conventions != materials->skin_conventions)
+        forget_all_replacements(materials);
+    materials->skin_conventions = conventions;
+}
+
 bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error)
 {
     const char *old = materials->game.directory;
@@ -396,6 +492,7 @@ bool mrw_materials_set_directory(mrw_materials *materials, const char *directory
     }
     mrw_release(&materials->device->allocator, materials->game.directory);
     materials->game.directory = copy;
+    forget_all_replacements(materials);
     mrw_images_forget(&materials->images, NULL);
     return true;
 }
@@ -403,6 +500,9 @@ bool mrw_materials_set_directory(mrw_materials *materials, const char *directory
 void mrw_materials_reload(mrw_materials *materials, const char *path)
 {
     mrw_images_forget(&materials->images, path);
+    /* The file may be one that was looked for in vain. */
+    if (path && !mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
+        forget_all_replacements(materials);
     for (uint32_t i = 0; i < materials->table_count; i++) {
         const mrw_material_table *table = materials->tables[i];
         if (table && (!path || mrw_equal_ignoring_case(table->path, path)))

@@ -4,6 +4,7 @@
 
 #include "core/material/catalog.h"
 #include "core/material/document.h"
+#include "core/material/replacement.h"
 #include "core/model/cache.h"
 
 #include <marrow/bindings.h>
@@ -42,6 +43,8 @@ struct mrw_materials {
     mrw_id_pool host_materials;
     mrw_entity_hook entity_hook;
     mrw_document_hook *document_hooks; /* the newest first */
+    mrw_skin_hook *skin_hook;          /* may be NULL */
+    uint32_t skin_conventions;
     bool disabled, connected, in_own_game, playing_alone;
 
     struct mrw_material_table **tables; /* by the model's index; NULL until it is first drawn */
@@ -74,6 +77,10 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
                          mrw_material_origin *origin, mrw_material **copy, mrw_error *error);
 
+/* See mrw_model_find_replacement. */
+const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materials,
+                                                           mrw_model_id model, uint32_t texture);
+
 /* Turns off what would show an entity through walls, or remove or move its pixels. */
 void mrw_zero_guarded_values(const mrw_material_program *program, float *values);
 
@@ -89,6 +96,7 @@ bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, m
 
 void mrw_materials_set_connected(mrw_materials *materials, bool connected);
 void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game);
+void mrw_materials_set_conventions(mrw_materials *materials, uint32_t conventions);
 bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error);
 void mrw_materials_reload(mrw_materials *materials, const char *path);
 

@@ -92,7 +92,8 @@ typedef struct mrw_surface {
     const mrw_material_program *program;
     const float *values;
     mrw_material_image *images[MRW_MAX_MATERIAL_IMAGES]; /* NULL if omitted or unloadable */
-    bool is_guarded; /* its colours and images must not change what the mesh covers */
+    uint16_t skin_size[2]; /* zeros, or for a replacement skin what s and t are divided by */
+    bool is_guarded;       /* its colours and images must not change what the mesh covers */
 } mrw_surface;
 
 /* The values of a role of the contract, which the surface's program must have. */

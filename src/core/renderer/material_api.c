@@ -91,6 +91,17 @@ void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled)
     renderer->materials.disabled = !enabled;
 }
 
+void mrw_set_skin_conventions(mrw_renderer *renderer, uint32_t conventions)
+{
+    mrw_materials_set_conventions(&renderer->materials, conventions & MRW_SKINS_ALL);
+}
+
+const mrw_replacement_info *mrw_model_find_replacement(mrw_renderer *renderer, mrw_model_id model,
+                                                       uint32_t texture)
+{
+    return mrw_materials_find_replacement(&renderer->materials, model, texture);
+}
+
 void mrw_set_connected(mrw_renderer *renderer, bool connected)
 {
     if (renderer->materials.connected == connected)

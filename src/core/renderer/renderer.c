@@ -47,6 +47,14 @@ static void retire_image(void *renderer, mrw_material_image *image)
     }
 }
 
+/* Another. If the image needs larger pages than there are, the others are uploaded again. */
+static void admit_image(void *renderer, mrw_material_image *image)
+{
+    mrw_renderer *owner = renderer;
+    if (mrw_image_pages_expect(&owner->store.images, &owner->device, image->width, image->height))
+        mrw_renderer_evict_images(owner);
+}
+
 static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
 {
     renderer->device =
@@ -71,7 +79,8 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
     renderer->models.store = &renderer->store;
     mrw_materials_init(&renderer->materials, &renderer->models, &renderer->files);
     renderer->materials.images.retire = retire_image;
-    renderer->materials.images.retire_user = renderer;
+    renderer->materials.images.admit = admit_image;
+    renderer->materials.images.visitor_user = renderer;
     renderer->poses.allocator = desc->allocator;
     renderer->pipeline.store = &renderer->store;
     renderer->pipeline.catalog = &renderer->materials.programs;
@@ -281,6 +290,8 @@ static void release_gpu_storage(mrw_renderer *renderer)
     mrw_cache_evict_each(&renderer->models, mrw_store_evict);
     mrw_pipeline_release(&renderer->pipeline);
     mrw_store_release(&renderer->store);
+    renderer->store.images.wanted_cell = 0;
+    mrw_images_each(&renderer->materials.images, admit_image, renderer);
 }
 
 static void leave_backend(mrw_renderer *renderer)

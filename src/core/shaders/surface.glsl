@@ -25,8 +25,8 @@ Image load_image(int index)
 {
     uvec4 pair = surface_texel(SURFACE_IMAGES + index / 2);
     uvec2 words = index % 2 == 0 ? pair.xy : pair.zw;
-    return Image(vec2(words.xx >> uvec2(0, 12) & 0xFFFu), float(words.x >> 24), words.y >> 31 != 0u,
-                 ivec2(words.yy >> uvec2(0, 16) & 0xFFFu));
+    return Image(vec2(words.xx >> uvec2(0, 13) & 0x1FFFu), float(words.x >> 26), words.y >> 31 != 0u,
+                 ivec2(words.yy >> uvec2(0, 16) & 0x1FFFu));
 }
 
 vec4 load_vector(int index)

@@ -1,0 +1,234 @@
+#include "addons/replacement_skins/skin_lists.h"
+
+#include "core/base/base.h"
+
+#include <math.h>
+
+#define MOST_WARNINGS 8
+
+typedef enum token {
+    TOKEN_END,
+    TOKEN_OPEN,
+    TOKEN_CLOSE,
+    TOKEN_WORD,
+    TOKEN_OPEN_QUOTE /* that its line does not close */
+} token;
+
+/* One list while it is read. Its texts lie in the search's arena. */
+typedef struct list_reader {
+    mrw_skin_search *search;
+    mrw_listed_skin *listed;
+    const char *name, *next;
+    uint32_t line, warnings;
+    char *word, *spare; /* the last word, and where the next one goes */
+    mrw_error *error;
+} list_reader;
+
+/* Without its zero bytes, UTF-16 reads as the ASCII that it holds. */
+static bool copy_text(list_reader *reader, const mrw_memory_file *file)
+{
+    char *text = mrw_arena_allocate(&reader->search->arena, file->size + 1, 3, reader->error);
+    if (!text)
+        return false;
+    reader->spare = text + file->size + 1;
+    char *end = text;
+    for (const char *byte = file->data; byte < (const char *)file->data + file->size; byte++) {
+        if (*byte)
+            *end++ = (char)(*byte == '\\' ? '/' : *byte);
+    }
+    reader->next = text + strspn(text, MRW_BYTE_ORDER_MARK "\xFE\xFF");
+    return true;
+}
+
+static void skip_blanks(list_reader *reader)
+{
+    for (;;) {
+        const char *next = reader->next;
+        if (next[0] == '/' && next[1] == '/') {
+            reader->next += strcspn(next, "\r\n");
+        } else if (*next && (unsigned char)*next <= ' ') {
+            reader->line += *next == '\n' || (*next == '\r' && next[1] != '\n');
+            reader->next++;
+        } else {
+            return;
+        }
+    }
+}
+
+static token read_token(list_reader *reader)
+{
+    skip_blanks(reader);
+    char first = *reader->next;
+    if (!first)
+        return TOKEN_END;
+    bool is_quoted = first == '"';
+    const char *start = reader->next + is_quoted;
+    size_t length = strcspn(start, is_quoted ? "\"\r\n" : " \t\r\n\"{}");
+    if (first == '{' || first == '}') {
+        reader->next++;
+        return first == '{' ? TOKEN_OPEN : TOKEN_CLOSE;
+    }
+    reader->next = start + length;
+    if (is_quoted && *reader->next != '"')
+        return TOKEN_OPEN_QUOTE;
+    reader->next += is_quoted;
+    reader->word = memcpy(reader->spare, start, length);
+    reader->spare += length + 1;
+    return TOKEN_WORD;
+}
+
+static bool refuse(const list_reader *reader, token found, const char *wanted)
+{
+    static const char *const names[] = {"the end of the file", "{", "}", NULL,
+                                        "a quote that is not closed"};
+    return MRW_FAIL(reader->error, MRW_ERROR_CORRUPT, "%.600s:%u: expected %s, found %.80s",
+                    reader->name, reader->line, wanted,
+                    found == TOKEN_WORD ? reader->word : names[found]);
+}
+
+static bool expect(list_reader *reader, token wanted, const char *description)
+{
+    token found = read_token(reader);
+    return found == wanted || refuse(reader, found, description);
+}
+
+/* The next word of a block. It is NULL at the block's end. */
+static bool read_key(list_reader *reader, const char **key)
+{
+    token found = read_token(reader);
+    *key = found == TOKEN_WORD ? reader->word : NULL;
+    return *key || found == TOKEN_CLOSE || refuse(reader, found, "a name or }");
+}
+
+/* The next pair of a block, whose value is then the reader's word. */
+static bool read_pair(list_reader *reader, const char **key)
+{
+    return read_key(reader, key) && (!*key || expect(reader, TOKEN_WORD, "a value"));
+}
+
+/* A name counts before "*", which leaves team colours alone. Otherwise the last entry counts. */
+static void assign(list_reader *reader, const char *texture, mrw_listed_skin entry)
+{
+    const mrw_skin_search *search = reader->search;
+    uint64_t key = mrw_spelled_key(texture);
+    entry.by_name = strcmp(texture, "*") != 0;
+    bool is_known = !entry.by_name;
+    for (uint32_t i = 0; i < search->skin_count; i++) {
+        const mrw_found_skin *skin = &search->skins[i];
+        if (entry.by_name ? mrw_keys_match(skin->keys, key)
+                          : !reader->listed[i].by_name && !skin->texture.team_colored) {
+            reader->listed[i] = entry;
+            is_known = true;
+        }
+    }
+    if (!is_known && reader->warnings++ < MOST_WARNINGS)
+        MRW_WARN(search->log, "%.600s:%u: the model has no texture \"%.80s\"", reader->name,
+                 entry.line, texture);
+}
+
+/* MetaHookSv: blocks of pairs, as a map's entities are. */
+
+/* strtod would follow the host's locale. Returns the end, or NULL if there is no number. */
+static const char *read_number(const char *text, float *number)
+{
+    float sign = *text == '-' ? -1.0f : 1.0f, value = 0, unit = 1;
+    bool has_point = false, has_digit = false;
+    for (text += *text == '-' || *text == '+';; text++) {
+        if (*text >= '0' && *text <= '9') {
+            unit *= has_point ? 0.1f : 1;
+            value = value * (has_point ? 1.0f : 10.0f) + (float)(*text - '0') * unit;
+            has_digit = true;
+        } else if (*text == '.' && !has_point) {
+            has_point = true;
+        } else {
+            *number = sign * value;
+            return has_digit && isfinite(value) ? text + strspn(text, " \t") : NULL;
+        }
+    }
+}
+
+static bool read_scale(const list_reader *reader, float scale[2])
+{
+    const char *rest = read_number(reader->word + strspn(reader->word, " \t"), &scale[0]);
+    scale[1] = scale[0];
+    rest = rest && *rest ? read_number(rest, &scale[1]) : rest;
+    return (rest && !*rest) || refuse(reader, TOKEN_WORD, "a scale of one or two numbers");
+}
+
+static bool read_entity(list_reader *reader)
+{
+    const char *key, *class_name = "", *texture = NULL;
+    mrw_listed_skin entry = {0};
+    while (read_pair(reader, &key)) {
+        if (!key) {
+            if (texture && entry.path && mrw_equal_ignoring_case(class_name, "studio_texture"))
+                assign(reader, texture, entry);
+            return true;
+        }
+        if (mrw_equal_ignoring_case(key, "classname"))
+            class_name = reader->word;
+        if (mrw_equal_ignoring_case(key, "basetexture"))
+            texture = reader->word;
+        if (mrw_equal_ignoring_case(key, "replacetexture") && *reader->word) {
+            entry.path = reader->word;
+            entry.line = reader->line;
+        }
+        if (mrw_equal_ignoring_case(key, "replacescale") && *reader->word &&
+            !read_scale(reader, entry.scale))
+            return false;
+    }
+    return false;
+}
+
+static bool read_entities(list_reader *reader)
+{
+    token found;
+    while ((found = read_token(reader)) == TOKEN_OPEN) {
+        if (!read_entity(reader))
+            return false;
+    }
+    return found == TOKEN_END || refuse(reader, found, "{");
+}
+
+/* csldr: a block of textures, each of which is a block of pairs. */
+
+static bool read_texture(list_reader *reader, const char *texture)
+{
+    const char *key;
+    if (!expect(reader, TOKEN_OPEN, "{"))
+        return false;
+    while (read_pair(reader, &key)) {
+        if (!key)
+            return true;
+        if (mrw_equal_ignoring_case(key, "diffuse"))
+            assign(reader, texture, (mrw_listed_skin){.path = reader->word, .line = reader->line});
+    }
+    return false;
+}
+
+/* A model's read-me has the same name, so a file with no such block has no fault. */
+static bool read_textures(list_reader *reader)
+{
+    bool follows_keyword = false;
+    for (token found; (found = read_token(reader)) != TOKEN_OPEN || !follows_keyword;) {
+        if (found == TOKEN_END)
+            return true;
+        follows_keyword = found == TOKEN_WORD && mrw_equal_ignoring_case(reader->word, "textures");
+    }
+    const char *texture;
+    while (read_key(reader, &texture)) {
+        if (!texture)
+            return true;
+        if (!read_texture(reader, texture))
+            return false;
+    }
+    return false;
+}
+
+bool mrw_skins_read_list(mrw_skin_search *search, mrw_skin_convention convention,
+                         const mrw_memory_file *file, mrw_listed_skin *listed, mrw_error *error)
+{
+    list_reader reader = {search, listed, file->name, .line = 1, .error = error};
+    return copy_text(&reader, file) &&
+           (convention == MRW_SKINS_METAHOOK ? read_entities(&reader) : read_textures(&reader));
+}
