@@ -165,8 +165,6 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
             style.keeps_order = true;
         if (key->overrides & MRW_OVERRIDE_FOG)
             style.flags &= (uint16_t)~MRW_MESH_UNFOGGED;
-        const bool two_sided =
-            texture->flags & state->styles->honored_flags & MRW_TEXTURE_BOTH_SIDES;
         styled->meshes[i] = (mrw_mesh_draw){
             .record = {.base_vertex = key->first_vertex + mesh->base_vertex,
                        .flags = style.flags | (mesh->half_float_uv ? MRW_MESH_UNIT_UV : 0),
@@ -174,13 +172,16 @@ static void style_meshes(const capture *state, const mrw_submodel *submodel,
             .first_index =
                 key->first_index + mesh->first_index + (style.keeps_order ? 0 : model->index_count),
             .index_count = mesh->index_count,
-            .raster = {style.blend, two_sided ? MRW_FACES_BOTH : key->faces,
+            .raster = {style.blend, key->faces,
                        key->is_stenciled ? MRW_DEPTH_WRITE_NEARER_ONCE : style.depth},
             .level = MRW_MAX(key->least_level, style.level),
             .mesh = (uint16_t)(mesh - model->meshes),
             .texture_index = texture_index,
-            .rigid_bone = key->may_be_rigid || model->bone_infos ? mesh->rigid_bone : MRW_NOT_RIGID,
+            .rigid_bone = key->may_be_rigid || mesh->rigid_bone == MRW_WEIGHTED ? mesh->rigid_bone
+                                                                                : MRW_NOT_RIGID,
         };
+        if (texture->flags & state->styles->honored_flags & MRW_TEXTURE_BOTH_SIDES)
+            styled->meshes[i].raster.faces = MRW_FACES_BOTH;
         styled->needs |= mrw_needs_level(styled->meshes[i].level);
         styled->index_count += mesh->index_count;
     }
