@@ -24,7 +24,7 @@ typedef enum mrw_batch_end {
     MRW_END_PACKET,       /* per-packet only: the next packet began */
     MRW_END_MESH_INPUTS,  /* per-packet only: the next mesh has another skin, material or flags */
     MRW_END_PROGRAM,      /* a host's program, or a long stretch that a lighter one can draw */
-    MRW_END_EFFECT        /* it drew a silhouette, or a step of an effect */
+    MRW_END_EFFECT        /* a silhouette, an effect's step, a backdrop or debug lines */
 } mrw_batch_end;
 
 /* Why the per-packet schedule did not instance a packet. */

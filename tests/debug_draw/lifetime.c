@@ -16,6 +16,7 @@ HOST_TEST(it_comes_after_the_queue_and_a_second_call_allocates_nothing)
     test_host_draw(host, model);
     assert_ok(show_all(host, model));
     assert_int_equal(host->totals->draw_calls, 2);
+    test_host_require_true_stats(host);
     size_t allocations = host->memory.allocations;
     uint64_t objects = host->totals->live_objects;
     assert_ok(show_all(host, model));

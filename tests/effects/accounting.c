@@ -46,6 +46,7 @@ static void frame(test_host *host, actor drawn, uint32_t count, float size)
 {
     test_host_reset(host);
     assert_ok(draw_entities(host, drawn, count, size, 0));
+    test_host_require_true_stats(host);
 }
 
 static uint64_t calls(const test_host *host, mrw_command command)

@@ -11,15 +11,10 @@ static uint64_t calls(const test_host *host, mrw_command command)
 static void assert_stats_agree_with_the_mock(const test_host *host)
 {
     const mrw_stats *stats = host->stats;
-    uint64_t ends = 0;
-    for (size_t i = 0; i < MRW_MAX_REASONS; i++)
-        ends += stats->batch_ends[i];
-    assert_int_equal(ends, host->totals->draw_calls);
-    assert_int_equal(stats->draw_calls, host->totals->draw_calls);
-    assert_int_equal(stats->single_groups + stats->multi_groups + stats->instanced_draws, ends);
+    test_host_require_true_stats(host);
+    assert_int_equal(stats->single_groups + stats->multi_groups + stats->instanced_draws,
+                     stats->draw_calls);
     assert_int_equal(stats->instanced_draws, calls(host, MRW_COMMAND_DRAW_INSTANCED));
-    assert_int_equal(stats->triangles_submitted, host->totals->triangles);
-    assert_int_equal(stats->bytes_uploaded, host->totals->bytes_uploaded);
     assert_int_equal(stats->runs, calls(host, MRW_COMMAND_SAVE_STATE));
     assert_int_equal(stats->runs, calls(host, MRW_COMMAND_RESTORE_STATE));
 }

@@ -17,6 +17,7 @@ static void draw_all(test_host *host, mrw_preview *preview)
     test_host_reset(host);
     assert_ready(mrw_preview_draw(preview, &fixture_full_scene, &test_error));
     assert_int_equal(host->totals->triangles, FULL_TRIANGLES);
+    test_host_require_true_stats(host);
 }
 
 static uint64_t count_uploads(const test_host *host)

@@ -88,6 +88,17 @@ void test_host_reset(test_host *host)
     mrw_reset_stats(host->renderer);
 }
 
+void test_host_require_true_stats(const test_host *host)
+{
+    uint64_t ends = 0;
+    for (size_t i = 0; i < MRW_MAX_REASONS; i++)
+        ends += host->stats->batch_ends[i];
+    assert_int_equal(ends, host->totals->draw_calls);
+    assert_int_equal(host->stats->draw_calls, host->totals->draw_calls);
+    assert_int_equal(host->stats->triangles_submitted, host->totals->triangles);
+    assert_int_equal(host->stats->bytes_uploaded, host->totals->bytes_uploaded);
+}
+
 void test_host_begin(test_host *host)
 {
     assert_ok(mrw_begin_pass(host->renderer, &(mrw_pass_desc){0}, &test_error));

@@ -50,6 +50,9 @@ void test_host_serve(test_host *host, sample_files files);
 /* Zeroes the counts of the renderer and the mock. */
 void test_host_reset(test_host *host);
 
+/* Fails unless the renderer has counted the calls, triangles and bytes that the mock got. */
+void test_host_require_true_stats(const test_host *host);
+
 /* The calls of a frame, each of which must succeed. */
 void test_host_begin(test_host *host);
 void test_host_draw(test_host *host, mrw_model_id model);

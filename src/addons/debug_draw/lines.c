@@ -128,10 +128,8 @@ static void submit(mrw_lines *lines)
     mrw_device *device = &lines->renderer->device;
     if (lines->count == 0)
         return;
-    device->backend->commands->stream_buffer(device->backend, lines->buffer, lines->corners,
-                                             lines->count * sizeof(corner));
-    device->backend->commands->draw_triangles(device->backend, 0, lines->count);
-    device->stats.draw_calls++;
+    mrw_device_stream_buffer(device, lines->buffer, lines->corners, lines->count * sizeof(corner));
+    mrw_device_draw_triangles(device, 0, lines->count);
     lines->count = 0;
 }
 

@@ -139,13 +139,7 @@ bool mrw_environment_prepare(mrw_environment *environment, mrw_device *device,
            (!view->obstacle || prepare_obstacle(environment, device, error));
 }
 
-static void draw_triangles(mrw_device *device, uint32_t first_corner, uint32_t corner_count)
-{
-    device->backend->commands->draw_triangles(device->backend, first_corner, corner_count);
-    device->stats.draw_calls++;
-}
-
-static void set_scene_uniforms(mrw_backend *backend, int32_t location,
+static void set_scene_uniforms(mrw_device *device, int32_t location,
                                const mrw_environment_view *view)
 {
     mrw_lamp lamp = mrw_lamp_resolve(&view->lamp);
@@ -157,7 +151,7 @@ static void set_scene_uniforms(mrw_backend *backend, int32_t location,
     glm_vec4(MRW_XYZ(lamp.color), lamp.ambient, values[4]);
     mrw_vec3 direction = mrw_lamp_light(&lamp).direction;
     glm_vec4(MRW_XYZ(direction), lamp.directional, values[5]);
-    backend->commands->set_uniforms(backend, location, MRW_VALUE_FLOAT, values, 6);
+    mrw_device_set_uniforms(device, location, MRW_VALUE_FLOAT, values, sizeof values);
 }
 
 static void draw_backdrop(const mrw_environment *environment, mrw_device *device,
@@ -169,7 +163,7 @@ static void draw_backdrop(const mrw_environment *environment, mrw_device *device
     commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, environment->backdrop_array);
-    set_scene_uniforms(backend, program->locations[SCENE_UNIFORM], view);
+    set_scene_uniforms(device, program->locations[SCENE_UNIFORM], view);
 
     mrw_gpu_name bound = 0;
     for (uint32_t i = 0; i < environment->backdrop.surface_count; i++) {
@@ -182,9 +176,9 @@ static void draw_backdrop(const mrw_environment *environment, mrw_device *device
         bound = slot->texture;
         float values[2][4] = {{0}, {slot->layer}};
         memcpy(values[0], slot->rectangle, sizeof values[0]);
-        commands->set_uniforms(backend, program->locations[SURFACE_UNIFORM], MRW_VALUE_FLOAT,
-                               values, 2);
-        draw_triangles(device, surface->first_corner, surface->corner_count);
+        mrw_device_set_uniforms(device, program->locations[SURFACE_UNIFORM], MRW_VALUE_FLOAT,
+                                values, sizeof values);
+        mrw_device_draw_triangles(device, surface->first_corner, surface->corner_count);
     }
 }
 
@@ -197,8 +191,8 @@ static void draw_obstacle(const mrw_environment *environment, mrw_device *device
     commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, environment->obstacle_corners.vertex_array);
-    commands->set_uniforms(backend, program->locations[0], MRW_VALUE_FLOAT, color, 1);
-    draw_triangles(device, 0, 6);
+    mrw_device_set_uniforms(device, program->locations[0], MRW_VALUE_FLOAT, color, sizeof(vec4));
+    mrw_device_draw_triangles(device, 0, 6);
 }
 
 void mrw_environment_draw(const mrw_environment *environment, mrw_device *device,

@@ -104,10 +104,9 @@ static bool begin_compositing(mrw_compositor *compositor, mrw_device *device,
     /* Streamed, since a plain write could wait for the last view's draws. */
     const mrw_commands *gl = device->backend->commands;
     gl->save_state(device->backend, &view_target->target);
-    gl->stream_buffer(device->backend, compositor->settings.buffer, settings,
-                      texels * sizeof(mrw_texel));
+    mrw_device_stream_buffer(device, compositor->settings.buffer, settings,
+                             texels * sizeof(mrw_texel));
     gl->restore_state(device->backend);
-    device->stats.bytes_uploaded += texels * sizeof(mrw_texel);
     return true;
 }
 

@@ -56,15 +56,9 @@ void mrw_step_run_draw(const mrw_step_run *run, const mrw_program *program)
 {
     mrw_backend *backend = run->device->backend;
     backend->commands->use_program(backend, program->name);
-    backend->commands->set_uniforms(backend, program->locations[0], MRW_VALUE_WORD, &run->uniforms,
-                                    MRW_TEXELS_IN(mrw_step_uniforms));
-    backend->commands->draw_triangles(backend, 0, 3);
-
-    mrw_stats *stats = &run->device->stats;
-    stats->bytes_uploaded += sizeof run->uniforms;
-    stats->triangles_submitted++;
-    stats->draw_calls++;
-    stats->batch_ends[MRW_END_EFFECT]++;
+    mrw_device_set_uniforms(run->device, program->locations[0], MRW_VALUE_WORD, &run->uniforms,
+                            sizeof run->uniforms);
+    mrw_device_draw_triangles(run->device, 0, 3);
 }
 
 void mrw_step_run_close(const mrw_step_run *run)

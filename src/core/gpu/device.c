@@ -1,6 +1,7 @@
 #include "core/gpu/device.h"
 
 #include "core/base/base.h"
+#include "core/gpu/stream.h"
 
 bool mrw_device_check_current(const mrw_device *device, mrw_error *error)
 {
@@ -115,6 +116,29 @@ void mrw_device_clear(mrw_device *device, const mrw_target *target, const float 
     gl->save_state(device->backend, target);
     gl->clear(device->backend, rgba, depth);
     gl->restore_state(device->backend);
+}
+
+void mrw_device_stream_buffer(mrw_device *device, mrw_gpu_name buffer, const void *data,
+                              size_t size)
+{
+    device->backend->commands->stream_buffer(device->backend, buffer, data, size);
+    device->stats.bytes_uploaded += size;
+}
+
+void mrw_device_set_uniforms(mrw_device *device, int32_t location, mrw_value_type type,
+                             const void *vectors, size_t size)
+{
+    device->backend->commands->set_uniforms(device->backend, location, type, vectors,
+                                            (uint32_t)(size / sizeof(mrw_texel)));
+    device->stats.bytes_uploaded += size;
+}
+
+void mrw_device_draw_triangles(mrw_device *device, uint32_t first_vertex, uint32_t vertex_count)
+{
+    device->backend->commands->draw_triangles(device->backend, first_vertex, vertex_count);
+    device->stats.triangles_submitted += vertex_count / 3;
+    device->stats.draw_calls++;
+    device->stats.batch_ends[MRW_END_EFFECT]++;
 }
 
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name)

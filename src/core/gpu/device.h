@@ -52,6 +52,13 @@ bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_text
 /* The context must be current. `rgba` may be NULL. */
 void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth);
 
+/* Within a run, for what is no batch of models: the commands, counted in the statistics. */
+void mrw_device_stream_buffer(mrw_device *device, mrw_gpu_name buffer, const void *data,
+                              size_t size);
+void mrw_device_set_uniforms(mrw_device *device, int32_t location, mrw_value_type type,
+                             const void *vectors, size_t size);
+void mrw_device_draw_triangles(mrw_device *device, uint32_t first_vertex, uint32_t vertex_count);
+
 /* Zeroes the name. With no context current it is only forgotten, so that one release path serves
  * both a shutdown and a lost context. */
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name);
