@@ -141,7 +141,8 @@ TEST(the_mask_budget_holds_after_200_outlined_entities)
 
 HOST_TEST(depth_is_kept_only_for_the_same_format_and_samples)
 {
-    const uint32_t screens[][3] = {{0, 24, 0}, {0, 16, 1}, {0, 16, 0}, {4, 16, 2}, {4, 16, 0}};
+    /* Samples, bits, and the new targets: the copy of the depth, and the mask. */
+    const uint32_t screens[][3] = {{0, 24, 0}, {0, 16, 2}, {0, 16, 0}, {4, 16, 2}, {4, 16, 0}};
     actor drawn = make_actor(host, (effect){.fill = 1});
     frame(host, drawn, 1, 1);
     for (size_t i = 0; i < COUNT_OF(screens); i++) {

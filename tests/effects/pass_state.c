@@ -360,6 +360,20 @@ TEST(values_out_of_range_are_refused)
                      cases[i].words);
 }
 
+/* A step of a floating-point depth is finer the nearer that is to 0, and the screen's is not. */
+TEST(a_surface_that_is_offset_by_steps_does_not_hide_itself_at_any_depth)
+{
+    const mrw_draw_desc square = with_effect(QUAD(.color = RED), white_fill);
+    canvas.pass.polygon_offset.units = -64;
+    for (int i = 0; i < 6; i++) {
+        canvas.pass.depth_range[1] = 1.0f / (float)(1 << i);
+        SHOW(square);
+        assert_color(0, 0, fully_lit(RED));
+        SHOW(square, QUAD(.z = 5, .color = BLUE));
+        assert_color_within(0, 0, gray(255), 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -377,6 +391,7 @@ int main(int argc, char **argv)
         CANVAS_TEST(a_pick_has_the_depth_and_the_place_under_every_convention),
         CANVAS_TEST(a_field_of_view_is_measured_across_4_to_3_whatever_the_picture_s_shape),
         CANVAS_TEST(values_out_of_range_are_refused),
+        CANVAS_TEST(a_surface_that_is_offset_by_steps_does_not_hide_itself_at_any_depth),
     };
     return CANVAS_RUN(tests, argc, argv);
 }

@@ -34,8 +34,8 @@ static bool begin_layer(mrw_picking *picking, const mrw_view_target *view_target
     mrw_silhouette *ended = &picking->layers[picking->layer_count++];
     *ended = (mrw_silhouette){.area = picking->layer_area};
     picking->layer_area = (mrw_rectangle){0};
-    return mrw_silhouette_take_depth(&picking->silhouette, ended, view_target, mask_renderer,
-                                     error);
+    mrw_view_target plain = for_picking(*view_target);
+    return mrw_silhouette_take_depth(&picking->silhouette, ended, &plain, mask_renderer, error);
 }
 
 bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,

@@ -90,13 +90,23 @@ static bool create_mask(mrw_mask_pool *pool, mrw_device *device, mrw_render_targ
            mrw_render_target_reserve(mask, device, layout, error);
 }
 
+/* As fine as the screen's, since a polygon offset counts in the steps of the buffer. */
+static mrw_format mask_depth(mrw_format screen)
+{
+    if (screen == MRW_FORMAT_NONE || screen == MRW_FORMAT_DEPTH_FLOAT_STENCIL)
+        return MRW_FORMAT_DEPTH_FLOAT;
+    return screen == MRW_FORMAT_DEPTH24_STENCIL ? MRW_FORMAT_DEPTH24 : screen;
+}
+
 /* A mask of at least this size, with whatever its last user left in it. */
 static bool borrow_mask(mrw_mask_pool *pool, mrw_device *device, mrw_rectangle area,
-                        uint32_t samples, mrw_render_target *mask, mrw_error *error)
+                        const mrw_view_target *view_target, mrw_render_target *mask,
+                        mrw_error *error)
 {
     assert(!mrw_area_is_empty(area));
     mrw_render_target_layout layout = {(uint32_t)area.width, (uint32_t)area.height,
-                                       MRW_FORMAT_RGBA8, MRW_FORMAT_DEPTH_FLOAT, samples};
+                                       MRW_FORMAT_RGBA8, mask_depth(view_target->screen.depth),
+                                       mrw_view_target_mask_samples(view_target, device)};
     mrw_render_target *smallest = NULL;
     for (uint32_t i = 0; i < pool->idle_count; i++) {
         mrw_render_target *idle = &pool->idle[i];
@@ -348,7 +358,8 @@ static mrw_pass_state mask_state(const mrw_target *pass, const mrw_view_target *
     uint32_t fractions = 1u << MRW_MIN(device->backend->limits.subpixel_bits, 8);
     float nearer = pass->reversed_depth ? 1 : -1;
     state.polygon_offset.factor += nearer * (pass->state.wireframe ? 2 : 4 / (float)fractions);
-    state.polygon_offset.units += nearer * 2;
+    /* And depth rounds otherwise, though by far less than one of 16 bits' steps. */
+    state.polygon_offset.units += view_target->screen.depth == MRW_FORMAT_DEPTH16 ? 0 : nearer * 2;
     return state;
 }
 
@@ -374,8 +385,7 @@ static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
     mrw_silhouette old = *silhouette;
     area = mrw_area_union(old.area, area);
     mrw_render_target mask;
-    if (!borrow_mask(&mask_renderer->masks, device, area,
-                     mrw_view_target_mask_samples(view_target, device), &mask, error))
+    if (!borrow_mask(&mask_renderer->masks, device, area, view_target, &mask, error))
         return false;
     silhouette->mask = mask;
     silhouette->area = area;
@@ -404,7 +414,7 @@ bool mrw_silhouette_take_depth(const mrw_silhouette *silhouette, mrw_silhouette 
     copy.area.x -= silhouette->area.x;
     copy.area.y -= silhouette->area.y;
     if (!mrw_device_check_current(device, error) ||
-        !borrow_mask(&mask_renderer->masks, device, taken->area, 0, &taken->mask, error))
+        !borrow_mask(&mask_renderer->masks, device, taken->area, view_target, &taken->mask, error))
         return false;
     copy.to = taken->mask.framebuffer;
     if (!device->backend->commands->copy_pixels(device->backend, &copy))
