@@ -144,6 +144,29 @@ TEST(a_line_is_cut_at_the_eye_and_one_that_is_not_finite_is_left_out)
     assert_int_equal(canvas_count_covered(), 0);
 }
 
+TEST(lines_show_after_a_depth_prepass_and_where_depth_starts_at_0)
+{
+    load_plain_square((sample_model){0});
+    canvas.pass.masked = MRW_MASK_COLOR;
+    show(0);
+    canvas.pass.masked = 0;
+    canvas.pass.depth_function = MRW_DEPTH_EQUAL;
+    shown = MRW_SHOW_BONES | MRW_SHOW_WIREFRAME;
+    canvas_pass(draw_scene, NULL);
+    canvas_read();
+    assert_rgb(0, 10, 255, 150, 30);
+    assert_true(is_wire(40, 7));
+    if (!canvas.gl.ClipControl)
+        return;
+    canvas.pass.depth_function = MRW_DEPTH_NEARER_OR_EQUAL;
+    canvas.pass.camera.projection[10] /= 2;
+    canvas.pass.camera.projection[14] = 0;
+    canvas.gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    show(MRW_SHOW_BONES);
+    canvas.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    assert_rgb(0, 10, 255, 150, 30);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +177,7 @@ int main(int argc, char **argv)
         CANVAS_TEST(a_hit_box_has_its_groups_colour_and_is_fainter_where_it_is_hidden),
         CANVAS_TEST(the_bounds_follow_the_worlds_axes),
         CANVAS_TEST(a_line_is_cut_at_the_eye_and_one_that_is_not_finite_is_left_out),
+        CANVAS_TEST(lines_show_after_a_depth_prepass_and_where_depth_starts_at_0),
     };
     return CANVAS_RUN(tests, argc, argv);
 }

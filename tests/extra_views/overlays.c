@@ -51,9 +51,9 @@ static void after(void *user, bool complete)
     step(user);
 }
 
-static void open_scene(void)
+static void open_scene_of(const mrw_extra_views_desc *host)
 {
-    scene = (scene_state){.views = mrw_extra_views_create(canvas.renderer, NULL, &test_error),
+    scene = (scene_state){.views = mrw_extra_views_create(canvas.renderer, host, &test_error),
                           .setup = corner,
                           .draws = {QUAD(.x = 16, .y = 16, .color = RED)},
                           .draw_count = 1};
@@ -61,6 +61,11 @@ static void open_scene(void)
     mrw_extra_view_desc desc = {step, camera, draw, draw, after, NULL};
     assert_ok(scene.views &&
               !mrw_extra_view_is_null(mrw_extra_views_add(scene.views, &desc, &test_error)));
+}
+
+static void open_scene(void)
+{
+    open_scene_of(NULL);
 }
 
 /* The main view here is a clear. */
@@ -259,6 +264,25 @@ TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short)
     check_state_after_cuts(0.5f);
 }
 
+static void render_reversed(void *user, const mrw_extra_view_setup *setup)
+{
+    (void)user;
+    mrw_camera reversed = mrw_camera_perspective(&(mrw_camera_desc){
+        .origin = setup->origin, .angles = setup->angles, .fov_y = setup->fov_y});
+    reversed.projection[10] *= -1;
+    reversed.projection[14] *= -1;
+    mrw_extra_views_run_pass(scene.views, MRW_PASS_OPAQUE, &reversed);
+    mrw_extra_views_run_pass(scene.views, MRW_PASS_TRANSPARENT, &reversed);
+}
+
+TEST(a_view_is_cleared_to_suit_a_hosts_reversed_depth)
+{
+    open_scene_of(&(mrw_extra_views_desc){.render = render_reversed});
+    play_frame();
+    assert_color(CENTER + 16, -CENTER + 16, fully_lit(RED));
+    mrw_extra_views_destroy(scene.views);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -267,6 +291,7 @@ int main(int argc, char **argv)
         CANVAS_TEST(a_transparent_overlay_blends_as_if_it_were_drawn_over_the_main_view),
         CANVAS_TEST(a_draws_own_light_lasts_for_that_draw_and_falls_along_minus_x),
         CANVAS_TEST(the_hosts_state_is_as_it_was_wherever_a_view_is_cut_short),
+        CANVAS_TEST(a_view_is_cleared_to_suit_a_hosts_reversed_depth),
     };
     return CANVAS_RUN(tests, argc, argv);
 }

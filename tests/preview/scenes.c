@@ -245,6 +245,19 @@ TEST(with_high_dynamic_range_the_texture_holds_a_glow_above_1)
     }
 }
 
+TEST(the_picture_is_the_same_where_the_host_has_depth_start_at_0)
+{
+    if (!canvas.gl.ClipControl)
+        skip();
+    add_full_scene();
+    viewer_show();
+    const picture expected = canvas.picture;
+    canvas.gl.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    viewer_show();
+    canvas.gl.ClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    assert_picture(&expected, 0);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +277,7 @@ int main(int argc, char **argv)
         VIEWER_TEST(a_texture_gets_the_same_picture_and_the_screen_none),
         VIEWER_TEST(a_named_framebuffer_is_drawn_to_and_the_bound_one_kept),
         VIEWER_TEST(a_thumbnail_frames_a_model_of_any_size),
+        VIEWER_TEST(the_picture_is_the_same_where_the_host_has_depth_start_at_0),
     };
     return CANVAS_RUN(tests, argc, argv);
 }

@@ -87,14 +87,17 @@ static bool prepare(mrw_lines *lines, mrw_device *device, mrw_error *error)
     return lines->vertex_array != 0;
 }
 
-static void set_view(mrw_lines *lines, const mrw_view *view, mrw_rectangle viewport)
+static void set_view(mrw_lines *lines, const mrw_view *view, mrw_backend *backend)
 {
+    const mrw_view_target where = mrw_view_target_of(view, backend);
+    const mrw_rectangle viewport = where.viewport;
     memcpy(lines->clip_from_world, view->uniforms.clip_from_world, sizeof(mat4));
     lines->half_size[0] = (float)viewport.width / 2;
     lines->half_size[1] = (float)viewport.height / 2;
     lines->scale = fmaxf((float)MRW_MIN(viewport.width, viewport.height) / SMALL_PICTURE, 1);
     const float *range = view->target.depth_range;
-    lines->nearest_z = view->target.reversed_depth != (range[0] > range[1]) ? 0.9999f : -0.9999f;
+    const float least_z = where.screen.depth_from_zero ? 0.00005f : -0.9999f;
+    lines->nearest_z = view->target.reversed_depth != (range[0] > range[1]) ? 0.9999f : least_z;
 
     vec3 up = {lines->clip_from_world[0][1], lines->clip_from_world[1][1],
                lines->clip_from_world[2][1]};
@@ -111,9 +114,12 @@ mrw_lines *mrw_lines_begin(mrw_renderer *renderer, mrw_error *error)
     mrw_backend *backend = renderer->device.backend;
     const mrw_commands *commands = backend->commands;
     const mrw_view *view = &renderer->queue.run.view;
-    set_view(lines, view, mrw_view_viewport(view, backend));
+    set_view(lines, view, backend);
     mrw_target target = view->target;
     target.state.wireframe = target.state.clips = false;
+    /* Lines lie before the surfaces, so a function such as "equal" would pass none. */
+    if (target.state.depth_function != MRW_DEPTH_ALWAYS)
+        target.state.depth_function = MRW_DEPTH_NEARER_OR_EQUAL;
     commands->save_state(backend, &target);
     commands->set_raster(backend, (mrw_raster){.blend = MRW_BLEND_PREMULTIPLIED,
                                                .faces = MRW_FACES_BOTH,

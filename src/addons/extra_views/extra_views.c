@@ -211,6 +211,7 @@ static void clear_viewport(mrw_extra_views *views)
     float alpha = frame->framebuffer ? 1 - fminf(frame->setup.transparency, 1) : 1;
     mrw_rgb color = frame->setup.background;
     mrw_pass_desc pass = {
+        .camera = frame->pass.camera, /* which tells the way that depth runs */
         .viewport = frame->viewport,
         .framebuffer = frame->framebuffer,
         .clear_depth = true,

@@ -7,6 +7,7 @@
 
 #define GLSL_VERSION "#version 330 core\n"
 #define HOLE_INDEX 255
+#define OBSTACLE_DEPTH 0.0005f /* just behind the near plane */
 
 extern const char mrw_backdrop_glsl[], mrw_backdrop_vert[], mrw_backdrop_frag[];
 extern const char mrw_obstacle_vert[], mrw_obstacle_frag[];
@@ -182,17 +183,20 @@ static void draw_backdrop(const mrw_environment *environment, mrw_device *device
     }
 }
 
-static void draw_obstacle(const mrw_environment *environment, mrw_device *device, mrw_blend blend,
-                          const float color[4])
+static void draw_obstacle(const mrw_environment *environment, mrw_device *device, mrw_target target,
+                          mrw_blend blend, const float color[4])
 {
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
     const mrw_program *program = &environment->obstacle_program;
+    target.depth_range[0] = target.depth_range[1] = OBSTACLE_DEPTH;
+    commands->save_state(backend, &target);
     commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
     commands->use_program(backend, program->name);
     commands->bind_vertex_array(backend, environment->obstacle_corners.vertex_array);
     mrw_device_set_uniforms(device, program->locations[0], MRW_VALUE_FLOAT, color, sizeof(vec4));
     mrw_device_draw_triangles(device, 0, 6);
+    commands->restore_state(backend);
 }
 
 void mrw_environment_draw(const mrw_environment *environment, mrw_device *device,
@@ -203,18 +207,16 @@ void mrw_environment_draw(const mrw_environment *environment, mrw_device *device
     backend->commands->clear(backend, view->clears_color ? view->background : NULL, true);
     if (shows_backdrop(environment, view))
         draw_backdrop(environment, device, view);
-    if (view->obstacle)
-        draw_obstacle(environment, device, MRW_BLEND_OFF, (const float[]){0.24f, 0.26f, 0.29f, 1});
     backend->commands->restore_state(backend);
+    if (view->obstacle)
+        draw_obstacle(environment, device, view->target, MRW_BLEND_OFF,
+                      (const float[]){0.24f, 0.26f, 0.29f, 1});
 }
 
 void mrw_environment_draw_obstacle_depth(const mrw_environment *environment, mrw_device *device,
                                          const mrw_environment_view *view)
 {
-    mrw_backend *backend = device->backend;
-    backend->commands->save_state(backend, &view->target);
-    draw_obstacle(environment, device, MRW_BLEND_ADD, (const float[4]){0});
-    backend->commands->restore_state(backend);
+    draw_obstacle(environment, device, view->target, MRW_BLEND_ADD, (const float[4]){0});
 }
 
 void mrw_environment_set_backdrop(mrw_environment *environment, mrw_device *device,
