@@ -183,6 +183,45 @@ TEST(skin_families_bodies_and_texture_companions_show)
     COMPARE(man, other, unlit);
 }
 
+/* A triangle that leans `lean` units to the left. If it is weighted, that is because its tip has a
+ * fifth of the bone "tip", which rests at `rest`. */
+static scene_entity leaning_triangle(const char *name, bool weighted, float rest, float lean)
+{
+    const sample_bone bones[] = {{.name = "root"}, {"tip", 0, {0, rest, 0}, {0, 0, 0}}};
+    const mrw_transform same = {{{1}, {0, 1}, {0, 0, 1}}};
+    const mrw_mdl_weights on_root = {.bones = {0, -1, -1, -1}};
+    const sample_corner corners[] = {
+        {{0, 40, -40}, {-1, 0, 0}, .weights = on_root},
+        {{0, lean, 40}, {-1, 0, 0}, .weights = {{204, 51}, {0, 1, -1, -1}}},
+        {{0, -40, -40}, {-1, 0, 0}, .weights = on_root}};
+    const sample_submodel submodel = {"", &(sample_mesh){corners, 1, 0}, 1};
+    return (scene_entity){.base.model = model_engine_load(sample_write(&(sample_model){
+                              .name = name,
+                              .bones = bones,
+                              .bone_count = 2,
+                              .body_parts = &(sample_body_part){"", &submodel, 1},
+                              .body_part_count = 1,
+                              .pose_to_bone = weighted ? (mrw_transform[]){same, same} : NULL}))};
+}
+
+TEST(bone_weights_are_drawn_in_every_engine_and_follow_a_parent)
+{
+    scene_entity weighted = leaning_triangle("weighted.mdl", true, 100, 0);
+    scene_entity twin = leaning_triangle("twin.mdl", false, 0, 20);
+    shoot(&stock, false, &twin, 1);
+    shoot(&drawn, true, &weighted, 1);
+    assert_in_range(count_different(&stock, &drawn, 4), 0, 4);
+
+    scene_entity parent = leaning_triangle("parent.mdl", false, -200, 0);
+    twin = leaning_triangle("other_twin.mdl", false, 0, -40);
+    weighted.parent = twin.parent = &parent;
+    shoot(&stock, false, (scene_entity[]){parent, twin}, 2);
+    shoot(&drawn, true, &parent, 1);
+    assert_true(count_different(&stock, &drawn, 4) > 100);
+    shoot(&drawn, true, (scene_entity[]){parent, weighted}, 2);
+    assert_in_range(count_different(&stock, &drawn, 4), 0, 4);
+}
+
 TEST(a_glow_shell_uses_the_sprite_and_swirls_with_the_engines_time)
 {
     scene_entity plain = game_entity("o c"), shelled = game_with_shell(plain);
@@ -491,6 +530,7 @@ int main(int argc, char **argv)
         MAP_TEST(culling_is_decided_for_each_body_part_as_the_engine_does),
         MAP_TEST(every_render_mode_blends_in_order_with_brushes_and_sprites),
         MAP_TEST(skin_families_bodies_and_texture_companions_show),
+        MAP_TEST(bone_weights_are_drawn_in_every_engine_and_follow_a_parent),
         MAP_TEST(a_glow_shell_uses_the_sprite_and_swirls_with_the_engines_time),
         MAP_TEST(a_distorted_model_is_lit_as_if_it_were_not),
         MAP_TEST(the_view_model_covers_a_nearer_wall_and_a_mirrored_one_is_not_culled),

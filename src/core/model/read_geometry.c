@@ -4,20 +4,14 @@
 
 #include <stdlib.h>
 
-/* An engine that knows no weights draws such a model as any other, and its copy is drawn so too. */
-static bool is_weighted(const model_reader *reader, const mrw_mdl_submodel *record)
-{
-    return (reader->header.flags & MRW_MDL_HAS_BONE_WEIGHTS) && record->meshes.count != 0 &&
-           record->weights[0] != 0 && record->weights[1] != 0 &&
-           (!reader->source->resident || reader->profile->has_bone_weights);
-}
-
 static bool read_submodel(model_reader *reader, const uint8_t *bytes, mrw_submodel *submodel)
 {
     mrw_mdl_submodel record;
     READ_RECORD(record, bytes, 0);
     submodel->record = bytes;
-    submodel->info.weighted = is_weighted(reader, &record);
+    submodel->info.weighted = (reader->header.flags & MRW_MDL_HAS_BONE_WEIGHTS) &&
+                              record.meshes.count != 0 && record.weights[0] != 0 &&
+                              record.weights[1] != 0;
     reader->saw_weights |= submodel->info.weighted;
     reader->claimed_meshes += (uint32_t)record.meshes.count;
     submodel->info.name = mrw_copy_name(reader, record.name, sizeof record.name);

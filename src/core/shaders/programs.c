@@ -92,7 +92,7 @@ static preamble write_preamble(const mrw_device *device, const mrw_look *look, m
     define(&lines, "ADDS_FALLOFF_TO_LIGHT_COLOR", "bool(%d)", profile->adds_falloff_to_light_color);
     define(&lines, "MIRROR_NEGATES_LIGHT_INCIDENCE", "bool(%d)",
            profile->mirror_negates_light_incidence);
-    define(&lines, "LIGHTS_STORED_VECTORS", "bool(%d)", profile->has_bone_weights);
+    define(&lines, "LIGHTS_STORED_VECTORS", "bool(%d)", profile->lights_stored_vectors);
     define(&lines, "SHELL_HAS_SMOOTH_NORMALS", "bool(%d)", profile->shell_has_smooth_normals);
     return lines;
 }

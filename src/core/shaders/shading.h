@@ -27,9 +27,9 @@ typedef struct mrw_profile {
     bool adds_falloff_to_light_color;    /* otherwise it multiplies */
     bool mirror_negates_light_incidence; /* otherwise the normal's Y, except on chrome */
 
-    /* Bone weights. An engine that has them leaves a blended normal short, and gives chrome and
-     * entity lights the vectors of the bind pose. Other looks light them as any other model. */
-    bool has_bone_weights;
+    /* Bone weights: a blended normal stays short, and chrome and entity lights get the vectors of
+     * the bind pose. Otherwise such a model is lit as any other. */
+    bool lights_stored_vectors;
 
     /* Blending */
     bool masked_overrides_additive;
