@@ -9,7 +9,8 @@ enum {
     BONES = 4
 };
 
-static const sample_bone bones[BONES];
+static const sample_bone bones[BONES] = {
+    {.name = "a"}, {.name = "b"}, {.name = "c"}, {.name = "d"}};
 static const mrw_transform pose_to_bone[BONES] = {
     {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
     {{{0.8f, 0.6f, 0, -16}, {-0.6f, 0.8f, 0, 12}, {0, 0, 1, 0}}},
@@ -164,6 +165,46 @@ TEST(materials_and_outlines_follow_the_weights)
     assert_true(mrw_get_stats(canvas.renderer)->draw_calls > 3);
 }
 
+/* The parent has the same bones in the opposite order. */
+static void merge_with_parent(mrw_draw_desc *draw)
+{
+    static mrw_transform merged[BONES];
+    const mrw_pose_desc follower = {
+        .model = draw->model,
+        .parent = load_model((sample_model){
+                                 .bones = (sample_bone[]){bones[3], bones[2], bones[1], bones[0]},
+                                 .bone_count = BONES})
+                      .model,
+        .parent_bones = (mrw_transform[]){pose[3], pose[2], pose[1], pose[0]}};
+    assert_ok(mrw_pose_evaluate(canvas.renderer, &follower, merged, &test_error));
+    draw->bones = merged;
+}
+
+TEST(a_follower_s_weights_take_its_parent_s_bones)
+{
+    require_twins(0, merge_with_parent);
+}
+
+TEST(shares_above_the_whole_stretch_an_outline_too)
+{
+    sample_corner corners[6];
+    const sample_submodel square = {"", &(sample_mesh){corners, 2, 0}, 1};
+    sample_model model = {.body_parts = &(sample_body_part){"", &square, 1}, .body_part_count = 1};
+    quad_corners(&(quad){.x = 20, .size = 40}, &(sample_texture){0}, corners);
+    mrw_draw_desc draw = load_model(model);
+    add_outlined_material(&draw);
+    SHOW(draw);
+    const picture expected = canvas.picture;
+
+    quad_corners(&(quad){.x = 10, .size = 20}, &(sample_texture){0}, corners);
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        corners[i].weights = (mrw_mdl_weights){{255, 255}, {0, 0, -1, -1}};
+    model.pose_to_bone = pose_to_bone;
+    draw.model = load_model(model).model;
+    SHOW(draw);
+    assert_picture(&expected, 0);
+}
+
 TEST(bounds_follow_the_weights)
 {
     mrw_bounds expected, tight, loose;
@@ -186,6 +227,8 @@ int main(int argc, char **argv)
         CANVAS_TEST(chrome_and_entity_lights_follow_the_weights),
         CANVAS_TEST(shells_and_shadows_follow_the_weights_in_both_engines_looks),
         CANVAS_TEST(materials_and_outlines_follow_the_weights),
+        CANVAS_TEST(a_follower_s_weights_take_its_parent_s_bones),
+        CANVAS_TEST(shares_above_the_whole_stretch_an_outline_too),
         CANVAS_TEST(bounds_follow_the_weights),
     };
     return CANVAS_RUN(tests, argc, argv);

@@ -290,6 +290,7 @@ static mrw_rectangle area_of_packet(const mrw_retained_packet *retained, mrw_rec
                                     bool upside_down)
 {
     const mrw_transform *bones = mrw_pose_palette(retained->pose)->bones;
+    const float stretch = (float)retained->model->most_shares / 255;
     projection seen = {.low = {FLT_MAX, FLT_MAX}, .high = {-FLT_MAX, -FLT_MAX}};
     mat4 clip_from_world;
     memcpy(clip_from_world, retained->view.uniforms.clip_from_world, sizeof clip_from_world);
@@ -297,9 +298,13 @@ static mrw_rectangle area_of_packet(const mrw_retained_packet *retained, mrw_rec
         clip_from_world[column][1] *= -1;
     for (uint32_t i = 0; i < retained->model->info.bone_count; i++) {
         const mrw_bounds *box = &retained->model->bones[i].box;
-        for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++)
-            project(&seen, clip_from_world,
-                    mrw_transform_point(&bones[i], mrw_bounds_corner(box, corner)));
+        for (int corner = 0; corner < 8 && !mrw_bounds_are_empty(box); corner++) {
+            mrw_vec3 point = mrw_transform_point(&bones[i], mrw_bounds_corner(box, corner));
+            project(&seen, clip_from_world, point);
+            if (stretch > 1)
+                project(&seen, clip_from_world,
+                        (mrw_vec3){stretch * point.x, stretch * point.y, stretch * point.z});
+        }
     }
     if (seen.broken || (seen.in_front && seen.behind))
         return viewport;
