@@ -159,6 +159,32 @@ TEST(an_image_that_fits_no_page_costs_one_warning_and_no_work_in_later_frames)
     test_host_close(&host);
 }
 
+/* With its ink line, shadow and shell, that is more than a base vertex can number. */
+TEST(a_model_with_the_most_meshes_is_drawn_in_every_layer_on_gl_3_3)
+{
+    static sample_mesh meshes[8192];
+    for (size_t i = 0; i < COUNT_OF(meshes); i++)
+        meshes[i] = test_triangle_part.submodels->meshes[0];
+    const sample_submodel submodel = {"", meshes, COUNT_OF(meshes)};
+    test_host host;
+    test_host_open(&host, (mrw_mock_desc){.only_gl33 = true}, (mrw_renderer_desc){0});
+    mrw_material_id inked = game_material(&host, "{'program': 'cel', 'params': {'uInkWidth': 2}}");
+    const mrw_draw_desc draw = {
+        .model = test_load_files(
+            host.renderer,
+            sample_write(&(sample_model){.body_parts = &(sample_body_part){"", &submodel, 1},
+                                         .body_part_count = 1})),
+        .materials = &inked,
+        .glow_shell = true,
+        .shadow.cast = true};
+    test_host_begin(&host);
+    assert_ok(mrw_draw(host.renderer, &draw, &test_error));
+    test_host_end(&host);
+    assert_int_equal(host.stats->meshes, 4 * COUNT_OF(meshes));
+    assert_int_equal(host.stats->unmerged_runs, 1);
+    test_host_close(&host);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +194,7 @@ int main(void)
         cmocka_unit_test(cel_and_normal_map_are_compiled_ahead_only_once_they_are_named),
         cmocka_unit_test(a_model_is_drawn_whatever_the_gpu_refuses_its_material),
         cmocka_unit_test(an_image_that_fits_no_page_costs_one_warning_and_no_work_in_later_frames),
+        cmocka_unit_test(a_model_with_the_most_meshes_is_drawn_in_every_layer_on_gl_3_3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,6 +166,8 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
 {
     mrw_run *run = &queue->run;
     mrw_addressing addressing = mrw_queue_addressing(queue);
+    if (mesh_count > MRW_MAX_BASE_VERTEX_MESHES && addressing == MRW_BASE_VERTEX)
+        addressing = MRW_UNIFORMS;
     if (addressing != run->addressing)
         mrw_queue_flush(queue);
     else if (is_full(queue, run->mesh_count + mesh_count,
