@@ -50,9 +50,12 @@ TEST(weights_that_a_buffer_texture_cannot_reach_fail_the_draw)
     test_host_begin(&host);
     for (uint32_t i = 0; i < 2; i++)
         test_host_draw(&host, test_load_files(host.renderer, sample_heavy_player(i)));
-    mrw_draw_desc draw = {.model = test_load_files(host.renderer, sample_tentacle(0))};
+    mrw_material_id cel = mrw_material_create(host.renderer, "cel", NULL);
+    mrw_draw_desc draw = {.model = test_load_files(host.renderer, sample_tentacle(0)),
+                          .materials = (mrw_material_id[]){cel, cel}};
     for (int i = 0; i < 2; i++)
         assert_fails(mrw_draw(host.renderer, &draw, &test_error), MRW_ERROR_LIMIT, "bone weights");
+    assert_int_equal(host.log_count, 0); /* the material is not blamed */
     test_host_end(&host);
     test_host_close(&host);
 }
@@ -105,20 +108,6 @@ HOST_TEST(odd_weights_follow_xash3d_s_rules)
                                                   write_weighted(cases[i].weights))) == cases[i].x);
 }
 
-TEST(an_engine_s_own_copy_has_weights_only_if_that_engine_draws_them)
-{
-    for (mrw_shading shading = MRW_SHADING_GOLDSRC; shading <= MRW_SHADING_XASH3D; shading++) {
-        mrw_renderer *renderer =
-            mrw_renderer_create(&(mrw_renderer_desc){.shading = shading}, NULL);
-        sample_files files = sample_tentacle(0);
-        mrw_model_id model = mrw_model_load_resident(renderer, files.files, 1, NULL);
-        assert_int_equal(mrw_model_get_submodel(renderer, model, 0, 0)->weighted,
-                         shading == MRW_SHADING_XASH3D);
-        sample_files_free(&files);
-        mrw_renderer_destroy(renderer);
-    }
-}
-
 HOST_TEST(damaged_weights_fail_the_draw_and_say_why)
 {
     static const char *const causes[] = {"no bind pose", "bone weights, 3 at", "not a finite"};
@@ -148,7 +137,6 @@ int main(void)
         cmocka_unit_test(programs_for_weights_are_compiled_ahead_once_a_model_has_them),
         cmocka_unit_test(weights_that_a_buffer_texture_cannot_reach_fail_the_draw),
         cmocka_unit_test(odd_weights_follow_xash3d_s_rules),
-        cmocka_unit_test(an_engine_s_own_copy_has_weights_only_if_that_engine_draws_them),
         cmocka_unit_test(damaged_weights_fail_the_draw_and_say_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

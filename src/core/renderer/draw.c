@@ -72,19 +72,23 @@ static uint64_t capture_clock(const mrw_device *device)
     return device->timing ? mrw_clock_ns() - device->stats.submit_ns : 0;
 }
 
-/* A material that cannot be drawn leaves the model its stock look. False if the cause is another.
- */
-static bool drop_materials(mrw_renderer *renderer, mrw_checked_draw *draw, const mrw_error *cause)
+/* A material that cannot be drawn leaves the model its stock look. False if `cause` is another. */
+static bool capture_without_materials(mrw_renderer *renderer, mrw_checked_draw *draw,
+                                      mrw_selection selection, mrw_captured *captured,
+                                      mrw_error *cause)
 {
-    if (!draw->surfaces || (cause->code != MRW_ERROR_PROGRAM && cause->code != MRW_ERROR_LIMIT))
+    const mrw_error first = *cause;
+    if (!draw->surfaces || (first.code != MRW_ERROR_PROGRAM && first.code != MRW_ERROR_LIMIT))
+        return false;
+    draw->surfaces = NULL;
+    if (!mrw_capture(&renderer->queue, &renderer->styles, draw, selection, captured, cause))
         return false;
     /* A failed program has been logged already. */
-    if (cause->code == MRW_ERROR_LIMIT && !renderer->logged_material_limit) {
+    if (first.code == MRW_ERROR_LIMIT && !renderer->logged_material_limit) {
         MRW_WARN(&renderer->device.log, "%.600s is drawn without materials: %s",
-                 draw->model->info.path, cause->message);
+                 draw->model->info.path, first.message);
         renderer->logged_material_limit = true;
     }
-    draw->surfaces = NULL;
     return true;
 }
 
@@ -92,13 +96,11 @@ static bool capture(mrw_renderer *renderer, mrw_checked_draw *draw, mrw_selectio
                     mrw_captured *captured, mrw_error *error)
 {
     mrw_error cause;
-    bool succeeded;
     uint64_t start = capture_clock(&renderer->device);
     *captured = (mrw_captured){0};
-    do
-        succeeded =
-            mrw_capture(&renderer->queue, &renderer->styles, draw, selection, captured, &cause);
-    while (!succeeded && drop_materials(renderer, draw, &cause));
+    bool succeeded =
+        mrw_capture(&renderer->queue, &renderer->styles, draw, selection, captured, &cause) ||
+        capture_without_materials(renderer, draw, selection, captured, &cause);
     renderer->device.stats.capture_ns += capture_clock(&renderer->device) - start;
     if (succeeded)
         return true;
