@@ -62,8 +62,8 @@ TEST(an_entity_light_has_a_hard_edge)
     }
 }
 
-/* Of side 8, with hard edges. */
-static mrw_draw_desc load_cube(uint32_t flags)
+/* Of side 8, with hard edges. With a bind pose of two bones, its weights are all on the second. */
+static mrw_draw_desc load_bound_cube(uint32_t flags, const mrw_transform *pose_to_bone)
 {
     static const float turns[6][2] = {{0, 0}, {90, 0}, {180, 0}, {270, 0}, {0, 90}, {0, 270}};
     const sample_texture skin = {.flags = flags};
@@ -76,11 +76,22 @@ static mrw_draw_desc load_cube(uint32_t flags)
         mrw_vec3 point = mrw_transform_point(&turn, corners[i].position);
         corners[i].position = (mrw_vec3){roundf(point.x), roundf(point.y), roundf(point.z)};
         corners[i].normal = mrw_transform_point(&turn, FACING);
+        corners[i].weights = (mrw_mdl_weights){.bones = {1, -1, -1, -1}};
     }
     sample_submodel cube = {.meshes = &(sample_mesh){corners, 12, 0}, .mesh_count = 1};
     sample_body_part part = {.submodels = &cube, .submodel_count = 1};
-    return load_model((sample_model){
-        .body_parts = &part, .body_part_count = 1, .textures = &skin, .texture_count = 1});
+    return load_model((sample_model){.bones = (sample_bone[]){{.name = "a"}, {.name = "b"}},
+                                     .bone_count = pose_to_bone ? 2 : 1,
+                                     .pose_to_bone = pose_to_bone,
+                                     .body_parts = &part,
+                                     .body_part_count = 1,
+                                     .textures = &skin,
+                                     .texture_count = 1});
+}
+
+static mrw_draw_desc load_cube(uint32_t flags)
+{
+    return load_bound_cube(flags, NULL);
 }
 
 static void zoom(float pixels_to_a_unit)
@@ -126,6 +137,18 @@ TEST(the_line_is_the_same_when_mirrored_scaled_or_not_culled)
     cube.culling = MRW_CULL_NONE;
     SHOW(cube);
     assert_frame(16, 3);
+}
+
+TEST(the_line_follows_bone_weights)
+{
+    const mrw_transform left = {{{0, -1, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}}};
+    const mrw_transform up = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}};
+    const mrw_transform down = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}};
+    zoom(8);
+    mrw_draw_desc cube = CEL(load_bound_cube(0, (mrw_transform[]){left, up}), RED_INK, 3);
+    cube.bones = (mrw_transform[]){left, down};
+    SHOW(cube);
+    assert_frame(32, 3);
 }
 
 /* Each case is a distance, half the cube's side in pixels, and the line's width. */
@@ -195,6 +218,7 @@ int main(int argc, char **argv)
         CANVAS_TEST(an_entity_light_has_a_hard_edge),
         CANVAS_TEST(the_line_has_its_width_all_round_and_shares_the_models_call),
         CANVAS_TEST(the_line_is_the_same_when_mirrored_scaled_or_not_culled),
+        CANVAS_TEST(the_line_follows_bone_weights),
         CANVAS_TEST(in_perspective_the_width_is_in_pixels_until_that_is_a_unit_of_the_world),
         CANVAS_TEST(a_wall_hides_the_line_and_the_line_hides_what_is_behind_it),
         CANVAS_TEST(a_models_own_line_does_not_hide_it_from_the_fill),

@@ -60,7 +60,30 @@ static void weld(mrw_vertex *const *corners, uint32_t count)
     }
 }
 
-bool mrw_geometry_make_ink_hull(mrw_geometry *geometry, uint32_t index_count,
+/* A weighted vertex moves along its blended normal, so each bone of that gets the mitre. */
+static void share_mitre(const mrw_model *model, mrw_vertex *base, uint16_t index)
+{
+    const mrw_vertex *vertex = &base[index];
+    if (!(vertex->extra_high & MRW_HAS_WEIGHTS))
+        return;
+    const mrw_transform own = mrw_pose_to_bone(model, vertex->normal_bone);
+    vec3 in_bind_pose = {0};
+    for (int axis = 0; axis < 3; axis++)
+        glm_vec3_muladds((float *)own.rows[axis], vertex->normal[axis], in_bind_pose);
+
+    mrw_influence *weights =
+        (void *)(base + ((vertex->extra_high & ~MRW_HAS_WEIGHTS) << 16 | vertex->weights_low));
+    mrw_influence *of_normal = weights + 2 + weights[0].share;
+    for (mrw_influence *each = of_normal; each < of_normal + weights[1].share; each++) {
+        mrw_transform to_bone = mrw_pose_to_bone(model, each->bone);
+        vec3 mitre;
+        for (int axis = 0; axis < 3; axis++)
+            mitre[axis] = glm_vec3_dot(to_bone.rows[axis], in_bind_pose);
+        each->vector = glm_vec3_isvalid(mitre) ? mrw_vec3_from(mitre) : (mrw_vec3){0};
+    }
+}
+
+bool mrw_geometry_make_ink_hull(mrw_geometry *geometry, const mrw_model *model,
                                 const mrw_allocator *allocator, mrw_error *error)
 {
     uint32_t count = geometry->vertex_count;
@@ -79,7 +102,12 @@ bool mrw_geometry_make_ink_hull(mrw_geometry *geometry, uint32_t index_count,
     mrw_release(allocator, (void *)sorted);
 
     uint16_t *indices = geometry->cache_indices;
-    for (uint32_t i = 0; i < index_count; i += 3) {
+    for (const mrw_mesh *mesh = model->meshes; mesh < model->meshes + model->mesh_count; mesh++) {
+        for (uint32_t i = 0; model->bone_infos && i < mesh->index_count; i++)
+            share_mitre(model, geometry->vertices + mesh->base_vertex,
+                        indices[mesh->first_index + i]);
+    }
+    for (uint32_t i = 0; i < model->index_count; i += 3) {
         uint16_t second = indices[i + 1];
         indices[i + 1] = indices[i + 2];
         indices[i + 2] = second;

@@ -7,7 +7,7 @@
 
 /* Turns a surface's geometry into its hull. `cache_indices` are reversed, and each normal becomes
  * the way that its vertex moves for a hull of unit thickness, in steps of 1 / MRW_INK_UNIT. */
-bool mrw_geometry_make_ink_hull(mrw_geometry *geometry, uint32_t index_count,
+bool mrw_geometry_make_ink_hull(mrw_geometry *geometry, const mrw_model *model,
                                 const mrw_allocator *allocator, mrw_error *error);
 
 #endif

@@ -189,7 +189,8 @@ static inline mrw_vec3 mrw_stored_point(const mrw_points *points, uint32_t index
     return point;
 }
 
-/* Moves a weighted point from the bind pose into a bone's space. */
+/* From a weighted model's bind pose into a bone's space: the matrix, and a point moved by it. */
+mrw_transform mrw_pose_to_bone(const mrw_model *model, uint32_t bone);
 mrw_vec3 mrw_point_on_bone(const mrw_points *points, uint32_t index, uint8_t bone);
 
 /* In the space of its own bone. */

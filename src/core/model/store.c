@@ -173,12 +173,11 @@ bool mrw_store_upload_ink_hull(mrw_store *store, mrw_model *model, mrw_error *er
     if (!mrw_geometry_build(&hull, model, MRW_LAYER_SURFACE, store->look->profile,
                             &device->allocator, error))
         return false;
-    bool uploaded =
-        mrw_geometry_make_ink_hull(&hull, model->index_count, &device->allocator, error) &&
-        (model->ink_indices.count > 0 ||
-         mrw_shared_buffer_add(&store->indices, device, hull.cache_indices, model->index_count,
-                               &model->ink_indices, error)) &&
-        add_vertices(store, model, &hull, &model->ink_vertices, error);
+    bool uploaded = mrw_geometry_make_ink_hull(&hull, model, &device->allocator, error) &&
+                    (model->ink_indices.count > 0 ||
+                     mrw_shared_buffer_add(&store->indices, device, hull.cache_indices,
+                                           model->index_count, &model->ink_indices, error)) &&
+                    add_vertices(store, model, &hull, &model->ink_vertices, error);
     mrw_geometry_release(&hull, &device->allocator);
     return uploaded;
 }

@@ -10,13 +10,18 @@ static mrw_vec3 transform(const mrw_points *points, mrw_transform matrix, mrw_ve
     return mrw_transform_point(&matrix, vector);
 }
 
+mrw_transform mrw_pose_to_bone(const mrw_model *model, uint32_t bone)
+{
+    assert(model->bone_infos && bone < model->info.bone_count);
+    mrw_transform matrix;
+    memcpy(&matrix, model->bone_infos + bone * sizeof(mrw_mdl_bone_info), sizeof matrix);
+    return matrix;
+}
+
 mrw_vec3 mrw_point_on_bone(const mrw_points *points, uint32_t index, uint8_t bone)
 {
-    assert(points->weights && bone < points->model->info.bone_count);
-    mrw_transform pose_to_bone;
-    memcpy(&pose_to_bone, points->model->bone_infos + bone * sizeof(mrw_mdl_bone_info),
-           sizeof pose_to_bone);
-    return transform(points, pose_to_bone, mrw_stored_point(points, index));
+    return transform(points, mrw_pose_to_bone(points->model, bone),
+                     mrw_stored_point(points, index));
 }
 
 uint32_t mrw_list_influences(const mrw_points *points, uint32_t index, mrw_influence *influences)

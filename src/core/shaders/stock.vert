@@ -160,8 +160,13 @@ void main()
 #endif
     vec3 normal = unit(vec4(vertex.normal, 0.0) * normal_bone);
 #if DRAWS_LEVEL(LEVEL_CEL)
-    if (has(mesh.flags, MESH_SURFACE) && IS_INK)
+    if (has(mesh.flags, MESH_SURFACE) && IS_INK) {
+#if WEIGHTS
+        if (vertex.has_weights)
+            normal = unit(blend_normal(packet.light_bones, vertex.extra));
+#endif
         world.xyz += ink_offset(world.xyz, normal * length(vertex.normal) / float(INK_UNIT));
+    }
 #endif
     vec3 chrome_normal = normal;
 #if WEIGHTS
