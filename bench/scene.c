@@ -33,6 +33,11 @@ static const char normal_map[] =
     IMAGE("uSpecularMap", "masks/reflect/patchy")
     "\"uShininess\": 24}}";
 
+static const char replaced[] =
+    "{\"program\": \"studio\", \"params\": {"
+    IMAGE("uBaseTexture", "surfaces/brass")
+    "\"uBaseUvMode\": 0}}";
+
 static const char cel[] = "{\"program\": \"cel\"}";
 
 static const char outline[] =
@@ -84,6 +89,7 @@ static const bench_scene_desc scene_descs[] = {
     {"mixed", 512, .bodies = BENCH_ANYTHING_LIGHT, .shuffled = true},
     {"finishes", 256, .bodies = BENCH_WEAPONS, .material = finish, .adjust = add_wear},
     {"normal_maps", 256, .bodies = BENCH_WEAPONS, .material = normal_map, .adjust = add_relief},
+    {"replaced", 256, .bodies = BENCH_WEAPONS, .material = replaced},
     {"cel", 256, .bodies = BENCH_PLAYERS, .material = cel, .adjust = add_ink},
     {"outlines", 32, .bodies = BENCH_PLAYERS, .material = outline, .outlined = true},
 };

@@ -123,6 +123,7 @@ exit_status run_check(int argc, char **argv)
     const char *path;
     game_options game = {0};
     const flag flags[] = {
+        REPLACEMENTS_FLAG(&game),
         GAME_FLAGS(&game),
         {0},
     };

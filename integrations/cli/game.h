@@ -25,9 +25,10 @@ typedef struct game_options {
     {"hd", NULL, "Search the _hd folders", &(game)->hd, 0},                                        \
     {"addons", NULL, "Search the _addon folders", &(game)->addons, 0},                             \
     {"low-violence", NULL, "Search the _lv folders", &(game)->low_violence, 0},                    \
-    {"replacements", "usual|all|none", "Replacement skins; all adds Xash3D's folder",              \
-     &(game)->replacements, 0},                                                                    \
     {"cache", "FILE|none", "The index cache; by default in ~/.cache", &(game)->cache, 0}
+#define REPLACEMENTS_FLAG(game)                                                                    \
+    {"replacements", "usual|all|none", "Replacement skins; all adds Xash3D's folder",              \
+     &(game)->replacements, 0}
 /* clang-format on */
 
 /* All of these report their failures. Close the game either way, after any renderer. */

@@ -265,6 +265,7 @@ exit_status run_info(int argc, char **argv)
     game_options game = {0};
     const flag flags[] = {
         {"json", NULL, "Print one JSON object", &json, 0},
+        REPLACEMENTS_FLAG(&game),
         GAME_FLAGS(&game),
         {0},
     };

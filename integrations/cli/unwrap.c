@@ -247,7 +247,8 @@ static exit_status run(job *work)
 exit_status run_textures(int argc, char **argv)
 {
     job work = {.kind = "skin", .write_images = write_skins};
-    const flag flags[] = {OUT_FLAG(&work), GAME_FLAGS(&work.game), {0}};
+    const flag flags[] = {
+        OUT_FLAG(&work), REPLACEMENTS_FLAG(&work.game), GAME_FLAGS(&work.game), {0}};
     const syntax verb = {"textures MODEL [-o DIR] [OPTION]...",
                          "Writes each texture as TEXTURE_skin.png, with its mask as alpha, and "
                          "any image that replaces it as TEXTURE_replacement.png.",
