@@ -21,6 +21,15 @@ static bool has_material(mrw_renderer *renderer, const mrw_draw_desc *draw)
     return false;
 }
 
+static bool has_replacement(mrw_renderer *renderer, mrw_model_id model)
+{
+    for (uint32_t i = 0; mrw_model_get_texture(renderer, model, i); i++) {
+        if (mrw_model_find_replacement(renderer, model, i))
+            return true;
+    }
+    return false;
+}
+
 /* What the baselines cannot draw. The check of the pictures finds whatever this misses. */
 static const char *find_obstacle(mrw_renderer *renderer, const entity *each)
 {
@@ -29,12 +38,14 @@ static const char *find_obstacle(mrw_renderer *renderer, const entity *each)
         bool is_there;
         const char *name;
     } obstacles[] = {
+        {has_replacement(renderer, draw->model), "a replacement skin"},
         {has_material(renderer, draw), "a material"},
         {draw->entity_light_count > 0, "entity lights"},
         {draw->glow_shell, "a glow shell"},
         {draw->shadow.cast, "a shadow"},
         {draw->render_mode == MRW_RENDER_ADDITIVE, "the additive render mode"},
         {each->pose.mirrored, "a mirrored model"},
+        {draw->culling == MRW_CULL_NONE, "a model with no culling"},
     };
     for (size_t i = 0; i < sizeof obstacles / sizeof *obstacles; i++) {
         if (obstacles[i].is_there)
@@ -58,7 +69,7 @@ static stock_model read_variant(const mrw_renderer *renderer, const game_options
     return model;
 }
 
-/* These two return an obstacle, or NULL. */
+/* These three return an obstacle, or NULL. */
 
 static const char *choose_variant(const mrw_renderer *renderer, const game_options *game,
                                   bench_model_set *set, bench_entity *each)
@@ -74,6 +85,14 @@ static const char *choose_variant(const mrw_renderer *renderer, const game_optio
         set->models[set->count++] = read_variant(renderer, game, draw);
     each->model = model;
     return model->problem;
+}
+
+static const char *find_flag_obstacle(const stock_model *model, uint32_t honored_flags)
+{
+    uint32_t flags = model->flags & honored_flags;
+    if (flags & MRW_TEXTURE_FULLBRIGHT)
+        return "a fullbright skin";
+    return flags & MRW_TEXTURE_BOTH_SIDES ? "a two-sided skin" : NULL;
 }
 
 static const char *choose_team(mrw_team_colors *teams, size_t *count, bench_entity *each)
@@ -110,6 +129,8 @@ static void prepare_baselines(mrw_renderer *renderer, const game_options *game, 
         const entity *original = entity_in_order(shown->file, i);
         const char *obstacle = find_obstacle(renderer, original);
         obstacle = obstacle ? obstacle : choose_variant(renderer, game, &shown->bodies, each);
+        obstacle =
+            obstacle ? obstacle : find_flag_obstacle(each->model, shown->file->honored_flags);
         obstacle = obstacle ? obstacle : choose_team(teams, &team_count, each);
         if (obstacle) {
             snprintf(shown->obstacle, sizeof shown->obstacle, "%s (entities[%zu])", obstacle,

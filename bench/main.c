@@ -5,6 +5,8 @@
 #include "pictures.h"
 #include "plot.h"
 
+#include <cli/paths.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -37,7 +39,8 @@ static bool run_step(bench_rig *rig, const bench_options *options, bench_report 
         snprintf(result->name, sizeof result->name, "%s:%s=%zu", BENCH_PRINTABLE(rig->scene.name),
                  bench_sweep_names[options->sweep], rig->run_length);
     bench_choose_paths(rig, result);
-    bool pictures_agree = bench_check_pictures(rig, result, options->pictures);
+    bool pictures_agree =
+        !bench_draws_pixels(rig) || bench_check_pictures(rig, result, options->pictures);
     bench_measure(rig, result, options->rounds, options->sweep ? STEP_BUDGET_MS : SCENE_BUDGET_MS);
     if (!options->json)
         bench_print_result(run, result);
@@ -50,6 +53,8 @@ static bool run_scene(bench_options *options, const char *name, scene *file, ben
     keep_freed_memory();
     bench_rig *rig = bench_rig_create(options, name, file);
     mrw_make_printable(run->renderer, sizeof run->renderer, bench_renderer_name(rig));
+    if (options->pictures && !bench_draws_pixels(rig))
+        bench_fail("--pictures", "this driver draws nothing; unset GALLIUM_NOOP");
     size_t count = (size_t)ceil((double)rig->scene.count * options->scale);
     bool pictures_agree = true;
     for (size_t step = 1; options->sweep == BENCH_SWEEP_MODELS && step < count; step *= 2) {
@@ -88,7 +93,7 @@ static bool run_scenes(bench_options *options, bench_report *run)
     bool is_sound = true;
     for (size_t i = 0; options->scenes[i]; i++) {
         const char *name = options->scenes[i];
-        if (bench_is_scene_file(name))
+        if (has_ending(name, ".json"))
             is_sound &= read_scene_file(&files[i], name) &&
                         (files[i].entity_count || FAIL("%s: it has no entities to time", name));
     }

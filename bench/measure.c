@@ -36,11 +36,11 @@ static double time_calibration(void)
 static double time_on_gpu(bench_rig *rig, bench_path path)
 {
     const mrw_gl_api *gl = &rig->gl;
-    bench_prepare(rig, path);
     if (!rig->timers[0]) {
-        bench_submit(rig, path);
+        bench_draw(rig, path);
         return 0;
     }
+    bench_prepare(rig, path);
     gl->QueryCounter(rig->timers[0], GL_TIMESTAMP);
     /* llvmpipe would stamp the time after the draws that are flushed with the query. */
     if (strstr(bench_renderer_name(rig), "llvmpipe"))
@@ -109,7 +109,9 @@ void bench_measure(bench_rig *rig, bench_result *result, uint32_t rounds, double
 {
     series *paths = allocate(BENCH_PATH_COUNT, sizeof *paths);
     double calibration[BENCH_MAX_ROUNDS];
-    run_round(rig, result, paths, 0); /* uploads, compiles and grows buffers; it is overwritten */
+    /* First frames upload, compile and grow buffers. Where there are pictures, theirs did that. */
+    if (!bench_draws_pixels(rig))
+        run_round(rig, result, paths, 0);
     double start = bench_now_ms();
     uint32_t done = 0;
     for (; rounds ? done < rounds : has_time(done, (bench_now_ms() - start) / budget_ms); done++) {

@@ -3,7 +3,6 @@
 #include "fail.h"
 #include "models.h"
 
-#include <buffer.h>
 #include <marrow/marrow.h>
 
 #ifdef __GLIBC__
@@ -55,7 +54,8 @@ static void measure_memory(const bench_options *options, double *bytes)
             : NULL;
     if (!renderer)
         bench_fail("memory", "out of memory");
-    bench_model_set set = bench_model_set_load(renderer, BENCH_EVERYTHING, options->models);
+    bench_model_set set =
+        bench_model_set_load(renderer, BENCH_EVERYTHING, options->models, SIZE_MAX);
     bytes[0] = 0;
     for (size_t i = 0; i < set.count; i++) {
         bytes[0] += raw_bytes(renderer, set.models[i].id);
@@ -78,7 +78,7 @@ static mrw_renderer *create_warm_renderer(mrw_offscreen *offscreen)
         &(mrw_renderer_desc){.backend = mrw_offscreen_get_backend(offscreen)}, &error);
     if (!renderer || !mrw_compile_programs(renderer, &error))
         bench_fail("uploads", error.message);
-    bench_model_set wall = bench_model_set_load(renderer, BENCH_WALLS, NULL);
+    bench_model_set wall = bench_model_set_load(renderer, BENCH_WALLS, NULL, 1);
     if (!draw_everything(renderer, wall.models->id, &error))
         bench_fail("uploads", error.message);
     mrw_offscreen_finish(offscreen);
@@ -97,9 +97,10 @@ static void measure_uploads(const bench_options *options, double *figures)
         bench_fail("no GL context", error.message);
     mrw_renderer *renderer = create_warm_renderer(offscreen);
     const double base = (double)get_peak_memory();
-    bench_model_set set = bench_model_set_load(renderer, BENCH_EVERYTHING, options->models);
+    bench_model_set set =
+        bench_model_set_load(renderer, BENCH_EVERYTHING, options->models, SIZE_MAX);
     const size_t count = set.count;
-    mrw_model_id *ids = sample_allocate(count, sizeof *ids);
+    mrw_model_id *ids = allocate(count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
         ids[i] = set.models[i].id;
     bench_model_set_free(&set);

@@ -2,7 +2,6 @@
 
 #include "fail.h"
 
-#include <buffer.h>
 #include <cli/paths.h>
 #include <marrow/pose.h>
 #include <samples.h>
@@ -110,7 +109,7 @@ typedef struct model_search {
     const role_rules *role;
 } model_search;
 
-static void add_if_fit(const model_search *search, const char *path, const char *name)
+static void add_if_fit(const model_search *search, const char *path)
 {
     mrw_model_id id = mrw_model_load(search->renderer, path, NULL);
     if (!is_drawable(search->renderer, id))
@@ -121,7 +120,7 @@ static void add_if_fit(const model_search *search, const char *path, const char 
     stock_model model = stock_model_read(search->renderer, id, bytes, 0, 0);
     model.file = bytes;
     /* One that does not fit stays loaded, since another role may have taken the same id. */
-    if (!fits(search->renderer, search->role, &model, name)) {
+    if (!fits(search->renderer, search->role, &model, path + folder_length(path))) {
         stock_model_free(&model);
         return;
     }
@@ -134,15 +133,15 @@ static void add_if_fit(const model_search *search, const char *path, const char 
 static bool visit(void *user, const char *path, file_status status)
 {
     const model_search *search = user;
-    const char *name = path + folder_length(path), *extension = strrchr(name, '.');
-    if (status.kind == FILE_KIND_REGULAR && extension && strcasecmp(extension, ".mdl") == 0)
-        add_if_fit(search, path, name);
+    if (status.kind == FILE_KIND_REGULAR && has_ending(path, ".mdl"))
+        add_if_fit(search, path);
     return search->set->count < search->role->most;
 }
 
-static void fill_up(bench_model_set *set, mrw_renderer *renderer, const role_rules *role)
+static void fill_up(bench_model_set *set, mrw_renderer *renderer, const role_rules *role,
+                    size_t count)
 {
-    for (uint32_t index = 0; set->count < role->generated_count; index++) {
+    for (uint32_t index = 0; set->count < count; index++) {
         sample_files generated = role->generate(index);
         mrw_error error;
         mrw_model_id id = mrw_model_load_memory(renderer, generated.files, generated.count, &error);
@@ -154,20 +153,22 @@ static void fill_up(bench_model_set *set, mrw_renderer *renderer, const role_rul
     }
 }
 
-bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder)
+bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder,
+                                     size_t needed)
 {
     if (role == BENCH_NO_MODELS)
         return (bench_model_set){0};
     const role_rules *rules = &roles[role];
-    bench_model_set set = {.models = sample_allocate(rules->most, sizeof *set.models)};
+    bench_model_set set = {.models = allocate(rules->most, sizeof *set.models)};
     if (folder && !walk_folder(folder, visit, &(model_search){&set, renderer, rules}))
         bench_fail(folder, strerror(errno));
-    if (set.count >= rules->fewest)
+    size_t count = needed < rules->generated_count ? needed : rules->generated_count;
+    if (set.count >= rules->fewest || set.count >= count)
         return set;
     if (folder)
         fprintf(stderr, "%s: %zu of the models fit, so %zu generated ones are added\n", rules->name,
-                set.count, rules->generated_count - set.count);
-    fill_up(&set, renderer, rules);
+                set.count, count - set.count);
+    fill_up(&set, renderer, rules, count);
     return set;
 }
 

@@ -23,8 +23,9 @@ typedef struct bench_model_set {
 } bench_model_set;
 
 /* Takes the models below `folder` that fit, in path order, and names them on standard error.
- * Generated ones make up for too few, or for a NULL folder. */
-bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder);
+ * Generated ones make up for too few, or for a NULL folder, but not past `needed`. */
+bench_model_set bench_model_set_load(mrw_renderer *renderer, bench_role role, const char *folder,
+                                     size_t needed);
 
 void bench_model_set_free(bench_model_set *set);
 

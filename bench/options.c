@@ -3,6 +3,8 @@
 #include "report.h"
 #include "scene.h"
 
+#include <cli/paths.h>
+
 #include <string.h>
 
 #define MAX_NAMES 32
@@ -12,12 +14,6 @@ typedef struct option_text {
     const char *backend, *gl33, *json, *scale, *rounds, *sweep, *tolerance;
     const char *scenes[MAX_LIST_VALUES + 1];
 } option_text;
-
-bool bench_is_scene_file(const char *name)
-{
-    const char *ending = strrchr(name, '.');
-    return ending && find_name((const char *[]){".json", NULL}, ending) == 0;
-}
 
 static bool read_range(const char *flag_name, const char *text, double low, double high,
                        double *number)
@@ -34,7 +30,7 @@ static bool read_scenes(const option_text *text, const char *const *names, bench
     size_t count = 0;
     for (const char *const *given = text->scenes; *given; given++) {
         int known = find_name(names, *given);
-        if (known < 0 && !bench_is_scene_file(*given)) {
+        if (known < 0 && !has_ending(*given, ".json")) {
             char list[512];
             list_names(list, sizeof list, names);
             return FAIL("--scene is \"%s\"; it takes FILE.json, %s", *given, list);
@@ -74,6 +70,10 @@ static bool read_values(const option_text *text, bench_options *options)
     options->json = text->json != NULL;
     if (options->pictures && options->null_backend)
         return FAIL("--pictures needs a backend that draws, not null");
+    if (options->plot && *find_ending(options->plot) && !has_ending(options->plot, ".svg"))
+        return FAIL("%s: a plot is an SVG; end the name in .svg", options->plot);
+    if (options->plot && options->sweep == BENCH_SWEEP_NONE)
+        return FAIL("--plot draws a sweep, so it cannot go with --sweep none");
     if (text->tolerance && !options->compare)
         return FAIL("--tolerance needs --compare OLD.json");
     bool measures = text->backend || text->gl33 || text->scale || text->rounds || text->sweep ||

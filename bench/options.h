@@ -31,6 +31,4 @@ typedef struct bench_options {
 /* False if the program is to end at once, with `*status`: after --help, or bad usage. */
 bool bench_parse_options(bench_options *options, int argc, char **argv, exit_status *status);
 
-bool bench_is_scene_file(const char *name);
-
 #endif

@@ -3,7 +3,6 @@
 #include "fail.h"
 #include "file_scene.h"
 
-#include <buffer.h>
 #include <marrow/marrow.h>
 
 #include <math.h>
@@ -61,7 +60,7 @@ static mrw_backend *open_backend(bench_rig *rig, const bench_options *options, c
 
 bench_rig *bench_rig_create(const bench_options *options, const char *name, scene *file)
 {
-    bench_rig *rig = sample_allocate(1, sizeof *rig);
+    bench_rig *rig = allocate(1, sizeof *rig);
     double load = file ? fmax(1, (double)file->entity_count / QUEUE_MODELS) : 1;
     mrw_renderer_desc desc = {
         .backend = open_backend(rig, options, file),
@@ -70,6 +69,7 @@ bench_rig *bench_rig_create(const bench_options *options, const char *name, scen
     };
     if (file) {
         desc.gamma = file->gamma;
+        desc.honored_flags = file->honored_flags;
         desc.placeholder_skins = true;
         rig->game = options->game;
         rig->renderer = create_game_renderer(&rig->game, desc);
@@ -83,7 +83,7 @@ bench_rig *bench_rig_create(const bench_options *options, const char *name, scen
     rig->renderer = mrw_renderer_create(&desc, &error);
     if (!rig->renderer)
         bench_fail("no renderer", error.message);
-    rig->scene = bench_scene_load(rig->renderer, name, options->models);
+    rig->scene = bench_scene_load(rig->renderer, name, options->models, options->scale);
     return rig;
 }
 
@@ -129,8 +129,7 @@ bool bench_draws_pixels(const bench_rig *rig)
 void bench_choose_paths(bench_rig *rig, bench_result *result)
 {
     const bench_scene *shown = &rig->scene;
-    bench_prepare(rig, BENCH_MERGED);
-    bench_submit(rig, BENCH_MERGED);
+    bench_draw(rig, BENCH_MERGED);
     const mrw_stats *frame = mrw_get_stats(rig->renderer);
     double *conditions = result->conditions;
     conditions[BENCH_MODELS] = (double)shown->entity_count;
@@ -143,7 +142,8 @@ void bench_choose_paths(bench_rig *rig, bench_result *result)
     bench_row *rows = result->rows;
     for (bench_path path = 0; shown->obstacle[0] && path <= BENCH_STOCK_ARRAYS; path++)
         snprintf(rows[path].skipped, BENCH_REASON_SIZE, "it cannot draw %s", shown->obstacle);
-    if (frame->silhouettes || (!rig->mock && (frame->runs != 1 || frame->unmerged_runs)))
+    if (shown->show || frame->silhouettes ||
+        (!rig->mock && (frame->runs != 1 || frame->unmerged_runs)))
         strcpy(rows[BENCH_FLOOR].skipped, "the frame is not one merged run");
     for (bench_path path = 0; path < BENCH_PATH_COUNT; path++)
         rows[path].measured = !rows[path].skipped[0] && (path <= BENCH_FLOOR || shown->outlined);
@@ -179,6 +179,12 @@ static bool draw_frame(const bench_rig *rig, mrw_error *error)
         if (!mrw_draw(rig->renderer, &shown->entities[i].draw, error))
             return false;
     }
+    for (size_t i = 0; shown->show && i < shown->entity_count; i++) {
+        const mrw_draw_desc *draw = &shown->entities[i].draw;
+        mrw_debug_draw_desc desc = {draw->model, draw->bones, draw->body, shown->show};
+        if (!mrw_debug_draw(rig->renderer, &desc, error))
+            return false;
+    }
     return mrw_end_pass(rig->renderer, error);
 }
 
@@ -196,6 +202,12 @@ uint64_t bench_submit(bench_rig *rig, bench_path path)
     if (!drawn)
         bench_fail(rig->scene.name, error.message);
     return mrw_get_stats(rig->renderer)->draw_calls;
+}
+
+void bench_draw(bench_rig *rig, bench_path path)
+{
+    bench_prepare(rig, path);
+    bench_submit(rig, path);
 }
 
 void bench_finish(bench_rig *rig)

@@ -33,8 +33,8 @@ void bench_rig_arrange(bench_rig *rig, size_t count);
 const char *bench_renderer_name(const bench_rig *rig);
 bool bench_draws_pixels(const bench_rig *rig);
 
-/* Draws a frame to learn what is in it. Marks the rows of the paths that can draw it as measured,
- * and says in the others why not. */
+/* Draws a merged frame to learn what is in it. Marks the rows of the paths that can draw it as
+ * measured, and says in the others why not. */
 void bench_choose_paths(bench_rig *rig, bench_result *result);
 
 /* Does what is not timed: leaves a cleared frame and an idle driver. */
@@ -42,6 +42,9 @@ void bench_prepare(bench_rig *rig, bench_path path);
 
 /* Submits a frame, and returns the number of draw calls in it. */
 uint64_t bench_submit(bench_rig *rig, bench_path path);
+
+/* Both of those, for a frame that is not timed. */
+void bench_draw(bench_rig *rig, bench_path path);
 
 void bench_finish(bench_rig *rig);
 

@@ -44,13 +44,6 @@ static void save(picture *frame, const char *folder, const bench_result *result,
     free(joined);
 }
 
-static void shoot(bench_rig *rig, bench_path path, picture *frame)
-{
-    bench_prepare(rig, path);
-    bench_submit(rig, path);
-    mrw_offscreen_read(rig->offscreen, frame->pixels);
-}
-
 static bool judge(const bench_scene *shown, bench_result *result, bench_path path, double percent)
 {
     if (path > BENCH_FLOOR || percent >= REQUIRED_PERCENT)
@@ -73,17 +66,16 @@ static bool judge(const bench_scene *shown, bench_result *result, bench_path pat
 
 bool bench_check_pictures(bench_rig *rig, bench_result *result, const char *folder)
 {
-    if (!bench_draws_pixels(rig))
-        return true;
     const bench_scene *shown = &rig->scene;
     picture merged = new_picture(shown->size[0], shown->size[1]);
     picture frame = new_picture(shown->size[0], shown->size[1]);
-    shoot(rig, BENCH_MERGED, &merged);
+    mrw_offscreen_read(rig->offscreen, merged.pixels);
     bool all_agree = true;
     for (bench_path path = 0; path < BENCH_PATH_COUNT; path++) {
         if (!result->rows[path].measured)
             continue;
-        shoot(rig, path, &frame);
+        bench_draw(rig, path);
+        mrw_offscreen_read(rig->offscreen, frame.pixels);
         all_agree &=
             judge(shown, result, path, percent_agreeing(&frame, &merged, shown->background));
         if (folder)

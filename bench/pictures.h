@@ -4,9 +4,9 @@
 
 #include "paths.h"
 
-/* Draws each path once, and reports those that differ. A baseline that differs on a scene file is
- * skipped instead. With a `folder`, it also writes the frames there. Passes where nothing is drawn:
- * on the null backend and Mesa's NOOP. */
+/* Draws each path once, and reports those that differ from the frame that bench_choose_paths left.
+ * A baseline that differs on a scene file is skipped instead. With a `folder`, it also writes the
+ * frames there. */
 bool bench_check_pictures(bench_rig *rig, bench_result *result, const char *folder);
 
 #endif

@@ -6,7 +6,6 @@
 #include "scalar_pose.h"
 #include "statistics.h"
 
-#include <buffer.h>
 #include <marrow/renderer.h>
 #include <mdl_writer.h>
 
@@ -121,12 +120,13 @@ static void time_poses(const player *chosen, uint32_t rounds, double microsecond
 
 static void measure(const bench_options *options, double microseconds[2])
 {
-    player *chosen = sample_allocate(1, sizeof *chosen);
+    player *chosen = allocate(1, sizeof *chosen);
     chosen->renderer = mrw_renderer_create(NULL, NULL);
     if (!chosen->renderer)
         bench_fail("poses", "out of memory");
-    bench_model_set set = bench_model_set_load(
-        chosen->renderer, options->models ? BENCH_EVERYTHING : BENCH_NO_MODELS, options->models);
+    bench_model_set set =
+        bench_model_set_load(chosen->renderer, options->models ? BENCH_EVERYTHING : BENCH_NO_MODELS,
+                             options->models, SIZE_MAX);
     for (size_t i = 0; i < set.count && set.models[i].file; i++)
         consider(chosen, set.models[i].id, set.models[i].file);
     sample_files generated = generate_player();

@@ -2,7 +2,6 @@
 
 #include "fail.h"
 
-#include <buffer.h>
 #include <marrow/pose.h>
 
 #include <cglm/struct.h>
@@ -76,9 +75,9 @@ typedef struct bench_scene_desc {
     const char *material; /* as JSON, or NULL */
     /* May be NULL. It may change `each->draw`, whose `place` in the scene is from 0 to 1. */
     void (*adjust)(mrw_renderer *renderer, bench_entity *each, float place);
-    const char *obstacle; /* what the baselines cannot draw, if it is not a material */
-    bool shuffled;        /* and then a tenth are translucent */
-    bool outlined;        /* and then half are behind a wall */
+    uint32_t show;
+    bool shuffled; /* and then a tenth are translucent */
+    bool outlined; /* and then half are behind a wall */
 } bench_scene_desc;
 
 static const bench_scene_desc scene_descs[] = {
@@ -92,6 +91,7 @@ static const bench_scene_desc scene_descs[] = {
     {"replaced", 256, .bodies = BENCH_WEAPONS, .material = replaced},
     {"cel", 256, .bodies = BENCH_PLAYERS, .material = cel, .adjust = add_ink},
     {"outlines", 32, .bodies = BENCH_PLAYERS, .material = outline, .outlined = true},
+    {"show", 32, .bodies = BENCH_PLAYERS, .show = UINT32_MAX},
 };
 
 static const mrw_team_colors teams[] = {{0, 12}, {150, 170}, {40, 30}, {85, 110}};
@@ -218,7 +218,7 @@ static void add_wall(scene_builder *builder, size_t columns, size_t rows)
 /* Which body stands in each cell: all of them in turn. The caller frees it. */
 static size_t *assign_cells(scene_builder *builder, size_t count, bool shuffled)
 {
-    size_t *order = sample_allocate(count, sizeof *order);
+    size_t *order = allocate(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
         size_t place = shuffled ? below(builder, i + 1) : i;
         order[i] = order[place];
@@ -262,7 +262,7 @@ static void dress(mrw_renderer *renderer, bench_scene *shown)
             if (mrw_material_is_null(material))
                 bench_fail(shown->name, error.message);
             uint32_t count = mrw_model_get_info(renderer, each->model->id)->texture_count;
-            mrw_material_id *materials = sample_allocate(count, sizeof *materials);
+            mrw_material_id *materials = allocate(count, sizeof *materials);
             for (uint32_t texture = 0; texture < count; texture++)
                 materials[texture] = material;
             each->draw.materials = materials;
@@ -280,7 +280,8 @@ void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *shown, flo
     }
 }
 
-bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder)
+bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder,
+                             double scale)
 {
     const bench_scene_desc *desc = scene_descs;
     while (strcmp(desc->name, name) != 0) {
@@ -291,15 +292,16 @@ bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const cha
                          .desc = desc,
                          .count = desc->count,
                          .outlined = desc->outlined,
+                         .show = desc->show,
                          .size = {BENCH_WIDTH, BENCH_HEIGHT},
                          .background = {40, 44, 52}};
-    if (desc->obstacle || desc->material)
-        snprintf(shown.obstacle, sizeof shown.obstacle, "%s",
-                 desc->obstacle ? desc->obstacle : "a material");
-    shown.bodies = bench_model_set_load(renderer, desc->bodies, folder);
-    shown.carried = bench_model_set_load(renderer, desc->carried, folder);
+    if (desc->material || desc->show)
+        strcpy(shown.obstacle, desc->material ? "a material" : "debug lines");
+    size_t cells = (size_t)ceil((double)desc->count * scale);
+    shown.bodies = bench_model_set_load(renderer, desc->bodies, folder, cells);
+    shown.carried = bench_model_set_load(renderer, desc->carried, folder, SIZE_MAX);
     shown.walls =
-        bench_model_set_load(renderer, desc->outlined ? BENCH_WALLS : BENCH_NO_MODELS, NULL);
+        bench_model_set_load(renderer, desc->outlined ? BENCH_WALLS : BENCH_NO_MODELS, NULL, 1);
     return shown;
 }
 
@@ -309,9 +311,8 @@ void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t coun
     columns += shown->outlined ? columns % 2 : 0;
     size_t rows = (count + columns - 1) / columns;
     size_t cell_bones = most_bones(&shown->bodies) + most_bones(&shown->carried);
-    shown->entities = sample_allocate(2 * count, sizeof *shown->entities);
-    shown->bones =
-        sample_allocate(count * cell_bones + most_bones(&shown->walls), sizeof *shown->bones);
+    shown->entities = allocate(2 * count, sizeof *shown->entities);
+    shown->bones = allocate(count * cell_bones + most_bones(&shown->walls), sizeof *shown->bones);
     place_camera(shown, columns, rows);
 
     scene_builder builder = {renderer, shown, 0x300020001};

@@ -25,6 +25,7 @@ typedef struct bench_scene {
     bench_entity *originals;
     size_t count;       /* at scale 1. Only a file's includes what is carried. */
     bool outlined;      /* so it has paths with a wider glow, and with none */
+    uint32_t show;      /* MRW_SHOW_*, over every entity */
     char obstacle[100]; /* what in it the baselines cannot draw, or empty */
     bench_model_set bodies, carried, walls;
 
@@ -43,8 +44,10 @@ typedef struct bench_scene {
 /* NULL past the last built-in scene. */
 const char *bench_scene_name(size_t index);
 
-/* Loads the models of a built-in scene. `folder` is as for bench_model_set_load. */
-bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder);
+/* Loads the models that a built-in scene needs up to `scale`. `folder` is as for
+ * bench_model_set_load. */
+bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder,
+                             double scale);
 
 /* Fills a built-in scene, which must be clear, with `count` bodies and what they carry. */
 void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t count);

@@ -188,8 +188,7 @@ static const struct {
 
 static int format_of(const char *path)
 {
-    const char *ending = path ? strrchr(path + folder_length(path), '.') : NULL;
-    return ending ? find_name(endings, ending) : -1;
+    return path ? find_name(endings, find_ending(path)) : -1;
 }
 
 bool is_animation_path(const char *path)

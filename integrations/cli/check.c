@@ -1,6 +1,7 @@
 /* `marrow check`: every fault of a document, preset or manifest, in the order of its lines. */
 
 #include "game.h"
+#include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,11 +79,10 @@ static void print_findings(findings *found, const char *path)
 /* The null id if there is none that loads. */
 static mrw_model_id load_model_beside(mrw_renderer *renderer, const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    if (!dot || strcasecmp(dot, ".mat") != 0)
+    if (!has_ending(path, ".mat"))
         return (mrw_model_id){0};
     char *model_path = allocate(strlen(path) + 1, 1);
-    snprintf(model_path, strlen(path) + 1, "%.*s.mdl", (int)(dot - path), path);
+    snprintf(model_path, strlen(path) + 1, "%.*s.mdl", (int)(find_ending(path) - path), path);
     mrw_model_id model = mrw_model_load(renderer, model_path, NULL);
     free(model_path);
     return model;
@@ -139,15 +139,14 @@ exit_status run_check(int argc, char **argv)
     if (!parse_arguments(&verb, argc, argv, &status))
         return status;
 
-    const char *extension = strrchr(path, '.');
-    bool is_model = extension && strcasecmp(extension, ".mdl") == 0;
-    if (extension && strcasecmp(extension, ".txt") == 0) {
+    if (has_ending(path, ".txt")) {
         report("%s is no document; to check a list of replacement skins, name its model", path);
         return STATUS_USAGE;
     }
     mrw_renderer *renderer = create_game_renderer(&game, (mrw_renderer_desc){0});
-    bool sound = renderer && (game.opened || use_game_folder(renderer, path, path)) &&
-                 (is_model ? check_model : check_file)(renderer, path);
+    if (renderer)
+        use_game_folder(renderer, &game, path, path);
+    bool sound = renderer && (has_ending(path, ".mdl") ? check_model : check_file)(renderer, path);
     mrw_renderer_destroy(renderer);
     close_game(&game);
     return sound ? STATUS_SUCCESS : STATUS_FAILURE;

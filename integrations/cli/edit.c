@@ -223,8 +223,9 @@ static bool begin(job *work)
         return false;
     work->model = load_model(work->renderer, work->path, NULL);
     const mrw_model_info *info = mrw_model_get_info(work->renderer, work->model);
-    if (!info || (!work->game.opened && !use_game_folder(work->renderer, info->path, info->path)))
+    if (!info)
         return false;
+    use_game_folder(work->renderer, &work->game, info->path, info->path);
     mrw_edit_desc desc = {
         .model = work->model, .preset = preset_in_game(work), .new_texture = work->textures[0]};
     work->edit = mrw_edit_create(work->renderer, &desc, &error);
@@ -235,8 +236,9 @@ static bool begin(job *work)
         return false;
     }
     work->state = mrw_edit_get_state(work->edit);
-    return !work->preset ||
-           use_preset_folder(work->renderer, &work->game, work->state->document_path);
+    if (work->preset)
+        use_preset_folder(work->renderer, &work->game, work->state->document_path);
+    return true;
 }
 
 static exit_status run(job *work)

@@ -61,24 +61,26 @@ void close_game(game_options *game)
     mrw_game_destroy(game->opened);
 }
 
-bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback)
+void use_game_folder(mrw_renderer *renderer, const game_options *game, const char *path,
+                     const char *fallback)
 {
+    if (game->opened)
+        return;
     char folder[PATH_SIZE];
     if (!find_game_folder(path, folder)) {
         int length = (int)folder_length(fallback);
         snprintf(folder, sizeof folder, "%.*s", length ? length : 2, length ? fallback : "./");
     }
-    mrw_error error;
-    return mrw_set_material_directory(renderer, folder, &error) || report_error(&error);
+    if (!mrw_set_material_directory(renderer, folder, NULL))
+        or_exit(NULL);
 }
 
-bool use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path)
+void use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path)
 {
     char *on_disk = find_on_disk(path), folder[PATH_SIZE];
-    bool done = game->opened || !find_game_folder(on_disk, folder) ||
-                use_game_folder(renderer, on_disk, on_disk);
+    if (find_game_folder(on_disk, folder))
+        use_game_folder(renderer, game, on_disk, on_disk);
     free(on_disk);
-    return done;
 }
 
 char *read_input(const game_options *game, const char *name, size_t limit, size_t *size)

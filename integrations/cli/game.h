@@ -37,11 +37,12 @@ mrw_renderer *create_game_renderer(game_options *game, mrw_renderer_desc desc);
 void close_game(game_options *game);
 
 /* Without --game: has the renderer look for images in the game folder that the file `path` lies in,
- * or else in the folder of the file `fallback`. Reports a failure. */
-bool use_game_folder(mrw_renderer *renderer, const char *path, const char *fallback);
+ * or else in the folder of the file `fallback`. */
+void use_game_folder(mrw_renderer *renderer, const game_options *game, const char *path,
+                     const char *fallback);
 
 /* Without --game: a preset that lies in a game folder has its images looked for there. */
-bool use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path);
+void use_preset_folder(mrw_renderer *renderer, const game_options *game, const char *path);
 
 /* For what the program reads by itself, rather than through a renderer. It is like read_file. */
 char *read_input(const game_options *game, const char *name, size_t limit, size_t *size);

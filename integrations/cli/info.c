@@ -284,7 +284,8 @@ exit_status run_info(int argc, char **argv)
         create_game_renderer(&game, (mrw_renderer_desc){.placeholder_skins = true});
     mrw_model_id model = renderer ? load_model(renderer, path, NULL) : (mrw_model_id){0};
     status = STATUS_FAILURE;
-    if (!mrw_model_is_null(model) && (game.opened || use_game_folder(renderer, path, path))) {
+    if (!mrw_model_is_null(model)) {
+        use_game_folder(renderer, &game, path, path);
         (json ? print_json : print_text)(describe_model(renderer, model));
         /* The log has said why. */
         status = mrw_model_get_info(renderer, model)->draw_error ? STATUS_FAILURE : STATUS_SUCCESS;

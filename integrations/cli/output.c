@@ -1,5 +1,7 @@
 #include "output.h"
 
+#include "folders.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -19,9 +21,23 @@ void note_input(void *unused, const char *path)
     inputs[input_count++] = status.identity;
 }
 
+static bool has_folder(const char *path)
+{
+    char *folder = join_path(path, folder_length(path), ".");
+    bool exists = examine_file(folder).kind == FILE_KIND_FOLDER;
+    free(folder);
+    return exists;
+}
+
 bool check_output_path(const char *path)
 {
-    file_status status = path ? examine_file(path) : (file_status){0};
+    if (!path)
+        return true;
+    file_status status = examine_file(path);
+    if (status.kind == FILE_KIND_FOLDER)
+        return FAIL("%s: it cannot be written: it is a folder", path);
+    if (status.kind == FILE_KIND_MISSING && !has_folder(path))
+        return FAIL("%s: it cannot be written: there is no such folder", path);
     for (size_t i = 0; status.kind == FILE_KIND_REGULAR && i < input_count; i++) {
         if (is_same_file(inputs[i], status.identity))
             return FAIL("%s: it is also an input; write to another file", path);

@@ -16,7 +16,9 @@ typedef struct output {
 void append_bytes(output *file, const void *bytes, size_t size);
 PRINTF_LIKE(2, 3) void append_text(output *file, const char *format, ...);
 
-/* Refuses a path that leads to an input, by any name or link. NULL passes. */
+/* Refuses a path that leads to an input, by any name or link, or that no file can have. NULL
+ * passes.
+ */
 bool check_output_path(const char *path);
 
 /* Checks the path and replaces the file. NULL discards the output. */

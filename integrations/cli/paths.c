@@ -42,11 +42,10 @@ char *number_path(const char *path, uint32_t number, uint32_t count)
 {
     if (count == 1)
         return join_path("", 0, path);
-    const char *dot = strrchr(path + folder_length(path), '.');
-    size_t stem = dot ? (size_t)(dot - path) : strlen(path);
+    const char *ending = find_ending(path);
     size_t size = strlen(path) + sizeof "_4294967295";
     char *numbered = allocate(size, 1);
-    snprintf(numbered, size, "%.*s_%03u%s", (int)stem, path, number, path + stem);
+    snprintf(numbered, size, "%.*s_%03u%s", (int)(ending - path), path, number, ending);
     return numbered;
 }
 

@@ -75,8 +75,8 @@ static const char *const endings[] = {".png", ".tga", ".bmp", ".jpg", ".jpeg", N
 /* A name with no ending, such as a pipe's, gets a PNG. */
 static format format_of(const char *path)
 {
-    const char *ending = strrchr(path + folder_length(path), '.');
-    int found = ending ? find_name(endings, ending) : FORMAT_PNG;
+    const char *ending = find_ending(path);
+    int found = *ending ? find_name(endings, ending) : FORMAT_PNG;
     return found > FORMAT_JPEG ? FORMAT_JPEG : (format)found;
 }
 

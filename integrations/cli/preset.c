@@ -33,8 +33,7 @@ static bool copy_material(entity *each, const mrw_edit *edit, mrw_renderer *rend
 static bool adopt_file(const mrw_edit *edit, mrw_renderer *renderer, const game_options *game)
 {
     const char *path = mrw_edit_get_state(edit)->document_path;
-    if (!use_preset_folder(renderer, game, path))
-        return false;
+    use_preset_folder(renderer, game, path);
     mrw_check_materials(renderer, &(mrw_check_desc){.path = path}, NULL);
     warn_of_guarded_values(edit);
     return true;

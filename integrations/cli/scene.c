@@ -146,10 +146,11 @@ bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options 
         if (!load_entity(shown, &shown->entities[i], renderer, game))
             return shown->path && FAIL("%s: entities[%u] cannot be drawn", shown->path, i);
     }
-    if (shown->entity_count == 0 || game->opened)
+    if (shown->entity_count == 0)
         return true;
     const char *first = mrw_model_get_info(renderer, shown->entities[0].draw.model)->path;
-    return use_game_folder(renderer, first, shown->path ? shown->path : first);
+    use_game_folder(renderer, game, first, shown->path ? shown->path : first);
+    return true;
 }
 
 void read_scene_materials(const scene *shown, mrw_renderer *renderer)

@@ -89,10 +89,10 @@ static bool choose_destination(job *work)
     return true;
 }
 
-/* Names them all, and makes their folder. */
+/* Makes their folder, and names them all. */
 static bool prepare_outputs(job *work)
 {
-    if (!choose_destination(work))
+    if (!choose_destination(work) || !make_folders(work->destination, strlen(work->destination)))
         return false;
     work->outputs = allocate(work->info->texture_count, sizeof *work->outputs);
     for (uint32_t i = 0; i < work->info->texture_count; i++) {
@@ -103,7 +103,7 @@ static bool prepare_outputs(job *work)
         if (!check_output_path(work->outputs[i]))
             return false;
     }
-    return make_folders(work->destination, strlen(work->destination));
+    return true;
 }
 
 static bool write_skin(const job *work, uint32_t texture)
@@ -131,7 +131,7 @@ static bool write_replacement(job *work, uint32_t texture)
         return true;
     picture copy = new_picture(image->width, image->height);
     memcpy(copy.pixels, image->rgba, pixel_count(&copy) * 4);
-    bool written = check_output_path(path) && write_picture(&copy, true, path);
+    bool written = write_picture(&copy, true, path);
     free(copy.pixels);
     if (written)
         print_path(path, "\n");
@@ -143,8 +143,8 @@ static bool write_skins(job *work, uint32_t unused)
     (void)unused;
     if (work->info->texture_count == 0)
         return FAIL("%s has no textures", work->info->path);
-    if ((!work->game.opened && !use_game_folder(work->renderer, work->path, work->path)) ||
-        !prepare_outputs(work))
+    use_game_folder(work->renderer, &work->game, work->path, work->path);
+    if (!prepare_outputs(work))
         return false;
     bool written = true;
     for (uint32_t i = 0; i < work->info->texture_count; i++)

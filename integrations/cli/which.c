@@ -1,5 +1,6 @@
 /* `marrow which`: every candidate for a name, and why each stands where it does. */
 #include "game.h"
+#include "paths.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -70,9 +71,7 @@ static void print_candidates(mrw_game *game, bool with_checksums)
 
 static bool is_named_like_a_sound(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return dot && (strcasecmp(dot, ".wav") == 0 || strcasecmp(dot, ".ogg") == 0 ||
-                   strcasecmp(dot, ".opus") == 0);
+    return has_ending(name, ".wav") || has_ending(name, ".ogg") || has_ending(name, ".opus");
 }
 
 /* With no winner, nothing goes to standard output, whose first line would be taken for one. */

@@ -11,6 +11,17 @@ size_t folder_length(const char *path)
     return length;
 }
 
+const char *find_ending(const char *path)
+{
+    const char *dot = strrchr(path + folder_length(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool has_ending(const char *path, const char *ending)
+{
+    return strcasecmp(find_ending(path), ending) == 0;
+}
+
 /* Walking */
 
 #define BUCKETS 1021

@@ -7,6 +7,12 @@
 /* Of what comes before the file's name, with its slash. */
 size_t folder_length(const char *path);
 
+/* From the last dot in the file's name, or else the path's terminator. */
+const char *find_ending(const char *path);
+
+/* Such as ".mdl", in any letter case. */
+bool has_ending(const char *path, const char *ending);
+
 /* Returns false to end the walk. It is given a folder only if that cannot be listed. */
 typedef bool file_visitor(void *user, const char *path, file_status status);
 

@@ -13,6 +13,7 @@
     run_program((const char *[]){BENCH_PATH, "--rounds", "2", "--scale", "0.04", __VA_ARGS__, NULL})
 
 static const char *const scenes[] = {"crowd", "props", "heavy", "weights", "mixed"};
+static const char *const material_scenes[] = {"finishes", "normal_maps", "replaced"};
 static const char *const paths[] = {"stock_immediate", "stock_arrays", "per_packet", "merged",
                                     "floor"};
 static const char *const outline_paths[] = {"per_packet", "merged", "glow_64", "no_effects"};
@@ -43,7 +44,10 @@ static void check_report(outcome run, bool is_null)
     const cJSON *reported = member(report, "scenes");
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
         check_scene(member(reported, scenes[i]), paths, COUNT_OF(paths), "merged");
-    check_scene(member(reported, "finishes"), paths + 2, COUNT_OF(paths) - 2, "merged");
+    for (size_t i = 0; i < COUNT_OF(material_scenes); i++)
+        check_scene(member(reported, material_scenes[i]), paths + 2, COUNT_OF(paths) - 2, "merged");
+    assert_true(number_member(member(member(reported, "show"), "merged"), "draw_calls") > 2);
+    assert_int_equal(number_member(member(member(reported, "show"), "merged"), "allocations"), 0);
     check_scene(member(reported, "outlines"), outline_paths, COUNT_OF(outline_paths), "no_effects");
     const cJSON *gpu_time = member(member(member(reported, "crowd"), "merged"), "gpu_ms");
     assert_int_equal(cJSON_IsNull(gpu_time), is_null);
@@ -59,7 +63,7 @@ TEST(every_scene_and_path_is_reported_without_gl)
 
 TEST(every_path_draws_the_same_picture_on_gl)
 {
-    check_report(BENCH("--json", "--pictures", "."), false);
+    check_report(BENCH("--json", "--pictures", ".", "--rounds", "1"), false);
     survey merged = survey_picture("crowd-merged.png");
     mrw_rgb background = {merged.corner[0], merged.corner[1], merged.corner[2]};
     assert_true(merged.covered > 1000);
@@ -99,6 +103,13 @@ TEST(bad_usage_is_2_and_bad_input_1)
     assert_exits(BENCH("--scene", "crowd", "--scene", "absent.json"), 1, "absent.json");
     assert_exits(BENCH("--scene", "crowd", "--scene", "uploads"), 2, "whole process");
     assert_exits(BENCH("--sweep", "bones"), 2, "barriers");
+    assert_exits(BENCH("--plot", "cost.png"), 2, "end the name in .svg");
+    assert_exits(BENCH("--plot", "cost.svg", "--sweep", "none"), 2, "cannot go with");
+    assert_string_equal(assert_exits(BENCH("--plot", "absent/a.svg"), 1, "no such folder").output,
+                        "");
+    assert_exits(run_program((const char *[]){"/usr/bin/env", "GALLIUM_NOOP=1", BENCH_PATH,
+                                              "--pictures", ".", NULL}),
+                 1, "draws nothing");
     assert_exits(BENCH("--load", "run.json"), 2, "measures nothing");
 }
 
@@ -115,32 +126,36 @@ TEST(uploads_are_measured_only_when_asked_for)
 #define RUN(...) run_program((const char *[]){BENCH_PATH, "--json", __VA_ARGS__, NULL})
 #define LIT "'lighting': {'ambient': 70.4, 'shade': 120, 'direction': [-1, 0, -1]}"
 
-/* Two players and a flag, of which the flag gets `more`. Single quotes are saved as double ones. */
-static void save_scene(const char *name, const char *more)
+/* Two players and a flag, of which the flag gets `more`. Its green skin is fullbright and
+ * two-sided, if `switches` say so. Single quotes are saved as double ones. */
+static void save_scene(const char *name, const char *switches, const char *more)
 {
     char text[1024];
     snprintf(
         text, sizeof text,
-        "{'version': 1, 'size': [96, 64], 'background': [0, 0, 80], 'camera': {"
+        "{%s'version': 1, 'size': [96, 64], 'background': [0, 0, 80], 'camera': {"
         "'origin': [90, 0, 36], 'angles': [0, 180, 0], 'fov_y': 50, 'near': 1, 'far': 999},"
         "'gamma': {'lightgamma': 2, 'brightness': 1},"
         "'fog': {'mode': 'linear', 'color': [90, 90, 0], 'start': 10, 'end': 300}, 'entities': ["
         "{'model': 'Trooper.mdl', 'origin': [0, -30, 0], 'top_color': 90, " LIT "},"
         "{'model': 'trooper.mdl', 'origin': [0, 30, 0], 'top_color': 170, " LIT "},"
         "{'model': 'flag.mdl', 'scale': 3, 'body': 1, 'skin': 1, " LIT "%s}]}",
-        more);
+        switches, more);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     test_write_file("mine", name, text, strlen(text));
     sample_model flag = flag_model("flag.mdl");
+    sample_texture textures[] = {flag.textures[0], flag.textures[1]};
+    textures[1].flags = MRW_TEXTURE_FULLBRIGHT | MRW_TEXTURE_TWO_SIDED;
+    flag.textures = textures;
     save_model("mine", sample_write(&flag));
     save_model("mine", sample_player(0));
 }
 
 TEST(a_scene_file_is_drawn_as_the_command_line_draws_it)
 {
-    save_scene("plain.json", "");
-    save_scene("shell.json", ", 'render_fx': 'glow_shell'");
+    save_scene("plain.json", "'order': 'engine',", "");
+    save_scene("shell.json", "", ", 'render_fx': 'glow_shell'");
     outcome run = RUN("--scene", "mine/plain.json", "--scene", "mine/shell.json", "--rounds", "1",
                       "--pictures", "out");
     cJSON *report = parse_json(assert_succeeds(run).output);
@@ -158,6 +173,33 @@ TEST(a_scene_file_is_drawn_as_the_command_line_draws_it)
                                  (mrw_rgb){0, 0, 80}, 4) >= 99);
 }
 
+TEST(a_scene_files_switches_reach_marrow)
+{
+    save_scene("bright.json", "'fullbright': true,", "");
+    assert_succeeds(RUN("--scene", "mine/bright.json", "--rounds", "1", "--pictures", "out"));
+    assert_succeeds(MARROW("render", "mine/bright.json", "-o", "bright.png"));
+    assert_true(same_picture("bright.png", "out/mine_bright_json-merged.png"));
+}
+
+static void assert_declined(const char *switches, const char *more, const char *cause)
+{
+    save_scene("a.json", switches, more);
+    outcome run = BENCH("--backend", "null", "--scene", "mine/a.json");
+    assert_contains(assert_succeeds(run).output, cause);
+}
+
+/* With no pixels, no picture would give it away. */
+TEST(the_baselines_decline_what_they_cannot_draw)
+{
+    assert_declined("'fullbright': true,", "", "cannot draw a fullbright skin (entities[2])");
+    assert_declined("'two_sided': true,", "", "cannot draw a two-sided skin (entities[2])");
+    assert_declined("", ", 'cull': 'none'", "cannot draw a model with no culling (entities[2])");
+    const uint8_t texel[] = {[2] = 2, [12] = 1, [14] = 1, [16] = 24, [20] = 255};
+    test_write_file("mine/textures/flag", "green.tga", texel, sizeof texel);
+    assert_declined("", "", "cannot draw a replacement skin (entities[2])");
+    REQUIRE(remove("mine/textures/flag/green.tga") == 0);
+}
+
 static double calls_of(const cJSON *report, const char *step, const char *path)
 {
     return number_member(member(member(member(report, "scenes"), step), path), "draw_calls");
@@ -165,7 +207,7 @@ static double calls_of(const cJSON *report, const char *step, const char *path)
 
 TEST(a_sweep_doubles_the_models_up_to_the_scale)
 {
-    save_scene("plain.json", "");
+    save_scene("plain.json", "", "");
     outcome run = RUN("--backend", "null", "--scene", "mine/plain.json", "--scale", "2", "--rounds",
                       "100", "--plot", "models.svg");
     cJSON *report = parse_json(assert_succeeds(run).output);
@@ -209,6 +251,8 @@ int main(void)
         cmocka_unit_test(bad_usage_is_2_and_bad_input_1),
         cmocka_unit_test(uploads_are_measured_only_when_asked_for),
         cmocka_unit_test(a_scene_file_is_drawn_as_the_command_line_draws_it),
+        cmocka_unit_test(a_scene_files_switches_reach_marrow),
+        cmocka_unit_test(the_baselines_decline_what_they_cannot_draw),
         cmocka_unit_test(a_sweep_doubles_the_models_up_to_the_scale),
         cmocka_unit_test(each_barrier_of_a_sweep_costs_a_call),
     };
