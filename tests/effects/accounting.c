@@ -231,6 +231,16 @@ HOST_TEST(a_failure_costs_only_that_frame_its_effect)
     assert_int_equal(host->stats->silhouettes, 2);
 }
 
+HOST_TEST(every_program_outlasts_a_disconnect_and_none_a_reload)
+{
+    assert_ok(mrw_compile_programs(host->renderer, &test_error));
+    const uint64_t programs = calls(host, MRW_COMMAND_CREATE_PROGRAM);
+    mrw_disconnect(host->renderer);
+    assert_int_equal(host->totals->live_objects, programs);
+    mrw_reload_programs(host->renderer);
+    assert_int_equal(host->totals->live_objects, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +255,7 @@ int main(void)
         cmocka_unit_test(a_cancelled_view_draws_nothing_and_its_id_stays_dead),
         cmocka_unit_test(a_lost_context_ends_the_view_with_no_gl_call),
         cmocka_unit_test(a_failure_costs_only_that_frame_its_effect),
+        cmocka_unit_test(every_program_outlasts_a_disconnect_and_none_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

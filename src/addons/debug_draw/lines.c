@@ -28,7 +28,7 @@ struct mrw_lines {
     mrw_renderer *renderer;
     mrw_program program;
     mrw_error failure;
-    mrw_gpu_name buffer, vertex_array;
+    mrw_vertex_buffer vertices;
 
     mat4 clip_from_world;
     vec3 lift; /* for each unit of a point's clip W */
@@ -46,8 +46,7 @@ static void notify(mrw_listener *listener, mrw_event event)
     mrw_lines *lines = MRW_CONTAINER_OF(listener, mrw_lines, listener);
     mrw_device *device = &lines->renderer->device;
     mrw_program_release(&lines->program, device);
-    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &lines->vertex_array);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &lines->buffer);
+    mrw_vertex_buffer_release(&lines->vertices, device);
     mrw_renderer_remove_listener(lines->renderer, listener);
     mrw_release(&device->allocator, lines);
 }
@@ -73,18 +72,10 @@ static bool prepare(mrw_lines *lines, mrw_device *device, mrw_error *error)
         .vertex = (const char *const[]){GLSL_VERSION, mrw_lines_vert, NULL},
         .fragment = (const char *const[]){GLSL_VERSION, mrw_lines_frag, NULL},
     };
-    if (!mrw_device_check_current(device, error) ||
-        !mrw_program_prepare(&lines->program, device, &source, &lines->failure, error))
-        return false;
-    if (!lines->buffer)
-        lines->buffer = mrw_device_create_buffer(device, sizeof lines->corners, true, error);
-    mrw_vertex_layout layout = {.attribute_count = 3};
-    for (uint32_t i = 0; i < layout.attribute_count; i++)
-        layout.attributes[i] =
-            (mrw_attribute){lines->buffer, i * (uint32_t)sizeof(vec4), sizeof(corner), false};
-    if (lines->buffer && !lines->vertex_array)
-        lines->vertex_array = mrw_device_create_vertex_array(device, &layout, error);
-    return lines->vertex_array != 0;
+    return mrw_device_check_current(device, error) &&
+           mrw_program_prepare(&lines->program, device, &source, &lines->failure, error) &&
+           mrw_vertex_buffer_prepare(&lines->vertices, device, MAX_CORNERS, sizeof(corner), true,
+                                     error);
 }
 
 static void set_view(mrw_lines *lines, const mrw_view *view, mrw_backend *backend)
@@ -112,7 +103,6 @@ mrw_lines *mrw_lines_begin(mrw_renderer *renderer, mrw_error *error)
         return NULL;
     mrw_barrier(renderer);
     mrw_backend *backend = renderer->device.backend;
-    const mrw_commands *commands = backend->commands;
     const mrw_view *view = &renderer->queue.run.view;
     set_view(lines, view, backend);
     mrw_target target = view->target;
@@ -120,12 +110,9 @@ mrw_lines *mrw_lines_begin(mrw_renderer *renderer, mrw_error *error)
     /* Lines lie before the surfaces, so a function such as "equal" would pass none. */
     if (target.state.depth_function != MRW_DEPTH_ALWAYS)
         target.state.depth_function = MRW_DEPTH_NEARER_OR_EQUAL;
-    commands->save_state(backend, &target);
-    commands->set_raster(backend, (mrw_raster){.blend = MRW_BLEND_PREMULTIPLIED,
-                                               .faces = MRW_FACES_BOTH,
-                                               .depth = MRW_DEPTH_TEST});
-    commands->use_program(backend, lines->program.name);
-    commands->bind_vertex_array(backend, lines->vertex_array);
+    mrw_device_begin_run(&renderer->device, &target, MRW_BLEND_PREMULTIPLIED, MRW_DEPTH_TEST,
+                         &lines->vertices);
+    backend->commands->use_program(backend, lines->program.name);
     return lines;
 }
 
@@ -134,7 +121,8 @@ static void submit(mrw_lines *lines)
     mrw_device *device = &lines->renderer->device;
     if (lines->count == 0)
         return;
-    mrw_device_stream_buffer(device, lines->buffer, lines->corners, lines->count * sizeof(corner));
+    mrw_device_stream_buffer(device, lines->vertices.buffer, lines->corners,
+                             lines->count * sizeof(corner));
     mrw_device_draw_triangles(device, 0, lines->count);
     lines->count = 0;
 }
@@ -142,8 +130,7 @@ static void submit(mrw_lines *lines)
 void mrw_lines_end(mrw_lines *lines)
 {
     submit(lines);
-    mrw_backend *backend = lines->renderer->device.backend;
-    backend->commands->restore_state(backend);
+    mrw_device_end_run(&lines->renderer->device);
 }
 
 static corner *add_corners(mrw_lines *lines, uint32_t count, const mrw_stroke *stroke)

@@ -1,8 +1,6 @@
 /* More views of the world in each frame, such as a mirror or a scope. */
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/effects/retained.h"
-#include "core/effects/silhouette.h"
 #include "core/gpu/render_target.h"
 #include "core/renderer/renderer.h"
 
@@ -45,11 +43,6 @@ struct mrw_extra_views {
     extra_view list[MRW_MAX_EXTRA_VIEWS]; /* in the order that they were added */
     uint32_t count;
     uint64_t last_serial;
-
-    /* What blends a transparent overlay, made for the first one. */
-    mrw_program blender;
-    mrw_error blender_failure;
-    mrw_blank_array triangle;
 
     bool is_running;
     view_frame frame;
@@ -98,8 +91,6 @@ static void release_overlays(mrw_listener *listener, mrw_event event)
         mrw_render_target_release(&views->list[i].overlay, device);
         views->list[i].pending_area = (mrw_rectangle){0};
     }
-    mrw_program_release(&views->blender, device);
-    mrw_blank_array_release(&views->triangle, device);
 }
 
 mrw_extra_views *mrw_extra_views_create_sized(mrw_renderer *renderer,
@@ -268,7 +259,6 @@ static mrw_format overlay_format(const mrw_device *device)
 /* The host's framebuffer may have no alpha, so a transparent overlay is drawn into its own. */
 static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rectangle seen)
 {
-    static const mrw_step_source step = {"COPY", {{"u_pixels", MRW_UNIT_PIXELS}}};
     view_frame *frame = &views->frame;
     mrw_device *device = &views->renderer->device;
     frame->viewport = frame->setup.viewport;
@@ -278,8 +268,7 @@ static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rec
     mrw_render_target_layout layout = {(uint32_t)seen.width, (uint32_t)seen.height,
                                        overlay_format(device), MRW_FORMAT_DEPTH24_STENCIL, 0};
     if (!mrw_render_target_reserve(&view->overlay, device, layout, &frame->failure) ||
-        !mrw_blank_array_prepare(&views->triangle, device, &frame->failure) ||
-        !mrw_step_compile(&views->blender, device, &step, &views->blender_failure, &frame->failure))
+        !mrw_step_prepare(&views->renderer->views.steps, MRW_STEP_COPY, &frame->failure))
         return false;
     frame->framebuffer = view->overlay.framebuffer;
     frame->viewport.x -= seen.x;
@@ -376,17 +365,6 @@ bool mrw_extra_views_render(mrw_extra_views *views, float time, mrw_error *error
     return succeeded;
 }
 
-static void blend_overlay(mrw_extra_views *views, const extra_view *view, mrw_rectangle area)
-{
-    assert(views->blender.name && view->overlay.color);
-    mrw_step_run run = {&views->renderer->device, &views->triangle, {.mask = area}};
-    mrw_step_run_open(&run, &(mrw_target){.viewport = area}, MRW_BLEND_PREMULTIPLIED,
-                      MRW_DEPTH_TEST);
-    mrw_step_run_bind(&run, MRW_UNIT_PIXELS, MRW_KIND_PLAIN, view->overlay.color);
-    mrw_step_run_draw(&run, &views->blender);
-    mrw_step_run_close(&run);
-}
-
 void mrw_extra_views_present(mrw_extra_views *views)
 {
     mrw_device *device = &views->renderer->device;
@@ -403,7 +381,8 @@ void mrw_extra_views_present(mrw_extra_views *views)
                                .to_y = area.y,
                                .copied = MRW_COPY_COLOR};
         if (view->is_transparent)
-            blend_overlay(views, view, area);
+            mrw_step_blit(&views->renderer->views.steps, MRW_STEP_COPY, &view->overlay,
+                          (mrw_target){.viewport = area}, &(mrw_step_uniforms){.mask = area}, NULL);
         else
             device->backend->commands->copy_pixels(device->backend, &copy);
     }

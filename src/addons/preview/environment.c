@@ -30,7 +30,8 @@ static bool prepare_obstacle(mrw_environment *environment, mrw_device *device, m
     };
     return mrw_program_prepare(&environment->obstacle_program, device, &source,
                                &environment->failure, error) &&
-           mrw_blank_array_prepare(&environment->obstacle_corners, device, error);
+           mrw_vertex_buffer_prepare(&environment->obstacle_corners, device, 6, sizeof(vec4), false,
+                                     error);
 }
 
 /* Bleeding stops at an image's edge, as the engines' does, but a fence goes on at the opposite one.
@@ -78,27 +79,16 @@ static bool upload_backdrop(mrw_environment *environment, mrw_device *device, mr
         if (surface->indices && !upload_texture(environment, device, surface, error))
             return false;
     }
-    const uint32_t stride = sizeof *backdrop->corners;
-    size_t size = (size_t)backdrop->info.triangle_count * 3 * stride;
-    if (!environment->corners)
-        environment->corners = mrw_device_create_buffer(device, size, false, error);
-    if (!environment->corners ||
-        !mrw_device_write_buffer(device, environment->corners, 0, backdrop->corners, size, error))
-        return false;
-    mrw_vertex_layout layout = {
-        .attribute_count = 2,
-        .attributes = {{environment->corners, 0, stride, false},
-                       {environment->corners, offsetof(mrw_backdrop_corner, normal), stride,
-                        false}},
-    };
-    environment->backdrop_array = mrw_device_create_vertex_array(device, &layout, error);
-    return environment->backdrop_array != 0;
+    mrw_vertex_buffer *corners = &environment->backdrop_corners;
+    const uint32_t count = backdrop->info.triangle_count * 3, stride = sizeof *backdrop->corners;
+    return mrw_vertex_buffer_prepare(corners, device, count, stride, false, error) &&
+           mrw_device_write_buffer(device, corners->buffer, 0, backdrop->corners,
+                                   (size_t)count * stride, error);
 }
 
 static void evict_backdrop(mrw_environment *environment, mrw_device *device)
 {
-    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &environment->backdrop_array);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &environment->corners);
+    mrw_vertex_buffer_release(&environment->backdrop_corners, device);
     for (uint32_t i = 0; i < environment->backdrop.surface_count; i++)
         mrw_skin_pages_remove(&environment->pages, device, &environment->backdrop.surfaces[i].slot);
     mrw_skin_pages_release(&environment->pages, device);
@@ -121,7 +111,7 @@ static bool prepare_backdrop(mrw_environment *environment, mrw_device *device, m
     if (!mrw_program_prepare(&environment->backdrop_program, device, &source, &environment->failure,
                              error))
         return false;
-    if (environment->backdrop_array || upload_backdrop(environment, device, error))
+    if (environment->backdrop_corners.buffer || upload_backdrop(environment, device, error))
         return true;
     evict_backdrop(environment, device);
     return MRW_FAIL_IN(error, "the backdrop");
@@ -161,9 +151,9 @@ static void draw_backdrop(const mrw_environment *environment, mrw_device *device
     mrw_backend *backend = device->backend;
     const mrw_commands *commands = backend->commands;
     const mrw_program *program = &environment->backdrop_program;
-    commands->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
+    mrw_device_begin_run(device, &view->target, MRW_BLEND_OFF, MRW_DEPTH_WRITE,
+                         &environment->backdrop_corners);
     commands->use_program(backend, program->name);
-    commands->bind_vertex_array(backend, environment->backdrop_array);
     set_scene_uniforms(device, program->locations[SCENE_UNIFORM], view);
 
     mrw_gpu_name bound = 0;
@@ -181,33 +171,27 @@ static void draw_backdrop(const mrw_environment *environment, mrw_device *device
                                 values, sizeof values);
         mrw_device_draw_triangles(device, surface->first_corner, surface->corner_count);
     }
+    mrw_device_end_run(device);
 }
 
 static void draw_obstacle(const mrw_environment *environment, mrw_device *device, mrw_target target,
                           mrw_blend blend, const float color[4])
 {
-    mrw_backend *backend = device->backend;
-    const mrw_commands *commands = backend->commands;
     const mrw_program *program = &environment->obstacle_program;
     target.depth_range[0] = target.depth_range[1] = OBSTACLE_DEPTH;
-    commands->save_state(backend, &target);
-    commands->set_raster(backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, MRW_DEPTH_WRITE});
-    commands->use_program(backend, program->name);
-    commands->bind_vertex_array(backend, environment->obstacle_corners.vertex_array);
+    mrw_device_begin_run(device, &target, blend, MRW_DEPTH_WRITE, &environment->obstacle_corners);
+    device->backend->commands->use_program(device->backend, program->name);
     mrw_device_set_uniforms(device, program->locations[0], MRW_VALUE_FLOAT, color, sizeof(vec4));
     mrw_device_draw_triangles(device, 0, 6);
-    commands->restore_state(backend);
+    mrw_device_end_run(device);
 }
 
 void mrw_environment_draw(const mrw_environment *environment, mrw_device *device,
                           const mrw_environment_view *view)
 {
-    mrw_backend *backend = device->backend;
-    backend->commands->save_state(backend, &view->target);
-    backend->commands->clear(backend, view->clears_color ? view->background : NULL, true);
+    mrw_device_clear(device, &view->target, view->clears_color ? view->background : NULL, true);
     if (shows_backdrop(environment, view))
         draw_backdrop(environment, device, view);
-    backend->commands->restore_state(backend);
     if (view->obstacle)
         draw_obstacle(environment, device, view->target, MRW_BLEND_OFF,
                       (const float[]){0.24f, 0.26f, 0.29f, 1});
@@ -236,6 +220,6 @@ void mrw_environment_release_programs(mrw_environment *environment, mrw_device *
 void mrw_environment_evict(mrw_environment *environment, mrw_device *device)
 {
     evict_backdrop(environment, device);
-    mrw_blank_array_release(&environment->obstacle_corners, device);
+    mrw_vertex_buffer_release(&environment->obstacle_corners, device);
     mrw_environment_release_programs(environment, device);
 }

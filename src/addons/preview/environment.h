@@ -11,9 +11,8 @@
 typedef struct mrw_environment {
     mrw_backdrop backdrop;
     mrw_skin_pages pages;
-    mrw_gpu_name corners;
-    mrw_gpu_name backdrop_array; /* made last, so it stands for the whole upload */
-    mrw_blank_array obstacle_corners;
+    mrw_vertex_buffer backdrop_corners; /* there only if the whole backdrop is uploaded */
+    mrw_vertex_buffer obstacle_corners;
     mrw_program backdrop_program, obstacle_program;
     mrw_error failure; /* of the last compile that failed */
 } mrw_environment;

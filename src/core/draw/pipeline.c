@@ -48,16 +48,6 @@ static bool grow_stream(mrw_pipeline *pipeline, uint32_t texels, mrw_error *erro
     return true;
 }
 
-/* One attribute for each texel of a record. */
-static void add_attributes(mrw_vertex_layout *layout, mrw_gpu_name buffer, uint32_t record_size,
-                           bool per_instance)
-{
-    assert(layout->attribute_count + record_size / sizeof(mrw_texel) <= MRW_MAX_ATTRIBUTES);
-    for (uint32_t offset = 0; offset < record_size; offset += sizeof(mrw_texel))
-        layout->attributes[layout->attribute_count++] =
-            (mrw_attribute){buffer, offset, record_size, per_instance};
-}
-
 /* `records` is the buffer of the instanced attributes, if the addressing has any. */
 static mrw_gpu_name create_vertex_array(const mrw_store *store, mrw_addressing addressing,
                                         mrw_gpu_name records, mrw_error *error)
@@ -66,12 +56,12 @@ static mrw_gpu_name create_vertex_array(const mrw_store *store, mrw_addressing a
      * unless attribute 0 is on, so it is, as an instanced one that the vertex's number cannot
      * carry out of bounds. */
     mrw_vertex_layout layout = {.index_buffer = store->indices.name};
-    add_attributes(&layout, store->vertices.name, sizeof(mrw_vertex),
-                   addressing == MRW_BASE_VERTEX);
+    mrw_add_attributes(&layout, store->vertices.name, sizeof(mrw_vertex),
+                       addressing == MRW_BASE_VERTEX);
     if (addressing == MRW_BASE_INSTANCE)
-        add_attributes(&layout, records, sizeof(mrw_mesh_record), true);
+        mrw_add_attributes(&layout, records, sizeof(mrw_mesh_record), true);
     if (addressing == MRW_INSTANCES)
-        add_attributes(&layout, records, sizeof(mrw_instance_record), true);
+        mrw_add_attributes(&layout, records, sizeof(mrw_instance_record), true);
     return mrw_device_create_vertex_array(store->device, &layout, error);
 }
 

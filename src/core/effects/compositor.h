@@ -5,23 +5,11 @@
 
 #include "core/effects/silhouette.h"
 
-typedef enum mrw_step {
-    MRW_STEP_CLASSIFY,
-    MRW_STEP_CLASSIFY_SAMPLES,
-    MRW_STEP_PACK_EDGES,
-    MRW_STEP_SEARCH_COLUMNS,
-    MRW_STEP_PROBE_ROWS,
-    MRW_STEP_COMPOSITE,
-    MRW_STEP_HIGHLIGHT,
-    MRW_STEP_COUNT
-} mrw_step;
-
-/* The programs and targets of the steps, which the view stack owns. Zeroed is empty; each part
- * is made when it is first needed. */
+/* The buffer and the targets that the steps work in, each made when it is first needed. The view
+ * stack owns it. */
 typedef struct mrw_compositor {
-    mrw_program programs[MRW_STEP_COUNT];
-    mrw_error failure; /* of the last that did not compile */
-    mrw_blank_array triangle;
+    mrw_device *device; /* these two are all that a new one needs set */
+    mrw_steps *steps;
     mrw_texel_buffer settings;
     uint32_t settings_capacity;
 
@@ -31,17 +19,7 @@ typedef struct mrw_compositor {
     mrw_render_target pixels, columns, step; /* the last holds the edges, and then the probes */
 } mrw_compositor;
 
-/* Draws a border round the pixels that have this mark, in a mask without multisampling. */
-bool mrw_compositor_highlight(mrw_compositor *compositor, mrw_device *device,
-                              const mrw_view_target *view_target, const mrw_silhouette *silhouette,
-                              uint32_t mark, mrw_error *error);
-
-bool mrw_compositor_compile(mrw_compositor *compositor, mrw_device *device, mrw_step step,
-                            mrw_error *error);
-void mrw_compositor_release_programs(mrw_compositor *compositor, mrw_device *device);
-
-/* Keeps the programs. */
-void mrw_compositor_release(mrw_compositor *compositor, mrw_device *device);
+void mrw_compositor_release(mrw_compositor *compositor);
 
 /* What a surface asks of the effects, as steps.frag reads it. An effect list has one for each
  * mark. Zeros ask for nothing. */
@@ -51,15 +29,6 @@ typedef struct mrw_effect_settings {
     float width, glow_radius, glow_strength; /* in pixels */
     float mode;                              /* which edges: 0 the hidden, 1 all, 2 the visible */
 } mrw_effect_settings;
-
-/* A packet of the surface layer that is still in its run. */
-typedef struct mrw_queued_packet {
-    const mrw_run *run;
-    const mrw_packet *packet;
-    const mrw_checked_draw *draw; /* NULL if it is of an earlier draw, which had no effect */
-    mrw_pose *pose;
-    uint32_t draw_number; /* in the view */
-} mrw_queued_packet;
 
 /* An entity in an mrw_effect_list: all its draws share one silhouette. */
 typedef struct mrw_effect_entity {
@@ -71,10 +40,9 @@ typedef struct mrw_effect_entity {
     bool has_effect;
 } mrw_effect_entity;
 
-/* The entities of one view that have effects, in the order in which they were first drawn.
- * Zeroed is empty. */
+/* The entities of one view that have effects, in the order in which they were first drawn. */
 typedef struct mrw_effect_list {
-    mrw_retained_list kept;
+    mrw_mask_source source;
     mrw_effect_entity *entities;
     mrw_effect_settings *settings;
     uint32_t entity_count, entity_capacity;
@@ -89,20 +57,17 @@ bool mrw_effect_list_select(mrw_effect_list *effects, uint32_t entity);
 
 /* Returns the packet's entity, or NULL. */
 mrw_effect_entity *mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued,
-                                       const mrw_device *device, mrw_error *error);
+                                       mrw_error *error);
 
-/* Draws every retained packet into its entity's mask, and keeps none. */
-bool mrw_effect_list_flush_masks(mrw_effect_list *effects, const mrw_view_target *view_target,
-                                 mrw_mask_renderer *mask_renderer, mrw_error *error);
-
-/* An entity that fails is left out, and the others are drawn. */
-bool mrw_effect_list_composite(mrw_effect_list *effects, const mrw_view_target *view_target,
-                               mrw_mask_renderer *mask_renderer, mrw_compositor *compositor,
+/* Draws every retained packet into its entity's mask, and keeps none. In these two, an entity that
+ * fails sets `error` and is left out, and the others are drawn. */
+void mrw_effect_list_flush_masks(mrw_effect_list *effects, mrw_error *error);
+void mrw_effect_list_composite(mrw_effect_list *effects, mrw_compositor *compositor,
                                mrw_error *error);
 
-void mrw_effect_list_clear(mrw_effect_list *effects, mrw_mask_renderer *mask_renderer);
+void mrw_effect_list_clear(mrw_effect_list *effects);
 
 /* It must be clear. */
-void mrw_effect_list_release(mrw_effect_list *effects, const mrw_allocator *allocator);
+void mrw_effect_list_release(mrw_effect_list *effects);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MRW_EFFECTS_PICKING_H
 #define MRW_EFFECTS_PICKING_H
 
-#include "core/effects/compositor.h"
+#include "core/effects/silhouette.h"
 
 #include <marrow/views.h>
 
@@ -16,9 +16,9 @@ typedef struct mrw_pickable_draw {
 
 /* The draws of a pickable view, which owns it. */
 typedef struct mrw_picking {
-    mrw_retained_list kept;
-    mrw_silhouette silhouette; /* all that a new one needs set */
-    mrw_pickable_draw *draws;  /* by their number; only those that made a packet are set */
+    mrw_mask_source source; /* these two are all that a new one needs set */
+    mrw_silhouette silhouette;
+    mrw_pickable_draw *draws; /* by their number; only those that made a packet are set */
     uint32_t draw_capacity;
     bool depth_was_cleared; /* since the last retained packet */
 
@@ -29,23 +29,17 @@ typedef struct mrw_picking {
 } mrw_picking;
 
 bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
-                     const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
-                     mrw_error *error);
+                     const mrw_view_target *view_target, mrw_error *error);
 
-/* Draws every retained packet into the mask, and keeps none. The two below need this first.
- */
-bool mrw_picking_flush_mask(mrw_picking *picking, const mrw_view_target *view_target,
-                            mrw_mask_renderer *mask_renderer, mrw_error *error);
+/* Draws every retained packet into the mask, and keeps none. The two below need this first. */
+bool mrw_picking_flush_mask(mrw_picking *picking, mrw_error *error);
 
-mrw_pick_result mrw_picking_read(const mrw_picking *picking, const mrw_view_target *view_target,
-                                 mrw_backend *backend, int32_t x, int32_t y);
-bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit,
-                           const mrw_view_target *view_target, mrw_compositor *compositor,
-                           mrw_device *device, mrw_error *error);
+mrw_pick_result mrw_picking_read(const mrw_picking *picking, int32_t x, int32_t y);
+bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, mrw_error *error);
 
-void mrw_picking_clear(mrw_picking *picking, mrw_mask_renderer *mask_renderer);
+void mrw_picking_clear(mrw_picking *picking);
 
 /* It must be clear. */
-void mrw_picking_release(mrw_picking *picking, const mrw_allocator *allocator);
+void mrw_picking_release(mrw_picking *picking);
 
 #endif

@@ -42,9 +42,10 @@ static void keep_mesh(mrw_retained_list *kept, const mrw_retained_packet *retain
 }
 
 mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocator *allocator,
-                                      const mrw_run *run, const mrw_packet *packet, mrw_pose *pose,
-                                      mrw_error *error)
+                                      const mrw_queued_packet *queued, mrw_error *error)
 {
+    const mrw_run *run = queued->run;
+    const mrw_packet *packet = queued->packet;
     assert(packet->layer == MRW_LAYER_SURFACE && packet->mesh_count > 0);
     const mrw_mesh_draw *meshes = run->meshes + packet->first_mesh;
     uint32_t texel_count = 0;
@@ -56,7 +57,7 @@ mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocat
     mrw_retained_packet *retained = &kept->packets[kept->count++];
     *retained = (mrw_retained_packet){.model = packet->model,
                                       .entity = packet->entity,
-                                      .pose = mrw_pose_retain(pose),
+                                      .pose = mrw_pose_retain(queued->pose),
                                       .view = run->view,
                                       .record = mrw_run_record(run, packet),
                                       .first_mesh = kept->mesh_count,

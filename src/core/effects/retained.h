@@ -7,6 +7,15 @@
 
 #define MRW_NO_PACKET UINT32_MAX
 
+/* A packet of the surface layer that is still in its run. */
+typedef struct mrw_queued_packet {
+    const mrw_run *run;
+    const mrw_packet *packet;
+    const mrw_checked_draw *draw; /* NULL if it is of an earlier draw, which had no effect */
+    mrw_pose *pose;
+    uint32_t draw_number; /* in the view */
+} mrw_queued_packet;
+
 /* A copy of a packet, in an mrw_retained_list. It shares its pose, and stays good until a model,
  * an image or a program changes. */
 typedef struct mrw_retained_packet {
@@ -31,8 +40,7 @@ typedef struct mrw_retained_list {
 
 /* Copies a packet of the run, with marks of 0, and takes a reference to the pose. */
 mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocator *allocator,
-                                      const mrw_run *run, const mrw_packet *packet, mrw_pose *pose,
-                                      mrw_error *error);
+                                      const mrw_queued_packet *queued, mrw_error *error);
 
 void mrw_retained_set_mark(mrw_retained_list *kept, const mrw_retained_packet *retained,
                            uint32_t mesh, uint32_t mark);

@@ -2,69 +2,8 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/effects/retained.h"
-#include "core/gpu/stream.h"
 
 #include <math.h>
-#include <stdio.h>
-
-/* The steps of steps.frag. */
-
-extern const char mrw_steps_vert[], mrw_steps_frag[];
-
-bool mrw_step_compile(mrw_program *program, mrw_device *device, const mrw_step_source *step,
-                      mrw_error *failure, mrw_error *error)
-{
-    if (program->name)
-        return true;
-    char preamble[128];
-    snprintf(preamble, sizeof preamble, "#version 330 core\n#define %s\n#define PROBE_SPACING %d\n",
-             step->name, MRW_PROBE_SPACING);
-    mrw_program_source source = {.vertex = (const char *[]){preamble, mrw_steps_vert, NULL},
-                                 .fragment = (const char *[]){preamble, mrw_steps_frag, NULL},
-                                 .samplers = step->samplers,
-                                 .uniforms = (const char *[]){"u_step"},
-                                 .uniform_count = 1,
-                                 .label = step->name};
-    for (size_t i = 0; i < MRW_COUNT_OF(step->samplers); i++)
-        source.sampler_count += step->samplers[i].name != NULL;
-    return mrw_program_prepare(program, device, &source, failure, error);
-}
-
-void mrw_step_run_open(const mrw_step_run *run, const mrw_target *target, mrw_blend blend,
-                       mrw_depth_mode depth)
-{
-    mrw_backend *backend = run->device->backend;
-    mrw_target ranged = *target;
-    /* Otherwise the triangle lies on the near plane, where it passes every depth test. */
-    ranged.reversed_depth = run->uniforms.reversed_depth;
-    ranged.depth_range[0] = depth != MRW_DEPTH_WRITE && ranged.reversed_depth ? 1 : 0;
-    ranged.depth_range[1] = depth == MRW_DEPTH_WRITE ? 1 : ranged.depth_range[0];
-    backend->commands->save_state(backend, &ranged);
-    backend->commands->set_raster(backend,
-                                  (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, (uint8_t)depth});
-    backend->commands->bind_vertex_array(backend, run->triangle->vertex_array);
-}
-
-void mrw_step_run_bind(const mrw_step_run *run, mrw_texture_unit unit, mrw_texture_kind kind,
-                       mrw_gpu_name texture)
-{
-    run->device->backend->commands->bind_texture(run->device->backend, unit, kind, texture);
-}
-
-void mrw_step_run_draw(const mrw_step_run *run, const mrw_program *program)
-{
-    mrw_backend *backend = run->device->backend;
-    backend->commands->use_program(backend, program->name);
-    mrw_device_set_uniforms(run->device, program->locations[0], MRW_VALUE_WORD, &run->uniforms,
-                            sizeof run->uniforms);
-    mrw_device_draw_triangles(run->device, 0, 3);
-}
-
-void mrw_step_run_close(const mrw_step_run *run)
-{
-    run->device->backend->commands->restore_state(run->device->backend);
-}
 
 /* The pool of masks. */
 
@@ -73,21 +12,12 @@ static uint64_t pixels_of(const mrw_render_target *mask)
     return (uint64_t)mask->layout.width * mask->layout.height;
 }
 
-static mrw_render_target take_idle(mrw_mask_pool *pool, mrw_render_target *mask)
+static mrw_render_target take_idle(mrw_mask_renderer *masks, mrw_render_target *mask)
 {
-    assert(pool->idle_count > 0);
+    assert(masks->idle_count > 0);
     mrw_render_target taken = *mask;
-    *mask = pool->idle[--pool->idle_count];
+    *mask = masks->idle[--masks->idle_count];
     return taken;
-}
-
-static bool create_mask(mrw_mask_pool *pool, mrw_device *device, mrw_render_target_layout layout,
-                        mrw_render_target *mask, mrw_error *error)
-{
-    *mask = (mrw_render_target){0};
-    uint32_t needed = pool->idle_count + pool->lent_count + 1;
-    return MRW_RESERVE(&device->allocator, pool->idle, pool->capacity, needed, error) &&
-           mrw_render_target_reserve(mask, device, layout, error);
 }
 
 /* As fine as the screen's, since a polygon offset counts in the steps of the buffer. */
@@ -99,89 +29,78 @@ static mrw_format mask_depth(mrw_format screen)
 }
 
 /* A mask of at least this size, with whatever its last user left in it. */
-static bool borrow_mask(mrw_mask_pool *pool, mrw_device *device, mrw_rectangle area,
-                        const mrw_view_target *view_target, mrw_render_target *mask,
+static bool borrow_mask(const mrw_mask_source *source, mrw_rectangle area, mrw_render_target *mask,
                         mrw_error *error)
 {
-    assert(!mrw_area_is_empty(area));
+    assert(!mrw_area_is_empty(area) && !mask->framebuffer);
+    mrw_mask_renderer *masks = source->masks;
+    mrw_device *device = masks->device;
     mrw_render_target_layout layout = {(uint32_t)area.width, (uint32_t)area.height,
-                                       MRW_FORMAT_RGBA8, mask_depth(view_target->screen.depth),
-                                       mrw_view_target_mask_samples(view_target, device)};
+                                       MRW_FORMAT_RGBA8,
+                                       mask_depth(source->view_target.screen.depth),
+                                       mrw_view_target_mask_samples(&source->view_target, device)};
     mrw_render_target *smallest = NULL;
-    for (uint32_t i = 0; i < pool->idle_count; i++) {
-        mrw_render_target *idle = &pool->idle[i];
+    for (uint32_t i = 0; i < masks->idle_count; i++) {
+        mrw_render_target *idle = &masks->idle[i];
         if (mrw_render_target_holds(idle, layout) &&
             (!smallest || pixels_of(idle) < pixels_of(smallest)))
             smallest = idle;
     }
     if (smallest)
-        *mask = take_idle(pool, smallest);
-    else if (!create_mask(pool, device, layout, mask, error))
+        *mask = take_idle(masks, smallest);
+    else if (!MRW_RESERVE(&device->allocator, masks->idle, masks->capacity,
+                          masks->idle_count + masks->lent_count + 1, error) ||
+             !mrw_render_target_reserve(mask, device, layout, error))
         return false;
-    pool->lent_count++;
+    masks->lent_count++;
     return true;
 }
 
-void mrw_mask_pool_return(mrw_mask_pool *pool, mrw_render_target *mask)
+void mrw_masks_return(mrw_mask_renderer *masks, mrw_render_target *mask)
 {
     if (!mask->framebuffer)
         return;
-    assert(pool->lent_count > 0 && pool->idle_count < pool->capacity);
-    pool->idle[pool->idle_count++] = *mask;
-    pool->lent_count--;
+    assert(masks->lent_count > 0 && masks->idle_count < masks->capacity);
+    masks->idle[masks->idle_count++] = *mask;
+    masks->lent_count--;
     *mask = (mrw_render_target){0};
 }
 
-bool mrw_mask_pool_compile(mrw_mask_pool *pool, mrw_device *device, mrw_error *error)
+static bool copy_pixels(mrw_backend *backend, mrw_pixel_copy copy, mrw_error *error)
 {
-    static const mrw_step_source step = {
-        "COPY_SAMPLES", {{"u_marks", MRW_UNIT_MARKS}, {"u_mark_depth", MRW_UNIT_MARK_DEPTH}}};
-    return mrw_step_compile(&pool->copier, device, &step, &pool->failure, error);
+    return backend->commands->copy_pixels(backend, &copy) ||
+           MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy a mask");
 }
 
-/* Copies the corner of `from` to `place` in `to`, which has the same samples and is clear. */
-static bool copy_mask(mrw_mask_pool *pool, mrw_device *device, const mrw_render_target *from,
-                      const mrw_render_target *to, mrw_rectangle place, bool reversed_depth,
+/* Copies the corner of `from` to the viewport of `to`, which has the same samples and is clear. */
+static bool copy_mask(mrw_mask_renderer *masks, const mrw_render_target *from, mrw_target to,
                       mrw_error *error)
 {
-    assert(from->layout.samples == to->layout.samples);
+    mrw_rectangle place = to.viewport;
     if (from->layout.samples == 0) {
-        mrw_pixel_copy copy = {
-            from->framebuffer, to->framebuffer, {0, 0, place.width, place.height},
-            place.x,           place.y,         MRW_COPY_BOTH};
-        return device->backend->commands->copy_pixels(device->backend, &copy) ||
-               MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy a mask");
+        mrw_pixel_copy copy = {from->framebuffer, to.framebuffer, {0, 0, place.width, place.height},
+                               place.x,           place.y,        MRW_COPY_BOTH};
+        return copy_pixels(masks->device->backend, copy, error);
     }
     /* With multisampling, some drivers copy only to the same coordinates, so a shader does it. */
-    if (!mrw_blank_array_prepare(&pool->triangle, device, error) ||
-        !mrw_mask_pool_compile(pool, device, error))
-        return false;
-    mrw_step_run run = {
-        device,
-        &pool->triangle,
-        {.mask = place, .samples = from->layout.samples, .reversed_depth = reversed_depth}};
-    mrw_target target = {.framebuffer = to->framebuffer, .viewport = place};
-    mrw_step_run_open(&run, &target, MRW_BLEND_OFF, MRW_DEPTH_WRITE);
-    mrw_step_run_bind(&run, MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE, from->color);
-    mrw_step_run_bind(&run, MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE, from->depth);
-    mrw_step_run_draw(&run, &pool->copier);
-    mrw_step_run_close(&run);
-    return true;
+    mrw_step_uniforms uniforms = {
+        .mask = place, .samples = from->layout.samples, .reversed_depth = to.reversed_depth};
+    return mrw_step_blit(masks->steps, MRW_STEP_COPY_SAMPLES, from, to, &uniforms, error);
 }
 
-uint64_t mrw_mask_pool_pixels(const mrw_mask_pool *pool)
+uint64_t mrw_masks_idle_pixels(const mrw_mask_renderer *masks)
 {
     uint64_t pixels = 0;
-    for (uint32_t i = 0; i < pool->idle_count; i++)
-        pixels += pixels_of(&pool->idle[i]);
+    for (uint32_t i = 0; i < masks->idle_count; i++)
+        pixels += pixels_of(&masks->idle[i]);
     return pixels;
 }
 
 /* One that can never be kept, or else the smallest: a large mask can stand in for a small one. */
-static mrw_render_target *least_useful(mrw_mask_pool *pool, uint64_t budget)
+static mrw_render_target *least_useful(mrw_mask_renderer *masks, uint64_t budget)
 {
-    mrw_render_target *smallest = pool->idle;
-    for (mrw_render_target *mask = pool->idle; mask < pool->idle + pool->idle_count; mask++) {
+    mrw_render_target *smallest = masks->idle;
+    for (mrw_render_target *mask = masks->idle; mask < masks->idle + masks->idle_count; mask++) {
         if (pixels_of(mask) > budget)
             return mask;
         smallest = pixels_of(mask) < pixels_of(smallest) ? mask : smallest;
@@ -189,22 +108,22 @@ static mrw_render_target *least_useful(mrw_mask_pool *pool, uint64_t budget)
     return smallest;
 }
 
-void mrw_mask_pool_trim(mrw_mask_pool *pool, mrw_device *device, uint64_t pixels)
+void mrw_masks_trim(mrw_mask_renderer *masks, uint64_t pixels)
 {
-    while (mrw_mask_pool_pixels(pool) > pixels) {
-        mrw_render_target mask = take_idle(pool, least_useful(pool, pixels));
-        mrw_render_target_release(&mask, device);
+    while (mrw_masks_idle_pixels(masks) > pixels) {
+        mrw_render_target mask = take_idle(masks, least_useful(masks, pixels));
+        mrw_render_target_release(&mask, masks->device);
     }
 }
 
-void mrw_mask_pool_release(mrw_mask_pool *pool, mrw_device *device)
+void mrw_masks_release(mrw_mask_renderer *masks)
 {
-    assert(pool->lent_count == 0);
-    mrw_mask_pool_trim(pool, device, 0);
-    mrw_program_release(&pool->copier, device);
-    mrw_blank_array_release(&pool->triangle, device);
-    mrw_release(&device->allocator, pool->idle);
-    *pool = (mrw_mask_pool){0};
+    assert(masks->lent_count == 0);
+    mrw_queue_release(&masks->queue);
+    mrw_masks_trim(masks, 0);
+    mrw_release(&masks->device->allocator, masks->idle);
+    masks->idle = NULL;
+    masks->capacity = 0;
 }
 
 /* Silhouettes. */
@@ -232,28 +151,16 @@ uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const 
     return view_target->screen.samples <= most ? view_target->screen.samples : 0;
 }
 
-void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_retained_list *kept, uint32_t retained)
+void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source, float displacement)
 {
-    assert(retained < kept->count && kept->packets[retained].next == MRW_NO_PACKET);
+    uint32_t retained = source->kept.count - 1;
+    assert(source->kept.count > 0 && source->kept.packets[retained].next == MRW_NO_PACKET);
+    silhouette->displacement = fmaxf(silhouette->displacement, displacement);
     if (silhouette->first_retained == MRW_NO_PACKET)
         silhouette->first_retained = retained;
     else
-        kept->packets[silhouette->last_retained].next = retained;
+        source->kept.packets[silhouette->last_retained].next = retained;
     silhouette->last_retained = retained;
-}
-
-float mrw_surface_displacement(const mrw_surface *surface)
-{
-    if (surface && surface->program->vertex)
-        return INFINITY;
-    /* A corner doubles an ink line, and the edge of a wide view stretches it again. */
-    return 4 * mrw_ink_width(surface) + mrw_role_value(surface, MRW_ROLE_GLITCH_AMOUNT) *
-                                            mrw_role_value(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
-}
-
-void mrw_silhouette_allow_for(mrw_silhouette *silhouette, const mrw_surface *surface)
-{
-    silhouette->displacement = fmaxf(silhouette->displacement, mrw_surface_displacement(surface));
 }
 
 /* The corners of a model, as they fall on the screen. */
@@ -317,9 +224,11 @@ static mrw_rectangle area_of_packet(const mrw_retained_packet *retained, mrw_rec
                             to_pixel(seen.high[1], viewport.y, viewport.height) + 2);
 }
 
-static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
-                               const mrw_view_target *view_target)
+mrw_rectangle mrw_silhouette_find_area(const mrw_silhouette *silhouette,
+                                       const mrw_mask_source *source)
 {
+    const mrw_view_target *view_target = &source->view_target;
+    const mrw_retained_list *kept = &source->kept;
     bool unbounded = isinf(silhouette->displacement) && silhouette->first_retained != MRW_NO_PACKET;
     mrw_rectangle area = unbounded ? view_target->visible : (mrw_rectangle){0};
     const mrw_pose *measured = NULL;
@@ -339,32 +248,26 @@ static mrw_rectangle find_area(const mrw_silhouette *silhouette, const mrw_retai
     return mrw_area_union(area, (mrw_rectangle){area.x & ~1, area.y & ~1, 1, 1});
 }
 
-mrw_rectangle mrw_silhouette_area(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
-                                  const mrw_view_target *view_target)
-{
-    return mrw_area_union(silhouette->area, find_area(silhouette, kept, view_target));
-}
-
 /* What of a pass's state decides which surface its picture has at a pixel. Against a screen's depth
  * the mask is pulled forward, by just more than the two can differ. */
-static mrw_pass_state mask_state(const mrw_target *pass, const mrw_view_target *view_target,
-                                 const mrw_device *device)
+static mrw_pass_state mask_state(const mrw_target *pass, const mrw_mask_source *source)
 {
+    const mrw_format depth = source->view_target.screen.depth;
     mrw_pass_state state = {.polygon_offset = pass->state.polygon_offset,
                             .clips = pass->state.clips};
     /* The others compare with depth that the mask lacks, so it keeps the nearest. */
     if (pass->state.depth_function == MRW_DEPTH_ALWAYS ||
         pass->state.depth_function == MRW_DEPTH_NEVER)
         state.depth_function = pass->state.depth_function;
-    if (view_target->screen.depth == MRW_FORMAT_NONE)
+    if (depth == MRW_FORMAT_NONE)
         return state;
     /* Corners snap to a fraction of a pixel, and may snap otherwise in a shifted viewport. A line
      * has the depth of its edge, which is up to a pixel away. */
-    uint32_t fractions = 1u << MRW_MIN(device->backend->limits.subpixel_bits, 8);
+    uint32_t fractions = 1u << MRW_MIN(source->masks->device->backend->limits.subpixel_bits, 8);
     float nearer = pass->reversed_depth ? 1 : -1;
     state.polygon_offset.factor += nearer * (pass->state.wireframe ? 2 : 4 / (float)fractions);
     /* And depth rounds otherwise, though by far less than one of 16 bits' steps. */
-    state.polygon_offset.units += view_target->screen.depth == MRW_FORMAT_DEPTH16 ? 0 : nearer * 2;
+    state.polygon_offset.units += depth == MRW_FORMAT_DEPTH16 ? 0 : nearer * 2;
     return state;
 }
 
@@ -382,49 +285,45 @@ static mrw_target target_of(const mrw_silhouette *silhouette, const mrw_view_tar
 }
 
 /* Moves what is drawn so far to a mask that covers `area` as well. */
-static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area,
-                    const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+static bool enlarge(mrw_silhouette *silhouette, mrw_rectangle area, const mrw_mask_source *source,
                     mrw_error *error)
 {
-    mrw_device *device = mrw_mask_renderer_device(mask_renderer);
     mrw_silhouette old = *silhouette;
     area = mrw_area_union(old.area, area);
-    mrw_render_target mask;
-    if (!borrow_mask(&mask_renderer->masks, device, area, view_target, &mask, error))
+    mrw_render_target mask = {0};
+    if (!borrow_mask(source, area, &mask, error))
         return false;
     silhouette->mask = mask;
     silhouette->area = area;
     if (!old.mask.framebuffer)
         return true;
 
-    mrw_target target = target_of(silhouette, view_target, &view_target->target);
-    mrw_device_clear(device, &target, (const float[4]){0}, true);
-    mrw_rectangle place = {old.area.x - area.x, old.area.y - area.y, old.area.width,
-                           old.area.height};
-    bool copied = copy_mask(&mask_renderer->masks, device, &old.mask, &mask, place,
-                            target.reversed_depth, error);
-    mrw_mask_pool_return(&mask_renderer->masks, &old.mask);
+    assert(old.mask.layout.samples == mask.layout.samples);
+    mrw_target target = target_of(silhouette, &source->view_target, &source->view_target.target);
+    mrw_device_clear(source->masks->device, &target, (const float[4]){0}, true);
+    target.viewport =
+        (mrw_rectangle){old.area.x - area.x, old.area.y - area.y, old.area.width, old.area.height};
+    bool copied = copy_mask(source->masks, &old.mask, target, error);
+    mrw_masks_return(source->masks, &old.mask);
     return copied;
 }
 
 bool mrw_silhouette_take_depth(const mrw_silhouette *silhouette, mrw_silhouette *taken,
-                               const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
-                               mrw_error *error)
+                               const mrw_mask_source *source, mrw_error *error)
 {
     assert(silhouette->mask.layout.samples == 0 &&
            mrw_area_contains(silhouette->area, taken->area));
-    mrw_device *device = mrw_mask_renderer_device(mask_renderer);
+    mrw_device *device = source->masks->device;
+    if (!mrw_device_check_current(device, error) ||
+        !borrow_mask(source, taken->area, &taken->mask, error))
+        return false;
     mrw_pixel_copy copy = {
-        .from = silhouette->mask.framebuffer, .area = taken->area, .copied = MRW_COPY_DEPTH};
+        silhouette->mask.framebuffer, taken->mask.framebuffer, taken->area, 0, 0, MRW_COPY_DEPTH};
     copy.area.x -= silhouette->area.x;
     copy.area.y -= silhouette->area.y;
-    if (!mrw_device_check_current(device, error) ||
-        !borrow_mask(&mask_renderer->masks, device, taken->area, view_target, &taken->mask, error))
+    if (!copy_pixels(device->backend, copy, error))
         return false;
-    copy.to = taken->mask.framebuffer;
-    if (!device->backend->commands->copy_pixels(device->backend, &copy))
-        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy a mask");
-    mrw_target target = target_of(silhouette, view_target, &view_target->target);
+    mrw_target target = target_of(silhouette, &source->view_target, &source->view_target.target);
     mrw_device_clear(device, &target, NULL, true);
     return true;
 }
@@ -439,17 +338,17 @@ static bool share_run(const mrw_view *a, const mrw_view *b)
     // NOLINTEND(bugprone-suspicious-memory-comparison)
 }
 
-static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *kept,
-                   const mrw_view_target *view_target, mrw_queue *queue, bool is_new,
+static bool replay(const mrw_silhouette *silhouette, const mrw_mask_source *source, bool is_new,
                    mrw_error *error)
 {
+    const mrw_retained_list *kept = &source->kept;
+    mrw_queue *queue = &source->masks->queue;
     mrw_run *run = &queue->run;
     for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
         const mrw_retained_packet *retained = &kept->packets[i];
         mrw_view view = retained->view;
-        view.target = target_of(silhouette, view_target, &retained->view.target);
-        view.target.state =
-            mask_state(&retained->view.target, view_target, queue->pipeline->store->device);
+        view.target = target_of(silhouette, &source->view_target, &retained->view.target);
+        view.target.state = mask_state(&retained->view.target, source);
         mrw_view_set_viewport_uniform(&view, view.target.viewport);
         if (!share_run(&view, &run->view))
             mrw_queue_drain(queue, MRW_END_EFFECT);
@@ -466,30 +365,27 @@ static bool replay(const mrw_silhouette *silhouette, const mrw_retained_list *ke
     return true;
 }
 
-bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_retained_list *kept,
-                         const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_mask_source *source,
                          mrw_error *error)
 {
-    mrw_rectangle area = find_area(silhouette, kept, view_target);
+    mrw_rectangle area = mrw_silhouette_find_area(silhouette, source);
     bool is_new = !silhouette->mask.framebuffer;
-    bool drawn = mrw_area_is_empty(area) ||
-                 (mrw_device_check_current(mrw_mask_renderer_device(mask_renderer), error) &&
-                  (mrw_area_contains(silhouette->area, area) ||
-                   enlarge(silhouette, area, view_target, mask_renderer, error)) &&
-                  replay(silhouette, kept, view_target, &mask_renderer->queue, is_new, error));
+    bool drawn =
+        mrw_area_is_empty(area) ||
+        (mrw_device_check_current(source->masks->device, error) &&
+         (mrw_area_contains(silhouette->area, area) || enlarge(silhouette, area, source, error)) &&
+         replay(silhouette, source, is_new, error));
     silhouette->first_retained = MRW_NO_PACKET;
     if (!drawn) {
-        mrw_mask_pool_return(&mask_renderer->masks, &silhouette->mask);
+        mrw_masks_return(source->masks, &silhouette->mask);
         silhouette->area = (mrw_rectangle){0};
     }
     return drawn;
 }
 
-bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_retained_list *kept,
-                               const mrw_view_target *view_target, mrw_mask_renderer *mask_renderer,
+bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_mask_source *source,
                                mrw_error *error)
 {
-    mrw_mask_renderer_device(mask_renderer)->stats.early_masks +=
-        silhouette->first_retained != MRW_NO_PACKET;
-    return mrw_silhouette_draw(silhouette, kept, view_target, mask_renderer, error);
+    source->masks->device->stats.early_masks += silhouette->first_retained != MRW_NO_PACKET;
+    return mrw_silhouette_draw(silhouette, source, error);
 }

@@ -9,13 +9,19 @@
 void mrw_view_stack_init(mrw_view_stack *stack, mrw_pipeline *pipeline, mrw_pose_pool *poses,
                          const mrw_renderer_desc *desc)
 {
-    mrw_queue_init(&stack->mask_renderer.queue, pipeline, desc->schedule, desc->queue_budget);
-    stack->mask_renderer.queue.run.marks = true;
+    mrw_device *device = pipeline->store->device;
+    stack->steps = (mrw_steps){.device = device};
+    stack->compositor = (mrw_compositor){.device = device, .steps = &stack->steps};
+    stack->masks = (mrw_mask_renderer){.device = device, .steps = &stack->steps};
+    mrw_queue_init(&stack->masks.queue, pipeline, desc->schedule, desc->queue_budget);
+    stack->masks.queue.run.marks = true;
     stack->poses = poses;
     stack->retained_budget = desc->queue_budget ? desc->queue_budget : MRW_DEFAULT_QUEUE_BUDGET;
     stack->mask_budget = desc->mask_budget ? desc->mask_budget : DEFAULT_MASK_BUDGET;
-    for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++)
-        stack->views[i].picking.silhouette = MRW_EMPTY_SILHOUETTE;
+    for (mrw_open_view *view = stack->views; view < stack->views + MRW_MAX_NESTED_VIEWS; view++) {
+        view->effects.source.masks = view->picking.source.masks = &stack->masks;
+        view->picking.silhouette = MRW_EMPTY_SILHOUETTE;
+    }
 }
 
 mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable)
@@ -33,20 +39,17 @@ mrw_open_view *mrw_view_stack_push(mrw_view_stack *stack, bool pickable)
 static bool find_view_target(mrw_open_view *view, const mrw_run *run, const mrw_device *device)
 {
     if (!view->has_view_target && mrw_device_check_current(device, &view->failure)) {
-        view->view_target = mrw_view_target_of(&run->view, device->backend);
+        view->effects.source.view_target = mrw_view_target_of(&run->view, device->backend);
         view->has_view_target = true;
     }
     return view->has_view_target;
 }
 
-static void retain_for_effects(mrw_view_stack *stack, mrw_open_view *view,
-                               const mrw_queued_packet *queued, bool at_once)
+static void retain_for_effects(mrw_open_view *view, const mrw_queued_packet *queued, bool at_once)
 {
-    mrw_effect_entity *entity = mrw_effect_list_add(
-        &view->effects, queued, mrw_mask_renderer_device(&stack->mask_renderer), &view->failure);
+    mrw_effect_entity *entity = mrw_effect_list_add(&view->effects, queued, &view->failure);
     if (entity && entity->has_effect && at_once)
-        mrw_silhouette_draw_early(&entity->silhouette, &view->effects.kept, &view->view_target,
-                                  &stack->mask_renderer, &view->failure);
+        mrw_silhouette_draw_early(&entity->silhouette, &view->effects.source, &view->failure);
 }
 
 static mrw_pose *capture_pose(mrw_pose_pool *poses, const mrw_run *run, const mrw_packet *packet,
@@ -73,8 +76,7 @@ static void retain_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end,
         packet->is_retained = true;
         mrw_pose *pose = capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            retain_for_effects(stack, view, &(mrw_queued_packet){run, packet, NULL, pose, 0},
-                               false);
+            retain_for_effects(view, &(mrw_queued_packet){run, packet, NULL, pose, 0}, false);
         mrw_pose_release(pose);
     }
 }
@@ -90,28 +92,36 @@ void mrw_view_stack_end_run(void *stack, mrw_run *run)
         retain_earlier(stack, run, end, end[-1].entity);
 }
 
+/* The furthest that a surface, which may be NULL, moves a vertex, in pixels. It may be infinite. */
+static float displacement_of(const mrw_surface *surface)
+{
+    if (surface && surface->program->vertex)
+        return INFINITY;
+    /* A corner doubles an ink line, and the edge of a wide view stretches it again. */
+    return 4 * mrw_ink_width(surface) + mrw_role_value(surface, MRW_ROLE_GLITCH_AMOUNT) *
+                                            mrw_role_value(surface, MRW_ROLE_GLITCH_DISPLACEMENT);
+}
+
 static float find_displacement(const mrw_run *run, const mrw_packet *packet,
                                const mrw_surface *const *surfaces)
 {
     float furthest = 0;
     for (uint32_t i = 0; surfaces && i < packet->mesh_count; i++) {
         uint32_t texture = run->meshes[packet->first_mesh + i].texture_index;
-        furthest = fmaxf(furthest, mrw_surface_displacement(surfaces[texture]));
+        furthest = fmaxf(furthest, displacement_of(surfaces[texture]));
     }
     return furthest;
 }
 
-static void retain(mrw_view_stack *stack, const mrw_queued_packet *queued, bool at_once)
+static void retain(mrw_open_view *view, const mrw_queued_packet *queued, bool at_once)
 {
-    mrw_open_view *view = mrw_view_stack_top(stack);
     if (queued->packet->is_retained)
-        retain_for_effects(stack, view, queued, at_once);
+        retain_for_effects(view, queued, at_once);
     if (view->pickable &&
-        mrw_picking_add(&view->picking, queued, &view->view_target, &stack->mask_renderer,
+        mrw_picking_add(&view->picking, queued, &view->effects.source.view_target,
                         &view->failure) &&
         at_once)
-        mrw_picking_flush_mask(&view->picking, &view->view_target, &stack->mask_renderer,
-                               &view->failure);
+        mrw_picking_flush_mask(&view->picking, &view->failure);
 }
 
 void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packet_count,
@@ -125,12 +135,11 @@ void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packe
     bool shows = masked != MRW_MASK_COLOR, has_effect = shows && mrw_draw_has_effect(draw);
     bool retains =
         (shows && entity && mrw_effect_list_select(&view->effects, entity)) || has_effect;
-    if ((has_effect || view->pickable) &&
-        !find_view_target(view, run, mrw_mask_renderer_device(&stack->mask_renderer)))
+    if ((has_effect || view->pickable) && !find_view_target(view, run, stack->masks.device))
         return;
     if (has_effect) {
-        view->view_target.target.state.masked = masked;
-        view->view_target.brightest = run->view.uniforms.brightest;
+        view->effects.source.view_target.target.state.masked = masked;
+        view->effects.source.view_target.brightest = run->view.uniforms.brightest;
     }
     if (has_effect && entity)
         retain_earlier(stack, run, first, entity);
@@ -145,7 +154,7 @@ void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packe
             continue;
         pose = pose ? pose : capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            retain(stack, &(mrw_queued_packet){run, packet, draw, pose, view->draw_count - 1},
+            retain(view, &(mrw_queued_packet){run, packet, draw, pose, view->draw_count - 1},
                    at_once);
     }
     mrw_pose_release(pose);
@@ -154,19 +163,16 @@ void mrw_view_stack_add_draw(mrw_view_stack *stack, mrw_run *run, uint32_t packe
 void mrw_view_stack_flush_masks(mrw_view_stack *stack)
 {
     for (mrw_open_view *view = stack->views; view < stack->views + stack->depth; view++) {
-        mrw_effect_list_flush_masks(&view->effects, &view->view_target, &stack->mask_renderer,
-                                    &view->failure);
-        mrw_picking_flush_mask(&view->picking, &view->view_target, &stack->mask_renderer,
-                               &view->failure);
+        mrw_effect_list_flush_masks(&view->effects, &view->failure);
+        mrw_picking_flush_mask(&view->picking, &view->failure);
     }
 }
 
 bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
-    mrw_effect_list_composite(&view->effects, &view->view_target, &stack->mask_renderer,
-                              &stack->compositor, &view->failure);
-    mrw_effect_list_clear(&view->effects, &stack->mask_renderer);
+    mrw_effect_list_composite(&view->effects, &stack->compositor, &view->failure);
+    mrw_effect_list_clear(&view->effects);
     if (view->failure.code == MRW_OK)
         return true;
     mrw_copy_error(error, &view->failure);
@@ -176,28 +182,26 @@ bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error)
 
 void mrw_view_stack_pop_to(mrw_view_stack *stack, uint32_t depth)
 {
-    mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     while (stack->depth > depth) {
         mrw_open_view *view = &stack->views[--stack->depth];
-        mrw_effect_list_clear(&view->effects, &stack->mask_renderer);
-        mrw_picking_clear(&view->picking, &stack->mask_renderer);
-        if (mrw_retained_bytes(&view->effects.kept) > stack->retained_budget)
-            mrw_effect_list_release(&view->effects, &device->allocator);
-        if (mrw_retained_bytes(&view->picking.kept) > stack->retained_budget)
-            mrw_picking_release(&view->picking, &device->allocator);
+        mrw_effect_list_clear(&view->effects);
+        mrw_picking_clear(&view->picking);
+        if (mrw_retained_bytes(&view->effects.source.kept) > stack->retained_budget)
+            mrw_effect_list_release(&view->effects);
+        if (mrw_retained_bytes(&view->picking.source.kept) > stack->retained_budget)
+            mrw_picking_release(&view->picking);
     }
-    mrw_mask_pool_trim(&stack->mask_renderer.masks, device, stack->mask_budget);
+    mrw_masks_trim(&stack->masks, stack->mask_budget);
 }
 
 void mrw_view_stack_release(mrw_view_stack *stack)
 {
     assert(stack->depth == 0);
-    mrw_device *device = mrw_mask_renderer_device(&stack->mask_renderer);
     for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++) {
-        mrw_effect_list_release(&stack->views[i].effects, &device->allocator);
-        mrw_picking_release(&stack->views[i].picking, &device->allocator);
+        mrw_effect_list_release(&stack->views[i].effects);
+        mrw_picking_release(&stack->views[i].picking);
     }
-    mrw_queue_release(&stack->mask_renderer.queue);
-    mrw_mask_pool_release(&stack->mask_renderer.masks, device);
-    mrw_compositor_release(&stack->compositor, device);
+    mrw_masks_release(&stack->masks);
+    mrw_compositor_release(&stack->compositor);
+    mrw_vertex_buffer_release(&stack->steps.triangle, stack->steps.device);
 }

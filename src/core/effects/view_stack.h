@@ -2,6 +2,7 @@
 #ifndef MRW_EFFECTS_VIEW_STACK_H
 #define MRW_EFFECTS_VIEW_STACK_H
 
+#include "core/effects/compositor.h"
 #include "core/effects/picking.h"
 
 #include <assert.h>
@@ -11,8 +12,7 @@ typedef struct mrw_open_view {
     uint64_t serial;
     bool pickable;
     uint32_t draw_count;
-    bool has_view_target; /* GL is asked about it only once something needs it */
-    mrw_view_target view_target;
+    bool has_view_target; /* in its effects; GL is asked only once something needs it */
     mrw_effect_list effects;
     mrw_picking picking;
     mrw_error failure; /* of a step that had no caller to tell */
@@ -24,7 +24,8 @@ typedef struct mrw_view_stack {
     uint32_t depth;
     uint64_t last_serial;
 
-    mrw_mask_renderer mask_renderer;
+    mrw_steps steps;
+    mrw_mask_renderer masks;
     mrw_compositor compositor;
     mrw_pick_result last_pick;
     mrw_pose_pool *poses;

@@ -78,6 +78,15 @@ mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_lay
                         "a texture", error);
 }
 
+void mrw_add_attributes(mrw_vertex_layout *layout, mrw_gpu_name buffer, uint32_t record_size,
+                        bool per_instance)
+{
+    assert(layout->attribute_count + record_size / sizeof(mrw_texel) <= MRW_MAX_ATTRIBUTES);
+    for (uint32_t offset = 0; offset < record_size; offset += sizeof(mrw_texel))
+        layout->attributes[layout->attribute_count++] =
+            (mrw_attribute){buffer, offset, record_size, per_instance};
+}
+
 mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex_layout *layout,
                                             mrw_error *error)
 {
@@ -116,29 +125,6 @@ void mrw_device_clear(mrw_device *device, const mrw_target *target, const float 
     gl->save_state(device->backend, target);
     gl->clear(device->backend, rgba, depth);
     gl->restore_state(device->backend);
-}
-
-void mrw_device_stream_buffer(mrw_device *device, mrw_gpu_name buffer, const void *data,
-                              size_t size)
-{
-    device->backend->commands->stream_buffer(device->backend, buffer, data, size);
-    device->stats.bytes_uploaded += size;
-}
-
-void mrw_device_set_uniforms(mrw_device *device, int32_t location, mrw_value_type type,
-                             const void *vectors, size_t size)
-{
-    device->backend->commands->set_uniforms(device->backend, location, type, vectors,
-                                            (uint32_t)(size / sizeof(mrw_texel)));
-    device->stats.bytes_uploaded += size;
-}
-
-void mrw_device_draw_triangles(mrw_device *device, uint32_t first_vertex, uint32_t vertex_count)
-{
-    device->backend->commands->draw_triangles(device->backend, first_vertex, vertex_count);
-    device->stats.triangles_submitted += vertex_count / 3;
-    device->stats.draw_calls++;
-    device->stats.batch_ends[MRW_END_EFFECT]++;
 }
 
 void mrw_device_delete(mrw_device *device, mrw_object_kind kind, mrw_gpu_name *name)
@@ -196,28 +182,61 @@ void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device)
     timer->started = timer->collected = 0;
 }
 
-/* The blank vertex array. */
+/* Plain triangles. */
 
-#define CORNERS 6u
-#define ATTRIBUTE_SIZE 16u
-
-bool mrw_blank_array_prepare(mrw_blank_array *blank, mrw_device *device, mrw_error *error)
+bool mrw_vertex_buffer_prepare(mrw_vertex_buffer *vertices, mrw_device *device, uint32_t count,
+                               uint32_t stride, bool streamed, mrw_error *error)
 {
-    if (blank->vertex_array)
-        return true;
-    if (!blank->buffer)
-        blank->buffer =
-            mrw_device_create_buffer(device, (size_t)CORNERS * ATTRIBUTE_SIZE, false, error);
-    if (!blank->buffer)
-        return false;
-    mrw_vertex_layout layout = {.attribute_count = 1,
-                                .attributes = {{blank->buffer, 0, ATTRIBUTE_SIZE, false}}};
-    blank->vertex_array = mrw_device_create_vertex_array(device, &layout, error);
-    return blank->vertex_array != 0;
+    if (!vertices->buffer)
+        vertices->buffer =
+            mrw_device_create_buffer(device, (size_t)count * stride, streamed, error);
+    if (vertices->buffer && !vertices->vertex_array) {
+        mrw_vertex_layout layout = {0};
+        mrw_add_attributes(&layout, vertices->buffer, stride, false);
+        vertices->vertex_array = mrw_device_create_vertex_array(device, &layout, error);
+    }
+    return vertices->vertex_array != 0;
 }
 
-void mrw_blank_array_release(mrw_blank_array *blank, mrw_device *device)
+void mrw_vertex_buffer_release(mrw_vertex_buffer *vertices, mrw_device *device)
 {
-    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &blank->vertex_array);
-    mrw_device_delete(device, MRW_OBJECT_BUFFER, &blank->buffer);
+    mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &vertices->vertex_array);
+    mrw_device_delete(device, MRW_OBJECT_BUFFER, &vertices->buffer);
+}
+
+void mrw_device_begin_run(mrw_device *device, const mrw_target *target, mrw_blend blend,
+                          mrw_depth_mode depth, const mrw_vertex_buffer *vertices)
+{
+    const mrw_commands *gl = device->backend->commands;
+    gl->save_state(device->backend, target);
+    gl->set_raster(device->backend, (mrw_raster){(uint8_t)blend, MRW_FACES_BOTH, (uint8_t)depth});
+    gl->bind_vertex_array(device->backend, vertices->vertex_array);
+}
+
+void mrw_device_end_run(mrw_device *device)
+{
+    device->backend->commands->restore_state(device->backend);
+}
+
+void mrw_device_stream_buffer(mrw_device *device, mrw_gpu_name buffer, const void *data,
+                              size_t size)
+{
+    device->backend->commands->stream_buffer(device->backend, buffer, data, size);
+    device->stats.bytes_uploaded += size;
+}
+
+void mrw_device_set_uniforms(mrw_device *device, int32_t location, mrw_value_type type,
+                             const void *vectors, size_t size)
+{
+    device->backend->commands->set_uniforms(device->backend, location, type, vectors,
+                                            (uint32_t)(size / sizeof(mrw_texel)));
+    device->stats.bytes_uploaded += size;
+}
+
+void mrw_device_draw_triangles(mrw_device *device, uint32_t first_vertex, uint32_t vertex_count)
+{
+    device->backend->commands->draw_triangles(device->backend, first_vertex, vertex_count);
+    device->stats.triangles_submitted += vertex_count / 3;
+    device->stats.draw_calls++;
+    device->stats.batch_ends[MRW_END_EFFECT]++;
 }

@@ -1,6 +1,5 @@
 /* A renderer's link to its context: the backend if there is one, and the resource commands with
- * their errors and accounting. With it come a GPU timer and a vertex array for full-screen draws.
- */
+ * their errors and accounting. With it come a GPU timer, and the drawing of plain triangles. */
 #ifndef MRW_GPU_DEVICE_H
 #define MRW_GPU_DEVICE_H
 
@@ -42,6 +41,9 @@ bool mrw_device_view_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_nam
                             mrw_error *error);
 mrw_gpu_name mrw_device_create_texture(mrw_device *device, const mrw_texture_layout *layout,
                                        mrw_error *error);
+/* One attribute for each texel of a record. */
+void mrw_add_attributes(mrw_vertex_layout *layout, mrw_gpu_name buffer, uint32_t record_size,
+                        bool per_instance);
 mrw_gpu_name mrw_device_create_vertex_array(mrw_device *device, const mrw_vertex_layout *layout,
                                             mrw_error *error);
 bool mrw_device_write_buffer(mrw_device *device, mrw_gpu_name buffer, size_t offset,
@@ -51,13 +53,6 @@ bool mrw_device_write_texture(mrw_device *device, mrw_gpu_name texture, mrw_text
 
 /* The context must be current. `rgba` may be NULL. */
 void mrw_device_clear(mrw_device *device, const mrw_target *target, const float *rgba, bool depth);
-
-/* Within a run, for what is no batch of models: the commands, counted in the statistics. */
-void mrw_device_stream_buffer(mrw_device *device, mrw_gpu_name buffer, const void *data,
-                              size_t size);
-void mrw_device_set_uniforms(mrw_device *device, int32_t location, mrw_value_type type,
-                             const void *vectors, size_t size);
-void mrw_device_draw_triangles(mrw_device *device, uint32_t first_vertex, uint32_t vertex_count);
 
 /* Zeroes the name. With no context current it is only forgotten, so that one release path serves
  * both a shutdown and a lost context. */
@@ -84,15 +79,30 @@ void mrw_gpu_timer_stop(mrw_gpu_timer *timer, mrw_device *device);
 
 void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device);
 
-/* The vertex array for a shader that makes its corners from gl_VertexID. It has an attribute all
- * the same, since in GL 3.3's compatibility profile only array 0 makes a vertex. Whoever draws
- * with it owns it. Zeroed is none. */
-typedef struct mrw_blank_array {
-    mrw_gpu_name buffer, vertex_array;
-} mrw_blank_array;
+/* Plain triangles: all that is drawn besides models. */
 
-/* Makes it, with room for six corners, unless it is there. */
-bool mrw_blank_array_prepare(mrw_blank_array *blank, mrw_device *device, mrw_error *error);
-void mrw_blank_array_release(mrw_blank_array *blank, mrw_device *device);
+/* A buffer of vertices that have an attribute for each 16 bytes, and its vertex array. Whoever
+ * draws with it owns it. Zeroed is none. A shader that makes its corners from gl_VertexID needs one
+ * too, since in GL 3.3's compatibility profile only attribute 0 makes a vertex. */
+typedef struct mrw_vertex_buffer {
+    mrw_gpu_name buffer, vertex_array;
+} mrw_vertex_buffer;
+
+/* Makes it, unless it is there. */
+bool mrw_vertex_buffer_prepare(mrw_vertex_buffer *vertices, mrw_device *device, uint32_t count,
+                               uint32_t stride, bool streamed, mrw_error *error);
+void mrw_vertex_buffer_release(mrw_vertex_buffer *vertices, mrw_device *device);
+
+/* Saves the host's state, and sets all but the program, to draw both faces of these vertices. */
+void mrw_device_begin_run(mrw_device *device, const mrw_target *target, mrw_blend blend,
+                          mrw_depth_mode depth, const mrw_vertex_buffer *vertices);
+void mrw_device_end_run(mrw_device *device);
+
+/* The commands, counted in the statistics. Sizes are in bytes. */
+void mrw_device_stream_buffer(mrw_device *device, mrw_gpu_name buffer, const void *data,
+                              size_t size);
+void mrw_device_set_uniforms(mrw_device *device, int32_t location, mrw_value_type type,
+                             const void *vectors, size_t size);
+void mrw_device_draw_triangles(mrw_device *device, uint32_t first_vertex, uint32_t vertex_count);
 
 #endif

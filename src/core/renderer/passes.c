@@ -1,6 +1,5 @@
 /* Views, the passes inside them, barriers and picking. */
 #include "core/base/base.h"
-#include "core/effects/retained.h"
 #include "core/renderer/renderer.h"
 
 static void clear(mrw_renderer *renderer, const mrw_pass_desc *desc)
@@ -38,7 +37,7 @@ bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, siz
                               !mrw_view_stack_has_draws(&renderer->views));
     if (renderer->device.timing) {
         mrw_gpu_timer_collect(&renderer->queue.timer, &renderer->device);
-        mrw_gpu_timer_collect(&renderer->views.mask_renderer.queue.timer, &renderer->device);
+        mrw_gpu_timer_collect(&renderer->views.masks.queue.timer, &renderer->device);
     }
     renderer->pass_is_view = renderer->views.depth == 0;
     if (renderer->pass_is_view)
@@ -185,8 +184,7 @@ static mrw_open_view *prepare_to_pick(mrw_renderer *renderer, mrw_view_id id, mr
         return NULL;
     }
     if (view->failure.code == MRW_OK)
-        mrw_picking_flush_mask(&view->picking, &view->view_target, &renderer->views.mask_renderer,
-                               &view->failure);
+        mrw_picking_flush_mask(&view->picking, &view->failure);
     if (view->failure.code == MRW_OK)
         return view;
     mrw_copy_error(error, &view->failure);
@@ -199,8 +197,7 @@ const mrw_pick_result *mrw_get_pick(mrw_renderer *renderer, mrw_view_id view, in
     const mrw_open_view *open = prepare_to_pick(renderer, view, error);
     if (!open)
         return NULL;
-    renderer->views.last_pick =
-        mrw_picking_read(&open->picking, &open->view_target, renderer->device.backend, x, y);
+    renderer->views.last_pick = mrw_picking_read(&open->picking, x, y);
     return &renderer->views.last_pick;
 }
 
@@ -215,11 +212,10 @@ bool mrw_pick(mrw_renderer *renderer, mrw_view_id view, int32_t x, int32_t y, mr
 bool mrw_highlight(mrw_renderer *renderer, mrw_view_id view, const mrw_hit *hit, mrw_error *error)
 {
     const mrw_open_view *open = prepare_to_pick(renderer, view, error);
-    return open && mrw_picking_highlight(&open->picking, hit, &open->view_target,
-                                         &renderer->views.compositor, &renderer->device, error);
+    return open && mrw_picking_highlight(&open->picking, hit, error);
 }
 
 uint64_t mrw_get_retained_mask_pixels(const mrw_renderer *renderer)
 {
-    return mrw_mask_pool_pixels(&renderer->views.mask_renderer.masks);
+    return mrw_masks_idle_pixels(&renderer->views.masks);
 }

@@ -128,7 +128,7 @@ bool mrw_set_schedule(mrw_renderer *renderer, mrw_schedule schedule, mrw_error *
     if (!mrw_renderer_check_alive(renderer, error) || !check_schedule(schedule, error))
         return false;
     mrw_renderer_flush(renderer);
-    renderer->queue.schedule = renderer->views.mask_renderer.queue.schedule = schedule;
+    renderer->queue.schedule = renderer->views.masks.queue.schedule = schedule;
     return true;
 }
 
@@ -210,7 +210,7 @@ void mrw_set_timing(mrw_renderer *renderer, bool on)
     if (on)
         return;
     mrw_gpu_timer_release(&renderer->queue.timer, &renderer->device);
-    mrw_gpu_timer_release(&renderer->views.mask_renderer.queue.timer, &renderer->device);
+    mrw_gpu_timer_release(&renderer->views.masks.queue.timer, &renderer->device);
 }
 
 uint64_t mrw_get_gpu_bytes(const mrw_renderer *renderer)
@@ -299,7 +299,7 @@ static void leave_backend(mrw_renderer *renderer)
     mrw_renderer_discard_work(renderer, 0);
     release_gpu_storage(renderer);
     mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
-    mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
+    mrw_steps_release_programs(&renderer->views.steps);
     /* Its size followed this backend's limits. */
     mrw_queue_release(&renderer->queue);
     renderer->device.backend = NULL;
@@ -425,10 +425,10 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
             return false;
     }
     for (mrw_step step = MRW_STEP_CLASSIFY; step < MRW_STEP_COUNT; step++) {
-        if (!mrw_compositor_compile(&renderer->views.compositor, &renderer->device, step, error))
+        if (!mrw_step_prepare(&renderer->views.steps, step, error))
             return false;
     }
-    return mrw_mask_pool_compile(&renderer->views.mask_renderer.masks, &renderer->device, error);
+    return true;
 }
 
 bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program *program,
@@ -448,7 +448,7 @@ void mrw_reload_programs(mrw_renderer *renderer)
 {
     mrw_renderer_flush(renderer);
     mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
-    mrw_compositor_release_programs(&renderer->views.compositor, &renderer->device);
+    mrw_steps_release_programs(&renderer->views.steps);
     mrw_renderer_notify(renderer, MRW_EVENT_PROGRAMS_RELOADED);
 }
 
