@@ -4,6 +4,7 @@
 #include "scene.h"
 
 #include <cli/paths.h>
+#include <cli/picture.h>
 
 #include <string.h>
 
@@ -11,7 +12,7 @@
 
 /* The values of the options that need more than a copy. */
 typedef struct option_text {
-    const char *backend, *gl33, *json, *scale, *rounds, *sweep, *tolerance;
+    const char *backend, *gl33, *json, *size, *scale, *rounds, *sweep, *tolerance;
     const char *scenes[MAX_LIST_VALUES + 1];
 } option_text;
 
@@ -58,6 +59,7 @@ static bool read_values(const option_text *text, bench_options *options)
     if (!parse_choice("backend", text->backend,
                       (const char *[]){"any", "osmesa", "egl", "wgl", "null", NULL}, &backend) ||
         !parse_choice("sweep", text->sweep, bench_sweep_names, &sweep) ||
+        !parse_whole_numbers("size", text->size, 'x', 1, MAX_PICTURE_SIDE, options->size, 2) ||
         !read_range("scale", text->scale, 0.001, 64, &options->scale) ||
         !read_range("tolerance", text->tolerance, 0, 1000, &percent) ||
         !parse_whole_numbers("rounds", text->rounds, 0, 1, BENCH_MAX_ROUNDS, &options->rounds, 1))
@@ -76,8 +78,8 @@ static bool read_values(const option_text *text, bench_options *options)
         return FAIL("--plot draws a sweep, so it cannot go with --sweep none");
     if (text->tolerance && !options->compare)
         return FAIL("--tolerance needs --compare OLD.json");
-    bool measures = text->backend || text->gl33 || text->scale || text->rounds || text->sweep ||
-                    text->scenes[0] || options->models || options->pictures;
+    bool measures = text->backend || text->gl33 || text->size || text->scale || text->rounds ||
+                    text->sweep || text->scenes[0] || options->models || options->pictures;
     return !options->load || !measures ||
            FAIL("--load measures nothing, so it goes only with --compare, --plot and --json");
 }
@@ -107,6 +109,7 @@ bool bench_parse_options(bench_options *options, int argc, char **argv, exit_sta
         {"gl33", NULL, "Draw as on GL 3.3, whatever the driver offers", &text.gl33, 0},
         {"models", "DIR", "Fill the built-in scenes with the models below DIR", &options->models,
          0},
+        {"size", "WxH", "In pixels; by default 640x480, or a scene file's", &text.size, 0},
         {"scale", "K", "Multiply the number of entities by K, from 0.001 to 64", &text.scale, 0},
         {"rounds", "N", "Time N frames of each path; by default some seconds' worth", &text.rounds,
          0},

@@ -23,6 +23,7 @@ typedef struct bench_options {
     const char *pictures, *plot, *compare, *load;
     game_options game;
     bench_sweep sweep;
+    uint32_t size[2]; /* zeros keep each scene's */
     double scale;
     double tolerance; /* a fraction */
     uint32_t rounds;  /* 0 runs as many as there is time for */

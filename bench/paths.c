@@ -29,7 +29,8 @@ static mrw_gl_function find_function(void *offscreen, const char *name)
     return mrw_offscreen_get_proc_address(offscreen, name);
 }
 
-static mrw_backend *open_backend(bench_rig *rig, const bench_options *options, const scene *file)
+static mrw_backend *open_backend(bench_rig *rig, const bench_options *options,
+                                 const uint32_t size[2])
 {
     if (options->null_backend) {
         rig->mock = mrw_mock_create(
@@ -39,8 +40,8 @@ static mrw_backend *open_backend(bench_rig *rig, const bench_options *options, c
         return mrw_mock_get_backend(rig->mock);
     }
     mrw_offscreen_desc desc = {
-        .width = file ? file->size[0] : BENCH_WIDTH,
-        .height = file ? file->size[1] : BENCH_HEIGHT,
+        .width = size[0],
+        .height = size[1],
         .api = options->api,
         .profile = MRW_GL_PROFILE_COMPATIBILITY,
         .only_gl33 = options->only_gl33,
@@ -61,9 +62,12 @@ static mrw_backend *open_backend(bench_rig *rig, const bench_options *options, c
 bench_rig *bench_rig_create(const bench_options *options, const char *name, scene *file)
 {
     bench_rig *rig = allocate(1, sizeof *rig);
+    uint32_t built_in_size[2] = {640, 480}, *size = file ? file->size : built_in_size;
+    if (options->size[0])
+        memcpy(size, options->size, sizeof options->size);
     double load = file ? fmax(1, (double)file->entity_count / QUEUE_MODELS) : 1;
     mrw_renderer_desc desc = {
-        .backend = open_backend(rig, options, file),
+        .backend = open_backend(rig, options, size),
         .allocator = {count_allocation, release, &rig->allocations},
         .queue_budget = QUEUE_BUDGET * (size_t)ceil(fmin(load * options->scale, 64)),
     };
@@ -83,7 +87,7 @@ bench_rig *bench_rig_create(const bench_options *options, const char *name, scen
     rig->renderer = mrw_renderer_create(&desc, &error);
     if (!rig->renderer)
         bench_fail("no renderer", error.message);
-    rig->scene = bench_scene_load(rig->renderer, name, options->models, options->scale);
+    rig->scene = bench_scene_load(rig->renderer, name, options, size);
     return rig;
 }
 

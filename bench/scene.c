@@ -11,7 +11,6 @@
 
 #define CELL 96.0f /* the side of an entity's square in the grid, in units */
 #define FOV_Y 30.0f
-#define ASPECT ((float)BENCH_WIDTH / BENCH_HEIGHT)
 #define TRANSLUCENT_AMOUNT 160 /* over half, so that masked meshes stay */
 
 #define IMAGE(parameter, path) "\"" parameter "\": {\"texture\": \"materials/" path ".png\"},"
@@ -227,16 +226,21 @@ static size_t *assign_cells(scene_builder *builder, size_t count, bool shuffled)
     return order;
 }
 
+static float aspect_of(const bench_scene *shown)
+{
+    return (float)shown->size[0] / (float)shown->size[1];
+}
+
 /* The grid lies in the plane X = 0, and the camera sees the whole front of its cells. */
 static void place_camera(bench_scene *shown, size_t columns, size_t rows)
 {
-    float height = CELL * fmaxf((float)rows, (float)columns / ASPECT);
+    float height = CELL * fmaxf((float)rows, (float)columns / aspect_of(shown));
     float distance = CELL / 2 + height / 2 / tanf(glm_rad(FOV_Y / 2));
     shown->eye = (mrw_vec3){-distance, 0, 0};
     shown->right = (mrw_vec3){0, -1, 0};
     shown->pass.camera = mrw_camera_perspective(&(mrw_camera_desc){.origin = shown->eye,
                                                                    .fov_y = FOV_Y,
-                                                                   .aspect = ASPECT,
+                                                                   .aspect = aspect_of(shown),
                                                                    .near_plane = distance - CELL,
                                                                    .far_plane = distance + CELL});
 }
@@ -280,8 +284,8 @@ void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *shown, flo
     }
 }
 
-bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder,
-                             double scale)
+bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const bench_options *options,
+                             const uint32_t size[2])
 {
     const bench_scene_desc *desc = scene_descs;
     while (strcmp(desc->name, name) != 0) {
@@ -293,13 +297,13 @@ bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const cha
                          .count = desc->count,
                          .outlined = desc->outlined,
                          .show = desc->show,
-                         .size = {BENCH_WIDTH, BENCH_HEIGHT},
+                         .size = {size[0], size[1]},
                          .background = {40, 44, 52}};
     if (desc->material || desc->show)
         strcpy(shown.obstacle, desc->material ? "a material" : "debug lines");
-    size_t cells = (size_t)ceil((double)desc->count * scale);
-    shown.bodies = bench_model_set_load(renderer, desc->bodies, folder, cells);
-    shown.carried = bench_model_set_load(renderer, desc->carried, folder, SIZE_MAX);
+    size_t cells = (size_t)ceil((double)desc->count * options->scale);
+    shown.bodies = bench_model_set_load(renderer, desc->bodies, options->models, cells);
+    shown.carried = bench_model_set_load(renderer, desc->carried, options->models, SIZE_MAX);
     shown.walls =
         bench_model_set_load(renderer, desc->outlined ? BENCH_WALLS : BENCH_NO_MODELS, NULL, 1);
     return shown;
@@ -307,7 +311,7 @@ bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const cha
 
 void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t count)
 {
-    size_t columns = (size_t)ceilf(sqrtf((float)count * ASPECT));
+    size_t columns = (size_t)ceilf(sqrtf((float)count * aspect_of(shown)));
     columns += shown->outlined ? columns % 2 : 0;
     size_t rows = (count + columns - 1) / columns;
     size_t cell_bones = most_bones(&shown->bodies) + most_bones(&shown->carried);

@@ -4,11 +4,9 @@
 #define BENCH_SCENE_H
 
 #include "models.h"
+#include "options.h"
 
 #include <cli/scene.h>
-
-#define BENCH_WIDTH 640
-#define BENCH_HEIGHT 480
 
 /* One draw. What it points to belongs to the scene, or to the scene's file. */
 typedef struct bench_entity {
@@ -44,10 +42,9 @@ typedef struct bench_scene {
 /* NULL past the last built-in scene. */
 const char *bench_scene_name(size_t index);
 
-/* Loads the models that a built-in scene needs up to `scale`. `folder` is as for
- * bench_model_set_load. */
-bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const char *folder,
-                             double scale);
+/* Loads the models of a built-in scene. */
+bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const bench_options *options,
+                             const uint32_t size[2]);
 
 /* Fills a built-in scene, which must be clear, with `count` bodies and what they carry. */
 void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t count);

@@ -61,12 +61,13 @@ TEST(every_scene_and_path_is_reported_without_gl)
     check_report(BENCH("--backend", "null", "--json"), true);
 }
 
+/* So few models are still larger at this size than in the whole scenes. */
 TEST(every_path_draws_the_same_picture_on_gl)
 {
-    check_report(BENCH("--json", "--pictures", ".", "--rounds", "1"), false);
+    check_report(BENCH("--json", "--pictures", ".", "--rounds", "1", "--size", "240x180"), false);
     survey merged = survey_picture("crowd-merged.png");
     mrw_rgb background = {merged.corner[0], merged.corner[1], merged.corner[2]};
-    assert_true(merged.covered > 1000);
+    assert_true(merged.width == 240 && merged.covered > 1000);
     assert_true(percent_agreeing("crowd-merged.png", "crowd-stock_immediate.png", background, 4) >=
                 99);
 
@@ -176,8 +177,9 @@ TEST(a_scene_file_is_drawn_as_the_command_line_draws_it)
 TEST(a_scene_files_switches_reach_marrow)
 {
     save_scene("bright.json", "'fullbright': true,", "");
-    assert_succeeds(RUN("--scene", "mine/bright.json", "--rounds", "1", "--pictures", "out"));
-    assert_succeeds(MARROW("render", "mine/bright.json", "-o", "bright.png"));
+    assert_succeeds(RUN("--scene", "mine/bright.json", "--size", "40x60", "--rounds", "1",
+                        "--pictures", "out"));
+    assert_succeeds(MARROW("render", "mine/bright.json", "--size", "40x60", "-o", "bright.png"));
     assert_true(same_picture("bright.png", "out/mine_bright_json-merged.png"));
 }
 
