@@ -8,7 +8,6 @@
 
 #include "core/gpu/commands.h"
 
-#define DRAW_NS 1000u
 #define LABEL_SIZE 80
 
 /* Above any name that a host would make up for a framebuffer or a skin of its own. */
@@ -120,7 +119,7 @@ static inline bool is_multi_draw(mrw_command command)
     return command == MRW_COMMAND_MULTI_DRAW || command == MRW_COMMAND_MULTI_DRAW_INDIRECT;
 }
 
-/* violations.c */
+/* records.c */
 
 object_text mrw_mock_spell_object(const mrw_mock *mock, mrw_gpu_name name);
 
@@ -141,35 +140,11 @@ static inline bool mrw_mock_expect(mrw_mock *mock, bool holds, const char *fault
     return mrw_mock_expect_of(mock, holds, mock->object, fault);
 }
 
-/* NULL, and a violation, unless the name is a live object of this kind. */
-static inline mock_object *mrw_mock_find_object(mrw_mock *mock, mrw_object_kind kind,
-                                                mrw_gpu_name name)
-{
-    mock_object *object = object_named(mock, name);
-    if (object && object->kind == kind && object->alive)
-        return object;
-    mrw_mock_report(mock, name,
-                    object && object->kind == kind ? "the object has been deleted"
-                                                   : "there is no such object of that kind");
-    return NULL;
-}
-
-/* records.c */
-
 /* Room for one more item, or NULL. */
 void *mrw_mock_grow(void *items, size_t count, size_t *capacity, size_t size);
 
 /* Counts and records a command, and checks that it may be issued now. */
 void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record);
-
-/* For a command that uploads nothing. */
-static inline mrw_mock *note(mrw_backend *backend, mrw_command command, mrw_gpu_name object,
-                             uint32_t count)
-{
-    mrw_mock *mock = mock_of(backend);
-    mrw_mock_issue(mock, (mrw_mock_record){.command = command, .object = object, .count = count});
-    return mock;
-}
 
 void mrw_mock_label_range(mrw_backend *backend, const mrw_range_label *label);
 
@@ -178,70 +153,5 @@ void mrw_mock_keep_draw(mrw_mock *mock, const char *program);
 
 /* Holds that call's labels, from `first` on, to what it really draws. */
 void mrw_mock_keep_range(mrw_mock *mock, mrw_indirect_draw drawn, uint32_t first);
-
-/* resources.c */
-
-/* Checks a framebuffer, which may be the host's. Returns the layout of its depth, or else of its
- * colour. */
-mrw_texture_layout mrw_mock_check_framebuffer(mrw_mock *mock, mrw_gpu_name framebuffer);
-
-bool mrw_mock_is_current(mrw_backend *backend);
-mrw_gpu_name mrw_mock_create_buffer(mrw_backend *backend, size_t size, bool streamed);
-mrw_gpu_name mrw_mock_create_mapped_buffer(mrw_backend *backend, size_t size, void **mapping);
-mrw_gpu_name mrw_mock_create_texture(mrw_backend *backend, const mrw_texture_layout *layout);
-mrw_gpu_name mrw_mock_create_vertex_array(mrw_backend *backend, const mrw_vertex_layout *layout);
-mrw_gpu_name mrw_mock_create_program(mrw_backend *backend, const mrw_program_source *source,
-                                     int32_t *locations, mrw_error *error);
-mrw_gpu_name mrw_mock_create_query(mrw_backend *backend);
-void mrw_mock_delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
-bool mrw_mock_write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
-                           const void *data, size_t size);
-bool mrw_mock_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view,
-                            size_t kept, size_t size);
-bool mrw_mock_write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
-                            const uint8_t *rgba);
-void mrw_mock_copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
-                           const mrw_texture_layout *layout);
-mrw_host_texture mrw_mock_describe_texture(mrw_backend *backend, mrw_gpu_name texture);
-void mrw_mock_read_texture(mrw_backend *backend, mrw_gpu_name texture, uint32_t level,
-                           uint8_t *rgba);
-void mrw_mock_mark_time(mrw_backend *backend, mrw_gpu_name query);
-bool mrw_mock_read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
-mrw_fence *mrw_mock_place_fence(mrw_backend *backend);
-bool mrw_mock_poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up);
-mrw_gpu_name mrw_mock_create_framebuffer(mrw_backend *backend, mrw_gpu_name color,
-                                         mrw_gpu_name depth);
-mrw_rectangle mrw_mock_read_viewport(mrw_backend *backend);
-mrw_screen mrw_mock_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer);
-bool mrw_mock_copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy);
-void mrw_mock_read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
-                         uint8_t rgba[4], float *depth);
-
-/* run.c */
-
-void mrw_mock_save_state(mrw_backend *backend, const mrw_target *target);
-void mrw_mock_restore_state(mrw_backend *backend);
-void mrw_mock_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport);
-void mrw_mock_clear_target(mrw_backend *backend, const float *rgba, bool depth);
-void mrw_mock_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data,
-                            size_t size);
-void mrw_mock_use_program(mrw_backend *backend, mrw_gpu_name program);
-void mrw_mock_set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type type,
-                           const void *vectors, uint32_t count);
-void mrw_mock_set_samplers(mrw_backend *backend, int32_t location, const int32_t *units,
-                           uint32_t count, uint32_t used);
-void mrw_mock_bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array);
-void mrw_mock_bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
-                           mrw_gpu_name texture);
-void mrw_mock_bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
-                            const mrw_gpu_name *textures, uint32_t count);
-void mrw_mock_bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer);
-void mrw_mock_set_raster(mrw_backend *backend, mrw_raster raster);
-void mrw_mock_multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
-void mrw_mock_multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
-                                  uint32_t count);
-void mrw_mock_draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw);
-void mrw_mock_draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count);
-void mrw_mock_flush(mrw_backend *backend);
 
 #endif

@@ -14,6 +14,51 @@
 /* More than any one call of `print` writes. */
 #define LONGEST_PIECE 256
 
+const char *mrw_command_name(mrw_command command)
+{
+    static const char *const names[] = {
+        [MRW_COMMAND_CREATE_BUFFER] = "create_buffer",
+        [MRW_COMMAND_CREATE_TEXTURE] = "create_texture",
+        [MRW_COMMAND_CREATE_VERTEX_ARRAY] = "create_vertex_array",
+        [MRW_COMMAND_CREATE_PROGRAM] = "create_program",
+        [MRW_COMMAND_CREATE_QUERY] = "create_query",
+        [MRW_COMMAND_CREATE_FRAMEBUFFER] = "create_framebuffer",
+        [MRW_COMMAND_DELETE] = "delete",
+        [MRW_COMMAND_WRITE_BUFFER] = "write_buffer",
+        [MRW_COMMAND_RESIZE_BUFFER] = "resize_buffer",
+        [MRW_COMMAND_WRITE_TEXTURE] = "write_texture",
+        [MRW_COMMAND_COPY_TEXTURE] = "copy_texture",
+        [MRW_COMMAND_DESCRIBE_TEXTURE] = "describe_texture",
+        [MRW_COMMAND_READ_TEXTURE] = "read_texture",
+        [MRW_COMMAND_MARK_TIME] = "mark_time",
+        [MRW_COMMAND_READ_TIME] = "read_time",
+        [MRW_COMMAND_READ_VIEWPORT] = "read_viewport",
+        [MRW_COMMAND_DESCRIBE_SCREEN] = "describe_screen",
+        [MRW_COMMAND_COPY_PIXELS] = "copy_pixels",
+        [MRW_COMMAND_READ_PIXEL] = "read_pixel",
+        [MRW_COMMAND_SAVE_STATE] = "save_state",
+        [MRW_COMMAND_RESTORE_STATE] = "restore_state",
+        [MRW_COMMAND_REDIRECT] = "redirect",
+        [MRW_COMMAND_CLEAR] = "clear",
+        [MRW_COMMAND_STREAM_BUFFER] = "stream_buffer",
+        [MRW_COMMAND_USE_PROGRAM] = "use_program",
+        [MRW_COMMAND_SET_UNIFORMS] = "set_uniforms",
+        [MRW_COMMAND_BIND_VERTEX_ARRAY] = "bind_vertex_array",
+        [MRW_COMMAND_BIND_TEXTURE] = "bind_texture",
+        [MRW_COMMAND_BIND_UNIFORM_BUFFER] = "bind_uniform_buffer",
+        [MRW_COMMAND_SET_RASTER] = "set_raster",
+        [MRW_COMMAND_MULTI_DRAW] = "multi_draw",
+        [MRW_COMMAND_MULTI_DRAW_INDIRECT] = "multi_draw_indirect",
+        [MRW_COMMAND_DRAW_INSTANCED] = "draw_instanced",
+        [MRW_COMMAND_DRAW_TRIANGLES] = "draw_triangles",
+        [MRW_COMMAND_FLUSH] = "flush",
+        [MRW_COMMAND_SET_SAMPLERS] = "set_samplers",
+        [MRW_COMMAND_PLACE_FENCE] = "place_fence",
+        [MRW_COMMAND_POLL_FENCE] = "poll_fence",
+    };
+    return (size_t)command < sizeof names / sizeof *names ? names[command] : NULL;
+}
+
 /* Text that grows at its end. `bytes` is NULL once memory has run out. */
 typedef struct text {
     char *bytes;

@@ -633,10 +633,8 @@ static bool may_start(frame *self)
 {
     if (!may_go_on(self))
         return false;
-    if (self->renderer->in_pass) {
-        mrw_set_error(&self->error, MRW_ERROR_MISUSE, "a pass is open; call mrw_end_pass first");
+    if (!mrw_renderer_check_no_pass(self->renderer, &self->error))
         return stop(self, MRW_PREVIEW_UNAVAILABLE);
-    }
     uint32_t largest_side = self->renderer->device.backend->limits.texture_size;
     return check_scene(&self->scene, largest_side, &self->error) ||
            stop(self, MRW_PREVIEW_BAD_VIEWPORT);

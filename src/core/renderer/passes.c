@@ -23,8 +23,8 @@ bool mrw_begin_pass_sized(mrw_renderer *renderer, const mrw_pass_desc *desc, siz
 {
     mrw_pass_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (renderer->in_pass)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "a pass is open; call mrw_end_pass first");
+    if (!mrw_renderer_check_no_pass(renderer, error))
+        return false;
     if ((unsigned)given.kind > MRW_PASS_IMMEDIATE)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the pass's kind is not an mrw_pass_kind");
     if (!mrw_renderer_check_alive(renderer, error) ||
@@ -57,6 +57,12 @@ bool mrw_renderer_check_in_pass(const mrw_renderer *renderer, mrw_error *error)
                "no pass is open; call mrw_begin_pass, also after a map change or a lost context");
 }
 
+bool mrw_renderer_check_no_pass(const mrw_renderer *renderer, mrw_error *error)
+{
+    return !renderer->in_pass ||
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "a pass is open; call mrw_end_pass first");
+}
+
 void mrw_barrier(mrw_renderer *renderer)
 {
     mrw_queue_drain(&renderer->queue, MRW_END_BARRIER);
@@ -80,18 +86,12 @@ bool mrw_repeat_run(mrw_renderer *renderer, mrw_error *error)
 
 /* Views, and picking in them. */
 
-static bool check_no_pass(const mrw_renderer *renderer, mrw_error *error)
-{
-    return !renderer->in_pass ||
-           MRW_FAIL(error, MRW_ERROR_MISUSE, "a pass is open; call mrw_end_pass first");
-}
-
 mrw_view_id mrw_begin_view_sized(mrw_renderer *renderer, const mrw_view_desc *desc,
                                  size_t desc_size, mrw_error *error)
 {
     mrw_view_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (!mrw_renderer_check_alive(renderer, error) || !check_no_pass(renderer, error))
+    if (!mrw_renderer_check_alive(renderer, error) || !mrw_renderer_check_no_pass(renderer, error))
         return (mrw_view_id){0};
     if (renderer->views.depth == MRW_MAX_NESTED_VIEWS) {
         mrw_set_error(error, MRW_ERROR_LIMIT, "%d views are open already; end one first",
@@ -123,7 +123,7 @@ static bool check_innermost(const mrw_renderer *renderer, mrw_view_id view, mrw_
                         "the view has ended, or was cancelled by a map change or a lost context");
     if (depth != renderer->views.depth)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "a view inside this one is open; end that first");
-    return check_no_pass(renderer, error);
+    return mrw_renderer_check_no_pass(renderer, error);
 }
 
 bool mrw_composite_view(mrw_renderer *renderer, mrw_view_id view, mrw_error *error)

@@ -75,6 +75,7 @@ mrw_listener *mrw_renderer_find_listener(const mrw_renderer *renderer,
 bool mrw_renderer_check_alive(const mrw_renderer *renderer, mrw_error *error);
 
 bool mrw_renderer_check_in_pass(const mrw_renderer *renderer, mrw_error *error);
+bool mrw_renderer_check_no_pass(const mrw_renderer *renderer, mrw_error *error);
 
 /* Submits what is queued and draws what views have kept, before a resource changes. */
 void mrw_renderer_flush(mrw_renderer *renderer);
