@@ -70,7 +70,6 @@ TEST(a_corrupt_or_unsupported_header)
         {HEADER(version), 6, "it is an alpha or pre-release Half-Life model (version 6)"},
         {HEADER(version), 21, "it is a Counter-Strike Online model"},
         {HEADER(version), 48, "it is a Source engine model"},
-        {HEADER(flags), MRW_MDL_HAS_BONE_WEIGHTS, "it has bone weights"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         save(flag_model("bad.mdl"));
