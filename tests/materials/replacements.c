@@ -206,7 +206,7 @@ static long stored_width(mrw_mock_desc mock, size_t budget)
         test_write_triangle((sample_model){
             .name = GUN, .textures = &(sample_texture){.name = "grip.bmp"}, .texture_count = 1}));
     test_host_frame(&host, gun);
-    float share = surface_image(game_surface(&host, gun, 0), "uBaseTexture")->slot.rectangle[2];
+    float share = surface_image(game_surface(&host, gun, 0), "uBaseTexture")->region.rectangle[2];
     long width = (long)(share * (float)host.renderer->store.images.arrays->side + 0.5f);
     assert_int_equal(host.log_count, 0);
     test_host_close(&host);

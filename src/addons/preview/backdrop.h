@@ -23,7 +23,7 @@ typedef struct mrw_backdrop_surface {
     uint32_t width, height;
     const uint8_t *indices; /* followed by a whole palette; NULL if no WAD has the texture */
     bool masked;
-    mrw_skin_slot slot;
+    mrw_atlas_region region;
 } mrw_backdrop_surface;
 
 /* Its arena owns its corners, surfaces and textures. Zeroed is none. */

@@ -66,7 +66,7 @@ static bool upload_texture(mrw_environment *environment, mrw_device *device,
     }
     bleed_round_edges(image);
     bool added =
-        mrw_skin_pages_add(&environment->pages, device, image, true, &surface->slot, error);
+        mrw_skin_pages_add(&environment->pages, device, image, true, &surface->region, error);
     mrw_release(&device->allocator, image.rgba);
     return added;
 }
@@ -90,7 +90,8 @@ static void evict_backdrop(mrw_environment *environment, mrw_device *device)
 {
     mrw_vertex_buffer_release(&environment->backdrop_corners, device);
     for (uint32_t i = 0; i < environment->backdrop.surface_count; i++)
-        mrw_skin_pages_remove(&environment->pages, device, &environment->backdrop.surfaces[i].slot);
+        mrw_skin_pages_remove(&environment->pages, device,
+                              &environment->backdrop.surfaces[i].region);
     mrw_skin_pages_release(&environment->pages, device);
 }
 
@@ -159,14 +160,14 @@ static void draw_backdrop(const mrw_environment *environment, mrw_device *device
     mrw_gpu_name bound = 0;
     for (uint32_t i = 0; i < environment->backdrop.surface_count; i++) {
         const mrw_backdrop_surface *surface = &environment->backdrop.surfaces[i];
-        const mrw_skin_slot *slot = &surface->slot;
+        const mrw_atlas_region *region = &surface->region;
         if (surface->corner_count == 0)
             continue;
-        if (slot->texture != bound)
-            commands->bind_texture(backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, slot->texture);
-        bound = slot->texture;
-        float values[2][4] = {{0}, {slot->layer}};
-        memcpy(values[0], slot->rectangle, sizeof values[0]);
+        if (region->texture != bound)
+            commands->bind_texture(backend, MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY, region->texture);
+        bound = region->texture;
+        float values[2][4] = {{0}, {region->layer}};
+        memcpy(values[0], region->rectangle, sizeof values[0]);
         mrw_device_set_uniforms(device, program->locations[SURFACE_UNIFORM], MRW_VALUE_FLOAT,
                                 values, sizeof values);
         mrw_device_draw_triangles(device, surface->first_corner, surface->corner_count);

@@ -763,7 +763,7 @@ static bool pose_part(const frame *self, const scene_part *part, posed_model *po
 
 static void count_image(void *count, mrw_material_image *image)
 {
-    *(uint32_t *)count += image->slot.bytes > 0;
+    *(uint32_t *)count += image->region.bytes > 0;
 }
 
 static uint32_t count_images_on_gpu(mrw_renderer *renderer)

@@ -87,19 +87,19 @@ static uint32_t count_surface_texels(capture *state)
     return texels;
 }
 
-static void use_slot(const mrw_skin_slot *slot, mrw_mesh_draw *draw)
+static void use_region(const mrw_atlas_region *region, mrw_mesh_draw *draw)
 {
-    draw->texture = slot->texture;
-    draw->record.layer = slot->layer;
-    draw->record.flags |= slot->mipmapped ? MRW_MESH_MIPMAPS : 0;
-    memcpy(draw->record.skin_rectangle, slot->rectangle, sizeof slot->rectangle);
+    draw->texture = region->texture;
+    draw->record.layer = region->layer;
+    draw->record.flags |= region->mipmapped ? MRW_MESH_MIPMAPS : 0;
+    memcpy(draw->record.skin_rectangle, region->rectangle, sizeof region->rectangle);
 }
 
 static bool use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *texture,
                           mrw_mesh_draw *draw)
 {
     mrw_store *store = state->store;
-    const mrw_skin_slot *copy = NULL;
+    const mrw_atlas_region *copy = NULL;
     bool lacks_slots = state->run->slot_counts[MRW_FROM_HOST] == 1;
     if (skin.lasting && !skin.rewritten && (lacks_slots || skin.drops_anisotropy) &&
         state->layer == MRW_LAYER_SURFACE && mrw_run_is_merged(state->run))
@@ -107,7 +107,7 @@ static bool use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
             mrw_host_copy_find(&texture->host_copy, skin, store->look->mipmaps != MRW_MIPMAPS_NONE,
                                &store->pages, store->device);
     if (copy) {
-        use_slot(copy, draw);
+        use_region(copy, draw);
         return true;
     }
     state->urgent |= skin.rewritten;
@@ -136,14 +136,14 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
     /* Under a replacement any skin will do, and a resident model has none of its own. */
     const mrw_surface *const *surfaces = state->draw->surfaces;
     const mrw_surface *surface = !texture->indices && surfaces ? surfaces[texture_index] : NULL;
-    const mrw_skin_slot *slot = &texture->slot;
+    const mrw_atlas_region *region = &texture->region;
     if (shell || (surface && surface->skin_size[0]))
-        slot = mrw_store_shell_skin(state->store, state->error);
-    else if (!slot->bytes)
-        slot = mrw_store_skin(state->store, texture, desc->team_colors, state->error);
-    if (slot)
-        use_slot(slot, draw);
-    return slot != NULL;
+        region = mrw_store_shell_skin(state->store, state->error);
+    else if (!region->bytes)
+        region = mrw_store_skin(state->store, texture, desc->team_colors, state->error);
+    if (region)
+        use_region(region, draw);
+    return region != NULL;
 }
 
 /* All but the packet and the skin. */
@@ -234,11 +234,11 @@ static bool write_meshes(capture *state, mrw_submodel *submodel)
     state->run->index_count += styled->index_count;
     for (const mrw_mesh_draw *mesh = styled->meshes; mesh < styled->meshes + count;
          mesh++, draw++) {
-        const mrw_skin_slot *slot = &textures[mesh->texture_index].slot;
+        const mrw_atlas_region *region = &textures[mesh->texture_index].region;
         *draw = *mesh;
         draw->record.packet = packet;
-        if (own_skins && slot->bytes) {
-            use_slot(slot, draw);
+        if (own_skins && region->bytes) {
+            use_region(region, draw);
         } else if (layer != MRW_LAYER_SHADOW) {
             if (!choose_skin(state, mesh->texture_index, draw))
                 return false;

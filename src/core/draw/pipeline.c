@@ -275,7 +275,7 @@ static bool upload_image(mrw_store *store, mrw_material_image *image, mrw_image_
                          mrw_error *error)
 {
     mrw_error cause;
-    if (mrw_image_tile_add(&store->images, store->device, source, &image->slot, &cause))
+    if (mrw_image_tile_add(&store->images, store->device, source, &image->region, &cause))
         return true;
     image->lacks_room = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
     mrw_locate_error(&cause, "%s", image->path);
@@ -290,10 +290,10 @@ static bool record_image(mrw_store *store, mrw_material_image *image, mrw_image_
                          mrw_error *error)
 {
     mrw_image_source source = {image->rgba, image->width, image->height};
-    if (!image->slot.bytes && !image->lacks_room && !upload_image(store, image, source, error))
+    if (!image->region.bytes && !image->lacks_room && !upload_image(store, image, source, error))
         return false;
-    if (image->slot.bytes)
-        *record = mrw_image_tile_record(&store->images, source, &image->slot);
+    if (image->region.bytes)
+        *record = mrw_image_tile_record(&store->images, source, &image->region);
     return true;
 }
 

@@ -339,7 +339,7 @@ static bool add_array(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
     return true;
 }
 
-static bool find_room(mrw_skin_pages *pages, mrw_image tile, mrw_skin_slot *slot)
+static bool find_room(mrw_skin_pages *pages, mrw_image tile, mrw_atlas_region *region)
 {
     for (uint32_t i = 0; i < pages->array_count; i++) {
         const mrw_page_array *array = &pages->arrays[i];
@@ -350,11 +350,11 @@ static bool find_room(mrw_skin_pages *pages, mrw_image tile, mrw_skin_slot *slot
                            .height = (uint8_t)((tile.height + cell_side - 1) / cell_side)};
         for (uint32_t layer = 0; layer < array->layer_count; layer++) {
             if (take_cells(&array->grids[layer], &cells)) {
-                *slot = (mrw_skin_slot){.texture = array->texture,
-                                        .bytes = tile.width * tile.height * 4,
-                                        .array = (uint16_t)i,
-                                        .layer = (uint8_t)layer,
-                                        .cells = cells};
+                *region = (mrw_atlas_region){.texture = array->texture,
+                                             .bytes = tile.width * tile.height * 4,
+                                             .array = (uint16_t)i,
+                                             .layer = (uint8_t)layer,
+                                             .cells = cells};
                 return true;
             }
         }
@@ -374,7 +374,7 @@ static bool add_pages(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
 }
 
 static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
-                        mrw_skin_slot *slot, mrw_error *error)
+                        mrw_atlas_region *region, mrw_error *error)
 {
     assert(!pages->single_array);
     uint32_t largest = device->backend->limits.texture_size;
@@ -388,77 +388,77 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
     mrw_gpu_name texture = mrw_device_create_texture(device, &layout, error);
     if (!texture)
         return false;
-    *slot = (mrw_skin_slot){
+    *region = (mrw_atlas_region){
         .texture = texture, .bytes = (uint32_t)layout_bytes(&layout), .array = NO_ARRAY};
-    pages->bytes += slot->bytes;
-    device->stored_bytes += slot->bytes;
+    pages->bytes += region->bytes;
+    device->stored_bytes += region->bytes;
     pages->texture_count++;
     return true;
 }
 
 static bool place_tile(mrw_skin_pages *pages, mrw_device *device, mrw_image tile,
-                       mrw_skin_slot *slot, mrw_error *error)
+                       mrw_atlas_region *region, mrw_error *error)
 {
     if (!pages->single_array && MRW_MAX(tile.width, tile.height) > page_side(device, LARGE_CELL))
-        return place_alone(pages, device, tile, slot, error);
-    return find_room(pages, tile, slot) ||
-           (add_pages(pages, device, tile, error) && find_room(pages, tile, slot));
+        return place_alone(pages, device, tile, region, error);
+    return find_room(pages, tile, region) ||
+           (add_pages(pages, device, tile, error) && find_room(pages, tile, region));
 }
 
 static bool upload_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
-                        mrw_skin_slot *slot, mrw_error *error)
+                        mrw_atlas_region *region, mrw_error *error)
 {
-    uint32_t side = slot->array == NO_ARRAY ? 0 : pages->arrays[slot->array].side;
+    uint32_t side = region->array == NO_ARRAY ? 0 : pages->arrays[region->array].side;
     uint32_t cell_side = side / GRID_SIDE;
-    mrw_texture_region region = {slot->cells.x * cell_side, slot->cells.y * cell_side, slot->layer,
-                                 tile->texels.width, tile->texels.height};
-    float width = (float)(side ? side : region.width),
-          height = (float)(side ? side : region.height);
-    slot->rectangle[0] = (float)(region.x + 1) / width;
-    slot->rectangle[1] = (float)(region.y + 1) / height;
-    slot->rectangle[2] = (float)tile->skin_width / width;
-    slot->rectangle[3] = (float)tile->skin_height / height;
-    slot->mipmapped = tile->last_level > 0;
-    return mrw_device_write_texture(device, slot->texture, region, tile->texels.rgba, error);
+    mrw_texture_region texels = {region->cells.x * cell_side, region->cells.y * cell_side,
+                                 region->layer, tile->texels.width, tile->texels.height};
+    float width = (float)(side ? side : texels.width),
+          height = (float)(side ? side : texels.height);
+    region->rectangle[0] = (float)(texels.x + 1) / width;
+    region->rectangle[1] = (float)(texels.y + 1) / height;
+    region->rectangle[2] = (float)tile->skin_width / width;
+    region->rectangle[3] = (float)tile->skin_height / height;
+    region->mipmapped = tile->last_level > 0;
+    return mrw_device_write_texture(device, region->texture, texels, tile->texels.rgba, error);
 }
 
 static bool add_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
-                     mrw_skin_slot *slot, mrw_error *error)
+                     mrw_atlas_region *region, mrw_error *error)
 {
-    *slot = (mrw_skin_slot){0};
+    *region = (mrw_atlas_region){0};
     bool added = mrw_device_check_current(device, error) &&
-                 place_tile(pages, device, tile->texels, slot, error) &&
-                 upload_tile(pages, device, tile, slot, error);
+                 place_tile(pages, device, tile->texels, region, error) &&
+                 upload_tile(pages, device, tile, region, error);
     if (!added)
-        mrw_skin_pages_remove(pages, device, slot);
+        mrw_skin_pages_remove(pages, device, region);
     return added;
 }
 
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
-                        mrw_skin_slot *slot, mrw_error *error)
+                        mrw_atlas_region *region, mrw_error *error)
 {
     skin_tile tile;
     if (!create_tile(&tile, image.width, image.height, mipmapped, &device->allocator, error))
         return false;
     fill_tile(&tile, image, pages->mipmap_filter);
-    bool added = add_tile(pages, device, &tile, slot, error);
+    bool added = add_tile(pages, device, &tile, region, error);
     mrw_release(&device->allocator, tile.texels.rgba);
     return added;
 }
 
-void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_slot *slot)
+void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_atlas_region *region)
 {
-    if (slot->array == NO_ARRAY) {
-        mrw_device_delete(device, MRW_OBJECT_TEXTURE, &slot->texture);
-        pages->bytes -= slot->bytes;
-        device->stored_bytes -= slot->bytes;
+    if (region->array == NO_ARRAY) {
+        mrw_device_delete(device, MRW_OBJECT_TEXTURE, &region->texture);
+        pages->bytes -= region->bytes;
+        device->stored_bytes -= region->bytes;
         pages->texture_count--;
-    } else if (slot->bytes) {
-        assert(slot->array < pages->array_count &&
-               slot->layer < pages->arrays[slot->array].layer_count);
-        free_cells(&pages->arrays[slot->array].grids[slot->layer], slot->cells);
+    } else if (region->bytes) {
+        assert(region->array < pages->array_count &&
+               region->layer < pages->arrays[region->array].layer_count);
+        free_cells(&pages->arrays[region->array].grids[region->layer], region->cells);
     }
-    *slot = (mrw_skin_slot){0};
+    *region = (mrw_atlas_region){0};
 }
 
 #ifndef NDEBUG
@@ -520,25 +520,26 @@ static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, bool with_mipm
             backend->commands->read_texture(backend, copy->source, level, rgba);
             set_tile_level(&tile, level, rgba);
         }
-        add_tile(pages, device, &tile, &copy->slot, NULL);
+        add_tile(pages, device, &tile, &copy->region, NULL);
     }
     mrw_release(allocator, tile.texels.rgba);
     mrw_release(allocator, rgba);
 }
 
-const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin, bool with_mipmaps,
-                                        mrw_skin_pages *pages, mrw_device *device)
+const mrw_atlas_region *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin,
+                                           bool with_mipmaps, mrw_skin_pages *pages,
+                                           mrw_device *device)
 {
     if (!copy->source && mrw_device_check_current(device, NULL)) {
         copy->source = skin.texture;
         make_copy(copy, skin.drops_anisotropy, with_mipmaps, pages, device);
     }
-    return copy->source == skin.texture && copy->slot.bytes ? &copy->slot : NULL;
+    return copy->source == skin.texture && copy->region.bytes ? &copy->region : NULL;
 }
 
 void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device)
 {
-    mrw_skin_pages_remove(pages, device, &copy->slot);
+    mrw_skin_pages_remove(pages, device, &copy->region);
     copy->source = 0;
 }
 
@@ -589,7 +590,7 @@ static mrw_image copy_as_portrait(mrw_image_source source, uint8_t *rgba)
 }
 
 bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
-                        mrw_skin_slot *slot, mrw_error *error)
+                        mrw_atlas_region *region, mrw_error *error)
 {
     assert(pages->single_array);
     if (!mrw_device_check_current(device, error))
@@ -603,19 +604,19 @@ bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_sou
     while (image.height > 1 && tile_side(image.width, image.height) > side)
         image = halve(image, pages->mipmap_filter);
 
-    bool added = mrw_skin_pages_add(pages, device, image, true, slot, error);
+    bool added = mrw_skin_pages_add(pages, device, image, true, region, error);
     mrw_release(&device->allocator, rgba);
     return added;
 }
 
 mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
-                                       const mrw_skin_slot *slot)
+                                       const mrw_atlas_region *region)
 {
-    assert(pages->array_count == 1 && slot->bytes);
+    assert(pages->array_count == 1 && region->bytes);
     uint32_t texels[4];
     for (int i = 0; i < 4; i++)
-        texels[i] = (uint32_t)(slot->rectangle[i] * (float)pages->arrays->side + 0.25f);
-    return (mrw_image_record){texels[0] | texels[1] << 13 | (uint32_t)slot->layer << 26,
+        texels[i] = (uint32_t)(region->rectangle[i] * (float)pages->arrays->side + 0.25f);
+    return (mrw_image_record){texels[0] | texels[1] << 13 | (uint32_t)region->layer << 26,
                               (uint16_t)texels[2],
                               (uint16_t)(texels[3] | (is_wide(source) ? TRANSPOSED : 0))};
 }

@@ -27,7 +27,7 @@ typedef struct mrw_cells {
 } mrw_cells;
 
 /* Where a skin is. Whoever added the skin holds it, until it is removed. Zeroed is nowhere. */
-typedef struct mrw_skin_slot {
+typedef struct mrw_atlas_region {
     float rectangle[4]; /* x, y, width and height of level 0, in texture coordinates */
     mrw_gpu_name texture;
     uint32_t bytes; /* that it takes up; never 0 for a skin that is there */
@@ -35,7 +35,7 @@ typedef struct mrw_skin_slot {
     uint8_t layer;
     bool mipmapped;
     mrw_cells cells;
-} mrw_skin_slot;
+} mrw_atlas_region;
 
 /* One array texture, whose layers are pages. Its mrw_skin_pages owns it. */
 typedef struct mrw_page_array {
@@ -50,7 +50,7 @@ typedef struct mrw_skin_pages {
     mrw_filter filter; /* a new one needs these three set */
     mrw_mipmap_filter mipmap_filter;
     /* For images, of which one mesh samples several. The one array has large pages, and grows by
-     * copying, which changes its name and not that in the slots. */
+     * copying, which changes its name and not that in the regions. */
     bool single_array;
     uint32_t wanted_cell; /* in texels, once images call for still larger pages; or 0 */
 
@@ -62,10 +62,10 @@ typedef struct mrw_skin_pages {
 
 /* Overwrites the image's texels if there are mipmaps. */
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
-                        mrw_skin_slot *slot, mrw_error *error);
+                        mrw_atlas_region *region, mrw_error *error);
 
-/* Zeroes `slot`. A zeroed one is ignored. */
-void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_skin_slot *slot);
+/* Zeroes `region`. A zeroed one is ignored. */
+void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_atlas_region *region);
 
 /* Every skin must have been removed. */
 void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device);
@@ -74,13 +74,14 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device);
  * samplers cannot be indexed. A model's texture owns it. Zeroed is not yet tried. */
 typedef struct mrw_host_copy {
     mrw_gpu_name source;
-    mrw_skin_slot slot; /* nowhere, if the pages would not give the same picture */
+    mrw_atlas_region region; /* nowhere, if the pages would not give the same picture */
 } mrw_host_copy;
 
 /* Copies the first texture that it is given, with its own mipmaps. Returns NULL for any other, and
  * wherever the copy cannot be made: the texture is then bound as it is, which is never wrong. */
-const mrw_skin_slot *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin, bool with_mipmaps,
-                                        mrw_skin_pages *pages, mrw_device *device);
+const mrw_atlas_region *mrw_host_copy_find(mrw_host_copy *copy, mrw_host_skin skin,
+                                           bool with_mipmaps, mrw_skin_pages *pages,
+                                           mrw_device *device);
 
 void mrw_host_copy_release(mrw_host_copy *copy, mrw_skin_pages *pages, mrw_device *device);
 
@@ -104,9 +105,9 @@ bool mrw_image_pages_expect(mrw_skin_pages *pages, const mrw_device *device, uin
 /* Adds a material's image to pages that are a single array. Unlike a skin it is never bound alone,
  * since a mesh has several: it is stored with its longer side down, and halved until it fits. */
 bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
-                        mrw_skin_slot *slot, mrw_error *error);
+                        mrw_atlas_region *region, mrw_error *error);
 
 mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
-                                       const mrw_skin_slot *slot);
+                                       const mrw_atlas_region *region);
 
 #endif

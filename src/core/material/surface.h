@@ -13,8 +13,8 @@ typedef struct mrw_material_image {
     const uint8_t *rgba; /* top row first */
     uint32_t width, height;
     const char *path;
-    mrw_skin_slot slot; /* on the GPU, once it has been drawn */
-    bool lacks_room;    /* the GPU had no room, and is not asked again on this map */
+    mrw_atlas_region region; /* on the GPU, once it has been drawn */
+    bool lacks_room;         /* the GPU had no room, and is not asked again on this map */
 } mrw_material_image;
 
 typedef enum mrw_slot_kind {

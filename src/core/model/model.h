@@ -86,7 +86,7 @@ typedef struct mrw_texture {
     mrw_remap remap;
 
     /* On the GPU: one skin, or one for each pair of team colours in use. */
-    mrw_skin_slot slot;
+    mrw_atlas_region region;
     struct mrw_team_skin *team_skins;
     mrw_host_copy host_copy;
     bool has_host_class;

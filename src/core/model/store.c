@@ -13,14 +13,14 @@
 
 static uint64_t cost_of(const mrw_team_skin *skin)
 {
-    return skin->slot.bytes ? MRW_MAX(skin->slot.bytes, LEAST_COST) : 0;
+    return skin->region.bytes ? MRW_MAX(skin->region.bytes, LEAST_COST) : 0;
 }
 
 static void empty(mrw_team_skins *skins, mrw_team_skin *skin)
 {
     assert(skins->bytes >= cost_of(skin));
     skins->bytes -= cost_of(skin);
-    mrw_skin_pages_remove(skins->pages, skins->device, &skin->slot);
+    mrw_skin_pages_remove(skins->pages, skins->device, &skin->region);
 }
 
 static void unlink_by_age(mrw_team_skins *skins, const mrw_team_skin *skin)
@@ -65,7 +65,7 @@ static void drop_idle(mrw_team_skins *skins, uint64_t wanted)
     for (mrw_team_skin *skin = skins->oldest, *newer; skin; skin = newer) {
         newer = skin->newer;
         if (age_of(skins, skin) < IDLE_PASSES || !is_free(skins, skin) ||
-            (skin->slot.bytes && skins->bytes + wanted <= skins->budget))
+            (skin->region.bytes && skins->bytes + wanted <= skins->budget))
             return;
         drop(skins, skin);
     }
@@ -87,14 +87,14 @@ static void make_room(mrw_team_skins *skins, const mrw_texture *texture)
         return;
     mrw_team_skin *oldest = NULL;
     for (mrw_team_skin *skin = texture->team_skins; skin; skin = skin->next) {
-        if (skin->slot.bytes && (!oldest || age_of(skins, skin) >= age_of(skins, oldest)))
+        if (skin->region.bytes && (!oldest || age_of(skins, skin) >= age_of(skins, oldest)))
             oldest = skin;
     }
     if (oldest && is_free(skins, oldest))
         empty(skins, oldest);
 }
 
-/* NULL if memory runs out. Its slot may be empty. */
+/* NULL if memory runs out. Its region may be empty. */
 static mrw_team_skin *find_team_skin(mrw_team_skins *skins, mrw_texture *texture,
                                      mrw_team_colors colors, mrw_error *error)
 {
@@ -183,9 +183,9 @@ bool mrw_store_upload_ink_hull(mrw_store *store, mrw_model *model, mrw_error *er
 }
 
 static bool upload_skin(mrw_store *store, const mrw_texture *texture, mrw_team_colors colors,
-                        mrw_skin_slot *slot, mrw_error *error)
+                        mrw_atlas_region *region, mrw_error *error)
 {
-    assert(slot->bytes == 0);
+    assert(region->bytes == 0);
     const mrw_allocator *allocator = &store->device->allocator;
     if (!mrw_texture_check_pixels(texture, error))
         return false;
@@ -195,35 +195,36 @@ static bool upload_skin(mrw_store *store, const mrw_texture *texture, mrw_team_c
         return false;
     mrw_decode_skin(texture, colors, store->look, image.rgba);
     bool uploaded = mrw_skin_pages_add(&store->pages, store->device, image,
-                                       mrw_skin_has_mipmaps(texture, store->look), slot, error);
+                                       mrw_skin_has_mipmaps(texture, store->look), region, error);
     mrw_release(allocator, image.rgba);
     return uploaded || MRW_FAIL_IN(error, "texture %s", texture->info.name);
 }
 
-const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_team_colors colors,
-                                    mrw_error *error)
+const mrw_atlas_region *mrw_store_skin(mrw_store *store, mrw_texture *texture,
+                                       mrw_team_colors colors, mrw_error *error)
 {
     if (!texture->remap.applies) {
         bool ready =
-            texture->slot.bytes || upload_skin(store, texture, colors, &texture->slot, error);
-        return ready ? &texture->slot : NULL;
+            texture->region.bytes || upload_skin(store, texture, colors, &texture->region, error);
+        return ready ? &texture->region : NULL;
     }
     mrw_team_skin *skin = find_team_skin(&store->team_skins, texture, colors, error);
-    if (skin && !skin->slot.bytes) {
-        if (!upload_skin(store, texture, colors, &skin->slot, error))
+    if (skin && !skin->region.bytes) {
+        if (!upload_skin(store, texture, colors, &skin->region, error))
             return NULL;
         store->team_skins.bytes += cost_of(skin);
     }
-    return skin ? &skin->slot : NULL;
+    return skin ? &skin->region : NULL;
 }
 
-const mrw_skin_slot *mrw_store_shell_skin(mrw_store *store, mrw_error *error)
+const mrw_atlas_region *mrw_store_shell_skin(mrw_store *store, mrw_error *error)
 {
     uint8_t white[4] = {255, 255, 255, 255};
     mrw_image image = store->shell_image.rgba ? store->shell_image : (mrw_image){white, 1, 1};
-    bool ready = store->shell_slot.bytes || mrw_skin_pages_add(&store->pages, store->device, image,
-                                                               false, &store->shell_slot, error);
-    return ready ? &store->shell_slot : NULL;
+    bool ready =
+        store->shell_region.bytes ||
+        mrw_skin_pages_add(&store->pages, store->device, image, false, &store->shell_region, error);
+    return ready ? &store->shell_region : NULL;
 }
 
 bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t width,
@@ -239,7 +240,7 @@ bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t w
     }
     mrw_release(allocator, store->shell_image.rgba);
     store->shell_image = copy;
-    mrw_skin_pages_remove(&store->pages, store->device, &store->shell_slot);
+    mrw_skin_pages_remove(&store->pages, store->device, &store->shell_region);
     return true;
 }
 
@@ -255,7 +256,7 @@ void mrw_store_evict_skins(mrw_store *store, mrw_model *model)
 {
     for (uint32_t i = 0; i < model->info.texture_count; i++) {
         mrw_texture *texture = &model->textures[i];
-        mrw_skin_pages_remove(&store->pages, store->device, &texture->slot);
+        mrw_skin_pages_remove(&store->pages, store->device, &texture->region);
         while (texture->team_skins)
             drop(&store->team_skins, texture->team_skins);
     }
@@ -275,7 +276,7 @@ void mrw_store_evict(mrw_store *store, mrw_model *model)
 void mrw_store_release(mrw_store *store)
 {
     assert(store->team_skins.bytes == 0 && !store->team_skins.oldest);
-    mrw_skin_pages_remove(&store->pages, store->device, &store->shell_slot);
+    mrw_skin_pages_remove(&store->pages, store->device, &store->shell_region);
     mrw_skin_pages_release(&store->pages, store->device);
     mrw_skin_pages_release(&store->images, store->device);
     mrw_slot_layouts_release(&store->layouts, store->device);

@@ -7,10 +7,10 @@
 #include "core/model/model.h"
 #include "core/shaders/shading.h"
 
-/* Owned by mrw_team_skins. One that lost its place stays without a slot until it is idle: if its
+/* Owned by mrw_team_skins. One that lost its place stays without a region until it is idle: if its
  * colours come back, it was wanted after all, and displaces no other. */
 typedef struct mrw_team_skin {
-    mrw_skin_slot slot;
+    mrw_atlas_region region;
     mrw_team_colors colors;
     uint32_t last_pass;
     mrw_texture *texture;
@@ -48,7 +48,7 @@ typedef struct mrw_store {
     mrw_slot_layouts layouts;
 
     mrw_image shell_image; /* owned; with no texels it is white */
-    mrw_skin_slot shell_slot;
+    mrw_atlas_region shell_region;
 } mrw_store;
 
 void mrw_store_init(mrw_store *store, mrw_device *device, const mrw_look *look,
@@ -60,9 +60,9 @@ bool mrw_store_upload_geometry(mrw_store *store, mrw_model *model, mrw_layer lay
 bool mrw_store_upload_ink_hull(mrw_store *store, mrw_model *model, mrw_error *error);
 
 /* These upload the skin if they must. The result is NULL, or valid until the next call. */
-const mrw_skin_slot *mrw_store_skin(mrw_store *store, mrw_texture *texture, mrw_team_colors colors,
-                                    mrw_error *error);
-const mrw_skin_slot *mrw_store_shell_skin(mrw_store *store, mrw_error *error);
+const mrw_atlas_region *mrw_store_skin(mrw_store *store, mrw_texture *texture,
+                                       mrw_team_colors colors, mrw_error *error);
+const mrw_atlas_region *mrw_store_shell_skin(mrw_store *store, mrw_error *error);
 
 /* Nothing queued may use what the following remove. */
 bool mrw_store_set_shell_image(mrw_store *store, const uint8_t *rgba, uint32_t width,

@@ -41,9 +41,9 @@ static void retire_image(void *renderer, mrw_material_image *image)
 {
     mrw_renderer *owner = renderer;
     image->lacks_room = false;
-    if (image->slot.bytes) {
+    if (image->region.bytes) {
         mrw_renderer_flush(owner);
-        mrw_skin_pages_remove(&owner->store.images, &owner->device, &image->slot);
+        mrw_skin_pages_remove(&owner->store.images, &owner->device, &image->region);
     }
 }
 
