@@ -5,8 +5,8 @@
  * A pass outside any view is a view by itself. A view with no effect costs no GL call. Views nest,
  * and a pass belongs to the innermost. No call here may be made while a pass is open.
  *
- * All passes of a view draw to the same framebuffer and viewport. If those are the host's, they
- * must be current again when it is composited. A host's masked skins must live until it ends.
+ * All passes of a view draw to the same framebuffer, viewport and clip. If those are the host's,
+ * they must be current again when it is composited. A host's masked skins must live until it ends.
  *
  * Threads: only the thread that owns the renderer, with its GL context current. */
 #ifndef MARROW_VIEWS_H
