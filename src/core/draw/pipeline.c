@@ -165,21 +165,17 @@ static bool is_role(const mrw_material_program *program, const mrw_slot *slot)
     return false;
 }
 
-static void append_macro(char *text, size_t size, const mrw_slot *slot)
+static void append_macros(char *text, size_t size, const mrw_material_program *program, bool roles)
 {
     static const char *const accessors[] = {[MRW_SLOT_SCALAR] = "load_scalar",
                                             [MRW_SLOT_VECTOR] = "load_vector",
                                             [MRW_SLOT_IMAGE] = "load_image"};
-    size_t used = strlen(text);
-    snprintf(text + used, size - used, "#define %s %s(%u)\n", slot->name, accessors[slot->kind],
-             slot->index);
-}
-
-static void append_macros(char *text, size_t size, const mrw_material_program *program, bool roles)
-{
     for (uint32_t i = 0; i < program->slot_count; i++) {
-        if (is_role(program, &program->slots[i]) == roles)
-            append_macro(text, size, &program->slots[i]);
+        const mrw_slot *slot = &program->slots[i];
+        size_t used = strlen(text);
+        if (is_role(program, slot) == roles)
+            snprintf(text + used, size - used, "#define %s %s(%u)\n", slot->name,
+                     accessors[slot->kind], slot->index);
     }
 }
 
@@ -199,24 +195,20 @@ static mrw_material_source surface_source(const mrw_catalog *catalog,
                                  program->vertex, program->fragment, program->has_contract};
 }
 
-bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
-                               const mrw_material_program *program, mrw_error *error)
+bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
 {
     const mrw_store *store = pipeline->store;
     parameter_macros macros;
-    mrw_material_source source =
-        program ? surface_source(pipeline->catalog, program, &macros) : (mrw_material_source){0};
+    mrw_material_source source = {0};
+    if (variant.level >= MRW_LEVEL_STUDIO) {
+        const mrw_manifest *manifest =
+            mrw_catalog_get(pipeline->catalog, variant.level - MRW_LEVEL_STUDIO, error);
+        if (!manifest)
+            return false;
+        source = surface_source(pipeline->catalog, &manifest->program, &macros);
+    }
     return mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, &source,
                                 error);
-}
-
-bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
-{
-    if (variant.level < MRW_LEVEL_STUDIO)
-        return mrw_pipeline_compile_with(pipeline, variant, NULL, error);
-    const mrw_manifest *manifest =
-        mrw_catalog_get(pipeline->catalog, variant.level - MRW_LEVEL_STUDIO, error);
-    return manifest && mrw_pipeline_compile_with(pipeline, variant, &manifest->program, error);
 }
 
 /* The pipeline as a whole. */

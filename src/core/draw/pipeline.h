@@ -65,11 +65,6 @@ static inline const mrw_ring_block *mrw_ring_last_block(const mrw_ring *ring)
     return &ring->blocks[ring->block_count - 1];
 }
 
-/* For a program that is not in the catalog yet. */
-bool mrw_pipeline_compile_with(mrw_pipeline *pipeline, mrw_variant variant,
-                               const mrw_material_program *program, mrw_error *error);
-
-/* For one that is, or for a stock level. */
 bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
 
 /* The store must hold some geometry. `stream_texels` is 0 unless the run is to be uploaded. */

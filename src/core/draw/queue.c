@@ -194,26 +194,23 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
 /* Preparing the programs and buffers that a packet will need, since submission may create nothing.
  */
 
-/* A batch has the variant with slots only if it has several textures. */
-static bool prepare_slots(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
+/* A batch has slots only if it has several textures, and weights only if it has a weighted mesh. */
+static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
 {
     const mrw_run *run = &queue->run;
     uint32_t uploaded = mrw_run_is_merged(run) && !run->mapped ? run->stream.capacity : 0;
-    if (!mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error))
-        return false;
-    variant.has_slots = run->slot_counts[variant.source] > 1 &&
-                        variant.output != MRW_OUTPUT_SHADOW &&
-                        (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
-    return !variant.has_slots || mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error);
-}
-
-/* Likewise the one with weights only if it has a weighted mesh. */
-static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
-{
-    if (!prepare_slots(queue, variant, needs, error))
-        return false;
-    variant.has_weights = needs & MRW_NEEDS_WEIGHTS;
-    return !variant.has_weights || prepare_slots(queue, variant, needs, error);
+    bool may_have_slots = run->slot_counts[variant.source] > 1 &&
+                          variant.output != MRW_OUTPUT_SHADOW &&
+                          (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
+    for (int weights = 0; weights <= ((needs & MRW_NEEDS_WEIGHTS) != 0); weights++) {
+        for (int slots = 0; slots <= may_have_slots; slots++) {
+            variant.has_weights = weights;
+            variant.has_slots = slots;
+            if (!mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error))
+                return false;
+        }
+    }
+    return true;
 }
 
 /* For each layer and source that `needs` has. */

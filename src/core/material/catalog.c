@@ -23,7 +23,7 @@ static bool read_built_in(mrw_catalog *catalog, mrw_error *error)
         manifest->program.number = catalog->count;
         int32_t ink_width = mrw_manifest_find(manifest, "uInkWidth", NULL);
         manifest->program.ink_width = ink_width < 0 ? NULL : &manifest->program.slots[ink_width];
-        mrw_catalog_add(catalog, manifest);
+        catalog->manifests[catalog->count++] = manifest;
     }
     return true;
 }
@@ -113,7 +113,7 @@ mrw_manifest *mrw_catalog_draft(mrw_catalog *catalog, const mrw_program_desc *de
     return NULL;
 }
 
-bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error)
+bool mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error)
 {
     const mrw_manifest *same = look_up(catalog, draft->info.name);
     if (same && same != catalog->manifests[MRW_PROGRAM_CEL] &&
@@ -123,13 +123,8 @@ bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error 
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: a host may add at most %d programs",
                         draft->info.name, MRW_MAX_MATERIAL_PROGRAMS - MRW_PROGRAM_FIRST_HOST);
     draft->program.number = catalog->count;
-    return true;
-}
-
-void mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft)
-{
-    assert(catalog->count < MRW_MAX_MATERIAL_PROGRAMS);
     catalog->manifests[catalog->count++] = draft;
+    return true;
 }
 
 void mrw_catalog_release(mrw_catalog *catalog)

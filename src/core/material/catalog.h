@@ -25,9 +25,8 @@ const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw
 mrw_manifest *mrw_catalog_draft(mrw_catalog *catalog, const mrw_program_desc *desc,
                                 mrw_error *error);
 
-/* Checks that there is room and that the name is free, and gives the draft the next number. */
-bool mrw_catalog_make_room(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error);
-void mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft);
+/* Takes the draft over and gives it the next number, if there is room and the name is free. */
+bool mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error);
 
 void mrw_catalog_release(mrw_catalog *catalog);
 

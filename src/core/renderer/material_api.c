@@ -63,6 +63,22 @@ static bool translate(mrw_renderer *renderer, mrw_manifest *draft, mrw_error *er
     return true;
 }
 
+/* Compiles the catalog's newest program, if there is a context. On failure nothing of it is kept.
+ */
+static bool try_newest_program(mrw_renderer *renderer, mrw_error *error)
+{
+    mrw_catalog *catalog = &renderer->materials.programs;
+    if (!mrw_device_check_current(&renderer->device, NULL))
+        return true;
+    mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue),
+                           .level = (mrw_level)(MRW_LEVEL_STUDIO + catalog->count - 1)};
+    if (mrw_pipeline_compile(&renderer->pipeline, variant, error))
+        return true;
+    mrw_programs_release_level(&renderer->pipeline.programs, &renderer->device, variant.level);
+    catalog->count--;
+    return false;
+}
+
 const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
                                                    const mrw_program_desc *desc, size_t desc_size,
                                                    mrw_error *error)
@@ -74,13 +90,11 @@ const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
     mrw_catalog *catalog = &renderer->materials.programs;
     mrw_manifest *draft = mrw_catalog_draft(catalog, &given, error);
     if (!draft || !translate(renderer, draft, error) ||
-        !mrw_renderer_check_alive(renderer, error) ||
-        !mrw_catalog_make_room(catalog, draft, error) ||
-        !mrw_renderer_try_program(renderer, &draft->program, error)) {
+        !mrw_renderer_check_alive(renderer, error) || !mrw_catalog_add(catalog, draft, error) ||
+        !try_newest_program(renderer, error)) {
         mrw_manifest_free(draft);
         return NULL;
     }
-    mrw_catalog_add(catalog, draft);
     return &draft->info;
 }
 

@@ -431,19 +431,6 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
     return true;
 }
 
-bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program *program,
-                              mrw_error *error)
-{
-    if (!mrw_device_check_current(&renderer->device, NULL))
-        return true;
-    mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue),
-                           .level = (mrw_level)(MRW_LEVEL_STUDIO + program->number)};
-    if (mrw_pipeline_compile_with(&renderer->pipeline, variant, program, error))
-        return true;
-    mrw_programs_release_level(&renderer->pipeline.programs, &renderer->device, variant.level);
-    return false;
-}
-
 void mrw_reload_programs(mrw_renderer *renderer)
 {
     mrw_renderer_flush(renderer);

@@ -90,10 +90,6 @@ bool mrw_renderer_has_view(const mrw_renderer *renderer, mrw_view_id view);
 void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model);
 void mrw_renderer_evict_images(mrw_renderer *renderer);
 
-/* Compiles a host's program, if there is a context. On failure nothing of it is remembered. */
-bool mrw_renderer_try_program(mrw_renderer *renderer, const mrw_material_program *program,
-                              mrw_error *error);
-
 /* Leaves the rest of a draw in parts to the host, if it is of this model, which is changing. */
 void mrw_renderer_refuse_parts_of(mrw_renderer *renderer, const mrw_model *model);
 

@@ -225,18 +225,8 @@ bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_
 
 void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_level level)
 {
-    mrw_variant variant = {.level = level};
-    for (variant.addressing = 0; variant.addressing < MRW_ADDRESSING_COUNT; variant.addressing++) {
-        for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
-            for (int i = 0; i < 8 * MRW_SKIN_SOURCE_COUNT; i++) {
-                variant.source = (mrw_skin_source)(i / 8);
-                variant.has_weights = i & 4;
-                variant.has_slots = i & 1;
-                variant.clips = i & 2;
-                mrw_program_release(&MRW_PROGRAM(*programs, variant), device);
-            }
-        }
-    }
+    for (size_t i = 0; i < MRW_COUNT_OF(*programs->variants); i++)
+        mrw_program_release(&programs->variants[level][i], device);
 }
 
 void mrw_programs_release(mrw_programs *programs, mrw_device *device)

@@ -22,15 +22,20 @@ void mrw_program_release(mrw_program *program, mrw_device *device);
 
 /* Zeroed is empty. */
 typedef struct mrw_programs {
-    mrw_program variants[MRW_LEVEL_COUNT][MRW_ADDRESSING_COUNT][MRW_SKIN_SOURCE_COUNT]
-                        [MRW_OUTPUT_COUNT][2][2][2];
+    mrw_program variants[MRW_LEVEL_COUNT]
+                        [MRW_ADDRESSING_COUNT * MRW_SKIN_SOURCE_COUNT * MRW_OUTPUT_COUNT * 8];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
+static inline uint32_t mrw_index_in_level(mrw_variant variant)
+{
+    uint32_t kind = variant.addressing * MRW_SKIN_SOURCE_COUNT + variant.source;
+    return (kind * MRW_OUTPUT_COUNT + variant.output) * 8 + variant.has_slots * 4u +
+           variant.clips * 2u + variant.has_weights;
+}
+
 #define MRW_PROGRAM(programs, variant)                                                             \
-    ((programs)                                                                                    \
-         .variants[(variant).level][(variant).addressing][(variant).source][(variant).output]      \
-                  [(variant).has_slots][(variant).clips][(variant).has_weights])
+    ((programs).variants[(variant).level][mrw_index_in_level(variant)])
 
 /* How many textures a merged call can take its skins from. Without indexing, a switch picks among
  * pages, whose single level needs no derivatives; a host's texture may need them. */
