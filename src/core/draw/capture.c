@@ -12,7 +12,7 @@ typedef struct style_key {
     uint32_t first_vertex, first_index;
     uint16_t skin;
     bool may_be_rigid;
-    uint8_t overrides; /* the view's */
+    uint8_t overrides; /* the view's and the styles' */
     uint8_t render_mode, faces, least_level;
     bool is_stenciled;
 } style_key;
@@ -204,19 +204,6 @@ static const mrw_styled_meshes *find_styled_meshes(const capture *state, mrw_sub
     return submodel->styled[state->layer] = styled;
 }
 
-void mrw_forget_styled_meshes(mrw_model *model)
-{
-    for (uint32_t i = 0; i < model->info.body_part_count; i++) {
-        const mrw_body_part *part = &model->body_parts[i];
-        for (uint32_t j = 0; j < part->info.submodel_count; j++) {
-            for (size_t layer = 0; layer < MRW_COUNT_OF(part->submodels->styled); layer++) {
-                if (part->submodels[j].styled[layer])
-                    part->submodels[j].styled[layer]->key.render_mode = UINT8_MAX;
-            }
-        }
-    }
-}
-
 /* The hottest loop. It reads through locals, since a store of a byte could alias anything else. */
 static bool write_meshes(capture *state, mrw_submodel *submodel)
 {
@@ -283,7 +270,7 @@ static style_key find_style_key(const capture *state)
         .first_vertex = draw->model->vertices[geometry_of(state->layer)].first,
         .first_index = draw->model->indices.first,
         .skin = (uint16_t)MRW_MIN(desc->skin, UINT16_MAX),
-        .overrides = view->overrides,
+        .overrides = view->overrides | state->styles->overrides,
         .render_mode = (uint8_t)desc->render_mode,
         .faces = (uint8_t)(desc->culling == MRW_CULL_NONE ? MRW_FACES_BOTH : front_faces(state)),
         .least_level = (uint8_t)(is_surface && is_elaborate ? MRW_LEVEL_EVERYTHING : view->level),

@@ -38,7 +38,4 @@ typedef struct mrw_captured {
 bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_checked_draw *draw,
                  mrw_selection selection, mrw_captured *captured, mrw_error *error);
 
-/* For when the styles have changed. */
-void mrw_forget_styled_meshes(mrw_model *model);
-
 #endif

@@ -29,6 +29,7 @@ typedef struct mrw_mesh_style {
 typedef struct mrw_mesh_styles {
     mrw_mesh_style by[MRW_RENDER_ADDITIVE + 1][MRW_LAYER_SHADOW + 1][MRW_STYLED_FLAGS];
     uint32_t honored_flags; /* see mrw_set_honored_flags */
+    uint8_t overrides;      /* the same, as MRW_OVERRIDE_ bits */
 } mrw_mesh_styles;
 
 void mrw_mesh_styles_build(mrw_mesh_styles *styles, const mrw_profile *profile,

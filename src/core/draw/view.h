@@ -21,11 +21,12 @@ typedef struct mrw_view_uniforms {
     float clip_plane[4];
 } mrw_view_uniforms;
 
-/* How a pass changes the style of every mesh. */
+/* How a pass or the renderer's honoured flags change the style of every mesh. */
 enum {
-    MRW_OVERRIDE_ORDER =
-        1 << 0,               /* depth does not sort the triangles, so they keep the file's order */
-    MRW_OVERRIDE_FOG = 1 << 1 /* fog is the lines' colour, so no mesh is spared */
+    MRW_OVERRIDE_ORDER = 1 << 0, /* depth does not sort triangles, so they keep the file's order */
+    MRW_OVERRIDE_FOG = 1 << 1,   /* fog is the lines' colour, so no mesh is spared */
+    MRW_OVERRIDE_FULLBRIGHT = 1 << 2,
+    MRW_OVERRIDE_SIDES = 1 << 3
 };
 
 /* The camera and the target of a pass. A run and a retained packet each have a copy. */

@@ -140,12 +140,6 @@ bool mrw_set_honored_flags(mrw_renderer *renderer, uint32_t flags, mrw_error *er
         return true;
     mrw_renderer_flush(renderer);
     mrw_mesh_styles_build(&renderer->styles, renderer->look.profile, flags);
-    for (uint32_t i = 0; i < renderer->models.ids.count; i++) {
-        mrw_model *model =
-            mrw_cache_get(&renderer->models, mrw_cache_id_at(&renderer->models, i), NULL);
-        if (model)
-            mrw_forget_styled_meshes(model);
-    }
     return true;
 }
 
