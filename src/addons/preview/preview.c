@@ -459,7 +459,8 @@ static mrw_preview_status find_or_load(mrw_preview *preview, const char *path, m
 {
     mrw_renderer *renderer = preview->renderer;
     *loaded = (mrw_model_id){0};
-    *model = path ? mrw_cache_find(&renderer->models, path) : *loaded;
+    const mrw_model *cached = path ? mrw_cache_find(&renderer->models, path, false) : NULL;
+    *model = cached ? cached->id : *loaded;
     if (mrw_model_is_null(*model)) {
         mrw_error cause;
         *model = *loaded = mrw_model_load(renderer, path, &cause);
@@ -499,7 +500,7 @@ static mrw_preview_status acquire_model(mrw_preview *preview, const char *path, 
 {
     mrw_renderer *renderer = preview->renderer;
     if (path && mrw_get_preview_file_count(renderer) == MRW_MAX_PREVIEW_FILES &&
-        mrw_model_is_null(mrw_cache_find(&renderer->models, path)))
+        !mrw_cache_find(&renderer->models, path, false))
         return over_capacity(path, error);
 
     mrw_model_id id, loaded;

@@ -3,18 +3,13 @@
 #include "core/base/base.h"
 #include "core/material/document.h"
 
-/* One texture of a model, in its mrw_material_table. */
-typedef struct texture_material {
-    mrw_name_keys keys;
-    mrw_material *material; /* the document's, or NULL */
-} texture_material;
-
 /* What a model's document gives each of its textures, worked out when it is first drawn. One
- * allocation, which mrw_materials owns. */
+ * allocation, which the model points to and this file frees. */
 typedef struct mrw_material_table {
     uint64_t serial; /* no other table has had it */
     uint32_t texture_count;
-    texture_material *textures;
+    const mrw_texture *textures;  /* the model's */
+    mrw_material **documented;    /* by texture: the document's material, or NULL */
     const mrw_surface **surfaces; /* of the last choice, by texture */
     mrw_document *document;       /* NULL if no entry applies, and while it is being read */
     const char *path;             /* of the document */
@@ -26,9 +21,9 @@ typedef struct mrw_material_table {
 /* NULL if the id is stale, or the model has none yet. */
 static mrw_material_table *find_table(const mrw_materials *materials, mrw_model_id model)
 {
-    bool may_exist = model.index < materials->table_count &&
-                     mrw_id_pool_find(&materials->models->ids, model.index, model.generation);
-    return may_exist ? materials->tables[model.index] : NULL;
+    const mrw_model *found =
+        mrw_id_pool_find(&materials->models->ids, model.index, model.generation);
+    return found ? found->materials : NULL;
 }
 
 static void forget_replacements(mrw_materials *materials, mrw_material_table *table)
@@ -38,51 +33,36 @@ static void forget_replacements(mrw_materials *materials, mrw_material_table *ta
     table->search_serial = 0;
 }
 
-void mrw_materials_forget_model(mrw_materials *materials, uint32_t index)
+void mrw_materials_forget_model(mrw_materials *materials, mrw_model *model)
 {
-    mrw_material_table *table = index < materials->table_count ? materials->tables[index] : NULL;
+    mrw_material_table *table = model->materials;
     if (!table)
         return;
     forget_replacements(materials, table);
     mrw_document_free(&materials->images, table->document);
     mrw_release(&materials->device->allocator, table);
-    materials->tables[index] = NULL;
+    model->materials = NULL;
 }
 
-static bool make_room(mrw_materials *materials, uint32_t index, mrw_error *error)
+static mrw_material_table *add_empty(mrw_materials *materials, mrw_model *model, mrw_error *error)
 {
-    uint32_t old_count = materials->table_count;
-    if (!MRW_RESERVE(&materials->device->allocator, materials->tables, materials->table_count,
-                     index + 1, error))
-        return false;
-    for (uint32_t i = old_count; i < materials->table_count; i++)
-        materials->tables[i] = NULL;
-    return true;
-}
-
-static mrw_material_table *add_empty(mrw_materials *materials, mrw_model_id id,
-                                     const mrw_model *model, mrw_error *error)
-{
-    if (!make_room(materials, id.index, error))
-        return NULL;
+    assert(!model->materials);
     size_t count = model->info.texture_count, stem = mrw_stem_length(model->info.path);
     size_t size = sizeof(mrw_material_table) +
-                  count * (sizeof(texture_material) + sizeof(mrw_surface *)) + stem + sizeof ".mat";
+                  count * (sizeof(mrw_material *) + sizeof(mrw_surface *)) + stem + sizeof ".mat";
     mrw_material_table *table = mrw_allocate_zeroed(&materials->device->allocator, 1, size, error);
     if (!table)
         return NULL;
     table->serial = ++materials->last_serial;
     table->texture_count = model->info.texture_count;
-    table->textures = (texture_material *)(table + 1);
-    table->surfaces = (const mrw_surface **)(table->textures + count);
+    table->textures = model->textures;
+    table->documented = (mrw_material **)(table + 1);
+    table->surfaces = (const mrw_surface **)(table->documented + count);
     char *path = memcpy((void *)(table->surfaces + count), model->info.path, stem);
     memcpy(path + stem, ".mat", sizeof ".mat");
     table->path = path;
     table->path_key = mrw_name_key(path);
-    for (size_t i = 0; i < count; i++)
-        table->textures[i].keys = model->textures[i].keys;
-    assert(!materials->tables[id.index]);
-    return materials->tables[id.index] = table;
+    return model->materials = table;
 }
 
 /* Takes the document over. Entries for textures that the model lacks are ignored. */
@@ -92,7 +72,7 @@ static void assign_document(mrw_materials *materials, mrw_material_table *table,
     for (uint32_t i = 0; i < table->texture_count; i++) {
         for (uint32_t entry = 0; entry < document->entry_count; entry++) {
             if (mrw_keys_match(table->textures[i].keys, document->entries[entry].texture_key)) {
-                table->textures[i].material = document->entries[entry].material;
+                table->documented[i] = document->entries[entry].material;
                 table->document = document;
                 break;
             }
@@ -103,14 +83,14 @@ static void assign_document(mrw_materials *materials, mrw_material_table *table,
 }
 
 /* False if it is worth trying again. */
-static bool note_failure(mrw_materials *materials, mrw_model_id model, const mrw_error *cause,
+static bool note_failure(mrw_materials *materials, mrw_model *model, const mrw_error *cause,
                          mrw_error *error)
 {
     if (cause->code != MRW_ERROR_NOT_FOUND && cause->code != MRW_ERROR_CANCELLED)
         MRW_WARN(&materials->device->log, "%.980s (the document is ignored)", cause->message);
     if (cause->code != MRW_ERROR_OUT_OF_MEMORY && cause->code != MRW_ERROR_CANCELLED)
         return true;
-    mrw_materials_forget_model(materials, model.index);
+    mrw_materials_forget_model(materials, model);
     return MRW_FAIL_WITH(error, cause);
 }
 
@@ -119,13 +99,13 @@ static bool note_failure(mrw_materials *materials, mrw_model_id model, const mrw
  * nothing is remembered. */
 static bool read_table(mrw_materials *materials, mrw_model_id model, mrw_error *error)
 {
-    const mrw_model *loaded = mrw_cache_get(materials->models, model, error);
+    mrw_model *loaded = mrw_cache_get(materials->models, model, error);
     if (!loaded)
         return false;
     mrw_error cause;
-    mrw_material_table *table = add_empty(materials, model, loaded, &cause);
+    mrw_material_table *table = add_empty(materials, loaded, &cause);
     if (!table)
-        return note_failure(materials, model, &cause, error);
+        return note_failure(materials, loaded, &cause, error);
     uint64_t serial = table->serial;
     mrw_memory_file file;
     mrw_arena arena = {.allocator = &materials->device->allocator};
@@ -145,7 +125,7 @@ static bool read_table(mrw_materials *materials, mrw_model_id model, mrw_error *
         mrw_locate_error(&cause, "%s", table->path);
     mrw_arena_release(&arena);
     if (!document)
-        return note_failure(materials, model, &cause, error);
+        return note_failure(materials, loaded, &cause, error);
     assign_document(materials, table, document);
     return true;
 }
@@ -181,7 +161,7 @@ static const mrw_material_table *complete_table(mrw_materials *materials, mrw_mo
 {
     if (!find_table(materials, model) && !read_table(materials, model, NULL))
         return NULL;
-    const mrw_material_table *table = materials->tables[model.index];
+    const mrw_material_table *table = find_table(materials, model);
     uint64_t serial = table->serial;
     if (!table->search_serial)
         find_replacements(materials, model);
@@ -261,7 +241,7 @@ static choice choose_one(mrw_materials *materials, const candidates *offered, ui
                          const mrw_material_id *id)
 {
     assert(index < offered->table->texture_count);
-    const texture_material *texture = &offered->table->textures[index];
+    const mrw_texture *texture = &offered->table->textures[index];
     mrw_material *edited =
         offered->edit ? offered->edit->find(offered->edit, texture->keys.own) : NULL;
     if (edited)
@@ -274,8 +254,9 @@ static choice choose_one(mrw_materials *materials, const candidates *offered, ui
         if (mrw_keys_match(texture->keys, bound->texture_key))
             return (choice){MRW_MATERIAL_FROM_BINDING, bound->material, bound};
     }
-    return (choice){texture->material ? MRW_MATERIAL_FROM_DOCUMENT : MRW_MATERIAL_FROM_FLAGS,
-                    texture->material, NULL};
+    mrw_material *documented = offered->table->documented[index];
+    return (choice){documented ? MRW_MATERIAL_FROM_DOCUMENT : MRW_MATERIAL_FROM_FLAGS, documented,
+                    NULL};
 }
 
 /* Returns an image that the surface lacks because nobody has tried to read it, or NULL. */
@@ -424,7 +405,7 @@ bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *que
     if (!materials->disabled) {
         if (!find_table(materials, query->model) && !read_table(materials, query->model, error))
             return false;
-        find_candidates(materials, materials->tables[query->model.index], query->entity, &offered);
+        find_candidates(materials, find_table(materials, query->model), query->entity, &offered);
         chosen = choose_one(materials, &offered, query->texture, &query->material);
     }
     if (origin)
@@ -465,9 +446,10 @@ void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game)
 
 static void forget_all_replacements(mrw_materials *materials)
 {
-    for (uint32_t i = 0; i < materials->table_count; i++) {
-        if (materials->tables[i])
-            forget_replacements(materials, materials->tables[i]);
+    for (uint32_t i = 0; i < materials->models->ids.count; i++) {
+        const mrw_model *model = mrw_cache_at(materials->models, i);
+        if (model && model->materials)
+            forget_replacements(materials, model->materials);
     }
 }
 
@@ -497,23 +479,27 @@ bool mrw_materials_set_directory(mrw_materials *materials, const char *directory
     return true;
 }
 
+void mrw_materials_forget_documents(mrw_materials *materials, const char *path)
+{
+    for (uint32_t i = 0; i < materials->models->ids.count; i++) {
+        mrw_model *model = mrw_cache_at(materials->models, i);
+        if (model && model->materials &&
+            (!path || mrw_equal_ignoring_case(model->materials->path, path)))
+            mrw_materials_forget_model(materials, model);
+    }
+}
+
 void mrw_materials_reload(mrw_materials *materials, const char *path)
 {
     mrw_images_forget(&materials->images, path);
     /* The file may be one that was looked for in vain. */
     if (path && !mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
         forget_all_replacements(materials);
-    for (uint32_t i = 0; i < materials->table_count; i++) {
-        const mrw_material_table *table = materials->tables[i];
-        if (table && (!path || mrw_equal_ignoring_case(table->path, path)))
-            mrw_materials_forget_model(materials, i);
-    }
+    mrw_materials_forget_documents(materials, path);
 }
 
 void mrw_materials_change_map(mrw_materials *materials)
 {
-    for (uint32_t i = 0; i < materials->table_count; i++)
-        mrw_materials_forget_model(materials, i);
     mrw_images_trim(&materials->images);
     materials->stale_id_logged = false;
 }
@@ -534,7 +520,4 @@ void mrw_materials_release(mrw_materials *materials)
     mrw_images_trim(&materials->images);
     mrw_catalog_release(&materials->programs);
     mrw_materials_set_directory(materials, NULL, NULL);
-    mrw_release(allocator, (void *)materials->tables);
-    materials->tables = NULL;
-    materials->table_count = 0;
 }

@@ -47,8 +47,6 @@ struct mrw_materials {
     uint32_t skin_conventions;
     bool disabled, connected, in_own_game, playing_alone;
 
-    struct mrw_material_table **tables; /* by the model's index; NULL until it is first drawn */
-    uint32_t table_count;
     uint64_t last_serial;
     mrw_surface bound_surfaces[MRW_MAX_BOUND_TEXTURES]; /* of the last choice */
     bool stale_id_logged;
@@ -100,8 +98,9 @@ void mrw_materials_set_conventions(mrw_materials *materials, uint32_t convention
 bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error);
 void mrw_materials_reload(mrw_materials *materials, const char *path);
 
-/* The model of this index is about to be unloaded or replaced. */
-void mrw_materials_forget_model(mrw_materials *materials, uint32_t index);
+/* One of these must come before a model is freed. A NULL path stands for every document. */
+void mrw_materials_forget_model(mrw_materials *materials, mrw_model *model);
+void mrw_materials_forget_documents(mrw_materials *materials, const char *path);
 
 /* The renderer's phases, each after the one before it. */
 void mrw_materials_change_map(mrw_materials *materials);

@@ -23,41 +23,27 @@ mrw_model *mrw_cache_get_drawable(const mrw_model_cache *cache, mrw_model_id id,
     return NULL;
 }
 
-mrw_model_id mrw_cache_id_at(const mrw_model_cache *cache, uint32_t index)
-{
-    assert(index < cache->ids.count);
-    return (mrw_model_id){index, cache->ids.slots[index].generation};
-}
-
-static uint32_t *bucket_of(const mrw_model_cache *cache, const char *path)
+static mrw_model **bucket_of(const mrw_model_cache *cache, const char *path)
 {
     return &cache->buckets[mrw_hash_ignoring_case(path) % cache->bucket_count];
 }
 
-static mrw_model *linked(const mrw_model_cache *cache, uint32_t link)
+mrw_model *mrw_cache_find(const mrw_model_cache *cache, const char *path, bool resident)
 {
-    return cache->ids.slots[link - 1].item;
-}
-
-mrw_model_id mrw_cache_find_copy(const mrw_model_cache *cache, const char *path, bool resident)
-{
-    for (uint32_t link = cache->buckets ? *bucket_of(cache, path) : 0; link;) {
-        const mrw_model *model = linked(cache, link);
-        if (model->resident == resident && strcmp(model->info.path, path) == 0)
-            return mrw_cache_id_at(cache, link - 1);
-        link = model->next_in_bucket;
-    }
-    return (mrw_model_id){0};
+    mrw_model *model = cache->buckets ? *bucket_of(cache, path) : NULL;
+    while (model && (model->resident != resident || strcmp(model->info.path, path) != 0))
+        model = model->next_in_bucket;
+    return model;
 }
 
 static void link_model(mrw_model_cache *cache, uint32_t index)
 {
-    mrw_model *model = cache->ids.slots[index].item;
+    mrw_model *model = mrw_cache_at(cache, index);
     if (model) {
-        uint32_t *bucket = bucket_of(cache, model->info.path);
-        model->id = mrw_cache_id_at(cache, index);
+        mrw_model **bucket = bucket_of(cache, model->info.path);
+        model->id = (mrw_model_id){index, cache->ids.slots[index].generation};
         model->next_in_bucket = *bucket;
-        *bucket = index + 1;
+        *bucket = model;
     }
 }
 
@@ -67,10 +53,10 @@ static bool reserve_bucket(mrw_model_cache *cache, mrw_error *error)
     if (cache->ids.count < cache->bucket_count)
         return true;
     uint32_t count = 2 * cache->bucket_count + 255;
-    uint32_t *buckets = mrw_allocate_zeroed(allocator, count, sizeof *buckets, error);
+    mrw_model **buckets = mrw_allocate_zeroed(allocator, count, sizeof(mrw_model *), error);
     if (!buckets)
         return false;
-    mrw_release(allocator, cache->buckets);
+    mrw_release(allocator, (void *)cache->buckets);
     cache->buckets = buckets;
     cache->bucket_count = count;
     for (uint32_t i = 0; i < cache->ids.count; i++)
@@ -84,39 +70,40 @@ mrw_model_id mrw_cache_add(mrw_model_cache *cache, mrw_model *model, mrw_error *
     if (reserve_bucket(cache, error) &&
         mrw_id_pool_add(&cache->ids, &cache->store->device->allocator, model, &index, error)) {
         link_model(cache, index);
-        return mrw_cache_id_at(cache, index);
+        return model->id;
     }
     mrw_locate_error(error, "%s", model->info.path);
     mrw_model_free(model);
     return (mrw_model_id){0};
 }
 
-void mrw_cache_replace(mrw_model_cache *cache, mrw_model_id id, mrw_model *model)
+void mrw_cache_replace(mrw_model_cache *cache, mrw_model *old, mrw_model *model)
 {
-    assert(mrw_id_pool_find(&cache->ids, id.index, id.generation));
-    mrw_model *old = cache->ids.slots[id.index].item;
-    uint32_t *link = bucket_of(cache, old->info.path);
-    while (*link != id.index + 1)
-        link = &linked(cache, *link)->next_in_bucket;
+    const uint32_t index = old->id.index;
+    assert(mrw_cache_at(cache, index) == old);
+    mrw_model **link = bucket_of(cache, old->info.path);
+    while (*link != old)
+        link = &(*link)->next_in_bucket;
     *link = old->next_in_bucket;
     mrw_store_evict(cache->store, old);
     mrw_model_free(old);
-    cache->ids.slots[id.index].item = model;
-    link_model(cache, id.index);
+    cache->ids.slots[index].item = model;
+    link_model(cache, index);
 }
 
-void mrw_cache_remove(mrw_model_cache *cache, mrw_model_id id)
+void mrw_cache_remove(mrw_model_cache *cache, mrw_model *model)
 {
-    mrw_cache_replace(cache, id, NULL);
-    mrw_id_pool_remove(&cache->ids, id.index);
+    const uint32_t index = model->id.index;
+    mrw_cache_replace(cache, model, NULL);
+    mrw_id_pool_remove(&cache->ids, index);
 }
 
 /* Newest first, which is the cheap end of the shared buffers. */
 void mrw_cache_clear(mrw_model_cache *cache)
 {
     for (uint32_t i = cache->ids.count; i-- > 0;) {
-        if (cache->ids.slots[i].item)
-            mrw_cache_remove(cache, mrw_cache_id_at(cache, i));
+        if (mrw_cache_at(cache, i))
+            mrw_cache_remove(cache, mrw_cache_at(cache, i));
     }
     cache->session++;
 }
@@ -124,9 +111,9 @@ void mrw_cache_clear(mrw_model_cache *cache)
 void mrw_cache_release(mrw_model_cache *cache)
 {
     for (uint32_t i = 0; i < cache->ids.count; i++)
-        assert(!cache->ids.slots[i].item);
+        assert(!mrw_cache_at(cache, i));
     mrw_id_pool_release(&cache->ids, &cache->store->device->allocator);
-    mrw_release(&cache->store->device->allocator, cache->buckets);
+    mrw_release(&cache->store->device->allocator, (void *)cache->buckets);
     cache->buckets = NULL;
     cache->bucket_count = 0;
 }
@@ -134,7 +121,7 @@ void mrw_cache_release(mrw_model_cache *cache)
 void mrw_cache_evict_each(mrw_model_cache *cache, void (*evict)(mrw_store *, mrw_model *))
 {
     for (uint32_t i = 0; i < cache->ids.count; i++) {
-        if (cache->ids.slots[i].item)
-            evict(cache->store, cache->ids.slots[i].item);
+        if (mrw_cache_at(cache, i))
+            evict(cache->store, mrw_cache_at(cache, i));
     }
 }

@@ -8,7 +8,7 @@
 /* The renderer owns it, and it owns the models. */
 typedef struct mrw_model_cache {
     mrw_id_pool ids;
-    uint32_t *buckets; /* by the hash of a path: 1 plus the index of a chain's first model */
+    mrw_model **buckets; /* chains, by the hash of a path */
     uint32_t bucket_count;
     mrw_store *store;
     uint32_t session; /* changes when the cache is cleared, which cancels loads under way */
@@ -20,23 +20,22 @@ mrw_model *mrw_cache_get(const mrw_model_cache *cache, mrw_model_id id, mrw_erro
 /* NULL also for a model whose geometry is broken. */
 mrw_model *mrw_cache_get_drawable(const mrw_model_cache *cache, mrw_model_id id, mrw_error *error);
 
-/* The null id if there is none. An engine's resident copy and the whole file are two models. */
-mrw_model_id mrw_cache_find_copy(const mrw_model_cache *cache, const char *path, bool resident);
+/* NULL if there is none. An engine's resident copy and the whole file are two models. */
+mrw_model *mrw_cache_find(const mrw_model_cache *cache, const char *path, bool resident);
 
-static inline mrw_model_id mrw_cache_find(const mrw_model_cache *cache, const char *path)
+/* The model in a slot below ids.count, or NULL if that is free. */
+static inline mrw_model *mrw_cache_at(const mrw_model_cache *cache, uint32_t index)
 {
-    return mrw_cache_find_copy(cache, path, false);
+    assert(index < cache->ids.count);
+    return cache->ids.slots[index].item;
 }
-
-/* The id in a slot below ids.count, which is stale if the slot is free. */
-mrw_model_id mrw_cache_id_at(const mrw_model_cache *cache, uint32_t index);
 
 /* Takes the model over, and frees it on failure. */
 mrw_model_id mrw_cache_add(mrw_model_cache *cache, mrw_model *model, mrw_error *error);
 
-/* Nothing queued may use a model that the following free. The id must be current. */
-void mrw_cache_replace(mrw_model_cache *cache, mrw_model_id id, mrw_model *model);
-void mrw_cache_remove(mrw_model_cache *cache, mrw_model_id id);
+/* Nothing queued may use a model that the following free. */
+void mrw_cache_replace(mrw_model_cache *cache, mrw_model *old, mrw_model *model);
+void mrw_cache_remove(mrw_model_cache *cache, mrw_model *model);
 void mrw_cache_clear(mrw_model_cache *cache);
 
 /* It must be empty. */

@@ -89,7 +89,7 @@ void mrw_model_rest_pose(const mrw_model *model, mrw_transform *bones)
 void mrw_model_free(mrw_model *model)
 {
     assert(!model || (model->indices.count == 0 && model->vertices[0].count == 0 &&
-                      model->vertices[1].count == 0));
+                      model->vertices[1].count == 0 && !model->materials));
     if (!model)
         return;
     /* The model lives in its own arena. */

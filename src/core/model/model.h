@@ -146,8 +146,9 @@ typedef struct mrw_model {
     const mrw_error *missing_textures; /* why it has a placeholder, or NULL */
     uint32_t companion_count;
     mrw_model_id id; /* these two are the cache's */
-    uint32_t next_in_bucket;
-    bool resident; /* see mrw_model_load_resident */
+    struct mrw_model *next_in_bucket;
+    bool resident;                        /* see mrw_model_load_resident */
+    struct mrw_material_table *materials; /* kept for materials.c; NULL until it is first drawn */
 
     mrw_bone *bones;
     uint8_t bone_order[MRW_MAX_BONES]; /* parents first */

@@ -229,9 +229,3 @@ void mrw_end_parts(mrw_renderer *renderer)
     renderer->parts_state = MRW_PARTS_CLOSED;
     renderer->parts_serial++;
 }
-
-void mrw_renderer_refuse_parts_of(mrw_renderer *renderer, const mrw_model *model)
-{
-    if (renderer->parts_state == MRW_PARTS_OPEN && renderer->parts.model == model)
-        renderer->parts_state = MRW_PARTS_REFUSED;
-}

@@ -47,11 +47,12 @@ static mrw_model *read_model(mrw_renderer *renderer, const char *path, mrw_sourc
     return model;
 }
 
-static void prepare_to_replace(mrw_renderer *renderer, mrw_model_id id)
+/* Before a model is freed. If it is being drawn in parts, the rest is left to the host. */
+static void forget_model(mrw_renderer *renderer, mrw_model *model)
 {
-    mrw_renderer_flush(renderer);
-    mrw_renderer_refuse_parts_of(renderer, mrw_cache_get(&renderer->models, id, NULL));
-    mrw_materials_forget_model(&renderer->materials, id.index);
+    if (renderer->parts_state == MRW_PARTS_OPEN && renderer->parts.model == model)
+        renderer->parts_state = MRW_PARTS_REFUSED;
+    mrw_materials_forget_model(&renderer->materials, model);
 }
 
 static bool has_bytes(const mrw_model *model, const mrw_memory_file *file)
@@ -64,13 +65,14 @@ static mrw_model_id publish(mrw_renderer *renderer, mrw_model *model, mrw_error 
 {
     if (!model)
         return NULL_ID;
-    mrw_model_id old = mrw_cache_find_copy(&renderer->models, model->info.path, model->resident);
-    if (!mrw_model_is_null(old)) {
-        if (has_bytes(mrw_cache_get(&renderer->models, old, NULL), &model->file)) {
-            mrw_model_free(model);
-            return old;
-        }
-        prepare_to_replace(renderer, old);
+    mrw_model *old = mrw_cache_find(&renderer->models, model->info.path, model->resident);
+    if (old && has_bytes(old, &model->file)) {
+        mrw_model_free(model);
+        return old->id;
+    }
+    if (old) {
+        mrw_renderer_flush(renderer);
+        forget_model(renderer, old);
         mrw_cache_remove(&renderer->models, old);
     }
     return mrw_cache_add(&renderer->models, model, error);
@@ -84,9 +86,9 @@ mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mrw_error 
         mrw_set_error(error, MRW_ERROR_MISUSE, "the model's path is NULL");
         return NULL_ID;
     }
-    mrw_model_id id = mrw_cache_find(&renderer->models, path);
-    if (!mrw_model_is_null(id))
-        return id;
+    const mrw_model *cached = mrw_cache_find(&renderer->models, path, false);
+    if (cached)
+        return cached->id;
     return publish(renderer, read_model(renderer, path, (mrw_source){0}, error), error);
 }
 
@@ -107,10 +109,9 @@ static mrw_model_id load_from_memory(mrw_renderer *renderer, mrw_source source, 
     if (!mrw_renderer_check_alive(renderer, error) ||
         !check_memory_files(files, source.memory_count, error))
         return NULL_ID;
-    mrw_model_id id = mrw_cache_find_copy(&renderer->models, files->name, source.resident);
-    const mrw_model *cached = mrw_cache_get(&renderer->models, id, NULL);
+    const mrw_model *cached = mrw_cache_find(&renderer->models, files->name, source.resident);
     if (cached && has_bytes(cached, files))
-        return id;
+        return cached->id;
     return publish(renderer, read_model(renderer, files->name, source, error), error);
 }
 
@@ -130,7 +131,7 @@ mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_fi
 
 bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *error)
 {
-    const mrw_model *old = mrw_cache_get(&renderer->models, model, error);
+    mrw_model *old = mrw_cache_get(&renderer->models, model, error);
     if (!old)
         return false;
     /* A callback may unload the model, and its path with it. */
@@ -138,25 +139,26 @@ bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *err
     const char *path = mrw_arena_copy_text(&scratch, old->info.path, SIZE_MAX, error);
     mrw_model *fresh = path ? read_model(renderer, path, (mrw_source){0}, error) : NULL;
     mrw_arena_release(&scratch);
-    if (!fresh || !mrw_cache_get(&renderer->models, model, error)) {
+    old = fresh ? mrw_cache_get(&renderer->models, model, error) : NULL;
+    if (!old) {
         mrw_model_free(fresh);
         return false;
     }
-    prepare_to_replace(renderer, model);
-    mrw_cache_replace(&renderer->models, model, fresh);
+    mrw_renderer_flush(renderer);
+    forget_model(renderer, old);
+    mrw_cache_replace(&renderer->models, old, fresh);
     return true;
 }
 
 void mrw_model_unload(mrw_renderer *renderer, mrw_model_id model)
 {
-    const mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
+    mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
     if (!loaded)
         return;
     mrw_queue_discard_model(&renderer->queue, loaded);
     mrw_view_stack_flush_masks(&renderer->views);
-    mrw_renderer_refuse_parts_of(renderer, loaded);
-    mrw_materials_forget_model(&renderer->materials, model.index);
-    mrw_cache_remove(&renderer->models, model);
+    forget_model(renderer, loaded);
+    mrw_cache_remove(&renderer->models, loaded);
 }
 
 static bool was_read_from(const mrw_model *model, const char *path)
@@ -173,12 +175,11 @@ void mrw_model_unload_file(mrw_renderer *renderer, const char *path)
     /* `path` may be a model's own, which goes with it; so that model goes last. */
     mrw_model_id owner = NULL_ID;
     for (uint32_t i = 0; i < renderer->models.ids.count; i++) {
-        mrw_model_id id = mrw_cache_id_at(&renderer->models, i);
-        const mrw_model *model = mrw_cache_get(&renderer->models, id, NULL);
+        const mrw_model *model = mrw_cache_at(&renderer->models, i);
         if (model && model->info.path == path)
-            owner = id;
+            owner = model->id;
         else if (model && was_read_from(model, path))
-            mrw_model_unload(renderer, id);
+            mrw_model_unload(renderer, model->id);
     }
     mrw_model_unload(renderer, owner);
 }

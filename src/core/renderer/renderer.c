@@ -303,6 +303,7 @@ static void leave_backend(mrw_renderer *renderer)
 void mrw_change_map(mrw_renderer *renderer)
 {
     mrw_renderer_discard_work(renderer, 0);
+    mrw_materials_forget_documents(&renderer->materials, NULL);
     mrw_cache_clear(&renderer->models);
     mrw_renderer_notify(renderer, MRW_EVENT_MAP_CHANGED);
     mrw_materials_change_map(&renderer->materials);
@@ -372,8 +373,7 @@ static bool compile_sources(mrw_pipeline *pipeline, mrw_variant variant, mrw_err
 static bool has_weighted_model(const mrw_renderer *renderer)
 {
     for (uint32_t i = 0; i < renderer->models.ids.count; i++) {
-        const mrw_model *model =
-            mrw_cache_get(&renderer->models, mrw_cache_id_at(&renderer->models, i), NULL);
+        const mrw_model *model = mrw_cache_at(&renderer->models, i);
         if (model && model->bone_infos)
             return true;
     }

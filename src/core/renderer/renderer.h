@@ -90,7 +90,4 @@ bool mrw_renderer_has_view(const mrw_renderer *renderer, mrw_view_id view);
 void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model);
 void mrw_renderer_evict_images(mrw_renderer *renderer);
 
-/* Leaves the rest of a draw in parts to the host, if it is of this model, which is changing. */
-void mrw_renderer_refuse_parts_of(mrw_renderer *renderer, const mrw_model *model);
-
 #endif
