@@ -125,7 +125,7 @@ bool mrw_engine_views_take_pass(mrw_engine_views *views, mrw_pass_kind kind)
     if (!views->setup)
         return false;
     if (has_context(interceptor)) {
-        mrw_camera camera = mrw_read_engine_view(&interceptor->context).pass.camera;
+        mrw_camera camera = mrw_read_engine_camera(&interceptor->context);
         mrw_extra_views_run_pass(views->api.views, kind, &camera);
     }
     return true;

@@ -97,16 +97,7 @@ void mrw_end_engine_run(mrw_interceptor *self);
  * before a sprite. */
 void mrw_follow_entity_list(mrw_interceptor *self);
 
-/* Ends the last view, and gathers from now on. */
-void mrw_begin_engine_effects(mrw_interceptor *self);
-
-/* Call it before a pass is opened. */
-bool mrw_open_engine_effects(mrw_interceptor *self, mrw_error *error);
-
 void mrw_before_view_model(mrw_interceptor *self);
-
-/* Logs the first on each map. */
-void mrw_report_lost_effect(mrw_interceptor *self, const mrw_error *error);
 
 /* Whether a part may wait in the queue at all. */
 static inline bool mrw_may_defer(const mrw_interceptor *self)

@@ -4,7 +4,6 @@
 
 #include <marrow/bindings.h>
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -206,19 +205,11 @@ static bool resolve_meshes(mrw_interceptor *self, engine_part *part)
     return true;
 }
 
-static bool same_name(const char *a, const char *b)
-{
-    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++)
-        b++;
-    return *a == *b;
-}
-
 static bool is_bound_by_server(const mrw_renderer *renderer, const mrw_material_query *query)
 {
-    const char *name = mrw_model_get_texture(renderer, query->model, query->texture)->name;
     const mrw_binding *binding;
     for (uint32_t i = 0; (binding = mrw_get_binding(renderer, query->entity, i)) != NULL; i++) {
-        if (same_name(binding->texture, name))
+        if (mrw_model_texture_has_name(renderer, query->model, query->texture, binding->texture))
             return !binding->from_console;
     }
     return false;

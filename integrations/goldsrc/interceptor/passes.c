@@ -6,7 +6,7 @@
 #include <marrow/renderer.h>
 
 /* Not before there is a part to draw, since setting up GL would cancel it. */
-bool mrw_open_engine_effects(mrw_interceptor *self, mrw_error *error)
+static bool open_effects(mrw_interceptor *self, mrw_error *error)
 {
     mrw_engine_effects *effects = &self->effects;
     if (!effects->gathers || !mrw_view_is_null(effects->view))
@@ -15,7 +15,8 @@ bool mrw_open_engine_effects(mrw_interceptor *self, mrw_error *error)
     return !mrw_view_is_null(effects->view);
 }
 
-void mrw_report_lost_effect(mrw_interceptor *self, const mrw_error *error)
+/* Logs the first on each map. */
+static void report_lost_effect(mrw_interceptor *self, const mrw_error *error)
 {
     /* A view is stale if the plugin began a phase on the renderer itself. */
     if (error->code == MRW_ERROR_STALE_ID || self->effects.has_warned)
@@ -33,18 +34,12 @@ void mrw_interceptor_end_view(mrw_interceptor *interceptor)
     if (!mrw_view_is_null(effects->view) &&
         !mrw_end_view(interceptor->renderer, effects->view, &error)) {
         mrw_cancel_view(interceptor->renderer, effects->view);
-        mrw_report_lost_effect(interceptor, &error);
+        report_lost_effect(interceptor, &error);
     }
     effects->view = (mrw_view_id){0};
     effects->gathers = false;
     interceptor->effects_view++;
     memset(interceptor->skins.in_use, 0, sizeof interceptor->skins.in_use);
-}
-
-void mrw_begin_engine_effects(mrw_interceptor *self)
-{
-    mrw_interceptor_end_view(self);
-    self->effects.gathers = true;
 }
 
 void mrw_interceptor_end_entities(mrw_interceptor *interceptor)
@@ -206,8 +201,7 @@ bool mrw_open_engine_pass(mrw_interceptor *self, mrw_error *error)
         .wireframe = view->raster.polygon_modes[0] == GL_LINE,
     };
     self->saw_foreign_gl = false;
-    self->pass_is_open =
-        mrw_open_engine_effects(self, error) && mrw_begin_pass(self->renderer, &pass, error);
+    self->pass_is_open = open_effects(self, error) && mrw_begin_pass(self->renderer, &pass, error);
     return self->pass_is_open;
 }
 
@@ -222,7 +216,7 @@ void mrw_close_engine_pass(mrw_interceptor *self)
 {
     mrw_error error;
     if (self->pass_is_open && !mrw_end_pass(self->renderer, &error))
-        mrw_report_lost_effect(self, &error);
+        report_lost_effect(self, &error);
     self->pass_is_open = self->draw.parts_are_open = false;
     end_run(self);
 }
@@ -231,7 +225,8 @@ void mrw_interceptor_begin_pass(mrw_interceptor *interceptor, mrw_pass_kind kind
 {
     mrw_close_engine_pass(interceptor);
     if (kind == MRW_PASS_OPAQUE) {
-        mrw_begin_engine_effects(interceptor);
+        mrw_interceptor_end_view(interceptor);
+        interceptor->effects.gathers = true;
         interceptor->frame_is_known = false;
         interceptor->list.is_complete = true;
     }

@@ -42,20 +42,3 @@ mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet)
     memcpy(&record, texels, mrw_record_texels(&record) * sizeof *texels);
     return record;
 }
-
-void mrw_run_discard_model(mrw_run *run, const struct mrw_model *model)
-{
-    uint32_t packet_count = 0, mesh_count = 0;
-    for (uint32_t i = 0; i < run->packet_count; i++) {
-        mrw_packet packet = run->packets[i];
-        if (packet.model == model)
-            continue;
-        memmove(run->meshes + mesh_count, run->meshes + packet.first_mesh,
-                packet.mesh_count * sizeof *run->meshes);
-        packet.first_mesh = mesh_count;
-        mesh_count += packet.mesh_count;
-        run->packets[packet_count++] = packet;
-    }
-    run->packet_count = packet_count;
-    run->mesh_count = mesh_count;
-}

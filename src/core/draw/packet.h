@@ -163,7 +163,4 @@ mrw_variant mrw_run_variant(const mrw_run *run, mrw_layer layer, mrw_skin_source
 /* A copy, with the lights that it does not have zeroed. */
 mrw_packet_record mrw_run_record(const mrw_run *run, const mrw_packet *packet);
 
-/* Takes a model's packets out and closes the gaps. */
-void mrw_run_discard_model(mrw_run *run, const struct mrw_model *model);
-
 #endif

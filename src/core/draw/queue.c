@@ -370,7 +370,20 @@ void mrw_queue_flush(mrw_queue *queue)
 
 void mrw_queue_discard_model(mrw_queue *queue, const mrw_model *model)
 {
-    mrw_run_discard_model(&queue->run, model);
+    mrw_run *run = &queue->run;
+    uint32_t packet_count = 0, mesh_count = 0;
+    for (uint32_t i = 0; i < run->packet_count; i++) {
+        mrw_packet packet = run->packets[i];
+        if (packet.model == model)
+            continue;
+        memmove(run->meshes + mesh_count, run->meshes + packet.first_mesh,
+                packet.mesh_count * sizeof *run->meshes);
+        packet.first_mesh = mesh_count;
+        mesh_count += packet.mesh_count;
+        run->packets[packet_count++] = packet;
+    }
+    run->packet_count = packet_count;
+    run->mesh_count = mesh_count;
     queue->submitted.mesh_count = 0;
 }
 

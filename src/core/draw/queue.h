@@ -55,6 +55,7 @@ void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason);
 /* Drains, and gives up the last run, since what it refers to is about to change. */
 void mrw_queue_flush(mrw_queue *queue);
 
+/* The first takes a model's packets out and closes the gaps. */
 void mrw_queue_discard_model(mrw_queue *queue, const mrw_model *model);
 void mrw_queue_discard(mrw_queue *queue);
 

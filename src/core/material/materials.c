@@ -429,21 +429,6 @@ void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
     };
 }
 
-void mrw_materials_set_connected(mrw_materials *materials, bool connected)
-{
-    assert(materials->connected != connected);
-    materials->connected = connected;
-    materials->in_own_game = materials->playing_alone = false;
-    /* So that every material's surface is made anew. */
-    materials->images.revision++;
-}
-
-void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game)
-{
-    materials->images.revision += materials->in_own_game != in_own_game;
-    materials->in_own_game = in_own_game;
-}
-
 static void forget_all_replacements(mrw_materials *materials)
 {
     for (uint32_t i = 0; i < materials->models->ids.count; i++) {

@@ -92,8 +92,6 @@ mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mr
 
 bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error);
 
-void mrw_materials_set_connected(mrw_materials *materials, bool connected);
-void mrw_materials_set_own_game(mrw_materials *materials, bool in_own_game);
 void mrw_materials_set_conventions(mrw_materials *materials, uint32_t conventions);
 bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error);
 void mrw_materials_reload(mrw_materials *materials, const char *path);

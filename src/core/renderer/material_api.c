@@ -118,9 +118,13 @@ const mrw_replacement_info *mrw_model_find_replacement(mrw_renderer *renderer, m
 
 void mrw_set_connected(mrw_renderer *renderer, bool connected)
 {
-    if (renderer->materials.connected == connected)
+    mrw_materials *materials = &renderer->materials;
+    if (materials->connected == connected)
         return;
-    mrw_materials_set_connected(&renderer->materials, connected);
+    materials->connected = connected;
+    materials->in_own_game = materials->playing_alone = false;
+    /* So that every material's surface is made anew. */
+    materials->images.revision++;
     mrw_renderer_notify(renderer, MRW_EVENT_CONNECTION_CHANGED);
 }
 
@@ -132,7 +136,8 @@ bool mrw_is_locked(const mrw_renderer *renderer)
 static void set_game(mrw_renderer *renderer, bool in_own_game, bool playing_alone)
 {
     bool was_locked = mrw_is_locked(renderer);
-    mrw_materials_set_own_game(&renderer->materials, in_own_game);
+    renderer->materials.images.revision += renderer->materials.in_own_game != in_own_game;
+    renderer->materials.in_own_game = in_own_game;
     renderer->materials.playing_alone = playing_alone;
     if (!was_locked && mrw_is_locked(renderer))
         mrw_renderer_notify(renderer, MRW_EVENT_LOCKED);
