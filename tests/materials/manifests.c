@@ -120,13 +120,14 @@ HOST_TEST(the_values_of_weapon_finish_start_with_those_of_studio)
     for (int role = 0; role < MRW_ROLE_COUNT; role++) {
         assert_ptr_equal(finish->roles[role], &finish->slots[role]);
         assert_int_equal(finish->slots[role].index, studio->roles[role]->index);
+        assert_memory_equal(catalog->manifests[1]->parameters[role].defaults,
+                            catalog->manifests[0]->parameters[role].defaults, 4 * sizeof(float));
     }
     assert_string_equal(studio->roles[MRW_ROLE_OUTLINE_WIDTH]->name, "uOutlineWidth");
-    assert_memory_equal(finish->defaults, studio->defaults, studio->value_count * sizeof(float));
 
     bool taken[256] = {0};
     for (const mrw_slot *slot = finish->slots; slot < finish->slots + finish->slot_count; slot++) {
-        uint32_t size = slot->kind == MRW_SLOT_VECTOR ? 4 : slot->kind == MRW_SLOT_SCALAR;
+        uint32_t size = slot->type == MRW_PARAMETER_VEC4 ? 4 : slot->type == MRW_PARAMETER_SCALAR;
         for (uint32_t i = slot->index; i < slot->index + size; i++) {
             assert_true(!taken[i] && i < finish->value_count && slot->index % size == 0);
             taken[i] = true;

@@ -167,15 +167,15 @@ static bool is_role(const mrw_material_program *program, const mrw_slot *slot)
 
 static void append_macros(char *text, size_t size, const mrw_material_program *program, bool roles)
 {
-    static const char *const accessors[] = {[MRW_SLOT_SCALAR] = "load_scalar",
-                                            [MRW_SLOT_VECTOR] = "load_vector",
-                                            [MRW_SLOT_IMAGE] = "load_image"};
+    static const char *const accessors[] = {[MRW_PARAMETER_SCALAR] = "load_scalar",
+                                            [MRW_PARAMETER_VEC4] = "load_vector",
+                                            [MRW_PARAMETER_TEXTURE] = "load_image"};
     for (uint32_t i = 0; i < program->slot_count; i++) {
         const mrw_slot *slot = &program->slots[i];
         size_t used = strlen(text);
         if (is_role(program, slot) == roles)
             snprintf(text + used, size - used, "#define %s %s(%u)\n", slot->name,
-                     accessors[slot->kind], slot->index);
+                     accessors[slot->type], slot->index);
     }
 }
 

@@ -238,26 +238,22 @@ static void lay_out(mrw_manifest *manifest, const mrw_json *root)
     mrw_material_program *program = &manifest->program;
     uint32_t count = manifest->info.parameter_count, next_scalar = 0;
     mrw_slot *slots = allocate(manifest, root, count, sizeof *slots);
-    float *defaults = allocate(manifest, root, count, 4 * sizeof *defaults);
-    for (uint32_t i = 0; slots && defaults && i < count; i++) {
-        const mrw_parameter_info *parameter = &manifest->parameters[i];
-        if (parameter->type == MRW_PARAMETER_TEXTURE) {
-            slots[i] = (mrw_slot){parameter->name, MRW_SLOT_IMAGE, program->image_count++};
-            continue;
-        }
-        bool is_scalar = parameter->type == MRW_PARAMETER_SCALAR;
-        uint32_t index = is_scalar && next_scalar % 4 != 0 ? next_scalar : program->value_count;
-        program->value_count += index == program->value_count ? 4 : 0;
-        next_scalar = is_scalar ? index + 1 : next_scalar;
-        slots[i] =
-            (mrw_slot){parameter->name, is_scalar ? MRW_SLOT_SCALAR : MRW_SLOT_VECTOR, index};
-        memcpy(defaults + index, parameter->defaults,
-               mrw_component_count(parameter->type) * sizeof *defaults);
+    for (uint32_t i = 0; slots && i < count; i++) {
+        mrw_slot *slot = &slots[i];
+        *slot = (mrw_slot){manifest->parameters[i].name, manifest->parameters[i].type,
+                           program->value_count};
+        if (slot->type == MRW_PARAMETER_TEXTURE)
+            slot->index = program->image_count++;
+        else if (slot->type == MRW_PARAMETER_SCALAR && next_scalar % 4 != 0)
+            slot->index = next_scalar;
+        else
+            program->value_count += 4;
+        if (slot->type == MRW_PARAMETER_SCALAR)
+            next_scalar = slot->index + 1;
     }
     program->name = manifest->info.name;
     program->slots = slots;
     program->slot_count = count;
-    program->defaults = defaults;
     if (program->image_count > MRW_MAX_MATERIAL_IMAGES)
         mrw_json_fail(root, "found %u texture parameters; there may be at most %d",
                       program->image_count, MRW_MAX_MATERIAL_IMAGES);

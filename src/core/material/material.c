@@ -43,9 +43,10 @@ mrw_material *mrw_material_copy(mrw_image_cache *images, const mrw_material *sou
     copy->written = source->written;
     for (uint32_t i = 0; i < program->slot_count; i++) {
         const mrw_slot *slot = &program->slots[i];
-        if (slot->kind == MRW_SLOT_SCALAR && values[slot->index] != source->values[slot->index])
+        if (slot->type == MRW_PARAMETER_SCALAR &&
+            values[slot->index] != source->values[slot->index])
             copy->written |= (uint64_t)1 << i;
-        if (slot->kind == MRW_SLOT_IMAGE && source->images[slot->index]) {
+        if (slot->type == MRW_PARAMETER_TEXTURE && source->images[slot->index]) {
             copy->images[slot->index] = source->images[slot->index];
             copy->images[slot->index]->users++;
         }
@@ -78,7 +79,7 @@ void mrw_material_put_numbers(mrw_material *material, uint32_t parameter, const 
 bool mrw_material_put_image(mrw_image_cache *images, mrw_material *material, uint32_t parameter,
                             const char *path, mrw_error *error)
 {
-    assert(material->manifest->program.slots[parameter].kind == MRW_SLOT_IMAGE);
+    assert(material->manifest->program.slots[parameter].type == MRW_PARAMETER_TEXTURE);
     mrw_cached_image *image = path ? mrw_images_acquire(images, path, error) : NULL;
     if (path && !image)
         return false;

@@ -4,6 +4,8 @@
 
 #include "core/gpu/skin_pages.h"
 
+#include <marrow/material.h>
+
 #include <assert.h>
 
 #define MRW_MAX_MATERIAL_IMAGES 8
@@ -17,16 +19,10 @@ typedef struct mrw_material_image {
     bool lacks_room;         /* the GPU had no room, and is not asked again on this map */
 } mrw_material_image;
 
-typedef enum mrw_slot_kind {
-    MRW_SLOT_SCALAR,
-    MRW_SLOT_VECTOR,
-    MRW_SLOT_IMAGE
-} mrw_slot_kind;
-
 /* Where a material keeps one parameter. */
 typedef struct mrw_slot {
     const char *name; /* a GLSL identifier */
-    mrw_slot_kind kind;
+    mrw_parameter_type type;
     uint32_t index; /* into `images`, or into `values`, where a vector's is a multiple of 4 */
 } mrw_slot;
 
@@ -77,8 +73,7 @@ typedef struct mrw_material_program {
     const char *vertex, *fragment; /* a host's GLSL, or NULL */
     const mrw_slot *slots;         /* in the manifest's order */
     uint32_t slot_count;
-    uint32_t value_count;  /* a multiple of 4 */
-    const float *defaults; /* `value_count` of them; padding is 0 here and in every material */
+    uint32_t value_count; /* a multiple of 4; padding is 0 in every material */
     uint32_t image_count;
     bool has_contract;
     const mrw_slot *roles[MRW_ROLE_COUNT]; /* NULL where the program has none */
