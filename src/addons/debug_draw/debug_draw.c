@@ -84,16 +84,9 @@ static void for_each_triangle(drawing *self,
     for (uint32_t part = 0; part < self->model->info.body_part_count; part++) {
         const mrw_submodel *submodel =
             mrw_select_submodel(&self->model->body_parts[part], self->body);
-        triangle_walk walk = {0};
         memset(self->recent, 0, sizeof self->recent);
-        for (uint32_t mesh = 0; submodel && mesh < submodel->mesh_count; mesh++) {
-            walk_enter(&walk, &submodel->meshes[mesh]);
-            for (uint32_t i = 0; i < submodel->meshes[mesh].index_count; i += 3) {
-                mrw_mdl_corner corners[3];
-                walk_take(&walk, corners);
-                add(self, submodel, corners);
-            }
-        }
+        for (triangle_walk walk = {.submodel = submodel}; submodel && walk_next(&walk);)
+            add(self, submodel, walk.corners);
     }
 }
 

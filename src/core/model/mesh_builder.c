@@ -107,16 +107,10 @@ static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profi
                                    const mrw_transform *rest_pose, shell_normal *normals)
 {
     memset(normals, 0, submodel->vertices.count * sizeof *normals);
-    triangle_walk walk = {0};
-    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
-        walk_enter(&walk, &submodel->meshes[i]);
-        for (uint32_t left = submodel->meshes[i].index_count; left > 0; left -= 3) {
-            mrw_mdl_corner corners[3];
-            walk_take(&walk, corners);
-            keep_first_normals(submodel, corners, profile->shell_has_smooth_normals, normals);
-            if (profile->shell_has_smooth_normals)
-                add_face_normal(submodel, corners, rest_pose, normals);
-        }
+    for (triangle_walk walk = {.submodel = submodel}; walk_next(&walk);) {
+        keep_first_normals(submodel, walk.corners, profile->shell_has_smooth_normals, normals);
+        if (profile->shell_has_smooth_normals)
+            add_face_normal(submodel, walk.corners, rest_pose, normals);
     }
     uint32_t room = 0;
     for (uint32_t i = 0; i < submodel->vertices.count; i++) {
@@ -150,16 +144,10 @@ static void add_far_edge(const mrw_points *vertices, const mrw_mdl_corner corner
 /* Writes those edges, and sets each normal's count of them. */
 static void list_shell_edges(const mrw_submodel *submodel, shell_normal *normals, shell_edge *edges)
 {
-    triangle_walk walk = {0};
-    for (uint32_t i = 0; i < submodel->mesh_count; i++) {
-        walk_enter(&walk, &submodel->meshes[i]);
-        for (uint32_t left = submodel->meshes[i].index_count; left > 0; left -= 3) {
-            mrw_mdl_corner corners[3];
-            walk_take(&walk, corners);
-            for (int corner = 0; corner < 3; corner++) {
-                if (normals[corners[corner].vertex].at_joint)
-                    add_far_edge(&submodel->vertices, corners, corner, normals, edges);
-            }
+    for (triangle_walk walk = {.submodel = submodel}; walk_next(&walk);) {
+        for (int corner = 0; corner < 3; corner++) {
+            if (normals[walk.corners[corner].vertex].at_joint)
+                add_far_edge(&submodel->vertices, walk.corners, corner, normals, edges);
         }
     }
 }
@@ -305,17 +293,14 @@ static void number_vertices(builder *state, mrw_mesh *mesh)
 
 static void index_submodel(builder *state)
 {
-    triangle_walk walk = {0};
+    triangle_walk walk = {.submodel = state->submodel};
     for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
         mrw_mesh *mesh = &state->submodel->meshes[i];
         uint16_t *indices = state->geometry->indices + mesh->first_index;
         state->point_count = 0;
-        walk_enter(&walk, mesh);
-        for (uint32_t done = 0; done < mesh->index_count; done += 3) {
-            mrw_mdl_corner corners[3];
-            walk_take(&walk, corners);
+        for (uint32_t done = 0; done < mesh->index_count && walk_next(&walk); done += 3) {
             for (uint32_t corner = 0; corner < 3; corner++)
-                indices[done + corner] = index_of_corner(state, mesh, corners[corner]);
+                indices[done + corner] = index_of_corner(state, mesh, walk.corners[corner]);
         }
         mrw_indexed_mesh indexed = {indices, state->coplanar.groups, mesh->index_count / 3,
                                     state->point_count};
@@ -341,20 +326,14 @@ static void make_submodel_vertices(builder *state)
         list_shell_edges(state->submodel, state->shell_normals,
                          (void *)(state->geometry->vertices + state->next_extra));
     }
-    triangle_walk walk = {0};
-    for (uint32_t i = 0; i < state->submodel->mesh_count; i++) {
-        const mrw_mesh *mesh = &state->submodel->meshes[i];
-        const uint16_t *indices = state->geometry->indices + mesh->first_index;
-        walk_enter(&walk, mesh);
-        for (uint32_t done = 0; done < mesh->index_count; done += 3) {
-            mrw_mdl_corner corners[3];
-            walk_take(&walk, corners);
-            for (uint32_t corner = 0; corner < 3; corner++) {
-                uint32_t vertex = mesh->base_vertex + indices[done + corner];
-                if (!state->made[vertex])
-                    state->geometry->vertices[vertex] = make_vertex(state, mesh, corners[corner]);
-                state->made[vertex] = true;
-            }
+    for (triangle_walk walk = {.submodel = state->submodel}; walk_next(&walk);) {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            uint32_t vertex =
+                walk.mesh->base_vertex + state->geometry->indices[walk.first_index + corner];
+            if (!state->made[vertex])
+                state->geometry->vertices[vertex] =
+                    make_vertex(state, walk.mesh, walk.corners[corner]);
+            state->made[vertex] = true;
         }
     }
     state->next_extra += shell_room;
