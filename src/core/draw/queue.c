@@ -142,6 +142,7 @@ static void begin_run(mrw_queue *queue, mrw_addressing addressing, uint32_t texe
         has_slots && limits->fixed_slot_layouts ? &queue->pipeline->store->layouts : NULL;
     run->isolates_materials = has_slots && limits->isolates_materials;
     run->needs = 0;
+    memset(queue->prepared, 0, sizeof queue->prepared);
     run->index_count = 0;
     place_stream(queue, texel_count);
     queue->submitted.mesh_count = 0;
@@ -253,6 +254,18 @@ static bool prepare_merged(mrw_queue *queue, uint32_t needs, mrw_error *error)
     return true;
 }
 
+/* Per packet. A level is prepared again only for other layers, sources or weights than its last. */
+static bool prepare_unmerged(mrw_queue *queue, uint32_t needs, bool instanced, mrw_error *error)
+{
+    const mrw_level level = mrw_highest_level(needs);
+    uint32_t *prepared = &queue->prepared[instanced][level];
+    needs &= ~(uint32_t)MRW_NEEDS_LEVELS;
+    if (needs != *prepared && !prepare_level(queue, needs, level, instanced, error))
+        return false;
+    *prepared = needs;
+    return true;
+}
+
 bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
 {
     mrw_run *run = &queue->run;
@@ -273,11 +286,9 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
         return false;
 
     if (!mrw_run_is_merged(run)) {
-        mrw_level level = mrw_highest_level(packet->needs);
         bool rigid = run->instancing && mrw_rigid_obstacle(run, packet) == MRW_NO_FALLBACK;
-        bool is_prepared = packet > run->packets && packet[-1].needs == packet->needs;
-        return (is_prepared || prepare_level(queue, packet->needs, level, false, error)) &&
-               (!rigid || prepare_level(queue, packet->needs, level, true, error));
+        return prepare_unmerged(queue, packet->needs, false, error) &&
+               (!rigid || prepare_unmerged(queue, packet->needs, true, error));
     }
     bool has_room = run->mapped || run->stream.capacity <= queue->pipeline->stream_capacity;
     if ((needs != run->needs || !has_room) && !prepare_merged(queue, needs, error))

@@ -20,6 +20,7 @@ typedef struct mrw_queue {
     uint32_t mesh_capacity; /* of the arrays of both, which share one block */
     mrw_texel *staging;     /* the stream of a run that is not in the ring */
     uint32_t staging_capacity;
+    uint32_t prepared[2][MRW_LEVEL_FIRST_HOST]; /* of an unmerged run; see prepare_unmerged */
 
     /* Sees each run just before it is submitted. May be NULL. */
     void (*before_drain)(void *user, mrw_run *run);
