@@ -61,9 +61,9 @@ static bool store(const flag *given, const char *word)
 /* `count` goes past the verb's if there are too many operands. */
 static bool take_word(const syntax *verb, const flag *last, const char *word, int *count)
 {
-    if (*count >= verb->operand_count && is_list(last))
+    if (*count >= abs(verb->operand_count) && is_list(last))
         return store(last, word);
-    if ((*count)++ < verb->operand_count)
+    if ((*count)++ < verb->operand_count || verb->operand_count == ONE_OR_MORE)
         verb->operands[*count - 1] = word;
     return true;
 }
@@ -111,7 +111,8 @@ bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *sta
     }
     while (++at < argc)
         take_word(verb, NULL, argv[at], &count);
-    return count == verb->operand_count || FAIL("usage: %s %s", program_name, verb->usage);
+    return (verb->operand_count == ONE_OR_MORE ? count > 0 : count == verb->operand_count) ||
+           FAIL("usage: %s %s", program_name, verb->usage);
 }
 
 bool parse_whole_numbers(const char *flag_name, const char *text, char separator, uint32_t low,

@@ -5,6 +5,7 @@
 #include "cli.h"
 
 #define MAX_LIST_VALUES 255
+#define ONE_OR_MORE (-1)
 
 /* One option, and where its value goes. Values point into argv. */
 typedef struct flag {
@@ -23,7 +24,7 @@ typedef struct syntax {
     const char *usage, *summary, *example;
     const flag *flags; /* ends with a zeroed one */
     const char **operands;
-    int operand_count;
+    int operand_count; /* or ONE_OR_MORE, and then `operands` is a list of `argc` NULLs */
 } syntax;
 
 /* False if the verb is to end at once, with `*status`: after --help, or bad usage. */

@@ -10,7 +10,7 @@ static const struct {
     {"render", run_render, "Draw a model or a scene file to a picture or an animation"},
     {"info", run_info, "List what a model holds, and anything odd about it"},
     {"compare", run_compare, "Judge whether two pictures show the same thing"},
-    {"sheet", run_sheet, "Draw every model below a folder on one labelled sheet"},
+    {"sheet", run_sheet, "Draw many models on one labelled sheet"},
     {"check", run_check, "Report every fault in a material document, preset or manifest"},
     {"edit", run_edit, "Change or print the materials in a model's document or a preset"},
     {"textures", run_textures, "Write a model's skins out as pictures"},

@@ -1,4 +1,4 @@
-/* `marrow sheet`: a labelled portrait of every model below a folder. */
+/* `marrow sheet`: labelled portraits of many models. */
 #include "game.h"
 #include "paths.h"
 #include "picture.h"
@@ -13,9 +13,9 @@
 
 #define MAX_LISTED_MODELS 16384u
 
-/* The models below a folder. It owns the paths. */
+/* The models of a sheet. It owns the paths. */
 typedef struct model_list {
-    char **paths; /* each starts with the folder; in order, ignoring case */
+    char **paths; /* those of each folder are in order, ignoring case */
     uint32_t count;
 } model_list;
 
@@ -44,14 +44,19 @@ static bool visit_name(void *user, const char *name)
     return !search->overflowed;
 }
 
+static bool has_model_ending(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending && strcasecmp(ending, ".mdl") == 0;
+}
+
 static bool visit_file(void *user, const char *path, file_status status)
 {
     model_search *search = user;
     if (status.kind == FILE_KIND_FOLDER)
         report("%s cannot be listed, and is left out", path);
-    const char *extension = strrchr(path, '.');
     /* A broken link stays in, to be marked. */
-    if (extension && strcasecmp(extension, ".mdl") == 0 &&
+    if (has_model_ending(path) &&
         (status.kind == FILE_KIND_REGULAR || status.kind == FILE_KIND_MISSING))
         search->overflowed = !add_unless_companion(search->list, NULL, path);
     return !search->overflowed;
@@ -64,22 +69,38 @@ static int compare_paths(const void *first, const void *second)
     return order ? order : strcmp(a, b);
 }
 
-/* Lists each .mdl file, damaged ones too, unless its header says that it is a companion. The folder
- * is the game's if that has models in it, and else the disk's. Reports a failure, and finding none
- * is one. Free the list either way. */
-static bool list_models(model_list *list, const game_options *game, const char *folder)
+/* Adds each .mdl file, damaged ones too, unless its header says that it is a companion. The path is
+ * a folder of the game if that has models in it, and else the disk's. Reports a failure, and a
+ * folder with no models is one. */
+static bool add_models(model_list *list, const game_options *game, const char *path)
+{
+    model_search search = {list, &game->files, false};
+    uint32_t first = list->count;
+    file_status status = examine_file(path);
+    if (game->opened && *path != '.')
+        mrw_game_list(game->opened, path, ".mdl", visit_name, &search, NULL);
+    if (status.kind == FILE_KIND_REGULAR && has_model_ending(path))
+        visit_file(&search, path, status);
+    else if (list->count == first && !search.overflowed && !walk_folder(path, visit_file, &search))
+        return errno == ENOTDIR ? FAIL("%s is neither a folder nor a .mdl file", path)
+                                : FAIL("%s: %s", path, strerror(errno));
+    if (search.overflowed)
+        return FAIL("%s: there are more than %u models, which is the limit", path,
+                    MAX_LISTED_MODELS);
+    qsort(list->paths + first, list->count - first, sizeof *list->paths, compare_paths);
+    return list->count > first || status.kind == FILE_KIND_REGULAR ||
+           FAIL("%s holds no models, in itself or below it", path);
+}
+
+/* Free the list either way. */
+static bool list_models(model_list *list, const game_options *game, const char *const *paths)
 {
     *list = (model_list){allocate(MAX_LISTED_MODELS, sizeof *list->paths), 0};
-    model_search search = {list, &game->files, false};
-    if (game->opened && *folder != '.')
-        mrw_game_list(game->opened, folder, ".mdl", visit_name, &search, NULL);
-    if (list->count == 0 && !walk_folder(folder, visit_file, &search))
-        return errno == ENOTDIR ? FAIL("%s is not a folder; marrow render draws one model", folder)
-                                : FAIL("%s: %s", folder, strerror(errno));
-    if (search.overflowed)
-        return FAIL("%s holds more than %u models, which is the limit", folder, MAX_LISTED_MODELS);
-    qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
-    return list->count > 0 || FAIL("%s holds no models, in itself or below it", folder);
+    for (; *paths; paths++) {
+        if (!add_models(list, game, *paths))
+            return false;
+    }
+    return list->count > 0 || FAIL("those files are only the companions of models");
 }
 
 static void free_model_list(model_list *list)
@@ -199,7 +220,7 @@ static const mrw_rgb failure_background = {112, 32, 36}, failure_color = {255, 2
 
 /* One run of the verb: its options, and all that it has opened. */
 typedef struct job {
-    const char *folder, *output, *no_materials;
+    const char **operands, *output, *no_materials;
     game_options game;
     uint32_t cell[2], columns;
     mrw_rgb background;
@@ -271,9 +292,10 @@ static void mark_failure(const char *path, area place)
 static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
 {
     const char *path = work->models.paths[index];
-    /* A game may have tidied the slashes that ended the folder. */
-    size_t skipped = strlen(work->folder);
-    while (skipped > 0 && is_separator(work->folder[skipped - 1]))
+    /* A lone folder goes without saying. A game may have tidied the slashes that ended it. */
+    const char *first = work->operands[0];
+    size_t skipped = work->operands[1] || strcmp(path, first) == 0 ? 0 : strlen(first);
+    while (skipped > 0 && is_separator(first[skipped - 1]))
         skipped--;
     const char *below = path + skipped;
     while (is_separator(*below))
@@ -371,12 +393,12 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         {"backend", "NAME", BACKEND_HELP, &backend, 0},
         {0},
     };
-    const syntax verb = {"sheet DIR -o OUT.png [OPTION]...",
-                         "Draws every model below a folder on one labelled sheet.",
+    const syntax verb = {"sheet DIR|MODEL... -o OUT.png [OPTION]...",
+                         "Draws these models, and all below these folders, on one labelled sheet.",
                          "sheet cstrike/models -o models.png",
                          flags,
-                         &work->folder,
-                         1};
+                         work->operands,
+                         ONE_OR_MORE};
     if (!parse_arguments(&verb, argc, argv, status))
         return false;
     if (!work->output)
@@ -400,16 +422,19 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
 exit_status run_sheet(int argc, char **argv)
 {
     job work = {.cell = {192, 192}, .style.shot_count = 1, .offscreen_desc.samples = 4};
+    work.operands = allocate((size_t)argc, sizeof *work.operands);
     exit_status status;
-    if (!parse(&work, argc, argv, &status))
+    if (!parse(&work, argc, argv, &status)) {
+        free(work.operands);
         return status;
+    }
 
     /* Skins are far larger than a cell, and would sparkle without mipmaps. */
     work.renderer = create_game_renderer(
         &work.game, (mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL, .placeholder_skins = true});
     if (work.renderer)
         mrw_set_materials_enabled(work.renderer, !work.no_materials);
-    bool done = work.renderer && list_models(&work.models, &work.game, work.folder) &&
+    bool done = work.renderer && list_models(&work.models, &work.game, work.operands) &&
                 check_output_path(work.output) && check_picture_path(work.output, false) &&
                 start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
                 write_pages(&work);
@@ -417,5 +442,6 @@ exit_status run_sheet(int argc, char **argv)
     mrw_offscreen_destroy(work.offscreen);
     close_game(&work.game);
     free_model_list(&work.models);
+    free(work.operands);
     return done ? STATUS_SUCCESS : STATUS_FAILURE;
 }

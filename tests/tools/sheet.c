@@ -67,6 +67,22 @@ TEST(models_of_all_folders_are_in_order_each_over_its_name)
     assert_true(first.lettering > 30 && second.lettering > first.lettering);
 }
 
+TEST(models_and_folders_are_drawn_in_the_order_that_they_were_named)
+{
+    sample_model split = flag_model("split.mdl");
+    split.texture_companion = true;
+    save_model("named", sample_write(&split));
+    save_flag("named", "z.mdl", true);
+    save_flag("named/more", "a.mdl", false);
+    assert_succeeds(
+        SHEET("named/z.mdl", "s.png", "named/splitT.mdl", "named/more", "--columns", "9"));
+    assert_int_equal(survey_picture("s.png").width, 4 + 2 * PITCH_X);
+    assert_true(read_cell("s.png", 0).green > 1000 && read_cell("s.png", 1).red > 1000);
+    assert_succeeds(SHEET("named/z.mdl", "s.png"));
+    assert_true(read_cell("s.png", 0).lettering > 30);
+    assert_exits(SHEET("named/splitT.mdl", "s.png"), 1, "only the companions");
+}
+
 TEST(companions_are_left_out_by_their_headers_and_not_by_their_names)
 {
     sample_model split = flag_model("split.mdl");
@@ -142,7 +158,10 @@ TEST(a_wrong_folder_or_output_is_named)
     REQUIRE(mkdir("empty", 0777) == 0);
     assert_exits(SHEET("empty", "e.png"), 1, "empty holds no models");
     assert_exits(SHEET("absent", "e.png"), 1, "absent: No such file");
-    assert_exits(SHEET("one/a.mdl", "e.png"), 1, "is not a folder");
+    save_text("one/a.txt", "no model");
+    assert_exits(SHEET("one/a.txt", "e.png"), 1, "is neither a folder nor a .mdl file");
+    assert_exits(SHEET("one", "e.png", "empty"), 1, "empty holds no models");
+    assert_exits(MARROW("sheet", "-o", "e.png"), 2, "usage");
     assert_exits(SHEET("one", "one/a.mdl"), 1, "that format cannot be written");
     assert_exits(MARROW("sheet", "one"), 2, "-o OUT.png");
     assert_false(file_exists("e.png"));
@@ -153,6 +172,7 @@ int main(void)
     enter_scratch_folder("tools-sheet");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(models_of_all_folders_are_in_order_each_over_its_name),
+        cmocka_unit_test(models_and_folders_are_drawn_in_the_order_that_they_were_named),
         cmocka_unit_test(companions_are_left_out_by_their_headers_and_not_by_their_names),
         cmocka_unit_test(a_model_that_fails_is_marked_and_named_and_the_rest_are_drawn),
         cmocka_unit_test(what_one_picture_cannot_hold_goes_on_to_the_next),
