@@ -1,6 +1,7 @@
 /* The model's textures, the program of those selected, and the groups of that
  * program's manifest. */
 #include "editor.h"
+#include "effect_groups.h"
 #include "swatch.h"
 
 #define STOCK_PROGRAM "studio_legacy"
@@ -29,10 +30,6 @@ static const struct {
     {"program_normal_map", "normal_map", "Normal map"},
     {"program_cel", "cel", "Cel shading"},
 };
-
-/* These come last and start folded: most work is on the surface. */
-static const char *const effect_groups[] = {"glitch",   "occluded", "outline",
-                                            "dissolve", "noise",    NULL};
 
 /* Settings that seem to do nothing until another is made. */
 static const struct {
@@ -173,7 +170,7 @@ static void fill_sections(editor *self, const mrw_program_info *program)
     for (int effects = 0; program && effects < 2; effects++) {
         const mrw_group_info *group;
         for (uint32_t i = 0; (group = mrw_program_get_group(program, i)); i++) {
-            if (g_strv_contains(effect_groups, group->name) == effects)
+            if (is_effect_group(group) == effects)
                 add_section(self, group, effects);
         }
     }

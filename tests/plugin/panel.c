@@ -6,8 +6,11 @@ const char play_program[] = "panel";
 /* Where the controls are in a window of 1024x640. */
 #define MODELS 150, 40
 #define FIRST_TEXTURE 100, 92
+#define LIST_BOTTOM 100, 151
 #define FIND_SETTING 150, 198
 #define FIRST_SETTING_Y 250
+#define SECOND_GROUP 100, 250
+#define SECOND_GROUPS_SLIDER 250, 276
 #define UNDO 28, 66
 #define PREVIEW_CORNER 340, 70
 #define PREVIEW_MIDDLE 576, 172
@@ -68,9 +71,9 @@ static void type(const char *keys)
 #define ESCAPE "\033"
 #define ENTER "\r"
 
-static void write_model(const char *path)
+static void write_model(const char *path, const char *meshes)
 {
-    sample_files model = game_write(path, "o", false);
+    sample_files model = game_write(path, meshes, false);
     test_write_file(play.folder, path, model.files[0].data, model.files[0].size);
     sample_files_free(&model);
 }
@@ -87,7 +90,7 @@ static uint8_t green_in_hand(void)
     {                                                                                              \
         play_open((play_options){0});                                                              \
         weapon = game_numbered(game_entity("o"), 1);                                               \
-        write_model("models/0.mdl");                                                               \
+        write_model("models/0.mdl", "o");                                                          \
         play.is_own_game = true;                                                                   \
         play.view_model = weapon.base;                                                             \
         play.on_call = give_window;                                                                \
@@ -111,21 +114,51 @@ static void open_with_unsaved_change(void)
     open_panel();
 }
 
-PANEL_TEST(a_click_in_the_preview_selects_a_texture_and_a_drag_turns_the_camera)
+static void turn_to_front(void)
 {
-    open_panel();
-    assert_contains(STATE(), "model=models/0.mdl");
-    click_at(PREVIEW_CORNER);
     point_at(PREVIEW_MIDDLE);
     set_button(true);
     point_at(576 + 275, 172);
     point_at(576 + 250, 172);
     set_button(false);
+}
+
+PANEL_TEST(a_click_in_the_preview_selects_a_texture_and_a_drag_turns_the_camera)
+{
+    open_panel();
+    assert_contains(STATE(), "model=models/0.mdl");
+    click_at(PREVIEW_CORNER);
+    turn_to_front();
     assert_contains(play_type("r_preview_state"), "yaw=190 ");
     assert_null(strstr(STATE(), "selected="));
     click_at(PREVIEW_MIDDLE);
     assert_contains(STATE(), "selected=opaque program=studio_legacy from=built-in\n");
     assert_contains(play_read("materials_state.txt", NULL), "selected=opaque");
+}
+
+PANEL_TEST(the_list_scrolls_to_a_texture_that_was_clicked_in_the_preview)
+{
+    play.view_model = game_entity("t").base;
+    write_model("models/1.mdl", "t");
+    open_panel();
+    turn_to_front();
+    click_at(LIST_BOTTOM);
+    assert_contains(STATE(), "selected=additive");
+    click_at(PREVIEW_MIDDLE);
+    assert_contains(STATE(), "selected=DM_Base.bmp");
+    click_at(LIST_BOTTOM);
+    assert_contains(STATE(), "selected=DM_Base.bmp");
+}
+
+PANEL_TEST(a_programs_own_settings_come_before_the_effects)
+{
+    play_type("r_mat_edit begin models/0.mdl opaque");
+    play_type("r_mat_edit program cel");
+    open_panel();
+    click_at(SECOND_GROUP);
+    click_at(SECOND_GROUPS_SLIDER);
+    play_type("r_mat_edit save");
+    assert_contains(play_read("models/0.mat", NULL), "uBands");
 }
 
 static void drag_green_away(void)
@@ -195,7 +228,7 @@ PANEL_TEST(a_save_that_fails_keeps_the_panel_and_the_changes)
 
 PANEL_TEST(a_model_is_found_by_a_part_of_its_name_and_a_failure_keeps_the_open_one)
 {
-    write_model("models/w_%s%n###rifle.mdl");
+    write_model("models/w_%s%n###rifle.mdl", "o");
     open_with_unsaved_change();
     click_at(MODELS);
     type("rifle" ENTER);
@@ -250,6 +283,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_click_in_the_preview_selects_a_texture_and_a_drag_turns_the_camera),
+        cmocka_unit_test(the_list_scrolls_to_a_texture_that_was_clicked_in_the_preview),
+        cmocka_unit_test(a_programs_own_settings_come_before_the_effects),
         cmocka_unit_test(a_drag_shows_on_the_weapon_at_once_is_one_step_and_escape_takes_it_back),
         cmocka_unit_test(closing_with_unsaved_changes_asks_first),
         cmocka_unit_test(a_save_that_fails_keeps_the_panel_and_the_changes),

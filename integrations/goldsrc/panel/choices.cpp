@@ -29,7 +29,9 @@ bool show_choice(int id, const char *text, bool selected)
 {
     const float left = ImGui::GetCursorPosX();
     ImGui::PushID(id);
+    ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_HeaderActive));
     const bool chosen = ImGui::Selectable("##choice", selected);
+    ImGui::PopStyleColor();
     ImGui::PopID();
     ImGui::SameLine();
     ImGui::SetCursorPosX(left);

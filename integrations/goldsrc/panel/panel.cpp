@@ -163,9 +163,12 @@ static void show_textures(material_panel &panel)
         ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(origin).x);
         ImGui::TextColored(texture.dirty ? ACCENT_COLOR : style.Colors[ImGuiCol_TextDisabled], "%s",
                            origin);
+        if (panel.has_picked && texture.selected)
+            ImGui::SetScrollHereY();
         if (clicked)
             panel_click_texture(panel, i);
     }
+    panel.has_picked = false;
     ImGui::EndListBox();
 }
 

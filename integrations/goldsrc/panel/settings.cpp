@@ -1,4 +1,5 @@
 /* The controls of a material, made from its program's manifest. */
+#include "effect_groups.h"
 #include "panel/state.h"
 
 #include <imgui_internal.h>
@@ -198,13 +199,11 @@ void settings_show(material_panel &panel, float height)
     } else {
         show_filter(panel.setting_filter, "Find a setting");
         ImGui::BeginChild("groups");
-        /* The built-in manifests list their effects before the surface, which is edited more. */
-        uint32_t first = 0;
-        for (uint32_t i = 0; i < program->group_count; i++)
-            if (strcmp(mrw_program_get_group(program, i)->name, "base") == 0)
-                first = i;
-        for (uint32_t i = 0; i < program->group_count; i++)
-            show_group(panel, *mrw_program_get_group(program, (first + i) % program->group_count));
+        for (int effects = 0; effects < 2; effects++)
+            for (uint32_t i = 0; const mrw_group_info *group = mrw_program_get_group(program, i);
+                 i++)
+                if (is_effect_group(group) == (effects == 1))
+                    show_group(panel, *group);
         ImGui::EndChild();
     }
     ImGui::EndChild();

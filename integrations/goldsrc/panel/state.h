@@ -50,6 +50,7 @@ struct material_panel {
     panel_view view;
     ImGuiID shown_model; /* the hash of the path that the view was set up for */
     bool wants_framing;
+    bool has_picked;      /* in the preview, and the list has yet to scroll there */
     ImVec2 laid_out_size; /* of the display, when the preview was last put in its place */
 
     file_list models, images;

@@ -185,8 +185,10 @@ static void show_picture(material_panel &panel, mrw_model_id id, const char *pat
                                          ImVec2(corner.x + size.x, corner.y + size.y), ImVec2(0, 1),
                                          ImVec2(1, 0));
     if (released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !has_dragged() &&
-        !mrw_model_is_null(result.picked_model))
+        !mrw_model_is_null(result.picked_model)) {
         panel_click_texture(panel, result.picked_texture);
+        panel.has_picked = true;
+    }
 }
 
 void viewer_show(material_panel &panel, float left)
