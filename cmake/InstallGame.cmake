@@ -17,6 +17,7 @@ if(NOT MARROW_TOOLS)
 endif()
 set(content COMPONENT content EXCLUDE_FROM_ALL)
 set(data ${CMAKE_INSTALL_DATADIR}/marrow)
+install(FILES cmake/download-readme.txt DESTINATION . RENAME README.txt ${content})
 install(FILES README.md CHANGELOG.md TYPE DOC ${content})
 install(DIRECTORY docs TYPE DOC ${content})
 install(CODE "

@@ -42,10 +42,16 @@ static size_t count_question_marks(const char *text)
 void print_path(const char *path, const char *after)
 {
     size_t size = 4 * strlen(path) + 1;
-    char *printable = allocate(size, 1);
-    mrw_make_printable(printable, size, path);
+    char *printable = allocate(size, 1), *unmixed = join_path("", 0, path);
+    /* What was added to a path of Windows gets the same slashes. */
+    if (is_separator('\\') && strchr(path, '\\')) {
+        for (char *slash = unmixed; (slash = strchr(slash, '/'));)
+            *slash = '\\';
+    }
+    mrw_make_printable(printable, size, unmixed);
     bool has_controls = count_question_marks(printable) > count_question_marks(path);
-    printf("%s%s", has_controls || is_terminal(stdout) ? printable : path, after);
+    printf("%s%s", has_controls || is_terminal(stdout) ? printable : unmixed, after);
+    free(unmixed);
     free(printable);
 }
 

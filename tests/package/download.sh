@@ -109,6 +109,7 @@ use_the_other_tools() {
 for system in linux windows; do
     echo "== $system"
     cd "$work/$system"
+    grep -o 'share/.*' README.txt | xargs ls >/dev/null
     set -- client.dll:lib/marrow
     [ $system = windows ] || set -- "$@" client_amd64.so:lib/marrow client.so:lib/marrow/linux32
     follow_the_players_guide "$@"
@@ -124,6 +125,8 @@ done
 for text in demo/w_pistol.mat модели/demo.json info.txt images.txt; do
     cmp ../linux/$text $text
 done
+wine cmd /c 'bin\marrow sheet demo\models\*.mdl --cell 32x32 -o wildcard.png' </dev/null
+[ "$(run marrow images --only masks/wear/even -o 'a\b')" = 'a\b\materials\masks\wear\even.png' ]
 run marrow render demo/w_pistol.mdl --backend wgl --size 32x32 -o NUL
 # On a terminal, Wine gives the program a console.
 script -qec "wine bin/marrow.exe info Żółw-и.mdl" /dev/null </dev/null >console.txt || true
