@@ -389,6 +389,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         {"background", "R,G,B", "The colour behind each model", &background, 0},
         {"samples", "N", "MSAA; 4 by default", &samples, 0},
         {"no-materials", NULL, "Give everything the stock look", &work->no_materials, 0},
+        REPLACEMENTS_FLAG(&work->game),
         GAME_FLAGS(&work->game),
         {"backend", "NAME", BACKEND_HELP, &backend, 0},
         {0},
