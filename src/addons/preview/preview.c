@@ -11,21 +11,14 @@
 
 #include <marrow/views.h>
 
-/* The models that previews have loaded, and how many previews use each. Part of the registry. What
- * it holds about an earlier session counts for nothing. */
+/* The models that previews have loaded on this map, and how many previews use each. Part of the
+ * registry. */
 typedef struct model_budget {
-    uint32_t session;
     uint32_t spent; /* of MRW_MAX_PREVIEW_FILES; a model may take two */
     uint32_t count;
     mrw_model_id models[MRW_MAX_PREVIEW_FILES];
     uint32_t users[MRW_MAX_PREVIEW_FILES];
 } model_budget;
-
-/* Which of them one preview uses. Part of that preview. */
-typedef struct model_refs {
-    uint32_t session;
-    bool held[MRW_MAX_PREVIEW_FILES];
-} model_refs;
 
 /* One model of the scene that is being drawn. The preview owns it. */
 typedef struct scene_part {
@@ -50,7 +43,7 @@ struct mrw_preview {
     mrw_listener listener;
     preview_registry *registry;
     mrw_renderer *renderer;
-    model_refs refs;
+    bool held[MRW_MAX_PREVIEW_FILES]; /* which of the budget's models it uses */
     mrw_environment environment;
     mrw_render_target offscreen;
     mrw_preview_result result;
@@ -62,7 +55,6 @@ struct mrw_preview {
     bool busy;
     bool cancelled;
     bool closing;
-    uint32_t session; /* of the models, when the call began */
 };
 
 /* A posed model, which a carried one may follow. */
@@ -236,18 +228,6 @@ static void frame_thumbnail(posed_model *pose, mrw_preview_scene *scene)
 
 /* Counting the models that previews load. */
 
-/* The budget, emptied first if the map has changed, as are the preview's references into it. */
-static model_budget *current_budget(mrw_preview *preview)
-{
-    model_budget *budget = &preview->registry->budget;
-    uint32_t session = preview->renderer->models.session;
-    if (budget->session != session)
-        *budget = (model_budget){.session = session};
-    if (preview->refs.session != session)
-        preview->refs = (model_refs){.session = session};
-    return budget;
-}
-
 /* Gives the count if the model is not among them. */
 static uint32_t find_counted(const model_budget *budget, mrw_model_id id)
 {
@@ -266,17 +246,11 @@ static bool has_texture_companion(const mrw_model *model)
            (header.textures.count == 0 || header.textures.offset == 0);
 }
 
-static uint32_t files_spent(const preview_registry *registry)
-{
-    return registry->budget.session == registry->renderer->models.session ? registry->budget.spent
-                                                                          : 0;
-}
-
 /* Notes a use. A model that has just been loaded is counted first, which fails if it does not fit.
  * One that the host loaded is the host's, and is passed over. */
 static bool retain_model(mrw_preview *preview, mrw_model_id id, bool just_loaded)
 {
-    model_budget *budget = current_budget(preview);
+    model_budget *budget = &preview->registry->budget;
     uint32_t i = find_counted(budget, id);
     if (i == budget->count) {
         if (!just_loaded)
@@ -289,18 +263,18 @@ static bool retain_model(mrw_preview *preview, mrw_model_id id, bool just_loaded
         budget->models[budget->count++] = id;
         assert(budget->count <= budget->spent);
     }
-    budget->users[i] += !preview->refs.held[i];
-    preview->refs.held[i] = true;
+    budget->users[i] += !preview->held[i];
+    preview->held[i] = true;
     return true;
 }
 
 /* Evicts from the GPU the models that only this preview used. */
 static void release_models(mrw_preview *preview)
 {
-    model_budget *budget = current_budget(preview);
+    model_budget *budget = &preview->registry->budget;
     for (uint32_t i = 0; i < budget->count; i++) {
-        assert(!preview->refs.held[i] || budget->users[i] > 0);
-        if (preview->refs.held[i] && --budget->users[i] == 0)
+        assert(!preview->held[i] || budget->users[i] > 0);
+        if (preview->held[i] && --budget->users[i] == 0)
             mrw_renderer_evict_model(preview->renderer, budget->models[i]);
     }
 }
@@ -310,7 +284,7 @@ static void release_models(mrw_preview *preview)
 static void release_registry_if_idle(preview_registry *registry)
 {
     mrw_renderer *renderer = registry->renderer;
-    if (registry->preview_count > 0 || files_spent(registry))
+    if (registry->preview_count > 0 || registry->budget.spent > 0)
         return;
     mrw_renderer_remove_listener(renderer, &registry->listener);
     mrw_release(&renderer->device.allocator, registry);
@@ -318,8 +292,11 @@ static void release_registry_if_idle(preview_registry *registry)
 
 static void notify_registry(mrw_listener *listener, mrw_event event)
 {
-    if (event == MRW_EVENT_MAP_CHANGED)
-        release_registry_if_idle(MRW_CONTAINER_OF(listener, preview_registry, listener));
+    if (event != MRW_EVENT_MAP_CHANGED)
+        return;
+    preview_registry *registry = MRW_CONTAINER_OF(listener, preview_registry, listener);
+    registry->budget = (model_budget){0};
+    release_registry_if_idle(registry);
 }
 
 static preview_registry *find_registry(const mrw_renderer *renderer)
@@ -357,6 +334,10 @@ static void notify_preview(mrw_listener *listener, mrw_event event)
     preview->programs_are_stale |= event == MRW_EVENT_PROGRAMS_RELOADED;
     if (event == MRW_EVENT_GPU_RELEASED)
         release_gpu_objects(preview);
+    if (event == MRW_EVENT_MAP_CHANGED) {
+        memset(preview->held, 0, sizeof preview->held);
+        mrw_preview_cancel(preview);
+    }
 }
 
 mrw_preview *mrw_preview_create(mrw_renderer *renderer, mrw_error *error)
@@ -431,7 +412,6 @@ static bool begin_call(mrw_preview *preview, mrw_error *error)
         return false;
     preview->busy = true;
     preview->cancelled = false;
-    preview->session = preview->renderer->models.session;
     return true;
 }
 
@@ -447,7 +427,7 @@ static mrw_preview_status end_call(mrw_preview *preview, mrw_preview_status stat
 /* Ask after anything that may have run a file callback. */
 static bool check_not_cancelled(const mrw_preview *preview, mrw_error *error)
 {
-    return (!preview->cancelled && preview->session == preview->renderer->models.session) ||
+    return !preview->cancelled ||
            MRW_FAIL(error, MRW_ERROR_CANCELLED,
                     "a file callback cancelled the preview, or changed the map or the context");
 }
@@ -525,7 +505,7 @@ mrw_preview_status mrw_preview_load(mrw_preview *preview, const char *path, mrw_
 uint32_t mrw_get_preview_file_count(const mrw_renderer *renderer)
 {
     const preview_registry *registry = find_registry(renderer);
-    return registry ? files_spent(registry) : 0;
+    return registry ? registry->budget.spent : 0;
 }
 
 mrw_preview_status mrw_preview_measure_sized(mrw_preview *preview, const mrw_preview_model *model,
