@@ -16,15 +16,6 @@ typedef struct option_text {
     const char *scenes[MAX_LIST_VALUES + 1];
 } option_text;
 
-static bool read_range(const char *flag_name, const char *text, double low, double high,
-                       double *number)
-{
-    return !text ||
-           (mrw_parse_number(text, text + strlen(text), number) && *number >= low &&
-            *number <= high) ||
-           FAIL("--%s is \"%s\"; it takes a number from %g to %g", flag_name, text, low, high);
-}
-
 /* `names` has the built-in scenes, and last of all `uploads`, which must run alone. */
 static bool read_scenes(const option_text *text, const char *const *names, bench_options *options)
 {
@@ -60,8 +51,8 @@ static bool read_values(const option_text *text, bench_options *options)
                       (const char *[]){"any", "osmesa", "egl", "wgl", "null", NULL}, &backend) ||
         !parse_choice("sweep", text->sweep, bench_sweep_names, &sweep) ||
         !parse_whole_numbers("size", text->size, 'x', 1, MAX_PICTURE_SIDE, options->size, 2) ||
-        !read_range("scale", text->scale, 0.001, 64, &options->scale) ||
-        !read_range("tolerance", text->tolerance, 0, 1000, &percent) ||
+        !parse_number("scale", text->scale, 0.001, 64, &options->scale) ||
+        !parse_number("tolerance", text->tolerance, 0, 1000, &percent) ||
         !parse_whole_numbers("rounds", text->rounds, 0, 1, BENCH_MAX_ROUNDS, &options->rounds, 1))
         return false;
     options->null_backend = backend > MRW_OFFSCREEN_WGL;

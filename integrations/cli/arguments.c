@@ -1,7 +1,6 @@
 #include "arguments.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,14 +136,25 @@ bool parse_whole_numbers(const char *flag_name, const char *text, char separator
     return true;
 }
 
-bool parse_number(const char *flag_name, const char *text, float *number)
+bool parse_color(const char *flag_name, const char *text, mrw_rgb *color)
+{
+    uint32_t channels[3] = {color->r, color->g, color->b};
+    bool valid = parse_whole_numbers(flag_name, text, ',', 0, 255, channels, 3);
+    *color = (mrw_rgb){(uint8_t)channels[0], (uint8_t)channels[1], (uint8_t)channels[2]};
+    return valid;
+}
+
+bool parse_number(const char *flag_name, const char *text, double low, double high, double *number)
 {
     if (!text)
         return true;
     char *end;
-    *number = strtof(text, &end);
-    return (end > text && !*end && isfinite(*number)) ||
-           FAIL("--%s is \"%s\"; it takes a number, such as 2.5", flag_name, text);
+    *number = strtod(text, &end);
+    if (end == text || *end)
+        return FAIL("--%s is \"%s\"; it takes a number, such as 2.5", flag_name, text);
+    return (*number >= low && *number <= high) ||
+           FAIL("--%s is \"%s\"; it takes a number from %.10g to %.10g", flag_name, text, low,
+                high);
 }
 
 int find_name(const char *const *names, const char *name)
@@ -178,18 +188,19 @@ bool parse_choice(const char *flag_name, const char *text, const char *const *na
 
 bool parse_set(const char *flag_name, const char *text, const char *const *names, uint32_t *bits)
 {
-    for (const char *next = text; next; next = strchr(next, ',') ? strchr(next, ',') + 1 : NULL) {
+    while (text) {
         char word[32], list[256];
-        next += strspn(next, " ");
-        snprintf(word, sizeof word, "%.*s", (int)strcspn(next, ","), next);
-        uint32_t found = 0;
-        for (int i = 0; names[i]; i++)
-            found |= (uint32_t)(find_name((const char *[]){names[i], "all", NULL}, word) >= 0) << i;
-        *bits |= found;
-        list_names(list, sizeof list, names);
-        if (!found)
+        size_t length = strcspn(text, ", ");
+        snprintf(word, sizeof word, "%.*s", (int)length, text);
+        int found = find_name(names, word);
+        if (found < 0 && strcasecmp(word, "all") != 0) {
+            list_names(list, sizeof list, names);
             return FAIL("--%s has \"%s\"; it takes all, or any of %s, joined by commas", flag_name,
                         word, list);
+        }
+        *bits |= found < 0 ? UINT32_MAX : 1u << found;
+        text += length + strspn(text + length, ", ");
+        text = *text ? text : NULL;
     }
     return true;
 }

@@ -36,12 +36,13 @@ bool parse_arguments(const syntax *verb, int argc, char **argv, exit_status *sta
 /* `count` whole numbers between separators, such as 640x480. */
 bool parse_whole_numbers(const char *flag_name, const char *text, char separator, uint32_t low,
                          uint32_t high, uint32_t *numbers, int count);
-bool parse_number(const char *flag_name, const char *text, float *number);
+bool parse_color(const char *flag_name, const char *text, mrw_rgb *color);
+bool parse_number(const char *flag_name, const char *text, double low, double high, double *number);
 
 /* `names` ends with NULL. */
 bool parse_choice(const char *flag_name, const char *text, const char *const *names, int *choice);
 
-/* Names joined by commas, or "all". Bit n stands for names[n]. */
+/* Names joined by commas, or "all". Sets bit n for names[n]. */
 bool parse_set(const char *flag_name, const char *text, const char *const *names, uint32_t *bits);
 
 /* Its index ignoring case, or -1. */

@@ -85,7 +85,9 @@ bool check_picture_path(const char *path, bool keeps_alpha)
     char known[64];
     list_names(known, sizeof known, endings);
     if (path && format_of(path) == FORMAT_UNKNOWN)
-        return FAIL("%s: that format cannot be written; end the name in %s", path, known);
+        return FAIL("%s: that format cannot be written; end the name in %s, or for an animation of "
+                    "marrow render, in .gif or .webp",
+                    path, known);
     return !path || !keeps_alpha || format_of(path) != FORMAT_JPEG ||
            FAIL("%s: a JPEG cannot be transparent; end the name in .png", path);
 }

@@ -13,48 +13,76 @@ static void warn_of_guarded_values(const mrw_edit *edit)
     }
 }
 
-static bool copy_material(entity *each, const mrw_edit *edit, mrw_renderer *renderer)
+static bool copy_material(entity *each, const mrw_edit *edit, mrw_renderer *renderer,
+                          mrw_error *error)
 {
     uint32_t count = mrw_edit_get_state(edit)->texture_count;
     if (!each->draw.materials)
         each->draw.materials = allocate(count, sizeof *each->draw.materials);
     mrw_material_id *materials = (mrw_material_id *)each->draw.materials;
     for (uint32_t i = 0; i < count; i++) {
-        mrw_error error;
         mrw_material_query query = {.model = each->draw.model, .texture = i};
         if (mrw_edit_get_texture(edit, i)->selected &&
-            !mrw_query_material(renderer, &query, NULL, &materials[i], &error))
-            return report_error(&error);
+            !mrw_query_material(renderer, &query, NULL, &materials[i], error))
+            return false;
     }
     return true;
 }
 
 /* The check makes inputs of all the preset's images, so that no output replaces one. */
-static bool adopt_file(const mrw_edit *edit, mrw_renderer *renderer, const game_options *game)
+static void inspect_file(const mrw_edit *edit, mrw_renderer *renderer)
 {
     const char *path = mrw_edit_get_state(edit)->document_path;
-    use_preset_folder(renderer, game, path);
     mrw_check_materials(renderer, &(mrw_check_desc){.path = path}, NULL);
     warn_of_guarded_values(edit);
-    return true;
 }
 
 /* A session finds the material, since a binding could name only a file within the game. */
-bool show_preset(scene *shown, const char *preset, mrw_renderer *renderer, const game_options *game)
+bool give_preset(entity *each, const char *name, bool is_first_use, mrw_renderer *renderer,
+                 const game_options *game, mrw_error *error)
 {
-    mrw_error error = {0};
-    bool fits = false;
-    for (entity *each = shown->entities; each < shown->entities + shown->entity_count; each++) {
-        mrw_edit_desc desc = {.model = each->draw.model, .preset = preset};
-        mrw_edit *edit = mrw_edit_create(renderer, &desc, &error);
-        if (!edit && error.code == MRW_ERROR_NOT_FOUND)
-            continue;
-        if (!edit)
-            return report_error(&error);
-        fits = (fits || adopt_file(edit, renderer, game)) && copy_material(each, edit, renderer);
-        mrw_edit_destroy(edit);
-        if (!fits)
-            return false;
+    mrw_edit_desc desc = {.model = each->draw.model, .preset = name};
+    /* Nothing can be edited on a server, but that is where a player sees a preset. */
+    mrw_set_connected(renderer, false);
+    mrw_edit *edit = mrw_edit_create(renderer, &desc, error);
+    if (edit)
+        use_preset_folder(renderer, game, mrw_edit_get_state(edit)->document_path);
+    if (edit && is_first_use)
+        inspect_file(edit, renderer);
+    bool given = edit && copy_material(each, edit, renderer, error);
+    mrw_edit_destroy(edit);
+    mrw_set_connected(renderer, true);
+    return given;
+}
+
+static size_t first_unused(const preset_list *list)
+{
+    size_t i = 0;
+    while (list->names[i] && list->is_used[i])
+        i++;
+    return i;
+}
+
+bool give_presets(scene *shown, preset_list *list, mrw_renderer *renderer, const game_options *game)
+{
+    for (size_t i = 0; list->names[i]; i++) {
+        for (entity *each = shown->entities; each < shown->entities + shown->entity_count; each++) {
+            mrw_error error;
+            bool given =
+                give_preset(each, list->names[i], !list->is_used[i], renderer, game, &error);
+            list->is_used[i] |= given;
+            if (i == first_unused(list))
+                list->cause = error;
+            if (!given && error.code != MRW_ERROR_NOT_FOUND)
+                return report_error(&error);
+        }
     }
-    return fits || report_error(&error);
+    return true;
+}
+
+bool check_presets_used(const preset_list *list)
+{
+    const char *name = list->names[first_unused(list)];
+    return !name || (list->cause.code ? report_error(&list->cause)
+                                      : FAIL("%s: there is no model to show it on", name));
 }

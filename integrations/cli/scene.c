@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "paths.h"
+#include "preset.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,18 +71,40 @@ static void make_inline_materials(const scene *shown, entity *each, mrw_renderer
     each->draw.materials = materials;
 }
 
-static mrw_model_id load_entity_model(const scene *shown, const entity *each,
-                                      mrw_renderer *renderer, const game_options *game)
+/* A name in a scene file is looked for beside it, and then in the game. */
+static bool has_two_places(const scene *shown, const game_options *game)
+{
+    return shown->path && game->opened;
+}
+
+/* The caller frees it. */
+static char *first_place(const scene *shown, const game_options *game, const char *name)
 {
     const char *beside = shown->path ? shown->path : "";
-    char *path = join_path(beside, folder_length(beside), each->model_path);
-    /* Spelled so, what lies beside a scene file is not looked for in the game. */
-    bool has_two_places = shown->path && game->opened;
-    char *first = join_path(".", has_two_places, path);
-    mrw_model_id model = load_model(renderer, first, has_two_places ? each->model_path : NULL);
-    free(first);
+    char *path = join_path(beside, folder_length(beside), name);
+    /* Spelled so, it is not looked for in the game. */
+    char *place = join_path(".", has_two_places(shown, game), path);
     free(path);
-    return model;
+    return place;
+}
+
+static bool load_preset(const scene *shown, const preset_use *use, mrw_renderer *renderer,
+                        const game_options *game)
+{
+    const char *name = use->name->text;
+    const preset_use *first = shown->presets;
+    while (strcmp(first->name->text, name) != 0)
+        first++;
+    char *path = first_place(shown, game, name);
+    mrw_error error, in_game;
+    bool given = give_preset(use->wearer, path, first == use, renderer, game, &error);
+    free(path);
+    if (!given && error.code == MRW_ERROR_NOT_FOUND && has_two_places(shown, game))
+        given = give_preset(use->wearer, name, first == use, renderer, game, &in_game) ||
+                report_error(&in_game);
+    return given ||
+           FAIL("%s:%u: entities[%u].presets[%u]: %s", shown->path, use->name->line,
+                (unsigned)(use->wearer - shown->entities), use->name->index, error.message);
 }
 
 /* Sequence 0 is the default, so its missing file must not hide the model. */
@@ -102,7 +125,10 @@ static void replace_missing_sequence(entity *each, const mrw_renderer *renderer,
 static bool load_entity(const scene *shown, entity *each, mrw_renderer *renderer,
                         const game_options *game)
 {
-    mrw_model_id model = load_entity_model(shown, each, renderer, game);
+    char *path = first_place(shown, game, each->model_path);
+    mrw_model_id model =
+        load_model(renderer, path, has_two_places(shown, game) ? each->model_path : NULL);
+    free(path);
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
     if (!info || info->draw_error)
         return info && report_error(info->draw_error);
@@ -150,6 +176,10 @@ bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options 
         return true;
     const char *first = mrw_model_get_info(renderer, shown->entities[0].draw.model)->path;
     use_game_folder(renderer, game, first, shown->path ? shown->path : first);
+    for (uint32_t i = 0; i < shown->preset_count; i++) {
+        if (!load_preset(shown, &shown->presets[i], renderer, game))
+            return false;
+    }
     return true;
 }
 
@@ -163,9 +193,8 @@ void read_scene_materials(const scene *shown, mrw_renderer *renderer)
         if (earlier < i)
             continue;
         const char *path = mrw_model_get_info(renderer, model)->path;
-        const char *dot = strrchr(path + folder_length(path), '.');
         char document[PATH_SIZE];
-        snprintf(document, sizeof document, "%.*s.mat", dot ? (int)(dot - path) : PATH_SIZE, path);
+        snprintf(document, sizeof document, "%.*s.mat", (int)(find_ending(path) - path), path);
         mrw_check_materials(renderer, &(mrw_check_desc){.path = document}, NULL);
     }
 }
@@ -285,6 +314,7 @@ void free_scene(scene *shown)
         free((void *)shown->entities[i].draw.materials);
     }
     free(shown->entities);
+    free(shown->presets);
     free(shown->order);
     free(shown->lights);
     mrw_json_destroy(shown->document);

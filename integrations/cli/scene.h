@@ -18,7 +18,13 @@ typedef struct entity {
     const mrw_json *materials; /* a scene file's, by texture name; may be NULL */
 } entity;
 
-/* Owns its entities and lights, until free_scene. */
+/* An item of an entity's "presets". */
+typedef struct preset_use {
+    entity *wearer;
+    const mrw_json *name;
+} preset_use;
+
+/* Owns its entities, lights and presets, until free_scene. */
 typedef struct scene {
     const char *path;   /* of the scene file, or NULL */
     mrw_json *document; /* owns the strings of a scene file */
@@ -34,6 +40,8 @@ typedef struct scene {
     uint32_t light_count;
     entity *entities;
     uint32_t entity_count;
+    preset_use *presets;
+    uint32_t preset_count;
     struct draw_rank *order; /* NULL draws them as they are listed */
 } scene;
 

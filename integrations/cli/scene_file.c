@@ -12,6 +12,7 @@
 #define MAX_MESSAGES 20u
 #define MAX_ENTITIES 65536u
 #define MAX_LIGHTS 1024u
+#define MAX_PRESETS 4096u /* of all entities together */
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -178,28 +179,40 @@ static void read_appearance(const mrw_json *object, mrw_draw_desc *draw)
     mrw_json_boolean(mrw_json_optional(shadow, "stenciled"), &draw->shadow.stenciled);
 }
 
-static void read_entity(const mrw_json *object, entity *entities)
+static void read_presets(const mrw_json *list, entity *wearer, scene *shown)
+{
+    for (const mrw_json *item = read_list(list, MAX_PRESETS, &(uint32_t){0}); item;
+         item = item->next) {
+        if (shown->preset_count == MAX_PRESETS)
+            mrw_json_fail(item, "a scene may name at most %u presets", MAX_PRESETS);
+        else if (mrw_json_text(item))
+            shown->presets[shown->preset_count++] = (preset_use){wearer, item};
+    }
+}
+
+static void read_entity(const mrw_json *object, scene *shown)
 {
     mrw_json_record(object,
                     NAMES("model", "lighting", "origin", "angles", "scale", "mirrored", "sequence",
                           "frame", "blending", "controllers", "mouth", "gait_sequence",
                           "gait_frame", "previous", "follow", "body", "skin", "top_color",
                           "bottom_color", "render_mode", "render_amount", "render_color",
-                          "render_fx", "shadow", "cull", "materials"));
-    entity *each = &entities[object->index];
+                          "render_fx", "shadow", "cull", "materials", "presets"));
+    entity *each = &shown->entities[object->index];
     each->model_path = mrw_json_text(mrw_json_required(object, "model"));
     read_pose(object, each);
     read_appearance(object, &each->draw);
     each->draw.origin = each->pose.origin;
     each->materials = mrw_json_optional(object, "materials");
     mrw_json_collection(each->materials, MRW_JSON_OBJECT, UINT32_MAX);
+    read_presets(mrw_json_optional(object, "presets"), each, shown);
 
     uint32_t parent;
     const mrw_json *follow = mrw_json_optional(object, "follow");
     if (!read_index(follow, &parent))
         return;
     if (parent < object->index)
-        each->parent = &entities[parent];
+        each->parent = &shown->entities[parent];
     else
         mrw_json_fail(follow, "it must be the number of an earlier entity");
 }
@@ -245,8 +258,9 @@ static void read_root(const mrw_json *root, scene *shown)
         read_entity_light(item, &shown->lights[item->index]);
     item = read_list(mrw_json_required(root, "entities"), MAX_ENTITIES, &shown->entity_count);
     shown->entities = allocate(shown->entity_count, sizeof *shown->entities);
+    shown->presets = allocate(MAX_PRESETS, sizeof *shown->presets);
     for (; item; item = item->next)
-        read_entity(item, shown->entities);
+        read_entity(item, shown);
     if (read_name(mrw_json_optional(root, "order"), NAMES("listed", "engine")) == 1)
         sort_scene(shown);
 }

@@ -1,216 +1,13 @@
 /* `marrow sheet`: labelled portraits of many models. */
-#include "game.h"
+#include "framing.h"
+#include "labels.h"
+#include "model_list.h"
 #include "paths.h"
-#include "picture.h"
-#include "portrait.h"
+#include "preset.h"
 
-#include <stb_easy_font.h>
-
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define MAX_LISTED_MODELS 16384u
-
-/* The models of a sheet. It owns the paths. */
-typedef struct model_list {
-    char **paths; /* those of each folder are in order, ignoring case */
-    uint32_t count;
-} model_list;
-
-/* What the callbacks of a search need. */
-typedef struct model_search {
-    model_list *list;
-    const mrw_files *files;
-    bool overflowed;
-} model_search;
-
-/* False if the list is full. */
-static bool add_unless_companion(model_list *list, const mrw_files *files, const char *path)
-{
-    if (mrw_identify_mdl(files, path) == MRW_MDL_COMPANION)
-        return true;
-    if (list->count == MAX_LISTED_MODELS)
-        return false;
-    list->paths[list->count++] = join_path("", 0, path);
-    return true;
-}
-
-static bool visit_name(void *user, const char *name)
-{
-    model_search *search = user;
-    search->overflowed = !add_unless_companion(search->list, search->files, name);
-    return !search->overflowed;
-}
-
-static bool has_model_ending(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-    return ending && strcasecmp(ending, ".mdl") == 0;
-}
-
-static bool visit_file(void *user, const char *path, file_status status)
-{
-    model_search *search = user;
-    if (status.kind == FILE_KIND_FOLDER)
-        report("%s cannot be listed, and is left out", path);
-    /* A broken link stays in, to be marked. */
-    if (has_model_ending(path) &&
-        (status.kind == FILE_KIND_REGULAR || status.kind == FILE_KIND_MISSING))
-        search->overflowed = !add_unless_companion(search->list, NULL, path);
-    return !search->overflowed;
-}
-
-static int compare_paths(const void *first, const void *second)
-{
-    const char *a = *(char *const *)first, *b = *(char *const *)second;
-    int order = strcasecmp(a, b);
-    return order ? order : strcmp(a, b);
-}
-
-/* Adds each .mdl file, damaged ones too, unless its header says that it is a companion. The path is
- * a folder of the game if that has models in it, and else the disk's. Reports a failure, and a
- * folder with no models is one. */
-static bool add_models(model_list *list, const game_options *game, const char *path)
-{
-    model_search search = {list, &game->files, false};
-    uint32_t first = list->count;
-    file_status status = examine_file(path);
-    if (game->opened && *path != '.')
-        mrw_game_list(game->opened, path, ".mdl", visit_name, &search, NULL);
-    if (status.kind == FILE_KIND_REGULAR && has_model_ending(path))
-        visit_file(&search, path, status);
-    else if (list->count == first && !search.overflowed && !walk_folder(path, visit_file, &search))
-        return errno == ENOTDIR ? FAIL("%s is neither a folder nor a .mdl file", path)
-                                : FAIL("%s: %s", path, strerror(errno));
-    if (search.overflowed)
-        return FAIL("%s: there are more than %u models, which is the limit", path,
-                    MAX_LISTED_MODELS);
-    qsort(list->paths + first, list->count - first, sizeof *list->paths, compare_paths);
-    return list->count > first || status.kind == FILE_KIND_REGULAR ||
-           FAIL("%s holds no models, in itself or below it", path);
-}
-
-/* Free the list either way. */
-static bool list_models(model_list *list, const game_options *game, const char *const *paths)
-{
-    *list = (model_list){allocate(MAX_LISTED_MODELS, sizeof *list->paths), 0};
-    for (; *paths; paths++) {
-        if (!add_models(list, game, *paths))
-            return false;
-    }
-    return list->count > 0 || FAIL("those files are only the companions of models");
-}
-
-static void free_model_list(model_list *list)
-{
-    for (uint32_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-}
-
-#define LINE_HEIGHT 12u
-
-/* A part of a picture, to which all drawing is clipped. */
-typedef struct area {
-    picture *image;
-    uint32_t left, top, width, height;
-    uint32_t zoom; /* pixels to each of the font's */
-} area;
-
-/* The font has only ASCII, so any other character becomes a question mark. */
-
-#define MAX_LETTERS 512
-
-static void fill_rectangle(area place, uint32_t left, uint32_t top, uint32_t right, uint32_t bottom,
-                           mrw_rgb color)
-{
-    const uint8_t pixel[4] = {color.r, color.g, color.b, 255};
-    for (size_t y = top; y < bottom && y < place.height; y++) {
-        uint8_t *row =
-            place.image->pixels + ((place.top + y) * place.image->width + place.left) * 4;
-        for (size_t x = left; x < right && x < place.width; x++)
-            memcpy(row + x * 4, pixel, 4);
-    }
-}
-
-static void fill_area(area place, mrw_rgb color)
-{
-    fill_rectangle(place, 0, 0, place.width, place.height, color);
-}
-
-/* Returns how many letters it kept. */
-static size_t spell(char letters[MAX_LETTERS], const char *text, size_t length)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < length && count + 1 < MAX_LETTERS; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        bool continues = i > 0 && (byte & 0xC0) == 0x80 && (unsigned char)text[i - 1] >= 0x80;
-        if (!continues)
-            letters[count++] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
-    }
-    letters[count] = '\0';
-    return count;
-}
-
-static uint32_t measure(area place, const char *letters, size_t count)
-{
-    uint32_t width = 0;
-    for (size_t i = 0; i < count; i++)
-        width += (uint32_t)stb_easy_font_width((char[]){letters[i], '\0'});
-    return width * place.zoom;
-}
-
-static void write_line(area place, uint32_t line, mrw_rgb color, const char *letters, size_t count)
-{
-    uint32_t width = measure(place, letters, count), zoom = place.zoom;
-    uint32_t x = width < place.width ? (place.width - width) / 2 : 0;
-    uint32_t y = (line * LINE_HEIGHT + 2) * zoom;
-    for (size_t i = 0; i < count; x += measure(place, letters + i++, 1)) {
-        /* The font's strokes are rectangles, given clockwise from the top left. */
-        struct {
-            float x, y, z;
-            uint8_t color[4];
-        } strokes[32][4];
-        int stroke_count =
-            stb_easy_font_print(0, 0, (char[]){letters[i], '\0'}, NULL, strokes, sizeof strokes);
-        for (int j = 0; j < stroke_count; j++)
-            fill_rectangle(
-                place, x + (uint32_t)strokes[j][0].x * zoom, y + (uint32_t)strokes[j][0].y * zoom,
-                x + (uint32_t)strokes[j][2].x * zoom, y + (uint32_t)strokes[j][2].y * zoom, color);
-    }
-}
-
-/* One centred line. If it is too long it loses its start, since paths differ at their ends. */
-static void write_label(area place, mrw_rgb color, const char *text, size_t length)
-{
-    char letters[MAX_LETTERS];
-    size_t unread = length < MAX_LETTERS ? 0 : length - MAX_LETTERS + 1;
-    size_t count = spell(letters, text + unread, length - unread), start = 0;
-    while (count - start > 4 && measure(place, letters + start, count - start) + 4 > place.width)
-        memset(letters + ++start, '.', 3);
-    write_line(place, 0, color, letters + start, count - start);
-}
-
-/* As many lines as it takes, broken between words. */
-static void write_paragraph(area place, mrw_rgb color, const char *text)
-{
-    char letters[MAX_LETTERS];
-    size_t left = spell(letters, text, strlen(text));
-    const char *start = letters;
-    for (uint32_t line = 0; left > 0; line++) {
-        size_t fitting = 1, words = 0;
-        while (fitting < left && measure(place, start, fitting + 1) + 8 <= place.width) {
-            fitting++;
-            words = start[fitting - 1] == ' ' ? fitting : words;
-        }
-        size_t count = fitting < left && words ? words : fitting;
-        write_line(place, line, color, start, count);
-        start += count;
-        left -= count;
-    }
-}
 
 #define GAP 4u
 
@@ -224,6 +21,7 @@ typedef struct job {
     game_options game;
     uint32_t cell[2], columns;
     mrw_rgb background;
+    preset_list presets;
     portrait style; /* but for its model */
     mrw_offscreen_desc offscreen_desc;
 
@@ -251,7 +49,7 @@ static void paste_frame(const job *work, area place)
 }
 
 /* Each model is unloaded again, so that a folder of any size takes the memory of its largest. */
-static bool draw_model(const job *work, const char *path, area place)
+static bool draw_model(job *work, const char *path, area place)
 {
     portrait wanted = work->style;
     wanted.model_path = path;
@@ -260,6 +58,7 @@ static bool draw_model(const job *work, const char *path, area place)
     memcpy(shown.size, work->cell, sizeof shown.size);
     shown.background = work->background;
     bool drawn = load_scene_models(&shown, work->renderer, &work->game) &&
+                 give_presets(&shown, &work->presets, work->renderer, &work->game) &&
                  prepare_portrait(&shown, &wanted, work->renderer) &&
                  frame_portrait(&shown, &wanted, work->renderer, work->offscreen) &&
                  draw_scene(&shown, work->renderer, work->offscreen);
@@ -362,7 +161,7 @@ static bool write_pages(job *work)
     }
     for (uint32_t i = 0; i < count; i++)
         draw_page(work, i * room, smaller(room, total - i * room), &pages[i].file);
-    bool written = true;
+    bool written = check_presets_used(&work->presets);
     for (uint32_t i = 0; written && i < count; i++)
         written = check_output_path(pages[i].path);
     for (uint32_t i = 0; i < count; i++) {
@@ -388,6 +187,7 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         {"view", "ROUND,ABOVE", "Where each is seen from, in degrees", &view, 0},
         {"background", "R,G,B", "The colour behind each model", &background, 0},
         {"samples", "N", "MSAA; 4 by default", &samples, 0},
+        PRESET_FLAG(&work->presets),
         {"no-materials", NULL, "Give everything the stock look", &work->no_materials, 0},
         REPLACEMENTS_FLAG(&work->game),
         GAME_FLAGS(&work->game),
@@ -404,16 +204,16 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
         return false;
     if (!work->output)
         return FAIL("say where the sheet goes, with -o OUT.png");
+    if (work->no_materials && work->presets.names[0])
+        return FAIL("--no-materials would hide --preset; give one or the other");
 
-    uint32_t color[3] = {PORTRAIT_BACKGROUND};
     int api = 0;
     bool valid =
         parse_whole_numbers("cell", cell, 'x', 32, 2048, work->cell, 2) &&
         parse_whole_numbers("columns", columns, 0, 1, 256, &work->columns, 1) &&
-        parse_whole_numbers("background", background, ',', 0, 255, color, 3) &&
+        parse_color("background", background, &work->background) &&
         parse_whole_numbers("samples", samples, 0, 0, 64, &work->offscreen_desc.samples, 1) &&
         parse_view(view, &work->style) && parse_choice("backend", backend, backend_names, &api);
-    work->background = (mrw_rgb){(uint8_t)color[0], (uint8_t)color[1], (uint8_t)color[2]};
     work->offscreen_desc.api = (mrw_offscreen_api)api;
     work->offscreen_desc.width = work->cell[0];
     work->offscreen_desc.height = work->cell[1];
@@ -422,7 +222,10 @@ static bool parse(job *work, int argc, char **argv, exit_status *status)
 
 exit_status run_sheet(int argc, char **argv)
 {
-    job work = {.cell = {192, 192}, .style.shot_count = 1, .offscreen_desc.samples = 4};
+    job work = {.cell = {192, 192},
+                .background = PORTRAIT_BACKGROUND,
+                .style.shot_count = 1,
+                .offscreen_desc.samples = 4};
     work.operands = allocate((size_t)argc, sizeof *work.operands);
     exit_status status;
     if (!parse(&work, argc, argv, &status)) {

@@ -311,12 +311,11 @@ exit_status run_bake(int argc, char **argv)
     if (!parse(&work, verb, own, argc, argv, &status))
         return status;
     work.path = operands[1];
-    float *depth = &work.wanted.scratches;
+    double depth = 0;
     bool valid =
         (strcmp(operands[0], "edges") == 0 ||
          FAIL("only edges can be baked, not \"%s\"; see marrow bake --help", operands[0])) &&
-        parse_number("scratches", scratches, depth) &&
-        ((*depth >= 0 && *depth <= 1) ||
-         FAIL("--scratches is \"%s\"; it takes a number from 0 to 1", scratches));
+        parse_number("scratches", scratches, 0, 1, &depth);
+    work.wanted.scratches = (float)depth;
     return valid ? run(&work) : STATUS_USAGE;
 }

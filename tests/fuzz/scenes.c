@@ -12,6 +12,9 @@ static void write_seeds(void)
 {
     FUZZ_SEED(fuzz_text(STAGE "'entities': [{'model': 'a.mdl', " LIGHTING "}}]}"));
     FUZZ_SEED(fuzz_text(
+        STAGE "'order': 'engine', 'entities': [{'model': 'a.mdl', 'presets': ['p.mat:a'], " LIGHTING
+              "}}]}"));
+    FUZZ_SEED(fuzz_text(
         STAGE "'gamma': {'gamma': 2, 'texgamma': 2, 'lightgamma': 2, 'brightness': 1}, 'time': 3,"
               "'fog': {'mode': 'linear', 'color': [9, 9, 9], 'start': 1, 'end': 99, 'density': 1},"
               "'entity_lights': [{'origin': [1, 2, 3], 'radius': 50, 'color': [255, 0, 0]}],"
@@ -21,7 +24,7 @@ static void write_seeds(void)
               "'previous': {'weight': 0.5, 'sequence': 0, 'frame': 1}, " LIGHTING
               ", 'color': [1, 0, 1]}, 'materials': {'*': {'program': 'studio'}, 'masked': {"
               "'program': 'studio', 'params': {'uOutlineWidth': 2, 'uGlowStrength': 1}}}},"
-              "{'model': 'a.mdl', 'follow': 0, 'body': 1, 'skin': 1, 'top_color': 9,"
+              "{'model': 'a.mdl', 'presets': [], 'follow': 0, 'body': 1, 'skin': 1, 'top_color': 9,"
               "'bottom_color': 9, 'render_mode': 'additive', 'render_amount': 99,"
               "'render_fx': 'glow_shell', 'render_color': [1, 2, 3], " LIGHTING "}}]}"));
 }

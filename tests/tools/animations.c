@@ -128,6 +128,15 @@ TEST(a_gif_plays_at_the_sequences_speed)
     assert_true(seen.count == 100 && total_milliseconds() == 4000);
 }
 
+TEST(a_sequence_that_ends_plays_from_the_frame_to_its_end_and_no_longer)
+{
+    assert_succeeds(
+        RENDER("flag.mdl", "--sequence", "once", "--frame", "1", "--frames", "3", "-o", "a.gif"));
+    read_gif("a.gif");
+    assert_int_equal(total_milliseconds(), 500); /* 2 steps in 1/3 s, and the last frame */
+    assert_memory_not_equal(seen.pixels[1], seen.pixels[2], sizeof seen.pixels[1]);
+}
+
 TEST(a_gif_is_transparent_if_asked)
 {
     assert_succeeds(RENDER("flag.mdl", "--frames", "2", "--background", "none", "-o", "a.png"));
@@ -216,6 +225,7 @@ int main(void)
 #ifdef MARROW_HAS_GIF
         cmocka_unit_test(a_gif_has_the_pictures_of_the_series_in_close_colours),
         cmocka_unit_test(a_gif_plays_at_the_sequences_speed),
+        cmocka_unit_test(a_sequence_that_ends_plays_from_the_frame_to_its_end_and_no_longer),
         cmocka_unit_test(a_gif_is_transparent_if_asked),
         cmocka_unit_test(a_gif_that_is_too_large_or_cannot_be_written_costs_no_file),
 #else

@@ -3,6 +3,8 @@
 #include "pictures.h"
 #include "program.h"
 
+#include <samples.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -174,6 +176,78 @@ TEST(a_preset_that_edit_made_is_drawn_as_a_player_sees_it)
     REQUIRE(remove(SKINS) == 0);
 }
 
+/* Two flags side by side, of which the first has these keys too. */
+static void save_scene(const char *path, const char *keys)
+{
+    char text[1024];
+    const char *flag = "\"model\": \"models/flag.mdl\", \"lighting\": {\"ambient\": 200, "
+                       "\"shade\": 0, \"direction\": [0, 0, -1]}";
+    snprintf(text, sizeof text,
+             "{\"version\": 1, \"size\": [64, 32], \"background\": [0, 0, 0], \"camera\": "
+             "{\"origin\": [40, 0, 8], "
+             "\"angles\": [0, 180, 0], \"fov_y\": 45, \"near\": 4, \"far\": 99}, \"entities\": [\n"
+             "{%s, \"origin\": [0, -10, 0], %s},\n{%s, \"origin\": [0, 10, 0]}]}",
+             flag, keys, flag);
+    save_text(path, text);
+}
+
+static double red_of(outcome run)
+{
+    assert_succeeds(run);
+    return survey_picture("a.png").mean[0];
+}
+
+TEST(a_preset_goes_on_an_entity_or_on_all_of_a_scene)
+{
+    assert_succeeds(EDIT_PRESET("mod/materials/s.mat:dim", "--texture", "red.bmp", "--set",
+                                "uBaseTint=0.5,1,1,1"));
+    assert_succeeds(
+        EDIT_PRESET("mod/materials/s.mat:gone", "--texture", "red.bmp", "--set", "uNoise=1"));
+    save_scene("mod/s.json", "\"presets\": null");
+    const double stock = red_of(MARROW("render", "mod/s.json", "-o", "a.png"));
+    assert_float_equal(red_of(MARROW("render", "mod/s.json", "-o", "a.png", "--preset",
+                                     "mod/materials/s.mat:dim")),
+                       stock / 2, 1);
+    save_scene("mod/s.json", "\"presets\": [\"Materials\\\\s.mat:dim\"]");
+    assert_float_equal(red_of(MARROW("render", "mod/s.json", "-o", "a.png")), stock * 3 / 4, 1);
+    assert_exits(MARROW("render", "mod/s.json", "--bones", "mod/materials/s.mat"), 1,
+                 "also an input");
+    REQUIRE(rename("mod/s.json", "s.json") == 0);
+    assert_float_equal(
+        red_of(MARROW("render", "s.json", "--game", "mod", "--cache", "none", "-o", "a.png")),
+        stock * 3 / 4, 1);
+
+    save_scene("mod/s.json", "\"presets\": [\"materials/s.mat:gone\", \"materials/s.mat:gone\"]");
+    const char *warning = strstr(
+        assert_exits(MARROW("render", "mod/s.json", "--stats"), 0, "uNoise").messages, "uNoise");
+    assert_null(strstr(warning + 1, "uNoise"));
+    save_scene("mod/s.json", "\"presets\": [\"materials/s.mat:dum\"]");
+    assert_exits(MARROW("render", "mod/s.json", "--stats"), 1,
+                 "s.json:2: entities[0].presets[0]: ");
+    save_scene("mod/s.json", "\"presets\": [1]");
+    assert_exits(MARROW("render", "mod/s.json", "--stats"), 1,
+                 "s.json:2: entities[0].presets[0]: ");
+    REQUIRE(remove("mod/materials/s.mat") == 0);
+}
+
+#define SHEET(output, ...)                                                                         \
+    MARROW("sheet", "mod/models/flag.mdl", "bare", "--cell", "32x32", "-o", output, __VA_ARGS__)
+
+TEST(a_sheet_shows_a_preset_on_the_models_that_have_its_texture)
+{
+    save_model("bare", sample_prop(0));
+    save_document("\"uBaseTint\": [0.5, 1, 1, 1]");
+    assert_succeeds(SHEET("half.png", NULL));
+    REQUIRE(remove("mod/models/flag.mat") == 0);
+    assert_succeeds(EDIT_PRESET(DIM, "--texture", "red.bmp", "--set", "uBaseTint=0.5,1,1,1"));
+    assert_succeeds(SHEET("a.png", "--preset", DIM));
+    assert_true(same_picture("a.png", "half.png"));
+    assert_exits(SHEET("never.png", "--preset", DIM, LEAF), 1, "no material named \"leaf\"");
+    assert_false(file_exists("never.png"));
+    assert_exits(SHEET("a.png", "--preset", DIM, "--no-materials"), 2, "one or the other");
+    REQUIRE(remove(SKINS) == 0);
+}
+
 TEST(a_new_preset_is_made_in_the_game_by_either_path)
 {
     static const char *const presets[] = {"mod/materials/new.mat:a", "materials/new.mat:b"};
@@ -213,6 +287,8 @@ int main(void)
         cmocka_unit_test(check_lists_every_fault_by_line_and_says_what_is_allowed),
         cmocka_unit_test(the_gallery_passes_the_check_and_is_drawn_without_a_warning),
         cmocka_unit_test(a_preset_that_edit_made_is_drawn_as_a_player_sees_it),
+        cmocka_unit_test(a_preset_goes_on_an_entity_or_on_all_of_a_scene),
+        cmocka_unit_test(a_sheet_shows_a_preset_on_the_models_that_have_its_texture),
         cmocka_unit_test(a_new_preset_is_made_in_the_game_by_either_path),
         cmocka_unit_test(check_knows_a_manifest_by_its_keys),
     };

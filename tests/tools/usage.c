@@ -43,7 +43,8 @@ TEST(too_few_or_too_many_operands_are_bad_usage)
     for (size_t i = 0; i < COUNT_OF(verbs); i++) {
         if (strcmp(verbs[i], "images") != 0)
             assert_exits(MARROW(verbs[i]), 2, "usage: marrow");
-        assert_exits(MARROW(verbs[i], "a", "b", "c"), 2, "usage: marrow");
+        if (strcmp(verbs[i], "sheet") != 0)
+            assert_exits(MARROW(verbs[i], "a", "b", "c"), 2, "usage: marrow");
     }
     assert_exits(MARROW("render", "a.mdl"), 2, "-o OUT.png");
 }
@@ -62,7 +63,7 @@ TEST(a_bad_option_is_named_before_any_file_is_read)
         {"--skin", "99999999999999999999", "--skin is"},
         {"--frame", "2,5", "such as 2.5"},
         {"--frame", "nan", "--frame is \"nan\""},
-        {"--time", "-1", "cannot be negative"},
+        {"--time", "-1", "from 0 to 1000000000"},
         {"--view", "30", "such as -60,15"},
         {"--view", "0,91", "such as -60,15"},
         {"--frames", "0", "from 1 to 1000"},

@@ -76,6 +76,9 @@ TEST(each_shown_part_changes_the_picture_and_is_framed_with_the_model)
         RENDER("flag.mdl", "--show", parts[i]);
         assert_true(is_framed(survey_picture("a.png")) && !same_picture("a.png", "plain.png"));
     }
+    assert_succeeds(
+        MARROW("render", "flag.mdl", "--show", "bounds ,", "--show", "bones", "-o", "twice.png"));
+    assert_true(same_picture("a.png", "twice.png"));
     assert_exits(MARROW("render", "flag.mdl", "--show", "bones,skin", "--stats"), 2,
                  "--show has \"skin\"; it takes all, or any of bones, hitboxes");
 }
