@@ -101,7 +101,6 @@ typedef struct mrw_lamp {
     mrw_vec3 color;    /* red, green, blue from 0 to 1; zeros mean white */
 } mrw_lamp;
 
-/* Its blends and bone controllers are centred. */
 typedef struct mrw_preview_model {
     const char *path;
     uint32_t sequence; /* past the last one means 0 */
@@ -124,6 +123,11 @@ typedef struct mrw_preview_model {
     float fov; /* in camera space: the full horizontal angle, below 180; 0 means 90 */
 
     uint32_t show; /* MRW_SHOW_*: its bones, hit boxes and so on */
+
+    float blends[2]; /* from -1 to 1: across, then down, the sequence's grid; 0 is the middle */
+    float
+        controllers[4]; /* by input, in the degrees or units of mrw_controller_info; 0 is at rest */
+    float mouth;        /* from 0, shut, to 1 */
 } mrw_preview_model;
 
 typedef struct mrw_preview_scene {

@@ -84,15 +84,9 @@ static gboolean settle(gpointer user)
     return G_SOURCE_REMOVE;
 }
 
-static bool ends_in(const char *path, const char *ending)
-{
-    size_t length = strlen(path), tail = strlen(ending);
-    return length >= tail && g_ascii_strcasecmp(path + length - tail, ending) == 0;
-}
-
 static void note_change(game_folder *folder, GFile *file)
 {
-    folder->image_changed |= !ends_in(g_file_peek_path(file), ".mat");
+    folder->image_changed |= !has_ending(g_file_peek_path(file), ".mat");
     g_clear_handle_id(&folder->settling, g_source_remove);
     folder->settling = g_timeout_add(SETTLING_MILLISECONDS, settle, folder);
 }
@@ -122,7 +116,7 @@ static void *open_file(void *user, const mrw_file_request *request, uint64_t *si
                        mrw_error *error)
 {
     game_folder *folder = user;
-    if (!ends_in(request->path, ".mdl"))
+    if (!has_ending(request->path, ".mdl"))
         watch(folder, request);
     return folder->files.open(folder->files.user, request, size, error);
 }

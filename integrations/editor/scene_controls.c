@@ -1,5 +1,7 @@
-/* The controls round the picture: camera, light, playback, and which body and skin are shown. */
+/* The controls round the picture: camera, light, playback, pose, body and skin. */
 #include "editor.h"
+
+#include <math.h>
 
 /* What the controls were last filled for. The editor owns it. */
 typedef struct scene_controls {
@@ -24,6 +26,25 @@ static const wire numbers[] = {
     WIRE("sun_speed", sun_speed),   WIRE("top_hue", top_hue),
     WIRE("bottom_hue", bottom_hue), WIRE("scale", model.scale),
     WIRE("fov", model.fov),
+};
+
+/* Sliders that are there only while the model has a use for them. */
+static const struct {
+    const char *caption;
+    size_t offset;
+} pose_inputs[] = {
+    {"Blend across", offsetof(viewer, model.blends[0])},
+    {"Blend down", offsetof(viewer, model.blends[1])},
+    {"Controller 0", offsetof(viewer, model.controllers[0])},
+    {"Controller 1", offsetof(viewer, model.controllers[1])},
+    {"Controller 2", offsetof(viewer, model.controllers[2])},
+    {"Controller 3", offsetof(viewer, model.controllers[3])},
+    {"Mouth", offsetof(viewer, model.mouth)},
+};
+
+enum {
+    FIRST_CONTROLLER = 2,
+    MOUTH_INPUT = 4
 };
 
 static const wire switches[] = {
@@ -166,6 +187,79 @@ static void fill_lists(editor *self)
     gtk_widget_set_sensitive(find(self, "team_colors"), team_colored);
 }
 
+static void take_pose_input(editor *self, GtkRange *slider)
+{
+    if (self->refreshing)
+        return;
+    guint index = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(slider), "input"));
+    FIELD(float, self, pose_inputs[index]) = (float)gtk_range_get_value(slider);
+    editor_refresh(self);
+}
+
+static void add_pose_input(editor *self, guint index)
+{
+    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    GtkWidget *slider = gtk_scale_new(GTK_ORIENTATION_HORIZONTAL, NULL);
+    gtk_widget_set_hexpand(slider, true);
+    gtk_scale_set_has_origin(GTK_SCALE(slider), false);
+    gtk_scale_set_digits(GTK_SCALE(slider), 2);
+    gtk_scale_set_draw_value(GTK_SCALE(slider), true);
+    gtk_scale_set_value_pos(GTK_SCALE(slider), GTK_POS_RIGHT);
+    gtk_scale_add_mark(GTK_SCALE(slider), 0, GTK_POS_BOTTOM, NULL);
+    g_object_set_data(G_OBJECT(slider), "input", GUINT_TO_POINTER(index));
+    g_signal_connect_swapped(slider, "value-changed", G_CALLBACK(take_pose_input), self);
+    gtk_box_append(GTK_BOX(row), new_label(pose_inputs[index].caption, "caption"));
+    gtk_box_append(GTK_BOX(row), slider);
+    gtk_box_append(find(self, "pose_inputs"), row);
+}
+
+/* The ends of each slider, which are equal if it would do nothing. */
+static void find_pose_ranges(const editor *self, double ranges[][2])
+{
+    const mrw_renderer *renderer = self->space.renderer;
+    const mrw_sequence_info *sequence =
+        mrw_model_get_sequence(renderer, self->space.model, self->view.model.sequence);
+    uint32_t blends = sequence ? sequence->blend_count : 1;
+    int axes = blends == 4 || blends == 9 ? 2 : blends > 1;
+    for (int i = 0; i < axes; i++) {
+        ranges[i][0] = -1;
+        ranges[i][1] = 1;
+    }
+    const mrw_controller_info *each;
+    for (uint32_t i = 0; (each = mrw_model_get_controller(renderer, self->space.model, i)); i++) {
+        if (each->input > MOUTH_INPUT)
+            continue;
+        double *range = ranges[FIRST_CONTROLLER + each->input];
+        range[0] = each->input == MOUTH_INPUT ? 0
+                   : each->wraps              ? -180
+                                              : fminf(each->start, each->end);
+        range[1] = each->input == MOUTH_INPUT ? 1
+                   : each->wraps              ? 180
+                                              : fmaxf(each->start, each->end);
+    }
+}
+
+static void refresh_pose_inputs(editor *self)
+{
+    double ranges[G_N_ELEMENTS(pose_inputs)][2] = {0};
+    if (self->space.edit)
+        find_pose_ranges(self, ranges);
+    bool has_any = false;
+    GtkWidget *row = gtk_widget_get_first_child(find(self, "pose_inputs"));
+    for (size_t i = 0; row; i++, row = gtk_widget_get_next_sibling(row)) {
+        double span = ranges[i][1] - ranges[i][0];
+        bool is_used = span > 0 && isfinite(span);
+        gtk_widget_set_visible(row, is_used);
+        has_any |= is_used;
+        if (is_used)
+            gtk_adjustment_configure(
+                gtk_range_get_adjustment(GTK_RANGE(gtk_widget_get_last_child(row))),
+                FIELD(float, self, pose_inputs[i]), ranges[i][0], ranges[i][1], span / 40, span / 4,
+                0);
+    }
+    gtk_widget_set_sensitive(find(self, "pose"), has_any);
+}
+
 void scene_controls_create(editor *self)
 {
     self->scene_controls = g_new0(scene_controls, 1);
@@ -179,6 +273,8 @@ void scene_controls_create(editor *self)
         ON(self, shown_parts[i], "toggled", take_switches);
         add_key(self, "stage", GDK_KEY_1 + i, shown_parts[i]);
     }
+    for (guint i = 0; i < G_N_ELEMENTS(pose_inputs); i++)
+        add_pose_input(self, i);
     ON(self, "sequence", "notify::selected", take_choices);
     ON(self, "skin", "notify::selected", take_choices);
     ON(self, "speed", "notify::selected", take_choices);
@@ -209,5 +305,6 @@ void scene_controls_refresh(editor *self)
                                                     : "media-playback-start-symbolic";
     if (g_strcmp0(gtk_button_get_icon_name(find(self, "playing")), icon) != 0)
         gtk_button_set_icon_name(find(self, "playing"), icon);
+    refresh_pose_inputs(self);
     timeline_refresh(self);
 }

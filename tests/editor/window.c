@@ -365,6 +365,29 @@ TEST(the_timeline_marks_events_and_is_scrubbed_and_keys_show_parts)
     quit();
 }
 
+TEST(the_pose_has_a_slider_for_each_blend_and_controller)
+{
+    sample_model model = describe_sign("posed.mdl");
+    model.sequences =
+        &(sample_sequence){.blend_count = 2, .keys = (sample_key[]){{{0, 0, -4}}, {{0, 0, 4}}}};
+    model.controllers = &(mrw_mdl_controller){0, MRW_MDL_MOVE_X << 1, -6, 6, 0, 1};
+    model.controller_count = 1;
+    save_model("posed/models", sample_write(&model));
+    start_editor("posed/models/posed.mdl");
+    AWAIT(shows_sign());
+    /* The sliders open over the picture's lower right. */
+    const mrw_rectangle above = {picture.x, 100, picture.width, 380};
+    const pixel_match rest = find_pixels(is_red, above);
+    input("mousemove 550 627 click 1");
+    AWAIT(find_pixels(is_popover_edge, (mrw_rectangle){500, 490, 400, 130}).count > 100);
+    input("mousemove 820 523 click 1");
+    AWAIT(count(is_red) > 1000 && find_pixels(is_red, above).y < rest.y - 20);
+    input("mousemove 820 563 click 1");
+    AWAIT(find_pixels(is_red, above).x > rest.x + 30);
+    input("key Escape");
+    quit();
+}
+
 TEST(a_view_model_opens_in_the_first_person_and_changes_hands)
 {
     sample_model model = describe_sign("v_sign.mdl");
@@ -472,6 +495,7 @@ int main(void)
                                   tidy_up),
         cmocka_unit_test_teardown(a_view_model_opens_in_the_first_person_and_changes_hands,
                                   tidy_up),
+        cmocka_unit_test_teardown(the_pose_has_a_slider_for_each_blend_and_controller, tidy_up),
         cmocka_unit_test(bad_usage_and_a_missing_display_are_explained),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -126,6 +126,36 @@ TEST(one_outline_goes_round_a_model_and_what_it_carries)
     assert_color(8, 0, viewer_lit(RED));
 }
 
+TEST(blends_controllers_and_the_mouth_move_bones_from_where_they_rest)
+{
+    sample_corner corners[6];
+    const sample_texture skin = {.palette = &RED, .palette_count = 1};
+    quad_corners(&(quad){0}, &skin, corners);
+    const sample_submodel square = {"square", &(sample_mesh){corners, 2, 0}, 1};
+    const sample_key grid[] = {{{-8, -4}}, {{8, -4}}, {{-8, 4}}, {{8, 4}}};
+    const mrw_mdl_controller controllers[] = {{0, MRW_MDL_MOVE_X, -10, 30, 0, 2},
+                                              {0, MRW_MDL_MOVE_X << 1, 0, 12, 0, 4}};
+    mrw_preview_model *model = viewer_add(
+        load_model((sample_model){.controllers = controllers,
+                                  .controller_count = 2,
+                                  .sequences = &(sample_sequence){.blend_count = 4, .keys = grid},
+                                  .sequence_count = 1,
+                                  .body_parts = &(sample_body_part){"body", &square, 1},
+                                  .body_part_count = 1,
+                                  .textures = &skin,
+                                  .texture_count = 1}));
+    viewer_show();
+    assert_patch(viewer_lit(RED), -8, -8, 16, 16);
+    model->blends[0] = 0.5f;
+    model->blends[1] = -1;
+    viewer_show();
+    assert_patch(viewer_lit(RED), -4, -12, 16, 16);
+    model->controllers[2] = 20;
+    model->mouth = 0.5f;
+    viewer_show();
+    assert_patch(viewer_lit(RED), 16, -6, 16, 16);
+}
+
 TEST(the_body_is_chosen)
 {
     const quad bodies[] = {{.x = -20, .color = RED}, {.x = 20}};
@@ -272,6 +302,7 @@ int main(int argc, char **argv)
         VIEWER_TEST(each_model_in_camera_space_has_its_own_field_of_view),
         VIEWER_TEST(a_carried_model_follows_its_carriers_bones),
         VIEWER_TEST(one_outline_goes_round_a_model_and_what_it_carries),
+        VIEWER_TEST(blends_controllers_and_the_mouth_move_bones_from_where_they_rest),
         VIEWER_TEST(the_body_is_chosen),
         VIEWER_TEST(compare_turns_materials_off_in_that_viewport_only),
         VIEWER_TEST(a_texture_gets_the_same_picture_and_the_screen_none),

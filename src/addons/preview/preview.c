@@ -68,6 +68,7 @@ typedef struct posed_model {
 /* Keeps every sum of a corner and a size far from overflow. */
 #define FARTHEST_CORNER (1 << 24)
 #define MIDDLE_BLEND 127.5f
+#define OPEN_MOUTH 64
 
 /* It just holds the sphere that mrw_orbit_frame allows for. */
 #define THUMBNAIL_FOV 42.0f
@@ -161,14 +162,17 @@ static mrw_environment_view environment_view(const mrw_preview_scene *scene)
     return view;
 }
 
-/* The inputs at which each controller does nothing. At 0, a player's spine is twisted round. */
-static void center_controllers(mrw_pose_desc *desc, const mrw_model *model)
+static void set_inputs(mrw_pose_desc *desc, const mrw_model *model, const mrw_preview_model *entry)
 {
+    for (int i = 0; i < 2; i++)
+        desc->playback.blends[i] = MIDDLE_BLEND * (1 + entry->blends[i]);
+    desc->mouth = OPEN_MOUTH * entry->mouth;
     for (uint32_t i = 0; i < model->info.controller_count; i++) {
         const mrw_controller_info *each = &model->controllers[i].info;
         float span = each->wraps ? 360.0f / 256 * 255 : each->end - each->start;
         if (each->input < MRW_COUNT_OF(desc->controllers) && span != 0)
-            desc->controllers[each->input] = -each->start * 255 / span;
+            desc->controllers[each->input] =
+                (entry->controllers[each->input] - each->start) * 255 / span;
     }
 }
 
@@ -188,8 +192,7 @@ static bool pose_model(posed_model *pose, const mrw_preview_model *entry,
         .angles = place->angles,
         .scale = place->scale,
         .mirrored = place->mirrored,
-        .playback = {.sequence = entry->sequence < model->info.sequence_count ? entry->sequence : 0,
-                     .blends = {MIDDLE_BLEND, MIDDLE_BLEND}},
+        .playback.sequence = entry->sequence < model->info.sequence_count ? entry->sequence : 0,
         .parent_bones = carrier ? carrier->bones : NULL,
     };
     if (model->info.sequence_count > 0) {
@@ -198,7 +201,7 @@ static bool pose_model(posed_model *pose, const mrw_preview_model *entry,
         /* Nobody chose sequence 0, so its missing file must not hide the model. */
         desc.at_rest = desc.playback.sequence == 0 && model->sequences[0].info.error;
     }
-    center_controllers(&desc, model);
+    set_inputs(&desc, model, entry);
     return mrw_pose_skeleton(model, carrier ? carrier->model : NULL, &desc, pose->bones, error);
 }
 
