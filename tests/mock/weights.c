@@ -8,7 +8,7 @@
 static uint32_t last_program(const test_host *host)
 {
     return test_host_record(host, MRW_COMMAND_USE_PROGRAM,
-                            host->totals->calls[MRW_COMMAND_USE_PROGRAM] - 1)
+                            (size_t)host->totals->calls[MRW_COMMAND_USE_PROGRAM] - 1)
         ->object;
 }
 
