@@ -58,6 +58,8 @@ static int write_game(void **state)
                                .texture_count = 1,
                                .texture_companion = true});
     write_model((sample_model){.name = "b.mdl"});
+    write_model((sample_model){.name = "weighted.mdl",
+                               .pose_to_bone = &(mrw_transform){{{1}, {0, 1}, {0, 0, 1}}}});
     const wad_file *wad = WAD({.name = "floor"});
     test_write_file(folder, "room.wad", wad->bytes, wad->size);
     write_text("room.obj", "%s", "v 0 0 0\nv 1 0 0\nv 1 1 0\nusemtl floor\nf 1 2 3\n");
@@ -80,6 +82,22 @@ static bool draw_stock(mrw_renderer *renderer, mrw_model_id model, mrw_error *er
     drawn = drawn && mrw_begin_parts(renderer, &draw, error) &&
             mrw_draw_part(renderer, 0, 0, MRW_LAYER_SURFACE, error);
     mrw_set_materials_enabled(renderer, true);
+    return mrw_end_pass(renderer, drawn ? error : NULL) && drawn;
+}
+
+static bool draw_weights_and_ink(mrw_renderer *renderer, mrw_error *error)
+{
+    mrw_model_id model = mrw_model_load(renderer, "weighted.mdl", error);
+    if (mrw_model_is_null(model))
+        return false;
+    mrw_material_id cel = mrw_material_parse(
+        renderer, "{\"program\": \"cel\", \"params\": {\"uInkWidth\": 2}}", error);
+    if (mrw_material_is_null(cel))
+        return false;
+    const mrw_draw_desc draw = {.model = model, .materials = &cel, .glow_shell = true};
+    bool drawn =
+        mrw_begin_pass(renderer, &(mrw_pass_desc){0}, error) && mrw_draw(renderer, &draw, error);
+    mrw_material_destroy(renderer, cel);
     return mrw_end_pass(renderer, drawn ? error : NULL) && drawn;
 }
 
@@ -142,8 +160,9 @@ static bool run_cycle(test_host *host)
            mrw_set_schedule(renderer, MRW_SCHEDULE_PER_PACKET, error) &&
            draw_stock(renderer, model, error) && mrw_model_reload(renderer, model, error) &&
            mrw_set_schedule(renderer, MRW_SCHEDULE_MERGED, error) &&
-           draw_stock(renderer, model, error) && draw_effects(renderer, model, error) &&
-           show_preview(renderer, error) && edit_and_save(renderer, model, error);
+           draw_stock(renderer, model, error) && draw_weights_and_ink(renderer, error) &&
+           draw_effects(renderer, model, error) && show_preview(renderer, error) &&
+           edit_and_save(renderer, model, error);
 }
 
 /* Makes this step of a cycle fail, or none if it is 0. Returns how many there have been. */

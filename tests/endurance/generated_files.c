@@ -8,6 +8,8 @@
 
 #define LARGEST_SIDE 96
 
+bool generated_weights_and_ink;
+
 sample_files generated_model(uint32_t number, const char *name)
 {
     static const char *const names[GENERATED_MAX_TEXTURES] = {"DM_Base.bmp", "trim", "glass"};
@@ -34,6 +36,8 @@ sample_files generated_model(uint32_t number, const char *name)
                                        0};
         quad square = {.x = (float)i * 6, .y = (float)i * 4, .normal = {0.3f, 0, 1}};
         quad_corners(&square, &textures[i], corners[i]);
+        for (uint32_t corner = 0; corner < 6; corner++)
+            corners[i][corner].weights = (mrw_mdl_weights){{100, 155}, {0, 0, -1, -1}};
         meshes[i] = (sample_mesh){corners[i], 2, (int32_t)i};
     }
     /* A body that is never drawn, so that models take unequal room in the shared buffers. */
@@ -43,15 +47,22 @@ sample_files generated_model(uint32_t number, const char *name)
     const sample_submodel bodies[] = {{"whole", meshes, count},
                                       {"first", meshes, 1},
                                       {"ballast", &(sample_mesh){ballast, 3 + kind * 3, 0}, 1}};
-    return sample_write(&(sample_model){.name = name,
-                                        .body_parts = &(sample_body_part){"body", bodies, 3},
-                                        .body_part_count = 1,
-                                        .textures = textures,
-                                        .texture_count = count});
+    const mrw_transform shifted = {{{1, 0, 0, 3}, {0, 1}, {0, 0, 1}}};
+    return sample_write(&(sample_model){
+        .name = name,
+        .pose_to_bone = generated_weights_and_ink && kind % 5 == 4 ? &shifted : NULL,
+        .body_parts = &(sample_body_part){"body", bodies, 3},
+        .body_part_count = 1,
+        .textures = textures,
+        .texture_count = count});
 }
 
 static size_t write_document(uint32_t number, char *text, size_t room)
 {
+    if (generated_weights_and_ink && number % 8 == 4)
+        return (size_t)snprintf(text, room,
+                                "{\"version\": 1, \"materials\": {\"DM_Base.bmp\": "
+                                "{\"program\": \"cel\", \"params\": {\"uInkWidth\": 2}}}}");
     return (size_t)snprintf(
         text, room,
         "{\"version\": 1, \"materials\": {\"DM_Base.bmp\": {\"program\": \"weapon_finish\", "

@@ -20,6 +20,7 @@ static void open_game(game *self, random_host script, mrw_mock_desc driver,
                       mrw_renderer_desc settings)
 {
     settings.files = generated_files;
+    generated_weights_and_ink = true;
     test_host_open(&self->host, driver, settings);
     self->random_host = script;
     self->random_host.renderer = self->host.renderer;
