@@ -26,6 +26,10 @@ typedef struct material_reader {
         *images[MOST_IMAGES]; /* where each of those first appears, if it is well formed */
     uint32_t image_count;
     const mrw_json *strings; /* where a manifest that is checked names its strings file, or NULL */
+
+    mrw_document *document; /* and the names of its entries so far */
+    const char *names[MOST_PRESET_ENTRIES];
+    uint32_t name_count;
 } material_reader;
 
 /* A parameter's value, whose shape is sound. It points into the file's JSON. */
@@ -296,14 +300,6 @@ mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *
 
 /* Documents and presets */
 
-/* A document while it is read, and the names that it has had so far. */
-typedef struct document_reader {
-    material_reader *materials;
-    mrw_document *document;
-    const char *names[MOST_PRESET_ENTRIES];
-    uint32_t name_count;
-} document_reader;
-
 static mrw_document *new_document(const mrw_allocator *allocator, size_t room, mrw_json_file *json)
 {
     mrw_error cause;
@@ -329,10 +325,10 @@ void mrw_document_free(mrw_image_cache *images, mrw_document *document)
     mrw_arena_release(&arena);
 }
 
-static void add_entry(document_reader *reader, const char *name, const char *texture,
+static void add_entry(material_reader *reader, const char *name, const char *texture,
                       const mrw_json *object)
 {
-    mrw_material *material = read_material(reader->materials, object);
+    mrw_material *material = read_material(reader, object);
     if (!material)
         return;
     mrw_document *document = reader->document;
@@ -349,14 +345,13 @@ static void add_entry(document_reader *reader, const char *name, const char *tex
         mrw_json_reject(object->file, &cause);
 }
 
-static void read_document_entry(document_reader *reader, const mrw_json *item)
+static void read_document_entry(material_reader *reader, const mrw_json *item)
 {
-    const char *texture = item->key;
-    check_unique_name(item, texture, reader->names, &reader->name_count);
-    add_entry(reader, texture, texture, item);
+    check_unique_name(item, item->key, reader->names, &reader->name_count);
+    add_entry(reader, item->key, item->key, item);
 }
 
-static void read_preset_entry(document_reader *reader, const mrw_json *item)
+static void read_preset_entry(material_reader *reader, const mrw_json *item)
 {
     if (!mrw_json_record(item, (const char *const[]){"name", "texture", "material", NULL}))
         return;
@@ -388,15 +383,14 @@ static mrw_document *read_document(material_reader *reader, const mrw_json *root
     if (!check_shape(list, reader->in_preset, most))
         return NULL;
     mrw_image_cache *images = &reader->materials->images;
-    document_reader entries = {.materials = reader};
-    entries.document = new_document(&images->device->allocator, most, root->file);
-    if (!entries.document)
+    reader->document = new_document(&images->device->allocator, most, root->file);
+    if (!reader->document)
         return NULL;
     for (const mrw_json *item = list->first; item && item->index < most; item = item->next)
-        (reader->in_preset ? read_preset_entry : read_document_entry)(&entries, item);
+        (reader->in_preset ? read_preset_entry : read_document_entry)(reader, item);
     if (root->file->worst != MRW_FAULT_FILE)
-        return entries.document;
-    mrw_document_free(images, entries.document);
+        return reader->document;
+    mrw_document_free(images, reader->document);
     return NULL;
 }
 
