@@ -12,7 +12,7 @@
 static int32_t read_integer(const mrw_engine_context *context, uint32_t name)
 {
     int32_t value = 0;
-    context->get_integers(name, &value);
+    context->gl.GetIntegerv(name, &value);
     return value;
 }
 
@@ -25,12 +25,12 @@ static mrw_gl_function find(const mrw_interceptor_desc *desc, const char *name)
 
 static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc *desc)
 {
-    context->get_floats = (PFNGLGETFLOATVPROC)find(desc, "glGetFloatv");
-    context->get_integers = (PFNGLGETINTEGERVPROC)find(desc, "glGetIntegerv");
-    context->is_enabled = (PFNGLISENABLEDPROC)find(desc, "glIsEnabled");
-    context->get_booleans = (PFNGLGETBOOLEANVPROC)find(desc, "glGetBooleanv");
-    context->get_clip_plane = (PFNGLGETCLIPPLANEPROC)find(desc, "glGetClipPlane");
-    if (!context->get_floats || !context->get_integers || !context->is_enabled)
+    context->gl.GetFloatv = (PFNGLGETFLOATVPROC)find(desc, "glGetFloatv");
+    context->gl.GetIntegerv = (PFNGLGETINTEGERVPROC)find(desc, "glGetIntegerv");
+    context->gl.IsEnabled = (PFNGLISENABLEDPROC)find(desc, "glIsEnabled");
+    context->gl.GetBooleanv = (PFNGLGETBOOLEANVPROC)find(desc, "glGetBooleanv");
+    context->gl.GetClipPlane = (PFNGLGETCLIPPLANEPROC)find(desc, "glGetClipPlane");
+    if (!context->gl.GetFloatv || !context->gl.GetIntegerv || !context->gl.IsEnabled)
         return mrw_fail_with(&context->fault, MRW_ERROR_UNSUPPORTED,
                              "get_proc_address must also find the functions of GL 1.1");
     return !(read_integer(context, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) ||
@@ -40,16 +40,17 @@ static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc
 
 static void find_setters(mrw_engine_context *context, const mrw_interceptor_desc *desc)
 {
-    context->push_attributes = (PFNGLPUSHATTRIBPROC)find(desc, "glPushAttrib");
-    context->pop_attributes = (PFNGLPOPATTRIBPROC)find(desc, "glPopAttrib");
-    context->enable = (PFNGLENABLEPROC)find(desc, "glEnable");
-    context->disable = (PFNGLDISABLEPROC)find(desc, "glDisable");
-    context->set_depth_range = (PFNGLDEPTHRANGEPROC)find(desc, "glDepthRange");
-    context->set_viewport = (PFNGLVIEWPORTPROC)find(desc, "glViewport");
-    context->choose_matrix = (PFNGLMATRIXMODEPROC)find(desc, "glMatrixMode");
-    context->load_matrix = (PFNGLLOADMATRIXFPROC)find(desc, "glLoadMatrixf");
-    context->can_return_to_view = context->push_attributes && context->pop_attributes &&
-                                  context->enable && context->disable && context->set_depth_range;
+    context->gl.PushAttrib = (PFNGLPUSHATTRIBPROC)find(desc, "glPushAttrib");
+    context->gl.PopAttrib = (PFNGLPOPATTRIBPROC)find(desc, "glPopAttrib");
+    context->gl.Enable = (PFNGLENABLEPROC)find(desc, "glEnable");
+    context->gl.Disable = (PFNGLDISABLEPROC)find(desc, "glDisable");
+    context->gl.DepthRange = (PFNGLDEPTHRANGEPROC)find(desc, "glDepthRange");
+    context->gl.Viewport = (PFNGLVIEWPORTPROC)find(desc, "glViewport");
+    context->gl.MatrixMode = (PFNGLMATRIXMODEPROC)find(desc, "glMatrixMode");
+    context->gl.LoadMatrixf = (PFNGLLOADMATRIXFPROC)find(desc, "glLoadMatrixf");
+    context->can_return_to_view = context->gl.PushAttrib && context->gl.PopAttrib &&
+                                  context->gl.Enable && context->gl.Disable &&
+                                  context->gl.DepthRange;
 }
 
 bool mrw_connect_context(mrw_engine_context *context, const mrw_interceptor_desc *desc)
@@ -101,18 +102,18 @@ void mrw_forget_context(mrw_engine_context *context)
 
 static mrw_fog read_fog(const mrw_engine_context *context)
 {
-    if (!context->is_enabled(GL_FOG))
+    if (!context->gl.IsEnabled(GL_FOG))
         return (mrw_fog){0};
     float color[4];
-    context->get_floats(GL_FOG_COLOR, color);
+    context->gl.GetFloatv(GL_FOG_COLOR, color);
     mrw_fog fog = {.mode = MRW_FOG_LINEAR, .color = {color[0], color[1], color[2]}};
     int32_t mode = read_integer(context, GL_FOG_MODE);
     if (mode == GL_EXP || mode == GL_EXP2) {
         fog.mode = mode == GL_EXP ? MRW_FOG_EXP : MRW_FOG_EXP2;
-        context->get_floats(GL_FOG_DENSITY, &fog.density);
+        context->gl.GetFloatv(GL_FOG_DENSITY, &fog.density);
     } else {
-        context->get_floats(GL_FOG_START, &fog.start);
-        context->get_floats(GL_FOG_END, &fog.end);
+        context->gl.GetFloatv(GL_FOG_START, &fog.start);
+        context->gl.GetFloatv(GL_FOG_END, &fog.end);
     }
     return fog;
 }
@@ -120,17 +121,17 @@ static mrw_fog read_fog(const mrw_engine_context *context)
 mrw_camera mrw_read_engine_camera(const mrw_engine_context *context)
 {
     mrw_camera camera = {0};
-    context->get_floats(GL_MODELVIEW_MATRIX, camera.view);
-    context->get_floats(GL_PROJECTION_MATRIX, camera.projection);
+    context->gl.GetFloatv(GL_MODELVIEW_MATRIX, camera.view);
+    context->gl.GetFloatv(GL_PROJECTION_MATRIX, camera.projection);
     return camera;
 }
 
 void mrw_load_projection(const mrw_engine_context *context, const float projection[16])
 {
     uint32_t mode = (uint32_t)read_integer(context, GL_MATRIX_MODE);
-    context->choose_matrix(GL_PROJECTION);
-    context->load_matrix(projection);
-    context->choose_matrix(mode);
+    context->gl.MatrixMode(GL_PROJECTION);
+    context->gl.LoadMatrixf(projection);
+    context->gl.MatrixMode(mode);
 }
 
 /* GL keeps it in the eye's space. */
@@ -139,7 +140,7 @@ static mrw_plane read_clip_plane(const mrw_engine_context *context, uint32_t nam
 {
     double in_eye[4];
     float in_world[4];
-    context->get_clip_plane(name, in_eye);
+    context->gl.GetClipPlane(name, in_eye);
     for (size_t i = 0; i < 4; i++) {
         const float *column = view + 4 * i;
         in_world[i] = (float)(in_eye[0] * column[0] + in_eye[1] * column[1] +
@@ -151,11 +152,11 @@ static mrw_plane read_clip_plane(const mrw_engine_context *context, uint32_t nam
 static void read_clipping(const mrw_engine_context *context, mrw_engine_view *view)
 {
     for (uint32_t name = GL_CLIP_PLANE0; name < GL_CLIP_PLANE0 + CLIP_PLANE_COUNT; name++) {
-        if (!context->is_enabled(name))
+        if (!context->gl.IsEnabled(name))
             continue;
         if (view->clips)
             view->oddity = "more than one clip plane is on";
-        else if (!context->get_clip_plane)
+        else if (!context->gl.GetClipPlane)
             view->oddity = "a clip plane is on, and get_proc_address lacks glGetClipPlane";
         else
             view->pass.clip_plane = read_clip_plane(context, name, view->pass.camera.view);
@@ -165,11 +166,11 @@ static void read_clipping(const mrw_engine_context *context, mrw_engine_view *vi
 
 static void read_depth_test(const mrw_engine_context *context, mrw_engine_view *view)
 {
-    bool tests = context->is_enabled(GL_DEPTH_TEST);
+    bool tests = context->gl.IsEnabled(GL_DEPTH_TEST);
     int32_t function = tests ? read_integer(context, GL_DEPTH_FUNC) : GL_ALWAYS;
     view->pass.depth_function = (mrw_depth_function)(MRW_DEPTH_NEVER + function - GL_NEVER);
     view->pass.masked = tests ? 0 : MRW_MASK_DEPTH;
-    context->get_floats(GL_DEPTH_RANGE, view->pass.depth_range);
+    context->gl.GetFloatv(GL_DEPTH_RANGE, view->pass.depth_range);
     /* To mrw_begin_pass that would be the whole range. */
     if (view->pass.depth_range[0] == 0 && view->pass.depth_range[1] == 0)
         view->oddity = "the depth range is empty";
@@ -179,8 +180,8 @@ mrw_engine_view mrw_read_engine_view(const mrw_engine_context *context)
 {
     mrw_engine_view view = {
         .pass = {.camera = mrw_read_engine_camera(context), .fog = read_fog(context)},
-        .culls = context->is_enabled(GL_CULL_FACE),
-        .blends = context->is_enabled(GL_BLEND),
+        .culls = context->gl.IsEnabled(GL_CULL_FACE),
+        .blends = context->gl.IsEnabled(GL_BLEND),
         .writes_depth = read_integer(context, GL_DEPTH_WRITEMASK),
     };
     read_depth_test(context, &view);
@@ -192,15 +193,15 @@ mrw_engine_raster mrw_read_engine_raster(const mrw_engine_context *context)
 {
     mrw_engine_raster raster = {0};
     GLboolean writes[4] = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE};
-    if (context->get_booleans)
-        context->get_booleans(GL_COLOR_WRITEMASK, writes);
+    if (context->gl.GetBooleanv)
+        context->gl.GetBooleanv(GL_COLOR_WRITEMASK, writes);
     for (uint32_t i = 0; i < 4; i++)
         raster.masked |= writes[i] ? 0 : (uint32_t)MRW_MASK_RED << i;
-    context->get_integers(GL_POLYGON_MODE, raster.polygon_modes);
-    if (context->is_enabled(raster.polygon_modes[0] == GL_LINE ? GL_POLYGON_OFFSET_LINE
-                                                               : GL_POLYGON_OFFSET_FILL)) {
-        context->get_floats(GL_POLYGON_OFFSET_FACTOR, &raster.polygon_offset.factor);
-        context->get_floats(GL_POLYGON_OFFSET_UNITS, &raster.polygon_offset.units);
+    context->gl.GetIntegerv(GL_POLYGON_MODE, raster.polygon_modes);
+    if (context->gl.IsEnabled(raster.polygon_modes[0] == GL_LINE ? GL_POLYGON_OFFSET_LINE
+                                                                 : GL_POLYGON_OFFSET_FILL)) {
+        context->gl.GetFloatv(GL_POLYGON_OFFSET_FACTOR, &raster.polygon_offset.factor);
+        context->gl.GetFloatv(GL_POLYGON_OFFSET_UNITS, &raster.polygon_offset.units);
     }
     return raster;
 }
@@ -222,11 +223,11 @@ bool mrw_view_is_unusual(const mrw_engine_view *view)
 void mrw_return_to_view(const mrw_engine_context *context, const float depth_range[2], bool culls)
 {
     /* Not the textures, whose state the engines keep a copy of. */
-    context->push_attributes(GL_CURRENT_BIT | GL_POLYGON_BIT | GL_FOG_BIT | GL_DEPTH_BUFFER_BIT |
-                             GL_VIEWPORT_BIT | GL_COLOR_BUFFER_BIT);
-    context->set_depth_range(depth_range[0], depth_range[1]);
-    context->disable(GL_ALPHA_TEST);
-    (culls ? context->enable : context->disable)(GL_CULL_FACE);
+    context->gl.PushAttrib(GL_CURRENT_BIT | GL_POLYGON_BIT | GL_FOG_BIT | GL_DEPTH_BUFFER_BIT |
+                           GL_VIEWPORT_BIT | GL_COLOR_BUFFER_BIT);
+    context->gl.DepthRange(depth_range[0], depth_range[1]);
+    context->gl.Disable(GL_ALPHA_TEST);
+    (culls ? context->gl.Enable : context->gl.Disable)(GL_CULL_FACE);
 }
 
 uint32_t mrw_read_bound_texture(const mrw_engine_context *context)
@@ -237,6 +238,6 @@ uint32_t mrw_read_bound_texture(const mrw_engine_context *context)
 uint8_t mrw_read_current_alpha(const mrw_engine_context *context)
 {
     float color[4];
-    context->get_floats(GL_CURRENT_COLOR, color);
+    context->gl.GetFloatv(GL_CURRENT_COLOR, color);
     return (uint8_t)lroundf(fminf(fmaxf(color[3], 0), 1) * 255);
 }

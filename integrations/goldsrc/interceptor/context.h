@@ -13,24 +13,10 @@ typedef struct mrw_engine_context {
     void *identity;
     mrw_error fault; /* why it failed, or MRW_OK */
 
-    PFNGLGETFLOATVPROC get_floats;
-    PFNGLGETINTEGERVPROC get_integers;
-    PFNGLISENABLEDPROC is_enabled;
-
-    /* A host with a backend of its own may lack these. */
-    PFNGLGETBOOLEANVPROC get_booleans;
-    PFNGLGETCLIPPLANEPROC get_clip_plane;
-    PFNGLMATRIXMODEPROC choose_matrix;
-    PFNGLLOADMATRIXFPROC load_matrix;
-
-    /* For mrw_return_to_view, which needs all of them. */
+    /* Only a few are set. A host with a backend of its own may lack all but three of the queries.
+     */
+    mrw_gl_api gl;
     bool can_return_to_view;
-    PFNGLPUSHATTRIBPROC push_attributes;
-    PFNGLPOPATTRIBPROC pop_attributes;
-    PFNGLENABLEPROC enable;
-    PFNGLDISABLEPROC disable;
-    PFNGLDEPTHRANGEPROC set_depth_range;
-    PFNGLVIEWPORTPROC set_viewport;
 } mrw_engine_context;
 
 /* The state that neither engine changes round a model, and so is read once a pass. */
@@ -78,7 +64,7 @@ mrw_camera mrw_read_engine_camera(const mrw_engine_context *context);
 void mrw_load_projection(const mrw_engine_context *context, const float projection[16]);
 
 /* Sets the depth range and the culling for a draw of the engine's that was put off. The context's
- * pop_attributes undoes it, and the draw's blending, fog and colour too. */
+ * PopAttrib undoes it, and the draw's blending, fog and colour too. */
 void mrw_return_to_view(const mrw_engine_context *context, const float depth_range[2], bool culls);
 
 uint32_t mrw_read_bound_texture(const mrw_engine_context *context);

@@ -96,7 +96,7 @@ static void render_through_engine(void *views, const mrw_extra_view_setup *setup
     self->hooks.render_view();
     self->setup = NULL;
     /* The engine leaves the view's viewport, which the next view would take for the screen. */
-    PFNGLVIEWPORTPROC set_viewport = self->interceptor->context.set_viewport;
+    PFNGLVIEWPORTPROC set_viewport = self->interceptor->context.gl.Viewport;
     if (set_viewport && has_context(self->interceptor))
         set_viewport(screen.x, screen.y, screen.width, screen.height);
 }

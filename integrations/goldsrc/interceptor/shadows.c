@@ -76,6 +76,6 @@ void mrw_draw_blob_shadows(mrw_interceptor *self)
         for (; blob < end && blob->culls == culls; blob++)
             self->engine->draw_sprite_shadow(blob->sprite, blob->corners[0], blob->corners[1],
                                              blob->corners[2], blob->corners[3]);
-        self->context.pop_attributes();
+        self->context.gl.PopAttrib();
     }
 }

@@ -39,7 +39,7 @@ void mrw_set_view_model_projection(mrw_interceptor *self)
     mrw_restore_world_projection(self);
     model->fov = 0;
     if (model->wanted_fov == 0 || !mrw_set_up_engine_gl(self, NULL) ||
-        !self->context.choose_matrix || !self->context.load_matrix)
+        !self->context.gl.MatrixMode || !self->context.gl.LoadMatrixf)
         return;
     model->camera = mrw_read_engine_camera(&self->context);
     model->fov = choose_fov(model->camera.projection, model->wanted_fov);
