@@ -34,3 +34,11 @@ add_dependencies(test_tools_examples marrow-example-host-context marrow-example-
 target_compile_definitions(test_tools_materials PRIVATE
   FINISHES_PATH="${PROJECT_SOURCE_DIR}/integrations/examples/finishes" PROGRAMS_PATH="$<TARGET_FILE_DIR:marrow_cli>")
 add_dependencies(test_tools_materials marrow-samples)
+
+# The command line as it is built without giflib and libwebp. These objects win over the library's.
+set(cli ${PROJECT_SOURCE_DIR}/integrations/cli)
+add_executable(marrow_no_animation ${cli}/main.c ${cli}/animation.c)
+marrow_strict(marrow_no_animation)
+target_link_libraries(marrow_no_animation PRIVATE marrow_verbs)
+target_compile_definitions(test_tools_animations PRIVATE NO_ANIMATION_PATH="$<TARGET_FILE:marrow_no_animation>")
+add_dependencies(test_tools_animations marrow_no_animation)

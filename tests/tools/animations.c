@@ -160,13 +160,6 @@ TEST(a_gif_that_is_too_large_or_cannot_be_written_costs_no_file)
     free(kept);
 }
 
-#else
-
-TEST(a_gif_names_the_library_that_it_lacks)
-{
-    assert_exits(RENDER("flag.mdl", "-o", "a.gif"), 1, "built without giflib");
-}
-
 #endif
 
 #ifdef MARROW_HAS_WEBP
@@ -209,32 +202,34 @@ TEST(a_webp_has_the_picture_the_speed_and_the_transparency)
     assert_true(error_against(0, "a_000.png") == 0 && error_against(0, "a_007.png") > 10);
 }
 
-#else
-
-TEST(a_webp_names_the_library_that_it_lacks)
-{
-    assert_exits(RENDER("flag.mdl", "-o", "a.webp"), 1, "built without libwebp");
-}
-
 #endif
+
+TEST(a_build_that_lacks_a_library_names_it_and_still_writes_pictures)
+{
+    const char *line[] = {NO_ANIMATION_PATH, "render", "flag.mdl", "--size=8x8", "-o",
+                          "a.gif",           NULL};
+    assert_exits(run_program(line), 1, "built without giflib");
+    line[5] = "a.webp";
+    assert_exits(run_program(line), 1, "built without libwebp");
+    line[5] = "still.png";
+    assert_succeeds(run_program(line));
+    assert_true(file_exists("still.png"));
+}
 
 int main(void)
 {
     enter_scratch_folder("tools-animations");
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_build_that_lacks_a_library_names_it_and_still_writes_pictures),
 #ifdef MARROW_HAS_GIF
         cmocka_unit_test(a_gif_has_the_pictures_of_the_series_in_close_colours),
         cmocka_unit_test(a_gif_plays_at_the_sequences_speed),
         cmocka_unit_test(a_sequence_that_ends_plays_from_the_frame_to_its_end_and_no_longer),
         cmocka_unit_test(a_gif_is_transparent_if_asked),
         cmocka_unit_test(a_gif_that_is_too_large_or_cannot_be_written_costs_no_file),
-#else
-        cmocka_unit_test(a_gif_names_the_library_that_it_lacks),
 #endif
 #ifdef MARROW_HAS_WEBP
         cmocka_unit_test(a_webp_has_the_picture_the_speed_and_the_transparency),
-#else
-        cmocka_unit_test(a_webp_names_the_library_that_it_lacks),
 #endif
     };
     return cmocka_run_group_tests(tests, save_models, NULL);
