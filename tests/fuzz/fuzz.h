@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define FUZZ_MAX_FILES 3
+#define FUZZ_MAX_FILES 4
 #define FUZZ_MAX_INPUT 16384
 
 /* How a file is best changed. */

@@ -121,8 +121,9 @@ HOST_TEST(a_warm_choice_opens_and_allocates_nothing)
         assert_ok(mrw_material_set_scalar(host->renderer, own.material, "uWear", (float)round / 4,
                                           &test_error));
         assert_true(*surface_numbers(slide_of(host, own), "uWear") == (float)round / 4);
-        assert_int_equal(host->opens, 4 + GUN_PROBES + 2 +
-                                          mrw_model_get_info(host->renderer, bare)->texture_count);
+        assert_int_equal(host->opens,
+                         4 + GUN_PROBES + 2 +
+                             2 * mrw_model_get_info(host->renderer, bare)->texture_count);
         assert_int_equal(host->log_count, 1);
         assert_true(round == 0 || host->memory.allocations == allocations);
         allocations = host->memory.allocations;

@@ -9,7 +9,7 @@
 
 #define GUN "models/gun.mdl"
 #define GUN_DOCUMENT "models/gun.mat"
-#define GUN_PROBES 4 /* for its replacement skins: two lists, and an image for each texture */
+#define GUN_PROBES 6 /* for its replacement skins: two lists, and two images for each texture */
 
 enum {
     SLIDE,

@@ -248,17 +248,24 @@ static const mrw_material_image *show_spelling(test_host *host, mrw_model_id gun
     return surface_image(surfaces[SLIDE], "uPattern");
 }
 
-HOST_TEST(images_in_use_may_fill_256_mebibytes_and_idle_ones_make_room)
+HOST_TEST(images_in_use_are_halved_past_256_mebibytes_and_idle_ones_make_room)
 {
     game_put_png(host, "abcdefg.png", 1024, 1024, 1);
     mrw_model_id gun = game_gun(host, NULL);
     mrw_material_id last, refused;
-    for (int i = 0; i < 64; i++)
-        assert_non_null(show_spelling(host, gun, i, &last));
-    assert_null(show_spelling(host, gun, 64, &refused));
-    assert_contains(host->last_log, "256 MiB");
+    for (int i = 0; i < 64 + 17; i++)
+        assert_int_equal(show_spelling(host, gun, i, &last)->width, 1024);
+    assert_int_equal(show_spelling(host, gun, 81, &refused)->width, 512);
+    assert_contains(host->last_log, "pass 256 MiB (it is drawn at 512x512)");
+
+    /* As if a hundred more had been read. */
+    size_t *bytes = &host->renderer->materials.images.bytes, others = (384 << 20) - *bytes;
+    *bytes += others;
+    assert_null(show_spelling(host, gun, 82, &refused));
+    assert_contains(host->last_log, "384 MiB");
     mrw_material_destroy(host->renderer, last);
-    assert_non_null(show_spelling(host, gun, 65, &last));
+    assert_non_null(show_spelling(host, gun, 83, &last));
+    *bytes -= others;
 }
 
 /* White with its alpha bit set, twice, and then blue without. */
@@ -311,7 +318,7 @@ int main(void)
         cmocka_unit_test(a_stock_image_stands_in_only_for_a_file_that_the_game_lacks),
         cmocka_unit_test(the_material_directory_goes_before_an_images_path),
         cmocka_unit_test(drawing_is_told_before_pixels_are_freed),
-        cmocka_unit_test(images_in_use_may_fill_256_mebibytes_and_idle_ones_make_room),
+        cmocka_unit_test(images_in_use_are_halved_past_256_mebibytes_and_idle_ones_make_room),
         cmocka_unit_test(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares),
         cmocka_unit_test(a_bare_renderer_has_no_stock_images),
     };

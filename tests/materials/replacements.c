@@ -32,12 +32,12 @@ static void require_divisors(test_host *host, mrw_model_id model, int width, int
     assert_int_equal(surface->skin_size[1], height);
 }
 
-HOST_TEST(a_plain_model_costs_two_probes_and_one_for_each_texture_once)
+HOST_TEST(a_plain_model_costs_two_probes_and_two_for_each_texture_once)
 {
     mrw_model_id gun = game_gun(host, NULL);
     for (int frame = 0; frame < 3; frame++)
         test_host_frame(host, gun);
-    assert_int_equal(host->opens, 1 + 2 + 2); /* the first is its document */
+    assert_int_equal(host->opens, 1 + 2 + 2 * 2); /* the first is its document */
     assert_int_equal(host->log_count, 0);
     assert_null(mrw_materials_choose(&host->renderer->materials, gun, 0, NULL));
 
@@ -93,12 +93,13 @@ HOST_TEST(a_fault_leaves_the_own_skin_and_is_logged_once)
         {BLOCK("*", "lost", ""), "no lost.tga in gfx or renderer/texture"},
         {BLOCK("*", "models/bad.tga", ""), "models/bad.tga: it is not a PNG or TGA"},
         {BLOCK("*", "models/bad.bmp", ""), "models/bad.bmp: the image is cut short"},
-        {BLOCK("*", "models/a.dds", ""), "must end in .png, .tga or .bmp"},
+        {BLOCK("*", "models/a.hdr", ""), "must end in .png, .tga, .bmp or .dds"},
         {BLOCK("*", "models\\..\\..\\a.tga", ""), "\"..\" step"},
         {BLOCK("*", "/a.tga", ""), "no leading /"},
         {BLOCK("*", "C:\\a.tga", ""), "no colon"},
         {BLOCK("slid.bmp", "a.tga", ""), "no texture \"slid.bmp\""},
         {BLOCK("*", "a.tga", "'replacescale' '1,5'"), ":5: expected a scale"},
+        {BLOCK("*", "a.tga", "'replacescale' '1 1e39'"), ":5: expected a scale"},
         {BLOCK("*", "a.tga", "'flags"), "a quote that is not closed"},
         {BLOCK("*", "a.tga", "") "{", "found the end of the file"},
     };
@@ -142,6 +143,39 @@ HOST_TEST(texels_are_the_textures_unless_a_scale_or_a_stub_says_otherwise)
     assert_int_equal(host->log_count, 0);
     assert_null(game_surface(host, load_with(host, (sample_texture){.name = "#/../../a.bmp"}), 0));
     assert_int_equal(host->log_count, 1);
+}
+
+HOST_TEST(a_halved_image_keeps_its_scale)
+{
+    game_put_png(host, "models/texture/@a.tga", 512, 256, 0);
+    size_t *bytes = &host->renderer->materials.images.bytes, others = 380 << 20;
+    *bytes += others;
+    mrw_model_id model = load_with(host, (sample_texture){"@a.bmp", .width = 4});
+    require_divisors(host, model, 512, 256);
+    assert_int_equal(mrw_model_find_replacement(host->renderer, model, 0)->width, 256);
+    *bytes -= others;
+}
+
+HOST_TEST(a_list_and_primext_s_folder_take_dds)
+{
+    const uint8_t red[136] = {
+        'D', 'D', 'S', ' ', [12] = 4, [16] = 4, [80] = 4, [84] = 'D', 'X', 'T', '1', [129] = 0xF8};
+    const char *paths[] = {"gfx/a.dds", "textures/gun/grip.dds", "textures/gun/grip_norm.dds"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        game_put(host, paths[i], red, sizeof red);
+    game_put_text(host, METAHOOK, BLOCK("Slide.bmp", "a.dds", "normaltexture a.dds\n"));
+    mrw_model_id gun = game_gun(host, NULL);
+    assert_string_equal(image_of(host, gun, SLIDE), paths[0]);
+    assert_string_equal(surface_image(game_surface(host, gun, SLIDE), "uNormalMap")->path,
+                        paths[0]);
+    assert_true(*surface_numbers(game_surface(host, gun, SLIDE), "uNormalGreen") == 0);
+    assert_string_equal(image_of(host, gun, GRIP), paths[1]);
+    assert_memory_equal(surface_image(game_surface(host, gun, GRIP), "uNormalMap")->rgba,
+                        "\xFF\0\0\xFF", 4);
+
+    game_put_text(host, METAHOOK, BLOCK("*", "a.dds", "normaltexture models/b.dds\n"));
+    assert_string_equal(image_of(host, game_gun(host, NULL), SLIDE), paths[0]);
+    assert_contains(host->last_log, ":5: the game has no models/b.dds (the map is left out)");
 }
 
 HOST_TEST(team_colors_are_replaced_only_by_name)
@@ -245,11 +279,13 @@ HOST_TEST(a_search_survives_a_map_change_and_each_failed_allocation)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_plain_model_costs_two_probes_and_one_for_each_texture_once),
+        cmocka_unit_test(a_plain_model_costs_two_probes_and_two_for_each_texture_once),
         cmocka_unit_test(each_convention_gives_way_to_those_before_it),
         cmocka_unit_test(a_list_reads_the_same_however_it_was_saved),
         cmocka_unit_test(a_fault_leaves_the_own_skin_and_is_logged_once),
         cmocka_unit_test(texels_are_the_textures_unless_a_scale_or_a_stub_says_otherwise),
+        cmocka_unit_test(a_halved_image_keeps_its_scale),
+        cmocka_unit_test(a_list_and_primext_s_folder_take_dds),
         cmocka_unit_test(team_colors_are_replaced_only_by_name),
         cmocka_unit_test(a_material_lies_over_a_replacement_unless_it_has_an_image),
         cmocka_unit_test(primext_s_maps_go_to_normal_map_once_they_are_reloaded),

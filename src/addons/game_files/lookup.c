@@ -350,8 +350,13 @@ static query query_any_format(const char *name, const char *const *formats, size
 static query query_image(const char *name)
 {
     query wanted = query_any_format(name, IMAGE_FORMATS, MRW_COUNT_OF(IMAGE_FORMATS));
-    if (wanted.ending && find_format(&wanted, wanted.ending) < DECODED_FORMATS)
+    /* A DDS counts only where it is named. */
+    if (mrw_has_ending(name, ".dds") ||
+        (wanted.ending && find_format(&wanted, wanted.ending) < DECODED_FORMATS)) {
+        wanted = query_file(name);
+        wanted.formats = IMAGE_FORMATS;
         wanted.format_count = DECODED_FORMATS;
+    }
     return wanted;
 }
 

@@ -48,11 +48,10 @@ MRW_PRINTF(2) static const char *try_image(finder *self, const char *format, ...
 /* Lists beside the model. */
 
 static const char *find_listed_image(finder *self, mrw_skin_convention convention, const char *list,
-                                     const mrw_listed_skin *listed)
+                                     const char *written, uint32_t line, const char *effect)
 {
     char path[MRW_LIMIT_PATH + 2];
-    snprintf(path, sizeof path, "%s%s", listed->path,
-             listed->path[stem_of(listed->path)] ? "" : ".tga");
+    snprintf(path, sizeof path, "%s%s", written, written[stem_of(written)] ? "" : ".tga");
     mrw_error cause;
     if (mrw_check_game_path(path, MRW_PATH_SKIN, &cause)) {
         bool is_whole = convention == MRW_SKINS_CSLDR || mrw_starts_ignoring_case(path, "models/");
@@ -63,8 +62,7 @@ static const char *find_listed_image(finder *self, mrw_skin_convention conventio
         mrw_set_error(&cause, MRW_ERROR_NOT_FOUND, "the game has no %s%s", path,
                       is_whole ? "" : " in gfx or renderer/texture");
     }
-    MRW_WARN(self->search->log, "%.500s:%u: %.400s (the model's own skin is drawn)", list,
-             listed->line, cause.message);
+    MRW_WARN(self->search->log, "%.500s:%u: %.400s (%s)", list, line, cause.message, effect);
     return NULL;
 }
 
@@ -77,13 +75,19 @@ static void take_listed(finder *self, mrw_skin_convention convention, const char
         const mrw_listed_skin entry = listed[i];
         if (!entry.path || search->skins[i].convention)
             continue;
-        const char *image = find_listed_image(self, convention, list, &entry);
+        const char *image = find_listed_image(self, convention, list, entry.path, entry.line,
+                                              "the model's own skin is drawn");
+        const char *normal = image && entry.normal_path
+                                 ? find_listed_image(self, convention, list, entry.normal_path,
+                                                     entry.normal_line, "the map is left out")
+                                 : NULL;
         for (uint32_t j = i; j < search->skin_count; j++) {
             mrw_found_skin *skin = &search->skins[j];
             if (listed[j].path != entry.path || skin->convention)
                 continue;
             listed[j].path = NULL;
             skin->paths[MRW_MAP_COLOR] = image;
+            skin->paths[MRW_MAP_NORMAL] = normal;
             skin->convention = image ? convention : 0;
             if (image && !(skin->texture.flags & MRW_TEXTURE_CHROME))
                 memcpy(skin->scale, entry.scale, sizeof skin->scale);
@@ -159,8 +163,11 @@ static const char *try_xash3d(finder *self, const char *name)
 static const char *try_primext(finder *self, const char *name, const char *suffix)
 {
     const char *model = mrw_file_name(self->model);
-    return try_image(self, "textures/%.*s/%.*s%s.tga", stem_of(model), model, stem_of(name), name,
-                     suffix);
+    const char *found = NULL;
+    for (int i = 0; i < 2 && !found; i++)
+        found = try_image(self, "textures/%.*s/%.*s%s.%s", stem_of(model), model, stem_of(name),
+                          name, suffix, i ? "dds" : "tga");
+    return found;
 }
 
 static const char *find_image(finder *self, const mrw_found_skin *skin,
@@ -189,6 +196,7 @@ static void search_folders(finder *self, mrw_found_skin *skin)
     if (skin->convention == MRW_SKINS_PRIMEXT) {
         skin->paths[MRW_MAP_NORMAL] = try_primext(self, name, "_norm");
         skin->paths[MRW_MAP_SPECULAR] = try_primext(self, name, "_gloss");
+        skin->green_points_down = true;
     }
     if (!is_stub(skin) || !(search->conventions & MRW_SKINS_STUB))
         return;

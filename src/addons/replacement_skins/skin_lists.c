@@ -2,6 +2,9 @@
 
 #include "core/base/base.h"
 
+#include <marrow/text.h>
+
+#include <float.h>
 #include <math.h>
 
 #define MOST_WARNINGS 8
@@ -128,23 +131,15 @@ static void assign(list_reader *reader, const char *texture, mrw_listed_skin ent
 
 /* MetaHookSv: blocks of pairs, as a map's entities are. */
 
-/* strtod would follow the host's locale. Returns the end, or NULL if there is no number. */
+/* Returns the next word's start, or NULL if there is no number. */
 static const char *read_number(const char *text, float *number)
 {
-    float sign = *text == '-' ? -1.0f : 1.0f, value = 0, unit = 1;
-    bool has_point = false, has_digit = false;
-    for (text += *text == '-' || *text == '+';; text++) {
-        if (*text >= '0' && *text <= '9') {
-            unit *= has_point ? 0.1f : 1;
-            value = value * (has_point ? 1.0f : 10.0f) + (float)(*text - '0') * unit;
-            has_digit = true;
-        } else if (*text == '.' && !has_point) {
-            has_point = true;
-        } else {
-            *number = sign * value;
-            return has_digit && isfinite(value) ? text + strspn(text, " \t") : NULL;
-        }
-    }
+    const char *end = text + strcspn(text, " \t");
+    double value;
+    if (!mrw_parse_number(text, end, &value) || fabs(value) > FLT_MAX)
+        return NULL;
+    *number = (float)value;
+    return end + strspn(end, " \t");
 }
 
 static bool read_scale(const list_reader *reader, float scale[2])
@@ -172,6 +167,10 @@ static bool read_entity(list_reader *reader)
         if (mrw_equal_ignoring_case(key, "replacetexture") && *reader->word) {
             entry.path = reader->word;
             entry.line = reader->line;
+        }
+        if (mrw_equal_ignoring_case(key, "normaltexture") && *reader->word) {
+            entry.normal_path = reader->word;
+            entry.normal_line = reader->line;
         }
         if (mrw_equal_ignoring_case(key, "replacescale") && *reader->word &&
             !read_scale(reader, entry.scale))

@@ -8,8 +8,9 @@
 
 /* What a list says of one texture. Zeroed is nothing. */
 typedef struct mrw_listed_skin {
-    const char *path; /* as it is written, but with / for \; not checked */
-    uint32_t line;
+    const char *path;        /* as it is written, but with / for \; not checked */
+    const char *normal_path; /* likewise; may be NULL */
+    uint32_t line, normal_line;
     float scale[2]; /* as in mrw_found_skin */
     bool by_name;   /* and not by "*" */
 } mrw_listed_skin;

@@ -318,8 +318,8 @@ static bool find_skin_size(const mrw_surface *surface, uint32_t flags, uint16_t 
     if (surface->skin_size[0]) {
         memcpy(size, surface->skin_size, sizeof surface->skin_size);
     } else if (mode && surface->values[mode->index] >= 0.5f && !(flags & MRW_MESH_CHROME)) {
-        size[0] = (uint16_t)MRW_MIN(image->width, UINT16_MAX);
-        size[1] = (uint16_t)MRW_MIN(image->height, UINT16_MAX);
+        size[0] = (uint16_t)MRW_MIN(image->file_size[0], UINT16_MAX);
+        size[1] = (uint16_t)MRW_MIN(image->file_size[1], UINT16_MAX);
     }
     return true;
 }

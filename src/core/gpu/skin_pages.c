@@ -149,7 +149,7 @@ static texel_sum sum_footprint(mrw_image image, footprint across, footprint down
 
 /* The next mipmap level, by a box filter, in place: no texel is overwritten while a later one still
  * needs it. */
-static mrw_image halve(mrw_image image, mrw_mipmap_filter filter)
+mrw_image mrw_image_halve(mrw_image image, mrw_mipmap_filter filter)
 {
     mrw_image half = {image.rgba, level_size(image.width, 1), level_size(image.height, 1)};
     uint64_t weight = (uint64_t)image.width * image.height;
@@ -234,7 +234,7 @@ static void fill_tile(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter
 {
     set_tile_level(tile, 0, image.rgba);
     for (uint32_t level = 1; level <= tile->last_level; level++) {
-        image = halve(image, filter);
+        image = mrw_image_halve(image, filter);
         set_tile_level(tile, level, image.rgba);
     }
 }
@@ -602,7 +602,7 @@ bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_sou
     mrw_image image = copy_as_portrait(source, rgba);
     uint32_t side = pages->array_count ? pages->arrays->side : large_side(pages, device);
     while (image.height > 1 && tile_side(image.width, image.height) > side)
-        image = halve(image, pages->mipmap_filter);
+        image = mrw_image_halve(image, pages->mipmap_filter);
 
     bool added = mrw_skin_pages_add(pages, device, image, true, region, error);
     mrw_release(&device->allocator, rgba);

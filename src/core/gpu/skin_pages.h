@@ -21,6 +21,9 @@ typedef enum mrw_mipmap_filter {
     MRW_MIPMAP_PLAIN     /* each channel by itself */
 } mrw_mipmap_filter;
 
+/* The next mipmap level, which overwrites the image's texels. */
+mrw_image mrw_image_halve(mrw_image image, mrw_mipmap_filter filter);
+
 /* A rectangle of a page's grid. */
 typedef struct mrw_cells {
     uint8_t x, y, width, height;

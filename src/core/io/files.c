@@ -66,12 +66,14 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
 
 static const struct {
     size_t longest;
-    const char *endings[3];
+    const char *endings[4];
     const char *wrong_ending;
 } RULES[] = {
     [MRW_PATH_IMAGE] = {MRW_LIMIT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
     [MRW_PATH_PRESET_IMAGE] = {LONGEST_SHORT_PATH, {".png", ".tga"}, "must end in .png or .tga"},
-    [MRW_PATH_SKIN] = {MRW_LIMIT_PATH, {".png", ".tga", ".bmp"}, "must end in .png, .tga or .bmp"},
+    [MRW_PATH_SKIN] = {MRW_LIMIT_PATH,
+                       {".png", ".tga", ".bmp", ".dds"},
+                       "must end in .png, .tga, .bmp or .dds"},
     [MRW_PATH_PRESET] = {MRW_LIMIT_PATH, {".mat"}, "must end in .mat"},
     [MRW_PATH_STRINGS] = {LONGEST_SHORT_PATH, {".txt"}, "must end in .txt"},
 };

@@ -44,11 +44,16 @@ bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error)
 typedef bool mrw_image_hook(const char *path, const mrw_allocator *allocator, mrw_image *image,
                             mrw_error *error);
 
+/* The hook that takes the place of mrw_decode_image, to read further formats. */
+typedef bool mrw_decoder_hook(const mrw_memory_file *file, const mrw_allocator *allocator,
+                              mrw_image *image, mrw_error *error);
+
 /* Where the game's files are. It is part of mrw_materials, which owns `directory`. */
 typedef struct mrw_game_files {
     const mrw_files *files;
-    char *directory;            /* goes before each path; may be NULL */
-    mrw_image_hook *image_hook; /* may be NULL */
+    char *directory;                /* goes before each path; may be NULL */
+    mrw_image_hook *image_hook;     /* may be NULL */
+    mrw_decoder_hook *decoder_hook; /* likewise */
 } mrw_game_files;
 
 /* The path as the renderer's files take it. An error does not name it. */

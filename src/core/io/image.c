@@ -93,6 +93,14 @@ static bool refuse_format(const mrw_memory_file *file, mrw_error *error)
     return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is not a PNG or TGA image, or it is damaged");
 }
 
+bool mrw_check_image_size(const mrw_image *image, mrw_error *error)
+{
+    return (uint64_t)image->width * image->height <= MRW_LIMIT_IMAGE_PIXELS ||
+           MRW_FAIL(error, MRW_ERROR_LIMIT,
+                    "it is %ux%u; an image may have at most %d pixels, such as 4096x4096",
+                    image->width, image->height, MRW_LIMIT_IMAGE_PIXELS);
+}
+
 /* stb_image gives no size for a PNG that is too large for it, so that one is read here. */
 static bool measure(const mrw_memory_file *file, mrw_image *image, mrw_error *error)
 {
@@ -113,10 +121,7 @@ static bool measure(const mrw_memory_file *file, mrw_image *image, mrw_error *er
         *image = (mrw_image){NULL, (uint32_t)width, (uint32_t)height};
     else
         return refuse_format(file, error);
-    return (uint64_t)image->width * image->height <= MRW_LIMIT_IMAGE_PIXELS ||
-           MRW_FAIL(error, MRW_ERROR_LIMIT,
-                    "it is %ux%u; an image may have at most %d pixels, such as 4096x4096",
-                    image->width, image->height, MRW_LIMIT_IMAGE_PIXELS);
+    return mrw_check_image_size(image, error);
 }
 
 /* stb_image takes a TGA that ends early for whole, and leaves the missing pixels unwritten. */

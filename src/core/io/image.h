@@ -14,6 +14,8 @@ typedef struct mrw_image {
     uint32_t width, height;
 } mrw_image;
 
+bool mrw_check_image_size(const mrw_image *image, mrw_error *error);
+
 /* The size is checked before anything is decoded. The file's bytes may be changed. The caller
  * releases the pixels. */
 bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocator, mrw_image *image,

@@ -4,7 +4,12 @@
 #include "core/io/image.h"
 #include "core/io/json.h"
 
-#define MRW_LIMIT_IMAGE_CACHE_BYTES (256 << 20)
+#define MRW_LIMIT_IMAGE_CACHE_BYTES (384 << 20)
+
+/* Past this, an image may take only a share of what is left, and is halved until it fits that. */
+#define FULL_SIZE_BYTES (256 << 20)
+#define SHARES 16
+#define LEAST_SHARE_BYTES (128 * 128 * 4)
 
 static bool stand_in(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
                      mrw_image *image, mrw_error *error)
@@ -24,9 +29,10 @@ bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allo
     mrw_error cause;
     mrw_memory_file file;
     mrw_arena arena = {.allocator = allocator};
+    mrw_decoder_hook *decode = game->decoder_hook ? game->decoder_hook : mrw_decode_image;
     bool done;
     if (mrw_read_game_file(game, path, MRW_LIMIT_IMAGE_FILE_BYTES, &arena, &file, &cause))
-        done = mrw_decode_image(&file, allocator, image, &cause);
+        done = decode(&file, allocator, image, &cause);
     else
         done = cause.code == MRW_ERROR_NOT_FOUND && stand_in(game, path, allocator, image, &cause);
     mrw_arena_release(&arena);
@@ -92,19 +98,50 @@ void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image)
         remove_at(cache, find_link(cache, image->path));
 }
 
-static bool store_pixels(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image pixels,
+static size_t bytes_of(mrw_image image)
+{
+    return (size_t)image.width * image.height * 4;
+}
+
+static bool fit_to_share(mrw_image_cache *cache, const char *path, mrw_image *pixels,
+                         mrw_error *error)
+{
+    size_t share = (MRW_LIMIT_IMAGE_CACHE_BYTES - cache->bytes) / SHARES;
+    if (share < LEAST_SHARE_BYTES)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: the images in use already fill their %d MiB",
+                        path, MRW_LIMIT_IMAGE_CACHE_BYTES >> 20);
+    if (bytes_of(*pixels) <= share)
+        return true;
+    while (bytes_of(*pixels) > share)
+        *pixels = mrw_image_halve(*pixels, MRW_MIPMAP_PLAIN);
+    uint8_t *smaller = mrw_allocate(&cache->device->allocator, bytes_of(*pixels), 1, error);
+    if (!smaller)
+        return false;
+    memcpy(smaller, pixels->rgba, bytes_of(*pixels));
+    mrw_release(&cache->device->allocator, pixels->rgba);
+    pixels->rgba = smaller;
+    mrw_write_log(&cache->device->log, MRW_LOG_INFO,
+                  "%s: the images in use pass %d MiB (it is drawn at %ux%u)", path,
+                  FULL_SIZE_BYTES >> 20, pixels->width, pixels->height);
+    return true;
+}
+
+static bool store_pixels(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image original,
                          mrw_error *error)
 {
     assert(!cached->image.rgba);
-    size_t bytes = (size_t)pixels.width * pixels.height * 4;
-    if (cache->bytes + bytes > MRW_LIMIT_IMAGE_CACHE_BYTES)
+    mrw_image pixels = original;
+    if (cache->bytes + bytes_of(pixels) > FULL_SIZE_BYTES)
         remove_unused(cache);
-    if (cache->bytes + bytes > MRW_LIMIT_IMAGE_CACHE_BYTES)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: the images in use already fill their %d MiB",
-                        cached->path, MRW_LIMIT_IMAGE_CACHE_BYTES >> 20);
-    cache->bytes += bytes;
-    cached->image = (mrw_material_image){
-        .rgba = pixels.rgba, .width = pixels.width, .height = pixels.height, .path = cached->path};
+    if (cache->bytes + bytes_of(pixels) > FULL_SIZE_BYTES &&
+        !fit_to_share(cache, cached->path, &pixels, error))
+        return false;
+    cache->bytes += bytes_of(pixels);
+    cached->image = (mrw_material_image){.rgba = pixels.rgba,
+                                         .width = pixels.width,
+                                         .height = pixels.height,
+                                         .file_size = {original.width, original.height},
+                                         .path = cached->path};
     if (cache->admit)
         cache->admit(cache->visitor_user, &cached->image);
     return true;

@@ -6,7 +6,7 @@
 #include "core/io/image.h"
 #include "core/material/surface.h"
 
-/* The game's PNG, TGA or BMP, or else what its image hook gives. The host's file callbacks run. The
+/* The game's image, or else what its image hook gives. The host's file callbacks run. The
  * caller releases the pixels. The error names the path. */
 bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
                     mrw_image *image, mrw_error *error);

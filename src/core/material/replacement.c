@@ -40,7 +40,7 @@ static bool make_material(mrw_image_cache *images, mrw_catalog *catalog, const m
     *material = manifest ? mrw_material_new(images, manifest, error) : NULL;
     if (!*material)
         return false;
-    if (has_maps)
+    if (has_maps && skin->green_points_down)
         mrw_material_put_numbers(*material, parameter_of(*material, "uNormalGreen"), &(float){1});
     for (mrw_skin_map map = MRW_MAP_COLOR; map < MRW_MAP_COUNT; map++) {
         if (skin->paths[map] &&
@@ -102,8 +102,7 @@ const mrw_surface *mrw_replacement_apply(mrw_replacement *replacement, const mrw
     *surface = over ? *over : *own;
     surface->images[surface->program->roles[MRW_ROLE_BASE_TEXTURE]->index] = image;
     for (int axis = 0; axis < 2; axis++)
-        surface->skin_size[axis] =
-            find_divisor(replacement->scale[axis], replacement->texture_size[axis],
-                         axis ? image->height : image->width);
+        surface->skin_size[axis] = find_divisor(
+            replacement->scale[axis], replacement->texture_size[axis], image->file_size[axis]);
     return surface;
 }

@@ -9,7 +9,7 @@
 
 typedef enum mrw_skin_map {
     MRW_MAP_COLOR,
-    MRW_MAP_NORMAL, /* its green points down */
+    MRW_MAP_NORMAL,
     MRW_MAP_SPECULAR,
     MRW_MAP_COUNT
 } mrw_skin_map;
@@ -21,6 +21,7 @@ typedef struct mrw_found_skin {
 
     const char *paths[MRW_MAP_COUNT]; /* checked; without the first, nothing replaces it */
     mrw_skin_convention convention;
+    bool green_points_down; /* in the normal map */
     /* What s and t are divided by: above 0, that many times the image's size; below, that many
      * times the texture's; 0, the texture's. */
     float scale[2];

@@ -14,6 +14,7 @@
 typedef struct mrw_material_image {
     const uint8_t *rgba; /* top row first */
     uint32_t width, height;
+    uint32_t file_size[2]; /* which texel coordinates count; larger if the cache halved it */
     const char *path;
     mrw_atlas_region region; /* on the GPU, once it has been drawn */
     bool lacks_room;         /* the GPU had no room, and is not asked again on this map */
