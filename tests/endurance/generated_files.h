@@ -1,6 +1,5 @@
 /* A game folder with no end. N.mdl is a model of a few squares, and every fourth has a document.
- * N.tga is an image. All are made from their number when they are opened.
- */
+ * N.tga is an image. All are made from their number when they are opened. */
 #ifndef TESTS_ENDURANCE_GENERATED_FILES_H
 #define TESTS_ENDURANCE_GENERATED_FILES_H
 
@@ -11,8 +10,7 @@
 
 extern const mrw_files generated_files;
 
-/* Gives them to some models. Off at first, since a real driver is slow to compile their programs.
- */
+/* Gives them to some models. Off at first: a real driver is slow to compile their programs. */
 extern bool generated_weights_and_ink;
 
 /* The caller frees it. */
