@@ -201,6 +201,22 @@ HOST_TEST(a_material_lies_over_a_replacement_unless_it_has_an_image)
     assert_string_equal(image_of(host, gun, SLIDE), "mine.png");
 }
 
+/* As for a stub in Xash3D, whose skin the plugin cannot lend. */
+HOST_TEST(a_resident_model_needs_no_skin_under_any_image)
+{
+    game_put_png(host, PRIMEXT, 2, 2, 0);
+    game_put_png(host, "mine.png", 2, 2, 0);
+    sample_files files = test_write_triangle((sample_model){
+        .name = GUN, .textures = &(sample_texture){.name = "Slide.bmp"}, .texture_count = 1});
+    mrw_model_id gun = mrw_model_load_resident(host->renderer, files.files, 1, NULL);
+    sample_files_free(&files);
+    test_host_frame(host, gun);
+    game_put_text(host, GUN_DOCUMENT, ON_SLIDE(FINISH("'uBaseTexture': {'texture': 'mine.png'}")));
+    mrw_reload_materials(host->renderer, NULL);
+    test_host_frame(host, gun);
+    assert_string_equal(image_of(host, gun, SLIDE), "mine.png");
+}
+
 HOST_TEST(primext_s_maps_go_to_normal_map_once_they_are_reloaded)
 {
     game_put_png(host, PRIMEXT, 2, 2, 0);
@@ -288,6 +304,7 @@ int main(void)
         cmocka_unit_test(a_list_and_primext_s_folder_take_dds),
         cmocka_unit_test(team_colors_are_replaced_only_by_name),
         cmocka_unit_test(a_material_lies_over_a_replacement_unless_it_has_an_image),
+        cmocka_unit_test(a_resident_model_needs_no_skin_under_any_image),
         cmocka_unit_test(primext_s_maps_go_to_normal_map_once_they_are_reloaded),
         cmocka_unit_test(replaced_and_plain_models_share_a_call),
         cmocka_unit_test(a_large_image_is_halved_only_for_a_small_gl_or_budget),

@@ -133,11 +133,11 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
     if (host_skin && host_skin->texture)
         return use_host_skin(state, *host_skin, texture, draw);
 
-    /* Under a replacement any skin will do, and a resident model has none of its own. */
+    /* Under an image any skin will do, and a resident model has none of its own. */
     const mrw_surface *const *surfaces = state->draw->surfaces;
     const mrw_surface *surface = !texture->indices && surfaces ? surfaces[texture_index] : NULL;
     const mrw_atlas_region *region = &texture->region;
-    if (shell || (surface && surface->skin_size[0]))
+    if (shell || mrw_base_image(surface))
         region = mrw_store_shell_skin(state->store, state->error);
     else if (!region->bytes)
         region = mrw_store_skin(state->store, texture, desc->team_colors, state->error);

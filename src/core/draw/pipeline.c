@@ -310,9 +310,8 @@ static bool write_record(mrw_store *store, mrw_stream *stream, const mrw_surface
 /* What texel coordinates are divided by, where an image replaces the skin. False if none does. */
 static bool find_skin_size(const mrw_surface *surface, uint32_t flags, uint16_t size[2])
 {
-    const mrw_slot *base = surface->program->roles[MRW_ROLE_BASE_TEXTURE];
     const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
-    const mrw_material_image *image = base ? surface->images[base->index] : NULL;
+    const mrw_material_image *image = mrw_base_image(surface);
     if (!image || image->lacks_room)
         return false;
     if (surface->skin_size[0]) {

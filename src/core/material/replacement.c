@@ -93,7 +93,7 @@ static uint16_t find_divisor(float scale, uint32_t texture_size, uint32_t image_
 const mrw_surface *mrw_replacement_apply(mrw_replacement *replacement, const mrw_surface *own,
                                          const mrw_surface *over)
 {
-    mrw_material_image *image = own->images[own->program->roles[MRW_ROLE_BASE_TEXTURE]->index];
+    mrw_material_image *image = mrw_base_image(own);
     if (!image)
         return over;
     replacement->info = (mrw_replacement_info){image->path, replacement->info.convention,

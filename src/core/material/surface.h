@@ -105,7 +105,14 @@ static inline float mrw_role_value(const mrw_surface *surface, mrw_role role)
     return surface && surface->program->has_contract ? *mrw_role_values(surface, role) : 0;
 }
 
-/* Likewise 0 for a program without an ink line. */
+/* The image that is drawn in place of the skin, or NULL. */
+static inline mrw_material_image *mrw_base_image(const mrw_surface *surface)
+{
+    const mrw_slot *base = surface ? surface->program->roles[MRW_ROLE_BASE_TEXTURE] : NULL;
+    return base ? surface->images[base->index] : NULL;
+}
+
+/* 0 for NULL, and for a program without an ink line. */
 static inline float mrw_ink_width(const mrw_surface *surface)
 {
     const mrw_slot *width = surface ? surface->program->ink_width : NULL;
