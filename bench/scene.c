@@ -300,7 +300,8 @@ bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const ben
                          .size = {size[0], size[1]},
                          .background = {40, 44, 52}};
     if (desc->material || desc->show)
-        strcpy(shown.obstacle, desc->material ? "a material" : "debug lines");
+        snprintf(shown.obstacle, sizeof shown.obstacle, "%s",
+                 desc->material ? "a material" : "debug lines");
     size_t cells = (size_t)ceil((double)desc->count * options->scale);
     shown.bodies = bench_model_set_load(renderer, desc->bodies, options->models, cells);
     shown.carried = bench_model_set_load(renderer, desc->carried, options->models, SIZE_MAX);

@@ -83,10 +83,12 @@ bool prepare_portrait(scene *shown, portrait *wanted, const mrw_renderer *render
         return false;
     const mrw_sequence_info *sequence =
         mrw_model_get_sequence(renderer, pose->model, pose->playback.sequence);
-    if (sequence && !pose->at_rest && (wanted->sequence || wanted->first_person))
-        wanted->played_frames =
-            fmax(sequence->frame_count - 1 - (sequence->loops ? 0 : wanted->frame), 0);
-    wanted->played = wanted->played_frames > 0 && sequence->frame_count > 1 ? sequence : NULL;
+    if (!sequence || sequence->frame_count < 2 || pose->at_rest ||
+        !(wanted->sequence || wanted->first_person))
+        return true;
+    wanted->played_frames =
+        fmax(sequence->frame_count - 1 - (sequence->loops ? 0 : wanted->frame), 0);
+    wanted->played = wanted->played_frames > 0 ? sequence : NULL;
     return true;
 }
 

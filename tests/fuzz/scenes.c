@@ -55,6 +55,7 @@ static void run(test_host *host)
             draw(&stage, host);
     }
     free_scene(&stage);
+    mrw_set_connected(host->renderer, false); /* as it was before any preset */
 }
 
 const fuzz_target fuzz_scenes = {"scenes", {{"scene.json", FUZZ_JSON}}, write_seeds, run, true};
