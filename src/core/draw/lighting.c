@@ -167,7 +167,8 @@ void mrw_mesh_styles_build(mrw_mesh_styles *styles, const mrw_profile *profile,
         profile->honors_fullbright ? 0 : MRW_TEXTURE_FULLBRIGHT & ~honored_flags;
     styles->honored_flags = honored_flags;
     styles->overrides = (honored_flags & MRW_TEXTURE_FULLBRIGHT ? MRW_OVERRIDE_FULLBRIGHT : 0) |
-                        (honored_flags & MRW_TEXTURE_BOTH_SIDES ? MRW_OVERRIDE_SIDES : 0);
+                        (honored_flags & MRW_TEXTURE_TWO_SIDED ? MRW_OVERRIDE_TWO_SIDED : 0) |
+                        (honored_flags & MRW_TEXTURE_DOUBLE_FACE ? MRW_OVERRIDE_DOUBLE_FACE : 0);
     for (mrw_render_mode mode = MRW_RENDER_NORMAL; mode <= MRW_RENDER_ADDITIVE; mode++) {
         for (uint32_t flags = 0; flags < MRW_STYLED_FLAGS; flags++) {
             for (mrw_layer layer = MRW_LAYER_SURFACE; layer <= MRW_LAYER_SHELL; layer++)

@@ -26,7 +26,8 @@ enum {
     MRW_OVERRIDE_ORDER = 1 << 0, /* depth does not sort triangles, so they keep the file's order */
     MRW_OVERRIDE_FOG = 1 << 1,   /* fog is the lines' colour, so no mesh is spared */
     MRW_OVERRIDE_FULLBRIGHT = 1 << 2,
-    MRW_OVERRIDE_SIDES = 1 << 3
+    MRW_OVERRIDE_TWO_SIDED = 1 << 3,
+    MRW_OVERRIDE_DOUBLE_FACE = 1 << 4
 };
 
 /* The camera and the target of a pass. A run and a retained packet each have a copy. */
