@@ -227,7 +227,8 @@ TEST(a_plot_has_each_path_in_its_place_and_names_stay_text)
     /* 100 lies between 64 at x = 78 and 128 at 548; 2 ms between 1 at y = 380 and 100 at 76. */
     assert_contains(svg, "<circle cx='380.6' cy='334.2'");
     free(svg);
-    assert_exits(BENCH("--load", "new.json", "--plot", "new.json"), 1, "also an input");
+    REQUIRE(rename("new.json", "run.svg") == 0);
+    assert_exits(BENCH("--load", "run.svg", "--plot", "run.svg"), 1, "also an input");
 }
 
 int main(void)
