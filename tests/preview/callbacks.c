@@ -143,8 +143,8 @@ static void interrupt_at_each_file(bool (*call)(void), unsigned file_count)
 
 TEST(a_draw_that_is_ended_at_any_file_draws_nothing)
 {
-    /* Two models, a companion, and for each model a document and three replacement skins' files. */
-    interrupt_at_each_file(draw, 11);
+    /* Two models, a companion, and for each model a document and four replacement skins' files. */
+    interrupt_at_each_file(draw, 13);
 }
 
 TEST(so_can_every_other_call_that_reads_be_ended)
@@ -187,7 +187,7 @@ TEST(a_draw_that_is_ended_within_its_pass_stops_there)
         test_host_open(&host, (mrw_mock_desc){.max_texture_size = 128}, (mrw_renderer_desc){0});
         open_room(&host);
         late_ending = endings[i];
-        arm(&host, defer_then_end, 10);
+        arm(&host, defer_then_end, 12);
         assert_false(draw());
         assert_int_equal(host.totals->triangles, 2); /* the obstacle's */
         assert_int_equal(host.stats->silhouettes, 0);
