@@ -38,7 +38,8 @@ static bool decode(const char *name, size_t size)
     mrw_allocator allocator = {0};
     assert_true(mrw_allocator_resolve(&allocator, NULL));
     mrw_image image = {0};
-    if (!mrw_decode_dds(&(mrw_memory_file){name, file, size}, &allocator, &image, &test_error))
+    if (!mrw_skins_decode_dds(&(mrw_memory_file){name, file, size}, &allocator, &image,
+                              &test_error))
         return false;
     memcpy(decoded, image.rgba, (size_t)image.width * image.height * 4);
     mrw_release(&allocator, image.rgba);

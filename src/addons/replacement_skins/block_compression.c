@@ -43,25 +43,25 @@ static void decode_channel(const uint8_t *block, int channel, uint8_t texels[16]
         texels[i][channel] = palette[mrw_bits_at(block, 16 + 3 * i, 3)];
 }
 
-void mrw_decode_bc1(const uint8_t *block, uint8_t texels[16][4])
+void mrw_skins_decode_bc1(const uint8_t *block, uint8_t texels[16][4])
 {
     decode_colors(block, true, texels);
 }
 
-void mrw_decode_bc2(const uint8_t *block, uint8_t texels[16][4])
+void mrw_skins_decode_bc2(const uint8_t *block, uint8_t texels[16][4])
 {
     decode_colors(block + 8, false, texels);
     for (uint32_t i = 0; i < 16; i++)
         texels[i][3] = widen(mrw_bits_at(block, 4 * i, 4), 4);
 }
 
-void mrw_decode_bc3(const uint8_t *block, uint8_t texels[16][4])
+void mrw_skins_decode_bc3(const uint8_t *block, uint8_t texels[16][4])
 {
     decode_colors(block + 8, false, texels);
     decode_channel(block, 3, texels);
 }
 
-void mrw_decode_bc5(const uint8_t *block, uint8_t texels[16][4])
+void mrw_skins_decode_bc5(const uint8_t *block, uint8_t texels[16][4])
 {
     decode_channel(block, 0, texels);
     decode_channel(block + 8, 1, texels);
@@ -168,7 +168,7 @@ static void read_weights(bc7_reader *reader, uint32_t bits, uint8_t weights[16])
     }
 }
 
-void mrw_decode_bc7(const uint8_t *block, uint8_t texels[16][4])
+void mrw_skins_decode_bc7(const uint8_t *block, uint8_t texels[16][4])
 {
     if (block[0] == 0) { /* a reserved mode */
         memset(texels, 0, 16 * sizeof *texels);

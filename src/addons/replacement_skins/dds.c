@@ -45,12 +45,12 @@ static const struct {
     uint8_t first_dxgi, last_dxgi;
     dds_format format;
 } FORMATS[] = {
-    {"BC1", "DXT1", 70, 72, {8, mrw_decode_bc1, {0}}},
-    {"BC2", "DXT3", 73, 75, {16, mrw_decode_bc2, {0}}},
-    {"BC3", "DXT5", 76, 78, {16, mrw_decode_bc3, {0}}},
-    {"BC5", "ATI2", 82, 83, {16, mrw_decode_bc5, {0}}},
-    {"BC5", "BC5U", 82, 83, {16, mrw_decode_bc5, {0}}},
-    {"BC7", "", 97, 99, {16, mrw_decode_bc7, {0}}},
+    {"BC1", "DXT1", 70, 72, {8, mrw_skins_decode_bc1, {0}}},
+    {"BC2", "DXT3", 73, 75, {16, mrw_skins_decode_bc2, {0}}},
+    {"BC3", "DXT5", 76, 78, {16, mrw_skins_decode_bc3, {0}}},
+    {"BC5", "ATI2", 82, 83, {16, mrw_skins_decode_bc5, {0}}},
+    {"BC5", "BC5U", 82, 83, {16, mrw_skins_decode_bc5, {0}}},
+    {"BC7", "", 97, 99, {16, mrw_skins_decode_bc7, {0}}},
     {"RGBA", "", 27, 29, {4, NULL, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}}},
     {"BGRA", "", 87, 87, {4, NULL, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
     {"BGRA", "", 90, 91, {4, NULL, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
@@ -139,8 +139,8 @@ static void decode_blocks(const uint8_t *data, const dds_format *format, mrw_ima
     }
 }
 
-bool mrw_decode_dds(const mrw_memory_file *file, const mrw_allocator *allocator, mrw_image *image,
-                    mrw_error *error)
+bool mrw_skins_decode_dds(const mrw_memory_file *file, const mrw_allocator *allocator,
+                          mrw_image *image, mrw_error *error)
 {
     const uint8_t *bytes = file->data;
     if (file->size < 4 || memcmp(bytes, "DDS ", 4) != 0 ||

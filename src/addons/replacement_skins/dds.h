@@ -5,6 +5,6 @@
 #include "core/io/files.h"
 
 /* A file that is not named .dds, or is a PNG or TGA in its stead, goes to mrw_decode_image. */
-mrw_decoder_hook mrw_decode_dds;
+mrw_decoder_hook mrw_skins_decode_dds;
 
 #endif

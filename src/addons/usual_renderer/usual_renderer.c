@@ -10,7 +10,7 @@ mrw_renderer *mrw_renderer_create_sized(const mrw_renderer_desc *desc, size_t de
     mrw_renderer *renderer = mrw_renderer_create_bare_sized(desc, desc_size, error);
     if (renderer) {
         renderer->materials.game.image_hook = mrw_stock_image_stand_in;
-        renderer->materials.game.decoder_hook = mrw_decode_dds;
+        renderer->materials.game.decoder_hook = mrw_skins_decode_dds;
         renderer->materials.skin_hook = mrw_skins_find;
     }
     return renderer;
