@@ -138,10 +138,10 @@ HOST_TEST(no_file_is_read_twice)
     assert_ok(can_pose(host->renderer, first, 1));
     assert_int_equal(host->opens, 3);
 
-    /* Only the first draw looks for man.mat, two lists of skins and one image. */
+    /* Only the first draw looks for man.mat, two lists of skins, a TGA and a DDS. */
     for (int frame = 0; frame < 2; frame++) {
         test_host_frame(host, first);
-        assert_int_equal(host->opens, 7);
+        assert_int_equal(host->opens, 8);
     }
 }
 
