@@ -76,7 +76,7 @@ static void choose_poses(player *chosen)
         for (uint32_t n = 0; (each = mrw_model_get_controller(chosen->renderer, chosen->model, n));
              n++) {
             if (each->input < 4)
-                pose->controllers[each->input] = 255 * each->start / (each->start - each->end);
+                pose->controllers[each->input] = mrw_controller_input(each, 0);
         }
     }
 }

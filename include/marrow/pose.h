@@ -115,6 +115,10 @@ MRW_API uint32_t mrw_sequence_events_between(const mrw_sequence_info *sequence, 
                                              double to, const mrw_event_info **events,
                                              uint32_t capacity);
 
+/* The input that turns or moves a controller's bone by `value`. An input of 0 is seldom at rest: it
+ * twists a player's spine right round. The result is not held within 0 to 255. */
+MRW_API float mrw_controller_input(const mrw_controller_info *controller, float value);
+
 /* The weight of the previous sequence, `seconds` after a change. It reaches 0 at 0.2 s. */
 MRW_API float mrw_cross_fade_weight(float seconds);
 

@@ -48,17 +48,14 @@ void set_up_portrait(scene *shown, const portrait *wanted)
     }
 }
 
-/* The inputs at which each controller does nothing. At 0, a player's spine is twisted
- * right round. */
+/* The inputs at which blends and controllers do nothing. */
 static void center_inputs(mrw_pose_desc *pose, const mrw_renderer *renderer)
 {
     pose->playback.blends[0] = pose->playback.blends[1] = 127;
     const mrw_controller_info *each;
     for (uint32_t i = 0; (each = mrw_model_get_controller(renderer, pose->model, i)); i++) {
-        if (each->input >= 4 || each->end == each->start)
-            continue;
-        pose->controllers[each->input] =
-            -each->start * (each->wraps ? 256.0f / 360 : 255 / (each->end - each->start));
+        if (each->input < 4)
+            pose->controllers[each->input] = mrw_controller_input(each, 0);
     }
 }
 

@@ -150,6 +150,16 @@ HOST_TEST(controllers_and_the_mouth_move_their_channel)
     assert_near(yaw_of(controlled(host, jaw, (mrw_pose_desc){.mouth = 200})), 40);
 }
 
+TEST(a_controllers_input_spans_its_range_or_a_whole_turn)
+{
+    const mrw_controller_info spine = {.start = -30, .end = 30};
+    const mrw_controller_info turret = {.start = -180, .end = 180, .wraps = true};
+    assert_float_equal(mrw_controller_input(&spine, 0), 127.5f, 1e-4);
+    assert_float_equal(mrw_controller_input(&spine, 30), 255, 1e-4);
+    assert_float_equal(mrw_controller_input(&turret, 90), 192, 1e-3);
+    assert_float_equal(mrw_controller_input(&(mrw_controller_info){.start = 5, .end = 5}, 0), 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_cross_fade_mixes_in_the_frozen_sequence),
         cmocka_unit_test(an_entitys_clock_gives_its_frame),
         cmocka_unit_test(controllers_and_the_mouth_move_their_channel),
+        cmocka_unit_test(a_controllers_input_spans_its_range_or_a_whole_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,10 +169,9 @@ static void set_inputs(mrw_pose_desc *desc, const mrw_model *model, const mrw_pr
     desc->mouth = OPEN_MOUTH * entry->mouth;
     for (uint32_t i = 0; i < model->info.controller_count; i++) {
         const mrw_controller_info *each = &model->controllers[i].info;
-        float span = each->wraps ? 360.0f / 256 * 255 : each->end - each->start;
-        if (each->input < MRW_COUNT_OF(desc->controllers) && span != 0)
+        if (each->input < MRW_COUNT_OF(desc->controllers))
             desc->controllers[each->input] =
-                (entry->controllers[each->input] - each->start) * 255 / span;
+                mrw_controller_input(each, entry->controllers[each->input]);
     }
 }
 

@@ -119,6 +119,12 @@ float mrw_sequence_frame(const mrw_sequence_info *sequence, float cycle, float r
     return settle_frame(sequence, start + fmaxf(seconds, 0) * rate * sequence->fps);
 }
 
+float mrw_controller_input(const mrw_controller_info *controller, float value)
+{
+    float span = controller->wraps ? 360.0f / 256 * 255 : controller->end - controller->start;
+    return span != 0 ? (value - controller->start) * 255 / span : 0;
+}
+
 float mrw_cross_fade_weight(float seconds)
 {
     return mrw_clamp(1 - seconds / CROSS_FADE_SECONDS, 0, 1);
