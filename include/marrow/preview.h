@@ -125,9 +125,8 @@ typedef struct mrw_preview_model {
     uint32_t show; /* MRW_SHOW_*: its bones, hit boxes and so on */
 
     float blends[2]; /* from -1 to 1: across, then down, the sequence's grid; 0 is the middle */
-    float
-        controllers[4]; /* by input, in the degrees or units of mrw_controller_info; 0 is at rest */
-    float mouth;        /* from 0, shut, to 1 */
+    float controllers[4]; /* by input, in degrees or units; 0 is at rest */
+    float mouth;          /* from 0, shut, to 1 */
 } mrw_preview_model;
 
 typedef struct mrw_preview_scene {

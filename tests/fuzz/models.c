@@ -9,6 +9,20 @@ static void keep(sample_model model)
     sample_files_free(&written);
 }
 
+static void make_strip(sample_corner corners[12])
+{
+    for (int i = 0; i < 12; i++) {
+        int point = i / 3 + i % 3;
+        corners[i] =
+            (sample_corner){.position = {(float)point, (float)(point % 2), 0},
+                            .normal = {0, 0, 1},
+                            .s = (int16_t)point,
+                            .t = (int16_t)(point % 2 * 3),
+                            .bone = (uint8_t)(point % 3),
+                            .weights = {{90, 80, 70}, {2, 1, (int8_t)(point % 2 - 1), -1}}};
+    }
+}
+
 static void write_seeds(void)
 {
     const sample_bone bones[] = {{"Bip01", -1, {0, 0, 1}, {0, 0, 1}},
@@ -28,16 +42,7 @@ static void write_seeds(void)
          .event_count = 2},
         {.label = "aim", .frame_count = 3, .blend_count = 2, .keys = keys, .blend_end = 45}};
     sample_corner corners[12];
-    for (int i = 0; i < 12; i++) {
-        int point = i / 3 + i % 3;
-        corners[i] =
-            (sample_corner){.position = {(float)point, (float)(point % 2), 0},
-                            .normal = {0, 0, 1},
-                            .s = (int16_t)point,
-                            .t = (int16_t)(point % 2 * 3),
-                            .bone = (uint8_t)(point % 3),
-                            .weights = {{90, 80, 70}, {2, 1, (int8_t)(point % 2 - 1), -1}}};
-    }
+    make_strip(corners);
     const sample_mesh meshes[] = {{corners, 4, 0}, {corners, 1, 1}};
     const sample_submodel submodels[] = {{"whole", meshes, 2}, {"blank", NULL, 0}};
     const sample_texture textures[] = {
@@ -113,7 +118,7 @@ static bool pose(mrw_renderer *renderer, mrw_model_id model, uint32_t index, mrw
         desc.playback.frame = mrw_sequence_frame(sequence, 200, 1, 0.01f);
         REQUIRE(mrw_model_find_sequence(renderer, model, sequence->name) >= 0);
         const mrw_event_info *events[4];
-        mrw_sequence_events_between(sequence, 7.5, -9, events, COUNT_OF(events));
+        mrw_sequence_events_between(sequence, 7.5, -9, events, 4);
     }
     if (!SUCCEEDS(mrw_pose_evaluate(renderer, &desc, bones, &test_error)))
         return false;

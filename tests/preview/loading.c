@@ -134,7 +134,10 @@ HOST_TEST(a_model_that_fails_spares_the_others)
 
 HOST_TEST(a_bad_viewport_or_camera_draws_nothing)
 {
-    static const mrw_preview_scene scenes[] = {
+    static const struct {
+        mrw_rectangle viewport, clip;
+        mrw_preview_camera camera;
+    } cases[] = {
         {.viewport = {0, 0, 0, 8}},
         {.viewport = {0, 0, 8, -8}},
         {.viewport = {0, 0, INT32_MAX, 8}},
@@ -144,9 +147,12 @@ HOST_TEST(a_bad_viewport_or_camera_draws_nothing)
         {.viewport = {0, 0, 8, 8}, .camera = {.angles = {0, INFINITY, 0}}},
     };
     mrw_preview *preview = fixture_open(host);
-    for (size_t i = 0; i < COUNT_OF(scenes); i++)
-        assert_status(mrw_preview_draw(preview, &scenes[i], &test_error), MRW_PREVIEW_BAD_VIEWPORT,
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        mrw_preview_scene scene = {
+            .viewport = cases[i].viewport, .clip = cases[i].clip, .camera = cases[i].camera};
+        assert_status(mrw_preview_draw(preview, &scene, &test_error), MRW_PREVIEW_BAD_VIEWPORT,
                       MRW_ERROR_MISUSE, "the ");
+    }
     mrw_preview_scene hidden = {.viewport = {0, 0, 8, 8}, .clip = {8, 0, INT32_MAX, 8}};
     assert_ready(mrw_preview_draw(preview, &hidden, &test_error));
     assert_int_equal(host->totals->commands, 0);

@@ -154,7 +154,7 @@ static uint32_t subset_of(const bc7_reader *reader, uint32_t texel)
 {
     if (reader->mode->subsets == 3)
         return THREE_SUBSETS[reader->partition] >> 2 * texel & 3;
-    return reader->mode->subsets == 2 ? TWO_SUBSETS[reader->partition] >> texel & 1 : 0;
+    return reader->mode->subsets == 2 ? (uint32_t)TWO_SUBSETS[reader->partition] >> texel & 1 : 0;
 }
 
 /* Each texel's share of its second endpoint, out of 64. */
