@@ -40,10 +40,10 @@ static void add_finding(judge *self, finding found)
         cJSON_AddStringToObject(object, "scene", found.scene);
         cJSON_AddStringToObject(object, "path", found.path);
         cJSON_AddStringToObject(object, "figure", found.figure);
-        cJSON_AddNumberToObject(object, "old", found.old);
-        cJSON_AddNumberToObject(object, "new", found.now);
-        cJSON_AddNumberToObject(object, "factor", found.factor);
-        cJSON_AddNumberToObject(object, "limit", found.limit);
+        add_number(object, "old", found.old);
+        add_number(object, "new", found.now);
+        add_number(object, "factor", found.factor);
+        add_number(object, "limit", found.limit);
         or_exit(cJSON_AddStringToObject(object, "verdict", verdict));
     } else if (worse || better) {
         printf("%-7s %s %s %s: %.*f to %.*f", verdict, found.scene, found.path, found.figure,

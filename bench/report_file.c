@@ -15,12 +15,6 @@ static const char *time_key(char key[32], const char *time, bench_statistic stat
     return key;
 }
 
-/* cJSON writes NaN as null. It gives NULL when memory runs out, and refuses to add to NULL. */
-static void add_number(cJSON *object, const char *key, double number)
-{
-    or_exit(cJSON_AddNumberToObject(object, key, number));
-}
-
 static void add_summary(cJSON *object, const char *time, const bench_summary *summary)
 {
     for (bench_statistic i = 0; i < BENCH_STATISTIC_COUNT; i++)

@@ -3,6 +3,7 @@
 #include "output.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -177,4 +178,16 @@ void print_json(cJSON *json)
     puts(text);
     cJSON_free(text);
     cJSON_Delete(json);
+}
+
+/* cJSON would cast a NaN to an integer, which is undefined. */
+cJSON *json_number(double number)
+{
+    return or_exit(isfinite(number) ? cJSON_CreateNumber(number) : cJSON_CreateNull());
+}
+
+/* It refuses to add to NULL, which is what it gives when memory runs out. */
+void add_number(cJSON *object, const char *key, double number)
+{
+    or_exit(cJSON_AddItemToObject(object, key, json_number(number)) ? object : NULL);
 }

@@ -74,4 +74,8 @@ bool close_output(FILE *file, const char *path);
 /* Prints it on one line, and deletes it. */
 void print_json(cJSON *json);
 
+/* A number, or null for one that is not finite. */
+cJSON *json_number(double number);
+void add_number(cJSON *object, const char *key, double number);
+
 #endif

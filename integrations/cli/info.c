@@ -39,13 +39,15 @@ static double shorten(float value)
 
 static void add_float(cJSON *object, const char *key, float value)
 {
-    cJSON_AddNumberToObject(object, key, shorten(value));
+    add_number(object, key, shorten(value));
 }
 
 static void add_vector(cJSON *object, const char *key, mrw_vec3 vector)
 {
-    const double values[] = {shorten(vector.x), shorten(vector.y), shorten(vector.z)};
-    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(values, 3));
+    cJSON *array = cJSON_AddArrayToObject(object, key);
+    for (int axis = 0; axis < 3; axis++)
+        cJSON_AddItemToArray(array,
+                             json_number(shorten((float[]){vector.x, vector.y, vector.z}[axis])));
 }
 
 static void describe_skeleton(cJSON *root, const mrw_renderer *renderer, mrw_model_id model)

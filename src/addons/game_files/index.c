@@ -206,27 +206,29 @@ bool mrw_index_cache_read(mrw_index_cache *cache, const char *path)
     return sound;
 }
 
-static char *put(char *end, const void *data, size_t size)
-{
-    return (char *)memcpy(end, data, size) + size;
-}
+/* How far a cache has been written. It lives for one call. */
+typedef struct cache_writer {
+    const mrw_index_cache *cache;
+    file_header header;
+    uint32_t piece;
+    uint64_t sum;
+} cache_writer;
 
-/* The whole file, which the caller releases. */
-static char *print_cache(const mrw_index_cache *cache, size_t *size, mrw_error *error)
+/* An mrw_next_piece: the header, then each listing and its checksum. */
+static bool next_piece(void *user, const void **data, size_t *size)
 {
-    file_header header = HEADER;
-    header.count = cache->count;
-    *size = sizeof header;
-    for (uint32_t i = 0; i < cache->count; i++)
-        *size += (size_t)mrw_listing_size(cache->listings[i]) + sizeof(uint64_t);
-    char *bytes = mrw_allocate(cache->allocator, *size, 1, error);
-    char *end = bytes ? put(bytes, &header, sizeof header) : NULL;
-    for (uint32_t i = 0; end && i < cache->count; i++) {
-        const mrw_listing *listing = cache->listings[i];
-        uint64_t sum = checksum(listing, listing + 1);
-        end = put(put(end, listing, (size_t)mrw_listing_size(listing)), &sum, sizeof sum);
-    }
-    return bytes;
+    cache_writer *self = user;
+    uint32_t piece = self->piece++;
+    *data = &self->header;
+    *size = piece == 0 ? sizeof self->header : 0;
+    if (piece == 0 || piece > 2 * self->cache->count)
+        return true;
+    const mrw_listing *listing = self->cache->listings[(piece - 1) / 2];
+    if (piece % 2)
+        self->sum = checksum(listing, listing + 1);
+    *data = piece % 2 ? (const void *)listing : &self->sum;
+    *size = piece % 2 ? (size_t)mrw_listing_size(listing) : sizeof self->sum;
+    return true;
 }
 
 /* The path may be a slip of the hand: an archive, say, or /dev/null. */
@@ -253,11 +255,9 @@ bool mrw_index_cache_write(const mrw_index_cache *cache, const char *path, mrw_e
     if (!mrw_join_path(target.path, "", path, error))
         return false;
     mrw_disk_make_folders(target.path);
-    size_t size;
-    char *bytes = print_cache(cache, &size, error);
-    bool written = bytes && mrw_destination_replace(&target, bytes, size, error);
-    mrw_release(cache->allocator, bytes);
-    return written;
+    cache_writer writer = {.cache = cache, .header = HEADER};
+    writer.header.count = cache->count;
+    return mrw_destination_replace_in_pieces(&target, next_piece, &writer, error);
 }
 
 void mrw_index_cache_release(mrw_index_cache *cache)

@@ -305,8 +305,8 @@ static bool write_pieces(int file, mrw_next_piece next, void *user)
     return written;
 }
 
-static bool replace(const mrw_destination *target, mrw_next_piece next, void *user,
-                    mrw_error *error)
+bool mrw_destination_replace_in_pieces(const mrw_destination *target, mrw_next_piece next,
+                                       void *user, mrw_error *error)
 {
     /* A rename would take no notice of this. */
     if (is_read_only(target->path))
@@ -329,7 +329,8 @@ static bool replace(const mrw_destination *target, mrw_next_piece next, void *us
 bool mrw_destination_replace(const mrw_destination *target, const void *data, size_t size,
                              mrw_error *error)
 {
-    return replace(target, take_all, &(mrw_memory_file){.data = data, .size = size}, error);
+    return mrw_destination_replace_in_pieces(target, take_all,
+                                             &(mrw_memory_file){.data = data, .size = size}, error);
 }
 
 void mrw_destination_close(mrw_destination *target)
@@ -361,6 +362,7 @@ bool mrw_replace_file_in_pieces(const char *path, mrw_next_piece next, void *use
     bool written = is_stream(path)
                        ? write_to_stream(path, next, user, error)
                        : mrw_join_path(target.path, "", path, error) &&
-                             follow_link(target.path, error) && replace(&target, next, user, error);
+                             follow_link(target.path, error) &&
+                             mrw_destination_replace_in_pieces(&target, next, user, error);
     return written || MRW_FAIL_IN(error, "%s: it cannot be written", path);
 }

@@ -24,6 +24,8 @@ bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const
  * it was. */
 bool mrw_destination_replace(const mrw_destination *target, const void *data, size_t size,
                              mrw_error *error);
+bool mrw_destination_replace_in_pieces(const mrw_destination *target, mrw_next_piece next,
+                                       void *user, mrw_error *error);
 
 void mrw_destination_close(mrw_destination *target);
 
