@@ -178,6 +178,7 @@ int main(int argc, char **argv)
                  save_models(sample_view_model, 1) &&
                  save_models(sample_tentacle, SAMPLE_TENTACLE_COUNT) &&
                  save_models(sample_prop, SAMPLE_PROP_COUNT) &&
-                 save_models(sample_scenery, SAMPLE_SCENERY_COUNT) && save_demo("demo.json");
+                 save_models(sample_scenery, SAMPLE_SCENERY_COUNT) &&
+                 save_models(sample_beacon, 1) && save_demo("demo.json");
     return saved ? 0 : 1;
 }

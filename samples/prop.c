@@ -236,3 +236,21 @@ sample_files sample_scenery(uint32_t kind)
 {
     return build_prop(&scenery[kind % SAMPLE_SCENERY_COUNT]);
 }
+
+sample_files sample_beacon(uint32_t kind)
+{
+    const sample_skin bulb = {"bulb.bmp", MRW_TEXTURE_FULLBRIGHT, 8, 16,
+                              PANELS(STROKES({FILL, LIGHT, 25, 0, 0, 100, 100}))};
+    sample_skin shade = banded;
+    shade.flags = MRW_TEXTURE_TWO_SIDED;
+    (void)kind;
+    return build_prop(&(prop){
+        "beacon.mdl",
+        {{176, 48, 36}, WHITE, YELLOW},
+        {&shade, &bulb},
+        .shapes = SHAPES(
+            {RINGS({0, 9, 9, 0}, {3, 2, 2, 0}, {14, 2, 2, 0}), .sides = 16},
+            {RINGS({14, 2, 2, 0}, {19, 12, 12, 0}, {26, 17, 17, 0}), .sides = 24, .open = true},
+            {RINGS({14, 1, 1, 0}, {24, 2, 2, 0}, {28, 5, 5, 0}, {32, 5, 5, 0}, {35, 0, 0, 0}),
+             .sides = 14, .skin = 1})});
+}

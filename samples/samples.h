@@ -49,4 +49,7 @@ sample_files sample_prop(uint32_t kind);
 /* The demo's set: a floor, a wall, a lamp with an additive mesh, and a shadow to blend. */
 sample_files sample_scenery(uint32_t kind);
 
+/* A fullbright bulb in an open, two-sided shade. There is one kind. */
+sample_files sample_beacon(uint32_t kind);
+
 #endif
