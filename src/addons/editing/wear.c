@@ -139,12 +139,9 @@ static plain_name make_plain(const char *name)
 /* Anything but a plain "not found" counts as a file. */
 static bool is_taken(const mrw_files *files, const char *path)
 {
-    uint64_t size;
-    mrw_error cause = {MRW_ERROR_NOT_FOUND, ""};
-    void *file = files->open(files->user, &(mrw_file_request){.path = path}, &size, &cause);
-    if (file)
-        files->close(files->user, file);
-    return file || cause.code != MRW_ERROR_NOT_FOUND;
+    mrw_error cause;
+    return mrw_probe_file(files, &(mrw_file_request){.path = path}, &cause) ||
+           cause.code != MRW_ERROR_NOT_FOUND;
 }
 
 static bool write_at(mrw_edit *edit, const mrw_destination *target, const char *path,

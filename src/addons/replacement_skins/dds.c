@@ -143,7 +143,7 @@ bool mrw_skins_decode_dds(const mrw_memory_file *file, const mrw_allocator *allo
                           mrw_image *image, mrw_error *error)
 {
     const uint8_t *bytes = file->data;
-    if (file->size < 4 || memcmp(bytes, "DDS ", 4) != 0 ||
+    if (!mrw_file_starts_with(file, "DDS ") ||
         !mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".dds"))
         return mrw_decode_image(file, allocator, image, error);
     bool is_dx10 = file->size >= OLD_HEADER_END && memcmp(bytes + FOUR_CC, "DX10", 4) == 0;

@@ -60,6 +60,21 @@ bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw
     return read_through_interface(source, file->name, arena, file, error);
 }
 
+bool mrw_probe_file(const mrw_files *files, const mrw_file_request *request, mrw_error *error)
+{
+    uint64_t size;
+    *error = (mrw_error){MRW_ERROR_NOT_FOUND, "no such file"};
+    void *handle = files->open(files->user, request, &size, error);
+    if (handle)
+        files->close(files->user, handle);
+    return handle != NULL;
+}
+
+bool mrw_file_starts_with(const mrw_memory_file *file, const char *signature)
+{
+    return file->size >= strlen(signature) && memcmp(file->data, signature, strlen(signature)) == 0;
+}
+
 /* Paths that a stranger names */
 
 #define LONGEST_SHORT_PATH 96
@@ -152,13 +167,6 @@ bool mrw_probe_game_image(const mrw_game_files *game, const char *path, const ch
                           mrw_error *error)
 {
     char joined[MRW_MAX_PATH];
-    if (!mrw_join_game_path(game, path, joined, error))
-        return false;
-    const mrw_files *files = game->files;
-    uint64_t size;
-    *error = (mrw_error){MRW_ERROR_NOT_FOUND, "no such file"};
-    void *handle = files->open(files->user, &(mrw_file_request){joined, model, true}, &size, error);
-    if (handle)
-        files->close(files->user, handle);
-    return handle != NULL;
+    return mrw_join_game_path(game, path, joined, error) &&
+           mrw_probe_file(game->files, &(mrw_file_request){joined, model, true}, error);
 }

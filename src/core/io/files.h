@@ -24,6 +24,11 @@ typedef struct mrw_source {
 bool mrw_source_read(mrw_source *source, const char *path, mrw_arena *arena, mrw_memory_file *file,
                      mrw_error *error);
 
+/* Whether it can be opened. `error` is not NULL. */
+bool mrw_probe_file(const mrw_files *files, const mrw_file_request *request, mrw_error *error);
+
+bool mrw_file_starts_with(const mrw_memory_file *file, const char *signature);
+
 /* Paths that a stranger's file or server names */
 
 #define MRW_LIMIT_PATH 128 /* bytes */

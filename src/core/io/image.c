@@ -1,6 +1,7 @@
 #include "core/io/image.h"
 
 #include "core/base/base.h"
+#include "core/io/files.h"
 
 #include <stdlib.h>
 
@@ -58,11 +59,6 @@ static void free_block(void *memory)
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1A\n"
 
-static bool starts_with(const mrw_memory_file *file, const char *signature)
-{
-    return file->size >= strlen(signature) && !memcmp(file->data, signature, strlen(signature));
-}
-
 static uint32_t big_endian(const uint8_t *bytes)
 {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
@@ -75,7 +71,7 @@ static uint32_t little_endian(const uint8_t *bytes)
 
 static bool is_bitmap(const mrw_memory_file *file)
 {
-    return starts_with(file, "BM") && file->size >= 54 &&
+    return mrw_file_starts_with(file, "BM") && file->size >= 54 &&
            mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".bmp");
 }
 
@@ -85,7 +81,7 @@ static bool refuse_format(const mrw_memory_file *file, mrw_error *error)
                                             {"GIF8", "GIF"},          {"RIFF", "WebP"},
                                             {"DDS ", "DDS"},          {"8BPS", "Photoshop"}};
     for (size_t i = 0; i < MRW_COUNT_OF(others); i++) {
-        if (starts_with(file, others[i][0]))
+        if (mrw_file_starts_with(file, others[i][0]))
             return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
                             "it is a %s file under another name; save it as PNG or TGA",
                             others[i][1]);
@@ -106,7 +102,7 @@ static bool measure(const mrw_memory_file *file, mrw_image *image, mrw_error *er
 {
     const uint8_t *bytes = file->data;
     int width, height;
-    bool has_chunk = starts_with(file, PNG_SIGNATURE) && file->size >= 24;
+    bool has_chunk = mrw_file_starts_with(file, PNG_SIGNATURE) && file->size >= 24;
     /* stb_image would take it, and swap its red and blue. */
     if (has_chunk && !memcmp(bytes + 12, "CgBI", 4))
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
@@ -116,7 +112,7 @@ static bool measure(const mrw_memory_file *file, mrw_image *image, mrw_error *er
     else if (is_bitmap(file))
         *image = (mrw_image){NULL, little_endian(bytes + 18),
                              MRW_MIN(little_endian(bytes + 22), 0 - little_endian(bytes + 22))};
-    else if (!starts_with(file, "BM") &&
+    else if (!mrw_file_starts_with(file, "BM") &&
              stbi_info_from_memory(bytes, (int)file->size, &width, &height, NULL))
         *image = (mrw_image){NULL, (uint32_t)width, (uint32_t)height};
     else
@@ -221,7 +217,7 @@ bool mrw_decode_image(const mrw_memory_file *file, const mrw_allocator *allocato
     size_t pixels = (size_t)image->width * image->height;
     int width, height;
     uint8_t *decoded = NULL;
-    bool is_png = starts_with(file, PNG_SIGNATURE), is_targa = !is_png && !is_bitmap(file);
+    bool is_png = mrw_file_starts_with(file, PNG_SIGNATURE), is_targa = !is_png && !is_bitmap(file);
     if (is_png)
         hide_empty_chunks((uint8_t *)file->data, file->size);
     if (is_png || (is_targa ? is_whole_targa(file, pixels) : is_whole_bitmap(file, image)))

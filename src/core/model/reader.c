@@ -93,11 +93,6 @@ const mrw_error *mrw_keep_error(model_reader *reader)
 
 #define UNSUPPORTED(reader, ...) MRW_FAIL((reader)->error, MRW_ERROR_UNSUPPORTED, __VA_ARGS__)
 
-static bool starts_with(const mrw_memory_file *file, const char *magic)
-{
-    return file->size >= strlen(magic) && memcmp(file->data, magic, strlen(magic)) == 0;
-}
-
 /* The companion of "man.mdl" is "man", then a suffix made of `letters`, then ".mdl". */
 static bool refuse_companion(model_reader *reader, const char *path, const char *kind,
                              size_t suffix_length, const char *letters)
@@ -130,10 +125,10 @@ static bool refuse_foreign(model_reader *reader, const mrw_memory_file *file, co
     };
     bool wants_model = strcmp(magic, MRW_MDL_MAGIC) == 0;
     const char *wanted = wants_model ? "GoldSrc studio model" : "sequence group";
-    if (starts_with(file, MRW_MDL_GROUP_MAGIC))
+    if (mrw_file_starts_with(file, MRW_MDL_GROUP_MAGIC))
         return refuse_companion(reader, file->name, "sequence group", 2, "0123456789");
     for (size_t i = 0; i < MRW_COUNT_OF(known); i++) {
-        if (starts_with(file, known[i].magic))
+        if (mrw_file_starts_with(file, known[i].magic))
             return UNSUPPORTED(reader, "it is %s, not a %s", known[i].kind, wanted);
     }
     return UNSUPPORTED(reader, "it is not a %s: it does not start with %s", wanted, magic);
