@@ -232,15 +232,7 @@ TEST(all_of_it_leaves_a_hostile_host_s_state_as_it_was)
         canvas_frame(MRW_SCHEDULE_MERGED, canvas_draw_list, draws);
         const picture expected = canvas.picture;
         const size_t groups = i < 2 ? 0 : state_group_count;
-        canvas_clear();
-        for (size_t j = 0; j < groups; j++)
-            state_groups[j](true);
-        take_snapshot(&before);
-        canvas_pass(canvas_draw_list, draws);
-        require_state(&before);
-        for (size_t j = groups; j-- > 0;)
-            state_groups[j](false);
-        canvas_read();
+        draw_in_hostile_state(state_groups, groups, &before, canvas_draw_list, draws);
         assert_picture(&expected, 0);
     }
 }

@@ -277,15 +277,7 @@ TEST(hostile_state_changes_no_effect_and_comes_back)
 
     mrw_disconnect(canvas.renderer); /* so that every target is made again */
     square.model = QUAD(.size = 2, .color = RED).model;
-    canvas_clear();
-    for (size_t i = 0; i < state_group_count; i++)
-        state_groups[i](true);
-    take_snapshot(&before);
-    canvas_pass(draw_panels, shown);
-    require_state(&before);
-    for (size_t i = state_group_count; i-- > 0;)
-        state_groups[i](false);
-    canvas_read();
+    draw_in_hostile_state(state_groups, state_group_count, &before, draw_panels, shown);
     assert_picture(&expected, 0);
 }
 

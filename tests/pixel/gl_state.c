@@ -296,3 +296,17 @@ void require_state(const state_snapshot *expected)
         }
     }
 }
+
+void draw_in_hostile_state(state_group *const *groups, size_t count, state_snapshot *before,
+                           void (*draw)(const void *user), const void *user)
+{
+    canvas_clear();
+    for (size_t i = 0; i < count; i++)
+        groups[i](true);
+    take_snapshot(before);
+    canvas_pass(draw, user);
+    require_state(before);
+    for (size_t i = count; i-- > 0;)
+        groups[i](false);
+    canvas_read();
+}

@@ -25,4 +25,9 @@ typedef struct state_snapshot {
 void take_snapshot(state_snapshot *snapshot);
 void require_state(const state_snapshot *expected);
 
+/* Draws a pass on a clear canvas while the groups are hostile, requires that the state stays as
+ * `before` records it, and reads the picture. */
+void draw_in_hostile_state(state_group *const *groups, size_t count, state_snapshot *before,
+                           void (*draw)(const void *user), const void *user);
+
 #endif

@@ -54,15 +54,7 @@ static void draw_expected(mrw_schedule schedule)
 
 static void draw_under(state_group *const *groups, size_t count)
 {
-    canvas_clear();
-    for (size_t i = 0; i < count; i++)
-        groups[i](true);
-    take_snapshot(&before);
-    canvas_pass(draw_scene_and_watch, NULL);
-    require_state(&before);
-    for (size_t i = count; i-- > 0;)
-        groups[i](false);
-    canvas_read();
+    draw_in_hostile_state(groups, count, &before, draw_scene_and_watch, NULL);
     assert_picture(&expected, 0);
     assert_memory_equal(canvas.picture.depth, expected.depth, sizeof expected.depth);
 }
