@@ -39,6 +39,15 @@
 #define MRW_API __attribute__((visibility("default")))
 #endif
 
+/* Has the compiler check the arguments of a printf format. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define MRW_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#elif defined(__GNUC__)
+#define MRW_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#else
+#define MRW_PRINTF(position)
+#endif
+
 #ifdef __cplusplus
 #define MRW_BEGIN_DECLARATIONS extern "C" {
 #define MRW_END_DECLARATIONS }
@@ -79,6 +88,12 @@ typedef struct mrw_error {
     mrw_code code;
     char message[1020]; /* one sentence: the file, the place and the cause */
 } mrw_error;
+
+/* For a callback that fails. `error` may be NULL, and its old message an argument. The message is
+ * made printable, since it may hold a stranger's text. MRW_FAIL is the same as an expression that
+ * is false. */
+MRW_API void mrw_set_error(mrw_error *error, mrw_code code, const char *format, ...) MRW_PRINTF(3);
+#define MRW_FAIL(...) (mrw_set_error(__VA_ARGS__), false)
 
 /* Set both functions or neither. The default is malloc and free. */
 typedef struct mrw_allocator {

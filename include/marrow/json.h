@@ -70,11 +70,7 @@ MRW_API void mrw_json_destroy(mrw_json *root);
 MRW_API bool mrw_json_verify(const mrw_json *value, mrw_error *error);
 
 /* Reports a fault at the value, in the words of a printf format, and returns false. */
-#ifdef __GNUC__
-__attribute__((format(printf, 2, 3)))
-#endif
-MRW_API bool
-mrw_json_fail(const mrw_json *value, const char *format, ...);
+MRW_API bool mrw_json_fail(const mrw_json *value, const char *format, ...) MRW_PRINTF(2);
 
 static inline bool mrw_json_is(const mrw_json *value, mrw_json_type type)
 {

@@ -21,6 +21,12 @@ MRW_API const char *mrw_spell_name(char *spelled, size_t size, const char *name)
  * character becomes '?', and a byte that is not UTF-8 becomes \xNN. */
 MRW_API const char *mrw_make_printable(char *printable, size_t size, const char *text);
 
+/* Ignores the case of ASCII letters only, in any locale, as the engines do. */
+MRW_API bool mrw_equal_ignoring_case(const char *a, const char *b);
+
+/* Whether a path is absolute, names a drive or has a ".." step, with either slash. */
+MRW_API bool mrw_path_leaves_root(const char *path);
+
 /* Reads a decimal number, such as -1, .5 or 2.E+3, with a point in any locale. It must be all that
  * lies from `at` to `end`. One that is too large gives an infinity. */
 MRW_API bool mrw_parse_number(const char *at, const char *end, double *number);

@@ -24,18 +24,6 @@ void say(const char *format, ...)
     server.engine->print(line);
 }
 
-bool fail(mrw_error *error, const char *format, ...)
-{
-    if (!error)
-        return false;
-    va_list arguments;
-    va_start(arguments, format);
-    error->code = MRW_ERROR_MISUSE;
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
 static const char *argument(int index)
 {
     return server.engine->argument(index);
@@ -52,7 +40,7 @@ static bool read_entity(uint32_t *index, mrw_error *error)
     long number = strtol(argument(1), &end, 10);
     *index = (uint32_t)number;
     return (!*end && number >= 1 && number <= MRW_MAX_ENTITY && entities_find(*index)) ||
-           fail(error, "there is no entity \"%s\"; marrow_list * shows them all", argument(1));
+           FAIL(error, "there is no entity \"%s\"; marrow_list * shows them all", argument(1));
 }
 
 static const char *text_of(engine_string string)
@@ -106,12 +94,12 @@ static bool set_value(mrw_error *error)
         return false;
     double value;
     if (!mrw_parse_number(argument(3), strchr(argument(3), '\0'), &value) || fabs(value) > FLT_MAX)
-        return fail(error, "\"%s\" is not a number, such as 0.5", argument(3));
+        return FAIL(error, "\"%s\" is not a number, such as 0.5", argument(3));
     finish chosen = {0};
     const setting_list *bound = &server.entities[index].sent.bindings;
     download_list opened = {0};
     mrw_renderer *reader = presets_open(&opened, error);
-    bool done = reader && (bound->count || fail(error, "entity %u has no material", index));
+    bool done = reader && (bound->count || FAIL(error, "entity %u has no material", index));
     for (uint32_t i = 0; done && i < bound->count; i++) {
         /* Loading it first skips the check of its images, which would hold up the game. */
         const setting *binding = &bound->items[i];

@@ -171,7 +171,7 @@ static edict *require(uint32_t index, mrw_error *error)
 {
     edict *entity = find_and_track(index);
     if (!entity)
-        fail(error, "there is no entity %d", (int)index);
+        mrw_set_error(error, MRW_ERROR_MISUSE, "there is no entity %d", (int)index);
     return entity;
 }
 
@@ -203,7 +203,7 @@ bool entities_unbind(uint32_t index, const setting *binding, mrw_error *error)
         return false;
     tracked_entity *tracked = &server.entities[index];
     if (!settings_remove(&tracked->own.bindings, binding))
-        return fail(error, "entity %u is not bound to %s", index, binding->material);
+        return FAIL(error, "entity %u is not bound to %s", index, binding->material);
     tracked->through_walls &= tracked->own.bindings.count > 0;
     update(index, entity, NULL);
     return true;
@@ -226,7 +226,7 @@ bool entities_set_through_walls(uint32_t index, bool enabled, mrw_error *error)
         return false;
     tracked_entity *tracked = &server.entities[index];
     if (enabled && tracked->own.bindings.count == 0)
-        return fail(error, "bind a material to entity %u first", index);
+        return FAIL(error, "bind a material to entity %u first", index);
     tracked->through_walls = enabled;
     return true;
 }

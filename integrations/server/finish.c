@@ -9,7 +9,7 @@ static bool copy_text(char copy[TEXT_SIZE], const char *text, mrw_error *error)
 {
     size_t length = strlen(text);
     if (length == 0 || length >= TEXT_SIZE)
-        return fail(error, "\"%.40s\" must have 1 to %d bytes", text, MRW_MAX_STRING_LENGTH);
+        return FAIL(error, "\"%.40s\" must have 1 to %d bytes", text, MRW_MAX_STRING_LENGTH);
     memcpy(copy, text, length + 1);
     return true;
 }
@@ -20,7 +20,7 @@ bool setting_make(setting *made, const char *name, const char *material, float v
     *made = (setting){.value = value};
     return copy_text(made->name, name, error) &&
            (!material || copy_text(made->material, material, error)) &&
-           (isfinite(value) || fail(error, "%s must be a finite number", name));
+           (isfinite(value) || FAIL(error, "%s must be a finite number", name));
 }
 
 static bool is_same(const setting *a, const setting *b)
@@ -39,13 +39,13 @@ uint32_t settings_find(const setting_list *list, const setting *wanted)
 static bool reserve(setting_list *list, uint32_t count, mrw_error *error)
 {
     if (count > MAX_SETTINGS)
-        return fail(error, "an entity can have at most %d materials, and as many values",
+        return FAIL(error, "an entity can have at most %d materials, and as many values",
                     MAX_SETTINGS);
     if (count <= list->capacity)
         return true;
     setting *items = realloc(list->items, sizeof *items * 2 * count);
     if (!items)
-        return fail(error, "out of memory");
+        return FAIL(error, "out of memory");
     list->items = items;
     list->capacity = 2 * count;
     return true;

@@ -27,9 +27,9 @@ static float float_at(const int32_t *arguments, int index)
 static bool is_callable(const int32_t *arguments, int32_t count, mrw_error *error)
 {
     if (!server.sender)
-        return fail(error, "Metamod has not loaded the module");
+        return FAIL(error, "Metamod has not loaded the module");
     return arguments[0] >= count * (int32_t)sizeof *arguments ||
-           fail(error, "it takes %d arguments", count);
+           FAIL(error, "it takes %d arguments", count);
 }
 
 static int32_t conclude(const char *native, bool succeeded, const mrw_error *error)
@@ -110,13 +110,13 @@ static int32_t ncl_mat_through_walls(void *script, const int32_t *arguments)
 static bool offer(const char *path, const char *client_path, mrw_error *error)
 {
     if (server.has_map)
-        return fail(error, "call it in plugin_precache");
+        return FAIL(error, "call it in plugin_precache");
     if (strcmp(path, client_path) != 0)
-        return fail(error, "%s must have the same path on clients", path);
+        return FAIL(error, "%s must have the same path on clients", path);
     int size;
     uint8_t *bytes = server.engine->load_file(path, &size);
     if (!bytes)
-        return fail(error, "there is no %s", path);
+        return FAIL(error, "there is no %s", path);
     server.engine->free_file(bytes);
     return downloads_add(&server.downloads, path, error);
 }

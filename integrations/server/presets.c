@@ -27,14 +27,14 @@ bool downloads_add(download_list *list, const char *path, mrw_error *error)
     size_t length = strlen(path);
     if (length >= DOWNLOAD_PATH_SIZE || !dot || strlen(dot) != 4 || strchr(dot + 1, '.') ||
         *path == '/' || strpbrk(path, "\\:~"))
-        return fail(error,
+        return FAIL(error,
                     "players cannot download %s: its path must be relative, with at most %d "
                     "bytes, one dot, an ending of three letters, and no \\, : or ~",
                     path, DOWNLOAD_PATH_SIZE - 1);
     if (is_listed(list, path))
         return true;
     if (list->count == MAX_DOWNLOADS)
-        return fail(error, "%s: at most %d files can be offered for download", path, MAX_DOWNLOADS);
+        return FAIL(error, "%s: at most %d files can be offered for download", path, MAX_DOWNLOADS);
     memcpy(list->paths[list->count++], path, length + 1);
     return true;
 }
@@ -72,7 +72,7 @@ static void *open_file(void *opened, const mrw_file_request *request, uint64_t *
         return NULL;
     loaded_file *file = malloc(sizeof *file);
     if (!file) {
-        fail(error, "out of memory");
+        mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
     } else if (downloads_add(opened, request->path, error)) {
         *file = (loaded_file){.bytes = bytes};
         *size = (uint64_t)length;
@@ -133,7 +133,7 @@ bool presets_choose(mrw_renderer *reader, const char *path, const char *pattern,
             return false;
     }
     return chosen->bindings.count > 0 ||
-           fail(error, "%s has no material \"%s\"; it has: %s", path, pattern, names);
+           FAIL(error, "%s has no material \"%s\"; it has: %s", path, pattern, names);
 }
 
 static const mrw_preset_material *find_material(mrw_renderer *reader, const setting *binding)
@@ -151,10 +151,10 @@ static const mrw_preset_material *find_material(mrw_renderer *reader, const sett
 static bool check_value(const mrw_parameter_info *parameter, float value, mrw_error *error)
 {
     if (parameter->bounded && (value < parameter->min || value > parameter->max))
-        return fail(error, "%s is %g; it must be from %g to %g", parameter->name, value,
+        return FAIL(error, "%s is %g; it must be from %g to %g", parameter->name, value,
                     parameter->min, parameter->max);
     return parameter->widget != MRW_WIDGET_CHOICE || value == floorf(value) ||
-           fail(error, "%s is %g; it must be a whole number", parameter->name, value);
+           FAIL(error, "%s is %g; it must be a whole number", parameter->name, value);
 }
 
 /* Each key names its texture, so that two rules on one entity keep their values apart. */
@@ -185,6 +185,6 @@ bool presets_set_value(mrw_renderer *reader, finish *chosen, const char *key, fl
             is_used = true;
         }
     }
-    return is_used || fail(error, "none of these materials has a value \"%s\"; a server can set:%s",
+    return is_used || FAIL(error, "none of these materials has a value \"%s\"; a server can set:%s",
                            key, names);
 }

@@ -110,19 +110,14 @@ typedef struct server_module {
 
 extern server_module server;
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(place) __attribute__((format(printf, place, (place) + 1)))
-#else
-#define PRINTF_LIKE(place)
-#endif
+/* The module only prints its errors, so they need no code. */
+#define FAIL(error, ...) MRW_FAIL(error, MRW_ERROR_MISUSE, __VA_ARGS__)
 
 /* commands.c */
 
 void commands_register(void);
 /* Prints one line, whatever bytes it is given. */
-PRINTF_LIKE(1) void say(const char *format, ...);
-/* Returns false. */
-PRINTF_LIKE(2) bool fail(mrw_error *error, const char *format, ...);
+MRW_PRINTF(1) void say(const char *format, ...);
 
 /* finish.c */
 

@@ -68,8 +68,8 @@ static mrw_message_kind find_kind(const char *name)
 {
     int kind = 0;
     while (kind < MRW_MESSAGE_KIND_COUNT &&
-           !console_word_is(name, mrw_message_name((mrw_message_kind)kind)) &&
-           !console_word_is(name, mrw_message_short_name((mrw_message_kind)kind)))
+           !mrw_equal_ignoring_case(name, mrw_message_name((mrw_message_kind)kind)) &&
+           !mrw_equal_ignoring_case(name, mrw_message_short_name((mrw_message_kind)kind)))
         kind++;
     return (mrw_message_kind)kind;
 }

@@ -2,7 +2,6 @@
  * calls a command or a server's message with no context. */
 #include "client/state.h"
 
-#include <marrow/text.h>
 #include <marrow/wire.h>
 
 #include <float.h>
@@ -81,19 +80,6 @@ static bool write_text(void *user, const char *text, size_t size)
 mrw_writer console_writer(client_plugin *plugin)
 {
     return (mrw_writer){write_text, plugin};
-}
-
-static int lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-bool console_word_is(const char *word, const char *expected)
-{
-    for (; lower(*word) == lower(*expected); word++, expected++)
-        if (!*word)
-            return true;
-    return false;
 }
 
 bool console_read_count(const client_plugin *plugin, const char *word, const char *meaning,
@@ -177,7 +163,7 @@ static void run(client_plugin *plugin, const command *found)
 static void dispatch(void)
 {
     for (size_t i = 0; attached && i < COUNT_OF(commands); i++)
-        if (console_word_is(attached->engine.argument(0), commands[i].name))
+        if (mrw_equal_ignoring_case(attached->engine.argument(0), commands[i].name))
             run(attached, &commands[i]);
 }
 
@@ -197,7 +183,7 @@ void commands_register(client_plugin *plugin)
         const char *name = mrw_message_name((mrw_message_kind)kind);
         const char *short_name = mrw_message_short_name((mrw_message_kind)kind);
         plugin->engine.hook_message(name, receive);
-        if (!console_word_is(short_name, name))
+        if (!mrw_equal_ignoring_case(short_name, name))
             plugin->engine.hook_message(short_name, receive);
     }
 }

@@ -97,7 +97,7 @@ void reports_print_rigid_stats(client_plugin *plugin, const console_arguments *a
 {
     const mrw_stats *now = mrw_get_stats(plugin->renderer);
     mrw_stats *start = &plugin->reports.at_rigid_reset;
-    if (arguments->count > 0 && !console_word_is(arguments->words[0], "reset")) {
+    if (arguments->count > 0 && !mrw_equal_ignoring_case(arguments->words[0], "reset")) {
         console_say(plugin, "only \"reset\" may follow, not \"%s\"", arguments->words[0]);
         return;
     }
@@ -128,7 +128,7 @@ static void drop_watch(recorders *self)
 void recorders_start_dump(client_plugin *plugin, const console_arguments *arguments)
 {
     int count = arguments->count;
-    bool lit = count > 0 && console_word_is(arguments->words[count - 1], "lit");
+    bool lit = count > 0 && mrw_equal_ignoring_case(arguments->words[count - 1], "lit");
     if (count == 2 && !lit) {
         console_say(plugin, "only \"lit\" may follow the name, not \"%s\"", arguments->words[1]);
         return;

@@ -32,7 +32,7 @@ static bool contains(const char *name, const char *part)
     char window[256];
     for (; *name; name++) {
         snprintf(window, sizeof window, "%.*s", (int)strlen(part), name);
-        if (console_word_is(window, part))
+        if (mrw_equal_ignoring_case(window, part))
             return true;
     }
     return false;
@@ -75,14 +75,15 @@ static mrw_edit *open_model(request *asked)
     mrw_renderer *renderer = asked->plugin->renderer;
     mrw_edit_desc desc = {.model = mrw_model_load(renderer, asked->words[0], &asked->error)};
     const engine_entity *weapon = plugin_find_weapon(asked->plugin);
-    if (weapon && console_word_is(weapon->model->name, asked->words[0]))
+    if (weapon && mrw_equal_ignoring_case(weapon->model->name, asked->words[0]))
         desc.entity = (uint32_t)weapon->index;
     return mrw_model_is_null(desc.model) ? NULL : mrw_edit_create(renderer, &desc, &asked->error);
 }
 
 static bool is_open(const request *asked)
 {
-    return asked->plugin->edit && console_word_is(asked->words[0], state_of(asked)->model_path);
+    return asked->plugin->edit &&
+           mrw_equal_ignoring_case(asked->words[0], state_of(asked)->model_path);
 }
 
 const char *edit_origin_name(const mrw_edit_texture *texture)
@@ -348,7 +349,7 @@ void edit_command_run(client_plugin *plugin, const console_arguments *arguments)
 {
     const verb *found = NULL;
     for (size_t i = 0; arguments->count > 0 && i < COUNT_OF(verbs); i++)
-        if (console_word_is(arguments->words[0], verbs[i].name))
+        if (mrw_equal_ignoring_case(arguments->words[0], verbs[i].name))
             found = &verbs[i];
 
     request asked = {

@@ -22,27 +22,6 @@ typedef struct game_file {
     void *indexed;
 } game_file;
 
-/* A server names the models, and GoldSrc opens whatever it is asked to. */
-static bool stays_in_game(const char *path)
-{
-    if (*path == '/' || *path == '\\' || strchr(path, ':'))
-        return false;
-    while (*path) {
-        size_t length = strcspn(path, "/\\");
-        if (length == 2 && strncmp(path, "..", 2) == 0)
-            return false;
-        path += length + (path[length] != '\0');
-    }
-    return true;
-}
-
-static void *refuse(mrw_error *error, mrw_code code, const char *cause)
-{
-    error->code = code;
-    snprintf(error->message, sizeof error->message, "%s", cause);
-    return NULL;
-}
-
 static bool is_mounted(const client_plugin *plugin, const char *xash3d_variable)
 {
     const engine_variable *variable = plugin->engine.find_variable(xash3d_variable);
@@ -106,7 +85,7 @@ static bool is_ranked(mrw_game *game, const mrw_file_request *request)
 static bool is_model(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && console_word_is(dot, ".mdl");
+    return dot && mrw_equal_ignoring_case(dot, ".mdl");
 }
 
 /* A model must be the one that the engine chose. All else goes through the ranking. */
@@ -132,20 +111,27 @@ static bool open_either(client_plugin *plugin, const mrw_file_request *request, 
     return file->indexed != NULL;
 }
 
+/* A server names the models, and GoldSrc opens whatever it is asked to. */
+static bool check_path(const char *path, mrw_code code, mrw_error *error)
+{
+    return !mrw_path_leaves_root(path) ||
+           MRW_FAIL(error, code, "the path leaves the game's folders");
+}
+
 static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,
                        mrw_error *error)
 {
     /* Nothing replaces the skins of such a model. */
-    if (request->companion_of && !is_model(request->path) && !stays_in_game(request->companion_of))
+    const char *model = request->companion_of;
+    if ((model && !is_model(request->path) && mrw_path_leaves_root(model)) ||
+        !check_path(request->path, MRW_ERROR_UNREADABLE, error))
         return NULL;
-    if (!stays_in_game(request->path))
-        return refuse(error, MRW_ERROR_UNREADABLE, "the path leaves the game's folders");
-    if (strlen(request->path) > LONGEST_PATH)
-        return refuse(error, MRW_ERROR_LIMIT, "the path is longer than 255 bytes");
     game_file *file = calloc(1, sizeof *file);
     if (!file)
-        return refuse(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
-    if (open_either(user, request, file, size, error))
+        mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
+    else if (strlen(request->path) > LONGEST_PATH)
+        mrw_set_error(error, MRW_ERROR_LIMIT, "the path is longer than %d bytes", LONGEST_PATH);
+    else if (open_either(user, request, file, size, error))
         return file;
     free(file);
     return NULL;
@@ -182,11 +168,10 @@ static void close_file(void *user, void *handle)
 static bool locate(void *user, const char *path, char *located, size_t size, mrw_error *error)
 {
     mrw_game *game = current_game(user);
-    if (game && stays_in_game(path))
-        return mrw_game_get_files(game).locate(game, path, located, size, error);
-    refuse(error, MRW_ERROR_UNWRITABLE,
-           game ? "the path leaves the game's folders" : "the game's folder cannot be read");
-    return false;
+    if (!game)
+        return MRW_FAIL(error, MRW_ERROR_UNWRITABLE, "the game's folder cannot be read");
+    return check_path(path, MRW_ERROR_UNWRITABLE, error) &&
+           mrw_game_get_files(game).locate(game, path, located, size, error);
 }
 
 mrw_files game_files(client_plugin *plugin)
@@ -202,10 +187,10 @@ static bool is_device(const char *word)
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(word, "."), word);
     if (strlen(stem) == 4 && stem[3] >= '0' && stem[3] <= '9') {
         stem[3] = '\0';
-        return console_word_is(stem, "com") || console_word_is(stem, "lpt");
+        return mrw_equal_ignoring_case(stem, "com") || mrw_equal_ignoring_case(stem, "lpt");
     }
     for (size_t i = 0; i < COUNT_OF(devices); i++)
-        if (console_word_is(stem, devices[i]))
+        if (mrw_equal_ignoring_case(stem, devices[i]))
             return true;
     return false;
 }

@@ -37,7 +37,7 @@ void material_presets(client_plugin *plugin, const console_arguments *arguments)
         list_presets(plugin);
     } else if (!connection_check_unlocked(plugin)) {
         return;
-    } else if (console_word_is(arguments->words[0], "clear")) {
+    } else if (mrw_equal_ignoring_case(arguments->words[0], "clear")) {
         bool cleared = mrw_clear_presets(plugin->renderer, &error);
         console_say(plugin, "%s", cleared ? "dropped all presets and bindings" : error.message);
     } else if (mrw_load_preset(plugin->renderer, arguments->words[0], &index, &error)) {

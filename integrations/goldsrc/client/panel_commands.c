@@ -2,8 +2,6 @@
  * report on it. */
 #include "client/state.h"
 
-#include <marrow/text.h>
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -152,7 +150,7 @@ bool plugin_take_key(client_plugin *plugin, bool down, int key, const char *bind
     self->input.keys[key] = true;
     self->input.wheel += (float)((key == ENGINE_KEY_WHEEL_UP) - (key == ENGINE_KEY_WHEEL_DOWN));
     self->input.asks_to_close |=
-        key > ENGINE_KEY_BACKSPACE && binding && console_word_is(binding, "r_mat_panel");
+        key > ENGINE_KEY_BACKSPACE && binding && mrw_equal_ignoring_case(binding, "r_mat_panel");
     type_key(self, key);
     return true;
 }

@@ -14,22 +14,15 @@
 #include <marrow/game.h>
 #include <marrow/goldsrc_views.h>
 #include <marrow/renderer.h>
+#include <marrow/text.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* console.c */
 
-#if defined(__MINGW32__)
-#define CONSOLE_FORMAT __attribute__((format(__MINGW_PRINTF_FORMAT, 2, 3)))
-#elif defined(__GNUC__)
-#define CONSOLE_FORMAT __attribute__((format(printf, 2, 3)))
-#else
-#define CONSOLE_FORMAT
-#endif
-
 /* Each prints one line, with any control character as '?'. The first puts "Marrow: " before it. */
-CONSOLE_FORMAT void console_say(const client_plugin *plugin, const char *format, ...);
-CONSOLE_FORMAT void console_print(const client_plugin *plugin, const char *format, ...);
+MRW_PRINTF(2) void console_say(const client_plugin *plugin, const char *format, ...);
+MRW_PRINTF(2) void console_print(const client_plugin *plugin, const char *format, ...);
 
 /* The engine shows this only while its variable `developer` is on. */
 void console_tell_developer(const client_plugin *plugin, const char *text);
@@ -44,9 +37,6 @@ typedef struct console_arguments {
     int count;
     const char *words[CONSOLE_MAX_WORDS];
 } console_arguments;
-
-/* Ignores ASCII case, as the console does. */
-bool console_word_is(const char *word, const char *expected);
 
 /* Both take a whole word in any locale. Otherwise they say what `meaning` has to be. */
 bool console_read_count(const client_plugin *plugin, const char *word, const char *meaning,

@@ -95,7 +95,7 @@ static void apply_schedule(client_plugin *plugin)
     snprintf(applied->schedule_text, sizeof applied->schedule_text, "%s", text);
 
     for (size_t i = 0; i < COUNT_OF(schedule_names); i++) {
-        if (console_word_is(text, schedule_names[i]) &&
+        if (mrw_equal_ignoring_case(text, schedule_names[i]) &&
             mrw_set_schedule(plugin->renderer, (mrw_schedule)i, NULL)) {
             applied->schedule = (mrw_schedule)i;
             plugin->wants_warm_up = true;

@@ -11,14 +11,7 @@ mrw_fake_engine mrw_fake;
 
 bool mrw_fake_fail(mrw_error *error, mrw_code code, const char *subject, const char *cause)
 {
-    if (!error)
-        return false;
-    char message[sizeof error->message];
-    snprintf(message, sizeof message, "%.200s%s%.800s", subject ? subject : "", subject ? ": " : "",
-             cause);
-    error->code = code;
-    mrw_make_printable(error->message, sizeof error->message, message);
-    return false;
+    return MRW_FAIL(error, code, "%.200s%s%s", subject ? subject : "", subject ? ": " : "", cause);
 }
 
 bool mrw_fake_expect(bool holds, const char *subject, const char *cause)

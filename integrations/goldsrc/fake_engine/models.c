@@ -5,18 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int fold_case(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool is_same_name(const char *a, const char *b)
-{
-    for (; *a && fold_case(*a) == fold_case(*b); b++)
-        a++;
-    return !*a && !*b;
-}
-
 static mrw_mdl_header header_of(const mrw_memory_file *file)
 {
     mrw_mdl_header header;
@@ -70,7 +58,7 @@ static const mrw_memory_file *find_companion(const mrw_memory_file *files, uint3
     int stem = (int)(dot ? (size_t)(dot - files->name) : strlen(files->name));
     snprintf(name, sizeof name, "%.*sT.mdl", stem, files->name);
     for (uint32_t i = 1; i < file_count; i++) {
-        if (is_same_name(files[i].name, name))
+        if (mrw_equal_ignoring_case(files[i].name, name))
             return &files[i];
     }
     return NULL;
@@ -192,7 +180,7 @@ mrw_mdl_header *mrw_fake_model_data(engine_model *model)
 engine_model *mrw_fake_find_model(const char *name)
 {
     for (uint32_t i = 0; i < mrw_fake.model_count; i++) {
-        if (is_same_name(mrw_fake.models[i].base.name, name))
+        if (mrw_equal_ignoring_case(mrw_fake.models[i].base.name, name))
             return &mrw_fake.models[i].base;
     }
     return NULL;

@@ -31,11 +31,11 @@ static bool find_queries(mrw_engine_context *context, const mrw_interceptor_desc
     context->gl.GetBooleanv = (PFNGLGETBOOLEANVPROC)find(desc, "glGetBooleanv");
     context->gl.GetClipPlane = (PFNGLGETCLIPPLANEPROC)find(desc, "glGetClipPlane");
     if (!context->gl.GetFloatv || !context->gl.GetIntegerv || !context->gl.IsEnabled)
-        return mrw_fail_with(&context->fault, MRW_ERROR_UNSUPPORTED,
-                             "get_proc_address must also find the functions of GL 1.1");
+        return MRW_FAIL(&context->fault, MRW_ERROR_UNSUPPORTED,
+                        "get_proc_address must also find the functions of GL 1.1");
     return !(read_integer(context, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) ||
-           mrw_fail_with(&context->fault, MRW_ERROR_UNSUPPORTED,
-                         "the engine draws in a core profile, where its camera cannot be read");
+           MRW_FAIL(&context->fault, MRW_ERROR_UNSUPPORTED,
+                    "the engine draws in a core profile, where its camera cannot be read");
 }
 
 static void find_setters(mrw_engine_context *context, const mrw_interceptor_desc *desc)

@@ -29,7 +29,7 @@ static bool check_engine_hooks(const mrw_engine_hooks *hooks, mrw_error *error)
     return (hooks->client_state && hooks->signon && hooks->world && hooks->world_entity_model &&
             hooks->no_visibility && hooks->current_entity && hooks->blend && hooks->render_view &&
             hooks->entity_blend && hooks->draw_brush && hooks->draw_sprite) ||
-           mrw_fail_with(error, MRW_ERROR_MISUSE, "set every field of the mrw_engine_hooks");
+           MRW_FAIL(error, MRW_ERROR_MISUSE, "set every field of the mrw_engine_hooks");
 }
 
 /* Made anew each time, since the engine writes to both. */
@@ -142,8 +142,8 @@ static bool draw_through_engine(void *views, void *entity, mrw_error *error)
     const engine_entity *drawn = entity;
     int32_t type = drawn && drawn->model ? drawn->model->type : -1;
     if (type != ENGINE_MODEL_IS_BRUSH && type != ENGINE_MODEL_IS_SPRITE)
-        return mrw_fail_with(error, MRW_ERROR_MISUSE,
-                             "give an entity whose model is a brush or a sprite");
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "give an entity whose model is a brush or a sprite");
 
     void *previous_entity = *hooks->current_entity;
     float previous_blend = *hooks->blend;

@@ -13,7 +13,7 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
     if (desc)
         memcpy(&given, desc, desc_size < sizeof given ? desc_size : sizeof given);
     if (!given.get_proc_address) {
-        mrw_fail_with(error, MRW_ERROR_MISUSE, "set get_proc_address in the mrw_interceptor_desc");
+        mrw_set_error(error, MRW_ERROR_MISUSE, "set get_proc_address in the mrw_interceptor_desc");
         return NULL;
     }
     /* To all else in here, Sven Co-op's engine is a GoldSrc. */
@@ -40,7 +40,7 @@ mrw_interceptor *mrw_interceptor_create_sized(const mrw_interceptor_desc *desc, 
         return self;
     }
     if (self) {
-        mrw_fail_with(error, MRW_ERROR_MISUSE, "this module has an interceptor; destroy it first");
+        mrw_set_error(error, MRW_ERROR_MISUSE, "this module has an interceptor; destroy it first");
         deallocate(&given.allocator, self);
     }
     mrw_renderer_destroy(renderer);

@@ -127,7 +127,7 @@ static mrw_memory_file resident_file(mrw_shading host, const char *name,
 static bool is_still_drawing(const mrw_interceptor *self, uint64_t serial, mrw_error *error)
 {
     return self->draw.serial == serial ||
-           mrw_fail_with(error, MRW_ERROR_CANCELLED, "another draw came while a file was loading");
+           MRW_FAIL(error, MRW_ERROR_CANCELLED, "another draw came while a file was loading");
 }
 
 /* Loading the companion may push the model itself out of the engine's cache. */
@@ -142,11 +142,9 @@ static mrw_mdl_header *fetch_companion(mrw_interceptor *self, mrw_error *error)
         int stem = (int)(dot ? (size_t)(dot - known->name) : strlen(known->name));
         snprintf(name, sizeof name, "%.*sT.mdl", stem, known->name);
         companion = self->engine->model_for_name(name, false);
-        if (!companion) {
-            error->code = MRW_ERROR_NO_COMPANION;
-            snprintf(error->message, sizeof error->message, "its texture companion %s is missing",
-                     name);
-        }
+        if (!companion)
+            mrw_set_error(error, MRW_ERROR_NO_COMPANION, "its texture companion %s is missing",
+                          name);
     }
     mrw_mdl_header *textures = companion ? self->engine->model_data(companion) : NULL;
     if (self->draw.serial == serial)
@@ -155,7 +153,7 @@ static mrw_mdl_header *fetch_companion(mrw_interceptor *self, mrw_error *error)
         return NULL;
     known->companion = companion;
     if (companion && !textures)
-        mrw_fail_with(error, MRW_ERROR_NO_COMPANION, "its texture companion did not load");
+        mrw_set_error(error, MRW_ERROR_NO_COMPANION, "its texture companion did not load");
     return textures;
 }
 
@@ -215,10 +213,8 @@ static bool load(mrw_interceptor *self, const mrw_mdl_header *textures, mrw_erro
 /* Names the fault after the model, and logs it once. */
 static void report_fault(mrw_interceptor *self, mrw_known_model *known, mrw_error *error)
 {
-    if (strncmp(error->message, known->name, strlen(known->name)) != 0) {
-        mrw_error cause = *error;
-        snprintf(error->message, sizeof error->message, "%s: %.900s", known->name, cause.message);
-    }
+    if (strncmp(error->message, known->name, strlen(known->name)) != 0)
+        mrw_set_error(error, error->code, "%s: %s", known->name, error->message);
     if (!known->fault && keep_fault(self, known, error))
         mrw_warn(&self->desc.log, error->message);
 }

@@ -66,9 +66,9 @@ bool mrw_set_up_engine_gl(mrw_interceptor *self, mrw_error *error)
     if (mrw_context_was_replaced(&self->context, &self->desc))
         mrw_interceptor_context_lost(self);
     if (self->engine->is_hardware && self->engine->is_hardware() != HARDWARE_IS_OPENGL)
-        return mrw_fail_with(error, MRW_ERROR_UNSUPPORTED, "the engine does not draw with OpenGL");
+        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the engine does not draw with OpenGL");
     if (!mrw_connect_context(&self->context, &self->desc))
-        return mrw_fail_with(error, self->context.fault.code, self->context.fault.message);
+        return MRW_FAIL(error, self->context.fault.code, "%s", self->context.fault.message);
     return mrw_set_backend(self->renderer, self->context.backend, error);
 }
 

@@ -1,4 +1,4 @@
-/* Errors, the log and memory, as the library's conventions have them. */
+/* The log and memory, as the library's conventions have them. */
 #ifndef MRW_INTERCEPTOR_SUPPORT_H
 #define MRW_INTERCEPTOR_SUPPORT_H
 
@@ -7,15 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static inline bool mrw_fail_with(mrw_error *error, mrw_code code, const char *message)
-{
-    if (error) {
-        error->code = code;
-        snprintf(error->message, sizeof error->message, "%s", message);
-    }
-    return false;
-}
 
 static inline void mrw_warn(const mrw_log *log, const char *message)
 {
@@ -28,7 +19,7 @@ static inline void *allocate_zeroed(const mrw_allocator *allocator, size_t size,
     void *memory = allocator->allocate ? allocator->allocate(allocator->user, size) : malloc(size);
     if (memory)
         return memset(memory, 0, size);
-    mrw_fail_with(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
+    mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
     return NULL;
 }
 

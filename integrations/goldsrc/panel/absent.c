@@ -1,14 +1,11 @@
 /* The panel of a build without Dear ImGui, which cannot be created. */
 #include "panel/panel.h"
 
-#include <stdio.h>
-
 material_panel *panel_create(const panel_desc *desc, mrw_error *error)
 {
     (void)desc;
-    error->code = MRW_ERROR_UNSUPPORTED;
-    snprintf(error->message, sizeof error->message,
-             "this plugin was built without the panel; use r_mat_edit");
+    mrw_set_error(error, MRW_ERROR_UNSUPPORTED,
+                  "this plugin was built without the panel; use r_mat_edit");
     return NULL;
 }
 

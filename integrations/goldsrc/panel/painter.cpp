@@ -252,9 +252,7 @@ bool painter_prepare(panel_painter &painter, const panel_desc &desc, mrw_error *
         create_objects(painter);
         return true;
     }
-    error->code = MRW_ERROR_UNSUPPORTED;
-    snprintf(error->message, sizeof error->message, "the panel needs OpenGL 3.3");
-    return false;
+    return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the panel needs OpenGL 3.3");
 }
 
 void painter_draw(const panel_painter &painter, const ImDrawData &data)

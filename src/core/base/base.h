@@ -8,35 +8,22 @@
 #include <assert.h>
 #include <string.h>
 
-#if defined(__MINGW32__) && !defined(__clang__)
-#define MRW_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
-#elif defined(__GNUC__)
-#define MRW_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
-#else
-#define MRW_PRINTF(position)
-#endif
-
 /* The struct of which `pointer` is this member. */
 #define MRW_CONTAINER_OF(pointer, type, member)                                                    \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* Errors and the log */
 
-/* `error` may be NULL in all of these. The message is made printable, since it may hold a
- * stranger's text. */
-MRW_PRINTF(3) void mrw_set_error(mrw_error *error, mrw_code code, const char *format, ...);
-
-/* Puts "place: " before the message. */
+/* Puts "place: " before the message. `error` may be NULL in both. */
 MRW_PRINTF(2) void mrw_locate_error(mrw_error *error, const char *format, ...);
 
 void mrw_copy_error(mrw_error *error, const mrw_error *source);
 
-/* The same three as expressions that are false, for `return MRW_FAIL(...)`. */
-#define MRW_FAIL(...) (mrw_set_error(__VA_ARGS__), false)
+/* The same two as expressions that are false, like MRW_FAIL. */
 #define MRW_FAIL_IN(...) (mrw_locate_error(__VA_ARGS__), false)
 #define MRW_FAIL_WITH(error, cause) (mrw_copy_error(error, cause), false)
 
-/* These messages are made printable too. */
+/* The message is made printable. */
 MRW_PRINTF(3) void mrw_write_log(const mrw_log *log, mrw_log_level level, const char *format, ...);
 #define MRW_WARN(log, ...) mrw_write_log(log, MRW_LOG_WARNING, __VA_ARGS__)
 

@@ -26,7 +26,6 @@ bool mrw_is_control(uint32_t code);
 
 /* Names and paths */
 
-bool mrw_equal_ignoring_case(const char *a, const char *b);
 bool mrw_starts_ignoring_case(const char *text, const char *prefix);
 
 /* Positive if `a` comes later. */
@@ -42,9 +41,6 @@ const char *mrw_file_name(const char *path);
 
 /* The length of `path` without its extension. */
 size_t mrw_stem_length(const char *path);
-
-/* Whether a path is absolute, names a drive or has a ".." step. */
-bool mrw_path_leaves_root(const char *path);
 
 /* Hashes */
 
