@@ -83,9 +83,8 @@ static void read_game(bool with_cache)
 /* The archives always have the same date, so that a cache from the corpus fits them. */
 static void install_sound_archives(void)
 {
-    /* It stays open, and so spares each run the loading of libzip. */
-    static mrw_game *volatile first;
-    if (first)
+    static bool installed;
+    if (installed)
         return;
     const sample_buffer archives[] = {sample_write_pak(ENTRIES, COUNT_OF(ENTRIES)),
                                       sample_write_pk3(ENTRIES + 1, COUNT_OF(ENTRIES) - 1)};
@@ -95,7 +94,7 @@ static void install_sound_archives(void)
         REQUIRE(utimensat(AT_FDCWD, path, (struct timespec[2]){{1, 0}, {1, 0}}, 0) == 0);
         free(archives[i].data);
     }
-    first = open_game(false);
+    installed = true;
 }
 
 static void run_archives(test_host *host)

@@ -61,27 +61,27 @@ void mrw_listing_release(const mrw_allocator *allocator, mrw_listing *listing)
 
 static bool add_text(mrw_listing_builder *builder, const char *text, mrw_error *error)
 {
-    uint32_t size = (uint32_t)strlen(text) + 1;
-    if (!MRW_RESERVE(builder->allocator, builder->text, builder->text_capacity,
-                     builder->text_size + size, error))
+    uint32_t start = builder->header.text_size, size = (uint32_t)strlen(text) + 1;
+    if (!MRW_RESERVE(builder->allocator, builder->text, builder->text_capacity, start + size,
+                     error))
         return false;
-    memcpy(builder->text + builder->text_size, text, size);
-    builder->text_size += size;
+    memcpy(builder->text + start, text, size);
+    builder->header.text_size += size;
     return true;
 }
 
-bool mrw_listing_begin(mrw_listing_builder *builder, const char *path, mrw_error *error)
+bool mrw_listing_begin(mrw_listing_builder *builder, const mrw_allocator *allocator,
+                       const char *path, mrw_error *error)
 {
-    builder->entry_count = builder->text_size = builder->skipped = builder->checksum = 0;
-    builder->checksum_state = MRW_CHECKSUM_NONE;
+    *builder = (mrw_listing_builder){
+        .allocator = allocator, .header = {.references = 1, .checksum_state = MRW_CHECKSUM_NONE}};
     return add_text(builder, path, error);
 }
 
 void mrw_listing_skip(mrw_listing_builder *builder, const char *name, const char *flaw)
 {
     if (builder->skipped++ == 0)
-        mrw_set_error(&builder->first_skipped, MRW_OK, "\"%.100s\" is skipped, since it %s", name,
-                      flaw);
+        mrw_set_error(&builder->warning, MRW_OK, "\"%.100s\" is skipped, since it %s", name, flaw);
 }
 
 bool mrw_listing_add(mrw_listing_builder *builder, const char *name, uint64_t size,
@@ -95,56 +95,44 @@ bool mrw_listing_add(mrw_listing_builder *builder, const char *name, uint64_t si
         mrw_listing_skip(builder, name, flaw);
         return true;
     }
+    mrw_listing *header = &builder->header;
     if (!MRW_RESERVE(builder->allocator, builder->entries, builder->entry_capacity,
-                     builder->entry_count + 1, error))
+                     header->entry_count + 1, error))
         return false;
-    builder->entries[builder->entry_count++] =
-        (mrw_entry){mrw_hash_stem(normalized, mrw_stem_length(normalized)), builder->text_size,
+    builder->entries[header->entry_count++] =
+        (mrw_entry){mrw_hash_stem(normalized, mrw_stem_length(normalized)), header->text_size,
                     (uint32_t)MRW_MIN(size, UINT32_MAX), position};
     return add_text(builder, normalized, error);
 }
 
-static bool add_warning(mrw_listing_builder *builder, const mrw_error *refusal, mrw_error *error)
+mrw_listing *mrw_listing_finish(mrw_listing_builder *builder, const mrw_error *refusal,
+                                mrw_error *error)
 {
-    mrw_error warning = builder->first_skipped;
-    if (refusal)
-        mrw_set_error(&warning, MRW_OK, "%.400s (it is skipped)", refusal->message);
-    else if (builder->skipped > 1)
-        mrw_set_error(&warning, MRW_OK, "%.400s (%u entries are skipped in all)",
-                      builder->first_skipped.message, builder->skipped);
-    return add_text(builder, warning.message, error);
-}
-
-mrw_listing *mrw_listing_finish(mrw_listing_builder *builder, mrw_stamp stamp,
-                                const mrw_error *refusal, mrw_error *error)
-{
-    assert(builder->text_size > 0);
+    mrw_listing *header = &builder->header, *listing = NULL;
+    assert(header->text_size > 0);
+    mrw_error warning = builder->warning;
     if (refusal) {
-        builder->entry_count = 0;
-        builder->text_size = (uint32_t)strlen(builder->text) + 1;
+        header->entry_count = 0;
+        header->text_size = (uint32_t)strlen(builder->text) + 1;
+        mrw_set_error(&warning, MRW_OK, "%.400s (it is skipped)", refusal->message);
+    } else if (builder->skipped > 1) {
+        mrw_set_error(&warning, MRW_OK, "%.400s (%u entries are skipped in all)",
+                      builder->warning.message, builder->skipped);
     }
-    uint32_t warning = refusal || builder->skipped > 0 ? builder->text_size : 0;
-    if (warning && !add_warning(builder, refusal, error))
-        return NULL;
-
-    mrw_listing header = {stamp, builder->entry_count, builder->text_size,     warning,
-                          1,     builder->checksum,    builder->checksum_state};
-    mrw_listing *listing =
-        mrw_allocate(builder->allocator, 1, (size_t)mrw_listing_size(&header), error);
-    if (!listing)
-        return NULL;
-    *listing = header;
-    mrw_entry *entries = (mrw_entry *)(listing + 1);
-    if (header.entry_count > 0)
-        memcpy(entries, builder->entries, header.entry_count * sizeof *entries);
-    memcpy(entries + header.entry_count, builder->text, header.text_size);
-    return listing;
-}
-
-void mrw_listing_builder_release(mrw_listing_builder *builder)
-{
+    header->warning = *warning.message ? header->text_size : 0;
+    if (refusal && refusal->code == MRW_ERROR_OUT_OF_MEMORY)
+        mrw_copy_error(error, refusal);
+    else if (!header->warning || add_text(builder, warning.message, error))
+        listing = mrw_allocate(builder->allocator, 1, (size_t)mrw_listing_size(header), error);
+    if (listing) {
+        *listing = *header;
+        if (header->entry_count > 0)
+            memcpy(listing + 1, builder->entries, header->entry_count * sizeof(mrw_entry));
+        memcpy((char *)mrw_listing_text(listing), builder->text, header->text_size);
+    }
     mrw_release(builder->allocator, builder->entries);
     mrw_release(builder->allocator, builder->text);
+    return listing;
 }
 
 /* Checksums. */
@@ -233,28 +221,22 @@ static bool lies_within(int32_t offset, int32_t size, uint64_t file_size)
     return offset >= 0 && size >= 0 && (uint64_t)offset + (uint64_t)size <= file_size;
 }
 
-static bool read_header(FILE *file, uint64_t file_size, pak_header *header, mrw_error *error)
-{
-    if (fread(header, sizeof *header, 1, file) != 1)
-        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is cut short, within its header");
-    if (memcmp(header->magic, "PACK", 4) != 0)
-        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "%s",
-                        memcmp(header->magic, "PK", 2) == 0 ? "it is a ZIP; rename it to .pk3"
-                                                            : "it is not a .pak archive");
-    if (header->directory_size % (int32_t)sizeof(pak_entry) != 0 ||
-        !lies_within(header->directory_offset, header->directory_size, file_size))
-        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "its directory is cut short or damaged");
-    if ((uint32_t)header->directory_size / sizeof(pak_entry) > MRW_LIMIT_ARCHIVE_ENTRIES)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "it has more than %u entries, which is the limit",
-                        MRW_LIMIT_ARCHIVE_ENTRIES);
-    return true;
-}
-
 bool mrw_list_pak(FILE *file, uint64_t file_size, mrw_listing_builder *builder, mrw_error *error)
 {
     pak_header header;
-    if (!read_header(file, file_size, &header, error))
-        return false;
+    if (fread(&header, sizeof header, 1, file) != 1)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is cut short, within its header");
+    if (memcmp(header.magic, "PACK", 4) != 0)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "%s",
+                        memcmp(header.magic, "PK", 2) == 0 ? "it is a ZIP; rename it to .pk3"
+                                                           : "it is not a .pak archive");
+    if (header.directory_size % (int32_t)sizeof(pak_entry) != 0 ||
+        !lies_within(header.directory_offset, header.directory_size, file_size))
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "its directory is cut short or damaged");
+    if ((uint32_t)header.directory_size / sizeof(pak_entry) > MRW_LIMIT_ARCHIVE_ENTRIES)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "it has more than %u entries, which is the limit",
+                        MRW_LIMIT_ARCHIVE_ENTRIES);
+
     bool reached = fseek(file, header.directory_offset, SEEK_SET) == 0;
     for (size_t i = 0; i < (size_t)header.directory_size / sizeof(pak_entry); i++) {
         pak_entry entry;
@@ -268,7 +250,7 @@ bool mrw_list_pak(FILE *file, uint64_t file_size, mrw_listing_builder *builder, 
                                   error))
             return false;
     }
-    builder->checksum_state = MRW_CHECKSUM_UNKNOWN;
+    builder->header.checksum_state = MRW_CHECKSUM_UNKNOWN;
     return true;
 }
 
@@ -309,92 +291,77 @@ void mrw_checksum_pak(FILE *file, mrw_listing *listing)
 
 /* Loose files. */
 
-/* A folder that is being walked, and those above it. */
-typedef struct level {
-    struct level *parent;
-    const mrw_disk_item *next;
-    size_t path_length;
+/* A folder that the walk has found. The walk's arena owns it. */
+typedef struct folder {
+    const struct folder *parent;
+    struct folder *next; /* the one to list after it */
+    const char *name;    /* from the mounted folder on */
     mrw_disk_status status;
-} level;
+} folder;
 
-/* One walk through a folder. Its arena owns the levels and the names. */
+/* One walk through a mounted folder, on the stack. */
 typedef struct walk {
+    const char *root;
+    mrw_loose_filter *leaves_out;
     mrw_listing_builder *builder;
     mrw_arena arena;
-    level *current;
-    char path[MRW_MAX_PATH];
-    const char *name; /* the end of `path`, from the mounted folder on */
+    uint32_t seen;
 } walk;
 
-static bool is_being_walked(const level *folder, const mrw_disk_status *status)
+static bool visit(walk *self, folder *parent, const mrw_disk_item *item, mrw_error *error)
 {
-    while (folder && !(status->inode && folder->status.inode == status->inode &&
-                       folder->status.device == status->device))
-        folder = folder->parent;
-    return folder != NULL;
-}
-
-static bool descend(walk *self, mrw_error *error)
-{
-    mrw_disk_status status = mrw_disk_examine(self->path);
-    if (is_being_walked(self->current, &status))
+    char name[MRW_MAX_PATH];
+    if (++self->seen > MRW_LIMIT_FOLDER_ENTRIES)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT,
+                        "it has more than %u files and folders, which is the limit",
+                        MRW_LIMIT_FOLDER_ENTRIES);
+    if (!mrw_join_path(name, parent->name, item->name, error))
+        return false;
+    if (self->leaves_out && self->leaves_out(name, item->kind == MRW_DISK_FOLDER))
         return true;
-    level *folder = mrw_arena_allocate(&self->arena, 1, sizeof *folder, error);
-    if (!folder)
-        return false;
-    *folder = (level){self->current, NULL, strlen(self->path), status};
-    if (mrw_disk_list(self->path, &self->arena, &folder->next, error))
-        self->current = folder;
-    else if (!self->current || error->code == MRW_ERROR_OUT_OF_MEMORY)
-        return false;
-    else
-        mrw_listing_skip(self->builder, self->name, "cannot be listed");
-    return true;
-}
-
-static bool visit(walk *self, const mrw_disk_item *item, mrw_error *error)
-{
     /* Normalized, the name would no longer be the disk's. */
-    if (strchr(item->name, '\\'))
-        mrw_listing_skip(self->builder, self->name, "has a backslash where a folder is meant");
-    else if (item->kind == MRW_DISK_FILE || strlen(self->name) > MRW_LIMIT_FILE_NAME)
-        return mrw_listing_add(self->builder, self->name, 0, 0, error);
-    else if (item->kind == MRW_DISK_FOLDER)
-        return descend(self, error);
-    return true;
-}
-
-static bool walk_folders(walk *self, mrw_loose_filter *leaves_out, mrw_error *error)
-{
-    for (uint32_t seen = 0; self->current;) {
-        const mrw_disk_item *item = self->current->next;
-        if (!item) {
-            self->current = self->current->parent;
-            continue;
-        }
-        if (++seen > MRW_LIMIT_FOLDER_ENTRIES)
-            return MRW_FAIL(error, MRW_ERROR_LIMIT,
-                            "it has more than %u files and folders, which is the limit",
-                            MRW_LIMIT_FOLDER_ENTRIES);
-        self->current->next = item->next;
-        self->path[self->current->path_length] = '\0';
-        if (!mrw_join_path(self->path, self->path, item->name, error))
+    if (strchr(item->name, '\\')) {
+        mrw_listing_skip(self->builder, name, "has a backslash where a folder is meant");
+    } else if (item->kind == MRW_DISK_FILE || strlen(name) > MRW_LIMIT_FILE_NAME) {
+        return mrw_listing_add(self->builder, name, 0, 0, error);
+    } else if (item->kind == MRW_DISK_FOLDER) {
+        folder *found =
+            mrw_arena_allocate(&self->arena, 1, sizeof *found + strlen(name) + 1, error);
+        if (!found)
             return false;
-        bool wanted = !leaves_out || !leaves_out(self->name, item->kind == MRW_DISK_FOLDER);
-        if (wanted && !visit(self, item, error))
-            return false;
+        *found = (folder){parent, parent->next, .name = memcpy(found + 1, name, strlen(name) + 1)};
+        parent->next = found;
     }
     return true;
 }
 
-bool mrw_list_loose(const char *folder, mrw_loose_filter *leaves_out, mrw_listing_builder *builder,
+static bool list_folder(walk *self, folder *current, mrw_error *error)
+{
+    char path[MRW_MAX_PATH];
+    if (!mrw_join_path(path, self->root, current->name, error))
+        return false;
+    mrw_disk_status status = current->status = mrw_disk_examine(path);
+    for (const folder *above = current->parent; above && status.inode; above = above->parent) {
+        if (above->status.inode == status.inode && above->status.device == status.device)
+            return true;
+    }
+    const mrw_disk_item *item;
+    if (!mrw_disk_list(path, &self->arena, &item, error)) {
+        mrw_listing_skip(self->builder, current->name, "cannot be listed");
+        return current->parent && error->code != MRW_ERROR_OUT_OF_MEMORY;
+    }
+    while (item && visit(self, current, item, error))
+        item = item->next;
+    return item == NULL;
+}
+
+bool mrw_list_loose(const char *root, mrw_loose_filter *leaves_out, mrw_listing_builder *builder,
                     mrw_error *error)
 {
-    walk self = {.builder = builder, .arena.allocator = builder->allocator};
-    if (!mrw_join_path(self.path, folder, "", error))
-        return false;
-    self.name = self.path + strlen(self.path);
-    bool walked = descend(&self, error) && walk_folders(&self, leaves_out, error);
+    walk self = {root, leaves_out, builder, .arena.allocator = builder->allocator};
+    folder top = {.name = ""}, *next = &top;
+    while (next && list_folder(&self, next, error))
+        next = next->next;
     mrw_arena_release(&self.arena);
-    return walked;
+    return next == NULL;
 }

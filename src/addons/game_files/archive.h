@@ -54,7 +54,8 @@ typedef enum mrw_checksum_state {
 } mrw_checksum_state;
 
 /* What one archive or folder holds, as one block without pointers, shared by references. The
- * entries follow it, and then the text, which starts with the archive's absolute path. */
+ * entries follow it, and then the text, which starts with the path that the cache knows it by. That
+ * is empty if it is not to be cached. */
 typedef struct mrw_listing {
     mrw_stamp stamp;
     uint32_t entry_count, text_size;
@@ -83,19 +84,18 @@ static inline uint64_t mrw_listing_size(const mrw_listing *listing)
 /* The last reference frees it. NULL is ignored. */
 void mrw_listing_release(const mrw_allocator *allocator, mrw_listing *listing);
 
-/* Makes one listing after another, in the same memory, which it owns. */
+/* A listing under way. It owns its arrays until mrw_listing_finish. */
 typedef struct mrw_listing_builder {
     const mrw_allocator *allocator;
+    mrw_listing header;
     mrw_entry *entries;
     char *text;
-    uint32_t entry_count, entry_capacity, text_size, text_capacity;
-    uint32_t skipped;
-    uint32_t checksum;
-    mrw_checksum_state checksum_state;
-    mrw_error first_skipped;
+    uint32_t entry_capacity, text_capacity, skipped;
+    mrw_error warning; /* of the first that was skipped */
 } mrw_listing_builder;
 
-bool mrw_listing_begin(mrw_listing_builder *builder, const char *path, mrw_error *error);
+bool mrw_listing_begin(mrw_listing_builder *builder, const mrw_allocator *allocator,
+                       const char *path, mrw_error *error);
 
 /* A folder's own entry is passed over, and a flawed name is skipped. Only memory can fail. */
 bool mrw_listing_add(mrw_listing_builder *builder, const char *name, uint64_t size,
@@ -105,10 +105,8 @@ bool mrw_listing_add(mrw_listing_builder *builder, const char *name, uint64_t si
 void mrw_listing_skip(mrw_listing_builder *builder, const char *name, const char *flaw);
 
 /* The listing has one reference. With a `refusal` it has no entries, and remembers why. */
-mrw_listing *mrw_listing_finish(mrw_listing_builder *builder, mrw_stamp stamp,
-                                const mrw_error *refusal, mrw_error *error);
-
-void mrw_listing_builder_release(mrw_listing_builder *builder);
+mrw_listing *mrw_listing_finish(mrw_listing_builder *builder, const mrw_error *refusal,
+                                mrw_error *error);
 
 /* An archive's identity, as in Quake 3: MD4 over the CRC-32s of its entries that are not empty, in
  * the order of its directory, with the digest's four words folded into one. */
@@ -130,13 +128,31 @@ bool mrw_list_pak(FILE *file, uint64_t file_size, mrw_listing_builder *builder, 
 /* Reads the whole archive. If that fails, the checksum stays unknown. */
 void mrw_checksum_pak(FILE *file, mrw_listing *listing);
 
+/* Quake 3's .pk3, which is a ZIP. No error here names the archive. */
+
+typedef struct mrw_pk3 mrw_pk3;
+
+/* What can be done with one. All are NULL if Marrow was built without libzip. */
+typedef struct mrw_pk3_functions {
+    /* Takes the file over, even on failure. */
+    mrw_pk3 *(*open)(FILE *file, uint64_t size, const mrw_allocator *allocator, mrw_error *error);
+    bool (*list)(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error);
+    /* One entry is open at a time. */
+    bool (*open_entry)(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error);
+    /* With `is_last`, it also checks that nothing follows, and the CRC. */
+    bool (*read)(mrw_pk3 *pk3, void *destination, size_t size, bool is_last, mrw_error *error);
+    void (*close)(mrw_pk3 *pk3);
+} mrw_pk3_functions;
+
+extern const mrw_pk3_functions mrw_pk3_reader;
+
 /* The loose files below a folder. */
 
 /* Says whether a name is left out, with all that is below it. */
 typedef bool mrw_loose_filter(const char *name, bool is_folder);
 
 /* Follows links, but not round in a circle. `leaves_out` may be NULL. */
-bool mrw_list_loose(const char *folder, mrw_loose_filter *leaves_out, mrw_listing_builder *builder,
+bool mrw_list_loose(const char *root, mrw_loose_filter *leaves_out, mrw_listing_builder *builder,
                     mrw_error *error);
 
 #endif

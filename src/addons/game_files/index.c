@@ -1,48 +1,20 @@
-#include "addons/game_files/index.h"
-
-#include "core/base/base.h"
-#include "core/io/directory.h"
+#include "addons/game_files/game.h"
 #include "core/io/replace.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-/* The hash table. */
+/* The index. */
 
-/* An entry's place in its chain. It repeats part of the entry, since in a large game each other
- * line of memory is a cache miss. */
-typedef struct mrw_link {
-    uint32_t next, hash, name, place;
-} mrw_link;
-
-/* Takes over the caller's reference to the listing, even on failure. */
-static bool index_add(mrw_index *index, const mrw_place *place, mrw_error *error)
+static bool build_table(mrw_index *index, mrw_error *error)
 {
-    assert(!index->buckets &&
-           place->listing->entry_count <= MRW_LIMIT_GAME_ENTRIES - index->entry_count);
-    const mrw_allocator *allocator = index->arena.allocator;
-    if (!MRW_RESERVE(allocator, index->places, index->place_capacity, index->place_count + 1,
-                     error)) {
-        mrw_listing_release(allocator, place->listing);
-        return false;
-    }
-    index->places[index->place_count] = *place;
-    index->places[index->place_count].text = mrw_listing_text(place->listing);
-    index->places[index->place_count++].first_entry = index->entry_count + 1;
-    index->entry_count += place->listing->entry_count;
-    return true;
-}
-
-/* Needed between adding and searching. */
-static bool build_buckets(mrw_index *index, mrw_error *error)
-{
-    const mrw_allocator *allocator = index->arena.allocator;
     uint32_t bucket_count = 1;
     while (bucket_count < index->entry_count)
         bucket_count *= 2;
     index->bucket_mask = bucket_count - 1;
-    index->buckets = mrw_allocate_zeroed(allocator, bucket_count, sizeof *index->buckets, error);
-    index->links = mrw_allocate(allocator, index->entry_count + 1, sizeof *index->links, error);
+    index->buckets = mrw_arena_allocate(&index->arena, bucket_count, sizeof(uint32_t), error);
+    index->links =
+        mrw_arena_allocate(&index->arena, index->entry_count + 1, sizeof(mrw_link), error);
     if (!index->buckets || !index->links)
         return false;
 
@@ -58,31 +30,37 @@ static bool build_buckets(mrw_index *index, mrw_error *error)
     return true;
 }
 
-bool mrw_index_next(const mrw_index *index, uint32_t hash, mrw_index_cursor *cursor)
-{
-    assert(index->buckets);
-    uint32_t number = cursor->place ? cursor->next : index->buckets[hash & index->bucket_mask];
-    while (number && index->links[number].hash != hash)
-        number = index->links[number].next;
-    if (!number)
-        return false;
-    const mrw_link *link = &index->links[number];
-    const mrw_place *place = &index->places[link->place];
-    *cursor = (mrw_index_cursor){
-        place, mrw_listing_entries(place->listing) + (number - place->first_entry),
-        place->text + link->name, link->next};
-    return true;
-}
-
 void mrw_index_release(mrw_index *index)
 {
-    const mrw_allocator *allocator = index->arena.allocator;
     for (uint32_t i = 0; i < index->place_count; i++)
-        mrw_listing_release(allocator, index->places[i].listing);
-    mrw_release(allocator, index->places);
-    mrw_release(allocator, index->buckets);
-    mrw_release(allocator, index->links);
+        mrw_listing_release(index->arena.allocator, index->places[i].listing);
+    mrw_release(index->arena.allocator, index->places);
     mrw_arena_release(&index->arena);
+    mrw_index_cache_release(&index->cache);
+}
+
+FILE *mrw_open_indexed_archive(const mrw_place *place, mrw_error *error)
+{
+    mrw_stamp stamp = mrw_disk_examine(place->path).stamp;
+    FILE *file = NULL;
+    if (memcmp(&stamp, &place->listing->stamp, sizeof stamp) != 0)
+        mrw_set_error(error, MRW_ERROR_UNREADABLE, "the archive has changed since it was indexed");
+    else if (!(file = fopen(place->path, "rb")))
+        mrw_set_error(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno));
+    return file;
+}
+
+bool mrw_obtain_checksum(mrw_index *index, const mrw_place *place)
+{
+    bool is_wanted =
+        place->kind == MRW_PLACE_PAK && place->listing->checksum_state == MRW_CHECKSUM_UNKNOWN;
+    FILE *file = is_wanted ? mrw_open_indexed_archive(place, NULL) : NULL;
+    if (file) {
+        mrw_checksum_pak(file, place->listing);
+        fclose(file);
+        index->cache.is_stale = true;
+    }
+    return place->listing->checksum_state == MRW_CHECKSUM_KNOWN;
 }
 
 /* The cache. Its file is a header, then each listing followed by its checksum. */
@@ -265,7 +243,6 @@ void mrw_index_cache_release(mrw_index_cache *cache)
     for (uint32_t i = 0; i < cache->count; i++)
         mrw_listing_release(cache->allocator, cache->listings[i]);
     mrw_release(cache->allocator, (void *)cache->listings);
-    *cache = (mrw_index_cache){.allocator = cache->allocator};
 }
 
 /* The scan. */
@@ -274,10 +251,11 @@ void mrw_index_cache_release(mrw_index_cache *cache)
 
 /* The working state of one scan, on the stack. */
 typedef struct scanner {
-    mrw_scan *scan;
-    const mrw_game_desc *desc;
-    mrw_error *error;
-    mrw_listing_builder builder;
+    mrw_game *game;
+    const mrw_search_path *search;
+    mrw_index index; /* the new one */
+    uint32_t archives, opened, reused;
+    mrw_error failure; /* of memory, after which nothing more is added */
     mrw_arena scratch;
     uint32_t root_number;
     const char *root;
@@ -286,68 +264,7 @@ typedef struct scanner {
 
 static void warn(const scanner *self, const char *path, const char *cause)
 {
-    MRW_WARN(&self->desc->log, "%.400s: %.600s", path, cause);
-}
-
-/* `refusal` is NULL if the builder holds the whole place. */
-static mrw_listing *finish_listing(scanner *self, const mrw_place *place, mrw_stamp stamp,
-                                   const mrw_error *refusal)
-{
-    if (refusal && refusal->code == MRW_ERROR_OUT_OF_MEMORY) {
-        mrw_copy_error(self->error, refusal);
-        return NULL;
-    }
-    mrw_listing *listing = mrw_listing_finish(&self->builder, stamp, refusal, self->error);
-    if (listing && listing->warning)
-        warn(self, place->path, mrw_listing_text(listing) + listing->warning);
-    return listing;
-}
-
-static bool list_archive(scanner *self, const mrw_place *place, uint64_t size, mrw_error *error)
-{
-    if (size == 0)
-        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "the file is empty");
-    if (size > MRW_LIMIT_ARCHIVE_BYTES)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "it is larger than the limit of %u bytes",
-                        MRW_LIMIT_ARCHIVE_BYTES);
-    FILE *file = fopen(place->path, "rb");
-    if (!file)
-        return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno));
-    self->scan->opened++;
-    if (place->kind == MRW_PLACE_PAK) {
-        bool listed = mrw_list_pak(file, size, &self->builder, error);
-        fclose(file);
-        return listed;
-    }
-    mrw_pk3 *pk3 = mrw_pk3_open(self->scan->libzip, file, size, &self->desc->allocator, error);
-    bool listed = pk3 && mrw_pk3_list(pk3, &self->builder, error);
-    mrw_pk3_close(pk3);
-    return listed;
-}
-
-/* Sets `*cacheable` unless the same file may fare better next time. */
-static mrw_listing *obtain_archive(scanner *self, const mrw_place *place, bool *cacheable)
-{
-    char key[MRW_MAX_PATH] = "";
-    mrw_error cause;
-    mrw_observe_read(&self->desc->observer, place->path);
-    mrw_stamp stamp = mrw_disk_examine(place->path).stamp;
-    bool readable = mrw_join_path(key, self->absolute_root, place->label, &cause) &&
-                    (place->kind != MRW_PLACE_PK3 || mrw_pk3_is_supported(&cause));
-    mrw_listing *cached = readable ? cache_find(self->scan->old_cache, key, stamp) : NULL;
-    if (cached) {
-        if (cached->warning && self->scan->repeats_warnings)
-            warn(self, place->path, mrw_listing_text(cached) + cached->warning);
-        self->scan->reused++;
-        cached->references++;
-        *cacheable = true;
-        return cached;
-    }
-    if (!mrw_listing_begin(&self->builder, key, self->error))
-        return NULL;
-    bool listed = readable && list_archive(self, place, stamp.size, &cause);
-    *cacheable = listed || cause.code == MRW_ERROR_CORRUPT || cause.code == MRW_ERROR_LIMIT;
-    return finish_listing(self, place, stamp, listed ? NULL : &cause);
+    MRW_WARN(&self->game->desc.log, "%.400s: %.600s", path, cause);
 }
 
 /* MRW_PLACE_FOLDER for anything that is not named like an archive. */
@@ -380,182 +297,218 @@ static bool is_foreign_to_installation(const char *name, bool is_folder)
     return is_folder && !strchr(name, '/');
 }
 
-static mrw_listing *obtain_folder(scanner *self, const mrw_place *place)
+static bool list_place(scanner *self, const mrw_place *place, mrw_listing_builder *builder,
+                       mrw_error *error)
 {
-    mrw_loose_filter *leaves_out = NULL;
-    if (place->kind == MRW_PLACE_FOLDER)
-        leaves_out = strcmp(place->label, MRW_INSTALLATION_FOLDER) == 0 ? is_foreign_to_installation
-                                                                        : is_mounted_apart;
-    mrw_error cause;
-    if (!mrw_listing_begin(&self->builder, "", self->error))
-        return NULL;
-    bool listed = mrw_list_loose(place->path, leaves_out, &self->builder, &cause);
-    return finish_listing(self, place, (mrw_stamp){0, 0}, listed ? NULL : &cause);
+    if (strcmp(place->label, MRW_INSTALLATION_FOLDER) == 0)
+        return mrw_list_loose(place->path, is_foreign_to_installation, builder, error);
+    if (!mrw_is_packed(place))
+        return mrw_list_loose(place->path, *place->archive ? NULL : is_mounted_apart, builder,
+                              error);
+
+    uint64_t size = builder->header.stamp.size;
+    if (place->kind == MRW_PLACE_PK3 && !mrw_pk3_reader.open)
+        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
+                        "a .pk3 needs libzip, which this Marrow was built without");
+    if (size == 0)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "the file is empty");
+    if (size > MRW_LIMIT_ARCHIVE_BYTES)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "it is larger than the limit of %u bytes",
+                        MRW_LIMIT_ARCHIVE_BYTES);
+    FILE *file = fopen(place->path, "rb");
+    if (!file)
+        return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno));
+    self->opened++;
+    if (place->kind == MRW_PLACE_PAK) {
+        bool listed = mrw_list_pak(file, size, builder, error);
+        fclose(file);
+        return listed;
+    }
+    mrw_pk3 *pk3 = mrw_pk3_reader.open(file, size, builder->allocator, error);
+    bool listed = pk3 && mrw_pk3_reader.list(pk3, builder, error);
+    if (pk3)
+        mrw_pk3_reader.close(pk3);
+    return listed;
+}
+
+/* With a reference for the caller. NULL if memory ran out. */
+static mrw_listing *obtain_listing(scanner *self, const mrw_place *place)
+{
+    const mrw_game *game = self->game;
+    char key[MRW_MAX_PATH] = "";
+    mrw_stamp stamp = {0};
+    mrw_listing *listing = NULL;
+    if (mrw_is_packed(place)) {
+        mrw_observe_read(&game->desc.observer, place->path);
+        stamp = mrw_disk_examine(place->path).stamp;
+        /* A program that has libzip may have written the cache. */
+        if ((place->kind == MRW_PLACE_PAK || mrw_pk3_reader.open) &&
+            mrw_join_path(key, self->absolute_root, place->label, NULL))
+            listing = cache_find(&game->index.cache, key, stamp);
+    }
+    /* What the cache remembers is warned of at the first scan only. */
+    bool warns = !listing || !game->index.buckets;
+    mrw_listing_builder builder;
+    if (listing) {
+        self->reused++;
+        listing->references++;
+    } else if (mrw_listing_begin(&builder, &game->desc.allocator, key, &self->failure)) {
+        mrw_error cause;
+        builder.header.stamp = stamp;
+        bool listed = list_place(self, place, &builder, &cause);
+        /* After any other fault, the same file may fare better next time. */
+        if (!listed && cause.code != MRW_ERROR_CORRUPT && cause.code != MRW_ERROR_LIMIT)
+            *builder.text = '\0';
+        listing = mrw_listing_finish(&builder, listed ? NULL : &cause, &self->failure);
+    }
+    if (listing && listing->warning && warns)
+        warn(self, place->path, mrw_listing_text(listing) + listing->warning);
+    return listing;
 }
 
 /* Adds `name`, which lies in the folder `parent`, as a place that is otherwise like `place`. */
-static bool add_place(scanner *self, mrw_place place, const char *parent, const char *name)
+static void add_place(scanner *self, mrw_place place, const char *parent, const char *name)
 {
-    mrw_scan *scan = self->scan;
+    mrw_index *index = &self->index;
     char path[MRW_MAX_PATH], label[MRW_MAX_PATH];
     mrw_error cause;
     if (!mrw_join_path(label, parent, name, &cause) ||
         !mrw_join_path(path, self->root, label, &cause)) {
         warn(self, label, cause.message);
-        return true;
+        return;
     }
-    place.path = mrw_arena_copy_text(&scan->index.arena, path, SIZE_MAX, self->error);
-    if (!place.path)
-        return false;
+    place.path = mrw_arena_copy_text(&index->arena, path, SIZE_MAX, &self->failure);
+    if (!place.path || self->failure.code ||
+        !MRW_RESERVE(index->arena.allocator, index->places, index->place_capacity,
+                     index->place_count + 1, &self->failure))
+        return;
     place.root = self->root_number;
     place.label = place.path + strlen(path) - strlen(label);
     place.archive = place.kind == MRW_PLACE_FOLDER ? "" : mrw_file_name(place.label);
-
-    bool cacheable = false, is_file = place.kind == MRW_PLACE_PAK || place.kind == MRW_PLACE_PK3;
-    place.listing =
-        is_file ? obtain_archive(self, &place, &cacheable) : obtain_folder(self, &place);
+    place.listing = obtain_listing(self, &place);
     if (!place.listing)
-        return false;
-    if (place.listing->entry_count > MRW_LIMIT_GAME_ENTRIES - scan->index.entry_count) {
+        return;
+    if (place.listing->entry_count > MRW_LIMIT_GAME_ENTRIES - index->entry_count) {
         warn(self, path, "the game already has as many files as it may (it is skipped)");
-        mrw_listing_release(&self->desc->allocator, place.listing);
-        return true;
+        mrw_listing_release(index->arena.allocator, place.listing);
+        return;
     }
-    scan->archives += place.kind != MRW_PLACE_FOLDER && place.listing->entry_count > 0;
-    return index_add(&scan->index, &place, self->error) &&
-           (!cacheable || cache_add(&scan->new_cache, place.listing, self->error));
+    place.text = mrw_listing_text(place.listing);
+    place.first_entry = index->entry_count + 1;
+    index->places[index->place_count++] = place;
+    index->entry_count += place.listing->entry_count;
+    self->archives += *place.archive && place.listing->entry_count > 0;
+    if (*place.text)
+        cache_add(&index->cache, place.listing, &self->failure);
 }
 
 /* One that cannot be listed is empty. If it is mounted, its loose files give the warning. */
-static bool list_folder(scanner *self, const char *label, const mrw_disk_item **first)
+static const mrw_disk_item *list_folder(scanner *self, const char *label)
 {
     char path[MRW_MAX_PATH];
     mrw_error cause;
-    *first = NULL;
-    if ((mrw_join_path(path, self->root, label, &cause) &&
-         mrw_disk_list(path, &self->scratch, first, &cause)) ||
-        cause.code != MRW_ERROR_OUT_OF_MEMORY)
-        return true;
-    return MRW_FAIL_WITH(self->error, &cause);
+    const mrw_disk_item *first = NULL;
+    if (mrw_join_path(path, self->root, label, NULL) &&
+        !mrw_disk_list(path, &self->scratch, &first, &cause) &&
+        cause.code == MRW_ERROR_OUT_OF_MEMORY)
+        self->failure = cause;
+    return first;
 }
 
-static bool add_archives(scanner *self, mrw_place place, const char *parent,
+static void add_archives(scanner *self, mrw_place place, const char *parent,
                          const mrw_disk_item *item)
 {
     for (; item; item = item->next) {
         place.kind = archive_kind(item->name, item->kind == MRW_DISK_FOLDER);
-        if (item->kind != MRW_DISK_OTHER && place.kind != MRW_PLACE_FOLDER &&
-            !add_place(self, place, parent, item->name))
-            return false;
+        if (item->kind != MRW_DISK_OTHER && place.kind != MRW_PLACE_FOLDER)
+            add_place(self, place, parent, item->name);
     }
-    return true;
 }
 
-static bool add_mod(scanner *self, const char *name)
+static void add_mod(scanner *self, const char *name)
 {
     mrw_place place = {.kind = MRW_PLACE_FOLDER};
-    place.folder = mrw_arena_copy_text(&self->scan->index.arena, name, SIZE_MAX, self->error);
-    const mrw_disk_item *item, *downloads;
-    if (!place.folder || !add_place(self, place, "", name) || !list_folder(self, name, &item) ||
-        !add_archives(self, place, name, item))
-        return false;
+    place.folder = mrw_arena_copy_text(&self->index.arena, name, SIZE_MAX, &self->failure);
+    add_place(self, place, "", name);
+    const mrw_disk_item *item = list_folder(self, name);
+    add_archives(self, place, name, item);
     place.in_downloads = true;
     for (char label[MRW_MAX_PATH]; item; item = item->next) {
         if (mrw_equal_ignoring_case(item->name, DOWNLOADS) &&
-            mrw_join_path(label, name, item->name, NULL) &&
-            !(list_folder(self, label, &downloads) && add_archives(self, place, label, downloads)))
-            return false;
+            mrw_join_path(label, name, item->name, NULL))
+            add_archives(self, place, label, list_folder(self, label));
     }
-    return true;
-}
-
-static bool is_searched(const scanner *self, const char *folder)
-{
-    return mrw_search_path_find(self->scan->search, folder) < self->scan->search->count;
-}
-
-static bool marks_mod(const scanner *self, const char *file)
-{
-    for (size_t i = 0; i < self->desc->core.count; i++) {
-        if (mrw_equal_ignoring_case(file, mrw_file_name(self->desc->core.items[i])))
-            return true;
-    }
-    return mrw_equal_ignoring_case(file, "liblist.gam") ||
-           mrw_equal_ignoring_case(file, "gameinfo.txt");
 }
 
 /* The game may lie among anything, such as in a home folder, so a sibling must show what it is. */
-static bool recognise_mod(scanner *self, const char *folder, bool *is_mod)
+static bool is_mod(scanner *self, const char *folder)
 {
-    const mrw_disk_item *item = NULL;
-    *is_mod = is_searched(self, folder);
-    if (!*is_mod && !list_folder(self, folder, &item))
-        return false;
-    for (; item && !*is_mod; item = item->next)
-        *is_mod = marks_mod(self, item->name);
-    return true;
+    const mrw_archive_list *core = &self->game->core;
+    bool found = mrw_search_path_find(self->search, folder) < self->search->count;
+    for (const mrw_disk_item *item = found ? NULL : list_folder(self, folder); item && !found;
+         item = item->next) {
+        found = mrw_equal_ignoring_case(item->name, "liblist.gam") ||
+                mrw_equal_ignoring_case(item->name, "gameinfo.txt");
+        for (uint32_t i = 0; i < core->count && !found; i++)
+            found = mrw_equal_ignoring_case(item->name, mrw_file_name(core->items[i].given));
+    }
+    return found;
 }
 
 /* "tfc_hd" and "tfc_downloads" go with "tfc". */
-static bool add_if_mod(scanner *self, const char *folder)
+static bool is_variant_of_mod(scanner *self, const char *folder)
 {
-    bool is_mod;
-    if (!recognise_mod(self, folder, &is_mod))
-        return false;
     const char *suffix = strrchr(folder, '_');
-    if (!is_mod && suffix && suffix > folder) {
-        char mod[MRW_NAME_SIZE];
-        snprintf(mod, sizeof mod, "%.*s", (int)(suffix - folder), folder);
-        if (!recognise_mod(self, mod, &is_mod))
-            return false;
-    }
-    return !is_mod || add_mod(self, folder);
+    char mod[MRW_NAME_SIZE];
+    snprintf(mod, sizeof mod, "%.*s", suffix ? (int)(suffix - folder) : 0, folder);
+    return *mod && is_mod(self, mod);
 }
 
-static bool add_root(scanner *self)
+static void add_root(scanner *self)
 {
-    const mrw_disk_item *first;
-    if (!mrw_disk_resolve(self->root, self->absolute_root)) {
-        warn(self, self->root, "there is no such folder (it is skipped)");
-        return true;
-    }
-    if (!list_folder(self, "", &first))
-        return false;
-    bool has_base = false, has_game = false;
-    for (const mrw_disk_item *item = first; item; item = item->next) {
+    const char *mod = self->search->mod;
+    bool has_base = false, has_mod = false;
+    for (const mrw_disk_item *item = list_folder(self, ""); item; item = item->next) {
         if (item->kind != MRW_DISK_FOLDER)
             continue;
-        has_base |= mrw_equal_ignoring_case(item->name, self->desc->base);
-        has_game |= mrw_equal_ignoring_case(item->name, self->scan->search->game);
-        if (!add_if_mod(self, item->name))
-            return false;
+        has_base |= mrw_equal_ignoring_case(item->name, self->game->desc.base);
+        has_mod |= mrw_equal_ignoring_case(item->name, mod);
+        if (is_mod(self, item->name) || is_variant_of_mod(self, item->name))
+            add_mod(self, item->name);
     }
     /* It is hidden, or its parent may be entered but not listed. */
     char path[MRW_MAX_PATH];
-    if (!has_game && mrw_join_path(path, self->root, self->scan->search->game, NULL) &&
-        mrw_disk_examine(path).kind == MRW_DISK_FOLDER && !add_mod(self, self->scan->search->game))
-        return false;
+    if (!has_mod && mrw_join_path(path, self->root, mod, NULL) &&
+        mrw_disk_examine(path).kind == MRW_DISK_FOLDER)
+        add_mod(self, mod);
     mrw_place whole = {.kind = MRW_PLACE_FOLDER, .folder = MRW_INSTALLATION_FOLDER};
-    return !has_base || add_place(self, whole, "", whole.folder);
+    if (has_base)
+        add_place(self, whole, "", whole.folder);
 }
 
-bool mrw_scan_installation(mrw_scan *scan, mrw_error *error)
+bool mrw_scan_installation(mrw_game *game, const mrw_search_path *search, mrw_error *error)
 {
-    const mrw_installation *installation = scan->installation;
-    const mrw_allocator *allocator = &installation->desc.allocator;
-    scan->index.arena.allocator = scan->new_cache.allocator = allocator;
-    scanner self = {.scan = scan,
-                    .desc = &installation->desc,
-                    .error = error,
-                    .builder.allocator = allocator,
-                    .scratch.allocator = allocator};
-    bool scanned = true;
-    for (; scanned && self.root_number < installation->roots.count; self.root_number++) {
-        self.root = installation->roots.items[self.root_number];
-        scanned = add_root(&self);
+    scanner self = {.game = game, .search = search};
+    mrw_index_cache *cache = &self.index.cache, *old = &game->index.cache;
+    self.scratch.allocator = self.index.arena.allocator = cache->allocator = &game->desc.allocator;
+    for (; self.root_number < game->roots.count; self.root_number++) {
+        self.root = game->roots.items[self.root_number];
+        if (mrw_disk_resolve(self.root, self.absolute_root))
+            add_root(&self);
+        else
+            warn(&self, self.root, "there is no such folder (it is skipped)");
     }
-    mrw_listing_builder_release(&self.builder);
     mrw_arena_release(&self.scratch);
-    cache_sort(&scan->new_cache);
-    return scanned && build_buckets(&scan->index, error);
+    if (self.failure.code || !build_table(&self.index, &self.failure)) {
+        mrw_index_release(&self.index);
+        return MRW_FAIL_WITH(error, &self.failure);
+    }
+    cache_sort(cache);
+    cache->is_stale = old->is_stale || self.reused != old->count || self.reused != cache->count;
+    mrw_index_release(&game->index);
+    game->index = self.index;
+    game->info.archives = self.archives;
+    game->info.entries = self.index.entry_count;
+    game->info.archives_opened += self.opened;
+    return true;
 }

@@ -1,10 +1,8 @@
-/* The index of a game's files, the cache that keeps it between runs, and the scan that makes
- * both. */
+/* The index of a game's files, and the cache that spares opening an archive again: in memory, and
+ * in a file between runs. */
 #ifndef MRW_GAME_FILES_INDEX_H
 #define MRW_GAME_FILES_INDEX_H
 
-#include "addons/game_files/archive.h"
-#include "addons/game_files/pk3.h"
 #include "addons/game_files/search_path.h"
 
 /* What the settings make of a place. In each number, more is better. */
@@ -33,38 +31,46 @@ typedef struct mrw_place {
     const char *archive; /* the last step of `label`; "" for loose files */
 } mrw_place;
 
-/* Every file of every place, in one hash table that knows nothing of rank. The game owns it. */
-typedef struct mrw_index {
-    mrw_arena arena; /* the places' strings */
-    mrw_place *places;
-    uint32_t place_count, place_capacity, entry_count;
+static inline bool mrw_is_packed(const mrw_place *place)
+{
+    return place->kind == MRW_PLACE_PAK || place->kind == MRW_PLACE_PK3;
+}
 
-    /* Entries of one bucket form a chain. Numbers start at 1, so that 0 ends it. */
-    uint32_t *buckets, bucket_mask;
-    struct mrw_link *links;
-} mrw_index;
+/* An entry's link in its bucket's chain. It repeats part of the entry, since in a large game each
+ * other line of memory is a cache miss. */
+typedef struct mrw_link {
+    uint32_t next, hash, name, place;
+} mrw_link;
 
-/* An entry that a search has reached. It points into the index. */
-typedef struct mrw_index_cursor {
-    const mrw_place *place;
-    const mrw_entry *entry;
-    const char *name;
-    uint32_t next; /* where the search goes on */
-} mrw_index_cursor;
-
-/* Goes through the entries that have this hash. `cursor` starts zeroed. */
-bool mrw_index_next(const mrw_index *index, uint32_t hash, mrw_index_cursor *cursor);
-
-void mrw_index_release(mrw_index *index);
-
-/* The cache spares opening an archive again: in memory, and in a file between runs. */
-
-/* Archives' listings, sorted by path. The game owns it. */
+/* Archives' listings, sorted by path. The index owns it. */
 typedef struct mrw_index_cache {
     const mrw_allocator *allocator;
     mrw_listing **listings; /* it holds a reference to each */
     uint32_t count, capacity;
+    bool is_stale; /* its file has something else */
 } mrw_index_cache;
+
+/* Every file of every place, in one hash table that knows nothing of rank. The game owns it. */
+typedef struct mrw_index {
+    mrw_arena arena; /* the places' strings, and the table */
+    mrw_place *places;
+    uint32_t place_count, place_capacity, entry_count;
+    uint32_t *buckets, bucket_mask;
+    mrw_link *links;       /* by an entry's number, which starts at 1, so that 0 ends a chain */
+    mrw_index_cache cache; /* every archive, unless it has a fault that may pass */
+} mrw_index;
+
+/* Replaces the game's index with one of what is on the disk now. What cannot be read is logged and
+ * skipped. Only memory can fail, and then nothing changes. */
+bool mrw_scan_installation(mrw_game *game, const mrw_search_path *search, mrw_error *error);
+
+void mrw_index_release(mrw_index *index);
+
+/* Fails for a changed archive, in which an entry's position would lead to another file's bytes. */
+FILE *mrw_open_indexed_archive(const mrw_place *place, mrw_error *error);
+
+/* Whether the archive has a checksum. A .pak is read for it the first time. */
+bool mrw_obtain_checksum(mrw_index *index, const mrw_place *place);
 
 /* Adds what is sound, up to the first damage, and sorts. False if there was any, or another
  * version, or too little memory; true if there is no file. */
@@ -74,24 +80,5 @@ bool mrw_index_cache_read(mrw_index_cache *cache, const char *path);
 bool mrw_index_cache_write(const mrw_index_cache *cache, const char *path, mrw_error *error);
 
 void mrw_index_cache_release(mrw_index_cache *cache);
-
-/* The scan, which finds an installation's places and lists each. */
-
-/* What a scan borrows, and what it makes. */
-typedef struct mrw_scan {
-    const mrw_installation *installation;
-    const mrw_search_path *search;
-    const mrw_index_cache *old_cache;
-    mrw_libzip **libzip;
-    bool repeats_warnings; /* of the archives in the old cache */
-
-    /* The results. The caller releases the first two, even after a failure. */
-    mrw_index index;
-    mrw_index_cache new_cache; /* every archive that is there now, unless its fault may pass */
-    uint32_t archives, opened, reused;
-} mrw_scan;
-
-/* What cannot be read is logged and skipped. Only memory can fail. */
-bool mrw_scan_installation(mrw_scan *scan, mrw_error *error);
 
 #endif

@@ -1,15 +1,15 @@
-#include "addons/game_files/lookup.h"
-
-#include "core/base/base.h"
+/* Which of a game's files a name means. */
+#include "addons/game_files/game.h"
 
 #include <marrow/authoring.h>
 
 #include <stdlib.h>
 
-/* From the settings to each place's priority. This is all that a change of mod has to redo. */
+/* From the settings to each place's priority. */
 
-static mrw_priority folder_priority(const mrw_place *place, const mrw_search_path *search)
+static mrw_priority folder_priority(const mrw_game *game, const mrw_place *place)
 {
+    const mrw_search_path *search = &game->search;
     uint32_t position = mrw_search_path_find(search, place->folder);
     mrw_priority priority = {.search_order = -(int32_t)position};
     priority.role = position < search->count ? search->folders[position].role : MRW_FOLDER_INACTIVE;
@@ -18,10 +18,9 @@ static mrw_priority folder_priority(const mrw_place *place, const mrw_search_pat
     priority.downloaded = priority.role == MRW_FOLDER_DOWNLOADS || place->in_downloads ||
                           (priority.role == MRW_FOLDER_INACTIVE &&
                            mrw_has_ending(place->folder, MRW_DOWNLOADS_SUFFIX));
-    uint32_t game = mrw_search_path_find(search, search->game);
-    bool has_mod = game < search->count && search->folders[game].role == MRW_FOLDER_MOD;
-    priority.keeps_own_documents =
-        !has_mod && priority.role == MRW_FOLDER_PLAIN && place->kind == MRW_PLACE_FOLDER;
+    priority.keeps_own_documents = priority.role == MRW_FOLDER_PLAIN &&
+                                   place->kind == MRW_PLACE_FOLDER &&
+                                   mrw_equal_ignoring_case(search->mod, game->desc.base);
     return priority;
 }
 
@@ -44,81 +43,63 @@ static void make_numbered_archive_core(mrw_place *place, const char *base)
         make_core(&place->priority, 1 + (int32_t)strtol(number, NULL, 10));
 }
 
-static void make_pure(mrw_priority *priority, int32_t rank)
-{
-    priority->pure = rank;
-}
-
-bool mrw_read_listed_archive(const char *item, mrw_listed_archive *archive, mrw_error *error)
-{
-    char given[MRW_NAME_SIZE + 1];
-    size_t length = strcspn(item, ":");
-    snprintf(given, sizeof given, "%.*s", (int)length, item);
-    if (mrw_normalize_name(given, archive->name))
-        *archive->name = '\0';
-    archive->has_checksum = item[length] == ':';
-    const char *digits = item + length + archive->has_checksum;
-    archive->checksum = (uint32_t)strtoul(digits, NULL, 16);
-    return !archive->has_checksum ||
-           (strlen(digits) == 8 && strspn(digits, "0123456789abcdefABCDEF") == 8) ||
-           MRW_FAIL(error, MRW_ERROR_MISUSE,
-                    "%.300s: an archive's checksum is 8 hexadecimal digits", item);
-}
-
-bool mrw_is_listed_archive(const mrw_place *place, const mrw_listed_archive *archive)
+/* A checksum alone finds a .pk3. A .pak needs its name too, or every one would have to be read. */
+static bool is_listed(mrw_index *index, const mrw_place *place, const mrw_listed_archive *archive)
 {
     if (!*place->archive)
         return false;
     if (archive->has_checksum)
-        return place->listing->checksum_state == MRW_CHECKSUM_KNOWN &&
-               place->listing->checksum == archive->checksum &&
-               (place->kind == MRW_PLACE_PK3 ||
-                mrw_equal_ignoring_case(place->archive, mrw_file_name(archive->name)));
+        return (place->kind == MRW_PLACE_PK3 ||
+                mrw_equal_ignoring_case(place->archive, mrw_file_name(archive->name))) &&
+               mrw_obtain_checksum(index, place) && place->listing->checksum == archive->checksum;
     return mrw_equal_ignoring_case(strchr(archive->name, '/') ? place->label : place->archive,
                                    archive->name);
 }
 
 /* Many mods have a pak0.pak, so an item means an inactive mod's only if it means no other. */
-static void promote(mrw_place *places, uint32_t count, const char *item, int32_t rank,
-                    void (*give)(mrw_priority *, int32_t))
+static void promote(mrw_index *index, mrw_listed_archive *archive, uint32_t rank, bool is_pure)
 {
-    mrw_listed_archive archive;
-    mrw_read_listed_archive(item, &archive, NULL);
-    bool found = false;
-    for (int pass = 0; pass < 2 && !found; pass++) {
-        for (mrw_place *place = places; place < places + count; place++) {
-            if ((place->priority.role == MRW_FOLDER_INACTIVE) == pass &&
-                mrw_is_listed_archive(place, &archive)) {
-                give(&place->priority, rank);
-                found = true;
-            }
+    archive->was_found = false;
+    for (int pass = 0; pass < 2 && !archive->was_found; pass++) {
+        for (uint32_t i = 0; i < index->place_count; i++) {
+            mrw_place *place = &index->places[i];
+            if ((place->priority.role == MRW_FOLDER_INACTIVE) != pass ||
+                !is_listed(index, place, archive))
+                continue;
+            archive->was_found = true;
+            if (is_pure)
+                place->priority.pure = (int32_t)rank;
+            else
+                make_core(&place->priority, (int32_t)rank);
         }
     }
 }
 
-static mrw_block find_block(const mrw_priority *priority, const mrw_precedence *precedence)
+static mrw_block find_block(const mrw_game *game, const mrw_priority *priority)
 {
-    bool excused = precedence->inactive_mods == MRW_INACTIVE_MODS_ALL ||
-                   (precedence->inactive_mods == MRW_INACTIVE_MODS_LISTED &&
-                    (priority->core || priority->pure));
+    mrw_inactive_mods allowed = game->desc.inactive_mods;
+    bool excused = allowed == MRW_INACTIVE_MODS_ALL ||
+                   (allowed == MRW_INACTIVE_MODS_LISTED && (priority->core || priority->pure));
     if (priority->role == MRW_FOLDER_INACTIVE && !excused)
         return MRW_BLOCK_INACTIVE;
-    return precedence->pure_is_exclusive && !priority->pure ? MRW_BLOCK_IMPURE : MRW_BLOCK_NONE;
+    return game->pure.is_exclusive && !priority->pure ? MRW_BLOCK_IMPURE : MRW_BLOCK_NONE;
 }
 
-void mrw_assign_priorities(mrw_place *places, uint32_t count, const mrw_precedence *precedence)
+void mrw_rank_places(mrw_game *game)
 {
-    for (uint32_t i = 0; i < count; i++)
-        places[i].priority = folder_priority(&places[i], &precedence->search);
-    const mrw_names *core = &precedence->core, *pure = &precedence->pure;
-    for (uint32_t i = 0; core->count == 0 && i < count; i++)
-        make_numbered_archive_core(&places[i], precedence->base);
-    for (size_t rank = 1; rank <= core->count; rank++)
-        promote(places, count, core->items[rank - 1], (int32_t)rank, make_core);
-    for (size_t rank = 1; rank <= pure->count; rank++)
-        promote(places, count, pure->items[pure->count - rank], (int32_t)rank, make_pure);
-    for (uint32_t i = 0; i < count; i++)
-        places[i].priority.block = find_block(&places[i].priority, precedence);
+    mrw_index *index = &game->index;
+    for (uint32_t i = 0; i < index->place_count; i++) {
+        index->places[i].priority = folder_priority(game, &index->places[i]);
+        if (game->core.count == 0)
+            make_numbered_archive_core(&index->places[i], game->desc.base);
+    }
+    for (uint32_t rank = 1; rank <= game->core.count; rank++)
+        promote(index, &game->core.items[rank - 1], rank, false);
+    for (uint32_t rank = 1; rank <= game->pure.count; rank++)
+        promote(index, &game->pure.items[game->pure.count - rank], rank, true);
+    for (uint32_t i = 0; i < index->place_count; i++)
+        index->places[i].priority.block = find_block(game, &index->places[i].priority);
+    mrw_find_map_archive(game);
 }
 
 /* The rules that choose among the candidates for a name. */
@@ -163,51 +144,6 @@ const char *mrw_block_text(mrw_block block)
     return (size_t)block < MRW_COUNT_OF(texts) ? texts[block] : NULL;
 }
 
-/* More is better. It is 0 for the rules that only a comparison can apply. */
-static int32_t score(const mrw_match *match, mrw_rule rule)
-{
-    const mrw_place *place = match->place;
-    const mrw_priority *priority = &place->priority;
-    switch (rule) {
-    case MRW_RULE_USABLE:
-        return match->candidate.block == MRW_BLOCK_NONE;
-    case MRW_RULE_COMPANION:
-        return match->beside_its_model;
-    case MRW_RULE_PURE:
-        return priority->pure;
-    case MRW_RULE_MOD:
-        return priority->role == MRW_FOLDER_MOD;
-    case MRW_RULE_BASEMOD:
-        return priority->role == MRW_FOLDER_BASEMOD;
-    case MRW_RULE_OWN_DOCUMENT:
-        return match->is_own_document;
-    case MRW_RULE_CORE:
-        return priority->core > 0;
-    case MRW_RULE_LATER_CORE:
-        return priority->core;
-    case MRW_RULE_MAP:
-        return match->in_map_archive;
-    case MRW_RULE_ACTIVE:
-        return priority->role != MRW_FOLDER_INACTIVE;
-    case MRW_RULE_NOT_DOWNLOADED:
-        return !priority->downloaded;
-    case MRW_RULE_SEARCH_ORDER:
-        return priority->search_order;
-    case MRW_RULE_LOOSE:
-        return place->kind == MRW_PLACE_FOLDER;
-    case MRW_RULE_ARCHIVE_KIND:
-        return (int32_t)place->kind;
-    case MRW_RULE_FORMAT:
-        return match->format;
-    case MRW_RULE_ROOT:
-        return -(int32_t)place->root;
-    case MRW_RULE_CASE:
-        return match->case_matches;
-    default:
-        return 0;
-    }
-}
-
 /* Letters outrank digits, and digits all else. */
 static int weight(char letter)
 {
@@ -226,47 +162,48 @@ static int compare_archive_names(const char *a, const char *b)
     return (int)a_length - (int)b_length;
 }
 
-/* The order of a folder's entries is arbitrary, so only an archive's counts. */
-static int compare_entries(const mrw_match *a, const mrw_match *b)
-{
-    bool ordered = a->place->kind == MRW_PLACE_PAK || a->place->kind == MRW_PLACE_PK3;
-    return ordered && a->place == b->place ? (int)(a->entry - b->entry) : 0;
-}
-
-static int apply(mrw_rule rule, const mrw_match *a, const mrw_match *b)
-{
-    switch (rule) {
-    case MRW_RULE_ARCHIVE_NAME:
-        return compare_archive_names(a->place->archive, b->place->archive);
-    case MRW_RULE_LATER_ENTRY:
-        return compare_entries(a, b);
-    case MRW_RULE_CASE:
-        /* Were it to count across places, three candidates could beat each other in a circle. */
-        return a->place == b->place ? score(a, rule) - score(b, rule) : 0;
-    case MRW_RULE_SPELLING:
-        return a->place == b->place ? strcmp(a->candidate.name, b->candidate.name)
-                                    : strcmp(a->place->label, b->place->label);
-    default:
-        return score(a, rule) - score(b, rule);
-    }
-}
-
-static mrw_rule next_rule(mrw_rule rule)
-{
-    return rule == MRW_RULE_BASEMOD        ? MRW_RULE_OWN_DOCUMENT
-           : rule == MRW_RULE_OWN_DOCUMENT ? MRW_RULE_CORE
-                                           : rule + 1;
-}
-
 /* Positive if `a` wins. `*rule` is the one that decided. */
 static int compare_matches(const mrw_match *a, const mrw_match *b, mrw_rule *rule)
 {
-    for (*rule = MRW_RULE_USABLE; *rule != MRW_RULE_NONE; *rule = next_rule(*rule)) {
-        int verdict = apply(*rule, a, b);
-        if (verdict != 0)
-            return verdict;
-    }
-    return 0;
+    const mrw_place *here = a->place, *there = b->place;
+    const mrw_priority *mine = &here->priority, *theirs = &there->priority;
+    const struct {
+        mrw_rule rule;
+        int verdict;
+    } rules[] = {
+        {MRW_RULE_USABLE, !a->candidate.block - !b->candidate.block},
+        {MRW_RULE_COMPANION, a->beside_its_model - b->beside_its_model},
+        {MRW_RULE_PURE, mine->pure - theirs->pure},
+        {MRW_RULE_MOD, (mine->role == MRW_FOLDER_MOD) - (theirs->role == MRW_FOLDER_MOD)},
+        {MRW_RULE_BASEMOD,
+         (mine->role == MRW_FOLDER_BASEMOD) - (theirs->role == MRW_FOLDER_BASEMOD)},
+        {MRW_RULE_OWN_DOCUMENT, a->is_own_document - b->is_own_document},
+        {MRW_RULE_CORE, (mine->core > 0) - (theirs->core > 0)},
+        {MRW_RULE_LATER_CORE, mine->core - theirs->core},
+        {MRW_RULE_MAP, a->in_map_archive - b->in_map_archive},
+        {MRW_RULE_ACTIVE,
+         (mine->role != MRW_FOLDER_INACTIVE) - (theirs->role != MRW_FOLDER_INACTIVE)},
+        {MRW_RULE_NOT_DOWNLOADED, !mine->downloaded - !theirs->downloaded},
+        {MRW_RULE_SEARCH_ORDER, mine->search_order - theirs->search_order},
+        {MRW_RULE_LOOSE, (here->kind == MRW_PLACE_FOLDER) - (there->kind == MRW_PLACE_FOLDER)},
+        {MRW_RULE_ARCHIVE_NAME, compare_archive_names(here->archive, there->archive)},
+        {MRW_RULE_ARCHIVE_KIND, (int)here->kind - (int)there->kind},
+        {MRW_RULE_FORMAT, a->format - b->format},
+        {MRW_RULE_ROOT, (int)there->root - (int)here->root},
+        /* The order of a folder's entries is arbitrary, so only an archive's counts. */
+        {MRW_RULE_LATER_ENTRY,
+         here == there && mrw_is_packed(here) ? (int)(a->entry - b->entry) : 0},
+        /* Were it to count across places, three candidates could beat each other in a circle. */
+        {MRW_RULE_CASE, here == there ? a->case_matches - b->case_matches : 0},
+        {MRW_RULE_SPELLING, here == there ? strcmp(a->candidate.name, b->candidate.name)
+                                          : strcmp(here->label, there->label)},
+        {MRW_RULE_NONE, 0},
+    };
+    size_t first = 0;
+    while (rules[first].verdict == 0 && rules[first].rule != MRW_RULE_NONE)
+        first++;
+    *rule = rules[first].rule;
+    return rules[first].verdict;
 }
 
 static int best_first(const void *a, const void *b)
@@ -275,89 +212,57 @@ static int best_first(const void *a, const void *b)
     return compare_matches(b, a, &rule);
 }
 
-/* Puts the best first, and notes in each the rule by which it beats the next. */
-static void rank_matches(mrw_match *matches, uint32_t count)
-{
-    if (count > 1)
-        qsort(matches, count, sizeof *matches, best_first);
-    for (uint32_t i = 0; i < count; i++) {
-        matches[i].candidate.rule = MRW_RULE_NONE;
-        if (i + 1 < count)
-            compare_matches(&matches[i], &matches[i + 1], &matches[i].candidate.rule);
-    }
-}
-
 /* A document that someone chose may restyle anything. Any other must rank as high as its model. */
 static bool may_restyle(const mrw_match *document, const mrw_match *model)
 {
-    for (mrw_rule rule = MRW_RULE_PURE; rule != MRW_RULE_LATER_CORE; rule = next_rule(rule)) {
-        if (score(document, rule) > 0)
-            return true;
-    }
-    for (mrw_rule rule = MRW_RULE_PURE; rule <= MRW_RULE_NOT_DOWNLOADED; rule++) {
-        if (score(document, rule) != score(model, rule))
-            return score(document, rule) > score(model, rule);
-    }
-    return true;
+    const mrw_priority *priority = &document->place->priority;
+    mrw_rule rule;
+    return priority->pure || priority->role >= MRW_FOLDER_BASEMOD || document->is_own_document ||
+           priority->core || compare_matches(document, model, &rule) > 0 ||
+           rule > MRW_RULE_NOT_DOWNLOADED;
 }
 
 /* From a request to its candidates, best first. */
 
-/* Both are best first. Marrow decodes the first two kinds of image. */
-static const char *const IMAGE_FORMATS[] = {".png", ".tga", ".jpg", ".jpeg", ".pcx", ".bmp"};
-static const char *const SOUND_FORMATS[] = {".wav", ".ogg", ".opus"};
-#define DECODED_FORMATS 2
+/* Each is best first. */
+static const char *const IMAGE_FORMATS[] = {".png", ".tga", ".jpg", ".jpeg", ".pcx", ".bmp", NULL};
+static const char *const DECODED_FORMATS[] = {".png", ".tga", NULL};
+static const char *const SOUND_FORMATS[] = {".wav", ".ogg", ".opus", NULL};
 #define NAMED_FORMAT 1 /* the score of the very ending that was asked for */
 
-/* The names that would satisfy a request. It borrows its strings. */
+/* A search for the names that would satisfy a request. It borrows its strings. */
 typedef struct query {
     const char *name;
     size_t stem_length;
-    uint32_t hash;
     const char *ending;         /* NULL if only one of `formats` will do */
-    const char *const *formats; /* the endings that will do as well */
-    size_t format_count;
+    const char *const *formats; /* the endings that will do as well; may be NULL */
+    uint32_t hash, next;        /* `next` is the number of the entry that the search has reached */
 } query;
 
-static query query_file(const char *name)
+/* -1 if it is none of them. */
+static int32_t find_format(const char *const *formats, const char *ending)
 {
-    size_t stem_length = mrw_stem_length(name);
-    return (query){name, stem_length, mrw_hash_stem(name, stem_length), name + stem_length, NULL,
-                   0};
-}
-
-/* `format_count` if it is none of them. */
-static size_t find_format(const query *wanted, const char *ending)
-{
-    size_t i = 0;
-    while (i < wanted->format_count && !mrw_equal_ignoring_case(ending, wanted->formats[i]))
-        i++;
-    return i;
-}
-
-/* A bare name may hold a dot of its own. */
-static query query_any_format(const char *name, const char *const *formats, size_t count)
-{
-    query wanted = query_file(name);
-    wanted.formats = formats;
-    wanted.format_count = count;
-    if (find_format(&wanted, wanted.ending) < count)
-        return wanted;
-    return (query){name, strlen(name), mrw_hash_stem(name, strlen(name)), NULL, formats, count};
-}
-
-/* A material's image must be one that can be decoded. */
-static query query_image(const char *name)
-{
-    query wanted = query_any_format(name, IMAGE_FORMATS, MRW_COUNT_OF(IMAGE_FORMATS));
-    /* A DDS counts only where it is named. */
-    if (mrw_has_ending(name, ".dds") ||
-        (wanted.ending && find_format(&wanted, wanted.ending) < DECODED_FORMATS)) {
-        wanted = query_file(name);
-        wanted.formats = IMAGE_FORMATS;
-        wanted.format_count = DECODED_FORMATS;
+    for (int32_t i = 0; formats && formats[i]; i++) {
+        if (mrw_equal_ignoring_case(ending, formats[i]))
+            return i;
     }
-    return wanted;
+    return -1;
+}
+
+static query start_query(const mrw_index *index, const char *name, const char *const *formats)
+{
+    assert(index->buckets);
+    const char *ending = name + mrw_stem_length(name);
+    /* A material's image must be one that can be decoded. A DDS counts only where it is named. */
+    if (formats == IMAGE_FORMATS &&
+        (find_format(DECODED_FORMATS, ending) >= 0 || mrw_has_ending(name, ".dds")))
+        formats = DECODED_FORMATS;
+    else if (formats && find_format(formats, ending) < 0)
+        ending = NULL; /* a bare name may hold a dot of its own */
+    size_t stem_length = ending ? (size_t)(ending - name) : strlen(name);
+    uint32_t hash = mrw_hash_stem(name, stem_length);
+    return (query){name,    stem_length, ending,
+                   formats, hash,        index->buckets[hash & index->bucket_mask]};
 }
 
 static bool has_wanted_name(const query *wanted, const char *name, int32_t *format)
@@ -368,25 +273,28 @@ static bool has_wanted_name(const query *wanted, const char *name, int32_t *form
     }
     const char *ending = name + wanted->stem_length;
     bool is_named = wanted->ending && mrw_equal_ignoring_case(ending, wanted->ending);
-    *format = is_named ? NAMED_FORMAT : -(int32_t)find_format(wanted, ending);
-    return is_named || (size_t)(-*format) < wanted->format_count;
+    *format = is_named ? NAMED_FORMAT : -find_format(wanted->formats, ending);
+    return is_named || *format <= 0;
 }
 
-static bool next_match(const mrw_lookup *lookup, const query *wanted, mrw_index_cursor *cursor,
-                       mrw_match *match)
+static bool next_match(const mrw_game *game, query *wanted, mrw_match *match)
 {
-    while (mrw_index_next(lookup->index, wanted->hash, cursor)) {
-        const mrw_place *place = cursor->place;
-        const char *name = cursor->name;
+    while (wanted->next) {
+        uint32_t number = wanted->next;
+        const mrw_link *link = &game->index.links[number];
+        const mrw_place *place = &game->index.places[link->place];
+        wanted->next = link->next;
         int32_t format;
-        if (!has_wanted_name(wanted, name, &format))
+        if (link->hash != wanted->hash ||
+            !has_wanted_name(wanted, place->text + link->name, &format))
             continue;
+        const char *name = place->text + link->name;
         *match = (mrw_match){
             .candidate = {name, place->label, place->path, place->kind, place->priority.block,
                           MRW_RULE_NONE},
             .place = place,
-            .entry = cursor->entry,
-            .in_map_archive = place == lookup->map_archive,
+            .entry = mrw_listing_entries(place->listing) + (number - place->first_entry),
+            .in_map_archive = place == game->map_archive,
             .case_matches = strncmp(name, wanted->name, strlen(wanted->name)) == 0,
             .format = format,
         };
@@ -396,33 +304,27 @@ static bool next_match(const mrw_lookup *lookup, const query *wanted, mrw_index_
 }
 
 /* Its place is NULL if none can be read. */
-static mrw_match find_best(const mrw_lookup *lookup, const query *wanted)
+static mrw_match find_best(const mrw_game *game, query wanted)
 {
-    mrw_match best = {0}, match;
-    mrw_rule rule;
-    for (mrw_index_cursor cursor = {0}; next_match(lookup, wanted, &cursor, &match);) {
+    mrw_match best = {0};
+    for (mrw_match match; next_match(game, &wanted, &match);) {
         if (match.candidate.block == MRW_BLOCK_NONE &&
-            (!best.place || compare_matches(&match, &best, &rule) > 0))
+            (!best.place || best_first(&match, &best) < 0))
             best = match;
     }
     return best;
 }
 
-static bool is_document(const mrw_lookup *lookup)
-{
-    return mrw_has_ending(lookup->name, ".mat");
-}
-
-static mrw_match find_model(const mrw_lookup *lookup, const char *companion_of, query wanted)
+static mrw_match find_model(const mrw_game *game, const char *companion_of, query wanted)
 {
     char name[MRW_NAME_SIZE];
-    if (is_document(lookup))
+    if (mrw_has_ending(wanted.name, ".mat"))
         wanted.ending = ".mdl";
     else if (companion_of && !mrw_normalize_name(companion_of, name))
-        wanted = query_file(name);
+        wanted = start_query(&game->index, name, NULL);
     else
         return (mrw_match){0};
-    return find_best(lookup, &wanted);
+    return find_best(game, wanted);
 }
 
 static void relate_to_model(const mrw_lookup *lookup, mrw_match *match)
@@ -445,36 +347,56 @@ static void protect_stock_image(const mrw_lookup *lookup, mrw_match *match)
         match->candidate.block = MRW_BLOCK_STOCK_IMAGE;
 }
 
-bool mrw_look_up(mrw_lookup *lookup, const mrw_file_request *request, bool is_sound,
-                 mrw_error *error)
+/* Rescans if a file has been saved since the last scan: any, or with a `name`, one of its stem. */
+static bool notice_saved_files(mrw_game *game, const char *name, mrw_error *error)
 {
-    const char *path =
-        request->path + ((request->is_image || is_sound) && mrw_is_separator(*request->path));
+    uint32_t hash = game->pending && name ? mrw_hash_stem(name, mrw_stem_length(name)) : 0;
+    for (mrw_pending_file **link = &game->pending; *link;) {
+        if ((name && (*link)->hash != hash) ||
+            mrw_disk_examine((*link)->path).kind != MRW_DISK_FILE)
+            link = &(*link)->next;
+        else if (mrw_game_rescan(game, error))
+            *link = (*link)->next;
+        else
+            return false;
+    }
+    return true;
+}
+
+bool mrw_look_up(mrw_game *game, const mrw_file_request *request, bool is_sound, mrw_error *error)
+{
+    mrw_lookup *lookup = &game->lookup;
+    const char *const *formats = is_sound            ? SOUND_FORMATS
+                                 : request->is_image ? IMAGE_FORMATS
+                                                     : NULL;
+    const char *path = request->path + (formats && mrw_is_separator(*request->path));
     const char *flaw = mrw_normalize_name(path, lookup->name);
     lookup->count = 0;
     if (flaw)
         return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "the name %s", flaw);
-    query wanted = is_sound
-                       ? query_any_format(lookup->name, SOUND_FORMATS, MRW_COUNT_OF(SOUND_FORMATS))
-                   : request->is_image ? query_image(lookup->name)
-                                       : query_file(lookup->name);
+    if (!notice_saved_files(game, lookup->name, error))
+        return false;
+    query wanted = start_query(&game->index, lookup->name, formats);
     lookup->restyles =
-        is_document(lookup) ||
+        mrw_has_ending(lookup->name, ".mat") ||
         (request->companion_of && (request->is_image || mrw_has_ending(lookup->name, ".txt")));
-    lookup->model = find_model(lookup, request->companion_of, wanted);
+    lookup->model = find_model(game, request->companion_of, wanted);
 
-    mrw_match match;
-    for (mrw_index_cursor cursor = {0}; next_match(lookup, &wanted, &cursor, &match);) {
-        if (!MRW_RESERVE(lookup->index->arena.allocator, lookup->matches, lookup->capacity,
-                         lookup->count + 1, error)) {
-            lookup->count = 0;
+    uint32_t count = 0;
+    for (mrw_match match; next_match(game, &wanted, &match);) {
+        if (!MRW_RESERVE(&game->desc.allocator, lookup->matches, lookup->capacity, count + 1,
+                         error))
             return false;
-        }
         relate_to_model(lookup, &match);
         protect_stock_image(lookup, &match);
-        lookup->matches[lookup->count++] = match;
+        lookup->matches[count++] = match;
     }
-    rank_matches(lookup->matches, lookup->count);
+    if (count > 1)
+        qsort(lookup->matches, count, sizeof *lookup->matches, best_first);
+    for (uint32_t i = 0; i + 1 < count; i++)
+        compare_matches(&lookup->matches[i], &lookup->matches[i + 1],
+                        &lookup->matches[i].candidate.rule);
+    lookup->count = count;
     return true;
 }
 
@@ -491,25 +413,120 @@ const mrw_match *mrw_lookup_winner(const mrw_lookup *lookup, mrw_error *error)
     return NULL;
 }
 
-bool mrw_lookup_would_win(const mrw_lookup *lookup, const mrw_place *place)
+bool mrw_would_win_in(const mrw_game *game, const char *folder)
 {
-    mrw_match newcomer = {.candidate = {.name = lookup->name, .block = place->priority.block},
-                          .place = place,
-                          .format = NAMED_FORMAT};
-    relate_to_model(lookup, &newcomer);
-    const mrw_match *winner = mrw_lookup_winner(lookup, NULL);
-    mrw_rule rule;
+    mrw_place place = {.kind = MRW_PLACE_FOLDER, .label = folder, .folder = folder, .archive = ""};
+    place.priority = folder_priority(game, &place);
+    mrw_match newcomer = {
+        .candidate = {.name = game->lookup.name, .block = find_block(game, &place.priority)},
+        .place = &place,
+        .format = NAMED_FORMAT};
+    relate_to_model(&game->lookup, &newcomer);
+    const mrw_match *winner = mrw_lookup_winner(&game->lookup, NULL);
     return newcomer.candidate.block == MRW_BLOCK_NONE &&
-           (!winner || compare_matches(&newcomer, winner, &rule) >= 0);
+           (!winner || best_first(&newcomer, winner) <= 0);
 }
 
-void mrw_lookup_set_map(mrw_lookup *lookup, const char *map)
+void mrw_find_map_archive(mrw_game *game)
 {
-    lookup->count = 0;
-    lookup->map_archive = NULL;
-    query wanted = query_file(map);
-    const mrw_place *place = *map ? find_best(lookup, &wanted).place : NULL;
+    game->lookup.count = 0;
+    game->map_archive = NULL;
+    const mrw_place *place =
+        *game->map ? find_best(game, start_query(&game->index, game->map, NULL)).place : NULL;
     /* Within a mod, its author's order of archives holds. */
     if (place && place->kind != MRW_PLACE_FOLDER && place->priority.role < MRW_FOLDER_BASEMOD)
-        lookup->map_archive = place;
+        game->map_archive = place;
+}
+
+/* Asking a game what it holds. */
+
+static bool find(mrw_game *game, const mrw_file_request *request, bool is_sound, mrw_error *error)
+{
+    game->lookup.count = 0;
+    if (!request || !request->path)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        is_sound ? "name a sound" : "give the request a path");
+    return (mrw_look_up(game, request, is_sound, error) &&
+            mrw_lookup_winner(&game->lookup, error)) ||
+           MRW_FAIL_IN(error, "%.400s", request->path);
+}
+
+bool mrw_game_find(mrw_game *game, const mrw_file_request *request, mrw_error *error)
+{
+    return find(game, request, false, error);
+}
+
+bool mrw_game_find_sound(mrw_game *game, const char *name, mrw_error *error)
+{
+    return find(game, &(mrw_file_request){.path = name}, true, error);
+}
+
+const mrw_candidate *mrw_game_get_candidate(const mrw_game *game, uint32_t index)
+{
+    return index < game->lookup.count ? &game->lookup.matches[index].candidate : NULL;
+}
+
+static int in_order(const void *a, const void *b)
+{
+    const char *first = *(const char *const *)a, *second = *(const char *const *)b;
+    int order = mrw_compare_names(first, second);
+    return order ? order : strcmp(first, second);
+}
+
+/* Sorted, and ended by NULL. They are copies, since a visitor may rescan. */
+static const char **gather_names(const mrw_index *index, const char *folder, const char *ending,
+                                 mrw_arena *arena, mrw_error *error)
+{
+    const char **names = mrw_arena_allocate(arena, index->entry_count + 1, sizeof *names, error);
+    if (!names)
+        return NULL;
+    size_t length = strlen(folder), count = 0;
+    for (uint32_t number = 1; number <= index->entry_count; number++) {
+        const mrw_place *place = &index->places[index->links[number].place];
+        const char *name = place->text + index->links[number].name;
+        if (place->priority.block || !mrw_starts_ignoring_case(name, folder) ||
+            (length > 0 && name[length] != '/') || !mrw_has_ending(name, ending))
+            continue;
+        names[count] = mrw_arena_copy_text(arena, name, SIZE_MAX, error);
+        if (!names[count++])
+            return NULL;
+    }
+    qsort((void *)names, count, sizeof *names, in_order);
+    return names;
+}
+
+static bool visit_names(mrw_game *game, const char **names, mrw_name_visitor *visit, void *user,
+                        mrw_error *error)
+{
+    for (size_t i = 0; names[i]; i++) {
+        char name[MRW_NAME_SIZE];
+        if ((i > 0 && mrw_equal_ignoring_case(names[i], names[i - 1])) ||
+            mrw_normalize_name(names[i], name))
+            continue;
+        if (!mrw_look_up(game, &(mrw_file_request){.path = name}, false, error))
+            return false;
+        const mrw_match *winner = mrw_lookup_winner(&game->lookup, NULL);
+        if (winner && !visit(user, memcpy(name, winner->candidate.name, strlen(name))))
+            break;
+    }
+    return true;
+}
+
+bool mrw_game_list(mrw_game *game, const char *folder, const char *ending, mrw_name_visitor *visit,
+                   void *user, mrw_error *error)
+{
+    if (!visit)
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "give the listing a visitor");
+    char normalized[MRW_NAME_SIZE] = "";
+    const char *flaw = folder && *folder ? mrw_normalize_name(folder, normalized) : NULL;
+    if (flaw)
+        return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%.400s: the name %s", folder, flaw);
+    if (!notice_saved_files(game, NULL, error))
+        return false;
+    mrw_arena arena = {.allocator = &game->desc.allocator};
+    const char **names =
+        gather_names(&game->index, normalized, ending ? ending : "", &arena, error);
+    bool listed = names && visit_names(game, names, visit, user, error);
+    mrw_arena_release(&arena);
+    return listed;
 }

@@ -1,4 +1,6 @@
-#include "addons/game_files/pk3.h"
+/* Unless libzip is built in, it is loaded when the first .pk3 is opened, so a program that meets
+ * none, or finds them all in the cache, neither needs it nor waits for it. */
+#include "addons/game_files/archive.h"
 
 #include "core/base/base.h"
 
@@ -10,9 +12,8 @@
 /* Deflate can say no more than this many bytes with one. */
 #define GREATEST_RATIO 1032u
 
-/* The loaded library. The game owns it. */
-struct mrw_libzip {
-    void *library;
+/* The library's functions. Each open archive has a copy. */
+typedef struct libzip {
     zip_source_t *(*source_function_create)(zip_source_callback, void *, zip_error_t *);
     zip_int64_t (*source_seek_compute_offset)(zip_uint64_t, zip_uint64_t, void *, zip_uint64_t,
                                               zip_error_t *);
@@ -24,39 +25,34 @@ struct mrw_libzip {
     zip_int64_t (*fread)(zip_file_t *, void *, zip_uint64_t);
     int (*fclose)(zip_file_t *);
     void (*discard)(zip_t *);
-};
+} libzip;
 
 /* An open archive. It owns its file. */
 struct mrw_pk3 {
-    const mrw_libzip *libzip;
+    libzip zip;
     const mrw_allocator *allocator;
     zip_t *archive;
+    zip_file_t *entry; /* the last that was opened */
     FILE *file;
     uint64_t size, position;
     uint64_t read_budget; /* bytes that libzip may still read */
     bool read_failed;
 };
 
-bool mrw_pk3_is_supported(mrw_error *error)
-{
-    (void)error;
-    return true;
-}
-
 #ifdef MRW_BUILTIN_LIBZIP
 
-#define FIND(name) (libzip->name = zip_##name)
-#define OPEN_LIBRARY() libzip
-#define CLOSE_LIBRARY(library) ((void)(library))
+#define FIND(name) (zip->name = zip_##name)
+#define OPEN_LIBRARY() zip
 #define LOADER_ERROR() ""
 
 #else
 
 #include <dlfcn.h>
 
+/* It is never unloaded, so only the first call takes any time. */
 #define OPEN_LIBRARY() dlopen(MRW_LIBZIP_NAME, RTLD_NOW | RTLD_LOCAL)
-#define CLOSE_LIBRARY dlclose
 #define LOADER_ERROR dlerror
+#define FIND(name) find_function(library, "zip_" #name, &zip->name)
 
 static bool find_function(void *library, const char *name, void *function)
 {
@@ -65,30 +61,16 @@ static bool find_function(void *library, const char *name, void *function)
     return symbol != NULL;
 }
 
-#define FIND(name) find_function(libzip->library, "zip_" #name, &libzip->name)
-
 #endif
 
-static mrw_libzip *load_libzip(const mrw_allocator *allocator, mrw_error *error)
+static bool load_libzip(libzip *zip, mrw_error *error)
 {
-    mrw_libzip *libzip = mrw_allocate_zeroed(allocator, 1, sizeof *libzip, error);
-    if (!libzip)
-        return NULL;
-    libzip->library = OPEN_LIBRARY();
-    if (libzip->library && FIND(source_function_create) && FIND(source_seek_compute_offset) &&
+    void *library = OPEN_LIBRARY();
+    if (library && FIND(source_function_create) && FIND(source_seek_compute_offset) &&
         FIND(source_free) && FIND(open_from_source) && FIND(get_num_entries) && FIND(stat_index) &&
         FIND(fopen_index) && FIND(fread) && FIND(fclose) && FIND(discard))
-        return libzip;
-    mrw_set_error(error, MRW_ERROR_UNSUPPORTED, "a .pk3 needs libzip: %s", LOADER_ERROR());
-    mrw_libzip_unload(libzip, allocator);
-    return NULL;
-}
-
-void mrw_libzip_unload(mrw_libzip *libzip, const mrw_allocator *allocator)
-{
-    if (libzip && libzip->library)
-        CLOSE_LIBRARY(libzip->library);
-    mrw_release(allocator, libzip);
+        return true;
+    return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "a .pk3 needs libzip: %s", LOADER_ERROR());
 }
 
 static zip_int64_t source_read(mrw_pk3 *pk3, void *data, uint64_t size)
@@ -107,7 +89,7 @@ static zip_int64_t source_read(mrw_pk3 *pk3, void *data, uint64_t size)
 static zip_int64_t source_seek(mrw_pk3 *pk3, void *data, uint64_t size)
 {
     zip_int64_t position =
-        pk3->libzip->source_seek_compute_offset(pk3->position, pk3->size, data, size, NULL);
+        pk3->zip.source_seek_compute_offset(pk3->position, pk3->size, data, size, NULL);
     if (position < 0 || fseeko(pk3->file, position, SEEK_SET) != 0)
         return -1;
     pk3->position = (uint64_t)position;
@@ -160,57 +142,54 @@ static bool explain_refusal(const mrw_pk3 *pk3, int code, mrw_error *error)
 static bool read_directory(mrw_pk3 *pk3, mrw_error *error)
 {
     zip_error_t cause = {0};
-    zip_source_t *source = pk3->libzip->source_function_create(source_callback, pk3, &cause);
-    pk3->archive = source ? pk3->libzip->open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    zip_source_t *source = pk3->zip.source_function_create(source_callback, pk3, &cause);
+    pk3->archive = source ? pk3->zip.open_from_source(source, ZIP_RDONLY, &cause) : NULL;
     if (!pk3->archive) {
-        pk3->libzip->source_free(source);
+        pk3->zip.source_free(source);
         return explain_refusal(pk3, cause.zip_err, error);
     }
     pk3->read_budget = UINT64_MAX;
     return true;
 }
 
-mrw_pk3 *mrw_pk3_open(mrw_libzip **libzip, FILE *file, uint64_t file_size,
-                      const mrw_allocator *allocator, mrw_error *error)
+static void close_archive(mrw_pk3 *pk3)
 {
-    if (!*libzip)
-        *libzip = load_libzip(allocator, error);
-    mrw_pk3 *pk3 = *libzip ? mrw_allocate(allocator, 1, sizeof *pk3, error) : NULL;
-    if (!pk3) {
-        fclose(file);
-        return NULL;
-    }
-    *pk3 = (mrw_pk3){.libzip = *libzip,
-                     .allocator = allocator,
-                     .file = file,
-                     .size = file_size,
-                     .read_budget = MRW_LIMIT_ZIP_DIRECTORY_BYTES};
-    if (read_directory(pk3, error))
-        return pk3;
-    mrw_pk3_close(pk3);
-    return NULL;
-}
-
-void mrw_pk3_close(mrw_pk3 *pk3)
-{
-    if (!pk3)
-        return;
+    if (pk3->entry)
+        pk3->zip.fclose(pk3->entry);
     if (pk3->archive)
-        pk3->libzip->discard(pk3->archive);
+        pk3->zip.discard(pk3->archive);
     fclose(pk3->file);
     mrw_release(pk3->allocator, pk3);
 }
 
-bool mrw_pk3_list(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error)
+static mrw_pk3 *open_archive(FILE *file, uint64_t size, const mrw_allocator *allocator,
+                             mrw_error *error)
 {
-    zip_int64_t count = pk3->libzip->get_num_entries(pk3->archive, 0);
+    mrw_pk3 *pk3 = mrw_allocate(allocator, 1, sizeof *pk3, error);
+    if (!pk3) {
+        fclose(file);
+        return NULL;
+    }
+    *pk3 = (mrw_pk3){.allocator = allocator,
+                     .file = file,
+                     .size = size,
+                     .read_budget = MRW_LIMIT_ZIP_DIRECTORY_BYTES};
+    if (load_libzip(&pk3->zip, error) && read_directory(pk3, error))
+        return pk3;
+    close_archive(pk3);
+    return NULL;
+}
+
+static bool list_entries(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error)
+{
+    zip_int64_t count = pk3->zip.get_num_entries(pk3->archive, 0);
     if (count > MRW_LIMIT_ARCHIVE_ENTRIES)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "it has more than %u entries, which is the limit",
                         MRW_LIMIT_ARCHIVE_ENTRIES);
     mrw_checksum sum = {0};
     for (uint32_t i = 0; i < count; i++) {
         zip_stat_t entry;
-        if (pk3->libzip->stat_index(pk3->archive, i, 0, &entry) != 0)
+        if (pk3->zip.stat_index(pk3->archive, i, 0, &entry) != 0)
             return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "reading it failed midway");
         if (entry.size > 0)
             mrw_checksum_add(&sum, entry.crc);
@@ -222,8 +201,8 @@ bool mrw_pk3_list(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error)
         else if (!mrw_listing_add(builder, entry.name, entry.size, i, error))
             return false;
     }
-    builder->checksum = mrw_checksum_finish(&sum);
-    builder->checksum_state = MRW_CHECKSUM_KNOWN;
+    builder->header.checksum = mrw_checksum_finish(&sum);
+    builder->header.checksum_state = MRW_CHECKSUM_KNOWN;
     return true;
 }
 
@@ -235,85 +214,36 @@ static bool has_plausible_size(const mrw_pk3 *pk3, const zip_stat_t *entry)
                                               : entry->size <= entry->comp_size * GREATEST_RATIO;
 }
 
-mrw_pk3_stream *mrw_pk3_open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
+static bool read_entry(mrw_pk3 *pk3, void *destination, size_t size, bool is_last, mrw_error *error)
 {
-    zip_stat_t stated;
-    zip_file_t *stream = NULL;
-    if (pk3->libzip->stat_index(pk3->archive, entry->position, 0, &stated) != 0 ||
-        stated.size != entry->size || !has_plausible_size(pk3, &stated))
-        mrw_set_error(error, MRW_ERROR_CORRUPT, "its stated size, %u bytes, is untrue",
-                      entry->size);
-    else if (!(stream = pk3->libzip->fopen_index(pk3->archive, entry->position, 0)))
-        mrw_set_error(error, MRW_ERROR_CORRUPT, "its data is damaged");
-    return (mrw_pk3_stream *)stream;
-}
-
-bool mrw_pk3_read(mrw_pk3 *pk3, mrw_pk3_stream *stream, void *destination, size_t size,
-                  bool is_last, mrw_error *error)
-{
-    zip_file_t *file = (zip_file_t *)stream;
     char more;
-    return (pk3->libzip->fread(file, destination, size) == (zip_int64_t)size &&
-            (!is_last || pk3->libzip->fread(file, &more, 1) == 0)) ||
+    return (pk3->zip.fread(pk3->entry, destination, size) == (zip_int64_t)size &&
+            (!is_last || pk3->zip.fread(pk3->entry, &more, 1) == 0)) ||
            MRW_FAIL(error, MRW_ERROR_CORRUPT, "its data is damaged, or its stated size is untrue");
 }
 
-void mrw_pk3_close_entry(mrw_pk3 *pk3, mrw_pk3_stream *stream)
+static bool open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
 {
-    pk3->libzip->fclose((zip_file_t *)stream);
+    zip_stat_t stated;
+    if (pk3->zip.stat_index(pk3->archive, entry->position, 0, &stated) != 0 ||
+        stated.size != entry->size || !has_plausible_size(pk3, &stated))
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "its stated size, %u bytes, is untrue",
+                        entry->size);
+    if (pk3->entry)
+        pk3->zip.fclose(pk3->entry);
+    pk3->entry = pk3->zip.fopen_index(pk3->archive, entry->position, 0);
+    if (!pk3->entry)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "its data is damaged");
+    /* Nobody need read an empty file, so its size is put to the test now. */
+    char nothing;
+    return entry->size > 0 || read_entry(pk3, &nothing, 0, true, error);
 }
+
+const mrw_pk3_functions mrw_pk3_reader = {open_archive, list_entries, open_entry, read_entry,
+                                          close_archive};
+
 #else
 
-/* Without libzip no archive opens, so nothing that takes an open one is ever called. */
-
-bool mrw_pk3_is_supported(mrw_error *error)
-{
-    return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
-                    "a .pk3 needs libzip, which this Marrow was built without");
-}
-
-mrw_pk3 *mrw_pk3_open(mrw_libzip **libzip, FILE *file, uint64_t file_size,
-                      const mrw_allocator *allocator, mrw_error *error)
-{
-    (void)libzip, (void)file_size, (void)allocator;
-    fclose(file);
-    mrw_pk3_is_supported(error);
-    return NULL;
-}
-
-bool mrw_pk3_list(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error)
-{
-    (void)pk3, (void)builder;
-    return mrw_pk3_is_supported(error);
-}
-
-mrw_pk3_stream *mrw_pk3_open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
-{
-    (void)pk3, (void)entry;
-    mrw_pk3_is_supported(error);
-    return NULL;
-}
-
-bool mrw_pk3_read(mrw_pk3 *pk3, mrw_pk3_stream *stream, void *destination, size_t size,
-                  bool is_last, mrw_error *error)
-{
-    (void)pk3, (void)stream, (void)destination, (void)size, (void)is_last;
-    return mrw_pk3_is_supported(error);
-}
-
-void mrw_pk3_close_entry(mrw_pk3 *pk3, mrw_pk3_stream *stream)
-{
-    (void)pk3, (void)stream;
-}
-
-void mrw_pk3_close(mrw_pk3 *pk3)
-{
-    (void)pk3;
-}
-
-void mrw_libzip_unload(mrw_libzip *libzip, const mrw_allocator *allocator)
-{
-    (void)libzip, (void)allocator;
-}
+const mrw_pk3_functions mrw_pk3_reader = {0};
 
 #endif

@@ -1,7 +1,4 @@
-#include "addons/game_files/search_path.h"
-
-#include "core/base/base.h"
-#include "core/io/directory.h"
+#include "addons/game_files/game.h"
 #include "core/io/files.h"
 
 /* A mod's liblist.gam: lines of a key and a value, which may be quoted, and // comments. */
@@ -74,22 +71,21 @@ uint32_t mrw_search_path_find(const mrw_search_path *search, const char *folder)
     return i;
 }
 
-static bool find_in_roots(const mrw_installation *installation, const char *name,
-                          mrw_disk_kind kind, char path[MRW_MAX_PATH])
+static bool find_in_roots(const mrw_game *game, const char *name, mrw_disk_kind kind,
+                          char path[MRW_MAX_PATH])
 {
-    for (size_t i = 0; i < installation->roots.count; i++) {
-        if (mrw_join_path(path, installation->roots.items[i], name, NULL) &&
+    for (size_t i = 0; i < game->roots.count; i++) {
+        if (mrw_join_path(path, game->roots.items[i], name, NULL) &&
             mrw_match_case(NULL, path, NULL) && mrw_disk_examine(path).kind == kind)
             return true;
     }
-    mrw_join_path(path, installation->roots.items[0], name, NULL);
     return false;
 }
 
-bool mrw_find_folder(const mrw_installation *installation, const char *folder,
-                     char path[MRW_MAX_PATH])
+bool mrw_is_installed(const mrw_game *game, const char *folder)
 {
-    return find_in_roots(installation, folder, MRW_DISK_FOLDER, path);
+    char path[MRW_MAX_PATH];
+    return find_in_roots(game, folder, MRW_DISK_FOLDER, path);
 }
 
 static void add(mrw_search_path *search, const char *name, const char *suffix, mrw_folder_role role)
@@ -124,69 +120,69 @@ static void add_variants(mrw_search_path *search, const mrw_game_desc *desc, con
         add(search, name, "_hd", role);
 }
 
-/* Replaces `game` with its fallback, or with "" if it has none. */
-static bool follow_fallback(const mrw_installation *installation, char game[MRW_NAME_SIZE],
+/* Replaces `mod` with its fallback, or with "" if it has none. */
+static bool follow_fallback(const mrw_game *game, char mod[MRW_NAME_SIZE],
                             char liblist[MRW_MAX_PATH], mrw_error *error)
 {
-    char path[MRW_MAX_PATH];
-    mrw_join_path(path, game, "liblist.gam", NULL);
-    *game = '\0';
-    if (!find_in_roots(installation, path, MRW_DISK_FILE, liblist))
+    char name[MRW_MAX_PATH];
+    mrw_join_path(name, mod, "liblist.gam", NULL);
+    *mod = '\0';
+    if (!find_in_roots(game, name, MRW_DISK_FILE, liblist))
         return true;
-    mrw_observe_read(&installation->desc.observer, liblist);
+    mrw_observe_read(&game->desc.observer, liblist);
     mrw_files disk = mrw_directory_files(NULL);
     mrw_source source = {.files = &disk, .size_limit = MRW_LIMIT_LIBLIST_BYTES};
-    mrw_arena arena = {.allocator = &installation->desc.allocator};
+    mrw_arena arena = {.allocator = &game->desc.allocator};
     mrw_memory_file file;
-    bool read = mrw_source_read(&source, liblist, &arena, &file, error) &&
-                read_fallback(&file, game, error);
+    bool read =
+        mrw_source_read(&source, liblist, &arena, &file, error) && read_fallback(&file, mod, error);
     mrw_arena_release(&arena);
-    if (!read || !*game || mrw_equal_ignoring_case(game, installation->desc.base))
-        return read;
-    return mrw_find_folder(installation, game, path) ||
-           MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "its fallback_dir \"%s\" is not installed", game);
+    return read;
 }
 
-static bool add_fallbacks(mrw_search_path *search, const mrw_installation *installation,
+/* `liblist` is the file that an error is about. */
+static bool add_fallbacks(mrw_search_path *search, const mrw_game *game, char liblist[MRW_MAX_PATH],
                           mrw_error *error)
 {
-    const mrw_game_desc *desc = &installation->desc;
-    char game[MRW_NAME_SIZE], liblist[MRW_MAX_PATH];
-    memcpy(game, search->game, sizeof game);
-    mrw_error cause;
-    for (int depth = 0; follow_fallback(installation, game, liblist, &cause); depth++) {
-        if (!*game || mrw_equal_ignoring_case(game, desc->base) ||
-            mrw_search_path_find(search, game) < search->count)
+    char mod[MRW_NAME_SIZE];
+    memcpy(mod, search->mod, sizeof mod);
+    for (int depth = 0; follow_fallback(game, mod, liblist, error); depth++) {
+        if (!*mod || mrw_equal_ignoring_case(mod, game->desc.base))
             return true;
-        if (depth == MRW_LIMIT_FALLBACKS) {
-            mrw_set_error(&cause, MRW_ERROR_LIMIT, "it leads past the limit of %d fallbacks",
-                          depth);
-            break;
-        }
-        add_variants(search, desc, game, MRW_FOLDER_PLAIN);
-        add(search, game, "", MRW_FOLDER_PLAIN);
+        if (!mrw_is_installed(game, mod))
+            return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "its " KEY " \"%s\" is not installed", mod);
+        if (mrw_search_path_find(search, mod) < search->count)
+            return true;
+        if (depth == MRW_LIMIT_FALLBACKS)
+            return MRW_FAIL(error, MRW_ERROR_LIMIT, "it leads past the limit of %d fallbacks",
+                            depth);
+        add_variants(search, &game->desc, mod, MRW_FOLDER_PLAIN);
+        add(search, mod, "", MRW_FOLDER_PLAIN);
     }
-    mrw_locate_error(&cause, "%s", liblist);
-    if (cause.code == MRW_ERROR_OUT_OF_MEMORY)
-        return MRW_FAIL_WITH(error, &cause);
-    MRW_WARN(&desc->log, "%s", cause.message);
-    return true;
+    return false;
 }
 
-bool mrw_search_path_build(mrw_search_path *search, const mrw_installation *installation,
-                           const char *game, mrw_error *error)
+bool mrw_search_path_build(mrw_search_path *search, const mrw_game *game, const char *mod,
+                           mrw_error *error)
 {
-    const mrw_game_desc *desc = &installation->desc;
+    const mrw_game_desc *desc = &game->desc;
     search->count = 0;
-    snprintf(search->game, sizeof search->game, "%s", game);
+    snprintf(search->mod, sizeof search->mod, "%s", mod);
     mrw_folder_role role =
-        mrw_equal_ignoring_case(game, desc->base) ? MRW_FOLDER_PLAIN : MRW_FOLDER_MOD;
-    add_variants(search, desc, game, role);
-    add(search, game, "", role);
+        mrw_equal_ignoring_case(mod, desc->base) ? MRW_FOLDER_PLAIN : MRW_FOLDER_MOD;
+    add_variants(search, desc, mod, role);
+    add(search, mod, "", role);
     add(search, MRW_BASEMOD, "", MRW_FOLDER_BASEMOD);
-    add(search, game, MRW_DOWNLOADS_SUFFIX, MRW_FOLDER_DOWNLOADS);
-    if (!add_fallbacks(search, installation, error))
-        return false;
+    add(search, mod, MRW_DOWNLOADS_SUFFIX, MRW_FOLDER_DOWNLOADS);
+
+    char liblist[MRW_MAX_PATH];
+    mrw_error cause;
+    if (!add_fallbacks(search, game, liblist, &cause)) {
+        mrw_locate_error(&cause, "%s", liblist);
+        if (cause.code == MRW_ERROR_OUT_OF_MEMORY)
+            return MRW_FAIL_WITH(error, &cause);
+        MRW_WARN(&desc->log, "%s", cause.message);
+    }
 
     /* Under a mod, an English GoldSrc mounts no variant of the base game but this one. */
     if (is_translated(desc))

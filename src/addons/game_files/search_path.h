@@ -27,24 +27,17 @@ typedef struct mrw_search_path {
     /* Five for the mod, each fallback and the base game; and four that stand alone. */
     mrw_search_folder folders[5 * (MRW_LIMIT_FALLBACKS + 2) + 4];
     uint32_t count;
-    char game[MRW_NAME_SIZE]; /* the mod, or the base game if there is none */
+    char mod[MRW_NAME_SIZE]; /* the base game if there is none */
 } mrw_search_path;
 
-/* A game's descriptor with its defaults filled in, and strings that the game owns. */
-typedef struct mrw_installation {
-    mrw_game_desc desc;
-    mrw_names roots; /* the parent of `desc.directory`, then the others */
-} mrw_installation;
-
 /* A fault in a liblist.gam is logged. Only memory can fail. */
-bool mrw_search_path_build(mrw_search_path *search, const mrw_installation *installation,
-                           const char *game, mrw_error *error);
+bool mrw_search_path_build(mrw_search_path *search, const mrw_game *game, const char *mod,
+                           mrw_error *error);
 
 /* Its position, or `search->count` if it is not searched. */
 uint32_t mrw_search_path_find(const mrw_search_path *search, const char *folder);
 
-/* Whether any root has this folder. `path` is where it is, or else where it would be made. */
-bool mrw_find_folder(const mrw_installation *installation, const char *folder,
-                     char path[MRW_MAX_PATH]);
+/* Whether any of the game's roots has it. */
+bool mrw_is_installed(const mrw_game *game, const char *folder);
 
 #endif
