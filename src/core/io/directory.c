@@ -143,13 +143,6 @@ bool mrw_match_case(mrw_directory *directory, char *path, mrw_error *error)
 
 #endif
 
-static bool fail_with_errno(mrw_error *error)
-{
-    if (errno == ENOENT || errno == ENOTDIR)
-        return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "no such file");
-    return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno));
-}
-
 static bool locate(void *user, const char *path, char *located, size_t size, mrw_error *error)
 {
     mrw_directory *directory = user;
@@ -182,7 +175,10 @@ FILE *mrw_directory_open(mrw_directory *directory, const char *path, uint64_t *s
             mrw_observe_read(&directory->observer, located);
         return file;
     }
-    fail_with_errno(error);
+    if (errno == ENOENT || errno == ENOTDIR)
+        mrw_set_error(error, MRW_ERROR_NOT_FOUND, "no such file");
+    else
+        mrw_set_error(error, MRW_ERROR_UNREADABLE, "%s", strerror(errno));
     if (file)
         fclose(file);
     return NULL;

@@ -1,12 +1,10 @@
 #include "core/io/json.h"
 
-#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Faults */
 
@@ -138,40 +136,37 @@ typedef struct scanner {
     bool lenient;
     const char *at;
     uint32_t line;
-    char *strings; /* where the next is decoded; none is longer than it is in the text */
+    char *strings;   /* where the next is decoded; none is longer than it is in the text */
+    mrw_error fatal; /* the fault that ended the scan, at `line` */
 } scanner;
 
-static bool complain_about_line(const scanner *scan, uint32_t line, const char *cause)
+/* A fault whose meaning is plain, so that the scan goes on. */
+static void complain(const scanner *scan, uint32_t line, const char *cause)
 {
     mrw_error error;
     mrw_set_error(&error, MRW_ERROR_CORRUPT, "%s", cause);
     add_fault(scan->file, MRW_FAULT_FILE, line, "", &error);
-    return false;
 }
 
-static bool complain(const scanner *scan, const char *cause)
-{
-    return complain_about_line(scan, scan->line, cause);
-}
+#define SYNTAX_ERROR(scan, ...) MRW_FAIL(&(scan)->fatal, MRW_ERROR_CORRUPT, __VA_ARGS__)
 
-static bool expect(const scanner *scan, const char *wanted)
+static bool expect(scanner *scan, const char *wanted)
 {
     const char *at = scan->at;
-    mrw_error cause;
     if (*at == '\'' || strncmp(at, "\xE2\x80\x9C", 3) == 0 || strncmp(at, "\xE2\x80\x9D", 3) == 0)
-        return complain(scan, "JSON takes only straight double quotes (\"), not single or curly");
+        return SYNTAX_ERROR(scan,
+                            "JSON takes only straight double quotes (\"), not single or curly");
     if (strncmp(at, "\xC2\xA0", 2) == 0)
-        return complain(scan, "there is a no-break space, as in text from a web page; retype it");
+        return SYNTAX_ERROR(scan,
+                            "there is a no-break space, as in text from a web page; retype it");
+    if (*at == '\0')
+        return SYNTAX_ERROR(scan, "the file ends where %s should be", wanted);
     size_t word = strspn(at, LETTERS DIGITS),
            length = word ? word : mrw_decode_utf8(at, &(uint32_t){0});
-    if (*at == '\0')
-        mrw_set_error(&cause, MRW_OK, "the file ends where %s should be", wanted);
-    else if (length == 0)
-        mrw_set_error(&cause, MRW_OK, "found bytes that are not UTF-8 where %s should be", wanted);
-    else
-        mrw_set_error(&cause, MRW_OK, "found '%.*s' where %s should be",
-                      length < 40 ? (int)length : 40, at, wanted);
-    return complain(scan, cause.message);
+    if (length == 0)
+        return SYNTAX_ERROR(scan, "found bytes that are not UTF-8 where %s should be", wanted);
+    return SYNTAX_ERROR(scan, "found '%.*s' where %s should be", (int)MRW_MIN(length, 40), at,
+                        wanted);
 }
 
 static void advance(scanner *scan, size_t length)
@@ -202,7 +197,7 @@ static void skip_space(scanner *scan)
         size_t length = comment_length(scan->at);
         if (length == 0)
             return;
-        complain(scan, "JSON has no comments; remove this one");
+        complain(scan, scan->line, "JSON has no comments; remove this one");
         advance(scan, length);
     }
 }
@@ -286,8 +281,10 @@ static bool scan_string(scanner *scan, const char **text)
     bool is_windows_path = false;
     while (*scan->at != '"') {
         const char *at = scan->at;
-        if (*at == '\0' || (!scan->lenient && (*at == '\r' || *at == '\n')))
-            return complain_about_line(scan, line, "a string has no closing quote on its line");
+        if (*at == '\0' || (!scan->lenient && (*at == '\r' || *at == '\n'))) {
+            scan->line = line;
+            return SYNTAX_ERROR(scan, "a string has no closing quote on its line");
+        }
         size_t length = decode_character(scan, at, &(uint32_t){0});
         if (length == 0) {
             cause = cause ? cause : explain_bad_character(at);
@@ -296,7 +293,7 @@ static bool scan_string(scanner *scan, const char **text)
         advance(scan, MRW_MAX(length, 1));
     }
     if (cause)
-        complain(scan, cause);
+        complain(scan, scan->line, cause);
     *text = keep_string(scan, start, is_windows_path);
     scan->at++;
     return true;
@@ -333,18 +330,12 @@ static bool scan_scalar(scanner *scan, mrw_json *value)
     }
     if (length == 0 || strchr(LETTERS, *start))
         return expect(scan, "a value (a number, a string in quotes, an array or an object)");
-
-    mrw_error cause;
-    if (length > LONGEST_NUMBER) {
-        mrw_set_error(&cause, MRW_OK, "a number is written with more than %d characters",
-                      LONGEST_NUMBER);
-        return complain(scan, cause.message);
-    }
-    if (!is_well_written(scan, start) || !mrw_parse_number(start, start + length, &value->number)) {
-        mrw_set_error(&cause, MRW_OK, "%.*s is not a JSON number; write it like 0.5, -2 or 1e-3",
-                      (int)length, start);
-        return complain(scan, cause.message);
-    }
+    if (length > LONGEST_NUMBER)
+        return SYNTAX_ERROR(scan, "a number is written with more than %d characters",
+                            LONGEST_NUMBER);
+    if (!is_well_written(scan, start) || !mrw_parse_number(start, start + length, &value->number))
+        return SYNTAX_ERROR(scan, "%.*s is not a JSON number; write it like 0.5, -2 or 1e-3",
+                            (int)length, start);
     value->type = MRW_JSON_NUMBER;
     scan->at += length;
     return true;
@@ -354,7 +345,7 @@ static bool scan_key(scanner *scan, mrw_json *member)
 {
     const char *at = member->key_start = scan->at;
     if (strspn(at, DIGITS) && at[-1] == ',' && strspn(at - 2, DIGITS))
-        return complain(scan, "a number has a decimal comma; JSON takes a point, as in 0.5");
+        return SYNTAX_ERROR(scan, "a number has a decimal comma; JSON takes a point, as in 0.5");
     if (*at != '"')
         return expect(scan, "a key in double quotes");
     if (!scan_string(scan, &member->key))
@@ -386,24 +377,15 @@ static bool end_value(scanner *scan, mrw_json *value)
         scan->at++;
         skip_space(scan);
         if (*scan->at == closer)
-            complain_about_line(
-                scan, line, "JSON allows no trailing comma before a closing bracket; remove it");
+            complain(scan, line,
+                     "JSON allows no trailing comma before a closing bracket; remove it");
     } else if (*scan->at != closer) {
         if (!*scan->at || scan->at == value->end ||
             !strchr(closer == '}' ? "\"" : "\"{[-" DIGITS, *scan->at))
             return expect(scan, closer == '}' ? "a comma or }" : "a comma or ]");
-        complain_about_line(scan, line, "a comma is missing between two items");
+        complain(scan, line, "a comma is missing between two items");
     }
     return true;
-}
-
-static void *allocate(mrw_json_file *file, size_t count, size_t size)
-{
-    mrw_error cause;
-    void *memory = mrw_arena_allocate(file->arena, count, size, &cause);
-    if (!memory)
-        mrw_json_reject(file, &cause);
-    return memory;
 }
 
 static int by_key_then_index(const void *a, const void *b)
@@ -414,11 +396,12 @@ static int by_key_then_index(const void *a, const void *b)
 }
 
 /* Sorted, since a stranger's object can have a hundred thousand keys. False if memory ran out. */
-static bool find_duplicate_keys(const scanner *scan, const mrw_json *object)
+static bool find_duplicate_keys(scanner *scan, const mrw_json *object)
 {
     if (scan->lenient || object->type != MRW_JSON_OBJECT || object->count < 2)
         return true;
-    const mrw_json **members = allocate(scan->file, object->count, sizeof(const mrw_json *));
+    const mrw_json **members = mrw_arena_allocate(scan->file->arena, object->count,
+                                                  sizeof(const mrw_json *), &scan->fatal);
     if (!members)
         return false;
     for (const mrw_json *member = object->first; member; member = member->next)
@@ -435,7 +418,7 @@ static bool find_duplicate_keys(const scanner *scan, const mrw_json *object)
 /* Adds a value after `previous`, which is NULL for the first, and scans its key if it has one. */
 static mrw_json *begin_value(scanner *scan, mrw_json *parent, mrw_json *previous)
 {
-    mrw_json *value = allocate(scan->file, 1, sizeof *value);
+    mrw_json *value = mrw_arena_allocate(scan->file->arena, 1, sizeof *value, &scan->fatal);
     if (!value)
         return NULL;
     *value = (mrw_json){.line = scan->line, .parent = parent, .file = scan->file};
@@ -453,12 +436,9 @@ static mrw_json *begin_value(scanner *scan, mrw_json *parent, mrw_json *previous
 static bool open_collection(scanner *scan, mrw_json *value, int depth)
 {
     int most = scan->lenient ? MOST_LENIENT_DEPTH : MOST_DEPTH;
-    if (depth > most) {
-        mrw_error cause;
-        mrw_set_error(&cause, MRW_ERROR_LIMIT, "brackets are nested more than %d deep", most);
-        add_fault(scan->file, MRW_FAULT_FILE, scan->line, "", &cause);
-        return false;
-    }
+    if (depth > most)
+        return MRW_FAIL(&scan->fatal, MRW_ERROR_LIMIT, "brackets are nested more than %d deep",
+                        most);
     value->type = *scan->at++ == '{' ? MRW_JSON_OBJECT : MRW_JSON_ARRAY;
     skip_space(scan);
     return true;
@@ -513,34 +493,37 @@ const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t siz
 {
     mrw_error cause;
     const char *bytes = data;
-    bool is_text =
-        check_encoding(&file->desc, bytes, size, &cause) || mrw_json_reject(file, &cause);
-    char *text = is_text ? allocate(file, size + 1, 2) : NULL;
-    if (!text)
+    char *text = check_encoding(&file->desc, bytes, size, &cause)
+                     ? mrw_arena_allocate(file->arena, size + 1, 2, &cause)
+                     : NULL;
+    if (!text) {
+        mrw_json_reject(file, &cause);
         return NULL;
+    }
     for (size_t i = 0; i < size; i++)
         text[i] = (char)(bytes[i] ? bytes[i] : ' ');
     file->text = text;
 
-    scanner scan = {file, file->desc.lenient, text, 1, text + size + 1};
+    scanner scan = {file, file->desc.lenient, text, 1, .strings = text + size + 1};
     scan.at += strncmp(text, MRW_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     if (scan.at > text && !scan.lenient)
         add_fault(file, MRW_FAULT_WARNING, 1, "",
                   &(mrw_error){MRW_OK, "it starts with a byte-order mark, for which NextClient "
                                        "would refuse it; save it as UTF-8 without BOM"});
     skip_space(&scan);
-    if (*scan.at == '\0') {
-        complain(&scan, "the file is empty");
+    scan.fatal = (mrw_error){MRW_ERROR_CORRUPT, "the file is empty"};
+    const mrw_json *root = *scan.at ? scan_root(&scan) : NULL;
+    if (!root) {
+        uint32_t line = scan.fatal.code == MRW_ERROR_OUT_OF_MEMORY ? 0 : scan.line;
+        add_fault(file, MRW_FAULT_FILE, line, "", &scan.fatal);
         return NULL;
     }
-    const mrw_json *root = scan_root(&scan);
-    if (!root)
-        return NULL;
     assert(scan.strings <= text + 2 * (size + 1));
     skip_space(&scan);
     if (*scan.at != '\0')
-        complain(&scan, "there is more text after the end of the JSON; remove it, or a bracket "
-                        "that closes too early");
+        complain(&scan, scan.line,
+                 "there is more text after the end of the JSON; remove it, or a bracket "
+                 "that closes too early");
     return root;
 }
 

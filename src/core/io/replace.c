@@ -12,7 +12,6 @@
 #ifndef _WIN32
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -30,15 +29,11 @@ static bool follow_link(char path[MRW_MAX_PATH], mrw_error *error)
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
         return true;
-    char *real = realpath(path, NULL);
-    if (!real)
+    char real[MRW_MAX_PATH];
+    if (!mrw_disk_resolve(path, real))
         return MRW_FAIL(error, MRW_ERROR_UNWRITABLE, "it is a link that cannot be followed: %s",
                         strerror(errno));
-    bool fits = strlen(real) < MRW_MAX_PATH;
-    if (fits)
-        memcpy(path, real, strlen(real) + 1);
-    free(real);
-    return fits || MRW_FAIL(error, MRW_ERROR_LIMIT, "it is a link to a path that is too long");
+    return mrw_join_path(path, "", real, error);
 }
 
 static void unlock_folder(intptr_t lock)
