@@ -248,12 +248,17 @@ bool mrw_draw_has_effect(const mrw_checked_draw *draw)
     return false;
 }
 
+static bool shows_effect(const mrw_effect_entity *entity)
+{
+    return entity->fills || entity->reach > 0;
+}
+
 static void drop_entity_without_effect(mrw_effect_list *effects)
 {
-    const mrw_effect_entity *last =
-        effects->entity_count ? &effects->entities[effects->entity_count - 1] : NULL;
-    if (last && !last->has_effect) {
-        mrw_retained_truncate(&effects->source.kept, last->silhouette.first_retained);
+    uint32_t last = effects->entity_count - 1;
+    if (effects->entity_count > 0 && !shows_effect(&effects->entities[last])) {
+        mrw_retained_truncate(&effects->source.kept,
+                              effects->entities[last].silhouette.first_retained);
         effects->entity_count--;
     }
 }
@@ -274,107 +279,75 @@ bool mrw_effect_list_select(mrw_effect_list *effects, uint32_t entity)
     return find_entity(effects, entity) != NULL;
 }
 
-static mrw_effect_entity *add_entity(mrw_effect_list *effects, uint64_t key,
-                                     const mrw_allocator *allocator, mrw_error *error)
-{
-    if (!MRW_RESERVE(allocator, effects->entities, effects->entity_capacity,
-                     effects->entity_count + 1, error))
-        return NULL;
-    effects->entities[effects->entity_count] =
-        (mrw_effect_entity){.key = key, .silhouette = MRW_EMPTY_SILHOUETTE};
-    return &effects->entities[effects->entity_count++];
-}
-
-/* Returns their mark, or 0. */
-static uint32_t add_settings(mrw_effect_list *effects, const mrw_effect_settings *added,
-                             mrw_error *error)
+/* Returns the mark of these settings, or on failure the plain one. */
+static uint32_t add_settings(mrw_effect_list *effects, mrw_effect_entity *entity,
+                             mrw_effect_settings added, mrw_error *error)
 {
     const mrw_device *device = effects->source.masks->device;
     uint32_t count = effects->settings_count;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what counts
-    if (count > 0 && memcmp(&effects->settings[count - 1], added, sizeof *added) == 0)
-        return count - 1;
-    uint32_t mark = MRW_MAX(count, PLAIN_MARK + 1);
+    bool repeats = count > 0 && memcmp(&effects->settings[count - 1], &added, sizeof added) == 0;
+    uint32_t mark = repeats ? count - 1 : MRW_MAX(count, PLAIN_MARK + 1);
     if (mark >= device->backend->limits.buffer_texels / MRW_TEXELS_IN(mrw_effect_settings)) {
         mrw_set_error(error, MRW_ERROR_LIMIT,
                       "a view has more different effects than this GL's buffer textures hold");
-        return 0;
+        return PLAIN_MARK;
     }
     if (!MRW_RESERVE(&device->allocator, effects->settings, effects->settings_capacity, mark + 1,
                      error))
-        return 0;
+        return PLAIN_MARK;
     effects->settings[0] = effects->settings[PLAIN_MARK] = (mrw_effect_settings){0};
-    effects->settings[mark] = *added;
+    effects->settings[mark] = added;
     effects->settings_count = mark + 1;
+    entity->reach = MRW_MAX(entity->reach, reach_of(&added));
+    entity->fills |= added.fill_color[3] > 0;
+    entity->needs_depth |= entity->fills || added.mode != OUTLINE_ALL_EDGES;
     return mark;
 }
 
-static bool mark_meshes(mrw_effect_list *effects, mrw_effect_entity *entity,
-                        const mrw_retained_packet *retained, const mrw_queued_packet *queued,
-                        mrw_error *error)
+static void draw_early(mrw_effect_list *effects, mrw_silhouette *silhouette, mrw_error *error)
 {
-    const mrw_surface *const *surfaces = queued->draw ? queued->draw->surfaces : NULL;
-    for (uint32_t i = 0; i < retained->mesh_count; i++) {
-        uint32_t texture = effects->source.kept.meshes[retained->first_mesh + i].texture_index;
-        const mrw_surface *surface = surfaces ? surfaces[texture] : NULL;
-        uint32_t mark = PLAIN_MARK;
-        if (has_effect(surface)) {
-            mrw_effect_settings settings =
-                settings_of(surface, (float)retained->record.amount / 255);
-            mark = add_settings(effects, &settings, error);
-            entity->reach = MRW_MAX(entity->reach, reach_of(&settings));
-            entity->fills |= settings.fill_color[3] > 0;
-            entity->needs_depth |= entity->fills || settings.mode != OUTLINE_ALL_EDGES;
-        }
-        if (mark == 0)
-            return false;
-        mrw_retained_set_mark(&effects->source.kept, retained, i, mark);
-    }
-    return true;
+    effects->source.masks->device->stats.early_masks += silhouette->first_retained != MRW_NO_PACKET;
+    mrw_silhouette_draw(silhouette, &effects->source, error);
 }
 
-mrw_effect_entity *mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued,
-                                       mrw_error *error)
+void mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued, bool at_once,
+                         mrw_error *error)
 {
-    const mrw_allocator *allocator = &effects->source.masks->device->allocator;
     uint32_t number = queued->packet->entity;
     uint64_t key = number ? number : (uint64_t)1 << 32 | queued->draw_number;
     mrw_effect_entity *entity = find_entity(effects, key);
-    entity = entity ? entity : add_entity(effects, key, allocator, error);
-    if (!entity)
-        return NULL;
-    uint32_t index = effects->source.kept.count;
-    const mrw_retained_packet *retained =
-        mrw_retained_add(&effects->source.kept, allocator, queued, error);
-    if (!retained || !mark_meshes(effects, entity, retained, queued, error)) {
-        mrw_retained_truncate(&effects->source.kept, index);
-        return NULL;
+    if (!entity) {
+        if (!MRW_RESERVE(&effects->source.masks->device->allocator, effects->entities,
+                         effects->entity_capacity, effects->entity_count + 1, error))
+            return;
+        entity = &effects->entities[effects->entity_count++];
+        *entity = (mrw_effect_entity){.key = key, .silhouette = MRW_EMPTY_SILHOUETTE};
     }
-    mrw_silhouette_add(&entity->silhouette, &effects->source, queued->packet->displacement);
-    entity->has_effect = entity->fills || entity->reach > 0;
-    return entity;
+    const mrw_retained_packet *retained =
+        mrw_silhouette_add(&entity->silhouette, &effects->source, queued, error);
+    if (!retained)
+        return;
+
+    const mrw_surface *const *surfaces = queued->draw ? queued->draw->surfaces : NULL;
+    float opacity = (float)retained->record.amount / 255;
+    for (uint32_t i = 0; i < retained->mesh_count; i++) {
+        mrw_retained_mesh *mesh = &effects->source.kept.meshes[retained->first_mesh + i];
+        const mrw_surface *surface = surfaces ? surfaces[mesh->draw.texture_index] : NULL;
+        mesh->mark = PLAIN_MARK;
+        if (has_effect(surface))
+            mesh->mark = add_settings(effects, entity, settings_of(surface, opacity), error);
+    }
+    if (at_once && shows_effect(entity))
+        draw_early(effects, &entity->silhouette, error);
 }
 
 void mrw_effect_list_flush_masks(mrw_effect_list *effects, mrw_error *error)
 {
     drop_entity_without_effect(effects);
     for (uint32_t i = 0; i < effects->entity_count; i++)
-        mrw_silhouette_draw_early(&effects->entities[i].silhouette, &effects->source, error);
+        draw_early(effects, &effects->entities[i].silhouette, error);
     mrw_retained_truncate(&effects->source.kept, 0);
-}
-
-static mrw_rectangle find_depth_area(const mrw_effect_list *effects, bool *any_visible)
-{
-    mrw_rectangle depth_area = {0};
-    for (uint32_t i = 0; i < effects->entity_count; i++) {
-        const mrw_effect_entity *entity = &effects->entities[i];
-        mrw_rectangle area =
-            mrw_area_union(entity->silhouette.area,
-                           mrw_silhouette_find_area(&entity->silhouette, &effects->source));
-        *any_visible |= !mrw_area_is_empty(area);
-        depth_area = entity->needs_depth ? mrw_area_union(depth_area, area) : depth_area;
-    }
-    return depth_area;
 }
 
 void mrw_effect_list_composite(mrw_effect_list *effects, mrw_compositor *compositor,
@@ -382,7 +355,15 @@ void mrw_effect_list_composite(mrw_effect_list *effects, mrw_compositor *composi
 {
     drop_entity_without_effect(effects);
     bool any_visible = false;
-    mrw_rectangle depth_area = find_depth_area(effects, &any_visible);
+    mrw_rectangle depth_area = {0};
+    for (uint32_t i = 0; i < effects->entity_count; i++) {
+        const mrw_effect_entity *entity = &effects->entities[i];
+        mrw_rectangle area =
+            mrw_area_union(entity->silhouette.area,
+                           mrw_silhouette_find_area(&entity->silhouette, &effects->source));
+        any_visible |= !mrw_area_is_empty(area);
+        depth_area = entity->needs_depth ? mrw_area_union(depth_area, area) : depth_area;
+    }
     if (!any_visible || !mrw_device_check_current(compositor->device, error) ||
         !begin_compositing(compositor, effects, depth_area, error))
         return;
@@ -398,21 +379,15 @@ void mrw_effect_list_composite(mrw_effect_list *effects, mrw_compositor *composi
     }
 }
 
-void mrw_effect_list_clear(mrw_effect_list *effects)
+void mrw_effect_list_clear(mrw_effect_list *effects, size_t budget)
 {
+    mrw_mask_renderer *masks = effects->source.masks;
     while (effects->entity_count > 0)
-        mrw_masks_return(effects->source.masks,
-                         &effects->entities[--effects->entity_count].silhouette.mask);
-    mrw_retained_truncate(&effects->source.kept, 0);
+        mrw_masks_return(masks, &effects->entities[--effects->entity_count].silhouette.mask);
     effects->settings_count = 0;
-}
-
-void mrw_effect_list_release(mrw_effect_list *effects)
-{
-    assert(effects->entity_count == 0);
-    const mrw_allocator *allocator = &effects->source.masks->device->allocator;
-    mrw_retained_release(&effects->source.kept, allocator);
-    mrw_release(allocator, effects->entities);
-    mrw_release(allocator, effects->settings);
-    *effects = (mrw_effect_list){.source = effects->source};
+    if (mrw_retained_clear(&effects->source.kept, &masks->device->allocator, budget)) {
+        mrw_release(&masks->device->allocator, effects->entities);
+        mrw_release(&masks->device->allocator, effects->settings);
+        *effects = (mrw_effect_list){.source.masks = masks};
+    }
 }

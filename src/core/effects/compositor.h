@@ -30,14 +30,13 @@ typedef struct mrw_effect_settings {
     float mode;                              /* which edges: 0 the hidden, 1 all, 2 the visible */
 } mrw_effect_settings;
 
-/* An entity in an mrw_effect_list: all its draws share one silhouette. */
+/* An entity in an mrw_effect_list: all its draws share one silhouette. The last is kept even
+ * without an effect, since its weapon may yet bring one. */
 typedef struct mrw_effect_entity {
     uint64_t key;
     mrw_silhouette silhouette;
     int32_t reach;
     bool fills, needs_depth;
-    /* A run's last entity is kept even without an effect, since its weapon may yet bring one. */
-    bool has_effect;
 } mrw_effect_entity;
 
 /* The entities of one view that have effects, in the order in which they were first drawn. */
@@ -55,9 +54,9 @@ bool mrw_draw_has_effect(const mrw_checked_draw *draw);
 /* Whether this entity's packets are wanted. Forgets any other that has no effect. */
 bool mrw_effect_list_select(mrw_effect_list *effects, uint32_t entity);
 
-/* Returns the packet's entity, or NULL. */
-mrw_effect_entity *mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued,
-                                       mrw_error *error);
+/* With `at_once`, a packet that has an effect is drawn into its mask now. */
+void mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queued, bool at_once,
+                         mrw_error *error);
 
 /* Draws every retained packet into its entity's mask, and keeps none. In these two, an entity that
  * fails sets `error` and is left out, and the others are drawn. */
@@ -65,9 +64,7 @@ void mrw_effect_list_flush_masks(mrw_effect_list *effects, mrw_error *error);
 void mrw_effect_list_composite(mrw_effect_list *effects, mrw_compositor *compositor,
                                mrw_error *error);
 
-void mrw_effect_list_clear(mrw_effect_list *effects);
-
-/* It must be clear. */
-void mrw_effect_list_release(mrw_effect_list *effects);
+/* `budget` is that of mrw_retained_clear. */
+void mrw_effect_list_clear(mrw_effect_list *effects, size_t budget);
 
 #endif

@@ -52,16 +52,13 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     memcpy(added->clip_from_world, view->uniforms.clip_from_world, sizeof added->clip_from_world);
     memcpy(added->depth_range, view->target.depth_range, sizeof added->depth_range);
 
-    mrw_retained_list *kept = &picking->source.kept;
-    mrw_retained_packet *retained = mrw_retained_add(kept, allocator, queued, error);
-    if (!retained)
-        return false;
-    for (uint32_t i = 0; i < retained->mesh_count; i++) {
-        uint32_t texture = kept->meshes[retained->first_mesh + i].texture_index;
-        mrw_retained_set_mark(kept, retained, i, mark_of(queued->draw_number, texture));
+    const mrw_retained_packet *retained =
+        mrw_silhouette_add(&picking->silhouette, &picking->source, queued, error);
+    for (uint32_t i = 0; retained && i < retained->mesh_count; i++) {
+        mrw_retained_mesh *mesh = &picking->source.kept.meshes[retained->first_mesh + i];
+        mesh->mark = mark_of(queued->draw_number, mesh->draw.texture_index);
     }
-    mrw_silhouette_add(&picking->silhouette, &picking->source, queued->packet->displacement);
-    return true;
+    return retained != NULL;
 }
 
 bool mrw_picking_flush_mask(mrw_picking *picking, mrw_error *error)
@@ -144,23 +141,18 @@ bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, mrw_e
                          screen, &uniforms, error);
 }
 
-void mrw_picking_clear(mrw_picking *picking)
+void mrw_picking_clear(mrw_picking *picking, size_t budget)
 {
-    mrw_masks_return(picking->source.masks, &picking->silhouette.mask);
-    mrw_retained_truncate(&picking->source.kept, 0);
+    mrw_mask_renderer *masks = picking->source.masks;
+    mrw_masks_return(masks, &picking->silhouette.mask);
     while (picking->layer_count > 0)
-        mrw_masks_return(picking->source.masks, &picking->layers[--picking->layer_count].mask);
+        mrw_masks_return(masks, &picking->layers[--picking->layer_count].mask);
+    if (mrw_retained_clear(&picking->source.kept, &masks->device->allocator, budget)) {
+        mrw_release(&masks->device->allocator, picking->draws);
+        mrw_release(&masks->device->allocator, picking->layers);
+        *picking = (mrw_picking){.source.masks = masks};
+    }
     picking->layer_area = (mrw_rectangle){0};
     picking->silhouette = MRW_EMPTY_SILHOUETTE;
     picking->depth_was_cleared = false;
-}
-
-void mrw_picking_release(mrw_picking *picking)
-{
-    assert(picking->source.kept.count == 0 && !picking->silhouette.mask.framebuffer);
-    const mrw_allocator *allocator = &picking->source.masks->device->allocator;
-    mrw_retained_release(&picking->source.kept, allocator);
-    mrw_release(allocator, picking->draws);
-    mrw_release(allocator, picking->layers);
-    *picking = (mrw_picking){.source = picking->source, .silhouette = MRW_EMPTY_SILHOUETTE};
 }

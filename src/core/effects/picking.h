@@ -37,9 +37,7 @@ bool mrw_picking_flush_mask(mrw_picking *picking, mrw_error *error);
 mrw_pick_result mrw_picking_read(const mrw_picking *picking, int32_t x, int32_t y);
 bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, mrw_error *error);
 
-void mrw_picking_clear(mrw_picking *picking);
-
-/* It must be clear. */
-void mrw_picking_release(mrw_picking *picking);
+/* `budget` is that of mrw_retained_clear. */
+void mrw_picking_clear(mrw_picking *picking, size_t budget);
 
 #endif

@@ -10,24 +10,12 @@ static uint32_t kept_texels(const mrw_mesh_draw *mesh)
     return MRW_MAX(mesh->surface_texels, MRW_TEXELS_IN(mrw_surface_header));
 }
 
-static bool make_room(mrw_retained_list *kept, const mrw_allocator *allocator, uint32_t mesh_count,
-                      uint32_t texel_count, mrw_error *error)
-{
-    return MRW_RESERVE(allocator, kept->packets, kept->capacity, kept->count + 1, error) &&
-           MRW_RESERVE(allocator, kept->meshes, kept->mesh_capacity, kept->mesh_count + mesh_count,
-                       error) &&
-           MRW_RESERVE(allocator, kept->texels, kept->texel_capacity,
-                       kept->texel_count + texel_count, error);
-}
-
 static void keep_mesh(mrw_retained_list *kept, const mrw_retained_packet *retained,
-                      const mrw_run *run, mrw_mesh_draw mesh, bool is_ink)
+                      const mrw_run *run, mrw_mesh_draw mesh)
 {
-    mrw_texel *texels = kept->texels + kept->texel_count;
     if (mesh.surface_texels)
-        memcpy(texels, run->stream.texels + mesh.record.packet,
-               mesh.surface_texels * sizeof *texels);
-    memcpy(texels, &(mrw_surface_header){.is_ink = is_ink}, sizeof(mrw_surface_header));
+        memcpy(kept->texels + kept->texel_count, run->stream.texels + mesh.record.packet,
+               mesh.surface_texels * sizeof(mrw_texel));
     mesh.record.packet = kept->texel_count - retained->first_texel;
     mesh.surface_texels = (uint8_t)kept_texels(&mesh);
     mesh.raster = (mrw_raster){MRW_BLEND_OFF, mesh.raster.faces, MRW_DEPTH_WRITE};
@@ -36,9 +24,10 @@ static void keep_mesh(mrw_retained_list *kept, const mrw_retained_packet *retain
         mesh.record.flags &= (uint16_t)~MRW_MESH_HOST_SKIN;
         mesh.texture = 0;
     }
-    mesh.level = is_ink || mesh.level >= MRW_LEVEL_FIRST_HOST ? mesh.level : MRW_LEVEL_STUDIO;
+    if (!retained->is_ink && mesh.level < MRW_LEVEL_FIRST_HOST)
+        mesh.level = MRW_LEVEL_STUDIO;
     kept->texel_count += mesh.surface_texels;
-    kept->meshes[kept->mesh_count++] = mesh;
+    kept->meshes[kept->mesh_count++] = (mrw_retained_mesh){.draw = mesh};
 }
 
 mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocator *allocator,
@@ -51,12 +40,17 @@ mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocat
     uint32_t texel_count = 0;
     for (uint32_t i = 0; i < packet->mesh_count; i++)
         texel_count += kept_texels(&meshes[i]);
-    if (!make_room(kept, allocator, packet->mesh_count, texel_count, error))
+    if (!MRW_RESERVE(allocator, kept->packets, kept->capacity, kept->count + 1, error) ||
+        !MRW_RESERVE(allocator, kept->meshes, kept->mesh_capacity,
+                     kept->mesh_count + packet->mesh_count, error) ||
+        !MRW_RESERVE(allocator, kept->texels, kept->texel_capacity, kept->texel_count + texel_count,
+                     error))
         return NULL;
 
     mrw_retained_packet *retained = &kept->packets[kept->count++];
     *retained = (mrw_retained_packet){.model = packet->model,
                                       .entity = packet->entity,
+                                      .is_ink = packet->is_ink,
                                       .pose = mrw_pose_retain(queued->pose),
                                       .view = run->view,
                                       .record = mrw_run_record(run, packet),
@@ -66,17 +60,8 @@ mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocat
                                       .texel_count = texel_count,
                                       .next = MRW_NO_PACKET};
     for (uint32_t i = 0; i < packet->mesh_count; i++)
-        keep_mesh(kept, retained, run, meshes[i], packet->is_ink);
+        keep_mesh(kept, retained, run, meshes[i]);
     return retained;
-}
-
-void mrw_retained_set_mark(mrw_retained_list *kept, const mrw_retained_packet *retained,
-                           uint32_t mesh, uint32_t mark)
-{
-    assert(mesh < retained->mesh_count && mark != 0);
-    uint32_t offset =
-        retained->first_texel + kept->meshes[retained->first_mesh + mesh].record.packet;
-    kept->texels[offset].words[offsetof(mrw_surface_header, mark) / sizeof mark] = mark;
 }
 
 static uint32_t stage_record(const mrw_retained_packet *retained, mrw_stream *stream)
@@ -112,10 +97,14 @@ bool mrw_retained_replay(const mrw_retained_list *kept, const mrw_retained_packe
     memcpy(mrw_stream_append(&run->stream, retained->texel_count),
            kept->texels + retained->first_texel, retained->texel_count * sizeof(mrw_texel));
     for (uint32_t i = 0; i < retained->mesh_count; i++) {
+        const mrw_retained_mesh *from = &kept->meshes[retained->first_mesh + i];
+        assert(from->mark != 0);
         mrw_mesh_draw *mesh = &run->meshes[run->mesh_count++];
-        *mesh = kept->meshes[retained->first_mesh + i];
+        *mesh = from->draw;
         mesh->record.packet += surfaces;
-        run->stream.texels[mesh->record.packet].words[0] = packet->record;
+        mrw_surface_header header = {
+            .packet = packet->record, .mark = from->mark, .is_ink = retained->is_ink};
+        memcpy(run->stream.texels + mesh->record.packet, &header, sizeof header);
         packet->needs |= mrw_needs_level(MRW_LEVEL_STUDIO) | mrw_needs_level(mesh->level) |
                          mrw_needs_source(MRW_LAYER_SURFACE, mrw_mesh_source(mesh)) |
                          (mesh->rigid_bone == MRW_WEIGHTED ? MRW_NEEDS_WEIGHTS : 0);
@@ -133,17 +122,17 @@ void mrw_retained_truncate(mrw_retained_list *kept, uint32_t count)
     }
 }
 
-size_t mrw_retained_bytes(const mrw_retained_list *kept)
-{
-    return kept->capacity * sizeof *kept->packets + kept->mesh_capacity * sizeof *kept->meshes +
-           kept->texel_capacity * sizeof *kept->texels;
-}
-
-void mrw_retained_release(mrw_retained_list *kept, const mrw_allocator *allocator)
+bool mrw_retained_clear(mrw_retained_list *kept, const mrw_allocator *allocator, size_t budget)
 {
     mrw_retained_truncate(kept, 0);
+    size_t bytes = kept->capacity * sizeof *kept->packets +
+                   kept->mesh_capacity * sizeof *kept->meshes +
+                   kept->texel_capacity * sizeof *kept->texels;
+    if (bytes <= budget && budget > 0)
+        return false;
     mrw_release(allocator, kept->packets);
     mrw_release(allocator, kept->meshes);
     mrw_release(allocator, kept->texels);
     *kept = (mrw_retained_list){0};
+    return true;
 }

@@ -21,6 +21,7 @@ typedef struct mrw_queued_packet {
 typedef struct mrw_retained_packet {
     const mrw_model *model;
     uint32_t entity;
+    bool is_ink;
     mrw_pose *pose;
     mrw_view view;
     mrw_packet_record record;
@@ -29,21 +30,24 @@ typedef struct mrw_retained_packet {
     uint32_t next;                     /* of the same silhouette */
 } mrw_retained_packet;
 
+/* One of its meshes, in the same list. */
+typedef struct mrw_retained_mesh {
+    mrw_mesh_draw draw; /* whose record counts from the packet's first texel */
+    uint32_t mark;      /* never 0 by the time that it is drawn */
+} mrw_retained_mesh;
+
 /* The retained packets of an effect list or of picking, which owns them. Zeroed is empty. */
 typedef struct mrw_retained_list {
     mrw_retained_packet *packets;
-    mrw_mesh_draw *meshes; /* whose records count from their retained packet's first texel */
+    mrw_retained_mesh *meshes;
     mrw_texel *texels;
     uint32_t count, mesh_count, texel_count;
     uint32_t capacity, mesh_capacity, texel_capacity;
 } mrw_retained_list;
 
-/* Copies a packet of the run, with marks of 0, and takes a reference to the pose. */
+/* Copies a packet of the run, and takes a reference to the pose. The caller sets the marks. */
 mrw_retained_packet *mrw_retained_add(mrw_retained_list *kept, const mrw_allocator *allocator,
                                       const mrw_queued_packet *queued, mrw_error *error);
-
-void mrw_retained_set_mark(mrw_retained_list *kept, const mrw_retained_packet *retained,
-                           uint32_t mesh, uint32_t mark);
 
 /* Adds the retained packet to the run of a queue that draws marks, and whose view is set. */
 bool mrw_retained_replay(const mrw_retained_list *kept, const mrw_retained_packet *retained,
@@ -52,7 +56,7 @@ bool mrw_retained_replay(const mrw_retained_list *kept, const mrw_retained_packe
 /* Drops every retained packet from the nth on. */
 void mrw_retained_truncate(mrw_retained_list *kept, uint32_t count);
 
-size_t mrw_retained_bytes(const mrw_retained_list *kept);
-void mrw_retained_release(mrw_retained_list *kept, const mrw_allocator *allocator);
+/* Drops them all. Frees the storage too, and says so, if it passes `budget` bytes or that is 0. */
+bool mrw_retained_clear(mrw_retained_list *kept, const mrw_allocator *allocator, size_t budget);
 
 #endif

@@ -151,16 +151,19 @@ uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const 
     return view_target->screen.samples <= most ? view_target->screen.samples : 0;
 }
 
-void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source, float displacement)
+const mrw_retained_packet *mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source,
+                                              const mrw_queued_packet *queued, mrw_error *error)
 {
-    uint32_t retained = source->kept.count - 1;
-    assert(source->kept.count > 0 && source->kept.packets[retained].next == MRW_NO_PACKET);
-    silhouette->displacement = fmaxf(silhouette->displacement, displacement);
+    uint32_t index = source->kept.count;
+    if (!mrw_retained_add(&source->kept, &source->masks->device->allocator, queued, error))
+        return NULL;
+    silhouette->displacement = fmaxf(silhouette->displacement, queued->packet->displacement);
     if (silhouette->first_retained == MRW_NO_PACKET)
-        silhouette->first_retained = retained;
+        silhouette->first_retained = index;
     else
-        source->kept.packets[silhouette->last_retained].next = retained;
-    silhouette->last_retained = retained;
+        source->kept.packets[silhouette->last_retained].next = index;
+    silhouette->last_retained = index;
+    return &source->kept.packets[index];
 }
 
 /* The corners of a model, as they fall on the screen. */
@@ -381,11 +384,4 @@ bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_mask_source *sour
         silhouette->area = (mrw_rectangle){0};
     }
     return drawn;
-}
-
-bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_mask_source *source,
-                               mrw_error *error)
-{
-    source->masks->device->stats.early_masks += silhouette->first_retained != MRW_NO_PACKET;
-    return mrw_silhouette_draw(silhouette, source, error);
 }

@@ -57,8 +57,9 @@ typedef struct mrw_mask_source {
     mrw_retained_list kept;
 } mrw_mask_source;
 
-/* Adds the packet that was retained last, whose vertices may stray this many pixels. */
-void mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source, float displacement);
+/* Retains a packet for it, as mrw_retained_add does. */
+const mrw_retained_packet *mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source,
+                                              const mrw_queued_packet *queued, mrw_error *error);
 
 /* All that its retained packets can cover. */
 mrw_rectangle mrw_silhouette_find_area(const mrw_silhouette *silhouette,
@@ -68,10 +69,6 @@ mrw_rectangle mrw_silhouette_find_area(const mrw_silhouette *silhouette,
  * left. */
 bool mrw_silhouette_draw(mrw_silhouette *silhouette, const mrw_mask_source *source,
                          mrw_error *error);
-
-/* The same, counted as a mask that could not wait. */
-bool mrw_silhouette_draw_early(mrw_silhouette *silhouette, const mrw_mask_source *source,
-                               mrw_error *error);
 
 /* Clears the depth of a mask without multisampling, so that what it holds hides nothing more. That
  * within the area of `taken` is first copied to a mask, which the caller returns even on failure.

@@ -45,13 +45,6 @@ static bool find_view_target(mrw_open_view *view, const mrw_run *run, const mrw_
     return view->has_view_target;
 }
 
-static void retain_for_effects(mrw_open_view *view, const mrw_queued_packet *queued, bool at_once)
-{
-    mrw_effect_entity *entity = mrw_effect_list_add(&view->effects, queued, &view->failure);
-    if (entity && entity->has_effect && at_once)
-        mrw_silhouette_draw_early(&entity->silhouette, &view->effects.source, &view->failure);
-}
-
 static mrw_pose *capture_pose(mrw_pose_pool *poses, const mrw_run *run, const mrw_packet *packet,
                               mrw_error *error)
 {
@@ -76,7 +69,8 @@ static void retain_earlier(mrw_view_stack *stack, mrw_run *run, mrw_packet *end,
         packet->is_retained = true;
         mrw_pose *pose = capture_pose(stack->poses, run, packet, &view->failure);
         if (pose)
-            retain_for_effects(view, &(mrw_queued_packet){run, packet, NULL, pose, 0}, false);
+            mrw_effect_list_add(&view->effects, &(mrw_queued_packet){run, packet, NULL, pose, 0},
+                                false, &view->failure);
         mrw_pose_release(pose);
     }
 }
@@ -116,7 +110,7 @@ static float find_displacement(const mrw_run *run, const mrw_packet *packet,
 static void retain(mrw_open_view *view, const mrw_queued_packet *queued, bool at_once)
 {
     if (queued->packet->is_retained)
-        retain_for_effects(view, queued, at_once);
+        mrw_effect_list_add(&view->effects, queued, at_once, &view->failure);
     if (view->pickable &&
         mrw_picking_add(&view->picking, queued, &view->effects.source.view_target,
                         &view->failure) &&
@@ -172,7 +166,7 @@ bool mrw_view_stack_composite(mrw_view_stack *stack, mrw_error *error)
 {
     mrw_open_view *view = mrw_view_stack_top(stack);
     mrw_effect_list_composite(&view->effects, &stack->compositor, &view->failure);
-    mrw_effect_list_clear(&view->effects);
+    mrw_effect_list_clear(&view->effects, SIZE_MAX);
     if (view->failure.code == MRW_OK)
         return true;
     mrw_copy_error(error, &view->failure);
@@ -184,12 +178,8 @@ void mrw_view_stack_pop_to(mrw_view_stack *stack, uint32_t depth)
 {
     while (stack->depth > depth) {
         mrw_open_view *view = &stack->views[--stack->depth];
-        mrw_effect_list_clear(&view->effects);
-        mrw_picking_clear(&view->picking);
-        if (mrw_retained_bytes(&view->effects.source.kept) > stack->retained_budget)
-            mrw_effect_list_release(&view->effects);
-        if (mrw_retained_bytes(&view->picking.source.kept) > stack->retained_budget)
-            mrw_picking_release(&view->picking);
+        mrw_effect_list_clear(&view->effects, stack->retained_budget);
+        mrw_picking_clear(&view->picking, stack->retained_budget);
     }
     mrw_masks_trim(&stack->masks, stack->mask_budget);
 }
@@ -198,8 +188,8 @@ void mrw_view_stack_release(mrw_view_stack *stack)
 {
     assert(stack->depth == 0);
     for (int i = 0; i < MRW_MAX_NESTED_VIEWS; i++) {
-        mrw_effect_list_release(&stack->views[i].effects);
-        mrw_picking_release(&stack->views[i].picking);
+        mrw_effect_list_clear(&stack->views[i].effects, 0);
+        mrw_picking_clear(&stack->views[i].picking, 0);
     }
     mrw_masks_release(&stack->masks);
     mrw_compositor_release(&stack->compositor);
