@@ -268,7 +268,8 @@ static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rec
     mrw_render_target_layout layout = {(uint32_t)seen.width, (uint32_t)seen.height,
                                        overlay_format(device), MRW_FORMAT_DEPTH24_STENCIL, 0};
     if (!mrw_render_target_reserve(&view->overlay, device, layout, &frame->failure) ||
-        !mrw_step_prepare(&views->renderer->views.steps, MRW_STEP_COPY, &frame->failure))
+        !mrw_step_prepare(&views->renderer->views.steps, &mrw_screen_steps[MRW_STEP_COPY],
+                          &frame->failure))
         return false;
     frame->framebuffer = view->overlay.framebuffer;
     frame->viewport.x -= seen.x;
@@ -381,7 +382,7 @@ void mrw_extra_views_present(mrw_extra_views *views)
                                .to_y = area.y,
                                .copied = MRW_COPY_COLOR};
         if (view->is_transparent)
-            mrw_step_blit(&views->renderer->views.steps, MRW_STEP_COPY, &view->overlay,
+            mrw_step_blit(&views->renderer->views.steps, MRW_STEP_COPY, &view->overlay.color,
                           (mrw_target){.viewport = area}, &(mrw_step_uniforms){.mask = area}, NULL);
         else
             device->backend->commands->copy_pixels(device->backend, &copy);

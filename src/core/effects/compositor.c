@@ -79,88 +79,63 @@ static bool begin_compositing(mrw_compositor *compositor, const mrw_effect_list 
     return true;
 }
 
-static void draw_step_into(const mrw_steps *steps, mrw_step step, const mrw_step_uniforms *uniforms,
-                           const mrw_render_target *target, mrw_rectangle size)
+/* Classifies the mask's pixels and, if anything is drawn round them, finds their distances. */
+static bool measure(mrw_compositor *compositor, const mrw_render_target *mask,
+                    const mrw_step_uniforms *uniforms, mrw_error *error)
 {
-    steps->device->backend->commands->redirect(steps->device->backend, target->framebuffer, size);
-    mrw_step_draw(steps, step, uniforms);
-}
-
-static mrw_step classifying_step(const mrw_render_target *mask)
-{
-    return mask->layout.samples ? MRW_STEP_CLASSIFY_SAMPLES : MRW_STEP_CLASSIFY;
-}
-
-/* The part of its target that each step fills. */
-typedef struct step_sizes {
-    mrw_rectangle pixels, edges, columns, probes;
-} step_sizes;
-
-static step_sizes find_sizes(const mrw_step_uniforms *uniforms)
-{
-    mrw_rectangle mask = uniforms->mask, reached = uniforms->reached;
-    return (step_sizes){{0, 0, mask.width, mask.height},
-                        {0, 0, mask.width, (mask.height + ROWS_IN_WORD - 1) / ROWS_IN_WORD},
-                        {0, 0, mask.width, reached.height},
-                        {0, 0, reached.width / MRW_PROBE_SPACING + 2, reached.height}};
-}
-
-static bool reserve_words(mrw_render_target *target, mrw_device *device, mrw_rectangle size,
-                          mrw_error *error)
-{
-    mrw_render_target_layout layout = {(uint32_t)size.width, (uint32_t)size.height, MRW_FORMAT_WORD,
-                                       MRW_FORMAT_NONE, 0};
-    return mrw_render_target_reserve(target, device, layout, error);
-}
-
-static bool prepare_distances(mrw_compositor *compositor, const step_sizes *sizes, mrw_error *error)
-{
-    mrw_rectangle either = mrw_area_union(sizes->edges, sizes->probes);
-    return reserve_words(&compositor->step, compositor->device, either, error) &&
-           reserve_words(&compositor->columns, compositor->device, sizes->columns, error) &&
-           mrw_step_prepare(compositor->steps, MRW_STEP_PACK_EDGES, error) &&
-           mrw_step_prepare(compositor->steps, MRW_STEP_SEARCH_COLUMNS, error) &&
-           mrw_step_prepare(compositor->steps, MRW_STEP_PROBE_ROWS, error);
-}
-
-static void begin_run(const mrw_compositor *compositor, mrw_step step, mrw_target target)
-{
-    const mrw_steps *steps = compositor->steps;
-    mrw_step_begin_run(steps, step, target);
-    mrw_step_bind(steps, MRW_UNIT_STREAM, MRW_KIND_BUFFER, compositor->settings.texture);
-    mrw_step_bind(steps, MRW_UNIT_PIXELS, MRW_KIND_PLAIN, compositor->pixels.color);
-    mrw_step_bind(steps, MRW_UNIT_STEP, MRW_KIND_PLAIN, compositor->step.color);
-    mrw_step_bind(steps, MRW_UNIT_COLUMNS, MRW_KIND_PLAIN, compositor->columns.color);
-}
-
-static void measure(const mrw_compositor *compositor, const mrw_step_uniforms *uniforms,
-                    const mrw_render_target *mask, const step_sizes *sizes)
-{
-    const mrw_steps *steps = compositor->steps;
-    mrw_target target = {.framebuffer = compositor->pixels.framebuffer, .viewport = sizes->pixels};
-    begin_run(compositor, classifying_step(mask), target);
-    mrw_step_bind(steps, MRW_UNIT_MARKS, mrw_render_target_kind(mask), mask->color);
-    mrw_step_bind(steps, MRW_UNIT_MARK_DEPTH, mrw_render_target_kind(mask), mask->depth);
-    mrw_step_bind(steps, MRW_UNIT_SCENE_DEPTH, mrw_render_target_kind(mask),
-                  compositor->has_scene_depth ? compositor->scene_depth.depth : mask->depth);
-    mrw_step_draw(steps, classifying_step(mask), uniforms);
-    if (uniforms->reach > 0) {
-        draw_step_into(steps, MRW_STEP_PACK_EDGES, uniforms, &compositor->step, sizes->edges);
-        draw_step_into(steps, MRW_STEP_SEARCH_COLUMNS, uniforms, &compositor->columns,
-                       sizes->columns);
-        draw_step_into(steps, MRW_STEP_PROBE_ROWS, uniforms, &compositor->step, sizes->probes);
+    mrw_device *device = compositor->device;
+    const mrw_rectangle area = uniforms->mask, reached = uniforms->reached;
+    const struct {
+        mrw_screen_step step;
+        mrw_render_target *target;
+        int32_t width, height; /* of the part that it fills */
+    } stages[] = {
+        {mask->layout.samples ? MRW_STEP_CLASSIFY_SAMPLES : MRW_STEP_CLASSIFY, &compositor->pixels,
+         area.width, area.height},
+        {MRW_STEP_PACK_EDGES, &compositor->edges, area.width,
+         (area.height + ROWS_IN_WORD - 1) / ROWS_IN_WORD},
+        {MRW_STEP_SEARCH_COLUMNS, &compositor->columns, area.width, reached.height},
+        {MRW_STEP_PROBE_ROWS, &compositor->probes, reached.width / MRW_PROBE_SPACING + 2,
+         reached.height},
+    };
+    const size_t count = uniforms->reach > 0 ? MRW_COUNT_OF(stages) : 1;
+    for (size_t i = 0; i < count; i++) {
+        mrw_render_target_layout layout = {(uint32_t)stages[i].width, (uint32_t)stages[i].height,
+                                           MRW_FORMAT_WORD, MRW_FORMAT_NONE, 0};
+        if (!mrw_render_target_reserve(stages[i].target, device, layout, error) ||
+            !mrw_step_prepare(compositor->steps, &mrw_screen_steps[stages[i].step], error))
+            return false;
     }
-    mrw_device_end_run(compositor->device);
+
+    /* Each stage after the first reads only what the one before it wrote. */
+    mrw_gpu_name inputs[] = {mask->color, mask->depth,
+                             compositor->has_scene_depth ? compositor->scene_depth.depth
+                                                         : mask->depth,
+                             compositor->settings.texture};
+    mrw_target first = {.framebuffer = compositor->pixels.framebuffer,
+                        .viewport = {0, 0, area.width, area.height}};
+    mrw_device_begin_run(device, &first, MRW_BLEND_OFF, MRW_DEPTH_TEST,
+                         &compositor->steps->corners);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            device->backend->commands->redirect(
+                device->backend, stages[i].target->framebuffer,
+                (mrw_rectangle){0, 0, stages[i].width, stages[i].height});
+        mrw_step_draw(compositor->steps, &mrw_screen_steps[stages[i].step], inputs, uniforms, 0, 3);
+        inputs[0] = stages[i].target->color;
+    }
+    mrw_device_end_run(device);
+    return true;
 }
 
-static mrw_step_uniforms uniforms_of(const mrw_compositor *compositor,
-                                     const mrw_view_target *view_target,
-                                     const mrw_effect_entity *entity)
+static void composite_entity(mrw_compositor *compositor, const mrw_view_target *view_target,
+                             const mrw_effect_entity *entity, mrw_error *error)
 {
+    assert(entity->silhouette.first_retained == MRW_NO_PACKET);
     mrw_rectangle area = entity->silhouette.area;
     float finest_step = 1.0f / 0xFFFFFF;
     float step = view_target->screen.depth == MRW_FORMAT_DEPTH16 ? 1.0f / 0xFFFF : finest_step;
-    return (mrw_step_uniforms){
+    mrw_step_uniforms uniforms = {
         .mask = area,
         .reached = mrw_area_intersection(mrw_area_grown(area, entity->reach), view_target->visible),
         .visible = view_target->visible,
@@ -169,26 +144,13 @@ static mrw_step_uniforms uniforms_of(const mrw_compositor *compositor,
         .depth_tolerance = compositor->has_scene_depth ? finest_step + step : -1,
         .reversed_depth = view_target->target.reversed_depth,
         .brightest = view_target->brightest};
-}
-
-static void composite_entity(mrw_compositor *compositor, const mrw_view_target *view_target,
-                             const mrw_effect_entity *entity, mrw_error *error)
-{
-    const mrw_render_target *mask = &entity->silhouette.mask;
-    assert(mask->framebuffer && entity->silhouette.first_retained == MRW_NO_PACKET);
-    mrw_step_uniforms uniforms = uniforms_of(compositor, view_target, entity);
-    step_sizes sizes = find_sizes(&uniforms);
-    if (!reserve_words(&compositor->pixels, compositor->device, sizes.pixels, error) ||
-        !mrw_step_prepare(compositor->steps, classifying_step(mask), error) ||
-        !mrw_step_prepare(compositor->steps, MRW_STEP_COMPOSITE, error) ||
-        (entity->reach > 0 && !prepare_distances(compositor, &sizes, error)))
+    if (!measure(compositor, &entity->silhouette.mask, &uniforms, error))
         return;
-    measure(compositor, &uniforms, mask, &sizes);
+    const mrw_gpu_name inputs[] = {compositor->pixels.color, compositor->columns.color,
+                                   compositor->probes.color, compositor->settings.texture};
     mrw_target screen = view_target->target;
     screen.viewport = uniforms.reached;
-    begin_run(compositor, MRW_STEP_COMPOSITE, screen);
-    mrw_step_draw(compositor->steps, MRW_STEP_COMPOSITE, &uniforms);
-    mrw_device_end_run(compositor->device);
+    mrw_step_blit(compositor->steps, MRW_STEP_COMPOSITE, inputs, screen, &uniforms, error);
 }
 
 void mrw_compositor_release(mrw_compositor *compositor)
@@ -198,8 +160,9 @@ void mrw_compositor_release(mrw_compositor *compositor)
     compositor->settings_capacity = 0;
     mrw_render_target_release(&compositor->scene_depth, device);
     mrw_render_target_release(&compositor->pixels, device);
+    mrw_render_target_release(&compositor->edges, device);
     mrw_render_target_release(&compositor->columns, device);
-    mrw_render_target_release(&compositor->step, device);
+    mrw_render_target_release(&compositor->probes, device);
 }
 
 /* The effect list. */

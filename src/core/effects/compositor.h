@@ -15,8 +15,8 @@ typedef struct mrw_compositor {
 
     mrw_render_target scene_depth;
     bool has_scene_depth;
-    bool stencil_is_misreported;             /* by the screen, as its copies have shown */
-    mrw_render_target pixels, columns, step; /* the last holds the edges, and then the probes */
+    bool stencil_is_misreported; /* by the screen, as its copies have shown */
+    mrw_render_target pixels, edges, columns, probes;
 } mrw_compositor;
 
 void mrw_compositor_release(mrw_compositor *compositor);

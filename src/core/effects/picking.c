@@ -137,7 +137,7 @@ bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, mrw_e
                                   .mark = mark_of(hit->draw, hit->texture)};
     mrw_target screen = view_target->target;
     screen.viewport = mrw_area_intersection(mrw_area_grown(silhouette->area, 1), uniforms.visible);
-    return mrw_step_blit(picking->source.masks->steps, MRW_STEP_HIGHLIGHT, &silhouette->mask,
+    return mrw_step_blit(picking->source.masks->steps, MRW_STEP_HIGHLIGHT, &silhouette->mask.color,
                          screen, &uniforms, error);
 }
 

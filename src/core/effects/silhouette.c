@@ -85,7 +85,8 @@ static bool copy_mask(mrw_mask_renderer *masks, const mrw_render_target *from, m
     /* With multisampling, some drivers copy only to the same coordinates, so a shader does it. */
     mrw_step_uniforms uniforms = {
         .mask = place, .samples = from->layout.samples, .reversed_depth = to.reversed_depth};
-    return mrw_step_blit(masks->steps, MRW_STEP_COPY_SAMPLES, from, to, &uniforms, error);
+    return mrw_step_blit(masks->steps, MRW_STEP_COPY_SAMPLES,
+                         (mrw_gpu_name[]){from->color, from->depth}, to, &uniforms, error);
 }
 
 uint64_t mrw_masks_idle_pixels(const mrw_mask_renderer *masks)

@@ -22,7 +22,7 @@ uniform uvec4 u_step[5];
 const uint HIDDEN = 1u << 30;
 const uint WANTS_LINE = 1u << 31;
 
-const int FAR = 1 << 14;
+const int FAR = 1 << 14, PROBE_SPACING = 8;
 
 bool is_inside(ivec2 point, ivec4 area)
 {

@@ -1,32 +1,67 @@
-/* The full-screen passes of steps.frag, each one triangle over the viewport. */
+/* Steps: the small programs that draw all but models, with plain triangles. The core's own are the
+ * full-screen passes of steps.frag, and an add-on may bring others. */
 #ifndef MRW_EFFECTS_STEPS_H
 #define MRW_EFFECTS_STEPS_H
 
 #include "core/gpu/render_target.h"
 #include "core/shaders/programs.h"
 
-#define MRW_PROBE_SPACING 8
+#define MRW_STEP_INPUTS 4
 
-typedef enum mrw_step {
+/* A texture that a step reads. */
+typedef struct mrw_step_input {
+    const char *name;
+    mrw_texture_unit unit;
+    mrw_texture_kind kind;
+} mrw_step_input;
+
+/* A constant, which is known by its address. */
+typedef struct mrw_step {
+    const char *label;
+    const char *common; /* may be NULL; it comes before both stages, and may use VARYING */
+    const char *vertex, *fragment[2];
+    const char *uniform; /* its one array of vectors, or NULL */
+    mrw_value_type uniform_type;
+    size_t uniform_size;
+    mrw_step_input inputs[MRW_STEP_INPUTS]; /* every sampler that it declares */
+    mrw_blend blend;                        /* of a full-screen pass */
+} mrw_step;
+
+/* Their GL objects, each made when it is first needed. The view stack owns it. */
+typedef struct mrw_steps {
+    mrw_device *device; /* all that a new one needs set */
+    const mrw_step *known[16];
+    mrw_program programs[16];
+    mrw_error failure;         /* of the last that did not compile */
+    mrw_vertex_buffer corners; /* six, for a step that places them by gl_VertexID */
+} mrw_steps;
+
+/* Does all that can fail. It holds until the programs or the GPU's storage are released. */
+bool mrw_step_prepare(mrw_steps *steps, const mrw_step *step, mrw_error *error);
+void mrw_steps_release_programs(mrw_steps *steps);
+
+/* Within mrw_device_begin_run. There is a texture for each input. */
+void mrw_step_draw(const mrw_steps *steps, const mrw_step *step, const mrw_gpu_name *textures,
+                   const void *uniforms, uint32_t first_vertex, uint32_t vertex_count);
+
+/* The full-screen passes, each one triangle over the viewport. */
+
+#define MRW_PROBE_SPACING 8 /* as in steps.frag */
+
+typedef enum mrw_screen_step {
     MRW_STEP_CLASSIFY,
     MRW_STEP_CLASSIFY_SAMPLES,
     MRW_STEP_PACK_EDGES,
     MRW_STEP_SEARCH_COLUMNS,
     MRW_STEP_PROBE_ROWS,
     MRW_STEP_COMPOSITE,
-    MRW_STEP_HIGHLIGHT, /* these three read one render target */
+    MRW_STEP_HIGHLIGHT,
     MRW_STEP_COPY_SAMPLES,
     MRW_STEP_COPY,
     MRW_STEP_COUNT
-} mrw_step;
+} mrw_screen_step;
 
-/* Their GL objects, each made when it is first needed. The view stack owns it. */
-typedef struct mrw_steps {
-    mrw_device *device; /* all that a new one needs set */
-    mrw_program programs[MRW_STEP_COUNT];
-    mrw_error failure; /* of the last that did not compile */
-    mrw_vertex_buffer triangle;
-} mrw_steps;
+extern const mrw_step mrw_screen_steps[MRW_STEP_COUNT];
 
 /* As steps.frag reads it. */
 typedef struct mrw_step_uniforms {
@@ -40,18 +75,8 @@ typedef struct mrw_step_uniforms {
     uint32_t padding[2];
 } mrw_step_uniforms;
 
-/* Does all that can fail. */
-bool mrw_step_prepare(mrw_steps *steps, mrw_step step, mrw_error *error);
-void mrw_steps_release_programs(mrw_steps *steps);
-
-/* Begins a run with this step's blending and depth. mrw_device_end_run ends it. */
-void mrw_step_begin_run(const mrw_steps *steps, mrw_step step, mrw_target target);
-void mrw_step_bind(const mrw_steps *steps, mrw_texture_unit unit, mrw_texture_kind kind,
-                   mrw_gpu_name texture);
-void mrw_step_draw(const mrw_steps *steps, mrw_step step, const mrw_step_uniforms *uniforms);
-
-/* All of the above, for a step that reads one render target. */
-bool mrw_step_blit(mrw_steps *steps, mrw_step step, const mrw_render_target *from, mrw_target to,
-                   const mrw_step_uniforms *uniforms, mrw_error *error);
+/* Prepares one, and draws it in a run of its own. */
+bool mrw_step_blit(mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *textures,
+                   mrw_target to, const mrw_step_uniforms *uniforms, mrw_error *error);
 
 #endif

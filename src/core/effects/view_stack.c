@@ -193,5 +193,5 @@ void mrw_view_stack_release(mrw_view_stack *stack)
     }
     mrw_masks_release(&stack->masks);
     mrw_compositor_release(&stack->compositor);
-    mrw_vertex_buffer_release(&stack->steps.triangle, stack->steps.device);
+    mrw_vertex_buffer_release(&stack->steps.corners, stack->steps.device);
 }

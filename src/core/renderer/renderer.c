@@ -418,8 +418,8 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
         if (is_wanted && !compile_level(renderer, level, weights, error))
             return false;
     }
-    for (mrw_step step = MRW_STEP_CLASSIFY; step < MRW_STEP_COUNT; step++) {
-        if (!mrw_step_prepare(&renderer->views.steps, step, error))
+    for (int step = 0; step < MRW_STEP_COUNT; step++) {
+        if (!mrw_step_prepare(&renderer->views.steps, &mrw_screen_steps[step], error))
             return false;
     }
     return true;
