@@ -54,37 +54,42 @@
 #define GL_TRANSFORM_BIT 0x00001000
 #define GL_VIEWPORT_BIT 0x00000800
 
-typedef void(MRW_GL_CALL *PFNGLALPHAFUNCPROC)(GLenum, GLfloat);
-typedef void(MRW_GL_CALL *PFNGLBEGINPROC)(GLenum);
-typedef void(MRW_GL_CALL *PFNGLCLIPPLANEPROC)(GLenum, const GLdouble *);
-typedef void(MRW_GL_CALL *PFNGLCOLOR3UBPROC)(GLubyte, GLubyte, GLubyte);
-typedef void(MRW_GL_CALL *PFNGLCOLOR4FPROC)(GLfloat, GLfloat, GLfloat, GLfloat);
-typedef void(MRW_GL_CALL *PFNGLCOLOR4UBPROC)(GLubyte, GLubyte, GLubyte, GLubyte);
-typedef void(MRW_GL_CALL *PFNGLCOLOR4UBVPROC)(const GLubyte *);
-typedef void(MRW_GL_CALL *PFNGLCOLORPOINTERPROC)(GLint, GLenum, GLsizei, const void *);
-typedef void(MRW_GL_CALL *PFNGLENABLECLIENTSTATEPROC)(GLenum);
-typedef void(MRW_GL_CALL *PFNGLENDPROC)(void);
-typedef void(MRW_GL_CALL *PFNGLFOGFPROC)(GLenum, GLfloat);
-typedef void(MRW_GL_CALL *PFNGLFOGFVPROC)(GLenum, const GLfloat *);
-typedef void(MRW_GL_CALL *PFNGLFOGIPROC)(GLenum, GLint);
-typedef void(MRW_GL_CALL *PFNGLGETCLIPPLANEPROC)(GLenum, GLdouble *);
-typedef void(MRW_GL_CALL *PFNGLLOADMATRIXFPROC)(const GLfloat *);
-typedef void(MRW_GL_CALL *PFNGLMATRIXMODEPROC)(GLenum);
-typedef void(MRW_GL_CALL *PFNGLPIXELTRANSFERFPROC)(GLenum, GLfloat);
-typedef void(MRW_GL_CALL *PFNGLPIXELTRANSFERIPROC)(GLenum, GLint);
-typedef void(MRW_GL_CALL *PFNGLPOLYGONSTIPPLEPROC)(const GLubyte *);
-typedef void(MRW_GL_CALL *PFNGLPOPATTRIBPROC)(void);
-typedef void(MRW_GL_CALL *PFNGLPOPMATRIXPROC)(void);
-typedef void(MRW_GL_CALL *PFNGLPUSHATTRIBPROC)(GLbitfield);
-typedef void(MRW_GL_CALL *PFNGLPUSHCLIENTATTRIBPROC)(GLbitfield);
-typedef void(MRW_GL_CALL *PFNGLPUSHMATRIXPROC)(void);
-typedef void(MRW_GL_CALL *PFNGLSHADEMODELPROC)(GLenum);
-typedef void(MRW_GL_CALL *PFNGLTEXCOORD2DPROC)(GLdouble, GLdouble);
-typedef void(MRW_GL_CALL *PFNGLTEXCOORD2FVPROC)(const GLfloat *);
-typedef void(MRW_GL_CALL *PFNGLTEXCOORD2IPROC)(GLint, GLint);
-typedef void(MRW_GL_CALL *PFNGLTEXCOORDPOINTERPROC)(GLint, GLenum, GLsizei, const void *);
-typedef void(MRW_GL_CALL *PFNGLVERTEX3FPROC)(GLfloat, GLfloat, GLfloat);
-typedef void(MRW_GL_CALL *PFNGLVERTEX3FVPROC)(const GLfloat *);
-typedef void(MRW_GL_CALL *PFNGLVERTEXPOINTERPROC)(GLint, GLenum, GLsizei, const void *);
+/* Each function's type, name and parameters. None has a result. */
+#define MRW_GL_COMPATIBILITY_FUNCTIONS(X)                                                          \
+    X(PFNGLALPHAFUNCPROC, AlphaFunc, GLenum, GLfloat)                                              \
+    X(PFNGLBEGINPROC, Begin, GLenum)                                                               \
+    X(PFNGLCLIPPLANEPROC, ClipPlane, GLenum, const GLdouble *)                                     \
+    X(PFNGLCOLOR3UBPROC, Color3ub, GLubyte, GLubyte, GLubyte)                                      \
+    X(PFNGLCOLOR4FPROC, Color4f, GLfloat, GLfloat, GLfloat, GLfloat)                               \
+    X(PFNGLCOLOR4UBPROC, Color4ub, GLubyte, GLubyte, GLubyte, GLubyte)                             \
+    X(PFNGLCOLOR4UBVPROC, Color4ubv, const GLubyte *)                                              \
+    X(PFNGLCOLORPOINTERPROC, ColorPointer, GLint, GLenum, GLsizei, const void *)                   \
+    X(PFNGLENABLECLIENTSTATEPROC, EnableClientState, GLenum)                                       \
+    X(PFNGLENDPROC, End, void)                                                                     \
+    X(PFNGLFOGFPROC, Fogf, GLenum, GLfloat)                                                        \
+    X(PFNGLFOGFVPROC, Fogfv, GLenum, const GLfloat *)                                              \
+    X(PFNGLFOGIPROC, Fogi, GLenum, GLint)                                                          \
+    X(PFNGLGETCLIPPLANEPROC, GetClipPlane, GLenum, GLdouble *)                                     \
+    X(PFNGLLOADMATRIXFPROC, LoadMatrixf, const GLfloat *)                                          \
+    X(PFNGLMATRIXMODEPROC, MatrixMode, GLenum)                                                     \
+    X(PFNGLPIXELTRANSFERFPROC, PixelTransferf, GLenum, GLfloat)                                    \
+    X(PFNGLPIXELTRANSFERIPROC, PixelTransferi, GLenum, GLint)                                      \
+    X(PFNGLPOLYGONSTIPPLEPROC, PolygonStipple, const GLubyte *)                                    \
+    X(PFNGLPOPATTRIBPROC, PopAttrib, void)                                                         \
+    X(PFNGLPOPMATRIXPROC, PopMatrix, void)                                                         \
+    X(PFNGLPUSHATTRIBPROC, PushAttrib, GLbitfield)                                                 \
+    X(PFNGLPUSHCLIENTATTRIBPROC, PushClientAttrib, GLbitfield)                                     \
+    X(PFNGLPUSHMATRIXPROC, PushMatrix, void)                                                       \
+    X(PFNGLSHADEMODELPROC, ShadeModel, GLenum)                                                     \
+    X(PFNGLTEXCOORD2DPROC, TexCoord2d, GLdouble, GLdouble)                                         \
+    X(PFNGLTEXCOORD2FVPROC, TexCoord2fv, const GLfloat *)                                          \
+    X(PFNGLTEXCOORD2IPROC, TexCoord2i, GLint, GLint)                                               \
+    X(PFNGLTEXCOORDPOINTERPROC, TexCoordPointer, GLint, GLenum, GLsizei, const void *)             \
+    X(PFNGLVERTEX3FPROC, Vertex3f, GLfloat, GLfloat, GLfloat)                                      \
+    X(PFNGLVERTEX3FVPROC, Vertex3fv, const GLfloat *)                                              \
+    X(PFNGLVERTEXPOINTERPROC, VertexPointer, GLint, GLenum, GLsizei, const void *)
+
+#define MRW_GL_TYPE(type, name, ...) typedef void(MRW_GL_CALL * type)(__VA_ARGS__);
+MRW_GL_COMPATIBILITY_FUNCTIONS(MRW_GL_TYPE)
 
 #endif
