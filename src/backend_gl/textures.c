@@ -337,35 +337,34 @@ static uint32_t read_signature(const mrw_gl_api *gl)
     return signature;
 }
 
-mrw_host_texture mrw_gl_describe_texture(mrw_backend *backend, mrw_gpu_name name)
+mrw_host_texture mrw_gl_describe_texture(mrw_backend *backend, mrw_gpu_name texture)
 {
     const mrw_gl_api *gl = mrw_gl_of(backend);
-    texture_binding host = swap_texture(gl, MRW_KIND_HOST, name);
+    texture_binding host = swap_texture(gl, MRW_KIND_HOST, texture);
     GLfloat magnifying = texture_parameter(gl, GL_TEXTURE_MAG_FILTER);
-    mrw_host_texture texture = {
+    mrw_host_texture found = {
         .width = level_parameter(gl, 0, GL_TEXTURE_WIDTH),
         .height = level_parameter(gl, 0, GL_TEXTURE_HEIGHT),
         .filter = magnifying == GL_NEAREST ? MRW_FILTER_NEAREST : MRW_FILTER_LINEAR,
+        .anisotropic = has_anisotropy(gl) && texture_parameter(gl, GL_TEXTURE_MAX_ANISOTROPY) > 1,
+        .signature = read_signature(gl),
     };
-    texture.mipmapped = is_trilinear(gl, texture);
-    texture.anisotropic =
-        has_anisotropy(gl) && texture_parameter(gl, GL_TEXTURE_MAX_ANISOTROPY) > 1;
-    texture.signature = read_signature(gl);
-    texture.ordinary =
-        texture.width > 0 && texture_parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
-        (texture.mipmapped || texture_parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
+    found.mipmapped = is_trilinear(gl, found);
+    found.ordinary =
+        found.width > 0 && texture_parameter(gl, GL_TEXTURE_BASE_LEVEL) == 0 &&
+        (found.mipmapped || texture_parameter(gl, GL_TEXTURE_MIN_FILTER) == magnifying) &&
         texture_parameter(gl, GL_TEXTURE_WRAP_S) == GL_REPEAT &&
         texture_parameter(gl, GL_TEXTURE_WRAP_T) == GL_REPEAT &&
         is_sampled_as_stored(mrw_gl_self(backend));
     restore_texture(gl, host);
-    return texture;
+    return found;
 }
 
-void mrw_gl_read_texture(mrw_backend *backend, mrw_gpu_name name, uint32_t level, uint8_t *rgba)
+void mrw_gl_read_texture(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba)
 {
     const mrw_gl_backend *self = mrw_gl_self(backend);
     const mrw_gl_api *gl = &self->gl;
-    texture_binding host = swap_texture(gl, MRW_KIND_HOST, name);
+    texture_binding host = swap_texture(gl, MRW_KIND_HOST, texture);
     mrw_pixel_store store = mrw_gl_reset_pixel_store(self, MRW_PACK);
     gl->GetTexImage(GL_TEXTURE_2D, (GLint)level, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     mrw_gl_set_pixel_store(self, &store);

@@ -348,7 +348,7 @@ static void redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectang
     mock->target.viewport = viewport;
 }
 
-static void clear_target(mrw_backend *backend, const float *rgba, bool depth)
+static void clear(mrw_backend *backend, const float *rgba, bool depth)
 {
     mrw_mock *mock = note(backend, MRW_COMMAND_CLEAR, 0, 0);
     mrw_mock_expect(mock, (rgba || depth) && !mock->run.has_raster,
@@ -530,51 +530,9 @@ static void flush(mrw_backend *backend)
 /* The table, the life of the mock, and the faults that it can be told to have. */
 
 static const mrw_commands commands = {
-    .is_current = is_current,
-
-    .create_buffer = create_buffer,
-    .create_mapped_buffer = create_mapped_buffer,
-    .create_texture = create_texture,
-    .create_vertex_array = create_vertex_array,
-    .create_program = create_program,
-    .create_query = create_query,
-    .create_framebuffer = create_framebuffer,
-    .delete_object = delete_object,
-    .write_buffer = write_buffer,
-    .write_texture = write_texture,
-    .resize_buffer = resize_buffer,
-    .copy_texture = copy_texture,
-    .describe_texture = describe_texture,
-    .read_texture = read_texture,
-    .create_dummy_texture = NULL, /* the mock asks for no slot layouts */
-    .mark_time = mark_time,
-    .read_time = read_time,
-    .place_fence = place_fence,
-    .poll_fence = poll_fence,
-    .read_viewport = read_viewport,
-    .describe_screen = describe_screen,
-    .copy_pixels = copy_pixels,
-    .read_pixel = read_pixel,
-
-    .save_state = save_state,
-    .restore_state = restore_state,
-    .redirect = redirect,
-    .clear = clear_target,
-    .stream_buffer = stream_buffer,
-    .use_program = use_program,
-    .set_uniforms = set_uniforms,
-    .set_samplers = set_samplers,
-    .bind_vertex_array = bind_vertex_array,
-    .bind_texture = bind_texture,
-    .bind_textures = bind_textures,
-    .bind_uniform_buffer = bind_uniform_buffer,
-    .set_raster = set_raster,
+#define COMMAND(result, name, ...) .name = (name),
+#include "core/gpu/command_list.h"
     .label_range = mrw_mock_label_range,
-    .multi_draw = multi_draw,
-    .multi_draw_indirect = multi_draw_indirect,
-    .draw_instanced = draw_instanced,
-    .draw_triangles = draw_triangles,
-    .flush = flush,
 };
 
 mrw_mock *mrw_mock_create_sized(const mrw_mock_desc *desc, size_t desc_size)
