@@ -10,17 +10,6 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-/* One way to get a context. Each is a constant. */
-typedef struct mrw_platform {
-    /* Makes a context of GL 3.3 or later, without making it current. */
-    bool (*create)(mrw_native_context *native, bool core_profile, mrw_error *error);
-    bool (*make_current)(mrw_native_context *native);
-    void (*destroy)(mrw_native_context *native);
-    /* Mesa's OSMesa and EGL share one table of functions, and neither notices when the other takes
-     * it. This leaves the thread with no context of the other one, whoever made it. */
-    void (*release_other)(void);
-} mrw_platform;
-
 static mrw_gl_function find_function(const mrw_native_context *native, const char *name)
 {
     void *symbol = dlsym(native->library, name);
@@ -144,11 +133,6 @@ static bool egl_bind_context(const mrw_native_context *native, EGLContext contex
                                                                EGL_NO_SURFACE, context);
 }
 
-static bool egl_make_current(mrw_native_context *native)
-{
-    return egl_bind_context(native, native->context);
-}
-
 static void egl_destroy(mrw_native_context *native)
 {
     if (native->get_current_context() == native->context)
@@ -208,11 +192,6 @@ static bool osmesa_bind_context(mrw_native_context *native, OSMesaContext contex
     return bind(context, context ? &native->pixel : NULL, GL_UNSIGNED_BYTE, 1, 1);
 }
 
-static bool osmesa_make_current(mrw_native_context *native)
-{
-    return osmesa_bind_context(native, native->context);
-}
-
 static void osmesa_destroy(mrw_native_context *native)
 {
     if (native->get_current_context() == native->context)
@@ -229,20 +208,13 @@ static void osmesa_release(void)
 
 /* The choice between them. */
 
-static const mrw_platform egl_gpu = {egl_create_on_gpu, egl_make_current, egl_destroy,
-                                     osmesa_release};
-static const mrw_platform egl_surfaceless = {egl_create_surfaceless, egl_make_current, egl_destroy,
-                                             osmesa_release};
-static const mrw_platform osmesa = {osmesa_create, osmesa_make_current, osmesa_destroy,
-                                    egl_release};
-
-static bool try_platform(mrw_native_context *native, const mrw_platform *platform,
+/* `create` makes a context of GL 3.3 or later. */
+static bool try_platform(mrw_native_context *native,
+                         bool (*create)(mrw_native_context *, bool core_profile, mrw_error *),
                          mrw_gl_profile profile, mrw_error *error)
 {
-    if ((profile != MRW_GL_PROFILE_CORE && platform->create(native, false, error)) ||
-        (profile != MRW_GL_PROFILE_COMPATIBILITY && platform->create(native, true, error)))
-        native->platform = platform;
-    return native->platform != NULL;
+    return (profile != MRW_GL_PROFILE_CORE && create(native, false, error)) ||
+           (profile != MRW_GL_PROFILE_COMPATIBILITY && create(native, true, error));
 }
 
 bool mrw_native_create(mrw_native_context *native, mrw_offscreen_api api, mrw_gl_profile profile,
@@ -253,23 +225,28 @@ bool mrw_native_create(mrw_native_context *native, mrw_offscreen_api api, mrw_gl
                         "there is no offscreen GL of that kind: only Windows has WGL");
     mrw_error of_osmesa = {0}, of_egl = {0};
     bool tries_egl = api != MRW_OFFSCREEN_OSMESA;
-    if ((tries_egl && try_platform(native, &egl_gpu, profile, NULL)) ||
-        (api != MRW_OFFSCREEN_EGL && try_platform(native, &osmesa, profile, &of_osmesa)) ||
-        (tries_egl && try_platform(native, &egl_surfaceless, profile, &of_egl)))
-        return mrw_native_make_current(native, error);
+    if ((tries_egl && try_platform(native, egl_create_on_gpu, profile, NULL)) ||
+        (api != MRW_OFFSCREEN_EGL && try_platform(native, osmesa_create, profile, &of_osmesa)) ||
+        (tries_egl && try_platform(native, egl_create_surfaceless, profile, &of_egl)))
+        return true;
     return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "there is no offscreen GL: %.400s%s%.400s",
                     of_osmesa.message, api == MRW_OFFSCREEN_ANY ? "; " : "", of_egl.message);
 }
 
-bool mrw_native_make_current(mrw_native_context *native, mrw_error *error)
+/* Mesa's OSMesa and EGL share one table of functions, and neither notices when the other takes it.
+ * So the thread first gives up any context of the other one, whoever made it. */
+bool mrw_native_make_current(mrw_native_context *native)
 {
-    native->platform->release_other();
-    return native->platform->make_current(native) ||
-           MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");
+    if (native->display) {
+        osmesa_release();
+        return egl_bind_context(native, native->context);
+    }
+    egl_release();
+    return osmesa_bind_context(native, native->context);
 }
 
 void mrw_native_destroy(mrw_native_context *native)
 {
-    if (native->platform)
-        native->platform->destroy(native);
+    if (native->context)
+        (native->display ? egl_destroy : osmesa_destroy)(native);
 }

@@ -7,10 +7,9 @@
 
 /* A context and the library that made it. Zeroed is none. An mrw_offscreen owns it. */
 typedef struct mrw_native_context {
-    const struct mrw_platform *platform; /* EGL or OSMesa, once there is a context */
     void *library;
     void *window;  /* WGL's */
-    void *display; /* for WGL, the window's device context */
+    void *display; /* EGL's, or the window's device context; OSMesa has none */
     void *context;
     uint32_t pixel; /* OSMesa insists on a buffer, though Marrow draws to a framebuffer object */
 
@@ -18,10 +17,10 @@ typedef struct mrw_native_context {
     void *(*get_current_context)(void);
 } mrw_native_context;
 
-/* Also makes it current. It must be destroyed even after a failure. */
+/* It must be destroyed even after a failure. */
 bool mrw_native_create(mrw_native_context *native, mrw_offscreen_api api, mrw_gl_profile profile,
                        mrw_error *error);
-bool mrw_native_make_current(mrw_native_context *native, mrw_error *error);
+bool mrw_native_make_current(mrw_native_context *native);
 void mrw_native_destroy(mrw_native_context *native);
 
 #endif

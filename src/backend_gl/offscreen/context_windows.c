@@ -113,17 +113,15 @@ bool mrw_native_create(mrw_native_context *native, mrw_offscreen_api api, mrw_gl
             error, MRW_ERROR_NO_CONTEXT,
             "there is no offscreen GL: WGL needs a desktop, to make a hidden window on");
     native->context = create_context(native->display, profile);
-    if (!native->context)
-        return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
-                        "there is no offscreen GL: the graphics driver has no OpenGL 3.3 of this "
-                        "profile");
-    return mrw_native_make_current(native, error);
+    return native->context ||
+           MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
+                    "there is no offscreen GL: the graphics driver has no OpenGL 3.3 of this "
+                    "profile");
 }
 
-bool mrw_native_make_current(mrw_native_context *native, mrw_error *error)
+bool mrw_native_make_current(mrw_native_context *native)
 {
-    return bind_context(native->display, native->context) ||
-           MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");
+    return bind_context(native->display, native->context);
 }
 
 void mrw_native_destroy(mrw_native_context *native)

@@ -99,7 +99,8 @@ mrw_offscreen *mrw_offscreen_create_sized(const mrw_offscreen_desc *desc, size_t
                            .allocator = given.allocator,
                            .log = given.log,
                            .only_gl33 = given.only_gl33};
-    if (mrw_native_create(&offscreen->native, given.api, given.profile, error))
+    if (mrw_native_create(&offscreen->native, given.api, given.profile, error) &&
+        mrw_offscreen_make_current(offscreen, error))
         offscreen->backend = mrw_gl_create(&gl_desc, error);
     if (offscreen->backend && create_target(offscreen, error))
         return offscreen;
@@ -124,7 +125,8 @@ mrw_backend *mrw_offscreen_get_backend(mrw_offscreen *offscreen)
 
 bool mrw_offscreen_make_current(mrw_offscreen *offscreen, mrw_error *error)
 {
-    return mrw_native_make_current(&offscreen->native, error);
+    return mrw_native_make_current(&offscreen->native) ||
+           MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the offscreen context could not be made current");
 }
 
 const char *mrw_offscreen_get_renderer_name(const mrw_offscreen *offscreen)
