@@ -78,25 +78,34 @@ typedef struct texel_sum {
     uint64_t alpha;
 } texel_sum;
 
-static void add_texel(texel_sum *sum, const uint8_t *texel, uint32_t weight,
-                      mrw_mipmap_filter filter)
-{
-    uint64_t alpha = (uint64_t)texel[3] * weight;
-    uint64_t color_weight = filter == MRW_MIPMAP_BY_ALPHA ? alpha : weight;
-    for (int channel = 0; channel < 3; channel++)
-        sum->color[channel] += texel[channel] * color_weight;
-    sum->color_weight += color_weight;
-    sum->alpha += alpha;
-}
+/* Up to three texels of a row or column, each with its weight. */
+typedef struct footprint {
+    uint32_t first, count;
+    uint32_t weights[3];
+} footprint;
 
-static texel_sum sum_neighbors(mrw_image image, uint32_t x, uint32_t y)
+static inline texel_sum sum_footprint(mrw_image image, footprint across, footprint down,
+                                      mrw_mipmap_filter filter)
 {
     texel_sum sum = {0};
-    for (uint32_t row = y ? y - 1 : 0; row < MRW_MIN(y + 2, image.height); row++) {
-        for (uint32_t column = x ? x - 1 : 0; column < MRW_MIN(x + 2, image.width); column++)
-            add_texel(&sum, mrw_image_texel(image, column, row), 1, MRW_MIPMAP_BY_ALPHA);
+    for (uint32_t y = 0; y < down.count; y++) {
+        for (uint32_t x = 0; x < across.count; x++) {
+            const uint8_t *texel = mrw_image_texel(image, across.first + x, down.first + y);
+            uint64_t weight = (uint64_t)across.weights[x] * down.weights[y];
+            uint64_t color_weight = filter == MRW_MIPMAP_BY_ALPHA ? texel[3] * weight : weight;
+            for (int channel = 0; channel < 3; channel++)
+                sum.color[channel] += texel[channel] * color_weight;
+            sum.color_weight += color_weight;
+            sum.alpha += texel[3] * weight;
+        }
     }
     return sum;
+}
+
+static footprint find_neighbors(uint32_t size, uint32_t index)
+{
+    uint32_t first = index ? index - 1 : 0;
+    return (footprint){first, MRW_MIN(index + 2, size) - first, {1, 1, 1}};
 }
 
 void mrw_image_bleed(mrw_image image)
@@ -106,7 +115,8 @@ void mrw_image_bleed(mrw_image image)
             uint8_t *texel = mrw_image_texel(image, x, y);
             if (texel[3] != 0)
                 continue;
-            texel_sum sum = sum_neighbors(image, x, y);
+            texel_sum sum = sum_footprint(image, find_neighbors(image.width, x),
+                                          find_neighbors(image.height, y), MRW_MIPMAP_BY_ALPHA);
             for (int channel = 0; channel < 3; channel++)
                 texel[channel] = (uint8_t)(sum.alpha ? sum.color[channel] / sum.alpha : 0);
         }
@@ -118,13 +128,8 @@ static uint32_t level_size(uint32_t size, uint32_t level)
     return MRW_MAX(size >> level, 1);
 }
 
-/* The texels of a row or column that one texel of the next level covers. Where the size is odd it
- * takes parts of three, or else each level would drift further from the last. */
-typedef struct footprint {
-    uint32_t first, count;
-    uint32_t weights[3]; /* they add up to the size */
-} footprint;
-
+/* What one texel of the next level covers, with weights that add up to the size. Where the size is
+ * odd it takes parts of three, or else each level would drift further from the last. */
 static footprint find_footprint(uint32_t size, uint32_t index)
 {
     uint32_t half = size / 2;
@@ -133,18 +138,6 @@ static footprint find_footprint(uint32_t size, uint32_t index)
     if (size % 2 == 0)
         return (footprint){index * 2, 2, {half, half}};
     return (footprint){index * 2, 3, {half - index, half, index + 1}};
-}
-
-static texel_sum sum_footprint(mrw_image image, footprint across, footprint down,
-                               mrw_mipmap_filter filter)
-{
-    texel_sum sum = {0};
-    for (uint32_t y = 0; y < down.count; y++) {
-        for (uint32_t x = 0; x < across.count; x++)
-            add_texel(&sum, mrw_image_texel(image, across.first + x, down.first + y),
-                      across.weights[x] * down.weights[y], filter);
-    }
-    return sum;
 }
 
 /* The next mipmap level, by a box filter, in place: no texel is overwritten while a later one still
@@ -229,16 +222,6 @@ static void set_tile_level(skin_tile *tile, uint32_t level, uint8_t *rgba)
                          image);
 }
 
-/* Sets every level from one image, whose texels are overwritten if there are mipmaps. */
-static void fill_tile(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter)
-{
-    set_tile_level(tile, 0, image.rgba);
-    for (uint32_t level = 1; level <= tile->last_level; level++) {
-        image = mrw_image_halve(image, filter);
-        set_tile_level(tile, level, image.rgba);
-    }
-}
-
 /* Arrays of pages, and the placing of tiles in them. */
 
 /* The array of a skin that has a texture of its own. */
@@ -254,11 +237,6 @@ static void fill_tile(skin_tile *tile, mrw_image image, mrw_mipmap_filter filter
 
 /* What an mrw_image_record can name. */
 #define MAX_IMAGE_LAYERS 64u
-
-static uint64_t layout_bytes(const mrw_texture_layout *layout)
-{
-    return (uint64_t)layout->width * layout->height * layout->layers * 4;
-}
 
 static mrw_texture_layout array_layout(const mrw_skin_pages *pages, uint32_t width, uint32_t height,
                                        uint32_t layers)
@@ -297,7 +275,8 @@ static bool set_layer_count(mrw_skin_pages *pages, mrw_device *device, mrw_page_
 {
     mrw_texture_layout old = array_layout(pages, array->side, array->side, array->layer_count);
     mrw_texture_layout grown = array_layout(pages, array->side, array->side, count);
-    if (!mrw_device_check_budget(device, layout_bytes(&grown) - layout_bytes(&old), error))
+    uint64_t added = (uint64_t)array->side * array->side * (count - old.layers) * 4;
+    if (!mrw_device_check_budget(device, added, error))
         return false;
     mrw_gpu_name texture = mrw_device_create_texture(device, &grown, error);
     mrw_page_grid *grids = texture ? mrw_reallocate(&device->allocator, array->grids, old.layers,
@@ -312,8 +291,8 @@ static bool set_layer_count(mrw_skin_pages *pages, mrw_device *device, mrw_page_
         device->backend->commands->copy_texture(device->backend, array->texture, texture, &old);
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &array->texture);
     *array = (mrw_page_array){texture, array->side, count, grids};
-    pages->bytes += layout_bytes(&grown) - layout_bytes(&old);
-    device->stored_bytes += layout_bytes(&grown) - layout_bytes(&old);
+    pages->bytes += added;
+    device->stored_bytes += added;
     return true;
 }
 
@@ -383,13 +362,13 @@ static bool place_alone(mrw_skin_pages *pages, mrw_device *device, mrw_image til
                         "it needs %ux%u texels with its borders, and this GL allows %u a side",
                         tile.width, tile.height, largest);
     mrw_texture_layout layout = array_layout(pages, tile.width, tile.height, 1);
-    if (!mrw_device_check_budget(device, layout_bytes(&layout), error))
+    uint64_t bytes = (uint64_t)tile.width * tile.height * 4;
+    if (!mrw_device_check_budget(device, bytes, error))
         return false;
     mrw_gpu_name texture = mrw_device_create_texture(device, &layout, error);
     if (!texture)
         return false;
-    *region = (mrw_atlas_region){
-        .texture = texture, .bytes = (uint32_t)layout_bytes(&layout), .array = NO_ARRAY};
+    *region = (mrw_atlas_region){.texture = texture, .bytes = (uint32_t)bytes, .array = NO_ARRAY};
     pages->bytes += region->bytes;
     device->stored_bytes += region->bytes;
     pages->texture_count++;
@@ -440,7 +419,11 @@ bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image ima
     skin_tile tile;
     if (!create_tile(&tile, image.width, image.height, mipmapped, &device->allocator, error))
         return false;
-    fill_tile(&tile, image, pages->mipmap_filter);
+    set_tile_level(&tile, 0, image.rgba);
+    for (uint32_t level = 1; level <= tile.last_level; level++) {
+        image = mrw_image_halve(image, pages->mipmap_filter);
+        set_tile_level(&tile, level, image.rgba);
+    }
     bool added = add_tile(pages, device, &tile, region, error);
     mrw_release(&device->allocator, tile.texels.rgba);
     return added;
@@ -495,20 +478,16 @@ void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
 /* What a page holds, mipmaps included. */
 #define LARGEST_SIDE 1024u
 
-static bool fits_the_pages(mrw_host_texture texture, const mrw_skin_pages *pages, bool with_mipmaps)
-{
-    return texture.ordinary && texture.filter == pages->filter &&
-           (with_mipmaps || !texture.mipmapped) &&
-           MRW_MAX(texture.width, texture.height) <= LARGEST_SIDE;
-}
-
 static void make_copy(mrw_host_copy *copy, bool drops_anisotropy, bool with_mipmaps,
                       mrw_skin_pages *pages, mrw_device *device)
 {
     mrw_backend *backend = device->backend;
     mrw_host_texture texture = backend->commands->describe_texture(backend, copy->source);
+    bool fits = texture.ordinary && texture.filter == pages->filter &&
+                (with_mipmaps || !texture.mipmapped) &&
+                MRW_MAX(texture.width, texture.height) <= LARGEST_SIDE;
     /* Each driver has its own anisotropic filter, so no shader can match it. */
-    if (!fits_the_pages(texture, pages, with_mipmaps) || (texture.anisotropic && !drops_anisotropy))
+    if (!fits || (texture.anisotropic && !drops_anisotropy))
         return;
 
     const mrw_allocator *allocator = &device->allocator;
