@@ -50,52 +50,50 @@ typedef struct probe {
 /* One buffer holds the indices, the last texel, and the texel that a wrap would find instead. */
 static bool fill_probe_buffer(mrw_backend *backend, mrw_gpu_name buffer)
 {
-    const mrw_commands *gl = backend->commands;
-    return gl->write_buffer(backend, buffer, 0, (const uint16_t[]){0, 1, 2}, 6) &&
-           gl->write_buffer(backend, buffer, (PROMISED_TEXELS / 2 - 1) * TEXEL_SIZE, &(uint32_t){0},
-                            4) &&
-           gl->write_buffer(backend, buffer, (PROMISED_TEXELS - 1) * TEXEL_SIZE, &(uint32_t){1}, 4);
+    return mrw_gl_write_buffer(backend, buffer, 0, (const uint16_t[]){0, 1, 2}, 6) &&
+           mrw_gl_write_buffer(backend, buffer, (PROMISED_TEXELS / 2 - 1) * TEXEL_SIZE,
+                               &(uint32_t){0}, 4) &&
+           mrw_gl_write_buffer(backend, buffer, (PROMISED_TEXELS - 1) * TEXEL_SIZE, &(uint32_t){1},
+                               4);
 }
 
 static bool create_probe(mrw_backend *backend, probe *made)
 {
-    const mrw_commands *gl = backend->commands;
     const mrw_program_source source = {.vertex = (const char *const[]){probe_vertex, NULL},
                                        .fragment = (const char *const[]){probe_fragment, NULL},
                                        .samplers = &(mrw_sampler){"u_texels", MRW_UNIT_STREAM},
                                        .sampler_count = 1};
-    made->program = gl->create_program(backend, &source, NULL, NULL);
-    made->buffer = gl->create_buffer(backend, (size_t)PROMISED_TEXELS * TEXEL_SIZE, false);
-    made->color = gl->create_texture(
+    made->program = mrw_gl_create_program(backend, &source, NULL, NULL);
+    made->buffer = mrw_gl_create_buffer(backend, (size_t)PROMISED_TEXELS * TEXEL_SIZE, false, NULL);
+    made->color = mrw_gl_create_texture(
         backend, &(mrw_texture_layout){
                      .kind = MRW_KIND_PLAIN, .width = 1, .height = 1, .format = MRW_FORMAT_RGBA8});
     if (!made->program || !made->buffer || !made->color ||
         !fill_probe_buffer(backend, made->buffer))
         return false;
-    made->texels = gl->create_texture(
+    made->texels = mrw_gl_create_texture(
         backend, &(mrw_texture_layout){.kind = MRW_KIND_BUFFER, .buffer = made->buffer});
-    made->vertex_array = gl->create_vertex_array(
+    made->vertex_array = mrw_gl_create_vertex_array(
         backend, &(mrw_vertex_layout){made->buffer, 1, {{made->buffer, 0, TEXEL_SIZE, true}}});
-    made->framebuffer = gl->create_framebuffer(backend, made->color, 0);
+    made->framebuffer = mrw_gl_create_framebuffer(backend, made->color, 0);
     return made->texels && made->vertex_array && made->framebuffer;
 }
 
 static void draw_probe(mrw_backend *backend, const probe *made, uint8_t answers[4])
 {
-    const mrw_commands *gl = backend->commands;
-    gl->save_state(backend,
-                   &(mrw_target){.framebuffer = made->framebuffer, .viewport = {0, 0, 1, 1}});
-    gl->clear(backend, (const float[4]){0}, false);
-    gl->set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_TEST});
-    gl->use_program(backend, made->program);
-    gl->bind_vertex_array(backend, made->vertex_array);
-    gl->bind_texture(backend, MRW_UNIT_STREAM, MRW_KIND_BUFFER, made->texels);
+    mrw_gl_save_state(backend,
+                      &(mrw_target){.framebuffer = made->framebuffer, .viewport = {0, 0, 1, 1}});
+    mrw_gl_clear(backend, (const float[4]){0}, false);
+    mrw_gl_set_raster(backend, (mrw_raster){MRW_BLEND_OFF, MRW_FACES_BOTH, MRW_DEPTH_TEST});
+    mrw_gl_use_program(backend, made->program);
+    mrw_gl_bind_vertex_array(backend, made->vertex_array);
+    mrw_gl_bind_texture(backend, MRW_UNIT_STREAM, MRW_KIND_BUFFER, made->texels);
     /* Two ranges, so that the driver takes the path of a real multi-draw. */
-    gl->multi_draw(
+    mrw_gl_multi_draw(
         backend, (mrw_ranges){(const void *[2]){0}, (int32_t[]){3, 3}, (int32_t[]){0, BASE_VERTEX}},
         2);
-    gl->restore_state(backend);
-    gl->read_pixel(backend, made->framebuffer, 0, 0, answers, NULL);
+    mrw_gl_restore_state(backend);
+    mrw_gl_read_pixel(backend, made->framebuffer, 0, 0, answers, NULL);
 }
 
 /* Lowers the limits where the driver breaks a promise. */
@@ -111,13 +109,12 @@ static void probe_driver(mrw_backend *backend)
         if (!answers[1])
             backend->limits.buffer_texels = PROMISED_TEXELS / 2;
     }
-    const mrw_commands *gl = backend->commands;
-    gl->delete_object(backend, MRW_OBJECT_FRAMEBUFFER, made.framebuffer);
-    gl->delete_object(backend, MRW_OBJECT_VERTEX_ARRAY, made.vertex_array);
-    gl->delete_object(backend, MRW_OBJECT_TEXTURE, made.color);
-    gl->delete_object(backend, MRW_OBJECT_TEXTURE, made.texels);
-    gl->delete_object(backend, MRW_OBJECT_BUFFER, made.buffer);
-    gl->delete_object(backend, MRW_OBJECT_PROGRAM, made.program);
+    mrw_gl_delete_object(backend, MRW_OBJECT_FRAMEBUFFER, made.framebuffer);
+    mrw_gl_delete_object(backend, MRW_OBJECT_VERTEX_ARRAY, made.vertex_array);
+    mrw_gl_delete_object(backend, MRW_OBJECT_TEXTURE, made.color);
+    mrw_gl_delete_object(backend, MRW_OBJECT_TEXTURE, made.texels);
+    mrw_gl_delete_object(backend, MRW_OBJECT_BUFFER, made.buffer);
+    mrw_gl_delete_object(backend, MRW_OBJECT_PROGRAM, made.program);
 }
 
 /* Creation. */

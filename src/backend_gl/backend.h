@@ -15,47 +15,23 @@ typedef struct mrw_saved_unit {
     bool changed; /* by this run */
 } mrw_saved_unit;
 
-/* The sets of values that one GL call sets, and that are saved when a run first changes them. */
-typedef enum mrw_gl_setting {
-    MRW_SETTING_PROGRAM,
-    MRW_SETTING_VERTEX_ARRAY,
-    MRW_SETTING_COPY_BUFFER,
-    MRW_SETTING_INDIRECT_BUFFER,
-    MRW_SETTING_ACTIVE_TEXTURE,
-    MRW_SETTING_COLOR_MASK,
-    MRW_SETTING_BLEND_FACTORS,
-    MRW_SETTING_BLEND_EQUATIONS,
-    MRW_SETTING_DEPTH_MASK,
-    MRW_SETTING_DEPTH_FUNCTION,
-    MRW_SETTING_CULL_FACE,
-    MRW_SETTING_FRONT_FACE,
-    MRW_SETTING_POLYGON_MODES,
-    MRW_SETTING_PROVOKING_VERTEX,
-    MRW_SETTING_FRONT_STENCIL_TEST,
-    MRW_SETTING_BACK_STENCIL_TEST,
-    MRW_SETTING_FRONT_STENCIL_WRITES,
-    MRW_SETTING_BACK_STENCIL_WRITES,
-    MRW_SETTING_COUNT
-} mrw_gl_setting;
+/* A setting is the values that one GL call sets; draw.c lists them. Each has a bit of a mask. */
+#define MRW_MOST_SETTINGS 32
 
 /* The values of one setting, then zeros. */
-typedef struct mrw_setting_values {
-    GLint values[4];
+typedef union mrw_setting_values {
+    GLint integers[4];
+    GLfloat floats[4];
+    GLdouble doubles[2];
 } mrw_setting_values;
 
 /* What a run changes, as the host had it. The masks have a bit for each switch or setting. */
 typedef struct mrw_saved_state {
     uint32_t known_switches, switches_on, flipped_switches;
     uint32_t known_settings, changed_settings;
-    mrw_setting_values settings[MRW_SETTING_COUNT];
-    mrw_setting_values changes[MRW_SETTING_COUNT]; /* what the changed ones are now */
+    mrw_setting_values settings[MRW_MOST_SETTINGS];
+    mrw_setting_values changes[MRW_MOST_SETTINGS]; /* what the changed ones are now */
     mrw_saved_unit units[MRW_UNIT_COUNT];
-    GLdouble depth_range[2];
-
-    /* These are saved if the target changes them. */
-    mrw_target target;
-    GLint framebuffer, scissor_box[4];
-    GLfloat viewport[4], offset_factor, offset_units;
 
     bool uniform_buffer_is_saved;
     GLint uniform_buffer, indexed_uniform_buffer;
@@ -85,6 +61,7 @@ typedef struct mrw_gl_backend {
     mrw_gl_debug debug;
     GLuint next_texture_name; /* 0 leaves them to GL */
     mrw_saved_state host;
+    mrw_target target; /* of the current run */
 } mrw_gl_backend;
 
 static inline mrw_gl_backend *mrw_gl_self(mrw_backend *backend)
@@ -104,25 +81,12 @@ static inline GLint mrw_gl_integer(const mrw_gl_api *gl, GLenum name)
     return value;
 }
 
-static inline GLenum mrw_gl_texture_target(mrw_texture_kind kind)
-{
-    static const GLenum targets[] = {[MRW_KIND_ARRAY] = GL_TEXTURE_2D_ARRAY,
-                                     [MRW_KIND_BUFFER] = GL_TEXTURE_BUFFER,
-                                     [MRW_KIND_HOST] = GL_TEXTURE_2D,
-                                     [MRW_KIND_PLAIN] = GL_TEXTURE_2D,
-                                     [MRW_KIND_MULTISAMPLE] = GL_TEXTURE_2D_MULTISAMPLE};
-    return targets[kind];
-}
+/* Where a kind of texture is bound, and the query for what is bound there. */
+typedef struct mrw_gl_binding_point {
+    GLenum target, query;
+} mrw_gl_binding_point;
 
-static inline GLenum mrw_gl_texture_binding(mrw_texture_kind kind)
-{
-    static const GLenum bindings[] = {[MRW_KIND_ARRAY] = GL_TEXTURE_BINDING_2D_ARRAY,
-                                      [MRW_KIND_BUFFER] = GL_TEXTURE_BINDING_BUFFER,
-                                      [MRW_KIND_HOST] = GL_TEXTURE_BINDING_2D,
-                                      [MRW_KIND_PLAIN] = GL_TEXTURE_BINDING_2D,
-                                      [MRW_KIND_MULTISAMPLE] = GL_TEXTURE_BINDING_2D_MULTISAMPLE};
-    return bindings[kind];
-}
+extern const mrw_gl_binding_point mrw_gl_texture_points[]; /* by mrw_texture_kind */
 
 /* From GL 4.1 a host has several viewports, each with a scissor test and a depth range. The plain
  * calls would set them all, and only the first is used and saved. */
@@ -146,7 +110,7 @@ bool mrw_gl_allocated(const mrw_gl_api *gl, GLenum hosts_error);
 mrw_pixel_store mrw_gl_reset_pixel_store(const mrw_gl_backend *self, mrw_pixel_direction direction);
 void mrw_gl_set_pixel_store(const mrw_gl_backend *self, const mrw_pixel_store *store);
 
-void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer);
+void mrw_gl_attach_buffer(const mrw_gl_api *gl, GLuint texture, GLuint buffer);
 
 /* The entries of the table. Those of a run are in draw.c. */
 #define COMMAND(result, name, ...) result mrw_gl_##name(__VA_ARGS__);

@@ -3,10 +3,7 @@
  * threaded driver, so what a steady host leaves alone is remembered from one run to the next. */
 #include "backend_gl/backend.h"
 
-#include "core/base/memory.h"
-
-#include <assert.h>
-#include <string.h>
+#include "core/base/base.h"
 
 /* The first ones are those that a steady host may change. */
 typedef enum gl_switch {
@@ -58,41 +55,56 @@ static const GLenum switches[] = {
     GL_CLIP_DISTANCE7,
 };
 
-static_assert(MRW_COUNT_OF(switches) <= 32 && MRW_SETTING_COUNT <= 32, "each has a bit of a mask");
+/* Each setting's name, the call that sets it to `values` (or `v`, the same as unsigned integers),
+ * and the queries that read it. One query may give several values. The first ones are again those
+ * that a steady host may change. */
+#define SETTINGS(X)                                                                                \
+    X(FRAMEBUFFER, gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, v[0]), GL_DRAW_FRAMEBUFFER_BINDING)    \
+    X(VIEWPORT, apply_viewport(gl, values->floats), GL_VIEWPORT)                                   \
+    X(SCISSOR_BOX, apply_scissor_box(gl, values->integers), GL_SCISSOR_BOX)                        \
+    X(DEPTH_RANGE, apply_depth_range(gl, values->doubles), GL_DEPTH_RANGE)                         \
+    X(OFFSET_AMOUNTS, gl->PolygonOffset(values->floats[0], values->floats[1]),                     \
+      GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS)                                           \
+    X(ACTIVE_TEXTURE, gl->ActiveTexture(v[0]), GL_ACTIVE_TEXTURE)                                  \
+    X(BLEND_FACTORS, apply_blend_factors(gl, v), GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB,               \
+      GL_BLEND_SRC_ALPHA, GL_BLEND_DST_ALPHA)                                                      \
+    X(DEPTH_MASK, gl->DepthMask(v[0] != 0), GL_DEPTH_WRITEMASK)                                    \
+    X(DEPTH_FUNCTION, gl->DepthFunc(v[0]), GL_DEPTH_FUNC)                                          \
+    X(CULLED_SIDE, gl->CullFace(v[0]), GL_CULL_FACE_MODE)                                          \
+    X(PROGRAM, gl->UseProgram(v[0]), GL_CURRENT_PROGRAM)                                           \
+    X(VERTEX_ARRAY, gl->BindVertexArray(v[0]), GL_VERTEX_ARRAY_BINDING)                            \
+    X(COPY_BUFFER, gl->BindBuffer(GL_COPY_WRITE_BUFFER, v[0]), GL_COPY_WRITE_BUFFER)               \
+    X(INDIRECT_BUFFER, gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, v[0]),                              \
+      GL_DRAW_INDIRECT_BUFFER_BINDING)                                                             \
+    X(COLOR_MASK, gl->ColorMaski(0, v[0] != 0, v[1] != 0, v[2] != 0, v[3] != 0),                   \
+      GL_COLOR_WRITEMASK)                                                                          \
+    X(BLEND_EQUATIONS, apply_blend_equations(gl, v), GL_BLEND_EQUATION_RGB,                        \
+      GL_BLEND_EQUATION_ALPHA)                                                                     \
+    X(FRONT_FACE, gl->FrontFace(v[0]), GL_FRONT_FACE)                                              \
+    X(POLYGON_MODES, apply_polygon_modes(self, v[0], v[1]), GL_POLYGON_MODE)                       \
+    X(PROVOKING_VERTEX, gl->ProvokingVertex(v[0]), GL_PROVOKING_VERTEX)                            \
+    X(FRONT_STENCIL_TEST, gl->StencilFuncSeparate(GL_FRONT, v[0], (GLint)v[1], v[2]),              \
+      GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK)                                      \
+    X(BACK_STENCIL_TEST, gl->StencilFuncSeparate(GL_BACK, v[0], (GLint)v[1], v[2]),                \
+      GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF, GL_STENCIL_BACK_VALUE_MASK)                       \
+    X(FRONT_STENCIL_ACTIONS, gl->StencilOpSeparate(GL_FRONT, v[0], v[1], v[2]), GL_STENCIL_FAIL,   \
+      GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_PASS_DEPTH_PASS)                                      \
+    X(BACK_STENCIL_ACTIONS, gl->StencilOpSeparate(GL_BACK, v[0], v[1], v[2]),                      \
+      GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL, GL_STENCIL_BACK_PASS_DEPTH_PASS)      \
+    X(FRONT_STENCIL_MASK, gl->StencilMaskSeparate(GL_FRONT, v[0]), GL_STENCIL_WRITEMASK)           \
+    X(BACK_STENCIL_MASK, gl->StencilMaskSeparate(GL_BACK, v[0]), GL_STENCIL_BACK_WRITEMASK)
 
-/* How each setting is read. One name may give several values. */
-static const GLenum queries[MRW_SETTING_COUNT][4] = {
-    [MRW_SETTING_PROGRAM] = {GL_CURRENT_PROGRAM},
-    [MRW_SETTING_VERTEX_ARRAY] = {GL_VERTEX_ARRAY_BINDING},
-    [MRW_SETTING_COPY_BUFFER] = {GL_COPY_WRITE_BUFFER},
-    [MRW_SETTING_INDIRECT_BUFFER] = {GL_DRAW_INDIRECT_BUFFER_BINDING},
-    [MRW_SETTING_ACTIVE_TEXTURE] = {GL_ACTIVE_TEXTURE},
-    [MRW_SETTING_COLOR_MASK] = {GL_COLOR_WRITEMASK},
-    [MRW_SETTING_BLEND_FACTORS] = {GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB, GL_BLEND_SRC_ALPHA,
-                                   GL_BLEND_DST_ALPHA},
-    [MRW_SETTING_BLEND_EQUATIONS] = {GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA},
-    [MRW_SETTING_DEPTH_MASK] = {GL_DEPTH_WRITEMASK},
-    [MRW_SETTING_DEPTH_FUNCTION] = {GL_DEPTH_FUNC},
-    [MRW_SETTING_CULL_FACE] = {GL_CULL_FACE_MODE},
-    [MRW_SETTING_FRONT_FACE] = {GL_FRONT_FACE},
-    [MRW_SETTING_POLYGON_MODES] = {GL_POLYGON_MODE},
-    [MRW_SETTING_PROVOKING_VERTEX] = {GL_PROVOKING_VERTEX},
-    [MRW_SETTING_FRONT_STENCIL_TEST] = {GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK},
-    [MRW_SETTING_BACK_STENCIL_TEST] = {GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF,
-                                       GL_STENCIL_BACK_VALUE_MASK},
-    [MRW_SETTING_FRONT_STENCIL_WRITES] = {GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL,
-                                          GL_STENCIL_PASS_DEPTH_PASS, GL_STENCIL_WRITEMASK},
-    [MRW_SETTING_BACK_STENCIL_WRITES] = {GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL,
-                                         GL_STENCIL_BACK_PASS_DEPTH_PASS,
-                                         GL_STENCIL_BACK_WRITEMASK},
+#define NAME(name, call, ...) name,
+enum {
+    SETTINGS(NAME) SETTING_COUNT,
+    FIRST_STEADY_SETTING = PROGRAM
 };
 
-#define UNSTEADY_SETTINGS                                                                          \
-    (1u << MRW_SETTING_ACTIVE_TEXTURE | 1u << MRW_SETTING_BLEND_FACTORS |                          \
-     1u << MRW_SETTING_DEPTH_MASK | 1u << MRW_SETTING_DEPTH_FUNCTION |                             \
-     1u << MRW_SETTING_CULL_FACE)
+static_assert(MRW_COUNT_OF(switches) <= 32 && SETTING_COUNT <= MRW_MOST_SETTINGS,
+              "each has a bit of a mask");
 
-#define VALUES(...) ((mrw_setting_values){{__VA_ARGS__}})
+#define VALUES(...) ((mrw_setting_values){.integers = {__VA_ARGS__}})
+#define FLOATS(...) ((mrw_setting_values){.floats = {__VA_ARGS__}})
 
 static bool host_has_on(mrw_gl_backend *self, size_t which)
 {
@@ -121,96 +133,93 @@ static void set_enabled(mrw_gl_backend *self, size_t which, bool on)
         mrw_gl_set_switch(&self->gl, switches[which], on);
 }
 
-static void apply_binding(const mrw_gl_api *gl, mrw_gl_setting setting, GLuint name)
+static void apply_blend_factors(const mrw_gl_api *gl, const GLenum factors[4])
 {
-    if (setting == MRW_SETTING_PROGRAM)
-        gl->UseProgram(name);
-    else if (setting == MRW_SETTING_VERTEX_ARRAY)
-        gl->BindVertexArray(name);
-    else if (setting == MRW_SETTING_ACTIVE_TEXTURE)
-        gl->ActiveTexture(name);
+    if (gl->VERSION_4_0)
+        gl->BlendFuncSeparatei(0, factors[0], factors[1], factors[2], factors[3]);
     else
-        gl->BindBuffer(setting == MRW_SETTING_COPY_BUFFER ? GL_COPY_WRITE_BUFFER
-                                                          : GL_DRAW_INDIRECT_BUFFER,
-                       name);
+        gl->BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
 }
 
-static void apply_blending(const mrw_gl_api *gl, mrw_gl_setting setting, const GLuint *v)
+static void apply_blend_equations(const mrw_gl_api *gl, const GLenum equations[2])
 {
-    if (setting == MRW_SETTING_COLOR_MASK)
-        gl->ColorMaski(0, v[0] != 0, v[1] != 0, v[2] != 0, v[3] != 0);
-    else if (setting == MRW_SETTING_BLEND_FACTORS && gl->VERSION_4_0)
-        gl->BlendFuncSeparatei(0, v[0], v[1], v[2], v[3]);
-    else if (setting == MRW_SETTING_BLEND_FACTORS)
-        gl->BlendFuncSeparate(v[0], v[1], v[2], v[3]);
-    else if (gl->VERSION_4_0)
-        gl->BlendEquationSeparatei(0, v[0], v[1]);
+    if (gl->VERSION_4_0)
+        gl->BlendEquationSeparatei(0, equations[0], equations[1]);
     else
-        gl->BlendEquationSeparate(v[0], v[1]);
+        gl->BlendEquationSeparate(equations[0], equations[1]);
 }
 
-static void apply(const mrw_gl_backend *self, mrw_gl_setting setting,
-                  const mrw_setting_values *values)
+static void apply_viewport(const mrw_gl_api *gl, const GLfloat box[4])
+{
+    if (gl->VERSION_4_1)
+        gl->ViewportIndexedfv(0, box);
+    else
+        gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
+}
+
+static void apply_scissor_box(const mrw_gl_api *gl, const GLint box[4])
+{
+    if (gl->VERSION_4_1)
+        gl->ScissorIndexedv(0, box);
+    else
+        gl->Scissor(box[0], box[1], box[2], box[3]);
+}
+
+static void apply_depth_range(const mrw_gl_api *gl, const GLdouble range[2])
+{
+    if (gl->VERSION_4_1)
+        gl->DepthRangeIndexed(0, range[0], range[1]);
+    else
+        gl->DepthRange(range[0], range[1]);
+}
+
+static void apply_polygon_modes(const mrw_gl_backend *self, GLenum front, GLenum back)
+{
+    self->gl.PolygonMode(GL_FRONT_AND_BACK, front);
+    if (self->compatibility && back != front)
+        self->gl.PolygonMode(GL_BACK, back);
+}
+
+static void apply(const mrw_gl_backend *self, size_t setting, const mrw_setting_values *values)
 {
     const mrw_gl_api *gl = &self->gl;
-    const GLuint *v = (const GLuint *)values->values;
-    GLenum face =
-        setting == MRW_SETTING_BACK_STENCIL_TEST || setting == MRW_SETTING_BACK_STENCIL_WRITES
-            ? GL_BACK
-            : GL_FRONT;
+    const GLuint *v = (const GLuint *)values->integers;
+#define CASE(name, call, ...)                                                                      \
+    case name:                                                                                     \
+        (call);                                                                                    \
+        break;
     switch (setting) {
-    case MRW_SETTING_COLOR_MASK:
-    case MRW_SETTING_BLEND_FACTORS:
-    case MRW_SETTING_BLEND_EQUATIONS:
-        apply_blending(gl, setting, v);
-        break;
-    case MRW_SETTING_DEPTH_MASK:
-        gl->DepthMask(v[0] != 0);
-        break;
-    case MRW_SETTING_DEPTH_FUNCTION:
-        gl->DepthFunc(v[0]);
-        break;
-    case MRW_SETTING_CULL_FACE:
-        gl->CullFace(v[0]);
-        break;
-    case MRW_SETTING_FRONT_FACE:
-        gl->FrontFace(v[0]);
-        break;
-    case MRW_SETTING_POLYGON_MODES:
-        gl->PolygonMode(GL_FRONT_AND_BACK, v[0]);
-        if (self->compatibility && v[1] != v[0])
-            gl->PolygonMode(GL_BACK, v[1]);
-        break;
-    case MRW_SETTING_PROVOKING_VERTEX:
-        gl->ProvokingVertex(v[0]);
-        break;
-    case MRW_SETTING_FRONT_STENCIL_TEST:
-    case MRW_SETTING_BACK_STENCIL_TEST:
-        gl->StencilFuncSeparate(face, v[0], (GLint)v[1], v[2]);
-        break;
-    case MRW_SETTING_FRONT_STENCIL_WRITES:
-    case MRW_SETTING_BACK_STENCIL_WRITES:
-        gl->StencilOpSeparate(face, v[0], v[1], v[2]);
-        gl->StencilMaskSeparate(face, v[3]);
-        break;
-    default:
-        apply_binding(gl, setting, v[0]);
+        SETTINGS(CASE)
     }
 }
 
+static mrw_setting_values read_setting(const mrw_gl_api *gl, size_t setting)
+{
+#define QUERIES(name, call, ...) {__VA_ARGS__},
+    static const GLenum queries[][4] = {SETTINGS(QUERIES)};
+    mrw_setting_values read = {0};
+    for (size_t i = 0; i < 4 && queries[setting][i]; i++) {
+        if (setting == DEPTH_RANGE)
+            gl->GetDoublev(queries[setting][i], read.doubles);
+        else if (setting == VIEWPORT || setting == OFFSET_AMOUNTS)
+            gl->GetFloatv(queries[setting][i], &read.floats[i]);
+        else
+            gl->GetIntegerv(queries[setting][i], &read.integers[i]);
+    }
+    return read;
+}
+
 /* At the end of the run the host's values come back. */
-static void set_state(mrw_gl_backend *self, mrw_gl_setting setting, mrw_setting_values wanted)
+static void set_state(mrw_gl_backend *self, size_t setting, mrw_setting_values wanted)
 {
     mrw_saved_state *host = &self->host;
     uint32_t bit = 1u << setting;
     if (!(host->known_settings & bit)) {
         host->known_settings |= bit;
-        host->settings[setting] = VALUES(0);
-        for (size_t i = 0; i < 4 && queries[setting][i]; i++)
-            self->gl.GetIntegerv(queries[setting][i], &host->settings[setting].values[i]);
+        host->settings[setting] = read_setting(&self->gl, setting);
     }
     const mrw_setting_values *now = host->changed_settings & bit ? host->changes : host->settings;
-    if (memcmp(&now[setting], &wanted, sizeof wanted) == 0)
+    if (memcmp(now[setting].integers, wanted.integers, sizeof wanted.integers) == 0)
         return;
     host->changed_settings |= bit;
     host->changes[setting] = wanted;
@@ -219,81 +228,28 @@ static void set_state(mrw_gl_backend *self, mrw_gl_setting setting, mrw_setting_
 
 /* Where a run draws: its framebuffer, viewport, clip and depth range. */
 
-static void set_viewport(const mrw_gl_api *gl, const GLfloat box[4])
+static void set_viewport(mrw_gl_backend *self, mrw_rectangle box)
 {
-    if (gl->VERSION_4_1)
-        gl->ViewportIndexedfv(0, box);
-    else
-        gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
-}
-
-static void set_viewport_to(const mrw_gl_api *gl, mrw_rectangle box)
-{
-    set_viewport(gl, (const GLfloat[]){(GLfloat)box.x, (GLfloat)box.y, (GLfloat)box.width,
-                                       (GLfloat)box.height});
-}
-
-static void set_scissor_box(const mrw_gl_api *gl, const GLint box[4])
-{
-    if (gl->VERSION_4_1)
-        gl->ScissorIndexedv(0, box);
-    else
-        gl->Scissor(box[0], box[1], box[2], box[3]);
-}
-
-static void set_depth_range(const mrw_gl_api *gl, GLdouble nearest, GLdouble farthest)
-{
-    if (gl->VERSION_4_1)
-        gl->DepthRangeIndexed(0, nearest, farthest);
-    else
-        gl->DepthRange(nearest, farthest);
-}
-
-static bool has_offset(const mrw_target *target)
-{
-    return target->state.polygon_offset.factor != 0 || target->state.polygon_offset.units != 0;
+    set_state(self, VIEWPORT,
+              FLOATS((float)box.x, (float)box.y, (float)box.width, (float)box.height));
 }
 
 static void enter_target(mrw_gl_backend *self, const mrw_target *target)
 {
-    const mrw_gl_api *gl = &self->gl;
-    mrw_saved_state *host = &self->host;
-    host->target = *target;
-    gl->GetDoublev(GL_DEPTH_RANGE, host->depth_range);
-    set_depth_range(gl, target->depth_range[0], target->depth_range[1]);
-    if (target->framebuffer) {
-        gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &host->framebuffer);
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->framebuffer);
-    }
-    if (target->viewport.width > 0) {
-        gl->GetFloatv(GL_VIEWPORT, host->viewport);
-        set_viewport_to(gl, target->viewport);
-    }
-    if (target->clip.width > 0) {
-        const mrw_rectangle *clip = &target->clip;
-        gl->GetIntegerv(GL_SCISSOR_BOX, host->scissor_box);
-        set_scissor_box(gl, (const GLint[]){clip->x, clip->y, clip->width, clip->height});
-    }
-    if (has_offset(target)) {
-        gl->GetFloatv(GL_POLYGON_OFFSET_FACTOR, &host->offset_factor);
-        gl->GetFloatv(GL_POLYGON_OFFSET_UNITS, &host->offset_units);
-        gl->PolygonOffset(target->state.polygon_offset.factor, target->state.polygon_offset.units);
-    }
-}
-
-static void leave_target(const mrw_gl_backend *self)
-{
-    const mrw_gl_api *gl = &self->gl;
-    const mrw_saved_state *host = &self->host;
-    set_depth_range(gl, host->depth_range[0], host->depth_range[1]);
-    if (host->target.framebuffer)
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)host->framebuffer);
-    if (host->target.viewport.width > 0)
-        set_viewport(gl, host->viewport);
-    if (host->target.clip.width > 0)
-        set_scissor_box(gl, host->scissor_box);
-    if (has_offset(&host->target))
-        gl->PolygonOffset(host->offset_factor, host->offset_units);
+    const mrw_rectangle clip = target->clip;
+    self->target = *target;
+    set_state(self, DEPTH_RANGE,
+              (mrw_setting_values){.doubles = {target->depth_range[0], target->depth_range[1]}});
+    if (target->framebuffer)
+        set_state(self, FRAMEBUFFER, VALUES((GLint)target->framebuffer));
+    if (target->viewport.width > 0)
+        set_viewport(self, target->viewport);
+    if (clip.width > 0)
+        set_state(self, SCISSOR_BOX, VALUES(clip.x, clip.y, clip.width, clip.height));
+    if (clip.width > 0 || !target->keep_host_clipping)
+        set_enabled(self, SCISSOR_TEST, clip.width > 0);
+    if (!target->keep_host_clipping)
+        set_enabled(self, STENCIL_TEST, false);
 }
 
 mrw_rectangle mrw_gl_read_viewport(mrw_backend *backend)
@@ -305,20 +261,20 @@ mrw_rectangle mrw_gl_read_viewport(mrw_backend *backend)
 
 void mrw_gl_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport)
 {
-    assert(mrw_gl_self(backend)->host.target.framebuffer);
-    assert(mrw_gl_self(backend)->host.target.viewport.width > 0);
-    mrw_gl_of(backend)->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    set_viewport_to(mrw_gl_of(backend), viewport);
+    mrw_gl_backend *self = mrw_gl_self(backend);
+    assert(self->target.framebuffer && self->target.viewport.width > 0);
+    set_state(self, FRAMEBUFFER, VALUES((GLint)framebuffer));
+    set_viewport(self, viewport);
 }
 
 void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth)
 {
     const mrw_gl_api *gl = mrw_gl_of(backend);
-    const mrw_target *target = &mrw_gl_self(backend)->host.target;
+    const mrw_target *target = &mrw_gl_self(backend)->target;
     if (rgba)
         gl->ClearBufferfv(GL_COLOR, 0, rgba);
     if (depth && !(target->state.masked & MRW_MASK_DEPTH)) {
-        set_state(mrw_gl_self(backend), MRW_SETTING_DEPTH_MASK, VALUES(GL_TRUE));
+        set_state(mrw_gl_self(backend), DEPTH_MASK, VALUES(GL_TRUE));
         gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){target->reversed_depth ? 0 : 1});
     }
 }
@@ -328,15 +284,14 @@ void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth)
 /* Where the host's own stencil test is kept, it stays as it is. */
 static void count_in_stencil(mrw_gl_backend *self, bool on)
 {
-    const mrw_saved_state *host = &self->host;
-    bool untouched = !on && !(host->known_switches & 1u << STENCIL_TEST);
-    if (untouched || (host->target.keep_host_clipping && host_has_on(self, STENCIL_TEST)))
+    bool untouched = !on && !(self->host.known_switches & 1u << STENCIL_TEST);
+    if (untouched || (self->target.keep_host_clipping && host_has_on(self, STENCIL_TEST)))
         return;
     set_enabled(self, STENCIL_TEST, on);
-    for (mrw_gl_setting back = 0; on && back <= 1; back++) {
-        set_state(self, MRW_SETTING_FRONT_STENCIL_TEST + back, VALUES(GL_EQUAL, 0, 0xFF));
-        set_state(self, MRW_SETTING_FRONT_STENCIL_WRITES + back,
-                  VALUES(GL_KEEP, GL_INCR, GL_INCR, 0xFF));
+    for (size_t back = 0; on && back <= 1; back++) {
+        set_state(self, FRONT_STENCIL_TEST + back, VALUES(GL_EQUAL, 0, 0xFF));
+        set_state(self, FRONT_STENCIL_ACTIONS + back, VALUES(GL_KEEP, GL_INCR, GL_INCR));
+        set_state(self, FRONT_STENCIL_MASK + back, VALUES(0xFF));
     }
 }
 
@@ -356,27 +311,27 @@ void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster)
     mrw_gl_backend *self = mrw_gl_self(backend);
     set_enabled(self, BLEND, raster.blend != MRW_BLEND_OFF);
     if (raster.blend != MRW_BLEND_OFF) {
-        set_state(self, MRW_SETTING_BLEND_FACTORS, factors[raster.blend]);
-        set_state(self, MRW_SETTING_BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
+        set_state(self, BLEND_FACTORS, factors[raster.blend]);
+        set_state(self, BLEND_EQUATIONS, VALUES(GL_FUNC_ADD, GL_FUNC_ADD));
     }
-    const mrw_target *target = &self->host.target;
-    set_state(self, MRW_SETTING_DEPTH_MASK,
+    const mrw_target *target = &self->target;
+    set_state(self, DEPTH_MASK,
               VALUES(raster.depth != MRW_DEPTH_TEST && !(target->state.masked & MRW_MASK_DEPTH)));
-    set_state(self, MRW_SETTING_DEPTH_FUNCTION,
+    set_state(self, DEPTH_FUNCTION,
               VALUES(GL_NEVER + (GLint)mrw_depth_function_of(target, raster) - MRW_DEPTH_NEVER));
     count_in_stencil(self, raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE);
     set_enabled(self, CULL_FACE, raster.faces != MRW_FACES_BOTH);
     if (raster.faces != MRW_FACES_BOTH) {
         /* The engines' own way round, so that it seldom has to change. */
-        set_state(self, MRW_SETTING_FRONT_FACE, VALUES(GL_CCW));
-        set_state(self, MRW_SETTING_CULL_FACE,
+        set_state(self, FRONT_FACE, VALUES(GL_CCW));
+        set_state(self, CULLED_SIDE,
                   VALUES(raster.faces == MRW_FACES_CLOCKWISE ? GL_FRONT : GL_BACK));
     }
 }
 
 static void set_active_unit(mrw_gl_backend *self, GLuint unit)
 {
-    set_state(self, MRW_SETTING_ACTIVE_TEXTURE, VALUES((GLint)(GL_TEXTURE0 + unit)));
+    set_state(self, ACTIVE_TEXTURE, VALUES((GLint)(GL_TEXTURE0 + unit)));
 }
 
 static void bind_to_unit(mrw_gl_backend *self, GLuint unit, GLuint texture)
@@ -393,11 +348,11 @@ static void save_unit(mrw_gl_backend *self, GLuint unit, mrw_texture_kind kind)
     assert(unit == MRW_UNIT_HOST_SKIN || (unit >= MRW_UNIT_SKIN_PAGES && unit < MRW_UNIT_COUNT));
     const mrw_gl_api *gl = &self->gl;
     mrw_saved_unit *saved = &self->host.units[unit];
-    assert(!saved->changed || saved->target == mrw_gl_texture_target(kind));
-    if (saved->target != mrw_gl_texture_target(kind)) {
+    mrw_gl_binding_point point = mrw_gl_texture_points[kind];
+    assert(!saved->changed || saved->target == point.target);
+    if (saved->target != point.target) {
         set_active_unit(self, unit);
-        *saved = (mrw_saved_unit){mrw_gl_texture_target(kind),
-                                  mrw_gl_integer(gl, mrw_gl_texture_binding(kind)),
+        *saved = (mrw_saved_unit){point.target, mrw_gl_integer(gl, point.query),
                                   mrw_gl_integer(gl, GL_SAMPLER_BINDING), false};
     }
     if (saved->sampler && !saved->changed)
@@ -446,7 +401,7 @@ void mrw_gl_bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer)
 static void forget_what_may_have_changed(mrw_saved_state *host, bool steady)
 {
     host->known_switches &= steady ? ~0u << FIRST_STEADY_SWITCH : 0;
-    host->known_settings &= steady ? ~UNSTEADY_SETTINGS : 0;
+    host->known_settings &= steady ? ~0u << FIRST_STEADY_SETTING : 0;
     memset(host->units, 0, steady ? sizeof host->units[MRW_UNIT_HOST_SKIN] : sizeof host->units);
 }
 
@@ -457,7 +412,6 @@ void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
     forget_what_may_have_changed(&self->host, target->host_is_steady);
 
     set_enabled(self, DEPTH_TEST, true);
-    set_enabled(self, target->state.wireframe ? LINE_OFFSET : POLYGON_OFFSET, has_offset(target));
     set_enabled(self, CLIP_PLANE, target->state.clips);
     if (self->compatibility) {
         set_enabled(self, ALPHA_TEST, false);
@@ -465,22 +419,23 @@ void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
     }
     if (self->gl.VERSION_4_3)
         set_enabled(self, FIXED_RESTART, false);
-    if (!target->keep_host_clipping || target->clip.width > 0)
-        set_enabled(self, SCISSOR_TEST, target->clip.width > 0);
-    if (!target->keep_host_clipping)
-        set_enabled(self, STENCIL_TEST, false);
     for (size_t i = FIRST_ALWAYS_OFF; i < MRW_COUNT_OF(switches); i++)
         set_enabled(self, i, false);
 
     enter_target(self, target);
+    const mrw_polygon_offset offset = target->state.polygon_offset;
+    bool has_offset = offset.factor != 0 || offset.units != 0;
+    set_enabled(self, target->state.wireframe ? LINE_OFFSET : POLYGON_OFFSET, has_offset);
+    if (has_offset)
+        set_state(self, OFFSET_AMOUNTS, FLOATS(offset.factor, offset.units));
     const uint8_t masked = target->state.masked;
-    set_state(self, MRW_SETTING_COLOR_MASK,
+    set_state(self, COLOR_MASK,
               VALUES(!(masked & MRW_MASK_RED), !(masked & MRW_MASK_GREEN),
                      !(masked & MRW_MASK_BLUE), !(masked & MRW_MASK_ALPHA)));
     const GLint mode = target->state.wireframe ? GL_LINE : GL_FILL;
-    set_state(self, MRW_SETTING_POLYGON_MODES, VALUES(mode, mode));
+    set_state(self, POLYGON_MODES, VALUES(mode, mode));
     /* A driver may rotate each triangle to suit it, which changes how depth rounds. */
-    set_state(self, MRW_SETTING_PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
+    set_state(self, PROVOKING_VERTEX, VALUES(GL_LAST_VERTEX_CONVENTION));
 }
 
 static void restore_uniform_buffer(const mrw_gl_api *gl, mrw_saved_state *host)
@@ -513,13 +468,12 @@ void mrw_gl_restore_state(mrw_backend *backend)
         if (host->flipped_switches & 1u << i)
             set_enabled(self, i, host_has_on(self, i));
     }
-    for (mrw_gl_setting setting = 0; host->changed_settings >> setting; setting++) {
+    for (size_t setting = 0; host->changed_settings >> setting; setting++) {
         if (host->changed_settings & 1u << setting)
             set_state(self, setting, host->settings[setting]);
     }
     assert(!host->flipped_switches);
     host->changed_settings = 0;
-    leave_target(self);
 }
 
 /* Uploads, programs and draw calls. */
@@ -527,7 +481,7 @@ void mrw_gl_restore_state(mrw_backend *backend)
 void mrw_gl_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size)
 {
     const mrw_gl_api *gl = mrw_gl_of(backend);
-    set_state(mrw_gl_self(backend), MRW_SETTING_COPY_BUFFER, VALUES((GLint)buffer));
+    set_state(mrw_gl_self(backend), COPY_BUFFER, VALUES((GLint)buffer));
     /* Invalidating orphans the storage that earlier draws may still be reading. */
     void *mapped = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size,
                                       GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
@@ -540,7 +494,7 @@ void mrw_gl_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void 
 
 void mrw_gl_use_program(mrw_backend *backend, mrw_gpu_name program)
 {
-    set_state(mrw_gl_self(backend), MRW_SETTING_PROGRAM, VALUES((GLint)program));
+    set_state(mrw_gl_self(backend), PROGRAM, VALUES((GLint)program));
 }
 
 void mrw_gl_set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type type,
@@ -561,7 +515,7 @@ void mrw_gl_set_samplers(mrw_backend *backend, int32_t location, const int32_t *
 
 void mrw_gl_bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array)
 {
-    set_state(mrw_gl_self(backend), MRW_SETTING_VERTEX_ARRAY, VALUES((GLint)vertex_array));
+    set_state(mrw_gl_self(backend), VERTEX_ARRAY, VALUES((GLint)vertex_array));
 }
 
 void mrw_gl_multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count)
@@ -576,7 +530,7 @@ void mrw_gl_multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_
 {
     assert(backend->limits.indirect_draws);
     const mrw_gl_api *gl = mrw_gl_of(backend);
-    set_state(mrw_gl_self(backend), MRW_SETTING_INDIRECT_BUFFER, VALUES((GLint)buffer));
+    set_state(mrw_gl_self(backend), INDIRECT_BUFFER, VALUES((GLint)buffer));
     gl->MultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_SHORT, (const void *)offset,
                                   (GLsizei)count, sizeof(mrw_indirect_draw));
 }

@@ -60,26 +60,15 @@ bool mrw_gl_allocated(const mrw_gl_api *gl, GLenum hosts_error)
 void mrw_gl_delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name)
 {
     const mrw_gl_api *gl = mrw_gl_of(backend);
-    switch (kind) {
-    case MRW_OBJECT_BUFFER:
-        gl->DeleteBuffers(1, &name);
-        break;
-    case MRW_OBJECT_TEXTURE:
-        gl->DeleteTextures(1, &name);
-        break;
-    case MRW_OBJECT_VERTEX_ARRAY:
-        gl->DeleteVertexArrays(1, &name);
-        break;
-    case MRW_OBJECT_PROGRAM:
+    const PFNGLDELETEBUFFERSPROC deleters[] = {[MRW_OBJECT_BUFFER] = gl->DeleteBuffers,
+                                               [MRW_OBJECT_TEXTURE] = gl->DeleteTextures,
+                                               [MRW_OBJECT_VERTEX_ARRAY] = gl->DeleteVertexArrays,
+                                               [MRW_OBJECT_QUERY] = gl->DeleteQueries,
+                                               [MRW_OBJECT_FRAMEBUFFER] = gl->DeleteFramebuffers};
+    if (kind == MRW_OBJECT_PROGRAM)
         gl->DeleteProgram(name);
-        break;
-    case MRW_OBJECT_QUERY:
-        gl->DeleteQueries(1, &name);
-        break;
-    case MRW_OBJECT_FRAMEBUFFER:
-        gl->DeleteFramebuffers(1, &name);
-        break;
-    }
+    else
+        deleters[kind](1, &name);
 }
 
 /* Buffers and vertex arrays. They are edited through the copy targets, which no draw depends on. */
@@ -106,37 +95,31 @@ static bool allocate_storage(const mrw_gl_api *gl, size_t size, GLenum usage)
     return mrw_gl_allocated(gl, hosts_error);
 }
 
-mrw_gpu_name mrw_gl_create_buffer(mrw_backend *backend, size_t size, bool streamed)
+/* Readable too, since effects copy from a run, and that also puts it in memory that is cached. */
+static bool allocate_mapped_storage(const mrw_gl_api *gl, size_t size, void **mapping)
 {
+    const GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    GLenum hosts_error = gl->GetError();
+    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, access);
+    *mapping = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, access);
+    return mrw_gl_allocated(gl, hosts_error) && *mapping;
+}
+
+mrw_gpu_name mrw_gl_create_buffer(mrw_backend *backend, size_t size, bool streamed, void **mapping)
+{
+    assert(!mapping || backend->limits.mapped_buffers);
     const mrw_gl_api *gl = mrw_gl_of(backend);
     GLuint buffer = 0;
     gl->GenBuffers(1, &buffer);
     GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
-    bool allocated = allocate_storage(gl, size, streamed ? GL_STREAM_DRAW : GL_STATIC_DRAW);
+    bool allocated = mapping
+                         ? allocate_mapped_storage(gl, size, mapping)
+                         : allocate_storage(gl, size, streamed ? GL_STREAM_DRAW : GL_STATIC_DRAW);
     gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
     if (!allocated)
         gl->DeleteBuffers(1, &buffer);
     return allocated ? buffer : 0;
-}
-
-/* Readable too, since effects copy from a run, and that also puts it in memory that is cached. */
-mrw_gpu_name mrw_gl_create_mapped_buffer(mrw_backend *backend, size_t size, void **mapping)
-{
-    assert(backend->limits.mapped_buffers);
-    const GLbitfield access =
-        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    const mrw_gl_api *gl = mrw_gl_of(backend);
-    GLuint buffer = 0;
-    gl->GenBuffers(1, &buffer);
-    GLuint previous = swap_buffer(gl, GL_COPY_WRITE_BUFFER, buffer);
-    GLenum hosts_error = gl->GetError();
-    gl->BufferStorage(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, access);
-    *mapping = gl->MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, access);
-    bool mapped = mrw_gl_allocated(gl, hosts_error) && *mapping;
-    gl->BindBuffer(GL_COPY_WRITE_BUFFER, previous);
-    if (!mapped)
-        gl->DeleteBuffers(1, &buffer);
-    return mapped ? buffer : 0;
 }
 
 bool mrw_gl_write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
@@ -155,7 +138,7 @@ bool mrw_gl_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_nam
 {
     assert(kept <= size);
     const mrw_gl_api *gl = mrw_gl_of(backend);
-    GLuint spare = kept ? mrw_gl_create_buffer(backend, kept, false) : 0;
+    GLuint spare = kept ? mrw_gl_create_buffer(backend, kept, false, NULL) : 0;
     if (kept && !spare)
         return false;
     GLuint previous_read = swap_buffer(gl, GL_COPY_READ_BUFFER, spare);
@@ -176,7 +159,7 @@ bool mrw_gl_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_nam
     gl->DeleteBuffers(1, &spare);
     /* GL says that it follows the new storage, but a driver may have kept the old address. */
     if (view)
-        mrw_gl_attach_buffer(backend, view, buffer);
+        mrw_gl_attach_buffer(gl, view, buffer);
     return resized;
 }
 

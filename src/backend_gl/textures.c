@@ -1,10 +1,7 @@
 /* Textures and framebuffers: all that moves pixels outside a run. */
 #include "backend_gl/backend.h"
 
-#include "core/base/memory.h"
-
-#include <assert.h>
-#include <string.h>
+#include "core/base/base.h"
 
 /* The pixel store. */
 
@@ -56,6 +53,14 @@ mrw_pixel_store mrw_gl_reset_pixel_store(const mrw_gl_backend *self, mrw_pixel_d
 /* Textures are bound on a unit of Marrow's own, so that a host's cache of its units stays true even
  * for the length of a command. */
 
+const mrw_gl_binding_point mrw_gl_texture_points[] = {
+    [MRW_KIND_ARRAY] = {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    [MRW_KIND_BUFFER] = {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+    [MRW_KIND_HOST] = {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    [MRW_KIND_PLAIN] = {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    [MRW_KIND_MULTISAMPLE] = {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+};
+
 /* What the host had bound, kept on the stack of one command. */
 typedef struct texture_binding {
     GLenum target;
@@ -64,10 +69,10 @@ typedef struct texture_binding {
 
 static texture_binding swap_texture(const mrw_gl_api *gl, mrw_texture_kind kind, GLuint texture)
 {
-    texture_binding host = {.target = mrw_gl_texture_target(kind),
+    texture_binding host = {.target = mrw_gl_texture_points[kind].target,
                             .active_texture = mrw_gl_integer(gl, GL_ACTIVE_TEXTURE)};
     gl->ActiveTexture(GL_TEXTURE0 + MRW_UNIT_SKIN_PAGES);
-    host.texture = mrw_gl_integer(gl, mrw_gl_texture_binding(kind));
+    host.texture = mrw_gl_integer(gl, mrw_gl_texture_points[kind].query);
     gl->BindTexture(host.target, texture);
     return host;
 }
@@ -76,24 +81,6 @@ static void restore_texture(const mrw_gl_api *gl, texture_binding host)
 {
     gl->BindTexture(host.target, (GLuint)host.texture);
     gl->ActiveTexture((GLenum)host.active_texture);
-}
-
-/* The same with the host's pixel store, for a command that changes a texture. */
-typedef struct texture_edit {
-    mrw_pixel_store store;
-    texture_binding binding;
-} texture_edit;
-
-static texture_edit begin_edit(mrw_backend *backend, mrw_texture_kind kind, GLuint texture)
-{
-    mrw_pixel_store store = mrw_gl_reset_pixel_store(mrw_gl_self(backend), MRW_UNPACK);
-    return (texture_edit){store, swap_texture(mrw_gl_of(backend), kind, texture)};
-}
-
-static void end_edit(mrw_backend *backend, const texture_edit *edit)
-{
-    restore_texture(mrw_gl_of(backend), edit->binding);
-    mrw_gl_set_pixel_store(mrw_gl_self(backend), &edit->store);
 }
 
 /* Marrow's own textures. */
@@ -139,11 +126,11 @@ static void allocate_texture(const mrw_gl_api *gl, GLenum target, const mrw_text
         gl->TexImage2DMultisample(target, (GLsizei)layout->samples, stored, width, height, GL_TRUE);
 }
 
-void mrw_gl_attach_buffer(mrw_backend *backend, GLuint texture, GLuint buffer)
+void mrw_gl_attach_buffer(const mrw_gl_api *gl, GLuint texture, GLuint buffer)
 {
-    texture_edit edit = begin_edit(backend, MRW_KIND_BUFFER, texture);
-    mrw_gl_of(backend)->TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, buffer);
-    end_edit(backend, &edit);
+    texture_binding host = swap_texture(gl, MRW_KIND_BUFFER, texture);
+    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, buffer);
+    restore_texture(gl, host);
 }
 
 static GLuint take_texture_name(mrw_gl_backend *self)
@@ -168,11 +155,13 @@ mrw_gpu_name mrw_gl_create_texture(mrw_backend *backend, const mrw_texture_layou
         return 0;
     GLenum hosts_error = gl->GetError();
     if (layout->kind == MRW_KIND_BUFFER) {
-        mrw_gl_attach_buffer(backend, texture, layout->buffer);
+        mrw_gl_attach_buffer(gl, texture, layout->buffer);
     } else {
-        texture_edit edit = begin_edit(backend, layout->kind, texture);
-        allocate_texture(gl, edit.binding.target, layout);
-        end_edit(backend, &edit);
+        texture_binding host = swap_texture(gl, layout->kind, texture);
+        mrw_pixel_store store = mrw_gl_reset_pixel_store(mrw_gl_self(backend), MRW_UNPACK);
+        allocate_texture(gl, host.target, layout);
+        mrw_gl_set_pixel_store(mrw_gl_self(backend), &store);
+        restore_texture(gl, host);
     }
     if (mrw_gl_allocated(gl, hosts_error))
         return texture;
@@ -186,11 +175,13 @@ bool mrw_gl_write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_textur
 {
     const mrw_gl_api *gl = mrw_gl_of(backend);
     GLenum hosts_error = gl->GetError();
-    texture_edit edit = begin_edit(backend, MRW_KIND_ARRAY, texture);
-    gl->TexSubImage3D(edit.binding.target, 0, (GLint)region.x, (GLint)region.y, (GLint)region.layer,
+    texture_binding host = swap_texture(gl, MRW_KIND_ARRAY, texture);
+    mrw_pixel_store store = mrw_gl_reset_pixel_store(mrw_gl_self(backend), MRW_UNPACK);
+    gl->TexSubImage3D(host.target, 0, (GLint)region.x, (GLint)region.y, (GLint)region.layer,
                       (GLsizei)region.width, (GLsizei)region.height, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                       rgba);
-    end_edit(backend, &edit);
+    mrw_gl_set_pixel_store(mrw_gl_self(backend), &store);
+    restore_texture(gl, host);
     return mrw_gl_succeeded(gl, hosts_error);
 }
 
@@ -202,13 +193,15 @@ void mrw_gl_copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name t
     GLuint previous = (GLuint)mrw_gl_integer(gl, GL_READ_FRAMEBUFFER_BINDING), framebuffer = 0;
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    texture_edit edit = begin_edit(backend, MRW_KIND_ARRAY, to);
+    texture_binding host = swap_texture(gl, MRW_KIND_ARRAY, to);
+    mrw_pixel_store store = mrw_gl_reset_pixel_store(mrw_gl_self(backend), MRW_UNPACK);
     for (GLint layer = 0; layer < (GLint)layout->layers; layer++) {
         gl->FramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, from, 0, layer);
-        gl->CopyTexSubImage3D(edit.binding.target, 0, 0, 0, layer, 0, 0, (GLsizei)layout->width,
+        gl->CopyTexSubImage3D(host.target, 0, 0, 0, layer, 0, 0, (GLsizei)layout->width,
                               (GLsizei)layout->height);
     }
-    end_edit(backend, &edit);
+    mrw_gl_set_pixel_store(mrw_gl_self(backend), &store);
+    restore_texture(gl, host);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, previous);
     gl->DeleteFramebuffers(1, &framebuffer);
 }
@@ -438,16 +431,11 @@ static mrw_format depth_format(const mrw_gl_api *gl, bool of_window)
                                         GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
     if (attachment_value(gl, depth, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT)
         return has_stencil ? MRW_FORMAT_DEPTH_FLOAT_STENCIL : MRW_FORMAT_DEPTH_FLOAT;
-    switch (bits) {
-    case 16:
-        return MRW_FORMAT_DEPTH16;
-    case 24:
+    if (bits == 24)
         return has_stencil ? MRW_FORMAT_DEPTH24_STENCIL : MRW_FORMAT_DEPTH24;
-    case 32:
+    if (bits == 32)
         return MRW_FORMAT_DEPTH32;
-    default:
-        return MRW_FORMAT_NONE;
-    }
+    return bits == 16 ? MRW_FORMAT_DEPTH16 : MRW_FORMAT_NONE;
 }
 
 mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer)

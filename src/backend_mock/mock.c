@@ -55,36 +55,29 @@ static bool fails_now(mrw_mock *mock)
 /* 0 if the mock was told to fail. */
 static mrw_gpu_name create_object(mrw_mock *mock, mrw_command command, mock_object object)
 {
-    mock_object *objects = NULL;
-    if (!fails_now(mock))
-        objects = mrw_mock_grow(mock->objects, mock->object_count, &mock->object_capacity,
-                                sizeof *objects);
-    if (objects) {
+    mrw_gpu_name name = 0;
+    if (!fails_now(mock) &&
+        MOCK_RESERVE(mock->objects, mock->object_capacity, mock->object_count + 1)) {
+        name = FIRST_NAME + (mrw_gpu_name)mock->object_count;
         object.alive = true;
         object.creation = (command_place){command, mock->totals.commands, mock->clears};
-        mock->objects = objects;
-        objects[mock->object_count++] = object;
+        mock->objects[mock->object_count++] = object;
         mock->totals.live_objects++;
         mock->totals.live_bytes += object.size;
     }
-    mrw_gpu_name name = objects ? FIRST_NAME + (mrw_gpu_name)mock->object_count - 1 : 0;
     note(&mock->base, command, name, 0);
     return name;
 }
 
-static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool streamed)
+static mrw_gpu_name create_buffer(mrw_backend *backend, size_t size, bool streamed, void **mapping)
 {
     (void)streamed;
-    return create_object(mock_of(backend), MRW_COMMAND_CREATE_BUFFER,
-                         (mock_object){.kind = MRW_OBJECT_BUFFER, .size = size});
-}
-
-static mrw_gpu_name create_mapped_buffer(mrw_backend *backend, size_t size, void **mapping)
-{
     mrw_mock *mock = mock_of(backend);
-    *mapping = malloc(size);
-    mock_object buffer = {
-        .kind = MRW_OBJECT_BUFFER, .size = size, .streamed = *mapping, .streamed_size = size};
+    mock_object buffer = {.kind = MRW_OBJECT_BUFFER, .size = size};
+    if (!mapping)
+        return create_object(mock, MRW_COMMAND_CREATE_BUFFER, buffer);
+    *mapping = buffer.streamed = malloc(size);
+    buffer.streamed_size = size;
     mrw_gpu_name name = *mapping ? create_object(mock, MRW_COMMAND_CREATE_BUFFER, buffer) : 0;
     mrw_mock_expect(mock, backend->limits.mapped_buffers, "this GL cannot map it");
     if (!name)
@@ -329,8 +322,7 @@ static void save_state(mrw_backend *backend, const mrw_target *target)
     mrw_mock *mock = note(backend, MRW_COMMAND_SAVE_STATE, target->framebuffer, 0);
     check_framebuffer(mock, target->framebuffer);
     mock->target = *target;
-    mock->run = (run_state){.open = true,
-                            .can_redirect = target->framebuffer && target->viewport.width > 0};
+    mock->run = (run_state){.open = true};
 }
 
 static void restore_state(mrw_backend *backend)
@@ -342,7 +334,8 @@ static void redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectang
 {
     mrw_mock *mock = note(backend, MRW_COMMAND_REDIRECT, framebuffer,
                           (uint32_t)(viewport.width * viewport.height));
-    mrw_mock_expect(mock, mock->run.can_redirect, "the host's target has not been saved");
+    mrw_mock_expect(mock, mock->target.framebuffer && mock->target.viewport.width > 0,
+                    "the host's target has not been saved");
     check_framebuffer(mock, framebuffer);
     mock->target.framebuffer = framebuffer;
     mock->target.viewport = viewport;
@@ -519,7 +512,7 @@ static void draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t
     mrw_mock *mock = mock_of(backend);
     mock->totals.triangles += vertex_count / 3;
     if (mock->draw)
-        mock->draw->shown.triangles = vertex_count / 3;
+        mock->draw->triangles = vertex_count / 3;
 }
 
 static void flush(mrw_backend *backend)
@@ -573,6 +566,8 @@ void mrw_mock_destroy(mrw_mock *mock)
     free(mock->objects);
     free(mock->records);
     free(mock->draws);
+    free(mock->blocks);
+    free(mock->labels);
     free(mock->text);
     free(mock);
 }

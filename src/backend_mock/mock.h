@@ -8,8 +8,6 @@
 
 #include "core/gpu/commands.h"
 
-#define LABEL_SIZE 80
-
 /* Above any name that a host would make up for a framebuffer or a skin of its own. */
 #define FIRST_NAME 0x40000000u
 
@@ -32,14 +30,13 @@ typedef struct mock_object {
     mrw_gpu_name color, depth;                            /* a framebuffer's */
     uint64_t time;                                        /* a query's */
     uint8_t sampled_units[MRW_UNIT_COUNT], sampler_count; /* these three are a program's */
-    char label[LABEL_SIZE];
+    char label[80];
 } mock_object;
 
 /* What the current run has set. */
 typedef struct run_state {
     bool open;
     bool has_raster;
-    bool can_redirect;
     mrw_raster raster;
     mrw_gpu_name program, vertex_array;
     bool bound_units[MRW_UNIT_COUNT];
@@ -50,26 +47,11 @@ typedef struct object_text {
     char text[32];
 } object_text;
 
-/* A command. The mock owns it and its bytes. */
+/* A command. The mock owns it. */
 typedef struct mock_record {
     mrw_mock_record shown;
     object_text object;
 } mock_record;
-
-/* What a range's label said that it would draw. */
-typedef struct labelled_range {
-    uint32_t first_index, index_count;
-} labelled_range;
-
-/* A draw call, from its first label on. The mock owns it, its arrays and each range's names. */
-typedef struct mock_draw {
-    mrw_mock_draw shown;
-    mrw_mock_range *ranges;
-    labelled_range *labelled;
-    size_t range_capacity, labelled_capacity;
-    mrw_mock_texture *textures;
-    char program[LABEL_SIZE];
-} mock_draw;
 
 /* The backend, its objects and its records. The host owns it. */
 struct mrw_mock {
@@ -96,10 +78,15 @@ struct mrw_mock {
 
     mock_record *records;
     size_t record_count, record_capacity;
-    mock_draw **draws;
+    mrw_mock_draw **draws;
     size_t draw_count, draw_capacity;
-    mock_draw *next_draw; /* that has labels, and no call yet */
-    mock_draw *draw;      /* of the latest call, or NULL if it was not kept */
+    void **blocks; /* all that the records point to */
+    size_t block_count, block_capacity;
+    bool out_of_memory; /* so nothing more is recorded until the next clear */
+
+    mrw_range_label *labels; /* of the next draw call, or of the one under way */
+    size_t label_count, label_capacity;
+    mrw_mock_draw *draw; /* of the latest call, or NULL if it was not kept */
     char *text;
 };
 
@@ -140,8 +127,11 @@ static inline bool mrw_mock_expect(mrw_mock *mock, bool holds, const char *fault
     return mrw_mock_expect_of(mock, holds, mock->object, fault);
 }
 
-/* Room for one more item, or NULL. */
-void *mrw_mock_grow(void *items, size_t count, size_t *capacity, size_t size);
+/* As the core's MRW_RESERVE, but with realloc. */
+#define MOCK_RESERVE(array, capacity, needed)                                                      \
+    mrw_mock_reserve((void *)&(array), &(capacity), needed,                                        \
+                     sizeof *(array) /* NOLINT(bugprone-sizeof-expression) */)
+bool mrw_mock_reserve(void *array, size_t *capacity, size_t needed, size_t size);
 
 /* Counts and records a command, and checks that it may be issued now. */
 void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record);

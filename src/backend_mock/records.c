@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define NO_MEMORY "the mock has no memory to record it"
-
 /* Violations. */
 
 object_text mrw_mock_spell_object(const mrw_mock *mock, mrw_gpu_name name)
@@ -62,33 +60,52 @@ bool mrw_mock_check_leaks(mrw_mock *mock)
     return true;
 }
 
-/* Commands. */
+/* Memory. */
 
-void *mrw_mock_grow(void *items, size_t count, size_t *capacity, size_t size)
+bool mrw_mock_reserve(void *array, size_t *capacity, size_t needed, size_t size)
 {
-    if (count < *capacity)
-        return items;
-    void *grown = realloc(items, (count * 2 + 16) * size);
-    if (grown)
-        *capacity = count * 2 + 16;
-    return grown;
-}
-
-static bool keep_record(mrw_mock *mock, mrw_mock_record record)
-{
-    mock_record *records =
-        mrw_mock_grow(mock->records, mock->record_count, &mock->record_capacity, sizeof *records);
-    if (!records)
+    if (needed <= *capacity)
+        return true;
+    void *items;
+    memcpy(&items, array, sizeof items);
+    items = realloc(items, needed * 2 * size);
+    if (!items)
         return false;
-    mock->records = records;
-    void *copy = record.size ? malloc(record.size) : NULL;
-    if (record.size && !copy)
-        return false;
-    record.data = copy ? memcpy(copy, record.data, record.size) : NULL;
-    records[mock->record_count++] =
-        (mock_record){record, mrw_mock_spell_object(mock, record.object)};
+    memcpy(array, &items, sizeof items);
+    *capacity = needed * 2;
     return true;
 }
+
+/* False from the first failure on, so that no record with a hole in it is ever shown. */
+static bool check_memory(mrw_mock *mock, bool found)
+{
+    mock->out_of_memory |= !mrw_mock_expect(mock, found, "the mock has no memory to record it");
+    return !mock->out_of_memory;
+}
+
+/* It lasts until the next clear. NULL for no bytes. */
+static void *allocate(mrw_mock *mock, size_t size)
+{
+    if (size == 0 || !check_memory(mock, MOCK_RESERVE(mock->blocks, mock->block_capacity,
+                                                      mock->block_count + 1)))
+        return NULL;
+    void *block = mock->blocks[mock->block_count++] = malloc(size);
+    check_memory(mock, block != NULL);
+    return block;
+}
+
+static void *keep(mrw_mock *mock, const void *data, size_t size)
+{
+    void *copy = allocate(mock, size);
+    return copy ? memcpy(copy, data, size) : NULL;
+}
+
+static const char *keep_text(mrw_mock *mock, const char *text)
+{
+    return keep(mock, text, strlen(text) + 1);
+}
+
+/* Commands. */
 
 void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record)
 {
@@ -103,145 +120,105 @@ void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record)
     mrw_mock_expect(mock, mock->run.open == belongs_in_run,
                     belongs_in_run ? "the host's state has not been saved"
                                    : "the host's state has not been restored");
-    if (mock->records_kept)
-        mrw_mock_expect(mock, keep_record(mock, record), NO_MEMORY);
+    if (!mock->records_kept)
+        return;
+    record.data = keep(mock, record.data, record.size);
+    if (check_memory(mock,
+                     MOCK_RESERVE(mock->records, mock->record_capacity, mock->record_count + 1)))
+        mock->records[mock->record_count++] =
+            (mock_record){record, mrw_mock_spell_object(mock, record.object)};
 }
 
 /* Draw calls. The core's labels say whose each range is; the state comes from the commands. */
 
-static void free_draw(mock_draw *draw)
+void mrw_mock_label_range(mrw_backend *backend, const mrw_range_label *label)
 {
-    if (!draw)
-        return;
-    for (uint32_t i = 0; i < draw->shown.range_count; i++)
-        free((void *)draw->ranges[i].model_path);
-    free(draw->ranges);
-    free(draw->labelled);
-    free(draw->textures);
-    free(draw);
+    mrw_mock *mock = mock_of(backend);
+    if (check_memory(mock, MOCK_RESERVE(mock->labels, mock->label_capacity, mock->label_count + 1)))
+        mock->labels[mock->label_count++] = *label;
 }
 
-/* NULL if memory runs out. */
-static mock_draw *next_draw(mrw_mock *mock)
+static void keep_labels(mrw_mock *mock, mrw_mock_draw *draw)
 {
-    if (mock->next_draw)
-        return mock->next_draw;
-    mock->next_draw = calloc(1, sizeof *mock->next_draw);
-    if (mock->next_draw)
-        mock->next_draw->shown.end = MRW_END_EFFECT;
-    return mock->next_draw;
-}
-
-static bool keep_label(mock_draw *draw, const mrw_range_label *label)
-{
-    uint32_t count = draw->shown.range_count;
-    mrw_mock_range *ranges =
-        mrw_mock_grow(draw->ranges, count, &draw->range_capacity, sizeof *ranges);
-    draw->shown.ranges = draw->ranges = ranges ? ranges : draw->ranges;
-    labelled_range *labelled =
-        mrw_mock_grow(draw->labelled, count, &draw->labelled_capacity, sizeof *labelled);
-    draw->labelled = labelled ? labelled : draw->labelled;
-    size_t path_size = strlen(label->model_path) + 1, name_size = strlen(label->texture_name) + 1;
-    char *names = ranges && labelled ? malloc(path_size + name_size) : NULL;
-    if (!names)
-        return false;
-    memcpy(names, label->model_path, path_size);
-    memcpy(names + path_size, label->texture_name, name_size);
-    ranges[count] = (mrw_mock_range){.model = label->model,
-                                     .model_path = names,
-                                     .texture_name = names + path_size,
+    mrw_mock_range *ranges = allocate(mock, mock->label_count * sizeof *ranges);
+    for (size_t i = 0; ranges && i < mock->label_count; i++) {
+        const mrw_range_label *label = &mock->labels[i];
+        ranges[i] = (mrw_mock_range){.model = label->model,
+                                     .model_path = keep_text(mock, label->model_path),
+                                     .texture_name = keep_text(mock, label->texture_name),
                                      .entity = label->entity,
                                      .mesh = label->mesh,
                                      .triangles = label->index_count / 3,
                                      .layer = label->layer,
                                      .skin = label->skin,
                                      .skin_is_hosts = label->skin_is_hosts};
-    labelled[count] = (labelled_range){label->first_index, label->index_count};
-    draw->shown.range_count++;
-    draw->shown.end = label->end;
-    draw->shown.clip_plane = label->clip_plane;
-    return true;
+        draw->end = label->end;
+        if (mock->target.state.clips)
+            draw->clip_plane = label->clip_plane;
+    }
+    draw->ranges = ranges;
+    draw->range_count = (uint32_t)mock->label_count;
+    mock->label_count = 0;
 }
 
-void mrw_mock_label_range(mrw_backend *backend, const mrw_range_label *label)
+static void keep_textures(mrw_mock *mock, mrw_mock_draw *draw)
 {
-    mrw_mock *mock = mock_of(backend);
-    mock_draw *draw = next_draw(mock);
-    mrw_mock_expect(mock, draw && keep_label(draw, label), NO_MEMORY);
-}
-
-static bool keep_textures(const mrw_mock *mock, mock_draw *draw)
-{
-    uint32_t count = 0;
     mrw_mock_texture bound[MRW_UNIT_COUNT];
     for (size_t unit = 0; unit < MRW_UNIT_COUNT; unit++) {
         if (mock->run.bound_units[unit])
-            bound[count++] = mock->textures[unit];
+            bound[draw->texture_count++] = mock->textures[unit];
     }
-    draw->shown.textures = draw->textures = count ? malloc(count * sizeof *bound) : NULL;
-    if (draw->textures)
-        memcpy(draw->textures, bound, count * sizeof *bound);
-    draw->shown.texture_count = count;
-    return draw->textures || count == 0;
-}
-
-static void keep_state(const run_state *run, const mrw_target *target, mrw_mock_draw *draw)
-{
-    draw->program = run->program;
-    draw->blend = (mrw_blend)run->raster.blend;
-    draw->faces = (mrw_visible_faces)run->raster.faces;
-    draw->depth_function = mrw_depth_function_of(target, run->raster);
-    draw->depth_write =
-        run->raster.depth != MRW_DEPTH_TEST && !(target->state.masked & MRW_MASK_DEPTH);
-    draw->stenciled = run->raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE;
-    draw->wireframe = target->state.wireframe;
-    draw->masked = target->state.masked;
-    if (!target->state.clips)
-        draw->clip_plane = (mrw_plane){0};
-    draw->polygon_offset = target->state.polygon_offset;
-    memcpy(draw->depth_range, target->depth_range, sizeof draw->depth_range);
-    draw->framebuffer = target->framebuffer;
-    draw->viewport = target->viewport;
-    draw->clip = target->clip;
+    draw->textures = keep(mock, bound, draw->texture_count * sizeof *bound);
 }
 
 void mrw_mock_keep_draw(mrw_mock *mock, const char *program)
 {
-    mock_draw *draw = next_draw(mock);
-    mock->draw = mock->next_draw = NULL;
-    mock_draw **draws =
-        mrw_mock_grow(mock->draws, mock->draw_count, &mock->draw_capacity, sizeof(mock_draw *));
-    mock->draws = draws ? draws : mock->draws;
-    if (!draw || !draws || mock->record_count != mock->totals.commands ||
-        !keep_textures(mock, draw)) {
-        mrw_mock_report(mock, 0, NO_MEMORY);
-        free_draw(draw);
+    const mrw_target *target = &mock->target;
+    const mrw_raster raster = mock->run.raster;
+    mrw_mock_draw draw = {
+        .command = mock->command,
+        .is_multi_draw = is_multi_draw(mock->command),
+        .record = mock->record_count - 1,
+        .end = MRW_END_EFFECT,
+        .program = mock->run.program,
+        .program_name = keep_text(mock, program),
+        .blend = (mrw_blend)raster.blend,
+        .faces = (mrw_visible_faces)raster.faces,
+        .depth_function = mrw_depth_function_of(target, raster),
+        .depth_write = raster.depth != MRW_DEPTH_TEST && !(target->state.masked & MRW_MASK_DEPTH),
+        .stenciled = raster.depth == MRW_DEPTH_WRITE_NEARER_ONCE,
+        .wireframe = target->state.wireframe,
+        .masked = target->state.masked,
+        .polygon_offset = target->state.polygon_offset,
+        .depth_range = {target->depth_range[0], target->depth_range[1]},
+        .framebuffer = target->framebuffer,
+        .viewport = target->viewport,
+        .clip = target->clip,
+    };
+    keep_labels(mock, &draw);
+    keep_textures(mock, &draw);
+    check_memory(mock, MOCK_RESERVE(mock->draws, mock->draw_capacity, mock->draw_count + 1));
+    mock->draw = keep(mock, &draw, sizeof draw);
+    if (!mock->draw)
         return;
-    }
-    mock->draw = draws[mock->draw_count++] = draw;
-    mrw_mock_record *record = &mock->records[mock->record_count - 1].shown;
-    record->draw = &draw->shown;
-    draw->shown.command = record->command;
-    draw->shown.is_multi_draw = is_multi_draw(record->command);
-    draw->shown.record = mock->record_count - 1;
-    draw->shown.program_name = memcpy(draw->program, program, strlen(program) + 1);
-    keep_state(&mock->run, &mock->target, &draw->shown);
-    mrw_mock_expect_of(mock,
-                       draw->shown.range_count == 0 || draw->shown.range_count == record->count,
+    mrw_mock_record *record = &mock->records[draw.record].shown;
+    record->draw = mock->draws[mock->draw_count++] = mock->draw;
+    mrw_mock_expect_of(mock, draw.range_count == 0 || draw.range_count == record->count,
                        mock->run.vertex_array, "it draws more or fewer ranges than were planned");
 }
 
 void mrw_mock_keep_range(mrw_mock *mock, mrw_indirect_draw drawn, uint32_t first)
 {
-    mock_draw *draw = mock->draw;
-    draw->shown.triangles += (uint64_t)drawn.index_count / 3 * drawn.instance_count;
-    for (uint32_t i = first; i - first < drawn.instance_count && i < draw->shown.range_count; i++) {
+    mrw_mock_draw *draw = mock->draw;
+    draw->triangles += (uint64_t)drawn.index_count / 3 * drawn.instance_count;
+    for (uint32_t i = first; i - first < drawn.instance_count && i < draw->range_count; i++) {
         /* An instance draws the indices of all the call's meshes, and clips the others' away. */
-        labelled_range range = draw->labelled[i];
-        bool fits = range.first_index >= drawn.first_index &&
-                    range.first_index + range.index_count <= drawn.first_index + drawn.index_count;
+        const mrw_range_label *label = &mock->labels[i];
+        bool fits =
+            label->first_index >= drawn.first_index &&
+            label->first_index + label->index_count <= drawn.first_index + drawn.index_count;
         mrw_mock_expect_of(
-            mock, fits && (!draw->shown.is_multi_draw || range.index_count == drawn.index_count),
+            mock, fits && (!draw->is_multi_draw || label->index_count == drawn.index_count),
             mock->run.vertex_array, "a range is not the mesh that was planned");
     }
 }
@@ -258,17 +235,15 @@ const mrw_mock_record *mrw_mock_get_record(const mrw_mock *mock, size_t index)
 
 const mrw_mock_draw *mrw_mock_get_draw(const mrw_mock *mock, size_t index)
 {
-    return index < mock->draw_count ? &mock->draws[index]->shown : NULL;
+    return index < mock->draw_count ? mock->draws[index] : NULL;
 }
 
 void mrw_mock_clear(mrw_mock *mock)
 {
-    while (mock->record_count > 0)
-        free((void *)mock->records[--mock->record_count].shown.data);
-    while (mock->draw_count > 0)
-        free_draw(mock->draws[--mock->draw_count]);
-    free_draw(mock->next_draw);
-    mock->draw = mock->next_draw = NULL;
+    while (mock->block_count > 0)
+        free(mock->blocks[--mock->block_count]);
+    mock->record_count = mock->draw_count = mock->label_count = 0;
+    mock->out_of_memory = false;
     mock->clears++;
     mock->totals = (mrw_mock_totals){.live_objects = mock->totals.live_objects,
                                      .live_bytes = mock->totals.live_bytes,

@@ -56,7 +56,7 @@ const char *mrw_command_name(mrw_command command)
         [MRW_COMMAND_PLACE_FENCE] = "place_fence",
         [MRW_COMMAND_POLL_FENCE] = "poll_fence",
     };
-    return (size_t)command < sizeof names / sizeof *names ? names[command] : NULL;
+    return (size_t)command < MRW_COUNT_OF(names) ? names[command] : NULL;
 }
 
 /* Text that grows at its end. `bytes` is NULL once memory has run out. */
@@ -67,12 +67,11 @@ typedef struct text {
 
 static bool reserve(text *out, size_t size)
 {
-    char *grown =
-        out->bytes ? mrw_mock_grow(out->bytes, out->size + size, &out->capacity, 1) : NULL;
-    if (!grown)
+    if (out->bytes && !MOCK_RESERVE(out->bytes, out->capacity, out->size + size)) {
         free(out->bytes);
-    out->bytes = grown;
-    return grown != NULL;
+        out->bytes = NULL;
+    }
+    return out->bytes != NULL;
 }
 
 MRW_PRINTF(2) static void print(text *out, const char *format, ...)
@@ -234,7 +233,7 @@ const char *mrw_mock_print_draws(mrw_mock *mock)
 {
     text out = begin_text(mock);
     for (size_t i = 0; i < mock->draw_count; i++) {
-        const mrw_mock_draw *draw = &mock->draws[i]->shown;
+        const mrw_mock_draw *draw = mock->draws[i];
         print(&out, "%s",
               mrw_command_name(draw->is_multi_draw ? MRW_COMMAND_MULTI_DRAW : draw->command));
         print_draw(&out, draw, false);

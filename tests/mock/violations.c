@@ -17,7 +17,7 @@ static fixture open_fixture(void)
     REQUIRE(opened.mock);
     opened.backend = mrw_mock_get_backend(opened.mock);
     opened.gl = opened.backend->commands;
-    opened.indices = opened.gl->create_buffer(opened.backend, 3 * sizeof(uint16_t), false);
+    opened.indices = opened.gl->create_buffer(opened.backend, 3 * sizeof(uint16_t), false, NULL);
     opened.skins = opened.gl->create_texture(
         opened.backend, &(mrw_texture_layout){.width = 1, .height = 1, .layers = 1});
     return opened;

@@ -6,9 +6,10 @@ COMMAND(bool, is_current, mrw_backend *backend)
 
 /* Outside a run. */
 
-COMMAND(mrw_gpu_name, create_buffer, mrw_backend *backend, size_t size, bool streamed)
-/* It stays mapped until it is deleted, and the GPU sees what is written. It keeps its size. */
-COMMAND(mrw_gpu_name, create_mapped_buffer, mrw_backend *backend, size_t size, void **mapping)
+/* Unless `mapping` is NULL, the buffer keeps its size and stays mapped until it is deleted, and the
+ * GPU sees what is written. */
+COMMAND(mrw_gpu_name, create_buffer, mrw_backend *backend, size_t size, bool streamed,
+        void **mapping)
 COMMAND(mrw_gpu_name, create_texture, mrw_backend *backend, const mrw_texture_layout *layout)
 COMMAND(mrw_gpu_name, create_vertex_array, mrw_backend *backend, const mrw_vertex_layout *layout)
 /* Writes a location for each uniform, -1 where it is unused. */

@@ -36,8 +36,9 @@ mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool stre
 {
     if (!mrw_device_check_current(device, error))
         return 0;
-    return check_memory(device->backend->commands->create_buffer(device->backend, size, streamed),
-                        "a buffer", error);
+    return check_memory(
+        device->backend->commands->create_buffer(device->backend, size, streamed, NULL), "a buffer",
+        error);
 }
 
 mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,
@@ -46,7 +47,7 @@ mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, vo
     if (!mrw_device_check_current(device, error))
         return 0;
     return check_memory(
-        device->backend->commands->create_mapped_buffer(device->backend, size, mapping), "a buffer",
+        device->backend->commands->create_buffer(device->backend, size, true, mapping), "a buffer",
         error);
 }
 
