@@ -10,7 +10,9 @@
 #define MAX_RECORDS 8192u
 #define MAX_RECORD_MEBIBYTES 16u
 
-#define BUCKET_COUNT 1024u
+/* A set of a higher id comes first. A record's is the server's 16 bits. The console has a set for
+ * each texture, whose ids count down from here. */
+#define FIRST_CONSOLE_ID (UINT16_MAX + MRW_MAX_BOUND_TEXTURES)
 
 /* A string that the server has registered. The table owns its text. */
 typedef struct server_string {
@@ -18,20 +20,12 @@ typedef struct server_string {
     char *text;
 } server_string;
 
-/* All of them on this map. Part of the binding table. */
-typedef struct string_table {
-    server_string *strings; /* in the order of their ids */
-    uint32_t count, capacity;
-    uint32_t revision; /* counts changes */
-} string_table;
-
 /* A set as it is to become, on the stack. The set itself changes only once nothing can fail. */
 typedef struct set_draft {
     uint32_t id, entity;
-    mrw_requests requests;
+    mrw_requests lists[MRW_LIST_COUNT];
     const mrw_preset_entry *entries[MRW_MAX_ENTITY_REQUESTS]; /* one for each texture */
     uint32_t entry_count;
-    const float *kept_values[MRW_MAX_BOUND_TEXTURES]; /* where set, in place of the preset's */
 } set_draft;
 
 /* A material for one texture, which shows unless a set of higher id has one. Part of its set. */
@@ -42,14 +36,14 @@ typedef struct bound_material {
     const struct bound_material *next_active;
 } bound_material;
 
-/* The materials that one of the server's records, or the console, gives an entity. The table owns
- * it: one block, with its values and requests after the candidates. */
+/* The materials that one of the server's records, or a console command, gives an entity. The table
+ * owns it: one block, with its values and requests after the candidates. */
 typedef struct binding_set {
     uint32_t id, entity;
     size_t capacity;           /* of the block, in bytes */
-    uint32_t strings_revision; /* of the string table, when its names were last looked up */
-    struct binding_set *next_in_bucket, *next_on_entity;
-    mrw_requests requests;
+    uint32_t strings_revision; /* the table's, when its names were last looked up */
+    struct binding_set *next_on_entity;
+    mrw_requests lists[MRW_LIST_COUNT]; /* empty in the console's */
     /* Only its first 16 textures: by the 17th, the entity is full or another set has won. */
     uint32_t candidate_count;
     bound_material candidates[];
@@ -68,35 +62,32 @@ typedef struct binding_table {
     mrw_renderer *renderer;
     mrw_listener listener;
     const mrw_device *device; /* for its allocator and log */
-    string_table strings;
     mrw_presets presets;
 
-    binding_set *buckets[BUCKET_COUNT]; /* by id */
-    uint32_t record_count;              /* the console's sets do not count */
+    server_string strings[MRW_MAX_SERVER_STRINGS]; /* in the order of their ids */
+    uint32_t string_count;
+    uint32_t strings_revision; /* counts changes */
+
+    binding_set *records[UINT16_MAX + 1]; /* by id */
+    uint32_t record_count;
     size_t record_bytes;
     bound_entity entities[MRW_MAX_ENTITY + 1];
 } binding_table;
 
-/* A higher id comes first. A record's is the server's 16 bits, and the console's lie above. */
-static uint32_t console_id(uint32_t entity)
+static bool from_console(const binding_set *set)
 {
-    return UINT16_MAX + entity;
-}
-
-static bool is_console_id(uint32_t id)
-{
-    return id > UINT16_MAX;
+    return set && set->id > UINT16_MAX;
 }
 
 /* The server's strings. */
 
 /* Where the id is, or would be. */
-static uint32_t string_position(const string_table *table, uint16_t id)
+static uint32_t string_position(const binding_table *bindings, uint16_t id)
 {
     uint32_t low = 0;
-    for (uint32_t high = table->count; low < high;) {
+    for (uint32_t high = bindings->string_count; low < high;) {
         uint32_t middle = (low + high) / 2;
-        if (table->strings[middle].id < id)
+        if (bindings->strings[middle].id < id)
             low = middle + 1;
         else
             high = middle;
@@ -105,54 +96,38 @@ static uint32_t string_position(const string_table *table, uint16_t id)
 }
 
 /* NULL for an unknown id. */
-static const char *find_string(const string_table *table, uint16_t id)
+static const char *find_string(const binding_table *bindings, uint16_t id)
 {
-    uint32_t place = string_position(table, id);
-    bool known = place < table->count && table->strings[place].id == id;
-    return known ? table->strings[place].text : NULL;
+    uint32_t place = string_position(bindings, id);
+    bool known = place < bindings->string_count && bindings->strings[place].id == id;
+    return known ? bindings->strings[place].text : NULL;
 }
 
-static bool reserve_string(string_table *table, const mrw_allocator *allocator, mrw_error *error)
+/* Id 0 is ignored, and a known id is overwritten. */
+static bool set_string(binding_table *bindings, uint16_t id, const char *text, mrw_error *error)
 {
-    if (table->count == MRW_MAX_SERVER_STRINGS)
+    if (id == 0)
+        return true;
+    bool known = find_string(bindings, id) != NULL;
+    if (!known && bindings->string_count == MRW_MAX_SERVER_STRINGS)
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
                         "the server registers more than %d strings on one map; its plugins must "
                         "use fewer paths, names and keys",
                         MRW_MAX_SERVER_STRINGS);
-    return MRW_RESERVE(allocator, table->strings, table->capacity, table->count + 1, error);
-}
-
-/* Id 0 is ignored, and a known id is overwritten. */
-static bool set_string(string_table *table, const mrw_allocator *allocator, uint16_t id,
-                       const char *text, mrw_error *error)
-{
-    if (id == 0)
-        return true;
-    bool known = find_string(table, id) != NULL;
-    if (!known && !reserve_string(table, allocator, error))
-        return false;
     size_t size = strlen(text) + 1;
-    char *copy = mrw_allocate(allocator, size, 1, error);
+    char *copy = mrw_allocate(&bindings->device->allocator, size, 1, error);
     if (!copy)
         return false;
 
-    uint32_t place = string_position(table, id);
-    server_string *string = &table->strings[place];
+    uint32_t place = string_position(bindings, id);
+    server_string *string = &bindings->strings[place];
     if (known)
-        mrw_release(allocator, string->text);
+        mrw_release(&bindings->device->allocator, string->text);
     else
-        memmove(string + 1, string, (table->count++ - place) * sizeof *string);
+        memmove(string + 1, string, (bindings->string_count++ - place) * sizeof *string);
     *string = (server_string){id, memcpy(copy, text, size)};
-    table->revision++;
+    bindings->strings_revision++;
     return true;
-}
-
-static void release_strings(string_table *table, const mrw_allocator *allocator)
-{
-    for (uint32_t i = 0; i < table->count; i++)
-        mrw_release(allocator, table->strings[i].text);
-    mrw_release(allocator, table->strings);
-    *table = (string_table){0};
 }
 
 /* Filling a set from a draft. */
@@ -162,143 +137,112 @@ static const mrw_material_program *program_of(const mrw_preset_entry *entry)
     return &entry->material->manifest->program;
 }
 
-static uint32_t count_candidates(const set_draft *draft)
-{
-    return MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES);
-}
-
 static size_t set_size(const set_draft *draft)
 {
-    size_t size = sizeof(binding_set) + draft->requests.pair_count * sizeof(mrw_pair) +
-                  draft->requests.override_count * sizeof(mrw_override);
-    for (uint32_t i = 0; i < count_candidates(draft); i++)
+    size_t size = sizeof(binding_set);
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++)
+        size += draft->lists[i].count * sizeof(mrw_request);
+    for (uint32_t i = 0; i < MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES); i++)
         size += sizeof(bound_material) + program_of(draft->entries[i])->value_count * sizeof(float);
     return size;
 }
 
-/* Sets all but the capacity and the links. A server's guarded values start at zero. */
+static mrw_requests copy_requests(mrw_request *room, mrw_requests list)
+{
+    for (uint32_t i = 0; i < list.count; i++)
+        room[i] = list.items[i];
+    return (mrw_requests){room, list.count};
+}
+
+/* Sets its own members, and none of the table's. A server's guarded values start at zero. */
 static void fill_set(binding_set *set, const set_draft *draft)
 {
-    bool from_console = is_console_id(draft->id);
     set->id = draft->id;
     set->entity = draft->entity;
-    uint32_t count = set->candidate_count = count_candidates(draft);
+    set->candidate_count = MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES);
 
-    float *values = (float *)(set->candidates + count);
-    for (uint32_t i = 0; i < count; i++) {
+    float *values = (float *)(set->candidates + set->candidate_count);
+    for (uint32_t i = 0; i < set->candidate_count; i++) {
         const mrw_preset_entry *entry = draft->entries[i];
-        const mrw_material_program *program = program_of(entry);
-        set->candidates[i] = (bound_material){
-            .info = {.texture = entry->info.texture,
-                     .preset = entry->preset_path,
-                     .material = entry->info.name,
-                     .program = entry->info.program,
-                     .record = from_console ? 0 : draft->id,
-                     .from_console = from_console},
-            .entry = entry,
-            .values = values,
-        };
-        memcpy(values, draft->kept_values[i] ? draft->kept_values[i] : entry->material->values,
-               program->value_count * sizeof *values);
-        if (!from_console)
-            mrw_zero_guarded_values(program, values);
-        values += program->value_count;
+        bound_material *candidate = &set->candidates[i];
+        *candidate = (bound_material){entry->binding, entry, values, NULL};
+        memcpy(values, entry->material->values, program_of(entry)->value_count * sizeof *values);
+        candidate->info.from_console = from_console(set);
+        if (!from_console(set)) {
+            candidate->info.record = set->id;
+            mrw_zero_guarded_values(program_of(entry), values);
+        }
+        values += program_of(entry)->value_count;
     }
-    set->requests.overrides = (mrw_override *)values;
-    set->requests.pairs = (mrw_pair *)(set->requests.overrides + draft->requests.override_count);
-    assert((char *)(set->requests.pairs + draft->requests.pair_count) <=
-           (char *)set + set->capacity);
-    mrw_copy_requests(&set->requests, &draft->requests);
+    mrw_request *requests = (mrw_request *)values;
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
+        set->lists[i] = copy_requests(requests, draft->lists[i]);
+        requests += draft->lists[i].count;
+    }
+    assert((char *)requests <= (char *)set + set->capacity);
 }
 
 /* Parameters. A key is "name" or "texture/name", and reaches only instance scalars. */
 
-/* A key, taken apart once for all the entries that it is tried on. */
+/* A key, taken apart once for all the entries that it is tried on. It borrows its text. */
 typedef struct parsed_key {
+    const char *text;
     bool names_texture;
     uint64_t texture_key;
-    const char *name;
-    const mrw_parameter_info *parameters[MRW_MAX_MATERIAL_PROGRAMS]; /* by program, once asked */
-    uint64_t asked;
+    const mrw_parameter_info *parameters[MRW_MAX_MATERIAL_PROGRAMS]; /* by program */
+    bool may_be_choice; /* few are, which spares trying a thousand keys on a thousand entries */
 } parsed_key;
 
-static_assert(MRW_MAX_MATERIAL_PROGRAMS <= 64, "each has a bit of `asked`");
-
-static parsed_key parse_key(const char *key)
+/* NULL, which is a string that the server has not registered, reaches nothing. */
+static parsed_key parse_key(const binding_table *bindings, const char *text)
 {
-    const char *slash = strchr(key, '/');
+    if (!text)
+        return (parsed_key){0};
+    const char *slash = strchr(text, '/');
     char texture[MRW_SPELLED_NAME_SIZE] = "";
     if (slash)
-        memcpy(texture, key, MRW_MIN((size_t)(slash - key), sizeof texture - 1));
-    return (parsed_key){.names_texture = *texture != '\0',
-                        .texture_key = mrw_spelled_key(texture),
-                        .name = slash ? slash + 1 : key};
+        memcpy(texture, text, MRW_MIN((size_t)(slash - text), sizeof texture - 1));
+    parsed_key key = {text, *texture != '\0', .texture_key = mrw_spelled_key(texture)};
+    const mrw_catalog *programs = &bindings->presets.materials->programs;
+    for (uint32_t i = 0; i < programs->count; i++) {
+        int32_t index = mrw_manifest_find(programs->manifests[i], slash ? slash + 1 : text, NULL);
+        const mrw_parameter_info *found =
+            index < 0 ? NULL : &programs->manifests[i]->parameters[index];
+        if (found && found->instance && found->type == MRW_PARAMETER_SCALAR) {
+            key.parameters[i] = found;
+            key.may_be_choice |= found->widget == MRW_WIDGET_CHOICE;
+        }
+    }
+    return key;
 }
 
 /* The instance scalar that the key reaches in this entry, or NULL. */
-static const mrw_parameter_info *find_target(parsed_key *key, const mrw_preset_entry *entry)
+static const mrw_parameter_info *find_target(const parsed_key *key, const mrw_preset_entry *entry)
 {
-    if (key->names_texture && key->texture_key != entry->texture_key)
-        return NULL;
-    const mrw_manifest *manifest = entry->material->manifest;
-    uint32_t program = manifest->program.number;
-    assert(program < MRW_COUNT_OF(key->parameters));
-    if (!(key->asked >> program & 1)) {
-        key->asked |= (uint64_t)1 << program;
-        int32_t index = mrw_manifest_find(manifest, key->name, NULL);
-        if (index >= 0 && manifest->parameters[index].instance &&
-            manifest->parameters[index].type == MRW_PARAMETER_SCALAR)
-            key->parameters[program] = &manifest->parameters[index];
-    }
-    return key->parameters[program];
+    assert(program_of(entry)->number < MRW_COUNT_OF(key->parameters));
+    bool is_meant = !key->names_texture || key->texture_key == entry->texture_key;
+    return is_meant ? key->parameters[program_of(entry)->number] : NULL;
 }
 
-/* Fails with `code` if the key would give a choice of one of the entries a fractional value. */
-static bool check_choices(const mrw_preset_entry *const *entries, uint32_t count, const char *key,
-                          float value, mrw_code code, mrw_error *error)
+/* Fails with `code` if the key would give a choice of the entry a fractional value. */
+static bool check_choice(const mrw_preset_entry *entry, const parsed_key *key, float value,
+                         mrw_code code, mrw_error *error)
 {
-    if (value == floorf(value))
-        return true;
-    parsed_key parts = parse_key(key);
-    for (uint32_t i = 0; i < count; i++) {
-        const mrw_parameter_info *parameter = find_target(&parts, entries[i]);
-        if (parameter && parameter->widget == MRW_WIDGET_CHOICE)
-            return MRW_FAIL(error, code, "%s is %s; a choice must be a whole number", key,
-                            mrw_spell_number(value).text);
-    }
-    return true;
+    const mrw_parameter_info *parameter = find_target(key, entry);
+    return !parameter || parameter->widget != MRW_WIDGET_CHOICE || value == floorf(value) ||
+           MRW_FAIL(error, code, "%s is %s; a choice must be a whole number", key->text,
+                    mrw_spell_number(value).text);
 }
 
-/* Few keys are choices, which spares trying each of a thousand keys on a thousand entries. */
-static bool may_be_choice(const mrw_catalog *programs, const char *key)
+/* Clamps the value. False if the key does not reach the candidate. */
+static bool set_parameter(const bound_material *candidate, const parsed_key *key, float value)
 {
-    const char *slash = strchr(key, '/');
-    for (uint32_t i = 0; i < programs->count; i++) {
-        const mrw_manifest *manifest = programs->manifests[i];
-        int32_t index = mrw_manifest_find(manifest, slash ? slash + 1 : key, NULL);
-        if (index >= 0 && manifest->parameters[index].widget == MRW_WIDGET_CHOICE)
-            return true;
-    }
-    return false;
-}
-
-/* Clamps the value. False if the key reaches no candidate. */
-static bool set_parameter(binding_set *set, const char *key, float value)
-{
-    parsed_key parts = parse_key(key);
-    bool reached = false;
-    for (uint32_t i = 0; i < set->candidate_count; i++) {
-        bound_material *candidate = &set->candidates[i];
-        const mrw_manifest *manifest = candidate->entry->material->manifest;
-        const mrw_parameter_info *parameter = find_target(&parts, candidate->entry);
-        if (!parameter)
-            continue;
-        const mrw_slot *slot = &manifest->program.slots[parameter - manifest->parameters];
-        candidate->values[slot->index] =
+    const mrw_manifest *manifest = candidate->entry->material->manifest;
+    const mrw_parameter_info *parameter = find_target(key, candidate->entry);
+    if (parameter)
+        candidate->values[manifest->program.slots[parameter - manifest->parameters].index] =
             parameter->bounded ? fminf(fmaxf(value, parameter->min), parameter->max) : value;
-        reached = true;
-    }
-    return reached;
+    return parameter != NULL;
 }
 
 /* The table of sets, and which of their materials each entity shows. */
@@ -349,25 +293,6 @@ static void update_active(binding_table *bindings, uint32_t index)
     }
 }
 
-/* NULL past the last, and for an entity that cannot have any. */
-static const bound_material *active_at(const binding_table *bindings, uint32_t entity,
-                                       uint32_t index)
-{
-    const bound_material *candidate =
-        mrw_is_usable_entity(entity) ? bindings->entities[entity].active : NULL;
-    for (; candidate && index > 0; index--)
-        candidate = candidate->next_active;
-    return candidate;
-}
-
-static binding_set *find_set(const binding_table *bindings, uint32_t id)
-{
-    binding_set *set = bindings->buckets[id % BUCKET_COUNT];
-    while (set && set->id != id)
-        set = set->next_in_bucket;
-    return set;
-}
-
 /* Where the set is among those of its entity, or belongs. */
 static binding_set **place_on_entity(binding_table *bindings, const binding_set *set)
 {
@@ -379,15 +304,13 @@ static binding_set **place_on_entity(binding_table *bindings, const binding_set 
 
 static void attach(binding_table *bindings, binding_set *set)
 {
-    binding_set **link = &bindings->buckets[set->id % BUCKET_COUNT];
-    set->next_in_bucket = *link;
-    *link = set;
     if (mrw_is_usable_entity(set->entity)) {
-        link = place_on_entity(bindings, set);
+        binding_set **link = place_on_entity(bindings, set);
         set->next_on_entity = *link;
         *link = set;
     }
-    if (!is_console_id(set->id)) {
+    if (!from_console(set)) {
+        bindings->records[set->id] = set;
         bindings->record_count++;
         bindings->record_bytes += set->capacity;
     }
@@ -395,14 +318,11 @@ static void attach(binding_table *bindings, binding_set *set)
 
 static void detach(binding_table *bindings, const binding_set *set)
 {
-    binding_set **link = &bindings->buckets[set->id % BUCKET_COUNT];
-    while (*link != set)
-        link = &(*link)->next_in_bucket;
-    *link = set->next_in_bucket;
     assert(!mrw_is_usable_entity(set->entity) || *place_on_entity(bindings, set) == set);
     if (mrw_is_usable_entity(set->entity))
         *place_on_entity(bindings, set) = set->next_on_entity;
-    if (!is_console_id(set->id)) {
+    if (!from_console(set)) {
+        bindings->records[set->id] = NULL;
         bindings->record_count--;
         bindings->record_bytes -= set->capacity;
     }
@@ -420,30 +340,22 @@ static bool check_record_room(const binding_table *bindings, const binding_set *
                     MAX_RECORD_MEBIBYTES);
 }
 
-/* A record keeps its block while it fits. The console's draft borrows values from its old one. */
-static binding_set *find_block(const binding_table *bindings, binding_set *old,
-                               const set_draft *draft, mrw_error *error)
+/* Makes a set, or replaces `old`, whose block it keeps while that fits. On failure the old one
+ * stays as it was. */
+static binding_set *store_set(binding_table *bindings, binding_set *old, const set_draft *draft,
+                              mrw_error *error)
 {
+    assert(!old || old->id == draft->id);
     size_t size = set_size(draft);
-    if (!is_console_id(draft->id)) {
-        if (old && size <= old->capacity)
-            return old;
-        if (!check_record_room(bindings, old, size, error))
+    binding_set *set = old;
+    if (!old || size > old->capacity) {
+        if (draft->id <= UINT16_MAX && !check_record_room(bindings, old, size, error))
             return NULL;
+        set = mrw_allocate(&bindings->device->allocator, 1, size, error);
+        if (!set)
+            return NULL;
+        set->capacity = size;
     }
-    binding_set *block = mrw_allocate(&bindings->device->allocator, 1, size, error);
-    if (block)
-        block->capacity = size;
-    return block;
-}
-
-/* Makes or replaces the set of the draft's id. On failure the old one stays as it was. */
-static binding_set *store_set(binding_table *bindings, const set_draft *draft, mrw_error *error)
-{
-    binding_set *old = find_set(bindings, draft->id);
-    binding_set *set = find_block(bindings, old, draft, error);
-    if (!set)
-        return NULL;
     uint32_t old_entity = old ? old->entity : draft->entity;
     if (old)
         detach(bindings, old);
@@ -458,32 +370,33 @@ static binding_set *store_set(binding_table *bindings, const set_draft *draft, m
     return set;
 }
 
-/* An unknown id is ignored. */
-static void remove_set(binding_table *bindings, uint32_t id)
+static void remove_set(binding_table *bindings, binding_set *set)
 {
-    binding_set *set = find_set(bindings, id);
-    if (!set)
-        return;
     detach(bindings, set);
     update_active(bindings, set->entity);
     mrw_release(&bindings->device->allocator, set);
 }
 
+static void remove_console_sets(binding_table *bindings, uint32_t first_entity,
+                                uint32_t last_entity)
+{
+    for (uint32_t entity = first_entity; entity <= last_entity; entity++) {
+        while (from_console(bindings->entities[entity].sets))
+            remove_set(bindings, bindings->entities[entity].sets);
+    }
+}
+
 /* Drops every set and preset. The strings stay. */
 static void clear_table(binding_table *bindings)
 {
-    for (uint32_t i = 0; i < BUCKET_COUNT; i++) {
-        while (bindings->buckets[i]) {
-            binding_set *set = bindings->buckets[i];
-            bindings->buckets[i] = set->next_in_bucket;
-            mrw_release(&bindings->device->allocator, set);
-        }
-    }
+    remove_console_sets(bindings, 1, MRW_MAX_ENTITY);
+    for (uint32_t id = 0; id <= UINT16_MAX; id++)
+        mrw_release(&bindings->device->allocator, bindings->records[id]);
+    memset((void *)bindings->records, 0, sizeof bindings->records);
     memset(bindings->entities, 0, sizeof bindings->entities);
     bindings->record_count = 0;
     bindings->record_bytes = 0;
     mrw_presets_drop(&bindings->presets);
-    bindings->presets.session++;
 }
 
 /* The renderer's hooks. */
@@ -494,13 +407,13 @@ static void on_event(mrw_listener *listener, mrw_event event)
     if (event == MRW_EVENT_PROGRAMS_RELOADED || event == MRW_EVENT_GPU_RELEASED)
         return;
     if (event == MRW_EVENT_LOCKED) {
-        for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
-            remove_set(bindings, console_id(entity));
+        remove_console_sets(bindings, 1, MRW_MAX_ENTITY);
         return;
     }
     /* Also on connecting and leaving: what one side allowed must not reach the next. */
     clear_table(bindings);
-    release_strings(&bindings->strings, &bindings->device->allocator);
+    while (bindings->string_count > 0)
+        mrw_release(&bindings->device->allocator, bindings->strings[--bindings->string_count].text);
     if (event != MRW_EVENT_SHUT_DOWN)
         return;
     bindings->renderer->materials.entity_hook = (mrw_entity_hook){0};
@@ -512,12 +425,15 @@ static uint32_t find_bound(void *user, uint32_t entity,
                            mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES])
 {
     binding_table *bindings = user;
-    if (active_at(bindings, entity, 0) && !bindings->entities[entity].drawn) {
-        bindings->entities[entity].drawn = true;
+    if (!mrw_is_usable_entity(entity))
+        return 0;
+    bound_entity *shown = &bindings->entities[entity];
+    if (shown->active && !shown->drawn) {
+        shown->drawn = true;
         update_active(bindings, entity);
     }
     uint32_t count = 0;
-    for (const bound_material *candidate = active_at(bindings, entity, 0); candidate;
+    for (const bound_material *candidate = shown->active; candidate;
          candidate = candidate->next_active)
         bound[count++] = (mrw_entity_material){candidate->entry->texture_key,
                                                candidate->entry->material, candidate->values};
@@ -552,52 +468,27 @@ static binding_table *open_table(mrw_renderer *renderer, mrw_error *error)
 /* From a server's message to a record's set. A file callback can change anything, so drafting
  * reads nothing: it names a preset that it lacks, and starts again once that has been read. */
 
-static bool change_pairs(mrw_requests *requests, const mrw_change *change, mrw_error *error)
-{
-    if (change->empties_pairs)
-        requests->pair_count = 0;
-    for (uint32_t i = 0; i < change->removed_count; i++)
-        mrw_remove_pair(requests, change->removed[i]);
-    for (uint32_t i = 0; i < change->added_count; i++) {
-        if (mrw_find_pair(requests, change->added[i]) < requests->pair_count)
-            continue;
-        if (!mrw_check_request_room(requests->pair_count, "bindings", error))
-            return false;
-        requests->pairs[requests->pair_count++] = change->added[i];
-    }
-    return true;
-}
-
-static bool change_overrides(mrw_requests *requests, const mrw_change *change, mrw_error *error)
-{
-    if (change->empties_overrides)
-        requests->override_count = 0;
-    for (uint32_t i = 0; i < change->unset_count; i++)
-        mrw_remove_override(requests, change->unset[i]);
-    for (uint32_t i = 0; i < change->set_count; i++) {
-        uint32_t place = mrw_find_override(requests, change->set[i].key);
-        if (place == requests->override_count &&
-            !mrw_check_request_room(requests->override_count++, "parameters", error))
-            return false;
-        requests->overrides[place] = change->set[i];
-    }
-    return true;
-}
-
 /* `old` is NULL for a create. */
 static bool draft_requests(set_draft *draft, const binding_set *old, const mrw_change *change,
                            mrw_error *error)
 {
-    draft->requests.pair_count = 0;
-    draft->requests.override_count = 0;
-    draft->entity = change->entity;
-    if (old) {
-        mrw_copy_requests(&draft->requests, &old->requests);
-        if (!(change->fields & MRW_CHANGES_ENTITY))
-            draft->entity = old->entity;
+    draft->entity = old && !change->moves ? old->entity : change->entity;
+    for (mrw_list_kind kind = 0; kind < MRW_LIST_COUNT; kind++) {
+        const mrw_list_change *edit = &change->lists[kind];
+        mrw_requests *list = &draft->lists[kind];
+        *list = copy_requests(list->items,
+                              old && !edit->empties ? old->lists[kind] : (mrw_requests){0});
+        for (uint32_t i = 0; i < edit->removed.count; i++)
+            mrw_remove_request(list, edit->removed.items[i]);
+        for (uint32_t i = 0; i < edit->put.count; i++) {
+            uint32_t place = mrw_find_request(*list, edit->put.items[i]);
+            if (!mrw_check_request_place(kind, place, error))
+                return false;
+            list->items[place] = edit->put.items[i];
+            list->count += place == list->count;
+        }
     }
-    return change_pairs(&draft->requests, change, error) &&
-           change_overrides(&draft->requests, change, error);
+    return true;
 }
 
 #define PLACE_SLOTS (2 * MRW_MAX_ENTITY_REQUESTS)
@@ -618,64 +509,62 @@ static void put_entry(set_draft *draft, uint16_t places[PLACE_SLOTS], const mrw_
 static const char *draft_entries(set_draft *draft, const binding_table *bindings)
 {
     uint16_t places[PLACE_SLOTS] = {0};
+    const mrw_requests *pairs = &draft->lists[MRW_LIST_BINDINGS];
     draft->entry_count = 0;
-    if (!mrw_is_usable_entity(draft->entity))
-        return NULL;
-    for (uint32_t i = 0; i < draft->requests.pair_count; i++) {
-        mrw_pair pair = draft->requests.pairs[i];
-        const char *path = find_string(&bindings->strings, pair.preset);
-        const char *name = find_string(&bindings->strings, pair.material);
+    for (uint32_t i = 0; i < pairs->count && mrw_is_usable_entity(draft->entity); i++) {
+        const char *path = find_string(bindings, pairs->items[i].name);
+        const char *name = find_string(bindings, pairs->items[i].material);
         if (!path || !name)
             continue;
         const mrw_preset_entry *entry =
             mrw_presets_find_entry(&bindings->presets, path, name, NULL);
-        if (entry) {
+        if (entry)
             put_entry(draft, places, entry);
-        } else if (mrw_presets_want(&bindings->presets, path)) {
+        else if (mrw_presets_want(&bindings->presets, path))
             return path;
-        }
     }
     return NULL;
 }
 
 static bool commit_record(binding_table *bindings, const set_draft *draft, mrw_error *error)
 {
-    const mrw_override *overrides = draft->requests.overrides;
-    for (uint32_t i = 0; i < draft->requests.override_count; i++) {
-        const char *key = find_string(&bindings->strings, overrides[i].key);
-        if (key && may_be_choice(&bindings->presets.materials->programs, key) &&
-            !check_choices(draft->entries, draft->entry_count, key, overrides[i].value,
-                           MRW_ERROR_CORRUPT, error))
-            return false;
+    const mrw_request *parameters = draft->lists[MRW_LIST_PARAMETERS].items;
+    uint32_t count = draft->lists[MRW_LIST_PARAMETERS].count;
+    for (uint32_t i = 0; i < count; i++) {
+        parsed_key key = parse_key(bindings, find_string(bindings, parameters[i].name));
+        for (uint32_t j = 0; key.may_be_choice && j < draft->entry_count; j++) {
+            if (!check_choice(draft->entries[j], &key, parameters[i].value, MRW_ERROR_CORRUPT,
+                              error))
+                return false;
+        }
     }
-    binding_set *set = store_set(bindings, draft, error);
-    for (uint32_t i = 0; set && i < draft->requests.override_count; i++) {
-        const char *key = find_string(&bindings->strings, overrides[i].key);
-        if (key)
-            set_parameter(set, key, overrides[i].value);
+    binding_set *set = store_set(bindings, bindings->records[draft->id], draft, error);
+    if (!set)
+        return false;
+    set->strings_revision = bindings->strings_revision;
+    for (uint32_t i = 0; i < count; i++) {
+        parsed_key key = parse_key(bindings, find_string(bindings, parameters[i].name));
+        for (uint32_t j = 0; j < set->candidate_count; j++)
+            set_parameter(&set->candidates[j], &key, parameters[i].value);
     }
-    if (set)
-        set->strings_revision = bindings->strings.revision;
-    return set != NULL;
+    return true;
 }
 
 static bool changes_nothing(const binding_table *bindings, const binding_set *old,
                             const mrw_change *change)
 {
-    return old->strings_revision == bindings->strings.revision &&
-           (!(change->fields & MRW_CHANGES_ENTITY) || change->entity == old->entity) &&
-           !change->empties_pairs && !change->empties_overrides &&
-           change->added_count + change->removed_count + change->set_count + change->unset_count ==
-               0;
+    return old->strings_revision == bindings->strings_revision &&
+           (!change->moves || change->entity == old->entity) &&
+           !mrw_changes_list(&change->lists[MRW_LIST_BINDINGS]) &&
+           !mrw_changes_list(&change->lists[MRW_LIST_PARAMETERS]);
 }
 
 /* Only those that this message adds, or a parameter that changes each frame would flood the log. */
-static void log_skipped_pairs(const binding_table *bindings, const mrw_change *change,
-                              uint32_t entity)
+static void log_skipped_pairs(const binding_table *bindings, mrw_requests added, uint32_t entity)
 {
-    for (uint32_t i = 0; i < change->added_count && mrw_is_usable_entity(entity); i++) {
-        const char *path = find_string(&bindings->strings, change->added[i].preset);
-        const char *name = find_string(&bindings->strings, change->added[i].material);
+    for (uint32_t i = 0; i < added.count && mrw_is_usable_entity(entity); i++) {
+        const char *path = find_string(bindings, added.items[i].name);
+        const char *name = find_string(bindings, added.items[i].material);
         mrw_error cause;
         if (path && name && !mrw_presets_find_entry(&bindings->presets, path, name, &cause))
             MRW_WARN(&bindings->device->log, "the server's material for entity %u is skipped: %s",
@@ -683,14 +572,13 @@ static void log_skipped_pairs(const binding_table *bindings, const mrw_change *c
     }
 }
 
-static bool change_record(binding_table *bindings, bool creates, const mrw_change *change,
-                          mrw_error *error)
+static bool change_record(binding_table *bindings, const mrw_change *change, mrw_error *error)
 {
-    mrw_pair pairs[MRW_MAX_ENTITY_REQUESTS];
-    mrw_override overrides[MRW_MAX_ENTITY_REQUESTS];
-    set_draft draft = {.id = change->record, .requests = {.pairs = pairs, .overrides = overrides}};
+    mrw_request pairs[MRW_MAX_ENTITY_REQUESTS], parameters[MRW_MAX_ENTITY_REQUESTS];
+    set_draft draft = {.id = change->record, .lists = {{pairs, 0}, {parameters, 0}}};
+    bool creates = change->kind == MRW_MESSAGE_CREATE;
     for (;;) {
-        const binding_set *old = creates ? NULL : find_set(bindings, draft.id);
+        const binding_set *old = creates ? NULL : bindings->records[draft.id];
         if (!creates && (!old || changes_nothing(bindings, old, change)))
             return true;
         if (!draft_requests(&draft, old, change, error))
@@ -703,7 +591,7 @@ static bool change_record(binding_table *bindings, bool creates, const mrw_chang
     }
     if (!commit_record(bindings, &draft, error))
         return false;
-    log_skipped_pairs(bindings, change, draft.entity);
+    log_skipped_pairs(bindings, change->lists[MRW_LIST_BINDINGS].put, draft.entity);
     return true;
 }
 
@@ -715,16 +603,18 @@ static bool receive(binding_table *bindings, mrw_message_kind kind, const uint8_
         uint16_t id;
         const char *text;
         return mrw_decode_string(payload, size, &id, &text, error) &&
-               set_string(&bindings->strings, &bindings->device->allocator, id, text, error);
+               set_string(bindings, id, text, error);
     }
     if (mrw_is_foreign_record(payload, size))
         return true;
+    mrw_request requests[MRW_MAX_MESSAGE_REQUESTS];
     mrw_change change;
-    if (!mrw_decode_change(kind, payload, size, &change, error))
+    if (!mrw_decode_change(kind, payload, size, requests, &change, error))
         return false;
     if (kind != MRW_MESSAGE_DESTROY)
-        return change_record(bindings, kind == MRW_MESSAGE_CREATE, &change, error);
-    remove_set(bindings, change.record);
+        return change_record(bindings, &change, error);
+    if (bindings->records[change.record])
+        remove_set(bindings, bindings->records[change.record]);
     return true;
 }
 
@@ -742,7 +632,7 @@ bool mrw_receive_message(mrw_renderer *renderer, mrw_message_kind kind, const vo
            MRW_FAIL_IN(error, "%s", name);
 }
 
-/* The console's sets. They keep no requests: a command changes their candidates. */
+/* The console's sets. Each has one candidate, which a command changes, and keeps no requests. */
 
 static binding_table *open_console(mrw_renderer *renderer, mrw_error *error)
 {
@@ -774,24 +664,17 @@ bool mrw_bind_material(mrw_renderer *renderer, uint32_t entity, const char *pres
     if (!entry)
         return false;
 
-    set_draft draft = {.id = console_id(entity), .entity = entity};
-    const binding_set *old = find_set(bindings, draft.id);
-    draft.entry_count = old ? old->candidate_count : 0;
-    uint32_t place = draft.entry_count;
-    for (uint32_t i = 0; i < draft.entry_count; i++) {
-        draft.entries[i] = old->candidates[i].entry;
-        draft.kept_values[i] = old->candidates[i].values;
-        if (draft.entries[i]->texture_key == entry->texture_key)
-            place = i;
+    set_draft draft = {FIRST_CONSOLE_ID, entity, .entries = {entry}, .entry_count = 1};
+    binding_set *set = bindings->entities[entity].sets;
+    for (; from_console(set); set = set->next_on_entity, draft.id--) {
+        if (set->candidates->entry->texture_key == entry->texture_key)
+            return store_set(bindings, set, &draft, error) != NULL;
     }
-    if (place == MRW_MAX_BOUND_TEXTURES)
+    if (draft.id == UINT16_MAX)
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
                         "entity %u has materials on %d textures, and %s would be one more", entity,
                         MRW_MAX_BOUND_TEXTURES, entry->info.texture);
-    draft.entries[place] = entry;
-    draft.kept_values[place] = NULL;
-    draft.entry_count += place == draft.entry_count;
-    return store_set(bindings, &draft, error) != NULL;
+    return store_set(bindings, NULL, &draft, error) != NULL;
 }
 
 bool mrw_unbind_materials(mrw_renderer *renderer, uint32_t entity, mrw_error *error)
@@ -799,7 +682,7 @@ bool mrw_unbind_materials(mrw_renderer *renderer, uint32_t entity, mrw_error *er
     binding_table *bindings = open_console(renderer, error);
     if (!bindings || !mrw_check_entity(entity, error))
         return false;
-    remove_set(bindings, console_id(entity));
+    remove_console_sets(bindings, entity, entity);
     return true;
 }
 
@@ -809,15 +692,19 @@ bool mrw_set_bound_parameter(mrw_renderer *renderer, uint32_t entity, const char
     binding_table *bindings = open_console(renderer, error);
     if (!bindings || !mrw_check_entity(entity, error) || !mrw_check_override(key, value, error))
         return false;
-    binding_set *set = find_set(bindings, console_id(entity));
-    if (!set)
+    const binding_set *first = bindings->entities[entity].sets;
+    if (!from_console(first))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND,
                         "the console has bound no material to entity %u", entity);
-    for (uint32_t i = 0; i < set->candidate_count; i++) {
-        if (!check_choices(&set->candidates[i].entry, 1, key, value, MRW_ERROR_MISUSE, error))
+    parsed_key parsed = parse_key(bindings, key);
+    for (const binding_set *set = first; from_console(set); set = set->next_on_entity) {
+        if (!check_choice(set->candidates->entry, &parsed, value, MRW_ERROR_MISUSE, error))
             return false;
     }
-    return set_parameter(set, key, value) ||
+    bool reached = false;
+    for (const binding_set *set = first; from_console(set); set = set->next_on_entity)
+        reached |= set_parameter(set->candidates, &parsed, value);
+    return reached ||
            MRW_FAIL(error, MRW_ERROR_NOT_FOUND,
                     "%s is not an instance scalar of any material bound to entity %u", key, entity);
 }
@@ -851,11 +738,11 @@ bool mrw_clear_presets(mrw_renderer *renderer, mrw_error *error)
 const char *mrw_get_server_string(const mrw_renderer *renderer, uint32_t index, uint32_t *id)
 {
     const binding_table *bindings = find_table(renderer);
-    if (!bindings || index >= bindings->strings.count)
+    if (!bindings || index >= bindings->string_count)
         return NULL;
     if (id)
-        *id = bindings->strings.strings[index].id;
-    return bindings->strings.strings[index].text;
+        *id = bindings->strings[index].id;
+    return bindings->strings[index].text;
 }
 
 static const mrw_preset *preset_at(const mrw_renderer *renderer, uint32_t index)
@@ -881,7 +768,11 @@ static const bound_material *candidate_at(const mrw_renderer *renderer, uint32_t
                                           uint32_t index)
 {
     const binding_table *bindings = find_table(renderer);
-    return bindings ? active_at(bindings, entity, index) : NULL;
+    const bound_material *candidate =
+        bindings && mrw_is_usable_entity(entity) ? bindings->entities[entity].active : NULL;
+    for (; candidate && index > 0; index--)
+        candidate = candidate->next_active;
+    return candidate;
 }
 
 const mrw_binding *mrw_get_binding(const mrw_renderer *renderer, uint32_t entity, uint32_t index)

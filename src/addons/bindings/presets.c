@@ -36,9 +36,10 @@ static bool add(mrw_presets *presets, const char *path, mrw_document *document,
     preset->failure = *failure;
     for (uint32_t i = 0; i < count; i++) {
         const mrw_document_entry *entry = &document->entries[i];
+        const char *program = entry->material->manifest->info.name;
         preset->entries[i] = (mrw_preset_entry){
-            .info = {entry->name, entry->texture, entry->material->manifest->info.name},
-            .preset_path = preset->path,
+            .info = {entry->name, entry->texture, program},
+            .binding = {entry->texture, preset->path, entry->name, .program = program},
             .name_hash = mrw_hash_ignoring_case(entry->name),
             .texture_key = entry->texture_key,
             .material = entry->material,
@@ -108,6 +109,7 @@ const mrw_preset_entry *mrw_presets_find_entry(const mrw_presets *presets, const
 
 void mrw_presets_drop(mrw_presets *presets)
 {
+    presets->session++;
     while (presets->count > 0) {
         mrw_preset *preset = presets->files[--presets->count];
         mrw_document_free(&presets->materials->images, preset->document);

@@ -10,7 +10,7 @@
 /* One material of a preset. It points into the preset's document. */
 typedef struct mrw_preset_entry {
     mrw_preset_material info;
-    const char *preset_path;
+    mrw_binding binding; /* what is the same wherever it is bound */
     uint32_t name_hash;
     uint64_t texture_key;
     mrw_material *material;

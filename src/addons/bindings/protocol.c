@@ -6,7 +6,11 @@
 
 #define MATERIAL_TYPE 3u
 #define EMPTY_LIST 255u
-#define ALL_FIELDS (MRW_CHANGES_ENTITY | MRW_CHANGES_PAIRS | MRW_CHANGES_OVERRIDES)
+
+/* The mask of an update: which parts of its record it holds. */
+#define ENTITY_FIELD 1u
+#define LIST_FIELD(kind) (2u << (kind))
+#define ALL_FIELDS 7u
 
 const char *mrw_message_name(mrw_message_kind kind)
 {
@@ -24,59 +28,29 @@ const char *mrw_message_short_name(mrw_message_kind kind)
 
 /* Lists of requests. */
 
-uint32_t mrw_find_pair(const mrw_requests *requests, mrw_pair pair)
+uint32_t mrw_find_request(mrw_requests list, mrw_request request)
 {
     uint32_t place = 0;
-    while (place < requests->pair_count && (requests->pairs[place].preset != pair.preset ||
-                                            requests->pairs[place].material != pair.material))
+    while (place < list.count && (list.items[place].name != request.name ||
+                                  list.items[place].material != request.material))
         place++;
     return place;
 }
 
-uint32_t mrw_find_override(const mrw_requests *requests, uint16_t key)
+bool mrw_remove_request(mrw_requests *list, mrw_request request)
 {
-    uint32_t place = 0;
-    while (place < requests->override_count && requests->overrides[place].key != key)
-        place++;
-    return place;
-}
-
-static bool remove_item(void *items, uint32_t *count, uint32_t place, size_t size)
-{
-    if (place == *count)
+    uint32_t place = mrw_find_request(*list, request);
+    if (place == list->count)
         return false;
-    char *gap = (char *)items + place * size;
-    memmove(gap, gap + size, (--*count - place) * size);
+    memmove(list->items + place, list->items + place + 1, (--list->count - place) * sizeof request);
     return true;
 }
 
-bool mrw_remove_pair(mrw_requests *requests, mrw_pair pair)
+bool mrw_check_request_place(mrw_list_kind kind, uint32_t place, mrw_error *error)
 {
-    return remove_item(requests->pairs, &requests->pair_count, mrw_find_pair(requests, pair),
-                       sizeof pair);
-}
-
-bool mrw_remove_override(mrw_requests *requests, uint16_t key)
-{
-    return remove_item(requests->overrides, &requests->override_count,
-                       mrw_find_override(requests, key), sizeof(mrw_override));
-}
-
-void mrw_copy_requests(mrw_requests *copy, const mrw_requests *requests)
-{
-    copy->pair_count = requests->pair_count;
-    copy->override_count = requests->override_count;
-    for (uint32_t i = 0; i < requests->pair_count; i++)
-        copy->pairs[i] = requests->pairs[i];
-    for (uint32_t i = 0; i < requests->override_count; i++)
-        copy->overrides[i] = requests->overrides[i];
-}
-
-bool mrw_check_request_room(uint32_t count, const char *items, mrw_error *error)
-{
-    return count < MRW_MAX_ENTITY_REQUESTS ||
+    return place < MRW_MAX_ENTITY_REQUESTS ||
            MRW_FAIL(error, MRW_ERROR_LIMIT, "the server gives one entity more than %d %s",
-                    MRW_MAX_ENTITY_REQUESTS, items);
+                    MRW_MAX_ENTITY_REQUESTS, kind == MRW_LIST_BINDINGS ? "bindings" : "parameters");
 }
 
 bool mrw_check_entity(uint32_t entity, mrw_error *error)
@@ -103,9 +77,8 @@ typedef struct reader {
     const uint8_t *next;
     size_t left;
     const char *fault;
+    mrw_request *spare; /* where the next request goes */
 } reader;
-
-static const char truncated[] = "the message is truncated";
 
 static void reject(reader *in, const char *fault)
 {
@@ -116,7 +89,7 @@ static void reject(reader *in, const char *fault)
 
 static reader start_reading(const uint8_t *payload, size_t size)
 {
-    reader in = {payload, size, NULL};
+    reader in = {.next = payload, .left = size};
     if (size > MRW_MAX_MESSAGE_SIZE)
         reject(&in, "the message is longer than 192 bytes");
     return in;
@@ -132,7 +105,7 @@ static bool finish_reading(reader *in, mrw_error *error)
 static uint32_t read_number(reader *in, size_t size)
 {
     if (in->left < size) {
-        reject(in, truncated);
+        reject(in, "the message is truncated");
         return 0;
     }
     uint32_t number = 0;
@@ -147,61 +120,30 @@ static uint16_t read_id(reader *in)
     return (uint16_t)read_number(in, 2);
 }
 
-static mrw_pair read_pair(reader *in)
+static mrw_requests read_requests(reader *in, mrw_list_kind kind, uint32_t count, bool are_put)
 {
-    uint16_t preset = read_id(in);
-    return (mrw_pair){preset, read_id(in)};
+    mrw_requests list = {in->spare, 0};
+    for (; list.count < count && !in->fault; list.count++) {
+        mrw_request request = {.name = read_id(in)};
+        request.material = kind == MRW_LIST_BINDINGS ? read_id(in) : 0;
+        uint32_t bits = kind == MRW_LIST_PARAMETERS && are_put ? read_number(in, 4) : 0;
+        memcpy(&request.value, &bits, sizeof bits);
+        if (!isfinite(request.value))
+            reject(in, "a parameter's value is not finite");
+        *in->spare++ = request;
+    }
+    return list;
 }
 
-static mrw_override read_override(reader *in)
-{
-    mrw_override override = {.key = read_id(in)};
-    uint32_t bits = read_number(in, 4);
-    memcpy(&override.value, &bits, sizeof bits);
-    if (!isfinite(override.value))
-        reject(in, "a parameter's value is not finite");
-    return override;
-}
-
-/* A count past `most` promises more bytes than any message has. */
-static uint32_t read_count(reader *in, uint32_t most)
+static mrw_list_change read_list_change(reader *in, mrw_list_kind kind)
 {
     uint32_t count = read_number(in, 1);
-    if (count <= most)
-        return count;
-    reject(in, truncated);
-    return 0;
-}
-
-static bool read_empty_mark(reader *in)
-{
-    return in->left > 0 && *in->next == EMPTY_LIST && read_number(in, 1) != 0;
-}
-
-static void read_pairs(reader *in, mrw_change *change)
-{
-    change->empties_pairs = read_empty_mark(in);
-    if (change->empties_pairs)
-        return;
-    change->added_count = read_count(in, MRW_PAIRS_PER_MESSAGE);
-    for (uint32_t i = 0; i < change->added_count; i++)
-        change->added[i] = read_pair(in);
-    change->removed_count = read_count(in, MRW_PAIRS_PER_MESSAGE);
-    for (uint32_t i = 0; i < change->removed_count; i++)
-        change->removed[i] = read_pair(in);
-}
-
-static void read_overrides(reader *in, mrw_change *change)
-{
-    change->empties_overrides = read_empty_mark(in);
-    if (change->empties_overrides)
-        return;
-    change->set_count = read_count(in, MRW_OVERRIDES_PER_MESSAGE);
-    for (uint32_t i = 0; i < change->set_count; i++)
-        change->set[i] = read_override(in);
-    change->unset_count = read_count(in, MRW_KEYS_PER_MESSAGE);
-    for (uint32_t i = 0; i < change->unset_count; i++)
-        change->unset[i] = read_id(in);
+    mrw_list_change list = {.empties = count == EMPTY_LIST};
+    if (!list.empties) {
+        list.put = read_requests(in, kind, count, true);
+        list.removed = read_requests(in, kind, read_number(in, 1), false);
+    }
+    return list;
 }
 
 bool mrw_is_foreign_record(const uint8_t *payload, size_t size)
@@ -221,27 +163,29 @@ bool mrw_decode_string(const uint8_t *payload, size_t size, uint16_t *id, const 
 }
 
 bool mrw_decode_change(mrw_message_kind kind, const uint8_t *payload, size_t size,
-                       mrw_change *change, mrw_error *error)
+                       mrw_request requests[MRW_MAX_MESSAGE_REQUESTS], mrw_change *change,
+                       mrw_error *error)
 {
     reader in = start_reading(payload, size);
+    in.spare = requests;
     read_number(&in, 1);
-    *change = (mrw_change){.record = read_id(&in)};
+    *change = (mrw_change){kind, .record = read_id(&in)};
+    uint32_t fields = 0;
     if (kind != MRW_MESSAGE_DESTROY)
-        change->fields = kind == MRW_MESSAGE_CREATE ? ALL_FIELDS : read_id(&in);
-    if (change->fields > ALL_FIELDS)
+        fields = kind == MRW_MESSAGE_CREATE ? ALL_FIELDS : read_id(&in);
+    if (fields > ALL_FIELDS)
         reject(&in, "the mask names a field that materials do not have");
 
-    if (change->fields & MRW_CHANGES_ENTITY)
-        change->entity = read_number(&in, 4);
-    if (change->fields & MRW_CHANGES_PAIRS)
-        read_pairs(&in, change);
-    if (change->fields & MRW_CHANGES_OVERRIDES)
-        read_overrides(&in, change);
-
-    bool removes = change->empties_pairs || change->empties_overrides ||
-                   change->removed_count > 0 || change->unset_count > 0;
-    if (kind == MRW_MESSAGE_CREATE && removes)
-        reject(&in, "a new record has nothing to remove");
+    change->moves = fields & ENTITY_FIELD;
+    change->entity = change->moves ? read_number(&in, 4) : 0;
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
+        if (fields & LIST_FIELD(i))
+            change->lists[i] = read_list_change(&in, i);
+        if (kind == MRW_MESSAGE_CREATE &&
+            (change->lists[i].empties || change->lists[i].removed.count))
+            reject(&in, "a new record has nothing to remove");
+    }
+    assert(in.spare <= requests + MRW_MAX_MESSAGE_REQUESTS);
     return finish_reading(&in, error);
 }
 
@@ -254,21 +198,6 @@ static void write_number(mrw_message *message, uint32_t number, size_t size)
         message->payload[message->size++] = (uint8_t)(number >> 8 * i);
 }
 
-static mrw_message start_record(mrw_message_kind kind, uint16_t record)
-{
-    mrw_message message = {.kind = kind};
-    write_number(&message, MATERIAL_TYPE, 1);
-    write_number(&message, record, 2);
-    return message;
-}
-
-static mrw_message start_update(uint16_t record, uint16_t field)
-{
-    mrw_message message = start_record(MRW_MESSAGE_UPDATE, record);
-    write_number(&message, field, 2);
-    return message;
-}
-
 mrw_message mrw_encode_string(uint16_t id, const char *text)
 {
     mrw_message message = {.kind = MRW_MESSAGE_STRING};
@@ -279,62 +208,40 @@ mrw_message mrw_encode_string(uint16_t id, const char *text)
     return message;
 }
 
-mrw_message mrw_encode_create(uint16_t record, uint32_t entity)
+static void write_requests(mrw_message *message, mrw_list_kind kind, mrw_requests list,
+                           bool are_put)
 {
-    mrw_message message = start_record(MRW_MESSAGE_CREATE, record);
-    write_number(&message, entity, 4);
-    write_number(&message, 0, 4); /* the four counts of two empty lists */
-    return message;
-}
-
-mrw_message mrw_encode_move(uint16_t record, uint32_t entity)
-{
-    mrw_message message = start_update(record, MRW_CHANGES_ENTITY);
-    write_number(&message, entity, 4);
-    return message;
-}
-
-mrw_message mrw_encode_no_pairs(uint16_t record)
-{
-    mrw_message message = start_update(record, MRW_CHANGES_PAIRS);
-    write_number(&message, EMPTY_LIST, 1);
-    return message;
-}
-
-mrw_message mrw_encode_pairs(uint16_t record, const mrw_pair *pairs, uint32_t count)
-{
-    mrw_message message = start_update(record, MRW_CHANGES_PAIRS);
-    write_number(&message, count, 1);
-    for (uint32_t i = 0; i < count; i++) {
-        write_number(&message, pairs[i].preset, 2);
-        write_number(&message, pairs[i].material, 2);
+    write_number(message, list.count, 1);
+    for (uint32_t i = 0; i < list.count; i++) {
+        write_number(message, list.items[i].name, 2);
+        if (kind == MRW_LIST_BINDINGS)
+            write_number(message, list.items[i].material, 2);
+        else if (are_put)
+            write_number(message, mrw_float_bits(list.items[i].value), 4);
     }
-    write_number(&message, 0, 1);
-    return message;
 }
 
-mrw_message mrw_encode_overrides(uint16_t record, const mrw_override *overrides, uint32_t count)
+mrw_message mrw_encode_change(const mrw_change *change)
 {
-    mrw_message message = start_update(record, MRW_CHANGES_OVERRIDES);
-    write_number(&message, count, 1);
-    for (uint32_t i = 0; i < count; i++) {
-        write_number(&message, overrides[i].key, 2);
-        write_number(&message, mrw_float_bits(overrides[i].value), 4);
+    uint32_t fields = change->moves ? ENTITY_FIELD : 0;
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
+        if (change->kind == MRW_MESSAGE_CREATE || mrw_changes_list(&change->lists[i]))
+            fields |= LIST_FIELD(i);
     }
-    write_number(&message, 0, 1);
+    mrw_message message = {.kind = change->kind};
+    write_number(&message, MATERIAL_TYPE, 1);
+    write_number(&message, change->record, 2);
+    if (change->kind == MRW_MESSAGE_UPDATE)
+        write_number(&message, fields, 2);
+    if (change->moves)
+        write_number(&message, change->entity, 4);
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
+        if (change->lists[i].empties) {
+            write_number(&message, EMPTY_LIST, 1);
+        } else if (fields & LIST_FIELD(i)) {
+            write_requests(&message, i, change->lists[i].put, true);
+            write_requests(&message, i, change->lists[i].removed, false);
+        }
+    }
     return message;
-}
-
-mrw_message mrw_encode_unset(uint16_t record, uint16_t key)
-{
-    mrw_message message = start_update(record, MRW_CHANGES_OVERRIDES);
-    write_number(&message, 0, 1);
-    write_number(&message, 1, 1);
-    write_number(&message, key, 2);
-    return message;
-}
-
-mrw_message mrw_encode_destroy(uint16_t record)
-{
-    return start_record(MRW_MESSAGE_DESTROY, record);
 }

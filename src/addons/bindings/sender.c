@@ -21,8 +21,8 @@ typedef struct sent_string {
 
 /* What the server has asked for one entity. It owns the arrays of its requests. */
 typedef struct sent_entity {
-    mrw_requests requests;
-    uint32_t pair_capacity, override_capacity;
+    mrw_requests lists[MRW_LIST_COUNT];
+    uint32_t capacities[MRW_LIST_COUNT];
     client_set out_of_range;
     client_set behind; /* have missed a change, and get no other until they are sent all of it */
     uint16_t record;   /* 0 until it has had a binding or a parameter */
@@ -104,62 +104,58 @@ static void send_message(mrw_sender *sender, client_set clients, mrw_message mes
     }
 }
 
-static void send_string(mrw_sender *sender, client_set clients, uint16_t id)
+/* A create with empty lists, an update that only moves, or a destroy. */
+static void send_record(mrw_sender *sender, client_set clients, mrw_message_kind kind,
+                        const sent_entity *entity)
 {
-    assert(id - sender->desc.first_id < MRW_COUNT_OF(sender->strings));
-    sent_string *string = &sender->strings[id - sender->desc.first_id];
-    client_set lacking = clients & ~string->known_to;
-    if (lacking)
-        send_message(sender, lacking, mrw_encode_string(id, string->text));
-    string->known_to |= lacking;
+    mrw_change change = {kind, entity->record, .moves = kind != MRW_MESSAGE_DESTROY,
+                         .entity = drawn_index(sender, entity)};
+    send_message(sender, clients, mrw_encode_change(&change));
 }
 
-static void send_strings_of_pairs(mrw_sender *sender, client_set clients,
-                                  const mrw_requests *requests)
+static void send_update(mrw_sender *sender, client_set clients, const sent_entity *entity,
+                        mrw_list_kind kind, mrw_list_change list)
 {
-    for (uint32_t i = 0; i < requests->pair_count; i++) {
-        send_string(sender, clients, requests->pairs[i].preset);
-        send_string(sender, clients, requests->pairs[i].material);
+    mrw_change change = {MRW_MESSAGE_UPDATE, .record = entity->record};
+    change.lists[kind] = list;
+    send_message(sender, clients, mrw_encode_change(&change));
+}
+
+static void send_strings(mrw_sender *sender, client_set clients, mrw_request request)
+{
+    const uint16_t ids[] = {request.name, request.material};
+    for (size_t i = 0; i < MRW_COUNT_OF(ids) && ids[i]; i++) {
+        assert(ids[i] - sender->desc.first_id < sender->string_count);
+        sent_string *string = &sender->strings[ids[i] - sender->desc.first_id];
+        client_set lacking = clients & ~string->known_to;
+        if (lacking)
+            send_message(sender, lacking, mrw_encode_string(ids[i], string->text));
+        string->known_to |= lacking;
     }
 }
 
-static void send_pairs(mrw_sender *sender, client_set clients, const sent_entity *entity)
+/* Emptying a list, and then putting all of it, is the only way to state an order. */
+static void send_requests(mrw_sender *sender, client_set clients, const sent_entity *entity,
+                          mrw_list_kind kind, mrw_requests list, bool empties_first)
 {
-    const mrw_requests *requests = &entity->requests;
-    for (uint32_t first = 0; first < requests->pair_count; first += MRW_PAIRS_PER_MESSAGE) {
-        uint32_t portion = MRW_MIN(requests->pair_count - first, MRW_PAIRS_PER_MESSAGE);
-        send_message(sender, clients,
-                     mrw_encode_pairs(entity->record, requests->pairs + first, portion));
-    }
-}
-
-/* Empties the list of bindings, then sends all of it: the only way to state an order. */
-static void resend_pairs(mrw_sender *sender, client_set clients, const sent_entity *entity)
-{
-    send_strings_of_pairs(sender, clients, &entity->requests);
-    send_message(sender, clients, mrw_encode_no_pairs(entity->record));
-    send_pairs(sender, clients, entity);
-}
-
-static void send_overrides(mrw_sender *sender, client_set clients, uint16_t record,
-                           const mrw_override *overrides, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        send_string(sender, clients, overrides[i].key);
-    for (uint32_t first = 0; first < count; first += MRW_OVERRIDES_PER_MESSAGE) {
-        uint32_t portion = MRW_MIN(count - first, MRW_OVERRIDES_PER_MESSAGE);
-        send_message(sender, clients, mrw_encode_overrides(record, overrides + first, portion));
+    /* As many as fit in an update that holds nothing else. */
+    const uint32_t most = kind == MRW_LIST_BINDINGS ? 46 : 30;
+    for (uint32_t i = 0; i < list.count; i++)
+        send_strings(sender, clients, list.items[i]);
+    if (empties_first)
+        send_update(sender, clients, entity, kind, (mrw_list_change){.empties = true});
+    for (uint32_t first = 0; first < list.count; first += most) {
+        mrw_requests portion = {list.items + first, MRW_MIN(list.count - first, most)};
+        send_update(sender, clients, entity, kind, (mrw_list_change){.put = portion});
     }
 }
 
 static void send_entity(mrw_sender *sender, client_set clients, const sent_entity *entity)
 {
     assert(entity->record);
-    const mrw_requests *requests = &entity->requests;
-    send_message(sender, clients, mrw_encode_create(entity->record, drawn_index(sender, entity)));
-    send_strings_of_pairs(sender, clients, requests);
-    send_pairs(sender, clients, entity);
-    send_overrides(sender, clients, entity->record, requests->overrides, requests->override_count);
+    send_record(sender, clients, MRW_MESSAGE_CREATE, entity);
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++)
+        send_requests(sender, clients, entity, i, entity->lists[i], false);
 }
 
 /* Lifetime. */
@@ -300,21 +296,18 @@ static void ensure_record(mrw_sender *sender, sent_entity *entity)
         sender->last_record = MRW_MAX(next, (uint16_t)sender->desc.first_id);
     } while (is_record_in_use(sender, sender->last_record));
     entity->record = sender->last_record;
-    send_message(sender, admit_recipients(sender, entity),
-                 mrw_encode_create(entity->record, drawn_index(sender, entity)));
+    send_record(sender, admit_recipients(sender, entity), MRW_MESSAGE_CREATE, entity);
 }
 
 /* Catching up. */
 
 /* An entity's strings can be many times its size, so they go ahead as the budget allows. */
-static bool send_strings_ahead(mrw_sender *sender, uint32_t client, const mrw_requests *requests)
+static bool send_strings_ahead(mrw_sender *sender, uint32_t client, const sent_entity *entity)
 {
-    for (uint32_t i = 0; i < requests->pair_count && has_budget(sender, client); i++) {
-        send_string(sender, client_bit(client), requests->pairs[i].preset);
-        send_string(sender, client_bit(client), requests->pairs[i].material);
+    for (const mrw_requests *list = entity->lists; list < entity->lists + MRW_LIST_COUNT; list++) {
+        for (uint32_t i = 0; i < list->count && has_budget(sender, client); i++)
+            send_strings(sender, client_bit(client), list->items[i]);
     }
-    for (uint32_t i = 0; i < requests->override_count && has_budget(sender, client); i++)
-        send_string(sender, client_bit(client), requests->overrides[i].key);
     return has_budget(sender, client);
 }
 
@@ -327,7 +320,8 @@ static void catch_up(mrw_sender *sender, uint32_t client, uint32_t entity)
     bool is_recipient = recipients(sender, sent) & client_bit(client);
     /* An id that has come round to another entity is replaced by that one's create. */
     if (held == sent->record ? !is_recipient : !is_record_in_use(sender, held))
-        send_message(sender, client_bit(client), mrw_encode_destroy(held));
+        send_message(sender, client_bit(client),
+                     mrw_encode_change(&(mrw_change){MRW_MESSAGE_DESTROY, .record = held}));
     if (is_recipient)
         send_entity(sender, client_bit(client), sent);
     sent->behind &= ~client_bit(client);
@@ -345,7 +339,7 @@ bool mrw_sender_refill(mrw_sender *sender, uint32_t client)
         entity = entity % MRW_MAX_ENTITY + 1;
         if (!(sender->entities[entity].behind & client_bit(client)))
             continue;
-        if (!send_strings_ahead(sender, client, &sender->entities[entity].requests))
+        if (!send_strings_ahead(sender, client, &sender->entities[entity]))
             return false;
         catch_up(sender, client, entity);
     }
@@ -374,27 +368,39 @@ static bool check_key(uint32_t entity, const char *key, float value, mrw_error *
            mrw_check_override(key, value, error);
 }
 
+/* `material` is NULL for a parameter. A failure takes no id. */
+static bool append_request(mrw_sender *sender, sent_entity *entity, mrw_list_kind kind,
+                           const char *name, const char *material, mrw_error *error)
+{
+    mrw_requests *list = &entity->lists[kind];
+    mrw_request request = {0};
+    uint32_t string_count = sender->string_count;
+    if (!mrw_check_request_place(kind, list->count, error) ||
+        !MRW_RESERVE(&sender->desc.allocator, list->items, entity->capacities[kind],
+                     list->count + 1, error) ||
+        !intern(sender, name, &request.name, error) ||
+        (material && !intern(sender, material, &request.material, error))) {
+        sender->string_count = string_count;
+        return false;
+    }
+    list->items[list->count++] = request;
+    ensure_record(sender, entity);
+    return true;
+}
+
 bool mrw_sender_bind(mrw_sender *sender, uint32_t entity, const char *preset, const char *material,
                      mrw_error *error)
 {
     if (!check_pair(entity, preset, material, error))
         return false;
     sent_entity *sent = &sender->entities[entity];
-    mrw_pair pair = {id_of(sender, preset), id_of(sender, material)};
-    if (mrw_find_pair(&sent->requests, pair) < sent->requests.pair_count)
+    const mrw_requests *list = &sent->lists[MRW_LIST_BINDINGS];
+    mrw_request pair = {id_of(sender, preset), id_of(sender, material), 0};
+    if (mrw_find_request(*list, pair) < list->count)
         return true;
-    uint32_t count = sent->requests.pair_count, string_count = sender->string_count;
-    if (!mrw_check_request_room(count, "bindings", error) ||
-        !MRW_RESERVE(&sender->desc.allocator, sent->requests.pairs, sent->pair_capacity, count + 1,
-                     error) ||
-        !intern(sender, preset, &pair.preset, error) ||
-        !intern(sender, material, &pair.material, error)) {
-        sender->string_count = string_count;
+    if (!append_request(sender, sent, MRW_LIST_BINDINGS, preset, material, error))
         return false;
-    }
-    sent->requests.pairs[sent->requests.pair_count++] = pair;
-    ensure_record(sender, sent);
-    resend_pairs(sender, admit_recipients(sender, sent), sent);
+    send_requests(sender, admit_recipients(sender, sent), sent, MRW_LIST_BINDINGS, *list, true);
     return true;
 }
 
@@ -404,11 +410,11 @@ bool mrw_sender_unbind(mrw_sender *sender, uint32_t entity, const char *preset,
     if (!check_pair(entity, preset, material, error))
         return false;
     sent_entity *sent = &sender->entities[entity];
-    mrw_pair pair = {id_of(sender, preset), id_of(sender, material)};
-    if (!mrw_remove_pair(&sent->requests, pair))
+    mrw_requests *list = &sent->lists[MRW_LIST_BINDINGS];
+    if (!mrw_remove_request(list, (mrw_request){id_of(sender, preset), id_of(sender, material), 0}))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "entity %u is not bound to \"%s\" of %s",
                         entity, material, preset);
-    resend_pairs(sender, admit_recipients(sender, sent), sent);
+    send_requests(sender, admit_recipients(sender, sent), sent, MRW_LIST_BINDINGS, *list, true);
     return true;
 }
 
@@ -418,22 +424,16 @@ bool mrw_sender_set_parameter(mrw_sender *sender, uint32_t entity, const char *k
     if (!check_key(entity, key, value, error))
         return false;
     sent_entity *sent = &sender->entities[entity];
-    mrw_requests *requests = &sent->requests;
-    mrw_override override = {id_of(sender, key), value};
-    uint32_t place = mrw_find_override(requests, override.key);
-    if (place == requests->override_count) {
-        if (!mrw_check_request_room(place, "parameters", error) ||
-            !MRW_RESERVE(&sender->desc.allocator, requests->overrides, sent->override_capacity,
-                         place + 1, error) ||
-            !intern(sender, key, &override.key, error))
-            return false;
-        requests->override_count++;
-    } else if (mrw_float_bits(requests->overrides[place].value) == mrw_float_bits(value)) {
+    const mrw_requests *list = &sent->lists[MRW_LIST_PARAMETERS];
+    uint32_t place = mrw_find_request(*list, (mrw_request){.name = id_of(sender, key)});
+    bool is_new = place == list->count;
+    if (!is_new && mrw_float_bits(list->items[place].value) == mrw_float_bits(value))
         return true;
-    }
-    requests->overrides[place] = override;
-    ensure_record(sender, sent);
-    send_overrides(sender, admit_recipients(sender, sent), sent->record, &override, 1);
+    if (is_new && !append_request(sender, sent, MRW_LIST_PARAMETERS, key, NULL, error))
+        return false;
+    list->items[place].value = value;
+    send_requests(sender, admit_recipients(sender, sent), sent, MRW_LIST_PARAMETERS,
+                  (mrw_requests){&list->items[place], 1}, false);
     return true;
 }
 
@@ -443,10 +443,11 @@ bool mrw_sender_remove_parameter(mrw_sender *sender, uint32_t entity, const char
     if (!check_key(entity, key, 0, error))
         return false;
     sent_entity *sent = &sender->entities[entity];
-    uint16_t id = id_of(sender, key);
-    if (!mrw_remove_override(&sent->requests, id))
+    mrw_request request = {.name = id_of(sender, key)};
+    if (!mrw_remove_request(&sent->lists[MRW_LIST_PARAMETERS], request))
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "entity %u has no parameter %s", entity, key);
-    send_message(sender, admit_recipients(sender, sent), mrw_encode_unset(sent->record, id));
+    send_update(sender, admit_recipients(sender, sent), sent, MRW_LIST_PARAMETERS,
+                (mrw_list_change){.removed = {&request, 1}});
     return true;
 }
 
@@ -455,10 +456,10 @@ bool mrw_sender_move(mrw_sender *sender, uint32_t entity, uint32_t drawn_entity,
     if (!mrw_check_entity(entity, error) || !mrw_check_entity(drawn_entity, error))
         return false;
     sent_entity *sent = &sender->entities[entity];
-    if (drawn_entity != drawn_index(sender, sent))
-        send_message(sender, admit_recipients(sender, sent),
-                     mrw_encode_move(sent->record, drawn_entity));
-    sent->moved_to = (uint16_t)drawn_entity;
+    if (drawn_entity != drawn_index(sender, sent)) {
+        sent->moved_to = (uint16_t)drawn_entity;
+        send_record(sender, admit_recipients(sender, sent), MRW_MESSAGE_UPDATE, sent);
+    }
     return true;
 }
 
@@ -476,7 +477,7 @@ bool mrw_sender_set_in_range(mrw_sender *sender, uint32_t entity, uint32_t clien
     if (in_range)
         send_entity(sender, client_bit(client), sent);
     else
-        send_message(sender, client_bit(client), mrw_encode_destroy(sent->record));
+        send_record(sender, client_bit(client), MRW_MESSAGE_DESTROY, sent);
     return true;
 }
 
@@ -485,8 +486,8 @@ void mrw_sender_clear(mrw_sender *sender, uint32_t entity)
     if (!mrw_is_usable_entity(entity))
         return;
     sent_entity *sent = &sender->entities[entity];
-    send_message(sender, admit_recipients(sender, sent), mrw_encode_destroy(sent->record));
-    mrw_release(&sender->desc.allocator, sent->requests.pairs);
-    mrw_release(&sender->desc.allocator, sent->requests.overrides);
+    send_record(sender, admit_recipients(sender, sent), MRW_MESSAGE_DESTROY, sent);
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++)
+        mrw_release(&sender->desc.allocator, sent->lists[i].items);
     *sent = (sent_entity){.behind = sent->behind};
 }
