@@ -23,7 +23,7 @@ typedef struct height_map {
 
 /* The working memory of one repeating image. */
 typedef struct tile_buffer {
-    height_map image, spare; /* both start at zero */
+    height_map image, spare; /* both start at zero; marks are dug in the spare */
     uint32_t random;
     uint32_t levels[HEIGHT_LEVELS];
 } tile_buffer;
@@ -41,6 +41,54 @@ typedef struct noise_desc {
     int32_t height;    /* which the first octave stays within, up and down */
     int32_t roughness; /* each octave's height, in percent of the one before */
 } noise_desc;
+
+/* What marks are multiplied by when they are added to the image. */
+typedef enum relief {
+    SUNK = 1,
+    RAISED = -1
+} relief;
+
+/* Many marks at random places. Each pair is a range, in texels or in the field's heights. */
+typedef struct pits_desc {
+    int32_t count;
+    int32_t radius[2]; /* in sixteenths; small ones are the more common */
+    int32_t depth[2];
+    relief relief;
+} pits_desc;
+
+/* The same for scratches. */
+typedef struct scratches_desc {
+    int32_t count;
+    int32_t length[2];
+    int32_t radius[2]; /* in sixteenths */
+    int32_t depth[2];
+    relief relief;
+} scratches_desc;
+
+/* How scratches run. */
+typedef struct course_desc {
+    int32_t heading_x, heading_y; /* up to 100 */
+    int32_t spread;               /* how far each of the two may stray */
+    int32_t bend;                 /* the most, in percent of the length */
+    int32_t wobble;
+    int32_t companions; /* the most that run beside each, as when grit is dragged along */
+} course_desc;
+
+/* An image that repeats. Its heights are made in the order of these members, each of which may be
+ * left out. */
+typedef struct tile_recipe {
+    const char *path;
+    const stop *ramp; /* the colours of the heights, from lowest to highest */
+    scratches_desc scratches;
+    course_desc course;
+    pits_desc pits;
+    void (*figure)(tile_buffer *tile);
+    struct {
+        int32_t cells, reach;
+    } warp;
+    noise_desc noise[3];
+    int32_t grain; /* the highest step */
+} tile_recipe;
 
 /* A curved groove that tapers at both ends. Lengths are in sixteenths of a texel. */
 typedef struct stroke_desc {
@@ -76,13 +124,6 @@ static int32_t ease(int32_t t)
 
 #define MAX_STOPS 8
 
-/* An image that repeats: heights, and the colours for them from lowest to highest. */
-typedef struct tile_recipe {
-    const char *path;
-    void (*shape)(tile_buffer *tile);
-    const stop *ramp;
-} tile_recipe;
-
 /* A rectangular lamp, placed by the direction in which the sphere reflects it. All is in percent:
  * right and up from -100 to 100, then half its size. */
 typedef struct softbox {
@@ -101,30 +142,6 @@ typedef struct matcap_recipe {
     int32_t rim;  /* the light that is added where the surface turns away, up to 255 */
 } matcap_recipe;
 
-#define MASK_COUNT 17
-#define SURFACE_COUNT 10
-#define MATCAP_COUNT 6
-
-/* Many marks at random places. Each pair is a range, in texels or in the field's heights. */
-typedef struct pits_desc {
-    int32_t count;
-    int32_t radius[2]; /* in sixteenths; small ones are the more common */
-    int32_t depth[2];
-} pits_desc;
-
-/* The same for scratches. */
-typedef struct scratches_desc {
-    int32_t count;
-    int32_t length[2];
-    int32_t radius[2]; /* in sixteenths */
-    int32_t depth[2];
-    int32_t heading_x, heading_y; /* up to 100 */
-    int32_t spread;               /* how far each of the two may stray */
-    int32_t bend;                 /* the most, in percent of the length */
-    int32_t wobble;
-    int32_t companions; /* the most that run beside each, as when grit is dragged along */
-} scratches_desc;
-
 /* From `low` to `high`, both included. Call it once a statement: C leaves the order of arguments
  * and initializers to the compiler. */
 static int32_t random_between(tile_buffer *tile, int32_t low, int32_t high)
@@ -134,14 +151,13 @@ static int32_t random_between(tile_buffer *tile, int32_t low, int32_t high)
     return low + (int32_t)((uint64_t)bits * (uint32_t)(high - low + 1) >> 32);
 }
 
-/* Adds `percent` of the spare field to the image, and clears it. */
-static void merge_spare(tile_buffer *tile, int32_t percent)
+/* Adds the marks in the spare field to the image, and clears it. */
+static void merge_spare(tile_buffer *tile, relief sign)
 {
-    int32_t weight = percent * 256 / 100;
     for (int32_t y = 0; y < SIDE; y++) {
         for (int32_t x = 0; x < SIDE; x++)
             tile->image.rows[y][x] =
-                (int16_t)(tile->image.rows[y][x] + (tile->spare.rows[y][x] * weight >> 8));
+                (int16_t)(tile->image.rows[y][x] + tile->spare.rows[y][x] * sign);
     }
     memset(&tile->spare, 0, sizeof tile->spare);
 }
@@ -281,13 +297,13 @@ static void add_noise(tile_buffer *tile, height_map *field, noise_desc noise)
 }
 
 /* Gives each texel a random step of up to `height`. */
-static void add_grain(tile_buffer *tile, height_map *field, int32_t height)
+static void add_grain(tile_buffer *tile, int32_t height)
 {
     for (int32_t y = 0; y < SIDE; y++) {
         for (int32_t x = 0; x < SIDE; x++) {
             tile->random = tile->random * 747796405u + 2891336453u;
             int32_t step = (int32_t)(tile->random >> 16) - 32768;
-            field->rows[y][x] = (int16_t)(field->rows[y][x] + (step * height >> 15));
+            tile->image.rows[y][x] = (int16_t)(tile->image.rows[y][x] + (step * height >> 15));
         }
     }
 }
@@ -350,7 +366,7 @@ static void dig_across(height_map *field, bool steep, int32_t line, int32_t midd
               (radius - abs(i * 16 - middle)) * steepness);
 }
 
-static void dig_stroke(tile_buffer *tile, height_map *field, const stroke_desc *stroke)
+static void dig_stroke(tile_buffer *tile, const stroke_desc *stroke)
 {
     /* It goes a texel at a time along the axis that it runs closer to. */
     bool steep = abs(stroke->heading_y) > abs(stroke->heading_x);
@@ -364,7 +380,8 @@ static void dig_stroke(tile_buffer *tile, height_map *field, const stroke_desc *
     int32_t middle = (steep ? stroke->x : stroke->y) * 4096;
     int32_t slope = aside * 65536 / abs(along), turn = stroke->bend * 8192 / (steps * steps);
     int32_t line = (steep ? stroke->y : stroke->x) / 16, pressure = 224, sway = 0;
-    for (int32_t step = 0; step<steps; step++, line += along> 0 ? 1 : -1) {
+    int32_t direction = along > 0 ? 1 : -1;
+    for (int32_t step = 0; step < steps; step++, line += direction) {
         /* It bites quickly and trails off slowly. */
         int32_t t = (2 * step + 1) * 128 / steps;
         int32_t taper = limit(t < 32 ? 64 + t * 6 : (256 - t) * 2, 0, 256);
@@ -373,7 +390,7 @@ static void dig_stroke(tile_buffer *tile, height_map *field, const stroke_desc *
         sway += random_between(tile, -64, 64) * stroke->wobble - sway / 8;
         slope += turn;
         middle += slope + sway;
-        dig_across(field, steep, line, middle >> 12, 16 + radius * taper / 256,
+        dig_across(&tile->spare, steep, line, middle >> 12, 16 + radius * taper / 256,
                    stroke->depth * (taper * pressure >> 8) >> 8);
     }
 }
@@ -390,38 +407,43 @@ static int32_t mostly_small(tile_buffer *tile, const int32_t range[2])
     return range[0] + (range[1] - range[0]) * (share * share * share >> 16) / 256;
 }
 
-static void scatter_pits(tile_buffer *tile, height_map *field, pits_desc pits)
+static void scatter_pits(tile_buffer *tile, const pits_desc *pits)
 {
-    for (int32_t i = 0; i < pits.count; i++) {
+    for (int32_t i = 0; i < pits->count; i++) {
         int32_t x = anywhere(tile);
         int32_t y = anywhere(tile);
-        int32_t radius = mostly_small(tile, pits.radius);
-        dig_pit(field, x, y, radius, random_between(tile, pits.depth[0], pits.depth[1]));
+        int32_t radius = mostly_small(tile, pits->radius);
+        dig_pit(&tile->spare, x, y, radius, random_between(tile, pits->depth[0], pits->depth[1]));
     }
+    merge_spare(tile, pits->relief);
 }
 
-static stroke_desc pick_stroke(tile_buffer *tile, const scratches_desc *from)
+static stroke_desc pick_stroke(tile_buffer *tile, const scratches_desc *from,
+                               const course_desc *course)
 {
-    stroke_desc stroke = {.wobble = from->wobble};
+    stroke_desc stroke = {.wobble = course->wobble};
     stroke.x = anywhere(tile);
     stroke.y = anywhere(tile);
     while (stroke.heading_x * stroke.heading_x + stroke.heading_y * stroke.heading_y < 400) {
-        stroke.heading_x = from->heading_x + random_between(tile, -from->spread, from->spread);
-        stroke.heading_y = from->heading_y + random_between(tile, -from->spread, from->spread);
+        stroke.heading_x =
+            course->heading_x + random_between(tile, -course->spread, course->spread);
+        stroke.heading_y =
+            course->heading_y + random_between(tile, -course->spread, course->spread);
     }
     stroke.length = mostly_small(tile, from->length) * 16;
     stroke.radius = mostly_small(tile, from->radius);
-    stroke.bend = stroke.length * random_between(tile, -from->bend, from->bend) / 100;
+    stroke.bend = stroke.length * random_between(tile, -course->bend, course->bend) / 100;
     stroke.depth = random_between(tile, from->depth[0], from->depth[1]);
     return stroke;
 }
 
-static void scatter_scratches(tile_buffer *tile, height_map *field, scratches_desc scratches)
+static void scatter_scratches(tile_buffer *tile, const scratches_desc *scratches,
+                              const course_desc *course)
 {
-    for (int32_t i = 0; i < scratches.count; i++) {
-        stroke_desc stroke = pick_stroke(tile, &scratches);
-        for (int32_t left = random_between(tile, 0, scratches.companions); left >= 0; left--) {
-            dig_stroke(tile, field, &stroke);
+    for (int32_t i = 0; i < scratches->count; i++) {
+        stroke_desc stroke = pick_stroke(tile, scratches, course);
+        for (int32_t left = random_between(tile, 0, course->companions); left >= 0; left--) {
+            dig_stroke(tile, &stroke);
             stroke.x += random_between(tile, -110, 110);
             stroke.y += random_between(tile, -110, 110);
             stroke.length = stroke.length * 7 / 8;
@@ -430,67 +452,28 @@ static void scatter_scratches(tile_buffer *tile, height_map *field, scratches_de
             stroke.depth = stroke.depth * 7 / 8;
         }
     }
+    merge_spare(tile, scratches->relief);
 }
 
-/* An amount covers that share of the image. */
-static const stop even[] = {{0, {0, 0, 0}}, {255, {255, 255, 255}}};
-
-/* An amount covers about its square, so that single marks stay apart for longer. */
-static const stop sparse[] = {
-    {0, {0, 0, 0}},        {4, {32, 32, 32}},      {16, {64, 64, 64}},
-    {64, {128, 128, 128}}, {144, {192, 192, 192}}, {255, {255, 255, 255}},
-};
-
-static void add_clouds(tile_buffer *tile, int32_t cells, int32_t octaves, int32_t height,
-                       int32_t roughness)
+static void draw_tile(tile_buffer *tile, const tile_recipe *recipe, uint8_t *rgba)
 {
-    add_noise(tile, &tile->image, (noise_desc){cells, cells, octaves, height, roughness});
+    tile->random = mrw_hash_ignoring_case(recipe->path);
+    if (recipe->scratches.count)
+        scatter_scratches(tile, &recipe->scratches, &recipe->course);
+    if (recipe->pits.count)
+        scatter_pits(tile, &recipe->pits);
+    if (recipe->figure)
+        recipe->figure(tile);
+    if (recipe->warp.cells)
+        warp(tile, recipe->warp.cells, recipe->warp.reach);
+    for (size_t i = 0; i < MRW_COUNT_OF(recipe->noise); i++)
+        add_noise(tile, &tile->image, recipe->noise[i]);
+    if (recipe->grain)
+        add_grain(tile, recipe->grain);
+    equalize_and_color(tile, recipe->ramp, rgba);
 }
 
-/* Paint that flakes off in patches with ragged shores. */
-static void blotches(tile_buffer *tile)
-{
-    scatter_pits(tile, &tile->image, (pits_desc){170, {200, 800}, {5000, 15000}});
-    warp(tile, 13, 22);
-    add_clouds(tile, 11, 5, 4600, 70);
-}
-
-/* Handling: scuffs all over, and no patch that draws the eye. */
-static void even_wear(tile_buffer *tile)
-{
-    scatter_scratches(tile, &tile->image,
-                      (scratches_desc){.count = 900,
-                                       .length = {6, 40},
-                                       .radius = {4, 24},
-                                       .depth = {1500, 7000},
-                                       .spread = 100,
-                                       .bend = 15});
-    add_clouds(tile, 17, 4, 4200, 105);
-    add_grain(tile, &tile->image, 900);
-}
-
-static void pitting(tile_buffer *tile)
-{
-    scatter_pits(tile, &tile->image, (pits_desc){2600, {36, 190}, {4000, 14000}});
-    warp(tile, 37, 4);
-    add_clouds(tile, 5, 2, 4200, 70);
-    add_clouds(tile, 90, 1, 1800, 0);
-}
-
-static void speckle(tile_buffer *tile)
-{
-    scatter_pits(tile, &tile->image, (pits_desc){15000, {18, 56}, {2000, 14000}});
-    add_clouds(tile, 9, 2, 2600, 80);
-    add_clouds(tile, 120, 1, 2400, 0);
-}
-
-/* Rubbing along one line, as in a holster. */
-static void streaks(tile_buffer *tile)
-{
-    add_noise(tile, &tile->image, (noise_desc){2, 22, 5, 6500, 85});
-    add_clouds(tile, 4, 2, 3600, 60);
-    add_clouds(tile, 110, 1, 1100, 0);
-}
+/* The recipes, and the figures that some of them have. */
 
 /* One seed in each square of a grid: dissolving opens a bubble at each, until only walls remain. */
 static void cellular(tile_buffer *tile)
@@ -502,87 +485,6 @@ static void cellular(tile_buffer *tile)
         int32_t y = i / cells * pitch + random_between(tile, 0, pitch * 3 / 4);
         dig_pit(&tile->image, x, y, pitch * 9 / 8, random_between(tile, 29000, 31000));
     }
-}
-
-static void coarse_noise(tile_buffer *tile)
-{
-    add_clouds(tile, 6, 5, 12000, 48);
-}
-
-static void medium_noise(tile_buffer *tile)
-{
-    add_clouds(tile, 15, 4, 12000, 50);
-}
-
-static void fine_noise(tile_buffer *tile)
-{
-    add_clouds(tile, 40, 3, 12000, 55);
-}
-
-static void grain(tile_buffer *tile)
-{
-    add_clouds(tile, 170, 1, 12000, 0);
-    add_grain(tile, &tile->image, 7000);
-}
-
-/* What lies between the scratches wears last, and needs an order of its own. */
-static void scratch(tile_buffer *tile, scratches_desc scratches, bool aligned)
-{
-    scratches.depth[0] = 3000;
-    scratches.depth[1] = 24000;
-    scratches.heading_x = aligned ? 100 : 0;
-    scratches.spread = aligned ? 5 : 100;
-    scratches.bend = aligned ? 2 : 16;
-    scatter_scratches(tile, &tile->image, scratches);
-    add_clouds(tile, 5, 2, 1300, 70);
-    add_noise(tile, &tile->image, (noise_desc){aligned ? 12 : 70, 70, 2, 1200, 90});
-}
-
-static const scratches_desc gouges = {
-    .count = 260, .length = {30, 300}, .radius = {10, 44}, .wobble = 14, .companions = 3};
-static const scratches_desc hairlines = {
-    .count = 1300, .length = {16, 150}, .radius = {2, 8}, .wobble = 4, .companions = 1};
-
-static void coarse_aligned(tile_buffer *tile)
-{
-    scratch(tile, gouges, true);
-}
-
-static void coarse_random(tile_buffer *tile)
-{
-    scratch(tile, gouges, false);
-}
-
-static void fine_aligned(tile_buffer *tile)
-{
-    scratch(tile, hairlines, true);
-}
-
-static void fine_random(tile_buffer *tile)
-{
-    scratch(tile, hairlines, false);
-}
-
-/* Each stroke is drawn upwards, from the drop to the thin end of its trail. */
-static void drips(tile_buffer *tile)
-{
-    scatter_scratches(tile, &tile->image,
-                      (scratches_desc){.count = 150,
-                                       .length = {70, 330},
-                                       .radius = {30, 110},
-                                       .depth = {5000, 18000},
-                                       .heading_y = -100,
-                                       .wobble = 36,
-                                       .companions = 1});
-    add_noise(tile, &tile->image, (noise_desc){14, 2, 4, 3000, 70});
-    add_clouds(tile, 80, 1, 800, 0);
-}
-
-static void grime(tile_buffer *tile)
-{
-    scatter_pits(tile, &tile->image, (pits_desc){2500, {16, 70}, {1000, 6000}});
-    add_clouds(tile, 8, 6, 6000, 84);
-    add_grain(tile, &tile->image, 1100);
 }
 
 /* An oval of ridges round a centre of their own. */
@@ -608,60 +510,10 @@ static void press_thumb(tile_buffer *tile)
     }
 }
 
-/* Fingerprints among broad, greasy wipes. */
-static void smudges(tile_buffer *tile)
+static void fingerprints(tile_buffer *tile)
 {
-    scatter_scratches(tile, &tile->image,
-                      (scratches_desc){.count = 26,
-                                       .length = {110, 220},
-                                       .radius = {380, 620},
-                                       .depth = {2500, 7000},
-                                       .spread = 100,
-                                       .bend = 25});
     for (int i = 0; i < 20; i++)
         press_thumb(tile);
-    warp(tile, 9, 9);
-    add_clouds(tile, 7, 4, 1900, 65);
-}
-
-/* Thresholds for wear and dissolving, in which dark goes first. */
-static const tile_recipe mask_recipes[MASK_COUNT] = {
-    {"materials/masks/wear/blotches.png", blotches, even},
-    {"materials/masks/wear/even.png", even_wear, even},
-    {"materials/masks/wear/pitting.png", pitting, even},
-    {"materials/masks/wear/speckle.png", speckle, even},
-    {"materials/masks/wear/streaks.png", streaks, even},
-    {"materials/masks/noise/cellular.png", cellular, even},
-    {"materials/masks/noise/coarse.png", coarse_noise, even},
-    {"materials/masks/noise/fine.png", fine_noise, even},
-    {"materials/masks/noise/grain.png", grain, even},
-    {"materials/masks/noise/medium.png", medium_noise, even},
-    {"materials/masks/scratches/coarse_aligned.png", coarse_aligned, sparse},
-    {"materials/masks/scratches/coarse_random.png", coarse_random, sparse},
-    {"materials/masks/scratches/fine_aligned.png", fine_aligned, sparse},
-    {"materials/masks/scratches/fine_random.png", fine_random, sparse},
-    {"materials/masks/dirt/drips.png", drips, sparse},
-    {"materials/masks/dirt/grime.png", grime, sparse},
-    {"materials/masks/dirt/smudges.png", smudges, sparse},
-};
-
-static void add_hairlines(tile_buffer *tile, int32_t count, int32_t depth)
-{
-    scatter_scratches(tile, &tile->spare,
-                      (scratches_desc){.count = count,
-                                       .length = {14, 160},
-                                       .radius = {2, 8},
-                                       .depth = {depth / 4, depth},
-                                       .spread = 100,
-                                       .bend = 20,
-                                       .companions = 1});
-}
-
-static void brushed(tile_buffer *tile)
-{
-    add_noise(tile, &tile->image, (noise_desc){3, 230, 3, 7000, 85});
-    add_noise(tile, &tile->image, (noise_desc){2, 11, 2, 3000, 80});
-    add_grain(tile, &tile->image, 1000);
 }
 
 /* A plate with a shine of its own, a seam on two sides and a rivet in each corner. */
@@ -690,58 +542,17 @@ static void panels(tile_buffer *tile)
             lay_panel(tile, start + used, top, width, heights[course]);
         }
     }
-    merge_spare(tile, 100);
-    add_noise(tile, &tile->image, (noise_desc){6, 200, 1, 900, 0});
+    merge_spare(tile, SUNK);
 }
 
-static void patchy(tile_buffer *tile)
-{
-    add_noise(tile, &tile->image, (noise_desc){8, 8, 5, 11000, 58});
-}
+/* An amount covers that share of the image. */
+static const stop even[] = {{0, {0, 0, 0}}, {255, {255, 255, 255}}};
 
-static void polished(tile_buffer *tile)
-{
-    add_hairlines(tile, 260, 9000);
-    merge_spare(tile, 100);
-    add_noise(tile, &tile->image, (noise_desc){6, 6, 3, 1200, 70});
-    add_grain(tile, &tile->image, 700);
-}
-
-/* The flakes in metallic paint. */
-static void flakes(tile_buffer *tile)
-{
-    scatter_pits(tile, &tile->spare, (pits_desc){14000, {16, 36}, {2000, 16000}});
-    merge_spare(tile, -100);
-    add_grain(tile, &tile->image, 2500);
-}
-
-/* Tarnish, with the marks of a polishing cloth through it. */
-static void brass(tile_buffer *tile)
-{
-    add_hairlines(tile, 240, 5000);
-    merge_spare(tile, -100);
-    add_noise(tile, &tile->image, (noise_desc){7, 7, 5, 2600, 80});
-    add_noise(tile, &tile->image, (noise_desc){9, 330, 1, 1700, 0});
-    add_grain(tile, &tile->image, 900);
-}
-
-static void worked_metal(tile_buffer *tile)
-{
-    add_hairlines(tile, 420, 8000);
-    merge_spare(tile, -100);
-    scatter_pits(tile, &tile->spare, (pits_desc){500, {14, 44}, {2000, 9000}});
-    merge_spare(tile, 100);
-    add_noise(tile, &tile->image, (noise_desc){8, 8, 5, 2800, 85});
-    add_grain(tile, &tile->image, 1700);
-}
-
-/* The stipple of a moulded grip. */
-static void plastic(tile_buffer *tile)
-{
-    add_noise(tile, &tile->image, (noise_desc){150, 150, 1, 9000, 0});
-    add_noise(tile, &tile->image, (noise_desc){5, 5, 2, 1800, 60});
-    add_grain(tile, &tile->image, 2500);
-}
+/* An amount covers about its square, so that single marks stay apart for longer. */
+static const stop sparse[] = {
+    {0, {0, 0, 0}},        {4, {32, 32, 32}},      {16, {64, 64, 64}},
+    {64, {128, 128, 128}}, {144, {192, 192, 192}}, {255, {255, 255, 255}},
+};
 
 static const stop brushed_shine[] = {
     {0, {70, 70, 70}}, {30, {135, 135, 135}}, {225, {220, 220, 220}}, {255, {255, 255, 255}}};
@@ -766,21 +577,97 @@ static const stop plastic_colors[] = {
 static const stop dark_colors[] = {
     {0, {33, 33, 38}}, {16, {46, 49, 56}}, {238, {63, 68, 78}}, {255, {100, 106, 116}}};
 
-/* Bare materials, and how much they shine. */
-static const tile_recipe surface_recipes[SURFACE_COUNT] = {
-    {"materials/masks/reflect/brushed.png", brushed, brushed_shine},
-    {"materials/masks/reflect/panels.png", panels, panel_shine},
-    {"materials/masks/reflect/patchy.png", patchy, patchy_shine},
-    {"materials/masks/reflect/polished.png", polished, polished_shine},
-    {"materials/masks/reflect/speckle.png", flakes, flake_shine},
-    {"materials/surfaces/brass.png", brass, brass_colors},
-    {"materials/surfaces/metal_bare.png", worked_metal, bare_colors},
-    {"materials/surfaces/metal_brushed.png", brushed, brushed_colors},
-    {"materials/surfaces/plastic_black.png", plastic, plastic_colors},
-    {"materials/surfaces/steel_dark.png", worked_metal, dark_colors},
+static const tile_recipe tile_recipes[] = {
+    /* Thresholds for wear and dissolving, in which dark goes first. */
+
+    /* Paint that flakes off in patches with ragged shores. */
+    {"materials/masks/wear/blotches.png", even, .pits = {170, {200, 800}, {5000, 15000}, SUNK},
+     .warp = {13, 22}, .noise = {{11, 11, 5, 4600, 70}}},
+    /* Handling: scuffs all over, and no patch that draws the eye. */
+    {"materials/masks/wear/even.png", even,
+     .scratches = {900, {6, 40}, {4, 24}, {1500, 7000}, SUNK},
+     .course = {.spread = 100, .bend = 15}, .noise = {{17, 17, 4, 4200, 105}}, .grain = 900},
+    {"materials/masks/wear/pitting.png", even, .pits = {2600, {36, 190}, {4000, 14000}, SUNK},
+     .warp = {37, 4}, .noise = {{5, 5, 2, 4200, 70}, {90, 90, 1, 1800, 0}}},
+    {"materials/masks/wear/speckle.png", even, .pits = {15000, {18, 56}, {2000, 14000}, SUNK},
+     .noise = {{9, 9, 2, 2600, 80}, {120, 120, 1, 2400, 0}}},
+    /* Rubbing along one line, as in a holster. */
+    {"materials/masks/wear/streaks.png", even,
+     .noise = {{2, 22, 5, 6500, 85}, {4, 4, 2, 3600, 60}, {110, 110, 1, 1100, 0}}},
+
+    {"materials/masks/noise/cellular.png", even, .figure = cellular},
+    {"materials/masks/noise/coarse.png", even, .noise = {{6, 6, 5, 12000, 48}}},
+    {"materials/masks/noise/fine.png", even, .noise = {{40, 40, 3, 12000, 55}}},
+    {"materials/masks/noise/grain.png", even, .noise = {{170, 170, 1, 12000, 0}}, .grain = 7000},
+    {"materials/masks/noise/medium.png", even, .noise = {{15, 15, 4, 12000, 50}}},
+
+    /* What lies between the scratches wears last, and the noise gives it an order of its own. */
+    {"materials/masks/scratches/coarse_aligned.png", sparse,
+     .scratches = {260, {30, 300}, {10, 44}, {3000, 24000}, SUNK},
+     .course = {.heading_x = 100, .spread = 5, .bend = 2, .wobble = 14, .companions = 3},
+     .noise = {{5, 5, 2, 1300, 70}, {12, 70, 2, 1200, 90}}},
+    {"materials/masks/scratches/coarse_random.png", sparse,
+     .scratches = {260, {30, 300}, {10, 44}, {3000, 24000}, SUNK},
+     .course = {.spread = 100, .bend = 16, .wobble = 14, .companions = 3},
+     .noise = {{5, 5, 2, 1300, 70}, {70, 70, 2, 1200, 90}}},
+    {"materials/masks/scratches/fine_aligned.png", sparse,
+     .scratches = {1300, {16, 150}, {2, 8}, {3000, 24000}, SUNK},
+     .course = {.heading_x = 100, .spread = 5, .bend = 2, .wobble = 4, .companions = 1},
+     .noise = {{5, 5, 2, 1300, 70}, {12, 70, 2, 1200, 90}}},
+    {"materials/masks/scratches/fine_random.png", sparse,
+     .scratches = {1300, {16, 150}, {2, 8}, {3000, 24000}, SUNK},
+     .course = {.spread = 100, .bend = 16, .wobble = 4, .companions = 1},
+     .noise = {{5, 5, 2, 1300, 70}, {70, 70, 2, 1200, 90}}},
+
+    /* Each stroke is drawn upwards, from the drop to the thin end of its trail. */
+    {"materials/masks/dirt/drips.png", sparse,
+     .scratches = {150, {70, 330}, {30, 110}, {5000, 18000}, SUNK},
+     .course = {.heading_y = -100, .wobble = 36, .companions = 1},
+     .noise = {{14, 2, 4, 3000, 70}, {80, 80, 1, 800, 0}}},
+    {"materials/masks/dirt/grime.png", sparse, .pits = {2500, {16, 70}, {1000, 6000}, SUNK},
+     .noise = {{8, 8, 6, 6000, 84}}, .grain = 1100},
+    /* Fingerprints among broad, greasy wipes. */
+    {"materials/masks/dirt/smudges.png", sparse,
+     .scratches = {26, {110, 220}, {380, 620}, {2500, 7000}, SUNK},
+     .course = {.spread = 100, .bend = 25}, .figure = fingerprints, .warp = {9, 9},
+     .noise = {{7, 7, 4, 1900, 65}}},
+
+    /* Bare materials, and how much they shine. */
+
+    {"materials/masks/reflect/brushed.png", brushed_shine,
+     .noise = {{3, 230, 3, 7000, 85}, {2, 11, 2, 3000, 80}}, .grain = 1000},
+    {"materials/masks/reflect/panels.png", panel_shine, .figure = panels,
+     .noise = {{6, 200, 1, 900, 0}}},
+    {"materials/masks/reflect/patchy.png", patchy_shine, .noise = {{8, 8, 5, 11000, 58}}},
+    {"materials/masks/reflect/polished.png", polished_shine,
+     .scratches = {260, {14, 160}, {2, 8}, {2250, 9000}, SUNK},
+     .course = {.spread = 100, .bend = 20, .companions = 1}, .noise = {{6, 6, 3, 1200, 70}},
+     .grain = 700},
+    /* The flakes in metallic paint. */
+    {"materials/masks/reflect/speckle.png", flake_shine,
+     .pits = {14000, {16, 36}, {2000, 16000}, RAISED}, .grain = 2500},
+
+    /* Tarnish, with the marks of a polishing cloth through it. */
+    {"materials/surfaces/brass.png", brass_colors,
+     .scratches = {240, {14, 160}, {2, 8}, {1250, 5000}, RAISED},
+     .course = {.spread = 100, .bend = 20, .companions = 1},
+     .noise = {{7, 7, 5, 2600, 80}, {9, 330, 1, 1700, 0}}, .grain = 900},
+    {"materials/surfaces/metal_bare.png", bare_colors,
+     .scratches = {420, {14, 160}, {2, 8}, {2000, 8000}, RAISED},
+     .course = {.spread = 100, .bend = 20, .companions = 1},
+     .pits = {500, {14, 44}, {2000, 9000}, SUNK}, .noise = {{8, 8, 5, 2800, 85}}, .grain = 1700},
+    {"materials/surfaces/metal_brushed.png", brushed_colors,
+     .noise = {{3, 230, 3, 7000, 85}, {2, 11, 2, 3000, 80}}, .grain = 1000},
+    /* The stipple of a moulded grip. */
+    {"materials/surfaces/plastic_black.png", plastic_colors,
+     .noise = {{150, 150, 1, 9000, 0}, {5, 5, 2, 1800, 60}}, .grain = 2500},
+    {"materials/surfaces/steel_dark.png", dark_colors,
+     .scratches = {420, {14, 160}, {2, 8}, {2000, 8000}, RAISED},
+     .course = {.spread = 100, .bend = 20, .companions = 1},
+     .pits = {500, {14, 44}, {2000, 9000}, SUNK}, .noise = {{8, 8, 5, 2800, 85}}, .grain = 1700},
 };
 
-static const matcap_recipe matcap_recipes[MATCAP_COUNT] = {
+static const matcap_recipe matcap_recipes[] = {
     {"materials/matcaps/chrome.png",
      {{0, {150, 140, 128}},
       {60, {74, 66, 60}},
@@ -925,20 +812,14 @@ static void draw_matcap(const matcap_recipe *recipe, uint8_t *rgba)
     }
 }
 
-#define TILE_COUNT (MASK_COUNT + SURFACE_COUNT)
-#define IMAGE_COUNT (TILE_COUNT + MATCAP_COUNT)
-
-static const tile_recipe *find_tile_recipe(uint32_t index)
-{
-    return index < MASK_COUNT ? &mask_recipes[index] : &surface_recipes[index - MASK_COUNT];
-}
+#define TILE_COUNT ((uint32_t)MRW_COUNT_OF(tile_recipes))
+#define IMAGE_COUNT (TILE_COUNT + (uint32_t)MRW_COUNT_OF(matcap_recipes))
 
 const char *mrw_stock_image_path(uint32_t index)
 {
     if (index >= IMAGE_COUNT)
         return NULL;
-    return index < TILE_COUNT ? find_tile_recipe(index)->path
-                              : matcap_recipes[index - TILE_COUNT].path;
+    return index < TILE_COUNT ? tile_recipes[index].path : matcap_recipes[index - TILE_COUNT].path;
 }
 
 int32_t mrw_stock_image_find(const char *path)
@@ -954,7 +835,7 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
                               mrw_error *error)
 {
     if (index >= IMAGE_COUNT)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "there is no stock image %u; the last is %d",
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "there is no stock image %u; the last is %u",
                         index, IMAGE_COUNT - 1);
     if (!rgba)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "pass room for MRW_STOCK_IMAGE_BYTES, not NULL");
@@ -969,10 +850,7 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
     tile_buffer *tile = mrw_allocate_zeroed(&memory, 1, sizeof *tile, error);
     if (!tile)
         return false;
-    const tile_recipe *recipe = find_tile_recipe(index);
-    tile->random = mrw_hash_ignoring_case(recipe->path);
-    recipe->shape(tile);
-    equalize_and_color(tile, recipe->ramp, rgba);
+    draw_tile(tile, &tile_recipes[index], rgba);
     mrw_release(&memory, tile);
     return true;
 }
