@@ -1,5 +1,6 @@
 /* A model laid out on its textures, and the images that an artist draws from that: the UV
  * wireframe and the edge bake. */
+#include "addons/stock_images/stock_images.h"
 #include "core/base/base.h"
 #include "core/base/geometry.h"
 #include "core/model/mesh_builder.h"
@@ -25,6 +26,7 @@ typedef struct uv_chart {
 /* A model laid out on its textures. The host owns it, and it borrows nothing of the renderer's. */
 struct mrw_unwrap {
     mrw_allocator allocator;
+    mrw_arena arena; /* holds the three arrays */
     char *path;
     uv_chart *charts;
     uint32_t chart_count;
@@ -50,7 +52,6 @@ typedef struct posed_corner {
 typedef struct weld {
     float cell[3];
     uint32_t corner;
-    float curvature; /* in the first of those that share a cell */
 } weld;
 
 static int compare_cells(const weld *a, const weld *b)
@@ -67,15 +68,6 @@ static int compare_welds(const void *first, const void *second)
     const weld *a = first, *b = second;
     int order = compare_cells(a, b);
     return order ? order : (a->corner > b->corner) - (a->corner < b->corner);
-}
-
-/* One past the last weld of the point that starts at `first`. */
-static const weld *end_of_point(const weld *first, const weld *end)
-{
-    const weld *each = first;
-    while (each < end && compare_cells(each, first) == 0)
-        each++;
-    return each;
 }
 
 /* The mean slope of the edges that leave a point. Where it is convex, they fall away. */
@@ -102,34 +94,11 @@ static float measure_curvature(const posed_corner *posed, const weld *first, con
                                         : 0;
 }
 
-static void shade_welds(const posed_corner *posed, uv_corner *flat, weld *welds, uint32_t count)
+/* Sets the shade of each of `flat` from the model's curvature at its twin in `posed`. `welds` is
+ * room for as many. */
+static void shade_by_curvature(const posed_corner *posed, uv_corner *flat, weld *welds,
+                               uint32_t count)
 {
-    const weld *end = welds + count;
-    double points = 0, sum = 0, squares = 0;
-    for (const weld *first = welds, *next; first < end; first = next) {
-        next = end_of_point(first, end);
-        float curvature = welds[first - welds].curvature = measure_curvature(posed, first, next);
-        points++;
-        sum += curvature;
-        squares += (double)curvature * curvature;
-    }
-    double mean = sum / points, deviation = sqrt(fmax(squares / points - mean * mean, 0));
-    for (const weld *each = welds; each < end;) {
-        double score = deviation > LEAST_DEVIATION ? (each->curvature - mean) / deviation : 0;
-        for (const weld *next = end_of_point(each, end); each < next; each++)
-            flat[each->corner].shade = mrw_clamp((float)(0.5 + CONTRAST * score), 0, 1);
-    }
-}
-
-/* Sets the shade of each of `flat` from the model's curvature at its twin in `posed`. */
-static bool shade_by_curvature(const posed_corner *posed, uv_corner *flat, uint32_t count,
-                               const mrw_allocator *allocator, mrw_error *error)
-{
-    if (count == 0)
-        return true;
-    weld *welds = mrw_allocate(allocator, count, sizeof *welds, error);
-    if (!welds)
-        return false;
     for (uint32_t i = 0; i < count; i++) {
         mrw_vec3 at = posed[i].position;
         welds[i] = (weld){.cell = {roundf(at.x * WELDS_PER_UNIT), roundf(at.y * WELDS_PER_UNIT),
@@ -137,9 +106,23 @@ static bool shade_by_curvature(const posed_corner *posed, uv_corner *flat, uint3
                           .corner = i};
     }
     qsort(welds, count, sizeof *welds, compare_welds);
-    shade_welds(posed, flat, welds, count);
-    mrw_release(allocator, welds);
-    return true;
+
+    double points = 0, sum = 0, squares = 0;
+    for (const weld *first = welds, *end = welds; first < welds + count; points++) {
+        while (end < welds + count && compare_cells(end, first) == 0)
+            end++;
+        float curvature = measure_curvature(posed, first, end);
+        sum += curvature;
+        squares += (double)curvature * curvature;
+        for (; first < end; first++)
+            flat[first->corner].shade = curvature;
+    }
+    double mean = sum / fmax(points, 1);
+    double deviation = sqrt(fmax(squares / fmax(points, 1) - mean * mean, 0));
+    for (uint32_t i = 0; i < count; i++) {
+        double score = deviation > LEAST_DEVIATION ? (flat[i].shade - mean) / deviation : 0;
+        flat[i].shade = mrw_clamp((float)(0.5 + CONTRAST * score), 0, 1);
+    }
 }
 
 /* Laying a model out. */
@@ -197,24 +180,23 @@ static void lay_out(mrw_unwrap *unwrap, const mrw_model *model, uint32_t skin,
 static bool build_unwrap(mrw_unwrap *unwrap, mrw_model *model, uint32_t skin,
                          const mrw_profile *profile, mrw_error *error)
 {
-    const mrw_allocator *allocator = &unwrap->allocator;
-    size_t path_size = strlen(model->info.path) + 1;
-    unwrap->path = mrw_allocate(allocator, path_size, 1, error);
+    mrw_arena *arena = &unwrap->arena, scratch = {.allocator = &unwrap->allocator};
+    unwrap->path = mrw_arena_copy_text(arena, model->info.path, SIZE_MAX, error);
     unwrap->chart_count = model->info.texture_count;
-    unwrap->charts = mrw_allocate_zeroed(allocator, unwrap->chart_count, sizeof(uv_chart), error);
-    unwrap->corners = mrw_allocate(allocator, model->index_count, sizeof(uv_corner), error);
-    posed_corner *posed = mrw_allocate(allocator, model->index_count, sizeof *posed, error);
+    unwrap->charts = mrw_arena_allocate(arena, unwrap->chart_count, sizeof(uv_chart), error);
+    unwrap->corners = mrw_arena_allocate(arena, model->index_count, sizeof(uv_corner), error);
+    posed_corner *posed = mrw_arena_allocate(&scratch, model->index_count, sizeof *posed, error);
+    weld *welds = mrw_arena_allocate(&scratch, model->index_count, sizeof *welds, error);
     mrw_geometry geometry;
     bool filled =
-        unwrap->path && unwrap->charts && unwrap->corners && posed &&
-        mrw_geometry_build(&geometry, model, MRW_LAYER_SURFACE, profile, allocator, error);
+        unwrap->path && unwrap->charts && unwrap->corners && posed && welds &&
+        mrw_geometry_build(&geometry, model, MRW_LAYER_SURFACE, profile, arena->allocator, error);
     if (filled) {
-        memcpy(unwrap->path, model->info.path, path_size);
         lay_out(unwrap, model, skin, &geometry, posed);
-        mrw_geometry_release(&geometry, allocator);
-        filled = shade_by_curvature(posed, unwrap->corners, model->index_count, allocator, error);
+        mrw_geometry_release(&geometry, arena->allocator);
+        shade_by_curvature(posed, unwrap->corners, welds, model->index_count);
     }
-    mrw_release(allocator, posed);
+    mrw_arena_release(&scratch);
     return filled;
 }
 
@@ -233,6 +215,7 @@ mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id model, 
     if (!unwrap)
         return NULL;
     unwrap->allocator = renderer->device.allocator;
+    unwrap->arena.allocator = &unwrap->allocator;
     if (build_unwrap(unwrap, found, skin, renderer->look.profile, error))
         return unwrap;
     mrw_unwrap_destroy(unwrap);
@@ -244,9 +227,7 @@ void mrw_unwrap_destroy(mrw_unwrap *unwrap)
     if (!unwrap)
         return;
     mrw_allocator allocator = unwrap->allocator;
-    mrw_release(&allocator, unwrap->path);
-    mrw_release(&allocator, unwrap->charts);
-    mrw_release(&allocator, unwrap->corners);
+    mrw_arena_release(&unwrap->arena);
     mrw_release(&allocator, unwrap);
 }
 
@@ -463,16 +444,6 @@ static void write_pixels(const bake *work, const uint8_t *marks, float scratches
     }
 }
 
-static uint8_t *generate_scratches(const mrw_allocator *allocator, mrw_error *error)
-{
-    uint8_t *marks = mrw_allocate(allocator, MRW_STOCK_IMAGE_BYTES, 1, error);
-    uint32_t index = (uint32_t)mrw_stock_image_find(SCRATCHES_PATH);
-    if (marks && mrw_stock_image_generate(index, marks, allocator, error))
-        return marks;
-    mrw_release(allocator, marks);
-    return NULL;
-}
-
 static bool bake_edges(const mrw_unwrap *unwrap, const uv_chart *chart, float scratches,
                        mrw_unwrap_image *image, mrw_error *error)
 {
@@ -480,19 +451,21 @@ static bool bake_edges(const mrw_unwrap *unwrap, const uv_chart *chart, float sc
     size_t pixels = (size_t)image->width * image->height;
     bake work = {image->width, image->height, mrw_allocate(allocator, pixels, sizeof(float), error),
                  mrw_allocate_zeroed(allocator, pixels, 1, error)};
-    uint8_t *marks = scratches > 0 ? generate_scratches(allocator, error) : NULL;
-    bool baked = work.shades && work.rings && (marks || scratches == 0) &&
-                 fill_triangles(&work, unwrap->corners + chart->first, chart->count, error);
+    mrw_image marks = {0};
+    bool baked =
+        work.shades && work.rings &&
+        (scratches == 0 || mrw_stock_image_stand_in(SCRATCHES_PATH, allocator, &marks, error)) &&
+        fill_triangles(&work, unwrap->corners + chart->first, chart->count, error);
     if (baked) {
         for (uint8_t ring = 2; ring <= MARGIN + 1; ring++) {
             for (uint32_t y = 0; y < work.height; y++)
                 dilate_row(&work, y, ring);
         }
-        write_pixels(&work, marks, scratches, image->rgba);
+        write_pixels(&work, marks.rgba, scratches, image->rgba);
     }
     mrw_release(allocator, work.shades);
     mrw_release(allocator, work.rings);
-    mrw_release(allocator, marks);
+    mrw_release(allocator, marks.rgba);
     return baked;
 }
 

@@ -1,4 +1,4 @@
-/* The stock images, as the usual renderer hooks them in. */
+/* The stock images, as the usual renderer hooks them in and other add-ons take them. */
 #ifndef MRW_STOCK_IMAGES_STOCK_IMAGES_H
 #define MRW_STOCK_IMAGES_STOCK_IMAGES_H
 
