@@ -40,7 +40,7 @@ mrw_dump *mrw_dump_create_sized(const mrw_dump_desc *desc, size_t desc_size, mrw
     mrw_dump *dump = mrw_allocate_zeroed(&given.allocator, 1, sizeof *dump, error);
     if (dump) {
         dump->desc = given;
-        mrw_dump_restart(dump);
+        dump->arena.allocator = &dump->desc.allocator;
     }
     return dump;
 }
@@ -57,7 +57,6 @@ void mrw_dump_destroy(mrw_dump *dump)
 void mrw_dump_restart(mrw_dump *dump)
 {
     mrw_arena_release(&dump->arena);
-    dump->arena = (mrw_arena){.allocator = &dump->desc.allocator};
     dump->frame = (dump_frame){0};
 }
 

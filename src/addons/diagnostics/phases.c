@@ -48,28 +48,20 @@ struct mrw_phases {
 
 /* Recording */
 
-static const char *keep_text(mrw_phases *phases, const char *text, mrw_error *error)
-{
-    return text ? mrw_arena_copy_text(&phases->arena, text, strlen(text), error) : "";
-}
-
 static bool keep_settings(mrw_phases *phases, mrw_error *error)
 {
     mrw_phases_desc *desc = &phases->desc;
-    if (desc->setting_count == 0)
-        return true;
-    mrw_setting *kept =
-        mrw_arena_allocate(&phases->arena, desc->setting_count, sizeof *kept, error);
-    if (!kept)
-        return false;
-    for (size_t i = 0; i < desc->setting_count; i++) {
-        kept[i].name = keep_text(phases, desc->settings[i].name, error);
-        kept[i].value = keep_text(phases, desc->settings[i].value, error);
+    mrw_arena *arena = &phases->arena;
+    mrw_setting *kept = mrw_arena_allocate(arena, desc->setting_count, sizeof *kept, error);
+    for (size_t i = 0; kept && i < desc->setting_count; i++) {
+        const char *name = desc->settings[i].name, *value = desc->settings[i].value;
+        kept[i].name = mrw_arena_copy_text(arena, name ? name : "", SIZE_MAX, error);
+        kept[i].value = mrw_arena_copy_text(arena, value ? value : "", SIZE_MAX, error);
         if (!kept[i].name || !kept[i].value)
             return false;
     }
     desc->settings = kept;
-    return true;
+    return kept != NULL;
 }
 
 static bool check_desc(mrw_phases_desc *desc, mrw_error *error)
@@ -178,16 +170,6 @@ void mrw_phases_stop(mrw_phases *phases)
     stop(phases, MRW_PHASES_STOPPED);
 }
 
-static void note_frame(mrw_phases *phases, uint64_t host_frame, uint64_t now_ns)
-{
-    if (phases->has_frame && host_frame == phases->host_frame)
-        return;
-    phases->interval_ns = phases->has_frame ? now_ns - phases->frame_start_ns : 0;
-    phases->has_frame = true;
-    phases->host_frame = host_frame;
-    phases->frame_start_ns = now_ns;
-}
-
 static bool is_wanted(const mrw_phases_desc *desc, const mrw_phases_view *view)
 {
     return !desc->has_range || (view->in_demo && view->demo_frame >= desc->first_demo_frame);
@@ -218,8 +200,12 @@ void mrw_phases_begin_view_sized(mrw_phases *phases, const mrw_phases_view *view
     }
 
     uint64_t now_ns = mrw_read_clock(&phases->desc.clock);
-    if (phases->depth == 0)
-        note_frame(phases, given.host_frame, now_ns);
+    if (phases->depth == 0 && (!phases->has_frame || given.host_frame != phases->host_frame)) {
+        phases->interval_ns = phases->has_frame ? now_ns - phases->frame_start_ns : 0;
+        phases->has_frame = true;
+        phases->host_frame = given.host_frame;
+        phases->frame_start_ns = now_ns;
+    }
     view_row *row = NULL;
     if (is_wanted(&phases->desc, &given)) {
         assert(phases->status.views < MRW_MAX_PHASES_VIEWS);
@@ -315,16 +301,6 @@ static void put_totals(mrw_text_writer *output, const mrw_phases *phases)
     mrw_put(output, ",\n    \"gpu_runs\": %" PRIu64 "\n  }", counters[COUNTER_GPU_RUNS]);
 }
 
-static void put_settings(mrw_text_writer *output, const mrw_phases_desc *desc)
-{
-    mrw_put(output, ",\n  \"settings\": {");
-    for (size_t i = 0; i < desc->setting_count; i++) {
-        mrw_put_json(output, i > 0 ? ",\n    " : "\n    ", desc->settings[i].name);
-        mrw_put_json(output, ": ", desc->settings[i].value);
-    }
-    mrw_put(output, "%s}", desc->setting_count > 0 ? "\n  " : "");
-}
-
 bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_error *error)
 {
     if (!check_stopped(phases, error))
@@ -342,7 +318,11 @@ bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_
         mrw_put(&output, ",\n  \"first_demo_frame\": %u,\n  \"last_demo_frame\": %u",
                 phases->desc.first_demo_frame, phases->desc.last_demo_frame);
     put_totals(&output, phases);
-    put_settings(&output, &phases->desc);
-    mrw_put(&output, "\n}\n");
+    mrw_put(&output, ",\n  \"settings\": {");
+    for (size_t i = 0; i < phases->desc.setting_count; i++) {
+        mrw_put_json(&output, i > 0 ? ",\n    " : "\n    ", phases->desc.settings[i].name);
+        mrw_put_json(&output, ": ", phases->desc.settings[i].value);
+    }
+    mrw_put(&output, "%s}\n}\n", phases->desc.setting_count > 0 ? "\n  " : "");
     return mrw_output_finish(&output, error);
 }
