@@ -1,7 +1,7 @@
 /* DDS: the blocks against the GL's own decoder, and the headers. */
 #include "pixel/canvas.h"
 
-#include "addons/replacement_skins/dds.h"
+#include "addons/replacement_skins/replacement_skins.h"
 #include "core/base/memory.h"
 
 #include <math.h>

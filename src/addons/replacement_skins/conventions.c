@@ -1,5 +1,5 @@
-#include "addons/replacement_skins/conventions.h"
-
+/* Where other engines and plugins look for the images that replace a model's skins. */
+#include "addons/replacement_skins/replacement_skins.h"
 #include "addons/replacement_skins/skin_lists.h"
 #include "core/base/base.h"
 
@@ -146,19 +146,7 @@ static void scale_stub(mrw_found_skin *skin)
     }
 }
 
-static const char *find_stub_image(finder *self, const char *name)
-{
-    const char *found = try_image(self, "models/texture/%.*s.tga", stem_of(name), name);
-    return found ? found : try_image(self, "models/texture/%.*s.bmp", stem_of(name), name);
-}
-
-/* Folders that are named after the model. */
-
-static const char *try_xash3d(finder *self, const char *name)
-{
-    return try_image(self, "materials/%.*s/%.*s.tga", stem_of(self->model), self->model,
-                     stem_of(name), name);
-}
+/* Folders of images. */
 
 static const char *try_primext(finder *self, const char *name, const char *suffix)
 {
@@ -174,12 +162,20 @@ static const char *find_image(finder *self, const mrw_found_skin *skin,
                               mrw_skin_convention convention)
 {
     const char *name = skin->texture.name;
-    if (convention == MRW_SKINS_STUB)
-        return is_stub(skin) ? find_stub_image(self, name) : NULL;
+    if (convention == MRW_SKINS_STUB) {
+        const char *found = NULL;
+        for (int i = 0; i < 2 && !found && is_stub(skin); i++)
+            found =
+                try_image(self, "models/texture/%.*s.%s", stem_of(name), name, i ? "bmp" : "tga");
+        return found;
+    }
     /* An image has no palette, so the teams would look alike. */
     if (skin->texture.team_colored || !*name)
         return NULL;
-    return convention == MRW_SKINS_XASH3D ? try_xash3d(self, name) : try_primext(self, name, "");
+    if (convention == MRW_SKINS_PRIMEXT)
+        return try_primext(self, name, "");
+    return try_image(self, "materials/%.*s/%.*s.tga", stem_of(self->model), self->model,
+                     stem_of(name), name);
 }
 
 static void search_folders(finder *self, mrw_found_skin *skin)

@@ -2,8 +2,6 @@
 
 #include "core/base/base.h"
 
-#include <marrow/text.h>
-
 #include <float.h>
 #include <math.h>
 
@@ -17,13 +15,15 @@ typedef enum token {
     TOKEN_OPEN_QUOTE /* that its line does not close */
 } token;
 
-/* One list while it is read. Its texts lie in the search's arena. */
+/* One list while it is read. Its texts lie in the search's arena. After its first fault it is at
+ * the end of the file, so its callers need not look for one. */
 typedef struct list_reader {
     mrw_skin_search *search;
     mrw_listed_skin *listed;
     const char *name, *next;
     uint32_t line, warnings;
     char *word, *spare; /* the last word, and where the next one goes */
+    bool failed;
     mrw_error *error;
 } list_reader;
 
@@ -80,33 +80,38 @@ static token read_token(list_reader *reader)
     return TOKEN_WORD;
 }
 
-static bool refuse(const list_reader *reader, token found, const char *wanted)
+static void refuse(list_reader *reader, token found, const char *wanted)
 {
     static const char *const names[] = {"the end of the file", "{", "}", NULL,
                                         "a quote that is not closed"};
-    return MRW_FAIL(reader->error, MRW_ERROR_CORRUPT, "%.600s:%u: expected %s, found %.80s",
-                    reader->name, reader->line, wanted,
-                    found == TOKEN_WORD ? reader->word : names[found]);
+    if (!reader->failed)
+        mrw_set_error(reader->error, MRW_ERROR_CORRUPT, "%.600s:%u: expected %s, found %.80s",
+                      reader->name, reader->line, wanted,
+                      found == TOKEN_WORD ? reader->word : names[found]);
+    reader->failed = true;
+    reader->next = "";
 }
 
-static bool expect(list_reader *reader, token wanted, const char *description)
+/* True if the next token is `wanted`. Any other but `ending` is a fault. */
+static bool expect(list_reader *reader, token wanted, token ending, const char *description)
 {
     token found = read_token(reader);
-    return found == wanted || refuse(reader, found, description);
+    if (found != wanted && found != ending)
+        refuse(reader, found, description);
+    return found == wanted;
 }
 
-/* The next word of a block. It is NULL at the block's end. */
-static bool read_key(list_reader *reader, const char **key)
+/* The next word of a block, or NULL at its end. */
+static const char *read_key(list_reader *reader)
 {
-    token found = read_token(reader);
-    *key = found == TOKEN_WORD ? reader->word : NULL;
-    return *key || found == TOKEN_CLOSE || refuse(reader, found, "a name or }");
+    return expect(reader, TOKEN_WORD, TOKEN_CLOSE, "a name or }") ? reader->word : NULL;
 }
 
-/* The next pair of a block, whose value is then the reader's word. */
-static bool read_pair(list_reader *reader, const char **key)
+/* The same for a pair, whose value is then the reader's word. */
+static const char *read_pair(list_reader *reader)
 {
-    return read_key(reader, key) && (!*key || expect(reader, TOKEN_WORD, "a value"));
+    const char *key = read_key(reader);
+    return key && expect(reader, TOKEN_WORD, TOKEN_WORD, "a value") ? key : NULL;
 }
 
 /* A name counts before "*", which leaves team colours alone. Otherwise the last entry counts. */
@@ -142,24 +147,20 @@ static const char *read_number(const char *text, float *number)
     return end + strspn(end, " \t");
 }
 
-static bool read_scale(const list_reader *reader, float scale[2])
+static void read_scale(list_reader *reader, float scale[2])
 {
     const char *rest = read_number(reader->word + strspn(reader->word, " \t"), &scale[0]);
     scale[1] = scale[0];
     rest = rest && *rest ? read_number(rest, &scale[1]) : rest;
-    return (rest && !*rest) || refuse(reader, TOKEN_WORD, "a scale of one or two numbers");
+    if (!rest || *rest)
+        refuse(reader, TOKEN_WORD, "a scale of one or two numbers");
 }
 
-static bool read_entity(list_reader *reader)
+static void read_entity(list_reader *reader)
 {
-    const char *key, *class_name = "", *texture = NULL;
+    const char *class_name = "", *texture = NULL;
     mrw_listed_skin entry = {0};
-    while (read_pair(reader, &key)) {
-        if (!key) {
-            if (texture && entry.path && mrw_equal_ignoring_case(class_name, "studio_texture"))
-                assign(reader, texture, entry);
-            return true;
-        }
+    for (const char *key; (key = read_pair(reader)) != NULL;) {
         if (mrw_equal_ignoring_case(key, "classname"))
             class_name = reader->word;
         if (mrw_equal_ignoring_case(key, "basetexture"))
@@ -172,62 +173,46 @@ static bool read_entity(list_reader *reader)
             entry.normal_path = reader->word;
             entry.normal_line = reader->line;
         }
-        if (mrw_equal_ignoring_case(key, "replacescale") && *reader->word &&
-            !read_scale(reader, entry.scale))
-            return false;
+        if (mrw_equal_ignoring_case(key, "replacescale") && *reader->word)
+            read_scale(reader, entry.scale);
     }
-    return false;
-}
-
-static bool read_entities(list_reader *reader)
-{
-    token found;
-    while ((found = read_token(reader)) == TOKEN_OPEN) {
-        if (!read_entity(reader))
-            return false;
-    }
-    return found == TOKEN_END || refuse(reader, found, "{");
+    if (!reader->failed && texture && entry.path &&
+        mrw_equal_ignoring_case(class_name, "studio_texture"))
+        assign(reader, texture, entry);
 }
 
 /* csldr: a block of textures, each of which is a block of pairs. */
 
-static bool read_texture(list_reader *reader, const char *texture)
-{
-    const char *key;
-    if (!expect(reader, TOKEN_OPEN, "{"))
-        return false;
-    while (read_pair(reader, &key)) {
-        if (!key)
-            return true;
-        if (mrw_equal_ignoring_case(key, "diffuse"))
-            assign(reader, texture, (mrw_listed_skin){.path = reader->word, .line = reader->line});
-    }
-    return false;
-}
-
 /* A model's read-me has the same name, so a file with no such block has no fault. */
-static bool read_textures(list_reader *reader)
+static void read_textures(list_reader *reader)
 {
     bool follows_keyword = false;
     for (token found; (found = read_token(reader)) != TOKEN_OPEN || !follows_keyword;) {
         if (found == TOKEN_END)
-            return true;
+            return;
         follows_keyword = found == TOKEN_WORD && mrw_equal_ignoring_case(reader->word, "textures");
     }
-    const char *texture;
-    while (read_key(reader, &texture)) {
-        if (!texture)
-            return true;
-        if (!read_texture(reader, texture))
-            return false;
+    for (const char *texture; (texture = read_key(reader)) != NULL;) {
+        expect(reader, TOKEN_OPEN, TOKEN_OPEN, "{");
+        for (const char *key; (key = read_pair(reader)) != NULL;) {
+            if (mrw_equal_ignoring_case(key, "diffuse"))
+                assign(reader, texture,
+                       (mrw_listed_skin){.path = reader->word, .line = reader->line});
+        }
     }
-    return false;
 }
 
 bool mrw_skins_read_list(mrw_skin_search *search, mrw_skin_convention convention,
                          const mrw_memory_file *file, mrw_listed_skin *listed, mrw_error *error)
 {
     list_reader reader = {search, listed, file->name, .line = 1, .error = error};
-    return copy_text(&reader, file) &&
-           (convention == MRW_SKINS_METAHOOK ? read_entities(&reader) : read_textures(&reader));
+    if (!copy_text(&reader, file))
+        return false;
+    if (convention == MRW_SKINS_METAHOOK) {
+        while (expect(&reader, TOKEN_OPEN, TOKEN_END, "{"))
+            read_entity(&reader);
+    } else {
+        read_textures(&reader);
+    }
+    return !reader.failed;
 }

@@ -1,6 +1,5 @@
 /* The core, with the add-ons that any game's files may count on. */
-#include "addons/replacement_skins/conventions.h"
-#include "addons/replacement_skins/dds.h"
+#include "addons/replacement_skins/replacement_skins.h"
 #include "addons/stock_images/stock_images.h"
 #include "core/renderer/renderer.h"
 
