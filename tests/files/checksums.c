@@ -74,6 +74,16 @@ TEST(a_core_archive_is_known_by_its_checksum_and_a_pk3_under_any_name)
     close_game();
 }
 
+TEST(a_core_archive_with_a_checksum_marks_its_folder_as_a_mod)
+{
+    begin_installation(SUITE);
+    install_archive("other/pak0.pak", genuine, COUNT_OF(genuine));
+    open_game((mrw_game_desc){.core = NAMES("pak0.pak:" GENUINE)});
+    assert_string_equal(watched.log, "");
+    assert_string_equal(read_name("x"), "123456789");
+    close_game();
+}
+
 /* The archive changes behind the cache's back, so only the cache can give the old checksum. */
 TEST(the_index_cache_keeps_a_paks_checksum)
 {
@@ -106,6 +116,7 @@ int main(void)
         cmocka_unit_test(it_is_md4_folded_into_one_word),
         cmocka_unit_test(a_file_of_the_right_name_and_other_contents_is_off_the_pure_list),
         cmocka_unit_test(a_core_archive_is_known_by_its_checksum_and_a_pk3_under_any_name),
+        cmocka_unit_test(a_core_archive_with_a_checksum_marks_its_folder_as_a_mod),
         cmocka_unit_test(the_index_cache_keeps_a_paks_checksum),
         cmocka_unit_test(a_malformed_checksum_is_refused),
     };

@@ -450,7 +450,7 @@ static bool is_mod(scanner *self, const char *folder)
         found = mrw_equal_ignoring_case(item->name, "liblist.gam") ||
                 mrw_equal_ignoring_case(item->name, "gameinfo.txt");
         for (uint32_t i = 0; i < core->count && !found; i++)
-            found = mrw_equal_ignoring_case(item->name, mrw_file_name(core->items[i].given));
+            found = mrw_equal_ignoring_case(item->name, mrw_file_name(core->items[i].name));
     }
     return found;
 }
