@@ -118,7 +118,7 @@ typedef enum mrw_rule {
     MRW_RULE_BASEMOD,
     MRW_RULE_CORE,
     MRW_RULE_LATER_CORE,
-    MRW_RULE_MAP,
+    MRW_RULE_MAP, /* for an image, it applies after MRW_RULE_NOT_DOWNLOADED */
     MRW_RULE_ACTIVE,
     MRW_RULE_NOT_DOWNLOADED,
     MRW_RULE_SEARCH_ORDER,

@@ -67,6 +67,8 @@ static const char document[] =
     "{\"version\": 1, \"materials\": {\"own.bmp\": {\"program\": "
     "\"weapon_finish\", \"params\": {\"uWearMap\": {\"texture\": \"wear.png\"}}}}}";
 
+static const char targa[] = "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\30\0rgb";
+
 static mrw_material_origin find_origin(mrw_model_id model)
 {
     mrw_material_origin origin;
@@ -91,7 +93,6 @@ TEST(a_core_model_is_restyled_from_basemod_but_not_by_a_download)
 
 TEST(a_materials_image_comes_from_the_best_place_in_either_format)
 {
-    static const char targa[] = "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\30\0rgb";
     begin_installation(SUITE);
     install_man("valve/pak0.pak", "own.bmp", 0);
     install_text("mod/models/man.mat", document);
@@ -102,6 +103,23 @@ TEST(a_materials_image_comes_from_the_best_place_in_either_format)
                  "not a PNG or TGA");
     test_write_file("basemod", "wear.tga", targa, sizeof targa - 1);
     assert_ok(mrw_game_rescan(watched.game, &test_error));
+    assert_ok(mrw_check_materials(renderer, &check, &test_error));
+    stop();
+}
+
+/* The download's image is no image, so a check passes only with the player's. */
+TEST(a_downloaded_map_cannot_replace_the_image_of_the_players_document)
+{
+    begin_installation(SUITE);
+    install_man("valve/pak0.pak", "own.bmp", 0);
+    install_text("valve/models/man.mat", document);
+    install("valve_downloads/a.pak:maps/here.bsp valve_downloads/a.pak:wear.png");
+    start((mrw_game_desc){"valve", CORE});
+    assert_ok(mrw_game_set_map(watched.game, "here", &test_error));
+    char path[256];
+    assert_ok(watched.files.locate(watched.game, "wear.png", path, sizeof path, &test_error));
+    test_write_file(".", path, targa, sizeof targa - 1);
+    mrw_check_desc check = {.path = "models/man.mat"};
     assert_ok(mrw_check_materials(renderer, &check, &test_error));
     stop();
 }
@@ -203,6 +221,7 @@ int main(void)
         cmocka_unit_test(a_model_takes_its_companions_from_its_own_archive),
         cmocka_unit_test(a_core_model_is_restyled_from_basemod_but_not_by_a_download),
         cmocka_unit_test(a_materials_image_comes_from_the_best_place_in_either_format),
+        cmocka_unit_test(a_downloaded_map_cannot_replace_the_image_of_the_players_document),
         cmocka_unit_test(a_list_has_each_readable_name_once_as_its_winner_spells_it),
         cmocka_unit_test(a_file_is_saved_where_it_wins_and_is_found_at_once),
         cmocka_unit_test(a_tool_may_name_files_on_the_disk_but_the_game_comes_first),

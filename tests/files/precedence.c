@@ -96,6 +96,18 @@ CONTESTS(the_archive_that_supplies_the_map_beats_the_rest,
          {"valve/n.pak:x", "valve/map.pak:x", .rule = MRW_RULE_MAP,
           .others = MAP " valve/n.pak:maps/here.bsp"})
 
+#define DOWNLOADED_MAP "mod_downloads/a.pak:maps/here.bsp"
+#define NAMED_IMAGE .request = {"x.png", .is_image = true}
+
+CONTESTS(a_downloaded_maps_image_beats_only_other_downloads,
+         {"valve:x.png", "mod_downloads/a.pak:x.png", .rule = MRW_RULE_NOT_DOWNLOADED, NAMED_IMAGE,
+          .others = DOWNLOADED_MAP},
+         {"valve/z.pak:x.tga", "mod_downloads/a.pak:x.png", .rule = MRW_RULE_NOT_DOWNLOADED,
+          NAMED_IMAGE, .others = DOWNLOADED_MAP},
+         {"mod_downloads/a.pak:x.png", "mod_downloads:x.png", .rule = MRW_RULE_MAP, NAMED_IMAGE,
+          .others = DOWNLOADED_MAP},
+         {"valve/map.pak:x.png", "valve:x.png", .rule = MRW_RULE_MAP, NAMED_IMAGE, .others = MAP})
+
 CONTESTS(a_loose_map_or_a_mods_favours_no_archive,
          {"valve/z.pak:x", "valve/map.pak:x", .rule = MRW_RULE_ARCHIVE_NAME,
           .others = MAP " valve:maps/here.bsp"},
@@ -283,6 +295,7 @@ int main(void)
         cmocka_unit_test(core_archives_beat_the_rest_and_later_ones_win),
         cmocka_unit_test(a_core_name_does_nothing_for_a_download_or_within_a_mod),
         cmocka_unit_test(the_archive_that_supplies_the_map_beats_the_rest),
+        cmocka_unit_test(a_downloaded_maps_image_beats_only_other_downloads),
         cmocka_unit_test(a_loose_map_or_a_mods_favours_no_archive),
         cmocka_unit_test(inactive_mods_are_read_only_as_far_as_the_host_allows),
         cmocka_unit_test(downloads_come_last),

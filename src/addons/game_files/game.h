@@ -28,13 +28,14 @@ typedef struct mrw_match {
     mrw_candidate candidate;
     const mrw_place *place;
     const mrw_entry *entry;
-    bool beside_its_model, is_own_document, in_map_archive, case_matches;
+    bool is_image, beside_its_model, is_own_document, in_map_archive, case_matches;
     int32_t format; /* more is better */
 } mrw_match;
 
 /* The last request and its matches, which it owns. A scan or a new setting empties it. */
 typedef struct mrw_lookup {
     char name[MRW_NAME_SIZE];
+    bool is_image;
     bool restyles;   /* it is a document, or would replace a model's skins */
     mrw_match model; /* that a document or a companion belongs to; its place may be NULL */
     mrw_match *matches;

@@ -180,10 +180,12 @@ static int compare_matches(const mrw_match *a, const mrw_match *b, mrw_rule *rul
         {MRW_RULE_OWN_DOCUMENT, a->is_own_document - b->is_own_document},
         {MRW_RULE_CORE, (mine->core > 0) - (theirs->core > 0)},
         {MRW_RULE_LATER_CORE, mine->core - theirs->core},
-        {MRW_RULE_MAP, a->in_map_archive - b->in_map_archive},
+        /* The player's own document may name an image, so a map that was downloaded must wait. */
+        {MRW_RULE_MAP, a->is_image && b->is_image ? 0 : a->in_map_archive - b->in_map_archive},
         {MRW_RULE_ACTIVE,
          (mine->role != MRW_FOLDER_INACTIVE) - (theirs->role != MRW_FOLDER_INACTIVE)},
         {MRW_RULE_NOT_DOWNLOADED, !mine->downloaded - !theirs->downloaded},
+        {MRW_RULE_MAP, a->in_map_archive - b->in_map_archive},
         {MRW_RULE_SEARCH_ORDER, mine->search_order - theirs->search_order},
         {MRW_RULE_LOOSE, (here->kind == MRW_PLACE_FOLDER) - (there->kind == MRW_PLACE_FOLDER)},
         {MRW_RULE_ARCHIVE_NAME, compare_archive_names(here->archive, there->archive)},
@@ -377,6 +379,7 @@ bool mrw_look_up(mrw_game *game, const mrw_file_request *request, bool is_sound,
     if (!notice_saved_files(game, lookup->name, error))
         return false;
     query wanted = start_query(&game->index, lookup->name, formats);
+    lookup->is_image = formats == IMAGE_FORMATS;
     lookup->restyles =
         mrw_has_ending(lookup->name, ".mat") ||
         (request->companion_of && (request->is_image || mrw_has_ending(lookup->name, ".txt")));
@@ -387,6 +390,7 @@ bool mrw_look_up(mrw_game *game, const mrw_file_request *request, bool is_sound,
         if (!MRW_RESERVE(&game->desc.allocator, lookup->matches, lookup->capacity, count + 1,
                          error))
             return false;
+        match.is_image = lookup->is_image;
         relate_to_model(lookup, &match);
         protect_stock_image(lookup, &match);
         lookup->matches[count++] = match;
@@ -420,6 +424,7 @@ bool mrw_would_win_in(const mrw_game *game, const char *folder)
     mrw_match newcomer = {
         .candidate = {.name = game->lookup.name, .block = find_block(game, &place.priority)},
         .place = &place,
+        .is_image = game->lookup.is_image,
         .format = NAMED_FORMAT};
     relate_to_model(&game->lookup, &newcomer);
     const mrw_match *winner = mrw_lookup_winner(&game->lookup, NULL);
