@@ -216,6 +216,28 @@ TEST(an_archive_that_changes_is_not_misread_and_a_rescan_finds_it)
     }
 }
 
+TEST(two_files_of_one_archive_can_be_read_in_turns)
+{
+    const sample_entry entries[] = {{"x", "ab", 2, DEFLATED}, {"y", "cd", 2, DEFLATED}};
+    for (int kind = 0; kind < KINDS; kind++) {
+        open_with(archives[kind], entries, 2);
+        const mrw_files *files = &watched.files;
+        void *held[2];
+        uint64_t size;
+        char content[5] = "";
+        for (int i = 0; i < 2; i++)
+            assert_ok(held[i] =
+                          files->open(files->user, &(mrw_file_request){.path = entries[i].name},
+                                      &size, &test_error));
+        for (int i = 0; i < 4; i++)
+            assert_ok(files->read(files->user, held[i % 2], &content[i], 1, &test_error));
+        assert_string_equal(content, "acbd");
+        files->close(files->user, held[0]);
+        files->close(files->user, held[1]);
+        close_game();
+    }
+}
+
 static int count_descriptors(void)
 {
     DIR *folder = opendir("/dev/fd");
@@ -281,6 +303,7 @@ int main(void)
         cmocka_unit_test(
             a_pk3_entry_of_an_untrue_size_is_refused_and_one_that_cannot_be_read_is_skipped),
         cmocka_unit_test(an_archive_that_changes_is_not_misread_and_a_rescan_finds_it),
+        cmocka_unit_test(two_files_of_one_archive_can_be_read_in_turns),
         cmocka_unit_test(few_files_are_open_however_many_archives_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
