@@ -115,7 +115,8 @@ static void read_preset(test_host *host)
 static void register_program(test_host *host)
 {
     const char *manifest =
-        game_json("{'version': 1, 'program': 'a', 'parameters': {}, 'strings': 'a.txt'}");
+        game_json("{'version': 1, 'program': 'a', 'strings': 'a.txt', "
+                  "'parameters': {'uMap': {'type': 'texture', 'default': 'b.png'}}}");
     mrw_register_program(host->renderer, &(mrw_program_desc){.manifest = manifest, .fragment = ""},
                          NULL);
 }

@@ -1,16 +1,6 @@
 /* Beginning a session on one material of a preset: finding it, or making a new one. */
 #include "addons/editing/session.h"
 
-#include "core/base/text.h"
-
-#include <assert.h>
-#include <string.h>
-
-static bool ends_in_mat(const char *path)
-{
-    return mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat");
-}
-
 /* The path and the name may both hold colons, so the last one that follows ".mat" parts them. The
  * name is empty if there is none. */
 static bool read_reference(mrw_edit *edit, const char *reference, mrw_error *error)
@@ -20,14 +10,11 @@ static bool read_reference(mrw_edit *edit, const char *reference, mrw_error *err
         return false;
     size_t size = strlen(path), length = size;
     for (size_t i = 0; i < size; i++) {
-        if (reference[i] != ':')
-            continue;
-        path[i] = '\0';
-        length = ends_in_mat(path) ? i : length;
-        path[i] = ':';
+        if (mrw_starts_ignoring_case(path + i, ".mat:"))
+            length = i + strlen(".mat");
     }
     path[length] = '\0';
-    if (!ends_in_mat(path))
+    if (!mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
         return MRW_FAIL(
             error, MRW_ERROR_MISUSE,
             "\"%.600s\" names no preset; give FILE.mat:NAME, such as materials/skins.mat:gold",
@@ -70,16 +57,14 @@ static const mrw_json *find_only_item(const mrw_edit *edit, const mrw_json *list
     return count == 1 ? found : NULL;
 }
 
-static const mrw_json *find_item(const mrw_edit *edit, const mrw_document_text *preset,
-                                 mrw_error *error)
+static const mrw_json *find_item(const mrw_edit *edit, const mrw_json *list, mrw_error *error)
 {
-    const mrw_json *list = mrw_json_optional(preset->root, "materials");
-    if (!*preset->preset_name)
+    if (!*edit->state.preset_name)
         return find_only_item(edit, list, error);
-    const mrw_json *found = mrw_preset_text_find(preset);
-    if (found)
-        return found;
-    mrw_guess guess = {.wrong = preset->preset_name};
+    const mrw_json *material = mrw_edit_find_source(edit, list, NULL);
+    if (material)
+        return material->parent;
+    mrw_guess guess = {.wrong = edit->state.preset_name};
     for (const mrw_json *item = list->first; item; item = item->next)
         mrw_guess_consider(&guess, text_of(item, "name"));
     mrw_set_error(error, MRW_ERROR_NOT_FOUND, "%.400s has no material named \"%.80s\"%s",
@@ -95,8 +80,7 @@ static mrw_edit_entry *take_texture(mrw_edit *edit, uint32_t texture)
     return edit->slots[texture].entry;
 }
 
-static bool open_item(mrw_edit *edit, mrw_document_text *preset, const mrw_json *item,
-                      mrw_error *error)
+static bool open_item(mrw_edit *edit, const mrw_json *item, mrw_error *error)
 {
     const char *name = text_of(item, "name"), *texture_name = text_of(item, "texture");
     int32_t texture = mrw_edit_find_texture(edit, texture_name, NULL);
@@ -107,13 +91,9 @@ static bool open_item(mrw_edit *edit, mrw_document_text *preset, const mrw_json 
                         edit->state.document_path, item->line, name, texture_name,
                         edit->state.model_path);
     const mrw_edit_entry *entry = take_texture(edit, (uint32_t)texture);
-    edit->state.preset_name = preset->preset_name =
-        mrw_arena_copy_text(&edit->arena, name, SIZE_MAX, error);
-    if (!preset->preset_name || !mrw_edit_rebase_all(edit, preset, error))
-        return false;
-    if (entry->error.code != MRW_OK)
-        mrw_copy_error(error, &entry->error);
-    return entry->error.code == MRW_OK;
+    edit->state.preset_name = mrw_arena_copy_text(&edit->arena, name, SIZE_MAX, error);
+    return edit->state.preset_name && mrw_edit_rebase(edit, item->parent, error) &&
+           (entry->error.code == MRW_OK || MRW_FAIL_WITH(error, &entry->error));
 }
 
 /* A binding replaces the texture's material whole, so a new one starts from that material. */
@@ -125,40 +105,37 @@ static bool begin_item(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *err
     int32_t texture = mrw_edit_find_texture(edit, desc->new_texture, error);
     mrw_material_query query = {
         .model = desc->model, .texture = (uint32_t)texture, .entity = desc->entity};
-    mrw_image_cache *images = &edit->materials->images;
-    mrw_material *shown = NULL, *start = NULL;
-    if (texture >= 0 && mrw_materials_query(edit->materials, &query, NULL, &shown, error) &&
-        mrw_edit_check_alive(edit, error)) {
-        const mrw_manifest *manifest =
-            shown->manifest != &mrw_legacy_manifest
-                ? shown->manifest
-                : mrw_catalog_get(&edit->materials->programs, MRW_PROGRAM_STUDIO, error);
-        start = manifest ? mrw_material_convert(images, shown, manifest, error) : NULL;
-    }
-    mrw_material_free(images, shown);
-    if (!start)
+    mrw_material shown;
+    if (texture < 0 || !mrw_materials_query(edit->materials, &query, NULL, &shown, error))
         return false;
-    mrw_edit_entry *entry = take_texture(edit, query.texture);
-    mrw_material_free(images, entry->current);
-    entry->current = start;
+    assert(edit->materials); /* a shutdown would have cancelled the query */
+    mrw_material *start = &take_texture(edit, query.texture)->current;
+    mrw_material_replace(start, shown);
+    if (start->manifest == &mrw_legacy_manifest) {
+        const mrw_manifest *studio =
+            mrw_catalog_get(&edit->materials->programs, MRW_PROGRAM_STUDIO, error);
+        if (!studio)
+            return false;
+        mrw_material_replace(start, mrw_material_new(studio));
+    }
     mrw_edit_refresh(edit);
     return true;
 }
 
 static bool open_in(mrw_edit *edit, const mrw_edit_desc *desc, mrw_arena *arena, mrw_error *error)
 {
-    const mrw_edit_state *state = &edit->state;
     mrw_memory_file file;
-    mrw_document_text preset;
-    if (!mrw_edit_read_document(edit, state->document_path, arena, &file, error) ||
-        !mrw_document_text_parse(&preset, edit->materials, &file, state->preset_name, arena, error))
+    if (!mrw_edit_read_file(edit, edit->state.document_path, arena, &file, error))
         return false;
     if (!file.data && !desc->new_texture)
         return MRW_FAIL(error, MRW_ERROR_NOT_FOUND, "%.600s: there is no such file", file.name);
+    const mrw_json *list = mrw_edit_parse(edit, &file, arena, error);
+    if (!list)
+        return false;
     mrw_error cause;
-    const mrw_json *item = find_item(edit, &preset, &cause);
+    const mrw_json *item = find_item(edit, list, &cause);
     if (item)
-        return open_item(edit, &preset, item, error);
+        return open_item(edit, item, error);
     if (desc->new_texture && cause.code == MRW_ERROR_NOT_FOUND)
         return begin_item(edit, desc, error);
     return MRW_FAIL_WITH(error, &cause);

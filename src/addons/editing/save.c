@@ -1,124 +1,35 @@
-/* A session's documents on the disk: reading its own again, finding its model's siblings, and
- * saving. */
+/* Saving a session, to its own document and to those of other models. */
 #include "addons/editing/session.h"
 
 #include "core/io/replace.h"
 #include "core/model/reader.h"
 
-#include <assert.h>
-#include <string.h>
-
-/* Keeping a session in step with its document */
-
-bool mrw_edit_read_document(mrw_edit *edit, const char *path, mrw_arena *arena,
-                            mrw_memory_file *file, mrw_error *error)
-{
-    mrw_error cause;
-    mrw_source source = {.files = edit->materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};
-    bool was_read = mrw_source_read(&source, path, arena, file, &cause);
-    if (!mrw_edit_check_alive(edit, error))
-        return false;
-    if (!was_read)
-        *file = (mrw_memory_file){.name = path};
-    return was_read || cause.code == MRW_ERROR_NOT_FOUND ||
-           MRW_FAIL(error, cause.code, "%.600s: %.400s", path, cause.message);
-}
-
-/* A faulty entry says nothing of what its author meant, so the session keeps what it had. */
-static bool rebase_on_document(mrw_edit *edit, mrw_edit_entry *entry,
-                               const mrw_document_text *document, mrw_error *error)
-{
-    mrw_error cause = {MRW_OK, ""};
-    mrw_material *theirs = mrw_document_text_read(document, entry->keys, &cause);
-    if (cause.code == MRW_ERROR_OUT_OF_MEMORY)
-        return MRW_FAIL_WITH(error, &cause);
-    entry->error = cause;
-    if (!theirs)
-        return true;
-    entry->in_document = mrw_document_text_has(document, entry->keys);
-    if (entry->in_document || !document->preset_name)
-        return mrw_edit_rebase(edit, entry, theirs, error);
-    /* A preset has no stock look to go back to, so its missing material is just unsaved. */
-    mrw_material_free(&edit->materials->images, entry->stored);
-    entry->stored = theirs;
-    return true;
-}
-
-bool mrw_edit_rebase_all(mrw_edit *edit, const mrw_document_text *document, mrw_error *error)
-{
-    bool rebased = true;
-    for (uint32_t i = 0; rebased && i < edit->entry_count; i++) {
-        if (mrw_edit_covers(edit, &edit->entries[i]))
-            rebased = rebase_on_document(edit, &edit->entries[i], document, error);
-    }
-    mrw_edit_refresh(edit);
-    return rebased;
-}
-
-bool mrw_edit_read_own_document(mrw_edit *edit, mrw_error *error)
-{
-    mrw_arena arena = {.allocator = &edit->allocator};
-    mrw_memory_file file;
-    mrw_document_text document;
-    mrw_error cause = {MRW_OK, ""};
-    mrw_edit_end_gesture(edit);
-    bool done = mrw_edit_read_document(edit, edit->state.document_path, &arena, &file, &cause) &&
-                mrw_document_text_parse(&document, edit->materials, &file, edit->state.preset_name,
-                                        &arena, &cause) &&
-                mrw_edit_rebase_all(edit, &document, &cause);
-    mrw_arena_release(&arena);
-    if (cause.code != MRW_ERROR_OUT_OF_MEMORY)
-        edit->document_error = cause;
-    mrw_edit_refresh(edit);
-    if (!done)
-        mrw_copy_error(error, &cause);
-    return done;
-}
-
-bool mrw_edit_reload(mrw_edit *edit, mrw_error *error)
-{
-    if (!mrw_edit_check_usable(edit, error))
-        return false;
-    mrw_materials_reload(edit->materials, NULL);
-    edit->knows_siblings = false;
-    return mrw_edit_read_own_document(edit, error);
-}
-
 /* A weapon's other models: in the view (v_), in a player's hands (p_) and on the ground (w_). */
 
-/* Reads a model without loading it, for the keys of its textures. */
-static bool read_sibling(mrw_edit *edit, const char *path, mrw_arena *arena, mrw_sibling *found,
-                         mrw_error *error)
+/* Reads a model without loading it, and says for each entry whether it has that texture. */
+static const bool *read_sibling(mrw_edit *edit, const char *path, mrw_arena *arena,
+                                mrw_error *error)
 {
     const mrw_materials *materials = edit->materials;
     mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_FILE_BYTES};
     mrw_model *model = mrw_read_model(&source, path, materials->models->store->look->profile,
                                       &edit->allocator, error);
     if (!model)
-        return false;
-    uint32_t count = model->info.texture_count;
-    uint64_t *keys = mrw_arena_allocate(arena, count, sizeof *keys, error);
-    for (uint32_t i = 0; keys && i < count; i++)
-        keys[i] = model->textures[i].keys.own;
-    mrw_model_free(model);
-    *found = (mrw_sibling){{path, NULL}, keys, count};
-    return keys && mrw_edit_check_alive(edit, error);
-}
-
-static bool sibling_has(const mrw_sibling *sibling, const mrw_edit_entry *entry)
-{
-    for (uint32_t i = 0; i < sibling->texture_count; i++) {
-        if (sibling->texture_keys[i] == entry->keys.own)
-            return true;
+        return NULL;
+    bool *has = mrw_arena_allocate(arena, edit->entry_count, sizeof *has, error);
+    for (uint32_t i = 0; has && i < edit->entry_count; i++) {
+        for (uint32_t texture = 0; texture < model->info.texture_count; texture++)
+            has[i] |= model->textures[texture].keys.own == edit->entries[i].keys.own;
     }
-    return false;
+    mrw_model_free(model);
+    return has && mrw_edit_check_alive(edit, error) ? has : NULL;
 }
 
 /* The name of a selected texture that the model lacks, or NULL. */
-static const char *find_missing_texture(const mrw_edit *edit, const mrw_sibling *sibling)
+static const char *find_missing_texture(const mrw_edit *edit, const bool *has)
 {
     for (uint32_t i = 0; i < edit->selection.count; i++) {
-        if (!sibling_has(sibling, mrw_edit_selected(edit, i)))
+        if (!has[mrw_edit_selected(edit, i) - edit->entries])
             return mrw_edit_selected(edit, i)->name;
     }
     return NULL;
@@ -140,8 +51,9 @@ static void find_siblings(mrw_edit *edit)
             continue;
         assert(edit->sibling_count < MRW_MAX_EDIT_SIBLINGS);
         path[name - own] = *other;
-        edit->sibling_count +=
-            read_sibling(edit, path, &edit->arena, &edit->siblings[edit->sibling_count], NULL);
+        edit->siblings[edit->sibling_count].model_path = path;
+        edit->sibling_has[edit->sibling_count] = read_sibling(edit, path, &edit->arena, NULL);
+        edit->sibling_count += edit->sibling_has[edit->sibling_count] != NULL;
     }
 }
 
@@ -151,32 +63,28 @@ const mrw_edit_sibling *mrw_edit_get_sibling(mrw_edit *edit, uint32_t index)
         find_siblings(edit);
     if (index >= edit->sibling_count)
         return NULL;
-    mrw_sibling *sibling = &edit->siblings[index];
-    sibling->info.missing_texture = find_missing_texture(edit, sibling);
-    return &sibling->info;
+    edit->siblings[index].missing_texture = find_missing_texture(edit, edit->sibling_has[index]);
+    return &edit->siblings[index];
 }
 
 /* Saving a document: lock its folder, read it afresh, merge, check the result, and replace it. */
 
-/* The saving of one document. It owns `copies` and `text`; the rest is in `arena`, or borrowed. */
+/* The saving of one document. It owns `arena` and `text`. */
 typedef struct save_job {
     mrw_edit *edit;
-    const mrw_sibling *other; /* NULL for the session's own model */
+    const bool *other_has; /* by entry; NULL for the session's own model */
     const char *path;
-    mrw_arena *arena;
+    mrw_arena arena;
     mrw_destination target;
-    mrw_document_text document;
-
     mrw_entry_change *changes;
     uint32_t change_count;
-    mrw_material **copies; /* by entry: what the document has, or for its own, is about to have */
-    char *text;
+    char *text; /* NULL unless something changed */
 } save_job;
 
 static bool must_save(const mrw_edit_entry *entry)
 {
     return entry->changed ||
-           (entry->selected && !mrw_material_is_same(entry->current, entry->stored));
+           (entry->selected && !mrw_material_is_same(&entry->current, &entry->stored));
 }
 
 static bool has_same_bytes(const mrw_memory_file *file, const void *data, size_t size)
@@ -187,132 +95,100 @@ static bool has_same_bytes(const mrw_memory_file *file, const void *data, size_t
 /* With no file at the target, what the game reads may lie in an archive or in another folder, and
  * is what the new file starts from. The disk has the last word on whether there is one, since an
  * engine's file system cannot tell an unreadable file from a missing one. */
-static bool read_latest(save_job *job, mrw_error *error)
+static bool read_latest(save_job *job, mrw_memory_file *file, mrw_error *error)
 {
     mrw_error cause;
-    mrw_memory_file in_game, on_disk;
+    mrw_memory_file on_disk;
     mrw_files disk = mrw_directory_files(NULL);
     mrw_source source = {.files = &disk, .size_limit = MRW_LIMIT_JSON_BYTES};
-    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &in_game, error))
+    if (!mrw_edit_read_file(job->edit, job->path, &job->arena, file, error))
         return false;
-    if (mrw_source_read(&source, job->target.path, job->arena, &on_disk, &cause)) {
-        if (in_game.data && !has_same_bytes(&in_game, on_disk.data, on_disk.size))
-            return MRW_FAIL(error, MRW_ERROR_UNWRITABLE,
-                            "%.400s: the game reads another file in place of %.400s; remove one",
-                            job->path, job->target.path);
-        in_game = (mrw_memory_file){job->path, on_disk.data, on_disk.size};
-    } else if (cause.code != MRW_ERROR_NOT_FOUND) {
-        return MRW_FAIL(error, cause.code, "%.600s: %.400s", job->path, cause.message);
-    }
-    return mrw_document_text_parse(&job->document, job->edit->materials, &in_game,
-                                   job->edit->state.preset_name, job->arena, error);
-}
-
-static bool plan_entry(save_job *job, uint32_t index, mrw_error *error)
-{
-    const mrw_edit_entry *entry = &job->edit->entries[index];
-    bool wanted = job->other ? (entry->selected || entry->changed) && sibling_has(job->other, entry)
-                             : must_save(entry);
-    if (!wanted)
-        return true;
-    job->copies[index] = mrw_document_text_read(&job->document, entry->keys, error);
-    if (!job->copies[index])
-        return false;
-    if (mrw_material_is_same(job->copies[index], entry->current))
-        return true;
-    job->changes[job->change_count++] =
-        (mrw_entry_change){entry->name, entry->keys, job->copies[index], entry->current};
+    if (!mrw_source_read(&source, job->target.path, &job->arena, &on_disk, &cause))
+        return cause.code == MRW_ERROR_NOT_FOUND ||
+               MRW_FAIL(error, cause.code, "%.600s: %.400s", job->path, cause.message);
+    if (file->data && !has_same_bytes(file, on_disk.data, on_disk.size))
+        return MRW_FAIL(error, MRW_ERROR_UNWRITABLE,
+                        "%.400s: the game reads another file in place of %.400s; remove one",
+                        job->path, job->target.path);
+    *file = (mrw_memory_file){job->path, on_disk.data, on_disk.size};
     return true;
 }
 
-static bool plan(save_job *job, mrw_error *error)
+static bool find_changes(save_job *job, const mrw_json *list, mrw_error *error)
 {
-    uint32_t count = job->edit->entry_count;
-    job->changes = mrw_arena_allocate(job->arena, count, sizeof *job->changes, error);
-    job->copies = mrw_arena_allocate(job->arena, count, sizeof(mrw_material *), error);
-    bool planned = job->changes && job->copies;
-    for (uint32_t i = 0; planned && i < count; i++)
-        planned = plan_entry(job, i, error);
-    return planned;
+    const mrw_edit *edit = job->edit;
+    job->changes = mrw_arena_allocate(&job->arena, edit->entry_count, sizeof *job->changes, error);
+    for (uint32_t i = 0; job->changes && i < edit->entry_count; i++) {
+        const mrw_edit_entry *entry = &edit->entries[i];
+        bool wanted = job->other_has ? job->other_has[i] && (entry->selected || entry->changed)
+                                     : must_save(entry);
+        if (!wanted)
+            continue;
+        const mrw_json *source = mrw_edit_find_source(edit, list, entry);
+        mrw_material old = mrw_edit_read_source(edit, source, entry, error);
+        if (!old.manifest)
+            return false;
+        uint64_t unchanged = entry->current.written & ~mrw_material_changes(&entry->current, &old);
+        if (!mrw_material_is_same(&entry->current, &old))
+            job->changes[job->change_count++] = (mrw_entry_change){entry, source, unchanged};
+        mrw_material_release(&old);
+    }
+    return job->changes != NULL;
 }
 
-/* One entry or image too many would cost the whole file. */
-static bool compose(save_job *job, mrw_error *error)
+static bool write_changes(save_job *job, const mrw_json *list, mrw_error *error)
 {
-    job->text = mrw_document_text_rewrite(&job->document, job->changes, job->change_count, error);
+    job->text = mrw_edit_rewrite(job->edit, list, job->changes, job->change_count, error);
     if (!job->text)
         return false;
-    mrw_document_text result;
+    /* One entry or image too many would cost the whole file. */
     mrw_memory_file file = {job->path, job->text, strlen(job->text)};
-    return mrw_document_text_parse(&result, job->edit->materials, &file, job->document.preset_name,
-                                   job->arena, error) ||
-           MRW_FAIL_IN(error, "with these changes");
-}
-
-/* Nothing may fail once the file is replaced, so these copies are made before. */
-static bool prepare_stored(save_job *job, mrw_error *error)
-{
-    mrw_image_cache *images = &job->edit->materials->images;
-    for (uint32_t i = 0; i < job->edit->entry_count; i++) {
-        const mrw_material *current = job->edit->entries[i].current;
-        if (!job->copies[i])
-            continue;
-        mrw_material_free(images, job->copies[i]);
-        job->copies[i] = mrw_material_copy(images, current, current->values, error);
-        if (!job->copies[i])
-            return false;
-    }
-    return true;
-}
-
-static void mark_saved(save_job *job)
-{
-    mrw_edit *edit = job->edit;
-    for (uint32_t i = 0; i < edit->entry_count; i++) {
-        mrw_edit_entry *entry = &edit->entries[i];
-        if (!job->copies[i])
-            continue;
-        mrw_material *former = entry->stored;
-        entry->in_document |= !mrw_material_is_same(former, entry->current);
-        entry->stored = job->copies[i];
-        job->copies[i] = former;
-        mrw_material_free(&edit->materials->images, entry->bound);
-        entry->bound = NULL;
-    }
-    mrw_edit_refresh(edit);
-}
-
-static bool write_document(save_job *job, mrw_error *error)
-{
-    if (!mrw_destination_replace(&job->target, job->text, strlen(job->text), error))
+    if (!mrw_edit_parse(job->edit, &file, &job->arena, error))
+        return MRW_FAIL_IN(error, "with these changes");
+    if (!mrw_destination_replace(&job->target, file.data, file.size, error))
         return MRW_FAIL_IN(error, "%s", job->path);
     for (mrw_generated_image *image = job->edit->generated; image; image = image->next)
         image->is_kept |= strstr(job->text, image->path) != NULL;
     return true;
 }
 
+static void mark_saved(mrw_edit *edit)
+{
+    for (uint32_t i = 0; i < edit->entry_count; i++) {
+        mrw_edit_entry *entry = &edit->entries[i];
+        if (!must_save(entry))
+            continue;
+        entry->in_document |= !mrw_material_is_same(&entry->stored, &entry->current);
+        mrw_material_replace(&entry->stored, mrw_material_copy(&entry->current));
+        mrw_material_release(&entry->bound);
+    }
+    mrw_edit_refresh(edit);
+}
+
 static bool merge_and_write(save_job *job, mrw_error *error)
 {
-    bool is_own = !job->other;
-    if (!read_latest(job, error) ||
-        (is_own && !mrw_edit_rebase_all(job->edit, &job->document, error)) || !plan(job, error))
+    mrw_edit *edit = job->edit;
+    mrw_memory_file file;
+    if (!mrw_edit_check_usable(edit, error) || !read_latest(job, &file, error))
         return false;
-    bool writes = job->change_count > 0;
-    if ((writes && !compose(job, error)) || (is_own && !prepare_stored(job, error)) ||
-        (writes && !write_document(job, error)))
+    bool is_own = !job->other_has;
+    const mrw_json *list = mrw_edit_parse(edit, &file, &job->arena, error);
+    if (!list || (is_own && !mrw_edit_rebase(edit, list, error)) ||
+        !find_changes(job, list, error) ||
+        (job->change_count > 0 && !write_changes(job, list, error)))
         return false;
     if (is_own)
-        mark_saved(job);
-    mrw_materials_reload(job->edit->materials, job->path);
+        mark_saved(edit);
+    mrw_materials_reload(edit->materials, job->path);
     return true;
 }
 
-static void warn_if_hidden(const save_job *job)
+static void warn_if_hidden(save_job *job)
 {
     const mrw_log *log = &job->edit->materials->device->log;
     mrw_memory_file seen;
     mrw_error cause;
-    if (!mrw_edit_read_document(job->edit, job->path, job->arena, &seen, &cause))
+    if (!mrw_edit_read_file(job->edit, job->path, &job->arena, &seen, &cause))
         MRW_WARN(log, "%.400s was saved, but cannot be read back: %s", job->target.path,
                  cause.message);
     else if (!has_same_bytes(&seen, job->text, strlen(job->text)))
@@ -322,30 +198,26 @@ static void warn_if_hidden(const save_job *job)
 
 static bool save_document(save_job *job, mrw_error *error)
 {
-    mrw_edit *edit = job->edit;
-    if (!mrw_destination_open(&job->target, edit->materials->game.files, job->path, error))
+    if (!mrw_destination_open(&job->target, job->edit->materials->game.files, job->path, error))
         return MRW_FAIL_IN(error, "%s", job->path);
-    bool saved = mrw_edit_check_usable(edit, error) && merge_and_write(job, error);
-    for (uint32_t i = 0; job->copies && i < edit->entry_count; i++)
-        mrw_material_free(&edit->materials->images, job->copies[i]);
+    bool saved = merge_and_write(job, error);
     if (saved && job->text)
         warn_if_hidden(job);
     mrw_destination_close(&job->target);
-    mrw_release(&edit->allocator, job->text);
     return saved;
 }
 
-static bool save_other(save_job *job, const char *model_path, mrw_sibling *model, mrw_error *error)
+static bool save_other(save_job *job, const char *model_path, mrw_error *error)
 {
-    job->path = mrw_document_path(job->arena, model_path, error);
-    if (!job->path || !mrw_edit_check_selection(job->edit, error) ||
-        !read_sibling(job->edit, model_path, job->arena, model, error))
+    job->path = mrw_document_path(&job->arena, model_path, error);
+    if (job->path && mrw_edit_check_selection(job->edit, error))
+        job->other_has = read_sibling(job->edit, model_path, &job->arena, error);
+    if (!job->other_has)
         return false;
-    const char *lacking = find_missing_texture(job->edit, model);
+    const char *lacking = find_missing_texture(job->edit, job->other_has);
     if (lacking)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "%.600s has no texture \"%s\"", model_path,
                         lacking);
-    job->other = model;
     return save_document(job, error);
 }
 
@@ -366,9 +238,7 @@ static bool report(const mrw_edit_save_desc *desc, const char *path, const mrw_e
 {
     if (desc->report)
         desc->report(desc->user, path, failure);
-    if (failure)
-        mrw_copy_error(error, failure);
-    return !failure;
+    return !failure || MRW_FAIL_WITH(error, failure);
 }
 
 /* A NULL path is the session's own model. */
@@ -376,12 +246,11 @@ static bool save_model(mrw_edit *edit, const char *model_path, const mrw_edit_sa
                        mrw_error *error)
 {
     mrw_error cause;
-    mrw_sibling model;
-    mrw_arena arena = {.allocator = &edit->allocator};
-    save_job job = {.edit = edit, .path = edit->state.document_path, .arena = &arena};
-    bool saved = model_path ? save_other(&job, model_path, &model, &cause) : save_own(&job, &cause);
+    save_job job = {edit, .path = edit->state.document_path, .arena.allocator = &edit->allocator};
+    bool saved = model_path ? save_other(&job, model_path, &cause) : save_own(&job, &cause);
     report(desc, job.path ? job.path : model_path, saved ? NULL : &cause, error);
-    mrw_arena_release(&arena);
+    mrw_release(&edit->allocator, job.text);
+    mrw_arena_release(&job.arena);
     return saved;
 }
 

@@ -1,11 +1,7 @@
 #include "addons/editing/session.h"
 
-#include "core/base/text.h"
-
-#include <assert.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 /* The state that a session shows, and its selection */
 
@@ -32,19 +28,19 @@ bool mrw_edit_check_selection(const mrw_edit *edit, mrw_error *error)
 
 static const mrw_material *baseline(const mrw_edit_entry *entry)
 {
-    return entry->bound ? entry->bound : entry->stored;
+    return entry->bound.manifest ? &entry->bound : &entry->stored;
 }
 
 static void refresh_texture(mrw_edit_slot *slot)
 {
     const mrw_edit_entry *entry = slot->entry;
-    slot->info.program = &entry->current->manifest->info;
-    slot->info.origin = entry->bound         ? MRW_MATERIAL_FROM_BINDING
-                        : entry->in_document ? MRW_MATERIAL_FROM_DOCUMENT
-                                             : MRW_MATERIAL_FROM_FLAGS;
+    slot->info.program = &entry->current.manifest->info;
+    slot->info.origin = entry->bound.manifest ? MRW_MATERIAL_FROM_BINDING
+                        : entry->in_document  ? MRW_MATERIAL_FROM_DOCUMENT
+                                              : MRW_MATERIAL_FROM_FLAGS;
     slot->info.error = entry->error.code == MRW_OK ? NULL : &entry->error;
     slot->info.selected = entry->selected;
-    slot->info.dirty = !mrw_material_is_clean(entry->current, baseline(entry));
+    slot->info.dirty = !mrw_material_is_clean(&entry->current, baseline(entry));
 }
 
 void mrw_edit_refresh(mrw_edit *edit)
@@ -53,13 +49,13 @@ void mrw_edit_refresh(mrw_edit *edit)
     for (uint32_t i = 0; i < edit->entry_count; i++) {
         mrw_edit_entry *entry = &edit->entries[i];
         entry->selected = false;
-        entry->changed = !mrw_material_is_same(entry->current, baseline(entry));
+        entry->changed = !mrw_material_is_same(&entry->current, baseline(entry));
     }
     state->selection_count = edit->selection.count;
     state->program = NULL;
     for (uint32_t i = 0; i < edit->selection.count; i++) {
         mrw_edit_entry *entry = mrw_edit_selected(edit, i);
-        const mrw_program_info *program = &entry->current->manifest->info;
+        const mrw_program_info *program = &entry->current.manifest->info;
         entry->selected = true;
         state->program = i == 0 || state->program == program ? program : NULL;
     }
@@ -114,7 +110,7 @@ static bool check_covered(const mrw_edit *edit, const mrw_edit_selection *select
                           mrw_error *error)
 {
     for (uint32_t i = 0; i < selection->count; i++) {
-        const mrw_edit_entry *entry = edit->slots[selection->textures[i]].entry;
+        const mrw_edit_entry *entry = mrw_edit_entry_at(edit, selection, i);
         if (!mrw_edit_covers(edit, entry))
             return MRW_FAIL(
                 error, MRW_ERROR_MISUSE,
@@ -125,14 +121,14 @@ static bool check_covered(const mrw_edit *edit, const mrw_edit_selection *select
     return true;
 }
 
-static bool add_to_selection(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
-                             mrw_error *error)
+bool mrw_edit_add_texture(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
+                          mrw_error *error)
 {
     if (texture >= edit->state.texture_count)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no texture %u", edit->state.model_path,
                         texture);
     for (uint32_t i = 0; i < selection->count; i++) {
-        if (edit->slots[selection->textures[i]].entry == edit->slots[texture].entry)
+        if (mrw_edit_entry_at(edit, selection, i) == edit->slots[texture].entry)
             return true;
     }
     if (selection->count == MRW_MAX_EDIT_SELECTION)
@@ -148,7 +144,7 @@ bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, m
     if (!mrw_edit_check_alive(edit, error))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!add_to_selection(edit, &selection, textures[i], error))
+        if (!mrw_edit_add_texture(edit, &selection, textures[i], error))
             return false;
     }
     if (!check_covered(edit, &selection, error))
@@ -161,33 +157,29 @@ bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, m
 
 /* History: every change to a material is a step, or a part of a gesture. */
 
-static mrw_edit_entry *entry_of(const mrw_edit *edit, const mrw_edit_step *step, uint32_t position)
-{
-    return edit->slots[step->selection.textures[position]].entry;
-}
-
 static void free_step(mrw_edit *edit, mrw_edit_step *step)
 {
     for (uint32_t i = 0; step && i < step->selection.count; i++)
-        mrw_material_free(&edit->materials->images, step->materials[i]);
+        mrw_material_release(&step->materials[i]);
     mrw_release(&edit->allocator, step);
 }
 
 static void swap_in(mrw_edit *edit, mrw_edit_step *step)
 {
+    edit->selection = step->selection;
     for (uint32_t i = 0; i < step->selection.count; i++) {
-        mrw_edit_entry *entry = entry_of(edit, step, i);
-        mrw_material *displaced = entry->current;
-        entry->current = step->materials[i];
+        mrw_material *current = &mrw_edit_selected(edit, i)->current;
+        mrw_material displaced = mrw_material_copy(current);
+        mrw_material_replace(current, step->materials[i]);
         step->materials[i] = displaced;
     }
-    edit->selection = step->selection;
 }
 
 static bool changes_anything(const mrw_edit *edit, const mrw_edit_step *step)
 {
     for (uint32_t i = 0; i < step->selection.count; i++) {
-        if (!mrw_material_is_same(entry_of(edit, step, i)->current, step->materials[i]))
+        const mrw_edit_entry *entry = mrw_edit_entry_at(edit, &step->selection, i);
+        if (!mrw_material_is_same(&entry->current, &step->materials[i]))
             return true;
     }
     return false;
@@ -217,23 +209,26 @@ static void record_step(mrw_edit *edit, mrw_edit_step *step)
     history->done = history->count;
 }
 
-bool mrw_edit_apply(mrw_edit *edit, const mrw_edit_selection *selection, mrw_edit_change *change,
-                    const void *user, mrw_error *error)
+mrw_edit_step *mrw_edit_begin_step(mrw_edit *edit, const mrw_edit_selection *selection,
+                                   mrw_error *error)
 {
     if (!check_covered(edit, selection, error))
-        return false;
-    mrw_image_cache *images = &edit->materials->images;
-    mrw_edit_step *step = mrw_allocate_zeroed(&edit->allocator, 1, sizeof *step, error);
+        return NULL;
+    size_t size = sizeof(mrw_edit_step) + selection->count * sizeof(mrw_material);
+    mrw_edit_step *step = mrw_allocate(&edit->allocator, 1, size, error);
     if (!step)
-        return false;
+        return NULL;
     step->selection = *selection;
-    for (uint32_t i = 0; i < selection->count; i++) {
-        const mrw_material *current = entry_of(edit, step, i)->current;
-        step->materials[i] = mrw_material_copy(images, current, current->values, error);
-        if (!step->materials[i] || !change(images, &step->materials[i], i, user, error)) {
-            free_step(edit, step);
-            return false;
-        }
+    for (uint32_t i = 0; i < selection->count; i++)
+        step->materials[i] = mrw_material_copy(&mrw_edit_entry_at(edit, selection, i)->current);
+    return step;
+}
+
+bool mrw_edit_end_step(mrw_edit *edit, mrw_edit_step *step, bool changed)
+{
+    if (!changed) {
+        free_step(edit, step);
+        return false;
     }
     swap_in(edit, step);
     if (!edit->history.in_gesture)
@@ -294,54 +289,6 @@ bool mrw_edit_redo(mrw_edit *edit)
     return undo_or_redo(edit, true);
 }
 
-/* Each place that holds a material of the entry, now or in its history. */
-static uint32_t find_versions(const mrw_edit *edit, mrw_edit_entry *entry,
-                              mrw_material **places[MRW_MAX_EDIT_STEPS + 1])
-{
-    uint32_t count = 0;
-    places[count++] = &entry->current;
-    for (uint32_t i = 0; i < edit->history.count; i++) {
-        mrw_edit_step *step = edit->history.steps[i];
-        for (uint32_t position = 0; position < step->selection.count; position++) {
-            if (entry_of(edit, step, position) != entry)
-                continue;
-            assert(count <= i + 1); /* a step has each entry at most once */
-            places[count++] = &step->materials[position];
-        }
-    }
-    return count;
-}
-
-bool mrw_edit_rebase(mrw_edit *edit, mrw_edit_entry *entry, mrw_material *theirs, mrw_error *error)
-{
-    mrw_image_cache *images = &edit->materials->images;
-    mrw_material **places[MRW_MAX_EDIT_STEPS + 1], *merged[MRW_MAX_EDIT_STEPS + 1];
-    bool follows_document = !entry->bound && !mrw_material_is_same(entry->stored, theirs);
-    uint32_t count = follows_document ? find_versions(edit, entry, places) : 0, made = 0;
-    for (; made < count; made++) {
-        merged[made] = mrw_material_merge(images, entry->stored, theirs, *places[made], error);
-        if (!merged[made])
-            break;
-    }
-    bool complete = made == count;
-    for (uint32_t i = 0; i < made; i++) {
-        mrw_material_free(images, complete ? *places[i] : merged[i]);
-        if (complete)
-            *places[i] = merged[i];
-    }
-    mrw_material_free(images, complete ? entry->stored : theirs);
-    if (complete)
-        entry->stored = theirs;
-    return complete;
-}
-
-static void clear_history(mrw_edit *edit)
-{
-    truncate_history(edit, 0);
-    free_step(edit, edit->history.gesture);
-    edit->history = (mrw_edit_history){0};
-}
-
 /* Reading and changing the selection's materials */
 
 /* Its index in the selection's one program, or -1. */
@@ -359,7 +306,7 @@ static int32_t find_parameter(const mrw_edit *edit, const char *name, mrw_error 
                       "such as studio or weapon_finish",
                       mrw_edit_selected(edit, 0)->name);
     else
-        return mrw_manifest_find(manifest, name ? name : "", error);
+        return mrw_manifest_find(manifest, name, error);
     return -1;
 }
 
@@ -370,57 +317,28 @@ bool mrw_edit_get_value(const mrw_edit *edit, const char *parameter, mrw_edit_va
     if (found < 0)
         return false;
     uint32_t index = (uint32_t)found;
-    const mrw_material *first = mrw_edit_selected(edit, 0)->current;
+    const mrw_material *first = &mrw_edit_selected(edit, 0)->current;
     *value = (mrw_edit_value){.first = mrw_material_value(first, index)};
     for (uint32_t i = 0; i < edit->selection.count; i++) {
-        const mrw_material *material = mrw_edit_selected(edit, i)->current;
+        const mrw_material *material = &mrw_edit_selected(edit, i)->current;
         value->mixed |= !mrw_parameter_looks_same(first, material, index);
         value->any_set |= mrw_material_value(material, index).is_set;
     }
     return true;
 }
 
-static bool change_program(mrw_image_cache *images, mrw_material **material, uint32_t position,
-                           const void *manifest, mrw_error *error)
-{
-    (void)position;
-    mrw_material *converted = mrw_material_convert(images, *material, manifest, error);
-    mrw_material_free(images, *material);
-    *material = converted;
-    return converted != NULL;
-}
-
 bool mrw_edit_set_program(mrw_edit *edit, const char *program, mrw_error *error)
 {
     if (!mrw_edit_check_selection(edit, error))
         return false;
-    const mrw_manifest *manifest =
-        mrw_catalog_find(&edit->materials->programs, program ? program : "", error);
+    const mrw_manifest *manifest = mrw_catalog_find(&edit->materials->programs, program, error);
     if (manifest == &mrw_legacy_manifest && edit->state.preset_name)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "a preset may not name %s; use studio", program);
-    return manifest && mrw_edit_apply(edit, &edit->selection, change_program, manifest, error);
-}
-
-/* A parameter's new value. It lives for one call. */
-typedef struct assignment {
-    uint32_t parameter;
-    bool clears;
-    mrw_parameter_type type;
-    float numbers[4];
-    const char *path;
-} assignment;
-
-static bool change_value(mrw_image_cache *images, mrw_material **material, uint32_t position,
-                         const void *user, mrw_error *error)
-{
-    (void)position;
-    const assignment *given = user;
-    if (given->clears)
-        return mrw_material_put_default(images, *material, given->parameter, error);
-    if (given->path)
-        return mrw_material_put_image(images, *material, given->parameter, given->path, error);
-    mrw_material_put_numbers(*material, given->parameter, given->numbers);
-    return true;
+    mrw_edit_step *step = manifest ? mrw_edit_begin_step(edit, &edit->selection, error) : NULL;
+    for (uint32_t i = 0; step && i < edit->selection.count; i++)
+        mrw_material_replace(&step->materials[i],
+                             mrw_material_convert(&step->materials[i], manifest));
+    return mrw_edit_end_step(edit, step, step != NULL);
 }
 
 /* What is not finite, or is a fractional choice, stays as it is, to be refused. */
@@ -432,28 +350,30 @@ static float clamp(const mrw_parameter_info *info, float number)
     return number == 0 ? 0 : number; /* and not -0 */
 }
 
-static bool assign(mrw_edit *edit, const char *parameter, assignment given, mrw_error *error)
+/* NULL brings back the default. */
+static bool set(mrw_edit *edit, const char *parameter, mrw_given_value *value, mrw_error *error)
 {
     int32_t found =
         mrw_edit_check_usable(edit, error) ? find_parameter(edit, parameter, error) : -1;
     if (found < 0)
         return false;
-    given.parameter = (uint32_t)found;
     const mrw_parameter_info *info =
-        &mrw_edit_selected(edit, 0)->current->manifest->parameters[found];
-    for (size_t i = 0; i < MRW_COUNT_OF(given.numbers); i++)
-        given.numbers[i] = clamp(info, given.numbers[i]);
+        mrw_program_get_parameter(edit->state.program, (uint32_t)found);
+    for (size_t i = 0; value && i < MRW_COUNT_OF(value->numbers); i++)
+        value->numbers[i] = clamp(info, value->numbers[i]);
     mrw_path_kind kind = edit->state.preset_name ? MRW_PATH_PRESET_IMAGE : MRW_PATH_IMAGE;
-    if (!given.clears && (!mrw_parameter_accepts(info, given.type, given.numbers, error) ||
-                          (given.path && !mrw_check_game_path(given.path, kind, error))))
-        return MRW_FAIL_IN(error, "%s", parameter);
-    return mrw_edit_apply(edit, &edit->selection, change_value, &given, error);
+    mrw_edit_step *step = mrw_edit_begin_step(edit, &edit->selection, error);
+    bool changed = step != NULL;
+    for (uint32_t i = 0; changed && i < edit->selection.count; i++)
+        changed = mrw_material_set(&edit->materials->images, &step->materials[i], parameter, value,
+                                   kind, error);
+    return mrw_edit_end_step(edit, step, changed);
 }
 
 bool mrw_edit_set_scalar(mrw_edit *edit, const char *parameter, float value, mrw_error *error)
 {
-    return assign(edit, parameter, (assignment){.type = MRW_PARAMETER_SCALAR, .numbers = {value}},
-                  error);
+    mrw_given_value given = {MRW_PARAMETER_SCALAR, .numbers = {value}};
+    return set(edit, parameter, &given, error);
 }
 
 bool mrw_edit_set_vec4(mrw_edit *edit, const char *parameter, const float value[4],
@@ -461,56 +381,19 @@ bool mrw_edit_set_vec4(mrw_edit *edit, const char *parameter, const float value[
 {
     if (!value)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the value is NULL; give 4 numbers");
-    assignment given = {.type = MRW_PARAMETER_VEC4,
-                        .numbers = {value[0], value[1], value[2], value[3]}};
-    return assign(edit, parameter, given, error);
+    mrw_given_value given = {MRW_PARAMETER_VEC4, {value[0], value[1], value[2], value[3]}, NULL};
+    return set(edit, parameter, &given, error);
 }
 
 bool mrw_edit_set_image(mrw_edit *edit, const char *parameter, const char *path, mrw_error *error)
 {
-    return assign(edit, parameter,
-                  (assignment){.type = MRW_PARAMETER_TEXTURE, .path = path ? path : ""}, error);
+    mrw_given_value given = {MRW_PARAMETER_TEXTURE, .path = path ? path : ""};
+    return set(edit, parameter, &given, error);
 }
 
 bool mrw_edit_clear(mrw_edit *edit, const char *parameter, mrw_error *error)
 {
-    return assign(edit, parameter, (assignment){.clears = true}, error);
-}
-
-static char *print_document(mrw_edit *edit, const mrw_entry_change *changes, mrw_error *error)
-{
-    mrw_arena arena = {.allocator = &edit->allocator};
-    mrw_document_text empty;
-    char *text = NULL;
-    if (mrw_document_text_parse(&empty, edit->materials, &(mrw_memory_file){0}, NULL, &arena,
-                                error))
-        text = mrw_document_text_rewrite(&empty, changes, edit->selection.count, error);
-    mrw_arena_release(&arena);
-    return text;
-}
-
-const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
-{
-    if (!mrw_edit_check_alive(edit, error))
-        return NULL;
-    mrw_edit_selection *selection = &edit->selection;
-    mrw_entry_change changes[MRW_MAX_EDIT_SELECTION] = {0};
-    for (uint32_t i = 0; i < selection->count; i++) {
-        const mrw_edit_entry *entry = mrw_edit_selected(edit, i);
-        changes[i] = (mrw_entry_change){entry->name, entry->keys, NULL, entry->current};
-        if (form == MRW_EDIT_AS_PRESET && entry->current->manifest == &mrw_legacy_manifest) {
-            mrw_set_error(error, MRW_ERROR_MISUSE,
-                          "%s has the stock look, which a preset cannot name; give it a program",
-                          entry->name);
-            return NULL;
-        }
-    }
-    mrw_release(&edit->allocator, edit->printed);
-    edit->printed = form == MRW_EDIT_AS_PRESET
-                        ? mrw_print_preset(&edit->allocator, edit->state.preset_name, changes,
-                                           selection->count, error)
-                        : print_document(edit, changes, error);
-    return edit->printed;
+    return set(edit, parameter, NULL, error);
 }
 
 /* Creation and destruction */
@@ -518,20 +401,21 @@ const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
 static mrw_material *find_edited_material(const mrw_document_hook *hook, uint64_t texture_key)
 {
     const mrw_edit *edit = (const mrw_edit *)hook;
-    const mrw_edit_entry *entry = find_entry(edit, texture_key);
+    mrw_edit_entry *entry = find_entry(edit, texture_key);
     bool is_shown = entry && (entry->selected || entry->changed || entry == edit->preset_entry);
-    return is_shown ? entry->current : NULL;
+    return is_shown ? &entry->current : NULL;
 }
 
 /* Gives back all that is the renderer's, and leaves a session with no textures. */
 static void detach_from_renderer(mrw_edit *edit)
 {
-    mrw_image_cache *images = &edit->materials->images;
-    clear_history(edit);
+    truncate_history(edit, 0);
+    free_step(edit, edit->history.gesture);
+    edit->history = (mrw_edit_history){0};
     for (uint32_t i = 0; i < edit->entry_count; i++) {
-        mrw_material_free(images, edit->entries[i].current);
-        mrw_material_free(images, edit->entries[i].stored);
-        mrw_material_free(images, edit->entries[i].bound);
+        mrw_material_release(&edit->entries[i].current);
+        mrw_material_release(&edit->entries[i].stored);
+        mrw_material_release(&edit->entries[i].bound);
     }
     mrw_document_hook **link = &edit->materials->document_hooks;
     while (*link != &edit->hook)
@@ -579,9 +463,9 @@ static bool add_texture(mrw_edit *edit, const mrw_texture *texture, mrw_error *e
     entry->name = mrw_arena_copy_text(&edit->arena, spell_for_document(texture->info.name, spelled),
                                       SIZE_MAX, error);
     entry->keys = texture->keys;
-    entry->stored = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
-    entry->current = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
-    return entry->name && entry->stored && entry->current;
+    entry->stored = mrw_material_new(&mrw_legacy_manifest);
+    entry->current = mrw_material_new(&mrw_legacy_manifest);
+    return entry->name != NULL;
 }
 
 static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *error)
@@ -601,28 +485,19 @@ static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *er
     return done;
 }
 
-static bool start_from_bindings(mrw_edit *edit, uint32_t entity, mrw_error *error)
+static bool open_document(mrw_edit *edit, uint32_t entity, mrw_error *error)
 {
     const mrw_entity_hook *hook = &edit->materials->entity_hook;
-    mrw_image_cache *images = &edit->materials->images;
     mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES];
     uint32_t count = entity && hook->find ? hook->find(hook->user, entity, bound) : 0;
     for (uint32_t i = 0; i < count; i++) {
         mrw_edit_entry *entry = find_entry(edit, bound[i].texture_key);
         if (!entry)
             continue;
-        mrw_material_free(images, entry->current);
-        entry->current = mrw_material_copy(images, bound[i].material, bound[i].values, error);
-        entry->bound = mrw_material_copy(images, bound[i].material, bound[i].values, error);
-        if (!entry->current || !entry->bound)
-            return false;
+        mrw_material_replace(&entry->bound, mrw_entity_material_copy(&bound[i]));
+        mrw_material_replace(&entry->current, mrw_material_copy(&entry->bound));
     }
-    return true;
-}
-
-/* Only a fault of the document itself is kept for later. */
-static bool read_first_time(mrw_edit *edit, mrw_error *error)
-{
+    /* Only a fault of the document itself is kept for later. */
     mrw_error cause;
     return mrw_edit_read_own_document(edit, &cause) ||
            (edit->materials && edit->state.document_error) || MRW_FAIL_WITH(error, &cause);
@@ -651,9 +526,8 @@ mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *des
     mrw_renderer_add_listener(renderer, &edit->listener);
     materials->document_hooks = &edit->hook;
     if (mrw_edit_check_usable(edit, error) && describe_model(edit, model, error) &&
-        (given.preset
-             ? mrw_edit_open_preset(edit, &given, error)
-             : start_from_bindings(edit, given.entity, error) && read_first_time(edit, error)))
+        (given.preset ? mrw_edit_open_preset(edit, &given, error)
+                      : open_document(edit, given.entity, error)))
         return edit;
     mrw_edit_destroy(edit);
     return NULL;

@@ -1,23 +1,21 @@
-/* An edit session. session.c has its state and history, save.c its documents, preset.c its start
- * on a preset, and wear.c its baked maps. */
+/* An edit session. session.c has its state and history, merge.c reads its document, rewrite.c
+ * changes that text, and save.c replaces the file. preset.c starts it on a preset, and wear.c bakes
+ * its maps. */
 #ifndef MRW_EDITING_SESSION_H
 #define MRW_EDITING_SESSION_H
 
-#include "addons/editing/merge.h"
 #include "core/renderer/renderer.h"
 
 #include <marrow/editing.h>
 
-#include <assert.h>
-
 /* The material of all the textures of one name, which share an entry in the document. The session
- * owns it and its materials. None is changed in place; each is replaced by a copy. */
+ * owns it. */
 typedef struct mrw_edit_entry {
     const char *name; /* as a document is to spell it */
     mrw_name_keys keys;
-    mrw_material *current;
-    mrw_material *stored; /* as the document last had it */
-    mrw_material *bound;  /* the binding that it started from, until it is saved; or NULL */
+    mrw_material current;
+    mrw_material stored; /* as the document last had it */
+    mrw_material bound;  /* the binding that it started from, until it is saved; or empty */
     bool in_document;
     bool selected;
     bool changed;    /* since it was read or saved, if only by spelling out a default */
@@ -39,7 +37,7 @@ typedef struct mrw_edit_selection {
 /* One change, which owns its materials. Undo and redo both swap them with the current ones. */
 typedef struct mrw_edit_step {
     mrw_edit_selection selection;
-    mrw_material *materials[MRW_MAX_EDIT_SELECTION];
+    mrw_material materials[]; /* by position in the selection */
 } mrw_edit_step;
 
 /* A session's steps, which it owns. Those from `done` on have been undone. */
@@ -56,13 +54,6 @@ typedef struct mrw_generated_image {
     const char *path, *path_on_disk;
     bool is_kept;
 } mrw_generated_image;
-
-/* Another model of the same weapon. What it points to is in its reader's arena. */
-typedef struct mrw_sibling {
-    mrw_edit_sibling info;
-    const uint64_t *texture_keys;
-    uint32_t texture_count;
-} mrw_sibling;
 
 /* A session. The host owns it. It outlasts the renderer's shutdown, with no textures. */
 struct mrw_edit {
@@ -83,16 +74,23 @@ struct mrw_edit {
     mrw_edit_history history;
 
     mrw_generated_image *generated;
-    mrw_sibling siblings[MRW_MAX_EDIT_SIBLINGS];
+    mrw_edit_sibling siblings[MRW_MAX_EDIT_SIBLINGS];
+    const bool *sibling_has[MRW_MAX_EDIT_SIBLINGS]; /* by entry */
     uint32_t sibling_count;
     bool knows_siblings;
     char *printed;
 };
 
+static inline mrw_edit_entry *
+mrw_edit_entry_at(const mrw_edit *edit, const mrw_edit_selection *selection, uint32_t position)
+{
+    assert(position < selection->count);
+    return edit->slots[selection->textures[position]].entry;
+}
+
 static inline mrw_edit_entry *mrw_edit_selected(const mrw_edit *edit, uint32_t position)
 {
-    assert(position < edit->selection.count);
-    return edit->slots[edit->selection.textures[position]].entry;
+    return mrw_edit_entry_at(edit, &edit->selection, position);
 }
 
 /* Whether the session may change it. */
@@ -112,27 +110,69 @@ void mrw_edit_refresh(mrw_edit *edit);
 
 char *mrw_document_path(mrw_arena *arena, const char *model_path, mrw_error *error);
 
-/* Changes a copy of a material, or frees it and puts another in its place. */
-typedef bool mrw_edit_change(mrw_image_cache *images, mrw_material **material, uint32_t position,
-                             const void *user, mrw_error *error);
+/* Adds a texture, unless the selection has one of the same entry. */
+bool mrw_edit_add_texture(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
+                          mrw_error *error);
 
-/* Changes every texture of `selection` and selects them, or does nothing. */
-bool mrw_edit_apply(mrw_edit *edit, const mrw_edit_selection *selection, mrw_edit_change *change,
-                    const void *user, mrw_error *error);
+/* The caller changes the step's copies of the selection's materials. If `changed`, ending it puts
+ * them in place and selects their textures; otherwise it drops them. It returns `changed`. */
+mrw_edit_step *mrw_edit_begin_step(mrw_edit *edit, const mrw_edit_selection *selection,
+                                   mrw_error *error);
+bool mrw_edit_end_step(mrw_edit *edit, mrw_edit_step *step, bool changed);
 
-/* Makes `theirs` the entry's stored material, and takes it over in any case. What the document
- * gained goes into the entry's history too, or an undo would revert another's work. */
-bool mrw_edit_rebase(mrw_edit *edit, mrw_edit_entry *entry, mrw_material *theirs, mrw_error *error);
+/* Comparing materials. A parameter that is set to its default differs from one that is not set, as
+ * it does in a document. */
+
+/* For materials of one program. It ignores whether the value is set. */
+bool mrw_parameter_looks_same(const mrw_material *a, const mrw_material *b, uint32_t parameter);
+
+bool mrw_material_is_same(const mrw_material *a, const mrw_material *b);
+
+/* Whether `material` is `saved`, but for defaults that it spells out. */
+bool mrw_material_is_clean(const mrw_material *material, const mrw_material *saved);
+
+/* A bit for each parameter of `material` that differs from what `base` has under that program. */
+uint64_t mrw_material_changes(const mrw_material *material, const mrw_material *base);
+
+/* A copy under any program, with each value that a parameter of the same name there accepts. */
+mrw_material mrw_material_convert(const mrw_material *source, const mrw_manifest *manifest);
+
+/* The text of a document, for which its list of "materials" stands. In a preset, only the item of
+ * the session's preset_name counts. */
 
 /* As drawing would read it. If there is none it succeeds, and the file has no data. */
-bool mrw_edit_read_document(mrw_edit *edit, const char *path, mrw_arena *arena,
-                            mrw_memory_file *file, mrw_error *error);
+bool mrw_edit_read_file(mrw_edit *edit, const char *path, mrw_arena *arena, mrw_memory_file *file,
+                        mrw_error *error);
 
-/* Rebases every entry that the session covers on the document. */
-bool mrw_edit_rebase_all(mrw_edit *edit, const mrw_document_text *document, mrw_error *error);
+/* The list, which is empty for a file without data. NULL after a fault that costs the whole file.
+ */
+const mrw_json *mrw_edit_parse(const mrw_edit *edit, const mrw_memory_file *file, mrw_arena *arena,
+                               mrw_error *error);
 
-/* Both of those for the session's own document. It sets or clears the document's error. */
+/* The object that holds the entry's material, or NULL. In a preset, it needs no entry. */
+const mrw_json *mrw_edit_find_source(const mrw_edit *edit, const mrw_json *list,
+                                     const mrw_edit_entry *entry);
+
+/* The stock look if there is no source, and an empty material if it is faulty. */
+mrw_material mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
+                                  const mrw_edit_entry *entry, mrw_error *error);
+
+/* Takes what others have changed in the document into every entry that the session covers. */
+bool mrw_edit_rebase(mrw_edit *edit, const mrw_json *list, mrw_error *error);
+
+/* Reads the session's own document and rebases on it. It sets or clears the document's error. */
 bool mrw_edit_read_own_document(mrw_edit *edit, mrw_error *error);
+
+/* An entry whose current material is to be written. It borrows both pointers. */
+typedef struct mrw_entry_change {
+    const mrw_edit_entry *entry;
+    const mrw_json *source; /* NULL if the document lacks it */
+    uint64_t unchanged;     /* a bit for each parameter whose text there can stay */
+} mrw_entry_change;
+
+/* The text of the list's whole file, which the caller releases. */
+char *mrw_edit_rewrite(const mrw_edit *edit, const mrw_json *list, const mrw_entry_change *changes,
+                       uint32_t count, mrw_error *error);
 
 /* Turns a session that has read nothing yet to the material that `desc` names, and selects it. */
 bool mrw_edit_open_preset(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *error);

@@ -184,36 +184,23 @@ static bool write_map(mrw_edit *edit, const char *texture, const struct baked_ma
                     "%s: no name up to this one is free, or the folder cannot be read", path);
 }
 
-static bool assign_wear_map(mrw_image_cache *images, mrw_material **material, uint32_t position,
-                            const void *user, mrw_error *error)
+static bool assign_wear_map(mrw_image_cache *images, mrw_material *material, const char *path,
+                            mrw_error *error)
 {
-    const char *path = ((const char *const *)user)[position];
-    const mrw_manifest *manifest = (*material)->manifest;
-    uint32_t map = (uint32_t)mrw_manifest_find(manifest, "uWearMap", NULL);
-    uint32_t transform = (uint32_t)mrw_manifest_find(manifest, "uWearMapTransform", NULL);
     /* A discarded map may have had this name. */
     mrw_images_forget(images, path);
-    return mrw_material_put_image(images, *material, map, path, error) &&
-           mrw_material_put_default(images, *material, transform, error);
-}
-
-/* The model may have changed since the bake, so that two of its textures now share an entry. */
-static bool is_selectable(const mrw_edit *edit, const uint32_t *textures, uint32_t position)
-{
-    if (textures[position] >= edit->state.texture_count)
-        return false;
-    for (uint32_t i = 0; i < position; i++) {
-        if (edit->slots[textures[i]].entry == edit->slots[textures[position]].entry)
-            return false;
-    }
-    return true;
+    mrw_given_value map = {MRW_PARAMETER_TEXTURE, .path = path};
+    return mrw_material_set(images, material, "uWearMap", &map, MRW_PATH_IMAGE, error) &&
+           mrw_material_set(images, material, "uWearMapTransform", NULL, MRW_PATH_IMAGE, error);
 }
 
 static bool check_bake(const mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *error)
 {
+    /* The model may have changed since the bake, so that two of its textures now share an entry. */
+    mrw_edit_selection distinct = {0};
     for (uint32_t i = 0; i < bake->selection.count; i++) {
-        if (bake->document_key != edit->hook.document_key ||
-            !is_selectable(edit, bake->selection.textures, i))
+        mrw_edit_add_texture(edit, &distinct, bake->selection.textures[i], NULL);
+        if (bake->document_key != edit->hook.document_key || distinct.count <= i)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "the bake was made for another model");
         if (!bake->maps[i].png)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "run the bake before it is applied");
@@ -233,6 +220,11 @@ bool mrw_edit_apply_wear(mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *e
         paths[i] = edit->generated->path;
     }
     mrw_edit_end_gesture(edit);
-    return mrw_edit_check_usable(edit, error) &&
-           mrw_edit_apply(edit, &bake->selection, assign_wear_map, (const void *)paths, error);
+    if (!mrw_edit_check_usable(edit, error))
+        return false;
+    mrw_edit_step *step = mrw_edit_begin_step(edit, &bake->selection, error);
+    bool changed = step != NULL;
+    for (uint32_t i = 0; changed && i < bake->selection.count; i++)
+        changed = assign_wear_map(&edit->materials->images, &step->materials[i], paths[i], error);
+    return mrw_edit_end_step(edit, step, changed);
 }

@@ -1,12 +1,53 @@
 #include "core/material/catalog.h"
 
-#include "core/base/base.h"
+#include "core/io/json.h"
 
 /* The JSON files of this folder, which the build turns into terminated arrays. */
 extern const char mrw_studio_json[];
 extern const char mrw_weapon_finish_json[];
 extern const char mrw_cel_json[];
 extern const char mrw_normal_map_json[];
+
+static mrw_manifest *parse_manifest(const mrw_catalog *catalog, const char *name, const char *text,
+                                    mrw_error *error)
+{
+    mrw_arena arena = {.allocator = &catalog->images->device->allocator};
+    mrw_json_file json = {.desc.name = name, .arena = &arena};
+    mrw_manifest *manifest = mrw_manifest_read(mrw_json_parse(&json, text, strlen(text)),
+                                               catalog->manifests[MRW_PROGRAM_STUDIO]);
+    if (!mrw_json_verdict(&json, error)) {
+        mrw_arena_release(&arena);
+        return NULL;
+    }
+    manifest->arena = arena;
+    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
+        const char *path = manifest->parameters[i].default_image;
+        manifest->default_images[i] =
+            path ? mrw_images_acquire(catalog->images, path, error) : NULL;
+        if (path && !manifest->default_images[i]) {
+            mrw_manifest_free(manifest);
+            return NULL;
+        }
+    }
+    return manifest;
+}
+
+void mrw_manifest_free(mrw_manifest *manifest)
+{
+    if (!manifest)
+        return;
+    for (uint32_t i = 0; i < manifest->info.parameter_count; i++)
+        mrw_images_release(manifest->default_images[i]);
+    mrw_arena arena = manifest->arena;
+    mrw_arena_release(&arena);
+}
+
+void mrw_catalog_release(mrw_catalog *catalog)
+{
+    for (uint32_t i = 0; i < catalog->count; i++)
+        mrw_manifest_free(catalog->manifests[i]);
+    *catalog = (mrw_catalog){.images = catalog->images};
+}
 
 static bool read_built_in(mrw_catalog *catalog, mrw_error *error)
 {
@@ -16,8 +57,7 @@ static bool read_built_in(mrw_catalog *catalog, mrw_error *error)
                            [MRW_PROGRAM_NORMAL_MAP] = mrw_normal_map_json};
     while (catalog->count < MRW_COUNT_OF(texts)) {
         mrw_manifest *manifest =
-            mrw_manifest_read("a built-in manifest", texts[catalog->count],
-                              catalog->manifests[MRW_PROGRAM_STUDIO], catalog->allocator, error);
+            parse_manifest(catalog, "a built-in manifest", texts[catalog->count], error);
         if (!manifest)
             return false;
         manifest->program.number = catalog->count;
@@ -63,6 +103,7 @@ const mrw_manifest *mrw_catalog_list(mrw_catalog *catalog, uint32_t index)
 
 const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw_error *error)
 {
+    name = name ? name : "";
     if (strcmp(name, mrw_legacy_manifest.info.name) == 0)
         return &mrw_legacy_manifest;
     if (!read_built_in(catalog, error))
@@ -81,57 +122,6 @@ const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw
                       ? mrw_guess_advice(&guess)
                       : "; studio, normal_map, cel, weapon_finish and studio_legacy are built in");
     return NULL;
-}
-
-static bool complete_draft(mrw_manifest *draft, const mrw_program_desc *desc, mrw_error *error)
-{
-    if (desc->name && strcmp(desc->name, draft->info.name) != 0)
-        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "%.80s: its manifest is for the program %s",
-                        desc->name, draft->info.name);
-    mrw_material_program *program = &draft->program;
-    if (desc->vertex)
-        program->vertex = mrw_arena_copy_text(&draft->arena, desc->vertex, SIZE_MAX, error);
-    program->fragment = mrw_arena_copy_text(&draft->arena, desc->fragment, SIZE_MAX, error);
-    return (program->vertex || !desc->vertex) && program->fragment;
-}
-
-mrw_manifest *mrw_catalog_draft(mrw_catalog *catalog, const mrw_program_desc *desc,
-                                mrw_error *error)
-{
-    if (!desc->manifest || !desc->fragment) {
-        mrw_set_error(error, MRW_ERROR_MISUSE, "give the program a manifest and fragment GLSL");
-        return NULL;
-    }
-    if (!read_built_in(catalog, error))
-        return NULL;
-    mrw_manifest *draft =
-        mrw_manifest_read(desc->name ? desc->name : "the manifest", desc->manifest,
-                          catalog->manifests[MRW_PROGRAM_STUDIO], catalog->allocator, error);
-    if (!draft || complete_draft(draft, desc, error))
-        return draft;
-    mrw_manifest_free(draft);
-    return NULL;
-}
-
-bool mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error)
-{
-    const mrw_manifest *same = look_up(catalog, draft->info.name);
-    if (same && same != catalog->manifests[MRW_PROGRAM_CEL] &&
-        same != catalog->manifests[MRW_PROGRAM_NORMAL_MAP])
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "there is already a program %s", draft->info.name);
-    if (catalog->count == MRW_MAX_MATERIAL_PROGRAMS)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: a host may add at most %d programs",
-                        draft->info.name, MRW_MAX_MATERIAL_PROGRAMS - MRW_PROGRAM_FIRST_HOST);
-    draft->program.number = catalog->count;
-    catalog->manifests[catalog->count++] = draft;
-    return true;
-}
-
-void mrw_catalog_release(mrw_catalog *catalog)
-{
-    for (uint32_t i = 0; i < catalog->count; i++)
-        mrw_manifest_free(catalog->manifests[i]);
-    *catalog = (mrw_catalog){.allocator = catalog->allocator};
 }
 
 /* A manifest's strings file, in the form of the engine's own: pairs of a quoted token and its
@@ -196,8 +186,8 @@ static void translate_labels(mrw_manifest *manifest, const char *token, const ch
     }
 }
 
-bool mrw_manifest_translate(mrw_manifest *manifest, const mrw_memory_file *strings,
-                            mrw_error *error)
+/* Replaces each label, hint and choice "#Token" that the strings file has a text for. */
+static bool translate(mrw_manifest *manifest, const mrw_memory_file *strings, mrw_error *error)
 {
     char *at = mrw_arena_allocate(&manifest->arena, strings->size + 1, 2, error);
     if (!at)
@@ -216,5 +206,67 @@ bool mrw_manifest_translate(mrw_manifest *manifest, const mrw_memory_file *strin
             token = NULL;
         }
     }
+    return true;
+}
+
+/* A program works without its strings file, and its labels then stay tokens. */
+static bool read_strings(const mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error)
+{
+    mrw_error cause;
+    mrw_memory_file file;
+    if (!draft->strings_path ||
+        (mrw_read_game_file(catalog->images->game, draft->strings_path, MRW_LIMIT_JSON_BYTES,
+                            &draft->arena, &file, &cause) &&
+         translate(draft, &file, &cause)))
+        return true;
+    mrw_locate_error(&cause, "%s: its strings file %s", draft->info.name, draft->strings_path);
+    if (cause.code == MRW_ERROR_OUT_OF_MEMORY || cause.code == MRW_ERROR_CANCELLED)
+        return MRW_FAIL_WITH(error, &cause);
+    MRW_WARN(&catalog->images->device->log, "%s", cause.message);
+    return true;
+}
+
+/* A host's programs */
+
+static bool complete_draft(mrw_manifest *draft, const mrw_program_desc *desc, mrw_error *error)
+{
+    if (desc->name && strcmp(desc->name, draft->info.name) != 0)
+        return MRW_FAIL(error, MRW_ERROR_CORRUPT, "%.80s: its manifest is for the program %s",
+                        desc->name, draft->info.name);
+    mrw_material_program *program = &draft->program;
+    if (desc->vertex)
+        program->vertex = mrw_arena_copy_text(&draft->arena, desc->vertex, SIZE_MAX, error);
+    program->fragment = mrw_arena_copy_text(&draft->arena, desc->fragment, SIZE_MAX, error);
+    return (program->vertex || !desc->vertex) && program->fragment;
+}
+
+mrw_manifest *mrw_catalog_draft(mrw_catalog *catalog, const mrw_program_desc *desc,
+                                mrw_error *error)
+{
+    if (!desc->manifest || !desc->fragment) {
+        mrw_set_error(error, MRW_ERROR_MISUSE, "give the program a manifest and fragment GLSL");
+        return NULL;
+    }
+    if (!read_built_in(catalog, error))
+        return NULL;
+    mrw_manifest *draft =
+        parse_manifest(catalog, desc->name ? desc->name : "the manifest", desc->manifest, error);
+    if (!draft || (complete_draft(draft, desc, error) && read_strings(catalog, draft, error)))
+        return draft;
+    mrw_manifest_free(draft);
+    return NULL;
+}
+
+bool mrw_catalog_add(mrw_catalog *catalog, mrw_manifest *draft, mrw_error *error)
+{
+    const mrw_manifest *same = look_up(catalog, draft->info.name);
+    if (same && same != catalog->manifests[MRW_PROGRAM_CEL] &&
+        same != catalog->manifests[MRW_PROGRAM_NORMAL_MAP])
+        return MRW_FAIL(error, MRW_ERROR_MISUSE, "there is already a program %s", draft->info.name);
+    if (catalog->count == MRW_MAX_MATERIAL_PROGRAMS)
+        return MRW_FAIL(error, MRW_ERROR_LIMIT, "%s: a host may add at most %d programs",
+                        draft->info.name, MRW_MAX_MATERIAL_PROGRAMS - MRW_PROGRAM_FIRST_HOST);
+    draft->program.number = catalog->count;
+    catalog->manifests[catalog->count++] = draft;
     return true;
 }

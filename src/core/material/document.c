@@ -1,15 +1,11 @@
 #include "core/material/document.h"
 
-#include "core/io/json.h"
 #include "core/material/materials.h"
 
-#include <assert.h>
 #include <stdio.h>
-#include <string.h>
 
 enum {
     MOST_DOCUMENT_ENTRIES = 64,
-    MOST_PRESET_ENTRIES = 128,
     MOST_IMAGES = 64, /* in one file */
     MOST_NOTICES = 8  /* in the log, for one file */
 };
@@ -20,74 +16,66 @@ enum {
 typedef struct material_reader {
     mrw_materials *materials;
     bool in_preset;
-    const char *paths[MOST_IMAGES]; /* each distinct one */
-    uint32_t path_count;            /* one more than fit, once that was reported */
-    const mrw_json
-        *images[MOST_IMAGES]; /* where each of those first appears, if it is well formed */
-    uint32_t image_count;
-    const mrw_json *strings; /* where a manifest that is checked names its strings file, or NULL */
-
-    mrw_document *document; /* and the names of its entries so far */
-    const char *names[MOST_PRESET_ENTRIES];
+    const mrw_json *images[MOST_IMAGES + 1]; /* where each distinct path first appears */
+    uint32_t image_count;                    /* one more than is allowed, once that was reported */
+    const char *names[MRW_LIMIT_PRESET_ENTRIES]; /* of the entries so far */
     uint32_t name_count;
+    mrw_document *document; /* NULL if the materials are only checked */
 } material_reader;
 
-/* A parameter's value, whose shape is sound. It points into the file's JSON. */
-typedef struct given_value {
-    mrw_parameter_type type;
-    float numbers[4];
-    const char *path; /* NULL if it is ill-formed */
-} given_value;
-
-/* Whether it is new to the file, and within its limit. */
-static bool count_path(material_reader *reader, const mrw_json *place, const char *path)
+static mrw_path_kind path_kind(const material_reader *reader)
 {
-    if (reader->path_count > MOST_IMAGES)
-        return false;
-    for (uint32_t i = 0; i < reader->path_count; i++) {
-        if (strcmp(reader->paths[i], path) == 0)
-            return false;
+    return reader->in_preset ? MRW_PATH_PRESET_IMAGE : MRW_PATH_IMAGE;
+}
+
+static void count_image(material_reader *reader, const mrw_json *path)
+{
+    if (reader->image_count > MOST_IMAGES)
+        return;
+    for (uint32_t i = 0; i < reader->image_count; i++) {
+        if (strcmp(reader->images[i]->text, path->text) == 0)
+            return;
     }
-    if (reader->path_count++ < MOST_IMAGES) {
-        reader->paths[reader->path_count - 1] = path;
-        return true;
-    }
+    reader->images[reader->image_count++] = path;
+    if (reader->image_count <= MOST_IMAGES)
+        return;
     mrw_error cause;
     mrw_set_error(&cause, MRW_ERROR_LIMIT, "this is one image too many; a file may name at most %d",
                   MOST_IMAGES);
-    return mrw_json_report(place, MRW_FAULT_FILE, &cause);
+    mrw_json_report(path, MRW_FAULT_FILE, &cause);
 }
 
-static bool read_path(material_reader *reader, const mrw_json *object, given_value *value)
+static bool read_path(material_reader *reader, const mrw_json *object, mrw_given_value *value)
 {
     mrw_json_record(object, (const char *const[]){"texture", NULL});
-    const mrw_json *place = mrw_json_required(object, "texture");
-    const char *path = mrw_json_text(place);
-    if (!path)
+    const mrw_json *path = mrw_json_required(object, "texture");
+    if (!mrw_json_text(path))
         return false;
-    bool is_new = count_path(reader, place, path);
+    count_image(reader, path);
     mrw_error cause;
-    if (mrw_check_game_path(path, reader->in_preset ? MRW_PATH_PRESET_IMAGE : MRW_PATH_IMAGE,
-                            &cause))
-        value->path = path;
+    if (mrw_check_game_path(path->text, path_kind(reader), &cause))
+        value->path = path->text;
     else
-        mrw_json_report(place, reader->in_preset ? MRW_FAULT_FILE : MRW_FAULT_IMAGE, &cause);
-    if (is_new && value->path)
-        reader->images[reader->image_count++] = place;
+        mrw_json_report(path, reader->in_preset ? MRW_FAULT_FILE : MRW_FAULT_IMAGE, &cause);
     return true;
+}
+
+/* What a value of this shape would be for. */
+static mrw_parameter_type type_of(const mrw_json *value)
+{
+    return value->type == MRW_JSON_NUMBER  ? MRW_PARAMETER_SCALAR
+           : value->type == MRW_JSON_ARRAY ? MRW_PARAMETER_VEC4
+                                           : MRW_PARAMETER_TEXTURE;
 }
 
 /* `parameter` is NULL for an unknown one. */
 static bool read_value(material_reader *reader, const mrw_json *place,
-                       const mrw_parameter_info *parameter, given_value *value)
+                       const mrw_parameter_info *parameter, mrw_given_value *value)
 {
-    *value = (given_value){MRW_PARAMETER_SCALAR, {0}, NULL};
-    if (mrw_json_is(place, MRW_JSON_NUMBER))
-        return mrw_json_numbers(place, 1, NULL, value->numbers);
-    value->type = MRW_PARAMETER_VEC4;
-    if (mrw_json_is(place, MRW_JSON_ARRAY))
-        return mrw_json_numbers(place, 4, NULL, value->numbers);
-    value->type = MRW_PARAMETER_TEXTURE;
+    *value = (mrw_given_value){.type = type_of(place)};
+    uint32_t count = (uint32_t)mrw_component_count(value->type);
+    if (count > 0)
+        return mrw_json_numbers(place, count, NULL, value->numbers);
     if (mrw_json_is(place, MRW_JSON_OBJECT))
         return read_path(reader, place, value);
     return mrw_json_refuse(place, parameter
@@ -108,13 +96,10 @@ static void drop_unknown_parameter(material_reader *reader, const mrw_manifest *
                                    const mrw_json *place)
 {
     const char *name = place->key;
-    mrw_parameter_type type = mrw_json_is(place, MRW_JSON_ARRAY)    ? MRW_PARAMETER_VEC4
-                              : mrw_json_is(place, MRW_JSON_NUMBER) ? MRW_PARAMETER_SCALAR
-                                                                    : MRW_PARAMETER_TEXTURE;
     mrw_guess nearest = {.wrong = name}, alike = {.wrong = name};
     for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
         mrw_guess_consider(&nearest, manifest->parameters[i].name);
-        if (manifest->parameters[i].type == type)
+        if (manifest->parameters[i].type == type_of(place))
             mrw_guess_consider(&alike, manifest->parameters[i].name);
     }
     const char *advice = nearest.best ? mrw_guess_advice(&nearest)
@@ -134,54 +119,48 @@ static void drop_unknown_parameter(material_reader *reader, const mrw_manifest *
     drop(place, &cause);
 }
 
-/* Without a material, or with the stock look's, only the shape is checked. */
+/* False if the program is unknown, or the stock look. Only the shape of values is checked then. */
+static bool has_parameters(const mrw_material *material)
+{
+    return material->manifest && material->manifest != &mrw_legacy_manifest;
+}
+
 static bool read_parameter(material_reader *reader, mrw_material *material, const mrw_json *place)
 {
-    const char *name = place->key;
-    if (!*name)
+    if (!*place->key)
         return mrw_json_fail(place, "a parameter's name is empty");
-    mrw_error cause;
-    bool has_parameters = material && material->manifest != &mrw_legacy_manifest;
-    int32_t found = has_parameters ? mrw_manifest_find(material->manifest, name, NULL) : -1;
-    if (has_parameters && found < 0)
+    mrw_given_value value;
+    if (!has_parameters(material))
+        return read_value(reader, place, NULL, &value);
+    int32_t found = mrw_manifest_find(material->manifest, place->key, NULL);
+    if (found < 0) {
         drop_unknown_parameter(reader, material->manifest, place);
-    given_value value;
-    if (!read_value(reader, place, found < 0 ? NULL : &material->manifest->parameters[found],
-                    &value))
+        read_value(reader, place, NULL, &value);
         return false;
-    if (found < 0)
-        return !has_parameters;
-
-    uint32_t index = (uint32_t)found;
-    if (!mrw_parameter_accepts(&material->manifest->parameters[index], value.type, value.numbers,
-                               &cause))
+    }
+    const mrw_parameter_info *parameter = &material->manifest->parameters[found];
+    if (!read_value(reader, place, parameter, &value))
+        return false;
+    mrw_error cause;
+    if (!mrw_parameter_accepts(parameter, value.type, value.numbers, &cause) ||
+        !mrw_material_assign(&reader->materials->images, material, (uint32_t)found, &value, &cause))
         return drop(place, &cause);
-    if (value.type == MRW_PARAMETER_TEXTURE)
-        return mrw_material_put_image(&reader->materials->images, material, index, value.path,
-                                      &cause) ||
-               drop(place, &cause);
-    mrw_material_put_numbers(material, index, value.numbers);
     return true;
 }
 
-static mrw_material *start_material(material_reader *reader, const mrw_json *object)
+static const mrw_manifest *read_program(material_reader *reader, const mrw_json *program)
 {
-    const mrw_json *program = mrw_json_required(object, "program");
     const char *name = mrw_json_text(program);
     if (!name)
         return NULL;
     mrw_error cause;
-    mrw_materials *materials = reader->materials;
-    const mrw_manifest *manifest = mrw_catalog_find(&materials->programs, name, &cause);
-    if (manifest == &mrw_legacy_manifest && reader->in_preset) {
+    const mrw_manifest *manifest = mrw_catalog_find(&reader->materials->programs, name, &cause);
+    if (manifest == &mrw_legacy_manifest && reader->in_preset)
         mrw_set_error(&cause, MRW_ERROR_CORRUPT, "a preset may not name %s; use studio", name);
-        manifest = NULL;
-    }
-    mrw_material *material =
-        manifest ? mrw_material_new(&materials->images, manifest, &cause) : NULL;
-    if (!material)
-        drop(program, &cause);
-    return material;
+    else if (manifest)
+        return manifest;
+    drop(program, &cause);
+    return NULL;
 }
 
 /* Reports a name that is empty, or among the `*count` earlier ones but for case, and adds it. */
@@ -222,97 +201,80 @@ static void check_overlay(const mrw_json *overlay, const char **names, uint32_t 
                       "u0 < u1 and v0 < v1",
                       mrw_spell_number(edges[0]).text, mrw_spell_number(edges[1]).text,
                       mrw_spell_number(edges[2]).text, mrw_spell_number(edges[3]).text);
-    const mrw_json *rotation = mrw_json_optional(overlay, "rotation");
-    mrw_json_numbers(rotation, 1, NULL, &degrees);
+    mrw_json_numbers(mrw_json_optional(overlay, "rotation"), 1, NULL, &degrees);
 }
 
-/* Overlays are checked, and never drawn. Returns how many there are. */
-static uint32_t check_overlays(const mrw_json *overlays)
+/* Overlays are checked, and never drawn. */
+static bool read_overlays(const mrw_material *material, const mrw_json *overlays)
 {
     if (!mrw_json_collection(overlays, MRW_JSON_ARRAY, MRW_LIMIT_OVERLAYS))
-        return 0;
+        return true;
     const char *names[MRW_LIMIT_OVERLAYS];
     uint32_t name_count = 0;
     for (const mrw_json *item = overlays->first; item && item->index < MRW_LIMIT_OVERLAYS;
          item = item->next)
         check_overlay(item, names, &name_count);
-    return overlays->count;
-}
-
-static bool read_overlays(const mrw_material *material, const mrw_json *object)
-{
-    const mrw_json *overlays = mrw_json_optional(object, "overlays");
-    uint32_t count = check_overlays(overlays);
-    if (!material || material->manifest == &mrw_legacy_manifest)
-        return true;
-    const mrw_program_info *program = &material->manifest->info;
-    if (count <= program->max_overlays)
+    if (!has_parameters(material) || overlays->count <= material->manifest->info.max_overlays)
         return true;
     mrw_error cause;
-    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "found %u overlays; the program %s allows %u", count,
-                  program->name, program->max_overlays);
+    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "found %u overlays; the program %s allows %u",
+                  overlays->count, material->manifest->info.name,
+                  material->manifest->info.max_overlays);
     return drop(overlays, &cause);
 }
 
-/* NULL if a fault dropped it. */
-static mrw_material *read_material(material_reader *reader, const mrw_json *object)
+/* Empty if a fault dropped it. */
+static mrw_material read_material(material_reader *reader, const mrw_json *object)
 {
     if (!mrw_json_record(object, (const char *const[]){"program", "params", "overlays", NULL}))
-        return NULL;
-    mrw_material *material = start_material(reader, object);
+        return (mrw_material){0};
+    const mrw_manifest *manifest = read_program(reader, mrw_json_required(object, "program"));
+    mrw_material material = manifest ? mrw_material_new(manifest) : (mrw_material){0};
     bool sound = true;
     const mrw_json *parameters = mrw_json_optional(object, "params");
     if (mrw_json_collection(parameters, MRW_JSON_OBJECT, MRW_LIMIT_PARAMETERS)) {
         for (const mrw_json *item = parameters->first; item && item->index < MRW_LIMIT_PARAMETERS;
              item = item->next)
-            sound &= read_parameter(reader, material, item);
+            sound &= read_parameter(reader, &material, item);
     }
-    if (read_overlays(material, object) && sound)
-        return material;
-    mrw_material_free(&reader->materials->images, material);
-    return NULL;
+    if (!read_overlays(&material, mrw_json_optional(object, "overlays")) || !sound)
+        mrw_material_release(&material);
+    return material;
 }
 
-mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
+mrw_material mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
 {
     mrw_arena arena = {.allocator = &materials->device->allocator};
     mrw_json_file file = {.arena = &arena};
     material_reader reader = {.materials = materials};
-    mrw_material *material = read_material(&reader, mrw_json_parse(&file, json, strlen(json)));
+    mrw_material material = read_material(&reader, mrw_json_parse(&file, json, strlen(json)));
     mrw_arena_release(&arena);
-    if (mrw_json_verdict(&file, error))
-        return material;
-    mrw_material_free(&materials->images, material);
-    return NULL;
+    if (!mrw_json_verdict(&file, error))
+        mrw_material_release(&material);
+    return material;
 }
 
-mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
-                                      mrw_error *error)
+mrw_material mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
+                                     mrw_error *error)
 {
     entry->file->worst = MRW_FAULT_WARNING; /* so that the first fault is this entry's own */
     material_reader reader = {.materials = materials,
                               .in_preset = mrw_json_is(entry->parent->parent, MRW_JSON_ARRAY)};
-    mrw_material *material = read_material(&reader, entry);
-    if (!material)
+    mrw_material material = read_material(&reader, entry);
+    if (!material.manifest)
         mrw_copy_error(error, &entry->file->first);
     return material;
 }
 
 /* Documents and presets */
 
-static mrw_document *new_document(const mrw_allocator *allocator, size_t room, mrw_json_file *json)
+bool mrw_read_document_file(const mrw_files *files, const char *path, mrw_arena *arena,
+                            mrw_memory_file *file, mrw_error *error)
 {
-    mrw_error cause;
-    mrw_arena arena = {.allocator = allocator};
-    mrw_document *document = mrw_arena_allocate(&arena, 1, sizeof *document, &cause);
-    mrw_document_entry *entries = mrw_arena_allocate(&arena, room, sizeof *entries, &cause);
-    if (!document || !entries) {
-        mrw_arena_release(&arena);
-        mrw_json_reject(json, &cause);
-        return NULL;
-    }
-    *document = (mrw_document){entries, 0, arena};
-    return document;
+    mrw_source source = {.files = files, .size_limit = MRW_LIMIT_JSON_BYTES};
+    /* A callback may free the caller's path. */
+    return mrw_source_read(&source, path, arena, file, error) ||
+           MRW_FAIL_IN(error, "%.600s", file->name ? file->name : path);
 }
 
 void mrw_document_free(mrw_image_cache *images, mrw_document *document)
@@ -320,35 +282,42 @@ void mrw_document_free(mrw_image_cache *images, mrw_document *document)
     if (!document)
         return;
     for (uint32_t i = 0; i < document->entry_count; i++)
-        mrw_material_free(images, document->entries[i].material);
-    mrw_arena arena = document->arena;
-    mrw_arena_release(&arena);
+        mrw_material_release(document->entries[i].material);
+    mrw_arena_release(&document->arena);
+    mrw_release(&images->device->allocator, document);
 }
 
-static void add_entry(material_reader *reader, const char *name, const char *texture,
-                      const mrw_json *object)
+static bool keep_entry(mrw_document *document, const char *name, const char *texture,
+                       const mrw_material *material, mrw_error *error)
 {
-    mrw_material *material = read_material(reader, object);
-    if (!material)
-        return;
-    mrw_document *document = reader->document;
-    assert(document->entry_count < MOST_PRESET_ENTRIES);
-    mrw_document_entry *entry = &document->entries[document->entry_count++];
-    entry->material = material;
-    if (!name || !texture)
-        return;
+    assert(document->entry_count < MRW_LIMIT_PRESET_ENTRIES);
+    mrw_document_entry entry = {.texture_key = mrw_spelled_key(texture)};
+    entry.name = mrw_arena_copy_text(&document->arena, name, SIZE_MAX, error);
+    entry.texture = mrw_arena_copy_text(&document->arena, texture, SIZE_MAX, error);
+    entry.material = mrw_arena_allocate(&document->arena, 1, sizeof *material, error);
+    if (!entry.name || !entry.texture || !entry.material)
+        return false;
+    *entry.material = mrw_material_copy(material);
+    document->entries[document->entry_count++] = entry;
+    return true;
+}
+
+/* Any of the three may be NULL, after a fault. */
+static void read_entry(material_reader *reader, const char *name, const char *texture,
+                       const mrw_json *object)
+{
     mrw_error cause;
-    entry->name = mrw_arena_copy_text(&document->arena, name, SIZE_MAX, &cause);
-    entry->texture = mrw_arena_copy_text(&document->arena, texture, SIZE_MAX, &cause);
-    entry->texture_key = mrw_spelled_key(texture);
-    if (!entry->name || !entry->texture)
+    mrw_material material = read_material(reader, object);
+    if (reader->document && name && texture && material.manifest &&
+        !keep_entry(reader->document, name, texture, &material, &cause))
         mrw_json_reject(object->file, &cause);
+    mrw_material_release(&material);
 }
 
 static void read_document_entry(material_reader *reader, const mrw_json *item)
 {
     check_unique_name(item, item->key, reader->names, &reader->name_count);
-    add_entry(reader, item->key, item->key, item);
+    read_entry(reader, item->key, item->key, item);
 }
 
 static void read_preset_entry(material_reader *reader, const mrw_json *item)
@@ -359,8 +328,7 @@ static void read_preset_entry(material_reader *reader, const mrw_json *item)
                    *texture = mrw_json_required(item, "texture");
     const char *name_text = mrw_json_text(name), *texture_text = mrw_json_text(texture);
     check_unique_name(name, name_text, reader->names, &reader->name_count);
-    const mrw_json *material = mrw_json_required(item, "material");
-    add_entry(reader, name_text, texture_text, material);
+    read_entry(reader, name_text, texture_text, mrw_json_required(item, "material"));
 }
 
 static bool check_shape(const mrw_json *list, bool in_preset, uint32_t most)
@@ -372,26 +340,19 @@ static bool check_shape(const mrw_json *list, bool in_preset, uint32_t most)
     return mrw_json_collection(list, in_preset ? MRW_JSON_ARRAY : MRW_JSON_OBJECT, most);
 }
 
-/* NULL if a fault costs the whole file. */
-static mrw_document *read_document(material_reader *reader, const mrw_json *root)
+/* False if a fault costs the whole file. */
+static bool read_document(material_reader *reader, const mrw_json *root)
 {
     if (!mrw_json_record(root, (const char *const[]){"version", "materials", NULL}))
-        return NULL;
+        return false;
     mrw_json_check_version(root);
     const mrw_json *list = mrw_json_required(root, "materials");
-    uint32_t most = reader->in_preset ? MOST_PRESET_ENTRIES : MOST_DOCUMENT_ENTRIES;
+    uint32_t most = reader->in_preset ? MRW_LIMIT_PRESET_ENTRIES : MOST_DOCUMENT_ENTRIES;
     if (!check_shape(list, reader->in_preset, most))
-        return NULL;
-    mrw_image_cache *images = &reader->materials->images;
-    reader->document = new_document(&images->device->allocator, most, root->file);
-    if (!reader->document)
-        return NULL;
+        return false;
     for (const mrw_json *item = list->first; item && item->index < most; item = item->next)
         (reader->in_preset ? read_preset_entry : read_document_entry)(reader, item);
-    if (root->file->worst != MRW_FAULT_FILE)
-        return reader->document;
-    mrw_document_free(images, reader->document);
-    return NULL;
+    return root->file->worst != MRW_FAULT_FILE;
 }
 
 const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
@@ -403,13 +364,10 @@ const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_fi
     *json = (mrw_json_file){.desc.name = file->name, .arena = arena};
     const mrw_json *root = mrw_json_parse(json, file->data, file->size);
     material_reader reader = {.materials = materials, .in_preset = is_preset};
-    mrw_document *document = read_document(&reader, root);
-    if (!document) {
-        mrw_json_verdict(json, error);
-        return NULL;
-    }
-    mrw_document_free(&materials->images, document);
-    return root;
+    if (read_document(&reader, root))
+        return root;
+    mrw_json_verdict(json, error);
+    return NULL;
 }
 
 /* Lines for the log, held back since they mean nothing if a later fault costs the whole file. */
@@ -444,14 +402,20 @@ mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file 
     mrw_arena arena = {.allocator = &materials->device->allocator};
     mrw_json_file json = {.desc = {.name = file->name, .report = note_fault, .user = &noted},
                           .arena = &arena};
-    material_reader reader = {.materials = materials, .in_preset = is_preset};
-    mrw_document *document = read_document(&reader, mrw_json_parse(&json, file->data, file->size));
+    mrw_document *document = mrw_allocate_zeroed(arena.allocator, 1, sizeof *document, error);
+    if (!document)
+        return NULL;
+    document->arena.allocator = arena.allocator;
+    material_reader reader = {materials, is_preset, .document = document};
+    bool usable = read_document(&reader, mrw_json_parse(&json, file->data, file->size));
     mrw_arena_release(&arena);
-    if (document)
+    if (usable) {
         log_notices(&materials->device->log, &noted, file->name);
-    else
-        mrw_json_verdict(&json, error);
-    return document;
+        return document;
+    }
+    mrw_document_free(&materials->images, document);
+    mrw_json_verdict(&json, error);
+    return NULL;
 }
 
 mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *path,
@@ -523,19 +487,18 @@ static void warn_if_switched_off(mrw_catalog *catalog, const mrw_json *entry)
     }
 }
 
-static void check_manifest(material_reader *reader, const mrw_json *root)
+/* Returns where it names its strings file, or NULL. */
+static const mrw_json *check_manifest(material_reader *reader, const mrw_json *root)
 {
     mrw_error cause;
-    mrw_materials *materials = reader->materials;
-    const mrw_manifest *studio = mrw_catalog_get(&materials->programs, MRW_PROGRAM_STUDIO, &cause);
-    if (!studio) {
+    const mrw_manifest *studio =
+        mrw_catalog_get(&reader->materials->programs, MRW_PROGRAM_STUDIO, &cause);
+    if (studio)
+        mrw_manifest_read(root, studio);
+    else
         mrw_json_reject(root->file, &cause);
-        return;
-    }
-    mrw_manifest_check(root, studio, &materials->device->allocator);
     if (root->file->fault_count > 0)
-        return;
-    reader->strings = mrw_json_optional(root, "strings");
+        return NULL;
     for (const mrw_json *item = mrw_json_optional(root, "parameters")->first; item;
          item = item->next) {
         const mrw_json *image = mrw_json_optional(item, "default");
@@ -543,24 +506,24 @@ static void check_manifest(material_reader *reader, const mrw_json *root)
             reader->images[reader->image_count++] = image;
     }
     assert(reader->image_count <= MRW_MAX_MATERIAL_IMAGES);
+    return mrw_json_optional(root, "strings");
 }
 
-static void check_text(material_reader *reader, const mrw_json *root, const mrw_model *model)
+/* Likewise, for any of the three kinds of file. */
+static const mrw_json *check_text(material_reader *reader, const mrw_json *root,
+                                  const mrw_model *model)
 {
     const mrw_json *list = mrw_json_optional(root, "materials");
-    if (!list && (mrw_json_optional(root, "program") || mrw_json_optional(root, "parameters"))) {
-        check_manifest(reader, root);
-        return;
-    }
+    if (!list && (mrw_json_optional(root, "program") || mrw_json_optional(root, "parameters")))
+        return check_manifest(reader, root);
     reader->in_preset = mrw_json_is(list, MRW_JSON_ARRAY);
-    mrw_document_free(&reader->materials->images, read_document(reader, root));
-    if (!model || !mrw_json_is(list, MRW_JSON_OBJECT))
-        return;
-    for (const mrw_json *entry = list->first; entry && entry->index < MOST_DOCUMENT_ENTRIES;
-         entry = entry->next) {
+    read_document(reader, root);
+    const mrw_json *entry = model && mrw_json_is(list, MRW_JSON_OBJECT) ? list->first : NULL;
+    for (; entry && entry->index < MOST_DOCUMENT_ENTRIES; entry = entry->next) {
         warn_if_unused(entry, model);
         warn_if_switched_off(&reader->materials->programs, entry);
     }
+    return NULL;
 }
 
 static void check_image(const mrw_materials *materials, const mrw_json *path)
@@ -606,16 +569,19 @@ bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, m
     mrw_json_file json = {.desc = {.name = file.name, .report = desc->report, .user = desc->user},
                           .arena = &arena};
     material_reader reader = {.materials = materials};
+    const mrw_json *strings = NULL;
     if (obtain(materials, &file, &arena, &cause))
-        check_text(&reader, mrw_json_parse(&json, file.data, file.size),
-                   mrw_cache_get(materials->models, desc->model, NULL));
+        strings = check_text(&reader, mrw_json_parse(&json, file.data, file.size),
+                             mrw_cache_get(materials->models, desc->model, NULL));
     else
         mrw_json_reject(&json, &cause);
     /* Images are read last, when nothing is held that a file callback could free. */
-    for (uint32_t i = 0; i < reader.image_count; i++)
-        check_image(materials, reader.images[i]);
-    if (reader.strings)
-        check_strings(materials, reader.strings, &arena);
+    for (uint32_t i = 0; i < MRW_MIN(reader.image_count, MOST_IMAGES); i++) {
+        if (mrw_check_game_path(reader.images[i]->text, path_kind(&reader), NULL))
+            check_image(materials, reader.images[i]);
+    }
+    if (strings)
+        check_strings(materials, strings, &arena);
     mrw_arena_release(&arena);
     return mrw_json_verdict(&json, error);
 }

@@ -19,6 +19,7 @@ const mrw_manifest mrw_legacy_manifest = {.info.name = "studio_legacy"};
 
 int32_t mrw_manifest_find(const mrw_manifest *manifest, const char *name, mrw_error *error)
 {
+    name = name ? name : "";
     for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
         if (strcmp(manifest->parameters[i].name, name) == 0)
             return (int32_t)i;
@@ -76,30 +77,24 @@ bool mrw_parameter_accepts(const mrw_parameter_info *parameter, mrw_parameter_ty
 /* Reading parameters. Here and below, any fault rejects the manifest. */
 
 /* Running out of memory is a fault of the file that has `value`. */
-static void *allocate(mrw_manifest *manifest, const mrw_json *value, size_t count, size_t size)
+static void *allocate(const mrw_json *value, size_t count, size_t size)
 {
     mrw_error cause;
-    void *memory = mrw_arena_allocate(&manifest->arena, count, size, &cause);
+    void *memory = mrw_arena_allocate(value->file->arena, count, size, &cause);
     if (!memory)
         mrw_json_reject(value->file, &cause);
     return memory;
 }
 
-static const char *keep(mrw_manifest *manifest, const mrw_json *value, const char *text,
-                        const char *fallback)
-{
-    char *copy = text ? allocate(manifest, value, strlen(text) + 1, 1) : NULL;
-    return copy ? memcpy(copy, text, strlen(text) + 1) : fallback;
-}
-
 /* Gives `fallback` for an absent or faulty string. */
-static const char *keep_text(mrw_manifest *manifest, const mrw_json *value, const char *fallback)
+static const char *text_or(const mrw_json *value, const char *fallback)
 {
-    return keep(manifest, value, mrw_json_text(value), fallback);
+    const char *text = mrw_json_text(value);
+    return text ? text : fallback;
 }
 
-/* A copy of `name`, which must be fit for GLSL; otherwise an empty string. */
-static const char *keep_identifier(mrw_manifest *manifest, const mrw_json *value, const char *name)
+/* The name must be fit for GLSL. NULL gives an empty string. */
+static const char *read_identifier(const mrw_json *value, const char *name)
 {
     if (!name)
         return "";
@@ -109,7 +104,7 @@ static const char *keep_identifier(mrw_manifest *manifest, const mrw_json *value
                       "found the name \"%.80s\"; it must be 1 to %d letters, digits and "
                       "underscores, and not start with a digit",
                       name, LONGEST_NAME);
-    return keep(manifest, value, name, "");
+    return name;
 }
 
 static void read_range(mrw_parameter_info *parameter, const mrw_json *object)
@@ -126,8 +121,7 @@ static void read_range(mrw_parameter_info *parameter, const mrw_json *object)
         parameter->bounded = parameter->min < parameter->max || mrw_json_refuse(max, "above min");
 }
 
-static void read_choices(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                         const mrw_json *object)
+static void read_choices(mrw_parameter_info *parameter, const mrw_json *object)
 {
     const mrw_json *choices = mrw_json_required(object, "choices");
     uint32_t count = mrw_json_is(choices, MRW_JSON_ARRAY) ? choices->count : 0;
@@ -135,17 +129,16 @@ static void read_choices(mrw_manifest *manifest, mrw_parameter_info *parameter,
         mrw_json_refuse(choices, "an array of 2 to 64 labels");
         return;
     }
-    const char **labels = allocate(manifest, object, count, sizeof *labels);
+    const char **labels = allocate(object, count, sizeof *labels);
     for (const mrw_json *item = choices->first; labels && item; item = item->next)
-        labels[item->index] = keep_text(manifest, item, "");
+        labels[item->index] = text_or(item, "");
     parameter->choices = labels;
     parameter->choice_count = count;
     if (!parameter->bounded || parameter->min != 0 || parameter->max != (float)(count - 1))
         mrw_json_fail(object, "with %u choices, min must be 0 and max %u", count, count - 1);
 }
 
-static void read_widget(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                        const mrw_json *object)
+static void read_widget(mrw_parameter_info *parameter, const mrw_json *object)
 {
     static const char *const words[] = {"color", "choice", NULL};
     const mrw_json *widget = mrw_json_optional(object, "widget");
@@ -155,58 +148,51 @@ static void read_widget(mrw_manifest *manifest, mrw_parameter_info *parameter,
     if (parameter->widget == MRW_WIDGET_CHOICE && parameter->type != MRW_PARAMETER_SCALAR)
         mrw_json_fail(widget, "the choice widget needs the type scalar");
 
-    const mrw_json *choices = mrw_json_optional(object, "choices");
     if (parameter->widget == MRW_WIDGET_CHOICE)
-        read_choices(manifest, parameter, object);
+        read_choices(parameter, object);
     else
-        mrw_json_fail(choices, "only the choice widget takes choices");
+        mrw_json_fail(mrw_json_optional(object, "choices"), "only the choice widget takes choices");
 }
 
-static void read_default(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                         const mrw_json *object)
+static void read_default(mrw_parameter_info *parameter, const mrw_json *object)
 {
     mrw_error cause;
     const mrw_json *value = mrw_json_optional(object, "default");
     if (parameter->type == MRW_PARAMETER_TEXTURE) {
         const char *text = value ? value->text : NULL;
-        const char *path = text && !*text ? NULL : keep_text(manifest, value, NULL);
+        const char *path = text && !*text ? NULL : text_or(value, NULL);
         parameter->default_image = path;
         if (path && !mrw_check_game_path(path, MRW_PATH_IMAGE, &cause))
             mrw_json_report(value, MRW_FAULT_FILE, &cause);
         return;
     }
-    for (size_t i = 0; parameter->bounded && i < mrw_component_count(parameter->type); i++)
-        parameter->defaults[i] = mrw_clamp(0, parameter->min, parameter->max);
     uint32_t count = (uint32_t)mrw_component_count(parameter->type);
+    for (uint32_t i = 0; parameter->bounded && i < count; i++)
+        parameter->defaults[i] = mrw_clamp(0, parameter->min, parameter->max);
     bool given = mrw_json_numbers(value, count, NULL, parameter->defaults);
     if (given && !mrw_parameter_accepts(parameter, parameter->type, parameter->defaults, &cause))
         mrw_json_fail(value, "%s", cause.message);
 }
 
-static void read_parameter(mrw_manifest *manifest, mrw_parameter_info *parameter,
-                           const mrw_json *object)
+static void read_parameter(mrw_parameter_info *parameter, const mrw_json *object)
 {
     static const char *const keys[] = {"type",  "default", "min",    "max",     "instance",
                                        "label", "hint",    "widget", "choices", NULL};
     static const char *const types[] = {"scalar", "vec4", "texture", NULL};
-    parameter->name = keep_identifier(manifest, object, object->key);
+    parameter->name = read_identifier(object, object->key);
     if (!mrw_json_record(object, keys))
         return;
-    const mrw_json *type = mrw_json_required(object, "type");
-    int32_t type_index = mrw_json_choice(type, types);
-    if (type_index < 0)
+    int32_t type = mrw_json_choice(mrw_json_required(object, "type"), types);
+    if (type < 0)
         return;
-    parameter->type = (mrw_parameter_type)type_index;
-
-    const mrw_json *label = mrw_json_optional(object, "label"),
-                   *hint = mrw_json_optional(object, "hint");
-    parameter->label = keep_text(manifest, label, parameter->name);
-    parameter->hint = keep_text(manifest, hint, "");
+    parameter->type = (mrw_parameter_type)type;
+    parameter->label = text_or(mrw_json_optional(object, "label"), parameter->name);
+    parameter->hint = text_or(mrw_json_optional(object, "hint"), "");
     mrw_json_boolean(mrw_json_optional(object, "instance"), &parameter->instance);
 
     read_range(parameter, object);
-    read_widget(manifest, parameter, object);
-    read_default(manifest, parameter, object);
+    read_widget(parameter, object);
+    read_default(parameter, object);
 }
 
 static void read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
@@ -217,7 +203,7 @@ static void read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
         parameters->count > MRW_LIMIT_PARAMETERS - inherited)
         return;
     uint32_t count = inherited + parameters->count;
-    manifest->parameters = allocate(manifest, parameters, count, sizeof *manifest->parameters);
+    manifest->parameters = allocate(parameters, count, sizeof *manifest->parameters);
     if (!manifest->parameters)
         return;
     assert(count <= MRW_LIMIT_PARAMETERS);
@@ -227,7 +213,7 @@ static void read_parameters(mrw_manifest *manifest, const mrw_json *parameters)
     for (const mrw_json *item = parameters->first; item; item = item->next) {
         if (base && mrw_manifest_find(base, item->key, NULL) >= 0)
             mrw_json_fail(item, "%s has this parameter already", base->info.name);
-        read_parameter(manifest, &manifest->parameters[inherited + item->index], item);
+        read_parameter(&manifest->parameters[inherited + item->index], item);
     }
 }
 
@@ -237,7 +223,7 @@ static void lay_out(mrw_manifest *manifest, const mrw_json *root)
 {
     mrw_material_program *program = &manifest->program;
     uint32_t count = manifest->info.parameter_count, next_scalar = 0;
-    mrw_slot *slots = allocate(manifest, root, count, sizeof *slots);
+    mrw_slot *slots = allocate(root, count, sizeof *slots);
     for (uint32_t i = 0; slots && i < count; i++) {
         mrw_slot *slot = &slots[i];
         *slot = (mrw_slot){manifest->parameters[i].name, manifest->parameters[i].type,
@@ -296,10 +282,8 @@ static void read_group(grouping *state, mrw_group_info *group, const mrw_json *o
 {
     if (!mrw_json_record(object, (const char *const[]){"name", "label", "params", NULL}))
         return;
-    const mrw_json *name = mrw_json_required(object, "name"),
-                   *label = mrw_json_optional(object, "label");
-    group->name = keep_text(state->manifest, name, "");
-    group->label = keep_text(state->manifest, label, group->name);
+    group->name = text_or(mrw_json_required(object, "name"), "");
+    group->label = text_or(mrw_json_optional(object, "label"), group->name);
     group->parameters = state->list + state->used;
 
     const mrw_json *members = mrw_json_required(object, "params");
@@ -348,10 +332,10 @@ static void read_groups(mrw_manifest *manifest, const mrw_json *root)
     if (root->file->fault_count > 0)
         return;
     grouping state = {.manifest = manifest};
-    state.list = allocate(manifest, root, info->parameter_count, sizeof(mrw_parameter_info *));
+    state.list = allocate(root, info->parameter_count, sizeof(mrw_parameter_info *));
     size_t most =
         (groups ? groups->count : 0) + 1 + (manifest->base ? manifest->base->info.group_count : 0);
-    manifest->groups = allocate(manifest, root, most, sizeof *manifest->groups);
+    manifest->groups = allocate(root, most, sizeof *manifest->groups);
     if (!state.list || !manifest->groups)
         return;
     if (manifest->base)
@@ -364,11 +348,6 @@ static void read_groups(mrw_manifest *manifest, const mrw_json *root)
 }
 
 /* The contract studio_effects_v1: a program has the parameters of `studio`, which are the roles. */
-
-static bool may_be_absent(mrw_role role)
-{
-    return role == MRW_ROLE_BASE_TEXTURE || role == MRW_ROLE_BASE_UV_MODE;
-}
 
 static const char *find_difference(const mrw_parameter_info *given,
                                    const mrw_parameter_info *wanted, mrw_role role)
@@ -393,7 +372,7 @@ static void assign_role(mrw_manifest *manifest, const mrw_json *parameters,
 {
     int32_t index = mrw_manifest_find(manifest, wanted->name, NULL);
     if (index < 0) {
-        if (!may_be_absent(role))
+        if (role != MRW_ROLE_BASE_TEXTURE && role != MRW_ROLE_BASE_UV_MODE)
             mrw_json_fail(parameters, EFFECTS_CONTRACT " needs the parameter %s", wanted->name);
         return;
     }
@@ -443,22 +422,24 @@ static void read_base(mrw_manifest *manifest, const mrw_json *root, const mrw_ma
         mrw_json_refuse(base, "\"studio\", the only program that can be extended");
 }
 
-static void read_root(mrw_manifest *manifest, const mrw_json *root, const mrw_manifest *studio)
+mrw_manifest *mrw_manifest_read(const mrw_json *root, const mrw_manifest *studio)
 {
     static const char *const keys[] = {"version",         "program", "parameters",
                                        "render_contract", "groups",  "strings",
                                        "overlays",        "extends", NULL};
-    if (!mrw_json_record(root, keys))
-        return;
+    mrw_manifest *manifest =
+        mrw_json_record(root, keys) ? allocate(root, 1, sizeof *manifest) : NULL;
+    if (!manifest)
+        return NULL;
     mrw_json_check_version(root);
     const mrw_json *program = mrw_json_required(root, "program");
-    manifest->info.name = keep_identifier(manifest, program, mrw_json_text(program));
+    manifest->info.name = read_identifier(program, mrw_json_text(program));
     read_base(manifest, root, studio);
     read_overlay_limit(manifest, root);
 
     mrw_error cause;
     const mrw_json *strings = mrw_json_optional(root, "strings");
-    const char *path = manifest->strings_path = keep_text(manifest, strings, NULL);
+    const char *path = manifest->strings_path = text_or(strings, NULL);
     if (path && !mrw_check_game_path(path, MRW_PATH_STRINGS, &cause))
         mrw_json_report(strings, MRW_FAULT_FILE, &cause);
 
@@ -467,42 +448,8 @@ static void read_root(mrw_manifest *manifest, const mrw_json *root, const mrw_ma
     if (root->file->fault_count == 0)
         lay_out(manifest, parameters);
     if (root->file->fault_count > 0)
-        return;
+        return NULL;
     read_groups(manifest, root);
     check_contract(manifest, root, studio ? studio : manifest);
-}
-
-void mrw_manifest_check(const mrw_json *root, const mrw_manifest *studio,
-                        const mrw_allocator *allocator)
-{
-    mrw_manifest manifest = {.arena.allocator = allocator};
-    read_root(&manifest, root, studio);
-    mrw_arena_release(&manifest.arena);
-}
-
-mrw_manifest *mrw_manifest_read(const char *name, const char *text, const mrw_manifest *studio,
-                                const mrw_allocator *allocator, mrw_error *error)
-{
-    mrw_arena arena = {.allocator = allocator};
-    mrw_manifest *manifest = mrw_arena_allocate(&arena, 1, sizeof *manifest, error);
-    if (!manifest)
-        return NULL;
-    manifest->arena = arena;
-
-    mrw_arena values = {.allocator = allocator};
-    mrw_json_file json = {.desc.name = name, .arena = &values};
-    read_root(manifest, mrw_json_parse(&json, text, strlen(text)), studio);
-    mrw_arena_release(&values);
-    if (mrw_json_verdict(&json, error))
-        return manifest;
-    mrw_manifest_free(manifest);
-    return NULL;
-}
-
-void mrw_manifest_free(mrw_manifest *manifest)
-{
-    if (!manifest)
-        return;
-    mrw_arena arena = manifest->arena;
-    mrw_arena_release(&arena);
+    return manifest;
 }

@@ -19,25 +19,20 @@ typedef struct mrw_manifest {
     mrw_group_info *groups;
     const struct mrw_manifest *base; /* whose parameters and groups come first, or NULL */
     const char *strings_path;        /* may be NULL */
-    mrw_arena arena;                 /* holds the manifest itself too */
+
+    /* The catalog sets these. */
+    struct mrw_cached_image *default_images[MRW_LIMIT_PARAMETERS]; /* by parameter, or NULL */
+    mrw_arena arena; /* holds the manifest itself, and the JSON that it points into */
 } mrw_manifest;
 
 /* `studio_legacy`, the stock look, which has no parameters and no shaders of its own. */
 extern const mrw_manifest mrw_legacy_manifest;
 
-/* `studio` is the manifest that defines the contract, or NULL while that one is being read. Errors
- * call the text `name`. */
-mrw_manifest *mrw_manifest_read(const char *name, const char *text, const mrw_manifest *studio,
-                                const mrw_allocator *allocator, mrw_error *error);
+/* It lies in the root's arena, and is sound unless the root's file has a fault. `studio` is the
+ * manifest that defines the contract, or NULL while that one is being read. */
+mrw_manifest *mrw_manifest_read(const mrw_json *root, const mrw_manifest *studio);
 
-/* Reports the faults that mrw_manifest_read would find to the root's file. */
-void mrw_manifest_check(const mrw_json *root, const mrw_manifest *studio,
-                        const mrw_allocator *allocator);
-
-/* NULL is ignored. */
-void mrw_manifest_free(mrw_manifest *manifest);
-
-/* The parameter's index, or -1 with an error that suggests the nearest name. */
+/* The parameter's index, or -1 with an error that suggests the nearest name. NULL is "". */
 int32_t mrw_manifest_find(const mrw_manifest *manifest, const char *name, mrw_error *error);
 
 /* Such as "a number". */

@@ -1,9 +1,6 @@
 #include "core/material/materials.h"
 
-#include "core/base/base.h"
-#include "core/material/document.h"
-
-/* What a model's document gives each of its textures, worked out when it is first drawn. One
+/* What a model's files give each of its textures, worked out when it is first drawn. One
  * allocation, which the model points to and this file frees. */
 typedef struct mrw_material_table {
     uint64_t serial; /* no other table has had it */
@@ -14,8 +11,9 @@ typedef struct mrw_material_table {
     mrw_document *document;       /* NULL if no entry applies, and while it is being read */
     const char *path;             /* of the document */
     uint64_t path_key;
-    uint64_t search_serial;        /* 0 until its replacement skins are looked for */
-    mrw_replacement *replacements; /* NULL, or by texture; a second allocation */
+    uint64_t search_serial;         /* 0 until its replacement skins are looked for */
+    mrw_replacement **replacements; /* by texture: its own allocation, or NULL */
+    bool has_replacements;
 } mrw_material_table;
 
 /* NULL if the id is stale, or the model has none yet. */
@@ -26,10 +24,21 @@ static mrw_material_table *find_table(const mrw_materials *materials, mrw_model_
     return found ? found->materials : NULL;
 }
 
+/* After a file callback. NULL if that has freed the table, or put another in its place. */
+static mrw_material_table *find_same_table(const mrw_materials *materials, mrw_model_id model,
+                                           uint64_t serial)
+{
+    mrw_material_table *table = find_table(materials, model);
+    return table && table->serial == serial ? table : NULL;
+}
+
 static void forget_replacements(mrw_materials *materials, mrw_material_table *table)
 {
-    mrw_replacements_free(&materials->images, table->replacements, table->texture_count);
-    table->replacements = NULL;
+    for (uint32_t i = 0; i < table->texture_count; i++) {
+        mrw_replacement_free(&materials->device->allocator, table->replacements[i]);
+        table->replacements[i] = NULL;
+    }
+    table->has_replacements = false;
     table->search_serial = 0;
 }
 
@@ -48,8 +57,7 @@ static mrw_material_table *add_empty(mrw_materials *materials, mrw_model *model,
 {
     assert(!model->materials);
     size_t count = model->info.texture_count, stem = mrw_stem_length(model->info.path);
-    size_t size = sizeof(mrw_material_table) +
-                  count * (sizeof(mrw_material *) + sizeof(mrw_surface *)) + stem + sizeof ".mat";
+    size_t size = sizeof(mrw_material_table) + 3 * count * sizeof(void *) + stem + sizeof ".mat";
     mrw_material_table *table = mrw_allocate_zeroed(&materials->device->allocator, 1, size, error);
     if (!table)
         return NULL;
@@ -57,7 +65,8 @@ static mrw_material_table *add_empty(mrw_materials *materials, mrw_model *model,
     table->texture_count = model->info.texture_count;
     table->textures = model->textures;
     table->documented = (mrw_material **)(table + 1);
-    table->surfaces = (const mrw_surface **)(table->documented + count);
+    table->replacements = (mrw_replacement **)(table->documented + count);
+    table->surfaces = (const mrw_surface **)(table->replacements + count);
     char *path = memcpy((void *)(table->surfaces + count), model->info.path, stem);
     memcpy(path + stem, ".mat", sizeof ".mat");
     table->path = path;
@@ -109,28 +118,36 @@ static bool read_table(mrw_materials *materials, mrw_model_id model, mrw_error *
     uint64_t serial = table->serial;
     mrw_memory_file file;
     mrw_arena arena = {.allocator = &materials->device->allocator};
-    mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};
-    bool was_read = mrw_source_read(&source, table->path, &arena, &file, &cause);
-
-    table = find_table(materials, model);
-    if (!table || table->serial != serial) {
-        mrw_arena_release(&arena);
+    bool was_read =
+        mrw_read_document_file(materials->game.files, table->path, &arena, &file, &cause);
+    bool is_wanted = find_same_table(materials, model, serial) != NULL;
+    mrw_document *document =
+        was_read && is_wanted ? mrw_load_document(materials, &file, false, &cause) : NULL;
+    mrw_arena_release(&arena);
+    if (!is_wanted)
         return MRW_FAIL(error, MRW_ERROR_CANCELLED,
                         "the model or its document was unloaded while the document was being read");
-    }
-    mrw_document *document = NULL;
-    if (was_read)
-        document = mrw_load_document(materials, &file, false, &cause);
-    else
-        mrw_locate_error(&cause, "%s", table->path);
-    mrw_arena_release(&arena);
     if (!document)
         return note_failure(materials, loaded, &cause, error);
     assign_document(materials, table, document);
     return true;
 }
 
-/* Likewise, and the table may be gone afterwards. */
+static bool add_replacements(mrw_materials *materials, mrw_material_table *table,
+                             const mrw_found_skin *skins, mrw_error *error)
+{
+    for (uint32_t i = 0; i < table->texture_count; i++) {
+        if (!skins[i].paths[MRW_MAP_COLOR])
+            continue;
+        table->has_replacements = true;
+        table->replacements[i] = mrw_replacement_new(&materials->programs, &skins[i], error);
+        if (!table->replacements[i])
+            return false;
+    }
+    return true;
+}
+
+/* File callbacks run, and the table may be gone afterwards. */
 static void find_replacements(mrw_materials *materials, mrw_model_id model)
 {
     mrw_material_table *table = find_table(materials, model);
@@ -146,9 +163,8 @@ static void find_replacements(mrw_materials *materials, mrw_model_id model)
         materials->skin_hook(&search, &cause);
     table = find_table(materials, model);
     if (table && table->search_serial == serial &&
-        !(found && mrw_replacements_new(&materials->images, &materials->programs, &search,
-                                        &table->replacements, &cause))) {
-        table->search_serial = 0;
+        !(found && add_replacements(materials, table, search.skins, &cause))) {
+        forget_replacements(materials, table);
         if (cause.code != MRW_ERROR_CANCELLED)
             MRW_WARN(search.log, "%.900s (replacement skins are left out)", cause.message);
     }
@@ -165,8 +181,7 @@ static const mrw_material_table *complete_table(mrw_materials *materials, mrw_mo
     uint64_t serial = table->serial;
     if (!table->search_serial)
         find_replacements(materials, model);
-    table = find_table(materials, model);
-    return table && table->serial == serial ? table : NULL;
+    return find_same_table(materials, model, serial);
 }
 
 /* Chooses each texture's material. Every material reaches drawing through here, so this is where
@@ -307,9 +322,9 @@ static const mrw_surface *replace_skin(mrw_materials *materials, mrw_replacement
                                        const mrw_surface *over, mrw_cached_image **unread)
 {
     const mrw_slot *base = over ? over->program->roles[MRW_ROLE_BASE_TEXTURE] : NULL;
-    if (!replacement->material || (over && (!base || over->images[base->index])))
+    if (!replacement || (over && (!base || over->images[base->index])))
         return over;
-    choice own = {MRW_MATERIAL_FROM_FLAGS, replacement->material, NULL};
+    choice own = {MRW_MATERIAL_FROM_FLAGS, &replacement->material, NULL};
     return mrw_replacement_apply(replacement, surface_of(materials, NULL, own, unread), over);
 }
 
@@ -319,16 +334,16 @@ static const mrw_surface *const *choose_all(mrw_materials *materials,
 {
     candidates offered;
     find_candidates(materials, table, entity, &offered);
-    if (!ids && !table->document && !table->replacements && offered.bound_count == 0 &&
+    if (!ids && !table->document && !table->has_replacements && offered.bound_count == 0 &&
         !offered.edit)
         return NULL;
     bool any = false;
     for (uint32_t i = 0; i < table->texture_count; i++) {
         choice chosen = choose_one(materials, &offered, i, ids ? &ids[i] : NULL);
         table->surfaces[i] = surface_of(materials, &offered, chosen, unread);
-        if (table->replacements)
+        if (table->has_replacements)
             table->surfaces[i] =
-                replace_skin(materials, &table->replacements[i], table->surfaces[i], unread);
+                replace_skin(materials, table->replacements[i], table->surfaces[i], unread);
         any |= table->surfaces[i] != NULL;
     }
     return any ? table->surfaces : NULL;
@@ -343,7 +358,7 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
     bool may_be_bound = entity && materials->entity_hook.find;
     if (!table || !table->search_serial)
         table = complete_table(materials, model);
-    if (!table || (!table->document && !table->replacements && !ids && !may_be_bound &&
+    if (!table || (!table->document && !table->has_replacements && !ids && !may_be_bound &&
                    !materials->document_hooks))
         return NULL;
 
@@ -357,8 +372,8 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
         if (!unread || reads_left == 0)
             return surfaces;
         reads_left = mrw_images_read(&materials->images, unread) ? reads_left - 1 : 0;
-        table = find_table(materials, model);
-        if (!table || table->serial != serial)
+        table = find_same_table(materials, model, serial);
+        if (!table)
             return NULL;
     }
 }
@@ -367,8 +382,8 @@ const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materi
                                                            mrw_model_id model, uint32_t texture)
 {
     const mrw_material_table *table = materials->disabled ? NULL : complete_table(materials, model);
-    for (int reads = 0; table && table->replacements && texture < table->texture_count; reads++) {
-        mrw_replacement *replacement = &table->replacements[texture];
+    for (int reads = 0; table && texture < table->texture_count; reads++) {
+        mrw_replacement *replacement = table->replacements[texture];
         mrw_cached_image *unread = NULL;
         bool applies = replace_skin(materials, replacement, NULL, &unread) != NULL;
         if (!unread || reads == MRW_MAP_COUNT)
@@ -379,20 +394,20 @@ const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materi
     return NULL;
 }
 
-static bool copy_choice(mrw_materials *materials, choice chosen, mrw_material **copy,
-                        mrw_error *error)
+mrw_material mrw_entity_material_copy(const mrw_entity_material *bound)
 {
-    const mrw_material *source = chosen.material;
-    if (source)
-        *copy = mrw_material_copy(&materials->images, source,
-                                  chosen.bound ? chosen.bound->values : source->values, error);
-    else
-        *copy = mrw_material_new(&materials->images, &mrw_legacy_manifest, error);
-    return *copy != NULL;
+    mrw_material copy = mrw_material_copy(bound->material);
+    for (uint32_t i = 0; i < copy.manifest->program.slot_count; i++) {
+        const mrw_slot *slot = &copy.manifest->program.slots[i];
+        if (slot->type == MRW_PARAMETER_SCALAR &&
+            bound->values[slot->index] != copy.values[slot->index])
+            mrw_material_put(&copy, i, &bound->values[slot->index], NULL);
+    }
+    return copy;
 }
 
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
-                         mrw_material_origin *origin, mrw_material **copy, mrw_error *error)
+                         mrw_material_origin *origin, mrw_material *copy, mrw_error *error)
 {
     const mrw_model *model = mrw_cache_get(materials->models, query->model, error);
     if (!model)
@@ -410,10 +425,14 @@ bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *que
     }
     if (origin)
         *origin = chosen.origin;
-    return !copy || copy_choice(materials, chosen, copy, error);
+    if (copy)
+        *copy = chosen.bound      ? mrw_entity_material_copy(chosen.bound)
+                : chosen.material ? mrw_material_copy(chosen.material)
+                                  : mrw_material_new(&mrw_legacy_manifest);
+    return true;
 }
 
-/* Settings, reloading and phases. */
+/* Reloading and phases. */
 
 void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
                         const mrw_files *files)
@@ -424,44 +443,18 @@ void mrw_materials_init(mrw_materials *materials, const mrw_model_cache *models,
         .device = device,
         .game.files = files,
         .skin_conventions = MRW_SKINS_USUAL,
-        .programs.allocator = &device->allocator,
+        .programs.images = &materials->images,
         .images = {.device = device, .game = &materials->game, .revision = 1},
     };
 }
 
-static void forget_all_replacements(mrw_materials *materials)
+void mrw_materials_forget_replacements(mrw_materials *materials)
 {
     for (uint32_t i = 0; i < materials->models->ids.count; i++) {
         const mrw_model *model = mrw_cache_at(materials->models, i);
         if (model && model->materials)
             forget_replacements(materials, model->materials);
     }
-}
-
-void mrw_materials_set_conventions(mrw_materials *materials, uint32_t conventions)
-{
-    if (conventions != materials->skin_conventions)
-        forget_all_replacements(materials);
-    materials->skin_conventions = conventions;
-}
-
-bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error)
-{
-    const char *old = materials->game.directory;
-    if (strcmp(old ? old : "", directory ? directory : "") == 0)
-        return true;
-    char *copy = NULL;
-    if (directory && *directory) {
-        copy = mrw_allocate(&materials->device->allocator, strlen(directory) + 1, 1, error);
-        if (!copy)
-            return false;
-        memcpy(copy, directory, strlen(directory) + 1);
-    }
-    mrw_release(&materials->device->allocator, materials->game.directory);
-    materials->game.directory = copy;
-    forget_all_replacements(materials);
-    mrw_images_forget(&materials->images, NULL);
-    return true;
 }
 
 void mrw_materials_forget_documents(mrw_materials *materials, const char *path)
@@ -479,7 +472,7 @@ void mrw_materials_reload(mrw_materials *materials, const char *path)
     mrw_images_forget(&materials->images, path);
     /* The file may be one that was looked for in vain. */
     if (path && !mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
-        forget_all_replacements(materials);
+        mrw_materials_forget_replacements(materials);
     mrw_materials_forget_documents(materials, path);
 }
 
@@ -499,10 +492,15 @@ void mrw_materials_release(mrw_materials *materials)
 {
     const mrw_allocator *allocator = &materials->device->allocator;
     assert(!materials->entity_hook.find && !materials->document_hooks);
-    for (uint32_t i = 0; i < materials->host_materials.count; i++)
-        mrw_material_free(&materials->images, materials->host_materials.slots[i].item);
+    for (uint32_t i = 0; i < materials->host_materials.count; i++) {
+        mrw_material *material = materials->host_materials.slots[i].item;
+        if (material)
+            mrw_material_release(material);
+        mrw_release(allocator, material);
+    }
     mrw_id_pool_release(&materials->host_materials, allocator);
-    mrw_images_trim(&materials->images);
     mrw_catalog_release(&materials->programs);
-    mrw_materials_set_directory(materials, NULL, NULL);
+    mrw_images_trim(&materials->images);
+    mrw_release(allocator, materials->game.directory);
+    materials->game.directory = NULL;
 }

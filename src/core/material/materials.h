@@ -16,6 +16,9 @@ typedef struct mrw_entity_material {
     const float *values;    /* in place of the material's */
 } mrw_entity_material;
 
+/* Its material with its values, of which those that differ count as set. */
+mrw_material mrw_entity_material_copy(const mrw_entity_material *bound);
+
 /* The hook that gives entities materials of their own, above their model's document. */
 typedef struct mrw_entity_hook {
     /* Fills in at most one for each texture, and returns how many. It is asked anew for each draw,
@@ -73,7 +76,7 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
 
 /* See mrw_query_material. `copy` may be NULL. */
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
-                         mrw_material_origin *origin, mrw_material **copy, mrw_error *error);
+                         mrw_material_origin *origin, mrw_material *copy, mrw_error *error);
 
 /* See mrw_model_find_replacement. */
 const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materials,
@@ -87,13 +90,12 @@ void mrw_zero_guarded_values(const mrw_material_program *program, float *values)
 mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *path,
                                         mrw_error *error);
 
-/* The text of one material, in which any fault is an error. */
-mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error);
+/* The text of one material, in which any fault is an error and gives an empty one. */
+mrw_material mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error);
 
 bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error);
 
-void mrw_materials_set_conventions(mrw_materials *materials, uint32_t conventions);
-bool mrw_materials_set_directory(mrw_materials *materials, const char *directory, mrw_error *error);
+void mrw_materials_forget_replacements(mrw_materials *materials);
 void mrw_materials_reload(mrw_materials *materials, const char *path);
 
 /* One of these must come before a model is freed. A NULL path stands for every document. */

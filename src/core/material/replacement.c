@@ -22,65 +22,41 @@ bool mrw_skin_search_begin(mrw_skin_search *search, const mrw_model *model, mrw_
     return true;
 }
 
-static uint32_t parameter_of(const mrw_material *material, const char *name)
-{
-    int32_t index = mrw_manifest_find(material->manifest, name, NULL);
-    assert(index >= 0);
-    return (uint32_t)index;
-}
-
-/* On failure the caller still frees the material. */
-static bool make_material(mrw_image_cache *images, mrw_catalog *catalog, const mrw_found_skin *skin,
-                          mrw_material **material, mrw_error *error)
+mrw_replacement *mrw_replacement_new(mrw_catalog *catalog, const mrw_found_skin *skin,
+                                     mrw_error *error)
 {
     static const char *const names[MRW_MAP_COUNT] = {"uBaseTexture", "uNormalMap", "uSpecularMap"};
+    mrw_image_cache *images = catalog->images;
+    const mrw_allocator *allocator = &images->device->allocator;
     bool has_maps = skin->paths[MRW_MAP_NORMAL] || skin->paths[MRW_MAP_SPECULAR];
     const mrw_manifest *manifest =
         mrw_catalog_get(catalog, has_maps ? MRW_PROGRAM_NORMAL_MAP : MRW_PROGRAM_STUDIO, error);
-    *material = manifest ? mrw_material_new(images, manifest, error) : NULL;
-    if (!*material)
-        return false;
+    mrw_replacement *made = manifest ? mrw_allocate(allocator, 1, sizeof *made, error) : NULL;
+    if (!made)
+        return NULL;
+    *made = (mrw_replacement){.material = mrw_material_new(manifest),
+                              .info.convention = skin->convention,
+                              .scale = {skin->scale[0], skin->scale[1]},
+                              .texture_size = {skin->texture.width, skin->texture.height}};
+    mrw_given_value down = {MRW_PARAMETER_SCALAR, .numbers = {1}};
     if (has_maps && skin->green_points_down)
-        mrw_material_put_numbers(*material, parameter_of(*material, "uNormalGreen"), &(float){1});
+        mrw_material_set(images, &made->material, "uNormalGreen", &down, MRW_PATH_SKIN, NULL);
     for (mrw_skin_map map = MRW_MAP_COLOR; map < MRW_MAP_COUNT; map++) {
-        if (skin->paths[map] &&
-            !mrw_material_put_image(images, *material, parameter_of(*material, names[map]),
-                                    skin->paths[map], error))
-            return false;
-    }
-    return true;
-}
-
-bool mrw_replacements_new(mrw_image_cache *images, mrw_catalog *catalog,
-                          const mrw_skin_search *search, mrw_replacement **made, mrw_error *error)
-{
-    mrw_replacement *all = NULL;
-    for (uint32_t i = 0; i < search->skin_count; i++) {
-        const mrw_found_skin *skin = &search->skins[i];
-        if (!skin->paths[MRW_MAP_COLOR])
-            continue;
-        if (!all)
-            all = mrw_allocate_zeroed(&images->device->allocator, search->skin_count, sizeof *all,
-                                      error);
-        if (!all)
-            return false;
-        all[i] = (mrw_replacement){.info.convention = skin->convention,
-                                   .scale = {skin->scale[0], skin->scale[1]},
-                                   .texture_size = {skin->texture.width, skin->texture.height}};
-        if (!make_material(images, catalog, skin, &all[i].material, error)) {
-            mrw_replacements_free(images, all, search->skin_count);
-            return false;
+        mrw_given_value image = {MRW_PARAMETER_TEXTURE, .path = skin->paths[map]};
+        if (image.path &&
+            !mrw_material_set(images, &made->material, names[map], &image, MRW_PATH_SKIN, error)) {
+            mrw_replacement_free(allocator, made);
+            return NULL;
         }
     }
-    *made = all;
-    return true;
+    return made;
 }
 
-void mrw_replacements_free(mrw_image_cache *images, mrw_replacement *replacements, uint32_t count)
+void mrw_replacement_free(const mrw_allocator *allocator, mrw_replacement *replacement)
 {
-    for (uint32_t i = 0; replacements && i < count; i++)
-        mrw_material_free(images, replacements[i].material);
-    mrw_release(&images->device->allocator, replacements);
+    if (replacement)
+        mrw_material_release(&replacement->material);
+    mrw_release(allocator, replacement);
 }
 
 static uint16_t find_divisor(float scale, uint32_t texture_size, uint32_t image_size)

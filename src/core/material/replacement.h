@@ -48,19 +48,19 @@ bool mrw_skin_search_begin(mrw_skin_search *search, const mrw_model *model, mrw_
 
 /* What replaces one texture. Its model's table of materials owns it. */
 typedef struct mrw_replacement {
-    mrw_material *material; /* NULL if nothing does */
+    mrw_material material;
     mrw_replacement_info info;
     float scale[2];
     uint32_t texture_size[2];
     mrw_surface surface; /* of the last choice */
 } mrw_replacement;
 
-/* Gives one for each texture, or NULL if none is replaced. */
-bool mrw_replacements_new(mrw_image_cache *images, mrw_catalog *catalog,
-                          const mrw_skin_search *search, mrw_replacement **made, mrw_error *error);
+/* For a skin that has a path for its colour. */
+mrw_replacement *mrw_replacement_new(mrw_catalog *catalog, const mrw_found_skin *skin,
+                                     mrw_error *error);
 
 /* NULL is ignored. */
-void mrw_replacements_free(mrw_image_cache *images, mrw_replacement *replacements, uint32_t count);
+void mrw_replacement_free(const mrw_allocator *allocator, mrw_replacement *replacement);
 
 /* `over`, or without one the replacement's `own` surface, with the image of `own` as its base.
  * Returns `over` if that image is lacking. */

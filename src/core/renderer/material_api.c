@@ -1,6 +1,4 @@
 /* The public calls on materials and their programs. */
-#include "core/base/base.h"
-#include "core/material/catalog.h"
 #include "core/renderer/renderer.h"
 
 static const mrw_manifest *manifest_of(const mrw_program_info *program)
@@ -19,8 +17,7 @@ const mrw_program_info *mrw_find_program(mrw_renderer *renderer, const char *nam
 {
     if (!mrw_renderer_check_alive(renderer, error))
         return NULL;
-    const mrw_manifest *manifest =
-        mrw_catalog_find(&renderer->materials.programs, name ? name : "", error);
+    const mrw_manifest *manifest = mrw_catalog_find(&renderer->materials.programs, name, error);
     return manifest ? &manifest->info : NULL;
 }
 
@@ -33,34 +30,13 @@ const mrw_parameter_info *mrw_program_get_parameter(const mrw_program_info *prog
 const mrw_parameter_info *mrw_program_find_parameter(const mrw_program_info *program,
                                                      const char *name)
 {
-    int32_t index = program && name ? mrw_manifest_find(manifest_of(program), name, NULL) : -1;
+    int32_t index = program ? mrw_manifest_find(manifest_of(program), name, NULL) : -1;
     return index < 0 ? NULL : &manifest_of(program)->parameters[index];
 }
 
 const mrw_group_info *mrw_program_get_group(const mrw_program_info *program, uint32_t index)
 {
     return program && index < program->group_count ? &manifest_of(program)->groups[index] : NULL;
-}
-
-/* A program works without its strings file, and its labels then stay tokens. */
-static bool translate(mrw_renderer *renderer, mrw_manifest *draft, mrw_error *error)
-{
-    if (!draft->strings_path)
-        return true;
-    mrw_error cause;
-    mrw_memory_file file;
-    mrw_arena arena = {.allocator = &renderer->device.allocator};
-    bool translated = mrw_read_game_file(&renderer->materials.game, draft->strings_path,
-                                         MRW_LIMIT_JSON_BYTES, &arena, &file, &cause) &&
-                      mrw_manifest_translate(draft, &file, &cause);
-    mrw_arena_release(&arena);
-    if (translated)
-        return true;
-    mrw_locate_error(&cause, "%s: its strings file %s", draft->info.name, draft->strings_path);
-    if (cause.code == MRW_ERROR_OUT_OF_MEMORY || cause.code == MRW_ERROR_CANCELLED)
-        return MRW_FAIL_WITH(error, &cause);
-    MRW_WARN(&renderer->device.log, "%s", cause.message);
-    return true;
 }
 
 /* Compiles the catalog's newest program, if there is a context. On failure nothing of it is kept.
@@ -89,9 +65,8 @@ const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
         return NULL;
     mrw_catalog *catalog = &renderer->materials.programs;
     mrw_manifest *draft = mrw_catalog_draft(catalog, &given, error);
-    if (!draft || !translate(renderer, draft, error) ||
-        !mrw_renderer_check_alive(renderer, error) || !mrw_catalog_add(catalog, draft, error) ||
-        !try_newest_program(renderer, error)) {
+    if (!draft || !mrw_renderer_check_alive(renderer, error) ||
+        !mrw_catalog_add(catalog, draft, error) || !try_newest_program(renderer, error)) {
         mrw_manifest_free(draft);
         return NULL;
     }
@@ -107,7 +82,9 @@ void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled)
 
 void mrw_set_skin_conventions(mrw_renderer *renderer, uint32_t conventions)
 {
-    mrw_materials_set_conventions(&renderer->materials, conventions & MRW_SKINS_ALL);
+    if ((conventions & MRW_SKINS_ALL) != renderer->materials.skin_conventions)
+        mrw_materials_forget_replacements(&renderer->materials);
+    renderer->materials.skin_conventions = conventions & MRW_SKINS_ALL;
 }
 
 const mrw_replacement_info *mrw_model_find_replacement(mrw_renderer *renderer, mrw_model_id model,
@@ -160,8 +137,23 @@ bool mrw_is_connected(const mrw_renderer *renderer)
 
 bool mrw_set_material_directory(mrw_renderer *renderer, const char *directory, mrw_error *error)
 {
-    return mrw_renderer_check_alive(renderer, error) &&
-           mrw_materials_set_directory(&renderer->materials, directory, error);
+    if (!mrw_renderer_check_alive(renderer, error))
+        return false;
+    mrw_materials *materials = &renderer->materials;
+    char *old = materials->game.directory, *copy = NULL;
+    if (strcmp(old ? old : "", directory ? directory : "") == 0)
+        return true;
+    if (directory && *directory) {
+        copy = mrw_allocate(&renderer->device.allocator, strlen(directory) + 1, 1, error);
+        if (!copy)
+            return false;
+        memcpy(copy, directory, strlen(directory) + 1);
+    }
+    mrw_release(&renderer->device.allocator, old);
+    materials->game.directory = copy;
+    mrw_materials_forget_replacements(materials);
+    mrw_images_forget(&materials->images, NULL);
+    return true;
 }
 
 void mrw_reload_materials(mrw_renderer *renderer, const char *path)
@@ -182,14 +174,19 @@ bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *des
 
 static const mrw_material_id NULL_ID = {0};
 
-/* Takes the material over, and frees it on failure. */
-static mrw_material_id publish(mrw_renderer *renderer, mrw_material *material, mrw_error *error)
+/* Takes the material over. An empty one gives the null id. */
+static mrw_material_id publish(mrw_renderer *renderer, mrw_material material, mrw_error *error)
 {
+    const mrw_allocator *allocator = &renderer->device.allocator;
     mrw_id_pool *pool = &renderer->materials.host_materials;
+    mrw_material *kept = material.manifest ? mrw_allocate(allocator, 1, sizeof *kept, error) : NULL;
     uint32_t index;
-    if (material && mrw_id_pool_add(pool, &renderer->device.allocator, material, &index, error))
+    if (kept && mrw_id_pool_add(pool, allocator, kept, &index, error)) {
+        *kept = material;
         return (mrw_material_id){index, pool->slots[index].generation};
-    mrw_material_free(&renderer->materials.images, material);
+    }
+    mrw_material_release(&material);
+    mrw_release(allocator, kept);
     return NULL_ID;
 }
 
@@ -203,22 +200,10 @@ static mrw_material *find(const mrw_renderer *renderer, mrw_material_id id, mrw_
     return material;
 }
 
-/* The material, if it has this parameter. */
-static mrw_material *find_parameter(const mrw_renderer *renderer, mrw_material_id id,
-                                    const char *name, uint32_t *parameter, mrw_error *error)
-{
-    mrw_material *material = find(renderer, id, error);
-    int32_t index = material ? mrw_manifest_find(material->manifest, name ? name : "", error) : -1;
-    *parameter = (uint32_t)index;
-    return index < 0 ? NULL : material;
-}
-
 mrw_material_id mrw_material_create(mrw_renderer *renderer, const char *program, mrw_error *error)
 {
-    const mrw_manifest *manifest = (const mrw_manifest *)mrw_find_program(renderer, program, error);
-    if (!manifest)
-        return NULL_ID;
-    return publish(renderer, mrw_material_new(&renderer->materials.images, manifest, error), error);
+    const mrw_manifest *manifest = manifest_of(mrw_find_program(renderer, program, error));
+    return manifest ? publish(renderer, mrw_material_new(manifest), error) : NULL_ID;
 }
 
 mrw_material_id mrw_material_parse(mrw_renderer *renderer, const char *json, mrw_error *error)
@@ -234,27 +219,24 @@ void mrw_material_destroy(mrw_renderer *renderer, mrw_material_id material)
     mrw_material *found = find(renderer, material, NULL);
     if (!found)
         return;
-    mrw_material_free(&renderer->materials.images, found);
+    mrw_material_release(found);
+    mrw_release(&renderer->device.allocator, found);
     mrw_id_pool_remove(&renderer->materials.host_materials, material.index);
 }
 
-static bool set_numbers(mrw_renderer *renderer, mrw_material_id id, const char *name,
-                        mrw_parameter_type type, const float *numbers, mrw_error *error)
+static bool set(mrw_renderer *renderer, mrw_material_id id, const char *parameter,
+                const mrw_given_value *value, mrw_error *error)
 {
-    uint32_t parameter;
-    mrw_material *material = find_parameter(renderer, id, name, &parameter, error);
-    if (!material)
-        return false;
-    if (!mrw_parameter_accepts(&material->manifest->parameters[parameter], type, numbers, error))
-        return MRW_FAIL_IN(error, "%s", name);
-    mrw_material_put_numbers(material, parameter, numbers);
-    return true;
+    mrw_material *material = find(renderer, id, error);
+    return material && mrw_material_set(&renderer->materials.images, material, parameter, value,
+                                        MRW_PATH_IMAGE, error);
 }
 
 bool mrw_material_set_scalar(mrw_renderer *renderer, mrw_material_id material,
                              const char *parameter, float value, mrw_error *error)
 {
-    return set_numbers(renderer, material, parameter, MRW_PARAMETER_SCALAR, &value, error);
+    mrw_given_value given = {MRW_PARAMETER_SCALAR, .numbers = {value}};
+    return set(renderer, material, parameter, &given, error);
 }
 
 bool mrw_material_set_vec4(mrw_renderer *renderer, mrw_material_id material, const char *parameter,
@@ -262,39 +244,31 @@ bool mrw_material_set_vec4(mrw_renderer *renderer, mrw_material_id material, con
 {
     if (!value)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "the value is NULL; give 4 numbers");
-    return set_numbers(renderer, material, parameter, MRW_PARAMETER_VEC4, value, error);
+    mrw_given_value given = {MRW_PARAMETER_VEC4, {value[0], value[1], value[2], value[3]}, NULL};
+    return set(renderer, material, parameter, &given, error);
 }
 
 bool mrw_material_set_image(mrw_renderer *renderer, mrw_material_id material, const char *parameter,
                             const char *path, mrw_error *error)
 {
-    uint32_t index;
-    mrw_material *found = find_parameter(renderer, material, parameter, &index, error);
-    if (!found)
-        return false;
-    const mrw_parameter_info *info = &found->manifest->parameters[index];
-    if (!mrw_parameter_accepts(info, MRW_PARAMETER_TEXTURE, NULL, error) ||
-        !mrw_check_game_path(path ? path : "", MRW_PATH_IMAGE, error))
-        return MRW_FAIL_IN(error, "%s", parameter);
-    return mrw_material_put_image(&renderer->materials.images, found, index, path, error);
+    mrw_given_value given = {MRW_PARAMETER_TEXTURE, .path = path ? path : ""};
+    return set(renderer, material, parameter, &given, error);
 }
 
 bool mrw_material_clear(mrw_renderer *renderer, mrw_material_id material, const char *parameter,
                         mrw_error *error)
 {
-    uint32_t index;
-    mrw_material *found = find_parameter(renderer, material, parameter, &index, error);
-    return found && mrw_material_put_default(&renderer->materials.images, found, index, error);
+    return set(renderer, material, parameter, NULL, error);
 }
 
 bool mrw_material_get_value(const mrw_renderer *renderer, mrw_material_id material,
                             const char *parameter, mrw_parameter_value *value, mrw_error *error)
 {
-    uint32_t index;
-    const mrw_material *found = find_parameter(renderer, material, parameter, &index, error);
-    if (found)
-        *value = mrw_material_value(found, index);
-    return found != NULL;
+    const mrw_material *found = find(renderer, material, error);
+    int32_t index = found ? mrw_manifest_find(found->manifest, parameter, error) : -1;
+    if (index >= 0)
+        *value = mrw_material_value(found, (uint32_t)index);
+    return index >= 0;
 }
 
 const mrw_program_info *mrw_material_get_program(const mrw_renderer *renderer,
@@ -310,7 +284,7 @@ bool mrw_query_material_sized(mrw_renderer *renderer, const mrw_material_query *
 {
     mrw_material_query given;
     mrw_read_descriptor(&given, sizeof given, query, query_size);
-    mrw_material *made = NULL;
+    mrw_material made = {0};
     bool answered =
         mrw_materials_query(&renderer->materials, &given, origin, copy ? &made : NULL, error);
     if (copy)
