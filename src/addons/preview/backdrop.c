@@ -1,166 +1,19 @@
 #include "addons/preview/backdrop.h"
 
-#include "addons/preview/obj.h"
-#include "addons/preview/wad.h"
+#include "addons/preview/controls.h"
+#include "addons/preview/preview.h"
 #include "core/base/base.h"
-#include "core/io/files.h"
-#include "core/model/model.h"
+#include "core/base/geometry.h"
+#include "core/shaders/embedded.h"
 
-#define PALETTE_BYTES 768u
+#include <stdlib.h>
+
+#define MAX_OBJ_BYTES (64u << 20)
+#define MAX_WAD_BYTES (256u << 20)
 #define MAX_WADS 64u
-#define MAX_TEXELS (32u << 20)
+#define HOLE_INDEX 255
 
-/* The working state of one load, on the stack. */
-typedef struct builder {
-    mrw_backdrop *backdrop;
-    const mrw_backdrop_source *source;
-    mrw_obj mesh;
-    uint32_t texel_count;
-    mrw_error *error;
-} builder;
-
-static bool read_mesh(builder *self, const mrw_memory_file *file)
-{
-    mrw_backdrop *backdrop = self->backdrop;
-    if (!mrw_obj_read(&self->mesh, file, self->source->allocator, self->error))
-        return false;
-    backdrop->surface_count = self->mesh.material_count;
-    backdrop->surfaces = mrw_arena_allocate(&backdrop->arena, backdrop->surface_count,
-                                            sizeof *backdrop->surfaces, self->error);
-    if (!backdrop->surfaces)
-        return false;
-    for (uint32_t i = 0; i < self->mesh.triangle_count; i++) {
-        uint32_t material = self->mesh.triangles[i].material;
-        if (material != MRW_NO_MATERIAL)
-            backdrop->surfaces[material].corner_count += 3;
-    }
-    return true;
-}
-
-static bool keep_texture(builder *self, const mrw_wad *wad, uint32_t lump,
-                         mrw_backdrop_surface *surface)
-{
-    mrw_wad_texture texture;
-    if (!mrw_wad_read_texture(wad, lump, &texture, self->error))
-        return false;
-    uint32_t texels = texture.width * texture.height;
-    self->texel_count += texels;
-    if (self->texel_count > MAX_TEXELS)
-        return MRW_FAIL(self->error, MRW_ERROR_LIMIT, "the backdrop passes the limit of %u texels",
-                        MAX_TEXELS);
-    uint8_t *copy =
-        mrw_arena_allocate(&self->backdrop->arena, texels + PALETTE_BYTES, 1, self->error);
-    if (!copy)
-        return false;
-    assert(texture.color_count * 3 <= PALETTE_BYTES);
-    memcpy(copy, texture.indices, texels);
-    memcpy(copy + texels, texture.palette, texture.color_count * 3);
-    surface->indices = copy;
-    surface->width = texture.width;
-    surface->height = texture.height;
-    self->backdrop->info.texture_count++;
-    return true;
-}
-
-static bool read_wad(builder *self, const mrw_memory_file *file)
-{
-    mrw_wad wad;
-    if (!mrw_wad_open(&wad, file, self->error))
-        return false;
-    for (uint32_t lump = 0; lump < wad.lump_count; lump++) {
-        const char *name = mrw_wad_texture_name(&wad, lump);
-        uint32_t material =
-            name ? mrw_obj_find_material(&self->mesh, name, MRW_WAD_NAME_SIZE) : MRW_NO_MATERIAL;
-        if (material == MRW_NO_MATERIAL)
-            continue;
-        mrw_backdrop_surface *surface = &self->backdrop->surfaces[material];
-        if (surface->indices || surface->corner_count == 0)
-            continue;
-        surface->masked = name[0] == '{';
-        if (!keep_texture(self, &wad, lump, surface))
-            return MRW_FAIL_IN(self->error, "texture %.*s", MRW_WAD_NAME_SIZE, name);
-    }
-    return true;
-}
-
-/* One file is in memory at a time: a game's WADs are large, and little of each is wanted. */
-static bool read_file(builder *self, const char *path, size_t size_limit,
-                      bool (*parse)(builder *, const mrw_memory_file *))
-{
-    const mrw_backdrop_source *source = self->source;
-    mrw_arena scratch = {.allocator = source->allocator};
-    mrw_source files = {.files = source->files, .size_limit = size_limit};
-    mrw_memory_file file;
-    bool read = mrw_source_read(&files, path, &scratch, &file, self->error);
-    read = source->may_go_on(source->user, self->error) && read && parse(self, &file);
-    if (!read && file.name)
-        mrw_locate_error(self->error, "%s", file.name);
-    mrw_arena_release(&scratch);
-    return read;
-}
-
-/* A counting sort, which keeps the file's order within each texture. */
-static bool group_triangles(builder *self)
-{
-    mrw_backdrop *backdrop = self->backdrop;
-    uint32_t corner_count = 0;
-    for (uint32_t i = 0; i < backdrop->surface_count; i++) {
-        mrw_backdrop_surface *surface = &backdrop->surfaces[i];
-        surface->first_corner = corner_count;
-        corner_count += surface->indices ? surface->corner_count : 0;
-        surface->corner_count = 0;
-    }
-    backdrop->corners =
-        mrw_arena_allocate(&backdrop->arena, corner_count, sizeof *backdrop->corners, self->error);
-    if (!backdrop->corners)
-        return false;
-
-    mrw_backdrop_info *info = &backdrop->info;
-    info->triangle_count = corner_count / 3;
-    info->untextured_triangles = self->mesh.triangle_count - info->triangle_count;
-    info->bad_faces = self->mesh.bad_faces;
-    info->bounds = MRW_EMPTY_BOUNDS;
-    for (uint32_t i = 0; i < self->mesh.triangle_count; i++) {
-        const mrw_obj_triangle *triangle = &self->mesh.triangles[i];
-        if (triangle->material == MRW_NO_MATERIAL)
-            continue;
-        mrw_backdrop_surface *surface = &backdrop->surfaces[triangle->material];
-        for (int corner = 0; surface->indices && corner < 3; corner++) {
-            backdrop->corners[surface->first_corner + surface->corner_count++] =
-                triangle->corners[corner];
-            mrw_bounds_add(&info->bounds, triangle->corners[corner].position);
-        }
-    }
-    return true;
-}
-
-/* Returns the name of the first, or NULL. */
-static const char *count_missing_textures(builder *self)
-{
-    const char *first = NULL;
-    for (uint32_t i = 0; i < self->mesh.material_count; i++) {
-        const mrw_obj_material *material = &self->mesh.materials[i];
-        const mrw_backdrop_surface *surface = &self->backdrop->surfaces[material->index];
-        if (surface->corner_count > 0 && !surface->indices &&
-            self->backdrop->info.missing_textures++ == 0)
-            first = material->name;
-    }
-    return first;
-}
-
-static void log_omissions(const builder *self, const char *path, const char *missing_texture)
-{
-    const mrw_backdrop_info *info = &self->backdrop->info;
-    if (info->bad_faces > 0)
-        MRW_WARN(self->source->log, "%s: bad faces were left out: %u, the first on line %u", path,
-                 info->bad_faces, self->mesh.first_bad_line);
-    if (info->untextured_triangles == 0)
-        return;
-    MRW_WARN(self->source->log, "%s: triangles with no texture were left out: %u; %s%s", path,
-             info->untextured_triangles,
-             missing_texture ? "no WAD has, for one, " : "no usemtl names theirs",
-             missing_texture ? missing_texture : "");
-}
+/* Reading. */
 
 static bool check_wads(const mrw_backdrop_desc *desc, mrw_error *error)
 {
@@ -174,23 +27,223 @@ static bool check_wads(const mrw_backdrop_desc *desc, mrw_error *error)
     return true;
 }
 
-bool mrw_backdrop_read(mrw_backdrop *backdrop, const mrw_backdrop_desc *desc,
-                       const mrw_backdrop_source *source, mrw_error *error)
+/* One file is in memory at a time: a game's WADs are large, and little of each is wanted. */
+static bool read_file(mrw_preview *preview, mrw_backdrop *backdrop, const char *path, bool is_wad,
+                      mrw_error *error)
 {
-    *backdrop = (mrw_backdrop){.arena = {.allocator = source->allocator}};
-    builder self = {.backdrop = backdrop, .source = source, .error = error};
-    bool read =
-        check_wads(desc, error) && read_file(&self, desc->path, MRW_LIMIT_OBJ_BYTES, read_mesh);
-    for (uint32_t i = 0; read && i < desc->wad_count; i++)
-        read = read_file(&self, desc->wads[i], MRW_LIMIT_WAD_BYTES, read_wad);
-    const char *missing_texture = read ? count_missing_textures(&self) : NULL;
-    read = read && (group_triangles(&self) || MRW_FAIL_IN(error, "%s", desc->path));
-    if (read) {
-        log_omissions(&self, desc->path, missing_texture);
-    } else {
-        mrw_arena_release(&backdrop->arena);
-        *backdrop = (mrw_backdrop){0};
-    }
-    mrw_obj_release(&self.mesh, source->allocator);
+    const mrw_allocator *allocator = &preview->renderer->device.allocator;
+    mrw_arena scratch = {.allocator = allocator};
+    mrw_source source = {.files = &preview->renderer->files,
+                         .size_limit = is_wad ? MAX_WAD_BYTES : MAX_OBJ_BYTES};
+    mrw_memory_file file;
+    bool read = mrw_source_read(&source, path, &scratch, &file, error);
+    read = mrw_preview_check_not_cancelled(preview, error) && read &&
+           (is_wad ? mrw_wad_read : mrw_obj_read)(backdrop, &file, allocator, error);
+    if (!read && file.name)
+        mrw_locate_error(error, "%s", file.name);
+    mrw_arena_release(&scratch);
     return read;
+}
+
+/* Measures what has a texture, and drops and logs the rest. */
+static void drop_untextured(mrw_backdrop *backdrop, const char *path, mrw_device *device)
+{
+    mrw_backdrop_info *info = &backdrop->info;
+    const char *missing = NULL;
+    info->bounds = MRW_EMPTY_BOUNDS;
+    for (uint32_t i = 0; i < backdrop->surface_count; i++) {
+        mrw_backdrop_surface *surface = &backdrop->surfaces[i];
+        if (!surface->indices) {
+            if (surface->corner_count > 0 && info->missing_textures++ == 0)
+                missing = surface->name.text;
+            mrw_release(&device->allocator, surface->corners);
+            surface->corners = NULL;
+            continue;
+        }
+        info->triangle_count += surface->corner_count / 3;
+        for (uint32_t corner = 0; corner < surface->corner_count; corner++)
+            mrw_bounds_add(&info->bounds, surface->corners[corner].position);
+    }
+    info->untextured_triangles = backdrop->triangle_count - info->triangle_count;
+    if (info->bad_faces > 0)
+        MRW_WARN(&device->log, "%s: bad faces were left out: %u, the first on line %u", path,
+                 info->bad_faces, backdrop->first_bad_line);
+    if (info->untextured_triangles > 0)
+        MRW_WARN(&device->log, "%s: triangles with no texture were left out: %u; %s%s", path,
+                 info->untextured_triangles,
+                 missing ? "no WAD has, for one, " : "no usemtl names theirs",
+                 missing ? missing : "");
+}
+
+static int compare_first_uses(const void *a, const void *b)
+{
+    const mrw_backdrop_surface *first = a, *second = b;
+    return (int)first->first_use - (int)second->first_use;
+}
+
+static bool read_backdrop(mrw_preview *preview, mrw_backdrop *backdrop,
+                          const mrw_backdrop_desc *desc, mrw_error *error)
+{
+    if (!check_wads(desc, error) || !read_file(preview, backdrop, desc->path, false, error))
+        return false;
+    for (uint32_t i = 0; i < desc->wad_count; i++) {
+        if (!read_file(preview, backdrop, desc->wads[i], true, error))
+            return false;
+    }
+    drop_untextured(backdrop, desc->path, &preview->renderer->device);
+    /* Among surfaces in one plane, the file's order decides which is seen. */
+    if (backdrop->surfaces)
+        qsort(backdrop->surfaces, backdrop->surface_count, sizeof *backdrop->surfaces,
+              compare_first_uses);
+    return true;
+}
+
+bool mrw_preview_set_backdrop_sized(mrw_preview *preview, const mrw_backdrop_desc *desc,
+                                    size_t desc_size, mrw_error *error)
+{
+    mrw_backdrop_desc given;
+    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
+    if (!mrw_preview_begin_call(preview, error))
+        return false;
+    mrw_backdrop backdrop = {.pages.filter = preview->renderer->look.filter};
+    bool read = !given.path || read_backdrop(preview, &backdrop, &given, error);
+    mrw_backdrop_release(read ? &preview->backdrop : &backdrop, &preview->renderer->device);
+    if (read)
+        preview->backdrop = backdrop;
+    mrw_preview_end_call(preview, MRW_PREVIEW_READY);
+    return read;
+}
+
+const mrw_backdrop_info *mrw_preview_get_backdrop(const mrw_preview *preview)
+{
+    return preview->backdrop.triangle_count > 0 ? &preview->backdrop.info : NULL;
+}
+
+/* Drawing. */
+
+extern const char mrw_backdrop_glsl[], mrw_backdrop_vert[], mrw_backdrop_frag[];
+
+/* As backdrop.glsl reads them. */
+typedef struct backdrop_uniforms {
+    float clip_from_world[4][4];
+    mrw_vec3 light_color;
+    float ambient;
+    mrw_vec3 light_direction;
+    float directional;
+    float skin_rectangle[4];
+    float layer, padding[3];
+} backdrop_uniforms;
+
+static_assert(sizeof(mrw_backdrop_corner) == 2 * sizeof(vec4), "see backdrop.vert");
+
+static const mrw_step backdrop_step = {.label = "backdrop",
+                                       .common = mrw_backdrop_glsl,
+                                       .vertex = mrw_backdrop_vert,
+                                       .fragment = {mrw_skin_frag, mrw_backdrop_frag},
+                                       .uniform = "u_scene",
+                                       .uniform_type = MRW_VALUE_FLOAT,
+                                       .uniform_size = sizeof(backdrop_uniforms),
+                                       .inputs = {{"u_skin", MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY}}};
+
+/* Bleeding stops at an image's edge, as the engines' does, but a fence goes on at the opposite one.
+ * So holes at each edge also take the colour that they meet there. */
+static void bleed_round_edges(mrw_image image)
+{
+    mrw_image_bleed(image);
+    for (uint32_t i = 0; i < image.width + image.height; i++) {
+        bool is_column = i < image.width;
+        uint32_t x = is_column ? i : 0, y = is_column ? 0 : i - image.width;
+        uint8_t *first = mrw_image_texel(image, x, y);
+        uint8_t *last = mrw_image_texel(image, is_column ? x : image.width - 1,
+                                        is_column ? image.height - 1 : y);
+        if (first[3] != last[3])
+            memcpy(first[3] ? last : first, first[3] ? first : last, 3);
+    }
+}
+
+static bool upload_texture(mrw_skin_pages *pages, mrw_device *device, mrw_backdrop_surface *surface,
+                           mrw_error *error)
+{
+    size_t texels = (size_t)surface->width * surface->height;
+    mrw_image image = {mrw_allocate(&device->allocator, texels, 4, error), surface->width,
+                       surface->height};
+    if (!image.rgba)
+        return false;
+    const uint8_t *palette = surface->indices + texels;
+    for (size_t i = 0; i < texels; i++) {
+        uint8_t index = surface->indices[i];
+        memcpy(image.rgba + i * 4, palette + index * 3, 3);
+        image.rgba[i * 4 + 3] = surface->masked && index == HOLE_INDEX ? 0 : 255;
+    }
+    bleed_round_edges(image);
+    bool added = mrw_skin_pages_add(pages, device, image, true, &surface->region, error);
+    mrw_release(&device->allocator, image.rgba);
+    return added;
+}
+
+bool mrw_backdrop_prepare(mrw_backdrop *backdrop, mrw_steps *steps, mrw_error *error)
+{
+    mrw_device *device = steps->device;
+    mrw_vertex_buffer *vertices = &backdrop->vertices;
+    if (!mrw_step_prepare(steps, &backdrop_step, error))
+        return false;
+    if (vertices->buffer)
+        return true;
+    bool uploaded = mrw_vertex_buffer_prepare(vertices, device, backdrop->info.triangle_count * 3,
+                                              sizeof(mrw_backdrop_corner), false, error);
+    for (size_t i = 0, offset = 0; uploaded && i < backdrop->surface_count; i++) {
+        mrw_backdrop_surface *surface = &backdrop->surfaces[i];
+        if (!surface->indices)
+            continue;
+        size_t size = surface->corner_count * sizeof *surface->corners;
+        uploaded = upload_texture(&backdrop->pages, device, surface, error) &&
+                   mrw_device_write_buffer(device, vertices->buffer, offset, surface->corners, size,
+                                           error);
+        offset += size;
+    }
+    if (!uploaded)
+        mrw_backdrop_evict(backdrop, device);
+    return uploaded || MRW_FAIL_IN(error, "the backdrop");
+}
+
+void mrw_backdrop_draw(const mrw_backdrop *backdrop, const mrw_steps *steps, const mrw_view *view,
+                       const mrw_lamp *lamp)
+{
+    const mrw_lamp lit = mrw_lamp_resolve(lamp);
+    backdrop_uniforms uniforms = {.light_color = lit.color,
+                                  .ambient = lit.ambient,
+                                  .light_direction = mrw_lamp_light(&lit).direction,
+                                  .directional = lit.directional};
+    memcpy(uniforms.clip_from_world, view->uniforms.clip_from_world, sizeof(mat4));
+    mrw_device_begin_run(steps->device, &view->target, MRW_BLEND_OFF, MRW_DEPTH_WRITE,
+                         &backdrop->vertices);
+    for (uint32_t i = 0, first = 0; i < backdrop->surface_count; i++) {
+        const mrw_backdrop_surface *surface = &backdrop->surfaces[i];
+        if (!surface->indices)
+            continue;
+        memcpy(uniforms.skin_rectangle, surface->region.rectangle, sizeof(vec4));
+        uniforms.layer = surface->region.layer;
+        mrw_step_draw(steps, &backdrop_step, &surface->region.texture, &uniforms, first,
+                      surface->corner_count);
+        first += surface->corner_count;
+    }
+    mrw_device_end_run(steps->device);
+}
+
+void mrw_backdrop_evict(mrw_backdrop *backdrop, mrw_device *device)
+{
+    mrw_vertex_buffer_release(&backdrop->vertices, device);
+    for (uint32_t i = 0; i < backdrop->surface_count; i++)
+        mrw_skin_pages_remove(&backdrop->pages, device, &backdrop->surfaces[i].region);
+    mrw_skin_pages_release(&backdrop->pages, device);
+}
+
+void mrw_backdrop_release(mrw_backdrop *backdrop, mrw_device *device)
+{
+    mrw_backdrop_evict(backdrop, device);
+    for (uint32_t i = 0; i < backdrop->surface_count; i++) {
+        mrw_release(&device->allocator, backdrop->surfaces[i].corners);
+        mrw_release(&device->allocator, backdrop->surfaces[i].indices);
+    }
+    mrw_release(&device->allocator, backdrop->surfaces);
 }

@@ -1,14 +1,13 @@
-// What both stages of the backdrop share. The uniforms are laid out as in environment.c.
+// What both stages of the backdrop share. The uniforms are laid out as in backdrop.c.
 
-uniform vec4 u_scene[6];
-uniform vec4 u_surface[2];
+uniform vec4 u_scene[8];
 
 #define CLIP_FROM_WORLD mat4(u_scene[0], u_scene[1], u_scene[2], u_scene[3])
 #define LIGHT_COLOR u_scene[4].rgb
 #define AMBIENT u_scene[4].w
 #define LIGHT_DIRECTION u_scene[5].xyz
 #define DIRECTIONAL u_scene[5].w
-#define SURFACE_LAYER u_surface[1].x
+#define SURFACE_LAYER u_scene[7].x
 
 VARYING vec3 v_place; // texture coordinates, page layer
 VARYING vec3 v_normal;
@@ -17,5 +16,5 @@ VARYING vec3 v_normal;
 #define HOST_SKIN 0
 #define SLOTS 1
 #define MIPMAPS 1
-#define v_skin_rectangle u_surface[0]
+#define v_skin_rectangle u_scene[6]
 #define has(flags, flag) true

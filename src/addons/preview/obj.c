@@ -1,9 +1,11 @@
-#include "addons/preview/obj.h"
+/* A backdrop's triangles, from a Wavefront file. */
+#include "addons/preview/backdrop.h"
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 /* Splitting a Wavefront file into statements, words and numbers, the same way in every locale. */
 
@@ -113,16 +115,6 @@ static bool take_integer(token *word, int32_t *value)
     return has_digits;
 }
 
-/* Whether the whole word is a decimal number that a float can hold. */
-static bool token_to_float(token word, float *value)
-{
-    double number;
-    if (!mrw_parse_number(word.start, word.end, &number) || fabs(number) > FLT_MAX)
-        return false;
-    *value = (float)number;
-    return true;
-}
-
 /* Reading its statements. */
 
 #define OBJ_MAX_POINTS (1u << 20) /* of each of v, vt and vn */
@@ -144,10 +136,10 @@ typedef struct point_list {
 
 /* The working state of one read, on the stack. */
 typedef struct obj_reader {
-    mrw_obj *mesh;
+    mrw_backdrop *backdrop;
     lexer lex;
     point_list lists[POINT_KINDS];
-    uint32_t material;
+    mrw_backdrop_surface *surface; /* NULL while no material is named */
     const mrw_allocator *allocator;
     mrw_error *error;
 } obj_reader;
@@ -159,35 +151,27 @@ static int shown_length(token word)
     return (int)MRW_MIN(word.end - word.start, 40);
 }
 
-static mrw_obj_material lower_case(const char *text, size_t size)
+static mrw_obj_name lower_case(const char *text, size_t size)
 {
-    mrw_obj_material key = {0};
-    for (size_t i = 0; i < MRW_MIN(size, sizeof key.name - 1) && text[i]; i++)
-        key.name[i] = (char)mrw_fold_case(text[i]);
-    return key;
+    mrw_obj_name name = {0};
+    for (size_t i = 0; i < MRW_MIN(size, sizeof name.text - 1) && text[i]; i++)
+        name.text[i] = (char)mrw_fold_case(text[i]);
+    return name;
 }
 
-/* Finds where the name is, or else where it belongs. */
-static bool search_materials(const mrw_obj *mesh, const char *name, uint32_t *place)
+static int compare_name(const void *name, const void *surface)
 {
-    uint32_t low = 0, high = mesh->material_count;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (strcmp(mesh->materials[middle].name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *place = low;
-    return low < mesh->material_count && strcmp(mesh->materials[low].name, name) == 0;
+    return strcmp(name, ((const mrw_backdrop_surface *)surface)->name.text);
 }
 
-uint32_t mrw_obj_find_material(const mrw_obj *mesh, const char *name, size_t size)
+mrw_backdrop_surface *mrw_obj_find_surface(const mrw_backdrop *backdrop, const char *name,
+                                           size_t size)
 {
-    mrw_obj_material key = lower_case(name, size);
-    uint32_t place;
-    return search_materials(mesh, key.name, &place) ? mesh->materials[place].index
-                                                    : MRW_NO_MATERIAL;
+    mrw_obj_name key = lower_case(name, size);
+    if (!backdrop->surfaces)
+        return NULL;
+    return bsearch(key.text, backdrop->surfaces, backdrop->surface_count,
+                   sizeof *backdrop->surfaces, compare_name);
 }
 
 static bool check_room(obj_reader *self, uint32_t count, uint32_t limit, const char *things)
@@ -198,33 +182,38 @@ static bool check_room(obj_reader *self, uint32_t count, uint32_t limit, const c
 
 static bool use_material(obj_reader *self)
 {
-    mrw_obj *mesh = self->mesh;
-    token name, more;
-    self->material = MRW_NO_MATERIAL;
-    if (!next_token(&self->lex, &name))
+    mrw_backdrop *backdrop = self->backdrop;
+    token word, more;
+    self->surface = NULL;
+    if (!next_token(&self->lex, &word))
         return true;
     while (next_token(&self->lex, &more))
-        name.end = more.end;
+        word.end = more.end;
+    mrw_obj_name name = lower_case(word.start, (size_t)(word.end - word.start));
+    self->surface = mrw_obj_find_surface(backdrop, name.text, sizeof name.text);
+    if (self->surface)
+        return true;
 
-    mrw_obj_material key = lower_case(name.start, (size_t)(name.end - name.start));
-    uint32_t place;
-    if (!search_materials(mesh, key.name, &place)) {
-        if (!check_room(self, mesh->material_count, OBJ_MAX_MATERIALS, "materials"))
-            return false;
-        if (!MRW_RESERVE(self->allocator, mesh->materials, mesh->material_capacity,
-                         mesh->material_count + 1, self->error))
-            return false;
-        memmove(mesh->materials + place + 1, mesh->materials + place,
-                (mesh->material_count - place) * sizeof key);
-        key.index = mesh->material_count++;
-        mesh->materials[place] = key;
-    }
-    self->material = mesh->materials[place].index;
+    if (!check_room(self, backdrop->surface_count, OBJ_MAX_MATERIALS, "materials") ||
+        !MRW_RESERVE(self->allocator, backdrop->surfaces, backdrop->surface_capacity,
+                     backdrop->surface_count + 1, self->error))
+        return false;
+    mrw_backdrop_surface *place = backdrop->surfaces + backdrop->surface_count;
+    for (; place > backdrop->surfaces && compare_name(name.text, place - 1) < 0; place--)
+        *place = place[-1];
+    *place = (mrw_backdrop_surface){.name = name, .first_use = backdrop->surface_count++};
+    self->surface = place;
     return true;
 }
 
-static bool refuse_number(obj_reader *self, token word)
+/* The whole word must be a decimal number that a float can hold. */
+static bool read_number(obj_reader *self, token word, float *value)
 {
+    double number;
+    if (mrw_parse_number(word.start, word.end, &number) && fabs(number) <= FLT_MAX) {
+        *value = (float)number;
+        return true;
+    }
     bool has_comma = memchr(word.start, ',', (size_t)(word.end - word.start));
     return MRW_FAIL(self->error, MRW_ERROR_CORRUPT, "\"%.*s\" is not a finite number%s",
                     shown_length(word), word.start,
@@ -237,17 +226,16 @@ static bool read_point(obj_reader *self, point_kind kind)
     int needed = kind == TEXTURE_COORDINATE ? 1 : 3, count = 0;
     vec3 values = {0};
     for (token word; count < 3 && next_token(&self->lex, &word); count++) {
-        if (!token_to_float(word, &values[count]))
-            return refuse_number(self, word);
+        if (!read_number(self, word, &values[count]))
+            return false;
     }
     if (count < needed)
         return MRW_FAIL(self->error, MRW_ERROR_CORRUPT, "\"%s\" needs %d numbers, and has %d",
                         POINT_KEYWORDS[kind], needed, count);
 
     point_list *list = &self->lists[kind];
-    if (!check_room(self, list->count, OBJ_MAX_POINTS, "points of one kind"))
-        return false;
-    if (!MRW_RESERVE(self->allocator, list->points, list->capacity, list->count + 1, self->error))
+    if (!check_room(self, list->count, OBJ_MAX_POINTS, "points of one kind") ||
+        !MRW_RESERVE(self->allocator, list->points, list->capacity, list->count + 1, self->error))
         return false;
     list->points[list->count++] = mrw_vec3_from(values);
     return true;
@@ -305,20 +293,19 @@ static mrw_vec3 face_normal(const mrw_backdrop_corner corners[3])
                       a[0] * b[1] - a[1] * b[0]);
 }
 
+/* One with no material is only counted. */
 static bool add_triangle(obj_reader *self, const mrw_backdrop_corner corners[3], mrw_vec3 fallback)
 {
-    mrw_obj *mesh = self->mesh;
-    if (!check_room(self, mesh->triangle_count, OBJ_MAX_TRIANGLES, "triangles"))
+    mrw_backdrop_surface *surface = self->surface;
+    if (!check_room(self, self->backdrop->triangle_count++, OBJ_MAX_TRIANGLES, "triangles") ||
+        (surface && !MRW_RESERVE(self->allocator, surface->corners, surface->corner_capacity,
+                                 surface->corner_count + 3, self->error)))
         return false;
-    if (!MRW_RESERVE(self->allocator, mesh->triangles, mesh->triangle_capacity,
-                     mesh->triangle_count + 1, self->error))
-        return false;
-    mrw_obj_triangle *added = &mesh->triangles[mesh->triangle_count++];
-    added->material = self->material;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; surface && i < 3; i++) {
         mrw_vec3 normal = corners[i].normal;
-        added->corners[i] = corners[i];
-        added->corners[i].normal =
+        mrw_backdrop_corner *added = &surface->corners[surface->corner_count++];
+        *added = corners[i];
+        added->normal =
             mrw_vec3_is_zero(normal) ? fallback : normalized(normal.x, normal.y, normal.z);
     }
     return true;
@@ -326,8 +313,8 @@ static bool add_triangle(obj_reader *self, const mrw_backdrop_corner corners[3],
 
 static bool read_face(obj_reader *self)
 {
-    mrw_obj *mesh = self->mesh;
-    uint32_t first_triangle = mesh->triangle_count, line = self->lex.line, count = 0;
+    mrw_backdrop *backdrop = self->backdrop;
+    uint32_t first_triangle = backdrop->triangle_count, line = self->lex.line, count = 0;
     mrw_backdrop_corner fan[3];
     mrw_vec3 normal = {0};
     bool good = true;
@@ -342,9 +329,11 @@ static bool read_face(obj_reader *self)
         fan[1] = fan[2];
     }
     if (!good || count < 3) {
-        mesh->triangle_count = first_triangle;
-        if (mesh->bad_faces++ == 0)
-            mesh->first_bad_line = line;
+        if (self->surface)
+            self->surface->corner_count -= 3 * (backdrop->triangle_count - first_triangle);
+        backdrop->triangle_count = first_triangle;
+        if (backdrop->info.bad_faces++ == 0)
+            backdrop->first_bad_line = line;
     }
     return true;
 }
@@ -354,20 +343,20 @@ static bool read_statement(obj_reader *self)
     token word;
     if (!next_token(&self->lex, &word))
         return true;
-    mrw_obj_material key = lower_case(word.start, (size_t)(word.end - word.start));
-    char *rest = key.name + strspn(key.name, "abcdefghijklmnopqrstuvwxyz_");
+    mrw_obj_name key = lower_case(word.start, (size_t)(word.end - word.start));
+    char *rest = key.text + strspn(key.text, "abcdefghijklmnopqrstuvwxyz_");
     bool runs_on = *rest != '\0';
     *rest = '\0';
 
     point_kind kind = POSITION;
-    while (kind < POINT_KINDS && strcmp(key.name, POINT_KEYWORDS[kind]) != 0)
+    while (kind < POINT_KINDS && strcmp(key.text, POINT_KEYWORDS[kind]) != 0)
         kind++;
-    bool is_face = strcmp(key.name, "f") == 0;
-    if (kind == POINT_KINDS && !is_face && strcmp(key.name, "usemtl") != 0)
+    bool is_face = strcmp(key.text, "f") == 0;
+    if (kind == POINT_KINDS && !is_face && strcmp(key.text, "usemtl") != 0)
         return true;
     if (runs_on)
         return MRW_FAIL(self->error, MRW_ERROR_CORRUPT, "\"%.*s\" needs a plain space after \"%s\"",
-                        shown_length(word), word.start, key.name);
+                        shown_length(word), word.start, key.text);
     if (kind < POINT_KINDS)
         return read_point(self, kind);
     return is_face ? read_face(self) : use_material(self);
@@ -375,45 +364,35 @@ static bool read_statement(obj_reader *self)
 
 static bool read_statements(obj_reader *self)
 {
-    const mrw_obj *mesh = self->mesh;
     do {
         if (!read_statement(self))
             return MRW_FAIL_IN(self->error, "line %u", self->lex.line);
     } while (next_statement(&self->lex));
 
-    if (mesh->triangle_count > 0)
+    if (self->backdrop->triangle_count > 0)
         return true;
-    if (mesh->bad_faces > 0)
+    if (self->backdrop->info.bad_faces > 0)
         return MRW_FAIL(self->error, MRW_ERROR_CORRUPT,
                         "it has no triangles: each face, from line %u on, has under three corners "
                         "or names a point that does not come before it",
-                        mesh->first_bad_line);
+                        self->backdrop->first_bad_line);
     return MRW_FAIL(self->error, MRW_ERROR_CORRUPT,
                     "it has no triangles: no line starts with \"f\"");
 }
 
-bool mrw_obj_read(mrw_obj *mesh, const mrw_memory_file *file, const mrw_allocator *allocator,
-                  mrw_error *error)
+bool mrw_obj_read(mrw_backdrop *backdrop, const mrw_memory_file *file,
+                  const mrw_allocator *allocator, mrw_error *error)
 {
-    *mesh = (mrw_obj){0};
     const char *text = file->data;
     if (memchr(text, 0, file->size))
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED,
                         "it is binary or UTF-16, and a Wavefront file must be ASCII or UTF-8 text");
-    obj_reader self = {.mesh = mesh,
+    obj_reader self = {.backdrop = backdrop,
                        .lex = {text, text + file->size, 1},
-                       .material = MRW_NO_MATERIAL,
                        .allocator = allocator,
                        .error = error};
     bool read = read_statements(&self);
     for (point_kind kind = POSITION; kind < POINT_KINDS; kind++)
         mrw_release(allocator, self.lists[kind].points);
     return read;
-}
-
-void mrw_obj_release(mrw_obj *mesh, const mrw_allocator *allocator)
-{
-    mrw_release(allocator, mesh->triangles);
-    mrw_release(allocator, mesh->materials);
-    *mesh = (mrw_obj){0};
 }
