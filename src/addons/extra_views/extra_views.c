@@ -7,8 +7,6 @@
 #include <marrow/extra_views.h>
 #include <marrow/views.h>
 
-#include <math.h>
-
 /* One view in the list. It owns the target that holds an overlay until that is presented. */
 typedef struct extra_view {
     mrw_extra_view_desc desc;
@@ -24,11 +22,9 @@ typedef struct view_frame {
     const mrw_extra_view_desc *view;
     mrw_view_id scope; /* gathers its effects; a phase or a cancellation closes it */
     mrw_extra_view_setup setup;
-    mrw_gpu_name framebuffer; /* a transparent overlay's; otherwise 0, for the host's */
-    mrw_rectangle viewport;   /* in that */
-    mrw_pass_desc pass;
-    bool is_drawing;   /* in `opaque` or `transparent` */
-    bool pass_is_open; /* it waits for the first model, since the host's draws need it closed */
+    mrw_pass_desc pass; /* its framebuffer is a transparent overlay's, or 0 for the host's */
+    bool is_drawing;    /* in `opaque` or `transparent` */
+    bool pass_is_open;  /* it waits for the first model, since the host's draws need it closed */
     bool is_cancelled;
     mrw_pass_kind next_pass;
     mrw_error failure;
@@ -52,23 +48,17 @@ struct mrw_extra_views {
 
 /* Reporting faults. */
 
-/* A fault comes back in every frame, often by turns with others. */
-static bool is_new_message(mrw_extra_views *views, const char *message)
-{
-    uint32_t hash = mrw_hash_ignoring_case(message);
-    for (size_t i = 0; i < MRW_COUNT_OF(views->logged); i++) {
-        if (views->logged[i] == hash)
-            return false;
-    }
-    views->logged[views->log_count++ % MRW_COUNT_OF(views->logged)] = hash;
-    return true;
-}
-
-/* Logs the cause unless that was done lately, copies it to `error`, and returns false. */
+/* Copies the cause to `error`, and returns false. It is logged unless that was done lately: a fault
+ * comes back in every frame, often by turns with others. */
 static bool report(mrw_extra_views *views, const mrw_error *cause, mrw_error *error)
 {
-    if (is_new_message(views, cause->message))
-        MRW_WARN(&views->renderer->device.log, "an extra view: %s", cause->message);
+    uint32_t hash = mrw_hash_ignoring_case(cause->message);
+    for (size_t i = 0; i < MRW_COUNT_OF(views->logged); i++) {
+        if (views->logged[i] == hash)
+            return MRW_FAIL_WITH(error, cause);
+    }
+    views->logged[views->log_count++ % MRW_COUNT_OF(views->logged)] = hash;
+    MRW_WARN(&views->renderer->device.log, "an extra view: %s", cause->message);
     return MRW_FAIL_WITH(error, cause);
 }
 
@@ -114,10 +104,9 @@ void mrw_extra_views_destroy(mrw_extra_views *views)
 {
     if (!views)
         return;
-    mrw_device *device = &views->renderer->device;
     release_overlays(&views->listener, MRW_EVENT_GPU_RELEASED);
     mrw_renderer_remove_listener(views->renderer, &views->listener);
-    mrw_release(&device->allocator, views);
+    mrw_release(&views->renderer->device.allocator, views);
 }
 
 mrw_extra_view_id mrw_extra_views_add_sized(mrw_extra_views *views, const mrw_extra_view_desc *desc,
@@ -199,16 +188,14 @@ static void clear_viewport(mrw_extra_views *views)
 {
     view_frame *frame = &views->frame;
     /* A transparent overlay's colours are multiplied by their alpha. */
-    float alpha = frame->framebuffer ? 1 - fminf(frame->setup.transparency, 1) : 1;
+    float alpha = frame->pass.framebuffer ? 1 - fminf(frame->setup.transparency, 1) : 1;
     mrw_rgb color = frame->setup.background;
-    mrw_pass_desc pass = {
-        .camera = frame->pass.camera, /* which tells the way that depth runs */
-        .viewport = frame->viewport,
-        .framebuffer = frame->framebuffer,
-        .clear_depth = true,
-        .clear_color = frame->setup.clear_color || frame->setup.overlay,
-        .background = {scale(color.r, alpha), scale(color.g, alpha), scale(color.b, alpha)},
-        .background_alpha = scale(255, alpha)};
+    mrw_pass_desc pass = frame->pass; /* whose camera tells the way that depth runs */
+    pass.clear_depth = true;
+    pass.clear_color = frame->setup.clear_color || frame->setup.overlay;
+    pass.background =
+        (mrw_rgb){scale(color.r, alpha), scale(color.g, alpha), scale(color.b, alpha)};
+    pass.background_alpha = scale(255, alpha);
     if (mrw_begin_pass(views->renderer, &pass, &frame->failure))
         mrw_end_pass(views->renderer, &frame->failure);
 }
@@ -220,11 +207,8 @@ void mrw_extra_views_run_pass(mrw_extra_views *views, mrw_pass_kind kind, const 
         return;
     bool is_first = kind == MRW_PASS_OPAQUE;
     frame->next_pass = MRW_PASS_IMMEDIATE;
-    frame->pass = (mrw_pass_desc){.camera = *camera,
-                                  .kind = kind,
-                                  .viewport = frame->viewport,
-                                  .framebuffer = frame->framebuffer,
-                                  .time = frame->setup.time};
+    frame->pass.camera = *camera;
+    frame->pass.kind = kind;
     if (is_first)
         clear_viewport(views);
 
@@ -250,44 +234,42 @@ static void render_without_host(mrw_extra_views *views, const mrw_extra_view_set
 }
 
 /* An overlay keeps what a floating-point screen has above 1. */
-static mrw_format overlay_format(const mrw_device *device)
+static bool reserve_overlay(extra_view *view, mrw_rectangle area, mrw_device *device,
+                            mrw_error *error)
 {
     mrw_screen screen = device->backend->commands->describe_screen(device->backend, 0);
-    return screen.has_float_color ? MRW_FORMAT_RGBA16F : MRW_FORMAT_RGBA8;
+    mrw_render_target_layout layout = {
+        (uint32_t)area.width, (uint32_t)area.height,
+        screen.has_float_color ? MRW_FORMAT_RGBA16F : MRW_FORMAT_RGBA8,
+        view->is_transparent ? MRW_FORMAT_DEPTH24_STENCIL : MRW_FORMAT_NONE, 0};
+    return mrw_render_target_reserve(&view->overlay, device, layout, error);
 }
 
 /* The host's framebuffer may have no alpha, so a transparent overlay is drawn into its own. */
 static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rectangle seen)
 {
     view_frame *frame = &views->frame;
-    mrw_device *device = &views->renderer->device;
-    frame->viewport = frame->setup.viewport;
+    frame->pass = (mrw_pass_desc){.viewport = frame->setup.viewport, .time = frame->setup.time};
     view->is_transparent = frame->setup.overlay && frame->setup.transparency > 0;
     if (!view->is_transparent)
         return true;
-    mrw_render_target_layout layout = {(uint32_t)seen.width, (uint32_t)seen.height,
-                                       overlay_format(device), MRW_FORMAT_DEPTH24_STENCIL, 0};
-    if (!mrw_render_target_reserve(&view->overlay, device, layout, &frame->failure) ||
+    if (!reserve_overlay(view, seen, &views->renderer->device, &frame->failure) ||
         !mrw_step_prepare(&views->renderer->views.steps, &mrw_screen_steps[MRW_STEP_COPY],
                           &frame->failure))
         return false;
-    frame->framebuffer = view->overlay.framebuffer;
-    frame->viewport.x -= seen.x;
-    frame->viewport.y -= seen.y;
+    frame->pass.framebuffer = view->overlay.framebuffer;
+    frame->pass.viewport.x -= seen.x;
+    frame->pass.viewport.y -= seen.y;
     return true;
 }
 
 static bool copy_overlay(extra_view *view, mrw_rectangle area, mrw_device *device, mrw_error *error)
 {
-    mrw_render_target_layout layout = {.width = (uint32_t)area.width,
-                                       .height = (uint32_t)area.height,
-                                       .color = overlay_format(device)};
-    if (!mrw_render_target_reserve(&view->overlay, device, layout, error))
+    if (!reserve_overlay(view, area, device, error))
         return false;
     mrw_pixel_copy copy = {.to = view->overlay.framebuffer, .area = area, .copied = MRW_COPY_COLOR};
-    if (!device->backend->commands->copy_pixels(device->backend, &copy))
-        return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy the overlay");
-    return true;
+    return device->backend->commands->copy_pixels(device->backend, &copy) ||
+           MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "the GL driver refuses to copy the overlay");
 }
 
 /* All between `before` and `after`. Returns whether the picture is complete. */
@@ -476,7 +458,7 @@ bool mrw_extra_views_draw_entity(mrw_extra_views *views, void *entity, mrw_error
     if (!views->host.draw_entity)
         return refuse(views, MRW_ERROR_UNSUPPORTED,
                       "this host cannot draw its brushes and sprites in a view", error);
-    if (views->frame.framebuffer)
+    if (views->frame.pass.framebuffer)
         return refuse(views, MRW_ERROR_UNSUPPORTED,
                       "a transparent overlay cannot hold the host's brushes and sprites", error);
     mrw_extra_views_barrier(views);

@@ -24,7 +24,7 @@ typedef struct mrw_obj_name {
 /* The triangles of one material, and its texture. It owns both. */
 typedef struct mrw_backdrop_surface {
     mrw_obj_name name;
-    uint32_t first_use; /* how many materials the file named before it */
+    uint32_t first_use;           /* how many materials the file named before it */
     mrw_backdrop_corner *corners; /* freed after reading, if it has no texture */
     uint32_t corner_count, corner_capacity;
     uint32_t width, height;

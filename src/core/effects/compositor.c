@@ -8,18 +8,12 @@
 
 static mrw_format with_other_stencil(mrw_format format)
 {
-    switch (format) {
-    case MRW_FORMAT_DEPTH24:
-        return MRW_FORMAT_DEPTH24_STENCIL;
-    case MRW_FORMAT_DEPTH24_STENCIL:
-        return MRW_FORMAT_DEPTH24;
-    case MRW_FORMAT_DEPTH_FLOAT:
-        return MRW_FORMAT_DEPTH_FLOAT_STENCIL;
-    case MRW_FORMAT_DEPTH_FLOAT_STENCIL:
-        return MRW_FORMAT_DEPTH_FLOAT;
-    default:
-        return format;
-    }
+    static const mrw_format others[] = {[MRW_FORMAT_DEPTH24] = MRW_FORMAT_DEPTH24_STENCIL,
+                                        [MRW_FORMAT_DEPTH24_STENCIL] = MRW_FORMAT_DEPTH24,
+                                        [MRW_FORMAT_DEPTH_FLOAT] = MRW_FORMAT_DEPTH_FLOAT_STENCIL,
+                                        [MRW_FORMAT_DEPTH_FLOAT_STENCIL] = MRW_FORMAT_DEPTH_FLOAT};
+    assert((size_t)format < MRW_COUNT_OF(others));
+    return others[format] != MRW_FORMAT_NONE ? others[format] : format;
 }
 
 /* The formats must match exactly, and a screen may hold a stencil that it does not report, or keep
@@ -35,7 +29,7 @@ static bool copy_depth(mrw_compositor *compositor, const mrw_view_target *view_t
             (uint32_t)(view_target->visible.x + view_target->visible.width),
             (uint32_t)(view_target->visible.y + view_target->visible.height), MRW_FORMAT_NONE,
             compositor->stencil_is_misreported ? with_other_stencil(format) : format,
-            mrw_view_target_mask_samples(view_target, device)};
+            view_target->mask_samples};
         if (!mrw_render_target_reserve(&compositor->scene_depth, device, layout, error))
             return false;
         mrw_pixel_copy copy = {view_target->target.framebuffer,

@@ -41,7 +41,7 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
         return false;
     /* One sample, and never compared with the screen's depth. */
     picking->source.view_target = *view_target;
-    picking->source.view_target.screen.samples = 0;
+    picking->source.view_target.mask_samples = 0;
     picking->source.view_target.screen.depth = MRW_FORMAT_NONE;
     if (picking->depth_was_cleared && !begin_layer(picking, error))
         return false;

@@ -12,14 +12,6 @@ static uint64_t pixels_of(const mrw_render_target *mask)
     return (uint64_t)mask->layout.width * mask->layout.height;
 }
 
-static mrw_render_target take_idle(mrw_mask_renderer *masks, mrw_render_target *mask)
-{
-    assert(masks->idle_count > 0);
-    mrw_render_target taken = *mask;
-    *mask = masks->idle[--masks->idle_count];
-    return taken;
-}
-
 /* As fine as the screen's, since a polygon offset counts in the steps of the buffer. */
 static mrw_format mask_depth(mrw_format screen)
 {
@@ -35,10 +27,9 @@ static bool borrow_mask(const mrw_mask_source *source, mrw_rectangle area, mrw_r
     assert(!mrw_area_is_empty(area) && !mask->framebuffer);
     mrw_mask_renderer *masks = source->masks;
     mrw_device *device = masks->device;
-    mrw_render_target_layout layout = {(uint32_t)area.width, (uint32_t)area.height,
-                                       MRW_FORMAT_RGBA8,
-                                       mask_depth(source->view_target.screen.depth),
-                                       mrw_view_target_mask_samples(&source->view_target, device)};
+    mrw_render_target_layout layout = {
+        (uint32_t)area.width, (uint32_t)area.height, MRW_FORMAT_RGBA8,
+        mask_depth(source->view_target.screen.depth), source->view_target.mask_samples};
     mrw_render_target *smallest = NULL;
     for (uint32_t i = 0; i < masks->idle_count; i++) {
         mrw_render_target *idle = &masks->idle[i];
@@ -46,12 +37,14 @@ static bool borrow_mask(const mrw_mask_source *source, mrw_rectangle area, mrw_r
             (!smallest || pixels_of(idle) < pixels_of(smallest)))
             smallest = idle;
     }
-    if (smallest)
-        *mask = take_idle(masks, smallest);
-    else if (!MRW_RESERVE(&device->allocator, masks->idle, masks->capacity,
-                          masks->idle_count + masks->lent_count + 1, error) ||
-             !mrw_render_target_reserve(mask, device, layout, error))
+    if (smallest) {
+        *mask = *smallest;
+        *smallest = masks->idle[--masks->idle_count];
+    } else if (!MRW_RESERVE(&device->allocator, masks->idle, masks->capacity,
+                            masks->idle_count + masks->lent_count + 1, error) ||
+               !mrw_render_target_reserve(mask, device, layout, error)) {
         return false;
+    }
     masks->lent_count++;
     return true;
 }
@@ -97,23 +90,18 @@ uint64_t mrw_masks_idle_pixels(const mrw_mask_renderer *masks)
     return pixels;
 }
 
-/* One that can never be kept, or else the smallest: a large mask can stand in for a small one. */
-static mrw_render_target *least_useful(mrw_mask_renderer *masks, uint64_t budget)
-{
-    mrw_render_target *smallest = masks->idle;
-    for (mrw_render_target *mask = masks->idle; mask < masks->idle + masks->idle_count; mask++) {
-        if (pixels_of(mask) > budget)
-            return mask;
-        smallest = pixels_of(mask) < pixels_of(smallest) ? mask : smallest;
-    }
-    return smallest;
-}
-
 void mrw_masks_trim(mrw_mask_renderer *masks, uint64_t pixels)
 {
     while (mrw_masks_idle_pixels(masks) > pixels) {
-        mrw_render_target mask = take_idle(masks, least_useful(masks, pixels));
-        mrw_render_target_release(&mask, masks->device);
+        /* One that can never be kept, or else the smallest, for which a large one can stand in. */
+        mrw_render_target *worst = masks->idle;
+        for (uint32_t i = 1; i < masks->idle_count && pixels_of(worst) <= pixels; i++) {
+            if (pixels_of(&masks->idle[i]) > pixels ||
+                pixels_of(&masks->idle[i]) < pixels_of(worst))
+                worst = &masks->idle[i];
+        }
+        mrw_render_target_release(worst, masks->device);
+        *worst = masks->idle[--masks->idle_count];
     }
 }
 
@@ -142,14 +130,10 @@ mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend)
                                                 (mrw_rectangle){0, 0, LARGEST_SIDE, LARGEST_SIDE});
     if (view->target.clip.width > 0)
         view_target.visible = mrw_area_intersection(view_target.visible, view->target.clip);
+    if (view_target.screen.samples <=
+        MRW_MIN(backend->limits.color_samples, backend->limits.depth_samples))
+        view_target.mask_samples = view_target.screen.samples;
     return view_target;
-}
-
-uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const mrw_device *device)
-{
-    const mrw_gpu_limits *limits = &device->backend->limits;
-    uint32_t most = MRW_MIN(limits->color_samples, limits->depth_samples);
-    return view_target->screen.samples <= most ? view_target->screen.samples : 0;
 }
 
 const mrw_retained_packet *mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source,

@@ -30,13 +30,11 @@ typedef struct mrw_view_target {
     mrw_rectangle viewport;
     mrw_rectangle visible; /* the part of that inside the clip and the framebuffer */
     mrw_screen screen;
-    float brightest; /* that a glow may be */
+    uint32_t mask_samples; /* the screen's, or none if this GL's textures cannot have as many */
+    float brightest;       /* that a glow may be */
 } mrw_view_target;
 
 mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend);
-
-/* The screen's, or none if this GL's textures cannot have as many. */
-uint32_t mrw_view_target_mask_samples(const mrw_view_target *view_target, const mrw_device *device);
 
 /* The pixels that some retained packets cover. Each holds the mark of the nearest surface, and
  * its depth. The mask is borrowed from the pool. */
