@@ -90,6 +90,13 @@ HOST_TEST(faces_with_no_texture_are_not_drawn)
     assert_contains(host->last_log, "sky");
 }
 
+HOST_TEST(materials_are_drawn_in_the_order_of_their_first_use)
+{
+    assert_ok(read_text(host, "v 7 7 7\nusemtl wall\nf 1 1 1\n" SQUARE "f 2 3 4\n"));
+    assert_int_equal(info.triangle_count, 2);
+    assert_corner(0, 7, 7, 7, 0, 0, 0, 0, 1);
+}
+
 static void require_clean_result(test_host *host, const char *text)
 {
     assert_ok(read_text(host, text));
@@ -261,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_polygon_is_a_fan_with_the_normal_of_its_first_corners),
         cmocka_unit_test(a_bad_face_is_left_out_whole_and_counted),
         cmocka_unit_test(faces_with_no_texture_are_not_drawn),
+        cmocka_unit_test(materials_are_drawn_in_the_order_of_their_first_use),
         cmocka_unit_test(a_file_reads_the_same_however_it_was_saved),
         cmocka_unit_test(numbers_do_not_follow_the_locale),
         cmocka_unit_test(a_bad_file_is_refused_with_its_line_and_cause),

@@ -211,6 +211,21 @@ HOST_TEST(cancelling_leaves_an_enclosing_view_open)
     mrw_preview_destroy(plan.preview);
 }
 
+static void reload_programs(test_host *host)
+{
+    mrw_reload_programs(host->renderer);
+}
+
+HOST_TEST(programs_may_be_reloaded_between_the_obstacles_two_draws)
+{
+    open_room(host);
+    late_ending = reload_programs;
+    arm(host, defer_then_end, 12);
+    assert_true(draw());
+    assert_true(plan.acted && plan.act == reload_programs);
+    mrw_preview_destroy(plan.preview);
+}
+
 static void leave_context(test_host *host)
 {
     mrw_mock_set_current(host->mock, false);
@@ -272,6 +287,7 @@ int main(void)
         cmocka_unit_test(a_cancelled_load_is_neither_kept_nor_counted),
         cmocka_unit_test(a_draw_that_is_ended_within_its_pass_stops_there),
         cmocka_unit_test(cancelling_leaves_an_enclosing_view_open),
+        cmocka_unit_test(programs_may_be_reloaded_between_the_obstacles_two_draws),
         cmocka_unit_test(a_context_that_leaves_unannounced_gets_no_call),
         cmocka_unit_test(a_model_that_a_callback_unloads_fails_alone),
         cmocka_unit_test(a_callback_may_use_another_preview_but_not_the_same),
