@@ -1,10 +1,9 @@
 /* No time is judged by itself, since the machine may be another one, or busy. It must also have
  * changed against that of code which is not Marrow's, and which took turns with it in the same run.
  */
-#include "compare.h"
+#include "report.h"
 
 #include <math.h>
-#include <string.h>
 
 #define FEWEST_ROUNDS 8     /* for quartiles that can be believed */
 #define SHORT_SPREAD 0.25   /* assumed with fewer */
@@ -57,8 +56,7 @@ static void add_finding(judge *self, finding found)
 
 static void add_note(judge *self, const char *scene, const char *note)
 {
-    char line[2 * BENCH_NAME_SIZE];
-    snprintf(line, sizeof line, "%s: %s", scene, note);
+    const char *line = format_text("%s: %s", scene, note);
     if (self->notes)
         cJSON_AddItemToArray(self->notes, or_exit(cJSON_CreateString(line)));
     else
@@ -134,8 +132,7 @@ static void compare_time(judge *self, const bench_result *const runs[2], bench_p
     double factor = medians[1] / medians[0];
     for (bench_statistic each = 0; each <= BENCH_Q3; each++)
         factor = lesser_change(factor, ratios[1][each] / ratios[0][each]);
-    char figure[32];
-    snprintf(figure, sizeof figure, "%s_ms", bench_time_names[time]);
+    const char *figure = format_text("%s_ms", bench_time_names[time]);
     add_finding(self, (finding){runs[1]->name, bench_path_names[path], figure, medians[0],
                                 medians[1], factor, 1 + self->tolerance + noise});
 }

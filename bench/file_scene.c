@@ -1,10 +1,7 @@
-#include "file_scene.h"
-
-#include <cli/paths.h>
+/* A user's scene file as a scene of the benchmark. */
+#include "scene.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define MAX_VARIANTS 512 /* the baselines hold a copy of a model for each body and skin */
 
@@ -54,25 +51,21 @@ static const char *find_obstacle(mrw_renderer *renderer, const entity *each)
     return NULL;
 }
 
-static stock_model read_variant(const mrw_renderer *renderer, const game_options *game,
-                                const mrw_draw_desc *draw)
+static stock_model read_variant(const cli_host *host, const mrw_draw_desc *draw)
 {
-    const char *name = mrw_model_get_info(renderer, draw->model)->path;
-    char *on_disk = find_on_disk(name);
-    uint8_t *bytes = (uint8_t *)read_input(game, game->opened ? name : on_disk,
+    const char *name = mrw_model_get_info(host->renderer, draw->model)->path;
+    uint8_t *bytes = (uint8_t *)read_input(host, host->game ? name : find_on_disk(name),
                                            STOCK_MAX_FILE_BYTES, &(size_t){0});
-    if (!bytes)
-        exit(STATUS_FAILURE);
-    stock_model model = stock_model_read(renderer, draw->model, bytes, draw->body, draw->skin);
+    or_die(bytes != NULL);
+    stock_model model =
+        stock_model_read(host->renderer, draw->model, bytes, draw->body, draw->skin);
     free(bytes);
-    free(on_disk);
     return model;
 }
 
 /* These three return an obstacle, or NULL. */
 
-static const char *choose_variant(const mrw_renderer *renderer, const game_options *game,
-                                  bench_model_set *set, bench_entity *each)
+static const char *choose_variant(const cli_host *host, bench_model_set *set, bench_entity *each)
 {
     const mrw_draw_desc *draw = &each->draw;
     stock_model *model = set->models, *end = model + set->count;
@@ -82,7 +75,7 @@ static const char *choose_variant(const mrw_renderer *renderer, const game_optio
     if (model == set->models + MAX_VARIANTS)
         return "more than 512 combinations of model, body and skin";
     if (model == end)
-        set->models[set->count++] = read_variant(renderer, game, draw);
+        set->models[set->count++] = read_variant(host, draw);
     each->model = model;
     return model->problem;
 }
@@ -119,7 +112,7 @@ static void spell_out_defaults(mrw_draw_desc *draw)
         draw->render_amount = UINT8_MAX;
 }
 
-static void prepare_baselines(mrw_renderer *renderer, const game_options *game, bench_scene *shown)
+static void prepare_baselines(const cli_host *host, bench_scene *shown)
 {
     mrw_team_colors teams[STOCK_TEAMS];
     size_t team_count = 0;
@@ -127,24 +120,23 @@ static void prepare_baselines(mrw_renderer *renderer, const game_options *game, 
     for (uint32_t i = 0; i < shown->count; i++) {
         bench_entity *each = &shown->originals[i];
         const entity *original = entity_in_order(shown->file, i);
-        const char *obstacle = find_obstacle(renderer, original);
-        obstacle = obstacle ? obstacle : choose_variant(renderer, game, &shown->bodies, each);
+        const char *obstacle = find_obstacle(host->renderer, original);
+        obstacle = obstacle ? obstacle : choose_variant(host, &shown->bodies, each);
         obstacle =
             obstacle ? obstacle : find_flag_obstacle(each->model, shown->file->honored_flags);
         obstacle = obstacle ? obstacle : choose_team(teams, &team_count, each);
         if (obstacle) {
-            snprintf(shown->obstacle, sizeof shown->obstacle, "%s (entities[%zu])", obstacle,
-                     (size_t)(original - shown->file->entities));
+            shown->obstacle = format_text("%s (entities[%zu])", obstacle,
+                                          (size_t)(original - shown->file->entities));
             return;
         }
         spell_out_defaults(&each->draw);
     }
 }
 
-bench_scene bench_file_scene_load(mrw_renderer *renderer, scene *file, const game_options *game)
+bench_scene bench_file_scene_load(const cli_host *host, scene *file)
 {
-    if (!load_scene_models(file, renderer, game) || !pose_scene(file, renderer))
-        exit(STATUS_FAILURE);
+    or_die(load_scene_models(file, host) && pose_scene(file, host->renderer));
     bench_scene shown = {.name = file->path,
                          .file = file,
                          .count = file->entity_count,
@@ -158,7 +150,7 @@ bench_scene bench_file_scene_load(mrw_renderer *renderer, scene *file, const gam
     shown.originals = allocate(shown.count, sizeof *shown.originals);
     for (uint32_t i = 0; i < shown.count; i++)
         shown.originals[i].draw = entity_in_order(file, i)->draw;
-    prepare_baselines(renderer, game, &shown);
+    prepare_baselines(host, &shown);
     return shown;
 }
 

@@ -1,76 +1,100 @@
 /* marrow-bench: runs the scenes, and reports their figures as a table, as JSON or as a plot. */
-#include "compare.h"
-#include "fail.h"
 #include "measure.h"
-#include "pictures.h"
-#include "plot.h"
 
-#include <cli/paths.h>
+#include <cli/picture.h>
 
-#include <math.h>
-#include <string.h>
+#define MAX_NAMES 32
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+static const flag flags[] = {
+    {"scene", "SCENE...", "What to measure; by default all built in but uploads"},
+    {"backend", "NAME", "osmesa, egl, wgl, or null for no GL; by default a GPU if any"},
+    {"gl33", NULL, "Draw as on GL 3.3, whatever the driver offers"},
+    {"models", "DIR", "Fill the built-in scenes with the models below DIR"},
+    {"size", "WxH", "In pixels; by default 640x480, or a scene file's"},
+    {"scale", "K", "Multiply the number of entities by K, from 0.001 to 64"},
+    {"rounds", "N", "Time N frames of each path; by default some seconds' worth"},
+    {"sweep", "models|barriers", "Vary the number of models, or of those between barriers"},
+    {"plot", "OUT.svg", "Draw the sweep, which is of models unless it is given"},
+    {"compare", "OLD.json", "Say what changed, and exit with 3 if anything is worse"},
+    {"tolerance", "PERCENT", "The change to allow on top of the noise; 20 by default"},
+    {"load", "RUN.json", "Take the results from a file, and measure nothing"},
+    {"pictures", "DIR", "Write each path's frame to DIR/SCENE-PATH.png"},
+    {"json", NULL, "Print JSON instead of a table"},
+    GAME_FLAGS,
+    {0}};
 
-#define SCENE_BUDGET_MS 5000
-#define STEP_BUDGET_MS 1500 /* for each step of a sweep */
-
-/* llvmpipe allocates and frees megabytes for each frame. Whether glibc then returns them to the
- * system depends on the heap's layout, and the page faults can triple any path's time. */
-static void keep_freed_memory(void)
+static bench_options read_options(void)
 {
-#ifdef __GLIBC__
-    mallopt(M_TRIM_THRESHOLD, 1 << 30);
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-#endif
+    const char *plot = option("plot");
+    int backend = choice_option("backend", NAMES("any", "osmesa", "egl", "wgl", "null"));
+    bench_options options = {.null_backend = backend > MRW_OFFSCREEN_WGL,
+                             .only_gl33 = option("gl33") != NULL};
+    options.api = options.null_backend ? MRW_OFFSCREEN_ANY : (mrw_offscreen_api)backend;
+    options.sweep = plot && !option("sweep")
+                        ? BENCH_SWEEP_MODELS
+                        : (bench_sweep)choice_option("sweep", bench_sweep_names);
+    numbers_option("size", 'x', 1, MAX_PICTURE_SIDE, options.size, 2);
+    options.scale = number_option("scale", 0.001, 64, 1);
+    options.tolerance = number_option("tolerance", 0, 1000, 20) / 100;
+    options.rounds = whole_option("rounds", 1, BENCH_MAX_ROUNDS, 0);
+    if (option("pictures") && options.null_backend)
+        die_of_usage("--pictures needs a backend that draws, not null");
+    if (plot && *find_ending(plot) && !has_ending(plot, ".svg"))
+        die_of_usage("%s: a plot is an SVG; end the name in .svg", plot);
+    if (plot && options.sweep == BENCH_SWEEP_NONE)
+        die_of_usage("--plot draws a sweep, so it cannot go with --sweep none");
+    if (option("tolerance") && !option("compare"))
+        die_of_usage("--tolerance needs --compare OLD.json");
+    if (option("load") && any_option(NAMES("backend", "gl33", "size", "scale", "rounds", "sweep",
+                                           "scene", "models", "pictures")))
+        die_of_usage("--load measures nothing, so it goes only with --compare, --plot and --json");
+    return options;
 }
 
-/* Measures the scene as it is arranged. False if a picture is wrong. */
-static bool run_step(bench_rig *rig, const bench_options *options, bench_report *run)
+/* Lists each scene once. `names` has the built-in ones, and last of all `uploads`, which must run
+ * alone. */
+static void choose_scenes(const char *const *names, bool sweeps, const char **scenes)
 {
-    run->results = or_exit(realloc(run->results, (run->count + 1) * sizeof *run->results));
-    bench_result *result = memset(&run->results[run->count++], 0, sizeof *result);
-    mrw_make_printable(result->scene, sizeof result->scene, rig->scene.name);
-    if (options->sweep == BENCH_SWEEP_NONE)
-        memcpy(result->name, result->scene, sizeof result->scene);
-    else
-        snprintf(result->name, sizeof result->name, "%s:%s=%zu", BENCH_PRINTABLE(rig->scene.name),
-                 bench_sweep_names[options->sweep], rig->run_length);
-    bench_choose_paths(rig, result);
-    bool pictures_agree =
-        !bench_draws_pixels(rig) || bench_check_pictures(rig, result, options->pictures);
-    bench_measure(rig, result, options->rounds, options->sweep ? STEP_BUDGET_MS : SCENE_BUDGET_MS);
-    if (!options->json)
-        bench_print_result(run, result);
-    return pictures_agree;
+    size_t count = 0;
+    for (const char *const *given = list_option("scene"); *given; given++) {
+        int known = find_name(names, *given);
+        if (known < 0 && !has_ending(*given, ".json"))
+            die_of_usage("--scene is \"%s\"; it takes FILE.json, %s", *given, list_names(names));
+        const char *name = known < 0 ? *given : names[known];
+        int earlier = find_name(scenes, name);
+        if (earlier < 0)
+            scenes[count++] = name;
+        else if (strcmp(scenes[earlier], name) != 0)
+            die_of_usage("%s and %s differ only in letter case, which a report cannot tell apart",
+                         scenes[earlier], name);
+    }
+    if (count > 1 && find_name(scenes, bench_uploads.name) >= 0)
+        die_of_usage("uploads measures the whole process, so give no other --scene with it");
+    for (size_t i = 0; count == 0 && names[i + 1] && (i == 0 || !sweeps); i++)
+        scenes[i] = names[i];
 }
 
-/* A sweep doubles what it varies, from 1 until it is as in the whole scene. */
-static bool run_scene(bench_options *options, const char *name, scene *file, bench_report *run)
+static bench_options parse(int argc, char **argv, const char **scenes)
 {
-    keep_freed_memory();
-    bench_rig *rig = bench_rig_create(options, name, file);
-    mrw_make_printable(run->renderer, sizeof run->renderer, bench_renderer_name(rig));
-    if (options->pictures && !bench_draws_pixels(rig))
-        bench_fail("--pictures", "this driver draws nothing; unset GALLIUM_NOOP");
-    size_t count = (size_t)ceil((double)rig->scene.count * options->scale);
-    bool pictures_agree = true;
-    for (size_t step = 1; options->sweep == BENCH_SWEEP_MODELS && step < count; step *= 2) {
-        bench_rig_arrange(rig, step);
-        pictures_agree &= run_step(rig, options, run);
-    }
-    bench_rig_arrange(rig, count);
-    const size_t models = rig->scene.entity_count;
-    for (size_t step = 1; options->sweep == BENCH_SWEEP_BARRIERS && step < models; step *= 2) {
-        rig->run_length = step;
-        pictures_agree &= run_step(rig, options, run);
-    }
-    rig->run_length = models;
-    pictures_agree &= run_step(rig, options, run);
-    bench_rig_destroy(rig);
-    return pictures_agree;
+    const char *names[MAX_NAMES] = {0};
+    size_t count = 0;
+    for (; bench_scene_name(count); count++)
+        names[count] = bench_scene_name(count);
+    for (size_t i = 0; i < BENCH_COMPARISON_COUNT; i++)
+        names[count++] = bench_comparisons[i]->name;
+    static verb program = {.usage = "[OPTION]...",
+                           .example =
+                               "--scene crowd --scene mine.json --sweep models --plot cost.svg",
+                           .flags = flags};
+    program.summary = format_text(
+        "Times Marrow against the engines' ways of drawing, and checks that the pictures agree.\n"
+        "A scene is FILE.json, %s.",
+        list_names(names));
+    argv[0] = ""; /* there is no verb */
+    parse_arguments(&program, argc, argv);
+    bench_options options = read_options();
+    choose_scenes(names, options.sweep != BENCH_SWEEP_NONE, scenes);
+    return options;
 }
 
 /* False if `name` is not one of the measures that draw no picture. */
@@ -87,26 +111,23 @@ static bool run_comparison(const bench_options *options, const char *name, bench
 }
 
 /* Every scene file is read first, so that a fault in the last costs no time. */
-static bool run_scenes(bench_options *options, bench_report *run)
+static bool run_scenes(const bench_options *options, const char *const *scenes, bench_report *run)
 {
-    scene *files = allocate(MAX_LIST_VALUES, sizeof *files);
+    scene *files = keep(allocate(MAX_LIST_VALUES, sizeof *files));
     bool is_sound = true;
-    for (size_t i = 0; options->scenes[i]; i++) {
-        const char *name = options->scenes[i];
+    for (size_t i = 0; scenes[i]; i++) {
+        const char *name = scenes[i];
         if (has_ending(name, ".json"))
             is_sound &= read_scene_file(&files[i], name) &&
                         (files[i].entity_count || FAIL("%s: it has no entities to time", name));
     }
-    if (!is_sound || !check_output_path(options->plot))
-        exit(STATUS_FAILURE);
+    or_die(is_sound && check_output_path(option("plot")));
     *run = (bench_report){.only_gl33 = options->only_gl33, .sweep = options->sweep};
-    for (size_t i = 0; options->scenes[i]; i++) {
-        if (!run_comparison(options, options->scenes[i], run))
-            is_sound &=
-                run_scene(options, options->scenes[i], files[i].path ? &files[i] : NULL, run);
+    for (size_t i = 0; scenes[i]; i++) {
+        if (!run_comparison(options, scenes[i], run))
+            is_sound &= bench_run_scene(options, scenes[i], files[i].path ? &files[i] : NULL, run);
         free_scene(&files[i]);
     }
-    free(files);
     return is_sound;
 }
 
@@ -114,33 +135,27 @@ int main(int argc, char **argv)
 {
     prepare_output();
     program_name = "marrow-bench";
-    static bench_options options;
+    const char *scenes[MAX_LIST_VALUES + 1] = {0};
+    const bench_options options = parse(argc, argv, scenes);
     static bench_report old, run;
-    exit_status usage;
-    if (!bench_parse_options(&options, argc, argv, &usage))
-        return (int)usage;
-    if ((options.compare && !bench_report_read(&old, options.compare)) ||
-        (options.load && !bench_report_read(&run, options.load)))
-        return STATUS_FAILURE;
+    const char *compare = option("compare"), *load = option("load"), *plot = option("plot");
+    or_die((!compare || bench_report_read(&old, compare)) &&
+           (!load || bench_report_read(&run, load)));
 
-    bool is_sound = options.load || run_scenes(&options, &run);
-    cJSON *json = options.json ? bench_report_to_json(&run) : NULL;
-    for (size_t i = 0; !json && options.load && i < run.count; i++)
+    bool is_sound = load || run_scenes(&options, scenes, &run);
+    cJSON *json = option("json") ? bench_report_to_json(&run) : NULL;
+    for (size_t i = 0; !json && load && i < run.count; i++)
         bench_print_result(&run, &run.results[i]);
     if (!json)
         bench_print_ending(&run);
     bench_verdict verdict = BENCH_NO_WORSE;
-    if (options.compare)
+    if (compare)
         verdict = bench_compare(&old, &run, options.tolerance,
                                 json ? or_exit(cJSON_AddObjectToObject(json, "comparison")) : NULL);
     if (json) {
-        char *text = or_exit(cJSON_Print(json));
-        puts(text);
-        cJSON_free(text);
+        puts(keep(or_exit(cJSON_Print(json))));
         cJSON_Delete(json);
     }
-    is_sound &= !options.plot || bench_plot(&run, options.plot);
-    free(old.results);
-    free(run.results);
-    return close_output(stdout, "standard output") && is_sound ? (int)verdict : STATUS_FAILURE;
+    is_sound &= !plot || bench_plot(&run, plot);
+    end_program(is_sound ? (int)verdict : STATUS_FAILURE);
 }

@@ -1,11 +1,13 @@
-/* Times the paths in turn, so that a busy machine slows all of them alike. */
+/* Measures one scene. */
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
-#include "paths.h"
+#include "report.h"
+#include "scene.h"
 
-/* Fills in the rows that are marked as measured. `rounds` of 0 means as many as fit the budget, or
- * enough for a 99th percentile if those fit it twice over. */
-void bench_measure(bench_rig *rig, bench_result *result, uint32_t rounds, double budget_ms);
+/* Adds its results to `run`. False if a picture is wrong. `file` has been read; if it is NULL,
+ * `name` is that of a built-in scene. */
+bool bench_run_scene(const bench_options *options, const char *name, scene *file,
+                     bench_report *run);
 
 #endif

@@ -1,9 +1,7 @@
 /* What it takes to put every skin of every model on the GPU, beside their raw size. */
-#include "comparisons.h"
 #include "fail.h"
 #include "models.h"
-
-#include <marrow/marrow.h>
+#include "report.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -30,37 +28,34 @@ static double raw_bytes(const mrw_renderer *renderer, mrw_model_id model)
     return bytes;
 }
 
-static bool draw_everything(mrw_renderer *renderer, mrw_model_id model, mrw_error *error)
+static void draw_everything(mrw_renderer *renderer, mrw_model_id model, const char *measure)
 {
+    mrw_error error;
     const mrw_model_info *info = mrw_model_get_info(renderer, model);
-    bool drawn = mrw_begin_pass(renderer, &(mrw_pass_desc){0}, error);
+    bool drawn = mrw_begin_pass(renderer, &(mrw_pass_desc){0}, &error);
     for (uint32_t skin = 0; drawn && skin < info->skin_count; skin++) {
-        drawn = mrw_begin_parts(renderer, &(mrw_draw_desc){.model = model, .skin = skin}, error);
+        drawn = mrw_begin_parts(renderer, &(mrw_draw_desc){.model = model, .skin = skin}, &error);
         for (uint32_t part = 0; part < info->body_part_count; part++) {
             for (uint32_t i = 0; drawn && mrw_model_get_submodel(renderer, model, part, i); i++)
-                drawn = mrw_draw_part(renderer, part, i, MRW_LAYER_SURFACE, error);
+                drawn = mrw_draw_part(renderer, part, i, MRW_LAYER_SURFACE, &error);
         }
     }
-    return drawn && mrw_end_pass(renderer, error);
+    if (!drawn || !mrw_end_pass(renderer, &error))
+        bench_fail(measure, error.message);
 }
 
 static void measure_memory(const bench_options *options, double *bytes)
 {
-    mrw_error error;
-    mrw_mock *mock = mrw_mock_create(&(mrw_mock_desc){.null_backend = true});
-    mrw_renderer *renderer =
-        mock
-            ? mrw_renderer_create(&(mrw_renderer_desc){.backend = mrw_mock_get_backend(mock)}, NULL)
-            : NULL;
-    if (!renderer)
-        bench_fail("memory", "out of memory");
+    (void)options;
+    mrw_mock *mock = or_exit(mrw_mock_create(&(mrw_mock_desc){.null_backend = true}));
+    mrw_renderer_desc desc = {.backend = mrw_mock_get_backend(mock)};
+    mrw_renderer *renderer = or_exit(mrw_renderer_create(&desc, NULL));
     bench_model_set set =
-        bench_model_set_load(renderer, BENCH_EVERYTHING, options->models, SIZE_MAX);
+        bench_model_set_load(renderer, BENCH_EVERYTHING, option("models"), SIZE_MAX);
     bytes[0] = 0;
     for (size_t i = 0; i < set.count; i++) {
         bytes[0] += raw_bytes(renderer, set.models[i].id);
-        if (!draw_everything(renderer, set.models[i].id, &error))
-            bench_fail("memory", error.message);
+        draw_everything(renderer, set.models[i].id, "memory");
     }
     bytes[1] = (double)mrw_get_gpu_bytes(renderer);
     bench_model_set_free(&set);
@@ -79,8 +74,7 @@ static mrw_renderer *create_warm_renderer(mrw_offscreen *offscreen)
     if (!renderer || !mrw_compile_programs(renderer, &error))
         bench_fail("uploads", error.message);
     bench_model_set wall = bench_model_set_load(renderer, BENCH_WALLS, NULL, 1);
-    if (!draw_everything(renderer, wall.models->id, &error))
-        bench_fail("uploads", error.message);
+    draw_everything(renderer, wall.models->id, "uploads");
     mrw_offscreen_finish(offscreen);
     bench_model_set_free(&wall);
     mrw_disconnect(renderer);
@@ -98,7 +92,7 @@ static void measure_uploads(const bench_options *options, double *figures)
     mrw_renderer *renderer = create_warm_renderer(offscreen);
     const double base = (double)get_peak_memory();
     bench_model_set set =
-        bench_model_set_load(renderer, BENCH_EVERYTHING, options->models, SIZE_MAX);
+        bench_model_set_load(renderer, BENCH_EVERYTHING, option("models"), SIZE_MAX);
     const size_t count = set.count;
     mrw_model_id *ids = allocate(count, sizeof *ids);
     for (size_t i = 0; i < count; i++)
@@ -113,8 +107,7 @@ static void measure_uploads(const bench_options *options, double *figures)
     mrw_set_timing(renderer, true);
     for (size_t i = 0; i < count; i++) {
         mrw_reset_stats(renderer);
-        if (!draw_everything(renderer, ids[i], &error))
-            bench_fail("uploads", error.message);
+        draw_everything(renderer, ids[i], "uploads");
         mrw_offscreen_finish(offscreen);
         quarter = i * 4 / count;
         bytes[quarter] += raw_bytes(renderer, ids[i]);

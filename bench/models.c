@@ -2,12 +2,10 @@
 
 #include "fail.h"
 
-#include <cli/paths.h>
-#include <marrow/pose.h>
+#include <cli/disk.h>
 #include <samples.h>
 
 #include <errno.h>
-#include <string.h>
 
 #define MAX_MODELS 512 /* no scene has more entities than this to give to different models */
 #define PLAYER_BONES 15
@@ -115,8 +113,7 @@ static void add_if_fit(const model_search *search, const char *path)
     if (!is_drawable(search->renderer, id))
         return;
     uint8_t *bytes = (uint8_t *)read_file(path, STOCK_MAX_FILE_BYTES, &(size_t){0});
-    if (!bytes)
-        exit(STATUS_FAILURE);
+    or_die(bytes != NULL);
     stock_model model = stock_model_read(search->renderer, id, bytes, 0, 0);
     model.file = bytes;
     /* One that does not fit stays loaded, since another role may have taken the same id. */
@@ -125,7 +122,7 @@ static void add_if_fit(const model_search *search, const char *path)
         return;
     }
     if (search->role != &roles[BENCH_EVERYTHING])
-        fprintf(stderr, "%s: %s (%u triangles)\n", search->role->name, BENCH_PRINTABLE(path),
+        fprintf(stderr, "%s: %s (%u triangles)\n", search->role->name, printable(path),
                 model.triangle_count);
     search->set->models[search->set->count++] = model;
 }

@@ -1,9 +1,7 @@
-#include "plot.h"
-
-#include <cli/output.h>
+/* A sweep as SVG: frame time against what was varied. */
+#include "report.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Of one chart, in pixels. */
 enum {

@@ -1,12 +1,9 @@
 /* The time that one pose of a player of about 50 bones takes, between two frames and two blends. */
-#include "clock.h"
-#include "comparisons.h"
 #include "fail.h"
 #include "models.h"
+#include "report.h"
 #include "scalar_pose.h"
-#include "statistics.h"
 
-#include <marrow/renderer.h>
 #include <mdl_writer.h>
 
 #include <math.h>
@@ -121,12 +118,10 @@ static void time_poses(const player *chosen, uint32_t rounds, double microsecond
 static void measure(const bench_options *options, double microseconds[2])
 {
     player *chosen = allocate(1, sizeof *chosen);
-    chosen->renderer = mrw_renderer_create(NULL, NULL);
-    if (!chosen->renderer)
-        bench_fail("poses", "out of memory");
-    bench_model_set set =
-        bench_model_set_load(chosen->renderer, options->models ? BENCH_EVERYTHING : BENCH_NO_MODELS,
-                             options->models, SIZE_MAX);
+    chosen->renderer = or_exit(mrw_renderer_create(NULL, NULL));
+    const char *folder = option("models");
+    bench_model_set set = bench_model_set_load(
+        chosen->renderer, folder ? BENCH_EVERYTHING : BENCH_NO_MODELS, folder, SIZE_MAX);
     for (size_t i = 0; i < set.count && set.models[i].file; i++)
         consider(chosen, set.models[i].id, set.models[i].file);
     sample_files generated = generate_player();
@@ -135,7 +130,7 @@ static void measure(const bench_options *options, double microseconds[2])
                  generated.files[0].data);
     else
         fprintf(stderr, "poses: %s (%u bones)\n",
-                BENCH_PRINTABLE(mrw_model_get_info(chosen->renderer, chosen->model)->path),
+                printable(mrw_model_get_info(chosen->renderer, chosen->model)->path),
                 chosen->bone_count);
 
     choose_poses(chosen);

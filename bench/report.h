@@ -3,12 +3,14 @@
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
-#include "comparisons.h"
+#include "options.h"
 #include "statistics.h"
 
 #define BENCH_NAME_SIZE 1024
 #define BENCH_REASON_SIZE 160
 #define BENCH_QUIET_CPU_SHARE 0.8
+#define BENCH_MOST_FIGURES 4
+#define BENCH_COMPARISON_COUNT 3
 
 /* In the order in which they run. The floor repeats the merged frame, so it follows that. */
 typedef enum bench_path {
@@ -71,6 +73,17 @@ typedef struct bench_result {
     bench_row rows[BENCH_PATH_COUNT];
 } bench_result;
 
+/* A measure that draws no picture. It sets figures of Marrow's beside a baseline's. */
+typedef struct bench_comparison {
+    const char *name;
+    const char *labels[BENCH_MOST_FIGURES]; /* in pairs: the baseline's, then Marrow's */
+    void (*measure)(const bench_options *options, double *figures);
+} bench_comparison;
+
+/* The last measures the whole process, so it must run alone. */
+extern const bench_comparison bench_poses, bench_memory, bench_uploads;
+extern const bench_comparison *const bench_comparisons[BENCH_COMPARISON_COUNT];
+
 /* Owns its results, which the holder frees. */
 typedef struct bench_report {
     char renderer[256]; /* empty if no scene was drawn */
@@ -91,5 +104,21 @@ cJSON *bench_report_to_json(const bench_report *run);
 
 /* Reads that JSON, also an older one that has medians only. Reports a failure. */
 bool bench_report_read(bench_report *run, const char *path);
+
+/* Draws a sweep as SVG, in one chart for each scene. Reports a failure. */
+bool bench_plot(const bench_report *run, const char *path);
+
+/* Each is the program's exit status. */
+typedef enum bench_verdict {
+    BENCH_NO_WORSE = STATUS_SUCCESS,
+    BENCH_NOT_COMPARABLE = STATUS_FAILURE,
+    BENCH_WORSE = 3
+} bench_verdict;
+
+/* Says what changed between two runs. A time must change by the fraction `tolerance`, on top of the
+ * noise. The findings are added to `json`, or printed if that is NULL. Why runs are not comparable
+ * goes to standard error. */
+bench_verdict bench_compare(const bench_report *old, const bench_report *now, double tolerance,
+                            cJSON *json);
 
 #endif

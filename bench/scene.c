@@ -2,8 +2,6 @@
 
 #include "fail.h"
 
-#include <marrow/pose.h>
-
 #include <cglm/struct.h>
 
 #include <assert.h>
@@ -51,29 +49,15 @@ static void set_scalar(mrw_renderer *renderer, const bench_entity *each, const c
         bench_fail(name, error.message);
 }
 
-static void add_wear(mrw_renderer *renderer, bench_entity *each, float place)
-{
-    set_scalar(renderer, each, "uWear", place);
-}
-
-static void add_relief(mrw_renderer *renderer, bench_entity *each, float place)
-{
-    set_scalar(renderer, each, "uNormalStrength", place);
-}
-
-static void add_ink(mrw_renderer *renderer, bench_entity *each, float place)
-{
-    set_scalar(renderer, each, "uInkWidth", 1 + place);
-}
-
 /* A row of the table of scenes. A new scene needs nothing else. */
 typedef struct bench_scene_desc {
     const char *name;
     size_t count;
     bench_role bodies, carried;
     const char *material; /* as JSON, or NULL */
-    /* May be NULL. It may change `each->draw`, whose `place` in the scene is from 0 to 1. */
-    void (*adjust)(mrw_renderer *renderer, bench_entity *each, float place);
+    const char
+        *varied; /* NULL, or its parameter that rises by 1 from the first entity to the last */
+    float lowest;
     uint32_t show;
     bool shuffled; /* and then a tenth are translucent */
     bool outlined; /* and then half are behind a wall */
@@ -85,10 +69,11 @@ static const bench_scene_desc scene_descs[] = {
     {"heavy", 30, .bodies = BENCH_HEAVY_PLAYERS},
     {"weights", 256, .bodies = BENCH_WEIGHTED},
     {"mixed", 512, .bodies = BENCH_ANYTHING_LIGHT, .shuffled = true},
-    {"finishes", 256, .bodies = BENCH_WEAPONS, .material = finish, .adjust = add_wear},
-    {"normal_maps", 256, .bodies = BENCH_WEAPONS, .material = normal_map, .adjust = add_relief},
+    {"finishes", 256, .bodies = BENCH_WEAPONS, .material = finish, .varied = "uWear"},
+    {"normal_maps", 256, .bodies = BENCH_WEAPONS, .material = normal_map,
+     .varied = "uNormalStrength"},
     {"replaced", 256, .bodies = BENCH_WEAPONS, .material = replaced},
-    {"cel", 256, .bodies = BENCH_PLAYERS, .material = cel, .adjust = add_ink},
+    {"cel", 256, .bodies = BENCH_PLAYERS, .material = cel, .varied = "uInkWidth", .lowest = 1},
     {"outlines", 32, .bodies = BENCH_PLAYERS, .material = outline, .outlined = true},
     {"show", 32, .bodies = BENCH_PLAYERS, .show = UINT32_MAX},
 };
@@ -255,24 +240,24 @@ static uint32_t most_bones(const bench_model_set *set)
     return most;
 }
 
-/* Gives each entity a material of its own for all of its textures, and then adjusts it. */
+/* Gives each entity a material of its own, for all of its textures. */
 static void dress(mrw_renderer *renderer, bench_scene *shown)
 {
-    for (size_t i = 0; i < shown->entity_count; i++) {
+    const bench_scene_desc *desc = shown->desc;
+    for (size_t i = 0; desc->material && i < shown->entity_count; i++) {
         bench_entity *each = &shown->entities[i];
-        if (shown->desc->material) {
-            mrw_error error;
-            mrw_material_id material = mrw_material_parse(renderer, shown->desc->material, &error);
-            if (mrw_material_is_null(material))
-                bench_fail(shown->name, error.message);
-            uint32_t count = mrw_model_get_info(renderer, each->model->id)->texture_count;
-            mrw_material_id *materials = allocate(count, sizeof *materials);
-            for (uint32_t texture = 0; texture < count; texture++)
-                materials[texture] = material;
-            each->draw.materials = materials;
-        }
-        if (shown->desc->adjust)
-            shown->desc->adjust(renderer, each, (float)i / (float)shown->entity_count);
+        mrw_error error;
+        mrw_material_id material = mrw_material_parse(renderer, desc->material, &error);
+        if (mrw_material_is_null(material))
+            bench_fail(shown->name, error.message);
+        uint32_t count = mrw_model_get_info(renderer, each->model->id)->texture_count;
+        mrw_material_id *materials = allocate(count, sizeof *materials);
+        for (uint32_t texture = 0; texture < count; texture++)
+            materials[texture] = material;
+        each->draw.materials = materials;
+        if (desc->varied)
+            set_scalar(renderer, each, desc->varied,
+                       desc->lowest + (float)i / (float)shown->entity_count);
     }
 }
 
@@ -299,12 +284,10 @@ bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const ben
                          .show = desc->show,
                          .size = {size[0], size[1]},
                          .background = {40, 44, 52}};
-    if (desc->material || desc->show)
-        snprintf(shown.obstacle, sizeof shown.obstacle, "%s",
-                 desc->material ? "a material" : "debug lines");
+    shown.obstacle = desc->material ? "a material" : desc->show ? "debug lines" : NULL;
     size_t cells = (size_t)ceil((double)desc->count * options->scale);
-    shown.bodies = bench_model_set_load(renderer, desc->bodies, options->models, cells);
-    shown.carried = bench_model_set_load(renderer, desc->carried, options->models, SIZE_MAX);
+    shown.bodies = bench_model_set_load(renderer, desc->bodies, option("models"), cells);
+    shown.carried = bench_model_set_load(renderer, desc->carried, option("models"), SIZE_MAX);
     shown.walls =
         bench_model_set_load(renderer, desc->outlined ? BENCH_WALLS : BENCH_NO_MODELS, NULL, 1);
     return shown;

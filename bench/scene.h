@@ -21,10 +21,10 @@ typedef struct bench_scene {
     const struct bench_scene_desc *desc; /* of a built-in scene; a file has the next two instead */
     const scene *file;
     bench_entity *originals;
-    size_t count;       /* at scale 1. Only a file's includes what is carried. */
-    bool outlined;      /* so it has paths with a wider glow, and with none */
-    uint32_t show;      /* MRW_SHOW_*, over every entity */
-    char obstacle[100]; /* what in it the baselines cannot draw, or empty */
+    size_t count;         /* at scale 1. Only a file's includes what is carried. */
+    bool outlined;        /* so it has paths with a wider glow, and with none */
+    uint32_t show;        /* MRW_SHOW_*, over every entity */
+    const char *obstacle; /* what in it the baselines cannot draw, or NULL */
     bench_model_set bodies, carried, walls;
 
     bench_entity *entities;
@@ -48,6 +48,12 @@ bench_scene bench_scene_load(mrw_renderer *renderer, const char *name, const ben
 
 /* Fills a built-in scene, which must be clear, with `count` bodies and what they carry. */
 void bench_scene_arrange(mrw_renderer *renderer, bench_scene *shown, size_t count);
+
+/* Loads and poses the models of `file`, which has entities and outlives the result. */
+bench_scene bench_file_scene_load(const cli_host *host, scene *file);
+
+/* Takes the file's first `count` entities, going round again if it has fewer. */
+void bench_file_scene_arrange(const mrw_renderer *renderer, bench_scene *shown, size_t count);
 
 void bench_set_glow_radius(mrw_renderer *renderer, const bench_scene *shown, float pixels);
 

@@ -1,10 +1,15 @@
-/* What a series of times comes down to. */
+/* Clocks, and what a series of their times comes down to. */
 #ifndef BENCH_STATISTICS_H
 #define BENCH_STATISTICS_H
 
 #include <stdint.h>
 
 #define BENCH_P99_SAMPLES 100 /* with fewer, none can be said to lie past the 99th percentile */
+
+/* In milliseconds from any start. The second stands still while this thread waits, or another
+ * process has its core. */
+double bench_now_ms(void);
+double bench_thread_ms(void);
 
 typedef enum bench_statistic {
     BENCH_MEDIAN,

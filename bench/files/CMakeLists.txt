@@ -6,8 +6,8 @@ if(NOT MARROW_PHYSFS_INCLUDE_DIR OR NOT MARROW_PHYSFS_LIBRARY OR NOT marrow_libz
   return()
 endif()
 
-add_executable(marrow-bench-files collection.c file_systems.c main.c)
+add_executable(marrow-bench-files main.c)
 target_include_directories(marrow-bench-files SYSTEM PRIVATE ${MARROW_PHYSFS_INCLUDE_DIR})
-target_link_libraries(marrow-bench-files PRIVATE marrow::marrow marrow_samples ${MARROW_PHYSFS_LIBRARY})
+target_link_libraries(marrow-bench-files PRIVATE marrow_bench_parts ${MARROW_PHYSFS_LIBRARY})
 set_target_properties(marrow-bench-files PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 marrow_strict(marrow-bench-files)

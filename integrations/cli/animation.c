@@ -1,12 +1,10 @@
 #include "animation.h"
 
+#include "arguments.h"
 #include "palette.h"
-#include "paths.h"
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define MAX_ANIMATION_PIXELS (1ull << 30)
 
@@ -93,7 +91,6 @@ static bool encode_gif(const animation *wanted, picture *image, FILE *file)
         written = put_gif_frame(gif, wanted, i, image);
     }
     written = EGifCloseFile(gif, &cause) && written && fflush(file) == 0 && !ferror(file);
-    free_palette(&colors);
     return drawn && (written || fail_to_spool(wanted));
 }
 

@@ -1,38 +1,25 @@
 /* `marrow check`: every fault of a document, preset or manifest, in the order of its lines. */
+#include "cli_host.h"
 
-#include "game.h"
-#include "paths.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-/* One fault of a document. It owns the message. */
+/* One fault of a document. Its message is kept. */
 typedef struct finding {
     uint32_t line, order;
     mrw_fault_effect effect;
-    char *message;
+    const char *message;
 } finding;
 
 /* The faults so far, which it owns. */
 typedef struct findings {
     finding *items;
-    uint32_t count, capacity, warnings;
+    uint32_t count, warnings;
 } findings;
 
 static void keep_fault(void *user, const mrw_fault *fault)
 {
     findings *found = user;
-    if (found->count == found->capacity) {
-        found->capacity = 2 * found->capacity + 16;
-        finding *items = allocate(found->capacity, sizeof *items);
-        if (found->items)
-            memcpy(items, found->items, found->count * sizeof *items);
-        free(found->items);
-        found->items = items;
-    }
-    size_t size = strlen(fault->message) + 1;
-    char *message = memcpy(allocate(size, 1), fault->message, size);
-    found->items[found->count] = (finding){fault->line, found->count, fault->effect, message};
+    found->items = grow(found->items, found->count, sizeof *found->items);
+    found->items[found->count] =
+        (finding){fault->line, found->count, fault->effect, format_text("%s", fault->message)};
     found->count++;
     found->warnings += fault->effect == MRW_FAULT_WARNING;
 }
@@ -63,10 +50,8 @@ static void print_findings(findings *found, const char *path)
     };
     if (found->items)
         qsort(found->items, found->count, sizeof *found->items, by_line);
-    for (uint32_t i = 0; found->items && i < found->count; i++) {
+    for (uint32_t i = 0; found->items && i < found->count; i++)
         fprintf(stderr, "%s (%s)\n", found->items[i].message, costs[found->items[i].effect]);
-        free(found->items[i].message);
-    }
     free(found->items);
 
     print_path(path, ": ");
@@ -76,40 +61,28 @@ static void print_findings(findings *found, const char *path)
     putchar('\n');
 }
 
-/* The null id if there is none that loads. */
-static mrw_model_id load_model_beside(mrw_renderer *renderer, const char *path)
-{
-    if (!has_ending(path, ".mat"))
-        return (mrw_model_id){0};
-    char *model_path = allocate(strlen(path) + 1, 1);
-    snprintf(model_path, strlen(path) + 1, "%.*s.mdl", (int)(find_ending(path) - path), path);
-    mrw_model_id model = mrw_model_load(renderer, model_path, NULL);
-    free(model_path);
-    return model;
-}
-
 static bool check_file(mrw_renderer *renderer, const char *path)
 {
     findings found = {0};
-    mrw_check_desc desc = {.path = path,
-                           .report = keep_fault,
-                           .user = &found,
-                           .model = load_model_beside(renderer, path)};
+    mrw_check_desc desc = {.path = path, .report = keep_fault, .user = &found};
+    if (has_ending(path, ".mat"))
+        desc.model = mrw_model_load(renderer, with_ending(path, ".mdl"), NULL);
     bool sound = mrw_check_materials(renderer, &desc, NULL);
     print_findings(&found, path);
     return sound;
 }
 
 /* The library logs each fault of a replacement skin, and of the document, as it reads them. */
-static bool check_model(mrw_renderer *renderer, const char *path)
+static bool check_model(const cli_host *host, const char *path)
 {
-    mrw_model_id model = load_model(renderer, path, NULL);
-    if (mrw_model_is_null(model))
+    mrw_model_id model;
+    const mrw_model_info *info = load_model(host, path, NULL, &model);
+    if (!info)
         return false;
-    uint32_t count = mrw_model_get_info(renderer, model)->texture_count, replaced = 0;
+    uint32_t count = info->texture_count, replaced = 0;
     uint32_t earlier = count_warnings();
     for (uint32_t i = 0; i < count; i++)
-        replaced += mrw_model_find_replacement(renderer, model, i) != NULL;
+        replaced += mrw_model_find_replacement(host->renderer, model, i) != NULL;
     uint32_t faults = count_warnings() - earlier;
     print_path(path, ": ");
     printf("%u of %u textures replaced, ", replaced, count);
@@ -118,36 +91,24 @@ static bool check_model(mrw_renderer *renderer, const char *path)
     return faults == 0;
 }
 
-exit_status run_check(int argc, char **argv)
+static bool run_check(cli_host *host, char **operands)
 {
-    const char *path;
-    game_options game = {0};
-    const flag flags[] = {
-        REPLACEMENTS_FLAG(&game),
-        GAME_FLAGS(&game),
-        {0},
-    };
-    const syntax verb = {
-        "check FILE [--game DIR]",
-        "Reports every fault in a model's document, a preset or a manifest, and in its images. "
-        "Given a model, it checks its replacement skins.",
-        "check cstrike/models/v_glock18.mat",
-        flags,
-        &path,
-        1};
-    exit_status status;
-    if (!parse_arguments(&verb, argc, argv, &status))
-        return status;
-
-    if (has_ending(path, ".txt")) {
-        report("%s is no document; to check a list of replacement skins, name its model", path);
-        return STATUS_USAGE;
-    }
-    mrw_renderer *renderer = create_game_renderer(&game, (mrw_renderer_desc){0});
-    if (renderer)
-        use_game_folder(renderer, &game, path, path);
-    bool sound = renderer && (has_ending(path, ".mdl") ? check_model : check_file)(renderer, path);
-    mrw_renderer_destroy(renderer);
-    close_game(&game);
-    return sound ? STATUS_SUCCESS : STATUS_FAILURE;
+    const char *path = operands[0];
+    if (has_ending(path, ".txt"))
+        die_of_usage("%s is no document; to check a list of replacement skins, name its model",
+                     path);
+    open_renderer(host, (mrw_renderer_desc){0});
+    use_game_folder(host, path, path);
+    return has_ending(path, ".mdl") ? check_model(host, path) : check_file(host->renderer, path);
 }
+
+static const flag flags[] = {REPLACEMENTS_FLAG, GAME_FLAGS, {0}};
+
+const verb check_verb = {
+    "check FILE [--game DIR]",
+    "Reports every fault in a model's document, a preset or a manifest, and in its images. "
+    "Given a model, it checks its replacement skins.",
+    "check cstrike/models/v_glock18.mat",
+    flags,
+    1,
+    run_check};

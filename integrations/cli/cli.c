@@ -1,29 +1,35 @@
 #include "cli.h"
 
-#include "output.h"
-
 #include <errno.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 const char *program_name = "marrow";
 
 static char reported[4096];
+static mrw_error last_logged;
+static uint32_t warnings;
 static int progress_length; /* in bytes, which are no fewer than its columns */
 
-void report(const char *format, ...)
+static void **kept;
+static size_t kept_count;
+
+PRINTF_LIKE(1, 0) static void report_list(const char *format, va_list arguments)
 {
     char text[sizeof reported];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
     mrw_make_printable(reported, sizeof reported, text);
     clear_progress();
     fprintf(stderr, "%s: %s\n", program_name, reported);
     fflush(NULL);
+}
+
+void report(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(format, arguments);
+    va_end(arguments);
 }
 
 const char *last_report(void)
@@ -31,29 +37,24 @@ const char *last_report(void)
     return reported;
 }
 
-static size_t count_question_marks(const char *text)
+void report_log(void *user, mrw_log_level level, const char *message)
 {
-    size_t count = 0;
-    for (; *text; text++)
-        count += *text == '?';
-    return count;
+    (void)user;
+    warnings += level != MRW_LOG_INFO;
+    snprintf(last_logged.message, sizeof last_logged.message, "%s", message);
+    report("%s", message);
 }
 
-/* A script must be able to open the path, so it gets a legacy code page's bytes as they are. */
-void print_path(const char *path, const char *after)
+uint32_t count_warnings(void)
 {
-    size_t size = 4 * strlen(path) + 1;
-    char *printable = allocate(size, 1), *unmixed = join_path("", 0, path);
-    /* What was added to a path of Windows gets the same slashes. */
-    if (is_separator('\\') && strchr(path, '\\')) {
-        for (char *slash = unmixed; (slash = strchr(slash, '/'));)
-            *slash = '\\';
-    }
-    mrw_make_printable(printable, size, unmixed);
-    bool has_controls = count_question_marks(printable) > count_question_marks(path);
-    printf("%s%s", has_controls || is_terminal(stdout) ? printable : unmixed, after);
-    free(unmixed);
-    free(printable);
+    return warnings;
+}
+
+bool report_error(const mrw_error *error)
+{
+    if (strcmp(error->message, last_logged.message) != 0)
+        report("%s", error->message);
+    return false;
 }
 
 void show_progress(uint32_t done, uint32_t total, const char *name)
@@ -63,13 +64,13 @@ void show_progress(uint32_t done, uint32_t total, const char *name)
     };
     if (!is_terminal(stderr))
         return;
-    char printable[ROOM + 1];
+    char shown[ROOM + 1];
     name += strlen(name) > ROOM ? strlen(name) - ROOM : 0;
     while ((*name & 0xC0) == 0x80)
         name++;
     clear_progress();
     progress_length = fprintf(stderr, "[%u/%u] %s", done + 1, total,
-                              mrw_make_printable(printable, sizeof printable, name));
+                              mrw_make_printable(shown, sizeof shown, name));
     fflush(stderr);
 }
 
@@ -83,12 +84,42 @@ void clear_progress(void)
     progress_length = 0;
 }
 
+void end_program(int status)
+{
+    bool written = !ferror(stdout);
+    written = (fclose(stdout) == 0 && written) ||
+              FAIL("standard output: it cannot be written: %s", strerror(errno));
+    exit(written ? status : STATUS_FAILURE);
+}
+
+void die(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(format, arguments);
+    va_end(arguments);
+    end_program(STATUS_FAILURE);
+}
+
+void die_of_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(format, arguments);
+    va_end(arguments);
+    exit(STATUS_USAGE);
+}
+
+void or_die(bool succeeded)
+{
+    if (!succeeded)
+        end_program(STATUS_FAILURE);
+}
+
 void *or_exit(void *memory)
 {
-    if (!memory) {
-        report("out of memory");
-        exit(STATUS_FAILURE);
-    }
+    if (!memory)
+        die("out of memory");
     return memory;
 }
 
@@ -97,79 +128,63 @@ void *allocate(size_t count, size_t size)
     return or_exit(calloc(count ? count : 1, size));
 }
 
-char *join_path(const char *folder, size_t folder_length, const char *path)
+/* The room doubles whenever the count reaches a power of two. */
+void *grow(void *items, size_t count, size_t size)
 {
-    if (is_absolute(path))
-        folder_length = 0;
-    bool needs_slash = folder_length > 0 && !is_separator(folder[folder_length - 1]);
-    size_t size = folder_length + strlen(path) + 2;
-    char *joined = allocate(size, 1);
-    snprintf(joined, size, "%.*s%s%s", (int)folder_length, folder, needs_slash ? "/" : "", path);
-    return joined;
+    return count & (count - 1) ? items : or_exit(realloc(items, (count ? 2 * count : 1) * size));
 }
 
-static mrw_error last_logged;
-static uint32_t warnings;
-
-uint32_t count_warnings(void)
+void *keep(void *memory)
 {
-    return warnings;
+    kept = grow(kept, kept_count, sizeof *kept);
+    return kept[kept_count++] = memory;
 }
 
-static void write_log(void *user, mrw_log_level level, const char *message)
+void release_kept(void)
 {
-    (void)user;
-    warnings += level != MRW_LOG_INFO;
-    snprintf(last_logged.message, sizeof last_logged.message, "%s", message);
-    report("%s", message);
+    while (kept_count > 0)
+        free(kept[--kept_count]);
 }
 
-mrw_renderer *create_renderer(const mrw_renderer_desc *desc)
+char *format_text(const char *format, ...)
 {
-    mrw_error error;
-    mrw_renderer_desc logging = *desc;
-    logging.log.write = write_log;
-    logging.observer.read = note_input;
-    mrw_renderer *renderer = mrw_renderer_create(&logging, &error);
-    if (!renderer)
-        report_error(&error);
-    return renderer;
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = keep(allocate(size, 1));
+    vsnprintf(text, size, format, again);
+    va_end(again);
+    va_end(arguments);
+    return text;
 }
 
-const char *const backend_names[] = {"any", "osmesa", "egl", "wgl", NULL};
-
-bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscreen **offscreen)
+const char *printable(const char *text)
 {
-    mrw_error error;
-    *offscreen = mrw_offscreen_create(desc, &error);
-    return (*offscreen &&
-            mrw_set_backend(renderer, mrw_offscreen_get_backend(*offscreen), &error)) ||
-           report_error(&error);
+    size_t size = 4 * strlen(text) + 1;
+    return mrw_make_printable(keep(allocate(size, 1)), size, text);
 }
 
-bool report_error(const mrw_error *error)
+static size_t count_question_marks(const char *text)
 {
-    if (strcmp(error->message, last_logged.message) != 0)
-        report("%s", error->message);
-    return false;
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '?';
+    return count;
 }
 
-mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *second_path)
+/* A script must be able to open the path, so it gets a legacy code page's bytes as they are. */
+void print_path(const char *path, const char *after)
 {
-    mrw_error error;
-    mrw_model_id model = mrw_model_load(renderer, path, &error);
-    if (mrw_model_is_null(model) && error.code == MRW_ERROR_NOT_FOUND && second_path)
-        model = mrw_model_load(renderer, second_path, &error);
-    if (mrw_model_is_null(model))
-        report_error(&error);
-    return model;
-}
-
-bool close_output(FILE *file, const char *path)
-{
-    bool written = !ferror(file);
-    return (fclose(file) == 0 && written) ||
-           FAIL("%s: it cannot be written: %s", path, strerror(errno));
+    char *unmixed = format_text("%s", path);
+    /* What was added to a path of Windows gets the same slashes. */
+    if (is_separator('\\') && strchr(path, '\\')) {
+        for (char *slash = unmixed; (slash = strchr(slash, '/'));)
+            *slash = '\\';
+    }
+    const char *safe = printable(unmixed);
+    bool has_controls = count_question_marks(safe) > count_question_marks(path);
+    printf("%s%s", has_controls || is_terminal(stdout) ? safe : unmixed, after);
 }
 
 void print_json(cJSON *json)

@@ -1,12 +1,14 @@
-/* What the verbs share. Results go to standard output, and messages to standard error. */
+/* What the tools share. Results go to standard output, and messages to standard error. */
 #ifndef MARROW_CLI_H
 #define MARROW_CLI_H
 
-#include "system.h"
+#include "folders.h"
 
 #include <marrow/marrow.h>
 
 #include <cjson/cJSON.h>
+
+#include <stdlib.h>
 
 typedef enum exit_status {
     STATUS_SUCCESS,
@@ -14,62 +16,60 @@ typedef enum exit_status {
     STATUS_USAGE
 } exit_status;
 
-/* Each takes the arguments from the verb on. */
-exit_status run_render(int argc, char **argv);
-exit_status run_info(int argc, char **argv);
-exit_status run_check(int argc, char **argv);
-exit_status run_compare(int argc, char **argv);
-exit_status run_sheet(int argc, char **argv);
-exit_status run_edit(int argc, char **argv);
-exit_status run_textures(int argc, char **argv);
-exit_status run_uv(int argc, char **argv);
-exit_status run_bake(int argc, char **argv);
-exit_status run_images(int argc, char **argv);
-exit_status run_which(int argc, char **argv);
-exit_status run_install(int argc, char **argv);
-exit_status run_uninstall(int argc, char **argv);
+/* Messages */
 
 /* For messages and help. The benchmark shares this code, under its own name. */
 extern const char *program_name;
 
 PRINTF_LIKE(1, 2) void report(const char *format, ...);
-
 const char *last_report(void);
-uint32_t count_warnings(void); /* that renderers have logged */
 
-/* To standard output, where its control characters must not arrive. */
-void print_path(const char *path, const char *after);
+/* Reports, as an expression that is false. */
+#define FAIL(...) (report(__VA_ARGS__), false)
+
+/* Fits mrw_log, and counts all but what is only information. */
+void report_log(void *user, mrw_log_level level, const char *message);
+uint32_t count_warnings(void);
+
+/* Reports the library's error, unless the log has just said the same. Returns false. */
+bool report_error(const mrw_error *error);
 
 /* A line that is rewritten in place, and only if standard error is a terminal. */
 void show_progress(uint32_t done, uint32_t total, const char *name);
 void clear_progress(void);
 
-/* Reports, as an expression that is false. */
-#define FAIL(...) (report(__VA_ARGS__), false)
+/* Ending the program */
 
-/* These end the program if memory runs out. `allocate` returns zeroes. */
+/* The status is a failure instead if the results could not be written. */
+_Noreturn void end_program(int status);
+
+/* These report, and end it with STATUS_FAILURE or STATUS_USAGE. */
+PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
+PRINTF_LIKE(1, 2) _Noreturn void die_of_usage(const char *format, ...);
+
+/* For a call that has reported its failure: `or_die(call(&error) || report_error(&error))`. */
+void or_die(bool succeeded);
+
+/* Memory. Running out of it ends the program. */
+
 void *or_exit(void *memory);
-void *allocate(size_t count, size_t size);
-char *join_path(const char *folder, size_t folder_length, const char *path);
+void *allocate(size_t count, size_t size); /* zeroed */
 
-/* With its log on standard error. Reports a failure. */
-mrw_renderer *create_renderer(const mrw_renderer_desc *desc);
+/* Makes room for one more in an array that only this has allocated. */
+void *grow(void *items, size_t count, size_t size);
 
-/* The values of --backend, in the order of mrw_offscreen_api. */
-extern const char *const backend_names[];
-#define BACKEND_HELP "osmesa or egl, or wgl on Windows; the default tries each"
+/* Takes over what is small, or needed to the end. It lasts until release_kept. */
+void *keep(void *memory);
+void release_kept(void);
 
-/* Reports a failure. The caller destroys `*offscreen` either way, after the renderer. */
-bool start_gl(mrw_renderer *renderer, const mrw_offscreen_desc *desc, mrw_offscreen **offscreen);
+/* Both results are kept. The second is as mrw_make_printable gives it. */
+PRINTF_LIKE(1, 2) char *format_text(const char *format, ...);
+const char *printable(const char *text);
 
-/* Reports the library's error, unless the log has just said the same. Returns false. */
-bool report_error(const mrw_error *error);
+/* Results */
 
-/* Reports a failure. `second_path` may be NULL; it is tried if there is no file at `path`. */
-mrw_model_id load_model(mrw_renderer *renderer, const char *path, const char *second_path);
-
-/* Reports a failure. */
-bool close_output(FILE *file, const char *path);
+/* To standard output, where its control characters must not arrive. */
+void print_path(const char *path, const char *after);
 
 /* Prints it on one line, and deletes it. */
 void print_json(cJSON *json);

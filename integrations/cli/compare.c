@@ -1,10 +1,11 @@
 /* The A/B verdict. The share of differing pixels alone misleads, since edges always differ a
  * little: a real fault is a dense patch that is all brighter, or all darker. */
-#include "game.h"
+#include "cli_host.h"
 #include "picture.h"
 
-#include <stdlib.h>
+#include <stb_image.h>
 
+#define LARGEST_FILE (512u << 20)
 #define TOLERANCE 12
 #define ALLOWED_PER_THOUSAND 2u
 #define TILE_SIDE 16u
@@ -18,7 +19,7 @@ typedef struct tally {
     int64_t change, magnitude; /* over the channels of the differing pixels */
 } tally;
 
-/* A tally for each tile of the picture. The owner frees `tiles`. */
+/* A tally for each tile of the picture. They are kept. */
 typedef struct tiling {
     tally *tiles;
     uint32_t columns, rows;
@@ -47,7 +48,7 @@ static tiling compare_tiles(picture *a, const picture *b, tally *total)
 {
     tiling grid = {NULL, (a->width + TILE_SIDE - 1) / TILE_SIDE,
                    (a->height + TILE_SIDE - 1) / TILE_SIDE};
-    grid.tiles = allocate((size_t)grid.columns * grid.rows, sizeof *grid.tiles);
+    grid.tiles = keep(allocate((size_t)grid.columns * grid.rows, sizeof *grid.tiles));
     for (size_t i = 0; i < pixel_count(a); i++) {
         uint8_t *pixel = a->pixels + i * 4;
         tally found = compare_pixel(pixel, b->pixels + i * 4);
@@ -118,41 +119,56 @@ static bool judge(picture *a, const picture *b)
     bool passed = print_faults(&grid) == 0 &&
                   total.differing * UINT64_C(1000) <= (uint64_t)total.pixels * ALLOWED_PER_THOUSAND;
     puts(passed ? "PASS" : "FAIL");
-    free(grid.tiles);
     return passed;
 }
 
-exit_status run_compare(int argc, char **argv)
+static bool decode(picture *image, const uint8_t *bytes, int size, const char *path)
 {
-    const char *paths[2], *difference = NULL;
-    game_options game = {0};
-    const flag flags[] = {
-        {"output", "DIFF.png", "Mark where B is brighter in red, and darker in blue", &difference,
-         'o'},
-        GAME_FLAGS(&game),
-        {0},
-    };
-    const syntax verb = {"compare A.png B.png [-o DIFF.png]",
-                         "Judges whether two PNG or TGA pictures show the same thing.",
-                         "compare engine.png marrow.png -o diff.png",
-                         flags,
-                         paths,
-                         2};
-    exit_status status;
-    if (!parse_arguments(&verb, argc, argv, &status))
-        return status;
-
-    picture a = {0}, b = {0};
-    bool comparable = open_game(&game) && read_picture(&a, &game, paths[0]) &&
-                      read_picture(&b, &game, paths[1]) && check_output_path(difference) &&
-                      check_picture_path(difference, false) &&
-                      ((a.width == b.width && a.height == b.height) ||
-                       FAIL("the sizes differ: %s is %ux%u, and %s is %ux%u", paths[0], a.width,
-                            a.height, paths[1], b.width, b.height));
-    bool passed = comparable && judge(&a, &b);
-    bool written = !comparable || !difference || write_picture(&a, false, difference);
-    free(a.pixels);
-    free(b.pixels);
-    close_game(&game);
-    return passed && written ? STATUS_SUCCESS : STATUS_FAILURE;
+    int width, height, channels;
+    if (!stbi_info_from_memory(bytes, size, &width, &height, &channels))
+        return FAIL("%s: it is not a PNG or TGA picture, or its header is damaged", path);
+    if ((uint32_t)width > MAX_PICTURE_SIDE || (uint32_t)height > MAX_PICTURE_SIDE)
+        return FAIL("%s: it is %dx%d, and the limit is %u a side", path, width, height,
+                    MAX_PICTURE_SIDE);
+    uint8_t *pixels = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
+    *image = (picture){keep(pixels), (uint32_t)width, (uint32_t)height};
+    return pixels || FAIL("%s: it cannot be decoded: %s", path, stbi_failure_reason());
 }
+
+/* PNG or TGA. Its pixels are kept. */
+static picture read_picture(const cli_host *host, const char *path)
+{
+    size_t size;
+    picture image = {0};
+    void *bytes = read_input(host, path, LARGEST_FILE, &size);
+    bool decoded = bytes && decode(&image, bytes, (int)size, path);
+    free(bytes);
+    or_die(decoded);
+    return image;
+}
+
+static bool run_compare(cli_host *host, char **paths)
+{
+    const char *difference = option("output");
+    open_game(host, true);
+    picture a = read_picture(host, paths[0]), b = read_picture(host, paths[1]);
+    or_die(check_output_path(difference) && check_picture_path(difference, false));
+    if (a.width != b.width || a.height != b.height)
+        die("the sizes differ: %s is %ux%u, and %s is %ux%u", paths[0], a.width, a.height, paths[1],
+            b.width, b.height);
+    bool passed = judge(&a, &b);
+    return (!difference || write_picture(&a, false, difference)) && passed;
+}
+
+static const flag flags[] = {
+    {"output", "DIFF.png", "Mark where B is brighter in red, and darker in blue"},
+    GAME_FLAGS,
+    {0},
+};
+
+const verb compare_verb = {"compare A.png B.png [-o DIFF.png]",
+                           "Judges whether two PNG or TGA pictures show the same thing.",
+                           "compare engine.png marrow.png -o diff.png",
+                           flags,
+                           2,
+                           run_compare};

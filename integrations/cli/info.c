@@ -1,9 +1,5 @@
 /* `marrow info`: everything about a model, as one tree from which both forms are printed. */
-#include "cli.h"
-#include "game.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "cli_host.h"
 
 static void add_name(cJSON *object, const char *key, const char *name)
 {
@@ -129,9 +125,7 @@ static void describe_textures(cJSON *list, mrw_renderer *renderer, mrw_model_id 
         const mrw_replacement_info *image = mrw_model_find_replacement(renderer, model, i);
         if (!image)
             continue;
-        char path[1024];
-        mrw_make_printable(path, sizeof path, image->path);
-        cJSON_AddStringToObject(entry, "replacement", path);
+        cJSON_AddStringToObject(entry, "replacement", printable(image->path));
         cJSON_AddNumberToObject(entry, "replacement_width", image->width);
         cJSON_AddNumberToObject(entry, "replacement_height", image->height);
     }
@@ -261,38 +255,27 @@ static void print_text(cJSON *description)
     cJSON_Delete(description);
 }
 
-exit_status run_info(int argc, char **argv)
+static bool run_info(cli_host *host, char **operands)
 {
-    const char *path, *json = NULL;
-    game_options game = {0};
-    const flag flags[] = {
-        {"json", NULL, "Print one JSON object", &json, 0},
-        REPLACEMENTS_FLAG(&game),
-        GAME_FLAGS(&game),
-        {0},
-    };
-    const syntax verb = {"info MODEL [--json]",
-                         "Lists a model's bones, hit boxes, body parts, textures, skins, sequences "
-                         "and events, and anything odd.",
-                         "info barney.mdl",
-                         flags,
-                         &path,
-                         1};
-    exit_status status;
-    if (!parse_arguments(&verb, argc, argv, &status))
-        return status;
-
-    mrw_renderer *renderer =
-        create_game_renderer(&game, (mrw_renderer_desc){.placeholder_skins = true});
-    mrw_model_id model = renderer ? load_model(renderer, path, NULL) : (mrw_model_id){0};
-    status = STATUS_FAILURE;
-    if (!mrw_model_is_null(model)) {
-        use_game_folder(renderer, &game, path, path);
-        (json ? print_json : print_text)(describe_model(renderer, model));
-        /* The log has said why. */
-        status = mrw_model_get_info(renderer, model)->draw_error ? STATUS_FAILURE : STATUS_SUCCESS;
-    }
-    mrw_renderer_destroy(renderer);
-    close_game(&game);
-    return status;
+    const char *path = operands[0];
+    open_renderer(host, (mrw_renderer_desc){.placeholder_skins = true});
+    mrw_model_id model;
+    const mrw_model_info *info = load_model(host, path, NULL, &model);
+    if (!info)
+        return false;
+    use_game_folder(host, path, path);
+    (option("json") ? print_json : print_text)(describe_model(host->renderer, model));
+    /* The log has said why. */
+    return !info->draw_error;
 }
+
+static const flag flags[] = {
+    {"json", NULL, "Print one JSON object"}, REPLACEMENTS_FLAG, GAME_FLAGS, {0}};
+
+const verb info_verb = {"info MODEL [--json]",
+                        "Lists a model's bones, hit boxes, body parts, textures, skins, sequences "
+                        "and events, and anything odd.",
+                        "info barney.mdl",
+                        flags,
+                        1,
+                        run_info};

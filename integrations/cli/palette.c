@@ -3,7 +3,6 @@
 #include "palette.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define BIN_COUNT (1u << 18)
 #define REFINEMENTS 3
@@ -25,12 +24,7 @@ palette new_palette(const mrw_rgb *background)
 {
     return (palette){.colors = {background ? *background : (mrw_rgb){0}},
                      .transparent = !background,
-                     .histogram = allocate(BIN_COUNT, sizeof(color_bin))};
-}
-
-void free_palette(palette *self)
-{
-    free(self->histogram);
+                     .histogram = keep(allocate(BIN_COUNT, sizeof(color_bin)))};
 }
 
 /* NULL for the background. */

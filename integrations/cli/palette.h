@@ -10,12 +10,11 @@
 typedef struct palette {
     mrw_rgb colors[PALETTE_SIZE];
     bool transparent;
-    struct color_bin *histogram;
+    struct color_bin *histogram; /* is kept */
 } palette;
 
 /* NULL is a transparent background. */
 palette new_palette(const mrw_rgb *background);
-void free_palette(palette *self);
 
 /* In this order: count every picture, choose once, then index the same pictures. Indexing leaves a
  * byte for each pixel at the start of `pixels`. */

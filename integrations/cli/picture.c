@@ -1,41 +1,12 @@
 #include "picture.h"
 
 #include "arguments.h"
-#include "paths.h"
 
-#include <stb_image.h>
 #include <stb_image_write.h>
-
-#include <stdlib.h>
-#include <string.h>
-
-#define LARGEST_FILE (512u << 20)
 
 picture new_picture(uint32_t width, uint32_t height)
 {
     return (picture){allocate((size_t)width * height, 4), width, height};
-}
-
-static bool decode(picture *image, const uint8_t *bytes, int size, const char *path)
-{
-    int width, height, channels;
-    if (!stbi_info_from_memory(bytes, size, &width, &height, &channels))
-        return FAIL("%s: it is not a PNG or TGA picture, or its header is damaged", path);
-    if ((uint32_t)width > MAX_PICTURE_SIDE || (uint32_t)height > MAX_PICTURE_SIDE)
-        return FAIL("%s: it is %dx%d, and the limit is %u a side", path, width, height,
-                    MAX_PICTURE_SIDE);
-    uint8_t *pixels = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
-    *image = (picture){pixels, (uint32_t)width, (uint32_t)height};
-    return pixels || FAIL("%s: it cannot be decoded: %s", path, stbi_failure_reason());
-}
-
-bool read_picture(picture *image, const game_options *game, const char *path)
-{
-    size_t size;
-    void *bytes = read_input(game, path, LARGEST_FILE, &size);
-    bool decoded = bytes && decode(image, bytes, (int)size, path);
-    free(bytes);
-    return decoded;
 }
 
 /* Added light has colour and no coverage, which a file cannot say: it gets the least alpha that can
@@ -82,12 +53,10 @@ static format format_of(const char *path)
 
 bool check_picture_path(const char *path, bool keeps_alpha)
 {
-    char known[64];
-    list_names(known, sizeof known, endings);
     if (path && format_of(path) == FORMAT_UNKNOWN)
         return FAIL("%s: that format cannot be written; end the name in %s, or for an animation of "
                     "marrow render, in .gif or .webp",
-                    path, known);
+                    path, list_names(endings));
     return !path || !keeps_alpha || format_of(path) != FORMAT_JPEG ||
            FAIL("%s: a JPEG cannot be transparent; end the name in .png", path);
 }

@@ -2,8 +2,7 @@
 #ifndef MARROW_CLI_PICTURE_H
 #define MARROW_CLI_PICTURE_H
 
-#include "game.h"
-#include "output.h"
+#include "disk.h"
 
 #define MAX_PICTURE_SIDE 8192u
 
@@ -22,9 +21,6 @@ picture new_picture(uint32_t width, uint32_t height);
 
 /* From premultiplied colours. */
 void straighten_alpha(picture *image);
-
-/* PNG or TGA. */
-bool read_picture(picture *image, const game_options *game, const char *path);
 
 /* Whether a picture can be written in the format that the path's ending names. NULL passes. */
 bool check_picture_path(const char *path, bool keeps_alpha);

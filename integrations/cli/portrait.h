@@ -1,4 +1,5 @@
-/* Shows one model by itself, and its weapon if it has one: the scene, and the pose of each shot. */
+/* Shows one model by itself, and its weapon if it has one: the scene, the pose of each shot,
+ * and the camera. */
 #ifndef MARROW_CLI_PORTRAIT_H
 #define MARROW_CLI_PORTRAIT_H
 
@@ -25,8 +26,8 @@ typedef struct portrait {
     double played_frames;            /* from `frame` to the end, or once round a loop */
 } portrait;
 
-/* Reads --view, which may be NULL. Reports a failure. */
-bool parse_view(const char *text, portrait *wanted);
+/* Reads --view. Bad usage ends the program. */
+void read_view_option(portrait *wanted);
 
 /* Sets the scene's entities, and its default size and background. */
 void set_up_portrait(scene *shown, const portrait *wanted);
@@ -34,6 +35,10 @@ void set_up_portrait(scene *shown, const portrait *wanted);
 /* The rest report their failures, and need the models to be loaded. */
 bool prepare_portrait(scene *shown, portrait *wanted, const mrw_renderer *renderer);
 bool pose_shot(scene *shown, const portrait *wanted, uint32_t shot, const mrw_renderer *renderer);
+
+/* Places one camera for all the shots. A flat model, such as a gun, is seen from its broad side.
+ * It draws, to find a side that shows. */
+bool frame_portrait(scene *shown, const portrait *wanted, const cli_host *host);
 
 /* For an animation: settles the count of shots, where 0 asks for a smooth one, and returns the
  * seconds between two. */

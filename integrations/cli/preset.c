@@ -38,15 +38,16 @@ static void inspect_file(const mrw_edit *edit, mrw_renderer *renderer)
 }
 
 /* A session finds the material, since a binding could name only a file within the game. */
-bool give_preset(entity *each, const char *name, bool is_first_use, mrw_renderer *renderer,
-                 const game_options *game, mrw_error *error)
+bool give_preset(entity *each, const char *name, bool is_first_use, const cli_host *host,
+                 mrw_error *error)
 {
+    mrw_renderer *renderer = host->renderer;
     mrw_edit_desc desc = {.model = each->draw.model, .preset = name};
     /* Nothing can be edited on a server, but that is where a player sees a preset. */
     mrw_set_connected(renderer, false);
     mrw_edit *edit = mrw_edit_create(renderer, &desc, error);
     if (edit)
-        use_preset_folder(renderer, game, mrw_edit_get_state(edit)->document_path);
+        use_preset_folder(host, mrw_edit_get_state(edit)->document_path);
     if (edit && is_first_use)
         inspect_file(edit, renderer);
     bool given = edit && copy_material(each, edit, renderer, error);
@@ -55,21 +56,27 @@ bool give_preset(entity *each, const char *name, bool is_first_use, mrw_renderer
     return given;
 }
 
+void check_preset_usage(void)
+{
+    if (option("no-materials") && option("preset"))
+        die_of_usage("--no-materials would hide --preset; give one or the other");
+}
+
 static size_t first_unused(const preset_list *list)
 {
     size_t i = 0;
-    while (list->names[i] && list->is_used[i])
+    while (list_option("preset")[i] && list->is_used[i])
         i++;
     return i;
 }
 
-bool give_presets(scene *shown, preset_list *list, mrw_renderer *renderer, const game_options *game)
+bool give_presets(scene *shown, preset_list *list, const cli_host *host)
 {
-    for (size_t i = 0; list->names[i]; i++) {
+    const char *const *names = list_option("preset");
+    for (size_t i = 0; names[i]; i++) {
         for (entity *each = shown->entities; each < shown->entities + shown->entity_count; each++) {
             mrw_error error;
-            bool given =
-                give_preset(each, list->names[i], !list->is_used[i], renderer, game, &error);
+            bool given = give_preset(each, names[i], !list->is_used[i], host, &error);
             list->is_used[i] |= given;
             if (i == first_unused(list))
                 list->cause = error;
@@ -82,7 +89,7 @@ bool give_presets(scene *shown, preset_list *list, mrw_renderer *renderer, const
 
 bool check_presets_used(const preset_list *list)
 {
-    const char *name = list->names[first_unused(list)];
+    const char *name = list_option("preset")[first_unused(list)];
     return !name || (list->cause.code ? report_error(&list->cause)
                                       : FAIL("%s: there is no model to show it on", name));
 }

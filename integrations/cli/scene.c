@@ -1,11 +1,8 @@
 #include "scene.h"
 
-#include "paths.h"
 #include "preset.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define EVERY_OTHER_TEXTURE "*"
 
@@ -72,36 +69,30 @@ static void make_inline_materials(const scene *shown, entity *each, mrw_renderer
 }
 
 /* A name in a scene file is looked for beside it, and then in the game. */
-static bool has_two_places(const scene *shown, const game_options *game)
+static bool has_two_places(const scene *shown, const cli_host *host)
 {
-    return shown->path && game->opened;
+    return shown->path && host->game;
 }
 
-/* The caller frees it. */
-static char *first_place(const scene *shown, const game_options *game, const char *name)
+/* Spelled with "./", it is not looked for in the game. */
+static const char *first_place(const scene *shown, const cli_host *host, const char *name)
 {
-    const char *beside = shown->path ? shown->path : "";
-    char *path = join_path(beside, folder_length(beside), name);
-    /* Spelled so, it is not looked for in the game. */
-    char *place = join_path(".", has_two_places(shown, game), path);
-    free(path);
-    return place;
+    const char *path = shown->path ? path_beside(shown->path, name) : name;
+    return has_two_places(shown, host) ? join_path(".", path) : path;
 }
 
-static bool load_preset(const scene *shown, const preset_use *use, mrw_renderer *renderer,
-                        const game_options *game)
+static bool load_preset(const scene *shown, const preset_use *use, const cli_host *host)
 {
     const char *name = use->name->text;
     const preset_use *first = shown->presets;
     while (strcmp(first->name->text, name) != 0)
         first++;
-    char *path = first_place(shown, game, name);
+    const char *path = first_place(shown, host, name);
     mrw_error error, in_game;
-    bool given = give_preset(use->wearer, path, first == use, renderer, game, &error);
-    free(path);
-    if (!given && error.code == MRW_ERROR_NOT_FOUND && has_two_places(shown, game))
-        given = give_preset(use->wearer, name, first == use, renderer, game, &in_game) ||
-                report_error(&in_game);
+    bool given = give_preset(use->wearer, path, first == use, host, &error);
+    if (!given && error.code == MRW_ERROR_NOT_FOUND && has_two_places(shown, host))
+        given =
+            give_preset(use->wearer, name, first == use, host, &in_game) || report_error(&in_game);
     return given ||
            FAIL("%s:%u: entities[%u].presets[%u]: %s", shown->path, use->name->line,
                 (unsigned)(use->wearer - shown->entities), use->name->index, error.message);
@@ -122,14 +113,13 @@ static void replace_missing_sequence(entity *each, const mrw_renderer *renderer,
            sequence ? "sequence " : "its rest pose", sequence ? sequence->name : "");
 }
 
-static bool load_entity(const scene *shown, entity *each, mrw_renderer *renderer,
-                        const game_options *game)
+static bool load_entity(const scene *shown, entity *each, const cli_host *host)
 {
-    char *path = first_place(shown, game, each->model_path);
-    mrw_model_id model =
-        load_model(renderer, path, has_two_places(shown, game) ? each->model_path : NULL);
-    free(path);
-    const mrw_model_info *info = mrw_model_get_info(renderer, model);
+    mrw_renderer *renderer = host->renderer;
+    mrw_model_id model;
+    const mrw_model_info *info =
+        load_model(host, first_place(shown, host, each->model_path),
+                   has_two_places(shown, host) ? each->model_path : NULL, &model);
     if (!info || info->draw_error)
         return info && report_error(info->draw_error);
 
@@ -166,18 +156,18 @@ static bool load_entity(const scene *shown, entity *each, mrw_renderer *renderer
     return true;
 }
 
-bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options *game)
+bool load_scene_models(scene *shown, const cli_host *host)
 {
     for (uint32_t i = 0; i < shown->entity_count; i++) {
-        if (!load_entity(shown, &shown->entities[i], renderer, game))
+        if (!load_entity(shown, &shown->entities[i], host))
             return shown->path && FAIL("%s: entities[%u] cannot be drawn", shown->path, i);
     }
     if (shown->entity_count == 0)
         return true;
-    const char *first = mrw_model_get_info(renderer, shown->entities[0].draw.model)->path;
-    use_game_folder(renderer, game, first, shown->path ? shown->path : first);
+    const char *first = mrw_model_get_info(host->renderer, shown->entities[0].draw.model)->path;
+    use_game_folder(host, first, shown->path ? shown->path : first);
     for (uint32_t i = 0; i < shown->preset_count; i++) {
-        if (!load_preset(shown, &shown->presets[i], renderer, game))
+        if (!load_preset(shown, &shown->presets[i], host))
             return false;
     }
     return true;
@@ -192,9 +182,7 @@ void read_scene_materials(const scene *shown, mrw_renderer *renderer)
             earlier++;
         if (earlier < i)
             continue;
-        const char *path = mrw_model_get_info(renderer, model)->path;
-        char document[PATH_SIZE];
-        snprintf(document, sizeof document, "%.*s.mat", (int)(find_ending(path) - path), path);
+        const char *document = with_ending(mrw_model_get_info(renderer, model)->path, ".mat");
         mrw_check_materials(renderer, &(mrw_check_desc){.path = document}, NULL);
     }
 }
@@ -267,10 +255,11 @@ static bool debug_draw_scene(const scene *shown, mrw_renderer *renderer, mrw_err
     return drawn && mrw_end_pass(renderer, error);
 }
 
-bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen)
+bool draw_scene(const scene *shown, const cli_host *host)
 {
+    mrw_renderer *renderer = host->renderer;
     mrw_pass_desc pass = scene_pass(shown);
-    mrw_offscreen_clear(offscreen, shown->transparent ? (mrw_rgb){0} : shown->background,
+    mrw_offscreen_clear(host->offscreen, shown->transparent ? (mrw_rgb){0} : shown->background,
                         shown->transparent ? 0 : 255);
 
     mrw_error error;

@@ -2,8 +2,7 @@
 #ifndef MARROW_CLI_SCENE_H
 #define MARROW_CLI_SCENE_H
 
-#include "game.h"
-#include "output.h"
+#include "cli_host.h"
 
 /* One model in a scene, which owns it and its bones. */
 typedef struct entity {
@@ -48,9 +47,9 @@ typedef struct scene {
 /* All of these report their failures. */
 mrw_json *read_json_file(const char *path);
 bool read_scene_file(scene *shown, const char *path);
-bool load_scene_models(scene *shown, mrw_renderer *renderer, const game_options *game);
+bool load_scene_models(scene *shown, const cli_host *host);
 bool pose_scene(scene *shown, const mrw_renderer *renderer);
-bool draw_scene(const scene *shown, mrw_renderer *renderer, mrw_offscreen *offscreen);
+bool draw_scene(const scene *shown, const cli_host *host);
 
 /* As the engines do: the opaque entities, then the rest from far to near. */
 void sort_scene(scene *shown);

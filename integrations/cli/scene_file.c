@@ -1,20 +1,15 @@
 /* Version 1 of the scene format, which docs/reference/scenes.md describes. */
-#include "paths.h"
 #include "picture.h"
 #include "scene.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define MAX_FILE_BYTES (16u << 20)
 #define MAX_MESSAGES 20u
 #define MAX_ENTITIES 65536u
 #define MAX_LIGHTS 1024u
 #define MAX_PRESETS 4096u /* of all entities together */
-
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static const mrw_json_range ANY = {-1e9, 1e9, false}, POSITIVE = {1e-6, 1e9, false};
 static const mrw_json_range NOT_NEGATIVE = {0, 1e9, false}, FRACTION = {0, 1, false};
@@ -271,29 +266,21 @@ static void report_fault(void *user, const mrw_fault *fault)
     report("%s", fault->message);
 }
 
-static mrw_json *parse(const char *path, const char *text, size_t size)
+mrw_json *read_json_file(const char *path)
 {
-    mrw_error error;
+    note_input(NULL, path);
     mrw_json_desc desc = {.name = path,
-                          .data = text,
-                          .size = size,
                           .size_limit = MAX_FILE_BYTES,
                           .report = report_fault,
                           .report_limit = MAX_MESSAGES,
                           .lenient = true};
-    mrw_json *root = mrw_json_create(&desc, &error);
+    char *text = read_file(path, MAX_FILE_BYTES, &desc.size);
+    desc.data = text;
+    mrw_error error = {0};
+    mrw_json *root = text ? mrw_json_create(&desc, &error) : NULL;
     /* That can happen before there is a file to have faults. */
-    if (!root && error.code == MRW_ERROR_OUT_OF_MEMORY)
+    if (error.code == MRW_ERROR_OUT_OF_MEMORY)
         report_error(&error);
-    return root;
-}
-
-mrw_json *read_json_file(const char *path)
-{
-    note_input(NULL, path);
-    size_t size;
-    char *text = read_file(path, MAX_FILE_BYTES, &size);
-    mrw_json *root = text ? parse(path, text, size) : NULL;
     free(text);
     return root;
 }

@@ -1,42 +1,102 @@
 /* `marrow sheet`: labelled portraits of many models. */
-#include "framing.h"
 #include "labels.h"
-#include "model_list.h"
-#include "paths.h"
+#include "portrait.h"
 #include "preset.h"
 
+#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
+#define MAX_LISTED_MODELS 16384u
 #define GAP 4u
 
 static const mrw_rgb page_color = {30, 32, 38}, name_color = {236, 238, 242},
                      folder_color = {140, 147, 160};
 static const mrw_rgb failure_background = {112, 32, 36}, failure_color = {255, 226, 220};
 
-/* One run of the verb: its options, and all that it has opened. */
+/* One run of the verb. The models' paths are kept. */
 typedef struct job {
-    const char **operands, *output, *no_materials;
-    game_options game;
+    cli_host *host;
+    char **operands;
+    const char *output;
     uint32_t cell[2], columns;
     mrw_rgb background;
     preset_list presets;
     portrait style; /* but for its model */
-    mrw_offscreen_desc offscreen_desc;
 
-    model_list models;
+    const char *models[MAX_LISTED_MODELS]; /* those of each folder are in order, ignoring case */
+    uint32_t model_count;
+    bool overflowed;
+
     uint32_t zoom, pitch[2];
-    mrw_renderer *renderer;
-    mrw_offscreen *offscreen;
     uint32_t failures;
     bool replaces; /* some page's file exists */
 } job;
 
+/* Finding the models */
+
+/* False if the list is full. */
+static bool add_unless_companion(job *work, const mrw_files *files, const char *path)
+{
+    if (mrw_identify_mdl(files, path) == MRW_MDL_COMPANION)
+        return true;
+    work->overflowed = work->model_count == MAX_LISTED_MODELS;
+    if (!work->overflowed)
+        work->models[work->model_count++] = format_text("%s", path);
+    return !work->overflowed;
+}
+
+static bool visit_name(void *user, const char *name)
+{
+    job *work = user;
+    return add_unless_companion(work, &work->host->files, name);
+}
+
+static bool visit_file(void *work, const char *path, file_status status)
+{
+    if (status.kind == FILE_KIND_FOLDER)
+        report("%s cannot be listed, and is left out", path);
+    /* A broken link stays in, to be marked. */
+    bool is_file = status.kind == FILE_KIND_REGULAR || status.kind == FILE_KIND_MISSING;
+    return !is_file || !has_ending(path, ".mdl") || add_unless_companion(work, NULL, path);
+}
+
+static int compare_paths(const void *first, const void *second)
+{
+    const char *a = *(char *const *)first, *b = *(char *const *)second;
+    int order = strcasecmp(a, b);
+    return order ? order : strcmp(a, b);
+}
+
+/* Adds each .mdl file, damaged ones too, unless its header says that it is a companion. The path is
+ * a folder of the game if that has models in it, and else the disk's. A folder with no models ends
+ * the program. */
+static void add_models(job *work, const char *path)
+{
+    uint32_t first = work->model_count;
+    file_status status = examine_file(path);
+    if (work->host->game && *path != '.')
+        mrw_game_list(work->host->game, path, ".mdl", visit_name, work, NULL);
+    if (status.kind == FILE_KIND_REGULAR && has_ending(path, ".mdl")) {
+        visit_file(work, path, status);
+    } else if (work->model_count == first && !work->overflowed &&
+               !walk_folder(path, visit_file, work)) {
+        if (errno == ENOTDIR)
+            die("%s is neither a folder nor a .mdl file", path);
+        die("%s: %s", path, strerror(errno));
+    }
+    if (work->overflowed)
+        die("%s: there are more than %u models, which is the limit", path, MAX_LISTED_MODELS);
+    if (work->model_count == first && status.kind != FILE_KIND_REGULAR)
+        die("%s holds no models, in itself or below it", path);
+    qsort(work->models + first, work->model_count - first, sizeof *work->models, compare_paths);
+}
+
+/* Drawing them */
+
 static void paste_frame(const job *work, area place)
 {
     picture frame = new_picture(place.width, place.height);
-    mrw_offscreen_read(work->offscreen, frame.pixels);
+    mrw_offscreen_read(work->host->offscreen, frame.pixels);
     for (size_t y = 0; y < place.height; y++)
         memcpy(place.image->pixels + ((place.top + y) * place.image->width + place.left) * 4,
                frame.pixels + y * place.width * 4, (size_t)place.width * 4);
@@ -57,17 +117,16 @@ static bool draw_model(job *work, const char *path, area place)
     set_up_portrait(&shown, &wanted);
     memcpy(shown.size, work->cell, sizeof shown.size);
     shown.background = work->background;
-    bool drawn = load_scene_models(&shown, work->renderer, &work->game) &&
-                 give_presets(&shown, &work->presets, work->renderer, &work->game) &&
-                 prepare_portrait(&shown, &wanted, work->renderer) &&
-                 frame_portrait(&shown, &wanted, work->renderer, work->offscreen) &&
-                 draw_scene(&shown, work->renderer, work->offscreen);
+    bool drawn = load_scene_models(&shown, work->host) &&
+                 give_presets(&shown, &work->presets, work->host) &&
+                 prepare_portrait(&shown, &wanted, work->host->renderer) &&
+                 frame_portrait(&shown, &wanted, work->host) && draw_scene(&shown, work->host);
     if (drawn)
         paste_frame(work, place);
     if (drawn && work->replaces)
-        read_scene_materials(&shown, work->renderer);
+        read_scene_materials(&shown, work->host->renderer);
     free_scene(&shown);
-    mrw_change_map(work->renderer);
+    mrw_change_map(work->host->renderer);
     return drawn;
 }
 
@@ -90,7 +149,7 @@ static void mark_failure(const char *path, area place)
 
 static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
 {
-    const char *path = work->models.paths[index];
+    const char *path = work->models[index];
     /* A lone folder goes without saying. A game may have tidied the slashes that ended it. */
     const char *first = work->operands[0];
     size_t skipped = work->operands[1] || strcmp(path, first) == 0 ? 0 : strlen(first);
@@ -99,7 +158,7 @@ static void fill_cell(job *work, picture *page, uint32_t index, uint32_t slot)
     const char *below = path + skipped;
     while (is_separator(*below))
         below++;
-    show_progress(index, work->models.count, below);
+    show_progress(index, work->model_count, below);
 
     area place = {page,
                   GAP + slot % work->columns * work->pitch[0],
@@ -139,7 +198,7 @@ static uint32_t smaller(uint32_t a, uint32_t b)
 /* By default about as wide as a screen is. What one picture cannot hold goes on to the next. */
 static bool write_pages(job *work)
 {
-    uint32_t total = work->models.count;
+    uint32_t total = work->model_count;
     work->zoom = 1 + work->cell[0] / 384;
     work->pitch[0] = work->cell[0] + GAP;
     work->pitch[1] = work->cell[1] + 2 * LINE_HEIGHT * work->zoom + 2 * GAP;
@@ -152,7 +211,7 @@ static bool write_pages(job *work)
     /* None is written until every model has been read, since any file may turn out an input. */
     uint32_t count = (total + room - 1) / room;
     struct page {
-        char *path;
+        const char *path;
         output file;
     } *pages = allocate(count, sizeof *pages);
     for (uint32_t i = 0; i < count; i++) {
@@ -168,7 +227,6 @@ static bool write_pages(job *work)
         written = finish_output(&pages[i].file, written ? pages[i].path : NULL);
         if (written)
             print_path(pages[i].path, "\n");
-        free(pages[i].path);
     }
     free(pages);
     if (written && work->failures)
@@ -176,76 +234,56 @@ static bool write_pages(job *work)
     return written;
 }
 
-static bool parse(job *work, int argc, char **argv, exit_status *status)
+static bool run_sheet(cli_host *host, char **operands)
 {
-    const char *cell = NULL, *columns = NULL, *background = NULL, *samples = NULL, *backend = NULL;
-    const char *view = NULL;
-    const flag flags[] = {
-        {"output", "OUT.png", "Where the sheet goes: .png, .jpg, .tga or .bmp", &work->output, 'o'},
-        {"cell", "WxH", "Of each model's picture; 192x192 by default", &cell, 0},
-        {"columns", "N", "Models in a row", &columns, 0},
-        {"view", "ROUND,ABOVE", "Where each is seen from, in degrees", &view, 0},
-        {"background", "R,G,B", "The colour behind each model", &background, 0},
-        {"samples", "N", "MSAA; 4 by default", &samples, 0},
-        PRESET_FLAG(&work->presets),
-        {"no-materials", NULL, "Give everything the stock look", &work->no_materials, 0},
-        REPLACEMENTS_FLAG(&work->game),
-        GAME_FLAGS(&work->game),
-        {"backend", "NAME", BACKEND_HELP, &backend, 0},
-        {0},
-    };
-    const syntax verb = {"sheet DIR|MODEL... -o OUT.png [OPTION]...",
+    job *work = keep(allocate(1, sizeof *work));
+    work->host = host;
+    work->operands = operands;
+    work->output = option("output");
+    if (!work->output)
+        die_of_usage("say where the sheet goes, with -o OUT.png");
+    check_preset_usage();
+    work->cell[0] = work->cell[1] = 192;
+    numbers_option("cell", 'x', 32, 2048, work->cell, 2);
+    work->columns = whole_option("columns", 1, 256, 0);
+    work->background = color_option("background", PORTRAIT_BACKGROUND);
+    mrw_offscreen_desc offscreen = {.width = work->cell[0],
+                                    .height = work->cell[1],
+                                    .samples = whole_option("samples", 0, 64, 4)};
+    work->style.shot_count = 1;
+    read_view_option(&work->style);
+    offscreen.api = backend_option();
+
+    /* Skins are far larger than a cell, and would sparkle without mipmaps. */
+    open_renderer(host, (mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL, .placeholder_skins = true});
+    mrw_set_materials_enabled(host->renderer, !option("no-materials"));
+    for (; *operands; operands++)
+        add_models(work, *operands);
+    if (work->model_count == 0)
+        die("those files are only the companions of models");
+    or_die(check_output_path(work->output) && check_picture_path(work->output, false));
+    start_gl(host, &offscreen);
+    return write_pages(work);
+}
+
+static const flag flags[] = {
+    {"output", "OUT.png", "Where the sheet goes: .png, .jpg, .tga or .bmp"},
+    {"cell", "WxH", "Of each model's picture; 192x192 by default"},
+    {"columns", "N", "Models in a row"},
+    {"view", "ROUND,ABOVE", "Where each is seen from, in degrees"},
+    {"background", "R,G,B", "The colour behind each model"},
+    {"samples", "N", "MSAA; 4 by default"},
+    PRESET_FLAG,
+    NO_MATERIALS_FLAG,
+    REPLACEMENTS_FLAG,
+    GAME_FLAGS,
+    BACKEND_FLAG,
+    {0},
+};
+
+const verb sheet_verb = {"sheet DIR|MODEL... -o OUT.png [OPTION]...",
                          "Draws these models, and all below these folders, on one labelled sheet.",
                          "sheet cstrike/models -o models.png",
                          flags,
-                         work->operands,
-                         ONE_OR_MORE};
-    if (!parse_arguments(&verb, argc, argv, status))
-        return false;
-    if (!work->output)
-        return FAIL("say where the sheet goes, with -o OUT.png");
-    if (work->no_materials && work->presets.names[0])
-        return FAIL("--no-materials would hide --preset; give one or the other");
-
-    int api = 0;
-    bool valid =
-        parse_whole_numbers("cell", cell, 'x', 32, 2048, work->cell, 2) &&
-        parse_whole_numbers("columns", columns, 0, 1, 256, &work->columns, 1) &&
-        parse_color("background", background, &work->background) &&
-        parse_whole_numbers("samples", samples, 0, 0, 64, &work->offscreen_desc.samples, 1) &&
-        parse_view(view, &work->style) && parse_choice("backend", backend, backend_names, &api);
-    work->offscreen_desc.api = (mrw_offscreen_api)api;
-    work->offscreen_desc.width = work->cell[0];
-    work->offscreen_desc.height = work->cell[1];
-    return valid;
-}
-
-exit_status run_sheet(int argc, char **argv)
-{
-    job work = {.cell = {192, 192},
-                .background = PORTRAIT_BACKGROUND,
-                .style.shot_count = 1,
-                .offscreen_desc.samples = 4};
-    work.operands = allocate((size_t)argc, sizeof *work.operands);
-    exit_status status;
-    if (!parse(&work, argc, argv, &status)) {
-        free(work.operands);
-        return status;
-    }
-
-    /* Skins are far larger than a cell, and would sparkle without mipmaps. */
-    work.renderer = create_game_renderer(
-        &work.game, (mrw_renderer_desc){.mipmaps = MRW_MIPMAPS_ALL, .placeholder_skins = true});
-    if (work.renderer)
-        mrw_set_materials_enabled(work.renderer, !work.no_materials);
-    bool done = work.renderer && list_models(&work.models, &work.game, work.operands) &&
-                check_output_path(work.output) && check_picture_path(work.output, false) &&
-                start_gl(work.renderer, &work.offscreen_desc, &work.offscreen) &&
-                write_pages(&work);
-    mrw_renderer_destroy(work.renderer);
-    mrw_offscreen_destroy(work.offscreen);
-    close_game(&work.game);
-    free_model_list(&work.models);
-    free(work.operands);
-    return done ? STATUS_SUCCESS : STATUS_FAILURE;
-}
+                         ONE_OR_MORE,
+                         run_sheet};

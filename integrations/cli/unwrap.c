@@ -1,13 +1,10 @@
 /* `marrow textures`, `marrow uv` and `marrow bake`: an image for each of a model's textures. */
-#include "game.h"
-#include "paths.h"
+#include "cli_host.h"
 #include "picture.h"
 
 #include <marrow/authoring.h>
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef enum backdrop {
     BACKDROP_BLACK,
@@ -15,27 +12,23 @@ typedef enum backdrop {
     BACKDROP_NONE
 } backdrop;
 
-/* One run of a verb: its options, and all that it has opened. */
+/* One run of a verb. It owns the unwrap, and the paths are kept. */
 typedef struct job {
-    const char *path, *folder;
-    const char *kind; /* how the files' names end */
-    bool (*write_images)(struct job *work, uint32_t skin);
-    game_options game;
-    const char *skin_text, *size_text;
-    mrw_unwrap_image_desc wanted;
-    int backdrop;
-
-    mrw_renderer *renderer;
+    const cli_host *host;
     mrw_model_id model;
     const mrw_model_info *info;
+    const char *destination; /* the images' folder */
+    const char **outputs;    /* for each texture; NULL where none is wanted */
+
+    /* These are for uv and bake. */
     mrw_unwrap *unwrap;
-    char *destination; /* the images' folder */
-    char **outputs;    /* for each texture; NULL where none is wanted */
+    mrw_unwrap_image_desc wanted;
+    backdrop backdrop;
 } job;
 
 static const mrw_texture_info *texture_of(const job *work, uint32_t texture)
 {
-    return mrw_model_get_texture(work->renderer, work->model, texture);
+    return mrw_model_get_texture(work->host->renderer, work->model, texture);
 }
 
 static bool is_taken(const job *work, uint32_t texture, const char *path)
@@ -50,9 +43,9 @@ static bool is_taken(const job *work, uint32_t texture, const char *path)
 /* A texture's name is a stranger's bytes, so nothing of it may mean anything in a path. It is
  * spelled as everywhere else, less the backslashes. Where two come out alike, the later one adds
  * its number, after a dot that no name keeps. */
-static char *name_output(const job *work, uint32_t texture, const char *kind)
+static const char *name_output(const job *work, uint32_t texture, const char *kind)
 {
-    char spelled[MRW_SPELLED_NAME_SIZE], name[MRW_SPELLED_NAME_SIZE + 32], *end = name;
+    char spelled[MRW_SPELLED_NAME_SIZE], name[MRW_SPELLED_NAME_SIZE] = "", *end = name;
     const char *letter = mrw_spell_name(spelled, sizeof spelled, texture_of(work, texture)->name);
     for (; *letter; letter++) {
         if (strncmp(letter, "\\x5C", 4) == 0) {
@@ -62,48 +55,51 @@ static char *name_output(const job *work, uint32_t texture, const char *kind)
             *end++ = isalnum((unsigned char)*letter) || *letter == '-' ? *letter : '_';
         }
     }
-    snprintf(end, 32, "_%s.png", kind);
-    char *path = join_path(work->destination, strlen(work->destination), name);
-    if (!is_taken(work, texture, path))
-        return path;
-    free(path);
-    snprintf(end, 32, "_%s.%u.png", kind, texture);
-    return join_path(work->destination, strlen(work->destination), name);
+    const char *stem = format_text("%s_%s", join_path(work->destination, name), kind);
+    const char *path = format_text("%s.png", stem);
+    return is_taken(work, texture, path) ? format_text("%s.%u.png", stem, texture) : path;
 }
 
 /* Nothing can lie beside a model in an archive, so there it is where a new one would be saved. */
-static bool choose_destination(job *work)
+static const char *choose_destination(const job *work)
 {
+    if (option("out"))
+        return option("out");
     char located[PATH_SIZE];
     mrw_error error;
-    const mrw_files *files = &work->game.files;
-    if (work->folder) {
-        work->destination = join_path("", 0, work->folder);
-        return true;
-    }
+    const mrw_files *files = &work->host->files;
     if (files->locate &&
-        !files->locate(files->user, work->info->path, located, sizeof located, &error))
-        return FAIL("%s: %s", work->info->path, error.message);
-    work->destination = find_on_disk(files->locate ? located : work->info->path);
-    work->destination[folder_length(work->destination)] = '\0';
-    return true;
+        !files->locate(files->user, work->info->path, located, sizeof located, &error)) {
+        report("%s: %s", work->info->path, error.message);
+        return NULL;
+    }
+    return path_beside(find_on_disk(files->locate ? located : work->info->path), "");
 }
 
-/* Makes their folder, and names them all. */
-static bool prepare_outputs(job *work)
+/* Makes their folder, and names them all. `kind` is how the names end. */
+static bool prepare_outputs(job *work, const char *kind)
 {
-    if (!choose_destination(work) || !make_folders(work->destination, strlen(work->destination)))
+    work->destination = choose_destination(work);
+    if (!work->destination || !make_folders(work->destination))
         return false;
-    work->outputs = allocate(work->info->texture_count, sizeof *work->outputs);
+    work->outputs = keep(allocate(work->info->texture_count, sizeof *work->outputs));
     for (uint32_t i = 0; i < work->info->texture_count; i++) {
         if (work->wanted.content == MRW_UNWRAP_EDGES &&
             !mrw_unwrap_get_triangle_count(work->unwrap, i))
             continue;
-        work->outputs[i] = name_output(work, i, work->kind);
+        work->outputs[i] = name_output(work, i, kind);
         if (!check_output_path(work->outputs[i]))
             return false;
     }
     return true;
+}
+
+static bool write_output(const job *work, uint32_t texture, picture *image, bool keeps_alpha)
+{
+    bool written = write_picture(image, keeps_alpha, work->outputs[texture]);
+    if (written)
+        print_path(work->outputs[texture], "\n");
+    return written;
 }
 
 static bool write_skin(const job *work, uint32_t texture)
@@ -111,46 +107,51 @@ static bool write_skin(const job *work, uint32_t texture)
     mrw_error error;
     const mrw_texture_info *info = texture_of(work, texture);
     picture skin = new_picture(info->width, info->height);
-    bool written =
-        (mrw_model_export_texture(work->renderer, work->model, texture, skin.pixels, &error) ||
-         report_error(&error)) &&
-        write_picture(&skin, info->flags & MRW_TEXTURE_MASKED, work->outputs[texture]);
+    bool written = (mrw_model_export_texture(work->host->renderer, work->model, texture,
+                                             skin.pixels, &error) ||
+                    report_error(&error)) &&
+                   write_output(work, texture, &skin, info->flags & MRW_TEXTURE_MASKED);
     free(skin.pixels);
-    if (written)
-        print_path(work->outputs[texture], "\n");
     return written;
 }
 
 static bool write_replacement(job *work, uint32_t texture)
 {
     const mrw_replacement_info *image =
-        mrw_model_find_replacement(work->renderer, work->model, texture);
-    free(work->outputs[texture]);
-    char *path = work->outputs[texture] = image ? name_output(work, texture, "replacement") : NULL;
+        mrw_model_find_replacement(work->host->renderer, work->model, texture);
+    work->outputs[texture] = image ? name_output(work, texture, "replacement") : NULL;
     if (!image)
         return true;
     picture copy = new_picture(image->width, image->height);
     memcpy(copy.pixels, image->rgba, pixel_count(&copy) * 4);
-    bool written = write_picture(&copy, true, path);
+    bool written = write_output(work, texture, &copy, true);
     free(copy.pixels);
-    if (written)
-        print_path(path, "\n");
     return written;
 }
 
-static bool write_skins(job *work, uint32_t unused)
+static job begin(cli_host *host, const char *path)
 {
-    (void)unused;
-    if (work->info->texture_count == 0)
-        return FAIL("%s has no textures", work->info->path);
-    use_game_folder(work->renderer, &work->game, work->path, work->path);
-    if (!prepare_outputs(work))
+    job work = {.host = host};
+    open_renderer(host, (mrw_renderer_desc){0});
+    work.info = load_model(host, path, NULL, &work.model);
+    if (!work.info)
+        end_program(STATUS_FAILURE);
+    return work;
+}
+
+static bool run_textures(cli_host *host, char **operands)
+{
+    job work = begin(host, operands[0]);
+    if (work.info->texture_count == 0)
+        return FAIL("%s has no textures", work.info->path);
+    use_game_folder(host, operands[0], operands[0]);
+    if (!prepare_outputs(&work, "skin"))
         return false;
     bool written = true;
-    for (uint32_t i = 0; i < work->info->texture_count; i++)
-        written = write_skin(work, i) && written;
-    for (uint32_t i = 0; i < work->info->texture_count; i++)
-        written = write_replacement(work, i) && written;
+    for (uint32_t i = 0; i < work.info->texture_count; i++)
+        written = write_skin(&work, i) && written;
+    for (uint32_t i = 0; i < work.info->texture_count; i++)
+        written = write_replacement(&work, i) && written;
     return written;
 }
 
@@ -160,7 +161,7 @@ static bool put_skin_behind(const job *work, picture *image)
     mrw_error error;
     const mrw_texture_info *texture = texture_of(work, work->wanted.texture);
     picture skin = new_picture(texture->width, texture->height);
-    bool decoded = mrw_model_decode_texture(work->renderer, work->model, work->wanted.texture,
+    bool decoded = mrw_model_decode_texture(work->host->renderer, work->model, work->wanted.texture,
                                             (mrw_team_colors){0}, skin.pixels, &error);
     for (size_t i = 0; decoded && i < pixel_count(image); i++) {
         size_t x = i % image->width * skin.width / image->width;
@@ -181,10 +182,8 @@ static bool write_image(job *work, uint32_t texture)
         return report_error(&error);
     picture image = {drawn->rgba, drawn->width, drawn->height};
     bool written = (work->backdrop != BACKDROP_SKIN || put_skin_behind(work, &image)) &&
-                   write_picture(&image, work->backdrop == BACKDROP_NONE, work->outputs[texture]);
+                   write_output(work, texture, &image, work->backdrop == BACKDROP_NONE);
     mrw_unwrap_release_image(work->unwrap, drawn);
-    if (written)
-        print_path(work->outputs[texture], "\n");
     if (written && texture_of(work, texture)->flags & MRW_TEXTURE_CHROME)
         report("%s is for a chrome texture, which is drawn without regard to this layout",
                work->outputs[texture]);
@@ -194,16 +193,12 @@ static bool write_image(job *work, uint32_t texture)
 /* A texture that fails does not cost the others their images. */
 static bool write_layouts(job *work, uint32_t skin)
 {
-    mrw_error error;
-    work->unwrap = mrw_unwrap_create(work->renderer, work->model, skin, &error);
-    if (!work->unwrap)
-        return report_error(&error);
     uint32_t used = 0;
     for (uint32_t i = 0; i < work->info->texture_count; i++)
         used += mrw_unwrap_get_triangle_count(work->unwrap, i) > 0;
     if (used == 0)
         return FAIL("%s has no triangles", work->info->path);
-    if (!prepare_outputs(work))
+    if (!prepare_outputs(work, work->wanted.content == MRW_UNWRAP_EDGES ? "edges" : "uv"))
         return false;
 
     bool written = true;
@@ -215,107 +210,69 @@ static bool write_layouts(job *work, uint32_t skin)
     return written;
 }
 
-static exit_status run(job *work)
+static bool unwrap_model(cli_host *host, const char *path, mrw_unwrap_image_desc wanted,
+                         backdrop behind)
 {
-    uint32_t skin = 0;
-    if (!parse_whole_numbers("skin", work->skin_text, 0, 0, INT32_MAX, &skin, 1) ||
-        !parse_whole_numbers("size", work->size_text, 0, 1, INT32_MAX, &work->wanted.longer_side,
-                             1))
-        return STATUS_USAGE;
-
-    work->renderer = create_game_renderer(&work->game, (mrw_renderer_desc){0});
-    if (work->renderer) {
-        work->model = load_model(work->renderer, work->path, NULL);
-        work->info = mrw_model_get_info(work->renderer, work->model);
-    }
-    bool done = work->info && work->write_images(work, skin);
-    for (uint32_t i = 0; work->info && work->outputs && i < work->info->texture_count; i++)
-        free(work->outputs[i]);
-    free(work->outputs);
-    mrw_unwrap_destroy(work->unwrap);
-    free(work->destination);
-    mrw_renderer_destroy(work->renderer);
-    close_game(&work->game);
-    return done ? STATUS_SUCCESS : STATUS_FAILURE;
+    uint32_t skin = whole_option("skin", 0, INT32_MAX, 0);
+    wanted.longer_side = whole_option("size", 1, INT32_MAX, 0);
+    job work = begin(host, path);
+    work.wanted = wanted;
+    work.backdrop = behind;
+    mrw_error error;
+    work.unwrap = mrw_unwrap_create(host->renderer, work.model, skin, &error);
+    bool written = work.unwrap ? write_layouts(&work, skin) : report_error(&error);
+    mrw_unwrap_destroy(work.unwrap);
+    return written;
 }
 
-#define OUT_FLAG(work)                                                                             \
-    {                                                                                              \
-        "out", "DIR", "Where the images go; the default is beside the model", &(work)->folder, 'o' \
-    }
-
-exit_status run_textures(int argc, char **argv)
+static bool run_uv(cli_host *host, char **operands)
 {
-    job work = {.kind = "skin", .write_images = write_skins};
-    const flag flags[] = {
-        OUT_FLAG(&work), REPLACEMENTS_FLAG(&work.game), GAME_FLAGS(&work.game), {0}};
-    const syntax verb = {"textures MODEL [-o DIR] [OPTION]...",
-                         "Writes each texture as TEXTURE_skin.png, with its mask as alpha, and "
-                         "any image that replaces it as TEXTURE_replacement.png.",
-                         "textures barney.mdl -o skins",
-                         flags,
-                         &work.path,
-                         1};
-    exit_status status;
-    return parse_arguments(&verb, argc, argv, &status) ? run(&work) : status;
+    mrw_unwrap_image_desc wanted = {.content = MRW_UNWRAP_WIREFRAME};
+    backdrop behind = (backdrop)choice_option("background", NAMES("black", "skin", "none"));
+    return unwrap_model(host, operands[0], wanted, behind);
 }
 
-/* For uv and bake. `own` is the one flag that the other verb lacks. */
-static bool parse(job *work, syntax verb, flag own, int argc, char **argv, exit_status *status)
+static bool run_bake(cli_host *host, char **operands)
 {
-    const flag flags[] = {
-        OUT_FLAG(work),
-        {"skin", "N", "The skin family", &work->skin_text, 0},
-        {"size", "N", "The longer side; the default is the texture's", &work->size_text, 0},
-        own,
-        GAME_FLAGS(&work->game),
-        {0},
-    };
-    verb.flags = flags;
-    return parse_arguments(&verb, argc, argv, status);
+    if (strcmp(operands[0], "edges") != 0)
+        die_of_usage("only edges can be baked, not \"%s\"; see marrow bake --help", operands[0]);
+    mrw_unwrap_image_desc wanted = {.content = MRW_UNWRAP_EDGES,
+                                    .scratches = (float)number_option("scratches", 0, 1, 0)};
+    return unwrap_model(host, operands[1], wanted, BACKDROP_BLACK);
 }
 
-exit_status run_uv(int argc, char **argv)
-{
-    static const char *const backdrops[] = {"black", "skin", "none", NULL};
-    job work = {
-        .kind = "uv", .write_images = write_layouts, .wanted.content = MRW_UNWRAP_WIREFRAME};
-    const char *background = NULL;
-    const flag own = {"background", "NAME", "black (default), skin or none", &background, 0};
-    const syntax verb = {"uv MODEL [-o DIR] [OPTION]...",
-                         "Draws where a model's triangles lie on each texture, as TEXTURE_uv.png.",
-                         "uv v_glock18.mdl --size 1024 --background skin -o layouts",
-                         NULL,
-                         &work.path,
-                         1};
-    exit_status status;
-    if (!parse(&work, verb, own, argc, argv, &status))
-        return status;
-    return parse_choice("background", background, backdrops, &work.backdrop) ? run(&work)
-                                                                             : STATUS_USAGE;
-}
+/* clang-format off */
+#define OUT_FLAG {"out", "DIR", "Where the images go; the default is beside the model"}
+#define LAYOUT_FLAGS                                                                               \
+    {"skin", "N", "The skin family"},                                                              \
+    {"size", "N", "The longer side; the default is the texture's"}
+#define BACKGROUND_FLAG {"background", "NAME", "black (default), skin or none"}
+#define SCRATCHES_FLAG {"scratches", "K", "Cut fine scratches in, from 0 to 1"}
+/* clang-format on */
 
-exit_status run_bake(int argc, char **argv)
-{
-    job work = {.kind = "edges", .write_images = write_layouts, .wanted.content = MRW_UNWRAP_EDGES};
-    const char *operands[2], *scratches = NULL;
-    const flag own = {"scratches", "K", "Cut fine scratches in, from 0 to 1", &scratches, 0};
-    const syntax verb = {"bake edges MODEL [-o DIR] [OPTION]...",
-                         "Makes a wear map for each texture, as TEXTURE_edges.png, in which the "
-                         "model's edges wear first.",
-                         "bake edges v_glock18.mdl --size 1024 -o cstrike/materials/glock",
-                         NULL,
-                         operands,
-                         2};
-    exit_status status;
-    if (!parse(&work, verb, own, argc, argv, &status))
-        return status;
-    work.path = operands[1];
-    double depth = 0;
-    bool valid =
-        (strcmp(operands[0], "edges") == 0 ||
-         FAIL("only edges can be baked, not \"%s\"; see marrow bake --help", operands[0])) &&
-        parse_number("scratches", scratches, 0, 1, &depth);
-    work.wanted.scratches = (float)depth;
-    return valid ? run(&work) : STATUS_USAGE;
-}
+static const flag textures_flags[] = {OUT_FLAG, REPLACEMENTS_FLAG, GAME_FLAGS, {0}};
+static const flag uv_flags[] = {OUT_FLAG, LAYOUT_FLAGS, BACKGROUND_FLAG, GAME_FLAGS, {0}};
+static const flag bake_flags[] = {OUT_FLAG, LAYOUT_FLAGS, SCRATCHES_FLAG, GAME_FLAGS, {0}};
+
+const verb textures_verb = {"textures MODEL [-o DIR] [OPTION]...",
+                            "Writes each texture as TEXTURE_skin.png, with its mask as alpha, and "
+                            "any image that replaces it as TEXTURE_replacement.png.",
+                            "textures barney.mdl -o skins",
+                            textures_flags,
+                            1,
+                            run_textures};
+
+const verb uv_verb = {"uv MODEL [-o DIR] [OPTION]...",
+                      "Draws where a model's triangles lie on each texture, as TEXTURE_uv.png.",
+                      "uv v_glock18.mdl --size 1024 --background skin -o layouts",
+                      uv_flags,
+                      1,
+                      run_uv};
+
+const verb bake_verb = {"bake edges MODEL [-o DIR] [OPTION]...",
+                        "Makes a wear map for each texture, as TEXTURE_edges.png, in which the "
+                        "model's edges wear first.",
+                        "bake edges v_glock18.mdl --size 1024 -o cstrike/materials/glock",
+                        bake_flags,
+                        2,
+                        run_bake};

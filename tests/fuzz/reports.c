@@ -1,8 +1,7 @@
 /* The benchmark's stored reports, through to their comparison and plot. */
 #include "fuzz.h"
 
-#include <bench/compare.h>
-#include <bench/plot.h>
+#include <bench/report.h>
 
 #include <stdlib.h>
 
@@ -30,6 +29,7 @@ static void run(test_host *host)
         bench_plot(&stored, "/dev/null");
     }
     free(stored.results);
+    release_kept();
 }
 
 const fuzz_target fuzz_reports = {"reports", {{"run.json", FUZZ_JSON}}, write_seeds, run, true};

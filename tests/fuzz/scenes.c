@@ -50,11 +50,12 @@ static void run(test_host *host)
         /* The models are then asked of the host. */
         stage.path = "scene.json";
         test_host_serve(host, test_write_meshes("a.mdl", "omca"));
-        if (load_scene_models(&stage, host->renderer, &(game_options){0}) &&
+        if (load_scene_models(&stage, &(cli_host){.renderer = host->renderer}) &&
             pose_scene(&stage, host->renderer))
             draw(&stage, host);
     }
     free_scene(&stage);
+    release_kept();
     mrw_set_connected(host->renderer, false); /* as it was before any preset */
 }
 
