@@ -243,6 +243,7 @@ void mrw_mock_clear(mrw_mock *mock)
     while (mock->block_count > 0)
         free(mock->blocks[--mock->block_count]);
     mock->record_count = mock->draw_count = mock->label_count = 0;
+    mock->draw = NULL;
     mock->out_of_memory = false;
     mock->clears++;
     mock->totals = (mrw_mock_totals){.live_objects = mock->totals.live_objects,
