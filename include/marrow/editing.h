@@ -25,7 +25,8 @@ typedef struct mrw_edit_desc {
     mrw_model_id model; /* the session follows its path, so it may be unloaded and loaded again */
     uint32_t entity;    /* if not 0, textures start from this entity's bindings */
     /* NULL for the model's document, or "FILE.mat:NAME" for that material of a preset. The path is
-     * taken as a model's is. ":NAME" may be left out if only one material fits the model. */
+     * taken as a model's is. ":NAME" may be left out if only one material fits the model; each
+     * of the others is then logged. */
     const char *preset;
     /* If the preset lacks that material, or does not exist: the texture to begin it for, as a copy
      * of what that shows now. With NULL it is MRW_ERROR_NOT_FOUND, as is a material for a texture

@@ -114,6 +114,28 @@ SESSION_TEST(a_material_that_cannot_be_opened_is_explained)
     assert_refused(open_preset(SKINS ":gold", "slide.bmp"), "this is a model's document");
 }
 
+SESSION_TEST(a_misspelt_texture_is_pointed_out_to_an_editor_but_not_to_a_game)
+{
+    put_text(SKINS, SKINS_OF(ITEM("gold", "slid.bmp", "")));
+    assert_refused(open_preset(SKINS ":gold", NULL), "does not have; did you mean Slide.bmp?");
+    assert_refused(open_preset(SKINS, NULL), "does not have; did you mean Slide.bmp?");
+
+    put_text(SKINS, SKINS_OF(ITEM("gold", "slid.bmp", "") ", " ITEM("wood", "grip.bmp", "")));
+    mrw_renderer *renderer = session.host.renderer;
+    assert_ok(mrw_bind_material(renderer, 1, SKINS, "gold", &test_error));
+    mrw_material_origin origin;
+    assert_ok(mrw_query_material(renderer, &(mrw_material_query){session.model, SLIDE, .entity = 1},
+                                 &origin, NULL, &test_error));
+    assert_int_equal(origin, MRW_MATERIAL_FROM_FLAGS);
+    assert_ok(open_preset(SKINS ":wood", NULL));
+    assert_int_equal(session.host.log_count, 0);
+
+    assert_ok(open_preset(SKINS, NULL));
+    assert_string_equal(session.state->preset_name, "wood");
+    assert_int_equal(session.host.log_count, 1);
+    assert_contains(session.host.last_log, "did you mean Slide.bmp? (the material is passed over)");
+}
+
 SESSION_TEST(running_out_of_memory_anywhere_leaves_the_preset_and_leaks_nothing)
 {
     static const char *const presets[] = {SKINS ":rust", SKINS ":new"};
@@ -140,6 +162,7 @@ int main(void)
         cmocka_unit_test(what_others_do_to_the_file_is_merged_or_stops_the_save),
         cmocka_unit_test(what_a_preset_cannot_hold_is_refused),
         cmocka_unit_test(a_material_that_cannot_be_opened_is_explained),
+        cmocka_unit_test(a_misspelt_texture_is_pointed_out_to_an_editor_but_not_to_a_game),
         cmocka_unit_test(running_out_of_memory_anywhere_leaves_the_preset_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

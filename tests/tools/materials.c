@@ -176,6 +176,21 @@ TEST(a_preset_that_edit_made_is_drawn_as_a_player_sees_it)
     REQUIRE(remove(SKINS) == 0);
 }
 
+TEST(render_and_edit_point_out_a_misspelt_texture_in_a_preset)
+{
+    const char *advice = "does not have; did you mean red.bmp?";
+    save_text(SKINS,
+              "{\"version\": 1, \"materials\": ["
+              "{\"name\": \"dim\", \"texture\": \"rde.bmp\", \"material\": " HALF_RED "},"
+              "{\"name\": \"leaf\", \"texture\": \"green.bmp\", \"material\": " HALF_RED "}]}");
+    assert_exits(RENDER("a.png", "--preset", DIM), 1, advice);
+    assert_exits(EDIT_PRESET(DIM, NULL), 1, advice);
+    assert_exits(RENDER("a.png", "--preset", SKINS), 0, advice);
+    assert_exits(EDIT_PRESET(SKINS, NULL), 0, advice);
+    assert_string_equal(assert_succeeds(RENDER("a.png", "--preset", LEAF)).messages, "");
+    REQUIRE(remove(SKINS) == 0);
+}
+
 /* Two flags side by side, of which the first has these keys too. */
 static void save_scene(const char *path, const char *keys)
 {
@@ -287,6 +302,7 @@ int main(void)
         cmocka_unit_test(check_lists_every_fault_by_line_and_says_what_is_allowed),
         cmocka_unit_test(the_gallery_passes_the_check_and_is_drawn_without_a_warning),
         cmocka_unit_test(a_preset_that_edit_made_is_drawn_as_a_player_sees_it),
+        cmocka_unit_test(render_and_edit_point_out_a_misspelt_texture_in_a_preset),
         cmocka_unit_test(a_preset_goes_on_an_entity_or_on_all_of_a_scene),
         cmocka_unit_test(a_sheet_shows_a_preset_on_the_models_that_have_its_texture),
         cmocka_unit_test(a_new_preset_is_made_in_the_game_by_either_path),

@@ -34,6 +34,33 @@ static const char *text_of(const mrw_json *item, const char *key)
     return mrw_json_optional(item, key)->text;
 }
 
+/* The index of the item's texture in the model, or -1. */
+static int32_t find_texture_of(const mrw_edit *edit, const mrw_json *item, mrw_error *error)
+{
+    mrw_guess guess = {.wrong = text_of(item, "texture")};
+    int32_t texture = mrw_edit_find_texture(edit, guess.wrong, NULL);
+    if (texture >= 0)
+        return texture;
+    for (uint32_t i = 0; i < edit->entry_count; i++)
+        mrw_guess_consider(&guess, edit->entries[i].name);
+    mrw_set_error(error, MRW_ERROR_NOT_FOUND,
+                  "%.200s:%u: \"%.80s\" is for the texture %.80s, which %.200s does not have%s",
+                  edit->state.document_path, item->line, text_of(item, "name"), guess.wrong,
+                  edit->state.model_path, mrw_guess_or_list(&guess, "it has"));
+    return -1;
+}
+
+/* With no name given, the textures choose the material, so a misspelt one would go unseen. */
+static void warn_of_missing_textures(const mrw_edit *edit, const mrw_json *list)
+{
+    for (const mrw_json *item = list->first; item; item = item->next) {
+        mrw_error cause;
+        if (find_texture_of(edit, item, &cause) < 0)
+            MRW_WARN(&edit->materials->device->log, "%.980s (the material is passed over)",
+                     cause.message);
+    }
+}
+
 /* The one item whose texture the model has. */
 static const mrw_json *find_only_item(const mrw_edit *edit, const mrw_json *list, mrw_error *error)
 {
@@ -41,19 +68,23 @@ static const mrw_json *find_only_item(const mrw_edit *edit, const mrw_json *list
     const mrw_json *found = NULL;
     uint32_t count = 0;
     mrw_guess names = {.wrong = ""};
+    mrw_error first_miss = {MRW_OK, "it is empty"};
     for (const mrw_json *item = list->first; item; item = item->next) {
-        if (mrw_edit_find_texture(edit, text_of(item, "texture"), NULL) < 0)
+        if (find_texture_of(edit, item, item == list->first ? &first_miss : NULL) < 0)
             continue;
         mrw_guess_consider(&names, text_of(item, "name"));
         found = count++ ? found : item;
     }
     if (!found)
-        mrw_set_error(error, MRW_ERROR_NOT_FOUND, "%.400s has no material for a texture of %.400s",
-                      path, edit->state.model_path);
+        mrw_set_error(error, MRW_ERROR_NOT_FOUND,
+                      "%.200s has no material for a texture of %.200s: %s", path,
+                      edit->state.model_path, first_miss.message);
     else if (count > 1)
         mrw_set_error(error, MRW_ERROR_MISUSE,
                       "name one material, as in %.400s:%.80s; for this model it has %s", path,
                       text_of(found, "name"), names.names);
+    else
+        warn_of_missing_textures(edit, list);
     return count == 1 ? found : NULL;
 }
 
@@ -82,16 +113,12 @@ static mrw_edit_entry *take_texture(mrw_edit *edit, uint32_t texture)
 
 static bool open_item(mrw_edit *edit, const mrw_json *item, mrw_error *error)
 {
-    const char *name = text_of(item, "name"), *texture_name = text_of(item, "texture");
-    int32_t texture = mrw_edit_find_texture(edit, texture_name, NULL);
+    int32_t texture = find_texture_of(edit, item, error);
     if (texture < 0)
-        return MRW_FAIL(error, MRW_ERROR_NOT_FOUND,
-                        "%.300s:%u: \"%.80s\" is for the texture %.80s, which %.300s does not "
-                        "have; marrow info lists its textures",
-                        edit->state.document_path, item->line, name, texture_name,
-                        edit->state.model_path);
+        return false;
     const mrw_edit_entry *entry = take_texture(edit, (uint32_t)texture);
-    edit->state.preset_name = mrw_arena_copy_text(&edit->arena, name, SIZE_MAX, error);
+    edit->state.preset_name =
+        mrw_arena_copy_text(&edit->arena, text_of(item, "name"), SIZE_MAX, error);
     return edit->state.preset_name && mrw_edit_rebase(edit, item->parent, error) &&
            (entry->error.code == MRW_OK || MRW_FAIL_WITH(error, &entry->error));
 }
