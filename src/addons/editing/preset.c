@@ -159,7 +159,7 @@ static bool open_in(mrw_edit *edit, const mrw_edit_desc *desc, mrw_arena *arena,
     const mrw_json *list = mrw_edit_parse(edit, &file, arena, error);
     if (!list)
         return false;
-    mrw_error cause;
+    mrw_error cause = {MRW_OK, ""};
     const mrw_json *item = find_item(edit, list, &cause);
     if (item)
         return open_item(edit, item, error);
