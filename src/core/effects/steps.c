@@ -20,9 +20,9 @@ bool mrw_step_prepare(mrw_steps *steps, const mrw_step *step, mrw_error *error)
     mrw_sampler samplers[MRW_STEP_INPUTS];
     mrw_program_source source = {
         .vertex =
-            (const char *[]){GLSL_VERSION "#define VARYING out\n", common, step->vertex, NULL},
-        .fragment = (const char *[]){GLSL_VERSION "#define VARYING in\n", common, step->fragment[0],
-                                     step->fragment[1], NULL},
+            (const char *[]){GLSL_VERSION, "#define VARYING out\n", common, step->vertex, NULL},
+        .fragment = (const char *[]){GLSL_VERSION, "#define VARYING in\n", common,
+                                     step->fragment[0], step->fragment[1], NULL},
         .samplers = samplers,
         .uniforms = &step->uniform,
         .uniform_count = step->uniform != NULL,

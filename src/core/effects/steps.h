@@ -22,7 +22,7 @@ typedef struct mrw_step {
     const char *vertex, *fragment[2];
     const char *uniform; /* its one array of vectors, or NULL */
     mrw_value_type uniform_type;
-    size_t uniform_size;
+    uint32_t uniform_size;
     mrw_step_input inputs[MRW_STEP_INPUTS]; /* every sampler that it declares */
     mrw_blend blend;                        /* of a full-screen pass */
 } mrw_step;
