@@ -17,13 +17,13 @@ typedef struct editor {
     viewer view;
     uint32_t skin_conventions;
     uint32_t model_serial; /* changes with the model, and with its session */
+    uint32_t shown_serial; /* that the widgets were last filled for */
     bool refreshing;       /* handlers must pass over the signals that this causes */
     bool muted;            /* the library's log is not about what is open */
 
     struct notices *notices;
     struct viewport *viewport;
     struct model_list *model_list;
-    struct scene_controls *scene_controls;
     struct material_panel *material_panel;
     struct saving *saving;
 } editor;
@@ -54,6 +54,9 @@ void notices_clear(editor *self);
 /* widgets.c: the object of this id in window.ui. */
 void *find(const editor *self, const char *id);
 
+/* Gives an id to a widget that the code made, and returns it. */
+void *expose(editor *self, const char *id, void *widget);
+
 /* The handler is given `self`, and then the signal's own arguments. */
 #define ON(self, id, signal, handler)                                                              \
     g_signal_connect_swapped(find(self, id), signal, G_CALLBACK(handler), self)
@@ -67,18 +70,31 @@ void add_key(editor *self, const char *scope, guint key, const char *button);
 
 /* Names in files need not be UTF-8, which GTK insists on. NULL hides the label. */
 void show_text(void *label, const char *text);
+void show_format(void *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 GtkWidget *new_label(const char *text, const char *style);
 void set_tooltip(void *widget, const char *text);
 void append_name(GtkStringList *list, const char *name);
 
 void set_style(void *widget, const char *style, bool on);
-void remove_children(GtkBox *box);
+void remove_children(void *box_or_list);
 
-/* Takes over a square RGBA picture. NULL gives NULL. */
-GdkPaintable *new_picture(GBytes *rgba, int side, GdkMemoryFormat format);
+/* A box of these widgets. The list ends with NULL. */
+GtkWidget *new_box(GtkOrientation orientation, int spacing, GtkWidget *const *children);
+#define NEW_ROW(spacing, ...)                                                                      \
+    new_box(GTK_ORIENTATION_HORIZONTAL, spacing, (GtkWidget *[]){__VA_ARGS__, NULL})
+#define NEW_COLUMN(spacing, ...)                                                                   \
+    new_box(GTK_ORIENTATION_VERTICAL, spacing, (GtkWidget *[]){__VA_ARGS__, NULL})
 
-/* Shows a swatch and takes it over; NULL shows the icon. */
-void show_swatch(void *image, GBytes *swatch, const char *icon);
+/* Has it take the spare width of its row, and returns it. */
+GtkWidget *stretch(GtkWidget *widget);
+
+/* Takes over the pixels of a square picture. */
+GdkPaintable *new_picture(uint8_t *rgba, int side, GdkMemoryFormat format);
+
+/* swatch.c: a GtkImage shows a small square picture, or an icon if there is none. The second is of
+ * the game's file of that path, or else of the stock image; NULL shows nothing. */
+void show_skin_swatch(void *image, const workspace *space, uint32_t texture);
+void show_image_swatch(void *image, const workspace *space, const char *path);
 
 /* viewport.c */
 void viewport_create(editor *self);
@@ -97,6 +113,7 @@ void model_list_refresh(editor *self);
 
 /* scene_controls.c */
 void scene_controls_create(editor *self);
+void scene_controls_fill(editor *self);
 void scene_controls_refresh(editor *self);
 
 /* timeline.c: a part of the scene's controls. */
@@ -106,6 +123,7 @@ void timeline_refresh(editor *self);
 /* material_panel.c */
 void material_panel_create(editor *self);
 void material_panel_destroy(editor *self);
+void material_panel_fill(editor *self);
 void material_panel_refresh(editor *self);
 
 /* Has the swatches read again, at the next refresh. */
@@ -115,9 +133,8 @@ void material_panel_forget_images(editor *self);
 GtkWidget *parameter_row_create(editor *self, const mrw_parameter_info *parameter);
 void parameter_row_refresh(GtkWidget *widget, bool reread_image);
 
-/* pickers.c: each fills the button's popover when it opens, and is one gesture until it closes. */
-void attach_color_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
-void attach_image_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
+/* pickers.c: it fills the button's popover when that opens, and is one gesture until it closes. */
+void attach_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter);
 
 /* preset_menu.c */
 void preset_menu_create(editor *self);

@@ -18,6 +18,7 @@ struct game_folder {
     mrw_game *game;
     mrw_files files;
     mrw_log log;
+    GPtrArray *listed; /* the paths so far, during a listing */
 
     folder_watcher watcher;
     GHashTable *monitors; /* by the path on the disk */
@@ -144,44 +145,36 @@ mrw_files game_folder_files(game_folder *folder)
     return (mrw_files){open_file, read_file, close_file, folder, locate_file};
 }
 
-GBytes *game_folder_read_image(game_folder *folder, const char *path, size_t limit)
+void *game_folder_read_image(game_folder *folder, const char *path, size_t limit, uint64_t *size)
 {
     mrw_error ignored = {0};
-    uint64_t size = 0;
     mrw_file_request request = {.path = path, .is_image = true};
-    void *file = folder->files.open(folder->files.user, &request, &size, &ignored);
+    void *file = folder->files.open(folder->files.user, &request, size, &ignored);
     if (!file)
         return NULL;
-    void *data = size <= limit ? g_malloc((size_t)size) : NULL;
-    if (data && !read_file(folder, file, data, (size_t)size, &ignored))
+    void *data = *size <= limit ? g_malloc((size_t)*size) : NULL;
+    if (data && !read_file(folder, file, data, (size_t)*size, &ignored))
         g_clear_pointer(&data, g_free);
     close_file(folder, file);
-    return data ? g_bytes_new_take(data, (size_t)size) : NULL;
+    return data;
 }
-
-/* What the callback of mrw_game_list needs. */
-typedef struct listing {
-    game_folder *folder;
-    GPtrArray *paths;
-} listing;
 
 static bool add_path(void *user, const char *path)
 {
-    const listing *list = user;
-    if (list->paths->len >= MOST_LISTED) {
-        list->folder->log.write(list->folder->log.user, MRW_LOG_WARNING,
-                                "The game has over 16,384 such files; the rest are not listed");
+    const game_folder *folder = user;
+    if (folder->listed->len >= MOST_LISTED) {
+        folder->log.write(folder->log.user, MRW_LOG_WARNING,
+                          "The game has over 16,384 such files; the rest are not listed");
         return false;
     }
-    g_ptr_array_add(list->paths, g_strdup(path));
+    g_ptr_array_add(folder->listed, g_strdup(path));
     return true;
 }
 
 static bool add_model(void *user, const char *path)
 {
-    const listing *list = user;
-    return mrw_identify_mdl(&list->folder->files, path) == MRW_MDL_COMPANION ||
-           add_path(user, path);
+    const game_folder *folder = user;
+    return mrw_identify_mdl(&folder->files, path) == MRW_MDL_COMPANION || add_path(user, path);
 }
 
 static bool add_image(void *user, const char *path)
@@ -191,40 +184,43 @@ static bool add_image(void *user, const char *path)
            add_path(user, path);
 }
 
-static char **finish_listing(listing list)
+static void begin_listing(game_folder *folder)
 {
-    g_ptr_array_add(list.paths, NULL);
-    return (char **)g_ptr_array_free(list.paths, false);
+    folder->listed = g_ptr_array_new();
+    rescan(folder);
+}
+
+static char **finish_listing(game_folder *folder)
+{
+    g_ptr_array_add(folder->listed, NULL);
+    return (char **)g_ptr_array_free(folder->listed, false);
 }
 
 char **game_folder_list_models(game_folder *folder)
 {
-    listing list = {folder, g_ptr_array_new()};
-    rescan(folder);
-    mrw_game_list(folder->game, "models", ".mdl", add_model, &list, NULL);
+    begin_listing(folder);
+    mrw_game_list(folder->game, "models", ".mdl", add_model, folder, NULL);
     /* It is no game, but it may be a folder of models. */
-    if (list.paths->len == 0)
-        mrw_game_list(folder->game, NULL, ".mdl", add_model, &list, NULL);
-    return finish_listing(list);
+    if (folder->listed->len == 0)
+        mrw_game_list(folder->game, NULL, ".mdl", add_model, folder, NULL);
+    return finish_listing(folder);
 }
 
 char **game_folder_list_presets(game_folder *folder)
 {
-    listing list = {folder, g_ptr_array_new()};
-    rescan(folder);
-    mrw_game_list(folder->game, "materials", ".mat", add_path, &list, NULL);
-    return finish_listing(list);
+    begin_listing(folder);
+    mrw_game_list(folder->game, "materials", ".mat", add_path, folder, NULL);
+    return finish_listing(folder);
 }
 
 char **game_folder_list_images(game_folder *folder)
 {
-    listing list = {folder, g_ptr_array_new()};
-    rescan(folder);
-    mrw_game_list(folder->game, "materials", ".png", add_image, &list, NULL);
-    mrw_game_list(folder->game, "materials", ".tga", add_image, &list, NULL);
+    begin_listing(folder);
+    mrw_game_list(folder->game, "materials", ".png", add_image, folder, NULL);
+    mrw_game_list(folder->game, "materials", ".tga", add_image, folder, NULL);
     for (uint32_t i = 0; mrw_stock_image_path(i); i++)
-        g_ptr_array_add(list.paths, g_strdup(mrw_stock_image_path(i)));
-    return finish_listing(list);
+        g_ptr_array_add(folder->listed, g_strdup(mrw_stock_image_path(i)));
+    return finish_listing(folder);
 }
 
 char *game_folder_of(const char *model_file)

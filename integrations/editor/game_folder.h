@@ -29,8 +29,8 @@ char **game_folder_list_models(game_folder *folder);
 char **game_folder_list_presets(game_folder *folder);
 char **game_folder_list_images(game_folder *folder);
 
-/* NULL if it is missing, unreadable or larger than the limit. */
-GBytes *game_folder_read_image(game_folder *folder, const char *path, size_t limit);
+/* For g_free. NULL if it is missing, unreadable or larger than the limit. */
+void *game_folder_read_image(game_folder *folder, const char *path, size_t limit, uint64_t *size);
 
 /* What find_game_folder gives for a model on the disk, as an absolute path for g_free. */
 char *game_folder_of(const char *model_file);

@@ -2,7 +2,6 @@
  * program's manifest. */
 #include "editor.h"
 #include "effect_groups.h"
-#include "swatch.h"
 
 #define STOCK_PROGRAM "studio_legacy"
 
@@ -15,20 +14,20 @@ typedef struct section {
 
 /* What the panel was last built for. The editor owns it. */
 typedef struct material_panel {
-    uint32_t model_serial;           /* that the texture rows are of */
     const mrw_program_info *program; /* that the sections are of */
     GArray *sections;
     bool images_changed;
 } material_panel;
 
+/* Each has a button, whose id is the program's name, in one of two rows. */
 static const struct {
-    const char *button, *program, *label;
+    const char *program, *label, *row;
 } programs[] = {
-    {"program_stock", STOCK_PROGRAM, "Stock"},
-    {"program_studio", "studio", "Studio"},
-    {"program_finish", "weapon_finish", "Weapon finish"},
-    {"program_normal_map", "normal_map", "Normal map"},
-    {"program_cel", "cel", "Cel shading"},
+    {STOCK_PROGRAM, "Stock", "programs_above"},
+    {"studio", "Studio", "programs_above"},
+    {"weapon_finish", "Weapon finish", "programs_above"},
+    {"normal_map", "Normal map", "programs_below"},
+    {"cel", "Cel shading", "programs_below"},
 };
 
 /* Settings that seem to do nothing until another is made. */
@@ -70,31 +69,22 @@ static void take_selection(editor *self, GtkListBox *list)
     editor_finish(self, selected, &error);
 }
 
-static void take_program(editor *self, GtkButton *button)
+static void take_program(editor *self, GtkWidget *button)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
-        mrw_error error;
-        if (button == find(self, programs[i].button))
-            editor_finish(self, mrw_edit_set_program(self->space.edit, programs[i].program, &error),
-                          &error);
-    }
+    mrw_error error;
+    editor_finish(self, mrw_edit_set_program(self->space.edit, gtk_widget_get_name(button), &error),
+                  &error);
 }
 
-static void fill_textures(editor *self)
+void material_panel_fill(editor *self)
 {
     GtkListBox *list = find(self, "textures");
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
-        gtk_list_box_remove(list, GTK_WIDGET(row));
+    remove_children(list);
     const mrw_edit_texture *texture;
     for (uint32_t i = 0; (texture = mrw_edit_get_texture(self->space.edit, i)); i++) {
-        GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8), *image = gtk_image_new();
-        GtkWidget *name = new_label(texture->name, NULL);
-        show_swatch(image, swatch_of_skin(&self->space, i), "image-missing-symbolic");
-        gtk_widget_set_hexpand(name, true);
-        gtk_box_append(GTK_BOX(row), image);
-        gtk_box_append(GTK_BOX(row), name);
-        gtk_box_append(GTK_BOX(row), new_label("", "detail"));
-        gtk_list_box_append(list, row);
+        GtkWidget *image = gtk_image_new(), *name = stretch(new_label(texture->name, NULL));
+        show_skin_swatch(image, &self->space, i);
+        gtk_list_box_append(list, NEW_ROW(8, image, name, new_label("", "detail")));
     }
 }
 
@@ -106,15 +96,16 @@ static void refresh_textures(editor *self)
         GtkListBoxRow *row = gtk_list_box_get_row_at_index(list, (int)i);
         if (texture->selected != gtk_list_box_row_is_selected(row))
             (texture->selected ? gtk_list_box_select_row : gtk_list_box_unselect_row)(list, row);
-        char *status = g_strconcat(texture->dirty ? "• " : "",
-                                   texture->error ? "Faulty" : label_of(texture->program), NULL);
         /* A preset's own texture never has the stock look. */
         bool is_editable = !workspace_state(&self->space)->preset_name ||
                            strcmp(texture->program->name, STOCK_PROGRAM) != 0;
         gtk_widget_set_sensitive(GTK_WIDGET(row), is_editable);
-        show_text(gtk_widget_get_last_child(gtk_list_box_row_get_child(row)),
-                  is_editable ? status : NULL);
-        g_free(status);
+        GtkWidget *status = gtk_widget_get_last_child(gtk_list_box_row_get_child(row));
+        if (is_editable)
+            show_format(status, "%s%s", texture->dirty ? "• " : "",
+                        texture->error ? "Faulty" : label_of(texture->program));
+        else
+            show_text(status, NULL);
     }
 }
 
@@ -136,10 +127,9 @@ static void add_section(editor *self, const mrw_group_info *group, bool is_effec
 {
     section added = {group, gtk_expander_new(NULL), new_label("", "badge"), new_label("", "hint"),
                      g_ptr_array_new()};
-    GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+    GtkWidget *heading =
+        NEW_ROW(8, gtk_label_new(*group->label ? group->label : "Other"), added.badge);
     GtkWidget *rows = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
-    gtk_box_append(GTK_BOX(heading), gtk_label_new(*group->label ? group->label : "Other"));
-    gtk_box_append(GTK_BOX(heading), added.badge);
     for (uint32_t i = 0; i < group->parameter_count; i++) {
         GtkWidget *row = parameter_row_create(self, group->parameters[i]);
         g_ptr_array_add(added.rows, row);
@@ -255,14 +245,14 @@ static void describe_selection(editor *self, const mrw_edit_state *state)
                          : from_document == 0     ? "built in"
                          : from_document == count ? "from the document"
                                                   : "partly from the document";
-    char *name = count == 1
-                     ? g_strdup(mrw_edit_get_texture(self->space.edit, state->selection[0])->name)
-                     : g_strdup_printf("%u textures", count);
-    show_text(find(self, "selection_name"), count ? name : "No texture");
+    if (count == 1)
+        show_text(find(self, "selection_name"),
+                  mrw_edit_get_texture(self->space.edit, state->selection[0])->name);
+    else
+        show_format(find(self, "selection_name"), count ? "%u textures" : "No texture", count);
     show_text(find(self, "selection_origin"), !count ? NULL : dirty ? "unsaved" : origin);
     show_text(find(self, "selection_fault"), fault ? fault->message : NULL);
     show_text(find(self, "selection_advice"), explain(state));
-    g_free(name);
 }
 
 static void focus_search(editor *self)
@@ -279,8 +269,13 @@ void material_panel_create(editor *self)
     ON(self, "textures", "selected-rows-changed", take_selection);
     ON(self, "textures", "row-selected", reveal_row);
     ON(self, "setting_search", "changed", editor_refresh);
-    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
-        ON(self, programs[i].button, "clicked", take_program);
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        const char *id = programs[i].program;
+        GtkWidget *button =
+            g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", programs[i].label, "name", id, NULL);
+        gtk_box_append(find(self, programs[i].row), expose(self, id, stretch(button)));
+        ON(self, id, "clicked", take_program);
+    }
     add_command(self, "find-setting", "<Control>k", focus_search);
 }
 
@@ -305,15 +300,12 @@ void material_panel_refresh(editor *self)
         fill_sections(self, program);
     if (!state)
         return;
-    if (panel->model_serial != self->model_serial)
-        fill_textures(self);
-    panel->model_serial = self->model_serial;
     refresh_textures(self);
     describe_selection(self, state);
     gtk_widget_set_sensitive(find(self, "programs"), state->selection_count > 0);
-    gtk_widget_set_sensitive(find(self, "program_stock"), !state->preset_name);
+    gtk_widget_set_sensitive(find(self, STOCK_PROGRAM), !state->preset_name);
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++)
-        gtk_toggle_button_set_active(find(self, programs[i].button),
+        gtk_toggle_button_set_active(find(self, programs[i].program),
                                      program && strcmp(program->name, programs[i].program) == 0);
     gtk_widget_set_visible(find(self, "setting_search"), panel->sections->len > 0);
     gtk_widget_set_visible(find(self, "bake_row"), is_wanted(self, "wear bake from edges"));

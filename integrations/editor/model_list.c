@@ -112,14 +112,10 @@ static void want_thumbnails(editor *self)
 
 static void set_up_row(editor *self, GtkListItem *item)
 {
-    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
-    GtkWidget *names = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkWidget *names = NEW_COLUMN(0, new_label("", NULL), new_label("", "detail"));
+    GtkWidget *image = gtk_image_new(), *row = NEW_ROW(10, image, names);
     gtk_widget_set_valign(names, GTK_ALIGN_CENTER);
-    gtk_box_append(GTK_BOX(names), new_label("", NULL));
-    gtk_box_append(GTK_BOX(names), new_label("", "detail"));
-    gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_IMAGE, "width-request", SHOWN_SIDE + 4,
-                                              "height-request", SHOWN_SIDE + 4, NULL));
-    gtk_box_append(GTK_BOX(row), names);
+    gtk_widget_set_size_request(image, SHOWN_SIDE + 4, SHOWN_SIDE + 4);
     g_signal_connect_swapped(row, "map", G_CALLBACK(want_thumbnails), self);
     gtk_list_item_set_child(item, row);
 }
@@ -242,9 +238,9 @@ void model_list_refresh(editor *self)
 
     guint shown = g_list_model_get_n_items(G_LIST_MODEL(list->selection));
     guint all = g_list_model_get_n_items(G_LIST_MODEL(list->paths));
-    char *count = shown == all ? g_strdup_printf(all == 1 ? "%u model" : "%u models", all)
-                               : g_strdup_printf("%u of %u models", shown, all);
-    show_text(find(self, "model_count"), count);
+    if (shown == all)
+        show_format(find(self, "model_count"), all == 1 ? "%u model" : "%u models", all);
+    else
+        show_format(find(self, "model_count"), "%u of %u models", shown, all);
     gtk_widget_set_visible(find(self, "model_panel"), self->space.folder != NULL);
-    g_free(count);
 }

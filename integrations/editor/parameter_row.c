@@ -1,7 +1,6 @@
 /* One parameter: its label, the control that its manifest calls for, and a way back to
  * its default. */
 #include "editor.h"
-#include "swatch.h"
 
 #include <math.h>
 
@@ -165,11 +164,10 @@ static void add_slider(parameter_row *row, GtkBox *box)
                                            row->info->max, span / 100);
     /* Finer than a pixel, yet short enough to read in the document. */
     gtk_range_set_round_digits(GTK_RANGE(row->slider), MAX(3 - (int)floor(log10(span)), 0));
-    gtk_widget_set_hexpand(row->slider, true);
     g_signal_connect_swapped(row->slider, "value-changed", G_CALLBACK(take_slider), row);
     make_presses_gestures(row, row->slider);
     ignore_wheel(row->slider);
-    gtk_box_append(box, row->slider);
+    gtk_box_append(box, stretch(row->slider));
 
     GtkGesture *drag = gtk_gesture_drag_new();
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(begin_label_drag), row);
@@ -199,9 +197,8 @@ static void add_choice(parameter_row *row, GtkBox *box)
     for (uint32_t i = 0; i < row->info->choice_count; i++)
         append_name(labels, row->info->choices[i]);
     row->choice = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
-    gtk_widget_set_hexpand(row->choice, true);
     g_signal_connect_swapped(row->choice, "notify::selected", G_CALLBACK(take_choice), row);
-    gtk_box_append(box, row->choice);
+    gtk_box_append(box, stretch(row->choice));
 }
 
 /* The left half is opaque; the right shows the opacity, over a chequer. */
@@ -222,32 +219,25 @@ static void draw_chip(GtkDrawingArea *area, cairo_t *pen, int width, int height,
     cairo_fill(pen);
 }
 
-static GtkMenuButton *add_button(GtkBox *box, GtkWidget *face)
+/* A colour or an image: a button that shows it, and opens a picker. */
+static void add_picker(parameter_row *row, GtkBox *box)
 {
+    GtkWidget *face;
+    if (row->info->type == MRW_PARAMETER_TEXTURE) {
+        row->image = gtk_image_new();
+        row->image_name = new_label("", NULL);
+        g_object_set(row->image_name, "max-width-chars", 1, NULL);
+        face = NEW_ROW(8, row->image, stretch(row->image_name));
+    } else {
+        face = row->chip = g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 16, "valign",
+                                        GTK_ALIGN_CENTER, NULL);
+        gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(row->chip), draw_chip, row, NULL);
+    }
     /* The button centres its face, however wide it is itself. */
     gtk_widget_set_size_request(face, FACE_WIDTH, -1);
-    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", face, "hexpand", TRUE, NULL);
-    gtk_box_append(box, button);
-    return GTK_MENU_BUTTON(button);
-}
-
-static void add_color(parameter_row *row, GtkBox *box)
-{
-    row->chip =
-        g_object_new(GTK_TYPE_DRAWING_AREA, "content-height", 16, "valign", GTK_ALIGN_CENTER, NULL);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(row->chip), draw_chip, row, NULL);
-    attach_color_picker(row->owner, add_button(box, row->chip), row->info);
-}
-
-static void add_image(parameter_row *row, GtkBox *box)
-{
-    GtkWidget *face = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    row->image = gtk_image_new();
-    row->image_name = new_label("", NULL);
-    g_object_set(row->image_name, "hexpand", TRUE, "max-width-chars", 1, NULL);
-    gtk_box_append(GTK_BOX(face), row->image);
-    gtk_box_append(GTK_BOX(face), row->image_name);
-    attach_image_picker(row->owner, add_button(box, face), row->info);
+    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", face, NULL);
+    gtk_box_append(box, stretch(button));
+    attach_picker(row->owner, GTK_MENU_BUTTON(button), row->info);
 }
 
 GtkWidget *parameter_row_create(editor *self, const mrw_parameter_info *parameter)
@@ -266,10 +256,8 @@ GtkWidget *parameter_row_create(editor *self, const mrw_parameter_info *paramete
     row->label = new_label("", "caption");
     g_object_set(row->label, "max-width-chars", 1, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     gtk_box_append(box, row->label);
-    if (parameter->type == MRW_PARAMETER_TEXTURE)
-        add_image(row, box);
-    else if (parameter->widget == MRW_WIDGET_COLOR)
-        add_color(row, box);
+    if (parameter->type == MRW_PARAMETER_TEXTURE || parameter->widget == MRW_WIDGET_COLOR)
+        add_picker(row, box);
     else if (parameter->widget == MRW_WIDGET_CHOICE)
         add_choice(row, box);
     else
@@ -292,8 +280,7 @@ static void show_image(parameter_row *row, const char *path, bool reread)
     const char *slash = strrchr(row->shown_image, '/');
     show_text(row->image_name, !path ? "None" : slash ? slash + 1 : path);
     set_style(row->image_name, "dim-label", !path);
-    show_swatch(row->image, path ? swatch_of_image(&row->owner->space, path) : NULL,
-                path ? "dialog-warning-symbolic" : NULL);
+    show_image_swatch(row->image, &row->owner->space, path);
 }
 
 void parameter_row_refresh(GtkWidget *widget, bool reread_image)
@@ -303,9 +290,7 @@ void parameter_row_refresh(GtkWidget *widget, bool reread_image)
     if (!mrw_edit_get_value(row->owner->space.edit, row->info->name, &value, NULL))
         return;
     row->shown = value.first;
-    char *label = g_strconcat(value.mixed ? "≠ " : "", row->info->label, NULL);
-    show_text(row->label, label);
-    g_free(label);
+    show_format(row->label, "%s%s", value.mixed ? "≠ " : "", row->info->label);
     set_tooltip(row->label,
                 value.mixed ? "The selected textures differ; this is the first's." : NULL);
     set_style(widget, "set", value.any_set);

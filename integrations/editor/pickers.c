@@ -1,7 +1,6 @@
 /* The popovers that choose a colour or an image. Each choice shows on the model at once. Closing
  * keeps it as one step of the history; Escape or Cancel gives every texture its own value back. */
 #include "editor.h"
-#include "swatch.h"
 
 #include <math.h>
 
@@ -12,7 +11,6 @@ typedef struct picker {
     editor *owner;
     const mrw_parameter_info *parameter;
     GtkWidget *popover;
-    GtkWidget *(*build)(struct picker *, const mrw_edit_value *);
 
     GQueue blank_tiles; /* list items whose swatch is still to be made */
     guint filling;
@@ -53,45 +51,6 @@ static GtkWidget *new_button(const char *label, void (*act)(picker *), picker *p
     return button;
 }
 
-static void open_picker(GtkMenuButton *button, gpointer user)
-{
-    (void)button;
-    picker *pick = user;
-    mrw_edit_value value = {0};
-    mrw_edit_get_value(pick->owner->space.edit, pick->parameter->name, &value, NULL);
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    GtkWidget *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "halign", GTK_ALIGN_END, NULL);
-    gtk_box_append(GTK_BOX(buttons), new_button("Cancel", cancel, pick));
-    gtk_box_append(GTK_BOX(buttons), new_button("Done", keep, pick));
-    gtk_widget_add_css_class(gtk_widget_get_last_child(buttons), "suggested-action");
-    gtk_popover_set_child(GTK_POPOVER(pick->popover), box);
-    gtk_box_append(GTK_BOX(box), pick->build(pick, &value));
-    gtk_box_append(GTK_BOX(box), buttons);
-    mrw_edit_begin_gesture(pick->owner->space.edit);
-}
-
-static void free_picker(gpointer data)
-{
-    picker *pick = data;
-    g_clear_handle_id(&pick->filling, g_source_remove);
-    g_queue_clear(&pick->blank_tiles);
-    g_free(pick);
-}
-
-static void attach(GtkMenuButton *button, picker settings)
-{
-    picker *pick = g_memdup2(&settings, sizeof settings);
-    pick->popover = gtk_popover_new();
-    g_object_set_data_full(G_OBJECT(pick->popover), "picker", pick, free_picker);
-    GtkEventController *keys = gtk_event_controller_key_new();
-    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
-    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(press_key), pick);
-    gtk_widget_add_controller(pick->popover, keys);
-    g_signal_connect_swapped(pick->popover, "closed", G_CALLBACK(finish), pick);
-    gtk_menu_button_set_popover(button, pick->popover);
-    gtk_menu_button_set_create_popup_func(button, open_picker, pick, NULL);
-}
-
 /* Three decimals tell all 256 levels apart. */
 static float shorten(float channel)
 {
@@ -119,11 +78,6 @@ static GtkWidget *build_color_chooser(picker *pick, const mrw_edit_value *value)
     g_object_set(chooser, "show-editor", TRUE, NULL);
     g_signal_connect(chooser, "notify::rgba", G_CALLBACK(take_color), pick);
     return chooser;
-}
-
-void attach_color_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter)
-{
-    attach(button, (picker){.owner = self, .parameter = parameter, .build = build_color_chooser});
 }
 
 static bool set_image(picker *pick, const char *path)
@@ -162,8 +116,8 @@ static gboolean fill_next_tile(gpointer user)
         return G_SOURCE_REMOVE;
     }
     const char *path = gtk_string_object_get_string(gtk_list_item_get_item(item));
-    show_swatch(gtk_widget_get_first_child(gtk_list_item_get_child(item)),
-                swatch_of_image(&pick->owner->space, path), "dialog-warning-symbolic");
+    show_image_swatch(gtk_widget_get_first_child(gtk_list_item_get_child(item)),
+                      &pick->owner->space, path);
     return G_SOURCE_CONTINUE;
 }
 
@@ -173,11 +127,11 @@ static void bind_tile(picker *pick, GtkListItem *item)
     char *name = g_path_get_basename(path), *dot = strrchr(name, '.');
     if (dot)
         *dot = '\0';
-    GtkWidget *tile = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2), *label = new_label(name, "detail");
+    GtkWidget *label = new_label(name, "detail");
     g_free(name);
     g_object_set(label, "xalign", 0.5, "width-chars", 11, "max-width-chars", 11, NULL);
-    gtk_box_append(GTK_BOX(tile), g_object_new(GTK_TYPE_IMAGE, "pixel-size", TILE_SIDE, NULL));
-    gtk_box_append(GTK_BOX(tile), label);
+    GtkWidget *tile =
+        NEW_COLUMN(2, g_object_new(GTK_TYPE_IMAGE, "pixel-size", TILE_SIDE, NULL), label);
     set_tooltip(tile, path);
     gtk_list_item_set_child(item, tile);
     g_queue_push_tail(&pick->blank_tiles, item);
@@ -222,16 +176,45 @@ static GtkWidget *build_image_browser(picker *pick, const mrw_edit_value *value)
     GtkWidget *grid = gtk_grid_view_new(GTK_SELECTION_MODEL(selection), tiles);
     g_object_set(grid, "min-columns", 4, "max-columns", 4, NULL);
     g_signal_connect_swapped(grid, "activate", G_CALLBACK(keep), pick);
-
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
-    gtk_box_append(GTK_BOX(box), search);
-    gtk_box_append(GTK_BOX(box),
-                   g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", grid, "hscrollbar-policy",
-                                GTK_POLICY_NEVER, "min-content-height", 290, NULL));
-    return box;
+    return NEW_COLUMN(8, search,
+                      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", grid, "hscrollbar-policy",
+                                   GTK_POLICY_NEVER, "min-content-height", 290, NULL));
 }
 
-void attach_image_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter)
+static void open_picker(GtkMenuButton *button, gpointer user)
 {
-    attach(button, (picker){.owner = self, .parameter = parameter, .build = build_image_browser});
+    (void)button;
+    picker *pick = user;
+    mrw_edit_value value = {0};
+    mrw_edit_get_value(pick->owner->space.edit, pick->parameter->name, &value, NULL);
+    GtkWidget *done = new_button("Done", keep, pick);
+    GtkWidget *buttons = NEW_ROW(6, new_button("Cancel", cancel, pick), done);
+    gtk_widget_add_css_class(done, "suggested-action");
+    gtk_widget_set_halign(buttons, GTK_ALIGN_END);
+    bool is_image = pick->parameter->type == MRW_PARAMETER_TEXTURE;
+    GtkWidget *chooser = (is_image ? build_image_browser : build_color_chooser)(pick, &value);
+    gtk_popover_set_child(GTK_POPOVER(pick->popover), NEW_COLUMN(8, chooser, buttons));
+    mrw_edit_begin_gesture(pick->owner->space.edit);
+}
+
+static void free_picker(gpointer data)
+{
+    picker *pick = data;
+    g_clear_handle_id(&pick->filling, g_source_remove);
+    g_queue_clear(&pick->blank_tiles);
+    g_free(pick);
+}
+
+void attach_picker(editor *self, GtkMenuButton *button, const mrw_parameter_info *parameter)
+{
+    picker *pick = g_new(picker, 1);
+    *pick = (picker){.owner = self, .parameter = parameter, .popover = gtk_popover_new()};
+    g_object_set_data_full(G_OBJECT(pick->popover), "picker", pick, free_picker);
+    GtkEventController *keys = gtk_event_controller_key_new();
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(press_key), pick);
+    gtk_widget_add_controller(pick->popover, keys);
+    g_signal_connect_swapped(pick->popover, "closed", G_CALLBACK(finish), pick);
+    gtk_menu_button_set_popover(button, pick->popover);
+    gtk_menu_button_set_create_popup_func(button, open_picker, pick, NULL);
 }

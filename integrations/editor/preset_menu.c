@@ -44,18 +44,10 @@ static void take_text(editor *self, GtkEditable *entry)
 /* Takes `preset` over. */
 static void add_row(editor *self, char *preset, const char *detail)
 {
-    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
     GtkWidget *name = new_label(preset ? preset : "The model's own document", NULL);
-    gtk_widget_set_hexpand(name, true);
-    gtk_box_append(GTK_BOX(row), name);
-    gtk_box_append(GTK_BOX(row), new_label(detail, "detail"));
+    GtkWidget *row = NEW_ROW(8, stretch(name), new_label(detail, "detail"));
     g_object_set_data_full(G_OBJECT(row), "preset", preset, g_free);
     gtk_list_box_append(find(self, "preset_list"), row);
-}
-
-static bool has_texture(const workspace *space, const char *name)
-{
-    return mrw_edit_find_texture(space->edit, name, NULL) >= 0;
 }
 
 static void add_rows_of(editor *self, const char *path)
@@ -65,7 +57,7 @@ static void add_rows_of(editor *self, const char *path)
     const mrw_preset_material *each;
     bool loaded = mrw_load_preset(renderer, path, &index, NULL);
     for (uint32_t i = 0; loaded && (each = mrw_get_preset_material(renderer, index, i)); i++) {
-        if (has_texture(&self->space, each->texture))
+        if (mrw_edit_find_texture(self->space.edit, each->texture, NULL) >= 0)
             add_row(self, g_strconcat(path, ":", each->name, NULL), each->texture);
     }
     /* A renderer would not read it a second time, and holds only a few. */
@@ -74,9 +66,7 @@ static void add_rows_of(editor *self, const char *path)
 
 static void fill_list(editor *self)
 {
-    GtkListBox *list = find(self, "preset_list");
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
-        gtk_list_box_remove(list, GTK_WIDGET(row));
+    remove_children(find(self, "preset_list"));
     add_row(self, NULL, "");
     viewport_make_current(self);
     char **paths = game_folder_list_presets(self->space.folder);
@@ -94,12 +84,13 @@ static void fill(editor *self)
     char *start = g_strconcat(state->preset_name ? state->document_path : FIRST_PRESET, ":", NULL);
     char *valid = g_utf8_make_valid(start, -1), name[MRW_SPELLED_NAME_SIZE];
     const char *texture = selected_texture(self, name);
-    char *advice = texture
-                       ? g_strdup_printf("Type a name. A new one makes a material for %s.", texture)
-                       : g_strdup("Type a name. For a new one, select a texture first.");
     gtk_editable_set_text(find(self, "preset_entry"), valid);
-    show_text(find(self, "preset_advice"), advice);
-    g_free(advice);
+    if (texture)
+        show_format(find(self, "preset_advice"), "Type a name. A new one makes a material for %s.",
+                    texture);
+    else
+        show_text(find(self, "preset_advice"),
+                  "Type a name. For a new one, select a texture first.");
     g_free(valid);
     g_free(start);
 }

@@ -5,7 +5,6 @@
 typedef struct saving {
     void (*go_on)(editor *, const char *); /* set while the question is shown */
     char *argument;
-    uint32_t model_serial;  /* that the siblings' boxes were ticked for */
     uint32_t baking_serial; /* of the model that is being baked; 0 for none */
 } saving;
 
@@ -116,9 +115,7 @@ void saving_ask(editor *self, void (*go_on)(editor *, const char *), const char 
     self->saving->go_on = go_on;
     char *name = workspace_preset(&self->space);
     name = name ? name : g_path_get_basename(self->space.model_path);
-    char *question = g_strdup_printf("Save the changes to %s?", name);
-    show_text(find(self, "question_text"), question);
-    g_free(question);
+    show_format(find(self, "question_text"), "Save the changes to %s?", name);
     g_free(name);
     editor_refresh(self);
     gtk_widget_grab_focus(find(self, "question_save"));
@@ -198,7 +195,7 @@ static void refresh_sibling(editor *self, uint32_t index)
     bool is_usable = sibling && !sibling->missing_texture;
     gtk_widget_set_visible(GTK_WIDGET(box), sibling != NULL);
     gtk_widget_set_sensitive(GTK_WIDGET(box), is_usable);
-    if (!is_usable || self->saving->model_serial != self->model_serial)
+    if (!is_usable || self->shown_serial != self->model_serial)
         gtk_check_button_set_active(box, false);
     if (index == 0)
         gtk_widget_set_visible(find(self, "siblings"), sibling != NULL);
@@ -219,7 +216,6 @@ void saving_refresh(editor *self)
     for (uint32_t i = 0; i < MRW_MAX_EDIT_SIBLINGS; i++)
         refresh_sibling(self, i);
     self->muted = false;
-    state->model_serial = self->model_serial;
 
     enable_command(self, "save", self->space.edit);
     set_style(find(self, "save"), "suggested-action", workspace_is_dirty(&self->space));

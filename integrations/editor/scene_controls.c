@@ -3,59 +3,53 @@
 
 #include <math.h>
 
-/* What the controls were last filled for. The editor owns it. */
-typedef struct scene_controls {
-    uint32_t model_serial; /* that the lists were filled for */
-} scene_controls;
+#define AT(field) offsetof(viewer, field)
+#define FIELD(type, self, control) (*(type *)((char *)&(self)->view + (control).offset))
 
-/* A control of window.ui that stands for one field of the viewer. */
-typedef struct wire {
-    const char *id;
-    size_t offset;
-} wire;
-
-#define WIRE(id, field)                                                                            \
-    {                                                                                              \
-        id, offsetof(viewer, field)                                                                \
-    }
-#define FIELD(type, self, wired) (*(type *)((char *)&(self)->view + (wired).offset))
-
-static const wire numbers[] = {
-    WIRE("azimuth", lamp.azimuth),  WIRE("elevation", lamp.elevation),
-    WIRE("ambient", lamp.ambient),  WIRE("directional", lamp.directional),
-    WIRE("sun_speed", sun_speed),   WIRE("top_hue", top_hue),
-    WIRE("bottom_hue", bottom_hue), WIRE("scale", model.scale),
-    WIRE("fov", model.fov),
-};
-
-/* Sliders that are there only while the model has a use for them. */
+/* Each stands for a number of the viewer, and goes into a box of window.ui. The pose's come first.
+ * They are there only while the model has a use for them, and it gives their ranges. */
 static const struct {
-    const char *caption;
+    const char *id, *caption, *box;
     size_t offset;
-} pose_inputs[] = {
-    {"Blend across", offsetof(viewer, model.blends[0])},
-    {"Blend down", offsetof(viewer, model.blends[1])},
-    {"Controller 0", offsetof(viewer, model.controllers[0])},
-    {"Controller 1", offsetof(viewer, model.controllers[1])},
-    {"Controller 2", offsetof(viewer, model.controllers[2])},
-    {"Controller 3", offsetof(viewer, model.controllers[3])},
-    {"Mouth", offsetof(viewer, model.mouth)},
+    double low, high, step;
+} sliders[] = {
+    {"blend_0", "Blend across", "pose_inputs", .offset = AT(model.blends[0])},
+    {"blend_1", "Blend down", "pose_inputs", .offset = AT(model.blends[1])},
+    {"controller_0", "Controller 0", "pose_inputs", .offset = AT(model.controllers[0])},
+    {"controller_1", "Controller 1", "pose_inputs", .offset = AT(model.controllers[1])},
+    {"controller_2", "Controller 2", "pose_inputs", .offset = AT(model.controllers[2])},
+    {"controller_3", "Controller 3", "pose_inputs", .offset = AT(model.controllers[3])},
+    {"mouth", "Mouth", "pose_inputs", .offset = AT(model.mouth)},
+    {"azimuth", "Direction", "lamp_sliders", AT(lamp.azimuth), 0, 360, 5},
+    {"elevation", "Height", "lamp_sliders", AT(lamp.elevation), -90, 90, 5},
+    {"ambient", "Ambient", "lamp_sliders", AT(lamp.ambient), 0, 1, 0.05},
+    {"directional", "Directional", "lamp_sliders", AT(lamp.directional), 0, 1, 0.05},
+    {"sun_speed", NULL, "sun", AT(sun_speed), 0.25, 4, 0.25},
+    {"top_hue", "Top colour", "team_colors", AT(top_hue), 0, 255, 5},
+    {"bottom_hue", "Bottom colour", "team_colors", AT(bottom_hue), 0, 255, 5},
+    {"scale", "Scale", "model_sliders", AT(model.scale), 0.05, 10, 0.05},
+    {"fov", "Field of view", "model_sliders", AT(model.fov), 40, 140, 1},
 };
 
 enum {
     FIRST_CONTROLLER = 2,
-    MOUTH_INPUT = 4
+    MOUTH_INPUT = 4,
+    POSE_SLIDERS = FIRST_CONTROLLER + MOUTH_INPUT + 1
 };
 
-static const wire switches[] = {
-    WIRE("playing", transport.playing), WIRE("weapon_view", weapon_view),
-    WIRE("obstacle", obstacle),         WIRE("compare", compare),
-    WIRE("sun_moves", sun_moves),       WIRE("mirrored", model.mirrored),
+/* Buttons of window.ui that stand for a truth of the viewer. */
+static const struct {
+    const char *id;
+    size_t offset;
+} switches[] = {
+    {"playing", AT(transport.playing)}, {"weapon_view", AT(weapon_view)},
+    {"obstacle", AT(obstacle)},         {"compare", AT(compare)},
+    {"sun_moves", AT(sun_moves)},       {"mirrored", AT(model.mirrored)},
 };
 
-/* In the order of the MRW_SHOW_* bits. */
-static const char *const shown_parts[] = {"show_bones",   "show_hitboxes",  "show_attachments",
-                                          "show_normals", "show_wireframe", "show_bounds"};
+/* The labels and ids of their buttons, in the order of the MRW_SHOW_* bits. */
+static const char *const shown_parts[] = {"Bones",   "Hit boxes", "Attachments",
+                                          "Normals", "Wireframe", "Bounds"};
 
 static const float speeds[] = {0.25f, 0.5f, 1, 2};
 
@@ -68,13 +62,13 @@ static void reframe(editor *self)
     editor_refresh(self);
 }
 
-static void take_number(editor *self, GtkAdjustment *control)
+static void take_number(editor *self, GtkRange *control)
 {
     if (self->refreshing)
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        if (control == find(self, numbers[i].id))
-            FIELD(float, self, numbers[i]) = (float)gtk_adjustment_get_value(control);
+    for (size_t i = 0; i < G_N_ELEMENTS(sliders); i++) {
+        if (control == find(self, sliders[i].id))
+            FIELD(float, self, sliders[i]) = (float)gtk_range_get_value(control);
     }
     /* Straight overhead, the direction would seem to do nothing. */
     if (control == find(self, "azimuth") && self->view.lamp.elevation == 90)
@@ -139,13 +133,10 @@ static void add_body_part(editor *self, uint32_t index, const mrw_body_part_info
     for (uint32_t i = 0; i < part->submodel_count; i++)
         append_name(
             names, mrw_model_get_submodel(self->space.renderer, self->space.model, index, i)->name);
-    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
     GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(names), NULL);
-    gtk_widget_set_hexpand(choice, true);
+    GtkWidget *row = NEW_ROW(8, new_label(part->name, "caption"), stretch(choice));
     g_signal_connect_swapped(choice, "notify::selected", G_CALLBACK(take_choices), self);
     g_object_set_data(G_OBJECT(row), "base", GUINT_TO_POINTER(part->base));
-    gtk_box_append(GTK_BOX(row), new_label(part->name, "caption"));
-    gtk_box_append(GTK_BOX(row), choice);
     gtk_box_append(find(self, "body_parts"), row);
 }
 
@@ -156,7 +147,7 @@ static void fill_choice(editor *self, const char *id, GtkStringList *names)
     g_object_unref(names);
 }
 
-static void fill_lists(editor *self)
+void scene_controls_fill(editor *self)
 {
     const mrw_renderer *renderer = self->space.renderer;
     mrw_model_id model = self->space.model;
@@ -187,30 +178,32 @@ static void fill_lists(editor *self)
     gtk_widget_set_sensitive(find(self, "team_colors"), team_colored);
 }
 
-static void take_pose_input(editor *self, GtkRange *slider)
+static void add_slider(editor *self, size_t index)
 {
-    if (self->refreshing)
-        return;
-    guint index = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(slider), "input"));
-    FIELD(float, self, pose_inputs[index]) = (float)gtk_range_get_value(slider);
-    editor_refresh(self);
+    GtkAdjustment *range =
+        gtk_adjustment_new(0, sliders[index].low, sliders[index].high, sliders[index].step, 0, 0);
+    GtkWidget *slider =
+        expose(self, sliders[index].id, gtk_scale_new(GTK_ORIENTATION_HORIZONTAL, range));
+    if (index < POSE_SLIDERS) {
+        g_object_set(slider, "has-origin", FALSE, "digits", 2, "draw-value", TRUE, "value-pos",
+                     GTK_POS_RIGHT, NULL);
+        gtk_scale_add_mark(GTK_SCALE(slider), 0, GTK_POS_BOTTOM, NULL);
+    }
+    gtk_box_append(find(self, sliders[index].box),
+                   NEW_ROW(0, new_label(sliders[index].caption, "caption"), stretch(slider)));
+    ON(self, sliders[index].id, "value-changed", take_number);
 }
 
-static void add_pose_input(editor *self, guint index)
+static void add_shown_part(editor *self, guint index)
 {
-    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-    GtkWidget *slider = gtk_scale_new(GTK_ORIENTATION_HORIZONTAL, NULL);
-    gtk_widget_set_hexpand(slider, true);
-    gtk_scale_set_has_origin(GTK_SCALE(slider), false);
-    gtk_scale_set_digits(GTK_SCALE(slider), 2);
-    gtk_scale_set_draw_value(GTK_SCALE(slider), true);
-    gtk_scale_set_value_pos(GTK_SCALE(slider), GTK_POS_RIGHT);
-    gtk_scale_add_mark(GTK_SCALE(slider), 0, GTK_POS_BOTTOM, NULL);
-    g_object_set_data(G_OBJECT(slider), "input", GUINT_TO_POINTER(index));
-    g_signal_connect_swapped(slider, "value-changed", G_CALLBACK(take_pose_input), self);
-    gtk_box_append(GTK_BOX(row), new_label(pose_inputs[index].caption, "caption"));
-    gtk_box_append(GTK_BOX(row), slider);
-    gtk_box_append(find(self, "pose_inputs"), row);
+    const char *id = shown_parts[index];
+    char tip[16];
+    g_snprintf(tip, sizeof tip, "Key %u", index + 1);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", id, "tooltip-text", tip, NULL);
+    gtk_box_append(find(self, "shown_parts"), expose(self, id, button));
+    ON(self, id, "toggled", take_switches);
+    add_key(self, "stage", GDK_KEY_1 + index, id);
 }
 
 /* The ends of each slider, which are equal if it would do nothing. */
@@ -241,40 +234,37 @@ static void find_pose_ranges(const editor *self, double ranges[][2])
 
 static void refresh_pose_inputs(editor *self)
 {
-    double ranges[G_N_ELEMENTS(pose_inputs)][2] = {0};
+    double ranges[POSE_SLIDERS][2] = {0};
     if (self->space.edit)
         find_pose_ranges(self, ranges);
     bool has_any = false;
-    GtkWidget *row = gtk_widget_get_first_child(find(self, "pose_inputs"));
-    for (size_t i = 0; row; i++, row = gtk_widget_get_next_sibling(row)) {
+    for (size_t i = 0; i < POSE_SLIDERS; i++) {
+        void *slider = find(self, sliders[i].id);
         double span = ranges[i][1] - ranges[i][0];
         bool is_used = span > 0 && isfinite(span);
-        gtk_widget_set_visible(row, is_used);
+        gtk_widget_set_visible(gtk_widget_get_parent(slider), is_used);
         has_any |= is_used;
         if (is_used)
-            gtk_adjustment_configure(
-                gtk_range_get_adjustment(GTK_RANGE(gtk_widget_get_last_child(row))),
-                FIELD(float, self, pose_inputs[i]), ranges[i][0], ranges[i][1], span / 40, span / 4,
-                0);
+            gtk_adjustment_configure(gtk_range_get_adjustment(slider),
+                                     FIELD(float, self, sliders[i]), ranges[i][0], ranges[i][1],
+                                     span / 40, span / 4, 0);
     }
     gtk_widget_set_sensitive(find(self, "pose"), has_any);
 }
 
 void scene_controls_create(editor *self)
 {
-    self->scene_controls = g_new0(scene_controls, 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        ON(self, numbers[i].id, "value-changed", take_number);
+    for (size_t i = 0; i < G_N_ELEMENTS(sliders); i++)
+        add_slider(self, i);
+    set_tooltip(find(self, "sun_speed"), "Its speed");
+    g_object_set(find(self, "fov"), "draw-value", TRUE, "value-pos", GTK_POS_RIGHT, "digits", 0,
+                 NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
         ON(self, switches[i].id, "toggled", take_switches);
     for (size_t i = 0; i < G_N_ELEMENTS(lamp_presets); i++)
         ON(self, lamp_presets[i], "clicked", take_lamp_preset);
-    for (guint i = 0; i < G_N_ELEMENTS(shown_parts); i++) {
-        ON(self, shown_parts[i], "toggled", take_switches);
-        add_key(self, "stage", GDK_KEY_1 + i, shown_parts[i]);
-    }
-    for (guint i = 0; i < G_N_ELEMENTS(pose_inputs); i++)
-        add_pose_input(self, i);
+    for (guint i = 0; i < G_N_ELEMENTS(shown_parts); i++)
+        add_shown_part(self, i);
     ON(self, "sequence", "notify::selected", take_choices);
     ON(self, "skin", "notify::selected", take_choices);
     ON(self, "speed", "notify::selected", take_choices);
@@ -293,12 +283,9 @@ void scene_controls_refresh(editor *self)
     bool has_model = self->space.edit;
     gtk_widget_set_sensitive(find(self, "view_bar"), has_model);
     gtk_widget_set_sensitive(find(self, "play_bar"), has_model);
-    gtk_widget_set_sensitive(find(self, "fov_row"), self->view.weapon_view);
-    if (has_model && self->scene_controls->model_serial != self->model_serial)
-        fill_lists(self);
-    self->scene_controls->model_serial = self->model_serial;
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        gtk_adjustment_set_value(find(self, numbers[i].id), FIELD(float, self, numbers[i]));
+    gtk_widget_set_sensitive(gtk_widget_get_parent(find(self, "fov")), self->view.weapon_view);
+    for (size_t i = POSE_SLIDERS; i < G_N_ELEMENTS(sliders); i++)
+        gtk_range_set_value(find(self, sliders[i].id), FIELD(float, self, sliders[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
         gtk_toggle_button_set_active(find(self, switches[i].id), FIELD(bool, self, switches[i]));
     const char *icon = self->view.transport.playing ? "media-playback-pause-symbolic"

@@ -1,6 +1,18 @@
 /* The picture: GTK's GL context as Marrow's backend, and the pointer that acts on it. */
-#include "canvas.h"
 #include "editor.h"
+
+#include <marrow/gl.h>
+
+#include <epoxy/egl.h>
+
+/* Every GL 3.3 has this many. */
+#define SAMPLES 4
+
+/* A framebuffer for Marrow to draw into. Zeroed is empty. The viewport owns it. */
+typedef struct canvas {
+    GLuint framebuffer, buffers[2];
+    int32_t width, height;
+} canvas;
 
 /* The GL area, the backend and framebuffers on its context, and the pointer. The editor's. */
 typedef struct viewport {
@@ -17,6 +29,68 @@ typedef struct viewport {
     guint ticker;
     gint64 last_tick;
 } viewport;
+
+/* Returns the one that was bound. */
+static GLuint bind_for_reading(GLuint framebuffer)
+{
+    GLint bound = 0;
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &bound);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    return (GLuint)bound;
+}
+
+static void canvas_release(const canvas *self)
+{
+    glDeleteFramebuffers(1, &self->framebuffer);
+    glDeleteRenderbuffers(2, self->buffers);
+}
+
+static void canvas_resize(canvas *self, int32_t width, int32_t height, bool multisampled)
+{
+    static const GLenum formats[] = {GL_RGBA8, GL_DEPTH24_STENCIL8};
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT};
+    if (self->width == width && self->height == height)
+        return;
+    canvas_release(self);
+    *self = (canvas){.width = width, .height = height};
+    glGenFramebuffers(1, &self->framebuffer);
+    glGenRenderbuffers(2, self->buffers);
+    GLuint bound = bind_for_reading(self->framebuffer);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, self->buffers[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, multisampled ? SAMPLES : 0, formats[i],
+                                         width, height);
+        glFramebufferRenderbuffer(GL_READ_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER,
+                                  self->buffers[i]);
+    }
+    bind_for_reading(bound);
+}
+
+/* Resolves it into the framebuffer that is bound. */
+static void canvas_present(const canvas *self)
+{
+    GLuint bound = bind_for_reading(self->framebuffer);
+    glBlitFramebuffer(0, 0, self->width, self->height, 0, 0, self->width, self->height,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    bind_for_reading(bound);
+}
+
+/* Top row first. It must not be multisampled. */
+static void canvas_read(const canvas *self, uint8_t *rgba)
+{
+    GLuint bound = bind_for_reading(self->framebuffer);
+    for (int32_t row = 0; row < self->height; row++)
+        glReadPixels(0, self->height - 1 - row, self->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                     rgba + (size_t)row * (size_t)self->width * 4);
+    bind_for_reading(bound);
+}
+
+/* Through libglvnd, EGL's functions serve a GLX context too. */
+static mrw_gl_function find_gl_function(void *user, const char *name)
+{
+    (void)user;
+    return eglGetProcAddress(name);
+}
 
 static void *get_current_context(void *user)
 {
@@ -105,10 +179,9 @@ GdkPaintable *viewport_draw_thumbnail(editor *self, const char *path, int side, 
     self->muted = false;
     if (status != MRW_PREVIEW_READY)
         return NULL;
-    size_t size = (size_t)side * (size_t)side * 4;
-    uint8_t *rgba = g_malloc(size);
+    uint8_t *rgba = g_malloc((size_t)side * (size_t)side * 4);
     canvas_read(target, rgba);
-    return new_picture(g_bytes_new_take(rgba, size), side, GDK_MEMORY_R8G8B8A8_PREMULTIPLIED);
+    return new_picture(rgba, side, GDK_MEMORY_R8G8B8A8_PREMULTIPLIED);
 }
 
 static void redraw(editor *self)

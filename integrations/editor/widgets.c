@@ -1,7 +1,6 @@
 /* What every part of the window uses: notices, commands, and labels for untrusted text. */
 #include "editor.h"
 
-#include "swatch.h"
 #include <marrow/text.h>
 
 #define SUCCESS_SECONDS 3
@@ -94,6 +93,12 @@ void *find(const editor *self, const char *id)
     return gtk_builder_get_object(self->builder, id);
 }
 
+void *expose(editor *self, const char *id, void *widget)
+{
+    gtk_builder_expose_object(self->builder, id, widget);
+    return widget;
+}
+
 void add_command(editor *self, const char *name, const char *shortcut, void (*run)(editor *))
 {
     GSimpleAction *action = g_simple_action_new(name, NULL);
@@ -153,6 +158,16 @@ void show_text(void *label, const char *text)
     g_free(valid);
 }
 
+void show_format(void *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    show_text(label, text);
+    g_free(text);
+}
+
 GtkWidget *new_label(const char *text, const char *style)
 {
     GtkWidget *label =
@@ -184,27 +199,34 @@ void set_style(void *widget, const char *style, bool on)
         gtk_widget_remove_css_class(widget, style);
 }
 
-void remove_children(GtkBox *box)
+void remove_children(void *box_or_list)
 {
-    for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(box)));)
-        gtk_box_remove(box, child);
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(box_or_list));) {
+        if (GTK_IS_BOX(box_or_list))
+            gtk_box_remove(box_or_list, child);
+        else
+            gtk_list_box_remove(box_or_list, child);
+    }
 }
 
-GdkPaintable *new_picture(GBytes *rgba, int side, GdkMemoryFormat format)
+GtkWidget *new_box(GtkOrientation orientation, int spacing, GtkWidget *const *children)
 {
-    if (!rgba)
-        return NULL;
-    GdkTexture *texture = gdk_memory_texture_new(side, side, format, rgba, (gsize)side * 4);
-    g_bytes_unref(rgba);
+    GtkWidget *box = gtk_box_new(orientation, spacing);
+    for (; *children; children++)
+        gtk_box_append(GTK_BOX(box), *children);
+    return box;
+}
+
+GtkWidget *stretch(GtkWidget *widget)
+{
+    gtk_widget_set_hexpand(widget, true);
+    return widget;
+}
+
+GdkPaintable *new_picture(uint8_t *rgba, int side, GdkMemoryFormat format)
+{
+    GBytes *bytes = g_bytes_new_take(rgba, (gsize)side * (gsize)side * 4);
+    GdkTexture *texture = gdk_memory_texture_new(side, side, format, bytes, (gsize)side * 4);
+    g_bytes_unref(bytes);
     return GDK_PAINTABLE(texture);
-}
-
-void show_swatch(void *image, GBytes *swatch, const char *icon)
-{
-    GdkPaintable *picture = new_picture(swatch, SWATCH_SIDE, GDK_MEMORY_R8G8B8A8);
-    if (picture)
-        gtk_image_set_from_paintable(image, picture);
-    else
-        gtk_image_set_from_icon_name(image, icon);
-    g_clear_object(&picture);
 }

@@ -32,11 +32,16 @@ void editor_refresh(editor *self)
 {
     self->refreshing = true;
     refresh_header(self);
+    if (self->space.edit && self->shown_serial != self->model_serial) {
+        material_panel_fill(self);
+        scene_controls_fill(self);
+    }
     model_list_refresh(self);
     material_panel_refresh(self);
     scene_controls_refresh(self);
     saving_refresh(self);
     viewport_refresh(self);
+    self->shown_serial = self->model_serial;
     self->refreshing = false;
 }
 
@@ -259,6 +264,5 @@ void editor_destroy(editor *self)
     material_panel_destroy(self);
     model_list_destroy(self);
     notices_destroy(self);
-    g_free(self->scene_controls);
     g_free(self);
 }
