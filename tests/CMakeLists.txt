@@ -89,7 +89,7 @@ file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeL
 list(TRANSFORM suites REPLACE "/.*" "")
 list(REMOVE_ITEM suites metahook msvc pixel proxy server windows)
 if(NOT MARROW_TOOLS)
-  list(REMOVE_ITEM suites engine package tools)
+  list(REMOVE_ITEM suites package tools)
 endif()
 if(NOT MARROW_PLUGIN)
   list(REMOVE_ITEM suites engine plugin)

@@ -1,5 +1,5 @@
 # These run the plugin inside Xash3D: see docs/contributor/engine-tests.md.
-if(NOT TARGET marrow_client OR NOT TARGET marrow_stb OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(NOT TARGET marrow_client OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 
@@ -64,13 +64,15 @@ if(TARGET marrow_imgui)
     EXAMPLE_PATH="$<TARGET_FILE:marrow_example_plugin>")
   add_dependencies(test_engine_example_plugin marrow_example_plugin)
 endif()
-marrow_test(extra_view LIBRARIES marrow_engine_harness)
-target_compile_definitions(test_engine_extra_view PRIVATE _GNU_SOURCE
-  PLUGIN_PATH="$<TARGET_FILE:marrow_client>" EXAMPLE_PATH="$<TARGET_FILE:marrow_corner_player>")
-add_dependencies(test_engine_extra_view marrow_corner_player)
+if(TARGET marrow_corner_player)
+  marrow_test(extra_view LIBRARIES marrow_engine_harness)
+  target_compile_definitions(test_engine_extra_view PRIVATE _GNU_SOURCE
+    PLUGIN_PATH="$<TARGET_FILE:marrow_client>" EXAMPLE_PATH="$<TARGET_FILE:marrow_corner_player>")
+  add_dependencies(test_engine_extra_view marrow_corner_player)
+endif()
 marrow_test(server LIBRARIES marrow_engine_harness)
 target_compile_definitions(test_engine_server PRIVATE MODULE_PATH="$<TARGET_FILE:marrow_server>"
-  HAS_PANEL=$<TARGET_EXISTS:marrow_imgui> SAMPLE_FOLDER="${PROJECT_SOURCE_DIR}/integrations/server/game")
+  HAS_PANEL=$<TARGET_EXISTS:marrow_imgui> SAMPLE_FOLDER="${PROJECT_SOURCE_DIR}/integrations/server")
 add_dependencies(test_engine_server marrow_server)
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS engine TIMEOUT 900)

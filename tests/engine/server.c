@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define RULES "addons/marrow/rules.json"
@@ -50,8 +51,8 @@ static void write_models(void)
 /* The steps of the server owner's guide, with the files that are shipped. */
 static void install_module(void)
 {
-    game_write_text(RULES, engine_read_file(SAMPLE_FOLDER "/" RULES));
-    game_write_text(PRESET, engine_read_file(SAMPLE_FOLDER "/" PRESET));
+    game_write_text(RULES, engine_read_file(SAMPLE_FOLDER "/game/" RULES));
+    game_write_text(PRESET, engine_read_file(SAMPLE_FOLDER "/game/" PRESET));
     game_write_text("addons/metamod/plugins.ini", "linux addons/marrow/marrow-server.so\n");
     REQUIRE(symlink(MODULE_PATH, GAME_FOLDER "/addons/marrow/marrow-server.so") == 0);
 }
@@ -160,7 +161,7 @@ static void let_player_join(void)
 static void let_artist_wear_the_rifle(void)
 {
     static const region beside_preview = {82, 62, 100, 100};
-    game_write_text(RULES, engine_read_file(SAMPLE_FOLDER "/" RULES));
+    game_write_text(RULES, engine_read_file(SAMPLE_FOLDER "/game/" RULES));
     script("map room");
     script("give weapon_9mmAR");
     script("frames 30");
@@ -231,6 +232,47 @@ TEST(a_rule_for_a_class_follows_a_rifle_into_the_hand_a_weaponbox_and_the_next_m
     assert_true(count_gold("dropped.png", (region){42, 30, 58, 62}) > 100);
 }
 
+#define AMXX GAME_FOLDER "/addons/amxmodx"
+
+/* The guide's steps, and the example with Half-Life's rifle for Counter-Strike's. */
+static void install_under_amxx(const char *amxx)
+{
+    game_write_text(RULES, "{}");
+    game_write_text("addons/metamod/plugins.ini", "linux addons/amxmodx/dlls/amxmodx_mm_i386.so\n");
+    game_write_text("addons/amxmodx/configs/modules.ini", "marrow\n");
+    game_write_text("addons/amxmodx/configs/plugins.ini", "worn_gold.amxx\n");
+    REQUIRE(mkdir(AMXX "/modules", 0777) == 0 && mkdir(AMXX "/plugins", 0777) == 0);
+    game_link_files(amxx, "{dlls,data}", AMXX);
+    game_link_files(amxx, "modules/*", AMXX "/modules");
+    REQUIRE(symlink(MODULE_PATH, AMXX "/modules/marrow_amxx_i386.so") == 0);
+    REQUIRE(system("sed s/weapon_ak47/weapon_9mmAR/ '" SAMPLE_FOLDER "/scripting/worn_gold.sma' "
+                   ">worn_gold.sma && here=$PWD && cd \"$AMXX_DIR/scripting\" && ./amxxpc "
+                   "\"$here/worn_gold.sma\" -E '-i" SAMPLE_FOLDER "/scripting' "
+                   "\"-o$here/" AMXX "/plugins/worn_gold.amxx\"") == 0);
+}
+
+TEST(the_example_script_makes_rifles_gold_and_wears_the_one_that_is_fired)
+{
+    const char *amxx = getenv("AMXX_DIR");
+    if (sizeof(void *) != 4 || !amxx || !*amxx)
+        skip();
+    install_under_amxx(amxx);
+    lay_out_map();
+    script("fps_max 60; maxplayers 2; deathmatch 1");
+    script("map room");
+    look("new");
+    script("+attack");
+    script("frames 500");
+    script("-attack");
+    look("fired");
+    script("marrow_list");
+    const char *output = run_without_gl_error();
+    assert_contains(output, "uWear = 0.");
+    const int before = count_gold("new.png", in_hand);
+    assert_true(before > 10000);
+    assert_in_range(100 * count_gold("fired.png", in_hand) / before, 5, 70);
+}
+
 int main(int count, char **arguments)
 {
     if (count > 1)
@@ -253,6 +295,7 @@ int main(int count, char **arguments)
             an_owner_writes_a_rule_a_player_sees_three_gold_rifles_and_an_artist_wears_one),
         cmocka_unit_test(
             a_rule_for_a_class_follows_a_rifle_into_the_hand_a_weaponbox_and_the_next_map),
+        cmocka_unit_test(the_example_script_makes_rifles_gold_and_wears_the_one_that_is_fired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
