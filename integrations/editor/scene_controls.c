@@ -135,14 +135,17 @@ static void add_body_part(editor *self, uint32_t index, const mrw_body_part_info
             names, mrw_model_get_submodel(self->space.renderer, self->space.model, index, i)->name);
     GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(names), NULL);
     GtkWidget *row = NEW_ROW(8, new_label(part->name, "caption"), stretch(choice));
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(choice),
+                               self->view.model.body / part->base % part->submodel_count);
     g_signal_connect_swapped(choice, "notify::selected", G_CALLBACK(take_choices), self);
     g_object_set_data(G_OBJECT(row), "base", GUINT_TO_POINTER(part->base));
     gtk_box_append(find(self, "body_parts"), row);
 }
 
-static void fill_choice(editor *self, const char *id, GtkStringList *names)
+static void fill_choice(editor *self, const char *id, GtkStringList *names, uint32_t shown)
 {
     gtk_drop_down_set_model(find(self, id), G_LIST_MODEL(names));
+    gtk_drop_down_set_selected(find(self, id), shown);
     gtk_widget_set_sensitive(find(self, id), g_list_model_get_n_items(G_LIST_MODEL(names)) > 1);
     g_object_unref(names);
 }
@@ -157,14 +160,8 @@ void scene_controls_fill(editor *self)
         append_name(sequences, mrw_model_get_sequence(renderer, model, i)->name);
     for (uint32_t i = 0; i < info->skin_count; i++)
         gtk_string_list_take(skins, g_strdup_printf("%u", i));
-    fill_choice(self, "sequence", sequences);
-    for (uint32_t i = 0; i < info->sequence_count; i++) {
-        if (!mrw_model_get_sequence(renderer, model, i)->error) {
-            gtk_drop_down_set_selected(find(self, "sequence"), i);
-            break;
-        }
-    }
-    fill_choice(self, "skin", skins);
+    fill_choice(self, "sequence", sequences, self->view.model.sequence);
+    fill_choice(self, "skin", skins, self->view.model.skin);
 
     remove_children(find(self, "body_parts"));
     for (uint32_t i = 0; i < info->body_part_count; i++) {

@@ -36,9 +36,9 @@ static mrw_vec3 size_of(mrw_bounds bounds)
                       fmaxf(bounds.max.z - bounds.min.z, 0)};
 }
 
-void viewer_show(viewer *self, mrw_preview *preview, const char *path)
+void viewer_show(viewer *self, mrw_preview *preview, const char *path, uint32_t sequence)
 {
-    self->model = (mrw_preview_model){.path = path, .scale = 1};
+    self->model = (mrw_preview_model){.path = path, .sequence = sequence, .scale = 1};
     self->transport = (mrw_transport){.speed = self->transport.speed};
     self->weapon_view = path && is_view_model(path);
     self->orbit = mrw_orbit_default();

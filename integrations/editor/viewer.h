@@ -29,7 +29,7 @@ typedef struct viewer {
 viewer viewer_default(void);
 
 /* Keeps the light and the switches. `path` must last until the next call; NULL shows nothing. */
-void viewer_show(viewer *self, mrw_preview *preview, const char *path);
+void viewer_show(viewer *self, mrw_preview *preview, const char *path, uint32_t sequence);
 
 /* Brings all of the model into view, from where the camera is. */
 void viewer_frame(viewer *self, mrw_preview *preview);

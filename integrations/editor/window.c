@@ -74,10 +74,22 @@ static void reload_materials(void *user, bool some_image)
     editor_finish(self, mrw_edit_reload(self->space.edit, &error), &error);
 }
 
+/* The file of sequence 0 may be missing. */
+static uint32_t first_playable_sequence(const workspace *space)
+{
+    const mrw_sequence_info *each;
+    for (uint32_t i = 0; (each = mrw_model_get_sequence(space->renderer, space->model, i)); i++) {
+        if (!each->error)
+            return i;
+    }
+    return 0;
+}
+
 static void show_model(editor *self)
 {
     self->model_serial++;
-    viewer_show(&self->view, self->space.preview, self->space.model_path);
+    viewer_show(&self->view, self->space.preview, self->space.model_path,
+                first_playable_sequence(&self->space));
 }
 
 /* With unsaved changes the model stays, since they belong to its textures as they are. */

@@ -475,6 +475,39 @@ TEST(a_model_that_lacks_its_companions_is_shown_plain_with_a_warning)
     assert_false(file_exists("lonely/models/lonely.mat"));
 }
 
+static int count_sequence_letters(void)
+{
+    return find_pixels(is_white, (mrw_rectangle){timeline.x + 50, 615, 120, 24}).count;
+}
+
+TEST(the_sequence_that_is_named_is_the_one_that_is_shown)
+{
+    sample_model model = describe_sign("stray.mdl");
+    model.sequences = (sample_sequence[]){
+        {.label = "far", .group = 1}, model.sequences[0], {.label = "standing still"}};
+    model.sequence_count = 3;
+    save_model("stray/models", sample_write(&model));
+    REQUIRE(remove("stray/models/stray01.mdl") == 0);
+    start_editor("stray/models/stray.mdl");
+    /* Only the first that can be played has events. */
+    AWAIT(find_pixels(is_flash, timeline).count > 40);
+    const int rise = count_sequence_letters();
+
+    input("mousemove %d 627 click 1", timeline.x + 70);
+    AWAIT(find_pixels(is_popover_edge, (mrw_rectangle){timeline.x, 480, 200, 130}).count > 100);
+    input(AWAY "key End Return");
+    AWAIT(find_pixels(is_flash, timeline).count == 0 && count_sequence_letters() > rise * 3 / 2);
+    input("key ctrl+p");
+    AWAIT(shows_preset_menu());
+    input("type new");
+    input("key Return");
+    AWAIT(title_is("• stray.mdl – Marrow") && !shows_preset_menu() && shows_many_settings());
+    REQUIRE(count_sequence_letters() > rise * 3 / 2);
+    input("key ctrl+s");
+    AWAIT(title_is("stray.mdl – Marrow"));
+    quit();
+}
+
 int main(void)
 {
     enter_scratch_folder("editor_window");
@@ -496,6 +529,7 @@ int main(void)
         cmocka_unit_test_teardown(a_view_model_opens_in_the_first_person_and_changes_hands,
                                   tidy_up),
         cmocka_unit_test_teardown(the_pose_has_a_slider_for_each_blend_and_controller, tidy_up),
+        cmocka_unit_test_teardown(the_sequence_that_is_named_is_the_one_that_is_shown, tidy_up),
         cmocka_unit_test(bad_usage_and_a_missing_display_are_explained),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
