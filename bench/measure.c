@@ -467,7 +467,7 @@ static bool run_step(bench_rig *rig, const bench_options *options, bench_report 
 bool bench_run_scene(const bench_options *options, const char *name, scene *file, bench_report *run)
 {
     keep_freed_memory();
-    bench_rig *rig = keep(allocate(1, sizeof *rig));
+    bench_rig *rig = &(bench_rig){0};
     open_rig(rig, options, name, file);
     mrw_make_printable(run->renderer, sizeof run->renderer, renderer_name(rig));
     if (option("pictures") && !draws_pixels(rig))

@@ -56,7 +56,7 @@ static const placement props[] = {
 
 static const placement lamps[] = {{"lamp", -96, -140, 0, 20}, {"lamp", -100, 116, 0, -20}};
 
-PRINTF_LIKE(2, 3) static void print(sample_buffer *text, const char *format, ...)
+MRW_PRINTF(2) static void print(sample_buffer *text, const char *format, ...)
 {
     char line[1024];
     va_list values;

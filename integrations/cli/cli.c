@@ -14,7 +14,7 @@ static int progress_length; /* in bytes, which are no fewer than its columns */
 static void **kept;
 static size_t kept_count;
 
-PRINTF_LIKE(1, 0) static void report_list(const char *format, va_list arguments)
+static void report_list(const char *format, va_list arguments)
 {
     char text[sizeof reported];
     vsnprintf(text, sizeof text, format, arguments);

@@ -21,7 +21,7 @@ typedef enum exit_status {
 /* For messages and help. The benchmark shares this code, under its own name. */
 extern const char *program_name;
 
-PRINTF_LIKE(1, 2) void report(const char *format, ...);
+MRW_PRINTF(1) void report(const char *format, ...);
 const char *last_report(void);
 
 /* Reports, as an expression that is false. */
@@ -44,8 +44,8 @@ void clear_progress(void);
 _Noreturn void end_program(int status);
 
 /* These report, and end it with STATUS_FAILURE or STATUS_USAGE. */
-PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
-PRINTF_LIKE(1, 2) _Noreturn void die_of_usage(const char *format, ...);
+MRW_PRINTF(1) _Noreturn void die(const char *format, ...);
+MRW_PRINTF(1) _Noreturn void die_of_usage(const char *format, ...);
 
 /* For a call that has reported its failure: `or_die(call(&error) || report_error(&error))`. */
 void or_die(bool succeeded);
@@ -63,7 +63,7 @@ void *keep(void *memory);
 void release_kept(void);
 
 /* Both results are kept. The second is as mrw_make_printable gives it. */
-PRINTF_LIKE(1, 2) char *format_text(const char *format, ...);
+MRW_PRINTF(1) char *format_text(const char *format, ...);
 const char *printable(const char *text);
 
 /* Results */

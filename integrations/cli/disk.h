@@ -35,7 +35,7 @@ typedef struct output {
 } output;
 
 void append_bytes(output *file, const void *bytes, size_t size);
-PRINTF_LIKE(2, 3) void append_text(output *file, const char *format, ...);
+MRW_PRINTF(2) void append_text(output *file, const char *format, ...);
 
 /* Refuses a path that leads to an input, by any name or link, or that no file can have.
  * NULL passes. */

@@ -13,14 +13,6 @@
 #define strncasecmp _strnicmp
 #endif
 
-#ifdef __MINGW32__
-#define PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
-#elif defined(__GNUC__)
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
-#else
-#define PRINTF_LIKE(text, first)
-#endif
-
 #define PATH_SIZE 4096
 
 /* The process */
