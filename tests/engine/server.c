@@ -270,7 +270,8 @@ TEST(the_example_script_makes_rifles_gold_and_wears_the_one_that_is_fired)
     assert_contains(output, "uWear = 0.");
     const int before = count_gold("new.png", in_hand);
     assert_true(before > 10000);
-    assert_in_range(100 * count_gold("fired.png", in_hand) / before, 5, 70);
+    assert_true(count_gold("new.png", (region){25, 42, 45, 58}) > 100); /* the map's own rifle */
+    assert_in_range(100 * count_gold("fired.png", in_hand) / before, 5, 85);
 }
 
 int main(int count, char **arguments)

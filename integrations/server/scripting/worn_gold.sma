@@ -9,12 +9,13 @@ new const PRESET[] = "materials/gold.mat";
 public plugin_precache()
 {
     ncl_upload_file(PRESET, PRESET);
+    /* The map's own rifles spawn before plugin_init. */
+    RegisterHam(Ham_Spawn, "weapon_ak47", "on_spawn", 1);
 }
 
 public plugin_init()
 {
     register_plugin("Worn gold", "1", "The Marrow project");
-    RegisterHam(Ham_Spawn, "weapon_ak47", "on_spawn", 1);
     RegisterHam(Ham_Weapon_PrimaryAttack, "weapon_ak47", "on_shot", 1);
 }
 
