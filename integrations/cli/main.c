@@ -37,7 +37,7 @@ static void print_help(FILE *stream)
           stream);
 }
 
-static exit_status run_verb(const verb *wanted, int argc, char **argv)
+static int run_verb(const verb *wanted, int argc, char **argv)
 {
     cli_host host = {0};
     bool done = wanted->run(&host, parse_arguments(wanted, argc, argv));
