@@ -3,7 +3,7 @@
 
 #include "core/base/base.h"
 
-bool mrw_gl_is_current(mrw_backend *backend)
+static bool is_current(mrw_backend *backend)
 {
     const mrw_gl_backend *self = mrw_gl_self(backend);
     return !self->desc.get_current_context ||
@@ -11,8 +11,49 @@ bool mrw_gl_is_current(mrw_backend *backend)
 }
 
 static const mrw_commands commands = {
-#define COMMAND(result, name, ...) .name = mrw_gl_##name,
-#include "core/gpu/command_list.h"
+    .is_current = is_current,
+
+    .create_buffer = mrw_gl_create_buffer,
+    .create_texture = mrw_gl_create_texture,
+    .create_vertex_array = mrw_gl_create_vertex_array,
+    .create_program = mrw_gl_create_program,
+    .create_query = mrw_gl_create_query,
+    .create_framebuffer = mrw_gl_create_framebuffer,
+    .delete_object = mrw_gl_delete_object,
+    .write_buffer = mrw_gl_write_buffer,
+    .write_texture = mrw_gl_write_texture,
+    .resize_buffer = mrw_gl_resize_buffer,
+    .copy_texture = mrw_gl_copy_texture,
+    .describe_texture = mrw_gl_describe_texture,
+    .read_texture = mrw_gl_read_texture,
+    .mark_time = mrw_gl_mark_time,
+    .read_time = mrw_gl_read_time,
+    .place_fence = mrw_gl_place_fence,
+    .poll_fence = mrw_gl_poll_fence,
+    .read_viewport = mrw_gl_read_viewport,
+    .describe_screen = mrw_gl_describe_screen,
+    .copy_pixels = mrw_gl_copy_pixels,
+    .read_pixel = mrw_gl_read_pixel,
+
+    .save_state = mrw_gl_save_state,
+    .restore_state = mrw_gl_restore_state,
+    .redirect = mrw_gl_redirect,
+    .clear = mrw_gl_clear,
+    .stream_buffer = mrw_gl_stream_buffer,
+    .use_program = mrw_gl_use_program,
+    .set_uniforms = mrw_gl_set_uniforms,
+    .set_samplers = mrw_gl_set_samplers,
+    .bind_vertex_array = mrw_gl_bind_vertex_array,
+    .bind_texture = mrw_gl_bind_texture,
+    .bind_textures = mrw_gl_bind_textures,
+    .bind_uniform_buffer = mrw_gl_bind_uniform_buffer,
+    .set_raster = mrw_gl_set_raster,
+    .multi_draw = mrw_gl_multi_draw,
+    .multi_draw_indirect = mrw_gl_multi_draw_indirect,
+    .draw_instanced = mrw_gl_draw_instanced,
+    .draw_triangles = mrw_gl_draw_triangles,
+    .flush = mrw_gl_flush,
+
     .create_dummy_texture = mrw_gl_create_dummy_texture,
 };
 
@@ -229,7 +270,7 @@ bool mrw_gl_set_debug(mrw_backend *backend, mrw_gl_debug level, mrw_error *error
     const mrw_gl_api *gl = &self->gl;
     if (!gl->VERSION_4_3 && !gl->KHR_debug)
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "debug output needs GL 4.3 or KHR_debug");
-    if (!mrw_gl_is_current(backend))
+    if (!is_current(backend))
         return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the backend's GL context is not current");
 
     self->debug = level;

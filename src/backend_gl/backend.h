@@ -112,10 +112,64 @@ void mrw_gl_set_pixel_store(const mrw_gl_backend *self, const mrw_pixel_store *s
 
 void mrw_gl_attach_buffer(const mrw_gl_api *gl, GLuint texture, GLuint buffer);
 
-/* The entries of the table. Those of a run are in draw.c. */
-#define COMMAND(result, name, ...) result mrw_gl_##name(__VA_ARGS__);
-#include "core/gpu/command_list.h"
-#undef COMMAND
+/* The entries of the table, which commands.h describes. */
+
+/* resources.c */
+mrw_gpu_name mrw_gl_create_buffer(mrw_backend *backend, size_t size, bool streamed, void **mapping);
+mrw_gpu_name mrw_gl_create_vertex_array(mrw_backend *backend, const mrw_vertex_layout *layout);
+mrw_gpu_name mrw_gl_create_program(mrw_backend *backend, const mrw_program_source *source,
+                                   int32_t *locations, mrw_error *error);
+mrw_gpu_name mrw_gl_create_query(mrw_backend *backend);
+void mrw_gl_delete_object(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
+bool mrw_gl_write_buffer(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+                         size_t size);
+bool mrw_gl_resize_buffer(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view, size_t kept,
+                          size_t size);
+void mrw_gl_mark_time(mrw_backend *backend, mrw_gpu_name query);
+bool mrw_gl_read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
+mrw_fence *mrw_gl_place_fence(mrw_backend *backend);
+bool mrw_gl_poll_fence(mrw_backend *backend, mrw_fence *fence, bool give_up);
+
+/* textures.c */
+mrw_gpu_name mrw_gl_create_texture(mrw_backend *backend, const mrw_texture_layout *layout);
+mrw_gpu_name mrw_gl_create_framebuffer(mrw_backend *backend, mrw_gpu_name color,
+                                       mrw_gpu_name depth);
+bool mrw_gl_write_texture(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+                          const uint8_t *rgba);
+void mrw_gl_copy_texture(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
+                         const mrw_texture_layout *layout);
+mrw_host_texture mrw_gl_describe_texture(mrw_backend *backend, mrw_gpu_name texture);
+void mrw_gl_read_texture(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba);
+mrw_screen mrw_gl_describe_screen(mrw_backend *backend, mrw_gpu_name framebuffer);
+bool mrw_gl_copy_pixels(mrw_backend *backend, const mrw_pixel_copy *copy);
+void mrw_gl_read_pixel(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
+                       uint8_t rgba[4], float *depth);
 mrw_gpu_name mrw_gl_create_dummy_texture(mrw_backend *backend, mrw_gpu_name original);
+
+/* draw.c */
+mrw_rectangle mrw_gl_read_viewport(mrw_backend *backend);
+void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target);
+void mrw_gl_restore_state(mrw_backend *backend);
+void mrw_gl_redirect(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport);
+void mrw_gl_clear(mrw_backend *backend, const float *rgba, bool depth);
+void mrw_gl_stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size);
+void mrw_gl_use_program(mrw_backend *backend, mrw_gpu_name program);
+void mrw_gl_set_uniforms(mrw_backend *backend, int32_t location, mrw_value_type type,
+                         const void *vectors, uint32_t count);
+void mrw_gl_set_samplers(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used);
+void mrw_gl_bind_vertex_array(mrw_backend *backend, mrw_gpu_name vertex_array);
+void mrw_gl_bind_texture(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
+                         mrw_gpu_name texture);
+void mrw_gl_bind_textures(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+                          const mrw_gpu_name *textures, uint32_t count);
+void mrw_gl_bind_uniform_buffer(mrw_backend *backend, mrw_gpu_name buffer);
+void mrw_gl_set_raster(mrw_backend *backend, mrw_raster raster);
+void mrw_gl_multi_draw(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
+void mrw_gl_multi_draw_indirect(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
+                                uint32_t count);
+void mrw_gl_draw_instanced(mrw_backend *backend, const mrw_indirect_draw *draw);
+void mrw_gl_draw_triangles(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count);
+void mrw_gl_flush(mrw_backend *backend);
 
 #endif

@@ -523,8 +523,49 @@ static void flush(mrw_backend *backend)
 /* The table, the life of the mock, and the faults that it can be told to have. */
 
 static const mrw_commands commands = {
-#define COMMAND(result, name, ...) .name = (name),
-#include "core/gpu/command_list.h"
+    .is_current = is_current,
+
+    .create_buffer = create_buffer,
+    .create_texture = create_texture,
+    .create_vertex_array = create_vertex_array,
+    .create_program = create_program,
+    .create_query = create_query,
+    .create_framebuffer = create_framebuffer,
+    .delete_object = delete_object,
+    .write_buffer = write_buffer,
+    .write_texture = write_texture,
+    .resize_buffer = resize_buffer,
+    .copy_texture = copy_texture,
+    .describe_texture = describe_texture,
+    .read_texture = read_texture,
+    .mark_time = mark_time,
+    .read_time = read_time,
+    .place_fence = place_fence,
+    .poll_fence = poll_fence,
+    .read_viewport = read_viewport,
+    .describe_screen = describe_screen,
+    .copy_pixels = copy_pixels,
+    .read_pixel = read_pixel,
+
+    .save_state = save_state,
+    .restore_state = restore_state,
+    .redirect = redirect,
+    .clear = clear,
+    .stream_buffer = stream_buffer,
+    .use_program = use_program,
+    .set_uniforms = set_uniforms,
+    .set_samplers = set_samplers,
+    .bind_vertex_array = bind_vertex_array,
+    .bind_texture = bind_texture,
+    .bind_textures = bind_textures,
+    .bind_uniform_buffer = bind_uniform_buffer,
+    .set_raster = set_raster,
+    .multi_draw = multi_draw,
+    .multi_draw_indirect = multi_draw_indirect,
+    .draw_instanced = draw_instanced,
+    .draw_triangles = draw_triangles,
+    .flush = flush,
+
     .label_range = mrw_mock_label_range,
 };
 

@@ -1,7 +1,7 @@
 /* The only way from the core to a GPU: a table of GL-level commands that carries no policy.
  *
  * Resource commands are called outside a run, and leave the host's state as they found it. All the
- * others are called between save_state and restore_state. command_list.h describes each. */
+ * others are called between save_state and restore_state. */
 #ifndef MRW_GPU_COMMANDS_H
 #define MRW_GPU_COMMANDS_H
 
@@ -244,9 +244,89 @@ typedef struct mrw_range_label {
 
 /* Each backend has one constant table. The structures that a command takes stay the caller's. */
 typedef struct mrw_commands {
-#define COMMAND(result, name, ...) result (*name)(__VA_ARGS__);
-#include "core/gpu/command_list.h"
-#undef COMMAND
+    /* The one entry that may be called with no context. */
+    bool (*is_current)(mrw_backend *backend);
+
+    /* Outside a run. */
+
+    /* Unless `mapping` is NULL, the buffer keeps its size and stays mapped until it is deleted, and
+     * the GPU sees what is written. */
+    mrw_gpu_name (*create_buffer)(mrw_backend *backend, size_t size, bool streamed, void **mapping);
+    mrw_gpu_name (*create_texture)(mrw_backend *backend, const mrw_texture_layout *layout);
+    mrw_gpu_name (*create_vertex_array)(mrw_backend *backend, const mrw_vertex_layout *layout);
+    /* Writes a location for each uniform, -1 where it is unused. */
+    mrw_gpu_name (*create_program)(mrw_backend *backend, const mrw_program_source *source,
+                                   int32_t *locations, mrw_error *error);
+    mrw_gpu_name (*create_query)(mrw_backend *backend);
+    /* Of plain or multisample textures. Either may be 0. */
+    mrw_gpu_name (*create_framebuffer)(mrw_backend *backend, mrw_gpu_name color,
+                                       mrw_gpu_name depth);
+    void (*delete_object)(mrw_backend *backend, mrw_object_kind kind, mrw_gpu_name name);
+    /* Both writes fail if the driver runs out of memory. */
+    bool (*write_buffer)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset, const void *data,
+                         size_t size);
+    bool (*write_texture)(mrw_backend *backend, mrw_gpu_name texture, mrw_texture_region region,
+                          const uint8_t *rgba);
+    /* Keeps the name, so that whatever refers to the buffer stays valid, and the first `kept`
+     * bytes. `view` is its buffer texture, or 0. On failure the buffer is as it was. */
+    bool (*resize_buffer)(mrw_backend *backend, mrw_gpu_name buffer, mrw_gpu_name view, size_t kept,
+                          size_t size);
+    /* Copies all of `from`, whose layout is given, to the same place in `to`. */
+    void (*copy_texture)(mrw_backend *backend, mrw_gpu_name from, mrw_gpu_name to,
+                         const mrw_texture_layout *layout);
+    /* These two take a GL_TEXTURE_2D of the host's, and wait for the GPU. */
+    mrw_host_texture (*describe_texture)(mrw_backend *backend, mrw_gpu_name texture);
+    void (*read_texture)(mrw_backend *backend, mrw_gpu_name texture, uint32_t level, uint8_t *rgba);
+    void (*mark_time)(mrw_backend *backend, mrw_gpu_name query);
+    /* False, at once, until the GPU has passed the mark. */
+    bool (*read_time)(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanoseconds);
+    /* NULL on failure. */
+    mrw_fence *(*place_fence)(mrw_backend *backend);
+    /* Says at once whether the GPU has passed it. It is deleted if so, or if it is given up. */
+    bool (*poll_fence)(mrw_backend *backend, mrw_fence *fence, bool give_up);
+    mrw_rectangle (*read_viewport)(mrw_backend *backend);
+    /* Framebuffer 0 is the one that the host draws to. */
+    mrw_screen (*describe_screen)(mrw_backend *backend, mrw_gpu_name framebuffer);
+    /* False if the driver refuses. */
+    bool (*copy_pixels)(mrw_backend *backend, const mrw_pixel_copy *copy);
+    /* Waits for the GPU. `depth` may be NULL. */
+    void (*read_pixel)(mrw_backend *backend, mrw_gpu_name framebuffer, int32_t x, int32_t y,
+                       uint8_t rgba[4], float *depth);
+
+    /* Within a run. */
+
+    void (*save_state)(mrw_backend *backend, const mrw_target *target);
+    void (*restore_state)(mrw_backend *backend);
+    /* Only in a run whose target has a framebuffer and a viewport. */
+    void (*redirect)(mrw_backend *backend, mrw_gpu_name framebuffer, mrw_rectangle viewport);
+    /* All that the clip lets through. `rgba` may be NULL. It comes before set_raster. */
+    void (*clear)(mrw_backend *backend, const float *rgba, bool depth);
+    /* Replaces the contents without waiting for earlier draws. The rest becomes undefined. */
+    void (*stream_buffer)(mrw_backend *backend, mrw_gpu_name buffer, const void *data, size_t size);
+    void (*use_program)(mrw_backend *backend, mrw_gpu_name program);
+    void (*set_uniforms)(mrw_backend *backend, int32_t location, mrw_value_type type,
+                         const void *vectors, uint32_t count);
+    /* Points each sampler of an array at a unit. Only the first `used` units differ. */
+    void (*set_samplers)(mrw_backend *backend, int32_t location, const int32_t *units,
+                         uint32_t count, uint32_t used);
+    void (*bind_vertex_array)(mrw_backend *backend, mrw_gpu_name vertex_array);
+    /* A unit takes only one kind within a run. */
+    void (*bind_texture)(mrw_backend *backend, mrw_texture_unit unit, mrw_texture_kind kind,
+                         mrw_gpu_name texture);
+    /* To the units from `first` on. None of the textures is 0. */
+    void (*bind_textures)(mrw_backend *backend, mrw_texture_unit first, mrw_texture_kind kind,
+                          const mrw_gpu_name *textures, uint32_t count);
+    void (*bind_uniform_buffer)(mrw_backend *backend, mrw_gpu_name buffer);
+    void (*set_raster)(mrw_backend *backend, mrw_raster raster);
+    void (*multi_draw)(mrw_backend *backend, mrw_ranges ranges, uint32_t count);
+    void (*multi_draw_indirect)(mrw_backend *backend, mrw_gpu_name buffer, size_t offset,
+                                uint32_t count);
+    void (*draw_instanced)(mrw_backend *backend, const mrw_indirect_draw *draw);
+    /* With no indices. */
+    void (*draw_triangles)(mrw_backend *backend, uint32_t first_vertex, uint32_t vertex_count);
+    /* Starts the work so far, and does not wait for it. */
+    void (*flush)(mrw_backend *backend);
+
     /* A tiny texture with the signature of the host's. Only with `fixed_slot_layouts`. */
     mrw_gpu_name (*create_dummy_texture)(mrw_backend *backend, mrw_gpu_name texture);
     /* For each range in turn, before the call, which its names outlast. Only if `wants_labels`. */
