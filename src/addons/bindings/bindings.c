@@ -404,7 +404,7 @@ static void clear_table(binding_table *bindings)
 static void on_event(mrw_listener *listener, mrw_event event)
 {
     binding_table *bindings = MRW_CONTAINER_OF(listener, binding_table, listener);
-    if (event == MRW_EVENT_PROGRAMS_RELOADED || event == MRW_EVENT_GPU_RELEASED)
+    if (event == MRW_EVENT_GPU_RELEASED)
         return;
     if (event == MRW_EVENT_LOCKED) {
         remove_console_sets(bindings, 1, MRW_MAX_ENTITY);

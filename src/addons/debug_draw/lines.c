@@ -6,7 +6,6 @@
 
 #include <stdio.h>
 
-#define GLSL_VERSION "#version 330 core\n"
 #define MAX_CORNERS (6 * 1024)
 
 /* Lines start to grow in a picture whose shorter side passes this. */
@@ -17,6 +16,8 @@
 #define LIFT_PIXELS 3.0f
 
 extern const char mrw_lines_vert[], mrw_lines_frag[];
+static const mrw_step STEP = {
+    .label = "lines", .vertex = mrw_lines_vert, .fragment = {mrw_lines_frag}};
 
 /* As lines.vert reads it. */
 typedef struct corner {
@@ -26,8 +27,6 @@ typedef struct corner {
 struct mrw_lines {
     mrw_listener listener;
     mrw_renderer *renderer;
-    mrw_program program;
-    mrw_error failure;
     mrw_vertex_buffer vertices;
 
     mat4 clip_from_world;
@@ -41,11 +40,10 @@ struct mrw_lines {
 
 static void notify(mrw_listener *listener, mrw_event event)
 {
-    if (event != MRW_EVENT_GPU_RELEASED && event != MRW_EVENT_PROGRAMS_RELOADED)
+    if (event != MRW_EVENT_GPU_RELEASED)
         return;
     mrw_lines *lines = MRW_CONTAINER_OF(listener, mrw_lines, listener);
     mrw_device *device = &lines->renderer->device;
-    mrw_program_release(&lines->program, device);
     mrw_vertex_buffer_release(&lines->vertices, device);
     mrw_renderer_remove_listener(lines->renderer, listener);
     mrw_release(&device->allocator, lines);
@@ -67,13 +65,8 @@ static mrw_lines *find_or_create(mrw_renderer *renderer, mrw_error *error)
 
 static bool prepare(mrw_lines *lines, mrw_device *device, mrw_error *error)
 {
-    const mrw_program_source source = {
-        .label = "lines",
-        .vertex = (const char *const[]){GLSL_VERSION, mrw_lines_vert, NULL},
-        .fragment = (const char *const[]){GLSL_VERSION, mrw_lines_frag, NULL},
-    };
     return mrw_device_check_current(device, error) &&
-           mrw_program_prepare(&lines->program, device, &source, &lines->failure, error) &&
+           mrw_step_prepare(&lines->renderer->views.steps, &STEP, error) &&
            mrw_vertex_buffer_prepare(&lines->vertices, device, MAX_CORNERS, sizeof(corner), true,
                                      error);
 }
@@ -112,7 +105,6 @@ mrw_lines *mrw_lines_begin(mrw_renderer *renderer, mrw_error *error)
         target.state.depth_function = MRW_DEPTH_NEARER_OR_EQUAL;
     mrw_device_begin_run(&renderer->device, &target, MRW_BLEND_PREMULTIPLIED, MRW_DEPTH_TEST,
                          &lines->vertices);
-    backend->commands->use_program(backend, lines->program.name);
     return lines;
 }
 
@@ -123,7 +115,7 @@ static void submit(mrw_lines *lines)
         return;
     mrw_device_stream_buffer(device, lines->vertices.buffer, lines->corners,
                              lines->count * sizeof(corner));
-    mrw_device_draw_triangles(device, 0, lines->count);
+    mrw_step_draw(&lines->renderer->views.steps, &STEP, NULL, NULL, 0, lines->count);
     lines->count = 0;
 }
 

@@ -430,7 +430,6 @@ void mrw_reload_programs(mrw_renderer *renderer)
     mrw_renderer_flush(renderer);
     mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
     mrw_steps_release_programs(&renderer->views.steps);
-    mrw_renderer_notify(renderer, MRW_EVENT_PROGRAMS_RELOADED);
 }
 
 const char *mrw_batch_end_name(mrw_batch_end reason)

@@ -12,9 +12,8 @@
 
 typedef enum mrw_event {
     MRW_EVENT_CONNECTION_CHANGED,
-    MRW_EVENT_LOCKED,      /* within one connection: see mrw_is_locked */
-    MRW_EVENT_MAP_CHANGED, /* also at a disconnect */
-    MRW_EVENT_PROGRAMS_RELOADED,
+    MRW_EVENT_LOCKED,       /* within one connection: see mrw_is_locked */
+    MRW_EVENT_MAP_CHANGED,  /* also at a disconnect */
     MRW_EVENT_GPU_RELEASED, /* delete every GL object, through mrw_device_delete */
     MRW_EVENT_SHUT_DOWN     /* free every material and document, and take out the other hooks */
 } mrw_event;
