@@ -181,7 +181,8 @@ MRW_API void mrw_mock_clear(mrw_mock *mock);
 
 /* NULL, or a sentence about the first illegal command: a use after delete, a call with no context,
  * a write or draw out of bounds, an unbound sampler, a host's texture unit, unbalanced state. It
- * names the command, the object, and the command's index for mrw_mock_get_record. */
+ * names the command, the object, and the command's index for mrw_mock_get_record. If the mock
+ * itself runs out of memory, it says so here, and records nothing more until the next clear. */
 MRW_API const char *mrw_mock_get_violation(const mrw_mock *mock);
 
 /* For when the renderers are gone. Returns false, and counts a violation, if an object lives. */

@@ -363,6 +363,7 @@ static void stream_buffer(mrw_backend *backend, mrw_gpu_name buffer, const void 
     object->streamed_size = object->streamed ? size : 0;
     if (object->streamed)
         memcpy(object->streamed, data, size);
+    mrw_mock_check_memory(mock, object->streamed != NULL);
 }
 
 static void use_program(mrw_backend *backend, mrw_gpu_name program)

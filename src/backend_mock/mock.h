@@ -133,6 +133,10 @@ static inline bool mrw_mock_expect(mrw_mock *mock, bool holds, const char *fault
                      sizeof *(array) /* NOLINT(bugprone-sizeof-expression) */)
 bool mrw_mock_reserve(void *array, size_t *capacity, size_t needed, size_t size);
 
+/* Reports unless memory was `found`. False from the first failure on, so that no record with a hole
+ * in it is ever shown. */
+bool mrw_mock_check_memory(mrw_mock *mock, bool found);
+
 /* Counts and records a command, and checks that it may be issued now. */
 void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record);
 

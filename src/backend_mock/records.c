@@ -68,7 +68,7 @@ bool mrw_mock_reserve(void *array, size_t *capacity, size_t needed, size_t size)
         return true;
     void *items;
     memcpy(&items, array, sizeof items);
-    items = realloc(items, needed * 2 * size);
+    items = needed <= SIZE_MAX / 2 / size ? realloc(items, needed * 2 * size) : NULL;
     if (!items)
         return false;
     memcpy(array, &items, sizeof items);
@@ -76,8 +76,7 @@ bool mrw_mock_reserve(void *array, size_t *capacity, size_t needed, size_t size)
     return true;
 }
 
-/* False from the first failure on, so that no record with a hole in it is ever shown. */
-static bool check_memory(mrw_mock *mock, bool found)
+bool mrw_mock_check_memory(mrw_mock *mock, bool found)
 {
     mock->out_of_memory |= !mrw_mock_expect(mock, found, "the mock has no memory to record it");
     return !mock->out_of_memory;
@@ -86,11 +85,11 @@ static bool check_memory(mrw_mock *mock, bool found)
 /* It lasts until the next clear. NULL for no bytes. */
 static void *allocate(mrw_mock *mock, size_t size)
 {
-    if (size == 0 || !check_memory(mock, MOCK_RESERVE(mock->blocks, mock->block_capacity,
-                                                      mock->block_count + 1)))
+    if (size == 0 || !mrw_mock_check_memory(mock, MOCK_RESERVE(mock->blocks, mock->block_capacity,
+                                                               mock->block_count + 1)))
         return NULL;
     void *block = mock->blocks[mock->block_count++] = malloc(size);
-    check_memory(mock, block != NULL);
+    mrw_mock_check_memory(mock, block != NULL);
     return block;
 }
 
@@ -123,8 +122,8 @@ void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record)
     if (!mock->records_kept)
         return;
     record.data = keep(mock, record.data, record.size);
-    if (check_memory(mock,
-                     MOCK_RESERVE(mock->records, mock->record_capacity, mock->record_count + 1)))
+    if (mrw_mock_check_memory(
+            mock, MOCK_RESERVE(mock->records, mock->record_capacity, mock->record_count + 1)))
         mock->records[mock->record_count++] =
             (mock_record){record, mrw_mock_spell_object(mock, record.object)};
 }
@@ -134,7 +133,8 @@ void mrw_mock_issue(mrw_mock *mock, mrw_mock_record record)
 void mrw_mock_label_range(mrw_backend *backend, const mrw_range_label *label)
 {
     mrw_mock *mock = mock_of(backend);
-    if (check_memory(mock, MOCK_RESERVE(mock->labels, mock->label_capacity, mock->label_count + 1)))
+    if (mrw_mock_check_memory(
+            mock, MOCK_RESERVE(mock->labels, mock->label_capacity, mock->label_count + 1)))
         mock->labels[mock->label_count++] = *label;
 }
 
@@ -197,10 +197,15 @@ void mrw_mock_keep_draw(mrw_mock *mock, const char *program)
     };
     keep_labels(mock, &draw);
     keep_textures(mock, &draw);
-    check_memory(mock, MOCK_RESERVE(mock->draws, mock->draw_capacity, mock->draw_count + 1));
+    mrw_mock_check_memory(mock,
+                          MOCK_RESERVE(mock->draws, mock->draw_capacity, mock->draw_count + 1));
     mock->draw = keep(mock, &draw, sizeof draw);
-    if (!mock->draw)
+    if (!mock->draw) {
+        /* The command's own record goes too, if it was kept. */
+        if (mock->record_count == mock->totals.commands)
+            mock->record_count--;
         return;
+    }
     mrw_mock_record *record = &mock->records[draw.record].shown;
     record->draw = mock->draws[mock->draw_count++] = mock->draw;
     mrw_mock_expect_of(mock, draw.range_count == 0 || draw.range_count == record->count,
