@@ -261,6 +261,47 @@ HOST_TEST(a_failed_load_keeps_the_backdrop)
     mrw_preview_destroy(preview);
 }
 
+HOST_TEST(a_backdrop_keeps_no_room_to_spare)
+{
+    /* Their corners just pass a power of two. */
+    enum {
+        TRIANGLES = 5462
+    };
+    static char text[sizeof SQUARE + TRIANGLES * sizeof "f 1 2 3\n"] = SQUARE;
+    for (size_t i = 0, length = strlen(text); i < TRIANGLES; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length, "f 1 2 3\n");
+    fixture_serve_room(host);
+    fixture_serve_text(host, "room.obj", text);
+    mrw_preview *preview = fixture_open(host);
+    size_t before = host->memory.live_bytes, needed = sizeof(corner) * 3 * TRIANGLES;
+    assert_ok(mrw_preview_set_backdrop(preview, &fixture_room, &test_error));
+    assert_in_range(host->memory.live_bytes - before, needed, needed + 4096);
+    mrw_preview_destroy(preview);
+}
+
+HOST_TEST(a_further_texture_costs_a_draw_its_place_and_no_binding)
+{
+    static const char *const texts[] = {SQUARE "f 1 2 3\n",
+                                        SQUARE "f 1 2 3\nusemtl wall\nf 1 2 3\n"};
+    const mrw_preview_scene scene = {.viewport = {0, 0, 8, 8}};
+    uint64_t bytes[2];
+    fixture_serve_room(host);
+    mrw_preview *preview = fixture_open(host);
+    for (int i = 0; i < 2; i++) {
+        fixture_serve_text(host, "room.obj", texts[i]);
+        assert_ok(mrw_preview_set_backdrop(preview, &fixture_room, &test_error));
+        assert_ready(mrw_preview_draw(preview, &scene, &test_error));
+        test_host_reset(host);
+        assert_ready(mrw_preview_draw(preview, &scene, &test_error));
+        assert_int_equal(host->totals->draw_calls, i + 1);
+        assert_int_equal(host->totals->calls[MRW_COMMAND_USE_PROGRAM], 1);
+        assert_int_equal(host->totals->calls[MRW_COMMAND_BIND_TEXTURE], 1);
+        bytes[i] = host->totals->bytes_uploaded;
+    }
+    assert_int_equal(bytes[1] - bytes[0], 8 * sizeof(float));
+    mrw_preview_destroy(preview);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -278,6 +319,8 @@ int main(void)
         cmocka_unit_test(a_damaged_wad_is_named_with_its_fault),
         cmocka_unit_test(no_cut_or_changed_byte_does_harm),
         cmocka_unit_test(a_failed_load_keeps_the_backdrop),
+        cmocka_unit_test(a_backdrop_keeps_no_room_to_spare),
+        cmocka_unit_test(a_further_texture_costs_a_draw_its_place_and_no_binding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

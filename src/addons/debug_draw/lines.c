@@ -115,7 +115,8 @@ static void submit(mrw_lines *lines)
         return;
     mrw_device_stream_buffer(device, lines->vertices.buffer, lines->corners,
                              lines->count * sizeof(corner));
-    mrw_step_draw(&lines->renderer->views.steps, &STEP, NULL, NULL, 0, lines->count);
+    mrw_step_use(&lines->renderer->views.steps, &STEP, NULL);
+    mrw_device_draw_triangles(device, 0, lines->count);
     lines->count = 0;
 }
 

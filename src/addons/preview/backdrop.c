@@ -45,8 +45,9 @@ static bool read_file(mrw_preview *preview, mrw_backdrop *backdrop, const char *
     return read;
 }
 
-/* Measures what has a texture, and drops and logs the rest. */
-static void drop_untextured(mrw_backdrop *backdrop, const char *path, mrw_device *device)
+/* Keeps and measures what has a texture, with no room to spare, and logs the rest. */
+static bool keep_textured(mrw_backdrop *backdrop, const char *path, mrw_device *device,
+                          mrw_error *error)
 {
     mrw_backdrop_info *info = &backdrop->info;
     const char *missing = NULL;
@@ -56,13 +57,17 @@ static void drop_untextured(mrw_backdrop *backdrop, const char *path, mrw_device
         if (!surface->indices) {
             if (surface->corner_count > 0 && info->missing_textures++ == 0)
                 missing = surface->name.text;
-            mrw_release(&device->allocator, surface->corners);
-            surface->corners = NULL;
-            continue;
+            surface->corner_count = 0;
         }
-        info->triangle_count += surface->corner_count / 3;
-        for (uint32_t corner = 0; corner < surface->corner_count; corner++)
-            mrw_bounds_add(&info->bounds, surface->corners[corner].position);
+        const uint32_t count = surface->corner_count;
+        mrw_backdrop_corner *kept =
+            mrw_reallocate(&device->allocator, surface->corners, count, count, sizeof *kept, error);
+        if (!kept)
+            return MRW_FAIL_IN(error, "%s", path);
+        surface->corners = kept;
+        info->triangle_count += count / 3;
+        for (uint32_t corner = 0; corner < count; corner++)
+            mrw_bounds_add(&info->bounds, kept[corner].position);
     }
     info->untextured_triangles = backdrop->triangle_count - info->triangle_count;
     if (info->bad_faces > 0)
@@ -73,6 +78,7 @@ static void drop_untextured(mrw_backdrop *backdrop, const char *path, mrw_device
                  info->untextured_triangles,
                  missing ? "no WAD has, for one, " : "no usemtl names theirs",
                  missing ? missing : "");
+    return true;
 }
 
 static int compare_first_uses(const void *a, const void *b)
@@ -90,7 +96,8 @@ static bool read_backdrop(mrw_preview *preview, mrw_backdrop *backdrop,
         if (!read_file(preview, backdrop, desc->wads[i], true, error))
             return false;
     }
-    drop_untextured(backdrop, desc->path, &preview->renderer->device);
+    if (!keep_textured(backdrop, desc->path, &preview->renderer->device, error))
+        return false;
     /* Among surfaces in one plane, the file's order decides which is seen. */
     if (backdrop->surfaces)
         qsort(backdrop->surfaces, backdrop->surface_count, sizeof *backdrop->surfaces,
@@ -123,15 +130,15 @@ const mrw_backdrop_info *mrw_preview_get_backdrop(const mrw_preview *preview)
 
 extern const char mrw_backdrop_glsl[], mrw_backdrop_vert[], mrw_backdrop_frag[];
 
-/* As backdrop.glsl reads them. */
+/* As backdrop.glsl reads them. A surface's own come first, so that they can be set alone. */
 typedef struct backdrop_uniforms {
+    float skin_rectangle[4];
+    float layer, padding[3];
     float clip_from_world[4][4];
     mrw_vec3 light_color;
     float ambient;
     mrw_vec3 light_direction;
     float directional;
-    float skin_rectangle[4];
-    float layer, padding[3];
 } backdrop_uniforms;
 
 static_assert(sizeof(mrw_backdrop_corner) == 2 * sizeof(vec4), "see backdrop.vert");
@@ -141,8 +148,6 @@ static const mrw_step backdrop_step = {.label = "backdrop",
                                        .vertex = mrw_backdrop_vert,
                                        .fragment = {mrw_skin_frag, mrw_backdrop_frag},
                                        .uniform = "u_scene",
-                                       .uniform_type = MRW_VALUE_FLOAT,
-                                       .uniform_size = sizeof(backdrop_uniforms),
                                        .inputs = {{"u_skin", MRW_UNIT_SKIN_PAGES, MRW_KIND_ARRAY}}};
 
 /* Bleeding stops at an image's edge, as the engines' does, but a fence goes on at the opposite one.
@@ -217,14 +222,20 @@ void mrw_backdrop_draw(const mrw_backdrop *backdrop, const mrw_steps *steps, con
     memcpy(uniforms.clip_from_world, view->uniforms.clip_from_world, sizeof(mat4));
     mrw_device_begin_run(steps->device, &view->target, MRW_BLEND_OFF, MRW_DEPTH_WRITE,
                          &backdrop->vertices);
+    mrw_gpu_name bound = 0;
+    int32_t location = 0;
     for (uint32_t i = 0, first = 0; i < backdrop->surface_count; i++) {
         const mrw_backdrop_surface *surface = &backdrop->surfaces[i];
         if (!surface->indices)
             continue;
+        if (surface->region.texture != bound)
+            location = mrw_step_use(steps, &backdrop_step, &surface->region.texture);
+        bound = surface->region.texture;
         memcpy(uniforms.skin_rectangle, surface->region.rectangle, sizeof(vec4));
         uniforms.layer = surface->region.layer;
-        mrw_step_draw(steps, &backdrop_step, &surface->region.texture, &uniforms, first,
-                      surface->corner_count);
+        size_t size = first == 0 ? sizeof uniforms : offsetof(backdrop_uniforms, clip_from_world);
+        mrw_device_set_uniforms(steps->device, location, MRW_VALUE_FLOAT, &uniforms, size);
+        mrw_device_draw_triangles(steps->device, first, surface->corner_count);
         first += surface->corner_count;
     }
     mrw_device_end_run(steps->device);

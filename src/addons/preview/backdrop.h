@@ -25,8 +25,9 @@ typedef struct mrw_obj_name {
 typedef struct mrw_backdrop_surface {
     mrw_obj_name name;
     uint32_t first_use;           /* how many materials the file named before it */
-    mrw_backdrop_corner *corners; /* freed after reading, if it has no texture */
-    uint32_t corner_count, corner_capacity;
+    mrw_backdrop_corner *corners; /* none after reading, if it has no texture */
+    uint32_t corner_count;
+    uint32_t corner_capacity; /* only while it is read */
     uint32_t width, height;
     uint8_t *indices; /* followed by a whole palette; NULL if no WAD has the texture */
     bool masked;

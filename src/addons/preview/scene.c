@@ -215,9 +215,7 @@ extern const char mrw_obstacle_vert[], mrw_obstacle_frag[];
 static const mrw_step obstacle_step = {.label = "obstacle",
                                        .vertex = mrw_obstacle_vert,
                                        .fragment = {mrw_obstacle_frag},
-                                       .uniform = "u_color",
-                                       .uniform_type = MRW_VALUE_FLOAT,
-                                       .uniform_size = sizeof(vec4)};
+                                       .uniform = "u_color"};
 
 /* The error for a step whose fault spares the rest of the picture. Only the first is kept. */
 static mrw_error *first_failure(frame *self)
@@ -329,7 +327,9 @@ static bool draw_obstacle(frame *self, mrw_blend blend, const float color[4])
     mrw_target target = self->renderer->queue.run.view.target;
     target.depth_range[0] = target.depth_range[1] = OBSTACLE_DEPTH;
     mrw_device_begin_run(steps->device, &target, blend, MRW_DEPTH_WRITE, &steps->corners);
-    mrw_step_draw(steps, &obstacle_step, NULL, color, 0, 6);
+    int32_t location = mrw_step_use(steps, &obstacle_step, NULL);
+    mrw_device_set_uniforms(steps->device, location, MRW_VALUE_FLOAT, color, sizeof(vec4));
+    mrw_device_draw_triangles(steps->device, 0, 6);
     mrw_device_end_run(steps->device);
     return true;
 }

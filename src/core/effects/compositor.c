@@ -115,7 +115,7 @@ static bool measure(mrw_compositor *compositor, const mrw_render_target *mask,
             device->backend->commands->redirect(
                 device->backend, stages[i].target->framebuffer,
                 (mrw_rectangle){0, 0, stages[i].width, stages[i].height});
-        mrw_step_draw(compositor->steps, &mrw_screen_steps[stages[i].step], inputs, uniforms, 0, 3);
+        mrw_step_draw(compositor->steps, stages[i].step, inputs, uniforms);
         inputs[0] = stages[i].target->color;
     }
     mrw_device_end_run(device);

@@ -44,8 +44,7 @@ void mrw_steps_release_programs(mrw_steps *steps)
         mrw_program_release(&steps->programs[i], steps->device);
 }
 
-void mrw_step_draw(const mrw_steps *steps, const mrw_step *step, const mrw_gpu_name *textures,
-                   const void *uniforms, uint32_t first_vertex, uint32_t vertex_count)
+int32_t mrw_step_use(const mrw_steps *steps, const mrw_step *step, const mrw_gpu_name *textures)
 {
     mrw_backend *backend = steps->device->backend;
     const mrw_program *program = &steps->programs[find_program(steps, step)];
@@ -54,10 +53,7 @@ void mrw_step_draw(const mrw_steps *steps, const mrw_step *step, const mrw_gpu_n
     for (int i = 0; i < MRW_STEP_INPUTS && step->inputs[i].name; i++)
         backend->commands->bind_texture(backend, step->inputs[i].unit, step->inputs[i].kind,
                                         textures[i]);
-    if (step->uniform)
-        mrw_device_set_uniforms(steps->device, program->locations[0], step->uniform_type, uniforms,
-                                step->uniform_size);
-    mrw_device_draw_triangles(steps->device, first_vertex, vertex_count);
+    return program->locations[0];
 }
 
 /* The full-screen passes. */
@@ -71,8 +67,6 @@ extern const char mrw_steps_vert[], mrw_steps_frag[];
                          .vertex = mrw_steps_vert,                                                 \
                          .fragment = {mrw_steps_frag},                                             \
                          .uniform = "u_step",                                                      \
-                         .uniform_type = MRW_VALUE_WORD,                                           \
-                         .uniform_size = sizeof(mrw_step_uniforms),                                \
                          .inputs = {__VA_ARGS__},                                                  \
                          .blend = MRW_BLEND_##blending}
 
@@ -98,6 +92,14 @@ const mrw_step mrw_screen_steps[MRW_STEP_COUNT] = {
     STEP(COPY, PREMULTIPLIED, {"u_pixels", MRW_UNIT_MARKS, MRW_KIND_PLAIN}),
 };
 
+void mrw_step_draw(const mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *textures,
+                   const mrw_step_uniforms *uniforms)
+{
+    int32_t location = mrw_step_use(steps, &mrw_screen_steps[which], textures);
+    mrw_device_set_uniforms(steps->device, location, MRW_VALUE_WORD, uniforms, sizeof *uniforms);
+    mrw_device_draw_triangles(steps->device, 0, 3);
+}
+
 bool mrw_step_blit(mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *textures,
                    mrw_target to, const mrw_step_uniforms *uniforms, mrw_error *error)
 {
@@ -110,7 +112,7 @@ bool mrw_step_blit(mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *
     to.depth_range[1] = writes_depth ? 1 : to.depth_range[0];
     mrw_device_begin_run(steps->device, &to, step->blend,
                          writes_depth ? MRW_DEPTH_WRITE : MRW_DEPTH_TEST, &steps->corners);
-    mrw_step_draw(steps, step, textures, uniforms, 0, 3);
+    mrw_step_draw(steps, which, textures, uniforms);
     mrw_device_end_run(steps->device);
     return true;
 }

@@ -20,9 +20,7 @@ typedef struct mrw_step {
     const char *label;
     const char *common; /* may be NULL; it comes before both stages, and may use VARYING */
     const char *vertex, *fragment[2];
-    const char *uniform; /* its one array of vectors, or NULL */
-    mrw_value_type uniform_type;
-    uint32_t uniform_size;
+    const char *uniform;                    /* its one array of vectors, or NULL */
     mrw_step_input inputs[MRW_STEP_INPUTS]; /* every sampler that it declares */
     mrw_blend blend;                        /* of a full-screen pass */
 } mrw_step;
@@ -40,9 +38,9 @@ typedef struct mrw_steps {
 bool mrw_step_prepare(mrw_steps *steps, const mrw_step *step, mrw_error *error);
 void mrw_steps_release_programs(mrw_steps *steps);
 
-/* Within mrw_device_begin_run. There is a texture for each input. */
-void mrw_step_draw(const mrw_steps *steps, const mrw_step *step, const mrw_gpu_name *textures,
-                   const void *uniforms, uint32_t first_vertex, uint32_t vertex_count);
+/* Within mrw_device_begin_run, binds its program and a texture for each input. Returns the location
+ * of its uniform. */
+int32_t mrw_step_use(const mrw_steps *steps, const mrw_step *step, const mrw_gpu_name *textures);
 
 /* The full-screen passes, each one triangle over the viewport. */
 
@@ -75,7 +73,9 @@ typedef struct mrw_step_uniforms {
     uint32_t padding[2];
 } mrw_step_uniforms;
 
-/* Prepares one, and draws it in a run of its own. */
+/* The first is for a run that has begun. The second prepares the step, and makes a run for it. */
+void mrw_step_draw(const mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *textures,
+                   const mrw_step_uniforms *uniforms);
 bool mrw_step_blit(mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *textures,
                    mrw_target to, const mrw_step_uniforms *uniforms, mrw_error *error);
 
