@@ -61,35 +61,41 @@ int32_t mrw_step_use(const mrw_steps *steps, const mrw_step *step, const mrw_gpu
 extern const char mrw_steps_vert[], mrw_steps_frag[];
 
 /* A macro of the step's name selects its part of steps.frag. */
-#define STEP(name, blending, ...)                                                                  \
-    [MRW_STEP_##name] = {.label = #name,                                                           \
-                         .common = "#define " #name "\n",                                          \
-                         .vertex = mrw_steps_vert,                                                 \
-                         .fragment = {mrw_steps_frag},                                             \
-                         .uniform = "u_step",                                                      \
-                         .inputs = {__VA_ARGS__},                                                  \
-                         .blend = MRW_BLEND_##blending}
+#define PART(name)                                                                                 \
+    .label = #name, .common = "#define " #name "\n", .vertex = mrw_steps_vert,                     \
+    .fragment = {mrw_steps_frag}, .uniform = "u_step"
 
 const mrw_step mrw_screen_steps[MRW_STEP_COUNT] = {
-    STEP(CLASSIFY, OFF, {"u_marks", MRW_UNIT_MARKS, MRW_KIND_PLAIN},
-         {"u_mark_depth", MRW_UNIT_MARK_DEPTH, MRW_KIND_PLAIN},
-         {"u_scene_depth", MRW_UNIT_SCENE_DEPTH, MRW_KIND_PLAIN},
-         {"u_settings", MRW_UNIT_STREAM, MRW_KIND_BUFFER}),
-    STEP(CLASSIFY_SAMPLES, OFF, {"u_marks", MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE},
-         {"u_mark_depth", MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE},
-         {"u_scene_depth", MRW_UNIT_SCENE_DEPTH, MRW_KIND_MULTISAMPLE},
-         {"u_settings", MRW_UNIT_STREAM, MRW_KIND_BUFFER}),
-    STEP(PACK_EDGES, OFF, {"u_pixels", MRW_UNIT_PIXELS, MRW_KIND_PLAIN}),
-    STEP(SEARCH_COLUMNS, OFF, {"u_edges", MRW_UNIT_STEP, MRW_KIND_PLAIN}),
-    STEP(PROBE_ROWS, OFF, {"u_columns", MRW_UNIT_COLUMNS, MRW_KIND_PLAIN}),
-    STEP(COMPOSITE, ALPHA, {"u_pixels", MRW_UNIT_PIXELS, MRW_KIND_PLAIN},
-         {"u_columns", MRW_UNIT_COLUMNS, MRW_KIND_PLAIN},
-         {"u_probes", MRW_UNIT_STEP, MRW_KIND_PLAIN},
-         {"u_settings", MRW_UNIT_STREAM, MRW_KIND_BUFFER}),
-    STEP(HIGHLIGHT, ALPHA, {"u_marks", MRW_UNIT_MARKS, MRW_KIND_PLAIN}),
-    STEP(COPY_SAMPLES, OFF, {"u_marks", MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE},
-         {"u_mark_depth", MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE}),
-    STEP(COPY, PREMULTIPLIED, {"u_pixels", MRW_UNIT_MARKS, MRW_KIND_PLAIN}),
+    [MRW_STEP_CLASSIFY] = {PART(CLASSIFY),
+                           .inputs = {{"u_marks", MRW_UNIT_MARKS, MRW_KIND_PLAIN},
+                                      {"u_mark_depth", MRW_UNIT_MARK_DEPTH, MRW_KIND_PLAIN},
+                                      {"u_scene_depth", MRW_UNIT_SCENE_DEPTH, MRW_KIND_PLAIN},
+                                      {"u_settings", MRW_UNIT_STREAM, MRW_KIND_BUFFER}}},
+    [MRW_STEP_CLASSIFY_SAMPLES] =
+        {PART(CLASSIFY_SAMPLES),
+         .inputs = {{"u_marks", MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE},
+                    {"u_mark_depth", MRW_UNIT_MARK_DEPTH, MRW_KIND_MULTISAMPLE},
+                    {"u_scene_depth", MRW_UNIT_SCENE_DEPTH, MRW_KIND_MULTISAMPLE},
+                    {"u_settings", MRW_UNIT_STREAM, MRW_KIND_BUFFER}}},
+    [MRW_STEP_PACK_EDGES] = {PART(PACK_EDGES),
+                             .inputs = {{"u_pixels", MRW_UNIT_PIXELS, MRW_KIND_PLAIN}}},
+    [MRW_STEP_SEARCH_COLUMNS] = {PART(SEARCH_COLUMNS),
+                                 .inputs = {{"u_edges", MRW_UNIT_STEP, MRW_KIND_PLAIN}}},
+    [MRW_STEP_PROBE_ROWS] = {PART(PROBE_ROWS),
+                             .inputs = {{"u_columns", MRW_UNIT_COLUMNS, MRW_KIND_PLAIN}}},
+    [MRW_STEP_COMPOSITE] = {PART(COMPOSITE), .blend = MRW_BLEND_ALPHA,
+                            .inputs = {{"u_pixels", MRW_UNIT_PIXELS, MRW_KIND_PLAIN},
+                                       {"u_columns", MRW_UNIT_COLUMNS, MRW_KIND_PLAIN},
+                                       {"u_probes", MRW_UNIT_STEP, MRW_KIND_PLAIN},
+                                       {"u_settings", MRW_UNIT_STREAM, MRW_KIND_BUFFER}}},
+    [MRW_STEP_HIGHLIGHT] = {PART(HIGHLIGHT), .blend = MRW_BLEND_ALPHA,
+                            .inputs = {{"u_marks", MRW_UNIT_MARKS, MRW_KIND_PLAIN}}},
+    [MRW_STEP_COPY_SAMPLES] = {PART(COPY_SAMPLES),
+                               .inputs = {{"u_marks", MRW_UNIT_MARKS, MRW_KIND_MULTISAMPLE},
+                                          {"u_mark_depth", MRW_UNIT_MARK_DEPTH,
+                                           MRW_KIND_MULTISAMPLE}}},
+    [MRW_STEP_COPY] = {PART(COPY), .blend = MRW_BLEND_PREMULTIPLIED,
+                       .inputs = {{"u_pixels", MRW_UNIT_MARKS, MRW_KIND_PLAIN}}},
 };
 
 void mrw_step_draw(const mrw_steps *steps, mrw_screen_step which, const mrw_gpu_name *textures,
