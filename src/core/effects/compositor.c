@@ -214,8 +214,7 @@ static void drop_entity_without_effect(mrw_effect_list *effects)
 {
     uint32_t last = effects->entity_count - 1;
     if (effects->entity_count > 0 && !shows_effect(&effects->entities[last])) {
-        mrw_retained_truncate(&effects->source.kept,
-                              effects->entities[last].silhouette.first_retained);
+        mrw_retained_truncate(&effects->source, effects->entities[last].silhouette.first_retained);
         effects->entity_count--;
     }
 }
@@ -289,7 +288,7 @@ void mrw_effect_list_add(mrw_effect_list *effects, const mrw_queued_packet *queu
     const mrw_surface *const *surfaces = queued->draw ? queued->draw->surfaces : NULL;
     float opacity = (float)retained->record.amount / 255;
     for (uint32_t i = 0; i < retained->mesh_count; i++) {
-        mrw_retained_mesh *mesh = &effects->source.kept.meshes[retained->first_mesh + i];
+        mrw_retained_mesh *mesh = &effects->source.meshes[retained->first_mesh + i];
         const mrw_surface *surface = surfaces ? surfaces[mesh->draw.texture_index] : NULL;
         mesh->mark = PLAIN_MARK;
         if (has_effect(surface))
@@ -304,7 +303,7 @@ void mrw_effect_list_flush_masks(mrw_effect_list *effects, mrw_error *error)
     drop_entity_without_effect(effects);
     for (uint32_t i = 0; i < effects->entity_count; i++)
         draw_early(effects, &effects->entities[i].silhouette, error);
-    mrw_retained_truncate(&effects->source.kept, 0);
+    mrw_retained_truncate(&effects->source, 0);
 }
 
 void mrw_effect_list_composite(mrw_effect_list *effects, mrw_compositor *compositor,
@@ -342,7 +341,7 @@ void mrw_effect_list_clear(mrw_effect_list *effects, size_t budget)
     while (effects->entity_count > 0)
         mrw_masks_return(masks, &effects->entities[--effects->entity_count].silhouette.mask);
     effects->settings_count = 0;
-    if (mrw_retained_clear(&effects->source.kept, &masks->device->allocator, budget)) {
+    if (mrw_retained_clear(&effects->source, budget)) {
         mrw_release(&masks->device->allocator, effects->entities);
         mrw_release(&masks->device->allocator, effects->settings);
         *effects = (mrw_effect_list){.source.masks = masks};

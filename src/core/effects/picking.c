@@ -55,7 +55,7 @@ bool mrw_picking_add(mrw_picking *picking, const mrw_queued_packet *queued,
     const mrw_retained_packet *retained =
         mrw_silhouette_add(&picking->silhouette, &picking->source, queued, error);
     for (uint32_t i = 0; retained && i < retained->mesh_count; i++) {
-        mrw_retained_mesh *mesh = &picking->source.kept.meshes[retained->first_mesh + i];
+        mrw_retained_mesh *mesh = &picking->source.meshes[retained->first_mesh + i];
         mesh->mark = mark_of(queued->draw_number, mesh->draw.texture_index);
     }
     return retained != NULL;
@@ -66,7 +66,7 @@ bool mrw_picking_flush_mask(mrw_picking *picking, mrw_error *error)
     picking->layer_area = mrw_area_union(
         picking->layer_area, mrw_silhouette_find_area(&picking->silhouette, &picking->source));
     bool drawn = mrw_silhouette_draw(&picking->silhouette, &picking->source, error);
-    mrw_retained_truncate(&picking->source.kept, 0);
+    mrw_retained_truncate(&picking->source, 0);
     if (!drawn) /* and the mask is gone */
         picking->layer_area = (mrw_rectangle){0};
     return drawn;
@@ -98,7 +98,7 @@ static mrw_vec3 unproject(const mrw_pickable_draw *draw, const mrw_view_target *
 
 mrw_pick_result mrw_picking_read(const mrw_picking *picking, int32_t x, int32_t y)
 {
-    assert(picking->source.kept.count == 0);
+    assert(picking->source.packet_count == 0);
     mrw_backend *backend = picking->source.masks->device->backend;
     const mrw_silhouette *silhouette = &picking->silhouette;
     if (!mrw_area_contains(silhouette->area, (mrw_rectangle){x, y, 1, 1}))
@@ -127,7 +127,7 @@ mrw_pick_result mrw_picking_read(const mrw_picking *picking, int32_t x, int32_t 
 
 bool mrw_picking_highlight(const mrw_picking *picking, const mrw_hit *hit, mrw_error *error)
 {
-    assert(picking->source.kept.count == 0);
+    assert(picking->source.packet_count == 0);
     const mrw_silhouette *silhouette = &picking->silhouette;
     if (!silhouette->mask.framebuffer || mrw_model_is_null(hit->model))
         return true;
@@ -147,7 +147,7 @@ void mrw_picking_clear(mrw_picking *picking, size_t budget)
     mrw_masks_return(masks, &picking->silhouette.mask);
     while (picking->layer_count > 0)
         mrw_masks_return(masks, &picking->layers[--picking->layer_count].mask);
-    if (mrw_retained_clear(&picking->source.kept, &masks->device->allocator, budget)) {
+    if (mrw_retained_clear(&picking->source, budget)) {
         mrw_release(&masks->device->allocator, picking->draws);
         mrw_release(&masks->device->allocator, picking->layers);
         *picking = (mrw_picking){.source.masks = masks};

@@ -2,6 +2,7 @@
 
 #include "core/base/base.h"
 #include "core/base/geometry.h"
+#include "core/draw/pipeline.h"
 
 #include <math.h>
 
@@ -115,7 +116,153 @@ void mrw_masks_release(mrw_mask_renderer *masks)
     masks->capacity = 0;
 }
 
-/* Silhouettes. */
+/* Retained packets. */
+
+static uint32_t kept_texels(const mrw_mesh_draw *mesh)
+{
+    return MRW_MAX(mesh->surface_texels, MRW_TEXELS_IN(mrw_surface_header));
+}
+
+static void keep_mesh(mrw_mask_source *source, const mrw_retained_packet *retained,
+                      const mrw_run *run, mrw_mesh_draw mesh)
+{
+    if (mesh.surface_texels)
+        memcpy(source->texels + source->texel_count, run->stream.texels + mesh.record.packet,
+               mesh.surface_texels * sizeof(mrw_texel));
+    mesh.record.packet = source->texel_count - retained->first_texel;
+    mesh.surface_texels = (uint8_t)kept_texels(&mesh);
+    mesh.raster = (mrw_raster){MRW_BLEND_OFF, mesh.raster.faces, MRW_DEPTH_WRITE};
+    /* Only a mask makes the skin matter. Without one, the host may change it, and no batch ends. */
+    if (!(mesh.record.flags & MRW_MESH_MASKED)) {
+        mesh.record.flags &= (uint16_t)~MRW_MESH_HOST_SKIN;
+        mesh.texture = 0;
+    }
+    if (!retained->is_ink && mesh.level < MRW_LEVEL_FIRST_HOST)
+        mesh.level = MRW_LEVEL_STUDIO;
+    source->texel_count += mesh.surface_texels;
+    source->meshes[source->mesh_count++] = (mrw_retained_mesh){.draw = mesh};
+}
+
+const mrw_retained_packet *mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source,
+                                              const mrw_queued_packet *queued, mrw_error *error)
+{
+    const mrw_allocator *allocator = &source->masks->device->allocator;
+    const mrw_run *run = queued->run;
+    const mrw_packet *packet = queued->packet;
+    assert(packet->layer == MRW_LAYER_SURFACE && packet->mesh_count > 0);
+    const mrw_mesh_draw *meshes = run->meshes + packet->first_mesh;
+    uint32_t texel_count = 0;
+    for (uint32_t i = 0; i < packet->mesh_count; i++)
+        texel_count += kept_texels(&meshes[i]);
+    if (!MRW_RESERVE(allocator, source->packets, source->packet_capacity, source->packet_count + 1,
+                     error) ||
+        !MRW_RESERVE(allocator, source->meshes, source->mesh_capacity,
+                     source->mesh_count + packet->mesh_count, error) ||
+        !MRW_RESERVE(allocator, source->texels, source->texel_capacity,
+                     source->texel_count + texel_count, error))
+        return NULL;
+
+    if (silhouette->first_retained == MRW_NO_PACKET)
+        silhouette->first_retained = source->packet_count;
+    else
+        source->packets[silhouette->last_retained].next = source->packet_count;
+    silhouette->last_retained = source->packet_count;
+    silhouette->displacement = fmaxf(silhouette->displacement, packet->displacement);
+
+    mrw_retained_packet *retained = &source->packets[source->packet_count++];
+    *retained = (mrw_retained_packet){.model = packet->model,
+                                      .entity = packet->entity,
+                                      .is_ink = packet->is_ink,
+                                      .pose = mrw_pose_retain(queued->pose),
+                                      .view = run->view,
+                                      .record = mrw_run_record(run, packet),
+                                      .first_mesh = source->mesh_count,
+                                      .mesh_count = packet->mesh_count,
+                                      .first_texel = source->texel_count,
+                                      .texel_count = texel_count,
+                                      .next = MRW_NO_PACKET};
+    for (uint32_t i = 0; i < packet->mesh_count; i++)
+        keep_mesh(source, retained, run, meshes[i]);
+    return retained;
+}
+
+static uint32_t stage_record(const mrw_retained_packet *retained, mrw_stream *stream)
+{
+    mrw_packet_record record = retained->record;
+    uint32_t bones = mrw_pose_stage(retained->pose, stream).offset;
+    record.light_bones += bones - record.bones;
+    record.bones = bones;
+    record.light_count = 0;
+    uint32_t offset = stream->count, texels = mrw_record_texels(&record);
+    memcpy(mrw_stream_append(stream, texels), &record, texels * sizeof(mrw_texel));
+    return offset;
+}
+
+/* Adds it to the run of the masks' queue, whose view is set. */
+static bool queue_again(const mrw_mask_source *source, const mrw_retained_packet *retained,
+                        mrw_error *error)
+{
+    mrw_queue *queue = &source->masks->queue;
+    assert(queue->run.marks);
+    mrw_run *run = &queue->run;
+    const mrw_palette *palette = mrw_pose_palette(retained->pose);
+    uint32_t texels = mrw_palette_texels(palette) + MRW_PACKET_TEXELS + retained->texel_count;
+    if (!mrw_queue_reserve(queue, retained->mesh_count, texels, error))
+        return false;
+
+    mrw_packet *packet = &run->packets[run->packet_count++];
+    *packet = (mrw_packet){.model = retained->model,
+                           .entity = retained->entity,
+                           .first_mesh = run->mesh_count,
+                           .mesh_count = retained->mesh_count,
+                           .record = stage_record(retained, &run->stream),
+                           .bone_count = (uint8_t)palette->count};
+    uint32_t surfaces = run->stream.count;
+    memcpy(mrw_stream_append(&run->stream, retained->texel_count),
+           source->texels + retained->first_texel, retained->texel_count * sizeof(mrw_texel));
+    for (uint32_t i = 0; i < retained->mesh_count; i++) {
+        const mrw_retained_mesh *from = &source->meshes[retained->first_mesh + i];
+        assert(from->mark != 0);
+        mrw_mesh_draw *mesh = &run->meshes[run->mesh_count++];
+        *mesh = from->draw;
+        mesh->record.packet += surfaces;
+        mrw_surface_header header = {
+            .packet = packet->record, .mark = from->mark, .is_ink = retained->is_ink};
+        memcpy(run->stream.texels + mesh->record.packet, &header, sizeof header);
+        packet->needs |= mrw_needs_level(MRW_LEVEL_STUDIO) | mrw_needs_level(mesh->level) |
+                         mrw_needs_source(MRW_LAYER_SURFACE, mrw_mesh_source(mesh)) |
+                         (mesh->rigid_bone == MRW_WEIGHTED ? MRW_NEEDS_WEIGHTS : 0);
+    }
+    return mrw_queue_prepare_last_packet(queue, error);
+}
+
+void mrw_retained_truncate(mrw_mask_source *source, uint32_t count)
+{
+    while (source->packet_count > count) {
+        const mrw_retained_packet *retained = &source->packets[--source->packet_count];
+        mrw_pose_release(retained->pose);
+        source->mesh_count = retained->first_mesh;
+        source->texel_count = retained->first_texel;
+    }
+}
+
+bool mrw_retained_clear(mrw_mask_source *source, size_t budget)
+{
+    const mrw_allocator *allocator = &source->masks->device->allocator;
+    mrw_retained_truncate(source, 0);
+    size_t bytes = source->packet_capacity * sizeof *source->packets +
+                   source->mesh_capacity * sizeof *source->meshes +
+                   source->texel_capacity * sizeof *source->texels;
+    if (bytes <= budget && budget > 0)
+        return false;
+    mrw_release(allocator, source->packets);
+    mrw_release(allocator, source->meshes);
+    mrw_release(allocator, source->texels);
+    *source = (mrw_mask_source){.masks = source->masks};
+    return true;
+}
+
+/* Where they fall on the screen, and drawing them there. */
 
 #define LARGEST_SIDE (1 << 16)
 
@@ -134,21 +281,6 @@ mrw_view_target mrw_view_target_of(const mrw_view *view, mrw_backend *backend)
         MRW_MIN(backend->limits.color_samples, backend->limits.depth_samples))
         view_target.mask_samples = view_target.screen.samples;
     return view_target;
-}
-
-const mrw_retained_packet *mrw_silhouette_add(mrw_silhouette *silhouette, mrw_mask_source *source,
-                                              const mrw_queued_packet *queued, mrw_error *error)
-{
-    uint32_t index = source->kept.count;
-    if (!mrw_retained_add(&source->kept, &source->masks->device->allocator, queued, error))
-        return NULL;
-    silhouette->displacement = fmaxf(silhouette->displacement, queued->packet->displacement);
-    if (silhouette->first_retained == MRW_NO_PACKET)
-        silhouette->first_retained = index;
-    else
-        source->kept.packets[silhouette->last_retained].next = index;
-    silhouette->last_retained = index;
-    return &source->kept.packets[index];
 }
 
 /* The corners of a model, as they fall on the screen. */
@@ -216,12 +348,11 @@ mrw_rectangle mrw_silhouette_find_area(const mrw_silhouette *silhouette,
                                        const mrw_mask_source *source)
 {
     const mrw_view_target *view_target = &source->view_target;
-    const mrw_retained_list *kept = &source->kept;
     bool unbounded = isinf(silhouette->displacement) && silhouette->first_retained != MRW_NO_PACKET;
     mrw_rectangle area = unbounded ? view_target->visible : (mrw_rectangle){0};
     const mrw_pose *measured = NULL;
-    for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
-        const mrw_retained_packet *retained = &kept->packets[i];
+    for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = source->packets[i].next) {
+        const mrw_retained_packet *retained = &source->packets[i];
         if (retained->pose != measured)
             area = mrw_area_union(area, area_of_packet(retained, view_target->viewport,
                                                        view_target->screen.upside_down));
@@ -329,11 +460,10 @@ static bool share_run(const mrw_view *a, const mrw_view *b)
 static bool replay(const mrw_silhouette *silhouette, const mrw_mask_source *source, bool is_new,
                    mrw_error *error)
 {
-    const mrw_retained_list *kept = &source->kept;
     mrw_queue *queue = &source->masks->queue;
     mrw_run *run = &queue->run;
-    for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = kept->packets[i].next) {
-        const mrw_retained_packet *retained = &kept->packets[i];
+    for (uint32_t i = silhouette->first_retained; i != MRW_NO_PACKET; i = source->packets[i].next) {
+        const mrw_retained_packet *retained = &source->packets[i];
         mrw_view view = retained->view;
         view.target = target_of(silhouette, &source->view_target, &retained->view.target);
         view.target.state = mask_state(&retained->view.target, source);
@@ -341,7 +471,7 @@ static bool replay(const mrw_silhouette *silhouette, const mrw_mask_source *sour
         if (!share_run(&view, &run->view))
             mrw_queue_drain(queue, MRW_END_EFFECT);
         run->view = view;
-        if (!mrw_retained_replay(kept, retained, queue, error)) {
+        if (!queue_again(source, retained, error)) {
             mrw_queue_discard(queue);
             return false;
         }
