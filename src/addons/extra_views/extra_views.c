@@ -20,12 +20,11 @@ typedef struct extra_view {
 /* One frame of one view. Zeroed between views. */
 typedef struct view_frame {
     const mrw_extra_view_desc *view;
-    mrw_view_id scope; /* gathers its effects; a phase or a cancellation closes it */
+    mrw_view_id scope; /* gathers its effects; a phase closes it, and a cancellation nulls it */
     mrw_extra_view_setup setup;
     mrw_pass_desc pass; /* its framebuffer is a transparent overlay's, or 0 for the host's */
     bool is_drawing;    /* in `opaque` or `transparent` */
     bool pass_is_open;  /* it waits for the first model, since the host's draws need it closed */
-    bool is_cancelled;
     mrw_pass_kind next_pass;
     mrw_error failure;
 } view_frame;
@@ -165,7 +164,7 @@ bool mrw_extra_views_set_active(mrw_extra_views *views, mrw_extra_view_id view, 
 static bool may_go_on(mrw_extra_views *views)
 {
     view_frame *frame = &views->frame;
-    if (!frame->view || frame->is_cancelled || frame->failure.code != MRW_OK)
+    if (mrw_view_is_null(frame->scope) || frame->failure.code != MRW_OK)
         return false;
     if (!mrw_renderer_has_view(views->renderer, frame->scope))
         return MRW_FAIL(&frame->failure, MRW_ERROR_CANCELLED,
@@ -175,8 +174,8 @@ static bool may_go_on(mrw_extra_views *views)
 
 void mrw_extra_views_cancel(mrw_extra_views *views)
 {
-    views->frame.is_cancelled = views->frame.view != NULL;
     mrw_cancel_view(views->renderer, views->frame.scope);
+    views->frame.scope = (mrw_view_id){0};
 }
 
 static uint8_t scale(uint8_t value, float factor)

@@ -1,6 +1,5 @@
 #include "addons/preview/backdrop.h"
 
-#include "addons/preview/controls.h"
 #include "addons/preview/preview.h"
 #include "core/base/base.h"
 #include "core/base/geometry.h"
@@ -175,10 +174,11 @@ static bool upload_texture(mrw_skin_pages *pages, mrw_device *device, mrw_backdr
     if (!image.rgba)
         return false;
     const uint8_t *palette = surface->indices + texels;
+    const bool masked = surface->name.text[0] == '{';
     for (size_t i = 0; i < texels; i++) {
         uint8_t index = surface->indices[i];
         memcpy(image.rgba + i * 4, palette + index * 3, 3);
-        image.rgba[i * 4 + 3] = surface->masked && index == HOLE_INDEX ? 0 : 255;
+        image.rgba[i * 4 + 3] = masked && index == HOLE_INDEX ? 0 : 255;
     }
     bleed_round_edges(image);
     bool added = mrw_skin_pages_add(pages, device, image, true, &surface->region, error);

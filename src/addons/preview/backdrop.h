@@ -30,7 +30,6 @@ typedef struct mrw_backdrop_surface {
     uint32_t corner_capacity; /* only while it is read */
     uint32_t width, height;
     uint8_t *indices; /* followed by a whole palette; NULL if no WAD has the texture */
-    bool masked;
     mrw_atlas_region region;
 } mrw_backdrop_surface;
 

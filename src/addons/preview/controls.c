@@ -1,5 +1,5 @@
-#include "addons/preview/controls.h"
-
+/* Cameras, lamps and playback, as a pointer and a clock move them. */
+#include "addons/preview/preview.h"
 #include "core/base/geometry.h"
 
 #define DRAG_PIXELS 4.0f

@@ -1,9 +1,16 @@
-/* What the files of a preview share: its state, and the loading of its models. */
+/* What the files of a preview share: its state, the loading of its models, and its controls. */
 #ifndef MRW_PREVIEW_PREVIEW_H
 #define MRW_PREVIEW_PREVIEW_H
 
 #include "addons/preview/backdrop.h"
 #include "core/renderer/renderer.h"
+
+#include <marrow/preview_controls.h>
+
+#define MRW_PREVIEW_NEAR 4.0f
+#define MRW_PREVIEW_FAR 4096.0f
+#define MRW_ORBIT_FOV 60.0f
+#define MRW_WEAPON_FOV 90.0f
 
 /* One panel. The host owns it. */
 struct mrw_preview {
@@ -41,5 +48,11 @@ void mrw_preview_unload_if_uncounted(mrw_preview *preview, mrw_model_id loaded);
 /* The same two, but a model that fits the budget is counted. `model` is as in mrw_preview_load. */
 mrw_preview_status mrw_preview_acquire_model(mrw_preview *preview, const char *path,
                                              mrw_model_id *model, mrw_error *error);
+
+/* Fills in the defaults, and brings each value into its range. */
+mrw_lamp mrw_lamp_resolve(const mrw_lamp *lamp);
+
+/* From the camera's own space, where it looks along +X, to the world. */
+mrw_transform mrw_preview_camera_place(const mrw_preview_camera *camera);
 
 #endif

@@ -1,7 +1,6 @@
 /* Posing a preview's models and drawing them. Files are read first, so a cancelled draw seldom
  * leaves half a picture; then the world and what is in camera space are drawn as passes of one
  * view. */
-#include "addons/preview/controls.h"
 #include "addons/preview/preview.h"
 #include "core/base/base.h"
 #include "core/base/geometry.h"
@@ -109,8 +108,7 @@ static mrw_camera scene_camera(const mrw_preview_scene *scene, float fov)
     });
 }
 
-/* In the model's own space: the world's or the camera's. `carrier` is NULL, or its leader's pose.
- */
+/* In its own space: the world's or the camera's. `carrier` is NULL, or its leader's pose. */
 static bool pose_model(const mrw_renderer *renderer, const scene_part *part,
                        const posed_model *carrier, posed_model *pose, mrw_error *error)
 {

@@ -113,7 +113,6 @@ bool mrw_wad_read(mrw_backdrop *backdrop, const mrw_memory_file *file,
         mrw_backdrop_surface *surface = mrw_obj_find_surface(backdrop, entry.name, NAME_SIZE);
         if (!surface || surface->indices || surface->corner_count == 0)
             continue;
-        surface->masked = entry.name[0] == '{';
         if (!read_texture(backdrop, surface, file, entry.offset, allocator, error))
             return MRW_FAIL_IN(error, "texture %.*s", NAME_SIZE, entry.name);
     }
