@@ -71,6 +71,43 @@ CLIENT_TEST(strings_and_records_stay_under_18_mebibytes)
     assert_receives(additions(record, false, 2, 16));
 }
 
+/* As the first release counted a record against the 16 MiB, with materials of `weapon_finish`. */
+static uint32_t most_record_bytes(uint32_t materials, uint32_t pairs, uint32_t keys)
+{
+    bool wide = sizeof(void *) == 8;
+    return (wide ? 64 : 40) + materials * (wide ? 352 : 324) + pairs * 4 + keys * 8;
+}
+
+/* A client that passes a limit disconnects, so what a server could once send must always fit. */
+CLIENT_TEST(records_that_fitted_in_an_earlier_client_still_fit)
+{
+    static const uint32_t shapes[][3] = {{16, 16, 0}, {6, 6, 0}, {6, 120, 0}, {6, 6, 120}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        uint32_t materials = shapes[i][0], counts[2] = {shapes[i][1], shapes[i][2]};
+        mrw_change_map(host->renderer);
+        REGISTER("many.mat");
+        for (uint32_t j = 0; j < materials; j++)
+            assert_receives(string_message(2 + j, text_of("m%u", j)));
+        uint32_t records = (16 << 20) / most_record_bytes(materials, counts[0], counts[1]);
+        for (uint32_t record = 0; record < records && record < 8192; record++) {
+            assert_receives(create_of(record, 1 + record % 4095));
+            for (int keys = 0; keys < 2; keys++) {
+                for (uint32_t first = 0; first < counts[keys]; first += 30)
+                    assert_receives(
+                        additions(record, keys, 2 + first, counts[keys] < 30 ? counts[keys] : 30));
+            }
+        }
+        assert_non_null(mrw_get_binding(host->renderer, 1, materials - 1));
+    }
+}
+
+CLIENT_TEST(a_server_with_one_record_costs_under_160_kibibytes)
+{
+    size_t before = host->memory.live_bytes;
+    assert_receives(create_of(UINT16_MAX, 5));
+    assert_in_range(host->memory.live_bytes - before, 1, 160 << 10);
+}
+
 /* 128 materials whose two names have `length` bytes each, over 64 images. */
 static void serve_large_preset(test_host *host, const char *path, int length)
 {
@@ -234,6 +271,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_record_holds_1024_pairs_and_1024_keys),
         cmocka_unit_test(strings_and_records_stay_under_18_mebibytes),
+        cmocka_unit_test(records_that_fitted_in_an_earlier_client_still_fit),
+        cmocka_unit_test(a_server_with_one_record_costs_under_160_kibibytes),
         cmocka_unit_test(a_preset_stays_under_2_mebibytes),
         cmocka_unit_test(a_failed_allocation_changes_nothing_and_is_not_remembered),
         cmocka_unit_test(a_callback_that_ends_the_session_cancels_the_message),

@@ -8,7 +8,10 @@
 
 /* Twice what a server needs for a record on every entity. */
 #define MAX_RECORDS 8192u
+/* Passing it disconnects, so no part of a record may grow: servers count on what has fitted. */
 #define MAX_RECORD_MEBIBYTES 16u
+
+#define BUCKET_COUNT 1024u
 
 /* A set of a higher id comes first. A record's is the server's 16 bits. The console has a set for
  * each texture, whose ids count down from here. */
@@ -40,10 +43,11 @@ typedef struct bound_material {
  * owns it: one block, with its values and requests after the candidates. */
 typedef struct binding_set {
     uint32_t id, entity;
-    size_t capacity;           /* of the block, in bytes */
+    uint32_t capacity;         /* of the block, in bytes */
     uint32_t strings_revision; /* the table's, when its names were last looked up */
-    struct binding_set *next_on_entity;
-    mrw_requests lists[MRW_LIST_COUNT]; /* empty in the console's */
+    struct binding_set *next_in_bucket, *next_on_entity;
+    const char *requests;                    /* one list after the other, packed */
+    uint16_t request_counts[MRW_LIST_COUNT]; /* 0 in the console's */
     /* Only its first 16 textures: by the 17th, the entity is full or another set has won. */
     uint32_t candidate_count;
     bound_material candidates[];
@@ -68,7 +72,7 @@ typedef struct binding_table {
     uint32_t string_count;
     uint32_t strings_revision; /* counts changes */
 
-    binding_set *records[UINT16_MAX + 1]; /* by id */
+    binding_set *buckets[BUCKET_COUNT]; /* the records, by id */
     uint32_t record_count;
     size_t record_bytes;
     bound_entity entities[MRW_MAX_ENTITY + 1];
@@ -137,21 +141,20 @@ static const mrw_material_program *program_of(const mrw_preset_entry *entry)
     return &entry->material->manifest->program;
 }
 
+/* A binding is stored without the value that it does not use. */
+static size_t packed_size(mrw_list_kind kind)
+{
+    return kind == MRW_LIST_BINDINGS ? offsetof(mrw_request, value) : sizeof(mrw_request);
+}
+
 static size_t set_size(const set_draft *draft)
 {
     size_t size = sizeof(binding_set);
     for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++)
-        size += draft->lists[i].count * sizeof(mrw_request);
+        size += draft->lists[i].count * packed_size(i);
     for (uint32_t i = 0; i < MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES); i++)
         size += sizeof(bound_material) + program_of(draft->entries[i])->value_count * sizeof(float);
     return size;
-}
-
-static mrw_requests copy_requests(mrw_request *room, mrw_requests list)
-{
-    for (uint32_t i = 0; i < list.count; i++)
-        room[i] = list.items[i];
-    return (mrw_requests){room, list.count};
 }
 
 /* Sets its own members, and none of the table's. A server's guarded values start at zero. */
@@ -174,12 +177,14 @@ static void fill_set(binding_set *set, const set_draft *draft)
         }
         values += program_of(entry)->value_count;
     }
-    mrw_request *requests = (mrw_request *)values;
-    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
-        set->lists[i] = copy_requests(requests, draft->lists[i]);
-        requests += draft->lists[i].count;
+    char *packed = (char *)values;
+    set->requests = packed;
+    for (mrw_list_kind kind = 0; kind < MRW_LIST_COUNT; kind++) {
+        set->request_counts[kind] = (uint16_t)draft->lists[kind].count;
+        for (uint32_t i = 0; i < draft->lists[kind].count; i++, packed += packed_size(kind))
+            memcpy(packed, &draft->lists[kind].items[i], packed_size(kind));
     }
-    assert((char *)requests <= (char *)set + set->capacity);
+    assert(packed <= (char *)set + set->capacity);
 }
 
 /* Parameters. A key is "name" or "texture/name", and reaches only instance scalars. */
@@ -293,6 +298,15 @@ static void update_active(binding_table *bindings, uint32_t index)
     }
 }
 
+/* The link that holds the record, or else the NULL that ends its bucket. */
+static binding_set **find_record(binding_table *bindings, uint32_t id)
+{
+    binding_set **link = &bindings->buckets[id % BUCKET_COUNT];
+    while (*link && (*link)->id != id)
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
 /* Where the set is among those of its entity, or belongs. */
 static binding_set **place_on_entity(binding_table *bindings, const binding_set *set)
 {
@@ -310,7 +324,8 @@ static void attach(binding_table *bindings, binding_set *set)
         *link = set;
     }
     if (!from_console(set)) {
-        bindings->records[set->id] = set;
+        set->next_in_bucket = NULL;
+        *find_record(bindings, set->id) = set;
         bindings->record_count++;
         bindings->record_bytes += set->capacity;
     }
@@ -322,7 +337,7 @@ static void detach(binding_table *bindings, const binding_set *set)
     if (mrw_is_usable_entity(set->entity))
         *place_on_entity(bindings, set) = set->next_on_entity;
     if (!from_console(set)) {
-        bindings->records[set->id] = NULL;
+        *find_record(bindings, set->id) = set->next_in_bucket;
         bindings->record_count--;
         bindings->record_bytes -= set->capacity;
     }
@@ -354,7 +369,7 @@ static binding_set *store_set(binding_table *bindings, binding_set *old, const s
         set = mrw_allocate(&bindings->device->allocator, 1, size, error);
         if (!set)
             return NULL;
-        set->capacity = size;
+        set->capacity = (uint32_t)size;
     }
     uint32_t old_entity = old ? old->entity : draft->entity;
     if (old)
@@ -390,9 +405,13 @@ static void remove_console_sets(binding_table *bindings, uint32_t first_entity,
 static void clear_table(binding_table *bindings)
 {
     remove_console_sets(bindings, 1, MRW_MAX_ENTITY);
-    for (uint32_t id = 0; id <= UINT16_MAX; id++)
-        mrw_release(&bindings->device->allocator, bindings->records[id]);
-    memset((void *)bindings->records, 0, sizeof bindings->records);
+    for (uint32_t i = 0; i < BUCKET_COUNT; i++) {
+        while (bindings->buckets[i]) {
+            binding_set *record = bindings->buckets[i];
+            bindings->buckets[i] = record->next_in_bucket;
+            mrw_release(&bindings->device->allocator, record);
+        }
+    }
     memset(bindings->entities, 0, sizeof bindings->entities);
     bindings->record_count = 0;
     bindings->record_bytes = 0;
@@ -473,11 +492,16 @@ static bool draft_requests(set_draft *draft, const binding_set *old, const mrw_c
                            mrw_error *error)
 {
     draft->entity = old && !change->moves ? old->entity : change->entity;
+    const char *packed = old ? old->requests : NULL;
     for (mrw_list_kind kind = 0; kind < MRW_LIST_COUNT; kind++) {
         const mrw_list_change *edit = &change->lists[kind];
         mrw_requests *list = &draft->lists[kind];
-        *list = copy_requests(list->items,
-                              old && !edit->empties ? old->lists[kind] : (mrw_requests){0});
+        uint32_t old_count = old ? old->request_counts[kind] : 0;
+        for (uint32_t i = 0; i < old_count; i++, packed += packed_size(kind)) {
+            list->items[i].value = 0;
+            memcpy(&list->items[i], packed, packed_size(kind));
+        }
+        list->count = edit->empties ? 0 : old_count;
         for (uint32_t i = 0; i < edit->removed.count; i++)
             mrw_remove_request(list, edit->removed.items[i]);
         for (uint32_t i = 0; i < edit->put.count; i++) {
@@ -538,7 +562,7 @@ static bool commit_record(binding_table *bindings, const set_draft *draft, mrw_e
                 return false;
         }
     }
-    binding_set *set = store_set(bindings, bindings->records[draft->id], draft, error);
+    binding_set *set = store_set(bindings, *find_record(bindings, draft->id), draft, error);
     if (!set)
         return false;
     set->strings_revision = bindings->strings_revision;
@@ -578,7 +602,7 @@ static bool change_record(binding_table *bindings, const mrw_change *change, mrw
     set_draft draft = {.id = change->record, .lists = {{pairs, 0}, {parameters, 0}}};
     bool creates = change->kind == MRW_MESSAGE_CREATE;
     for (;;) {
-        const binding_set *old = creates ? NULL : bindings->records[draft.id];
+        const binding_set *old = creates ? NULL : *find_record(bindings, draft.id);
         if (!creates && (!old || changes_nothing(bindings, old, change)))
             return true;
         if (!draft_requests(&draft, old, change, error))
@@ -613,8 +637,9 @@ static bool receive(binding_table *bindings, mrw_message_kind kind, const uint8_
         return false;
     if (kind != MRW_MESSAGE_DESTROY)
         return change_record(bindings, &change, error);
-    if (bindings->records[change.record])
-        remove_set(bindings, bindings->records[change.record]);
+    binding_set *record = *find_record(bindings, change.record);
+    if (record)
+        remove_set(bindings, record);
     return true;
 }
 
