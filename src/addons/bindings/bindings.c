@@ -29,6 +29,7 @@ typedef struct set_draft {
     mrw_requests lists[MRW_LIST_COUNT];
     const mrw_preset_entry *entries[MRW_MAX_ENTITY_REQUESTS]; /* one for each texture */
     uint32_t entry_count;
+    float values[MRW_MAX_BOUND_TEXTURES][4 * MRW_LIMIT_PARAMETERS]; /* of the first entries */
 } set_draft;
 
 /* A material for one texture, which shows unless a set of higher id has one. Part of its set. */
@@ -141,6 +142,18 @@ static const mrw_material_program *program_of(const mrw_preset_entry *entry)
     return &entry->material->manifest->program;
 }
 
+static uint32_t count_candidates(const set_draft *draft)
+{
+    return MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES);
+}
+
+static void take_preset_values(set_draft *draft, uint32_t place)
+{
+    const mrw_preset_entry *entry = draft->entries[place];
+    memcpy(draft->values[place], entry->material->values,
+           program_of(entry)->value_count * sizeof(float));
+}
+
 /* A binding is stored without the value that it does not use. */
 static size_t packed_size(mrw_list_kind kind)
 {
@@ -152,29 +165,26 @@ static size_t set_size(const set_draft *draft)
     size_t size = sizeof(binding_set);
     for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++)
         size += draft->lists[i].count * packed_size(i);
-    for (uint32_t i = 0; i < MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES); i++)
+    for (uint32_t i = 0; i < count_candidates(draft); i++)
         size += sizeof(bound_material) + program_of(draft->entries[i])->value_count * sizeof(float);
     return size;
 }
 
-/* Sets its own members, and none of the table's. A server's guarded values start at zero. */
+/* Sets its own members, and none of the table's. */
 static void fill_set(binding_set *set, const set_draft *draft)
 {
     set->id = draft->id;
     set->entity = draft->entity;
-    set->candidate_count = MRW_MIN(draft->entry_count, MRW_MAX_BOUND_TEXTURES);
+    set->candidate_count = count_candidates(draft);
 
     float *values = (float *)(set->candidates + set->candidate_count);
     for (uint32_t i = 0; i < set->candidate_count; i++) {
         const mrw_preset_entry *entry = draft->entries[i];
         bound_material *candidate = &set->candidates[i];
         *candidate = (bound_material){entry->binding, entry, values, NULL};
-        memcpy(values, entry->material->values, program_of(entry)->value_count * sizeof *values);
+        memcpy(values, draft->values[i], program_of(entry)->value_count * sizeof *values);
         candidate->info.from_console = from_console(set);
-        if (!from_console(set)) {
-            candidate->info.record = set->id;
-            mrw_zero_guarded_values(program_of(entry), values);
-        }
+        candidate->info.record = from_console(set) ? 0 : set->id;
         values += program_of(entry)->value_count;
     }
     char *packed = (char *)values;
@@ -239,13 +249,14 @@ static bool check_choice(const mrw_preset_entry *entry, const parsed_key *key, f
                     mrw_spell_number(value).text);
 }
 
-/* Clamps the value. False if the key does not reach the candidate. */
-static bool set_parameter(const bound_material *candidate, const parsed_key *key, float value)
+/* Clamps the value. False if the key does not reach the entry, whose values these are. */
+static bool set_parameter(const mrw_preset_entry *entry, float *values, const parsed_key *key,
+                          float value)
 {
-    const mrw_manifest *manifest = candidate->entry->material->manifest;
-    const mrw_parameter_info *parameter = find_target(key, candidate->entry);
+    const mrw_manifest *manifest = entry->material->manifest;
+    const mrw_parameter_info *parameter = find_target(key, entry);
     if (parameter)
-        candidate->values[manifest->program.slots[parameter - manifest->parameters].index] =
+        values[manifest->program.slots[parameter - manifest->parameters].index] =
             parameter->bounded ? fminf(fmaxf(value, parameter->min), parameter->max) : value;
     return parameter != NULL;
 }
@@ -357,24 +368,25 @@ static bool check_record_room(const binding_table *bindings, const binding_set *
 
 /* Makes a set, or replaces `old`, whose block it keeps while that fits. On failure the old one
  * stays as it was. */
-static binding_set *store_set(binding_table *bindings, binding_set *old, const set_draft *draft,
-                              mrw_error *error)
+static bool store_set(binding_table *bindings, binding_set *old, const set_draft *draft,
+                      mrw_error *error)
 {
     assert(!old || old->id == draft->id);
     size_t size = set_size(draft);
     binding_set *set = old;
     if (!old || size > old->capacity) {
         if (draft->id <= UINT16_MAX && !check_record_room(bindings, old, size, error))
-            return NULL;
+            return false;
         set = mrw_allocate(&bindings->device->allocator, 1, size, error);
         if (!set)
-            return NULL;
+            return false;
         set->capacity = (uint32_t)size;
     }
     uint32_t old_entity = old ? old->entity : draft->entity;
     if (old)
         detach(bindings, old);
     fill_set(set, draft);
+    set->strings_revision = bindings->strings_revision;
     attach(bindings, set);
     if (old != set)
         mrw_release(&bindings->device->allocator, old);
@@ -382,7 +394,7 @@ static binding_set *store_set(binding_table *bindings, binding_set *old, const s
     update_active(bindings, draft->entity);
     if (old_entity != draft->entity)
         update_active(bindings, old_entity);
-    return set;
+    return true;
 }
 
 static void remove_set(binding_table *bindings, binding_set *set)
@@ -550,26 +562,23 @@ static const char *draft_entries(set_draft *draft, const binding_table *bindings
     return NULL;
 }
 
-static bool commit_record(binding_table *bindings, const set_draft *draft, mrw_error *error)
+/* A server's guarded values start at zero. */
+static bool draft_values(set_draft *draft, const binding_table *bindings, mrw_error *error)
 {
-    const mrw_request *parameters = draft->lists[MRW_LIST_PARAMETERS].items;
-    uint32_t count = draft->lists[MRW_LIST_PARAMETERS].count;
-    for (uint32_t i = 0; i < count; i++) {
-        parsed_key key = parse_key(bindings, find_string(bindings, parameters[i].name));
+    for (uint32_t i = 0; i < count_candidates(draft); i++) {
+        take_preset_values(draft, i);
+        mrw_zero_guarded_values(program_of(draft->entries[i]), draft->values[i]);
+    }
+    const mrw_requests *parameters = &draft->lists[MRW_LIST_PARAMETERS];
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        parsed_key key = parse_key(bindings, find_string(bindings, parameters->items[i].name));
+        float value = parameters->items[i].value;
         for (uint32_t j = 0; key.may_be_choice && j < draft->entry_count; j++) {
-            if (!check_choice(draft->entries[j], &key, parameters[i].value, MRW_ERROR_CORRUPT,
-                              error))
+            if (!check_choice(draft->entries[j], &key, value, MRW_ERROR_CORRUPT, error))
                 return false;
         }
-    }
-    binding_set *set = store_set(bindings, *find_record(bindings, draft->id), draft, error);
-    if (!set)
-        return false;
-    set->strings_revision = bindings->strings_revision;
-    for (uint32_t i = 0; i < count; i++) {
-        parsed_key key = parse_key(bindings, find_string(bindings, parameters[i].name));
-        for (uint32_t j = 0; j < set->candidate_count; j++)
-            set_parameter(&set->candidates[j], &key, parameters[i].value);
+        for (uint32_t j = 0; j < count_candidates(draft); j++)
+            set_parameter(draft->entries[j], draft->values[j], &key, value);
     }
     return true;
 }
@@ -613,7 +622,8 @@ static bool change_record(binding_table *bindings, const mrw_change *change, mrw
         if (!mrw_presets_read(&bindings->presets, lacking, error))
             return false;
     }
-    if (!commit_record(bindings, &draft, error))
+    if (!draft_values(&draft, bindings, error) ||
+        !store_set(bindings, *find_record(bindings, draft.id), &draft, error))
         return false;
     log_skipped_pairs(bindings, change->lists[MRW_LIST_BINDINGS].put, draft.entity);
     return true;
@@ -690,16 +700,17 @@ bool mrw_bind_material(mrw_renderer *renderer, uint32_t entity, const char *pres
         return false;
 
     set_draft draft = {FIRST_CONSOLE_ID, entity, .entries = {entry}, .entry_count = 1};
+    take_preset_values(&draft, 0);
     binding_set *set = bindings->entities[entity].sets;
     for (; from_console(set); set = set->next_on_entity, draft.id--) {
         if (set->candidates->entry->texture_key == entry->texture_key)
-            return store_set(bindings, set, &draft, error) != NULL;
+            return store_set(bindings, set, &draft, error);
     }
     if (draft.id == UINT16_MAX)
         return MRW_FAIL(error, MRW_ERROR_LIMIT,
                         "entity %u has materials on %d textures, and %s would be one more", entity,
                         MRW_MAX_BOUND_TEXTURES, entry->info.texture);
-    return store_set(bindings, NULL, &draft, error) != NULL;
+    return store_set(bindings, NULL, &draft, error);
 }
 
 bool mrw_unbind_materials(mrw_renderer *renderer, uint32_t entity, mrw_error *error)
@@ -728,7 +739,7 @@ bool mrw_set_bound_parameter(mrw_renderer *renderer, uint32_t entity, const char
     }
     bool reached = false;
     for (const binding_set *set = first; from_console(set); set = set->next_on_entity)
-        reached |= set_parameter(set->candidates, &parsed, value);
+        reached |= set_parameter(set->candidates->entry, set->candidates->values, &parsed, value);
     return reached ||
            MRW_FAIL(error, MRW_ERROR_NOT_FOUND,
                     "%s is not an instance scalar of any material bound to entity %u", key, entity);
