@@ -274,6 +274,24 @@ SESSION_TEST(running_out_of_memory_anywhere_loses_and_leaks_nothing)
     assert_int_equal(count_files("models"), 2);
 }
 
+SESSION_TEST(a_reload_without_memory_merges_all_of_the_history_or_none)
+{
+    bool reloaded = false;
+    for (size_t spared = 1; !reloaded; spared++) {
+        begin_with(ON_SLIDE(FINISH("'uGloss': 5")));
+        SET("uWear", 0.25f);
+        SET("uWear", 0.5f);
+        put_text(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uGloss': 7")));
+        session.host.memory.failing_allocation = session.host.memory.allocations + spared;
+        reloaded = mrw_edit_reload(session.edit, NULL);
+        session.host.memory.failing_allocation = 0;
+        float gloss = value_of("uGloss").first.numbers[0];
+        assert_true(gloss == 7 || (gloss == 5 && !reloaded));
+        while (mrw_edit_undo(session.edit))
+            assert_true(value_of("uGloss").first.numbers[0] == gloss);
+    }
+}
+
 SESSION_TEST(what_another_program_writes_during_a_save_is_kept)
 {
     begin_and_change();
@@ -296,6 +314,7 @@ int main(void)
         cmocka_unit_test(a_new_document_follows_the_umask_and_replaces_no_folder),
         cmocka_unit_test(saves_that_run_at_once_lose_none_of_each_others_changes),
         cmocka_unit_test(running_out_of_memory_anywhere_loses_and_leaks_nothing),
+        cmocka_unit_test(a_reload_without_memory_merges_all_of_the_history_or_none),
         cmocka_unit_test(what_another_program_writes_during_a_save_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

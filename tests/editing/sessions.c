@@ -159,6 +159,16 @@ SESSION_TEST(the_oldest_steps_are_forgotten)
     assert_true(drawn(SLIDE, "uNoiseSeed") == 10);
 }
 
+SESSION_TEST(a_step_takes_under_a_kibibyte_for_each_texture)
+{
+    begin_with(BOTH);
+    SELECT(SLIDE, GRIP);
+    size_t before = session.host.memory.live_bytes;
+    for (int i = 1; i <= MRW_MAX_EDIT_STEPS + 10; i++)
+        SET("uNoiseSeed", (float)i);
+    assert_in_range(session.host.memory.live_bytes - before, 1, MRW_MAX_EDIT_STEPS * 2 * 1024);
+}
+
 SESSION_TEST(a_drag_is_one_step)
 {
     begin_with(WORN);
@@ -273,6 +283,7 @@ int main(void)
         cmocka_unit_test(going_back_to_the_saved_values_is_clean),
         cmocka_unit_test(undo_and_redo_select_the_textures_that_they_change),
         cmocka_unit_test(the_oldest_steps_are_forgotten),
+        cmocka_unit_test(a_step_takes_under_a_kibibyte_for_each_texture),
         cmocka_unit_test(a_drag_is_one_step),
         cmocka_unit_test(cancelling_gives_each_texture_its_own_value_back),
         cmocka_unit_test(textures_of_one_name_are_edited_as_one),

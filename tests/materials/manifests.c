@@ -288,6 +288,24 @@ HOST_TEST(a_default_outline_is_off_while_connected)
     "'parameters': {'uA': {" CHOICE "'min': 0, 'max': 1, 'choices': ['#Off', 'Ink'],"              \
     "'label': '#ink', 'hint': '#Absent'}}"
 
+HOST_TEST(the_built_in_manifests_do_not_keep_their_json)
+{
+    size_t before = host->memory.live_bytes;
+    assert_non_null(mrw_get_program(host->renderer, 0));
+    assert_in_range(host->memory.live_bytes - before, 1, 64 << 10);
+}
+
+HOST_TEST(a_default_image_goes_with_the_map_whose_materials_used_it)
+{
+    assert_ok(add(host, PARAMETER("'type': 'texture', 'default': 'a.png'")));
+    game_put_png(host, "a.png", 512, 512, 9);
+    size_t before = host->memory.live_bytes;
+    mrw_model_id gun = game_gun(host, ON_SLIDE("{'program': 'toon'}"));
+    assert_non_null(surface_image(game_surface(host, gun, SLIDE), "uA"));
+    mrw_change_map(host->renderer);
+    assert_in_range(host->memory.live_bytes, 0, before + 512 * 512);
+}
+
 HOST_TEST(tokens_are_looked_up_in_the_strings_file)
 {
     game_put_text(host, "toon.txt",
@@ -332,6 +350,8 @@ int main(void)
         cmocka_unit_test(the_contract_fixes_each_roles_type_range_flag_and_default),
         cmocka_unit_test(a_program_that_extends_studio_has_its_parameters_groups_and_contract),
         cmocka_unit_test(a_default_outline_is_off_while_connected),
+        cmocka_unit_test(the_built_in_manifests_do_not_keep_their_json),
+        cmocka_unit_test(a_default_image_goes_with_the_map_whose_materials_used_it),
         cmocka_unit_test(tokens_are_looked_up_in_the_strings_file),
         cmocka_unit_test(a_strings_file_may_be_utf16),
         cmocka_unit_test(a_missing_strings_file_leaves_the_tokens),

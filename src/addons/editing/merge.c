@@ -3,26 +3,28 @@
 
 /* Comparing and merging materials */
 
-bool mrw_parameter_looks_same(const mrw_material *a, const mrw_material *b, uint32_t parameter)
+static bool numbers_are_equal(const float *a, const float *b, size_t count)
 {
-    assert(a->manifest == b->manifest);
-    mrw_parameter_value first = mrw_material_value(a, parameter);
-    mrw_parameter_value second = mrw_material_value(b, parameter);
-    for (size_t i = 0; i < 4; i++) {
-        if (first.numbers[i] != second.numbers[i])
+    for (size_t i = 0; i < count; i++) {
+        if (a[i] != b[i])
             return false;
     }
+    return true;
+}
+
+bool mrw_values_look_same(mrw_parameter_value a, mrw_parameter_value b)
+{
     /* The image cache holds each path once. */
-    return first.image == second.image;
+    return numbers_are_equal(a.numbers, b.numbers, 4) && a.image == b.image;
 }
 
 bool mrw_material_is_clean(const mrw_material *material, const mrw_material *saved)
 {
-    bool clean =
-        material->manifest == saved->manifest && (saved->written & ~material->written) == 0;
-    for (uint32_t i = 0; clean && i < material->manifest->info.parameter_count; i++)
-        clean = mrw_parameter_looks_same(material, saved, i);
-    return clean;
+    return material->manifest == saved->manifest && (saved->written & ~material->written) == 0 &&
+           numbers_are_equal(material->values, saved->values,
+                             saved->manifest->program.value_count) &&
+           memcmp((const void *)material->images, (const void *)saved->images,
+                  sizeof saved->images) == 0;
 }
 
 bool mrw_material_is_same(const mrw_material *a, const mrw_material *b)
@@ -34,6 +36,8 @@ bool mrw_material_is_same(const mrw_material *a, const mrw_material *b)
 static int32_t find_counterpart(const mrw_manifest *manifest, const mrw_material *source,
                                 uint32_t parameter)
 {
+    if (manifest == source->manifest)
+        return (int32_t)parameter;
     const mrw_parameter_info *info = &source->manifest->parameters[parameter];
     mrw_parameter_value value = mrw_material_value(source, parameter);
     int32_t found = mrw_manifest_find(manifest, info->name, NULL);
@@ -44,45 +48,53 @@ static int32_t find_counterpart(const mrw_manifest *manifest, const mrw_material
                : -1;
 }
 
-/* `chosen` has a bit for each parameter to carry. One without a counterpart is passed over. */
-static void carry_over(mrw_material *target, const mrw_material *source, uint64_t chosen)
+/* Takes `target` over, and releases it on failure. `chosen` has a bit for each parameter to carry.
+ * One without a counterpart is passed over. */
+static mrw_material *carry_over(mrw_material *target, const mrw_material *source, uint64_t chosen,
+                                mrw_error *error)
 {
-    for (uint32_t i = 0; i < source->manifest->info.parameter_count; i++) {
+    for (uint32_t i = 0; target && i < source->manifest->info.parameter_count; i++) {
         int32_t found = chosen >> i & 1 ? find_counterpart(target->manifest, source, i) : -1;
         if (found < 0)
             continue;
-        const mrw_slot *slot = &source->manifest->program.slots[i];
-        if (!(source->written >> i & 1))
-            mrw_material_put_default(target, (uint32_t)found);
-        else if (slot->type == MRW_PARAMETER_TEXTURE)
-            mrw_material_put(target, (uint32_t)found, NULL, source->images[slot->index]);
-        else
-            mrw_material_put(target, (uint32_t)found, &source->values[slot->index], NULL);
+        mrw_parameter_value value = mrw_material_value(source, i);
+        if (value.is_set
+                ? !mrw_material_put(target, (uint32_t)found, value.numbers, value.image, error)
+                : !mrw_material_put_default(target, (uint32_t)found, error)) {
+            mrw_material_release(target);
+            return NULL;
+        }
     }
+    return target;
 }
 
-mrw_material mrw_material_convert(const mrw_material *source, const mrw_manifest *manifest)
+mrw_material *mrw_material_convert(const mrw_material *source, const mrw_manifest *manifest,
+                                   mrw_error *error)
 {
     if (manifest == source->manifest)
-        return mrw_material_copy(source);
-    mrw_material converted = mrw_material_new(manifest);
-    carry_over(&converted, source, source->written);
-    return converted;
+        return mrw_material_copy(source, error);
+    return carry_over(mrw_material_new(source->cache, manifest, error), source, source->written,
+                      error);
 }
 
 uint64_t mrw_material_changes(const mrw_material *material, const mrw_material *base)
 {
-    mrw_material before = mrw_material_convert(base, material->manifest);
-    uint64_t changes = before.written ^ material->written;
-    for (uint32_t i = 0; i < material->manifest->info.parameter_count; i++)
-        changes |= (uint64_t)!mrw_parameter_looks_same(&before, material, i) << i;
-    mrw_material_release(&before);
+    uint64_t changes = material->written;
+    for (uint32_t i = 0; i < base->manifest->info.parameter_count; i++) {
+        int32_t found = base->written >> i & 1 ? find_counterpart(material->manifest, base, i) : -1;
+        if (found < 0)
+            continue;
+        uint64_t bit = (uint64_t)1 << found;
+        mrw_parameter_value value = mrw_material_value(material, (uint32_t)found);
+        bool stays = value.is_set && mrw_values_look_same(value, mrw_material_value(base, i));
+        changes = stays ? changes & ~bit : changes | bit;
+    }
     return changes;
 }
 
-/* Moves the changes that lead from `base` to `ours` onto `theirs`. Where both changed, ours wins.
- */
-static void merge(mrw_material *ours, const mrw_material *base, const mrw_material *theirs)
+/* `theirs`, with the changes that lead from `base` to `ours`. Where both changed, ours wins. */
+static mrw_material *merge(const mrw_material *ours, const mrw_material *base,
+                           const mrw_material *theirs, mrw_error *error)
 {
     const mrw_manifest *manifest = (ours->manifest == base->manifest ? theirs : ours)->manifest;
     uint64_t changes = mrw_material_changes(ours, base);
@@ -91,9 +103,7 @@ static void merge(mrw_material *ours, const mrw_material *base, const mrw_materi
         if ((changes & ours->written) >> i & 1 && find_counterpart(manifest, ours, i) < 0)
             manifest = ours->manifest;
     }
-    mrw_material merged = mrw_material_convert(theirs, manifest);
-    carry_over(&merged, ours, changes);
-    mrw_material_replace(ours, merged);
+    return carry_over(mrw_material_convert(theirs, manifest, error), ours, changes, error);
 }
 
 /* Reading a document */
@@ -134,11 +144,11 @@ const mrw_json *mrw_edit_find_source(const mrw_edit *edit, const mrw_json *list,
     return NULL;
 }
 
-mrw_material mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
-                                  const mrw_edit_entry *entry, mrw_error *error)
+mrw_material *mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
+                                   const mrw_edit_entry *entry, mrw_error *error)
 {
     if (!source)
-        return mrw_material_new(&mrw_legacy_manifest);
+        return mrw_material_share(edit->stock);
     const char *name = edit->state.preset_name;
     const mrw_json *texture = name ? mrw_json_optional(source->parent, "texture") : NULL;
     if (!texture || mrw_keys_match(entry->keys, mrw_spelled_key(texture->text)))
@@ -146,21 +156,38 @@ mrw_material mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
     mrw_set_error(error, MRW_ERROR_CORRUPT,
                   "%.600s:%u: \"%.80s\" is now for another texture, %.80s",
                   texture->file->desc.name, texture->line, name, texture->text);
-    return (mrw_material){0};
+    return NULL;
 }
 
-/* What the document gained goes into the history too, or an undo would revert another's work. */
-static void follow_document(mrw_edit *edit, mrw_edit_entry *entry, const mrw_material *theirs)
+/* What the document gained goes into the history too, or an undo would revert another's work. So
+ * every version of the entry is merged, or none. */
+static bool follow_document(mrw_edit *edit, mrw_edit_entry *entry, const mrw_material *theirs,
+                            mrw_error *error)
 {
     assert(!edit->history.gesture);
-    merge(&entry->current, &entry->stored, theirs);
+    mrw_material **versions[MRW_MAX_EDIT_STEPS + 1] = {&entry->current},
+                                                 *merged[MRW_MAX_EDIT_STEPS + 1];
+    uint32_t count = 1;
     for (uint32_t i = 0; i < edit->history.count; i++) {
         mrw_edit_step *step = edit->history.steps[i];
         for (uint32_t position = 0; position < step->selection.count; position++) {
             if (mrw_edit_entry_at(edit, &step->selection, position) == entry)
-                merge(&step->materials[position], &entry->stored, theirs);
+                versions[count++] = &step->materials[position];
         }
+        assert(count <= i + 2); /* a step has each entry at most once */
     }
+    bool done = true;
+    for (uint32_t i = 0; i < count; i++) {
+        merged[i] = done ? merge(*versions[i], entry->stored, theirs, error) : NULL;
+        done = merged[i] != NULL;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (done)
+            mrw_material_replace(versions[i], merged[i]);
+        else
+            mrw_material_release(merged[i]);
+    }
+    return done;
 }
 
 static bool rebase_entry(mrw_edit *edit, mrw_edit_entry *entry, const mrw_json *list,
@@ -168,20 +195,21 @@ static bool rebase_entry(mrw_edit *edit, mrw_edit_entry *entry, const mrw_json *
 {
     mrw_error cause = {MRW_OK, ""};
     const mrw_json *source = mrw_edit_find_source(edit, list, entry);
-    mrw_material theirs = mrw_edit_read_source(edit, source, entry, &cause);
+    mrw_material *theirs = mrw_edit_read_source(edit, source, entry, &cause);
     if (cause.code == MRW_ERROR_OUT_OF_MEMORY)
         return MRW_FAIL_WITH(error, &cause);
     entry->error = cause;
     /* A faulty entry says nothing of what its author meant, so the session keeps what it had. */
-    if (!theirs.manifest)
+    if (!theirs)
         return true;
     entry->in_document = source != NULL;
     /* A preset has no stock look to go back to, so its missing material is just unsaved. */
-    bool follows = !entry->bound.manifest && (source || !edit->state.preset_name);
-    if (follows && !mrw_material_is_same(&entry->stored, &theirs))
-        follow_document(edit, entry, &theirs);
-    mrw_material_replace(&entry->stored, theirs);
-    return true;
+    bool follows = !entry->bound && (source || !edit->state.preset_name);
+    if (!follows || mrw_material_is_same(entry->stored, theirs) ||
+        follow_document(edit, entry, theirs, error))
+        return mrw_material_replace(&entry->stored, theirs);
+    mrw_material_release(theirs);
+    return false;
 }
 
 bool mrw_edit_rebase(mrw_edit *edit, const mrw_json *list, mrw_error *error)

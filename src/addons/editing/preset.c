@@ -132,18 +132,17 @@ static bool begin_item(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *err
     int32_t texture = mrw_edit_find_texture(edit, desc->new_texture, error);
     mrw_material_query query = {
         .model = desc->model, .texture = (uint32_t)texture, .entity = desc->entity};
-    mrw_material shown;
+    mrw_material *shown;
     if (texture < 0 || !mrw_materials_query(edit->materials, &query, NULL, &shown, error))
         return false;
     assert(edit->materials); /* a shutdown would have cancelled the query */
-    mrw_material *start = &take_texture(edit, query.texture)->current;
+    mrw_material **start = &take_texture(edit, query.texture)->current;
     mrw_material_replace(start, shown);
-    if (start->manifest == &mrw_legacy_manifest) {
+    if (shown->manifest == &mrw_legacy_manifest) {
         const mrw_manifest *studio =
             mrw_catalog_get(&edit->materials->programs, MRW_PROGRAM_STUDIO, error);
-        if (!studio)
+        if (!mrw_material_replace(start, mrw_material_new(shown->cache, studio, error)))
             return false;
-        mrw_material_replace(start, mrw_material_new(studio));
     }
     mrw_edit_refresh(edit);
     return true;

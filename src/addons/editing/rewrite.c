@@ -56,7 +56,7 @@ static void rewrite_value(mrw_json_object *parameters, const mrw_material *mater
 
 static void rewrite_parameters(mrw_json_object parameters, const mrw_entry_change *change)
 {
-    const mrw_material *material = &change->entry->current;
+    const mrw_material *material = change->entry->current;
     uint64_t seen = 0;
     while (mrw_json_advance(&parameters)) {
         int32_t found = mrw_manifest_find(material->manifest, parameters.member->key, NULL);
@@ -86,7 +86,7 @@ static bool has_too_many_overlays(const mrw_json_object *entry, const mrw_manife
 
 static void rewrite_entry(mrw_json_object entry, const mrw_entry_change *change)
 {
-    const mrw_material *material = &change->entry->current;
+    const mrw_material *material = change->entry->current;
     const char *program = material->manifest->info.name;
     bool has_parameters = false;
     while (mrw_json_advance(&entry)) {
@@ -215,7 +215,7 @@ const char *mrw_edit_print(mrw_edit *edit, mrw_edit_form form, mrw_error *error)
     mrw_entry_change changes[MRW_MAX_EDIT_SELECTION] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const mrw_edit_entry *entry = changes[i].entry = mrw_edit_selected(edit, i);
-        if (form == MRW_EDIT_AS_PRESET && entry->current.manifest == &mrw_legacy_manifest) {
+        if (form == MRW_EDIT_AS_PRESET && entry->current->manifest == &mrw_legacy_manifest) {
             mrw_set_error(error, MRW_ERROR_MISUSE,
                           "%s has the stock look, which a preset cannot name; give it a program",
                           entry->name);

@@ -84,7 +84,7 @@ typedef struct save_job {
 static bool must_save(const mrw_edit_entry *entry)
 {
     return entry->changed ||
-           (entry->selected && !mrw_material_is_same(&entry->current, &entry->stored));
+           (entry->selected && !mrw_material_is_same(entry->current, entry->stored));
 }
 
 static bool has_same_bytes(const mrw_memory_file *file, const void *data, size_t size)
@@ -125,13 +125,13 @@ static bool find_changes(save_job *job, const mrw_json *list, mrw_error *error)
         if (!wanted)
             continue;
         const mrw_json *source = mrw_edit_find_source(edit, list, entry);
-        mrw_material old = mrw_edit_read_source(edit, source, entry, error);
-        if (!old.manifest)
+        mrw_material *old = mrw_edit_read_source(edit, source, entry, error);
+        if (!old)
             return false;
-        uint64_t unchanged = entry->current.written & ~mrw_material_changes(&entry->current, &old);
-        if (!mrw_material_is_same(&entry->current, &old))
+        uint64_t unchanged = entry->current->written & ~mrw_material_changes(entry->current, old);
+        if (!mrw_material_is_same(entry->current, old))
             job->changes[job->change_count++] = (mrw_entry_change){entry, source, unchanged};
-        mrw_material_release(&old);
+        mrw_material_release(old);
     }
     return job->changes != NULL;
 }
@@ -158,9 +158,10 @@ static void mark_saved(mrw_edit *edit)
         mrw_edit_entry *entry = &edit->entries[i];
         if (!must_save(entry))
             continue;
-        entry->in_document |= !mrw_material_is_same(&entry->stored, &entry->current);
-        mrw_material_replace(&entry->stored, mrw_material_copy(&entry->current));
-        mrw_material_release(&entry->bound);
+        entry->in_document |= !mrw_material_is_same(entry->stored, entry->current);
+        mrw_material_replace(&entry->stored, mrw_material_share(entry->current));
+        mrw_material_release(entry->bound);
+        entry->bound = NULL;
     }
     mrw_edit_refresh(edit);
 }

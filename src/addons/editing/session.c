@@ -28,19 +28,19 @@ bool mrw_edit_check_selection(const mrw_edit *edit, mrw_error *error)
 
 static const mrw_material *baseline(const mrw_edit_entry *entry)
 {
-    return entry->bound.manifest ? &entry->bound : &entry->stored;
+    return entry->bound ? entry->bound : entry->stored;
 }
 
 static void refresh_texture(mrw_edit_slot *slot)
 {
     const mrw_edit_entry *entry = slot->entry;
-    slot->info.program = &entry->current.manifest->info;
-    slot->info.origin = entry->bound.manifest ? MRW_MATERIAL_FROM_BINDING
-                        : entry->in_document  ? MRW_MATERIAL_FROM_DOCUMENT
-                                              : MRW_MATERIAL_FROM_FLAGS;
+    slot->info.program = &entry->current->manifest->info;
+    slot->info.origin = entry->bound         ? MRW_MATERIAL_FROM_BINDING
+                        : entry->in_document ? MRW_MATERIAL_FROM_DOCUMENT
+                                             : MRW_MATERIAL_FROM_FLAGS;
     slot->info.error = entry->error.code == MRW_OK ? NULL : &entry->error;
     slot->info.selected = entry->selected;
-    slot->info.dirty = !mrw_material_is_clean(&entry->current, baseline(entry));
+    slot->info.dirty = !mrw_material_is_clean(entry->current, baseline(entry));
 }
 
 void mrw_edit_refresh(mrw_edit *edit)
@@ -49,13 +49,13 @@ void mrw_edit_refresh(mrw_edit *edit)
     for (uint32_t i = 0; i < edit->entry_count; i++) {
         mrw_edit_entry *entry = &edit->entries[i];
         entry->selected = false;
-        entry->changed = !mrw_material_is_same(&entry->current, baseline(entry));
+        entry->changed = !mrw_material_is_same(entry->current, baseline(entry));
     }
     state->selection_count = edit->selection.count;
     state->program = NULL;
     for (uint32_t i = 0; i < edit->selection.count; i++) {
         mrw_edit_entry *entry = mrw_edit_selected(edit, i);
-        const mrw_program_info *program = &entry->current.manifest->info;
+        const mrw_program_info *program = &entry->current->manifest->info;
         entry->selected = true;
         state->program = i == 0 || state->program == program ? program : NULL;
     }
@@ -160,7 +160,7 @@ bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, m
 static void free_step(mrw_edit *edit, mrw_edit_step *step)
 {
     for (uint32_t i = 0; step && i < step->selection.count; i++)
-        mrw_material_release(&step->materials[i]);
+        mrw_material_release(step->materials[i]);
     mrw_release(&edit->allocator, step);
 }
 
@@ -168,9 +168,9 @@ static void swap_in(mrw_edit *edit, mrw_edit_step *step)
 {
     edit->selection = step->selection;
     for (uint32_t i = 0; i < step->selection.count; i++) {
-        mrw_material *current = &mrw_edit_selected(edit, i)->current;
-        mrw_material displaced = mrw_material_copy(current);
-        mrw_material_replace(current, step->materials[i]);
+        mrw_edit_entry *entry = mrw_edit_selected(edit, i);
+        mrw_material *displaced = entry->current;
+        entry->current = step->materials[i];
         step->materials[i] = displaced;
     }
 }
@@ -179,7 +179,7 @@ static bool changes_anything(const mrw_edit *edit, const mrw_edit_step *step)
 {
     for (uint32_t i = 0; i < step->selection.count; i++) {
         const mrw_edit_entry *entry = mrw_edit_entry_at(edit, &step->selection, i);
-        if (!mrw_material_is_same(&entry->current, &step->materials[i]))
+        if (!mrw_material_is_same(entry->current, step->materials[i]))
             return true;
     }
     return false;
@@ -214,13 +214,19 @@ mrw_edit_step *mrw_edit_begin_step(mrw_edit *edit, const mrw_edit_selection *sel
 {
     if (!check_covered(edit, selection, error))
         return NULL;
-    size_t size = sizeof(mrw_edit_step) + selection->count * sizeof(mrw_material);
-    mrw_edit_step *step = mrw_allocate(&edit->allocator, 1, size, error);
+    size_t size = sizeof(mrw_edit_step) + selection->count * sizeof(mrw_material *);
+    mrw_edit_step *step = mrw_allocate_zeroed(&edit->allocator, 1, size, error);
     if (!step)
         return NULL;
     step->selection = *selection;
-    for (uint32_t i = 0; i < selection->count; i++)
-        step->materials[i] = mrw_material_copy(&mrw_edit_entry_at(edit, selection, i)->current);
+    for (uint32_t i = 0; i < selection->count; i++) {
+        step->materials[i] =
+            mrw_material_copy(mrw_edit_entry_at(edit, selection, i)->current, error);
+        if (!step->materials[i]) {
+            free_step(edit, step);
+            return NULL;
+        }
+    }
     return step;
 }
 
@@ -316,13 +322,13 @@ bool mrw_edit_get_value(const mrw_edit *edit, const char *parameter, mrw_edit_va
     int32_t found = mrw_edit_check_alive(edit, error) ? find_parameter(edit, parameter, error) : -1;
     if (found < 0)
         return false;
-    uint32_t index = (uint32_t)found;
-    const mrw_material *first = &mrw_edit_selected(edit, 0)->current;
-    *value = (mrw_edit_value){.first = mrw_material_value(first, index)};
     for (uint32_t i = 0; i < edit->selection.count; i++) {
-        const mrw_material *material = &mrw_edit_selected(edit, i)->current;
-        value->mixed |= !mrw_parameter_looks_same(first, material, index);
-        value->any_set |= mrw_material_value(material, index).is_set;
+        mrw_parameter_value own =
+            mrw_material_value(mrw_edit_selected(edit, i)->current, (uint32_t)found);
+        if (i == 0)
+            *value = (mrw_edit_value){.first = own};
+        value->mixed |= !mrw_values_look_same(value->first, own);
+        value->any_set |= own.is_set;
     }
     return true;
 }
@@ -335,10 +341,11 @@ bool mrw_edit_set_program(mrw_edit *edit, const char *program, mrw_error *error)
     if (manifest == &mrw_legacy_manifest && edit->state.preset_name)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "a preset may not name %s; use studio", program);
     mrw_edit_step *step = manifest ? mrw_edit_begin_step(edit, &edit->selection, error) : NULL;
-    for (uint32_t i = 0; step && i < edit->selection.count; i++)
-        mrw_material_replace(&step->materials[i],
-                             mrw_material_convert(&step->materials[i], manifest));
-    return mrw_edit_end_step(edit, step, step != NULL);
+    bool changed = step != NULL;
+    for (uint32_t i = 0; changed && i < edit->selection.count; i++)
+        changed = mrw_material_replace(&step->materials[i],
+                                       mrw_material_convert(step->materials[i], manifest, error));
+    return mrw_edit_end_step(edit, step, changed);
 }
 
 /* What is not finite, or is a fractional choice, stays as it is, to be refused. */
@@ -365,8 +372,7 @@ static bool set(mrw_edit *edit, const char *parameter, mrw_given_value *value, m
     mrw_edit_step *step = mrw_edit_begin_step(edit, &edit->selection, error);
     bool changed = step != NULL;
     for (uint32_t i = 0; changed && i < edit->selection.count; i++)
-        changed = mrw_material_set(&edit->materials->images, &step->materials[i], parameter, value,
-                                   kind, error);
+        changed = mrw_material_set(step->materials[i], parameter, value, kind, error);
     return mrw_edit_end_step(edit, step, changed);
 }
 
@@ -403,7 +409,7 @@ static mrw_material *find_edited_material(const mrw_document_hook *hook, uint64_
     const mrw_edit *edit = (const mrw_edit *)hook;
     mrw_edit_entry *entry = find_entry(edit, texture_key);
     bool is_shown = entry && (entry->selected || entry->changed || entry == edit->preset_entry);
-    return is_shown ? &entry->current : NULL;
+    return is_shown ? entry->current : NULL;
 }
 
 /* Gives back all that is the renderer's, and leaves a session with no textures. */
@@ -413,10 +419,11 @@ static void detach_from_renderer(mrw_edit *edit)
     free_step(edit, edit->history.gesture);
     edit->history = (mrw_edit_history){0};
     for (uint32_t i = 0; i < edit->entry_count; i++) {
-        mrw_material_release(&edit->entries[i].current);
-        mrw_material_release(&edit->entries[i].stored);
-        mrw_material_release(&edit->entries[i].bound);
+        mrw_material_release(edit->entries[i].current);
+        mrw_material_release(edit->entries[i].stored);
+        mrw_material_release(edit->entries[i].bound);
     }
+    mrw_material_release(edit->stock);
     mrw_document_hook **link = &edit->materials->document_hooks;
     while (*link != &edit->hook)
         link = &(*link)->next;
@@ -463,8 +470,8 @@ static bool add_texture(mrw_edit *edit, const mrw_texture *texture, mrw_error *e
     entry->name = mrw_arena_copy_text(&edit->arena, spell_for_document(texture->info.name, spelled),
                                       SIZE_MAX, error);
     entry->keys = texture->keys;
-    entry->stored = mrw_material_new(&mrw_legacy_manifest);
-    entry->current = mrw_material_new(&mrw_legacy_manifest);
+    entry->stored = mrw_material_share(edit->stock);
+    entry->current = mrw_material_share(edit->stock);
     return entry->name != NULL;
 }
 
@@ -477,7 +484,9 @@ static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *er
     edit->state.document_path = mrw_document_path(arena, model->info.path, error);
     edit->slots = mrw_arena_allocate(arena, count, sizeof *edit->slots, error);
     edit->entries = mrw_arena_allocate(arena, count, sizeof *edit->entries, error);
-    bool done = edit->state.model_path && edit->state.document_path && edit->slots && edit->entries;
+    edit->stock = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
+    bool done = edit->stock && edit->state.model_path && edit->state.document_path && edit->slots &&
+                edit->entries;
     for (uint32_t i = 0; done && i < count; i++)
         done = add_texture(edit, &model->textures[i], error);
     if (done)
@@ -494,8 +503,9 @@ static bool open_document(mrw_edit *edit, uint32_t entity, mrw_error *error)
         mrw_edit_entry *entry = find_entry(edit, bound[i].texture_key);
         if (!entry)
             continue;
-        mrw_material_replace(&entry->bound, mrw_entity_material_copy(&bound[i]));
-        mrw_material_replace(&entry->current, mrw_material_copy(&entry->bound));
+        if (!mrw_material_replace(&entry->bound, mrw_entity_material_copy(&bound[i], error)))
+            return false;
+        mrw_material_replace(&entry->current, mrw_material_share(entry->bound));
     }
     /* Only a fault of the document itself is kept for later. */
     mrw_error cause;

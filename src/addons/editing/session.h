@@ -13,9 +13,9 @@
 typedef struct mrw_edit_entry {
     const char *name; /* as a document is to spell it */
     mrw_name_keys keys;
-    mrw_material current;
-    mrw_material stored; /* as the document last had it */
-    mrw_material bound;  /* the binding that it started from, until it is saved; or empty */
+    mrw_material *current; /* none of the three is changed in place, so they may be shared */
+    mrw_material *stored;  /* as the document last had it */
+    mrw_material *bound;   /* the binding that it started from, until it is saved; or NULL */
     bool in_document;
     bool selected;
     bool changed;    /* since it was read or saved, if only by spelling out a default */
@@ -37,7 +37,7 @@ typedef struct mrw_edit_selection {
 /* One change, which owns its materials. Undo and redo both swap them with the current ones. */
 typedef struct mrw_edit_step {
     mrw_edit_selection selection;
-    mrw_material materials[]; /* by position in the selection */
+    mrw_material *materials[]; /* by position in the selection */
 } mrw_edit_step;
 
 /* A session's steps, which it owns. Those from `done` on have been undone. */
@@ -66,6 +66,7 @@ struct mrw_edit {
 
     mrw_edit_state state;
     mrw_error document_error;
+    mrw_material *stock;  /* shared by all that have the stock look */
     mrw_edit_slot *slots; /* by texture */
     mrw_edit_entry *entries;
     uint32_t entry_count;
@@ -123,8 +124,8 @@ bool mrw_edit_end_step(mrw_edit *edit, mrw_edit_step *step, bool changed);
 /* Comparing materials. A parameter that is set to its default differs from one that is not set, as
  * it does in a document. */
 
-/* For materials of one program. It ignores whether the value is set. */
-bool mrw_parameter_looks_same(const mrw_material *a, const mrw_material *b, uint32_t parameter);
+/* It ignores whether they are set. */
+bool mrw_values_look_same(mrw_parameter_value a, mrw_parameter_value b);
 
 bool mrw_material_is_same(const mrw_material *a, const mrw_material *b);
 
@@ -135,7 +136,8 @@ bool mrw_material_is_clean(const mrw_material *material, const mrw_material *sav
 uint64_t mrw_material_changes(const mrw_material *material, const mrw_material *base);
 
 /* A copy under any program, with each value that a parameter of the same name there accepts. */
-mrw_material mrw_material_convert(const mrw_material *source, const mrw_manifest *manifest);
+mrw_material *mrw_material_convert(const mrw_material *source, const mrw_manifest *manifest,
+                                   mrw_error *error);
 
 /* The text of a document, for which its list of "materials" stands. In a preset, only the item of
  * the session's preset_name counts. */
@@ -153,9 +155,9 @@ const mrw_json *mrw_edit_parse(const mrw_edit *edit, const mrw_memory_file *file
 const mrw_json *mrw_edit_find_source(const mrw_edit *edit, const mrw_json *list,
                                      const mrw_edit_entry *entry);
 
-/* The stock look if there is no source, and an empty material if it is faulty. */
-mrw_material mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
-                                  const mrw_edit_entry *entry, mrw_error *error);
+/* The stock look if there is no source, and NULL if it is faulty. */
+mrw_material *mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
+                                   const mrw_edit_entry *entry, mrw_error *error);
 
 /* Takes what others have changed in the document into every entry that the session covers. */
 bool mrw_edit_rebase(mrw_edit *edit, const mrw_json *list, mrw_error *error);

@@ -184,14 +184,13 @@ static bool write_map(mrw_edit *edit, const char *texture, const struct baked_ma
                     "%s: no name up to this one is free, or the folder cannot be read", path);
 }
 
-static bool assign_wear_map(mrw_image_cache *images, mrw_material *material, const char *path,
-                            mrw_error *error)
+static bool assign_wear_map(mrw_material *material, const char *path, mrw_error *error)
 {
     /* A discarded map may have had this name. */
-    mrw_images_forget(images, path);
+    mrw_images_forget(material->cache, path);
     mrw_given_value map = {MRW_PARAMETER_TEXTURE, .path = path};
-    return mrw_material_set(images, material, "uWearMap", &map, MRW_PATH_IMAGE, error) &&
-           mrw_material_set(images, material, "uWearMapTransform", NULL, MRW_PATH_IMAGE, error);
+    return mrw_material_set(material, "uWearMap", &map, MRW_PATH_IMAGE, error) &&
+           mrw_material_set(material, "uWearMapTransform", NULL, MRW_PATH_IMAGE, error);
 }
 
 static bool check_bake(const mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *error)
@@ -225,6 +224,6 @@ bool mrw_edit_apply_wear(mrw_edit *edit, const mrw_wear_bake *bake, mrw_error *e
     mrw_edit_step *step = mrw_edit_begin_step(edit, &bake->selection, error);
     bool changed = step != NULL;
     for (uint32_t i = 0; changed && i < bake->selection.count; i++)
-        changed = assign_wear_map(&edit->materials->images, &step->materials[i], paths[i], error);
+        changed = assign_wear_map(step->materials[i], paths[i], error);
     return mrw_edit_end_step(edit, step, changed);
 }

@@ -11,34 +11,23 @@ extern const char mrw_normal_map_json[];
 static mrw_manifest *parse_manifest(const mrw_catalog *catalog, const char *name, const char *text,
                                     mrw_error *error)
 {
-    mrw_arena arena = {.allocator = &catalog->images->device->allocator};
-    mrw_json_file json = {.desc.name = name, .arena = &arena};
-    mrw_manifest *manifest = mrw_manifest_read(mrw_json_parse(&json, text, strlen(text)),
-                                               catalog->manifests[MRW_PROGRAM_STUDIO]);
+    mrw_arena scratch = {.allocator = &catalog->images->device->allocator}, kept = scratch;
+    mrw_json_file json = {.desc.name = name, .arena = &scratch};
+    const mrw_json *root = mrw_json_parse(&json, text, strlen(text));
+    json.arena = &kept; /* the JSON is several times the size of what is made of it */
+    mrw_manifest *manifest = mrw_manifest_read(root, catalog->manifests[MRW_PROGRAM_STUDIO]);
+    mrw_arena_release(&scratch);
     if (!mrw_json_verdict(&json, error)) {
-        mrw_arena_release(&arena);
+        mrw_arena_release(&kept);
         return NULL;
     }
-    manifest->arena = arena;
-    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
-        const char *path = manifest->parameters[i].default_image;
-        manifest->default_images[i] =
-            path ? mrw_images_acquire(catalog->images, path, error) : NULL;
-        if (path && !manifest->default_images[i]) {
-            mrw_manifest_free(manifest);
-            return NULL;
-        }
-    }
+    manifest->arena = kept;
     return manifest;
 }
 
 void mrw_manifest_free(mrw_manifest *manifest)
 {
-    if (!manifest)
-        return;
-    for (uint32_t i = 0; i < manifest->info.parameter_count; i++)
-        mrw_images_release(manifest->default_images[i]);
-    mrw_arena arena = manifest->arena;
+    mrw_arena arena = manifest ? manifest->arena : (mrw_arena){0};
     mrw_arena_release(&arena);
 }
 
@@ -214,10 +203,13 @@ static bool read_strings(const mrw_catalog *catalog, mrw_manifest *draft, mrw_er
 {
     mrw_error cause;
     mrw_memory_file file;
-    if (!draft->strings_path ||
-        (mrw_read_game_file(catalog->images->game, draft->strings_path, MRW_LIMIT_JSON_BYTES,
-                            &draft->arena, &file, &cause) &&
-         translate(draft, &file, &cause)))
+    mrw_arena scratch = {.allocator = draft->arena.allocator};
+    bool done = !draft->strings_path ||
+                (mrw_read_game_file(catalog->images->game, draft->strings_path,
+                                    MRW_LIMIT_JSON_BYTES, &scratch, &file, &cause) &&
+                 translate(draft, &file, &cause));
+    mrw_arena_release(&scratch);
+    if (done)
         return true;
     mrw_locate_error(&cause, "%s: its strings file %s", draft->info.name, draft->strings_path);
     if (cause.code == MRW_ERROR_OUT_OF_MEMORY || cause.code == MRW_ERROR_CANCELLED)

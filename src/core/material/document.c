@@ -6,6 +6,7 @@
 
 enum {
     MOST_DOCUMENT_ENTRIES = 64,
+    MOST_PRESET_ENTRIES = 128,
     MOST_IMAGES = 64, /* in one file */
     MOST_NOTICES = 8  /* in the log, for one file */
 };
@@ -18,7 +19,7 @@ typedef struct material_reader {
     bool in_preset;
     const mrw_json *images[MOST_IMAGES + 1]; /* where each distinct path first appears */
     uint32_t image_count;                    /* one more than is allowed, once that was reported */
-    const char *names[MRW_LIMIT_PRESET_ENTRIES]; /* of the entries so far */
+    const char *names[MOST_PRESET_ENTRIES];  /* of the entries so far */
     uint32_t name_count;
     mrw_document *document; /* NULL if the materials are only checked */
 } material_reader;
@@ -122,7 +123,7 @@ static void drop_unknown_parameter(material_reader *reader, const mrw_manifest *
 /* False if the program is unknown, or the stock look. Only the shape of values is checked then. */
 static bool has_parameters(const mrw_material *material)
 {
-    return material->manifest && material->manifest != &mrw_legacy_manifest;
+    return material && material->manifest != &mrw_legacy_manifest;
 }
 
 static bool read_parameter(material_reader *reader, mrw_material *material, const mrw_json *place)
@@ -143,24 +144,26 @@ static bool read_parameter(material_reader *reader, mrw_material *material, cons
         return false;
     mrw_error cause;
     if (!mrw_parameter_accepts(parameter, value.type, value.numbers, &cause) ||
-        !mrw_material_assign(&reader->materials->images, material, (uint32_t)found, &value, &cause))
+        !mrw_material_put(material, (uint32_t)found, value.numbers, value.path, &cause))
         return drop(place, &cause);
     return true;
 }
 
-static const mrw_manifest *read_program(material_reader *reader, const mrw_json *program)
+static mrw_material *start_material(material_reader *reader, const mrw_json *program)
 {
     const char *name = mrw_json_text(program);
     if (!name)
         return NULL;
     mrw_error cause;
     const mrw_manifest *manifest = mrw_catalog_find(&reader->materials->programs, name, &cause);
+    mrw_material *material = NULL;
     if (manifest == &mrw_legacy_manifest && reader->in_preset)
         mrw_set_error(&cause, MRW_ERROR_CORRUPT, "a preset may not name %s; use studio", name);
-    else if (manifest)
-        return manifest;
-    drop(program, &cause);
-    return NULL;
+    else
+        material = mrw_material_new(&reader->materials->images, manifest, &cause);
+    if (!material)
+        drop(program, &cause);
+    return material;
 }
 
 /* Reports a name that is empty, or among the `*count` earlier ones but for case, and adds it. */
@@ -223,45 +226,46 @@ static bool read_overlays(const mrw_material *material, const mrw_json *overlays
     return drop(overlays, &cause);
 }
 
-/* Empty if a fault dropped it. */
-static mrw_material read_material(material_reader *reader, const mrw_json *object)
+/* NULL if a fault dropped it. */
+static mrw_material *read_material(material_reader *reader, const mrw_json *object)
 {
     if (!mrw_json_record(object, (const char *const[]){"program", "params", "overlays", NULL}))
-        return (mrw_material){0};
-    const mrw_manifest *manifest = read_program(reader, mrw_json_required(object, "program"));
-    mrw_material material = manifest ? mrw_material_new(manifest) : (mrw_material){0};
+        return NULL;
+    mrw_material *material = start_material(reader, mrw_json_required(object, "program"));
     bool sound = true;
     const mrw_json *parameters = mrw_json_optional(object, "params");
     if (mrw_json_collection(parameters, MRW_JSON_OBJECT, MRW_LIMIT_PARAMETERS)) {
         for (const mrw_json *item = parameters->first; item && item->index < MRW_LIMIT_PARAMETERS;
              item = item->next)
-            sound &= read_parameter(reader, &material, item);
+            sound &= read_parameter(reader, material, item);
     }
-    if (!read_overlays(&material, mrw_json_optional(object, "overlays")) || !sound)
-        mrw_material_release(&material);
-    return material;
+    if (read_overlays(material, mrw_json_optional(object, "overlays")) && sound)
+        return material;
+    mrw_material_release(material);
+    return NULL;
 }
 
-mrw_material mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
+mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
 {
     mrw_arena arena = {.allocator = &materials->device->allocator};
     mrw_json_file file = {.arena = &arena};
     material_reader reader = {.materials = materials};
-    mrw_material material = read_material(&reader, mrw_json_parse(&file, json, strlen(json)));
+    mrw_material *material = read_material(&reader, mrw_json_parse(&file, json, strlen(json)));
     mrw_arena_release(&arena);
-    if (!mrw_json_verdict(&file, error))
-        mrw_material_release(&material);
-    return material;
+    if (mrw_json_verdict(&file, error))
+        return material;
+    mrw_material_release(material);
+    return NULL;
 }
 
-mrw_material mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
-                                     mrw_error *error)
+mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
+                                      mrw_error *error)
 {
     entry->file->worst = MRW_FAULT_WARNING; /* so that the first fault is this entry's own */
     material_reader reader = {.materials = materials,
                               .in_preset = mrw_json_is(entry->parent->parent, MRW_JSON_ARRAY)};
-    mrw_material material = read_material(&reader, entry);
-    if (!material.manifest)
+    mrw_material *material = read_material(&reader, entry);
+    if (!material)
         mrw_copy_error(error, &entry->file->first);
     return material;
 }
@@ -287,31 +291,24 @@ void mrw_document_free(mrw_image_cache *images, mrw_document *document)
     mrw_release(&images->device->allocator, document);
 }
 
-static bool keep_entry(mrw_document *document, const char *name, const char *texture,
-                       const mrw_material *material, mrw_error *error)
-{
-    assert(document->entry_count < MRW_LIMIT_PRESET_ENTRIES);
-    mrw_document_entry entry = {.texture_key = mrw_spelled_key(texture)};
-    entry.name = mrw_arena_copy_text(&document->arena, name, SIZE_MAX, error);
-    entry.texture = mrw_arena_copy_text(&document->arena, texture, SIZE_MAX, error);
-    entry.material = mrw_arena_allocate(&document->arena, 1, sizeof *material, error);
-    if (!entry.name || !entry.texture || !entry.material)
-        return false;
-    *entry.material = mrw_material_copy(material);
-    document->entries[document->entry_count++] = entry;
-    return true;
-}
-
 /* Any of the three may be NULL, after a fault. */
 static void read_entry(material_reader *reader, const char *name, const char *texture,
                        const mrw_json *object)
 {
+    mrw_material *material = read_material(reader, object);
+    mrw_document *document = reader->document;
+    if (!document || !name || !texture || !material) {
+        mrw_material_release(material);
+        return;
+    }
     mrw_error cause;
-    mrw_material material = read_material(reader, object);
-    if (reader->document && name && texture && material.manifest &&
-        !keep_entry(reader->document, name, texture, &material, &cause))
+    mrw_document_entry *entry = &document->entries[document->entry_count++];
+    entry->name = mrw_arena_copy_text(&document->arena, name, SIZE_MAX, &cause);
+    entry->texture = mrw_arena_copy_text(&document->arena, texture, SIZE_MAX, &cause);
+    entry->texture_key = mrw_spelled_key(texture);
+    entry->material = material;
+    if (!entry->name || !entry->texture)
         mrw_json_reject(object->file, &cause);
-    mrw_material_release(&material);
 }
 
 static void read_document_entry(material_reader *reader, const mrw_json *item)
@@ -347,7 +344,7 @@ static bool read_document(material_reader *reader, const mrw_json *root)
         return false;
     mrw_json_check_version(root);
     const mrw_json *list = mrw_json_required(root, "materials");
-    uint32_t most = reader->in_preset ? MRW_LIMIT_PRESET_ENTRIES : MOST_DOCUMENT_ENTRIES;
+    uint32_t most = reader->in_preset ? MOST_PRESET_ENTRIES : MOST_DOCUMENT_ENTRIES;
     if (!check_shape(list, reader->in_preset, most))
         return false;
     for (const mrw_json *item = list->first; item && item->index < most; item = item->next)
@@ -402,12 +399,16 @@ mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file 
     mrw_arena arena = {.allocator = &materials->device->allocator};
     mrw_json_file json = {.desc = {.name = file->name, .report = note_fault, .user = &noted},
                           .arena = &arena};
-    mrw_document *document = mrw_allocate_zeroed(arena.allocator, 1, sizeof *document, error);
-    if (!document)
-        return NULL;
-    document->arena.allocator = arena.allocator;
+    const mrw_json *root = mrw_json_parse(&json, file->data, file->size);
+    const mrw_json *list = mrw_json_optional(root, "materials");
+    size_t room = list ? MRW_MIN(list->count, MOST_PRESET_ENTRIES) : 0;
+    mrw_error cause;
+    mrw_document *document = mrw_allocate_zeroed(
+        arena.allocator, 1, sizeof *document + room * sizeof *document->entries, &cause);
+    if (document)
+        document->arena.allocator = arena.allocator;
     material_reader reader = {materials, is_preset, .document = document};
-    bool usable = read_document(&reader, mrw_json_parse(&json, file->data, file->size));
+    bool usable = document ? read_document(&reader, root) : mrw_json_reject(&json, &cause);
     mrw_arena_release(&arena);
     if (usable) {
         log_notices(&materials->device->log, &noted, file->name);

@@ -7,8 +7,6 @@
 
 typedef struct mrw_materials mrw_materials;
 
-#define MRW_LIMIT_PRESET_ENTRIES 128
-
 /* A texture's material. The document owns both the entry and the material. */
 typedef struct mrw_document_entry {
     const char *name; /* in a document, the same as `texture` */
@@ -19,9 +17,9 @@ typedef struct mrw_document_entry {
 
 /* The sound entries of a file. Whoever loads it frees it. */
 typedef struct mrw_document {
-    mrw_document_entry entries[MRW_LIMIT_PRESET_ENTRIES]; /* in the file's order */
+    mrw_arena arena; /* holds the entries' names */
     uint32_t entry_count;
-    mrw_arena arena; /* holds what the entries point to */
+    mrw_document_entry entries[]; /* in the file's order */
 } mrw_document;
 
 /* The bytes, by a path such as a model's. File callbacks run. The error names the path. */
@@ -40,8 +38,8 @@ mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file 
 const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
                                    bool is_preset, mrw_arena *arena, mrw_error *error);
 
-/* One material of that root, or an empty one if it is faulty. */
-mrw_material mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
-                                     mrw_error *error);
+/* One material of that root, or NULL if it is faulty. */
+mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
+                                      mrw_error *error);
 
 #endif

@@ -83,24 +83,17 @@ mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, m
         *link = mrw_allocate_zeroed(&cache->device->allocator, 1, sizeof **link, error);
         if (!*link)
             return NULL;
-        (*link)->cache = cache;
         memcpy((*link)->path, path, strlen(path) + 1);
     }
     (*link)->users++;
     return *link;
 }
 
-void mrw_images_retain(mrw_cached_image *image)
-{
-    if (image)
-        image->users++;
-}
-
-void mrw_images_release(mrw_cached_image *image)
+void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image)
 {
     assert(!image || image->users > 0);
     if (image && --image->users == 0 && image->state != MRW_READ)
-        remove_at(image->cache, find_link(image->cache, image->path));
+        remove_at(cache, find_link(cache, image->path));
 }
 
 static size_t bytes_of(mrw_image image)

@@ -18,10 +18,9 @@ typedef enum mrw_read_state {
     MRW_READ     /* or failed */
 } mrw_read_state;
 
-/* An entry of the cache. Materials and manifests count as its users. */
+/* An entry of the cache. Materials count as its users. */
 typedef struct mrw_cached_image {
     mrw_material_image image; /* it has no pixels unless it was read well */
-    struct mrw_image_cache *cache;
     struct mrw_cached_image *next;
     mrw_read_state state;
     uint64_t serial; /* of the read that is under way */
@@ -48,9 +47,8 @@ typedef struct mrw_image_cache {
 /* A reference to the image of this checked path. Reads nothing. */
 mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, mrw_error *error);
 
-/* Both ignore NULL. An image that was read stays cached until it is trimmed. */
-void mrw_images_retain(mrw_cached_image *image);
-void mrw_images_release(mrw_cached_image *image);
+/* NULL is ignored. An image that was read stays cached until it is trimmed. */
+void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image);
 
 /* Reads an unread image and logs a failure. File callbacks run, so any pointer may be stale
  * afterwards. False if it was cancelled or memory ran out, of which nothing is remembered. */

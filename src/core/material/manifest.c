@@ -86,11 +86,17 @@ static void *allocate(const mrw_json *value, size_t count, size_t size)
     return memory;
 }
 
-/* Gives `fallback` for an absent or faulty string. */
+/* Gives `fallback` for a NULL text. */
+static const char *copy_or(const mrw_json *value, const char *text, const char *fallback)
+{
+    char *copy = text ? allocate(value, strlen(text) + 1, 1) : NULL;
+    return copy ? memcpy(copy, text, strlen(text)) : fallback;
+}
+
+/* Likewise, for an absent or faulty string. */
 static const char *text_or(const mrw_json *value, const char *fallback)
 {
-    const char *text = mrw_json_text(value);
-    return text ? text : fallback;
+    return copy_or(value, mrw_json_text(value), fallback);
 }
 
 /* The name must be fit for GLSL. NULL gives an empty string. */
@@ -104,7 +110,7 @@ static const char *read_identifier(const mrw_json *value, const char *name)
                       "found the name \"%.80s\"; it must be 1 to %d letters, digits and "
                       "underscores, and not start with a digit",
                       name, LONGEST_NAME);
-    return name;
+    return copy_or(value, name, "");
 }
 
 static void read_range(mrw_parameter_info *parameter, const mrw_json *object)

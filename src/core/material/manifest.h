@@ -19,17 +19,15 @@ typedef struct mrw_manifest {
     mrw_group_info *groups;
     const struct mrw_manifest *base; /* whose parameters and groups come first, or NULL */
     const char *strings_path;        /* may be NULL */
-
-    /* The catalog sets these. */
-    struct mrw_cached_image *default_images[MRW_LIMIT_PARAMETERS]; /* by parameter, or NULL */
-    mrw_arena arena; /* holds the manifest itself, and the JSON that it points into */
+    mrw_arena arena;                 /* the catalog sets it; it holds the manifest itself too */
 } mrw_manifest;
 
 /* `studio_legacy`, the stock look, which has no parameters and no shaders of its own. */
 extern const mrw_manifest mrw_legacy_manifest;
 
-/* It lies in the root's arena, and is sound unless the root's file has a fault. `studio` is the
- * manifest that defines the contract, or NULL while that one is being read. */
+/* It lies in the arena of the root's file, points to none of the JSON, and is sound unless that
+ * file has a fault. `studio` is the manifest that defines the contract, or NULL while that one is
+ * being read. */
 mrw_manifest *mrw_manifest_read(const mrw_json *root, const mrw_manifest *studio);
 
 /* The parameter's index, or -1 with an error that suggests the nearest name. NULL is "". */

@@ -2,44 +2,79 @@
 
 #include "core/base/base.h"
 
-mrw_material mrw_material_new(const mrw_manifest *manifest)
+static size_t size_for(const mrw_manifest *manifest)
 {
-    mrw_material material = {.manifest = manifest};
-    for (uint32_t i = 0; i < manifest->info.parameter_count; i++)
-        mrw_material_put_default(&material, i);
+    return sizeof(mrw_material) + 2 * sizeof(float) * manifest->program.value_count;
+}
+
+mrw_material *mrw_material_new(mrw_image_cache *cache, const mrw_manifest *manifest,
+                               mrw_error *error)
+{
+    const mrw_allocator *allocator = &cache->device->allocator;
+    mrw_material *material =
+        manifest ? mrw_allocate_zeroed(allocator, 1, size_for(manifest), error) : NULL;
+    if (!material)
+        return NULL;
+    *material = (mrw_material){.manifest = manifest, .cache = cache, .owners = 1};
+    for (uint32_t i = 0; i < manifest->info.parameter_count; i++) {
+        if (!mrw_material_put_default(material, i, error)) {
+            mrw_material_release(material);
+            return NULL;
+        }
+    }
     return material;
 }
 
-mrw_material mrw_material_copy(const mrw_material *source)
+mrw_material *mrw_material_copy(const mrw_material *source, mrw_error *error)
 {
-    mrw_material copy = *source;
-    copy.revision = 0; /* its surface points into the source */
-    for (size_t i = 0; i < MRW_MAX_MATERIAL_IMAGES; i++)
-        mrw_images_retain(copy.images[i]);
+    size_t size = size_for(source->manifest);
+    mrw_material *copy = mrw_allocate(&source->cache->device->allocator, 1, size, error);
+    if (!copy)
+        return NULL;
+    memcpy(copy, source, size);
+    copy->owners = 1;
+    copy->revision = 0; /* its surface points into the source */
+    for (size_t i = 0; i < MRW_MAX_MATERIAL_IMAGES; i++) {
+        if (copy->images[i])
+            copy->images[i]->users++;
+    }
     return copy;
+}
+
+mrw_material *mrw_material_share(mrw_material *material)
+{
+    material->owners++;
+    return material;
 }
 
 void mrw_material_release(mrw_material *material)
 {
-    mrw_material_replace(material, (mrw_material){0});
-}
-
-void mrw_material_replace(mrw_material *place, mrw_material material)
-{
-    assert(material.revision == 0); /* a surface cannot move */
+    if (!material || --material->owners > 0)
+        return;
     for (size_t i = 0; i < MRW_MAX_MATERIAL_IMAGES; i++)
-        mrw_images_release(place->images[i]);
-    *place = material;
+        mrw_images_release(material->cache, material->images[i]);
+    mrw_release(&material->cache->device->allocator, material);
 }
 
-void mrw_material_put(mrw_material *material, uint32_t parameter, const float *numbers,
-                      mrw_cached_image *image)
+bool mrw_material_replace(mrw_material **place, mrw_material *material)
 {
-    assert(parameter < material->manifest->program.slot_count);
+    if (!material)
+        return false;
+    mrw_material_release(*place);
+    *place = material;
+    return true;
+}
+
+bool mrw_material_put(mrw_material *material, uint32_t parameter, const float *numbers,
+                      const char *path, mrw_error *error)
+{
+    assert(material->owners == 1 && parameter < material->manifest->program.slot_count);
     const mrw_slot *slot = &material->manifest->program.slots[parameter];
     if (slot->type == MRW_PARAMETER_TEXTURE) {
-        mrw_images_retain(image);
-        mrw_images_release(material->images[slot->index]);
+        mrw_cached_image *image = path ? mrw_images_acquire(material->cache, path, error) : NULL;
+        if (path && !image)
+            return false;
+        mrw_images_release(material->cache, material->images[slot->index]);
         material->images[slot->index] = image;
     } else {
         memcpy(material->values + slot->index, numbers,
@@ -47,14 +82,16 @@ void mrw_material_put(mrw_material *material, uint32_t parameter, const float *n
     }
     material->written |= (uint64_t)1 << parameter;
     material->revision = 0;
+    return true;
 }
 
-void mrw_material_put_default(mrw_material *material, uint32_t parameter)
+bool mrw_material_put_default(mrw_material *material, uint32_t parameter, mrw_error *error)
 {
-    const mrw_manifest *manifest = material->manifest;
-    mrw_material_put(material, parameter, manifest->parameters[parameter].defaults,
-                     manifest->default_images[parameter]);
+    const mrw_parameter_info *info = &material->manifest->parameters[parameter];
+    if (!mrw_material_put(material, parameter, info->defaults, info->default_image, error))
+        return false;
     material->written &= ~((uint64_t)1 << parameter);
+    return true;
 }
 
 mrw_parameter_value mrw_material_value(const mrw_material *material, uint32_t parameter)
@@ -69,30 +106,17 @@ mrw_parameter_value mrw_material_value(const mrw_material *material, uint32_t pa
     return value;
 }
 
-bool mrw_material_assign(mrw_image_cache *images, mrw_material *material, uint32_t parameter,
-                         const mrw_given_value *value, mrw_error *error)
-{
-    mrw_cached_image *image = value->path ? mrw_images_acquire(images, value->path, error) : NULL;
-    if (value->path && !image)
-        return false;
-    mrw_material_put(material, parameter, value->numbers, image);
-    mrw_images_release(image);
-    return true;
-}
-
-bool mrw_material_set(mrw_image_cache *images, mrw_material *material, const char *name,
-                      const mrw_given_value *value, mrw_path_kind kind, mrw_error *error)
+bool mrw_material_set(mrw_material *material, const char *name, const mrw_given_value *value,
+                      mrw_path_kind kind, mrw_error *error)
 {
     int32_t found = mrw_manifest_find(material->manifest, name, error);
     if (found < 0)
         return false;
-    if (!value) {
-        mrw_material_put_default(material, (uint32_t)found);
-        return true;
-    }
+    if (!value)
+        return mrw_material_put_default(material, (uint32_t)found, error);
     const mrw_parameter_info *parameter = &material->manifest->parameters[found];
     if (!mrw_parameter_accepts(parameter, value->type, value->numbers, error) ||
         (value->path && !mrw_check_game_path(value->path, kind, error)))
         return MRW_FAIL_IN(error, "%s", name);
-    return mrw_material_assign(images, material, (uint32_t)found, value, error);
+    return mrw_material_put(material, (uint32_t)found, value->numbers, value->path, error);
 }

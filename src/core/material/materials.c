@@ -11,9 +11,8 @@ typedef struct mrw_material_table {
     mrw_document *document;       /* NULL if no entry applies, and while it is being read */
     const char *path;             /* of the document */
     uint64_t path_key;
-    uint64_t search_serial;         /* 0 until its replacement skins are looked for */
-    mrw_replacement **replacements; /* by texture: its own allocation, or NULL */
-    bool has_replacements;
+    uint64_t search_serial;        /* 0 until its replacement skins are looked for */
+    mrw_replacement *replacements; /* NULL, or by texture; a second allocation */
 } mrw_material_table;
 
 /* NULL if the id is stale, or the model has none yet. */
@@ -34,11 +33,10 @@ static mrw_material_table *find_same_table(const mrw_materials *materials, mrw_m
 
 static void forget_replacements(mrw_materials *materials, mrw_material_table *table)
 {
-    for (uint32_t i = 0; i < table->texture_count; i++) {
-        mrw_replacement_free(&materials->device->allocator, table->replacements[i]);
-        table->replacements[i] = NULL;
-    }
-    table->has_replacements = false;
+    for (uint32_t i = 0; table->replacements && i < table->texture_count; i++)
+        mrw_material_release(table->replacements[i].material);
+    mrw_release(&materials->device->allocator, table->replacements);
+    table->replacements = NULL;
     table->search_serial = 0;
 }
 
@@ -57,7 +55,7 @@ static mrw_material_table *add_empty(mrw_materials *materials, mrw_model *model,
 {
     assert(!model->materials);
     size_t count = model->info.texture_count, stem = mrw_stem_length(model->info.path);
-    size_t size = sizeof(mrw_material_table) + 3 * count * sizeof(void *) + stem + sizeof ".mat";
+    size_t size = sizeof(mrw_material_table) + 2 * count * sizeof(void *) + stem + sizeof ".mat";
     mrw_material_table *table = mrw_allocate_zeroed(&materials->device->allocator, 1, size, error);
     if (!table)
         return NULL;
@@ -65,8 +63,7 @@ static mrw_material_table *add_empty(mrw_materials *materials, mrw_model *model,
     table->texture_count = model->info.texture_count;
     table->textures = model->textures;
     table->documented = (mrw_material **)(table + 1);
-    table->replacements = (mrw_replacement **)(table->documented + count);
-    table->surfaces = (const mrw_surface **)(table->replacements + count);
+    table->surfaces = (const mrw_surface **)(table->documented + count);
     char *path = memcpy((void *)(table->surfaces + count), model->info.path, stem);
     memcpy(path + stem, ".mat", sizeof ".mat");
     table->path = path;
@@ -139,9 +136,12 @@ static bool add_replacements(mrw_materials *materials, mrw_material_table *table
     for (uint32_t i = 0; i < table->texture_count; i++) {
         if (!skins[i].paths[MRW_MAP_COLOR])
             continue;
-        table->has_replacements = true;
-        table->replacements[i] = mrw_replacement_new(&materials->programs, &skins[i], error);
-        if (!table->replacements[i])
+        if (!table->replacements)
+            table->replacements =
+                mrw_allocate_zeroed(&materials->device->allocator, table->texture_count,
+                                    sizeof *table->replacements, error);
+        if (!table->replacements ||
+            !mrw_replacement_init(&table->replacements[i], &materials->programs, &skins[i], error))
             return false;
     }
     return true;
@@ -279,14 +279,15 @@ static mrw_cached_image *make_surface(const mrw_materials *materials, choice cho
 {
     mrw_material *material = chosen.material;
     const mrw_material_program *program = &material->manifest->program;
-    memcpy(material->shown, material->values, program->value_count * sizeof(float));
+    float *shown = material->values + program->value_count;
+    memcpy(shown, material->values, program->value_count * sizeof *shown);
     material->surface.is_guarded = materials->connected && !materials->in_own_game;
     if (materials->connected && program->has_contract && chosen.origin != MRW_MATERIAL_FROM_EDIT)
-        guard_effects(program, material->shown);
+        guard_effects(program, shown);
     if (material->surface.is_guarded && program->has_contract)
-        guard_coverage(program, material->shown);
+        guard_coverage(program, shown);
     material->surface.program = program;
-    material->surface.values = material->shown;
+    material->surface.values = shown;
 
     mrw_cached_image *unread = NULL;
     for (uint32_t i = 0; i < program->image_count; i++) {
@@ -322,9 +323,9 @@ static const mrw_surface *replace_skin(mrw_materials *materials, mrw_replacement
                                        const mrw_surface *over, mrw_cached_image **unread)
 {
     const mrw_slot *base = over ? over->program->roles[MRW_ROLE_BASE_TEXTURE] : NULL;
-    if (!replacement || (over && (!base || over->images[base->index])))
+    if (!replacement->material || (over && (!base || over->images[base->index])))
         return over;
-    choice own = {MRW_MATERIAL_FROM_FLAGS, &replacement->material, NULL};
+    choice own = {MRW_MATERIAL_FROM_FLAGS, replacement->material, NULL};
     return mrw_replacement_apply(replacement, surface_of(materials, NULL, own, unread), over);
 }
 
@@ -334,16 +335,16 @@ static const mrw_surface *const *choose_all(mrw_materials *materials,
 {
     candidates offered;
     find_candidates(materials, table, entity, &offered);
-    if (!ids && !table->document && !table->has_replacements && offered.bound_count == 0 &&
+    if (!ids && !table->document && !table->replacements && offered.bound_count == 0 &&
         !offered.edit)
         return NULL;
     bool any = false;
     for (uint32_t i = 0; i < table->texture_count; i++) {
         choice chosen = choose_one(materials, &offered, i, ids ? &ids[i] : NULL);
         table->surfaces[i] = surface_of(materials, &offered, chosen, unread);
-        if (table->has_replacements)
+        if (table->replacements)
             table->surfaces[i] =
-                replace_skin(materials, table->replacements[i], table->surfaces[i], unread);
+                replace_skin(materials, &table->replacements[i], table->surfaces[i], unread);
         any |= table->surfaces[i] != NULL;
     }
     return any ? table->surfaces : NULL;
@@ -358,7 +359,7 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
     bool may_be_bound = entity && materials->entity_hook.find;
     if (!table || !table->search_serial)
         table = complete_table(materials, model);
-    if (!table || (!table->document && !table->has_replacements && !ids && !may_be_bound &&
+    if (!table || (!table->document && !table->replacements && !ids && !may_be_bound &&
                    !materials->document_hooks))
         return NULL;
 
@@ -382,8 +383,8 @@ const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materi
                                                            mrw_model_id model, uint32_t texture)
 {
     const mrw_material_table *table = materials->disabled ? NULL : complete_table(materials, model);
-    for (int reads = 0; table && texture < table->texture_count; reads++) {
-        mrw_replacement *replacement = table->replacements[texture];
+    for (int reads = 0; table && table->replacements && texture < table->texture_count; reads++) {
+        mrw_replacement *replacement = &table->replacements[texture];
         mrw_cached_image *unread = NULL;
         bool applies = replace_skin(materials, replacement, NULL, &unread) != NULL;
         if (!unread || reads == MRW_MAP_COUNT)
@@ -394,20 +395,20 @@ const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materi
     return NULL;
 }
 
-mrw_material mrw_entity_material_copy(const mrw_entity_material *bound)
+mrw_material *mrw_entity_material_copy(const mrw_entity_material *bound, mrw_error *error)
 {
-    mrw_material copy = mrw_material_copy(bound->material);
-    for (uint32_t i = 0; i < copy.manifest->program.slot_count; i++) {
-        const mrw_slot *slot = &copy.manifest->program.slots[i];
+    mrw_material *copy = mrw_material_copy(bound->material, error);
+    for (uint32_t i = 0; copy && i < copy->manifest->program.slot_count; i++) {
+        const mrw_slot *slot = &copy->manifest->program.slots[i];
         if (slot->type == MRW_PARAMETER_SCALAR &&
-            bound->values[slot->index] != copy.values[slot->index])
-            mrw_material_put(&copy, i, &bound->values[slot->index], NULL);
+            bound->values[slot->index] != copy->values[slot->index])
+            mrw_material_put(copy, i, &bound->values[slot->index], NULL, NULL);
     }
     return copy;
 }
 
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
-                         mrw_material_origin *origin, mrw_material *copy, mrw_error *error)
+                         mrw_material_origin *origin, mrw_material **copy, mrw_error *error)
 {
     const mrw_model *model = mrw_cache_get(materials->models, query->model, error);
     if (!model)
@@ -426,10 +427,11 @@ bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *que
     if (origin)
         *origin = chosen.origin;
     if (copy)
-        *copy = chosen.bound      ? mrw_entity_material_copy(chosen.bound)
-                : chosen.material ? mrw_material_copy(chosen.material)
-                                  : mrw_material_new(&mrw_legacy_manifest);
-    return true;
+        *copy = chosen.bound ? mrw_entity_material_copy(chosen.bound, error)
+                : chosen.material
+                    ? mrw_material_copy(chosen.material, error)
+                    : mrw_material_new(&materials->images, &mrw_legacy_manifest, error);
+    return !copy || *copy;
 }
 
 /* Reloading and phases. */
@@ -492,12 +494,8 @@ void mrw_materials_release(mrw_materials *materials)
 {
     const mrw_allocator *allocator = &materials->device->allocator;
     assert(!materials->entity_hook.find && !materials->document_hooks);
-    for (uint32_t i = 0; i < materials->host_materials.count; i++) {
-        mrw_material *material = materials->host_materials.slots[i].item;
-        if (material)
-            mrw_material_release(material);
-        mrw_release(allocator, material);
-    }
+    for (uint32_t i = 0; i < materials->host_materials.count; i++)
+        mrw_material_release(materials->host_materials.slots[i].item);
     mrw_id_pool_release(&materials->host_materials, allocator);
     mrw_catalog_release(&materials->programs);
     mrw_images_trim(&materials->images);

@@ -17,7 +17,7 @@ typedef struct mrw_entity_material {
 } mrw_entity_material;
 
 /* Its material with its values, of which those that differ count as set. */
-mrw_material mrw_entity_material_copy(const mrw_entity_material *bound);
+mrw_material *mrw_entity_material_copy(const mrw_entity_material *bound, mrw_error *error);
 
 /* The hook that gives entities materials of their own, above their model's document. */
 typedef struct mrw_entity_hook {
@@ -76,7 +76,7 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
 
 /* See mrw_query_material. `copy` may be NULL. */
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
-                         mrw_material_origin *origin, mrw_material *copy, mrw_error *error);
+                         mrw_material_origin *origin, mrw_material **copy, mrw_error *error);
 
 /* See mrw_model_find_replacement. */
 const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materials,
@@ -90,8 +90,8 @@ void mrw_zero_guarded_values(const mrw_material_program *program, float *values)
 mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *path,
                                         mrw_error *error);
 
-/* The text of one material, in which any fault is an error and gives an empty one. */
-mrw_material mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error);
+/* The text of one material, in which any fault is an error. */
+mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error);
 
 bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error);
 

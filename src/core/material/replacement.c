@@ -22,41 +22,29 @@ bool mrw_skin_search_begin(mrw_skin_search *search, const mrw_model *model, mrw_
     return true;
 }
 
-mrw_replacement *mrw_replacement_new(mrw_catalog *catalog, const mrw_found_skin *skin,
-                                     mrw_error *error)
+bool mrw_replacement_init(mrw_replacement *made, mrw_catalog *catalog, const mrw_found_skin *skin,
+                          mrw_error *error)
 {
     static const char *const names[MRW_MAP_COUNT] = {"uBaseTexture", "uNormalMap", "uSpecularMap"};
-    mrw_image_cache *images = catalog->images;
-    const mrw_allocator *allocator = &images->device->allocator;
     bool has_maps = skin->paths[MRW_MAP_NORMAL] || skin->paths[MRW_MAP_SPECULAR];
     const mrw_manifest *manifest =
         mrw_catalog_get(catalog, has_maps ? MRW_PROGRAM_NORMAL_MAP : MRW_PROGRAM_STUDIO, error);
-    mrw_replacement *made = manifest ? mrw_allocate(allocator, 1, sizeof *made, error) : NULL;
-    if (!made)
-        return NULL;
-    *made = (mrw_replacement){.material = mrw_material_new(manifest),
+    *made = (mrw_replacement){.material = mrw_material_new(catalog->images, manifest, error),
                               .info.convention = skin->convention,
                               .scale = {skin->scale[0], skin->scale[1]},
                               .texture_size = {skin->texture.width, skin->texture.height}};
+    if (!made->material)
+        return false;
     mrw_given_value down = {MRW_PARAMETER_SCALAR, .numbers = {1}};
     if (has_maps && skin->green_points_down)
-        mrw_material_set(images, &made->material, "uNormalGreen", &down, MRW_PATH_SKIN, NULL);
+        mrw_material_set(made->material, "uNormalGreen", &down, MRW_PATH_SKIN, NULL);
     for (mrw_skin_map map = MRW_MAP_COLOR; map < MRW_MAP_COUNT; map++) {
         mrw_given_value image = {MRW_PARAMETER_TEXTURE, .path = skin->paths[map]};
         if (image.path &&
-            !mrw_material_set(images, &made->material, names[map], &image, MRW_PATH_SKIN, error)) {
-            mrw_replacement_free(allocator, made);
-            return NULL;
-        }
+            !mrw_material_set(made->material, names[map], &image, MRW_PATH_SKIN, error))
+            return false;
     }
-    return made;
-}
-
-void mrw_replacement_free(const mrw_allocator *allocator, mrw_replacement *replacement)
-{
-    if (replacement)
-        mrw_material_release(&replacement->material);
-    mrw_release(allocator, replacement);
+    return true;
 }
 
 static uint16_t find_divisor(float scale, uint32_t texture_size, uint32_t image_size)

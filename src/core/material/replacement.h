@@ -48,19 +48,16 @@ bool mrw_skin_search_begin(mrw_skin_search *search, const mrw_model *model, mrw_
 
 /* What replaces one texture. Its model's table of materials owns it. */
 typedef struct mrw_replacement {
-    mrw_material material;
+    mrw_material *material; /* NULL if nothing does */
     mrw_replacement_info info;
     float scale[2];
     uint32_t texture_size[2];
     mrw_surface surface; /* of the last choice */
 } mrw_replacement;
 
-/* For a skin that has a path for its colour. */
-mrw_replacement *mrw_replacement_new(mrw_catalog *catalog, const mrw_found_skin *skin,
-                                     mrw_error *error);
-
-/* NULL is ignored. */
-void mrw_replacement_free(const mrw_allocator *allocator, mrw_replacement *replacement);
+/* For a skin that has a path for its colour. The caller releases the material, on failure too. */
+bool mrw_replacement_init(mrw_replacement *made, mrw_catalog *catalog, const mrw_found_skin *skin,
+                          mrw_error *error);
 
 /* `over`, or without one the replacement's `own` surface, with the image of `own` as its base.
  * Returns `over` if that image is lacking. */

@@ -174,19 +174,14 @@ bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *des
 
 static const mrw_material_id NULL_ID = {0};
 
-/* Takes the material over. An empty one gives the null id. */
-static mrw_material_id publish(mrw_renderer *renderer, mrw_material material, mrw_error *error)
+/* Takes the material over. NULL gives the null id. */
+static mrw_material_id publish(mrw_renderer *renderer, mrw_material *material, mrw_error *error)
 {
-    const mrw_allocator *allocator = &renderer->device.allocator;
     mrw_id_pool *pool = &renderer->materials.host_materials;
-    mrw_material *kept = material.manifest ? mrw_allocate(allocator, 1, sizeof *kept, error) : NULL;
     uint32_t index;
-    if (kept && mrw_id_pool_add(pool, allocator, kept, &index, error)) {
-        *kept = material;
+    if (material && mrw_id_pool_add(pool, &renderer->device.allocator, material, &index, error))
         return (mrw_material_id){index, pool->slots[index].generation};
-    }
-    mrw_material_release(&material);
-    mrw_release(allocator, kept);
+    mrw_material_release(material);
     return NULL_ID;
 }
 
@@ -203,7 +198,7 @@ static mrw_material *find(const mrw_renderer *renderer, mrw_material_id id, mrw_
 mrw_material_id mrw_material_create(mrw_renderer *renderer, const char *program, mrw_error *error)
 {
     const mrw_manifest *manifest = manifest_of(mrw_find_program(renderer, program, error));
-    return manifest ? publish(renderer, mrw_material_new(manifest), error) : NULL_ID;
+    return publish(renderer, mrw_material_new(&renderer->materials.images, manifest, error), error);
 }
 
 mrw_material_id mrw_material_parse(mrw_renderer *renderer, const char *json, mrw_error *error)
@@ -220,7 +215,6 @@ void mrw_material_destroy(mrw_renderer *renderer, mrw_material_id material)
     if (!found)
         return;
     mrw_material_release(found);
-    mrw_release(&renderer->device.allocator, found);
     mrw_id_pool_remove(&renderer->materials.host_materials, material.index);
 }
 
@@ -228,8 +222,7 @@ static bool set(mrw_renderer *renderer, mrw_material_id id, const char *paramete
                 const mrw_given_value *value, mrw_error *error)
 {
     mrw_material *material = find(renderer, id, error);
-    return material && mrw_material_set(&renderer->materials.images, material, parameter, value,
-                                        MRW_PATH_IMAGE, error);
+    return material && mrw_material_set(material, parameter, value, MRW_PATH_IMAGE, error);
 }
 
 bool mrw_material_set_scalar(mrw_renderer *renderer, mrw_material_id material,
@@ -284,7 +277,7 @@ bool mrw_query_material_sized(mrw_renderer *renderer, const mrw_material_query *
 {
     mrw_material_query given;
     mrw_read_descriptor(&given, sizeof given, query, query_size);
-    mrw_material made = {0};
+    mrw_material *made = NULL;
     bool answered =
         mrw_materials_query(&renderer->materials, &given, origin, copy ? &made : NULL, error);
     if (copy)
