@@ -1,10 +1,9 @@
 #include "core/model/ink_hull.h"
 
+#include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 #include "core/shaders/interface.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 /* A sharper corner gets a thinner line, rather than a spike. */

@@ -1,13 +1,10 @@
 #include "core/model/mesh_builder.h"
 
+#include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
 #include "core/model/limits.h"
 #include "core/model/triangle_order.h"
 #include "core/model/triangle_walk.h"
-
-#include <assert.h>
-#include <stdlib.h>
 
 /* The one normal along which a glow shell moves a vertex. A vertex on a hard edge has several in
  * the file, and using those would tear the shell open. */
@@ -75,10 +72,11 @@ static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner c
 {
     const mrw_points *vertices = &submodel->vertices;
     mrw_vec3 points[3];
+    uint8_t bones[3];
     for (int i = 0; i < 3; i++) {
         uint32_t index = (uint32_t)corners[i].vertex;
-        points[i] =
-            mrw_transform_point(&rest_pose[vertices->bones[index]], mrw_point_at(vertices, index));
+        bones[i] = vertices->bones[index];
+        points[i] = mrw_transform_point(&rest_pose[bones[i]], mrw_point_at(vertices, index));
     }
     vec3 first_edge, last_edge, outward;
     glm_vec3_sub(MRW_XYZ(points[1]), MRW_XYZ(points[0]), first_edge);
@@ -87,17 +85,13 @@ static void add_face_normal(const mrw_submodel *submodel, const mrw_mdl_corner c
 
     for (int i = 0; i < 3; i++) {
         shell_normal *normal = &normals[corners[i].vertex];
-        const mrw_transform *bone = &rest_pose[vertices->bones[corners[i].vertex]];
         vec3 sum = {normal->outward.x, normal->outward.y, normal->outward.z};
         /* Into the bone's space, by the transpose of its rotation. */
         for (int axis = 0; axis < 3; axis++)
-            glm_vec3_muladds((float *)bone->rows[axis], outward[axis], sum);
+            glm_vec3_muladds((float *)rest_pose[bones[i]].rows[axis], outward[axis], sum);
         normal->outward = mrw_vec3_from(sum);
         normal->edge_count++;
-        normal->at_joint |=
-            submodel->info.weighted ||
-            vertices->bones[corners[0].vertex] != vertices->bones[corners[1].vertex] ||
-            vertices->bones[corners[0].vertex] != vertices->bones[corners[2].vertex];
+        normal->at_joint |= submodel->info.weighted || bones[0] != bones[1] || bones[0] != bones[2];
     }
 }
 
@@ -127,27 +121,22 @@ static uint32_t find_shell_normals(const mrw_submodel *submodel, const mrw_profi
     return room;
 }
 
-static void add_far_edge(const mrw_points *vertices, const mrw_mdl_corner corners[3],
-                         int near_corner, shell_normal *normals, shell_edge *edges)
-{
-    shell_normal *normal = &normals[corners[near_corner].vertex];
-    uint32_t edge = normal->first_edge + normal->edge_count++;
-    for (int i = 0; i < 2; i++) {
-        uint32_t index = (uint32_t)corners[(near_corner + 1 + i) % 3].vertex;
-        edges[edge].ends[i].position = mrw_point_at(vertices, index);
-        edges[edge].ends[i].bone = vertices->weights
-                                       ? 2 * ((int32_t)normals[index].weights - (int32_t)edge) - i
-                                       : vertices->bones[index];
-    }
-}
-
 /* Writes those edges, and sets each normal's count of them. */
 static void list_shell_edges(const mrw_submodel *submodel, shell_normal *normals, shell_edge *edges)
 {
+    const mrw_points *vertices = &submodel->vertices;
     for (triangle_walk walk = {.submodel = submodel}; walk_next(&walk);) {
         for (int corner = 0; corner < 3; corner++) {
-            if (normals[walk.corners[corner].vertex].at_joint)
-                add_far_edge(&submodel->vertices, walk.corners, corner, normals, edges);
+            shell_normal *normal = &normals[walk.corners[corner].vertex];
+            if (!normal->at_joint)
+                continue;
+            uint32_t edge = normal->first_edge + normal->edge_count++;
+            for (int i = 0; i < 2; i++) {
+                uint32_t index = (uint32_t)walk.corners[(corner + 1 + i) % 3].vertex;
+                int32_t to_weights = 2 * ((int32_t)normals[index].weights - (int32_t)edge) - i;
+                edges[edge].ends[i].position = mrw_point_at(vertices, index);
+                edges[edge].ends[i].bone = vertices->weights ? to_weights : vertices->bones[index];
+            }
         }
     }
 }
@@ -181,8 +170,7 @@ typedef struct builder {
     mrw_vec3 *points;    /* in the rest pose */
     uint32_t point_count;
     uint16_t *numbers;
-    mrw_coplanar_search coplanar;
-    mrw_cache_optimizer optimizer;
+    mrw_triangle_order *order;
     uint32_t base_vertex;
 
     /* While making vertices. */
@@ -302,11 +290,10 @@ static void index_submodel(builder *state)
             for (uint32_t corner = 0; corner < 3; corner++)
                 indices[done + corner] = index_of_corner(state, mesh, walk.corners[corner]);
         }
-        mrw_indexed_mesh indexed = {indices, state->coplanar.groups, mesh->index_count / 3,
-                                    state->point_count};
-        mrw_find_coplanar_groups(&state->coplanar, state->points, indices, indexed.triangle_count);
-        mrw_optimize_for_cache(&state->optimizer, &indexed,
-                               state->geometry->cache_indices + mesh->first_index);
+        mrw_indexed_mesh indexed = {state->points, indices, state->point_count,
+                                    mesh->index_count / 3};
+        mrw_order_triangles(state->order, indexed,
+                            state->geometry->cache_indices + mesh->first_index);
         number_vertices(state, mesh);
     }
 }
@@ -366,9 +353,9 @@ static bool build_indices(builder *state, const mrw_allocator *allocator, mrw_er
     state->table = mrw_arena_allocate(&scratch, state->table_size, sizeof *state->table, error);
     state->points = mrw_arena_allocate(&scratch, most, sizeof *state->points, error);
     state->numbers = mrw_arena_allocate(&scratch, most, sizeof *state->numbers, error);
-    bool allocated = geometry->indices && state->table && state->points && state->numbers &&
-                     mrw_coplanar_search_init(&state->coplanar, most / 3, &scratch, error) &&
-                     mrw_cache_optimizer_init(&state->optimizer, most / 3, &scratch, error);
+    state->order = mrw_triangle_order_create(most / 3, &scratch, error);
+    bool allocated =
+        geometry->indices && state->table && state->points && state->numbers && state->order;
     if (allocated) {
         geometry->cache_indices = geometry->indices + model->index_count;
         for_each_submodel(state, index_submodel);

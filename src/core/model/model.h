@@ -3,8 +3,7 @@
 #ifndef MRW_MODEL_MODEL_H
 #define MRW_MODEL_MODEL_H
 
-#include "core/base/memory.h"
-#include "core/base/text.h"
+#include "core/base/base.h"
 #include "core/gpu/shared_buffer.h"
 #include "core/gpu/skin_pages.h"
 #include "core/shaders/shading.h"
@@ -12,9 +11,6 @@
 #include <marrow/mdl_format.h>
 #include <marrow/model.h>
 #include <marrow/pose.h>
-
-#include <assert.h>
-#include <string.h>
 
 /* The two ranges of a palette whose hue the player chooses, as a texture's name gives them. A
  * range is empty if it ends before it starts. */

@@ -3,7 +3,6 @@
 #include "core/base/base.h"
 #include "core/gpu/stream.h"
 #include "core/model/ink_hull.h"
-#include "core/model/model.h"
 
 /* A skin that this many passes did not use is idle. */
 #define IDLE_PASSES 16u
