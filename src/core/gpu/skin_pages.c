@@ -173,18 +173,6 @@ typedef struct skin_tile {
     uint32_t last_level;
 } skin_tile;
 
-static void copy_with_border(mrw_image tile, uint32_t left, uint32_t top, mrw_image image)
-{
-    for (uint32_t y = 0; y < image.height + 2; y++) {
-        const uint8_t *from = mrw_image_texel(image, 0, (y + image.height - 1) % image.height);
-        uint8_t *to = mrw_image_texel(tile, left, top + y);
-        size_t row_size = (size_t)image.width * 4;
-        memcpy(to, from + row_size - 4, 4);
-        memcpy(to + 4, from, row_size);
-        memcpy(to + 4 + row_size, from, 4);
-    }
-}
-
 /* Leaves a row more than the borders need, so that the shader can find a level without a loop. */
 static uint32_t level_top(uint32_t height, uint32_t level)
 {
@@ -209,17 +197,20 @@ static bool create_tile(skin_tile *tile, uint32_t width, uint32_t height, bool m
 }
 
 /* Each level is half the one before, rounded down, as in GL. */
-static void set_tile_level(skin_tile *tile, uint32_t level, uint8_t *rgba)
+static void set_tile_level(skin_tile *tile, uint32_t level, const uint8_t *rgba)
 {
     assert(level <= tile->last_level);
-    mrw_image image = {.width = level_size(tile->skin_width, level),
-                       .height = level_size(tile->skin_height, level)};
-    image.rgba = rgba;
-    if (level == 0)
-        copy_with_border(tile->texels, 0, 0, image);
-    else
-        copy_with_border(tile->texels, tile->skin_width + 2, level_top(tile->skin_height, level),
-                         image);
+    uint32_t height = level_size(tile->skin_height, level);
+    size_t row_size = (size_t)level_size(tile->skin_width, level) * 4;
+    uint32_t left = level ? tile->skin_width + 2 : 0;
+    uint32_t top = level ? level_top(tile->skin_height, level) : 0;
+    for (uint32_t y = 0; y < height + 2; y++) {
+        const uint8_t *from = rgba + (y + height - 1) % height * row_size;
+        uint8_t *to = mrw_image_texel(tile->texels, left, top + y);
+        memcpy(to, from + row_size - 4, 4);
+        memcpy(to + 4, from, row_size);
+        memcpy(to + 4 + row_size, from, 4);
+    }
 }
 
 /* Arrays of pages, and the placing of tiles in them. */
@@ -384,33 +375,28 @@ static bool place_tile(mrw_skin_pages *pages, mrw_device *device, mrw_image tile
            (add_pages(pages, device, tile, error) && find_room(pages, tile, region));
 }
 
-static bool upload_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
-                        mrw_atlas_region *region, mrw_error *error)
+static bool add_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
+                     mrw_atlas_region *region, mrw_error *error)
 {
+    *region = (mrw_atlas_region){0};
+    if (!mrw_device_check_current(device, error) ||
+        !place_tile(pages, device, tile->texels, region, error))
+        return false;
     uint32_t side = region->array == NO_ARRAY ? 0 : pages->arrays[region->array].side;
     uint32_t cell_side = side / GRID_SIDE;
     mrw_texture_region texels = {region->cells.x * cell_side, region->cells.y * cell_side,
                                  region->layer, tile->texels.width, tile->texels.height};
-    float width = (float)(side ? side : texels.width),
-          height = (float)(side ? side : texels.height);
+    float width = (float)(side ? side : texels.width);
+    float height = (float)(side ? side : texels.height);
     region->rectangle[0] = (float)(texels.x + 1) / width;
     region->rectangle[1] = (float)(texels.y + 1) / height;
     region->rectangle[2] = (float)tile->skin_width / width;
     region->rectangle[3] = (float)tile->skin_height / height;
     region->mipmapped = tile->last_level > 0;
-    return mrw_device_write_texture(device, region->texture, texels, tile->texels.rgba, error);
-}
-
-static bool add_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile *tile,
-                     mrw_atlas_region *region, mrw_error *error)
-{
-    *region = (mrw_atlas_region){0};
-    bool added = mrw_device_check_current(device, error) &&
-                 place_tile(pages, device, tile->texels, region, error) &&
-                 upload_tile(pages, device, tile, region, error);
-    if (!added)
-        mrw_skin_pages_remove(pages, device, region);
-    return added;
+    if (mrw_device_write_texture(device, region->texture, texels, tile->texels.rgba, error))
+        return true;
+    mrw_skin_pages_remove(pages, device, region);
+    return false;
 }
 
 bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image image, bool mipmapped,
