@@ -10,7 +10,7 @@ static bool create_attachment(mrw_device *device, const mrw_render_target *targe
     if (format == MRW_FORMAT_NONE)
         return true;
     mrw_texture_layout layout = {
-        .kind = mrw_render_target_kind(target),
+        .kind = target->layout.samples ? MRW_KIND_MULTISAMPLE : MRW_KIND_PLAIN,
         .width = target->layout.width,
         .height = target->layout.height,
         .layers = 1,

@@ -17,11 +17,6 @@ typedef struct mrw_render_target {
     mrw_gpu_name framebuffer, color, depth;
 } mrw_render_target;
 
-static inline mrw_texture_kind mrw_render_target_kind(const mrw_render_target *target)
-{
-    return target->layout.samples ? MRW_KIND_MULTISAMPLE : MRW_KIND_PLAIN;
-}
-
 /* Its contents are undefined. On failure the target is none. */
 bool mrw_render_target_create(mrw_render_target *target, mrw_device *device,
                               mrw_render_target_layout layout, mrw_error *error);
