@@ -178,7 +178,7 @@ static void tune_for_llvmpipe(mrw_gpu_limits *limits)
 static void read_limits(mrw_gl_backend *self)
 {
     const mrw_gl_api *gl = &self->gl;
-    bool modern = gl->VERSION_4_3 && !self->desc.only_gl33;
+    bool modern = gl->version >= 43 && !self->desc.only_gl33;
     uint32_t samplers = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS);
     self->base.limits = (mrw_gpu_limits){
         .buffer_texels = (uint32_t)mrw_gl_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
@@ -189,7 +189,7 @@ static void read_limits(mrw_gl_backend *self)
         .subpixel_bits = (uint32_t)mrw_gl_integer(gl, GL_SUBPIXEL_BITS),
         .skin_slots = modern ? MRW_MIN(samplers - 2, MRW_MOST_SLOTS) : MRW_FEWEST_SLOTS,
         .indirect_draws = modern,
-        .mapped_buffers = modern && (gl->VERSION_4_4 || gl->ARB_buffer_storage),
+        .mapped_buffers = modern && (gl->version >= 44 || gl->ARB_buffer_storage),
     };
     if (strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe"))
         tune_for_llvmpipe(&self->base.limits);
@@ -204,12 +204,12 @@ static bool load(mrw_gl_backend *self, mrw_error *error)
         self->context = desc->get_current_context(desc->user);
     bool loaded = (self->context || !desc->get_current_context) &&
                   mrw_gl_load(&self->gl, desc->get_proc_address, desc->user);
-    if (self->gl.major == 0)
+    if (self->gl.version == 0)
         return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT,
                         "no GL context is current, or get_proc_address cannot find glGetString");
     if (!loaded)
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "Marrow needs OpenGL 3.3, and this is %d.%d",
-                        self->gl.major, self->gl.minor);
+                        self->gl.version / 10, self->gl.version % 10);
     /* A context that was made with no version request may claim neither profile. */
     self->compatibility =
         !(mrw_gl_integer(&self->gl, GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
@@ -268,7 +268,7 @@ bool mrw_gl_set_debug(mrw_backend *backend, mrw_gl_debug level, mrw_error *error
 {
     mrw_gl_backend *self = mrw_gl_self(backend);
     const mrw_gl_api *gl = &self->gl;
-    if (!gl->VERSION_4_3 && !gl->KHR_debug)
+    if (gl->version < 43 && !gl->KHR_debug)
         return MRW_FAIL(error, MRW_ERROR_UNSUPPORTED, "debug output needs GL 4.3 or KHR_debug");
     if (!is_current(backend))
         return MRW_FAIL(error, MRW_ERROR_NO_CONTEXT, "the backend's GL context is not current");

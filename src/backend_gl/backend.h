@@ -92,7 +92,7 @@ extern const mrw_gl_binding_point mrw_gl_texture_points[]; /* by mrw_texture_kin
  * calls would set them all, and only the first is used and saved. */
 static inline void mrw_gl_set_switch(const mrw_gl_api *gl, GLenum name, bool on)
 {
-    if (name == GL_SCISSOR_TEST && gl->VERSION_4_1)
+    if (name == GL_SCISSOR_TEST && gl->version >= 41)
         (on ? gl->Enablei : gl->Disablei)(name, 0);
     else
         (on ? gl->Enable : gl->Disable)(name);

@@ -135,7 +135,7 @@ static void set_enabled(mrw_gl_backend *self, size_t which, bool on)
 
 static void apply_blend_factors(const mrw_gl_api *gl, const GLenum factors[4])
 {
-    if (gl->VERSION_4_0)
+    if (gl->version >= 40)
         gl->BlendFuncSeparatei(0, factors[0], factors[1], factors[2], factors[3]);
     else
         gl->BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
@@ -143,7 +143,7 @@ static void apply_blend_factors(const mrw_gl_api *gl, const GLenum factors[4])
 
 static void apply_blend_equations(const mrw_gl_api *gl, const GLenum equations[2])
 {
-    if (gl->VERSION_4_0)
+    if (gl->version >= 40)
         gl->BlendEquationSeparatei(0, equations[0], equations[1]);
     else
         gl->BlendEquationSeparate(equations[0], equations[1]);
@@ -151,7 +151,7 @@ static void apply_blend_equations(const mrw_gl_api *gl, const GLenum equations[2
 
 static void apply_viewport(const mrw_gl_api *gl, const GLfloat box[4])
 {
-    if (gl->VERSION_4_1)
+    if (gl->version >= 41)
         gl->ViewportIndexedfv(0, box);
     else
         gl->Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
@@ -159,7 +159,7 @@ static void apply_viewport(const mrw_gl_api *gl, const GLfloat box[4])
 
 static void apply_scissor_box(const mrw_gl_api *gl, const GLint box[4])
 {
-    if (gl->VERSION_4_1)
+    if (gl->version >= 41)
         gl->ScissorIndexedv(0, box);
     else
         gl->Scissor(box[0], box[1], box[2], box[3]);
@@ -167,7 +167,7 @@ static void apply_scissor_box(const mrw_gl_api *gl, const GLint box[4])
 
 static void apply_depth_range(const mrw_gl_api *gl, const GLdouble range[2])
 {
-    if (gl->VERSION_4_1)
+    if (gl->version >= 41)
         gl->DepthRangeIndexed(0, range[0], range[1]);
     else
         gl->DepthRange(range[0], range[1]);
@@ -417,7 +417,7 @@ void mrw_gl_save_state(mrw_backend *backend, const mrw_target *target)
         set_enabled(self, ALPHA_TEST, false);
         set_enabled(self, POLYGON_STIPPLE, false);
     }
-    if (self->gl.VERSION_4_3)
+    if (self->gl.version >= 43)
         set_enabled(self, FIXED_RESTART, false);
     for (size_t i = FIRST_ALWAYS_OFF; i < MRW_COUNT_OF(switches); i++)
         set_enabled(self, i, false);

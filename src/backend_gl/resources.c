@@ -274,7 +274,7 @@ bool mrw_gl_read_time(mrw_backend *backend, mrw_gpu_name query, uint64_t *nanose
 {
     const mrw_gl_api *gl = mrw_gl_of(backend);
     /* With a query buffer bound, GL would take the addresses below for offsets into it. */
-    if (gl->VERSION_4_4 && mrw_gl_integer(gl, GL_QUERY_BUFFER_BINDING))
+    if (gl->version >= 44 && mrw_gl_integer(gl, GL_QUERY_BUFFER_BINDING))
         return false;
     GLint available = GL_FALSE;
     gl->GetQueryObjectiv(query, GL_QUERY_RESULT_AVAILABLE, &available);

@@ -262,7 +262,7 @@ static bool is_trilinear(const mrw_gl_api *gl, mrw_host_texture texture)
 
 static bool has_anisotropy(const mrw_gl_api *gl)
 {
-    return gl->VERSION_4_6 || gl->ARB_texture_filter_anisotropic ||
+    return gl->version >= 46 || gl->ARB_texture_filter_anisotropic ||
            gl->EXT_texture_filter_anisotropic;
 }
 

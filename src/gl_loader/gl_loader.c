@@ -3,27 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_at_least(const mrw_gl_api *gl, int major, int minor)
-{
-    return gl->major > major || (gl->major == major && gl->minor >= minor);
-}
-
-static void read_version(mrw_gl_api *gl)
+static int read_version(const mrw_gl_api *gl)
 {
     const char *text = (const char *)gl->GetString(GL_VERSION);
     if (!text)
-        return;
+        return 0;
     /* OpenGL ES puts its name first. */
     char *end;
-    gl->major = (int)strtol(text + strcspn(text, "0123456789"), &end, 10);
-    gl->minor = *end == '.' ? (int)strtol(end + 1, NULL, 10) : 0;
-    gl->VERSION_3_3 = is_at_least(gl, 3, 3);
-    gl->VERSION_4_0 = is_at_least(gl, 4, 0);
-    gl->VERSION_4_1 = is_at_least(gl, 4, 1);
-    gl->VERSION_4_3 = is_at_least(gl, 4, 3);
-    gl->VERSION_4_4 = is_at_least(gl, 4, 4);
-    gl->VERSION_4_5 = is_at_least(gl, 4, 5);
-    gl->VERSION_4_6 = is_at_least(gl, 4, 6);
+    int major = (int)strtol(text + strcspn(text, "0123456789"), &end, 10);
+    return major * 10 + (*end == '.' ? (int)strtol(end + 1, NULL, 10) : 0);
 }
 
 static void read_extensions(mrw_gl_api *gl)
@@ -44,8 +32,8 @@ bool mrw_gl_load(mrw_gl_api *gl, mrw_gl_function (*find)(void *user, const char 
                        .GetIntegerv = (PFNGLGETINTEGERVPROC)find(user, "glGetIntegerv")};
     if (!gl->GetString || !gl->GetIntegerv)
         return false;
-    read_version(gl);
-    if (!gl->VERSION_3_3 || !gl->GetStringi)
+    gl->version = read_version(gl);
+    if (gl->version < 33 || !gl->GetStringi)
         return false;
     read_extensions(gl);
 

@@ -36,8 +36,7 @@ MRW_BEGIN_DECLARATIONS
 
 /* A function that the context lacks is NULL. */
 typedef struct mrw_gl_api {
-    int major, minor; /* 0 if there is no context */
-    bool VERSION_3_3, VERSION_4_0, VERSION_4_1, VERSION_4_3, VERSION_4_4, VERSION_4_5, VERSION_4_6;
+    int version; /* 43 for GL 4.3, or 0 if there is no context */
 #define EXTENSION(name) bool name;
     MRW_GL_EXTENSIONS(EXTENSION)
 #undef EXTENSION

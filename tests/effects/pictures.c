@@ -312,7 +312,7 @@ TEST(every_convention_of_clipping_and_depth_gives_the_same_picture)
         {GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE, 1, 0, {1, 0}},
         {GL_UPPER_LEFT, GL_ZERO_TO_ONE, -0.5f, 0.5f, {0, 1}},
     };
-    if (!canvas.gl.VERSION_4_5)
+    if (canvas.gl.version < 45)
         skip();
     const scene *shown = TWO_PARTS_AND_A_WALL;
     canvas.pass.clear_depth = true;

@@ -72,7 +72,7 @@ void canvas_open(int argc, char **argv)
 
     GLint profile = 0;
     canvas.gl.GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
-    bool version_fits = strstr(name, "true33") ? !canvas.gl.VERSION_4_0 : canvas.gl.VERSION_4_3;
+    bool version_fits = strstr(name, "true33") ? canvas.gl.version < 40 : canvas.gl.version >= 43;
     if (!version_fits || core != (profile == GL_CONTEXT_CORE_PROFILE_BIT))
         give_up("The context is not of the version and profile that the variant names.");
 }

@@ -80,7 +80,7 @@ static void set_switches(bool hostile)
     gl->PolygonOffset(0, hostile ? 1e7f : 0);
     gl->LogicOp(hostile ? GL_INVERT : GL_COPY);
     gl->PrimitiveRestartIndex(hostile ? 2 : 0);
-    if (gl->VERSION_4_3)
+    if (gl->version >= 43)
         (hostile ? gl->Enable : gl->Disable)(GL_PRIMITIVE_RESTART_FIXED_INDEX);
 }
 
@@ -116,7 +116,7 @@ static void set_faces(bool hostile)
 static void set_viewports(bool hostile)
 {
     gl->Viewport(hostile ? 3 : 0, 0, CANVAS_SIDE, hostile ? 7 : CANVAS_SIDE);
-    if (!gl->VERSION_4_1)
+    if (gl->version < 41)
         return;
     gl->ViewportIndexedf(1, 0, 0, CANVAS_SIDE, hostile ? 9 : CANVAS_SIDE);
     gl->DepthRangeIndexed(1, hostile ? 0.5 : 0, 1);
@@ -156,7 +156,7 @@ static void set_objects(bool hostile)
                             256);
     for (size_t i = 0; i < COUNT_OF(buffer_targets); i++)
         gl->BindBuffer(buffer_targets[i], hostile ? objects.buffers[i % 4] : 0);
-    if (gl->VERSION_4_0)
+    if (gl->version >= 40)
         gl->BindBuffer(GL_DRAW_INDIRECT_BUFFER, hostile ? objects.buffers[3] : 0);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, hostile ? objects.framebuffer : 0);
 }
@@ -203,7 +203,7 @@ static void add_indexed_values(state_snapshot *snapshot, GLuint index)
             entry[j] = values[j];
     }
     *add_entry(snapshot, GL_BLEND, index) = gl->IsEnabledi(GL_BLEND, index);
-    if (gl->VERSION_4_1) {
+    if (gl->version >= 41) {
         *add_entry(snapshot, GL_SCISSOR_TEST, index) = gl->IsEnabledi(GL_SCISSOR_TEST, index);
         gl->GetDoublei_v(GL_VIEWPORT, index, add_entry(snapshot, GL_VIEWPORT, index));
         gl->GetDoublei_v(GL_DEPTH_RANGE, index, add_entry(snapshot, GL_DEPTH_RANGE, index));
@@ -275,7 +275,7 @@ void take_snapshot(state_snapshot *snapshot)
         add_values(snapshot, legacy, COUNT_OF(legacy), 0);
         add_values(snapshot, legacy_switches, COUNT_OF(legacy_switches), 0);
     }
-    if (gl->VERSION_4_3)
+    if (gl->version >= 43)
         add_values(snapshot, newer, COUNT_OF(newer), 0);
     add_indexed_values(snapshot, 0);
     add_indexed_values(snapshot, 1);

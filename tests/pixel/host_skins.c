@@ -55,7 +55,7 @@ static void load_grid(filter sampling)
 
 static bool indexes_samplers(void)
 {
-    return canvas.gl.VERSION_4_3 && !canvas.variant.only_gl33;
+    return canvas.gl.version >= 43 && !canvas.variant.only_gl33;
 }
 
 static uint64_t draw_calls(void)

@@ -12,7 +12,7 @@ static mrw_gl_function find_gl_function(void *user, const char *name)
 /* A large window, of which the canvas holds some text and a corner of the preview. */
 static void set_viewport(void)
 {
-    if (canvas.gl.VERSION_4_1)
+    if (canvas.gl.version >= 41)
         canvas.gl.ViewportIndexedf(0, -240, -500, 1024, 640);
     else
         canvas.gl.Viewport(-240, -500, 1024, 640);

@@ -86,7 +86,7 @@ void host_state::switch_off(GLenum name)
 void host_state::set_blending(bool on, const GLenum *settings) const
 {
     (on ? gl.Enablei : gl.Disablei)(GL_BLEND, 0);
-    if (gl.VERSION_4_0) {
+    if (gl.version >= 40) {
         gl.BlendFuncSeparatei(0, settings[0], settings[1], settings[2], settings[3]);
         gl.BlendEquationSeparatei(0, settings[4], settings[5]);
     } else {
@@ -97,7 +97,7 @@ void host_state::set_blending(bool on, const GLenum *settings) const
 
 void host_state::set_scissor_test(bool on) const
 {
-    if (gl.VERSION_4_1)
+    if (gl.version >= 41)
         (on ? gl.Enablei : gl.Disablei)(GL_SCISSOR_TEST, 0);
     else
         (on ? gl.Enable : gl.Disable)(GL_SCISSOR_TEST);
