@@ -1,4 +1,4 @@
-// Corners are laid out as in lines.c.
+// Corners are laid out as in debug_draw.c.
 
 layout(location = 0) in uvec4 a_position;
 layout(location = 1) in uvec4 a_capsule;
