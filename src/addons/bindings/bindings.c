@@ -404,19 +404,17 @@ static void remove_set(binding_table *bindings, binding_set *set)
     mrw_release(&bindings->device->allocator, set);
 }
 
-static void remove_console_sets(binding_table *bindings, uint32_t first_entity,
-                                uint32_t last_entity)
+static void remove_console_sets(binding_table *bindings, uint32_t entity)
 {
-    for (uint32_t entity = first_entity; entity <= last_entity; entity++) {
-        while (from_console(bindings->entities[entity].sets))
-            remove_set(bindings, bindings->entities[entity].sets);
-    }
+    while (from_console(bindings->entities[entity].sets))
+        remove_set(bindings, bindings->entities[entity].sets);
 }
 
 /* Drops every set and preset. The strings stay. */
 static void clear_table(binding_table *bindings)
 {
-    remove_console_sets(bindings, 1, MRW_MAX_ENTITY);
+    for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
+        remove_console_sets(bindings, entity);
     for (uint32_t i = 0; i < BUCKET_COUNT; i++) {
         while (bindings->buckets[i]) {
             binding_set *record = bindings->buckets[i];
@@ -438,7 +436,8 @@ static void on_event(mrw_listener *listener, mrw_event event)
     if (event == MRW_EVENT_GPU_RELEASED)
         return;
     if (event == MRW_EVENT_LOCKED) {
-        remove_console_sets(bindings, 1, MRW_MAX_ENTITY);
+        for (uint32_t entity = 1; entity <= MRW_MAX_ENTITY; entity++)
+            remove_console_sets(bindings, entity);
         return;
     }
     /* Also on connecting and leaving: what one side allowed must not reach the next. */
@@ -608,7 +607,7 @@ static void log_skipped_pairs(const binding_table *bindings, mrw_requests added,
 static bool change_record(binding_table *bindings, const mrw_change *change, mrw_error *error)
 {
     mrw_request pairs[MRW_MAX_ENTITY_REQUESTS], parameters[MRW_MAX_ENTITY_REQUESTS];
-    set_draft draft = {.id = change->record, .lists = {{pairs, 0}, {parameters, 0}}};
+    set_draft draft = {.id = change->id, .lists = {{pairs, 0}, {parameters, 0}}};
     bool creates = change->kind == MRW_MESSAGE_CREATE;
     for (;;) {
         const binding_set *old = creates ? NULL : *find_record(bindings, draft.id);
@@ -633,21 +632,17 @@ static bool change_record(binding_table *bindings, const mrw_change *change, mrw
 static bool receive(binding_table *bindings, mrw_message_kind kind, const uint8_t *payload,
                     size_t size, mrw_error *error)
 {
-    if (kind == MRW_MESSAGE_STRING) {
-        uint16_t id;
-        const char *text;
-        return mrw_decode_string(payload, size, &id, &text, error) &&
-               set_string(bindings, id, text, error);
-    }
-    if (mrw_is_foreign_record(payload, size))
-        return true;
     mrw_request requests[MRW_MAX_MESSAGE_REQUESTS];
     mrw_change change;
     if (!mrw_decode_change(kind, payload, size, requests, &change, error))
         return false;
+    if (change.is_foreign)
+        return true;
+    if (kind == MRW_MESSAGE_STRING)
+        return set_string(bindings, change.id, change.text, error);
     if (kind != MRW_MESSAGE_DESTROY)
         return change_record(bindings, &change, error);
-    binding_set *record = *find_record(bindings, change.record);
+    binding_set *record = *find_record(bindings, change.id);
     if (record)
         remove_set(bindings, record);
     return true;
@@ -718,7 +713,7 @@ bool mrw_unbind_materials(mrw_renderer *renderer, uint32_t entity, mrw_error *er
     binding_table *bindings = open_console(renderer, error);
     if (!bindings || !mrw_check_entity(entity, error))
         return false;
-    remove_console_sets(bindings, entity, entity);
+    remove_console_sets(bindings, entity);
     return true;
 }
 

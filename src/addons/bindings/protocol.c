@@ -87,21 +87,6 @@ static void reject(reader *in, const char *fault)
     in->left = 0;
 }
 
-static reader start_reading(const uint8_t *payload, size_t size)
-{
-    reader in = {.next = payload, .left = size};
-    if (size > MRW_MAX_MESSAGE_SIZE)
-        reject(&in, "the message is longer than 192 bytes");
-    return in;
-}
-
-static bool finish_reading(reader *in, mrw_error *error)
-{
-    if (in->left > 0)
-        reject(in, "bytes are left over at the end of the message");
-    return !in->fault || MRW_FAIL(error, MRW_ERROR_CORRUPT, "%s", in->fault);
-}
-
 static uint32_t read_number(reader *in, size_t size)
 {
     if (in->left < size) {
@@ -146,47 +131,50 @@ static mrw_list_change read_list_change(reader *in, mrw_list_kind kind)
     return list;
 }
 
-bool mrw_is_foreign_record(const uint8_t *payload, size_t size)
+static void read_record(reader *in, mrw_change *change)
 {
-    return size > 0 && payload[0] != MATERIAL_TYPE;
-}
+    bool creates = change->kind == MRW_MESSAGE_CREATE;
+    read_number(in, 1);
+    change->id = read_id(in);
+    if (change->kind == MRW_MESSAGE_DESTROY)
+        return;
+    uint32_t fields = creates ? ALL_FIELDS : read_id(in);
+    if (fields > ALL_FIELDS)
+        reject(in, "the mask names a field that materials do not have");
 
-bool mrw_decode_string(const uint8_t *payload, size_t size, uint16_t *id, const char **text,
-                       mrw_error *error)
-{
-    reader in = start_reading(payload, size);
-    *id = read_id(&in);
-    *text = (const char *)in.next;
-    while (read_number(&in, 1) != 0)
-        continue;
-    return finish_reading(&in, error);
+    change->moves = fields & ENTITY_FIELD;
+    change->entity = change->moves ? read_number(in, 4) : 0;
+    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
+        if (fields & LIST_FIELD(i))
+            change->lists[i] = read_list_change(in, i);
+        if (creates && (change->lists[i].empties || change->lists[i].removed.count))
+            reject(in, "a new record has nothing to remove");
+    }
 }
 
 bool mrw_decode_change(mrw_message_kind kind, const uint8_t *payload, size_t size,
                        mrw_request requests[MRW_MAX_MESSAGE_REQUESTS], mrw_change *change,
                        mrw_error *error)
 {
-    reader in = start_reading(payload, size);
-    in.spare = requests;
-    read_number(&in, 1);
-    *change = (mrw_change){kind, .record = read_id(&in)};
-    uint32_t fields = 0;
-    if (kind != MRW_MESSAGE_DESTROY)
-        fields = kind == MRW_MESSAGE_CREATE ? ALL_FIELDS : read_id(&in);
-    if (fields > ALL_FIELDS)
-        reject(&in, "the mask names a field that materials do not have");
-
-    change->moves = fields & ENTITY_FIELD;
-    change->entity = change->moves ? read_number(&in, 4) : 0;
-    for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
-        if (fields & LIST_FIELD(i))
-            change->lists[i] = read_list_change(&in, i);
-        if (kind == MRW_MESSAGE_CREATE &&
-            (change->lists[i].empties || change->lists[i].removed.count))
-            reject(&in, "a new record has nothing to remove");
+    *change = (mrw_change){.kind = kind};
+    change->is_foreign = kind != MRW_MESSAGE_STRING && size > 0 && payload[0] != MATERIAL_TYPE;
+    if (change->is_foreign)
+        return true;
+    reader in = {payload, size, .spare = requests};
+    if (size > MRW_MAX_MESSAGE_SIZE)
+        reject(&in, "the message is longer than 192 bytes");
+    if (kind == MRW_MESSAGE_STRING) {
+        change->id = read_id(&in);
+        change->text = (const char *)in.next;
+        while (read_number(&in, 1) != 0)
+            continue;
+    } else {
+        read_record(&in, change);
     }
     assert(in.spare <= requests + MRW_MAX_MESSAGE_REQUESTS);
-    return finish_reading(&in, error);
+    if (in.left > 0)
+        reject(&in, "bytes are left over at the end of the message");
+    return !in.fault || MRW_FAIL(error, MRW_ERROR_CORRUPT, "%s", in.fault);
 }
 
 /* Encoding. */
@@ -221,7 +209,7 @@ static void write_requests(mrw_message *message, mrw_list_kind kind, mrw_request
     }
 }
 
-mrw_message mrw_encode_change(const mrw_change *change)
+mrw_message mrw_encode_record(const mrw_change *change)
 {
     uint32_t fields = change->moves ? ENTITY_FIELD : 0;
     for (mrw_list_kind i = 0; i < MRW_LIST_COUNT; i++) {
@@ -230,7 +218,7 @@ mrw_message mrw_encode_change(const mrw_change *change)
     }
     mrw_message message = {.kind = change->kind};
     write_number(&message, MATERIAL_TYPE, 1);
-    write_number(&message, change->record, 2);
+    write_number(&message, change->id, 2);
     if (change->kind == MRW_MESSAGE_UPDATE)
         write_number(&message, fields, 2);
     if (change->moves)

@@ -60,11 +60,13 @@ typedef struct mrw_list_change {
     mrw_requests put, removed;
 } mrw_list_change;
 
-/* What a create, an update or a destroy says about one record. It borrows its requests. */
+/* What a message says about one string or record. It borrows its text and its requests. */
 typedef struct mrw_change {
     mrw_message_kind kind;
-    uint16_t record;
-    bool moves; /* to `entity`; a create always does */
+    uint16_t id;
+    const char *text; /* of a string */
+    bool is_foreign;  /* a record of a player, a weapon or anything but materials, and not read */
+    bool moves;       /* to `entity`; a create always does */
     uint32_t entity;
     mrw_list_change lists[MRW_LIST_COUNT];
 } mrw_change;
@@ -74,14 +76,7 @@ static inline bool mrw_changes_list(const mrw_list_change *list)
     return list->empties || list->put.count > 0 || list->removed.count > 0;
 }
 
-/* Whether a create, update or destroy is about a player, a weapon or anything but materials. */
-bool mrw_is_foreign_record(const uint8_t *payload, size_t size);
-
-/* `text` points into the payload. */
-bool mrw_decode_string(const uint8_t *payload, size_t size, uint16_t *id, const char **text,
-                       mrw_error *error);
-
-/* The change points into `requests`. None takes less than two bytes of a message. */
+/* The change points into the payload and `requests`. No request takes less than two bytes. */
 #define MRW_MAX_MESSAGE_REQUESTS (MRW_MAX_MESSAGE_SIZE / 2)
 bool mrw_decode_change(mrw_message_kind kind, const uint8_t *payload, size_t size,
                        mrw_request requests[MRW_MAX_MESSAGE_REQUESTS], mrw_change *change,
@@ -89,6 +84,6 @@ bool mrw_decode_change(mrw_message_kind kind, const uint8_t *payload, size_t siz
 
 /* What these are given must fit in a message. */
 mrw_message mrw_encode_string(uint16_t id, const char *text);
-mrw_message mrw_encode_change(const mrw_change *change);
+mrw_message mrw_encode_record(const mrw_change *change);
 
 #endif

@@ -110,15 +110,15 @@ static void send_record(mrw_sender *sender, client_set clients, mrw_message_kind
 {
     mrw_change change = {kind, entity->record, .moves = kind != MRW_MESSAGE_DESTROY,
                          .entity = drawn_index(sender, entity)};
-    send_message(sender, clients, mrw_encode_change(&change));
+    send_message(sender, clients, mrw_encode_record(&change));
 }
 
 static void send_update(mrw_sender *sender, client_set clients, const sent_entity *entity,
                         mrw_list_kind kind, mrw_list_change list)
 {
-    mrw_change change = {MRW_MESSAGE_UPDATE, .record = entity->record};
+    mrw_change change = {MRW_MESSAGE_UPDATE, .id = entity->record};
     change.lists[kind] = list;
-    send_message(sender, clients, mrw_encode_change(&change));
+    send_message(sender, clients, mrw_encode_record(&change));
 }
 
 static void send_strings(mrw_sender *sender, client_set clients, mrw_request request)
@@ -321,7 +321,7 @@ static void catch_up(mrw_sender *sender, uint32_t client, uint32_t entity)
     /* An id that has come round to another entity is replaced by that one's create. */
     if (held == sent->record ? !is_recipient : !is_record_in_use(sender, held))
         send_message(sender, client_bit(client),
-                     mrw_encode_change(&(mrw_change){MRW_MESSAGE_DESTROY, .record = held}));
+                     mrw_encode_record(&(mrw_change){MRW_MESSAGE_DESTROY, .id = held}));
     if (is_recipient)
         send_entity(sender, client_bit(client), sent);
     sent->behind &= ~client_bit(client);
