@@ -128,6 +128,14 @@ bool mrw_dump_end_frame(mrw_dump *dump, const mrw_entity_light *lights, uint32_t
 
 /* Writing it */
 
+/* A stranger's control characters become question marks, so that a line stays one line. */
+static void put_name(mrw_text_writer *output, const char *label, const char *name)
+{
+    char printable[1024];
+    mrw_put(output, "%s%s", label,
+            mrw_make_printable(printable, sizeof printable, name ? name : ""));
+}
+
 static void put_rgb(mrw_text_writer *output, const char *label, mrw_rgb color)
 {
     mrw_put(output, "%s%u,%u,%u", label, color.r, color.g, color.b);
@@ -156,14 +164,14 @@ static void put_summary(mrw_text_writer *output, const dump_frame *frame,
             frame->parts, frame->parts - frame->refused, frame->refused, frame->meshes,
             frame->light_count, frame->parts - MRW_MIN(frame->parts, MRW_MAX_DUMP_PARTS));
     for (size_t i = 0; i < setting_count; i++) {
-        mrw_put_name(output, "\n# setting: ", settings[i].name);
-        mrw_put_name(output, "=", settings[i].value);
+        put_name(output, "\n# setting: ", settings[i].name);
+        put_name(output, "=", settings[i].value);
     }
     for (uint32_t i = 0; i < frame->light_count; i++)
         put_light(output, "\n# light: origin=", &frame->lights[i]);
     for (uint32_t i = 0; i < frame->reason_count; i++) {
         mrw_put(output, "\n# fallback: %u", frame->reasons[i].count);
-        mrw_put_name(output, " ", frame->reasons[i].text);
+        put_name(output, " ", frame->reasons[i].text);
     }
     if (frame->other_reasons > 0)
         mrw_put(output, "\n# fallbacks for other reasons: %u", frame->other_reasons);
@@ -173,9 +181,9 @@ static void put_summary(mrw_text_writer *output, const dump_frame *frame,
 static void put_part(mrw_text_writer *output, uint32_t number, const mrw_part_report *part)
 {
     mrw_put(output, "%u ent=%d%s", number, part->entity, part->view_model ? "*" : "");
-    mrw_put_name(output, " model=", part->model);
+    put_name(output, " model=", part->model);
     mrw_put(output, " hdr=0x%" PRIx64, (uint64_t)part->header);
-    mrw_put_name(output, " sub=", part->submodel);
+    put_name(output, " sub=", part->submodel);
     mrw_put(output, " forced=0x%x fx=%u rm=%d>%d", part->forced_flags, part->render_effect,
             (int)part->own_mode, (int)part->effective_mode);
     mrw_put_decimal(output, " blend=", part->opacity, 3);
@@ -190,7 +198,7 @@ static void put_part(mrw_text_writer *output, uint32_t number, const mrw_part_re
     put_vec3(output, "@", part->light.direction);
     mrw_put(output, " mat=%u srv=%u elight=%u", part->material_meshes, part->server_meshes,
             part->entity_light_count);
-    mrw_put_name(output, part->refusal ? " -> engine: " : " -> shader", part->refusal);
+    put_name(output, part->refusal ? " -> engine: " : " -> shader", part->refusal);
     mrw_put(output, "\n");
 }
 

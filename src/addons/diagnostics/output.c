@@ -1,7 +1,5 @@
 #include "addons/diagnostics/output.h"
 
-#include "core/io/json_writer.h"
-
 #include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -31,21 +29,6 @@ void mrw_put_decimal(mrw_text_writer *output, const char *label, double value, i
 {
     char text[DBL_MAX_10_EXP + 32];
     mrw_put(output, "%s%s", label, mrw_print_number(text, sizeof text, 'f', places, value));
-}
-
-void mrw_put_name(mrw_text_writer *output, const char *label, const char *name)
-{
-    char printable[1024];
-    mrw_put(output, "%s%s", label,
-            mrw_make_printable(printable, sizeof printable, name ? name : ""));
-}
-
-void mrw_put_json(mrw_text_writer *output, const char *label, const char *text)
-{
-    mrw_put(output, "%s\"", label);
-    for (char spelled[MRW_JSON_ESCAPE_SIZE]; *text; mrw_put(output, "%s", spelled))
-        text = mrw_json_escape(spelled, text, false);
-    mrw_put(output, "\"");
 }
 
 bool mrw_output_finish(mrw_text_writer *output, mrw_error *error)

@@ -24,13 +24,8 @@ typedef struct mrw_text_writer {
 /* At most half a buffer. A %f would follow the locale. */
 MRW_PRINTF(2) void mrw_put(mrw_text_writer *output, const char *format, ...);
 
-/* Each of these puts `label` first. */
+/* Puts `label` first, as do the recorders' own functions of this kind. */
 void mrw_put_decimal(mrw_text_writer *output, const char *label, double value, int places);
-
-/* These two take a stranger's bytes. The first, which also takes NULL, turns control characters
- * into question marks, so that a line stays one line; the second quotes them as JSON. */
-void mrw_put_name(mrw_text_writer *output, const char *label, const char *name);
-void mrw_put_json(mrw_text_writer *output, const char *label, const char *text);
 
 /* Hands over what is left, and tells whether the writer took everything. */
 bool mrw_output_finish(mrw_text_writer *output, mrw_error *error);

@@ -1,5 +1,6 @@
 /* Phase capture: the time and the counters of each view, as CSV and as JSON. */
 #include "addons/diagnostics/output.h"
+#include "core/io/json_writer.h"
 
 typedef enum counter_index {
     COUNTER_PACKETS,
@@ -281,6 +282,14 @@ bool mrw_phases_write_csv(const mrw_phases *phases, mrw_writer writer, mrw_error
     return mrw_output_finish(&output, error);
 }
 
+static void put_json(mrw_text_writer *output, const char *label, const char *text)
+{
+    mrw_put(output, "%s\"", label);
+    for (char spelled[MRW_JSON_ESCAPE_SIZE]; *text; mrw_put(output, "%s", spelled))
+        text = mrw_json_escape(spelled, text, false);
+    mrw_put(output, "\"");
+}
+
 static void put_totals(mrw_text_writer *output, const mrw_phases *phases)
 {
     uint64_t view_ns = 0, counters[COUNTER_COUNT] = {0};
@@ -320,8 +329,8 @@ bool mrw_phases_write_metadata(const mrw_phases *phases, mrw_writer writer, mrw_
     put_totals(&output, phases);
     mrw_put(&output, ",\n  \"settings\": {");
     for (size_t i = 0; i < phases->desc.setting_count; i++) {
-        mrw_put_json(&output, i > 0 ? ",\n    " : "\n    ", phases->desc.settings[i].name);
-        mrw_put_json(&output, ": ", phases->desc.settings[i].value);
+        put_json(&output, i > 0 ? ",\n    " : "\n    ", phases->desc.settings[i].name);
+        put_json(&output, ": ", phases->desc.settings[i].value);
     }
     mrw_put(&output, "%s}\n}\n", phases->desc.setting_count > 0 ? "\n  " : "");
     return mrw_output_finish(&output, error);

@@ -162,15 +162,12 @@ static const char *find_image(finder *self, const mrw_found_skin *skin,
                               mrw_skin_convention convention)
 {
     const char *name = skin->texture.name;
-    if (convention == MRW_SKINS_STUB) {
-        const char *found = NULL;
-        for (int i = 0; i < 2 && !found && is_stub(skin); i++)
-            found =
-                try_image(self, "models/texture/%.*s.%s", stem_of(name), name, i ? "bmp" : "tga");
-        return found;
+    if (convention == MRW_SKINS_STUB && is_stub(skin)) {
+        const char *found = try_image(self, "models/texture/%.*s.tga", stem_of(name), name);
+        return found ? found : try_image(self, "models/texture/%.*s.bmp", stem_of(name), name);
     }
     /* An image has no palette, so the teams would look alike. */
-    if (skin->texture.team_colored || !*name)
+    if (convention == MRW_SKINS_STUB || skin->texture.team_colored || !*name)
         return NULL;
     if (convention == MRW_SKINS_PRIMEXT)
         return try_primext(self, name, "");

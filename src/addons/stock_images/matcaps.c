@@ -1,6 +1,6 @@
-#include "addons/stock_images/matcaps.h"
-
+/* The stock matcaps: pictures of a sphere in a photographer's studio. */
 #include "addons/stock_images/painting.h"
+#include "addons/stock_images/stock_images.h"
 
 #include <assert.h>
 

@@ -2,7 +2,6 @@
  * their files. */
 #include "addons/stock_images/stock_images.h"
 
-#include "addons/stock_images/matcaps.h"
 #include "addons/stock_images/painting.h"
 #include "core/base/base.h"
 

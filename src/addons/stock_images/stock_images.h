@@ -6,4 +6,9 @@
 
 mrw_image_hook mrw_stock_image_stand_in;
 
+/* The last of them are matcaps, which these number from 0. */
+#define MRW_MATCAP_COUNT 6u
+const char *mrw_stock_image_matcap_path(uint32_t index);
+void mrw_stock_image_draw_matcap(uint32_t index, uint8_t *rgba);
+
 #endif
