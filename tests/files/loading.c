@@ -149,6 +149,41 @@ TEST(a_list_has_each_readable_name_once_as_its_winner_spells_it)
     close_game();
 }
 
+static bool note_live_bytes(void *bytes, const char *name)
+{
+    (void)name;
+    *(size_t *)bytes = watched.memory.live_bytes;
+    return true;
+}
+
+TEST(a_list_takes_memory_for_its_names_and_not_for_the_whole_game)
+{
+    static sample_entry entries[20000];
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        entries[i].name = i ? "sound/x.wav" : MODEL;
+    begin_installation(SUITE);
+    install_archive("mod/a.pak", entries, COUNT_OF(entries));
+    mrw_game *game = open_game((mrw_game_desc){0});
+    size_t before = watched.memory.live_bytes, during = 0;
+    assert_ok(mrw_game_list(game, "models", NULL, note_live_bytes, &during, &test_error));
+    assert_in_range(during, before, before + COUNT_OF(entries));
+    close_game();
+}
+
+TEST(a_long_pure_list_takes_little_more_memory_than_its_names)
+{
+    static const char *names[4096];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        names[i] = "pak0.pak";
+    begin_installation(SUITE);
+    mrw_game *game = open_game((mrw_game_desc){0});
+    size_t before = watched.memory.live_bytes;
+    assert_ok(
+        mrw_game_set_pure_list(game, (mrw_names){names, COUNT_OF(names)}, false, &test_error));
+    assert_in_range(watched.memory.live_bytes - before, 0, 64 * COUNT_OF(names));
+    close_game();
+}
+
 TEST(a_file_is_saved_where_it_wins_and_is_found_at_once)
 {
     static const struct {
@@ -223,6 +258,8 @@ int main(void)
         cmocka_unit_test(a_materials_image_comes_from_the_best_place_in_either_format),
         cmocka_unit_test(a_downloaded_map_cannot_replace_the_image_of_the_players_document),
         cmocka_unit_test(a_list_has_each_readable_name_once_as_its_winner_spells_it),
+        cmocka_unit_test(a_list_takes_memory_for_its_names_and_not_for_the_whole_game),
+        cmocka_unit_test(a_long_pure_list_takes_little_more_memory_than_its_names),
         cmocka_unit_test(a_file_is_saved_where_it_wins_and_is_found_at_once),
         cmocka_unit_test(a_tool_may_name_files_on_the_disk_but_the_game_comes_first),
         cmocka_unit_test(a_save_that_would_not_be_read_is_refused_with_the_cause),

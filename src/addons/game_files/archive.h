@@ -137,10 +137,11 @@ typedef struct mrw_pk3_functions {
     /* Takes the file over, even on failure. */
     mrw_pk3 *(*open)(FILE *file, uint64_t size, const mrw_allocator *allocator, mrw_error *error);
     bool (*list)(mrw_pk3 *pk3, mrw_listing_builder *builder, mrw_error *error);
-    /* One entry is open at a time. */
+    /* One entry is open at a time. Close it even on failure. */
     bool (*open_entry)(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error);
     /* With `is_last`, it also checks that nothing follows, and the CRC. */
     bool (*read)(mrw_pk3 *pk3, void *destination, size_t size, bool is_last, mrw_error *error);
+    void (*close_entry)(mrw_pk3 *pk3);
     void (*close)(mrw_pk3 *pk3);
 } mrw_pk3_functions;
 

@@ -42,6 +42,8 @@ static void close_file(void *user, void *handle)
     mrw_file_slot *slot = handle;
     if (slot->file)
         fclose(slot->file);
+    if (slot->pk3)
+        mrw_pk3_reader.close_entry(slot->pk3);
     slot->file = NULL;
     slot->is_open = false;
 }

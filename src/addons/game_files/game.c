@@ -71,14 +71,17 @@ static bool copy_roots(mrw_game *game, const char *first, mrw_error *error)
     return roots != NULL;
 }
 
-static bool read_listed_archive(const char *item, mrw_listed_archive *archive, mrw_error *error)
+static bool read_listed_archive(mrw_arena *arena, const char *item, mrw_listed_archive *archive,
+                                mrw_error *error)
 {
-    archive->given = item;
-    char given[MRW_NAME_SIZE + 1];
+    char given[MRW_NAME_SIZE + 1], name[MRW_NAME_SIZE];
     size_t length = strcspn(item, ":");
     snprintf(given, sizeof given, "%.*s", (int)length, item);
-    if (mrw_normalize_name(given, archive->name))
-        *archive->name = '\0';
+    archive->given = item;
+    archive->name =
+        mrw_normalize_name(given, name) ? "" : mrw_arena_copy_text(arena, name, SIZE_MAX, error);
+    if (!archive->name)
+        return false;
     archive->has_checksum = item[length] == ':';
     const char *digits = item + length + archive->has_checksum;
     archive->checksum = (uint32_t)strtoul(digits, NULL, 16);
@@ -93,7 +96,7 @@ static bool read_list(mrw_names given, mrw_archive_list *list, mrw_error *error)
     list->items = mrw_arena_allocate(&list->arena, given.count, sizeof *list->items, error);
     for (; list->items && list->count < given.count; list->count++) {
         const char *item = copy_item(&list->arena, given, list->count, error);
-        if (!item || !read_listed_archive(item, &list->items[list->count], error))
+        if (!item || !read_listed_archive(&list->arena, item, &list->items[list->count], error))
             return false;
     }
     return list->items != NULL;

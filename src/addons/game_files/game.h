@@ -9,8 +9,8 @@
 
 /* An item of the core or the pure list, which owns it. */
 typedef struct mrw_listed_archive {
-    const char *given;        /* "NAME" or "NAME:CHECKSUM" */
-    char name[MRW_NAME_SIZE]; /* empty if it is flawed */
+    const char *given; /* "NAME" or "NAME:CHECKSUM" */
+    const char *name;  /* normalized; empty if it is flawed */
     uint32_t checksum;
     bool has_checksum, was_found;
 } mrw_listed_archive;

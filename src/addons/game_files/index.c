@@ -14,7 +14,7 @@ static bool build_table(mrw_index *index, mrw_error *error)
     index->bucket_mask = bucket_count - 1;
     index->buckets = mrw_arena_allocate(&index->arena, bucket_count, sizeof(uint32_t), error);
     index->links =
-        mrw_arena_allocate(&index->arena, index->entry_count + 1, sizeof(mrw_link), error);
+        mrw_allocate(index->arena.allocator, index->entry_count + 1, sizeof(mrw_link), error);
     if (!index->buckets || !index->links)
         return false;
 
@@ -35,6 +35,7 @@ void mrw_index_release(mrw_index *index)
     for (uint32_t i = 0; i < index->place_count; i++)
         mrw_listing_release(index->arena.allocator, index->places[i].listing);
     mrw_release(index->arena.allocator, index->places);
+    mrw_release(index->arena.allocator, index->links);
     mrw_arena_release(&index->arena);
     mrw_index_cache_release(&index->cache);
 }

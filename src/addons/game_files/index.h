@@ -52,7 +52,7 @@ typedef struct mrw_index_cache {
 
 /* Every file of every place, in one hash table that knows nothing of rank. The game owns it. */
 typedef struct mrw_index {
-    mrw_arena arena; /* the places' strings, and the table */
+    mrw_arena arena; /* the places' strings, and the buckets */
     mrw_place *places;
     uint32_t place_count, place_capacity, entry_count;
     uint32_t *buckets, bucket_mask;

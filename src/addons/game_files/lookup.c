@@ -478,35 +478,41 @@ static int in_order(const void *a, const void *b)
     return order ? order : strcmp(first, second);
 }
 
-/* Sorted, and ended by NULL. They are copies, since a visitor may rescan. */
-static const char **gather_names(const mrw_index *index, const char *folder, const char *ending,
-                                 mrw_arena *arena, mrw_error *error)
+/* The names that mrw_game_list is to visit. It owns copies, since a visitor may rescan. */
+typedef struct name_list {
+    mrw_arena arena;
+    const char **names;
+    uint32_t count, capacity;
+} name_list;
+
+static bool gather_names(const mrw_index *index, const char *folder, const char *ending,
+                         name_list *list, mrw_error *error)
 {
-    const char **names = mrw_arena_allocate(arena, index->entry_count + 1, sizeof *names, error);
-    if (!names)
-        return NULL;
-    size_t length = strlen(folder), count = 0;
+    size_t length = strlen(folder);
     for (uint32_t number = 1; number <= index->entry_count; number++) {
         const mrw_place *place = &index->places[index->links[number].place];
         const char *name = place->text + index->links[number].name;
         if (place->priority.block || !mrw_starts_ignoring_case(name, folder) ||
             (length > 0 && name[length] != '/') || !mrw_has_ending(name, ending))
             continue;
-        names[count] = mrw_arena_copy_text(arena, name, SIZE_MAX, error);
-        if (!names[count++])
-            return NULL;
+        const char *copy = mrw_arena_copy_text(&list->arena, name, SIZE_MAX, error);
+        if (!copy || !MRW_RESERVE(list->arena.allocator, list->names, list->capacity,
+                                  list->count + 1, error))
+            return false;
+        list->names[list->count++] = copy;
     }
-    qsort((void *)names, count, sizeof *names, in_order);
-    return names;
+    if (list->count > 1)
+        qsort((void *)list->names, list->count, sizeof *list->names, in_order);
+    return true;
 }
 
-static bool visit_names(mrw_game *game, const char **names, mrw_name_visitor *visit, void *user,
+static bool visit_names(mrw_game *game, const name_list *list, mrw_name_visitor *visit, void *user,
                         mrw_error *error)
 {
-    for (size_t i = 0; names[i]; i++) {
+    for (uint32_t i = 0; i < list->count; i++) {
         char name[MRW_NAME_SIZE];
-        if ((i > 0 && mrw_equal_ignoring_case(names[i], names[i - 1])) ||
-            mrw_normalize_name(names[i], name))
+        if ((i > 0 && mrw_equal_ignoring_case(list->names[i], list->names[i - 1])) ||
+            mrw_normalize_name(list->names[i], name))
             continue;
         if (!mrw_look_up(game, &(mrw_file_request){.path = name}, false, error))
             return false;
@@ -526,12 +532,11 @@ bool mrw_game_list(mrw_game *game, const char *folder, const char *ending, mrw_n
     const char *flaw = folder && *folder ? mrw_normalize_name(folder, normalized) : NULL;
     if (flaw)
         return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "%.400s: the name %s", folder, flaw);
-    if (!notice_saved_files(game, NULL, error))
-        return false;
-    mrw_arena arena = {.allocator = &game->desc.allocator};
-    const char **names =
-        gather_names(&game->index, normalized, ending ? ending : "", &arena, error);
-    bool listed = names && visit_names(game, names, visit, user, error);
-    mrw_arena_release(&arena);
+    name_list list = {.arena.allocator = &game->desc.allocator};
+    bool listed = notice_saved_files(game, NULL, error) &&
+                  gather_names(&game->index, normalized, ending ? ending : "", &list, error) &&
+                  visit_names(game, &list, visit, user, error);
+    mrw_release(list.arena.allocator, (void *)list.names);
+    mrw_arena_release(&list.arena);
     return listed;
 }

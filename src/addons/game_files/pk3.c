@@ -32,7 +32,7 @@ struct mrw_pk3 {
     libzip zip;
     const mrw_allocator *allocator;
     zip_t *archive;
-    zip_file_t *entry; /* the last that was opened */
+    zip_file_t *entry; /* NULL unless one is open */
     FILE *file;
     uint64_t size, position;
     uint64_t read_budget; /* bytes that libzip may still read */
@@ -152,10 +152,16 @@ static bool read_directory(mrw_pk3 *pk3, mrw_error *error)
     return true;
 }
 
-static void close_archive(mrw_pk3 *pk3)
+static void close_entry(mrw_pk3 *pk3)
 {
     if (pk3->entry)
         pk3->zip.fclose(pk3->entry);
+    pk3->entry = NULL;
+}
+
+static void close_archive(mrw_pk3 *pk3)
+{
+    assert(!pk3->entry);
     if (pk3->archive)
         pk3->zip.discard(pk3->archive);
     fclose(pk3->file);
@@ -229,8 +235,7 @@ static bool open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
         stated.size != entry->size || !has_plausible_size(pk3, &stated))
         return MRW_FAIL(error, MRW_ERROR_CORRUPT, "its stated size, %u bytes, is untrue",
                         entry->size);
-    if (pk3->entry)
-        pk3->zip.fclose(pk3->entry);
+    assert(!pk3->entry);
     pk3->entry = pk3->zip.fopen_index(pk3->archive, entry->position, 0);
     if (!pk3->entry)
         return MRW_FAIL(error, MRW_ERROR_CORRUPT, "its data is damaged");
@@ -239,8 +244,8 @@ static bool open_entry(mrw_pk3 *pk3, const mrw_entry *entry, mrw_error *error)
     return entry->size > 0 || read_entry(pk3, &nothing, 0, true, error);
 }
 
-const mrw_pk3_functions mrw_pk3_reader = {open_archive, list_entries, open_entry, read_entry,
-                                          close_archive};
+const mrw_pk3_functions mrw_pk3_reader = {open_archive, list_entries, open_entry,
+                                          read_entry,   close_entry,  close_archive};
 
 #else
 
