@@ -1,7 +1,7 @@
 /* The index cache saves time, and can cost nothing else. */
 #include "installation.h"
 
-#include "addons/game_files/index.h"
+#include "addons/game_files/game.h"
 #include "core/base/memory.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* A game's archives and its liblist.gam; and, apart, the cache of their index. */
 #include "fuzz.h"
 
-#include "addons/game_files/index.h"
+#include "addons/game_files/game.h"
 #include "core/base/memory.h"
 
 #include <marrow/game.h>

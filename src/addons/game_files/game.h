@@ -1,11 +1,130 @@
-/* A game's state, which its files share: game.c opens it and changes its settings, lookup.c says
- * which file a name means, and file_access.c reads and saves that file. */
+/* A game's state, which its files share. game.c opens it and changes its settings, search_path.c
+ * says which folders count, index.c what they hold, lookup.c which file a name means, and
+ * file_access.c reads and saves that file. */
 #ifndef MRW_GAME_FILES_GAME_H
 #define MRW_GAME_FILES_GAME_H
 
-#include "addons/game_files/index.h"
+#include "addons/game_files/archive.h"
 #include "core/base/base.h"
 #include "core/io/directory.h"
+
+/* Which folders of an installation GoldSrc searches for a mod, and in what order. */
+
+#define MRW_BASEMOD "basemod"
+#define MRW_INSTALLATION_FOLDER "."
+#define MRW_DOWNLOADS_SUFFIX "_downloads"
+
+typedef enum mrw_folder_role {
+    MRW_FOLDER_INACTIVE,
+    MRW_FOLDER_PLAIN,
+    MRW_FOLDER_DOWNLOADS,
+    MRW_FOLDER_BASEMOD,
+    MRW_FOLDER_MOD
+} mrw_folder_role;
+
+/* One folder of a search path. */
+typedef struct mrw_search_folder {
+    char name[MRW_NAME_SIZE];
+    mrw_folder_role role;
+} mrw_search_folder;
+
+/* The folders that are searched, first to last, as a plain value. */
+typedef struct mrw_search_path {
+    /* Five for the mod, each fallback and the base game; and four that stand alone. */
+    mrw_search_folder folders[5 * (MRW_LIMIT_FALLBACKS + 2) + 4];
+    uint32_t count;
+    char mod[MRW_NAME_SIZE]; /* the base game if there is none */
+} mrw_search_path;
+
+/* A fault in a liblist.gam is logged. Only memory can fail. */
+bool mrw_search_path_build(mrw_search_path *search, const mrw_game *game, const char *mod,
+                           mrw_error *error);
+
+/* Its position, or `search->count` if it is not searched. */
+uint32_t mrw_search_path_find(const mrw_search_path *search, const char *folder);
+
+/* Whether any of the game's roots has it. */
+bool mrw_is_installed(const mrw_game *game, const char *folder);
+
+/* The index, and the cache that spares opening an archive again, also between runs. */
+
+/* What the settings make of a place. In each number, more is better. */
+typedef struct mrw_priority {
+    mrw_folder_role role;
+    mrw_block block;
+    bool downloaded;
+    bool keeps_own_documents; /* its loose files are the player's, though it is not a mod */
+    int32_t search_order;
+    int32_t core, pure; /* 0 if it is not on that list */
+} mrw_priority;
+
+/* An archive, or a folder of loose files. The index owns its strings and a reference to its
+ * listing. */
+typedef struct mrw_place {
+    mrw_listing *listing;
+    const char *text;     /* the listing's */
+    uint32_t first_entry; /* the number that the index gives its first */
+    mrw_place_kind kind;
+    mrw_priority priority;
+    uint32_t root;
+    bool in_downloads;   /* the folder "downloads" of a mod */
+    const char *path;    /* on the disk */
+    const char *label;   /* the end of `path`, from the installation on */
+    const char *folder;  /* the first step of `label` */
+    const char *archive; /* the last step of `label`; "" for loose files */
+} mrw_place;
+
+static inline bool mrw_is_packed(const mrw_place *place)
+{
+    return place->kind == MRW_PLACE_PAK || place->kind == MRW_PLACE_PK3;
+}
+
+/* An entry's link in its bucket's chain. It repeats part of the entry, since in a large game each
+ * other line of memory is a cache miss. */
+typedef struct mrw_link {
+    uint32_t next, hash, name, place;
+} mrw_link;
+
+/* Archives' listings, sorted by path. The index owns it. */
+typedef struct mrw_index_cache {
+    const mrw_allocator *allocator;
+    mrw_listing **listings; /* it holds a reference to each */
+    uint32_t count, capacity;
+    bool is_stale; /* its file has something else */
+} mrw_index_cache;
+
+/* Every file of every place, in one hash table that knows nothing of rank. The game owns it. */
+typedef struct mrw_index {
+    mrw_arena arena; /* the places' strings, and the buckets */
+    mrw_place *places;
+    uint32_t place_count, place_capacity, entry_count;
+    uint32_t *buckets, bucket_mask;
+    mrw_link *links;       /* by an entry's number, which starts at 1, so that 0 ends a chain */
+    mrw_index_cache cache; /* every archive, unless it has a fault that may pass */
+} mrw_index;
+
+/* Replaces the game's index with one of what is on the disk now. What cannot be read is logged and
+ * skipped. Only memory can fail, and then nothing changes. */
+bool mrw_scan_installation(mrw_game *game, const mrw_search_path *search, mrw_error *error);
+
+void mrw_index_release(mrw_index *index);
+
+/* Fails for a changed archive, in which an entry's position would lead to another file's bytes. */
+FILE *mrw_open_indexed_archive(const mrw_place *place, mrw_error *error);
+
+/* Whether the archive has a checksum. A .pak is read for it the first time. */
+bool mrw_obtain_checksum(mrw_index *index, const mrw_place *place);
+
+/* Adds what is sound, up to the first damage, and sorts. False if there was any, or another
+ * version, or too little memory; true if there is no file. */
+bool mrw_index_cache_read(mrw_index_cache *cache, const char *path);
+
+/* On failure the old file stays. */
+bool mrw_index_cache_write(const mrw_index_cache *cache, const char *path, mrw_error *error);
+
+void mrw_index_cache_release(mrw_index_cache *cache);
+
+/* The game. */
 
 /* An item of the core or the pure list, which owns it. */
 typedef struct mrw_listed_archive {

@@ -275,8 +275,9 @@ static bool has_wanted_name(const query *wanted, const char *name, int32_t *form
     }
     const char *ending = name + wanted->stem_length;
     bool is_named = wanted->ending && mrw_equal_ignoring_case(ending, wanted->ending);
-    *format = is_named ? NAMED_FORMAT : -find_format(wanted->formats, ending);
-    return is_named || *format <= 0;
+    int32_t position = find_format(wanted->formats, ending);
+    *format = is_named ? NAMED_FORMAT : -position;
+    return is_named || position >= 0;
 }
 
 static bool next_match(const mrw_game *game, query *wanted, mrw_match *match)

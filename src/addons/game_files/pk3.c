@@ -36,7 +36,6 @@ struct mrw_pk3 {
     FILE *file;
     uint64_t size, position;
     uint64_t read_budget; /* bytes that libzip may still read */
-    bool read_failed;
 };
 
 #ifdef MRW_BUILTIN_LIBZIP
@@ -82,8 +81,7 @@ static zip_int64_t source_read(mrw_pk3 *pk3, void *data, uint64_t size)
     size_t count = fread(data, 1, (size_t)size, pk3->file);
     pk3->read_budget -= count;
     pk3->position += count;
-    pk3->read_failed |= ferror(pk3->file) != 0;
-    return pk3->read_failed ? -1 : (zip_int64_t)count;
+    return ferror(pk3->file) ? -1 : (zip_int64_t)count;
 }
 
 static zip_int64_t source_seek(mrw_pk3 *pk3, void *data, uint64_t size)
@@ -126,7 +124,7 @@ static bool explain_refusal(const mrw_pk3 *pk3, int code, mrw_error *error)
     if (pk3->read_budget == 0)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "its directory passes the limit of %u MiB",
                         MRW_LIMIT_ZIP_DIRECTORY_BYTES >> 20);
-    if (pk3->read_failed || code == ZIP_ER_MEMORY)
+    if (ferror(pk3->file) || code == ZIP_ER_MEMORY)
         return MRW_FAIL(error, MRW_ERROR_UNREADABLE, "reading it failed midway");
     if (code == ZIP_ER_MULTIDISK)
         return MRW_FAIL(error, MRW_ERROR_CORRUPT, "it is one part of a split ZIP; join the parts");
