@@ -43,13 +43,6 @@ uint32_t mrw_hash_stem(const char *name, size_t stem_length)
     return hash ^ hash >> 16;
 }
 
-bool mrw_has_ending(const char *name, const char *ending)
-{
-    size_t length = strlen(name), ending_length = strlen(ending);
-    return length >= ending_length &&
-           mrw_equal_ignoring_case(name + length - ending_length, ending);
-}
-
 /* Listings. */
 
 void mrw_listing_release(const mrw_allocator *allocator, mrw_listing *listing)

@@ -34,8 +34,6 @@ bool mrw_is_folder_name(const char *name);
 /* It leaves out the extension, so that an image's formats, or a model and its document, meet. */
 uint32_t mrw_hash_stem(const char *name, size_t stem_length);
 
-bool mrw_has_ending(const char *name, const char *ending);
-
 /* Listings. The index cache stores them as they are, so reading it takes no work for each entry but
  * checking. */
 

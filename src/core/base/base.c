@@ -1,38 +1,36 @@
 #include "core/base/base.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
-static void format_message(mrw_error *error, const char *format, va_list arguments)
+void mrw_format_error(mrw_error *error, mrw_code code, const char *format, va_list arguments)
 {
+    if (!error)
+        return;
     char text[sizeof error->message];
     vsnprintf(text, sizeof text, format, arguments);
     mrw_make_printable(error->message, sizeof error->message, text);
+    error->code = code;
 }
 
 void mrw_set_error(mrw_error *error, mrw_code code, const char *format, ...)
 {
-    if (!error)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    format_message(error, format, arguments);
+    mrw_format_error(error, code, format, arguments);
     va_end(arguments);
-    error->code = code;
 }
 
 void mrw_locate_error(mrw_error *error, const char *format, ...)
 {
     if (!error)
         return;
-    mrw_error cause = *error;
     mrw_error place;
     va_list arguments;
     va_start(arguments, format);
-    format_message(&place, format, arguments);
+    mrw_format_error(&place, MRW_OK, format, arguments);
     va_end(arguments);
     /* An endless path must not push the cause out of the message. */
-    mrw_set_error(error, cause.code, "%.600s: %s", place.message, cause.message);
+    mrw_set_error(error, error->code, "%.600s: %s", place.message, error->message);
 }
 
 void mrw_copy_error(mrw_error *error, const mrw_error *source)
@@ -48,7 +46,7 @@ void mrw_write_log(const mrw_log *log, mrw_log_level level, const char *format, 
     mrw_error line;
     va_list arguments;
     va_start(arguments, format);
-    format_message(&line, format, arguments);
+    mrw_format_error(&line, MRW_OK, format, arguments);
     va_end(arguments);
     log->write(log->user, level, line.message);
 }

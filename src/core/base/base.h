@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 
 #include <assert.h>
+#include <stdarg.h>
 #include <string.h>
 
 /* The struct of which `pointer` is this member. */
@@ -13,6 +14,9 @@
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
 /* Errors and the log */
+
+/* mrw_set_error, for a function that itself takes a format. */
+void mrw_format_error(mrw_error *error, mrw_code code, const char *format, va_list arguments);
 
 /* Puts "place: " before the message. `error` may be NULL in both. */
 MRW_PRINTF(2) void mrw_locate_error(mrw_error *error, const char *format, ...);

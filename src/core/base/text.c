@@ -1,13 +1,9 @@
-#include "core/base/text.h"
+#include "core/base/base.h"
 
-#include "core/base/memory.h"
-
-#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Characters */
 
@@ -109,6 +105,13 @@ bool mrw_starts_ignoring_case(const char *text, const char *prefix)
 bool mrw_equal_ignoring_case(const char *a, const char *b)
 {
     return mrw_starts_ignoring_case(a, b) && a[strlen(b)] == '\0';
+}
+
+bool mrw_has_ending(const char *name, const char *ending)
+{
+    size_t length = strlen(name), ending_length = strlen(ending);
+    return length >= ending_length &&
+           mrw_equal_ignoring_case(name + length - ending_length, ending);
 }
 
 int mrw_compare_names(const char *a, const char *b)

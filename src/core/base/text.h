@@ -27,6 +27,7 @@ bool mrw_is_control(uint32_t code);
 /* Names and paths */
 
 bool mrw_starts_ignoring_case(const char *text, const char *prefix);
+bool mrw_has_ending(const char *name, const char *ending); /* likewise in any case */
 
 /* Positive if `a` comes later. */
 int mrw_compare_names(const char *a, const char *b);

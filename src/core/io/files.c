@@ -2,8 +2,6 @@
 
 #include "core/base/base.h"
 
-#include <stdio.h>
-
 static void *reserve_bytes(mrw_source *source, uint64_t size, mrw_arena *arena,
                            mrw_memory_file *file, mrw_error *error)
 {
@@ -107,9 +105,8 @@ static bool has_empty_or_dot_step(const char *path)
 
 static bool has_allowed_ending(const char *path, mrw_path_kind kind)
 {
-    const char *ending = path + mrw_stem_length(path);
     for (size_t i = 0; i < MRW_COUNT_OF(RULES->endings) && RULES[kind].endings[i]; i++) {
-        if (mrw_equal_ignoring_case(ending, RULES[kind].endings[i]))
+        if (mrw_has_ending(path, RULES[kind].endings[i]))
             return true;
     }
     return false;

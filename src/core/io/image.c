@@ -72,7 +72,7 @@ static uint32_t little_endian(const uint8_t *bytes)
 static bool is_bitmap(const mrw_memory_file *file)
 {
     return mrw_file_starts_with(file, "BM") && file->size >= 54 &&
-           mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".bmp");
+           mrw_has_ending(file->name, ".bmp");
 }
 
 static bool refuse_format(const mrw_memory_file *file, mrw_error *error)

@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -93,12 +92,10 @@ bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_e
 bool mrw_json_fail(const mrw_json *value, const char *format, ...)
 {
     mrw_error cause;
-    char text[sizeof cause.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    mrw_format_error(&cause, MRW_ERROR_CORRUPT, format, arguments);
     va_end(arguments);
-    mrw_set_error(&cause, MRW_ERROR_CORRUPT, "%s", text);
     return mrw_json_report(value, MRW_FAULT_FILE, &cause);
 }
 
