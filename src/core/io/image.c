@@ -172,11 +172,6 @@ static bool has_alpha_bit(const uint8_t *targa)
     return (targa[2] & 7) != 3 && targa[targa[1] ? 7 : 16] == 16 && (targa[17] & 15) > 0;
 }
 
-static void move_alpha_to_blue(uint8_t *color)
-{
-    color[0] = color[1] & 0x80 ? 0x1F : 0;
-}
-
 /* stb_image drops the alpha bit of 16-bit colours. So the file, which must be whole, is changed to
  * have that bit as its blue, and is decoded again. */
 static bool restore_alpha(const mrw_memory_file *file, uint8_t *rgba, size_t pixels)
@@ -188,7 +183,7 @@ static bool restore_alpha(const mrw_memory_file *file, uint8_t *rgba, size_t pix
         size_t count = has_runs ? MRW_MIN((*next & 0x7Fu) + 1, left) : left;
         bool repeats = has_runs && *next++ & 0x80;
         for (size_t i = 0; i < (repeats ? 1 : count); i++, next += 2)
-            move_alpha_to_blue(next);
+            next[0] = next[1] & 0x80 ? 0x1F : 0;
         left -= count;
     }
     int width, height;

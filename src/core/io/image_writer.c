@@ -14,33 +14,24 @@
 #endif
 #include <stb_image_write.h>
 
-/* The file so far. Its data becomes the caller's. */
-typedef struct encoded {
-    const mrw_allocator *allocator;
-    void *data;
-    size_t size;
-} encoded;
-
-/* A PNG comes in one piece. */
-static void keep_bytes(void *user, void *data, int size)
-{
-    encoded *file = user;
-    file->size = (size_t)size;
-    file->data = mrw_allocate(file->allocator, file->size, 1, NULL);
-    if (file->data)
-        memcpy(file->data, data, file->size);
-}
+/* Its header declares this only along with the implementation. */
+STBIWDEF unsigned char *stbi_write_png_to_mem(const unsigned char *pixels, int stride_bytes, int x,
+                                              int y, int n, int *out_len);
 
 void *mrw_encode_grey_png(const mrw_image *image, const mrw_allocator *allocator, size_t *size,
                           mrw_error *error)
 {
     for (size_t i = 0; i < (size_t)image->width * image->height; i++)
         image->rgba[i] = image->rgba[i * 4];
-    encoded file = {.allocator = allocator};
-    stbi_write_png_to_func(keep_bytes, &file, (int)image->width, (int)image->height, 1, image->rgba,
-                           0);
-    if (!file.data)
+    int length = 0;
+    void *png =
+        stbi_write_png_to_mem(image->rgba, 0, (int)image->width, (int)image->height, 1, &length);
+    *size = (size_t)length;
+    void *copy = png ? mrw_allocate(allocator, *size, 1, NULL) : NULL;
+    if (copy)
+        memcpy(copy, png, *size);
+    else
         mrw_set_error(error, MRW_ERROR_OUT_OF_MEMORY, "out of memory");
-    *size = file.size;
-    return file.data;
+    free(png);
+    return copy;
 }

@@ -55,37 +55,29 @@ bool mrw_json_verdict(const mrw_json_file *file, mrw_error *error)
     return file->fault_count == 0;
 }
 
-static void add_step(const mrw_json *step, char path[KEY_PATH_SIZE])
+/* A path that grows too long loses its end. Its last byte is left alone. */
+static void prepend_step(const mrw_json *value, char path[KEY_PATH_SIZE])
 {
-    size_t used = strlen(path), room = KEY_PATH_SIZE - used;
-    if (!step->key)
-        snprintf(path + used, room, "[%u]", step->index);
-    else if (*step->key && !strpbrk(step->key, ". []"))
-        snprintf(path + used, room, "%s%.64s", used ? "." : "", step->key);
+    char step[72];
+    if (!value->key)
+        snprintf(step, sizeof step, "[%u]", value->index);
+    else if (*value->key && !strpbrk(value->key, ". []"))
+        snprintf(step, sizeof step, "%s%.64s", value->parent->parent ? "." : "", value->key);
     else
-        snprintf(path + used, room, "[\"%.64s\"]", step->key);
-}
-
-static void spell_key_path(const mrw_json *value, char path[KEY_PATH_SIZE])
-{
-    *path = '\0';
-    for (const mrw_json *reached = NULL; reached != value;) {
-        const mrw_json *step = value;
-        while (step->parent != reached)
-            step = step->parent;
-        if (reached)
-            add_step(step, path);
-        reached = step;
-    }
+        snprintf(step, sizeof step, "[\"%.64s\"]", value->key);
+    size_t length = strlen(step);
+    memmove(path + length, path, KEY_PATH_SIZE - 1 - length);
+    memmove(path, step, length);
 }
 
 bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_error *cause)
 {
-    char path[KEY_PATH_SIZE];
-    if (value) {
-        spell_key_path(value, path);
-        add_fault(value->file, effect, value->line, path, cause);
-    }
+    if (!value)
+        return false;
+    char path[KEY_PATH_SIZE] = "";
+    for (const mrw_json *step = value; step->parent; step = step->parent)
+        prepend_step(step, path);
+    add_fault(value->file, effect, value->line, path, cause);
     return false;
 }
 
@@ -508,8 +500,8 @@ const mrw_json *mrw_json_parse(mrw_json_file *file, const void *data, size_t siz
                   &(mrw_error){MRW_OK, "it starts with a byte-order mark, for which NextClient "
                                        "would refuse it; save it as UTF-8 without BOM"});
     skip_space(&scan);
-    scan.fatal = (mrw_error){MRW_ERROR_CORRUPT, "the file is empty"};
-    const mrw_json *root = *scan.at ? scan_root(&scan) : NULL;
+    bool has_text = *scan.at != '\0' || SYNTAX_ERROR(&scan, "the file is empty");
+    const mrw_json *root = has_text ? scan_root(&scan) : NULL;
     if (!root) {
         uint32_t line = scan.fatal.code == MRW_ERROR_OUT_OF_MEMORY ? 0 : scan.line;
         add_fault(file, MRW_FAULT_FILE, line, "", &scan.fatal);

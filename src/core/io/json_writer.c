@@ -1,10 +1,8 @@
 #include "core/io/json_writer.h"
 
-#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 /* Text and single values */
 

@@ -36,10 +36,10 @@ static bool follow_link(char path[MRW_MAX_PATH], mrw_error *error)
     return mrw_join_path(path, "", real, error);
 }
 
-static void unlock_folder(intptr_t lock)
+void mrw_destination_close(mrw_destination *target)
 {
-    if (lock >= 0)
-        close((int)lock);
+    if (target->lock >= 0)
+        close((int)target->lock);
 }
 
 /* The folder is locked because the file is about to be another, and a lock file could be left.
@@ -53,7 +53,8 @@ static bool lock_folder(const char *folder, intptr_t *lock)
             return true;
         nanosleep(&(struct timespec){.tv_nsec = 1000000000 / 200}, NULL);
     }
-    unlock_folder(opened);
+    if (opened >= 0)
+        close(opened);
     return opened < 0;
 }
 
@@ -160,11 +161,11 @@ static bool lock_folder(const char *folder, intptr_t *lock)
     return false;
 }
 
-static void unlock_folder(intptr_t lock)
+void mrw_destination_close(mrw_destination *target)
 {
-    if (lock) {
-        ReleaseMutex((HANDLE)lock);
-        CloseHandle((HANDLE)lock);
+    if (target->lock) {
+        ReleaseMutex((HANDLE)target->lock);
+        CloseHandle((HANDLE)target->lock);
     }
 }
 
@@ -328,20 +329,11 @@ bool mrw_destination_replace(const mrw_destination *target, const void *data, si
                                              &(mrw_memory_file){.data = data, .size = size}, error);
 }
 
-void mrw_destination_close(mrw_destination *target)
-{
-    unlock_folder(target->lock);
-}
-
 /* A pipe or a device has no contents to keep, and must stay what it is. */
 static bool write_to_stream(const char *path, mrw_next_piece next, void *user, mrw_error *error)
 {
     FILE *stream = fopen(path, "wb");
-    const void *data;
-    size_t size = 1;
-    bool written = stream != NULL;
-    while (written && size > 0)
-        written = next(user, &data, &size) && (size == 0 || fwrite(data, 1, size, stream) == size);
+    bool written = stream && write_pieces(fileno(stream), next, user);
     return (stream && fclose(stream) == 0 && written) || fail_at("writing", error);
 }
 
