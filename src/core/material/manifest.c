@@ -90,7 +90,7 @@ static void *allocate(const mrw_json *value, size_t count, size_t size)
 static const char *copy_or(const mrw_json *value, const char *text, const char *fallback)
 {
     char *copy = text ? allocate(value, strlen(text) + 1, 1) : NULL;
-    return copy ? memcpy(copy, text, strlen(text)) : fallback;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : fallback;
 }
 
 /* Likewise, for an absent or faulty string. */
