@@ -154,6 +154,20 @@ SESSION_TEST(running_out_of_memory_anywhere_leaves_the_preset_and_leaks_nothing)
     }
 }
 
+SESSION_TEST(a_bake_for_another_texture_is_refused_before_a_map_is_written)
+{
+    begin_with(ON_SLIDE(FINISH("")));
+    mrw_wear_bake *bake =
+        mrw_wear_bake_create(session.edit, &(mrw_wear_bake_desc){.longer_side = 16}, &test_error);
+    assert_ok(bake && mrw_wear_bake_run(bake, &test_error));
+    put_text(SKINS, SKINS_OF(ITEM("wood", "grip.bmp", "")));
+    assert_ok(open_preset(SKINS, NULL));
+    assert_refused(mrw_edit_apply_wear(session.edit, bake, &test_error),
+                   "needs a material of another name");
+    assert_int_equal(count_files("materials"), 1);
+    mrw_wear_bake_destroy(bake);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +178,7 @@ int main(void)
         cmocka_unit_test(a_material_that_cannot_be_opened_is_explained),
         cmocka_unit_test(a_misspelt_texture_is_pointed_out_to_an_editor_but_not_to_a_game),
         cmocka_unit_test(running_out_of_memory_anywhere_leaves_the_preset_and_leaks_nothing),
+        cmocka_unit_test(a_bake_for_another_texture_is_refused_before_a_map_is_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

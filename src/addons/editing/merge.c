@@ -243,7 +243,7 @@ bool mrw_edit_reload(mrw_edit *edit, mrw_error *error)
 {
     if (!mrw_edit_check_usable(edit, error))
         return false;
-    mrw_materials_reload(edit->materials, NULL);
+    mrw_reload_materials(edit->renderer, NULL);
     edit->knows_siblings = false;
     return mrw_edit_read_own_document(edit, error);
 }

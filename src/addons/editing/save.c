@@ -180,7 +180,7 @@ static bool merge_and_write(save_job *job, mrw_error *error)
         return false;
     if (is_own)
         mark_saved(edit);
-    mrw_materials_reload(edit->materials, job->path);
+    mrw_reload_materials(edit->renderer, job->path);
     return true;
 }
 

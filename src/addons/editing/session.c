@@ -106,29 +106,20 @@ int32_t mrw_edit_find_texture(const mrw_edit *edit, const char *name, mrw_error 
     return -1;
 }
 
-static bool check_covered(const mrw_edit *edit, const mrw_edit_selection *selection,
-                          mrw_error *error)
-{
-    for (uint32_t i = 0; i < selection->count; i++) {
-        const mrw_edit_entry *entry = mrw_edit_entry_at(edit, selection, i);
-        if (!mrw_edit_covers(edit, entry))
-            return MRW_FAIL(
-                error, MRW_ERROR_MISUSE,
-                "%.600s: \"%.80s\" is for %.80s; %.80s needs a material of another name",
-                edit->state.document_path, edit->state.preset_name, edit->preset_entry->name,
-                entry->name);
-    }
-    return true;
-}
-
 bool mrw_edit_add_texture(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
                           mrw_error *error)
 {
     if (texture >= edit->state.texture_count)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "%s has no texture %u", edit->state.model_path,
                         texture);
+    const mrw_edit_entry *entry = edit->slots[texture].entry;
+    if (!mrw_edit_covers(edit, entry))
+        return MRW_FAIL(error, MRW_ERROR_MISUSE,
+                        "%.600s: \"%.80s\" is for %.80s; %.80s needs a material of another name",
+                        edit->state.document_path, edit->state.preset_name,
+                        edit->preset_entry->name, entry->name);
     for (uint32_t i = 0; i < selection->count; i++) {
-        if (mrw_edit_entry_at(edit, selection, i) == edit->slots[texture].entry)
+        if (mrw_edit_entry_at(edit, selection, i) == entry)
             return true;
     }
     if (selection->count == MRW_MAX_EDIT_SELECTION)
@@ -147,8 +138,6 @@ bool mrw_edit_select(mrw_edit *edit, const uint32_t *textures, uint32_t count, m
         if (!mrw_edit_add_texture(edit, &selection, textures[i], error))
             return false;
     }
-    if (!check_covered(edit, &selection, error))
-        return false;
     mrw_edit_end_gesture(edit);
     edit->selection = selection;
     mrw_edit_refresh(edit);
@@ -212,16 +201,15 @@ static void record_step(mrw_edit *edit, mrw_edit_step *step)
 mrw_edit_step *mrw_edit_begin_step(mrw_edit *edit, const mrw_edit_selection *selection,
                                    mrw_error *error)
 {
-    if (!check_covered(edit, selection, error))
-        return NULL;
     size_t size = sizeof(mrw_edit_step) + selection->count * sizeof(mrw_material *);
     mrw_edit_step *step = mrw_allocate_zeroed(&edit->allocator, 1, size, error);
     if (!step)
         return NULL;
     step->selection = *selection;
     for (uint32_t i = 0; i < selection->count; i++) {
-        step->materials[i] =
-            mrw_material_copy(mrw_edit_entry_at(edit, selection, i)->current, error);
+        const mrw_edit_entry *entry = mrw_edit_entry_at(edit, selection, i);
+        assert(mrw_edit_covers(edit, entry));
+        step->materials[i] = mrw_material_copy(entry->current, error);
         if (!step->materials[i]) {
             free_step(edit, step);
             return NULL;

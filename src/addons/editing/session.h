@@ -111,7 +111,7 @@ void mrw_edit_refresh(mrw_edit *edit);
 
 char *mrw_document_path(mrw_arena *arena, const char *model_path, mrw_error *error);
 
-/* Adds a texture, unless the selection has one of the same entry. */
+/* Adds a texture that the session covers, unless the selection has one of the same entry. */
 bool mrw_edit_add_texture(const mrw_edit *edit, mrw_edit_selection *selection, uint32_t texture,
                           mrw_error *error);
 

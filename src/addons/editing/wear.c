@@ -38,14 +38,6 @@ static bool check_programs(const mrw_edit *edit, const mrw_edit_selection *selec
     return true;
 }
 
-static bool check_request(const mrw_edit *edit, const mrw_wear_bake_desc *desc, mrw_error *error)
-{
-    if (desc->longer_side > LONGEST_SIDE)
-        return MRW_FAIL(error, MRW_ERROR_LIMIT, "a wear map's side may be at most %u pixels",
-                        LONGEST_SIDE);
-    return mrw_edit_check_selection(edit, error) && check_programs(edit, &edit->selection, error);
-}
-
 static bool unwrap_model(mrw_edit *edit, mrw_wear_bake *bake, uint32_t skin, mrw_error *error)
 {
     mrw_model_id model = mrw_model_load(edit->renderer, edit->state.model_path, error);
@@ -71,7 +63,12 @@ mrw_wear_bake *mrw_wear_bake_create_sized(mrw_edit *edit, const mrw_wear_bake_de
 {
     mrw_wear_bake_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (!check_request(edit, &given, error))
+    if (given.longer_side > LONGEST_SIDE) {
+        mrw_set_error(error, MRW_ERROR_LIMIT, "a wear map's side may be at most %u pixels",
+                      LONGEST_SIDE);
+        return NULL;
+    }
+    if (!mrw_edit_check_selection(edit, error) || !check_programs(edit, &edit->selection, error))
         return NULL;
     mrw_wear_bake *bake = mrw_allocate_zeroed(&edit->allocator, 1, sizeof *bake, error);
     if (!bake)
@@ -198,8 +195,12 @@ static bool check_bake(const mrw_edit *edit, const mrw_wear_bake *bake, mrw_erro
     /* The model may have changed since the bake, so that two of its textures now share an entry. */
     mrw_edit_selection distinct = {0};
     for (uint32_t i = 0; i < bake->selection.count; i++) {
-        mrw_edit_add_texture(edit, &distinct, bake->selection.textures[i], NULL);
-        if (bake->document_key != edit->hook.document_key || distinct.count <= i)
+        uint32_t texture = bake->selection.textures[i];
+        bool is_ours =
+            bake->document_key == edit->hook.document_key && texture < edit->state.texture_count;
+        if (is_ours && !mrw_edit_add_texture(edit, &distinct, texture, error))
+            return false;
+        if (distinct.count <= i)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "the bake was made for another model");
         if (!bake->maps[i].png)
             return MRW_FAIL(error, MRW_ERROR_MISUSE, "run the bake before it is applied");

@@ -469,15 +469,6 @@ void mrw_materials_forget_documents(mrw_materials *materials, const char *path)
     }
 }
 
-void mrw_materials_reload(mrw_materials *materials, const char *path)
-{
-    mrw_images_forget(&materials->images, path);
-    /* The file may be one that was looked for in vain. */
-    if (path && !mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
-        mrw_materials_forget_replacements(materials);
-    mrw_materials_forget_documents(materials, path);
-}
-
 void mrw_materials_change_map(mrw_materials *materials)
 {
     mrw_images_trim(&materials->images);

@@ -96,7 +96,6 @@ mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mr
 bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error);
 
 void mrw_materials_forget_replacements(mrw_materials *materials);
-void mrw_materials_reload(mrw_materials *materials, const char *path);
 
 /* One of these must come before a model is freed. A NULL path stands for every document. */
 void mrw_materials_forget_model(mrw_materials *materials, mrw_model *model);

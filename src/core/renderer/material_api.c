@@ -158,7 +158,12 @@ bool mrw_set_material_directory(mrw_renderer *renderer, const char *directory, m
 
 void mrw_reload_materials(mrw_renderer *renderer, const char *path)
 {
-    mrw_materials_reload(&renderer->materials, path);
+    mrw_materials *materials = &renderer->materials;
+    mrw_images_forget(&materials->images, path);
+    /* The file may be one that was looked for in vain. */
+    if (path && !mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
+        mrw_materials_forget_replacements(materials);
+    mrw_materials_forget_documents(materials, path);
 }
 
 bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *desc, size_t desc_size,
