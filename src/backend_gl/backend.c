@@ -246,8 +246,7 @@ void mrw_gl_destroy(mrw_backend *backend)
         return;
     if (mrw_gl_self(backend)->debug != MRW_GL_DEBUG_OFF)
         mrw_gl_set_debug(backend, MRW_GL_DEBUG_OFF, NULL);
-    mrw_allocator allocator = mrw_gl_self(backend)->desc.allocator;
-    mrw_release(&allocator, backend);
+    mrw_release(&mrw_gl_self(backend)->desc.allocator, backend);
 }
 
 /* The driver's debug messages, sent to the host's log. */

@@ -226,9 +226,8 @@ void mrw_unwrap_destroy(mrw_unwrap *unwrap)
 {
     if (!unwrap)
         return;
-    mrw_allocator allocator = unwrap->allocator;
     mrw_arena_release(&unwrap->arena);
-    mrw_release(&allocator, unwrap);
+    mrw_release(&unwrap->allocator, unwrap);
 }
 
 uint32_t mrw_unwrap_get_triangle_count(const mrw_unwrap *unwrap, uint32_t texture)

@@ -190,8 +190,7 @@ void mrw_sender_destroy(mrw_sender *sender)
     if (!sender)
         return;
     mrw_sender_change_map(sender);
-    mrw_allocator allocator = sender->desc.allocator;
-    mrw_release(&allocator, sender);
+    mrw_release(&sender->desc.allocator, sender);
 }
 
 void mrw_sender_change_map(mrw_sender *sender)

@@ -49,9 +49,8 @@ void mrw_dump_destroy(mrw_dump *dump)
 {
     if (!dump)
         return;
-    mrw_allocator allocator = dump->desc.allocator;
     mrw_arena_release(&dump->arena);
-    mrw_release(&allocator, dump);
+    mrw_release(&dump->desc.allocator, dump);
 }
 
 void mrw_dump_restart(mrw_dump *dump)
@@ -253,8 +252,7 @@ void mrw_light_watch_destroy(mrw_light_watch *watch)
 {
     if (!watch)
         return;
-    mrw_allocator allocator = watch->desc.allocator;
-    mrw_release(&allocator, watch);
+    mrw_release(&watch->desc.allocator, watch);
 }
 
 bool mrw_light_watch_is_over(const mrw_light_watch *watch)

@@ -95,9 +95,8 @@ void mrw_phases_destroy(mrw_phases *phases)
 {
     if (!phases)
         return;
-    mrw_allocator allocator = phases->desc.allocator;
     mrw_arena_release(&phases->arena);
-    mrw_release(&allocator, phases);
+    mrw_release(&phases->desc.allocator, phases);
 }
 
 static void read_counters(const mrw_stats *stats, uint64_t counters[COUNTER_COUNT])

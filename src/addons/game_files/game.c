@@ -211,14 +211,13 @@ void mrw_game_destroy(mrw_game *game)
 {
     if (!game)
         return;
-    mrw_allocator allocator = game->desc.allocator;
     mrw_close_game_files(game);
-    mrw_release(&allocator, game->lookup.matches);
+    mrw_release(&game->desc.allocator, game->lookup.matches);
     mrw_index_release(&game->index);
     mrw_arena_release(&game->pure.arena);
     mrw_arena_release(&game->core.arena);
     mrw_arena_release(&game->strings);
-    mrw_release(&allocator, game);
+    mrw_release(&game->desc.allocator, game);
 }
 
 const mrw_game_info *mrw_game_get_info(const mrw_game *game)

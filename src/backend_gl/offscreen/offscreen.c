@@ -114,8 +114,7 @@ void mrw_offscreen_destroy(mrw_offscreen *offscreen)
         return;
     mrw_gl_destroy(offscreen->backend);
     mrw_native_destroy(&offscreen->native);
-    mrw_allocator allocator = offscreen->desc.allocator;
-    mrw_release(&allocator, offscreen);
+    mrw_release(&offscreen->desc.allocator, offscreen);
 }
 
 mrw_backend *mrw_offscreen_get_backend(mrw_offscreen *offscreen)

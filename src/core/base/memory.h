@@ -28,6 +28,7 @@ void *mrw_reallocate(const mrw_allocator *allocator, void *items, size_t used, s
 bool mrw_reserve(const mrw_allocator *allocator, void *array, uint32_t *capacity, uint32_t needed,
                  size_t size, mrw_error *error);
 
+/* Ignores NULL. The allocator may itself lie in the memory. */
 void mrw_release(const mrw_allocator *allocator, void *memory);
 
 /* Many allocations that its owner frees together. It borrows the allocator, and is otherwise

@@ -91,8 +91,7 @@ void mrw_pose_release(mrw_pose *pose)
         pose->next_unused = pose->pool->unused;
         pose->pool->unused = pose;
     } else {
-        mrw_allocator allocator = pose->allocator;
-        mrw_release(&allocator, pose);
+        mrw_release(&pose->allocator, pose);
     }
 }
 
