@@ -15,14 +15,17 @@ bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint3
         texels->buffer = mrw_device_create_buffer(device, size, true, error);
     else if (!mrw_device_resize_buffer(device, texels->buffer, texels->texture, 0, size, error))
         return false;
-    return texels->buffer &&
-           mrw_device_view_buffer(device, texels->buffer, &texels->texture, error);
+    if (!texels->buffer || !mrw_device_view_buffer(device, texels->buffer, &texels->texture, error))
+        return false;
+    texels->capacity = count;
+    return true;
 }
 
 void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device)
 {
     mrw_device_delete(device, MRW_OBJECT_TEXTURE, &texels->texture);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &texels->buffer);
+    texels->capacity = 0;
 }
 
 static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
@@ -38,14 +41,6 @@ static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
                                 error) &&
         mrw_device_view_buffer(device, gamma->buffer, &gamma->texture, error);
     return pipeline->gamma_is_current;
-}
-
-static bool grow_stream(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error)
-{
-    if (!mrw_texel_buffer_resize(&pipeline->stream, pipeline->store->device, texels, error))
-        return false;
-    pipeline->stream_capacity = texels;
-    return true;
 }
 
 /* `records` is the buffer of the instanced attributes, if the addressing has any. */
@@ -105,7 +100,7 @@ static bool create_block(const mrw_store *store, uint32_t texels, mrw_ring_block
     if (buffer->buffer && mrw_device_view_buffer(device, buffer->buffer, &buffer->texture, error))
         block->vertex_array = create_vertex_array(store, MRW_BASE_INSTANCE, buffer->buffer, error);
     block->texels = mapping;
-    block->capacity = texels;
+    buffer->capacity = texels;
     if (block->vertex_array)
         return true;
     release_block(block, device);
@@ -115,15 +110,15 @@ static bool create_block(const mrw_store *store, uint32_t texels, mrw_ring_block
 /* Returns the oldest block if the GPU is done with it and its size suits, or else none. */
 static mrw_ring_block recycle_block(mrw_ring *ring, mrw_device *device, uint32_t texels)
 {
-    mrw_ring_block oldest = ring->blocks[0];
-    bool passed =
-        oldest.fence && device->backend->commands->poll_fence(device->backend, oldest.fence, false);
-    if (ring->block_count < MRW_MOST_RING_BLOCKS && !passed)
+    mrw_ring_block oldest = ring->waiting[0];
+    bool passed = ring->waiting_count > 0 && oldest.fence &&
+                  device->backend->commands->poll_fence(device->backend, oldest.fence, false);
+    if (ring->waiting_count < MRW_MOST_WAITING_BLOCKS && !passed)
         return (mrw_ring_block){0};
-    memmove(ring->blocks, ring->blocks + 1, --ring->block_count * sizeof oldest);
+    memmove(ring->waiting, ring->waiting + 1, --ring->waiting_count * sizeof oldest);
     if (passed)
         oldest.fence = NULL;
-    if (!passed || oldest.capacity < texels || oldest.capacity / 4 > texels)
+    if (!passed || oldest.buffer.capacity < texels || oldest.buffer.capacity / 4 > texels)
         release_block(&oldest, device);
     return oldest;
 }
@@ -140,11 +135,12 @@ bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_erro
     uint32_t capacity = MRW_MIN(texels + texels / 2, device->backend->limits.buffer_texels);
     if (!next.texels && !create_block(pipeline->store, capacity, &next, error))
         return false;
-    if (ring->block_count > 0)
-        ring->blocks[ring->block_count - 1].fence =
-            device->backend->commands->place_fence(device->backend);
-    assert(ring->block_count < MRW_MOST_RING_BLOCKS);
-    ring->blocks[ring->block_count++] = next;
+    assert(ring->waiting_count < MRW_MOST_WAITING_BLOCKS);
+    if (ring->current.texels) {
+        ring->current.fence = device->backend->commands->place_fence(device->backend);
+        ring->waiting[ring->waiting_count++] = ring->current;
+    }
+    ring->current = next;
     ring->used = 0;
     return true;
 }
@@ -216,17 +212,17 @@ bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
                           mrw_error *error)
 {
+    mrw_device *device = pipeline->store->device;
     mrw_shared_buffer *vertices = &pipeline->store->vertices;
     assert(vertices->name && pipeline->store->indices.name);
     bool in_ring = variant.addressing == MRW_BASE_INSTANCE && stream_texels == 0;
     return (pipeline->gamma_is_current || upload_gamma(pipeline, error)) &&
-           (stream_texels <= pipeline->stream_capacity ||
-            grow_stream(pipeline, stream_texels, error)) &&
+           (stream_texels <= pipeline->stream.capacity ||
+            mrw_texel_buffer_resize(&pipeline->stream, device, stream_texels, error)) &&
            (in_ring || pipeline->vertex_arrays[variant.addressing] ||
             prepare_vertex_array(pipeline, variant.addressing, error)) &&
            (!mrw_variant_fetches_vertices(variant) ||
-            mrw_device_view_buffer(pipeline->store->device, vertices->name, &vertices->view,
-                                   error)) &&
+            mrw_device_view_buffer(device, vertices->name, &vertices->view, error)) &&
            (MRW_PROGRAM(pipeline->programs, variant).name ||
             mrw_pipeline_compile(pipeline, variant, error));
 }
@@ -236,13 +232,13 @@ void mrw_pipeline_release(mrw_pipeline *pipeline)
     mrw_device *device = pipeline->store->device;
     for (int addressing = 0; addressing < MRW_ADDRESSING_COUNT; addressing++)
         mrw_device_delete(device, MRW_OBJECT_VERTEX_ARRAY, &pipeline->vertex_arrays[addressing]);
-    for (uint32_t i = 0; i < pipeline->ring.block_count; i++)
-        release_block(&pipeline->ring.blocks[i], device);
+    for (uint32_t i = 0; i < pipeline->ring.waiting_count; i++)
+        release_block(&pipeline->ring.waiting[i], device);
+    release_block(&pipeline->ring.current, device);
     pipeline->ring = (mrw_ring){0};
     mrw_texel_buffer_release(&pipeline->stream, device);
     mrw_texel_buffer_release(&pipeline->gamma, device);
     mrw_device_delete(device, MRW_OBJECT_BUFFER, &pipeline->packet_buffer);
-    pipeline->stream_capacity = 0;
     pipeline->gamma_is_current = false;
 }
 

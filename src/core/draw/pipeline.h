@@ -8,11 +8,10 @@
 #include "core/model/store.h"
 #include "core/shaders/programs.h"
 
-#include <assert.h>
-
 /* A buffer, and the texture through which shaders read it. It owns both. Zeroed is none. */
 typedef struct mrw_texel_buffer {
     mrw_gpu_name buffer, texture;
+    uint32_t capacity; /* in texels */
 } mrw_texel_buffer;
 
 /* A buffer that stays mapped, with what a merged run needs to draw from it. The ring owns it. */
@@ -20,18 +19,17 @@ typedef struct mrw_ring_block {
     mrw_texel_buffer buffer;
     mrw_gpu_name vertex_array;
     mrw_texel *texels;
-    uint32_t capacity;
     mrw_fence *fence; /* after the last run that was drawn from it */
 } mrw_ring_block;
 
-#define MRW_MOST_RING_BLOCKS 8
+#define MRW_MOST_WAITING_BLOCKS 7
 
-/* The pipeline's mapped blocks. Runs are captured one after another into the last, and the
- * others wait for the GPU. */
+/* The pipeline's mapped blocks. Runs are captured one after another into the current one. */
 typedef struct mrw_ring {
-    mrw_ring_block blocks[MRW_MOST_RING_BLOCKS];
-    uint32_t block_count;
-    uint32_t used; /* of the last block; both are in texels */
+    mrw_ring_block current;
+    mrw_ring_block waiting[MRW_MOST_WAITING_BLOCKS]; /* for the GPU, oldest first */
+    uint32_t waiting_count;
+    uint32_t used; /* of the current block; both are in texels */
     uint32_t longest_run;
 } mrw_ring;
 
@@ -45,7 +43,6 @@ typedef struct mrw_pipeline {
     bool gamma_is_current;
     mrw_ring ring;
     mrw_texel_buffer stream;            /* for a run that is not in the ring */
-    uint32_t stream_capacity;           /* in texels */
     const struct mrw_run *stream_owner; /* whose texels it holds */
     mrw_gpu_name packet_buffer;         /* one packet's bones, or one batch's instances */
     mrw_gpu_name vertex_arrays[MRW_ADDRESSING_COUNT];
@@ -55,15 +52,9 @@ bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint3
                              mrw_error *error);
 void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device);
 
-/* Leaves the last block of the ring for an empty one of at least this many texels. It never waits:
+/* Leaves the ring's current block for an empty one of at least this many texels. It never waits:
  * if the GPU is not done with an old block, it makes a new one. */
 bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error);
-
-static inline const mrw_ring_block *mrw_ring_last_block(const mrw_ring *ring)
-{
-    assert(ring->block_count > 0);
-    return &ring->blocks[ring->block_count - 1];
-}
 
 bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
 

@@ -95,13 +95,12 @@ static bool move_to_next_block(mrw_queue *queue, uint32_t needed, mrw_error *err
     mrw_ring *ring = &queue->pipeline->ring;
     if (!mrw_pipeline_advance_ring(queue->pipeline, MRW_MAX(needed, ring->longest_run), error))
         return false;
-    const mrw_ring_block *block = mrw_ring_last_block(ring);
-    assert(stream->count <= needed && needed <= block->capacity);
+    assert(stream->count <= needed && needed <= ring->current.buffer.capacity);
     if (stream->count > stream->first)
-        memcpy(block->texels + stream->first, stream->texels + stream->first,
+        memcpy(ring->current.texels + stream->first, stream->texels + stream->first,
                (stream->count - stream->first) * sizeof(mrw_texel));
-    stream->texels = block->texels;
-    stream->capacity = block->capacity;
+    stream->texels = ring->current.texels;
+    stream->capacity = ring->current.buffer.capacity;
     return true;
 }
 
@@ -110,15 +109,14 @@ static void place_stream(mrw_queue *queue, uint32_t needed)
 {
     mrw_run *run = &queue->run;
     const mrw_ring *ring = &queue->pipeline->ring;
-    mrw_stream placed = {.epoch = run->stream.epoch + 1};
-    const mrw_ring_block *block = ring->block_count ? mrw_ring_last_block(ring) : NULL;
-    if (!run->mapped) {
-        placed.texels = queue->staging;
-        placed.capacity = queue->staging_capacity;
-    } else if (block && ring->used + MRW_MAX(needed, ring->longest_run) <= block->capacity) {
-        placed = (mrw_stream){block->texels, ring->used, ring->used, block->capacity, placed.epoch};
-    }
-    run->stream = placed;
+    const uint32_t capacity = ring->current.buffer.capacity;
+    const uint64_t epoch = run->stream.epoch + 1;
+    if (!run->mapped)
+        run->stream = (mrw_stream){queue->staging, 0, 0, queue->staging_capacity, epoch};
+    else if (ring->used + MRW_MAX(needed, ring->longest_run) <= capacity)
+        run->stream = (mrw_stream){ring->current.texels, ring->used, ring->used, capacity, epoch};
+    else
+        run->stream = (mrw_stream){.epoch = epoch};
 }
 
 static void begin_run(mrw_queue *queue, mrw_addressing addressing, uint32_t texel_count)
@@ -290,7 +288,7 @@ bool mrw_queue_prepare_last_packet(mrw_queue *queue, mrw_error *error)
         return prepare_unmerged(queue, packet->needs, false, error) &&
                (!rigid || prepare_unmerged(queue, packet->needs, true, error));
     }
-    bool has_room = run->mapped || run->stream.capacity <= queue->pipeline->stream_capacity;
+    bool has_room = run->mapped || run->stream.capacity <= queue->pipeline->stream.capacity;
     if ((needs != run->needs || !has_room) && !prepare_merged(queue, needs, error))
         return false;
     run->needs = needs;
@@ -314,17 +312,19 @@ static bool completes_slice(mrw_queue *queue, mrw_batch_end reason)
 static void submit(mrw_queue *queue, mrw_batch_end reason)
 {
     mrw_run *run = &queue->run;
+    mrw_device *device = device_of(queue);
+    uint64_t start = device->timing ? mrw_clock_ns() : 0;
+    bool times_gpu = device->timing && mrw_gpu_timer_start(&queue->timer, device);
     if (queue->before_drain)
         queue->before_drain(queue->user, run);
     queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches, queue->plan.textures);
+    queue->plan.flushes_last = mrw_run_is_merged(run) && completes_slice(queue, reason);
+    mrw_submit(queue->pipeline, run, &queue->plan, false);
     if (mrw_run_is_merged(run)) {
-        queue->plan.flushes_last = completes_slice(queue, reason);
-        mrw_submit_merged(queue->pipeline, run, &queue->plan);
         queue->submitted = *run;
         queue->pipeline->stream_owner = run;
     } else {
-        mrw_submit_per_packet(queue->pipeline, run, &queue->plan);
-        device_of(queue)->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
+        device->stats.unmerged_runs += queue->schedule == MRW_SCHEDULE_MERGED;
     }
     if (run->mapped) {
         mrw_ring *ring = &queue->pipeline->ring;
@@ -332,17 +332,10 @@ static void submit(mrw_queue *queue, mrw_batch_end reason)
         ring->longest_run = MRW_MAX(ring->longest_run, run->stream.count - run->stream.first);
     }
     run->host_is_steady = run->view.has_steady_host;
-}
-
-static void submit_and_time(mrw_queue *queue, mrw_batch_end reason)
-{
-    mrw_device *device = device_of(queue);
-    uint64_t start = mrw_clock_ns();
-    bool times_gpu = mrw_gpu_timer_start(&queue->timer, device);
-    submit(queue, reason);
     if (times_gpu)
         mrw_gpu_timer_stop(&queue->timer, device);
-    device->stats.submit_ns += mrw_clock_ns() - start;
+    if (start)
+        device->stats.submit_ns += mrw_clock_ns() - start;
 }
 
 static void empty_run(mrw_run *run)
@@ -363,7 +356,7 @@ void mrw_queue_drain(mrw_queue *queue, mrw_batch_end reason)
 {
     if (queue->run.mesh_count > 0) {
         if (mrw_device_check_current(device_of(queue), NULL))
-            (device_of(queue)->timing ? submit_and_time : submit)(queue, reason);
+            submit(queue, reason);
         else
             queue->dropped = true;
     }
@@ -414,8 +407,7 @@ bool mrw_queue_repeat(mrw_queue *queue, mrw_error *error)
                         "there is no run to repeat; call this right after a merged pass");
     if (!mrw_device_check_current(device_of(queue), error))
         return false;
-    queue->submitted.host_is_steady = false;
-    mrw_repeat_merged(queue->pipeline, &queue->submitted, &queue->plan);
+    mrw_submit(queue->pipeline, &queue->submitted, &queue->plan, true);
     return true;
 }
 

@@ -22,8 +22,7 @@ typedef struct submission {
     bool unit_is_set[MRW_UNIT_MORE_PAGES];
     uint8_t bound_slots[MRW_SKIN_SOURCE_COUNT]; /* that have a texture, of this batch or another */
     uint8_t program_slots;                      /* that the program's samplers point to */
-    mrw_raster raster;
-    bool raster_is_set;
+    const mrw_raster *raster;
 
     uint32_t labelled_packet; /* that of the last mesh to get a label */
 } submission;
@@ -59,35 +58,6 @@ static void bind_texture(submission *state, mrw_texture_unit unit, mrw_texture_k
     state->gl->bind_texture(state->backend, unit, kind, texture);
 }
 
-static submission begin_run(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
-{
-    mrw_device *device = pipeline->store->device;
-    submission state = {.pipeline = pipeline,
-                        .run = run,
-                        .plan = plan,
-                        .backend = device->backend,
-                        .gl = device->backend->commands,
-                        .stats = &device->stats};
-    mrw_target target = run->view.target;
-    target.host_is_steady = run->host_is_steady;
-    state.gl->save_state(state.backend, &target);
-    if (run->clears_color || run->clears_depth)
-        state.gl->clear(state.backend, run->clears_color ? (const float[4]){0} : NULL,
-                        run->clears_depth);
-    bind_texture(&state, MRW_UNIT_GAMMA, MRW_KIND_BUFFER, pipeline->gamma.texture);
-    return state;
-}
-
-static void end_run(submission *state)
-{
-    state->gl->restore_state(state->backend);
-    state->stats->runs++;
-    if (state->run->marks)
-        return;
-    state->stats->packets += state->run->packet_count;
-    state->stats->meshes += state->run->mesh_count;
-}
-
 static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
 {
     const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh];
@@ -101,7 +71,7 @@ static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
 
 static bool is_bound(const submission *state, mrw_variant variant)
 {
-    return state->program && state->program == &MRW_PROGRAM(state->pipeline->programs, variant);
+    return state->program == &MRW_PROGRAM(state->pipeline->programs, variant);
 }
 
 /* Binds the program and its vertex array, and uploads the view. */
@@ -120,9 +90,8 @@ static void use_program(submission *state, mrw_variant variant)
                      store->images.array_count ? store->images.arrays->texture : 0);
     if (mrw_variant_fetches_vertices(variant))
         bind_texture(state, MRW_UNIT_VERTICES, MRW_KIND_BUFFER, store->vertices.view);
-    mrw_gpu_name vertex_array = state->run->mapped
-                                    ? mrw_ring_last_block(&pipeline->ring)->vertex_array
-                                    : pipeline->vertex_arrays[variant.addressing];
+    mrw_gpu_name vertex_array = state->run->mapped ? pipeline->ring.current.vertex_array
+                                                   : pipeline->vertex_arrays[variant.addressing];
     assert(vertex_array);
     if (state->vertex_array != vertex_array) {
         state->vertex_array = vertex_array;
@@ -228,9 +197,8 @@ static void label_ranges(submission *state, const mrw_batch *batch)
 static void begin_batch(submission *state, const mrw_batch *batch)
 {
     const mrw_mesh_draw *mesh = &state->run->meshes[batch->first_mesh];
-    if (!state->raster_is_set || !mrw_raster_equal(state->raster, mesh->raster)) {
-        state->raster_is_set = true;
-        state->raster = mesh->raster;
+    if (!state->raster || !mrw_raster_equal(*state->raster, mesh->raster)) {
+        state->raster = &mesh->raster;
         state->gl->set_raster(state->backend, mesh->raster);
     }
     if (mrw_mesh_layer(mesh) != MRW_LAYER_SHADOW)
@@ -270,7 +238,8 @@ static void write_ranges(const mrw_run *run, const mrw_ranges *ranges)
     }
 }
 
-static void finish_stream(mrw_run *run, mrw_plan *plan)
+/* The meshes' records and commands end the stream. */
+static void upload_stream(submission *state, mrw_run *run, mrw_plan *plan)
 {
     /* A base instance counts whole records from the start of the buffer. */
     if (run->stream.count % MRW_TEXELS_IN(mrw_mesh_record))
@@ -287,32 +256,30 @@ static void finish_stream(mrw_run *run, mrw_plan *plan)
         write_commands(run, plan);
     else
         write_ranges(run, &plan->ranges);
+
+    assert(run->mapped || run->stream.count <= state->pipeline->stream.capacity);
+    if (run->mapped)
+        state->stats->bytes_uploaded += (run->stream.count - run->stream.first) * sizeof(mrw_texel);
+    else
+        stream_texels(state, state->pipeline->stream.buffer, run->stream.texels, run->stream.count);
 }
 
-static mrw_texel_buffer stream_buffer_of(const mrw_pipeline *pipeline, const mrw_run *run)
-{
-    return run->mapped ? mrw_ring_last_block(&pipeline->ring)->buffer : pipeline->stream;
-}
-
-static void use_merged_program(submission *state, mrw_variant variant, mrw_gpu_name stream)
-{
-    use_program(state, variant);
-    bind_texture(state, MRW_UNIT_STREAM, MRW_KIND_BUFFER, stream);
-    if (variant.addressing == MRW_BASE_VERTEX)
-        set_words(state, MRW_UNIFORM_MESH, &(mrw_texel){{state->plan->records}}, 1);
-}
-
-static void draw_batches(submission *state)
+static void draw_merged(submission *state)
 {
     const mrw_run *run = state->run;
     const mrw_plan *plan = state->plan;
-    mrw_texel_buffer stream = stream_buffer_of(state->pipeline, run);
+    const mrw_texel_buffer stream =
+        run->mapped ? state->pipeline->ring.current.buffer : state->pipeline->stream;
     for (uint32_t i = 0; i < plan->batch_count; i++) {
         const mrw_batch *batch = &plan->batches[i];
         uint32_t first = batch->first_mesh;
         mrw_variant variant = batch_variant(run, batch);
-        if (!is_bound(state, variant))
-            use_merged_program(state, variant, stream.texture);
+        if (!is_bound(state, variant)) {
+            use_program(state, variant);
+            bind_texture(state, MRW_UNIT_STREAM, MRW_KIND_BUFFER, stream.texture);
+            if (run->addressing == MRW_BASE_VERTEX)
+                set_words(state, MRW_UNIFORM_MESH, &(mrw_texel){{plan->records}}, 1);
+        }
         begin_batch(state, batch);
         if (run->addressing == MRW_BASE_INSTANCE) {
             size_t offset = plan->commands * sizeof(mrw_texel) + first * sizeof(mrw_indirect_draw);
@@ -329,78 +296,10 @@ static void draw_batches(submission *state)
     }
 }
 
-void mrw_submit_merged(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan)
-{
-    assert(mrw_run_is_merged(run));
-    finish_stream(run, plan);
-    assert(run->mapped || run->stream.count <= pipeline->stream_capacity);
-    submission state = begin_run(pipeline, run, plan);
-    if (run->mapped)
-        state.stats->bytes_uploaded += (run->stream.count - run->stream.first) * sizeof(mrw_texel);
-    else
-        stream_texels(&state, pipeline->stream.buffer, run->stream.texels, run->stream.count);
-    draw_batches(&state);
-    end_run(&state);
-}
-
-void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
-{
-    submission state = begin_run(pipeline, run, plan);
-    draw_batches(&state);
-    end_run(&state);
-}
-
 /* The per-packet schedule, and the immediate one: each packet binds its program and uploads its own
  * uniforms and bones, whatever its neighbour used. It is the reference for the merged schedule. */
 
-static void use_packet_program(submission *state, const mrw_batch *batch)
-{
-    const mrw_run *run = state->run;
-    const mrw_packet *packet = &run->packets[batch->packet];
-    use_program(state, batch_variant(run, batch));
-
-    mrw_packet_record record = mrw_run_record(run, packet);
-    /* Here the bones start their own buffer. */
-    record.light_bones -= record.bones;
-    record.bones = 0;
-    set_words(state, MRW_UNIFORM_PACKET, &record, mrw_record_texels(&record));
-}
-
-static void upload_bones(submission *state, const mrw_packet *packet)
-{
-    const mrw_run *run = state->run;
-    mrw_packet_record record = mrw_run_record(run, packet);
-    /* Light bones, if there are any, directly follow the others. */
-    uint32_t rows =
-        record.light_bones - record.bones + packet->bone_count * MRW_TEXELS_IN(mrw_transform);
-    assert(rows <= MRW_BONE_ROWS);
-    stream_texels(state, state->pipeline->packet_buffer, run->stream.texels + record.bones, rows);
-}
-
-static void begin_group(submission *state, const mrw_batch *batch)
-{
-    const mrw_run *run = state->run;
-    const mrw_mesh_draw *mesh = &run->meshes[batch->first_mesh];
-    set_words(state, MRW_UNIFORM_MESH, &mesh->record, MRW_TEXELS_IN(mrw_mesh_record));
-    if (mesh->surface_texels)
-        set_words(state, MRW_UNIFORM_SURFACE, run->stream.texels + mesh->record.packet,
-                  mesh->surface_texels);
-    begin_batch(state, batch);
-}
-
-static void draw_group(submission *state, const mrw_batch *batch, mrw_ranges ranges)
-{
-    const mrw_mesh_draw *meshes = &state->run->meshes[batch->first_mesh];
-    for (uint32_t i = 0; i < batch->mesh_count; i++) {
-        ranges.index_offsets[i] = (const void *)(meshes[i].first_index * sizeof(uint16_t));
-        ranges.index_counts[i] = (int32_t)meshes[i].index_count;
-        ranges.base_vertices[i] = (int32_t)meshes[i].record.base_vertex;
-    }
-    begin_group(state, batch);
-    state->gl->multi_draw(state->backend, ranges, batch->mesh_count);
-}
-
-static void draw_instances(submission *state, const mrw_batch *batch)
+static void upload_instances(submission *state, const mrw_batch *batch)
 {
     const mrw_run *run = state->run;
     const mrw_packet *packets = &run->packets[batch->packet];
@@ -412,33 +311,93 @@ static void draw_instances(submission *state, const mrw_batch *batch)
         instances[i] = (mrw_instance_record){.mesh = meshes[i].mesh, .amount = record.amount};
         memcpy(&instances[i].bone, run->stream.texels + bone, sizeof(mrw_transform));
     }
-
-    use_packet_program(state, batch);
     stream_texels(state, state->pipeline->packet_buffer, instances,
                   batch->mesh_count * MRW_TEXELS_IN(mrw_instance_record));
-    begin_group(state, batch);
-    mrw_indirect_draw draw = mrw_instanced_draw(meshes, batch->mesh_count);
-    state->gl->draw_instanced(state->backend, &draw);
 }
 
-void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan)
+/* Binds the batch's program, and gives it the packet's record and bones. */
+static void use_packet(submission *state, const mrw_batch *batch)
 {
-    assert(!mrw_run_is_merged(run) && pipeline->packet_buffer);
-    submission state = begin_run(pipeline, run, plan);
-    state.gl->bind_uniform_buffer(state.backend, pipeline->packet_buffer);
-    for (uint32_t i = 0; i < plan->batch_count; i++) {
-        const mrw_batch *batch = &plan->batches[i];
-        const mrw_packet *packet = &run->packets[batch->packet];
-        if (batch->instanced) {
-            draw_instances(&state, batch);
-            continue;
-        }
-        bool starts_packet = batch->first_mesh == packet->first_mesh;
-        if (starts_packet || !is_bound(&state, batch_variant(run, batch)))
-            use_packet_program(&state, batch);
-        if (starts_packet)
-            upload_bones(&state, packet);
-        draw_group(&state, batch, plan->ranges);
+    const mrw_run *run = state->run;
+    const mrw_packet *packet = &run->packets[batch->packet];
+    const mrw_variant variant = batch_variant(run, batch);
+    const bool starts_packet = batch->first_mesh == packet->first_mesh;
+    assert(starts_packet || !batch->instanced);
+    if (!starts_packet && is_bound(state, variant))
+        return;
+    use_program(state, variant);
+
+    /* Here the bones start their own buffer. Light bones, if there are any, directly follow. */
+    mrw_packet_record record = mrw_run_record(run, packet);
+    const mrw_texel *bones = run->stream.texels + record.bones;
+    record.light_bones -= record.bones;
+    record.bones = 0;
+    uint32_t rows = record.light_bones + packet->bone_count * MRW_TEXELS_IN(mrw_transform);
+    assert(rows <= MRW_BONE_ROWS);
+    set_words(state, MRW_UNIFORM_PACKET, &record, mrw_record_texels(&record));
+    if (batch->instanced)
+        upload_instances(state, batch);
+    else if (starts_packet)
+        stream_texels(state, state->pipeline->packet_buffer, bones, rows);
+}
+
+static void draw_group(submission *state, const mrw_batch *batch)
+{
+    const mrw_mesh_draw *meshes = &state->run->meshes[batch->first_mesh];
+    set_words(state, MRW_UNIFORM_MESH, &meshes->record, MRW_TEXELS_IN(mrw_mesh_record));
+    if (meshes->surface_texels)
+        set_words(state, MRW_UNIFORM_SURFACE, state->run->stream.texels + meshes->record.packet,
+                  meshes->surface_texels);
+    begin_batch(state, batch);
+    if (batch->instanced) {
+        mrw_indirect_draw draw = mrw_instanced_draw(meshes, batch->mesh_count);
+        state->gl->draw_instanced(state->backend, &draw);
+        return;
     }
-    end_run(&state);
+    const mrw_ranges ranges = state->plan->ranges;
+    for (uint32_t i = 0; i < batch->mesh_count; i++) {
+        ranges.index_offsets[i] = (const void *)(meshes[i].first_index * sizeof(uint16_t));
+        ranges.index_counts[i] = (int32_t)meshes[i].index_count;
+        ranges.base_vertices[i] = (int32_t)meshes[i].record.base_vertex;
+    }
+    state->gl->multi_draw(state->backend, ranges, batch->mesh_count);
+}
+
+static void draw_per_packet(submission *state)
+{
+    assert(state->pipeline->packet_buffer);
+    state->gl->bind_uniform_buffer(state->backend, state->pipeline->packet_buffer);
+    for (uint32_t i = 0; i < state->plan->batch_count; i++) {
+        use_packet(state, &state->plan->batches[i]);
+        draw_group(state, &state->plan->batches[i]);
+    }
+}
+
+void mrw_submit(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan, bool is_repeat)
+{
+    assert(mrw_run_is_merged(run) || !is_repeat);
+    mrw_device *device = pipeline->store->device;
+    submission state = {
+        pipeline, run, plan, device->backend, device->backend->commands, .stats = &device->stats};
+    mrw_target target = run->view.target;
+    target.host_is_steady = run->host_is_steady && !is_repeat;
+    state.gl->save_state(state.backend, &target);
+    if (run->clears_color || run->clears_depth)
+        state.gl->clear(state.backend, run->clears_color ? (const float[4]){0} : NULL,
+                        run->clears_depth);
+    bind_texture(&state, MRW_UNIT_GAMMA, MRW_KIND_BUFFER, pipeline->gamma.texture);
+    if (mrw_run_is_merged(run)) {
+        if (!is_repeat)
+            upload_stream(&state, run, plan);
+        draw_merged(&state);
+    } else {
+        draw_per_packet(&state);
+    }
+    state.gl->restore_state(state.backend);
+
+    device->stats.runs++;
+    if (!run->marks) {
+        device->stats.packets += run->packet_count;
+        device->stats.meshes += run->mesh_count;
+    }
 }

@@ -25,10 +25,7 @@ static inline uint32_t mrw_tail_texels(uint32_t mesh_count)
 /* By base vertex, a mesh's number has 15 bits. */
 #define MRW_MAX_BASE_VERTEX_MESHES 32767u
 
-void mrw_submit_merged(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan);
-void mrw_submit_per_packet(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan);
-
-/* The draw calls of a merged run that has been submitted, without its upload. */
-void mrw_repeat_merged(const mrw_pipeline *pipeline, const mrw_run *run, const mrw_plan *plan);
+/* With `is_repeat`, the run is a merged one that has been submitted, and is not uploaded again. */
+void mrw_submit(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan, bool is_repeat);
 
 #endif
