@@ -1,11 +1,8 @@
 #include "core/draw/capture.h"
 
+#include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/base/memory.h"
-#include "core/draw/pipeline.h"
 #include "core/model/limits.h"
-
-#include <assert.h>
 
 /* All that decides how a submodel's meshes are drawn, their skins aside. It has no padding. */
 typedef struct style_key {
@@ -33,12 +30,11 @@ typedef struct capture {
     mrw_run *run;
     mrw_store *store;
     const mrw_mesh_styles *styles;
-    const mrw_checked_draw *draw;
+    mrw_checked_draw *draw;
     mrw_submodel **submodels;
     uint32_t submodel_count;
     uint32_t bones; /* in the stream */
     bool mirrored;
-    bool urgent;
     bool has_ink;
     mrw_error *error;
 
@@ -55,8 +51,9 @@ static mrw_layer geometry_of(mrw_layer layer)
 }
 
 /* Returns the number of meshes. */
-static uint32_t select_submodels(capture *state, mrw_submodel *only)
+static uint32_t select_submodels(capture *state)
 {
+    mrw_submodel *only = state->draw->submodel;
     const mrw_model *model = state->draw->model;
     uint32_t mesh_count = 0;
     for (uint32_t i = 0; i < (only ? 1 : model->info.body_part_count); i++) {
@@ -70,22 +67,7 @@ static uint32_t select_submodels(capture *state, mrw_submodel *only)
     return mesh_count;
 }
 
-/* Also notes whether any has an ink line. */
-static uint32_t count_surface_texels(capture *state)
-{
-    const mrw_checked_draw *draw = state->draw;
-    const uint16_t *skin = mrw_select_skin(draw->model, draw->desc->skin);
-    uint32_t texels = 0;
-    for (uint32_t i = 0; i < state->submodel_count; i++) {
-        const mrw_submodel *submodel = state->submodels[i];
-        for (uint32_t j = 0; j < submodel->mesh_count; j++) {
-            const mrw_surface *surface = draw->surfaces[skin[submodel->meshes[j].skin_reference]];
-            texels += mrw_surface_texels(surface);
-            state->has_ink |= mrw_ink_width(surface) > 0;
-        }
-    }
-    return texels;
-}
+/* Skins. */
 
 static void use_region(const mrw_atlas_region *region, mrw_mesh_draw *draw)
 {
@@ -110,7 +92,7 @@ static bool use_host_skin(capture *state, mrw_host_skin skin, mrw_texture *textu
         use_region(copy, draw);
         return true;
     }
-    state->urgent |= skin.rewritten;
+    state->draw->is_urgent |= skin.rewritten;
     draw->texture = skin.texture;
     draw->record.flags |= MRW_MESH_HOST_SKIN;
     if (!state->run->layouts || state->layer != MRW_LAYER_SURFACE)
@@ -145,6 +127,8 @@ static bool choose_skin(capture *state, uint32_t texture_index, mrw_mesh_draw *d
         use_region(region, draw);
     return region != NULL;
 }
+
+/* Meshes. */
 
 /* All but the packet and the skin. */
 static void style_meshes(const capture *state, const mrw_submodel *submodel,
@@ -236,6 +220,160 @@ static bool write_meshes(capture *state, mrw_submodel *submodel)
     return true;
 }
 
+/* Materials. A mesh's values are a record in the stream and its images are tiles in pages, so
+ * neither is GL state, and meshes that differ only in them share a draw call. */
+
+/* As surface.glsl reads it. The values follow. */
+typedef struct surface_record {
+    mrw_surface_header header;
+    mrw_image_record images[MRW_MAX_MATERIAL_IMAGES];
+} surface_record;
+
+static_assert(sizeof(surface_record) == sizeof(mrw_texel) * MRW_SURFACE_VALUES &&
+                  sizeof(mrw_surface_header) == sizeof(mrw_texel) * MRW_SURFACE_IMAGES,
+              "see surface.glsl");
+static_assert(MRW_LEVEL_COUNT == MRW_LEVEL_STUDIO + MRW_MAX_MATERIAL_PROGRAMS &&
+                  MRW_LEVEL_FINISH == MRW_LEVEL_STUDIO + MRW_PROGRAM_WEAPON_FINISH &&
+                  MRW_LEVEL_CEL == MRW_LEVEL_STUDIO + MRW_PROGRAM_CEL,
+              "each material program is a level");
+
+static uint32_t surface_texels(const mrw_surface *surface)
+{
+    return MRW_SURFACE_VALUES + surface->program->value_count / 4;
+}
+
+/* Also notes whether any has an ink line. */
+static uint32_t count_surface_texels(capture *state)
+{
+    const mrw_checked_draw *draw = state->draw;
+    const uint16_t *skin = mrw_select_skin(draw->model, draw->desc->skin);
+    uint32_t texels = 0;
+    for (uint32_t i = 0; i < state->submodel_count; i++) {
+        const mrw_submodel *submodel = state->submodels[i];
+        for (uint32_t j = 0; j < submodel->mesh_count; j++) {
+            const mrw_surface *surface = draw->surfaces[skin[submodel->meshes[j].skin_reference]];
+            texels += surface ? surface_texels(surface) : 0;
+            state->has_ink |= mrw_ink_width(surface) > 0;
+        }
+    }
+    return texels;
+}
+
+/* An image that finds no room costs only itself, like one that cannot be read. */
+static bool upload_image(const capture *state, mrw_material_image *image, mrw_image_source source)
+{
+    mrw_store *store = state->store;
+    mrw_error cause;
+    if (mrw_image_tile_add(&store->images, store->device, source, &image->region, &cause))
+        return true;
+    image->lacks_room = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
+    mrw_locate_error(&cause, "%s", image->path);
+    if (image->lacks_room)
+        MRW_WARN(&store->device->log, "%s", cause.message);
+    return image->lacks_room || MRW_FAIL_WITH(state->error, &cause);
+}
+
+static bool write_surface(const capture *state, const mrw_surface *surface)
+{
+    const mrw_material_program *program = surface->program;
+    surface_record *record = mrw_stream_append(&state->run->stream, surface_texels(surface));
+    *record = (surface_record){.header = {.packet = state->packet->record,
+                                          .level = MRW_LEVEL_STUDIO + program->number,
+                                          .is_ink = state->packet->is_ink}};
+    if (program->value_count > 0)
+        memcpy(record + 1, surface->values, program->value_count * sizeof(float));
+    for (uint32_t i = 0; i < program->image_count; i++) {
+        mrw_material_image *image = surface->images[i];
+        if (!image)
+            continue;
+        mrw_image_source source = {image->rgba, image->width, image->height};
+        if (!image->region.bytes && !image->lacks_room && !upload_image(state, image, source))
+            return false;
+        if (image->region.bytes)
+            record->images[i] =
+                mrw_image_tile_record(&state->store->images, source, &image->region);
+    }
+    return true;
+}
+
+/* What texel coordinates are divided by, where an image replaces the skin. False if none does. */
+static bool find_skin_size(const mrw_surface *surface, uint32_t flags, uint16_t size[2])
+{
+    const mrw_slot *mode = surface->program->roles[MRW_ROLE_BASE_UV_MODE];
+    const mrw_material_image *image = mrw_base_image(surface);
+    if (!image || image->lacks_room)
+        return false;
+    if (surface->skin_size[0]) {
+        memcpy(size, surface->skin_size, sizeof surface->skin_size);
+    } else if (mode && surface->values[mode->index] >= 0.5f && !(flags & MRW_MESH_CHROME)) {
+        size[0] = (uint16_t)MRW_MIN(image->file_size[0], UINT16_MAX);
+        size[1] = (uint16_t)MRW_MIN(image->file_size[1], UINT16_MAX);
+    }
+    return true;
+}
+
+/* What a guarded mesh covers must stay the skin's. Added light covers as much as it is bright, and
+ * another target would move a masked skin's holes, so those keep the stock colour too. */
+static void fit_to_surface(const mrw_surface *surface, mrw_mesh_draw *mesh)
+{
+    mrw_mesh_record *record = &mesh->record;
+    uint16_t size[2] = {record->skin_size[0], record->skin_size[1]};
+    bool is_replaced = find_skin_size(surface, record->flags, size);
+    bool adds = mesh->raster.blend == MRW_BLEND_ADD || mesh->raster.blend == MRW_BLEND_ADD_BY_ALPHA;
+    bool moves_holes =
+        (record->flags & MRW_MESH_MASKED) && memcmp(size, record->skin_size, sizeof size) != 0;
+    if (surface->is_guarded)
+        record->flags |= MRW_MESH_STOCK_ALPHA;
+    if (surface->is_guarded && (adds || moves_holes))
+        record->flags |= MRW_MESH_STOCK_COLOR;
+    else
+        memcpy(record->skin_size, size, sizeof size);
+    /* A skin that no longer shows need take no slot, and so ends no batch. */
+    bool shapes = adds || record->flags & (MRW_MESH_MASKED | MRW_MESH_BLENDED);
+    if (is_replaced && surface->program->number < MRW_PROGRAM_FIRST_HOST &&
+        !(surface->is_guarded && shapes))
+        mesh->texture = 0;
+}
+
+/* Gives the packet's meshes their materials. */
+static bool attach_surfaces(const capture *state)
+{
+    mrw_run *run = state->run;
+    mrw_packet *packet = state->packet;
+    assert(packet == &run->packets[run->packet_count - 1]);
+    const mrw_surface *written = NULL;
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < packet->mesh_count; i++) {
+        mrw_mesh_draw *mesh = &run->meshes[packet->first_mesh + i];
+        const mrw_surface *surface = state->draw->surfaces[mesh->texture_index];
+        if (!surface)
+            continue;
+        if (surface != written) {
+            written = surface;
+            offset = run->stream.count;
+            if (!write_surface(state, surface))
+                return false;
+        }
+        mesh->record.packet = offset;
+        mesh->surface_texels = (uint8_t)surface_texels(surface);
+        mesh->level = (uint8_t)(MRW_LEVEL_STUDIO + surface->program->number);
+        mesh->record.flags |=
+            MRW_MESH_SURFACE | (mesh->level == MRW_LEVEL_FINISH ? MRW_MESH_FINISH : 0);
+        packet->needs |= mrw_needs_level(mesh->level);
+        fit_to_surface(surface, mesh);
+    }
+    if (written && !run->knows_viewport) {
+        const mrw_device *device = state->store->device;
+        if (!mrw_device_check_current(device, state->error))
+            return false;
+        mrw_view_set_viewport_uniform(&run->view, mrw_view_viewport(&run->view, device->backend));
+        run->knows_viewport = true;
+    }
+    return true;
+}
+
+/* Packets. */
+
 static void write_record(capture *state)
 {
     const mrw_checked_draw *draw = state->draw;
@@ -306,9 +444,8 @@ static bool begin_packet(capture *state, mrw_layer layer, uint32_t first, uint32
 
 static bool end_packet(capture *state)
 {
-    const mrw_surface *const *surfaces = state->draw->surfaces;
-    return (!surfaces || state->layer != MRW_LAYER_SURFACE ||
-            mrw_attach_surfaces(state->store, state->run, state->packet, surfaces, state->error)) &&
+    return (!state->draw->surfaces || state->layer != MRW_LAYER_SURFACE ||
+            attach_surfaces(state)) &&
            mrw_queue_prepare_last_packet(state->queue, state->error);
 }
 
@@ -365,30 +502,30 @@ static bool stage_bones(capture *state)
     return true;
 }
 
-static bool write_packets(capture *state, uint32_t layers)
+static bool write_packets(capture *state)
 {
+    const mrw_checked_draw *draw = state->draw;
     /* Each body part's shadow comes before the next part, as in the engines. */
     uint32_t count = state->submodel_count,
-             step = mrw_has_layer(layers, MRW_LAYER_SHADOW) ? 1 : count;
+             step = mrw_has_layer(draw, MRW_LAYER_SHADOW) ? 1 : count;
     for (uint32_t i = 0; i < count; i += step) {
         if ((state->has_ink && !write_ink_packet(state, i, i + step)) ||
-            (mrw_has_layer(layers, MRW_LAYER_SURFACE) &&
+            (mrw_has_layer(draw, MRW_LAYER_SURFACE) &&
              !write_packet(state, MRW_LAYER_SURFACE, i, i + step)) ||
-            (mrw_has_layer(layers, MRW_LAYER_SHADOW) &&
+            (mrw_has_layer(draw, MRW_LAYER_SHADOW) &&
              !write_packet(state, MRW_LAYER_SHADOW, i, i + step)))
             return false;
     }
-    return !mrw_has_layer(layers, MRW_LAYER_SHELL) ||
-           write_packet(state, MRW_LAYER_SHELL, 0, count);
+    return !mrw_has_layer(draw, MRW_LAYER_SHELL) || write_packet(state, MRW_LAYER_SHELL, 0, count);
 }
 
-static bool reserve(capture *state, uint32_t layers, uint32_t layer_meshes)
+static bool reserve(capture *state, uint32_t layer_meshes)
 {
     const mrw_checked_draw *draw = state->draw;
     uint32_t meshes = 0, texels = mrw_palette_texels(&draw->palette);
-    uint32_t packets = mrw_has_layer(layers, MRW_LAYER_SHADOW) ? state->submodel_count : 1;
-    for (mrw_layer layer = MRW_LAYER_SURFACE; layers >> layer; layer++) {
-        if (!mrw_has_layer(layers, layer))
+    uint32_t packets = mrw_has_layer(draw, MRW_LAYER_SHADOW) ? state->submodel_count : 1;
+    for (mrw_layer layer = MRW_LAYER_SURFACE; draw->layers >> layer; layer++) {
+        if (!mrw_has_layer(draw, layer))
             continue;
         if (draw->model->vertices[geometry_of(layer)].count == 0 &&
             !mrw_store_upload_geometry(state->store, draw->model, geometry_of(layer), state->error))
@@ -396,21 +533,21 @@ static bool reserve(capture *state, uint32_t layers, uint32_t layer_meshes)
         meshes += layer_meshes;
         texels += packets * MRW_PACKET_TEXELS;
     }
-    uint32_t surface_texels = draw->surfaces ? count_surface_texels(state) : 0;
-    texels += surface_texels;
+    uint32_t material_texels = draw->surfaces ? count_surface_texels(state) : 0;
+    texels += material_texels;
     if (state->has_ink) {
-        assert(mrw_has_layer(layers, MRW_LAYER_SURFACE));
+        assert(mrw_has_layer(draw, MRW_LAYER_SURFACE));
         if (draw->model->ink_vertices.count == 0 &&
             !mrw_store_upload_ink_hull(state->store, draw->model, state->error))
             return false;
         meshes += layer_meshes;
-        texels += packets * MRW_PACKET_TEXELS + surface_texels;
+        texels += packets * MRW_PACKET_TEXELS + material_texels;
     }
     return mrw_queue_reserve(state->queue, meshes, texels, state->error);
 }
 
-bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_checked_draw *draw,
-                 mrw_selection selection, mrw_captured *captured, mrw_error *error)
+bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, mrw_checked_draw *draw,
+                 mrw_error *error)
 {
     assert(draw->palette.count == draw->model->info.bone_count);
     assert(!draw->model->info.draw_error);
@@ -423,23 +560,24 @@ bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_chec
                      .draw = draw,
                      .submodels = submodels,
                      .error = error};
-    uint32_t layer_meshes = select_submodels(&state, selection.submodel);
-    uint32_t layers = selection.layers;
-    if (layer_meshes == 0 || layers == 0)
+    draw->packet_count = 0;
+    draw->is_urgent = false;
+    uint32_t layer_meshes = select_submodels(&state);
+    if (layer_meshes == 0 || draw->layers == 0)
         return true;
-    if (!reserve(&state, layers, layer_meshes))
+    if (!reserve(&state, layer_meshes))
         return false;
 
     uint32_t packet_count = run->packet_count, mesh_count = run->mesh_count;
     uint32_t texel_count = run->stream.count;
     bool is_finite = stage_bones(&state);
-    if (!is_finite || !write_packets(&state, layers)) {
+    if (!is_finite || !write_packets(&state)) {
         run->packet_count = packet_count;
         run->mesh_count = mesh_count;
         mrw_stream_rewind(&run->stream, texel_count);
         return !is_finite;
     }
     assert(run->packet_count <= run->mesh_count && run->mesh_count <= queue->mesh_capacity);
-    *captured = (mrw_captured){run->packet_count - packet_count, state.urgent};
+    draw->packet_count = run->packet_count - packet_count;
     return true;
 }

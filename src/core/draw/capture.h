@@ -7,7 +7,7 @@
 #include "core/draw/queue.h"
 #include "core/pose/pool.h"
 
-/* A checked draw, with its lighting worked out. It is on the stack, or for a draw in parts in
+/* A checked draw, which each step fills in further. It is on the stack, or for a draw in parts in
  * the renderer. */
 typedef struct mrw_checked_draw {
     mrw_model *model;
@@ -16,26 +16,28 @@ typedef struct mrw_checked_draw {
     mrw_packet_record records[MRW_LAYER_SHADOW + 1]; /* by mrw_layer, without their bones */
     mrw_palette palette;
     mrw_pose *pose; /* owns the palette, if the draw is held */
+
+    mrw_submodel *submodel; /* the one to capture, or NULL for the whole body */
+    uint32_t layers;        /* a bit for each mrw_layer to capture */
+
+    uint32_t packet_count; /* that capture added at the end of the run */
+    bool is_urgent;        /* they use a skin that the host is about to rewrite */
 } mrw_checked_draw;
 
-/* Which of its meshes to capture. */
-typedef struct mrw_selection {
-    mrw_submodel *submodel; /* NULL for the whole body */
-    uint32_t layers;        /* a bit for each mrw_layer */
-} mrw_selection;
-
-static inline bool mrw_has_layer(uint32_t layers, mrw_layer layer)
+static inline bool mrw_has_layer(const mrw_checked_draw *draw, mrw_layer layer)
 {
-    return layers >> layer & 1;
+    return draw->layers >> layer & 1;
 }
 
-/* What a capture added to the run. */
-typedef struct mrw_captured {
-    uint32_t packet_count; /* at the end of the run */
-    bool urgent;           /* it uses a skin that the host is about to rewrite */
-} mrw_captured;
+/* The start of a material's record in the stream. */
+typedef struct mrw_surface_header {
+    uint32_t packet; /* the offset of its record */
+    uint32_t mark;
+    uint32_t level; /* of its own program */
+    uint32_t is_ink;
+} mrw_surface_header;
 
-bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, const mrw_checked_draw *draw,
-                 mrw_selection selection, mrw_captured *captured, mrw_error *error);
+bool mrw_capture(mrw_queue *queue, const mrw_mesh_styles *styles, mrw_checked_draw *draw,
+                 mrw_error *error);
 
 #endif

@@ -65,25 +65,4 @@ bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t 
 /* Keeps the programs. It must come before the release of the store, whose buffers it refers to. */
 void mrw_pipeline_release(mrw_pipeline *pipeline);
 
-/* Materials on the GPU. A mesh's values are a record in the stream and its images are tiles in
- * pages, so neither is GL state, and meshes that differ only in them share a draw call. */
-
-/* The start of a material's record in the stream. */
-typedef struct mrw_surface_header {
-    uint32_t packet; /* the offset of its record */
-    uint32_t mark;
-    uint32_t level; /* of its own program */
-    uint32_t is_ink;
-} mrw_surface_header;
-
-/* 0 for NULL. */
-static inline uint32_t mrw_surface_texels(const mrw_surface *surface)
-{
-    return surface ? MRW_SURFACE_VALUES + surface->program->value_count / 4 : 0;
-}
-
-/* Gives the meshes of the run's last packet their materials. The room must have been reserved. */
-bool mrw_attach_surfaces(mrw_store *store, mrw_run *run, mrw_packet *packet,
-                         const mrw_surface *const *surfaces, mrw_error *error);
-
 #endif

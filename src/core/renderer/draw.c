@@ -1,7 +1,6 @@
 /* A draw, from its descriptor to packets in the queue. mrw_draw_sized lists the steps; a draw in
  * parts takes the same ones, some when it begins and the rest for each part. */
 #include "core/base/base.h"
-#include "core/draw/lighting.h"
 #include "core/pose/skeleton.h"
 #include "core/renderer/renderer.h"
 
@@ -50,20 +49,18 @@ static bool is_invisible(const mrw_renderer *renderer, const mrw_checked_draw *d
     return draw->records[MRW_LAYER_SURFACE].amount == 0 || !renderer->queue.run.view.is_finite;
 }
 
-/* Returns the layers that are left to draw. */
-static uint32_t light_shell_and_shadow(mrw_checked_draw *draw, uint32_t layers,
-                                       const mrw_look *look)
+static void light_shell_and_shadow(mrw_checked_draw *draw, const mrw_look *look)
 {
     const mrw_draw_desc *desc = draw->desc;
-    if (mrw_has_layer(layers, MRW_LAYER_SHELL))
+    if (mrw_has_layer(draw, MRW_LAYER_SHELL))
         mrw_light_shell(&draw->records[MRW_LAYER_SHELL], desc, look);
-    if (!mrw_has_layer(layers, MRW_LAYER_SHADOW))
-        return layers;
+    if (!mrw_has_layer(draw, MRW_LAYER_SHADOW))
+        return;
     if (desc->render_mode == MRW_RENDER_ADDITIVE || !isfinite(desc->shadow.ground))
-        return layers & ~(1u << MRW_LAYER_SHADOW);
-    mrw_light_shadow(&draw->records[MRW_LAYER_SHADOW], &draw->records[MRW_LAYER_SURFACE],
-                     desc->shadow.ground, look);
-    return layers;
+        draw->layers &= ~(1u << MRW_LAYER_SHADOW);
+    else
+        mrw_light_shadow(&draw->records[MRW_LAYER_SHADOW], &draw->records[MRW_LAYER_SURFACE],
+                         desc->shadow.ground, look);
 }
 
 /* It stands still while a full queue drains, and while timing is off. */
@@ -74,14 +71,13 @@ static uint64_t capture_clock(const mrw_device *device)
 
 /* A material that cannot be drawn leaves the model its stock look. False if `cause` is another. */
 static bool capture_without_materials(mrw_renderer *renderer, mrw_checked_draw *draw,
-                                      mrw_selection selection, mrw_captured *captured,
                                       mrw_error *cause)
 {
     const mrw_error first = *cause;
     if (!draw->surfaces || (first.code != MRW_ERROR_PROGRAM && first.code != MRW_ERROR_LIMIT))
         return false;
     draw->surfaces = NULL;
-    if (!mrw_capture(&renderer->queue, &renderer->styles, draw, selection, captured, cause))
+    if (!mrw_capture(&renderer->queue, &renderer->styles, draw, cause))
         return false;
     /* A failed program has been logged already. */
     if (first.code == MRW_ERROR_LIMIT && !renderer->logged_material_limit) {
@@ -92,15 +88,12 @@ static bool capture_without_materials(mrw_renderer *renderer, mrw_checked_draw *
     return true;
 }
 
-static bool capture(mrw_renderer *renderer, mrw_checked_draw *draw, mrw_selection selection,
-                    mrw_captured *captured, mrw_error *error)
+static bool capture(mrw_renderer *renderer, mrw_checked_draw *draw, mrw_error *error)
 {
     mrw_error cause;
     uint64_t start = capture_clock(&renderer->device);
-    *captured = (mrw_captured){0};
-    bool succeeded =
-        mrw_capture(&renderer->queue, &renderer->styles, draw, selection, captured, &cause) ||
-        capture_without_materials(renderer, draw, selection, captured, &cause);
+    bool succeeded = mrw_capture(&renderer->queue, &renderer->styles, draw, &cause) ||
+                     capture_without_materials(renderer, draw, &cause);
     renderer->device.stats.capture_ns += capture_clock(&renderer->device) - start;
     if (succeeded)
         return true;
@@ -109,14 +102,14 @@ static bool capture(mrw_renderer *renderer, mrw_checked_draw *draw, mrw_selectio
 }
 
 /* The view retains the packets that its effects or picking need. The rest wait, if they may. */
-static void schedule(mrw_renderer *renderer, const mrw_checked_draw *draw, mrw_captured captured)
+static void schedule(mrw_renderer *renderer, const mrw_checked_draw *draw)
 {
-    assert(renderer->in_pass && captured.packet_count <= renderer->queue.run.packet_count);
-    bool at_once = captured.urgent || renderer->pauses > 0 ||
+    assert(renderer->in_pass && draw->packet_count <= renderer->queue.run.packet_count);
+    bool at_once = draw->is_urgent || renderer->pauses > 0 ||
                    renderer->pass_kind == MRW_PASS_IMMEDIATE ||
                    renderer->queue.schedule == MRW_SCHEDULE_IMMEDIATE;
-    if (captured.packet_count > 0 && mrw_view_stack_wants(&renderer->views, draw))
-        mrw_view_stack_add_draw(&renderer->views, &renderer->queue.run, captured.packet_count, draw,
+    if (draw->packet_count > 0 && mrw_view_stack_wants(&renderer->views, draw))
+        mrw_view_stack_add_draw(&renderer->views, &renderer->queue.run, draw->packet_count, draw,
                                 at_once);
     if (at_once)
         mrw_queue_drain(&renderer->queue, MRW_END_NOT_DEFERRED);
@@ -139,13 +132,12 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
         mrw_read_descriptor(&completed, sizeof completed, desc, desc_size);
         desc = &completed;
     }
-    mrw_selection body = {NULL, 1u << MRW_LAYER_SURFACE |
-                                    (uint32_t)desc->glow_shell << MRW_LAYER_SHELL |
-                                    (uint32_t)desc->shadow.cast << MRW_LAYER_SHADOW};
     mrw_transform spare_bones[MRW_MAX_BONES];
-    mrw_captured captured;
     mrw_checked_draw draw;
     draw.desc = desc;
+    draw.submodel = NULL;
+    draw.layers = 1u << MRW_LAYER_SURFACE | (uint32_t)desc->glow_shell << MRW_LAYER_SHELL |
+                  (uint32_t)desc->shadow.cast << MRW_LAYER_SHADOW;
 
     draw.surfaces = choose_materials(renderer, desc);
     if (!check_draw(renderer, &draw, error) || !find_bones(&draw, spare_bones, error))
@@ -153,10 +145,10 @@ bool mrw_draw_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, size_t de
     mrw_light_surface(&draw.records[MRW_LAYER_SURFACE], desc, &renderer->look);
     if (is_invisible(renderer, &draw))
         return true;
-    body.layers = light_shell_and_shadow(&draw, body.layers, &renderer->look);
-    if (!capture(renderer, &draw, body, &captured, error))
+    light_shell_and_shadow(&draw, &renderer->look);
+    if (!capture(renderer, &draw, error))
         return refuse(renderer);
-    schedule(renderer, &draw, captured);
+    schedule(renderer, &draw);
     return true;
 }
 
@@ -164,7 +156,7 @@ bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, si
                            mrw_error *error)
 {
     mrw_end_parts(renderer);
-    renderer->parts_state = MRW_PARTS_REFUSED;
+    renderer->in_parts = true;
     mrw_checked_draw *draw = &renderer->parts;
     mrw_transform spare_bones[MRW_MAX_BONES];
     mrw_read_descriptor(&renderer->parts_desc, sizeof renderer->parts_desc, desc, desc_size);
@@ -172,20 +164,21 @@ bool mrw_begin_parts_sized(mrw_renderer *renderer, const mrw_draw_desc *desc, si
     if (check_draw(renderer, draw, error) && find_bones(draw, spare_bones, error))
         draw->pose = mrw_pose_capture(&renderer->poses, &draw->palette, error);
     draw->palette = draw->pose ? *mrw_pose_palette(draw->pose) : (mrw_palette){0};
-    if (!draw->pose)
+    if (!draw->pose) {
+        draw->model = NULL;
         return refuse(renderer);
+    }
     mrw_light_surface(&draw->records[MRW_LAYER_SURFACE], draw->desc, &renderer->look);
-    renderer->parts_state = MRW_PARTS_OPEN;
     return true;
 }
 
 static bool queue_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel,
                        mrw_layer layer, mrw_error *error)
 {
-    if (renderer->parts_state != MRW_PARTS_OPEN)
-        return MRW_FAIL(error, MRW_ERROR_CANCELLED, "the rest of this model is the host's to draw");
     mrw_checked_draw *draw = &renderer->parts;
     const mrw_model *model = draw->model;
+    if (!model)
+        return MRW_FAIL(error, MRW_ERROR_CANCELLED, "the rest of this model is the host's to draw");
     if (body_part >= model->info.body_part_count ||
         submodel >= model->body_parts[body_part].info.submodel_count ||
         (unsigned)layer > MRW_LAYER_SHADOW)
@@ -193,23 +186,23 @@ static bool queue_part(mrw_renderer *renderer, uint32_t body_part, uint32_t subm
                         model->info.path, body_part, submodel, (int)layer);
     if (is_invisible(renderer, draw))
         return true;
-    mrw_selection part = {&model->body_parts[body_part].submodels[submodel],
-                          light_shell_and_shadow(draw, 1u << layer, &renderer->look)};
-    mrw_captured captured;
-    if (!capture(renderer, draw, part, &captured, error))
+    draw->submodel = &model->body_parts[body_part].submodels[submodel];
+    draw->layers = 1u << layer;
+    light_shell_and_shadow(draw, &renderer->look);
+    if (!capture(renderer, draw, error))
         return false;
-    schedule(renderer, draw, captured);
+    schedule(renderer, draw);
     return true;
 }
 
 bool mrw_draw_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel, mrw_layer layer,
                    mrw_error *error)
 {
-    if (renderer->parts_state == MRW_PARTS_CLOSED)
+    if (!renderer->in_parts)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "call mrw_begin_parts before mrw_draw_part") ||
                refuse(renderer);
     uint32_t serial = renderer->parts_serial;
-    bool has_materials = layer == MRW_LAYER_SURFACE && renderer->parts_state == MRW_PARTS_OPEN;
+    bool has_materials = layer == MRW_LAYER_SURFACE && renderer->parts.model;
     const mrw_surface *const *surfaces =
         has_materials ? choose_materials(renderer, &renderer->parts_desc) : NULL;
     if (serial != renderer->parts_serial)
@@ -218,7 +211,7 @@ bool mrw_draw_part(mrw_renderer *renderer, uint32_t body_part, uint32_t submodel
     renderer->parts.surfaces = surfaces;
     if (queue_part(renderer, body_part, submodel, layer, error))
         return true;
-    renderer->parts_state = MRW_PARTS_REFUSED;
+    renderer->parts.model = NULL;
     return refuse(renderer);
 }
 
@@ -226,6 +219,6 @@ void mrw_end_parts(mrw_renderer *renderer)
 {
     mrw_pose_release(renderer->parts.pose);
     renderer->parts.pose = NULL;
-    renderer->parts_state = MRW_PARTS_CLOSED;
+    renderer->in_parts = false;
     renderer->parts_serial++;
 }

@@ -50,8 +50,8 @@ static mrw_model *read_model(mrw_renderer *renderer, const char *path, mrw_sourc
 /* Before a model is freed. If it is being drawn in parts, the rest is left to the host. */
 static void forget_model(mrw_renderer *renderer, mrw_model *model)
 {
-    if (renderer->parts_state == MRW_PARTS_OPEN && renderer->parts.model == model)
-        renderer->parts_state = MRW_PARTS_REFUSED;
+    if (renderer->parts.model == model)
+        renderer->parts.model = NULL;
     mrw_materials_forget_model(&renderer->materials, model);
 }
 

@@ -25,13 +25,6 @@ typedef struct mrw_listener {
     struct mrw_listener *next;
 } mrw_listener;
 
-/* How far a draw in parts has come. */
-typedef enum mrw_parts_state {
-    MRW_PARTS_CLOSED,
-    MRW_PARTS_OPEN,
-    MRW_PARTS_REFUSED /* the rest of this model is the host's */
-} mrw_parts_state;
-
 /* The host owns it, and it owns all below. */
 struct mrw_renderer {
     mrw_device device;
@@ -54,10 +47,10 @@ struct mrw_renderer {
     bool pass_is_view; /* it began outside any */
     mrw_pass_kind pass_kind;
     uint32_t pauses;
-    mrw_parts_state parts_state;
+    bool in_parts;
     mrw_draw_desc parts_desc;
-    mrw_checked_draw parts;
-    uint32_t parts_serial; /* tells whether a file callback began another model */
+    mrw_checked_draw parts; /* it has no model once the rest is the host's */
+    uint32_t parts_serial;  /* tells whether a file callback began another model */
     bool logged_material_limit;
 
     bool shut_down;
