@@ -1,5 +1,17 @@
 #include "core/base/geometry.h"
 
+#include <string.h>
+
+void mrw_read_matrix(const float values[16], mat4 matrix)
+{
+    memcpy(matrix, values, sizeof(mat4));
+    for (int i = 0; i < 16; i++) {
+        if (values[i] != 0)
+            return;
+    }
+    glm_mat4_identity(matrix);
+}
+
 mrw_transform mrw_transform_from_radians(mrw_vec3 origin, mrw_vec3 angles)
 {
     float sin_x = sinf(angles.x), cos_x = cosf(angles.x);

@@ -65,6 +65,9 @@ static inline bool mrw_transform_is_mirrored(const mrw_transform *transform)
     return glm_mat3_det(rotation) < 0;
 }
 
+/* One of a camera's, where zeros stand for the identity. */
+void mrw_read_matrix(const float values[16], mat4 matrix);
+
 /* Moves to `origin` and turns by Rz Ry Rx, from the angles about X, Y and Z. */
 mrw_transform mrw_transform_from_radians(mrw_vec3 origin, mrw_vec3 angles);
 

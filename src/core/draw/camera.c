@@ -1,20 +1,10 @@
-#include "core/draw/camera.h"
-
+/* The public calls on cameras and frustums. */
 #include "core/base/base.h"
+#include "core/base/geometry.h"
 #include "core/model/model.h"
 
+#include <marrow/camera.h>
 #include <marrow/frustum.h>
-
-void mrw_read_matrix(const float values[16], mat4 matrix)
-{
-    glm_mat4_identity(matrix);
-    for (int i = 0; i < 16; i++) {
-        if (values[i] != 0) {
-            memcpy(matrix, values, sizeof(mat4));
-            return;
-        }
-    }
-}
 
 static float or_default(float value, float fallback)
 {

@@ -190,8 +190,7 @@ bool mrw_queue_reserve(mrw_queue *queue, uint32_t mesh_count, uint32_t texel_cou
                         : grow_staging(queue, texels, MRW_MIN(queue->texel_budget, reach), error));
 }
 
-/* Preparing the programs and buffers that a packet will need, since submission may create nothing.
- */
+/* Preparing the programs and buffers that a packet will need, since submission creates nothing. */
 
 /* A batch has slots only if it has several textures, and weights only if it has a weighted mesh. */
 static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t needs, mrw_error *error)
@@ -313,8 +312,9 @@ static void submit(mrw_queue *queue, mrw_batch_end reason)
 {
     mrw_run *run = &queue->run;
     mrw_device *device = device_of(queue);
-    uint64_t start = device->timing ? mrw_clock_ns() : 0;
-    bool times_gpu = device->timing && mrw_gpu_timer_start(&queue->timer, device);
+    const bool is_timed = device->timing;
+    const uint64_t start = is_timed ? mrw_clock_ns() : 0;
+    const bool times_gpu = is_timed && mrw_gpu_timer_start(&queue->timer, device);
     if (queue->before_drain)
         queue->before_drain(queue->user, run);
     queue->plan.batch_count = mrw_plan_run(run, reason, queue->plan.batches, queue->plan.textures);
@@ -334,7 +334,7 @@ static void submit(mrw_queue *queue, mrw_batch_end reason)
     run->host_is_steady = run->view.has_steady_host;
     if (times_gpu)
         mrw_gpu_timer_stop(&queue->timer, device);
-    if (start)
+    if (is_timed)
         device->stats.submit_ns += mrw_clock_ns() - start;
 }
 

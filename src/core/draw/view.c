@@ -1,7 +1,7 @@
 #include "core/draw/view.h"
 
 #include "core/base/base.h"
-#include "core/draw/camera.h"
+#include "core/base/geometry.h"
 
 /* In seconds. At the fastest speed of a material its ticks still fit 32 bits. */
 #define LATEST_TIME 7e7f

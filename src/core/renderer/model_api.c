@@ -61,8 +61,13 @@ static bool has_bytes(const mrw_model *model, const mrw_memory_file *file)
 }
 
 /* The same bytes under the same name are the same model; other bytes replace it. */
-static mrw_model_id publish(mrw_renderer *renderer, mrw_model *model, mrw_error *error)
+static mrw_model_id load(mrw_renderer *renderer, const char *path, mrw_source source,
+                         mrw_error *error)
 {
+    const mrw_model *cached = mrw_cache_find(&renderer->models, path, source.resident);
+    if (cached && (!source.memory || has_bytes(cached, source.memory)))
+        return cached->id;
+    mrw_model *model = read_model(renderer, path, source, error);
     if (!model)
         return NULL_ID;
     mrw_model *old = mrw_cache_find(&renderer->models, model->info.path, model->resident);
@@ -82,18 +87,17 @@ mrw_model_id mrw_model_load(mrw_renderer *renderer, const char *path, mrw_error 
 {
     if (!mrw_renderer_check_alive(renderer, error))
         return NULL_ID;
-    if (!path) {
-        mrw_set_error(error, MRW_ERROR_MISUSE, "the model's path is NULL");
-        return NULL_ID;
-    }
-    const mrw_model *cached = mrw_cache_find(&renderer->models, path, false);
-    if (cached)
-        return cached->id;
-    return publish(renderer, read_model(renderer, path, (mrw_source){0}, error), error);
+    if (path)
+        return load(renderer, path, (mrw_source){0}, error);
+    mrw_set_error(error, MRW_ERROR_MISUSE, "the model's path is NULL");
+    return NULL_ID;
 }
 
-static bool check_memory_files(const mrw_memory_file *files, size_t count, mrw_error *error)
+static bool check_memory_files(const mrw_renderer *renderer, const mrw_memory_file *files,
+                               size_t count, mrw_error *error)
 {
+    if (!mrw_renderer_check_alive(renderer, error))
+        return false;
     if (!files || count == 0)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "give at least the model's own file");
     for (size_t i = 0; i < count; i++) {
@@ -103,30 +107,22 @@ static bool check_memory_files(const mrw_memory_file *files, size_t count, mrw_e
     return true;
 }
 
-static mrw_model_id load_from_memory(mrw_renderer *renderer, mrw_source source, mrw_error *error)
-{
-    const mrw_memory_file *files = source.memory;
-    if (!mrw_renderer_check_alive(renderer, error) ||
-        !check_memory_files(files, source.memory_count, error))
-        return NULL_ID;
-    const mrw_model *cached = mrw_cache_find(&renderer->models, files->name, source.resident);
-    if (cached && has_bytes(cached, files))
-        return cached->id;
-    return publish(renderer, read_model(renderer, files->name, source, error), error);
-}
-
 mrw_model_id mrw_model_load_memory(mrw_renderer *renderer, const mrw_memory_file *files,
                                    uint32_t file_count, mrw_error *error)
 {
-    return load_from_memory(renderer, (mrw_source){.memory = files, .memory_count = file_count},
-                            error);
+    mrw_source source = {.memory = files, .memory_count = file_count};
+    return check_memory_files(renderer, files, file_count, error)
+               ? load(renderer, files->name, source, error)
+               : NULL_ID;
 }
 
 mrw_model_id mrw_model_load_resident(mrw_renderer *renderer, const mrw_memory_file *files,
                                      uint32_t file_count, mrw_error *error)
 {
     mrw_source source = {.memory = files, .memory_count = file_count, .resident = true};
-    return load_from_memory(renderer, source, error);
+    return check_memory_files(renderer, files, file_count, error)
+               ? load(renderer, files->name, source, error)
+               : NULL_ID;
 }
 
 bool mrw_model_reload(mrw_renderer *renderer, mrw_model_id model, mrw_error *error)
