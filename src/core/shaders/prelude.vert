@@ -159,7 +159,7 @@ EntityLight load_entity_light(Mesh mesh, int index)
     return EntityLight(place.xyz, place.w, color.rgb);
 }
 
-// The tables of gamma.h: light, linear and screen.
+// The tables of shading.h: light, linear and screen.
 uniform usamplerBuffer u_gamma;
 
 vec3 gamma_entry(float index)

@@ -1,6 +1,6 @@
 // The mesh's skin, from the host's texture or from a tile of the pages.
 
-// Where skin_tile.c puts a mipmap level, in texels from level 0.
+// Where skin_pages.c puts a mipmap level, in texels from level 0.
 ivec2 level_corner(int level, ivec2 size)
 {
     int above = max(level - 1, 0);

@@ -1,4 +1,4 @@
-// A mesh's surface record, laid out as in surface_record.h, and what both stages make of it. Each
+// A mesh's surface record, laid out as in capture.c, and what both stages make of it. Each
 // parameter of the program's manifest is a macro of its own name over these accessors.
 
 uint surface_start = 0u; // each main sets it first
