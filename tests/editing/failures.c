@@ -1,6 +1,8 @@
 /* A save that the system thwarts, and the file that it replaces. */
 #include "session.h"
 
+#include "core/io/replace.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -303,6 +305,17 @@ SESSION_TEST(what_another_program_writes_during_a_save_is_kept)
     assert_file(V_GUN_DOCUMENT, ON_SLIDE(FINISH("'uWear': 0.5, 'uGloss': 7")));
 }
 
+SESSION_TEST(an_opened_destination_is_flushed_whatever_its_memory_held)
+{
+    mrw_destination target = {.skips_flush = true};
+    assert_ok(mrw_destination_open(&target, &session.host.renderer->files, "a.png", &test_error));
+    sabotage = (struct sabotage){.step = FLUSH, .cause = EIO};
+    assert_fails(mrw_destination_replace(&target, "map", 3, &test_error), MRW_ERROR_UNWRITABLE,
+                 "flushing failed");
+    sabotage.step = NO_STEP;
+    mrw_destination_close(&target);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -316,6 +329,7 @@ int main(void)
         cmocka_unit_test(running_out_of_memory_anywhere_loses_and_leaks_nothing),
         cmocka_unit_test(a_reload_without_memory_merges_all_of_the_history_or_none),
         cmocka_unit_test(what_another_program_writes_during_a_save_is_kept),
+        cmocka_unit_test(an_opened_destination_is_flushed_whatever_its_memory_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

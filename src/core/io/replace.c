@@ -236,6 +236,7 @@ bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const
     mrw_error cause = {MRW_ERROR_UNWRITABLE, "the host's files have no place to save it"};
     /* The second step finds the letter case that the disk has, which spares each host doing so. */
     char located[MRW_MAX_PATH];
+    *target = (mrw_destination){.is_watched = true};
     if (!files->locate || !files->locate(files->user, path, located, sizeof located, &cause) ||
         !mrw_directory_files(NULL).locate(NULL, located, target->path, MRW_MAX_PATH, &cause))
         return MRW_FAIL(error, cause.code, "%.400s", cause.message);
@@ -247,7 +248,6 @@ bool mrw_destination_open(mrw_destination *target, const mrw_files *files, const
     if (!lock_folder(folder, &target->lock))
         return MRW_FAIL(error, MRW_ERROR_UNWRITABLE,
                         "another program has kept its folder locked for %d seconds", LOCK_SECONDS);
-    target->is_watched = true;
     target->opened = mrw_disk_examine(target->path);
     return true;
 }
