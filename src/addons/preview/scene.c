@@ -372,28 +372,16 @@ static bool begin_camera_space(frame *self)
     return begin_pass(self, pass, 0) && draw_obstacle(self, MRW_BLEND_ADD, (const float[4]){0});
 }
 
-static void count_image(void *count, mrw_material_image *image)
-{
-    *(uint32_t *)count += image->region.bytes > 0;
-}
-
-static uint32_t count_images_on_gpu(mrw_renderer *renderer)
-{
-    uint32_t count = 0;
-    mrw_images_each(&renderer->materials.images, count_image, &count);
-    return count;
-}
-
 static void capture(frame *self, const mrw_draw_desc *draw)
 {
-    uint32_t image_count = count_images_on_gpu(self->renderer);
+    uint32_t image_count = self->renderer->store.images.region_count;
     /* With materials off no file is read, so no callback can see the switch. */
     bool *disabled = &self->renderer->materials.disabled, was_disabled = *disabled;
     *disabled |= self->scene.compare;
     mrw_draw(self->renderer, draw, first_failure(self));
     if (self->scene.compare)
         *disabled = was_disabled;
-    self->preview->added_images |= count_images_on_gpu(self->renderer) > image_count;
+    self->preview->added_images |= self->renderer->store.images.region_count > image_count;
 }
 
 static bool draw_part(frame *self, scene_part *part)

@@ -393,6 +393,7 @@ static bool add_tile(mrw_skin_pages *pages, mrw_device *device, const skin_tile 
     region->rectangle[2] = (float)tile->skin_width / width;
     region->rectangle[3] = (float)tile->skin_height / height;
     region->mipmapped = tile->last_level > 0;
+    pages->region_count++;
     if (mrw_device_write_texture(device, region->texture, texels, tile->texels.rgba, error))
         return true;
     mrw_skin_pages_remove(pages, device, region);
@@ -417,6 +418,7 @@ bool mrw_skin_pages_add(mrw_skin_pages *pages, mrw_device *device, mrw_image ima
 
 void mrw_skin_pages_remove(mrw_skin_pages *pages, mrw_device *device, mrw_atlas_region *region)
 {
+    pages->region_count -= region->bytes > 0;
     if (region->array == NO_ARRAY) {
         mrw_device_delete(device, MRW_OBJECT_TEXTURE, &region->texture);
         pages->bytes -= region->bytes;
@@ -446,7 +448,7 @@ static bool is_empty(const mrw_skin_pages *pages)
 
 void mrw_skin_pages_release(mrw_skin_pages *pages, mrw_device *device)
 {
-    assert(is_empty(pages) && device->stored_bytes >= pages->bytes);
+    assert(pages->region_count == 0 && is_empty(pages) && device->stored_bytes >= pages->bytes);
     for (uint32_t i = 0; i < pages->array_count; i++) {
         mrw_device_delete(device, MRW_OBJECT_TEXTURE, &pages->arrays[i].texture);
         mrw_release(&device->allocator, pages->arrays[i].grids);

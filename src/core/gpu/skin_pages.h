@@ -59,6 +59,7 @@ typedef struct mrw_skin_pages {
 
     mrw_page_array *arrays;
     uint32_t array_count, array_capacity;
+    uint32_t region_count;
     uint32_t texture_count; /* these two include the textures of single skins */
     uint64_t bytes;
 } mrw_skin_pages;
