@@ -11,11 +11,11 @@ bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint3
                              mrw_error *error)
 {
     size_t size = count * sizeof(mrw_texel);
-    if (!texels->buffer)
-        texels->buffer = mrw_device_create_buffer(device, size, true, error);
-    else if (!mrw_device_resize_buffer(device, texels->buffer, texels->texture, 0, size, error))
+    if (texels->buffer &&
+        !mrw_device_resize_buffer(device, texels->buffer, texels->texture, 0, size, error))
         return false;
-    if (!texels->buffer || !mrw_device_view_buffer(device, texels->buffer, &texels->texture, error))
+    if (!mrw_device_prepare_buffer(device, &texels->buffer, size, true, NULL, error) ||
+        !mrw_device_view_buffer(device, texels->buffer, &texels->texture, error))
         return false;
     texels->capacity = count;
     return true;
@@ -33,12 +33,10 @@ static bool upload_gamma(mrw_pipeline *pipeline, mrw_error *error)
     mrw_device *device = pipeline->store->device;
     const mrw_gamma_tables *tables = &pipeline->store->look->gamma;
     mrw_texel_buffer *gamma = &pipeline->gamma;
-    if (!gamma->buffer)
-        gamma->buffer = mrw_device_create_buffer(device, sizeof tables->entries, false, error);
+    const size_t size = sizeof tables->entries;
     pipeline->gamma_is_current =
-        gamma->buffer &&
-        mrw_device_write_buffer(device, gamma->buffer, 0, tables->entries, sizeof tables->entries,
-                                error) &&
+        mrw_device_prepare_buffer(device, &gamma->buffer, size, false, NULL, error) &&
+        mrw_device_write_buffer(device, gamma->buffer, 0, tables->entries, size, error) &&
         mrw_device_view_buffer(device, gamma->buffer, &gamma->texture, error);
     return pipeline->gamma_is_current;
 }
@@ -64,10 +62,9 @@ static bool prepare_vertex_array(mrw_pipeline *pipeline, mrw_addressing addressi
                                  mrw_error *error)
 {
     bool per_packet = addressing == MRW_UNIFORMS || addressing == MRW_INSTANCES;
-    if (per_packet && !pipeline->packet_buffer)
-        pipeline->packet_buffer = mrw_device_create_buffer(
-            pipeline->store->device, MRW_BONE_ROWS * sizeof(mrw_texel), true, error);
-    if (per_packet && !pipeline->packet_buffer)
+    if (per_packet &&
+        !mrw_device_prepare_buffer(pipeline->store->device, &pipeline->packet_buffer,
+                                   MRW_BONE_ROWS * sizeof(mrw_texel), true, NULL, error))
         return false;
     pipeline->vertex_arrays[addressing] =
         create_vertex_array(pipeline->store, addressing,
@@ -95,9 +92,10 @@ static bool create_block(const mrw_store *store, uint32_t texels, mrw_ring_block
     mrw_device *device = store->device;
     mrw_texel_buffer *buffer = &block->buffer;
     void *mapping = NULL;
-    buffer->buffer =
-        mrw_device_create_mapped_buffer(device, texels * sizeof(mrw_texel), &mapping, error);
-    if (buffer->buffer && mrw_device_view_buffer(device, buffer->buffer, &buffer->texture, error))
+    assert(!buffer->buffer);
+    if (mrw_device_prepare_buffer(device, &buffer->buffer, texels * sizeof(mrw_texel), true,
+                                  &mapping, error) &&
+        mrw_device_view_buffer(device, buffer->buffer, &buffer->texture, error))
         block->vertex_array = create_vertex_array(store, MRW_BASE_INSTANCE, buffer->buffer, error);
     block->texels = mapping;
     buffer->capacity = texels;

@@ -31,24 +31,15 @@ static mrw_gpu_name check_memory(mrw_gpu_name name, const char *what, mrw_error 
     return name;
 }
 
-mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool streamed,
-                                      mrw_error *error)
+bool mrw_device_prepare_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t size, bool streamed,
+                               void **mapping, mrw_error *error)
 {
+    if (*buffer)
+        return true;
     if (!mrw_device_check_current(device, error))
-        return 0;
-    return check_memory(
-        device->backend->commands->create_buffer(device->backend, size, streamed, NULL), "a buffer",
-        error);
-}
-
-mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,
-                                             mrw_error *error)
-{
-    if (!mrw_device_check_current(device, error))
-        return 0;
-    return check_memory(
-        device->backend->commands->create_buffer(device->backend, size, true, mapping), "a buffer",
-        error);
+        return false;
+    *buffer = device->backend->commands->create_buffer(device->backend, size, streamed, mapping);
+    return check_memory(*buffer, "a buffer", error);
 }
 
 bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
@@ -188,10 +179,9 @@ void mrw_gpu_timer_release(mrw_gpu_timer *timer, mrw_device *device)
 bool mrw_vertex_buffer_prepare(mrw_vertex_buffer *vertices, mrw_device *device, uint32_t count,
                                uint32_t stride, bool streamed, mrw_error *error)
 {
-    if (!vertices->buffer)
-        vertices->buffer =
-            mrw_device_create_buffer(device, (size_t)count * stride, streamed, error);
-    if (vertices->buffer && !vertices->vertex_array) {
+    size_t size = (size_t)count * stride;
+    if (!vertices->vertex_array &&
+        mrw_device_prepare_buffer(device, &vertices->buffer, size, streamed, NULL, error)) {
         mrw_vertex_layout layout = {0};
         mrw_add_attributes(&layout, vertices->buffer, stride, false);
         vertices->vertex_array = mrw_device_create_vertex_array(device, &layout, error);

@@ -29,13 +29,12 @@ bool mrw_device_check_current(const mrw_device *device, mrw_error *error);
 /* Whether that many more bytes may be stored. */
 bool mrw_device_check_budget(const mrw_device *device, uint64_t bytes, mrw_error *error);
 
-mrw_gpu_name mrw_device_create_buffer(mrw_device *device, size_t size, bool streamed,
-                                      mrw_error *error);
+/* Creates `*buffer` if it is 0. `mapping` is as for the command. */
+bool mrw_device_prepare_buffer(mrw_device *device, mrw_gpu_name *buffer, size_t size, bool streamed,
+                               void **mapping, mrw_error *error);
 /* Keeps the first `kept` bytes. `view` is the buffer's texture, or 0. */
 bool mrw_device_resize_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name view,
                               size_t kept, size_t size, mrw_error *error);
-mrw_gpu_name mrw_device_create_mapped_buffer(mrw_device *device, size_t size, void **mapping,
-                                             mrw_error *error);
 /* Creates `*view`, the texture through which shaders read the buffer, if it is 0. */
 bool mrw_device_view_buffer(mrw_device *device, mrw_gpu_name buffer, mrw_gpu_name *view,
                             mrw_error *error);

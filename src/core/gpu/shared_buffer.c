@@ -32,11 +32,10 @@ static bool grow(mrw_shared_buffer *buffer, mrw_device *device, uint32_t needed,
     size_t added = size - (size_t)buffer->capacity * buffer->item_size;
     if (!mrw_device_check_budget(device, added, error))
         return false;
-    if (!buffer->name)
-        buffer->name = mrw_device_create_buffer(device, size, false, error);
-    else if (!mrw_device_resize_buffer(device, buffer->name, buffer->view, kept, size, error))
+    if (buffer->name &&
+        !mrw_device_resize_buffer(device, buffer->name, buffer->view, kept, size, error))
         return false;
-    if (!buffer->name)
+    if (!mrw_device_prepare_buffer(device, &buffer->name, size, false, NULL, error))
         return false;
     buffer->capacity = capacity;
     device->stored_bytes += added;
