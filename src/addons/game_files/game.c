@@ -91,12 +91,12 @@ static bool read_listed_archive(mrw_arena *arena, const char *item, mrw_listed_a
                     "%.300s: an archive's checksum is 8 hexadecimal digits", item);
 }
 
-static bool read_list(mrw_names given, mrw_archive_list *list, mrw_error *error)
+static bool read_list(mrw_arena *arena, mrw_names given, mrw_archive_list *list, mrw_error *error)
 {
-    list->items = mrw_arena_allocate(&list->arena, given.count, sizeof *list->items, error);
+    list->items = mrw_arena_allocate(arena, given.count, sizeof *list->items, error);
     for (; list->items && list->count < given.count; list->count++) {
-        const char *item = copy_item(&list->arena, given, list->count, error);
-        if (!item || !read_listed_archive(&list->arena, item, &list->items[list->count], error))
+        const char *item = copy_item(arena, given, list->count, error);
+        if (!item || !read_listed_archive(arena, item, &list->items[list->count], error))
             return false;
     }
     return list->items != NULL;
@@ -156,8 +156,7 @@ static bool set_up(mrw_game *game, mrw_error *error)
 {
     mrw_game_desc *desc = &game->desc;
     mrw_index_cache *cache = &game->index.cache;
-    game->strings.allocator = game->core.arena.allocator = cache->allocator = game->disk.allocator =
-        &desc->allocator;
+    game->strings.allocator = cache->allocator = game->disk.allocator = &desc->allocator;
     game->disk.observer = desc->observer;
     game->info.reads_pk3 = mrw_pk3_reader.open != NULL;
     desc->base = desc->base ? desc->base : "valve";
@@ -166,7 +165,8 @@ static bool set_up(mrw_game *game, mrw_error *error)
     if (!split_directory(desc->directory, root, name, error) ||
         !copy_folder_name(game, &desc->base, "base game", error) ||
         !copy_folder_name(game, &desc->language, "language", error) ||
-        !copy_roots(game, root, error) || !read_list(desc->core, &game->core, error) ||
+        !copy_roots(game, root, error) ||
+        !read_list(&game->strings, desc->core, &game->core, error) ||
         !choose_cache(game, root, name, error))
         return false;
     cache->is_stale = desc->cache && !mrw_index_cache_read(cache, desc->cache);
@@ -214,8 +214,7 @@ void mrw_game_destroy(mrw_game *game)
     mrw_close_game_files(game);
     mrw_release(&game->desc.allocator, game->lookup.matches);
     mrw_index_release(&game->index);
-    mrw_arena_release(&game->pure.arena);
-    mrw_arena_release(&game->core.arena);
+    mrw_arena_release(&game->pure_strings);
     mrw_arena_release(&game->strings);
     mrw_release(&game->desc.allocator, game);
 }
@@ -255,14 +254,15 @@ bool mrw_game_set_pure_list(mrw_game *game, mrw_names archives, bool exclusive, 
     if (archives.count > MRW_LIMIT_PURE_ARCHIVES)
         return MRW_FAIL(error, MRW_ERROR_LIMIT, "a pure list may name at most %u archives",
                         MRW_LIMIT_PURE_ARCHIVES);
-    mrw_archive_list list = {.arena.allocator = &game->desc.allocator};
-    if (!read_list(archives, &list, error)) {
-        mrw_arena_release(&list.arena);
+    mrw_arena strings = {.allocator = &game->desc.allocator};
+    mrw_archive_list list = {.is_exclusive = exclusive && archives.count > 0};
+    if (!read_list(&strings, archives, &list, error)) {
+        mrw_arena_release(&strings);
         return false;
     }
-    mrw_arena_release(&game->pure.arena);
+    mrw_arena_release(&game->pure_strings);
+    game->pure_strings = strings;
     game->pure = list;
-    game->pure.is_exclusive = exclusive && list.count > 0;
     mrw_rank_places(game);
     update_cache_file(game);
     return true;

@@ -126,7 +126,7 @@ void mrw_index_cache_release(mrw_index_cache *cache);
 
 /* The game. */
 
-/* An item of the core or the pure list, which owns it. */
+/* An item of the core or the pure list, in that list's arena. */
 typedef struct mrw_listed_archive {
     const char *given; /* "NAME" or "NAME:CHECKSUM" */
     const char *name;  /* normalized; empty if it is flawed */
@@ -134,9 +134,8 @@ typedef struct mrw_listed_archive {
     bool has_checksum, was_found;
 } mrw_listed_archive;
 
-/* The core or the pure list. The game owns it. */
+/* The core or the pure list. It is in one of the game's arenas. */
 typedef struct mrw_archive_list {
-    mrw_arena arena;
     mrw_listed_archive *items;
     uint32_t count;
     bool is_exclusive;
@@ -183,8 +182,8 @@ typedef struct mrw_file_slot {
 /* An installation, its index and its settings. The host owns it. */
 struct mrw_game {
     mrw_game_desc desc; /* `base`, `language` and `cache` are copies; its other strings are gone */
-    mrw_arena strings;
-    mrw_names roots; /* the parent of the game's directory, then the others */
+    mrw_arena strings, pure_strings; /* the second holds the pure list, which is replaced */
+    mrw_names roots;                 /* the parent of the game's directory, then the others */
 
     mrw_search_path search;
     mrw_archive_list core, pure;
