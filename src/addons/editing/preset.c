@@ -14,7 +14,7 @@ static bool read_reference(mrw_edit *edit, const char *reference, mrw_error *err
             length = i + strlen(".mat");
     }
     path[length] = '\0';
-    if (!mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
+    if (!mrw_has_ending(path, ".mat"))
         return MRW_FAIL(
             error, MRW_ERROR_MISUSE,
             "\"%.600s\" names no preset; give FILE.mat:NAME, such as materials/skins.mat:gold",

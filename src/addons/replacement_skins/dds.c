@@ -354,8 +354,7 @@ bool mrw_skins_decode_dds(const mrw_memory_file *file, const mrw_allocator *allo
                           mrw_image *image, mrw_error *error)
 {
     const uint8_t *bytes = file->data;
-    if (!mrw_file_starts_with(file, "DDS ") ||
-        !mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".dds"))
+    if (!mrw_file_starts_with(file, "DDS ") || !mrw_has_ending(file->name, ".dds"))
         return mrw_decode_image(file, allocator, image, error);
     bool is_dx10 = file->size >= OLD_HEADER_END && memcmp(bytes + FOUR_CC, "DX10", 4) == 0;
     size_t start = is_dx10 ? DX10_HEADER_END : OLD_HEADER_END;

@@ -36,8 +36,7 @@ static bool check_platform(model_reader *reader, const mrw_memory_file *file,
     const char *console = NULL;
     if (memcmp(pixels + (memcmp(pixels, "GBIX", 4) == 0 ? 16 : 0), "PVRT", 4) == 0)
         console = "Dreamcast";
-    else if (starts_with_name ||
-             mrw_equal_ignoring_case(file->name + mrw_stem_length(file->name), ".dol"))
+    else if (starts_with_name || mrw_has_ending(file->name, ".dol"))
         console = "PlayStation 2";
     return !console || MRW_FAIL(reader->error, MRW_ERROR_UNSUPPORTED,
                                 "it is in the %s's format; convert the model for the PC", console);

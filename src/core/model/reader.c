@@ -267,8 +267,7 @@ bool mrw_open_group_file(model_reader *reader, uint32_t group, const mrw_mdl_gro
              (int)(mrw_file_name(model_path) - model_path), model_path, mrw_file_name(stored));
 
     /* A stranger's file does not get to name anything outside the game. */
-    bool trusted = !mrw_path_leaves_root(stored) &&
-                   mrw_equal_ignoring_case(stored + mrw_stem_length(stored), ".mdl");
+    bool trusted = !mrw_path_leaves_root(stored) && mrw_has_ending(stored, ".mdl");
     const char *paths[] = {after_model, beside_model, stored};
     return open_companion(reader, "sequence group", paths, trusted ? 3 : 1, file, NULL);
 }
