@@ -1,4 +1,4 @@
 # Run as a script: writes the text file INPUT to the C file OUTPUT, as a terminated array NAME.
 file(READ ${INPUT} bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-file(WRITE ${OUTPUT} "#include \"core/shaders/embedded.h\"\n\nconst char ${NAME}[] = {${bytes}0};\n")
+file(WRITE ${OUTPUT} "const char ${NAME}[] = {${bytes}0};\n")

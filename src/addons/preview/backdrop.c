@@ -3,7 +3,6 @@
 #include "addons/preview/preview.h"
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/shaders/embedded.h"
 
 #include <stdlib.h>
 
@@ -127,7 +126,7 @@ const mrw_backdrop_info *mrw_preview_get_backdrop(const mrw_preview *preview)
 
 /* Drawing. */
 
-extern const char mrw_backdrop_glsl[], mrw_backdrop_vert[], mrw_backdrop_frag[];
+extern const char mrw_backdrop_glsl[], mrw_backdrop_vert[], mrw_backdrop_frag[], mrw_skin_frag[];
 
 /* As backdrop.glsl reads them. A surface's own come first, so that they can be set alone. */
 typedef struct backdrop_uniforms {

@@ -3,8 +3,6 @@
 #include "core/base/base.h"
 #include "core/model/mesh_builder.h"
 
-#include <stdio.h>
-
 /* Buffers and vertex arrays. */
 
 bool mrw_texel_buffer_resize(mrw_texel_buffer *texels, mrw_device *device, uint32_t count,
@@ -143,68 +141,6 @@ bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_erro
     return true;
 }
 
-/* Programs. */
-
-/* The GLSL that names a material program's parameters, on the stack while it is compiled. */
-typedef struct parameter_macros {
-    char roles[2048], others[8192];
-} parameter_macros;
-
-static bool is_role(const mrw_material_program *program, const mrw_slot *slot)
-{
-    for (mrw_role role = 0; role < MRW_ROLE_COUNT; role++) {
-        if (program->roles[role] == slot)
-            return true;
-    }
-    return false;
-}
-
-static void append_macros(char *text, size_t size, const mrw_material_program *program, bool roles)
-{
-    static const char *const accessors[] = {[MRW_PARAMETER_SCALAR] = "load_scalar",
-                                            [MRW_PARAMETER_VEC4] = "load_vector",
-                                            [MRW_PARAMETER_TEXTURE] = "load_image"};
-    for (uint32_t i = 0; i < program->slot_count; i++) {
-        const mrw_slot *slot = &program->slots[i];
-        size_t used = strlen(text);
-        if (is_role(program, slot) == roles)
-            snprintf(text + used, size - used, "#define %s %s(%u)\n", slot->name,
-                     accessors[slot->type], slot->index);
-    }
-}
-
-/* The result points into `macros`. */
-static mrw_material_source surface_source(const mrw_catalog *catalog,
-                                          const mrw_material_program *program,
-                                          parameter_macros *macros)
-{
-    macros->roles[0] = macros->others[0] = '\0';
-    append_macros(macros->roles, sizeof macros->roles, program, true);
-    append_macros(macros->others, sizeof macros->others, program, false);
-    /* A built-in program's shader draws those before it too, so no two may share another name. */
-    for (uint32_t i = 0; i < program->number && program->number < MRW_PROGRAM_FIRST_HOST; i++)
-        append_macros(macros->others, sizeof macros->others, &catalog->manifests[i]->program,
-                      false);
-    return (mrw_material_source){program->name,   macros->roles,     macros->others,
-                                 program->vertex, program->fragment, program->has_contract};
-}
-
-bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
-{
-    const mrw_store *store = pipeline->store;
-    parameter_macros macros;
-    mrw_material_source source = {0};
-    if (variant.level >= MRW_LEVEL_STUDIO) {
-        const mrw_manifest *manifest =
-            mrw_catalog_get(pipeline->catalog, variant.level - MRW_LEVEL_STUDIO, error);
-        if (!manifest)
-            return false;
-        source = surface_source(pipeline->catalog, &manifest->program, &macros);
-    }
-    return mrw_programs_prepare(&pipeline->programs, store->device, store->look, variant, &source,
-                                error);
-}
-
 /* The pipeline as a whole. */
 
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
@@ -221,8 +157,8 @@ bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t 
             prepare_vertex_array(pipeline, variant.addressing, error)) &&
            (!mrw_variant_fetches_vertices(variant) ||
             mrw_device_view_buffer(device, vertices->name, &vertices->view, error)) &&
-           (MRW_PROGRAM(pipeline->programs, variant).name ||
-            mrw_pipeline_compile(pipeline, variant, error));
+           (mrw_program_of(&pipeline->programs, variant)->name ||
+            mrw_programs_compile(&pipeline->programs, variant, error));
 }
 
 void mrw_pipeline_release(mrw_pipeline *pipeline)

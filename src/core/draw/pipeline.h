@@ -4,9 +4,8 @@
 #define MRW_DRAW_PIPELINE_H
 
 #include "core/draw/packet.h"
-#include "core/material/catalog.h"
+#include "core/draw/programs.h"
 #include "core/model/store.h"
-#include "core/shaders/programs.h"
 
 /* A buffer, and the texture through which shaders read it. It owns both. Zeroed is none. */
 typedef struct mrw_texel_buffer {
@@ -35,8 +34,7 @@ typedef struct mrw_ring {
 
 /* The programs, buffers and vertex arrays that all queues share. The renderer owns it. */
 typedef struct mrw_pipeline {
-    mrw_store *store; /* these two are all that a new one needs set */
-    mrw_catalog *catalog;
+    mrw_store *store; /* a new one needs this set, and what its programs need */
     mrw_programs programs;
 
     mrw_texel_buffer gamma;
@@ -56,9 +54,8 @@ void mrw_texel_buffer_release(mrw_texel_buffer *texels, mrw_device *device);
  * if the GPU is not done with an old block, it makes a new one. */
 bool mrw_pipeline_advance_ring(mrw_pipeline *pipeline, uint32_t texels, mrw_error *error);
 
-bool mrw_pipeline_compile(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error);
-
-/* The store must hold some geometry. `stream_texels` is 0 unless the run is to be uploaded. */
+/* For the variant and its twins; see mrw_programs_compile. The store must hold some geometry.
+ * `stream_texels` is 0 unless the run is to be uploaded. */
 bool mrw_pipeline_prepare(mrw_pipeline *pipeline, mrw_variant variant, uint32_t stream_texels,
                           mrw_error *error);
 

@@ -197,18 +197,11 @@ static bool prepare_variant(mrw_queue *queue, mrw_variant variant, uint32_t need
 {
     const mrw_run *run = &queue->run;
     uint32_t uploaded = mrw_run_is_merged(run) && !run->mapped ? run->stream.capacity : 0;
-    bool may_have_slots = run->slot_counts[variant.source] > 1 &&
-                          variant.output != MRW_OUTPUT_SHADOW &&
-                          (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
-    for (int weights = 0; weights <= ((needs & MRW_NEEDS_WEIGHTS) != 0); weights++) {
-        for (int slots = 0; slots <= may_have_slots; slots++) {
-            variant.has_weights = weights;
-            variant.has_slots = slots;
-            if (!mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error))
-                return false;
-        }
-    }
-    return true;
+    variant.has_slots = run->slot_counts[variant.source] > 1 &&
+                        variant.output != MRW_OUTPUT_SHADOW &&
+                        (variant.source == MRW_FROM_HOST || (needs & MRW_NEEDS_PAGE_SLOTS));
+    variant.has_weights = needs & MRW_NEEDS_WEIGHTS;
+    return mrw_pipeline_prepare(queue->pipeline, variant, uploaded, error);
 }
 
 /* For each layer and source that `needs` has. */

@@ -8,7 +8,7 @@
 /* What both schedules share while they submit one run, on the stack: the run, and a cache that
  * skips redundant state. */
 typedef struct submission {
-    const mrw_pipeline *pipeline;
+    mrw_pipeline *pipeline;
     const mrw_run *run;
     const mrw_plan *plan;
     mrw_backend *backend;
@@ -71,15 +71,15 @@ static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
 
 static bool is_bound(const submission *state, mrw_variant variant)
 {
-    return state->program == &MRW_PROGRAM(state->pipeline->programs, variant);
+    return state->program == mrw_program_of(&state->pipeline->programs, variant);
 }
 
 /* Binds the program and its vertex array, and uploads the view. */
 static void use_program(submission *state, mrw_variant variant)
 {
-    const mrw_pipeline *pipeline = state->pipeline;
+    mrw_pipeline *pipeline = state->pipeline;
     const mrw_store *store = pipeline->store;
-    state->program = &MRW_PROGRAM(pipeline->programs, variant);
+    state->program = mrw_program_of(&pipeline->programs, variant);
     state->program_slots = 0;
     assert(state->program->name);
     state->gl->use_program(state->backend, state->program->name);
@@ -373,7 +373,7 @@ static void draw_per_packet(submission *state)
     }
 }
 
-void mrw_submit(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan, bool is_repeat)
+void mrw_submit(mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan, bool is_repeat)
 {
     assert(mrw_run_is_merged(run) || !is_repeat);
     mrw_device *device = pipeline->store->device;

@@ -26,6 +26,6 @@ static inline uint32_t mrw_tail_texels(uint32_t mesh_count)
 #define MRW_MAX_BASE_VERTEX_MESHES 32767u
 
 /* With `is_repeat`, the run is a merged one that has been submitted, and is not uploaded again. */
-void mrw_submit(const mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan, bool is_repeat);
+void mrw_submit(mrw_pipeline *pipeline, mrw_run *run, mrw_plan *plan, bool is_repeat);
 
 #endif

@@ -3,8 +3,8 @@
 #ifndef MRW_EFFECTS_STEPS_H
 #define MRW_EFFECTS_STEPS_H
 
+#include "core/draw/programs.h"
 #include "core/gpu/render_target.h"
-#include "core/shaders/programs.h"
 
 #define MRW_STEP_INPUTS 4
 

@@ -48,9 +48,9 @@ static bool try_newest_program(mrw_renderer *renderer, mrw_error *error)
         return true;
     mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue),
                            .level = (mrw_level)(MRW_LEVEL_STUDIO + catalog->count - 1)};
-    if (mrw_pipeline_compile(&renderer->pipeline, variant, error))
+    if (mrw_programs_compile(&renderer->pipeline.programs, variant, error))
         return true;
-    mrw_programs_release_level(&renderer->pipeline.programs, &renderer->device, variant.level);
+    mrw_programs_release_level(&renderer->pipeline.programs, variant.level);
     catalog->count--;
     return false;
 }

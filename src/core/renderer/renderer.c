@@ -83,7 +83,9 @@ static void assemble(mrw_renderer *renderer, const mrw_renderer_desc *desc)
     renderer->materials.images.visitor_user = renderer;
     renderer->poses.allocator = desc->allocator;
     renderer->pipeline.store = &renderer->store;
-    renderer->pipeline.catalog = &renderer->materials.programs;
+    renderer->pipeline.programs.device = &renderer->device;
+    renderer->pipeline.programs.look = look;
+    renderer->pipeline.programs.catalog = &renderer->materials.programs;
     mrw_queue_init(&renderer->queue, &renderer->pipeline, desc->schedule, desc->queue_budget);
     mrw_view_stack_init(&renderer->views, &renderer->pipeline, &renderer->poses, desc);
     renderer->queue.before_drain = mrw_view_stack_end_run;
@@ -292,8 +294,7 @@ static void leave_backend(mrw_renderer *renderer)
 {
     mrw_renderer_discard_work(renderer, 0);
     release_gpu_storage(renderer);
-    mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
-    mrw_steps_release_programs(&renderer->views.steps);
+    mrw_reload_programs(renderer);
     /* Its size followed this backend's limits. */
     mrw_queue_release(&renderer->queue);
     renderer->device.backend = NULL;
@@ -353,18 +354,15 @@ void mrw_shutdown(mrw_renderer *renderer)
 
 /* Compiling programs ahead of the draws that need them. */
 
-static bool compile_sources(mrw_pipeline *pipeline, mrw_variant variant, mrw_error *error)
+static bool compile_sources(mrw_programs *programs, mrw_variant variant, mrw_error *error)
 {
     if (variant.output == MRW_OUTPUT_SHADOW)
-        return mrw_pipeline_compile(pipeline, variant, error);
+        return mrw_programs_compile(programs, variant, error);
     bool merged = variant.addressing == MRW_BASE_INSTANCE || variant.addressing == MRW_BASE_VERTEX;
-    for (variant.source = MRW_FROM_PAGES; variant.source < MRW_SKIN_SOURCE_COUNT;
-         variant.source++) {
-        mrw_variant with_slots = variant;
-        with_slots.has_slots =
-            merged && mrw_slot_count(pipeline->store->device, variant.source) > 1;
-        if (!mrw_pipeline_compile(pipeline, variant, error) ||
-            !mrw_pipeline_compile(pipeline, with_slots, error))
+    for (mrw_skin_source source = MRW_FROM_PAGES; source < MRW_SKIN_SOURCE_COUNT; source++) {
+        variant.source = source;
+        variant.has_slots = merged && mrw_slot_count(programs->device, source) > 1;
+        if (!mrw_programs_compile(programs, variant, error))
             return false;
     }
     return true;
@@ -389,18 +387,15 @@ static bool compile_level(mrw_renderer *renderer, mrw_level level, bool weights,
         [MRW_OUTPUT_MARKS] =
             level == MRW_LEVEL_STUDIO || level == MRW_LEVEL_CEL || level >= MRW_LEVEL_FIRST_HOST,
     };
-    mrw_variant variant = {.addressing = mrw_queue_addressing(&renderer->queue), .level = level};
-    for (variant.output = 0; variant.output < MRW_OUTPUT_COUNT; variant.output++) {
-        for (int i = 0; has_output[variant.output] && i <= weights; i++) {
-            variant.has_weights = i;
-            if (!compile_sources(&renderer->pipeline, variant, error))
-                return false;
-        }
+    mrw_programs *programs = &renderer->pipeline.programs;
+    const mrw_addressing addressing = mrw_queue_addressing(&renderer->queue);
+    for (mrw_output output = MRW_OUTPUT_SURFACE; output < MRW_OUTPUT_COUNT; output++) {
+        mrw_variant variant = {addressing, level, .output = output, .has_weights = weights};
+        if (has_output[output] && !compile_sources(programs, variant, error))
+            return false;
     }
-    return level >= MRW_LEVEL_STUDIO ||
-           !mrw_queue_instances(&renderer->queue, variant.addressing) ||
-           compile_sources(&renderer->pipeline,
-                           (mrw_variant){.addressing = MRW_INSTANCES, .level = level}, error);
+    return level >= MRW_LEVEL_STUDIO || !mrw_queue_instances(&renderer->queue, addressing) ||
+           compile_sources(programs, (mrw_variant){MRW_INSTANCES, .level = level}, error);
 }
 
 bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
@@ -428,7 +423,7 @@ bool mrw_compile_programs(mrw_renderer *renderer, mrw_error *error)
 void mrw_reload_programs(mrw_renderer *renderer)
 {
     mrw_renderer_flush(renderer);
-    mrw_programs_release(&renderer->pipeline.programs, &renderer->device);
+    mrw_programs_release(&renderer->pipeline.programs);
     mrw_steps_release_programs(&renderer->views.steps);
 }
 

@@ -1,4 +1,4 @@
-/* The numbers that the C code and the shaders share. programs.c defines each of them in GLSL. */
+/* The numbers that the C code and the shaders share. draw/programs.c defines them in GLSL. */
 #ifndef MRW_SHADERS_INTERFACE_H
 #define MRW_SHADERS_INTERFACE_H
 

@@ -1,10 +1,9 @@
 /* The programs that draw models, compiled when first needed. */
-#ifndef MRW_SHADERS_PROGRAMS_H
-#define MRW_SHADERS_PROGRAMS_H
+#ifndef MRW_DRAW_PROGRAMS_H
+#define MRW_DRAW_PROGRAMS_H
 
-#include "core/gpu/device.h"
+#include "core/material/catalog.h"
 #include "core/shaders/interface.h"
-#include "core/shaders/shading.h"
 
 /* Every uniform is set anew in each run, so a GL name that is reused inherits nothing. */
 typedef struct mrw_program {
@@ -20,22 +19,24 @@ bool mrw_program_prepare(mrw_program *program, mrw_device *device, const mrw_pro
 /* Also forgets that it failed. */
 void mrw_program_release(mrw_program *program, mrw_device *device);
 
-/* Zeroed is empty. */
+/* A program for each variant. The pipeline owns it. */
 typedef struct mrw_programs {
+    mrw_device *device; /* a new one needs these three set */
+    const mrw_look *look;
+    mrw_catalog *catalog;
     mrw_program variants[MRW_LEVEL_COUNT]
                         [MRW_ADDRESSING_COUNT * MRW_SKIN_SOURCE_COUNT * MRW_OUTPUT_COUNT * 8];
     mrw_error failure; /* the latest */
 } mrw_programs;
 
-static inline uint32_t mrw_index_in_level(mrw_variant variant)
+static inline mrw_program *mrw_program_of(mrw_programs *programs, mrw_variant variant)
 {
-    uint32_t kind = variant.addressing * MRW_SKIN_SOURCE_COUNT + variant.source;
-    return (kind * MRW_OUTPUT_COUNT + variant.output) * 8 + variant.has_slots * 4u +
-           variant.clips * 2u + variant.has_weights;
+    uint32_t kind =
+        (variant.addressing * MRW_SKIN_SOURCE_COUNT + variant.source) * MRW_OUTPUT_COUNT +
+        variant.output;
+    uint32_t features = variant.has_slots * 4u + variant.clips * 2u + variant.has_weights;
+    return &programs->variants[variant.level][kind * 8 + features];
 }
-
-#define MRW_PROGRAM(programs, variant)                                                             \
-    ((programs).variants[(variant).level][mrw_index_in_level(variant)])
 
 /* How many textures a merged call can take its skins from. Without indexing, a switch picks among
  * pages, whose single level needs no derivatives; a host's texture may need them. */
@@ -53,20 +54,11 @@ static inline bool mrw_variant_fetches_vertices(mrw_variant variant)
            variant.has_weights;
 }
 
-/* What a level from MRW_LEVEL_STUDIO on takes from its material program. */
-typedef struct mrw_material_source {
-    const char *name;
-    const char *roles, *parameters; /* a macro for each of the contract's, and for each other one */
-    const char *vertex, *fragment;  /* a host's hooks, or NULL */
-    bool has_contract;
-} mrw_material_source;
+/* Compiles its twins without slots and without weights first, since any batch may lack either. A
+ * compile that fails is logged, and not tried again until the programs are released. */
+bool mrw_programs_compile(mrw_programs *programs, mrw_variant variant, mrw_error *error);
 
-/* A compile that fails is logged, and not tried again until the programs are released. */
-bool mrw_programs_prepare(mrw_programs *programs, mrw_device *device, const mrw_look *look,
-                          mrw_variant variant, const mrw_material_source *material,
-                          mrw_error *error);
-
-void mrw_programs_release_level(mrw_programs *programs, mrw_device *device, mrw_level level);
-void mrw_programs_release(mrw_programs *programs, mrw_device *device);
+void mrw_programs_release_level(mrw_programs *programs, mrw_level level);
+void mrw_programs_release(mrw_programs *programs);
 
 #endif
