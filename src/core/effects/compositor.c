@@ -53,11 +53,10 @@ static bool begin_compositing(mrw_compositor *compositor, const mrw_effect_list 
     mrw_device *device = compositor->device;
     const mrw_view_target *view_target = &effects->source.view_target;
     uint32_t texels = effects->settings_count * MRW_TEXELS_IN(mrw_effect_settings);
-    if (texels > compositor->settings_capacity) {
+    if (texels > compositor->settings.capacity) {
         uint32_t capacity = MRW_MIN(2 * texels, device->backend->limits.buffer_texels);
         if (!mrw_texel_buffer_resize(&compositor->settings, device, capacity, error))
             return false;
-        compositor->settings_capacity = capacity;
     }
     compositor->has_scene_depth =
         view_target->screen.depth != MRW_FORMAT_NONE && !mrw_area_is_empty(depth_area);
@@ -151,7 +150,6 @@ void mrw_compositor_release(mrw_compositor *compositor)
 {
     mrw_device *device = compositor->device;
     mrw_texel_buffer_release(&compositor->settings, device);
-    compositor->settings_capacity = 0;
     mrw_render_target_release(&compositor->scene_depth, device);
     mrw_render_target_release(&compositor->pixels, device);
     mrw_render_target_release(&compositor->edges, device);

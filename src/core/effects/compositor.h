@@ -11,7 +11,6 @@ typedef struct mrw_compositor {
     mrw_device *device; /* these two are all that a new one needs set */
     mrw_steps *steps;
     mrw_texel_buffer settings;
-    uint32_t settings_capacity;
 
     mrw_render_target scene_depth;
     bool has_scene_depth;
