@@ -59,15 +59,16 @@ bool mrw_json_verdict(const mrw_json_file *file, mrw_error *error)
 static void prepend_step(const mrw_json *value, char path[KEY_PATH_SIZE])
 {
     char step[72];
+    int length;
     if (!value->key)
-        snprintf(step, sizeof step, "[%u]", value->index);
+        length = snprintf(step, sizeof step, "[%u]", value->index);
     else if (*value->key && !strpbrk(value->key, ". []"))
-        snprintf(step, sizeof step, "%s%.64s", value->parent->parent ? "." : "", value->key);
+        length =
+            snprintf(step, sizeof step, "%s%.64s", value->parent->parent ? "." : "", value->key);
     else
-        snprintf(step, sizeof step, "[\"%.64s\"]", value->key);
-    size_t length = strlen(step);
-    memmove(path + length, path, KEY_PATH_SIZE - 1 - length);
-    memmove(path, step, length);
+        length = snprintf(step, sizeof step, "[\"%.64s\"]", value->key);
+    memmove(path + length, path, KEY_PATH_SIZE - 1 - (size_t)length);
+    memcpy(path, step, (size_t)length);
 }
 
 bool mrw_json_report(const mrw_json *value, mrw_fault_effect effect, const mrw_error *cause)
