@@ -71,7 +71,7 @@ static mrw_variant batch_variant(const mrw_run *run, const mrw_batch *batch)
 
 static bool is_bound(const submission *state, mrw_variant variant)
 {
-    return state->program == mrw_program_of(&state->pipeline->programs, variant);
+    return state->program && state->program == mrw_program_of(&state->pipeline->programs, variant);
 }
 
 /* Binds the program and its vertex array, and uploads the view. */
