@@ -209,6 +209,15 @@ CONTESTS(a_stray_or_downloaded_document_cannot_restyle_a_core_model_or_the_maps,
          {"valve/a.pak:x.mat", "!mod_downloads:x.mat", .rule = MRW_RULE_USABLE, DOCUMENT,
           .others = "valve:x.mdl"})
 
+/* Steam's games have no archives, so none of their models is core. */
+CONTESTS(a_downloaded_map_restyles_only_downloaded_models,
+         {"valve:x.mat", "!mod_downloads/a.pak:x.mat", .rule = MRW_RULE_USABLE, DOCUMENT,
+          .others = DOWNLOADED_MAP " valve:x.mdl"},
+         {"!mod_downloads/a.pak:s.tga", "!mod_downloads:s.tga", .rule = MRW_RULE_MAP,
+          .request = {"s.tga", "x.mdl", true}, .others = DOWNLOADED_MAP " valve:x.mdl"},
+         {"mod_downloads/a.pak:x.mat", "mod_downloads:x.mat", .rule = MRW_RULE_MAP, DOCUMENT,
+          .others = DOWNLOADED_MAP " mod_downloads:x.mdl"})
+
 CONTESTS(a_replacement_skin_ranks_as_a_document_does,
          {"!valve/z.pak:s.tga", "!mod_downloads:s.tga", .rule = MRW_RULE_NOT_DOWNLOADED,
           .request = {"s.tga", "x.mdl", true}, .others = "valve/pak0.pak:x.mdl"},
@@ -307,6 +316,7 @@ int main(void)
         cmocka_unit_test(a_stray_document_never_replaces_a_core_one_whatever_the_names),
         cmocka_unit_test(each_map_keeps_its_own_version_of_a_shared_file),
         cmocka_unit_test(a_stray_or_downloaded_document_cannot_restyle_a_core_model_or_the_maps),
+        cmocka_unit_test(a_downloaded_map_restyles_only_downloaded_models),
         cmocka_unit_test(a_replacement_skin_ranks_as_a_document_does),
         cmocka_unit_test(a_document_that_someone_chose_may_restyle_anything),
         cmocka_unit_test(location_outranks_image_format),

@@ -214,14 +214,17 @@ static int best_first(const void *a, const void *b)
     return compare_matches(b, a, &rule);
 }
 
-/* A document that someone chose may restyle anything. Any other must rank as high as its model. */
+/* A document that someone chose may restyle anything. Any other must rank as high as its model,
+ * and a download, even the map's, restyles only a download. */
 static bool may_restyle(const mrw_match *document, const mrw_match *model)
 {
     const mrw_priority *priority = &document->place->priority;
+    if (priority->pure || priority->role >= MRW_FOLDER_BASEMOD || document->is_own_document ||
+        priority->core)
+        return true;
     mrw_rule rule;
-    return priority->pure || priority->role >= MRW_FOLDER_BASEMOD || document->is_own_document ||
-           priority->core || compare_matches(document, model, &rule) > 0 ||
-           rule > MRW_RULE_NOT_DOWNLOADED;
+    return (!priority->downloaded || model->place->priority.downloaded) &&
+           (compare_matches(document, model, &rule) > 0 || rule > MRW_RULE_NOT_DOWNLOADED);
 }
 
 /* From a request to its candidates, best first. */
