@@ -18,7 +18,7 @@ void open_game(cli_host *host, bool allows_disk_paths)
     if (!option("game")) {
         if (any_option(
                 NAMES("base", "core", "map", "language", "hd", "addons", "low-violence", "cache")))
-            die("the options about a game need --game DIR");
+            die_of_usage("the options about a game need --game DIR");
         return;
     }
     const char *cache = option("cache");
@@ -50,7 +50,7 @@ void open_renderer(cli_host *host, mrw_renderer_desc desc)
     const char *replacements = option("replacements");
     int choice = replacements ? find_name(NAMES("usual", "all", "none"), replacements) : 0;
     if (choice < 0)
-        die("--replacements is \"%s\"; it takes usual, all or none", replacements);
+        die_of_usage("--replacements is \"%s\"; it takes usual, all or none", replacements);
     open_game(host, true);
     desc.files = host->files;
     desc.log.write = report_log;

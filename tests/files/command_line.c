@@ -107,7 +107,8 @@ TEST(the_other_verbs_read_the_archive_and_write_to_the_mod)
     assert_contains(saved, "materials/blue.tga");
     assert_contains(saved, "0.5");
     free(saved);
-    assert_exits(MARROW("info", FLAG, "--map", "fire"), 1, "need --game");
+    assert_exits(MARROW("info", FLAG, "--map", "fire"), 2, "need --game");
+    assert_exits(MARROW("render", FLAG, "-o", "x.png", "--replacements", "few"), 2, "takes usual");
 }
 
 TEST(a_scene_takes_a_model_from_beside_itself_and_else_from_the_game)
