@@ -55,8 +55,7 @@ void mrw_interceptor_destroy(mrw_interceptor *interceptor)
     mrw_forget_engine_models(interceptor);
     mrw_renderer_destroy(interceptor->renderer);
     mrw_forget_context(&interceptor->context);
-    mrw_allocator allocator = interceptor->desc.allocator;
-    deallocate(&allocator, interceptor);
+    deallocate(&interceptor->desc.allocator, interceptor);
 }
 
 void mrw_interceptor_set_entity_lights(mrw_interceptor *interceptor, const void *slots,

@@ -541,8 +541,7 @@ void mrw_edit_destroy(mrw_edit *edit)
         if (!image->is_kept)
             remove(image->path_on_disk);
     }
-    mrw_allocator allocator = edit->allocator;
     mrw_arena_release(&edit->arena);
-    mrw_release(&allocator, edit->printed);
-    mrw_release(&allocator, edit);
+    mrw_release(&edit->allocator, edit->printed);
+    mrw_release(&edit->allocator, edit);
 }

@@ -108,11 +108,10 @@ void mrw_wear_bake_destroy(mrw_wear_bake *bake)
 {
     if (!bake)
         return;
-    mrw_allocator allocator = bake->allocator;
     for (uint32_t i = 0; i < bake->selection.count; i++)
-        mrw_release(&allocator, bake->maps[i].png);
+        mrw_release(&bake->allocator, bake->maps[i].png);
     mrw_unwrap_destroy(bake->unwrap);
-    mrw_release(&allocator, bake);
+    mrw_release(&bake->allocator, bake);
 }
 
 /* Writing the maps, and giving them to the materials */

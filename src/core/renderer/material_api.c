@@ -161,7 +161,7 @@ void mrw_reload_materials(mrw_renderer *renderer, const char *path)
     mrw_materials *materials = &renderer->materials;
     mrw_images_forget(&materials->images, path);
     /* The file may be one that was looked for in vain. */
-    if (path && !mrw_equal_ignoring_case(path + mrw_stem_length(path), ".mat"))
+    if (path && !mrw_has_ending(path, ".mat"))
         mrw_materials_forget_replacements(materials);
     mrw_materials_forget_documents(materials, path);
 }

@@ -115,8 +115,7 @@ void mrw_renderer_destroy(mrw_renderer *renderer)
     if (!renderer)
         return;
     mrw_shutdown(renderer);
-    mrw_allocator allocator = renderer->device.allocator;
-    mrw_release(&allocator, renderer);
+    mrw_release(&renderer->device.allocator, renderer);
 }
 
 bool mrw_renderer_check_alive(const mrw_renderer *renderer, mrw_error *error)
