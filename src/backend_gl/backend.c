@@ -1,6 +1,7 @@
 /* The GL backend's command table, what it can do on this driver, and its creation. */
 #include "backend_gl/backend.h"
 
+#include "backend_gl/llvmpipe.h"
 #include "core/base/base.h"
 
 static bool is_current(mrw_backend *backend)

@@ -1,6 +1,7 @@
 /* The mock's commands, each with its checks. */
 #include "backend_mock/mock.h"
 
+#include "backend_gl/llvmpipe.h"
 #include "core/base/base.h"
 
 #include <stdio.h>

@@ -251,7 +251,7 @@ void mrw_index_cache_release(mrw_index_cache *cache)
 #define DOWNLOADS "downloads"
 
 /* The working state of one scan, on the stack. */
-typedef struct scanner {
+typedef struct folder_scan {
     mrw_game *game;
     const mrw_search_path *search;
     mrw_index index; /* the new one */
@@ -261,9 +261,9 @@ typedef struct scanner {
     uint32_t root_number;
     const char *root;
     char absolute_root[MRW_MAX_PATH];
-} scanner;
+} folder_scan;
 
-static void warn(const scanner *self, const char *path, const char *cause)
+static void warn(const folder_scan *self, const char *path, const char *cause)
 {
     MRW_WARN(&self->game->desc.log, "%.400s: %.600s", path, cause);
 }
@@ -298,7 +298,7 @@ static bool is_foreign_to_installation(const char *name, bool is_folder)
     return is_folder && !strchr(name, '/');
 }
 
-static bool list_place(scanner *self, const mrw_place *place, mrw_listing_builder *builder,
+static bool list_place(folder_scan *self, const mrw_place *place, mrw_listing_builder *builder,
                        mrw_error *error)
 {
     if (strcmp(place->label, MRW_INSTALLATION_FOLDER) == 0)
@@ -333,7 +333,7 @@ static bool list_place(scanner *self, const mrw_place *place, mrw_listing_builde
 }
 
 /* With a reference for the caller. NULL if memory ran out. */
-static mrw_listing *obtain_listing(scanner *self, const mrw_place *place)
+static mrw_listing *obtain_listing(folder_scan *self, const mrw_place *place)
 {
     const mrw_game *game = self->game;
     char key[MRW_MAX_PATH] = "";
@@ -368,7 +368,7 @@ static mrw_listing *obtain_listing(scanner *self, const mrw_place *place)
 }
 
 /* Adds `name`, which lies in the folder `parent`, as a place that is otherwise like `place`. */
-static void add_place(scanner *self, mrw_place place, const char *parent, const char *name)
+static void add_place(folder_scan *self, mrw_place place, const char *parent, const char *name)
 {
     mrw_index *index = &self->index;
     char path[MRW_MAX_PATH], label[MRW_MAX_PATH];
@@ -404,7 +404,7 @@ static void add_place(scanner *self, mrw_place place, const char *parent, const 
 }
 
 /* One that cannot be listed is empty. If it is mounted, its loose files give the warning. */
-static const mrw_disk_item *list_folder(scanner *self, const char *label)
+static const mrw_disk_item *list_folder(folder_scan *self, const char *label)
 {
     char path[MRW_MAX_PATH];
     mrw_error cause;
@@ -416,7 +416,7 @@ static const mrw_disk_item *list_folder(scanner *self, const char *label)
     return first;
 }
 
-static void add_archives(scanner *self, mrw_place place, const char *parent,
+static void add_archives(folder_scan *self, mrw_place place, const char *parent,
                          const mrw_disk_item *item)
 {
     for (; item; item = item->next) {
@@ -426,7 +426,7 @@ static void add_archives(scanner *self, mrw_place place, const char *parent,
     }
 }
 
-static void add_mod(scanner *self, const char *name)
+static void add_mod(folder_scan *self, const char *name)
 {
     mrw_place place = {.kind = MRW_PLACE_FOLDER};
     place.folder = mrw_arena_copy_text(&self->index.arena, name, SIZE_MAX, &self->failure);
@@ -442,7 +442,7 @@ static void add_mod(scanner *self, const char *name)
 }
 
 /* The game may lie among anything, such as in a home folder, so a sibling must show what it is. */
-static bool is_mod(scanner *self, const char *folder)
+static bool is_mod(folder_scan *self, const char *folder)
 {
     const mrw_archive_list *core = &self->game->core;
     bool found = mrw_search_path_find(self->search, folder) < self->search->count;
@@ -457,7 +457,7 @@ static bool is_mod(scanner *self, const char *folder)
 }
 
 /* "tfc_hd" and "tfc_downloads" go with "tfc". */
-static bool is_variant_of_mod(scanner *self, const char *folder)
+static bool is_variant_of_mod(folder_scan *self, const char *folder)
 {
     const char *suffix = strrchr(folder, '_');
     char mod[MRW_NAME_SIZE];
@@ -465,7 +465,7 @@ static bool is_variant_of_mod(scanner *self, const char *folder)
     return *mod && is_mod(self, mod);
 }
 
-static void add_root(scanner *self)
+static void add_root(folder_scan *self)
 {
     const char *mod = self->search->mod;
     bool has_base = false, has_mod = false;
@@ -489,7 +489,7 @@ static void add_root(scanner *self)
 
 bool mrw_scan_installation(mrw_game *game, const mrw_search_path *search, mrw_error *error)
 {
-    scanner self = {.game = game, .search = search};
+    folder_scan self = {.game = game, .search = search};
     mrw_index_cache *cache = &self.index.cache, *old = &game->index.cache;
     self.scratch.allocator = self.index.arena.allocator = cache->allocator = &game->desc.allocator;
     for (; self.root_number < game->roots.count; self.root_number++) {

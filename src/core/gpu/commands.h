@@ -333,10 +333,6 @@ typedef struct mrw_commands {
     void (*label_range)(mrw_backend *backend, const mrw_range_label *label);
 } mrw_commands;
 
-/* The slices that suit llvmpipe, and the mock that imitates it. */
-#define MRW_LLVMPIPE_SLICE_PACKETS 80u
-#define MRW_LLVMPIPE_SLICE_TRIANGLES 32768u
-
 /* What a backend can do, and how it prefers to get its work. It sets them once, when it is made. */
 typedef struct mrw_gpu_limits {
     uint32_t buffer_texels;
