@@ -47,10 +47,7 @@ void open_game(cli_host *host, bool allows_disk_paths)
 void open_renderer(cli_host *host, mrw_renderer_desc desc)
 {
     static const uint32_t conventions[] = {MRW_SKINS_USUAL, MRW_SKINS_ALL, 0};
-    const char *replacements = option("replacements");
-    int choice = replacements ? find_name(NAMES("usual", "all", "none"), replacements) : 0;
-    if (choice < 0)
-        die_of_usage("--replacements is \"%s\"; it takes usual, all or none", replacements);
+    int choice = choice_option("replacements", NAMES("usual", "all", "none"));
     open_game(host, true);
     desc.files = host->files;
     desc.log.write = report_log;

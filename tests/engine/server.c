@@ -269,7 +269,7 @@ TEST(the_example_script_makes_rifles_gold_and_wears_the_one_that_is_fired)
     const char *output = run_without_gl_error();
     assert_contains(output, "uWear = 0.");
     const int before = count_gold("new.png", in_hand);
-    assert_true(before > 10000);
+    REQUIRE(before > 10000);
     assert_true(count_gold("new.png", (region){25, 42, 45, 58}) > 100); /* the map's own rifle */
     assert_in_range(100 * count_gold("fired.png", in_hand) / before, 5, 85);
 }
