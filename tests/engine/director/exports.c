@@ -132,3 +132,12 @@ void GetClientAPI(client_xash3d_table *table)
     table->common[CLIENT_V_CalcRefdef] = (engine_function)calculate_view;
     table->common[CLIENT_HUD_Redraw] = (engine_function)draw_hud;
 }
+
+/* The SDK's 32-bit client knows Xash3D by this call, and otherwise reads the mouse as GoldSrc's. */
+__attribute__((visibility("default"))) int HUD_MobilityInterface(void *api);
+
+int HUD_MobilityInterface(void *api)
+{
+    return wrapped[CLIENT_HUD_MobilityInterface] ? WRAPPED(HUD_MobilityInterface, int, void *)(api)
+                                                 : 0;
+}
