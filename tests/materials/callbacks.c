@@ -108,8 +108,7 @@ static void check_document(test_host *host)
 static void read_preset(test_host *host)
 {
     game_put_text(host, "p.mat", PRESET(ENTRY("a", PATTERNED)));
-    mrw_materials *materials = &host->renderer->materials;
-    mrw_document_free(&materials->images, mrw_materials_read_preset(materials, "p.mat", NULL));
+    mrw_load_preset(host->renderer, "p.mat", NULL, NULL);
 }
 
 static void register_program(test_host *host)
@@ -152,8 +151,8 @@ HOST_TEST(a_cancelled_read_creates_nothing_and_is_not_remembered)
     assert_int_equal(host->log_count, 0);
 
     set_up(host, change_map, 0);
-    assert_fails(mrw_materials_read_preset(&host->renderer->materials, "p.mat", &test_error),
-                 MRW_ERROR_CANCELLED, "the map changed");
+    assert_fails(mrw_load_preset(host->renderer, "p.mat", NULL, &test_error), MRW_ERROR_CANCELLED,
+                 "the map changed");
 }
 
 static void reload_at_each_open(test_host *host)

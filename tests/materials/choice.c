@@ -8,29 +8,36 @@
 
 /* Stands in for the bindings: entity BOUND_ENTITY has a preset's material on its slide. */
 typedef struct binding {
+    mrw_addon core;
     mrw_document *preset;
 } binding;
 
-static uint32_t find_binding(void *user, uint32_t entity, mrw_entity_material *bound)
+static uint32_t find_bound(void *addon, uint32_t entity, mrw_entity_material *bound)
 {
-    const binding *only = user;
+    const binding *only = addon;
     const mrw_document_entry *entry = only->preset->entries;
     *bound = (mrw_entity_material){entry->texture_key, entry->material, entry->material->values};
     return entity == BOUND_ENTITY;
 }
 
-static void bind(test_host *host, binding *only, const char *preset)
+static void notify(void *addon, mrw_event event)
 {
-    game_put_text(host, "p.mat", preset);
-    only->preset = mrw_materials_read_preset(&host->renderer->materials, "p.mat", &test_error);
-    assert_ok(only->preset);
-    host->renderer->materials.entity_hook = (mrw_entity_hook){.find = find_binding, .user = only};
+    binding *only = addon;
+    if (event == MRW_EVENT_SHUT_DOWN) {
+        mrw_document_free(only->preset);
+        mrw_addon_destroy(&only->core);
+    }
 }
 
-static void unbind(test_host *host, const binding *only)
+static void bind(test_host *host, const char *preset)
 {
-    host->renderer->materials.entity_hook = (mrw_entity_hook){0};
-    mrw_document_free(&host->renderer->materials.images, only->preset);
+    static const mrw_hooks hooks = {.notify = notify, .find_bound = find_bound};
+    binding *only = mrw_addon_create(host->renderer, &hooks, sizeof *only, &test_error);
+    REQUIRE(only);
+    const char *text = game_json(preset);
+    only->preset = mrw_load_document(
+        only->core.catalog, &(mrw_memory_file){"p.mat", text, strlen(text)}, true, &test_error);
+    assert_ok(only->preset);
 }
 
 static const mrw_surface *slide_of(test_host *host, mrw_material_query query)
@@ -61,8 +68,7 @@ static void assert_wear(test_host *host, mrw_material_query query, mrw_material_
 HOST_TEST(the_host_outranks_a_binding_which_outranks_the_document)
 {
     mrw_model_id gun = game_gun(host, ON_SLIDE(FINISH("'uWear': 0.25")));
-    binding only = {0};
-    bind(host, &only, PRESET(ENTRY("a", FINISH("'uWear': 0.5"))));
+    bind(host, PRESET(ENTRY("a", FINISH("'uWear': 0.5"))));
     mrw_material_id own = game_material(host, FINISH("'uWear': 0.75")), none = {0};
 
     assert_wear(host, (mrw_material_query){gun, SLIDE, BOUND_ENTITY, own}, MRW_MATERIAL_FROM_HOST,
@@ -81,7 +87,6 @@ HOST_TEST(the_host_outranks_a_binding_which_outranks_the_document)
     grip.texture = 2;
     assert_fails(mrw_query_material(host->renderer, &grip, &origin, NULL, &test_error),
                  MRW_ERROR_MISUSE, "no texture 2");
-    unbind(host, &only);
 }
 
 HOST_TEST(a_destroyed_material_is_passed_over_and_logged_once)
@@ -166,12 +171,10 @@ HOST_TEST(while_connected_only_a_servers_binding_reveals_and_a_copy_of_it_does_n
 {
     mrw_set_connected(host->renderer, true);
     mrw_material_query query = {.model = game_gun(host, NULL), .entity = BOUND_ENTITY};
-    binding only = {0};
-    bind(host, &only, PRESET(ENTRY("a", REVEALING)));
+    bind(host, PRESET(ENTRY("a", REVEALING)));
     assert_reveals(slide_of(host, query), true);
     assert_ok(mrw_query_material(host->renderer, &query, NULL, &query.material, &test_error));
     assert_reveals(slide_of(host, query), false);
-    unbind(host, &only);
 }
 
 static float wear_of(test_host *host, mrw_model_id gun)

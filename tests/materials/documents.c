@@ -210,9 +210,9 @@ HOST_TEST(many_faults_fill_only_a_few_lines_of_the_log)
     assert_contains(host->last_log, "60 faults in all");
 }
 
-static mrw_document *read_preset(test_host *host, const char *path)
+static bool read_preset(test_host *host, const char *path)
 {
-    return mrw_materials_read_preset(&host->renderer->materials, path, &test_error);
+    return mrw_load_preset(host->renderer, path, NULL, &test_error);
 }
 
 HOST_TEST(a_preset_keeps_its_sound_entries_in_order)
@@ -220,14 +220,17 @@ HOST_TEST(a_preset_keeps_its_sound_entries_in_order)
     game_put_text(host, "materials/p.mat",
                   PRESET(ENTRY("Worn", FINISH("'uWear': 0.5")) "," ENTRY(
                       "old", "{'program': 'studio_legacy'}") "," ENTRY("new", FINISH(""))));
-    mrw_document *preset = read_preset(host, "materials/p.mat");
-    assert_ok(preset);
-    assert_int_equal(preset->entry_count, 2);
-    assert_string_equal(preset->entries[0].name, "Worn");
-    assert_string_equal(preset->entries[1].name, "new");
-    assert_true(preset->entries[1].texture_key == mrw_name_key("SLIDE.bmp"));
+    assert_ok(read_preset(host, "materials/p.mat"));
+    assert_int_equal(mrw_get_preset(host->renderer, 0)->material_count, 2);
+    assert_string_equal(mrw_get_preset_material(host->renderer, 0, 0)->name, "Worn");
+    assert_string_equal(mrw_get_preset_material(host->renderer, 0, 1)->name, "new");
     assert_contains(host->last_log, "materials[1].material.program: a preset may not name");
-    mrw_document_free(&host->renderer->materials.images, preset);
+
+    mrw_material_origin origin;
+    mrw_material_query query = {.model = game_gun(host, NULL), .texture = SLIDE, .entity = 1};
+    assert_ok(mrw_bind_material(host->renderer, 1, "materials/p.mat", "new", &test_error));
+    assert_ok(mrw_query_material(host->renderer, &query, &origin, NULL, &test_error));
+    assert_int_equal(origin, MRW_MATERIAL_FROM_BINDING);
 }
 
 HOST_TEST(a_faulty_preset_is_refused)

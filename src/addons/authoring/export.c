@@ -1,5 +1,5 @@
 /* A skin as its author painted it. */
-#include "core/renderer/renderer.h"
+#include "core/renderer/addon.h"
 
 #include <marrow/authoring.h>
 
@@ -9,7 +9,8 @@ bool mrw_model_export_texture(const mrw_renderer *renderer, mrw_model_id model, 
     /* That checks the call, and finds the holes. */
     if (!mrw_model_decode_texture(renderer, model, index, (mrw_team_colors){0}, rgba, error))
         return false;
-    const mrw_texture *texture = &mrw_cache_get(&renderer->models, model, NULL)->textures[index];
+    const mrw_texture *texture =
+        &mrw_cache_get(mrw_addon_of(renderer).models, model, NULL)->textures[index];
     size_t count = (size_t)texture->info.width * texture->info.height;
     const uint8_t *palette = texture->indices + count;
     for (size_t i = 0; i < count; i++) {

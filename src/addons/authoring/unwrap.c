@@ -4,7 +4,7 @@
 #include "core/base/base.h"
 #include "core/base/geometry.h"
 #include "core/model/mesh_builder.h"
-#include "core/renderer/renderer.h"
+#include "core/renderer/addon.h"
 
 #include <marrow/authoring.h>
 
@@ -203,7 +203,8 @@ static bool build_unwrap(mrw_unwrap *unwrap, mrw_model *model, uint32_t skin,
 mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id model, uint32_t skin,
                               mrw_error *error)
 {
-    mrw_model *found = mrw_cache_get_drawable(&renderer->models, model, error);
+    const mrw_addon core = mrw_addon_of(renderer);
+    mrw_model *found = mrw_cache_get_drawable(core.models, model, error);
     if (!found)
         return NULL;
     if (skin > 0 && skin >= found->info.skin_count) {
@@ -211,12 +212,12 @@ mrw_unwrap *mrw_unwrap_create(const mrw_renderer *renderer, mrw_model_id model, 
                       found->info.path, skin, found->info.skin_count);
         return NULL;
     }
-    mrw_unwrap *unwrap = mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *unwrap, error);
+    mrw_unwrap *unwrap = mrw_allocate_zeroed(&core.device->allocator, 1, sizeof *unwrap, error);
     if (!unwrap)
         return NULL;
-    unwrap->allocator = renderer->device.allocator;
+    unwrap->allocator = core.device->allocator;
     unwrap->arena.allocator = &unwrap->allocator;
-    if (build_unwrap(unwrap, found, skin, renderer->look.profile, error))
+    if (build_unwrap(unwrap, found, skin, core.look->profile, error))
         return unwrap;
     mrw_unwrap_destroy(unwrap);
     return NULL;

@@ -2,7 +2,6 @@
 #include "addons/bindings/presets.h"
 #include "addons/bindings/protocol.h"
 #include "core/base/base.h"
-#include "core/renderer/renderer.h"
 
 #include <math.h>
 
@@ -64,9 +63,7 @@ typedef struct bound_entity {
 /* All of a renderer's bindings. It is made on first use, so that a renderer that binds nothing pays
  * nothing, and frees itself when the renderer shuts down. */
 typedef struct binding_table {
-    mrw_renderer *renderer;
-    mrw_listener listener;
-    const mrw_device *device; /* for its allocator and log */
+    mrw_addon core;
     mrw_presets presets;
 
     server_string strings[MRW_MAX_SERVER_STRINGS]; /* in the order of their ids */
@@ -120,14 +117,14 @@ static bool set_string(binding_table *bindings, uint16_t id, const char *text, m
                         "use fewer paths, names and keys",
                         MRW_MAX_SERVER_STRINGS);
     size_t size = strlen(text) + 1;
-    char *copy = mrw_allocate(&bindings->device->allocator, size, 1, error);
+    char *copy = mrw_allocate(&bindings->core.device->allocator, size, 1, error);
     if (!copy)
         return false;
 
     uint32_t place = string_position(bindings, id);
     server_string *string = &bindings->strings[place];
     if (known)
-        mrw_release(&bindings->device->allocator, string->text);
+        mrw_release(&bindings->core.device->allocator, string->text);
     else
         memmove(string + 1, string, (bindings->string_count++ - place) * sizeof *string);
     *string = (server_string){id, memcpy(copy, text, size)};
@@ -218,7 +215,7 @@ static parsed_key parse_key(const binding_table *bindings, const char *text)
     if (slash)
         memcpy(texture, text, MRW_MIN((size_t)(slash - text), sizeof texture - 1));
     parsed_key key = {text, *texture != '\0', .texture_key = mrw_spelled_key(texture)};
-    const mrw_catalog *programs = &bindings->presets.materials->programs;
+    const mrw_catalog *programs = bindings->core.catalog;
     for (uint32_t i = 0; i < programs->count; i++) {
         int32_t index = mrw_manifest_find(programs->manifests[i], slash ? slash + 1 : text, NULL);
         const mrw_parameter_info *found =
@@ -377,7 +374,7 @@ static bool store_set(binding_table *bindings, binding_set *old, const set_draft
     if (!old || size > old->capacity) {
         if (draft->id <= UINT16_MAX && !check_record_room(bindings, old, size, error))
             return false;
-        set = mrw_allocate(&bindings->device->allocator, 1, size, error);
+        set = mrw_allocate(&bindings->core.device->allocator, 1, size, error);
         if (!set)
             return false;
         set->capacity = (uint32_t)size;
@@ -389,7 +386,7 @@ static bool store_set(binding_table *bindings, binding_set *old, const set_draft
     set->strings_revision = bindings->strings_revision;
     attach(bindings, set);
     if (old != set)
-        mrw_release(&bindings->device->allocator, old);
+        mrw_release(&bindings->core.device->allocator, old);
 
     update_active(bindings, draft->entity);
     if (old_entity != draft->entity)
@@ -401,7 +398,7 @@ static void remove_set(binding_table *bindings, binding_set *set)
 {
     detach(bindings, set);
     update_active(bindings, set->entity);
-    mrw_release(&bindings->device->allocator, set);
+    mrw_release(&bindings->core.device->allocator, set);
 }
 
 static void remove_console_sets(binding_table *bindings, uint32_t entity)
@@ -419,7 +416,7 @@ static void clear_table(binding_table *bindings)
         while (bindings->buckets[i]) {
             binding_set *record = bindings->buckets[i];
             bindings->buckets[i] = record->next_in_bucket;
-            mrw_release(&bindings->device->allocator, record);
+            mrw_release(&bindings->core.device->allocator, record);
         }
     }
     memset(bindings->entities, 0, sizeof bindings->entities);
@@ -430,9 +427,9 @@ static void clear_table(binding_table *bindings)
 
 /* The renderer's hooks. */
 
-static void on_event(mrw_listener *listener, mrw_event event)
+static void notify(void *addon, mrw_event event)
 {
-    binding_table *bindings = MRW_CONTAINER_OF(listener, binding_table, listener);
+    binding_table *bindings = addon;
     if (event == MRW_EVENT_GPU_RELEASED)
         return;
     if (event == MRW_EVENT_LOCKED) {
@@ -443,18 +440,16 @@ static void on_event(mrw_listener *listener, mrw_event event)
     /* Also on connecting and leaving: what one side allowed must not reach the next. */
     clear_table(bindings);
     while (bindings->string_count > 0)
-        mrw_release(&bindings->device->allocator, bindings->strings[--bindings->string_count].text);
-    if (event != MRW_EVENT_SHUT_DOWN)
-        return;
-    bindings->renderer->materials.entity_hook = (mrw_entity_hook){0};
-    mrw_renderer_remove_listener(bindings->renderer, listener);
-    mrw_release(&bindings->device->allocator, bindings);
+        mrw_release(&bindings->core.device->allocator,
+                    bindings->strings[--bindings->string_count].text);
+    if (event == MRW_EVENT_SHUT_DOWN)
+        mrw_addon_destroy(&bindings->core);
 }
 
-static uint32_t find_bound(void *user, uint32_t entity,
+static uint32_t find_bound(void *addon, uint32_t entity,
                            mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES])
 {
-    binding_table *bindings = user;
+    binding_table *bindings = addon;
     if (!mrw_is_usable_entity(entity))
         return 0;
     bound_entity *shown = &bindings->entities[entity];
@@ -470,28 +465,13 @@ static uint32_t find_bound(void *user, uint32_t entity,
     return count;
 }
 
-/* NULL before the first use. */
-static binding_table *find_table(const mrw_renderer *renderer)
-{
-    return renderer->materials.entity_hook.user;
-}
+static const mrw_hooks hooks = {.notify = notify, .find_bound = find_bound};
 
 static binding_table *open_table(mrw_renderer *renderer, mrw_error *error)
 {
-    if (!mrw_renderer_check_alive(renderer, error))
-        return NULL;
-    if (find_table(renderer))
-        return find_table(renderer);
-    binding_table *bindings =
-        mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *bindings, error);
-    if (bindings) {
-        bindings->renderer = renderer;
-        bindings->device = &renderer->device;
-        bindings->presets.materials = &renderer->materials;
-        bindings->listener.notify = on_event;
-        mrw_renderer_add_listener(renderer, &bindings->listener);
-        renderer->materials.entity_hook = (mrw_entity_hook){find_bound, bindings};
-    }
+    binding_table *bindings = mrw_addon_find(renderer, &hooks);
+    if (!bindings && (bindings = mrw_addon_create(renderer, &hooks, sizeof *bindings, error)))
+        bindings->presets.core = &bindings->core;
     return bindings;
 }
 
@@ -566,7 +546,8 @@ static bool draft_values(set_draft *draft, const binding_table *bindings, mrw_er
 {
     for (uint32_t i = 0; i < count_candidates(draft); i++) {
         take_preset_values(draft, i);
-        mrw_zero_guarded_values(program_of(draft->entries[i]), draft->values[i]);
+        mrw_guard_effects(program_of(draft->entries[i]), draft->values[i]);
+        mrw_guard_coverage(program_of(draft->entries[i]), draft->values[i]);
     }
     const mrw_requests *parameters = &draft->lists[MRW_LIST_PARAMETERS];
     for (uint32_t i = 0; i < parameters->count; i++) {
@@ -599,8 +580,8 @@ static void log_skipped_pairs(const binding_table *bindings, mrw_requests added,
         const char *name = find_string(bindings, added.items[i].material);
         mrw_error cause;
         if (path && name && !mrw_presets_find_entry(&bindings->presets, path, name, &cause))
-            MRW_WARN(&bindings->device->log, "the server's material for entity %u is skipped: %s",
-                     entity, cause.message);
+            MRW_WARN(&bindings->core.device->log,
+                     "the server's material for entity %u is skipped: %s", entity, cause.message);
     }
 }
 
@@ -768,7 +749,7 @@ bool mrw_clear_presets(mrw_renderer *renderer, mrw_error *error)
 
 const char *mrw_get_server_string(const mrw_renderer *renderer, uint32_t index, uint32_t *id)
 {
-    const binding_table *bindings = find_table(renderer);
+    const binding_table *bindings = mrw_addon_find(renderer, &hooks);
     if (!bindings || index >= bindings->string_count)
         return NULL;
     if (id)
@@ -778,7 +759,7 @@ const char *mrw_get_server_string(const mrw_renderer *renderer, uint32_t index, 
 
 static const mrw_preset *preset_at(const mrw_renderer *renderer, uint32_t index)
 {
-    const binding_table *bindings = find_table(renderer);
+    const binding_table *bindings = mrw_addon_find(renderer, &hooks);
     return bindings && index < bindings->presets.count ? bindings->presets.files[index] : NULL;
 }
 
@@ -798,7 +779,7 @@ const mrw_preset_material *mrw_get_preset_material(const mrw_renderer *renderer,
 static const bound_material *candidate_at(const mrw_renderer *renderer, uint32_t entity,
                                           uint32_t index)
 {
-    const binding_table *bindings = find_table(renderer);
+    const binding_table *bindings = mrw_addon_find(renderer, &hooks);
     const bound_material *candidate =
         bindings && mrw_is_usable_entity(entity) ? bindings->entities[entity].active : NULL;
     for (; candidate && index > 0; index--)

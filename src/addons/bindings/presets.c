@@ -24,7 +24,7 @@ static bool add(mrw_presets *presets, const char *path, mrw_document *document,
 {
     assert(presets->count < MRW_MAX_PRESETS);
     uint32_t count = document ? document->entry_count : 0;
-    mrw_preset *preset = mrw_allocate(&presets->materials->device->allocator, 1,
+    mrw_preset *preset = mrw_allocate(&presets->core->device->allocator, 1,
                                       sizeof *preset + count * sizeof *preset->entries, error);
     if (!preset)
         return false;
@@ -49,16 +49,34 @@ static bool add(mrw_presets *presets, const char *path, mrw_document *document,
     return true;
 }
 
+/* `core` is a copy, since a callback that shuts the renderer down frees the bindings. */
+static mrw_document *read_document(mrw_addon core, const char *path, mrw_error *error)
+{
+    uint32_t session = core.models->session;
+    mrw_memory_file file;
+    mrw_arena arena = {.allocator = &core.device->allocator};
+    mrw_document *document = NULL;
+    bool was_read = mrw_read_game_file(core.game, path, MRW_LIMIT_JSON_BYTES, &arena, &file, error);
+    if (session != core.models->session)
+        mrw_set_error(error, MRW_ERROR_CANCELLED, "%s: the map changed while it was being read",
+                      path);
+    else if (was_read)
+        document = mrw_load_document(core.catalog, &file, true, error);
+    else
+        mrw_locate_error(error, "%s", path);
+    mrw_arena_release(&arena);
+    return document;
+}
+
 bool mrw_presets_read(mrw_presets *presets, const char *path, mrw_error *error)
 {
     assert(mrw_presets_want(presets, path) && strlen(path) <= MRW_LIMIT_PATH);
     /* A callback may free the caller's. */
     char name[MRW_LIMIT_PATH + 1];
     memcpy(name, path, strlen(path) + 1);
-    mrw_materials *materials = presets->materials;
     uint32_t session = presets->session;
     mrw_error failure = {MRW_OK, ""};
-    mrw_document *document = mrw_materials_read_preset(materials, name, &failure);
+    mrw_document *document = read_document(*presets->core, name, &failure);
     if (failure.code == MRW_ERROR_CANCELLED || failure.code == MRW_ERROR_OUT_OF_MEMORY)
         return MRW_FAIL_WITH(error, &failure);
 
@@ -71,7 +89,7 @@ bool mrw_presets_read(mrw_presets *presets, const char *path, mrw_error *error)
             return true;
         settled = false;
     }
-    mrw_document_free(&materials->images, document);
+    mrw_document_free(document);
     return settled;
 }
 
@@ -112,7 +130,7 @@ void mrw_presets_drop(mrw_presets *presets)
     presets->session++;
     while (presets->count > 0) {
         mrw_preset *preset = presets->files[--presets->count];
-        mrw_document_free(&presets->materials->images, preset->document);
-        mrw_release(&presets->materials->device->allocator, preset);
+        mrw_document_free(preset->document);
+        mrw_release(&presets->core->device->allocator, preset);
     }
 }

@@ -3,9 +3,7 @@
 #ifndef MRW_BINDINGS_PRESETS_H
 #define MRW_BINDINGS_PRESETS_H
 
-#include "core/material/materials.h"
-
-#include <marrow/bindings.h>
+#include "core/renderer/addon.h"
 
 /* One material of a preset. It points into the preset's document. */
 typedef struct mrw_preset_entry {
@@ -28,7 +26,7 @@ typedef struct mrw_preset {
 
 /* Every file that has been tried. It owns them, and the bindings own it. */
 typedef struct mrw_presets {
-    mrw_materials *materials;
+    const mrw_addon *core;
     mrw_preset *files[MRW_MAX_PRESETS];
     uint32_t count;
     uint32_t session; /* a read that began in another one is cancelled */

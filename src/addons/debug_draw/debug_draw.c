@@ -5,7 +5,7 @@
 #include "core/base/geometry.h"
 #include "core/model/triangle_walk.h"
 #include "core/pose/skeleton.h"
-#include "core/renderer/renderer.h"
+#include "core/renderer/addon.h"
 
 #include <stdio.h>
 
@@ -40,8 +40,7 @@ typedef struct line_style {
 
 /* The GL objects and the state of one call. The renderer's, until it releases its GPU storage. */
 typedef struct line_drawer {
-    mrw_listener listener;
-    mrw_renderer *renderer;
+    mrw_addon core;
     mrw_vertex_buffer vertices;
 
     mat4 clip_from_world;
@@ -62,41 +61,27 @@ typedef struct line_drawer {
 /* Smooth lines, dots and flat triangles. They are blended in the order given, and write no depth.
  * GL's own lines are a pixel wide and jagged, so each line is a rectangle, placed here. */
 
-static void notify(mrw_listener *listener, mrw_event event)
+static void notify(void *addon, mrw_event event)
 {
-    if (event != MRW_EVENT_GPU_RELEASED)
-        return;
-    line_drawer *self = MRW_CONTAINER_OF(listener, line_drawer, listener);
-    mrw_device *device = &self->renderer->device;
-    mrw_vertex_buffer_release(&self->vertices, device);
-    mrw_renderer_remove_listener(self->renderer, listener);
-    mrw_release(&device->allocator, self);
+    line_drawer *self = addon;
+    if (event == MRW_EVENT_GPU_RELEASED) {
+        mrw_vertex_buffer_release(&self->vertices, self->core.device);
+        mrw_addon_destroy(&self->core);
+    }
 }
 
-static line_drawer *find_or_create(mrw_renderer *renderer, mrw_error *error)
-{
-    mrw_listener *listener = mrw_renderer_find_listener(renderer, notify);
-    if (listener)
-        return MRW_CONTAINER_OF(listener, line_drawer, listener);
-    line_drawer *self = mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *self, error);
-    if (self) {
-        self->renderer = renderer;
-        self->listener.notify = notify;
-        mrw_renderer_add_listener(renderer, &self->listener);
-    }
-    return self;
-}
+static const mrw_hooks hooks = {.notify = notify};
 
 static void set_view(line_drawer *self, const mrw_view *view, mrw_backend *backend)
 {
-    const mrw_view_target where = mrw_view_target_of(view, backend);
-    const mrw_rectangle viewport = where.viewport;
+    const mrw_rectangle viewport = mrw_view_viewport(view, backend);
+    const mrw_screen screen = backend->commands->describe_screen(backend, view->target.framebuffer);
     memcpy(self->clip_from_world, view->uniforms.clip_from_world, sizeof(mat4));
     self->half_size[0] = (float)viewport.width / 2;
     self->half_size[1] = (float)viewport.height / 2;
     self->scale = fmaxf((float)MRW_MIN(viewport.width, viewport.height) / SMALL_PICTURE, 1);
     const float *range = view->target.depth_range;
-    const float least_z = where.screen.depth_from_zero ? 0.00005f : -0.9999f;
+    const float least_z = screen.depth_from_zero ? 0.00005f : -0.9999f;
     self->nearest_z = view->target.reversed_depth != (range[0] > range[1]) ? 0.9999f : least_z;
 
     vec3 up = {self->clip_from_world[0][1], self->clip_from_world[1][1],
@@ -108,15 +93,17 @@ static void set_view(line_drawer *self, const mrw_view *view, mrw_backend *backe
 /* Submits the queue, and does all that can fail. Nothing else may draw until the run ends. */
 static line_drawer *begin_lines(mrw_renderer *renderer, mrw_error *error)
 {
-    mrw_device *device = &renderer->device;
-    line_drawer *self = find_or_create(renderer, error);
-    if (!self || !mrw_device_check_current(device, error) ||
-        !mrw_step_prepare(&renderer->views.steps, &STEP, error) ||
+    line_drawer *self = mrw_addon_find(renderer, &hooks);
+    if (!self && !(self = mrw_addon_create(renderer, &hooks, sizeof *self, error)))
+        return NULL;
+    mrw_device *device = self->core.device;
+    if (!mrw_device_check_current(device, error) ||
+        !mrw_step_prepare(self->core.steps, &STEP, error) ||
         !mrw_vertex_buffer_prepare(&self->vertices, device, MAX_CORNERS, sizeof(corner), true,
                                    error))
         return NULL;
     mrw_barrier(renderer);
-    const mrw_view *view = &renderer->queue.run.view;
+    const mrw_view *view = self->core.view;
     set_view(self, view, device->backend);
     mrw_target target = view->target;
     target.state.wireframe = target.state.clips = false;
@@ -129,12 +116,12 @@ static line_drawer *begin_lines(mrw_renderer *renderer, mrw_error *error)
 
 static void submit(line_drawer *self)
 {
-    mrw_device *device = &self->renderer->device;
+    mrw_device *device = self->core.device;
     if (self->count == 0)
         return;
     mrw_device_stream_buffer(device, self->vertices.buffer, self->corners,
                              self->count * sizeof(corner));
-    mrw_step_use(&self->renderer->views.steps, &STEP, NULL);
+    mrw_step_use(self->core.steps, &STEP, NULL);
     mrw_device_draw_triangles(device, 0, self->count);
     self->count = 0;
 }
@@ -416,7 +403,8 @@ bool mrw_debug_draw_sized(mrw_renderer *renderer, const mrw_debug_draw_desc *des
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
     if (!mrw_renderer_check_in_pass(renderer, error))
         return false;
-    const mrw_model *model = mrw_cache_get_drawable(&renderer->models, given.model, error);
+    const mrw_model *model =
+        mrw_cache_get_drawable(mrw_addon_of(renderer).models, given.model, error);
     if (!model)
         return false;
     if (!given.bones)
@@ -444,6 +432,6 @@ bool mrw_debug_draw_sized(mrw_renderer *renderer, const mrw_debug_draw_desc *des
     if (given.show & MRW_SHOW_ATTACHMENTS)
         add_attachments(self);
     submit(self);
-    mrw_device_end_run(&renderer->device);
+    mrw_device_end_run(self->core.device);
     return true;
 }

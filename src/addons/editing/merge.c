@@ -112,7 +112,7 @@ bool mrw_edit_read_file(mrw_edit *edit, const char *path, mrw_arena *arena, mrw_
                         mrw_error *error)
 {
     mrw_error cause;
-    bool was_read = mrw_read_document_file(edit->materials->game.files, path, arena, file, &cause);
+    bool was_read = mrw_read_document_file(edit->core.game->files, path, arena, file, &cause);
     if (!was_read)
         *file = (mrw_memory_file){.name = path};
     return mrw_edit_check_alive(edit, error) &&
@@ -127,7 +127,7 @@ const mrw_json *mrw_edit_parse(const mrw_edit *edit, const mrw_memory_file *file
                                  : "{\n  \"version\": 1,\n  \"materials\": {}\n}\n";
     mrw_memory_file empty = {file->name, text, strlen(text)};
     const mrw_json *root =
-        mrw_document_parse(edit->materials, file->data ? file : &empty, is_preset, arena, error);
+        mrw_document_parse(edit->core.catalog, file->data ? file : &empty, is_preset, arena, error);
     return mrw_json_optional(root, "materials");
 }
 
@@ -152,7 +152,7 @@ mrw_material *mrw_edit_read_source(const mrw_edit *edit, const mrw_json *source,
     const char *name = edit->state.preset_name;
     const mrw_json *texture = name ? mrw_json_optional(source->parent, "texture") : NULL;
     if (!texture || mrw_keys_match(entry->keys, mrw_spelled_key(texture->text)))
-        return mrw_document_read_entry(edit->materials, source, error);
+        return mrw_document_read_entry(edit->core.catalog, source, error);
     mrw_set_error(error, MRW_ERROR_CORRUPT,
                   "%.600s:%u: \"%.80s\" is now for another texture, %.80s",
                   texture->file->desc.name, texture->line, name, texture->text);
@@ -243,7 +243,7 @@ bool mrw_edit_reload(mrw_edit *edit, mrw_error *error)
 {
     if (!mrw_edit_check_usable(edit, error))
         return false;
-    mrw_reload_materials(edit->renderer, NULL);
+    mrw_reload_materials(edit->core.renderer, NULL);
     edit->knows_siblings = false;
     return mrw_edit_read_own_document(edit, error);
 }

@@ -19,7 +19,7 @@ static bool read_reference(mrw_edit *edit, const char *reference, mrw_error *err
             error, MRW_ERROR_MISUSE,
             "\"%.600s\" names no preset; give FILE.mat:NAME, such as materials/skins.mat:gold",
             reference);
-    if (mrw_name_key(path) == edit->hook.document_key)
+    if (mrw_name_key(path) == edit->core.listener.document_key)
         return MRW_FAIL(error, MRW_ERROR_MISUSE,
                         "%.600s is the model's document; keep a preset elsewhere, such as in "
                         "materials/skins.mat",
@@ -56,7 +56,7 @@ static void warn_of_missing_textures(const mrw_edit *edit, const mrw_json *list)
     for (const mrw_json *item = list->first; item; item = item->next) {
         mrw_error cause;
         if (find_texture_of(edit, item, &cause) < 0)
-            MRW_WARN(&edit->materials->device->log, "%.980s (the material is passed over)",
+            MRW_WARN(&edit->core.device->log, "%.980s (the material is passed over)",
                      cause.message);
     }
 }
@@ -132,15 +132,15 @@ static bool begin_item(mrw_edit *edit, const mrw_edit_desc *desc, mrw_error *err
     int32_t texture = mrw_edit_find_texture(edit, desc->new_texture, error);
     mrw_material_query query = {
         .model = desc->model, .texture = (uint32_t)texture, .entity = desc->entity};
-    mrw_material *shown;
-    if (texture < 0 || !mrw_materials_query(edit->materials, &query, NULL, &shown, error))
+    mrw_material *shown =
+        texture < 0 ? NULL : mrw_renderer_copy_material(edit->core.renderer, &query, error);
+    if (!shown)
         return false;
-    assert(edit->materials); /* a shutdown would have cancelled the query */
+    assert(edit->core.renderer); /* a shutdown would have cancelled the query */
     mrw_material **start = &take_texture(edit, query.texture)->current;
     mrw_material_replace(start, shown);
     if (shown->manifest == &mrw_legacy_manifest) {
-        const mrw_manifest *studio =
-            mrw_catalog_get(&edit->materials->programs, MRW_PROGRAM_STUDIO, error);
+        const mrw_manifest *studio = mrw_catalog_get(edit->core.catalog, MRW_PROGRAM_STUDIO, error);
         if (!mrw_material_replace(start, mrw_material_new(shown->cache, studio, error)))
             return false;
     }

@@ -10,10 +10,9 @@
 static const bool *read_sibling(mrw_edit *edit, const char *path, mrw_arena *arena,
                                 mrw_error *error)
 {
-    const mrw_materials *materials = edit->materials;
-    mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_FILE_BYTES};
-    mrw_model *model = mrw_read_model(&source, path, materials->models->store->look->profile,
-                                      &edit->allocator, error);
+    mrw_source source = {.files = edit->core.game->files, .size_limit = MRW_LIMIT_FILE_BYTES};
+    mrw_model *model =
+        mrw_read_model(&source, path, edit->core.look->profile, &edit->allocator, error);
     if (!model)
         return NULL;
     bool *has = mrw_arena_allocate(arena, edit->entry_count, sizeof *has, error);
@@ -45,7 +44,7 @@ static void find_siblings(mrw_edit *edit)
     if (!kind || edit->state.preset_name)
         return;
     const char *same_case = kind < kinds + 3 ? kinds : kinds + 3;
-    for (const char *other = same_case; edit->materials && other < same_case + 3; other++) {
+    for (const char *other = same_case; edit->core.renderer && other < same_case + 3; other++) {
         char *path = other == kind ? NULL : mrw_arena_copy_text(&edit->arena, own, SIZE_MAX, NULL);
         if (!path)
             continue;
@@ -180,13 +179,13 @@ static bool merge_and_write(save_job *job, mrw_error *error)
         return false;
     if (is_own)
         mark_saved(edit);
-    mrw_reload_materials(edit->renderer, job->path);
+    mrw_reload_materials(edit->core.renderer, job->path);
     return true;
 }
 
 static void warn_if_hidden(save_job *job)
 {
-    const mrw_log *log = &job->edit->materials->device->log;
+    const mrw_log *log = &job->edit->core.device->log;
     mrw_memory_file seen;
     mrw_error cause;
     if (!mrw_edit_read_file(job->edit, job->path, &job->arena, &seen, &cause))
@@ -199,7 +198,7 @@ static void warn_if_hidden(save_job *job)
 
 static bool save_document(save_job *job, mrw_error *error)
 {
-    if (!mrw_destination_open(&job->target, job->edit->materials->game.files, job->path, error))
+    if (!mrw_destination_open(&job->target, job->edit->core.game->files, job->path, error))
         return MRW_FAIL_IN(error, "%s", job->path);
     bool saved = merge_and_write(job, error);
     if (saved && job->text)

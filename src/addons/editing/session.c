@@ -7,14 +7,14 @@
 
 bool mrw_edit_check_alive(const mrw_edit *edit, mrw_error *error)
 {
-    return edit->materials ||
+    return edit->core.renderer ||
            MRW_FAIL(error, MRW_ERROR_MISUSE, "the renderer has been shut down; end the session");
 }
 
 bool mrw_edit_check_usable(const mrw_edit *edit, mrw_error *error)
 {
     return mrw_edit_check_alive(edit, error) &&
-           (!mrw_materials_are_locked(edit->materials) ||
+           (!mrw_is_locked(edit->core.renderer) ||
             MRW_FAIL(error, MRW_ERROR_MISUSE,
                      "materials can be edited only while disconnected, or alone in a local game"));
 }
@@ -325,7 +325,7 @@ bool mrw_edit_set_program(mrw_edit *edit, const char *program, mrw_error *error)
 {
     if (!mrw_edit_check_selection(edit, error))
         return false;
-    const mrw_manifest *manifest = mrw_catalog_find(&edit->materials->programs, program, error);
+    const mrw_manifest *manifest = mrw_catalog_find(edit->core.catalog, program, error);
     if (manifest == &mrw_legacy_manifest && edit->state.preset_name)
         return MRW_FAIL(error, MRW_ERROR_MISUSE, "a preset may not name %s; use studio", program);
     mrw_edit_step *step = manifest ? mrw_edit_begin_step(edit, &edit->selection, error) : NULL;
@@ -392,9 +392,9 @@ bool mrw_edit_clear(mrw_edit *edit, const char *parameter, mrw_error *error)
 
 /* Creation and destruction */
 
-static mrw_material *find_edited_material(const mrw_document_hook *hook, uint64_t texture_key)
+static mrw_material *find_edited(const void *addon, uint64_t texture_key)
 {
-    const mrw_edit *edit = (const mrw_edit *)hook;
+    const mrw_edit *edit = addon;
     mrw_edit_entry *entry = find_entry(edit, texture_key);
     bool is_shown = entry && (entry->selected || entry->changed || entry == edit->preset_entry);
     return is_shown ? entry->current : NULL;
@@ -412,20 +412,15 @@ static void detach_from_renderer(mrw_edit *edit)
         mrw_material_release(edit->entries[i].bound);
     }
     mrw_material_release(edit->stock);
-    mrw_document_hook **link = &edit->materials->document_hooks;
-    while (*link != &edit->hook)
-        link = &(*link)->next;
-    *link = edit->hook.next;
-    mrw_renderer_remove_listener(edit->renderer, &edit->listener);
-    edit->materials = NULL;
+    mrw_addon_detach(&edit->core);
     edit->entry_count = edit->state.texture_count = edit->selection.count = 0;
     mrw_edit_refresh(edit);
 }
 
-static void handle_event(mrw_listener *listener, mrw_event event)
+static void notify(void *addon, mrw_event event)
 {
     if (event == MRW_EVENT_SHUT_DOWN)
-        detach_from_renderer(MRW_CONTAINER_OF(listener, mrw_edit, listener));
+        detach_from_renderer(addon);
 }
 
 char *mrw_document_path(mrw_arena *arena, const char *model_path, mrw_error *error)
@@ -472,21 +467,20 @@ static bool describe_model(mrw_edit *edit, const mrw_model *model, mrw_error *er
     edit->state.document_path = mrw_document_path(arena, model->info.path, error);
     edit->slots = mrw_arena_allocate(arena, count, sizeof *edit->slots, error);
     edit->entries = mrw_arena_allocate(arena, count, sizeof *edit->entries, error);
-    edit->stock = mrw_material_new(&edit->materials->images, &mrw_legacy_manifest, error);
+    edit->stock = mrw_material_new(edit->core.catalog->images, &mrw_legacy_manifest, error);
     bool done = edit->stock && edit->state.model_path && edit->state.document_path && edit->slots &&
                 edit->entries;
     for (uint32_t i = 0; done && i < count; i++)
         done = add_texture(edit, &model->textures[i], error);
     if (done)
-        edit->hook.document_key = mrw_name_key(edit->state.document_path);
+        edit->core.listener.document_key = mrw_name_key(edit->state.document_path);
     return done;
 }
 
 static bool open_document(mrw_edit *edit, uint32_t entity, mrw_error *error)
 {
-    const mrw_entity_hook *hook = &edit->materials->entity_hook;
     mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES];
-    uint32_t count = entity && hook->find ? hook->find(hook->user, entity, bound) : 0;
+    uint32_t count = mrw_renderer_find_bound(edit->core.renderer, entity, bound);
     for (uint32_t i = 0; i < count; i++) {
         mrw_edit_entry *entry = find_entry(edit, bound[i].texture_key);
         if (!entry)
@@ -498,7 +492,7 @@ static bool open_document(mrw_edit *edit, uint32_t entity, mrw_error *error)
     /* Only a fault of the document itself is kept for later. */
     mrw_error cause;
     return mrw_edit_read_own_document(edit, &cause) ||
-           (edit->materials && edit->state.document_error) || MRW_FAIL_WITH(error, &cause);
+           (edit->core.renderer && edit->state.document_error) || MRW_FAIL_WITH(error, &cause);
 }
 
 mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *desc, size_t desc_size,
@@ -506,24 +500,14 @@ mrw_edit *mrw_edit_create_sized(mrw_renderer *renderer, const mrw_edit_desc *des
 {
     mrw_edit_desc given;
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    if (!mrw_renderer_check_alive(renderer, error))
-        return NULL;
-    mrw_materials *materials = &renderer->materials;
-    const mrw_model *model = mrw_cache_get(materials->models, given.model, error);
-    mrw_edit *edit =
-        model ? mrw_allocate_zeroed(&materials->device->allocator, 1, sizeof *edit, error) : NULL;
+    static const mrw_hooks hooks = {.notify = notify, .find_edited = find_edited};
+    mrw_edit *edit = mrw_addon_create(renderer, &hooks, sizeof *edit, error);
     if (!edit)
         return NULL;
-    edit->renderer = renderer;
-    edit->materials = materials;
-    edit->allocator = materials->device->allocator;
+    edit->allocator = edit->core.device->allocator;
     edit->arena.allocator = &edit->allocator;
-    edit->hook =
-        (mrw_document_hook){.next = materials->document_hooks, .find = find_edited_material};
-    edit->listener.notify = handle_event;
-    mrw_renderer_add_listener(renderer, &edit->listener);
-    materials->document_hooks = &edit->hook;
-    if (mrw_edit_check_usable(edit, error) && describe_model(edit, model, error) &&
+    const mrw_model *model = mrw_cache_get(edit->core.models, given.model, error);
+    if (model && mrw_edit_check_usable(edit, error) && describe_model(edit, model, error) &&
         (given.preset ? mrw_edit_open_preset(edit, &given, error)
                       : open_document(edit, given.entity, error)))
         return edit;
@@ -535,7 +519,7 @@ void mrw_edit_destroy(mrw_edit *edit)
 {
     if (!edit)
         return;
-    if (edit->materials)
+    if (edit->core.renderer)
         detach_from_renderer(edit);
     for (const mrw_generated_image *image = edit->generated; image; image = image->next) {
         if (!image->is_kept)

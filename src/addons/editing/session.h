@@ -4,7 +4,7 @@
 #ifndef MRW_EDITING_SESSION_H
 #define MRW_EDITING_SESSION_H
 
-#include "core/renderer/renderer.h"
+#include "core/renderer/addon.h"
 
 #include <marrow/editing.h>
 
@@ -57,10 +57,7 @@ typedef struct mrw_generated_image {
 
 /* A session. The host owns it. It outlasts the renderer's shutdown, with no textures. */
 struct mrw_edit {
-    mrw_document_hook hook; /* first, so that its callbacks lead back here */
-    mrw_listener listener;
-    mrw_renderer *renderer;
-    mrw_materials *materials; /* NULL once the renderer has shut down */
+    mrw_addon core; /* detached once the renderer has shut down */
     mrw_allocator allocator;
     mrw_arena arena;
 

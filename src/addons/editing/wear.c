@@ -40,14 +40,14 @@ static bool check_programs(const mrw_edit *edit, const mrw_edit_selection *selec
 
 static bool unwrap_model(mrw_edit *edit, mrw_wear_bake *bake, uint32_t skin, mrw_error *error)
 {
-    mrw_model_id model = mrw_model_load(edit->renderer, edit->state.model_path, error);
+    mrw_model_id model = mrw_model_load(edit->core.renderer, edit->state.model_path, error);
     if (mrw_model_is_null(model) || !mrw_edit_check_alive(edit, error))
         return false;
-    bake->unwrap = mrw_unwrap_create(edit->renderer, model, skin, error);
+    bake->unwrap = mrw_unwrap_create(edit->core.renderer, model, skin, error);
     for (uint32_t i = 0; bake->unwrap && i < bake->selection.count; i++) {
         uint32_t texture = bake->selection.textures[i];
         const char *name = edit->slots[texture].info.name;
-        const mrw_texture_info *loaded = mrw_model_get_texture(edit->renderer, model, texture);
+        const mrw_texture_info *loaded = mrw_model_get_texture(edit->core.renderer, model, texture);
         if (!loaded || strcmp(loaded->name, name) != 0)
             return MRW_FAIL(error, MRW_ERROR_MISUSE,
                             "%s has other textures now; save, and open it again",
@@ -79,7 +79,7 @@ mrw_wear_bake *mrw_wear_bake_create_sized(mrw_edit *edit, const mrw_wear_bake_de
         .longer_side = given.longer_side ? given.longer_side : LONGEST_SIDE,
         .scratches = given.scratches,
     };
-    bake->document_key = edit->hook.document_key;
+    bake->document_key = edit->core.listener.document_key;
     bake->selection = edit->selection;
     if (unwrap_model(edit, bake, given.skin, error))
         return bake;
@@ -166,7 +166,7 @@ static bool write_map(mrw_edit *edit, const char *texture, const struct baked_ma
         if (!mrw_edit_check_usable(edit, error))
             return false;
         mrw_destination target;
-        const mrw_game_files *game = &edit->materials->game;
+        const mrw_game_files *game = edit->core.game;
         if (!mrw_join_game_path(game, path, joined, error) ||
             !mrw_destination_open(&target, game->files, joined, error))
             return MRW_FAIL_IN(error, "%s", path);
@@ -195,8 +195,8 @@ static bool check_bake(const mrw_edit *edit, const mrw_wear_bake *bake, mrw_erro
     mrw_edit_selection distinct = {0};
     for (uint32_t i = 0; i < bake->selection.count; i++) {
         uint32_t texture = bake->selection.textures[i];
-        bool is_ours =
-            bake->document_key == edit->hook.document_key && texture < edit->state.texture_count;
+        bool is_ours = bake->document_key == edit->core.listener.document_key &&
+                       texture < edit->state.texture_count;
         if (is_ours && !mrw_edit_add_texture(edit, &distinct, texture, error))
             return false;
         if (distinct.count <= i)

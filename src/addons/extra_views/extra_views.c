@@ -1,8 +1,7 @@
 /* More views of the world in each frame, such as a mirror or a scope. */
 #include "core/base/base.h"
 #include "core/base/geometry.h"
-#include "core/gpu/render_target.h"
-#include "core/renderer/renderer.h"
+#include "core/renderer/addon.h"
 
 #include <marrow/extra_views.h>
 #include <marrow/views.h>
@@ -31,8 +30,7 @@ typedef struct view_frame {
 
 /* The list of views, and the one that is being drawn. The host owns it. */
 struct mrw_extra_views {
-    mrw_listener listener;
-    mrw_renderer *renderer;
+    mrw_addon core;
     mrw_extra_views_desc host;
 
     extra_view list[MRW_MAX_EXTRA_VIEWS]; /* in the order that they were added */
@@ -57,7 +55,7 @@ static bool report(mrw_extra_views *views, const mrw_error *cause, mrw_error *er
             return MRW_FAIL_WITH(error, cause);
     }
     views->logged[views->log_count++ % MRW_COUNT_OF(views->logged)] = hash;
-    MRW_WARN(&views->renderer->device.log, "an extra view: %s", cause->message);
+    MRW_WARN(&views->core.device->log, "an extra view: %s", cause->message);
     return MRW_FAIL_WITH(error, cause);
 }
 
@@ -70,14 +68,13 @@ static bool refuse(mrw_extra_views *views, mrw_code code, const char *message, m
 
 /* The list of views. */
 
-static void release_overlays(mrw_listener *listener, mrw_event event)
+static void release_overlays(void *addon, mrw_event event)
 {
     if (event != MRW_EVENT_GPU_RELEASED)
         return;
-    mrw_extra_views *views = MRW_CONTAINER_OF(listener, mrw_extra_views, listener);
-    mrw_device *device = &views->renderer->device;
+    mrw_extra_views *views = addon;
     for (uint32_t i = 0; i < views->count; i++) {
-        mrw_render_target_release(&views->list[i].overlay, device);
+        mrw_render_target_release(&views->list[i].overlay, views->core.device);
         views->list[i].pending_area = (mrw_rectangle){0};
     }
 }
@@ -86,16 +83,10 @@ mrw_extra_views *mrw_extra_views_create_sized(mrw_renderer *renderer,
                                               const mrw_extra_views_desc *desc, size_t desc_size,
                                               mrw_error *error)
 {
-    if (!mrw_renderer_check_alive(renderer, error))
-        return NULL;
-    mrw_extra_views *views =
-        mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *views, error);
-    if (!views)
-        return NULL;
-    views->renderer = renderer;
-    mrw_read_descriptor(&views->host, sizeof views->host, desc, desc_size);
-    views->listener.notify = release_overlays;
-    mrw_renderer_add_listener(renderer, &views->listener);
+    static const mrw_hooks hooks = {.notify = release_overlays};
+    mrw_extra_views *views = mrw_addon_create(renderer, &hooks, sizeof *views, error);
+    if (views)
+        mrw_read_descriptor(&views->host, sizeof views->host, desc, desc_size);
     return views;
 }
 
@@ -103,9 +94,8 @@ void mrw_extra_views_destroy(mrw_extra_views *views)
 {
     if (!views)
         return;
-    release_overlays(&views->listener, MRW_EVENT_GPU_RELEASED);
-    mrw_renderer_remove_listener(views->renderer, &views->listener);
-    mrw_release(&views->renderer->device.allocator, views);
+    release_overlays(views, MRW_EVENT_GPU_RELEASED);
+    mrw_addon_destroy(&views->core);
 }
 
 mrw_extra_view_id mrw_extra_views_add_sized(mrw_extra_views *views, const mrw_extra_view_desc *desc,
@@ -142,7 +132,7 @@ bool mrw_extra_views_remove(mrw_extra_views *views, mrw_extra_view_id view, mrw_
     extra_view *found = find_view(views, view, error);
     if (!found)
         return false;
-    mrw_render_target_release(&found->overlay, &views->renderer->device);
+    mrw_render_target_release(&found->overlay, views->core.device);
     views->count--;
     memmove(found, found + 1, (size_t)(views->list + views->count - found) * sizeof *found);
     return true;
@@ -166,15 +156,15 @@ static bool may_go_on(mrw_extra_views *views)
     view_frame *frame = &views->frame;
     if (mrw_view_is_null(frame->scope) || frame->failure.code != MRW_OK)
         return false;
-    if (!mrw_renderer_has_view(views->renderer, frame->scope))
+    if (!mrw_renderer_has_view(views->core.renderer, frame->scope))
         return MRW_FAIL(&frame->failure, MRW_ERROR_CANCELLED,
                         "it was cancelled by a map change or a lost context");
-    return mrw_device_check_current(&views->renderer->device, &frame->failure);
+    return mrw_device_check_current(views->core.device, &frame->failure);
 }
 
 void mrw_extra_views_cancel(mrw_extra_views *views)
 {
-    mrw_cancel_view(views->renderer, views->frame.scope);
+    mrw_cancel_view(views->core.renderer, views->frame.scope);
     views->frame.scope = (mrw_view_id){0};
 }
 
@@ -195,8 +185,8 @@ static void clear_viewport(mrw_extra_views *views)
     pass.background =
         (mrw_rgb){scale(color.r, alpha), scale(color.g, alpha), scale(color.b, alpha)};
     pass.background_alpha = scale(255, alpha);
-    if (mrw_begin_pass(views->renderer, &pass, &frame->failure))
-        mrw_end_pass(views->renderer, &frame->failure);
+    if (mrw_begin_pass(views->core.renderer, &pass, &frame->failure))
+        mrw_end_pass(views->core.renderer, &frame->failure);
 }
 
 void mrw_extra_views_run_pass(mrw_extra_views *views, mrw_pass_kind kind, const mrw_camera *camera)
@@ -252,9 +242,8 @@ static bool choose_framebuffer(mrw_extra_views *views, extra_view *view, mrw_rec
     view->is_transparent = frame->setup.overlay && frame->setup.transparency > 0;
     if (!view->is_transparent)
         return true;
-    if (!reserve_overlay(view, seen, &views->renderer->device, &frame->failure) ||
-        !mrw_step_prepare(&views->renderer->views.steps, &mrw_screen_steps[MRW_STEP_COPY],
-                          &frame->failure))
+    if (!reserve_overlay(view, seen, views->core.device, &frame->failure) ||
+        !mrw_step_prepare(views->core.steps, &mrw_screen_steps[MRW_STEP_COPY], &frame->failure))
         return false;
     frame->pass.framebuffer = view->overlay.framebuffer;
     frame->pass.viewport.x -= seen.x;
@@ -275,7 +264,7 @@ static bool copy_overlay(extra_view *view, mrw_rectangle area, mrw_device *devic
 static bool draw_view(mrw_extra_views *views, extra_view *view, float time)
 {
     view_frame *frame = &views->frame;
-    mrw_device *device = &views->renderer->device;
+    mrw_device *device = views->core.device;
     if (!may_go_on(views))
         return false;
     mrw_rectangle screen = device->backend->commands->read_viewport(device->backend);
@@ -296,7 +285,7 @@ static bool draw_view(mrw_extra_views *views, extra_view *view, float time)
     if (frame->next_pass != MRW_PASS_IMMEDIATE)
         return MRW_FAIL(&frame->failure, MRW_ERROR_CANCELLED,
                         "the host did not run both its passes");
-    if (!mrw_end_view(views->renderer, frame->scope, &frame->failure))
+    if (!mrw_end_view(views->core.renderer, frame->scope, &frame->failure))
         return false;
     if (frame->setup.overlay &&
         (view->is_transparent || copy_overlay(view, seen, device, &frame->failure)))
@@ -309,13 +298,13 @@ static bool run_view(mrw_extra_views *views, extra_view *view, float time, mrw_e
     assert(views->is_running && !views->frame.view);
     view_frame *frame = &views->frame;
     *frame = (view_frame){.view = &view->desc, .next_pass = MRW_PASS_IMMEDIATE};
-    if (mrw_device_check_current(&views->renderer->device, &frame->failure))
-        frame->scope = mrw_begin_view(views->renderer, NULL, &frame->failure);
+    if (mrw_device_check_current(views->core.device, &frame->failure))
+        frame->scope = mrw_begin_view(views->core.renderer, NULL, &frame->failure);
     bool began = frame->failure.code == MRW_OK;
     if (began && view->desc.before)
         view->desc.before(view->desc.user);
     bool complete = draw_view(views, view, time);
-    mrw_cancel_view(views->renderer, frame->scope);
+    mrw_cancel_view(views->core.renderer, frame->scope);
 
     bool succeeded = frame->failure.code == MRW_OK || report(views, &frame->failure, error);
     *frame = (view_frame){0};
@@ -349,21 +338,21 @@ bool mrw_extra_views_render(mrw_extra_views *views, float time, mrw_error *error
 
 void mrw_extra_views_present(mrw_extra_views *views)
 {
-    mrw_device *device = &views->renderer->device;
+    mrw_device *device = views->core.device;
     for (uint32_t i = 0; i < views->count; i++) {
         extra_view *view = &views->list[i];
         mrw_rectangle area = view->pending_area;
         view->pending_area = (mrw_rectangle){0};
         if (mrw_area_is_empty(area) || !mrw_device_check_current(device, NULL))
             continue;
-        mrw_barrier(views->renderer);
+        mrw_barrier(views->core.renderer);
         mrw_pixel_copy copy = {.from = view->overlay.framebuffer,
                                .area = {0, 0, area.width, area.height},
                                .to_x = area.x,
                                .to_y = area.y,
                                .copied = MRW_COPY_COLOR};
         if (view->is_transparent)
-            mrw_step_blit(&views->renderer->views.steps, MRW_STEP_COPY, &view->overlay.color,
+            mrw_step_blit(views->core.steps, MRW_STEP_COPY, &view->overlay.color,
                           (mrw_target){.viewport = area}, &(mrw_step_uniforms){.mask = area}, NULL);
         else
             device->backend->commands->copy_pixels(device->backend, &copy);
@@ -385,7 +374,7 @@ void mrw_extra_views_barrier(mrw_extra_views *views)
 {
     view_frame *frame = &views->frame;
     if (frame->pass_is_open && may_go_on(views))
-        mrw_end_pass(views->renderer, &frame->failure);
+        mrw_end_pass(views->core.renderer, &frame->failure);
     frame->pass_is_open = false;
 }
 
@@ -398,7 +387,7 @@ bool mrw_extra_views_pose_sized(mrw_extra_views *views, const mrw_pose_desc *pos
     mrw_transform source_bones[MRW_MAX_BONES];
     mrw_read_descriptor(&follower, sizeof follower, pose, pose_size);
     if (bone_source) {
-        if (!mrw_pose_evaluate_sized(views->renderer, bone_source, pose_size, source_bones,
+        if (!mrw_pose_evaluate_sized(views->core.renderer, bone_source, pose_size, source_bones,
                                      &cause)) {
             mrw_locate_error(&cause, "the bone source");
             return report(views, &cause, error);
@@ -406,7 +395,7 @@ bool mrw_extra_views_pose_sized(mrw_extra_views *views, const mrw_pose_desc *pos
         follower.parent = bone_source->model;
         follower.parent_bones = source_bones;
     }
-    return mrw_pose_evaluate(views->renderer, &follower, bones, &cause) ||
+    return mrw_pose_evaluate(views->core.renderer, &follower, bones, &cause) ||
            report(views, &cause, error);
 }
 
@@ -445,8 +434,8 @@ bool mrw_extra_views_draw_sized(mrw_extra_views *views, const mrw_pose_desc *pos
     }
     mrw_error cause;
     if (!frame->pass_is_open)
-        frame->pass_is_open = mrw_begin_pass(views->renderer, &frame->pass, &cause);
-    return (frame->pass_is_open && mrw_draw(views->renderer, &draw, &cause)) ||
+        frame->pass_is_open = mrw_begin_pass(views->core.renderer, &frame->pass, &cause);
+    return (frame->pass_is_open && mrw_draw(views->core.renderer, &draw, &cause)) ||
            report(views, &cause, error);
 }
 

@@ -29,9 +29,9 @@ static bool check_wads(const mrw_backdrop_desc *desc, mrw_error *error)
 static bool read_file(mrw_preview *preview, mrw_backdrop *backdrop, const char *path, bool is_wad,
                       mrw_error *error)
 {
-    const mrw_allocator *allocator = &preview->renderer->device.allocator;
+    const mrw_allocator *allocator = &preview->core.device->allocator;
     mrw_arena scratch = {.allocator = allocator};
-    mrw_source source = {.files = &preview->renderer->files,
+    mrw_source source = {.files = preview->core.game->files,
                          .size_limit = is_wad ? MAX_WAD_BYTES : MAX_OBJ_BYTES};
     mrw_memory_file file;
     bool read = mrw_source_read(&source, path, &scratch, &file, error);
@@ -94,7 +94,7 @@ static bool read_backdrop(mrw_preview *preview, mrw_backdrop *backdrop,
         if (!read_file(preview, backdrop, desc->wads[i], true, error))
             return false;
     }
-    if (!keep_textured(backdrop, desc->path, &preview->renderer->device, error))
+    if (!keep_textured(backdrop, desc->path, preview->core.device, error))
         return false;
     /* Among surfaces in one plane, the file's order decides which is seen. */
     if (backdrop->surfaces)
@@ -110,9 +110,9 @@ bool mrw_preview_set_backdrop_sized(mrw_preview *preview, const mrw_backdrop_des
     mrw_read_descriptor(&given, sizeof given, desc, desc_size);
     if (!mrw_preview_begin_call(preview, error))
         return false;
-    mrw_backdrop backdrop = {.pages.filter = preview->renderer->look.filter};
+    mrw_backdrop backdrop = {.pages.filter = preview->core.look->filter};
     bool read = !given.path || read_backdrop(preview, &backdrop, &given, error);
-    mrw_backdrop_release(read ? &preview->backdrop : &backdrop, &preview->renderer->device);
+    mrw_backdrop_release(read ? &preview->backdrop : &backdrop, preview->core.device);
     if (read)
         preview->backdrop = backdrop;
     mrw_preview_end_call(preview, MRW_PREVIEW_READY);

@@ -6,8 +6,7 @@
 /* What a renderer's previews share: the models that they have loaded on this map. It frees itself
  * once there is no preview and no count of files to remember. */
 typedef struct mrw_preview_registry {
-    mrw_listener listener;
-    mrw_renderer *renderer;
+    mrw_addon core;
     uint32_t preview_count;
     bool added_images; /* by the previews that have closed since there were last none */
 
@@ -21,69 +20,48 @@ typedef struct mrw_preview_registry {
 
 static void release_registry_if_idle(preview_registry *registry)
 {
-    if (registry->preview_count > 0 || registry->spent > 0)
-        return;
-    mrw_renderer_remove_listener(registry->renderer, &registry->listener);
-    mrw_release(&registry->renderer->device.allocator, registry);
+    if (registry->preview_count == 0 && registry->spent == 0)
+        mrw_addon_destroy(&registry->core);
 }
 
-static void notify_registry(mrw_listener *listener, mrw_event event)
+static void notify_registry(void *addon, mrw_event event)
 {
-    if (event != MRW_EVENT_MAP_CHANGED)
-        return;
-    preview_registry *registry = MRW_CONTAINER_OF(listener, preview_registry, listener);
-    registry->spent = registry->model_count = 0;
-    release_registry_if_idle(registry);
+    preview_registry *registry = addon;
+    if (event == MRW_EVENT_MAP_CHANGED) {
+        registry->spent = registry->model_count = 0;
+        release_registry_if_idle(registry);
+    }
 }
 
-static preview_registry *find_registry(const mrw_renderer *renderer)
+static void notify_preview(void *addon, mrw_event event)
 {
-    mrw_listener *listener = mrw_renderer_find_listener(renderer, notify_registry);
-    return listener ? MRW_CONTAINER_OF(listener, preview_registry, listener) : NULL;
-}
-
-static preview_registry *open_registry(mrw_renderer *renderer, mrw_error *error)
-{
-    preview_registry *registry = find_registry(renderer);
-    if (registry)
-        return registry;
-    registry = mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *registry, error);
-    if (!registry)
-        return NULL;
-    registry->renderer = renderer;
-    registry->listener.notify = notify_registry;
-    mrw_renderer_add_listener(renderer, &registry->listener);
-    return registry;
-}
-
-static void notify_preview(mrw_listener *listener, mrw_event event)
-{
-    mrw_preview *preview = MRW_CONTAINER_OF(listener, mrw_preview, listener);
+    mrw_preview *preview = addon;
     preview->cancelled |= event == MRW_EVENT_MAP_CHANGED || event == MRW_EVENT_GPU_RELEASED;
     if (event == MRW_EVENT_MAP_CHANGED)
         memset(preview->held, 0, sizeof preview->held);
     if (event == MRW_EVENT_GPU_RELEASED) {
-        mrw_backdrop_evict(&preview->backdrop, &preview->renderer->device);
-        mrw_render_target_release(&preview->offscreen, &preview->renderer->device);
+        mrw_backdrop_evict(&preview->backdrop, preview->core.device);
+        mrw_render_target_release(&preview->offscreen, preview->core.device);
         preview->result.texture = 0;
     }
 }
 
+static const mrw_hooks registry_hooks = {.notify = notify_registry};
+static const mrw_hooks preview_hooks = {.notify = notify_preview};
+
 mrw_preview *mrw_preview_create(mrw_renderer *renderer, mrw_error *error)
 {
-    if (!mrw_renderer_check_alive(renderer, error))
+    mrw_preview *preview = mrw_addon_create(renderer, &preview_hooks, sizeof *preview, error);
+    if (!preview)
         return NULL;
-    mrw_preview *preview =
-        mrw_allocate_zeroed(&renderer->device.allocator, 1, sizeof *preview, error);
-    preview_registry *registry = preview ? open_registry(renderer, error) : NULL;
+    preview_registry *registry = mrw_addon_find(renderer, &registry_hooks);
+    if (!registry)
+        registry = mrw_addon_create(renderer, &registry_hooks, sizeof *registry, error);
     if (!registry) {
-        mrw_release(&renderer->device.allocator, preview);
+        mrw_addon_destroy(&preview->core);
         return NULL;
     }
-    preview->renderer = renderer;
     preview->registry = registry;
-    preview->listener.notify = notify_preview;
-    mrw_renderer_add_listener(renderer, &preview->listener);
     registry->preview_count++;
     return preview;
 }
@@ -94,7 +72,7 @@ mrw_preview *mrw_preview_create(mrw_renderer *renderer, mrw_error *error)
 static void leave_registry(mrw_preview *preview)
 {
     preview_registry *registry = preview->registry;
-    mrw_renderer *renderer = preview->renderer;
+    mrw_renderer *renderer = preview->core.renderer;
     for (uint32_t i = 0; i < registry->model_count; i++) {
         assert(!preview->held[i] || registry->users[i] > 0);
         if (preview->held[i] && --registry->users[i] == 0)
@@ -107,8 +85,7 @@ static void leave_registry(mrw_preview *preview)
     if (registry->added_images)
         mrw_renderer_evict_images(renderer);
     registry->added_images = false;
-    if (renderer->views.depth == 0)
-        mrw_view_stack_release(&renderer->views);
+    mrw_renderer_evict_targets(renderer);
     release_registry_if_idle(registry);
 }
 
@@ -120,13 +97,12 @@ void mrw_preview_destroy(mrw_preview *preview)
         preview->cancelled = preview->closing = true;
         return;
     }
-    mrw_device *device = &preview->renderer->device;
+    mrw_device *device = preview->core.device;
     leave_registry(preview);
     mrw_backdrop_release(&preview->backdrop, device);
     mrw_render_target_release(&preview->offscreen, device);
-    mrw_renderer_remove_listener(preview->renderer, &preview->listener);
     mrw_release(&device->allocator, preview->parts);
-    mrw_release(&device->allocator, preview);
+    mrw_addon_destroy(&preview->core);
 }
 
 void mrw_preview_cancel(mrw_preview *preview)
@@ -146,7 +122,7 @@ bool mrw_preview_begin_call(mrw_preview *preview, mrw_error *error)
     if (preview->busy)
         return MRW_FAIL(error, MRW_ERROR_MISUSE,
                         "the preview is reading a file; the callback may only cancel or close it");
-    if (!mrw_renderer_check_alive(preview->renderer, error))
+    if (!mrw_renderer_check_alive(preview->core.renderer, error))
         return false;
     preview->busy = true;
     preview->cancelled = false;
@@ -173,13 +149,12 @@ mrw_preview_status mrw_preview_find_or_load(mrw_preview *preview, const char *pa
                                             mrw_model_id *model, mrw_model_id *loaded,
                                             mrw_error *error)
 {
-    mrw_renderer *renderer = preview->renderer;
     *loaded = (mrw_model_id){0};
-    const mrw_model *cached = path ? mrw_cache_find(&renderer->models, path, false) : NULL;
+    const mrw_model *cached = path ? mrw_cache_find(preview->core.models, path, false) : NULL;
     *model = cached ? cached->id : *loaded;
     if (mrw_model_is_null(*model)) {
         mrw_error cause;
-        *model = *loaded = mrw_model_load(renderer, path, &cause);
+        *model = *loaded = mrw_model_load(preview->core.renderer, path, &cause);
         if (!mrw_preview_check_not_cancelled(preview, error))
             return MRW_PREVIEW_CANCELLED;
         if (mrw_model_is_null(*model)) {
@@ -189,8 +164,8 @@ mrw_preview_status mrw_preview_find_or_load(mrw_preview *preview, const char *pa
             return cause.code == MRW_ERROR_NOT_FOUND ? MRW_PREVIEW_NOT_FOUND : MRW_PREVIEW_INVALID;
         }
     }
-    return mrw_cache_get_drawable(&renderer->models, *model, error) ? MRW_PREVIEW_READY
-                                                                    : MRW_PREVIEW_INVALID;
+    return mrw_cache_get_drawable(preview->core.models, *model, error) ? MRW_PREVIEW_READY
+                                                                       : MRW_PREVIEW_INVALID;
 }
 
 /* Gives the count if the model is not among them. */
@@ -206,7 +181,7 @@ void mrw_preview_unload_if_uncounted(mrw_preview *preview, mrw_model_id loaded)
 {
     /* Another preview may have been given it from a file callback. */
     if (find_counted(preview->registry, loaded) == preview->registry->model_count)
-        mrw_model_unload(preview->renderer, loaded);
+        mrw_model_unload(preview->core.renderer, loaded);
 }
 
 static bool has_texture_companion(const mrw_model *model)
@@ -227,7 +202,7 @@ static bool retain_model(mrw_preview *preview, mrw_model_id id, bool just_loaded
         if (!just_loaded)
             return true;
         uint32_t cost =
-            has_texture_companion(mrw_cache_get(&preview->renderer->models, id, NULL)) ? 2 : 1;
+            has_texture_companion(mrw_cache_get(preview->core.models, id, NULL)) ? 2 : 1;
         if (registry->spent + cost > MRW_MAX_PREVIEW_FILES)
             return false;
         registry->spent += cost;
@@ -252,9 +227,8 @@ static mrw_preview_status over_capacity(const char *path, mrw_error *error)
 mrw_preview_status mrw_preview_acquire_model(mrw_preview *preview, const char *path,
                                              mrw_model_id *model, mrw_error *error)
 {
-    mrw_renderer *renderer = preview->renderer;
-    if (path && mrw_get_preview_file_count(renderer) == MRW_MAX_PREVIEW_FILES &&
-        !mrw_cache_find(&renderer->models, path, false))
+    if (path && preview->registry->spent == MRW_MAX_PREVIEW_FILES &&
+        !mrw_cache_find(preview->core.models, path, false))
         return over_capacity(path, error);
 
     mrw_model_id id, loaded;
@@ -278,6 +252,6 @@ mrw_preview_status mrw_preview_load(mrw_preview *preview, const char *path, mrw_
 
 uint32_t mrw_get_preview_file_count(const mrw_renderer *renderer)
 {
-    const preview_registry *registry = find_registry(renderer);
+    const preview_registry *registry = mrw_addon_find(renderer, &registry_hooks);
     return registry ? registry->spent : 0;
 }

@@ -3,7 +3,7 @@
 #define MRW_PREVIEW_PREVIEW_H
 
 #include "addons/preview/backdrop.h"
-#include "core/renderer/renderer.h"
+#include "core/renderer/addon.h"
 
 #include <marrow/preview_controls.h>
 
@@ -14,8 +14,7 @@
 
 /* One panel. The host owns it. */
 struct mrw_preview {
-    mrw_listener listener;
-    mrw_renderer *renderer;
+    mrw_addon core;
     struct mrw_preview_registry *registry;
     bool held[MRW_MAX_PREVIEW_FILES]; /* which of the registry's models it uses */
     bool added_images;                /* to the GPU */

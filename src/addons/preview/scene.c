@@ -35,9 +35,9 @@ typedef struct posed_model {
 /* One draw of a preview, on the stack. */
 typedef struct frame {
     mrw_preview *preview;
-    mrw_renderer *renderer;
-    mrw_error *error;  /* the caller's, for a fault that ends the draw */
-    mrw_error failure; /* the first fault that spared the rest of the picture */
+    const mrw_addon *core; /* the preview's */
+    mrw_error *error;      /* the caller's, for a fault that ends the draw */
+    mrw_error failure;     /* the first fault that spared the rest of the picture */
     mrw_preview_scene scene;
     scene_part *parts;
     const posed_model *fixed_pose; /* a thumbnail's */
@@ -109,11 +109,11 @@ static mrw_camera scene_camera(const mrw_preview_scene *scene, float fov)
 }
 
 /* In its own space: the world's or the camera's. `carrier` is NULL, or its leader's pose. */
-static bool pose_model(const mrw_renderer *renderer, const scene_part *part,
+static bool pose_model(const mrw_model_cache *models, const scene_part *part,
                        const posed_model *carrier, posed_model *pose, mrw_error *error)
 {
     const mrw_preview_model *entry = &part->entry, *place = &part->leader->entry;
-    const mrw_model *model = pose->model = mrw_cache_get(&renderer->models, part->model, error);
+    const mrw_model *model = pose->model = mrw_cache_get(models, part->model, error);
     if (!model)
         return false;
     if (!mrw_vec3_is_finite(place->origin) || !mrw_vec3_is_finite(place->angles) ||
@@ -159,8 +159,8 @@ static bool pose_part(const frame *self, const scene_part *part, posed_model *po
 {
     posed_model carrier;
     bool is_carried = part->leader != part;
-    if ((is_carried && !pose_model(self->renderer, part->leader, NULL, &carrier, error)) ||
-        !pose_model(self->renderer, part, is_carried ? &carrier : NULL, pose, error))
+    if ((is_carried && !pose_model(self->core->models, part->leader, NULL, &carrier, error)) ||
+        !pose_model(self->core->models, part, is_carried ? &carrier : NULL, pose, error))
         return false;
     if (part->leader->entry.camera_space) {
         mrw_transform eye = mrw_preview_camera_place(&self->scene.camera);
@@ -199,7 +199,7 @@ mrw_preview_status mrw_preview_measure_sized(mrw_preview *preview, const mrw_pre
     posed_model pose;
     mrw_preview_status status =
         mrw_preview_acquire_model(preview, part.entry.path, &part.model, error);
-    if (status == MRW_PREVIEW_READY && !pose_model(preview->renderer, &part, NULL, &pose, error))
+    if (status == MRW_PREVIEW_READY && !pose_model(preview->core.models, &part, NULL, &pose, error))
         status = MRW_PREVIEW_MODEL_FAILED;
     if (status == MRW_PREVIEW_READY)
         *bounds = mrw_bound_vertices(pose.model, pose.bones, part.entry.body);
@@ -224,7 +224,7 @@ static mrw_error *first_failure(frame *self)
 static bool may_go_on(frame *self)
 {
     return mrw_preview_check_not_cancelled(self->preview, self->error) &&
-           mrw_device_check_current(&self->renderer->device, self->error);
+           mrw_device_check_current(self->core->device, self->error);
 }
 
 static mrw_preview_status why_stopped(const frame *self)
@@ -235,9 +235,9 @@ static mrw_preview_status why_stopped(const frame *self)
 /* Asked before the files are read, and again after. */
 static mrw_preview_status check_frame(frame *self)
 {
-    if (!may_go_on(self) || !mrw_renderer_check_no_pass(self->renderer, self->error))
+    if (!may_go_on(self) || !mrw_renderer_check_no_pass(self->core->renderer, self->error))
         return why_stopped(self);
-    uint32_t largest_side = self->renderer->device.backend->limits.texture_size;
+    uint32_t largest_side = self->core->device->backend->limits.texture_size;
     return check_scene(&self->scene, largest_side, self->error) ? MRW_PREVIEW_READY
                                                                 : MRW_PREVIEW_BAD_VIEWPORT;
 }
@@ -247,8 +247,8 @@ static bool load_parts(frame *self, size_t entry_size)
     mrw_preview *preview = self->preview;
     const char *entries = (const char *)self->scene.models;
     const uint32_t count = self->scene.model_count;
-    if (!MRW_RESERVE(&self->renderer->device.allocator, preview->parts, preview->part_capacity,
-                     count, self->error))
+    if (!MRW_RESERVE(&self->core->device->allocator, preview->parts, preview->part_capacity, count,
+                     self->error))
         return false;
     self->parts = preview->parts;
     for (uint32_t i = 0; i < count; i++) {
@@ -265,7 +265,7 @@ static bool load_parts(frame *self, size_t entry_size)
         mrw_preview_status status =
             mrw_preview_acquire_model(preview, part->entry.path, &part->model, first_failure(self));
         if (status == MRW_PREVIEW_READY && !self->scene.compare)
-            mrw_materials_choose(&self->renderer->materials, part->model, 0, part->entry.materials);
+            mrw_renderer_read_materials(self->core->renderer, part->model, part->entry.materials);
         if (!mrw_preview_check_not_cancelled(preview, self->error))
             return false;
     }
@@ -276,7 +276,7 @@ static bool load_parts(frame *self, size_t entry_size)
 static bool prepare_texture(frame *self)
 {
     mrw_render_target *offscreen = &self->preview->offscreen;
-    mrw_device *device = &self->renderer->device;
+    mrw_device *device = self->core->device;
     const mrw_rectangle area = {0, 0, self->scene.viewport.width, self->scene.viewport.height};
     mrw_render_target_layout layout = {(uint32_t)area.width, (uint32_t)area.height,
                                        self->scene.high_dynamic_range ? MRW_FORMAT_RGBA16F
@@ -297,14 +297,14 @@ static bool end_pass(frame *self)
 {
     bool was_open = self->in_pass;
     self->in_pass = false;
-    return !was_open || mrw_end_pass(self->renderer, self->error);
+    return !was_open || mrw_end_pass(self->core->renderer, self->error);
 }
 
 static bool begin_pass(frame *self, mrw_pass_desc pass, float fov)
 {
     pass.camera = scene_camera(&self->scene, fov);
     self->pass_fov = fov;
-    self->in_pass = mrw_begin_pass(self->renderer, &pass, self->error);
+    self->in_pass = mrw_begin_pass(self->core->renderer, &pass, self->error);
     return self->in_pass;
 }
 
@@ -317,12 +317,12 @@ static bool enter_pass(frame *self, float fov)
 /* In a pass that has just begun. A file callback may have reloaded the programs by now. */
 static bool draw_obstacle(frame *self, mrw_blend blend, const float color[4])
 {
-    mrw_steps *steps = &self->renderer->views.steps;
+    mrw_steps *steps = self->core->steps;
     if (!self->scene.obstacle)
         return true;
     if (!mrw_step_prepare(steps, &obstacle_step, self->error))
         return false;
-    mrw_target target = self->renderer->queue.run.view.target;
+    mrw_target target = self->core->view->target;
     target.depth_range[0] = target.depth_range[1] = OBSTACLE_DEPTH;
     mrw_device_begin_run(steps->device, &target, blend, MRW_DEPTH_WRITE, &steps->corners);
     int32_t location = mrw_step_use(steps, &obstacle_step, NULL);
@@ -336,12 +336,11 @@ static bool draw_obstacle(frame *self, mrw_blend blend, const float color[4])
 static bool begin_picture(frame *self)
 {
     const mrw_preview_scene *scene = &self->scene;
-    mrw_renderer *renderer = self->renderer;
+    mrw_steps *steps = self->core->steps;
     mrw_backdrop *backdrop = &self->preview->backdrop;
     bool shows_backdrop = !scene->hide_backdrop && backdrop->info.triangle_count > 0;
-    if ((shows_backdrop && !mrw_backdrop_prepare(backdrop, &renderer->views.steps, self->error)) ||
-        (scene->obstacle &&
-         !mrw_step_prepare(&renderer->views.steps, &obstacle_step, self->error)) ||
+    if ((shows_backdrop && !mrw_backdrop_prepare(backdrop, steps, self->error)) ||
+        (scene->obstacle && !mrw_step_prepare(steps, &obstacle_step, self->error)) ||
         (scene->to_texture && !prepare_texture(self)))
         return false;
 
@@ -353,13 +352,12 @@ static bool begin_picture(frame *self)
         pass.background_alpha = 255;
     }
     mrw_view_desc view = {.pickable = scene->pick || scene->highlight};
-    self->view = mrw_begin_view(renderer, &view, self->error);
+    self->view = mrw_begin_view(self->core->renderer, &view, self->error);
     if (mrw_view_is_null(self->view) || !begin_pass(self, pass, 0))
         return false;
     self->preview->result.texture = scene->to_texture ? self->preview->offscreen.color : 0;
     if (shows_backdrop)
-        mrw_backdrop_draw(backdrop, &renderer->views.steps, &renderer->queue.run.view,
-                          &scene->lamp);
+        mrw_backdrop_draw(backdrop, steps, self->core->view, &scene->lamp);
     return draw_obstacle(self, MRW_BLEND_OFF, (const float[]){0.24f, 0.26f, 0.29f, 1});
 }
 
@@ -374,14 +372,10 @@ static bool begin_camera_space(frame *self)
 
 static void capture(frame *self, const mrw_draw_desc *draw)
 {
-    uint32_t image_count = self->renderer->store.images.region_count;
-    /* With materials off no file is read, so no callback can see the switch. */
-    bool *disabled = &self->renderer->materials.disabled, was_disabled = *disabled;
-    *disabled |= self->scene.compare;
-    mrw_draw(self->renderer, draw, first_failure(self));
-    if (self->scene.compare)
-        *disabled = was_disabled;
-    self->preview->added_images |= self->renderer->store.images.region_count > image_count;
+    mrw_renderer *renderer = self->core->renderer;
+    uint32_t image_count = mrw_renderer_count_images(renderer);
+    (self->scene.compare ? mrw_renderer_draw_stock : mrw_draw)(renderer, draw, first_failure(self));
+    self->preview->added_images |= mrw_renderer_count_images(renderer) > image_count;
 }
 
 static bool draw_part(frame *self, scene_part *part)
@@ -422,7 +416,7 @@ static bool draw_group(frame *self, bool camera_space)
     }
     if (!end_pass(self))
         return false;
-    mrw_composite_view(self->renderer, self->view, first_failure(self));
+    mrw_composite_view(self->core->renderer, self->view, first_failure(self));
 
     /* After the effects, so that they do not cover the lines. */
     for (const scene_part *part = self->parts; part < end; part++) {
@@ -433,7 +427,7 @@ static bool draw_group(frame *self, bool camera_space)
         if (!enter_pass(self, part->fov))
             return false;
         mrw_debug_draw_desc desc = {part->model, pose.bones, part->entry.body, part->entry.show};
-        mrw_debug_draw(self->renderer, &desc, first_failure(self));
+        mrw_debug_draw(self->core->renderer, &desc, first_failure(self));
     }
     return end_pass(self);
 }
@@ -442,13 +436,14 @@ static void pick(frame *self)
 {
     const mrw_preview_scene *scene = &self->scene;
     const mrw_pick_result *found = mrw_get_pick(
-        self->renderer, self->view, scene->pointer_x - scene->viewport.x + self->pass.viewport.x,
+        self->core->renderer, self->view,
+        scene->pointer_x - scene->viewport.x + self->pass.viewport.x,
         scene->pointer_y - scene->viewport.y + self->pass.viewport.y, first_failure(self));
     if (!found)
         return;
     const mrw_hit hit = found->hit;
     if (scene->highlight)
-        mrw_highlight(self->renderer, self->view, &hit, first_failure(self));
+        mrw_highlight(self->core->renderer, self->view, &hit, first_failure(self));
     mrw_preview_result *result = &self->preview->result;
     for (uint32_t i = 0; !mrw_model_is_null(hit.model) && i < scene->model_count; i++) {
         if (self->parts[i].draw == hit.draw)
@@ -475,7 +470,7 @@ static mrw_preview_status draw_picture(frame *self)
         mrw_area_contains(visible, (mrw_rectangle){scene->pointer_x, scene->pointer_y, 1, 1}))
         pick(self);
     /* Each group has been composited, so a whole picture loses nothing by this. */
-    mrw_cancel_view(self->renderer, self->view);
+    mrw_cancel_view(self->core->renderer, self->view);
     if (!drawn)
         return why_stopped(self);
     if (self->failure.code == MRW_OK)
@@ -487,7 +482,7 @@ static mrw_preview_status draw_picture(frame *self)
 mrw_preview_status mrw_preview_draw_sized(mrw_preview *preview, const mrw_preview_scene *scene,
                                           size_t scene_size, size_t model_size, mrw_error *error)
 {
-    frame self = {.preview = preview, .renderer = preview->renderer, .error = error};
+    frame self = {.preview = preview, .core = &preview->core, .error = error};
     mrw_read_descriptor(&self.scene, sizeof self.scene, scene, scene_size);
     if (!mrw_preview_begin_call(preview, error))
         return MRW_PREVIEW_UNAVAILABLE;
@@ -507,7 +502,7 @@ mrw_preview_status mrw_preview_thumbnail_sized(mrw_preview *preview, const char 
     posed_model pose;
     scene_part part = {.leader = &part};
     frame self = {.preview = preview,
-                  .renderer = preview->renderer,
+                  .core = &preview->core,
                   .error = error,
                   .parts = &part,
                   .fixed_pose = &pose};
@@ -528,7 +523,7 @@ mrw_preview_status mrw_preview_thumbnail_sized(mrw_preview *preview, const char 
     if (status == MRW_PREVIEW_READY)
         status = check_frame(&self);
     if (status == MRW_PREVIEW_READY) {
-        pose.model = mrw_cache_get(&self.renderer->models, part.model, NULL);
+        pose.model = mrw_cache_get(preview->core.models, part.model, NULL);
         frame_thumbnail(&pose, own);
         status = draw_picture(&self);
     }

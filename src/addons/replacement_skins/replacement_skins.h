@@ -4,9 +4,10 @@
 
 #include "core/material/replacement.h"
 
-mrw_skin_hook mrw_skins_find;
+bool mrw_skins_find(mrw_skin_search *search, mrw_error *error);
 
 /* A file that is not named .dds, or is a PNG or TGA in its stead, goes to mrw_decode_image. */
-mrw_decoder_hook mrw_skins_decode_dds;
+bool mrw_skins_decode_dds(const mrw_memory_file *file, const mrw_allocator *allocator,
+                          mrw_image *image, mrw_error *error);
 
 #endif

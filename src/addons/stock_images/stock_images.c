@@ -652,7 +652,6 @@ bool mrw_stock_image_generate(uint32_t index, uint8_t *rgba, const mrw_allocator
     return true;
 }
 
-/* An mrw_image_hook. */
 bool mrw_stock_image_stand_in(const char *path, const mrw_allocator *allocator, mrw_image *image,
                               mrw_error *error)
 {

@@ -2,9 +2,10 @@
 #ifndef MRW_STOCK_IMAGES_STOCK_IMAGES_H
 #define MRW_STOCK_IMAGES_STOCK_IMAGES_H
 
-#include "core/io/files.h"
+#include "core/io/image.h"
 
-mrw_image_hook mrw_stock_image_stand_in;
+bool mrw_stock_image_stand_in(const char *path, const mrw_allocator *allocator, mrw_image *image,
+                              mrw_error *error);
 
 /* The last of them are matcaps, which these number from 0. */
 #define MRW_MATCAP_COUNT 6u

@@ -9,10 +9,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* The struct of which `pointer` is this member. */
-#define MRW_CONTAINER_OF(pointer, type, member)                                                    \
-    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
-
 /* Errors and the log */
 
 /* mrw_set_error, for a function that itself takes a format. */

@@ -4,7 +4,6 @@
 
 #include "core/base/memory.h"
 #include "core/io/directory.h"
-#include "core/io/image.h"
 
 #include <marrow/files.h>
 
@@ -44,21 +43,10 @@ typedef enum mrw_path_kind {
 /* The error quotes the path. */
 bool mrw_check_game_path(const char *path, mrw_path_kind kind, mrw_error *error);
 
-/* The hook that stands in for an image that the game lacks. The caller releases the pixels. If it
- * has none either, it may leave `error` as it is. */
-typedef bool mrw_image_hook(const char *path, const mrw_allocator *allocator, mrw_image *image,
-                            mrw_error *error);
-
-/* The hook that takes the place of mrw_decode_image, to read further formats. */
-typedef bool mrw_decoder_hook(const mrw_memory_file *file, const mrw_allocator *allocator,
-                              mrw_image *image, mrw_error *error);
-
 /* Where the game's files are. It is part of mrw_materials, which owns `directory`. */
 typedef struct mrw_game_files {
     const mrw_files *files;
-    char *directory;                /* goes before each path; may be NULL */
-    mrw_image_hook *image_hook;     /* may be NULL */
-    mrw_decoder_hook *decoder_hook; /* likewise */
+    char *directory; /* goes before each path; may be NULL */
 } mrw_game_files;
 
 /* The path as the renderer's files take it. An error does not name it. */

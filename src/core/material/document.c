@@ -1,25 +1,22 @@
 #include "core/material/document.h"
 
-#include "core/material/materials.h"
-
 #include <stdio.h>
 
 enum {
-    MOST_DOCUMENT_ENTRIES = 64,
     MOST_PRESET_ENTRIES = 128,
-    MOST_IMAGES = 64, /* in one file */
-    MOST_NOTICES = 8  /* in the log, for one file */
+    MOST_NOTICES = 8 /* in the log, for one file */
 };
 
 /* One material */
 
 /* What the materials of one file share while they are read. It points into the file's JSON. */
 typedef struct material_reader {
-    mrw_materials *materials;
+    mrw_catalog *catalog;
     bool in_preset;
-    const mrw_json *images[MOST_IMAGES + 1]; /* where each distinct path first appears */
-    uint32_t image_count;                    /* one more than is allowed, once that was reported */
-    const char *names[MOST_PRESET_ENTRIES];  /* of the entries so far */
+    const mrw_json
+        *images[MRW_LIMIT_DOCUMENT_IMAGES + 1]; /* where each distinct path first appears */
+    uint32_t image_count;                   /* one more than is allowed, once that was reported */
+    const char *names[MOST_PRESET_ENTRIES]; /* of the entries so far */
     uint32_t name_count;
     mrw_document *document; /* NULL if the materials are only checked */
 } material_reader;
@@ -31,18 +28,18 @@ static mrw_path_kind path_kind(const material_reader *reader)
 
 static void count_image(material_reader *reader, const mrw_json *path)
 {
-    if (reader->image_count > MOST_IMAGES)
+    if (reader->image_count > MRW_LIMIT_DOCUMENT_IMAGES)
         return;
     for (uint32_t i = 0; i < reader->image_count; i++) {
         if (strcmp(reader->images[i]->text, path->text) == 0)
             return;
     }
     reader->images[reader->image_count++] = path;
-    if (reader->image_count <= MOST_IMAGES)
+    if (reader->image_count <= MRW_LIMIT_DOCUMENT_IMAGES)
         return;
     mrw_error cause;
     mrw_set_error(&cause, MRW_ERROR_LIMIT, "this is one image too many; a file may name at most %d",
-                  MOST_IMAGES);
+                  MRW_LIMIT_DOCUMENT_IMAGES);
     mrw_json_report(path, MRW_FAULT_FILE, &cause);
 }
 
@@ -108,7 +105,7 @@ static void drop_unknown_parameter(material_reader *reader, const mrw_manifest *
     char owner[32];
     for (uint32_t i = MRW_PROGRAM_WEAPON_FINISH; i < MRW_PROGRAM_FIRST_HOST && advice != owner;
          i++) {
-        const mrw_manifest *other = mrw_catalog_get(&reader->materials->programs, i, NULL);
+        const mrw_manifest *other = mrw_catalog_get(reader->catalog, i, NULL);
         if (other && mrw_manifest_find(other, name, NULL) >= 0) {
             snprintf(owner, sizeof owner, "; %s has it", other->info.name);
             advice = owner;
@@ -155,12 +152,12 @@ static mrw_material *start_material(material_reader *reader, const mrw_json *pro
     if (!name)
         return NULL;
     mrw_error cause;
-    const mrw_manifest *manifest = mrw_catalog_find(&reader->materials->programs, name, &cause);
+    const mrw_manifest *manifest = mrw_catalog_find(reader->catalog, name, &cause);
     mrw_material *material = NULL;
     if (manifest == &mrw_legacy_manifest && reader->in_preset)
         mrw_set_error(&cause, MRW_ERROR_CORRUPT, "a preset may not name %s; use studio", name);
     else
-        material = mrw_material_new(&reader->materials->images, manifest, &cause);
+        material = mrw_material_new(reader->catalog->images, manifest, &cause);
     if (!material)
         drop(program, &cause);
     return material;
@@ -245,11 +242,11 @@ static mrw_material *read_material(material_reader *reader, const mrw_json *obje
     return NULL;
 }
 
-mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mrw_error *error)
+mrw_material *mrw_parse_material(mrw_catalog *catalog, const char *json, mrw_error *error)
 {
-    mrw_arena arena = {.allocator = &materials->device->allocator};
+    mrw_arena arena = {.allocator = &catalog->images->device->allocator};
     mrw_json_file file = {.arena = &arena};
-    material_reader reader = {.materials = materials};
+    material_reader reader = {.catalog = catalog};
     mrw_material *material = read_material(&reader, mrw_json_parse(&file, json, strlen(json)));
     mrw_arena_release(&arena);
     if (mrw_json_verdict(&file, error))
@@ -258,11 +255,10 @@ mrw_material *mrw_materials_parse(mrw_materials *materials, const char *json, mr
     return NULL;
 }
 
-mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
-                                      mrw_error *error)
+mrw_material *mrw_document_read_entry(mrw_catalog *catalog, const mrw_json *entry, mrw_error *error)
 {
     entry->file->worst = MRW_FAULT_WARNING; /* so that the first fault is this entry's own */
-    material_reader reader = {.materials = materials,
+    material_reader reader = {.catalog = catalog,
                               .in_preset = mrw_json_is(entry->parent->parent, MRW_JSON_ARRAY)};
     mrw_material *material = read_material(&reader, entry);
     if (!material)
@@ -281,14 +277,14 @@ bool mrw_read_document_file(const mrw_files *files, const char *path, mrw_arena 
            MRW_FAIL_IN(error, "%.600s", file->name ? file->name : path);
 }
 
-void mrw_document_free(mrw_image_cache *images, mrw_document *document)
+void mrw_document_free(mrw_document *document)
 {
     if (!document)
         return;
     for (uint32_t i = 0; i < document->entry_count; i++)
         mrw_material_release(document->entries[i].material);
     mrw_arena_release(&document->arena);
-    mrw_release(&images->device->allocator, document);
+    mrw_release(document->arena.allocator, document);
 }
 
 /* Any of the three may be NULL, after a fault. */
@@ -344,7 +340,7 @@ static bool read_document(material_reader *reader, const mrw_json *root)
         return false;
     mrw_json_check_version(root);
     const mrw_json *list = mrw_json_required(root, "materials");
-    uint32_t most = reader->in_preset ? MOST_PRESET_ENTRIES : MOST_DOCUMENT_ENTRIES;
+    uint32_t most = reader->in_preset ? MOST_PRESET_ENTRIES : MRW_LIMIT_DOCUMENT_ENTRIES;
     if (!check_shape(list, reader->in_preset, most))
         return false;
     for (const mrw_json *item = list->first; item && item->index < most; item = item->next)
@@ -352,7 +348,20 @@ static bool read_document(material_reader *reader, const mrw_json *root)
     return root->file->worst != MRW_FAULT_FILE;
 }
 
-const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
+uint32_t mrw_document_check(mrw_catalog *catalog, const mrw_json *root, bool is_preset,
+                            const mrw_json *images[MRW_LIMIT_DOCUMENT_IMAGES])
+{
+    material_reader reader = {.catalog = catalog, .in_preset = is_preset};
+    read_document(&reader, root);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < MRW_MIN(reader.image_count, MRW_LIMIT_DOCUMENT_IMAGES); i++) {
+        if (mrw_check_game_path(reader.images[i]->text, path_kind(&reader), NULL))
+            images[count++] = reader.images[i];
+    }
+    return count;
+}
+
+const mrw_json *mrw_document_parse(mrw_catalog *catalog, const mrw_memory_file *file,
                                    bool is_preset, mrw_arena *arena, mrw_error *error)
 {
     mrw_json_file *json = mrw_arena_allocate(arena, 1, sizeof *json, error);
@@ -360,7 +369,7 @@ const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_fi
         return NULL;
     *json = (mrw_json_file){.desc.name = file->name, .arena = arena};
     const mrw_json *root = mrw_json_parse(json, file->data, file->size);
-    material_reader reader = {.materials = materials, .in_preset = is_preset};
+    material_reader reader = {.catalog = catalog, .in_preset = is_preset};
     if (read_document(&reader, root))
         return root;
     mrw_json_verdict(json, error);
@@ -391,12 +400,12 @@ static void log_notices(const mrw_log *log, const notices *noted, const char *fi
                  noted->count);
 }
 
-mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file *file,
-                                bool is_preset, mrw_error *error)
+mrw_document *mrw_load_document(mrw_catalog *catalog, const mrw_memory_file *file, bool is_preset,
+                                mrw_error *error)
 {
     notices noted;
     noted.count = 0;
-    mrw_arena arena = {.allocator = &materials->device->allocator};
+    mrw_arena arena = {.allocator = &catalog->images->device->allocator};
     mrw_json_file json = {.desc = {.name = file->name, .report = note_fault, .user = &noted},
                           .arena = &arena};
     const mrw_json *root = mrw_json_parse(&json, file->data, file->size);
@@ -407,182 +416,14 @@ mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file 
         arena.allocator, 1, sizeof *document + room * sizeof *document->entries, &cause);
     if (document)
         document->arena.allocator = arena.allocator;
-    material_reader reader = {materials, is_preset, .document = document};
+    material_reader reader = {catalog, is_preset, .document = document};
     bool usable = document ? read_document(&reader, root) : mrw_json_reject(&json, &cause);
     mrw_arena_release(&arena);
     if (usable) {
-        log_notices(&materials->device->log, &noted, file->name);
+        log_notices(&catalog->images->device->log, &noted, file->name);
         return document;
     }
-    mrw_document_free(&materials->images, document);
+    mrw_document_free(document);
     mrw_json_verdict(&json, error);
     return NULL;
-}
-
-mrw_document *mrw_materials_read_preset(mrw_materials *materials, const char *path,
-                                        mrw_error *error)
-{
-    if (!mrw_check_game_path(path, MRW_PATH_PRESET, error))
-        return NULL;
-    /* A callback may free the caller's. */
-    char name[MRW_LIMIT_PATH + 1];
-    memcpy(name, path, strlen(path) + 1);
-
-    uint32_t session = materials->models->session;
-    mrw_memory_file file;
-    mrw_arena arena = {.allocator = &materials->device->allocator};
-    mrw_document *preset = NULL;
-    bool was_read =
-        mrw_read_game_file(&materials->game, name, MRW_LIMIT_JSON_BYTES, &arena, &file, error);
-    if (session != materials->models->session)
-        mrw_set_error(error, MRW_ERROR_CANCELLED, "%s: the map changed while it was being read",
-                      name);
-    else if (was_read)
-        preset = mrw_load_document(materials, &file, true, error);
-    else
-        mrw_locate_error(error, "%s", name);
-    mrw_arena_release(&arena);
-    return preset;
-}
-
-/* The check finds every fault of a file and of its images. It leaves the caches alone. */
-
-static void warn_if_unused(const mrw_json *entry, const mrw_model *model)
-{
-    mrw_guess guess = {.wrong = entry->key};
-    uint64_t key = mrw_spelled_key(guess.wrong);
-    for (uint32_t i = 0; i < model->info.texture_count; i++) {
-        if (mrw_keys_match(model->textures[i].keys, key))
-            return;
-        mrw_guess_consider(&guess, model->textures[i].info.name);
-    }
-    mrw_error cause;
-    mrw_set_error(&cause, MRW_OK, "%.200s has no such texture%s", mrw_file_name(model->info.path),
-                  mrw_guess_or_list(&guess, "it has"));
-    mrw_json_report(entry, MRW_FAULT_WARNING, &cause);
-}
-
-/* No server can change a document's values, so what is switched off there never shows. */
-static void warn_if_switched_off(mrw_catalog *catalog, const mrw_json *entry)
-{
-    static const char *const switches[][2] = {
-        {"uPattern", "uLayerMix"},     {"uWearMap", "uWear"},
-        {"uUnderlay", "uWear"},        {"uSphereMap", "uReflectivity"},
-        {"uDissolveMap", "uDissolve"}, {"uGlowStrength", "uOutlineWidth"},
-    };
-    const mrw_json *parameters = mrw_json_optional(entry, "params");
-    const mrw_json *name = mrw_json_optional(entry, "program");
-    const mrw_manifest *manifest =
-        name && name->text ? mrw_catalog_find(catalog, name->text, NULL) : NULL;
-    bool built_in = manifest && manifest->program.has_contract &&
-                    manifest->program.number < MRW_PROGRAM_FIRST_HOST;
-    for (size_t i = 0; built_in && i < MRW_COUNT_OF(switches); i++) {
-        const mrw_json *idle = mrw_json_optional(parameters, switches[i][0]);
-        bool is_set = mrw_json_is(idle, MRW_JSON_OBJECT) ||
-                      (mrw_json_is(idle, MRW_JSON_NUMBER) && idle->number > 0);
-        if (!is_set || mrw_json_optional(parameters, switches[i][1]))
-            continue;
-        mrw_error cause;
-        mrw_set_error(&cause, MRW_OK, "this shows only once %s is set above 0", switches[i][1]);
-        mrw_json_report(idle, MRW_FAULT_WARNING, &cause);
-    }
-}
-
-/* Returns where it names its strings file, or NULL. */
-static const mrw_json *check_manifest(material_reader *reader, const mrw_json *root)
-{
-    mrw_error cause;
-    const mrw_manifest *studio =
-        mrw_catalog_get(&reader->materials->programs, MRW_PROGRAM_STUDIO, &cause);
-    if (studio)
-        mrw_manifest_read(root, studio);
-    else
-        mrw_json_reject(root->file, &cause);
-    if (root->file->fault_count > 0)
-        return NULL;
-    for (const mrw_json *item = mrw_json_optional(root, "parameters")->first; item;
-         item = item->next) {
-        const mrw_json *image = mrw_json_optional(item, "default");
-        if (mrw_json_is(image, MRW_JSON_STRING) && *image->text)
-            reader->images[reader->image_count++] = image;
-    }
-    assert(reader->image_count <= MRW_MAX_MATERIAL_IMAGES);
-    return mrw_json_optional(root, "strings");
-}
-
-/* Likewise, for any of the three kinds of file. */
-static const mrw_json *check_text(material_reader *reader, const mrw_json *root,
-                                  const mrw_model *model)
-{
-    const mrw_json *list = mrw_json_optional(root, "materials");
-    if (!list && (mrw_json_optional(root, "program") || mrw_json_optional(root, "parameters")))
-        return check_manifest(reader, root);
-    reader->in_preset = mrw_json_is(list, MRW_JSON_ARRAY);
-    read_document(reader, root);
-    const mrw_json *entry = model && mrw_json_is(list, MRW_JSON_OBJECT) ? list->first : NULL;
-    for (; entry && entry->index < MOST_DOCUMENT_ENTRIES; entry = entry->next) {
-        warn_if_unused(entry, model);
-        warn_if_switched_off(&reader->materials->programs, entry);
-    }
-    return NULL;
-}
-
-static void check_image(const mrw_materials *materials, const mrw_json *path)
-{
-    mrw_error cause;
-    mrw_image image = {0};
-    if (!mrw_read_image(&materials->game, path->text, &materials->device->allocator, &image,
-                        &cause))
-        mrw_json_report(path, MRW_FAULT_IMAGE, &cause);
-    mrw_release(&materials->device->allocator, image.rgba);
-}
-
-/* A program works without it, and its labels then stay tokens. */
-static void check_strings(const mrw_materials *materials, const mrw_json *path, mrw_arena *arena)
-{
-    mrw_error cause;
-    mrw_memory_file file;
-    if (mrw_read_game_file(&materials->game, path->text, MRW_LIMIT_JSON_BYTES, arena, &file,
-                           &cause))
-        return;
-    mrw_locate_error(&cause, "%s", path->text);
-    mrw_json_report(path, MRW_FAULT_WARNING, &cause);
-}
-
-static bool obtain(const mrw_materials *materials, mrw_memory_file *file, mrw_arena *arena,
-                   mrw_error *error)
-{
-    uint32_t session = materials->models->session;
-    mrw_source source = {.files = materials->game.files, .size_limit = MRW_LIMIT_JSON_BYTES};
-    if (!file->data && !mrw_source_read(&source, file->name, arena, file, error))
-        return false;
-    return session == materials->models->session ||
-           MRW_FAIL(error, MRW_ERROR_CANCELLED, "the map changed while it was being read");
-}
-
-bool mrw_materials_check(mrw_materials *materials, const mrw_check_desc *desc, mrw_error *error)
-{
-    if (!desc->path && !desc->data)
-        return MRW_FAIL(error, MRW_ERROR_MISUSE, "give the check a path or data");
-    mrw_memory_file file = {desc->path ? desc->path : "the file", desc->data, desc->size};
-    mrw_error cause;
-    mrw_arena arena = {.allocator = &materials->device->allocator};
-    mrw_json_file json = {.desc = {.name = file.name, .report = desc->report, .user = desc->user},
-                          .arena = &arena};
-    material_reader reader = {.materials = materials};
-    const mrw_json *strings = NULL;
-    if (obtain(materials, &file, &arena, &cause))
-        strings = check_text(&reader, mrw_json_parse(&json, file.data, file.size),
-                             mrw_cache_get(materials->models, desc->model, NULL));
-    else
-        mrw_json_reject(&json, &cause);
-    /* Images are read last, when nothing is held that a file callback could free. */
-    for (uint32_t i = 0; i < MRW_MIN(reader.image_count, MOST_IMAGES); i++) {
-        if (mrw_check_game_path(reader.images[i]->text, path_kind(&reader), NULL))
-            check_image(materials, reader.images[i]);
-    }
-    if (strings)
-        check_strings(materials, strings, &arena);
-    mrw_arena_release(&arena);
-    return mrw_json_verdict(&json, error);
 }

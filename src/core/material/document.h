@@ -3,9 +3,11 @@
 #define MRW_MATERIAL_DOCUMENT_H
 
 #include "core/io/json.h"
+#include "core/material/catalog.h"
 #include "core/material/material.h"
 
-typedef struct mrw_materials mrw_materials;
+#define MRW_LIMIT_DOCUMENT_ENTRIES 64
+#define MRW_LIMIT_DOCUMENT_IMAGES 64 /* in a preset too */
 
 /* A texture's material. The document owns both the entry and the material. */
 typedef struct mrw_document_entry {
@@ -27,19 +29,27 @@ bool mrw_read_document_file(const mrw_files *files, const char *path, mrw_arena 
                             mrw_memory_file *file, mrw_error *error);
 
 /* NULL is ignored. */
-void mrw_document_free(mrw_image_cache *images, mrw_document *document);
+void mrw_document_free(mrw_document *document);
 
 /* A fault that costs the whole file is the error. Otherwise lesser ones are logged. */
-mrw_document *mrw_load_document(mrw_materials *materials, const mrw_memory_file *file,
-                                bool is_preset, mrw_error *error);
+mrw_document *mrw_load_document(mrw_catalog *catalog, const mrw_memory_file *file, bool is_preset,
+                                mrw_error *error);
+
+/* The text of one material, in which any fault is an error. */
+mrw_material *mrw_parse_material(mrw_catalog *catalog, const char *json, mrw_error *error);
+
+/* Reports each fault to the root's file. Writes where each image is first named, if its path is
+ * sound, and returns how many there are. */
+uint32_t mrw_document_check(mrw_catalog *catalog, const mrw_json *root, bool is_preset,
+                            const mrw_json *images[MRW_LIMIT_DOCUMENT_IMAGES]);
 
 /* For those who rewrite a file: its root, in `arena`. It fails on any fault that costs the whole
  * file. The file's name must last as long as the root. */
-const mrw_json *mrw_document_parse(mrw_materials *materials, const mrw_memory_file *file,
+const mrw_json *mrw_document_parse(mrw_catalog *catalog, const mrw_memory_file *file,
                                    bool is_preset, mrw_arena *arena, mrw_error *error);
 
 /* One material of that root, or NULL if it is faulty. */
-mrw_material *mrw_document_read_entry(mrw_materials *materials, const mrw_json *entry,
+mrw_material *mrw_document_read_entry(mrw_catalog *catalog, const mrw_json *entry,
                                       mrw_error *error);
 
 #endif

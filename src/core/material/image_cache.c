@@ -9,8 +9,8 @@
 #define SHARES 16
 #define LEAST_SHARE_BYTES (128 * 128 * 4)
 
-static bool stand_in(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
-                     mrw_image *image, mrw_error *error)
+static bool stand_in(const mrw_image_cache *cache, const char *path, mrw_image *image,
+                     mrw_error *error)
 {
     const char *advice = "a path starts from the folder that holds \"models\"";
     for (const char *letter = path; *letter; letter++) {
@@ -18,21 +18,23 @@ static bool stand_in(const mrw_game_files *game, const char *path, const mrw_all
             advice = "an accented letter must have the same case and Unicode form as on the disk";
     }
     mrw_set_error(error, MRW_ERROR_NOT_FOUND, "the game has no such file; %s", advice);
-    return game->image_hook && game->image_hook(path, allocator, image, error);
+    return cache->hooks.make_image &&
+           cache->hooks.make_image(path, &cache->device->allocator, image, error);
 }
 
-bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
-                    mrw_image *image, mrw_error *error)
+bool mrw_read_image(const mrw_image_cache *cache, const char *path, mrw_image *image,
+                    mrw_error *error)
 {
     mrw_error cause;
     mrw_memory_file file;
-    mrw_arena arena = {.allocator = allocator};
-    mrw_decoder_hook *decode = game->decoder_hook ? game->decoder_hook : mrw_decode_image;
+    mrw_arena arena = {.allocator = &cache->device->allocator};
     bool done;
-    if (mrw_read_game_file(game, path, MRW_LIMIT_IMAGE_FILE_BYTES, &arena, &file, &cause))
-        done = decode(&file, allocator, image, &cause);
+    if (!mrw_read_game_file(cache->game, path, MRW_LIMIT_IMAGE_FILE_BYTES, &arena, &file, &cause))
+        done = cause.code == MRW_ERROR_NOT_FOUND && stand_in(cache, path, image, &cause);
+    else if (cache->hooks.decode_image)
+        done = cache->hooks.decode_image(&file, arena.allocator, image, &cause);
     else
-        done = cause.code == MRW_ERROR_NOT_FOUND && stand_in(game, path, allocator, image, &cause);
+        done = mrw_decode_image(&file, arena.allocator, image, &cause);
     mrw_arena_release(&arena);
     return done || MRW_FAIL(error, cause.code, "%s: %.800s", path, cause.message);
 }
@@ -155,7 +157,7 @@ bool mrw_images_read(mrw_image_cache *cache, mrw_cached_image *image)
 
     mrw_error error = {MRW_OK, ""};
     mrw_image pixels = {0};
-    bool decoded = mrw_read_image(cache->game, path, &cache->device->allocator, &pixels, &error);
+    bool decoded = mrw_read_image(cache, path, &pixels, &error);
     image = *find_link(cache, path);
     bool wanted = image && image->state == MRW_READING && image->serial == serial;
     if (!wanted || !decoded || !store_pixels(cache, image, pixels, &error))

@@ -3,13 +3,8 @@
 #define MRW_MATERIAL_IMAGE_CACHE_H
 
 #include "core/io/files.h"
-#include "core/io/image.h"
+#include "core/material/hooks.h"
 #include "core/material/surface.h"
-
-/* The game's image, or else what its image hook gives. The host's file callbacks run. The
- * caller releases the pixels. The error names the path. */
-bool mrw_read_image(const mrw_game_files *game, const char *path, const mrw_allocator *allocator,
-                    mrw_image *image, mrw_error *error);
 
 /* Of a file that is read on first need. */
 typedef enum mrw_read_state {
@@ -34,6 +29,7 @@ typedef void mrw_image_visitor(void *user, mrw_material_image *image);
 typedef struct mrw_image_cache {
     const mrw_device *device; /* for its allocator and log */
     const mrw_game_files *game;
+    mrw_image_hooks hooks;
     /* Called before an image's pixels are freed. It may be NULL, and must not call back in. */
     mrw_image_visitor *retire;
     mrw_image_visitor *admit; /* likewise, when an image has got its pixels */
@@ -43,6 +39,11 @@ typedef struct mrw_image_cache {
     size_t bytes;
     uint64_t revision; /* changes whenever an image's state does */
 } mrw_image_cache;
+
+/* The game's image, or else what the hook makes. It is not cached. The host's file callbacks run.
+ * The caller releases the pixels. The error names the path. */
+bool mrw_read_image(const mrw_image_cache *cache, const char *path, mrw_image *image,
+                    mrw_error *error);
 
 /* A reference to the image of this checked path. Reads nothing. */
 mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, mrw_error *error);

@@ -41,6 +41,18 @@ mrw_material *mrw_material_copy(const mrw_material *source, mrw_error *error)
     return copy;
 }
 
+mrw_material *mrw_entity_material_copy(const mrw_entity_material *bound, mrw_error *error)
+{
+    mrw_material *copy = mrw_material_copy(bound->material, error);
+    for (uint32_t i = 0; copy && i < copy->manifest->program.slot_count; i++) {
+        const mrw_slot *slot = &copy->manifest->program.slots[i];
+        if (slot->type == MRW_PARAMETER_SCALAR &&
+            bound->values[slot->index] != copy->values[slot->index])
+            mrw_material_put(copy, i, &bound->values[slot->index], NULL, NULL);
+    }
+    return copy;
+}
+
 mrw_material *mrw_material_share(mrw_material *material)
 {
     material->owners++;
@@ -119,4 +131,24 @@ bool mrw_material_set(mrw_material *material, const char *name, const mrw_given_
         (value->path && !mrw_check_game_path(value->path, kind, error)))
         return MRW_FAIL_IN(error, "%s", name);
     return mrw_material_put(material, (uint32_t)found, value->numbers, value->path, error);
+}
+
+void mrw_guard_effects(const mrw_material_program *program, float *values)
+{
+    if (!program->has_contract)
+        return;
+    values[program->roles[MRW_ROLE_OCCLUDED_AMOUNT]->index] = 0;
+    values[program->roles[MRW_ROLE_OUTLINE_WIDTH]->index] = 0;
+}
+
+void mrw_guard_coverage(const mrw_material_program *program, float *values)
+{
+    if (!program->has_contract)
+        return;
+    values[program->roles[MRW_ROLE_DISSOLVE]->index] = 0;
+    values[program->roles[MRW_ROLE_NOISE]->index] = 0;
+    values[program->roles[MRW_ROLE_GLITCH_AMOUNT]->index] = 0;
+    /* It would show round a corner before the model does. */
+    if (program->ink_width)
+        values[program->ink_width->index] = 0;
 }

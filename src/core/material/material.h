@@ -7,7 +7,7 @@
 
 /* One allocation, of the size that its program needs, which the last of its owners frees. It counts
  * as a user of its images, and changes only while it has one owner. */
-typedef struct mrw_material {
+struct mrw_material {
     const mrw_manifest *manifest;
     mrw_image_cache *cache;
     uint32_t owners;
@@ -19,7 +19,7 @@ typedef struct mrw_material {
     mrw_surface surface;
 
     float values[]; /* laid out by manifest->program, and followed by as many for the surface */
-} mrw_material;
+};
 
 /* A value that someone gives a parameter. It borrows the path. */
 typedef struct mrw_given_value {
@@ -32,6 +32,9 @@ typedef struct mrw_given_value {
 mrw_material *mrw_material_new(mrw_image_cache *cache, const mrw_manifest *manifest,
                                mrw_error *error);
 mrw_material *mrw_material_copy(const mrw_material *source, mrw_error *error);
+
+/* Its material with its values, of which those that differ count as set. */
+mrw_material *mrw_entity_material_copy(const mrw_entity_material *bound, mrw_error *error);
 
 /* These add an owner and remove one. The second ignores NULL. */
 mrw_material *mrw_material_share(mrw_material *material);
@@ -50,5 +53,9 @@ mrw_parameter_value mrw_material_value(const mrw_material *material, uint32_t pa
 /* Checks the name, the value, and its path as one of that kind. NULL brings back the default. */
 bool mrw_material_set(mrw_material *material, const char *name, const mrw_given_value *value,
                       mrw_path_kind kind, mrw_error *error);
+
+/* Turn off what would show an entity through walls, and what would remove or move its pixels. */
+void mrw_guard_effects(const mrw_material_program *program, float *values);
+void mrw_guard_coverage(const mrw_material_program *program, float *values);
 
 #endif

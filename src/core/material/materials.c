@@ -1,5 +1,7 @@
 #include "core/material/materials.h"
 
+#include "core/model/store.h"
+
 /* What a model's files give each of its textures, worked out when it is first drawn. One
  * allocation, which the model points to and this file frees. */
 typedef struct mrw_material_table {
@@ -46,7 +48,7 @@ void mrw_materials_forget_model(mrw_materials *materials, mrw_model *model)
     if (!table)
         return;
     forget_replacements(materials, table);
-    mrw_document_free(&materials->images, table->document);
+    mrw_document_free(table->document);
     mrw_release(&materials->device->allocator, table);
     model->materials = NULL;
 }
@@ -72,8 +74,7 @@ static mrw_material_table *add_empty(mrw_materials *materials, mrw_model *model,
 }
 
 /* Takes the document over. Entries for textures that the model lacks are ignored. */
-static void assign_document(mrw_materials *materials, mrw_material_table *table,
-                            mrw_document *document)
+static void assign_document(mrw_material_table *table, mrw_document *document)
 {
     for (uint32_t i = 0; i < table->texture_count; i++) {
         for (uint32_t entry = 0; entry < document->entry_count; entry++) {
@@ -85,7 +86,7 @@ static void assign_document(mrw_materials *materials, mrw_material_table *table,
         }
     }
     if (!table->document)
-        mrw_document_free(&materials->images, document);
+        mrw_document_free(document);
 }
 
 /* False if it is worth trying again. */
@@ -118,15 +119,16 @@ static bool read_table(mrw_materials *materials, mrw_model_id model, mrw_error *
     bool was_read =
         mrw_read_document_file(materials->game.files, table->path, &arena, &file, &cause);
     bool is_wanted = find_same_table(materials, model, serial) != NULL;
-    mrw_document *document =
-        was_read && is_wanted ? mrw_load_document(materials, &file, false, &cause) : NULL;
+    mrw_document *document = was_read && is_wanted
+                                 ? mrw_load_document(&materials->programs, &file, false, &cause)
+                                 : NULL;
     mrw_arena_release(&arena);
     if (!is_wanted)
         return MRW_FAIL(error, MRW_ERROR_CANCELLED,
                         "the model or its document was unloaded while the document was being read");
     if (!document)
         return note_failure(materials, loaded, &cause, error);
-    assign_document(materials, table, document);
+    assign_document(table, document);
     return true;
 }
 
@@ -152,7 +154,8 @@ static void find_replacements(mrw_materials *materials, mrw_model_id model)
 {
     mrw_material_table *table = find_table(materials, model);
     uint64_t serial = table->search_serial = ++materials->last_serial;
-    if (!materials->skin_hook || !materials->skin_conventions || table->texture_count == 0)
+    if (!materials->images.hooks.find_skins || !materials->skin_conventions ||
+        table->texture_count == 0)
         return;
     mrw_error cause;
     mrw_skin_search search = {&materials->game, &materials->device->log,
@@ -160,7 +163,7 @@ static void find_replacements(mrw_materials *materials, mrw_model_id model)
                               .arena.allocator = &materials->device->allocator};
     bool found =
         mrw_skin_search_begin(&search, mrw_cache_get(materials->models, model, NULL), &cause) &&
-        materials->skin_hook(&search, &cause);
+        materials->images.hooks.find_skins(&search, &cause);
     table = find_table(materials, model);
     if (table && table->search_serial == serial &&
         !(found && add_replacements(materials, table, search.skins, &cause))) {
@@ -193,7 +196,7 @@ static const mrw_material_table *complete_table(mrw_materials *materials, mrw_mo
 /* All that offers one draw a material, but for its descriptor. */
 typedef struct candidates {
     const mrw_material_table *table;
-    const mrw_document_hook *edit; /* may be NULL */
+    const mrw_listener *edit; /* may be NULL */
     mrw_entity_material bound[MRW_MAX_BOUND_TEXTURES];
     uint32_t bound_count;
 } candidates;
@@ -205,40 +208,16 @@ typedef struct choice {
     const mrw_entity_material *bound; /* for a binding */
 } choice;
 
-static void guard_effects(const mrw_material_program *program, float *values)
-{
-    values[program->roles[MRW_ROLE_OCCLUDED_AMOUNT]->index] = 0;
-    values[program->roles[MRW_ROLE_OUTLINE_WIDTH]->index] = 0;
-}
-
-static void guard_coverage(const mrw_material_program *program, float *values)
-{
-    values[program->roles[MRW_ROLE_DISSOLVE]->index] = 0;
-    values[program->roles[MRW_ROLE_NOISE]->index] = 0;
-    values[program->roles[MRW_ROLE_GLITCH_AMOUNT]->index] = 0;
-    /* It would show round a corner before the model does. */
-    if (program->ink_width)
-        values[program->ink_width->index] = 0;
-}
-
-void mrw_zero_guarded_values(const mrw_material_program *program, float *values)
-{
-    if (program->has_contract) {
-        guard_effects(program, values);
-        guard_coverage(program, values);
-    }
-}
-
 static void find_candidates(const mrw_materials *materials, const mrw_material_table *table,
                             uint32_t entity, candidates *offered)
 {
-    const mrw_entity_hook *hook = &materials->entity_hook;
+    bool is_edited = materials->editor_count > 0 && !mrw_materials_are_locked(materials);
+    const mrw_listener *edit = is_edited ? materials->listeners : NULL;
+    while (edit && !(edit->hooks->find_edited && edit->document_key == table->path_key))
+        edit = edit->next;
     offered->table = table;
-    offered->edit = mrw_materials_are_locked(materials) ? NULL : materials->document_hooks;
-    while (offered->edit && offered->edit->document_key != table->path_key)
-        offered->edit = offered->edit->next;
-    offered->bound_count =
-        entity && hook->find ? hook->find(hook->user, entity, offered->bound) : 0;
+    offered->edit = edit;
+    offered->bound_count = mrw_materials_find_bound(materials, entity, offered->bound);
 }
 
 static mrw_material *find_host_material(mrw_materials *materials, mrw_material_id id)
@@ -258,7 +237,7 @@ static choice choose_one(mrw_materials *materials, const candidates *offered, ui
     assert(index < offered->table->texture_count);
     const mrw_texture *texture = &offered->table->textures[index];
     mrw_material *edited =
-        offered->edit ? offered->edit->find(offered->edit, texture->keys.own) : NULL;
+        offered->edit ? offered->edit->hooks->find_edited(offered->edit, texture->keys.own) : NULL;
     if (edited)
         return (choice){MRW_MATERIAL_FROM_EDIT, edited, NULL};
     mrw_material *own = id ? find_host_material(materials, *id) : NULL;
@@ -282,10 +261,10 @@ static mrw_cached_image *make_surface(const mrw_materials *materials, choice cho
     float *shown = material->values + program->value_count;
     memcpy(shown, material->values, program->value_count * sizeof *shown);
     material->surface.is_guarded = materials->connected && !materials->in_own_game;
-    if (materials->connected && program->has_contract && chosen.origin != MRW_MATERIAL_FROM_EDIT)
-        guard_effects(program, shown);
-    if (material->surface.is_guarded && program->has_contract)
-        guard_coverage(program, shown);
+    if (materials->connected && chosen.origin != MRW_MATERIAL_FROM_EDIT)
+        mrw_guard_effects(program, shown);
+    if (material->surface.is_guarded)
+        mrw_guard_coverage(program, shown);
     material->surface.program = program;
     material->surface.values = shown;
 
@@ -356,11 +335,11 @@ const mrw_surface *const *mrw_materials_choose(mrw_materials *materials, mrw_mod
     if (materials->disabled)
         return NULL;
     const mrw_material_table *table = find_table(materials, model);
-    bool may_be_bound = entity && materials->entity_hook.find;
+    bool may_be_bound = entity && materials->binder;
     if (!table || !table->search_serial)
         table = complete_table(materials, model);
     if (!table || (!table->document && !table->replacements && !ids && !may_be_bound &&
-                   !materials->document_hooks))
+                   materials->editor_count == 0))
         return NULL;
 
     /* A callback that reloads the model may leave it more textures than `ids` has. */
@@ -393,18 +372,6 @@ const mrw_replacement_info *mrw_materials_find_replacement(mrw_materials *materi
         table = find_table(materials, model);
     }
     return NULL;
-}
-
-mrw_material *mrw_entity_material_copy(const mrw_entity_material *bound, mrw_error *error)
-{
-    mrw_material *copy = mrw_material_copy(bound->material, error);
-    for (uint32_t i = 0; copy && i < copy->manifest->program.slot_count; i++) {
-        const mrw_slot *slot = &copy->manifest->program.slots[i];
-        if (slot->type == MRW_PARAMETER_SCALAR &&
-            bound->values[slot->index] != copy->values[slot->index])
-            mrw_material_put(copy, i, &bound->values[slot->index], NULL, NULL);
-    }
-    return copy;
 }
 
 bool mrw_materials_query(mrw_materials *materials, const mrw_material_query *query,
@@ -484,7 +451,7 @@ void mrw_materials_disconnect(mrw_materials *materials)
 void mrw_materials_release(mrw_materials *materials)
 {
     const mrw_allocator *allocator = &materials->device->allocator;
-    assert(!materials->entity_hook.find && !materials->document_hooks);
+    assert(!materials->binder && materials->editor_count == 0);
     for (uint32_t i = 0; i < materials->host_materials.count; i++)
         mrw_material_release(materials->host_materials.slots[i].item);
     mrw_id_pool_release(&materials->host_materials, allocator);

@@ -29,7 +29,7 @@ typedef struct mrw_found_skin {
 
 /* A copy of all that the hook needs, since a file callback may unload the model. Whoever begins it
  * releases the arena. */
-typedef struct mrw_skin_search {
+struct mrw_skin_search {
     const mrw_game_files *game;
     const mrw_log *log;
     uint32_t conventions;
@@ -37,11 +37,7 @@ typedef struct mrw_skin_search {
     const char *model_path;
     mrw_found_skin *skins;
     uint32_t skin_count;
-} mrw_skin_search;
-
-/* The hook that finds a model's replacement skins. It logs the faults of files, and fails only if
- * it was cancelled or memory ran out. */
-typedef bool mrw_skin_hook(mrw_skin_search *search, mrw_error *error);
+};
 
 /* The members down to the arena must be set. */
 bool mrw_skin_search_begin(mrw_skin_search *search, const mrw_model *model, mrw_error *error);

@@ -1,6 +1,7 @@
 #include "core/model/cache.h"
 
 #include "core/base/base.h"
+#include "core/model/store.h"
 
 mrw_model *mrw_cache_get(const mrw_model_cache *cache, mrw_model_id id, mrw_error *error)
 {

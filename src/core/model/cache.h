@@ -2,15 +2,14 @@
 #ifndef MRW_MODEL_CACHE_H
 #define MRW_MODEL_CACHE_H
 
-#include "core/base/memory.h"
-#include "core/model/store.h"
+#include "core/model/model.h"
 
 /* The renderer owns it, and it owns the models. */
 typedef struct mrw_model_cache {
     mrw_id_pool ids;
     mrw_model **buckets; /* chains, by the hash of a path */
     uint32_t bucket_count;
-    mrw_store *store;
+    struct mrw_store *store;
     uint32_t session; /* changes when the cache is cleared, which cancels loads under way */
 } mrw_model_cache;
 
@@ -42,6 +41,6 @@ void mrw_cache_clear(mrw_model_cache *cache);
 void mrw_cache_release(mrw_model_cache *cache);
 
 /* Applies one of the store's evictions to every model. */
-void mrw_cache_evict_each(mrw_model_cache *cache, void (*evict)(mrw_store *, mrw_model *));
+void mrw_cache_evict_each(mrw_model_cache *cache, void (*evict)(struct mrw_store *, mrw_model *));
 
 #endif

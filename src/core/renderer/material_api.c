@@ -73,7 +73,7 @@ const mrw_program_info *mrw_register_program_sized(mrw_renderer *renderer,
     return &draft->info;
 }
 
-/* Switches, reloading and checking. */
+/* Switches and reloading. */
 
 void mrw_set_materials_enabled(mrw_renderer *renderer, bool enabled)
 {
@@ -166,15 +166,6 @@ void mrw_reload_materials(mrw_renderer *renderer, const char *path)
     mrw_materials_forget_documents(materials, path);
 }
 
-bool mrw_check_materials_sized(mrw_renderer *renderer, const mrw_check_desc *desc, size_t desc_size,
-                               mrw_error *error)
-{
-    mrw_check_desc given;
-    mrw_read_descriptor(&given, sizeof given, desc, desc_size);
-    return mrw_renderer_check_alive(renderer, error) &&
-           mrw_materials_check(&renderer->materials, &given, error);
-}
-
 /* The host's own materials. */
 
 static const mrw_material_id NULL_ID = {0};
@@ -210,7 +201,8 @@ mrw_material_id mrw_material_parse(mrw_renderer *renderer, const char *json, mrw
 {
     if (!mrw_renderer_check_alive(renderer, error))
         return NULL_ID;
-    return publish(renderer, mrw_materials_parse(&renderer->materials, json ? json : "", error),
+    return publish(renderer,
+                   mrw_parse_material(&renderer->materials.programs, json ? json : "", error),
                    error);
 }
 

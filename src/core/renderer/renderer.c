@@ -215,39 +215,6 @@ uint64_t mrw_get_gpu_bytes(const mrw_renderer *renderer)
 
 /* The phases of a renderer's life. Each discards queued work before it touches a resource. */
 
-void mrw_renderer_add_listener(mrw_renderer *renderer, mrw_listener *listener)
-{
-    assert(listener->notify && !renderer->shut_down);
-    listener->next = renderer->listeners;
-    renderer->listeners = listener;
-}
-
-void mrw_renderer_remove_listener(mrw_renderer *renderer, mrw_listener *listener)
-{
-    assert(renderer->listeners);
-    mrw_listener **link = &renderer->listeners;
-    while (*link != listener)
-        link = &(*link)->next;
-    *link = listener->next;
-}
-
-mrw_listener *mrw_renderer_find_listener(const mrw_renderer *renderer,
-                                         void (*notify)(mrw_listener *, mrw_event))
-{
-    mrw_listener *listener = renderer->listeners;
-    while (listener && listener->notify != notify)
-        listener = listener->next;
-    return listener;
-}
-
-void mrw_renderer_notify(mrw_renderer *renderer, mrw_event event)
-{
-    for (mrw_listener *listener = renderer->listeners, *next; listener; listener = next) {
-        next = listener->next;
-        listener->notify(listener, event);
-    }
-}
-
 void mrw_renderer_flush(mrw_renderer *renderer)
 {
     mrw_queue_flush(&renderer->queue);
@@ -258,15 +225,6 @@ void mrw_renderer_evict_images(mrw_renderer *renderer)
 {
     mrw_images_each(&renderer->materials.images, retire_image, renderer);
     mrw_skin_pages_release(&renderer->store.images, &renderer->device);
-}
-
-void mrw_renderer_evict_model(mrw_renderer *renderer, mrw_model_id model)
-{
-    mrw_model *loaded = mrw_cache_get(&renderer->models, model, NULL);
-    if (loaded) {
-        mrw_renderer_flush(renderer);
-        mrw_store_evict(&renderer->store, loaded);
-    }
 }
 
 void mrw_renderer_discard_work(mrw_renderer *renderer, uint32_t view_depth)
