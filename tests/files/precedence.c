@@ -216,7 +216,13 @@ CONTESTS(a_downloaded_map_restyles_only_downloaded_models,
          {"!mod_downloads/a.pak:s.tga", "!mod_downloads:s.tga", .rule = MRW_RULE_MAP,
           .request = {"s.tga", "x.mdl", true}, .others = DOWNLOADED_MAP " valve:x.mdl"},
          {"mod_downloads/a.pak:x.mat", "mod_downloads:x.mat", .rule = MRW_RULE_MAP, DOCUMENT,
-          .others = DOWNLOADED_MAP " mod_downloads:x.mdl"})
+          .others = DOWNLOADED_MAP " mod_downloads:x.mdl"},
+         /* The map's model wins the ranking, but an engine may draw the game's. */
+         {"!mod_downloads/a.pak:x.mat", "!mod_downloads:x.mat", .rule = MRW_RULE_MAP, DOCUMENT,
+          .others = DOWNLOADED_MAP " mod_downloads/a.pak:x.mdl valve:x.mdl"},
+         {"!mod_downloads/a.pak:s.tga", "!mod_downloads:s.tga", .rule = MRW_RULE_MAP,
+          .request = {"s.tga", "x.mdl", true},
+          .others = DOWNLOADED_MAP " mod_downloads/a.pak:x.mdl valve:x.mdl"})
 
 CONTESTS(a_replacement_skin_ranks_as_a_document_does,
          {"!valve/z.pak:s.tga", "!mod_downloads:s.tga", .rule = MRW_RULE_NOT_DOWNLOADED,

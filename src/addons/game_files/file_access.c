@@ -154,7 +154,8 @@ static void note_blocked_document(const mrw_game *game)
         return;
     mrw_write_log(&game->desc.log, MRW_LOG_INFO,
                   "%s in %.300s may not restyle the model in %.300s (it is ignored)", lookup->name,
-                  lookup->matches->candidate.place, lookup->model.candidate.place);
+                  lookup->matches->candidate.place,
+                  mrw_restyled_model(lookup, lookup->matches)->candidate.place);
 }
 
 static void *open_file(void *user, const mrw_file_request *request, uint64_t *size,

@@ -156,9 +156,17 @@ typedef struct mrw_lookup {
     bool is_image;
     bool restyles;   /* it is a document, or would replace a model's skins */
     mrw_match model; /* that a document or a companion belongs to; its place may be NULL */
+    /* The same, but a copy that is no download comes first, since an engine may draw that one. */
+    mrw_match own_model;
     mrw_match *matches;
     uint32_t count, capacity;
 } mrw_lookup;
+
+/* The copy of the model that a document has to be allowed to restyle. */
+static inline const mrw_match *mrw_restyled_model(const mrw_lookup *lookup, const mrw_match *match)
+{
+    return match->place->priority.downloaded ? &lookup->own_model : &lookup->model;
+}
 
 /* A path that `locate` gave out, and at which there was no file yet. It is in the game's arena. */
 typedef struct mrw_pending_file {

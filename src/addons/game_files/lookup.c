@@ -310,27 +310,32 @@ static bool next_match(const mrw_game *game, query *wanted, mrw_match *match)
 }
 
 /* Its place is NULL if none can be read. */
-static mrw_match find_best(const mrw_game *game, query wanted)
+static mrw_match find_best(const mrw_game *game, query wanted, bool skips_downloads)
 {
     mrw_match best = {0};
     for (mrw_match match; next_match(game, &wanted, &match);) {
         if (match.candidate.block == MRW_BLOCK_NONE &&
+            !(skips_downloads && match.place->priority.downloaded) &&
             (!best.place || best_first(&match, &best) < 0))
             best = match;
     }
     return best;
 }
 
-static mrw_match find_model(const mrw_game *game, const char *companion_of, query wanted)
+static void find_model(mrw_game *game, const char *companion_of, query wanted)
 {
+    mrw_lookup *lookup = &game->lookup;
     char name[MRW_NAME_SIZE];
+    lookup->model.place = NULL;
     if (mrw_has_ending(wanted.name, ".mat"))
         wanted.ending = ".mdl";
     else if (companion_of && !mrw_normalize_name(companion_of, name))
         wanted = start_query(&game->index, name, NULL);
     else
-        return (mrw_match){0};
-    return find_best(game, wanted);
+        return;
+    lookup->model = find_best(game, wanted, false);
+    mrw_match own = find_best(game, wanted, true);
+    lookup->own_model = own.place ? own : lookup->model;
 }
 
 static void relate_to_model(const mrw_lookup *lookup, mrw_match *match)
@@ -340,7 +345,7 @@ static void relate_to_model(const mrw_lookup *lookup, mrw_match *match)
         return;
     if (!lookup->restyles)
         match->beside_its_model = match->place == lookup->model.place;
-    else if (!may_restyle(match, &lookup->model))
+    else if (!may_restyle(match, mrw_restyled_model(lookup, match)))
         match->candidate.block = MRW_BLOCK_MODEL;
 }
 
@@ -387,7 +392,7 @@ bool mrw_look_up(mrw_game *game, const mrw_file_request *request, bool is_sound,
     lookup->restyles =
         mrw_has_ending(lookup->name, ".mat") ||
         (request->companion_of && (request->is_image || mrw_has_ending(lookup->name, ".txt")));
-    lookup->model = find_model(game, request->companion_of, wanted);
+    find_model(game, request->companion_of, wanted);
 
     uint32_t count = 0;
     for (mrw_match match; next_match(game, &wanted, &match);) {
@@ -441,7 +446,8 @@ void mrw_find_map_archive(mrw_game *game)
     game->lookup.count = 0;
     game->map_archive = NULL;
     const mrw_place *place =
-        *game->map ? find_best(game, start_query(&game->index, game->map, NULL)).place : NULL;
+        *game->map ? find_best(game, start_query(&game->index, game->map, NULL), false).place
+                   : NULL;
     /* Within a mod, its author's order of archives holds. */
     if (place && place->kind != MRW_PLACE_FOLDER && place->priority.role < MRW_FOLDER_BASEMOD)
         game->map_archive = place;
