@@ -81,6 +81,13 @@ HOST_TEST(a_list_reads_the_same_however_it_was_saved)
     game_put(host, CSLDR, wide, 2 * strlen(text) - 4);
     assert_string_equal(image_of(host, game_gun(host, NULL), SLIDE), "models/a b.tga");
 
+    /* A Cyrillic letter takes the place of the space. */
+    size_t space = 2 * (size_t)(strstr(text, " b") - text) - 4;
+    memcpy(wide + space, (const char[]){0x36, 0x04}, 2);
+    game_put(host, CSLDR, wide, 2 * strlen(text) - 4);
+    game_put_png(host, "models/a\320\266b.tga", 2, 2, 0);
+    assert_string_equal(image_of(host, game_gun(host, NULL), SLIDE), "models/a\320\266b.tga");
+
     game_put_text(host, CSLDR, "Textures by 'someone. {Have fun}");
     assert_string_equal(image_of(host, game_gun(host, NULL), SLIDE), "own");
     assert_int_equal(host->log_count, 0);

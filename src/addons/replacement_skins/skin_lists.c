@@ -7,13 +7,13 @@
 
 #define MOST_WARNINGS 8
 
-typedef enum token {
+typedef enum token_kind {
     TOKEN_END,
     TOKEN_OPEN,
     TOKEN_CLOSE,
     TOKEN_WORD,
     TOKEN_OPEN_QUOTE /* that its line does not close */
-} token;
+} token_kind;
 
 /* One list while it is read. Its texts lie in the search's arena. After its first fault it is at
  * the end of the file, so its callers need not look for one. */
@@ -26,22 +26,6 @@ typedef struct list_reader {
     bool failed;
     mrw_error *error;
 } list_reader;
-
-/* Without its zero bytes, UTF-16 reads as the ASCII that it holds. */
-static bool copy_text(list_reader *reader, const mrw_memory_file *file)
-{
-    char *text = mrw_arena_allocate(&reader->search->arena, file->size + 1, 3, reader->error);
-    if (!text)
-        return false;
-    reader->spare = text + file->size + 1;
-    char *end = text;
-    for (const char *byte = file->data; byte < (const char *)file->data + file->size; byte++) {
-        if (*byte)
-            *end++ = (char)(*byte == '\\' ? '/' : *byte);
-    }
-    reader->next = text + strspn(text, MRW_BYTE_ORDER_MARK "\xFE\xFF");
-    return true;
-}
 
 static void skip_blanks(list_reader *reader)
 {
@@ -58,7 +42,7 @@ static void skip_blanks(list_reader *reader)
     }
 }
 
-static token read_token(list_reader *reader)
+static token_kind read_token(list_reader *reader)
 {
     skip_blanks(reader);
     char first = *reader->next;
@@ -80,7 +64,7 @@ static token read_token(list_reader *reader)
     return TOKEN_WORD;
 }
 
-static void refuse(list_reader *reader, token found, const char *wanted)
+static void refuse(list_reader *reader, token_kind found, const char *wanted)
 {
     static const char *const names[] = {"the end of the file", "{", "}", NULL,
                                         "a quote that is not closed"};
@@ -93,9 +77,10 @@ static void refuse(list_reader *reader, token found, const char *wanted)
 }
 
 /* True if the next token is `wanted`. Any other but `ending` is a fault. */
-static bool expect(list_reader *reader, token wanted, token ending, const char *description)
+static bool expect(list_reader *reader, token_kind wanted, token_kind ending,
+                   const char *description)
 {
-    token found = read_token(reader);
+    token_kind found = read_token(reader);
     if (found != wanted && found != ending)
         refuse(reader, found, description);
     return found == wanted;
@@ -187,7 +172,7 @@ static void read_entity(list_reader *reader)
 static void read_textures(list_reader *reader)
 {
     bool follows_keyword = false;
-    for (token found; (found = read_token(reader)) != TOKEN_OPEN || !follows_keyword;) {
+    for (token_kind found; (found = read_token(reader)) != TOKEN_OPEN || !follows_keyword;) {
         if (found == TOKEN_END)
             return;
         follows_keyword = found == TOKEN_WORD && mrw_equal_ignoring_case(reader->word, "textures");
@@ -205,9 +190,14 @@ static void read_textures(list_reader *reader)
 bool mrw_skins_read_list(mrw_skin_search *search, mrw_skin_convention convention,
                          const mrw_memory_file *file, mrw_listed_skin *listed, mrw_error *error)
 {
-    list_reader reader = {search, listed, file->name, .line = 1, .error = error};
-    if (!copy_text(&reader, file))
+    char *text = mrw_decode_text(file, &search->arena, error);
+    char *words = text ? mrw_arena_allocate(&search->arena, strlen(text) + 1, 2, error) : NULL;
+    if (!words)
         return false;
+    for (char *slash = text; (slash = strchr(slash, '\\')) != NULL;)
+        *slash = '/';
+    list_reader reader = {search,    listed,         file->name,    text,
+                          .line = 1, .spare = words, .error = error};
     if (convention == MRW_SKINS_METAHOOK) {
         while (expect(&reader, TOKEN_OPEN, TOKEN_END, "{"))
             read_entity(&reader);

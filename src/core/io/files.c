@@ -73,6 +73,36 @@ bool mrw_file_starts_with(const mrw_memory_file *file, const char *signature)
     return file->size >= strlen(signature) && memcmp(file->data, signature, strlen(signature)) == 0;
 }
 
+/* The file's first byte tells the order. Past the end it is 0. */
+static uint32_t utf16_at(const mrw_memory_file *file, size_t offset)
+{
+    const uint8_t *bytes = file->data;
+    size_t high = bytes[0] == 0xFF;
+    return offset + 1 < file->size ? bytes[offset + high] * 256u + bytes[offset + !high] : 0;
+}
+
+char *mrw_decode_text(const mrw_memory_file *file, mrw_arena *arena, mrw_error *error)
+{
+    const char *bytes = file->data;
+    bool is_wide = file->size >= 2 && utf16_at(file, 0) == 0xFEFF;
+    char *text = mrw_arena_allocate(arena, file->size + 1, is_wide ? 2 : 1, error), *end = text;
+    if (!text)
+        return NULL;
+    for (size_t i = 0; !is_wide && i < file->size; i++) {
+        if (bytes[i])
+            *end++ = bytes[i];
+    }
+    for (size_t i = 0; is_wide && i < file->size; i += 2) {
+        uint32_t code = utf16_at(file, i), next = utf16_at(file, i + 2);
+        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
+            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
+            i += 2;
+        }
+        end = code ? mrw_encode_utf8(end, code) : end;
+    }
+    return text + (strncmp(text, MRW_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
+}
+
 /* Paths that a stranger names */
 
 #define LONGEST_SHORT_PATH 96

@@ -28,6 +28,10 @@ bool mrw_probe_file(const mrw_files *files, const mrw_file_request *request, mrw
 
 bool mrw_file_starts_with(const mrw_memory_file *file, const char *signature);
 
+/* A terminated UTF-8 copy of a text in UTF-8 or UTF-16, without its byte-order mark. Zeros are left
+ * out, so UTF-16 that has no mark reads as the ASCII that it holds. */
+char *mrw_decode_text(const mrw_memory_file *file, mrw_arena *arena, mrw_error *error);
+
 /* Paths that a stranger's file or server names */
 
 #define MRW_LIMIT_PATH 128 /* bytes */

@@ -114,31 +114,7 @@ const mrw_manifest *mrw_catalog_find(mrw_catalog *catalog, const char *name, mrw
 }
 
 /* A manifest's strings file, in the form of the engine's own: pairs of a quoted token and its
- * quoted text, inside any braces, in UTF-8 or UTF-16. */
-
-static uint32_t unit_at(const mrw_memory_file *file, size_t offset)
-{
-    const uint8_t *bytes = file->data;
-    size_t high = bytes[0] == 0xFF;
-    return offset + 1 < file->size ? bytes[offset + high] * 256u + bytes[offset + !high] : 0;
-}
-
-/* `text` is zeroed, with room for twice the file. */
-static void copy_as_utf8(const mrw_memory_file *file, char *text)
-{
-    if (file->size < 2 || unit_at(file, 0) != 0xFEFF) {
-        memcpy(text, file->data, file->size);
-        return;
-    }
-    for (size_t offset = 2; offset + 1 < file->size; offset += 2) {
-        uint32_t code = unit_at(file, offset), next = unit_at(file, offset + 2);
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            offset += 2;
-        }
-        text = mrw_encode_utf8(text, code);
-    }
-}
+ * quoted text, inside any braces. */
 
 /* Unescapes and terminates, in place, the string that follows a quote. Returns what is after it. */
 static char *cut_string(char *read)
@@ -178,10 +154,9 @@ static void translate_labels(mrw_manifest *manifest, const char *token, const ch
 /* Replaces each label, hint and choice "#Token" that the strings file has a text for. */
 static bool translate(mrw_manifest *manifest, const mrw_memory_file *strings, mrw_error *error)
 {
-    char *at = mrw_arena_allocate(&manifest->arena, strings->size + 1, 2, error);
+    char *at = mrw_decode_text(strings, &manifest->arena, error);
     if (!at)
         return false;
-    copy_as_utf8(strings, at);
     for (const char *token = NULL; *at;) {
         if (*at == '"') {
             const char *text = at + 1;
