@@ -268,6 +268,25 @@ HOST_TEST(images_in_use_are_halved_past_256_mebibytes_and_idle_ones_make_room)
     *bytes -= others;
 }
 
+HOST_TEST(thousands_of_images_are_each_kept_once_and_none_is_far_down_a_chain)
+{
+    const mrw_hash_table *table = &host->renderer->materials.images.by_path;
+    for (int i = 0; i < 2 * 4096; i++) {
+        char path[] = "abcdefghijkl.png";
+        for (int letter = 0; letter < 12; letter++)
+            path[letter] = (char)(path[letter] ^ (i >> letter & 1) << 5);
+        mrw_material_id material = game_material(host, FINISH(""));
+        assert_ok(mrw_material_set_image(host->renderer, material, "uPattern", path, &test_error));
+    }
+    assert_int_equal(table->count, 4096);
+    for (uint32_t i = 0; i < table->bucket_count; i++) {
+        int length = 0;
+        for (const mrw_hash_link *link = table->buckets[i]; link; link = link->next)
+            length++;
+        assert_true(length <= 12);
+    }
+}
+
 /* White with its alpha bit set, twice, and then blue without. */
 HOST_TEST(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares)
 {
@@ -319,6 +338,7 @@ int main(void)
         cmocka_unit_test(the_material_directory_goes_before_an_images_path),
         cmocka_unit_test(drawing_is_told_before_pixels_are_freed),
         cmocka_unit_test(images_in_use_are_halved_past_256_mebibytes_and_idle_ones_make_room),
+        cmocka_unit_test(thousands_of_images_are_each_kept_once_and_none_is_far_down_a_chain),
         cmocka_unit_test(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares),
         cmocka_unit_test(a_bare_renderer_has_no_stock_images),
     };

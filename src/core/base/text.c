@@ -150,6 +150,9 @@ bool mrw_path_leaves_root(const char *path)
 
 /* Hashes */
 
+#define FNV_BASIS 2166136261u
+#define FNV_PRIME 16777619u
+
 /* FNV-1a. With the 32-bit basis and prime, the low half is the 32-bit hash. */
 static uint64_t fnv1a(uint64_t hash, uint64_t prime, const char *text, size_t length, bool folds)
 {
@@ -158,9 +161,14 @@ static uint64_t fnv1a(uint64_t hash, uint64_t prime, const char *text, size_t le
     return hash;
 }
 
+uint32_t mrw_hash_text(const char *text)
+{
+    return (uint32_t)fnv1a(FNV_BASIS, FNV_PRIME, text, strlen(text), false);
+}
+
 uint32_t mrw_hash_prefix(const char *text, size_t length)
 {
-    return (uint32_t)fnv1a(2166136261u, 16777619u, text, length, true);
+    return (uint32_t)fnv1a(FNV_BASIS, FNV_PRIME, text, length, true);
 }
 
 uint32_t mrw_hash_ignoring_case(const char *text)

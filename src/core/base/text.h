@@ -45,6 +45,8 @@ size_t mrw_stem_length(const char *path);
 
 /* Hashes */
 
+uint32_t mrw_hash_text(const char *text);
+
 /* Both ignore case. The stock images are seeded by these, so their values must not change. */
 uint32_t mrw_hash_ignoring_case(const char *text);
 uint32_t mrw_hash_prefix(const char *text, size_t length);

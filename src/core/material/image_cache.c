@@ -39,12 +39,18 @@ bool mrw_read_image(const mrw_image_cache *cache, const char *path, mrw_image *i
     return done || MRW_FAIL(error, cause.code, "%s: %.800s", path, cause.message);
 }
 
-static mrw_cached_image **find_link(mrw_image_cache *cache, const char *path)
+static mrw_cached_image *find(const mrw_image_cache *cache, const char *path)
 {
-    mrw_cached_image **link = &cache->first;
-    while (*link && strcmp((*link)->path, path) != 0)
-        link = &(*link)->next;
-    return link;
+    const mrw_hash_link *link = mrw_hash_table_chain(&cache->by_path, mrw_hash_text(path));
+    while (link && strcmp(((mrw_cached_image *)link->item)->path, path) != 0)
+        link = link->next;
+    return link ? link->item : NULL;
+}
+
+/* For NULL, the first. */
+static mrw_cached_image *next_image(const mrw_image_cache *cache, const mrw_cached_image *cached)
+{
+    return mrw_hash_table_next(&cache->by_path, cached ? &cached->link : NULL);
 }
 
 static void make_unread(mrw_image_cache *cache, mrw_cached_image *cached)
@@ -59,43 +65,50 @@ static void make_unread(mrw_image_cache *cache, mrw_cached_image *cached)
     cache->revision++;
 }
 
-static void remove_at(mrw_image_cache *cache, mrw_cached_image **link)
+static void remove_image(mrw_image_cache *cache, mrw_cached_image *cached)
 {
-    mrw_cached_image *cached = *link;
     make_unread(cache, cached);
-    *link = cached->next;
+    mrw_hash_table_remove(&cache->by_path, &cached->link);
     mrw_release(&cache->device->allocator, cached);
 }
 
 static void remove_unused(mrw_image_cache *cache)
 {
-    for (mrw_cached_image **link = &cache->first; *link;) {
-        if ((*link)->users == 0)
-            remove_at(cache, link);
-        else
-            link = &(*link)->next;
+    for (mrw_cached_image *cached = next_image(cache, NULL), *next; cached; cached = next) {
+        next = next_image(cache, cached);
+        if (cached->users == 0)
+            remove_image(cache, cached);
     }
+}
+
+static mrw_cached_image *add(mrw_image_cache *cache, const char *path, mrw_error *error)
+{
+    assert(strlen(path) <= MRW_LIMIT_PATH);
+    const mrw_allocator *allocator = &cache->device->allocator;
+    mrw_cached_image *cached = mrw_allocate_zeroed(allocator, 1, sizeof *cached, error);
+    if (!cached)
+        return NULL;
+    memcpy(cached->path, path, strlen(path) + 1);
+    cached->link = (mrw_hash_link){cached, mrw_hash_text(path), NULL};
+    if (mrw_hash_table_add(&cache->by_path, allocator, &cached->link, error))
+        return cached;
+    mrw_release(allocator, cached);
+    return NULL;
 }
 
 mrw_cached_image *mrw_images_acquire(mrw_image_cache *cache, const char *path, mrw_error *error)
 {
-    assert(strlen(path) <= MRW_LIMIT_PATH);
-    mrw_cached_image **link = find_link(cache, path);
-    if (!*link) {
-        *link = mrw_allocate_zeroed(&cache->device->allocator, 1, sizeof **link, error);
-        if (!*link)
-            return NULL;
-        memcpy((*link)->path, path, strlen(path) + 1);
-    }
-    (*link)->users++;
-    return *link;
+    mrw_cached_image *cached = find(cache, path);
+    if (cached || (cached = add(cache, path, error)))
+        cached->users++;
+    return cached;
 }
 
 void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image)
 {
     assert(!image || image->users > 0);
     if (image && --image->users == 0 && image->state != MRW_READ)
-        remove_at(cache, find_link(cache, image->path));
+        remove_image(cache, image);
 }
 
 static size_t bytes_of(mrw_image image)
@@ -158,7 +171,7 @@ bool mrw_images_read(mrw_image_cache *cache, mrw_cached_image *image)
     mrw_error error = {MRW_OK, ""};
     mrw_image pixels = {0};
     bool decoded = mrw_read_image(cache, path, &pixels, &error);
-    image = *find_link(cache, path);
+    image = find(cache, path);
     bool wanted = image && image->state == MRW_READING && image->serial == serial;
     if (!wanted || !decoded || !store_pixels(cache, image, pixels, &error))
         mrw_release(&cache->device->allocator, pixels.rgba);
@@ -175,7 +188,7 @@ bool mrw_images_read(mrw_image_cache *cache, mrw_cached_image *image)
 
 void mrw_images_forget(mrw_image_cache *cache, const char *path)
 {
-    for (mrw_cached_image *cached = cache->first; cached; cached = cached->next) {
+    for (mrw_cached_image *cached = NULL; (cached = next_image(cache, cached));) {
         if (!path || mrw_equal_ignoring_case(cached->path, path))
             make_unread(cache, cached);
     }
@@ -184,16 +197,18 @@ void mrw_images_forget(mrw_image_cache *cache, const char *path)
 void mrw_images_trim(mrw_image_cache *cache)
 {
     remove_unused(cache);
-    for (mrw_cached_image *cached = cache->first; cached; cached = cached->next) {
+    for (mrw_cached_image *cached = NULL; (cached = next_image(cache, cached));) {
         cached->image.lacks_room = false;
         if (!cached->image.rgba)
             make_unread(cache, cached);
     }
+    if (cache->by_path.count == 0)
+        mrw_hash_table_release(&cache->by_path, &cache->device->allocator);
 }
 
 void mrw_images_each(mrw_image_cache *cache, mrw_image_visitor *visit, void *user)
 {
-    for (mrw_cached_image *cached = cache->first; cached; cached = cached->next) {
+    for (mrw_cached_image *cached = NULL; (cached = next_image(cache, cached));) {
         if (cached->image.rgba)
             visit(user, &cached->image);
     }

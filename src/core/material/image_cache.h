@@ -2,6 +2,7 @@
 #ifndef MRW_MATERIAL_IMAGE_CACHE_H
 #define MRW_MATERIAL_IMAGE_CACHE_H
 
+#include "core/base/hash_table.h"
 #include "core/io/files.h"
 #include "core/material/hooks.h"
 #include "core/material/surface.h"
@@ -16,7 +17,7 @@ typedef enum mrw_read_state {
 /* An entry of the cache. Materials count as its users. */
 typedef struct mrw_cached_image {
     mrw_material_image image; /* it has no pixels unless it was read well */
-    struct mrw_cached_image *next;
+    mrw_hash_link link;
     mrw_read_state state;
     uint64_t serial; /* of the read that is under way */
     uint32_t users;
@@ -35,7 +36,7 @@ typedef struct mrw_image_cache {
     mrw_image_visitor *admit; /* likewise, when an image has got its pixels */
     void *visitor_user;
 
-    mrw_cached_image *first;
+    mrw_hash_table by_path;
     size_t bytes;
     uint64_t revision; /* changes whenever an image's state does */
 } mrw_image_cache;

@@ -7,8 +7,7 @@
 /* The renderer owns it, and it owns the models. */
 typedef struct mrw_model_cache {
     mrw_id_pool ids;
-    mrw_model **buckets; /* chains, by the hash of a path */
-    uint32_t bucket_count;
+    mrw_hash_table by_path;
     struct mrw_store *store;
     uint32_t session; /* changes when the cache is cleared, which cancels loads under way */
 } mrw_model_cache;

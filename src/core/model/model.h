@@ -4,6 +4,7 @@
 #define MRW_MODEL_MODEL_H
 
 #include "core/base/base.h"
+#include "core/base/hash_table.h"
 #include "core/gpu/shared_buffer.h"
 #include "core/gpu/skin_pages.h"
 #include "core/shaders/shading.h"
@@ -141,8 +142,8 @@ typedef struct mrw_model {
     mrw_memory_file *companions;
     const mrw_error *missing_textures; /* why it has a placeholder, or NULL */
     uint32_t companion_count;
-    mrw_model_id id; /* these two are the cache's */
-    struct mrw_model *next_in_bucket;
+    mrw_model_id id;                      /* these two are the cache's */
+    mrw_hash_link link;                   /* in the cache, by its path */
     bool resident;                        /* see mrw_model_load_resident */
     struct mrw_material_table *materials; /* kept for materials.c; NULL until it is first drawn */
 
