@@ -97,8 +97,9 @@ SESSION_TEST(a_bake_is_one_step_that_puts_on_the_map_of_the_models_edges)
         mrw_unwrap_draw(unwrap, &(mrw_unwrap_image_desc){MRW_UNWRAP_EDGES, SLIDE, 64, 0.5f}, NULL);
     const mrw_material_image *shown =
         surface_image(game_surface(&session.host, session.model, SLIDE), "uWearMap");
-    REQUIRE(expected && shown && shown->width == 64 && shown->height == expected->height);
-    assert_memory_equal(shown->rgba, expected->rgba, 64 * shown->height * 4);
+    REQUIRE(expected && shown && shown->pixels.width == 64 &&
+            shown->pixels.height == expected->height);
+    assert_memory_equal(shown->pixels.rgba, expected->rgba, 64 * shown->pixels.height * 4);
     mrw_unwrap_release_image(unwrap, expected);
     mrw_unwrap_destroy(unwrap);
 

@@ -31,7 +31,7 @@ static void set_up(test_host *host, void (*action)(test_host *host), int skipped
 static void assert_patterned(test_host *host)
 {
     const mrw_material_image *image = surface_image(game_surface(host, gun, SLIDE), "uPattern");
-    REQUIRE(image && image->rgba[0] == 10);
+    REQUIRE(image && image->pixels.rgba[0] == 10);
 }
 
 static void reload_all(test_host *host)

@@ -30,7 +30,7 @@ static uint8_t red_of(test_host *host, mrw_model_id gun)
 {
     const mrw_material_image *image = pattern_of(host, gun);
     REQUIRE(image);
-    return image->rgba[0];
+    return image->pixels.rgba[0];
 }
 
 static const mrw_material_image *decode(test_host *host, const void *data, size_t size)
@@ -58,8 +58,8 @@ HOST_TEST(every_kind_of_targa_gives_rgba_with_the_top_row_first)
         {"", downward, sizeof downward}, {"", upward, sizeof upward}, {"", runs, sizeof runs}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const mrw_material_image *image = decode(host, files[i].data, files[i].size);
-        REQUIRE(image && image->width == 1 && image->height == 3);
-        assert_memory_equal(image->rgba, expected, sizeof expected);
+        REQUIRE(image && image->pixels.width == 1 && image->pixels.height == 3);
+        assert_memory_equal(image->pixels.rgba, expected, sizeof expected);
         for (size_t size = 18; size < files[i].size; size++)
             assert_refused(host, files[i].data, size, "cut short");
     }
@@ -70,8 +70,8 @@ HOST_TEST(a_grey_png_under_an_accented_path_is_opaque_grey)
     game_put_png(host, "mat\xC3\xA9riaux/\xD0\xB6.PNG", 3, 2, 77);
     const mrw_material_image *image =
         pattern_of(host, gun_with_pattern(host, "mat\\u00e9riaux/\xD0\xB6.PNG"));
-    REQUIRE(image && image->width == 3 && image->height == 2);
-    assert_memory_equal(image->rgba + 20, ((uint8_t[]){77, 77, 77, 255}), 4);
+    REQUIRE(image && image->pixels.width == 3 && image->pixels.height == 2);
+    assert_memory_equal(image->pixels.rgba + 20, ((uint8_t[]){77, 77, 77, 255}), 4);
 }
 
 HOST_TEST(an_image_is_refused_by_its_header_alone_past_4096_squared)
@@ -103,7 +103,7 @@ HOST_TEST(a_png_may_have_an_empty_chunk_of_pixels)
                               "\0\0\0\0IDATCRC!\0\0\0\rIDAT\x78\1\1\2\0\xFD\xFF\0*SUM!CRC!"
                               "\0\0\0\0IENDCRC!";
     const mrw_material_image *image = decode(host, png, sizeof png - 1);
-    REQUIRE(image && image->rgba[0] == '*');
+    REQUIRE(image && image->pixels.rgba[0] == '*');
 }
 
 /* Bits go in from the low end of each byte. */
@@ -184,8 +184,8 @@ HOST_TEST(a_stock_image_stands_in_only_for_a_file_that_the_game_lacks)
     assert_ok(mrw_stock_image_generate((uint32_t)mrw_stock_image_find(STOCK), generated, NULL,
                                        &test_error));
     const mrw_material_image *image = pattern_of(host, gun_with_pattern(host, STOCK));
-    REQUIRE(image && image->width == 512 && image->height == 512);
-    assert_int_equal(memcmp(image->rgba, generated, sizeof generated), 0);
+    REQUIRE(image && image->pixels.width == 512 && image->pixels.height == 512);
+    assert_int_equal(memcmp(image->pixels.rgba, generated, sizeof generated), 0);
     assert_int_equal(host->log_count, 0);
 
     game_put_png(host, STOCK, 1, 1, 33);
@@ -208,7 +208,7 @@ HOST_TEST(the_material_directory_goes_before_an_images_path)
 
 static void add_red(void *sum, mrw_material_image *image)
 {
-    *(int *)sum += image->rgba[0];
+    *(int *)sum += image->pixels.rgba[0];
 }
 
 HOST_TEST(drawing_is_told_before_pixels_are_freed)
@@ -254,8 +254,8 @@ HOST_TEST(images_in_use_are_halved_past_256_mebibytes_and_idle_ones_make_room)
     mrw_model_id gun = game_gun(host, NULL);
     mrw_material_id last, refused;
     for (int i = 0; i < 64 + 17; i++)
-        assert_int_equal(show_spelling(host, gun, i, &last)->width, 1024);
-    assert_int_equal(show_spelling(host, gun, 81, &refused)->width, 512);
+        assert_int_equal(show_spelling(host, gun, i, &last)->pixels.width, 1024);
+    assert_int_equal(show_spelling(host, gun, 81, &refused)->pixels.width, 512);
     assert_contains(host->last_log, "pass 256 MiB (it is drawn at 512x512)");
 
     /* As if a hundred more had been read. */
@@ -304,7 +304,7 @@ HOST_TEST(a_16_bit_targa_keeps_the_alpha_bit_that_it_declares)
                                     255, 255, 0,   0,   255, i % 2 ? 255 : 0};
         const mrw_material_image *image = decode(host, file->data, file->size);
         REQUIRE(image);
-        assert_memory_equal(image->rgba, expected, sizeof expected);
+        assert_memory_equal(image->pixels.rgba, expected, sizeof expected);
     }
 }
 

@@ -154,7 +154,7 @@ HOST_TEST(a_registered_program_can_be_named_by_a_document)
     const mrw_surface *surface = game_surface(
         host, game_gun(host, ON_SLIDE("{'program': 'toon', 'params': {'uSteps': 4}}")), SLIDE);
     assert_true(*surface_numbers(surface, "uSteps") == 4);
-    assert_int_equal(surface_image(surface, "uRamp")->rgba[0], 10);
+    assert_int_equal(surface_image(surface, "uRamp")->pixels.rgba[0], 10);
     assert_int_equal(surface->program->number, MRW_PROGRAM_FIRST_HOST);
     assert_string_equal(surface->program->fragment, "fragment");
 }

@@ -177,7 +177,7 @@ HOST_TEST(a_list_and_primext_s_folder_take_dds)
                         paths[0]);
     assert_true(*surface_numbers(game_surface(host, gun, SLIDE), "uNormalGreen") == 0);
     assert_string_equal(image_of(host, gun, GRIP), paths[1]);
-    assert_memory_equal(surface_image(game_surface(host, gun, GRIP), "uNormalMap")->rgba,
+    assert_memory_equal(surface_image(game_surface(host, gun, GRIP), "uNormalMap")->pixels.rgba,
                         "\xFF\0\0\xFF", 4);
 
     game_put_text(host, METAHOOK, BLOCK("*", "a.dds", "normaltexture models/b.dds\n"));
@@ -233,8 +233,8 @@ HOST_TEST(primext_s_maps_go_to_normal_map_once_they_are_reloaded)
     game_put_png(host, "textures/gun/Slide_gloss.tga", 8, 8, 0);
     mrw_reload_materials(host->renderer, "textures/gun/Slide_norm.tga");
     const mrw_surface *surface = game_surface(host, gun, SLIDE);
-    assert_int_equal(surface_image(surface, "uNormalMap")->width, 4);
-    assert_int_equal(surface_image(surface, "uSpecularMap")->width, 8);
+    assert_int_equal(surface_image(surface, "uNormalMap")->pixels.width, 4);
+    assert_int_equal(surface_image(surface, "uSpecularMap")->pixels.width, 8);
     assert_true(*surface_numbers(surface, "uNormalGreen") == 1);
 }
 

@@ -260,11 +260,11 @@ static uint32_t count_surface_texels(capture *state)
 }
 
 /* An image that finds no room costs only itself, like one that cannot be read. */
-static bool upload_image(const capture *state, mrw_material_image *image, mrw_image_source source)
+static bool upload_image(const capture *state, mrw_material_image *image)
 {
     mrw_store *store = state->store;
     mrw_error cause;
-    if (mrw_image_tile_add(&store->images, store->device, source, &image->region, &cause))
+    if (mrw_image_tile_add(&store->images, store->device, image->pixels, &image->region, &cause))
         return true;
     image->lacks_room = cause.code == MRW_ERROR_LIMIT || cause.code == MRW_ERROR_OUT_OF_MEMORY;
     mrw_locate_error(&cause, "%s", image->path);
@@ -286,12 +286,11 @@ static bool write_surface(const capture *state, const mrw_surface *surface)
         mrw_material_image *image = surface->images[i];
         if (!image)
             continue;
-        mrw_image_source source = {image->rgba, image->width, image->height};
-        if (!image->region.bytes && !image->lacks_room && !upload_image(state, image, source))
+        if (!image->region.bytes && !image->lacks_room && !upload_image(state, image))
             return false;
         if (image->region.bytes)
             record->images[i] =
-                mrw_image_tile_record(&state->store->images, source, &image->region);
+                mrw_image_tile_record(&state->store->images, image->pixels, &image->region);
     }
     return true;
 }

@@ -536,13 +536,13 @@ bool mrw_image_pages_expect(mrw_skin_pages *pages, const mrw_device *device, uin
     return pages->array_count > 0 && large_side(pages, device) > pages->arrays->side;
 }
 
-static bool is_wide(mrw_image_source source)
+static bool is_wide(mrw_image source)
 {
     return source.width > source.height;
 }
 
 /* Copies it to `rgba`, with its longer side down. */
-static mrw_image copy_as_portrait(mrw_image_source source, uint8_t *rgba)
+static mrw_image copy_as_portrait(mrw_image source, uint8_t *rgba)
 {
     if (!is_wide(source))
         return (mrw_image){memcpy(rgba, source.rgba, (size_t)source.width * source.height * 4),
@@ -550,13 +550,12 @@ static mrw_image copy_as_portrait(mrw_image_source source, uint8_t *rgba)
     mrw_image image = {rgba, source.height, source.width};
     for (uint32_t y = 0; y < source.height; y++) {
         for (uint32_t x = 0; x < source.width; x++)
-            memcpy(mrw_image_texel(image, y, x), source.rgba + ((size_t)y * source.width + x) * 4,
-                   4);
+            memcpy(mrw_image_texel(image, y, x), mrw_image_texel(source, x, y), 4);
     }
     return image;
 }
 
-bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
+bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image source,
                         mrw_atlas_region *region, mrw_error *error)
 {
     assert(pages->single_array);
@@ -576,7 +575,7 @@ bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_sou
     return added;
 }
 
-mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
+mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image source,
                                        const mrw_atlas_region *region)
 {
     assert(pages->array_count == 1 && region->bytes);

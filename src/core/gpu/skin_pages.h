@@ -95,12 +95,6 @@ typedef struct mrw_image_record {
     uint16_t width, height; /* as stored; the top bit of the height says that it is transposed */
 } mrw_image_record;
 
-/* An image's texels, borrowed for the length of a call. */
-typedef struct mrw_image_source {
-    const uint8_t *rgba;
-    uint32_t width, height;
-} mrw_image_source;
-
 /* Has the single array made with pages that hold an image of this size, as far as the GL and the
  * budget allow. True if the array that there is must be released for that. */
 bool mrw_image_pages_expect(mrw_skin_pages *pages, const mrw_device *device, uint32_t width,
@@ -108,10 +102,10 @@ bool mrw_image_pages_expect(mrw_skin_pages *pages, const mrw_device *device, uin
 
 /* Adds a material's image to pages that are a single array. Unlike a skin it is never bound alone,
  * since a mesh has several: it is stored with its longer side down, and halved until it fits. */
-bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image_source source,
+bool mrw_image_tile_add(mrw_skin_pages *pages, mrw_device *device, mrw_image source,
                         mrw_atlas_region *region, mrw_error *error);
 
-mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image_source source,
+mrw_image_record mrw_image_tile_record(const mrw_skin_pages *pages, mrw_image source,
                                        const mrw_atlas_region *region);
 
 #endif

@@ -53,13 +53,18 @@ static mrw_cached_image *next_image(const mrw_image_cache *cache, const mrw_cach
     return mrw_hash_table_next(&cache->by_path, cached ? &cached->link : NULL);
 }
 
+static size_t bytes_of(mrw_image image)
+{
+    return (size_t)image.width * image.height * 4;
+}
+
 static void make_unread(mrw_image_cache *cache, mrw_cached_image *cached)
 {
     mrw_material_image *image = &cached->image;
-    if (image->rgba && cache->retire)
+    if (image->pixels.rgba && cache->retire)
         cache->retire(cache->visitor_user, image);
-    cache->bytes -= (size_t)image->width * image->height * 4;
-    mrw_release(&cache->device->allocator, (void *)image->rgba);
+    cache->bytes -= bytes_of(image->pixels);
+    mrw_release(&cache->device->allocator, image->pixels.rgba);
     *image = (mrw_material_image){0};
     cached->state = MRW_UNREAD;
     cache->revision++;
@@ -111,11 +116,6 @@ void mrw_images_release(mrw_image_cache *cache, mrw_cached_image *image)
         remove_image(cache, image);
 }
 
-static size_t bytes_of(mrw_image image)
-{
-    return (size_t)image.width * image.height * 4;
-}
-
 static bool fit_to_share(mrw_image_cache *cache, const char *path, mrw_image *pixels,
                          mrw_error *error)
 {
@@ -142,7 +142,7 @@ static bool fit_to_share(mrw_image_cache *cache, const char *path, mrw_image *pi
 static bool store_pixels(mrw_image_cache *cache, mrw_cached_image *cached, mrw_image original,
                          mrw_error *error)
 {
-    assert(!cached->image.rgba);
+    assert(!cached->image.pixels.rgba);
     mrw_image pixels = original;
     if (cache->bytes + bytes_of(pixels) > FULL_SIZE_BYTES)
         remove_unused(cache);
@@ -150,11 +150,8 @@ static bool store_pixels(mrw_image_cache *cache, mrw_cached_image *cached, mrw_i
         !fit_to_share(cache, cached->path, &pixels, error))
         return false;
     cache->bytes += bytes_of(pixels);
-    cached->image = (mrw_material_image){.rgba = pixels.rgba,
-                                         .width = pixels.width,
-                                         .height = pixels.height,
-                                         .file_size = {original.width, original.height},
-                                         .path = cached->path};
+    cached->image = (mrw_material_image){
+        .pixels = pixels, .file_size = {original.width, original.height}, .path = cached->path};
     if (cache->admit)
         cache->admit(cache->visitor_user, &cached->image);
     return true;
@@ -199,7 +196,7 @@ void mrw_images_trim(mrw_image_cache *cache)
     remove_unused(cache);
     for (mrw_cached_image *cached = NULL; (cached = next_image(cache, cached));) {
         cached->image.lacks_room = false;
-        if (!cached->image.rgba)
+        if (!cached->image.pixels.rgba)
             make_unread(cache, cached);
     }
     if (cache->by_path.count == 0)
@@ -209,7 +206,7 @@ void mrw_images_trim(mrw_image_cache *cache)
 void mrw_images_each(mrw_image_cache *cache, mrw_image_visitor *visit, void *user)
 {
     for (mrw_cached_image *cached = NULL; (cached = next_image(cache, cached));) {
-        if (cached->image.rgba)
+        if (cached->image.pixels.rgba)
             visit(user, &cached->image);
     }
 }

@@ -271,7 +271,7 @@ static mrw_cached_image *make_surface(const mrw_materials *materials, choice cho
     mrw_cached_image *unread = NULL;
     for (uint32_t i = 0; i < program->image_count; i++) {
         mrw_cached_image *cached = material->images[i];
-        material->surface.images[i] = cached && cached->image.rgba ? &cached->image : NULL;
+        material->surface.images[i] = cached && cached->image.pixels.rgba ? &cached->image : NULL;
         if (cached && cached->state == MRW_UNREAD && !unread)
             unread = cached;
     }

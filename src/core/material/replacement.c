@@ -60,8 +60,9 @@ const mrw_surface *mrw_replacement_apply(mrw_replacement *replacement, const mrw
     mrw_material_image *image = mrw_base_image(own);
     if (!image)
         return over;
-    replacement->info = (mrw_replacement_info){image->path, replacement->info.convention,
-                                               image->width, image->height, image->rgba};
+    replacement->info =
+        (mrw_replacement_info){image->path, replacement->info.convention, image->pixels.width,
+                               image->pixels.height, image->pixels.rgba};
     mrw_surface *surface = &replacement->surface;
     *surface = over ? *over : *own;
     surface->images[surface->program->roles[MRW_ROLE_BASE_TEXTURE]->index] = image;

@@ -12,8 +12,7 @@
 
 /* An image's pixels and its place on the GPU. The image cache owns it. */
 typedef struct mrw_material_image {
-    const uint8_t *rgba; /* top row first */
-    uint32_t width, height;
+    mrw_image pixels;
     uint32_t file_size[2]; /* which texel coordinates count; larger if the cache halved it */
     const char *path;
     mrw_atlas_region region; /* on the GPU, once it has been drawn */

@@ -51,7 +51,8 @@ static void retire_image(void *renderer, mrw_material_image *image)
 static void admit_image(void *renderer, mrw_material_image *image)
 {
     mrw_renderer *owner = renderer;
-    if (mrw_image_pages_expect(&owner->store.images, &owner->device, image->width, image->height))
+    if (mrw_image_pages_expect(&owner->store.images, &owner->device, image->pixels.width,
+                               image->pixels.height))
         mrw_renderer_evict_images(owner);
 }
 
