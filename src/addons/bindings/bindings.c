@@ -57,7 +57,6 @@ typedef struct binding_set {
 typedef struct bound_entity {
     binding_set *sets; /* by descending id */
     const bound_material *active;
-    bool drawn;
 } bound_entity;
 
 /* All of a renderer's bindings. It is made on first use, so that a renderer that binds nothing pays
@@ -74,6 +73,7 @@ typedef struct binding_table {
     uint32_t record_count;
     size_t record_bytes;
     bound_entity entities[MRW_MAX_ENTITY + 1];
+    bool drawn[MRW_MAX_ENTITY + 1]; /* apart, since padding would make it eight bytes */
 } binding_table;
 
 static bool from_console(const binding_set *set)
@@ -288,7 +288,7 @@ static void update_active(binding_table *bindings, uint32_t index)
     validate_entity(bindings, index);
 #endif
     bound_entity *entity = &bindings->entities[index];
-    entity->drawn = entity->drawn && entity->sets;
+    bindings->drawn[index] &= entity->sets != NULL;
     entity->active = NULL;
     const bound_material **end = &entity->active;
     uint32_t room = MRW_MAX_BOUND_TEXTURES;
@@ -297,7 +297,7 @@ static void update_active(binding_table *bindings, uint32_t index)
             bound_material *candidate = &set->candidates[i];
             if (has_texture(entity->active, candidate->entry->texture_key))
                 continue;
-            candidate->info.entity_drawn = entity->drawn;
+            candidate->info.entity_drawn = bindings->drawn[index];
             candidate->next_active = NULL;
             *end = candidate;
             end = &candidate->next_active;
@@ -420,6 +420,7 @@ static void clear_table(binding_table *bindings)
         }
     }
     memset(bindings->entities, 0, sizeof bindings->entities);
+    memset(bindings->drawn, 0, sizeof bindings->drawn);
     bindings->record_count = 0;
     bindings->record_bytes = 0;
     mrw_presets_drop(&bindings->presets);
@@ -452,9 +453,9 @@ static uint32_t find_bound(void *addon, uint32_t entity,
     binding_table *bindings = addon;
     if (!mrw_is_usable_entity(entity))
         return 0;
-    bound_entity *shown = &bindings->entities[entity];
-    if (shown->active && !shown->drawn) {
-        shown->drawn = true;
+    const bound_entity *shown = &bindings->entities[entity];
+    if (shown->active && !bindings->drawn[entity]) {
+        bindings->drawn[entity] = true;
         update_active(bindings, entity);
     }
     uint32_t count = 0;
