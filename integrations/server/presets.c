@@ -77,8 +77,9 @@ static void *open_file(void *opened, const mrw_file_request *request, uint64_t *
         *file = (loaded_file){.bytes = bytes};
         *size = (uint64_t)length;
         return file;
+    } else {
+        error->code = MRW_ERROR_UNREADABLE;
     }
-    error->code = MRW_ERROR_UNREADABLE;
     server.engine->free_file(bytes);
     free(file);
     return NULL;
