@@ -64,7 +64,7 @@ static void put_random_blocks(uint8_t *blocks, bool is_bc7)
 {
     static uint32_t state = 1;
     for (size_t i = 0; i < BLOCKS * 16; i++) {
-        state = state * 1664525 + 1013904223;
+        test_random(&state);
         blocks[i] =
             (uint8_t)(is_bc7 && i % 16 == 0 ? (state >> 24 | 1) << i / 16 % 9 : state >> 24);
     }

@@ -30,6 +30,7 @@ typedef struct cache_triangle {
     bool drawn;
 } cache_triangle;
 
+/* Arrays that are large enough for any mesh of one model. The arena owns it. */
 struct mrw_triangle_order {
     mrw_indexed_mesh mesh;
     uint16_t *groups; /* for each triangle, the first of those whose order it must keep */
