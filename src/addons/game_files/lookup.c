@@ -333,9 +333,12 @@ static void find_model(mrw_game *game, const char *companion_of, query wanted)
         wanted = start_query(&game->index, name, NULL);
     else
         return;
-    lookup->model = find_best(game, wanted, false);
+    lookup->own_model = lookup->model = find_best(game, wanted, false);
+    if (!lookup->restyles || !lookup->model.place || !lookup->model.place->priority.downloaded)
+        return;
     mrw_match own = find_best(game, wanted, true);
-    lookup->own_model = own.place ? own : lookup->model;
+    if (own.place)
+        lookup->own_model = own;
 }
 
 static void relate_to_model(const mrw_lookup *lookup, mrw_match *match)
