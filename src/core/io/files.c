@@ -81,25 +81,36 @@ static uint32_t utf16_at(const mrw_memory_file *file, size_t offset)
     return offset + 1 < file->size ? bytes[offset + high] * 256u + bytes[offset + !high] : 0;
 }
 
-char *mrw_decode_text(const mrw_memory_file *file, mrw_arena *arena, mrw_error *error)
+/* Neither of these two terminates the text. */
+static void copy_utf16(const mrw_memory_file *file, char *text)
 {
-    const char *bytes = file->data;
-    bool is_wide = file->size >= 2 && utf16_at(file, 0) == 0xFEFF;
-    char *text = mrw_arena_allocate(arena, file->size + 1, is_wide ? 2 : 1, error), *end = text;
-    if (!text)
-        return NULL;
-    for (size_t i = 0; !is_wide && i < file->size; i++) {
-        if (bytes[i])
-            *end++ = bytes[i];
-    }
-    for (size_t i = 0; is_wide && i < file->size; i += 2) {
+    for (size_t i = 0; i < file->size; i += 2) {
         uint32_t code = utf16_at(file, i), next = utf16_at(file, i + 2);
         if (code >> 10 == 0x36 && next >> 10 == 0x37) {
             code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
             i += 2;
         }
-        end = code ? mrw_encode_utf8(end, code) : end;
+        if (code)
+            text = mrw_encode_utf8(text, code);
     }
+}
+
+static void copy_bytes(const mrw_memory_file *file, char *text)
+{
+    const char *bytes = file->data;
+    for (size_t i = 0; i < file->size; i++) {
+        if (bytes[i])
+            *text++ = bytes[i];
+    }
+}
+
+char *mrw_decode_text(const mrw_memory_file *file, mrw_arena *arena, mrw_error *error)
+{
+    bool is_wide = file->size >= 2 && utf16_at(file, 0) == 0xFEFF;
+    char *text = mrw_arena_allocate(arena, file->size + 1, is_wide ? 2 : 1, error);
+    if (!text)
+        return NULL;
+    (is_wide ? copy_utf16 : copy_bytes)(file, text);
     return text + (strncmp(text, MRW_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
 }
 
