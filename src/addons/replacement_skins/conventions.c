@@ -217,8 +217,7 @@ bool mrw_skins_find(mrw_skin_search *search, mrw_error *error)
     char *model = mrw_arena_copy_text(&search->arena, search->model_path, SIZE_MAX, error);
     if (!model)
         return false;
-    for (char *slash = model; (slash = strchr(slash, '\\')) != NULL;)
-        *slash = '/';
+    mrw_use_forward_slashes(model);
     finder self = {.search = search, .model = path_in_game(model)};
     follow_list(&self, MRW_SKINS_METAHOOK, "_external.txt");
     follow_list(&self, MRW_SKINS_CSLDR, ".txt");

@@ -194,8 +194,7 @@ bool mrw_skins_read_list(mrw_skin_search *search, mrw_skin_convention convention
     char *words = text ? mrw_arena_allocate(&search->arena, strlen(text) + 1, 2, error) : NULL;
     if (!words)
         return false;
-    for (char *slash = text; (slash = strchr(slash, '\\')) != NULL;)
-        *slash = '/';
+    mrw_use_forward_slashes(text);
     list_reader reader = {search,    listed,         file->name,    text,
                           .line = 1, .spare = words, .error = error};
     if (convention == MRW_SKINS_METAHOOK) {

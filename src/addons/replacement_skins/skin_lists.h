@@ -6,6 +6,12 @@
 
 #define MRW_LIMIT_SKIN_LIST_BYTES (256 << 10)
 
+static inline void mrw_use_forward_slashes(char *text)
+{
+    while ((text = strchr(text, '\\')) != NULL)
+        *text = '/';
+}
+
 /* What a list says of one texture. Zeroed is nothing. */
 typedef struct mrw_listed_skin {
     const char *path;        /* as it is written, but with / for \; not checked */
