@@ -143,7 +143,7 @@ typedef struct mrw_model {
     const mrw_error *missing_textures; /* why it has a placeholder, or NULL */
     uint32_t companion_count;
     mrw_model_id id;                      /* these two are the cache's */
-    mrw_hash_link link;                   /* in the cache, by its path */
+    mrw_hash_link link;                   /* by its path */
     bool resident;                        /* see mrw_model_load_resident */
     struct mrw_material_table *materials; /* kept for materials.c; NULL until it is first drawn */
 
